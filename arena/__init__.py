@@ -1,0 +1,58 @@
+"""Compare Wordle strategies. These are the public names; docs/api.md describes them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from arena.errors import ArenaError
+from arena.game.feedback import compare
+from arena.installation import VERSION as __version__  # noqa: N811
+
+if TYPE_CHECKING:
+    from arena.game.rules import Rules
+    from arena.game.turn import Turn
+    from arena.library import Result, check, load, run, start, strategy
+    from arena.live.site import Sight, Site
+    from arena.plugins.hooks import Strategy, hookimpl
+    from arena.search.solver import Solution, solve
+
+__all__ = [
+    "ArenaError",
+    "Result",
+    "Rules",
+    "Sight",
+    "Site",
+    "Solution",
+    "Strategy",
+    "Turn",
+    "__version__",
+    "check",
+    "compare",
+    "hookimpl",
+    "load",
+    "run",
+    "solve",
+    "start",
+    "strategy",
+]
+
+# Each is imported on first use, so that `arena --help` does not wait for numpy.
+_HOMES = {
+    "game.rules": ["Rules"],
+    "game.turn": ["Turn"],
+    "library": ["Result", "check", "load", "run", "start", "strategy"],
+    "live.site": ["Sight", "Site"],
+    "plugins.hooks": ["Strategy", "hookimpl"],
+    "search.solver": ["Solution", "solve"],
+}
+
+if not TYPE_CHECKING:  # type checkers should still catch a misspelt name
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f"arena.{home}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'arena' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,1 @@
+"""What an author learns about a strategy beyond its score."""

@@ -1,0 +1,51 @@
+"""The `arena` command. Each module is one subcommand: it parses, calls and prints.
+
+Commands import the rest of arena inside their bodies, so that `--help` is instant.
+"""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from arena.cli import console
+from arena.errors import ArenaError
+from arena.installation import VERSION
+
+COMMANDS = ["run", "list", "new", "check", "explain", "versus", "review", "openers"]
+COMMANDS += ["leaderboard", "verify", "export", "play", "assist"]
+INTERRUPTED = 130
+
+
+class _InOrderOfUse(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return COMMANDS
+
+
+@click.group(
+    cls=_InOrderOfUse,
+    commands={name: import_module(f"arena.cli.{name}").command for name in COMMANDS},
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
+@click.version_option(VERSION, prog_name="arena")
+def arena() -> None:
+    """Score Wordle strategies against every answer, beside the optimum.
+
+    Begin with: arena run
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    try:
+        sys.exit(arena.main(arguments, "arena", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except ArenaError as error:
+        console.say(str(error))
+        sys.exit(error.exit_code)
+    except (click.Abort, KeyboardInterrupt):
+        console.say("Interrupted.")
+        sys.exit(INTERRUPTED)

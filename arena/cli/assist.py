@@ -1,0 +1,3 @@
+import click
+@click.command("assist")
+def command():pass

@@ -1,0 +1,38 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from arena.cli import console, options
+
+if TYPE_CHECKING:
+    from arena.game.contest import Contest
+
+
+@click.command("check", cls=console.Command)
+@click.argument("entrant")
+@options.rules
+@options.jobs
+@options.timeout(60)
+@options.form()
+def command(entrant: str, contest: Contest, jobs: int | None, timeout: float, form: str) -> int:
+    """Try a strategy where strategies tend to break."""
+    from arena.analysis.check import check_entrants
+    from arena.report.board import counted, printable
+    from arena.report.terminal import message_lines
+    from arena.tournament.venue import convene
+
+    with convene([entrant], contest.rules, jobs, timeout) as (pool, field):
+        findings = list(check_entrants(pool, field, contest))
+    faults = sum(bool(finding.fault) for finding in findings)
+    if form == "json":
+        console.write_json({"ok": not faults, "findings": findings})
+        return int(bool(faults))
+    for finding in findings:
+        verdict = "FAIL" if finding.fault else "ok  "
+        console.show(f"{verdict}  {printable(finding.strategy)}: {finding.trial}")
+        if finding.fault:
+            console.show("\n".join(["", *message_lines(finding.fault), ""]))
+    console.show(f"Found {counted(faults, 'fault')}." if faults else "No fault found.")
+    return int(bool(faults))

@@ -1,0 +1,61 @@
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from arena.cli import console, options
+from arena.errors import InputError
+
+_SUFFIXES = {".md": "markdown", ".csv": "csv", ".json": "json", ".tex": "latex", ".html": "html"}
+
+
+@click.command("leaderboard", cls=console.Command)
+@click.argument("results", nargs=-1, type=options.PATH, metavar="[RESULT]...")
+@options.form(*options.BOARD_FORMATS)
+@options.rank
+@options.out
+@click.option(
+    "--update",
+    type=options.PATH,
+    metavar="FILE",
+    help="Rewrite the table between <!-- arena:start --> and <!-- arena:end -->.",
+)
+def command(results: Sequence[Path], form: str, rank: str, out: Path | None, update: Path | None) -> None:
+    """Publish the newest result, or several merged.
+
+    Each result is verified first. Without --format, the name given to --out picks the format.
+    """
+    from arena.lists.text import read_bytes
+    from arena.report.board import Board
+    from arena.report.formats import render
+    from arena.report.markdown import as_markdown, between_markers
+    from arena.tournament import storage
+    from arena.tournament.merging import merge
+    from arena.tournament.verification import load_verified
+
+    if not results:
+        results = storage.saved_runs()[:1]
+        if not results:
+            raise InputError(f"There is no result in {storage.RUNS}. Make one with: arena run")
+        console.say(f"Showing {results[0]}")
+    board = Board(merge({str(path): load_verified(path) for path in results}), rank)
+    if update:
+        storage.write_atomically(update, between_markers(read_bytes(update), as_markdown(board), update))
+        console.say(f"Updated {update}")
+    if out and not options.was_given("form"):
+        form = _SUFFIXES.get(out.suffix.lower(), form)
+    if out or not update:
+        deliver(render(board, form), out, results, for_people=form == "table")
+
+
+def deliver(document: str, out: Path | None, sources: Sequence[Path], for_people: bool = False) -> None:
+    """Print the document, or write it to a file that is not one of its sources."""
+    from arena.tournament.storage import write_atomically
+
+    if out is None:
+        console.show(document.rstrip("\n")) if for_people else console.write(document)
+    elif out.exists() and any(map(out.samefile, sources)):
+        raise InputError(f"{out} is the result itself, which would be lost. Name another file.")
+    else:
+        write_atomically(out, document.encode())
+        console.say(f"Wrote {out}")

@@ -1,0 +1,52 @@
+"""Our own errors. Each message names the cause and, where there is one, the remedy."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class ArenaError(Exception):
+    """The base of every error that arena raises on purpose."""
+
+    exit_code = 1
+
+
+class InputError(ArenaError, ValueError):
+    """An argument or a file cannot be used."""
+
+    exit_code = 2
+
+
+class PluginError(ArenaError):
+    """A plugin cannot be loaded."""
+
+
+class MoveError(ArenaError):
+    """A strategy gave no guess that may be played."""
+
+
+class CheckError(ArenaError):
+    """`arena.check` found a fault in a strategy."""
+
+
+class VerificationError(ArenaError):
+    """Stored games could not have been played as they claim."""
+
+
+class SiteError(ArenaError):
+    """The browser or the site could not be used."""
+
+    exit_code = 3
+
+
+def describe(error: BaseException) -> str:
+    """Any exception as a sentence; those that are not ours keep their type's name."""
+    if isinstance(error, ArenaError):
+        return str(error)
+    text = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
+    return text if text.endswith((".", "?", "!")) else f"{text}."
+
+
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    """A question to append to a message, if one of `known` is close to `typed`."""
+    close = get_close_matches(typed.lower(), list(known), n=1)
+    return f' Did you mean "{close[0]}"?' if close else ""

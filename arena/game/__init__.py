@@ -1,0 +1,1 @@
+"""The game itself: feedback, rules, and the position that a strategy sees."""

@@ -1,0 +1,84 @@
+"""Which words fit a history, and which may be played after it. Each is worked out on demand."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from arena.game.arrays import Ids
+from arena.game.feedback import History
+from arena.game.hard_mode import demands
+from arena.game.rules import Rules
+from arena.game.table import Table, table_for
+from arena.lists.shipped import Words
+
+
+class Fitting:
+    """The words of a list that fit a history."""
+
+    def __init__(self, table: Table, source: Words | tuple[Fitting, str, str]) -> None:
+        self._table = table
+        self._source = source
+        self._last_split: tuple[str, dict[str, Words]] = ("", {})
+
+    @cached_property
+    def words(self) -> Words:
+        match self._source:
+            case (Fitting() as before, guess, feedback):
+                return before.split(guess).get(feedback, ())
+        return self._source  # type: ignore[return-value]
+
+    def split(self, guess: str) -> dict[str, Words]:
+        # The positions that follow one guess are visited together, and share its split.
+        last, groups = self._last_split
+        if guess != last:
+            groups = self._table.split(self.words, guess)
+            self._last_split = guess, groups
+        return groups
+
+    def after(self, guess: str, feedback: str) -> Fitting:
+        return Fitting(self._table, (self, guess, feedback))
+
+
+class Position:
+    def __init__(self, rules: Rules, before: Position | None = None, row: History = ()) -> None:
+        self.rules = rules
+        self._before = before
+        if before is None:
+            self.table: Table = table_for(rules)
+            self.history: History = ()
+            self.listed: Fitting = Fitting(self.table, rules.answers)
+            self.possible: Fitting = Fitting(self.table, rules.guesses)
+        else:
+            self.table = before.table
+            self.history = before.history + row
+            self.listed = before.listed.after(*row[0])
+            self.possible = before.possible.after(*row[0])
+
+    def after(self, guess: str, feedback: str) -> Position:
+        return Position(self.rules, self, ((guess, feedback),))
+
+    @property
+    def guesses_left(self) -> int:
+        return self.rules.max_guesses - len(self.history)
+
+    @property
+    def candidates(self) -> Fitting:
+        return self.listed if self.listed.words else self.possible
+
+    @cached_property
+    def candidate_ids(self) -> Ids:
+        return self.table.ids(self.candidates.words)
+
+    @cached_property
+    def legal_ids(self) -> Ids:
+        if self._before is None or not self.rules.hard:
+            return self.table.every_word
+        return self.table.meeting(demands(*self.history[-1]), self._before.legal_ids)
+
+    def are_candidates(self, ids: Ids) -> np.ndarray:
+        """A mask over `ids`."""
+        mask = np.zeros(len(self.table.words), bool)
+        mask[self.candidate_ids] = True
+        return mask.take(ids)

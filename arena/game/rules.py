@@ -1,0 +1,99 @@
+"""The rules of a game: all that a strategy is told before it starts."""
+
+from collections.abc import Collection
+from functools import cached_property, lru_cache
+from typing import Any, NoReturn
+
+from arena.game.feedback import History
+from arena.game.hard_mode import breach
+from arena.lists.shipped import Words
+
+
+class ReadOnly:
+    """A value that only arena makes, and that a strategy cannot change by accident."""
+
+    def __init__(self, *args: object, **kwargs: object) -> None:
+        raise TypeError(f"{type(self).__name__} has no constructor. Begin with arena.start().")
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError(f"{type(self).__name__} is read-only, so {name} cannot be set.")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError(f"{type(self).__name__} is read-only, so {name} cannot be deleted.")
+
+
+class Rules(ReadOnly):
+    """The word lists, the mode and the limit. Read-only, and hashable by value."""
+
+    answers: tuple[str, ...]
+    """The words that strategies are told may be the secret, sorted."""
+    guesses: tuple[str, ...]
+    """The words that may be played, sorted. They include the answers."""
+    hard: bool
+    max_guesses: int
+
+    @property
+    def length(self) -> int:
+        """The number of letters in each word."""
+        return len(self.guesses[0])
+
+    @cached_property
+    def _value(self) -> tuple[str, str, bool, int]:
+        # Joined, because a string remembers its hash and a tuple does not.
+        return "\n".join(self.answers), "\n".join(self.guesses), self.hard, self.max_guesses
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rules) and self._value == other._value
+
+    def __hash__(self) -> int:
+        return hash(self._value)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rules_of, self._value
+
+    def __repr__(self) -> str:
+        return (
+            f"<Rules: {len(self.answers):,} answers, {len(self.guesses):,} allowed guesses, "
+            f"{'hard' if self.hard else 'normal'} mode, {self.max_guesses} tries>"
+        )
+
+
+def make_rules(answers: Words, guesses: Words, hard: bool = False, max_guesses: int = 6) -> Rules:
+    """Rules from clean, sorted lists; `guesses` must include `answers`."""
+    return _rules_of("\n".join(answers), "\n".join(guesses), hard, max_guesses)
+
+
+def without(rules: Rules, words: Collection[str]) -> Rules:
+    """The same rules, had these words never been listed."""
+    answers, guesses = (
+        tuple(word for word in listed if word not in words)
+        for listed in (rules.answers, rules.guesses)
+    )
+    return make_rules(answers, guesses, rules.hard, rules.max_guesses)
+
+
+@lru_cache(maxsize=8)
+def allowed(rules: Rules) -> frozenset[str]:
+    return frozenset(rules.guesses)
+
+
+def objection(rules: Rules, history: History, guess: str) -> str | None:
+    """Why `guess` may not be played now, or None if it may."""
+    if guess not in allowed(rules):
+        return f'"{guess[:80]}" is not an allowed guess.'
+    if rules.hard and (demand := breach(guess, history)):
+        return f'"{guess}" breaks hard mode: {demand}.'
+    return None
+
+
+@lru_cache(maxsize=8)
+def _rules_of(answers: str, guesses: str, hard: bool, max_guesses: int) -> Rules:
+    """Equal rules are one object, so that a worker's caches serve every task it is sent."""
+    rules = object.__new__(Rules)
+    vars(rules).update(
+        answers=tuple(answers.split()),
+        guesses=tuple(guesses.split()),
+        hard=hard,
+        max_guesses=max_guesses,
+    )
+    return rules

@@ -1,0 +1,134 @@
+"""The fast feedback table: a word list as arrays.
+
+Computing a cell costs about as little as fetching it, so the table is not held. Each question
+computes the cells that it needs, a block at a time, and memory stays flat on any list.
+"""
+
+from collections.abc import Callable, Collection, Iterator
+from functools import lru_cache
+from types import ModuleType
+
+import numpy as np
+
+from arena.game import feedback
+from arena.game.arrays import Codes, Floats, Ids, Letters
+from arena.game.hard_mode import Demands
+from arena.game.rules import Rules
+from arena.lists.shipped import Words
+
+_BLOCK_CELLS = 1 << 20
+_MOST_BINS = 3**8  # a bigger histogram would not stay in the processor's cache
+_FEW_WORDS = 12  # up to here, plain Python splits words faster than a call to a kernel
+
+
+class Table:
+    def __init__(self, words: Words) -> None:
+        self.words = words
+        self.id_of = {word: number for number, word in enumerate(words)}
+        self.every_word: Ids = np.arange(len(words), dtype=np.int32)
+        points = np.frombuffer("".join(words).encode("utf-32-le"), np.uint32)
+        alphabet, letters = np.unique(points, return_inverse=True)
+        self._letter_of = {chr(point): number for number, point in enumerate(alphabet)}
+        # One number past the alphabet stands for any letter that no word has.
+        self.letters: Letters = letters.reshape(len(words), -1).astype(
+            np.min_scalar_type(len(alphabet))
+        )
+        self._by_place = np.ascontiguousarray(self.letters.T)
+        self._patterns: int = 3 ** len(words[0])
+        self._code_type = np.min_scalar_type(self._patterns - 1)
+
+    def ids(self, words: Collection[str]) -> Ids:
+        return np.fromiter(map(self.id_of.__getitem__, words), np.int32, len(words))
+
+    def spell(self, ids: Ids) -> Words:
+        if ids is self.every_word:
+            return self.words
+        return tuple(map(self.words.__getitem__, ids.tolist()))
+
+    def codes(self, secrets: Ids, guesses: Ids) -> Codes:
+        """The feedback of every secret for every guess."""
+        codes = np.empty((len(secrets), len(guesses)), self._code_type)
+        _kernels().fill_codes(self.letters[secrets], self._columns(guesses), codes)
+        return codes
+
+    def labels(self, secrets: Ids, guesses: Ids) -> tuple[Codes, int]:
+        """Small codes that only compare within a column, and a number that they are all below."""
+        if self._patterns <= _MOST_BINS:
+            return self.codes(secrets, guesses), self._patterns
+        labels = np.empty((len(secrets), len(guesses)), "u2" if len(secrets) < 1 << 16 else "u4")
+        for block, part in _blocks(secrets, guesses):
+            renumbered = np.empty_like(labels[:, block], order="C")
+            _kernels().renumber(self.codes(secrets, part), renumbered)
+            labels[:, block] = renumbered
+        return labels, len(secrets)
+
+    def costs(self, secrets: Ids, guesses: Ids, price: Floats, largest: bool) -> Floats:
+        """For each guess, the sum or the largest of `price[size]` over its groups."""
+        if len(secrets) == 1:
+            return np.full(len(guesses), price[1])
+        costs = np.empty(len(guesses))
+        for block, part in _blocks(secrets, guesses):
+            _kernels().fill_costs(*self.labels(secrets, part), price, largest, costs[block])
+        return costs
+
+    def weighted_costs(
+        self,
+        secrets: Ids,
+        guesses: Ids,
+        weights: Floats,
+        price: Callable[[Floats], Floats],
+        largest: bool,
+    ) -> Floats:
+        """The same, with each group priced by the total weight of its words."""
+        costs = np.empty(len(guesses))
+        for block, part in _blocks(secrets, guesses):
+            groups, starts = _kernels().weigh_groups(*self.labels(secrets, part), weights)
+            costs[block] = (np.maximum if largest else np.add).reduceat(price(groups), starts)
+        return costs
+
+    def split(self, words: Words, guess: str) -> dict[str, Words]:
+        """What `feedback.split` gives, faster."""
+        if len(words) <= _FEW_WORDS:
+            return feedback.split(words, guess)
+        codes = np.empty(len(words), self._code_type)
+        spelt = np.array([self._letter(letter) for letter in guess], self.letters.dtype)
+        _kernels().fill_codes_of_guess(self.letters[self.ids(words)], spelt, codes)
+        groups: dict[int, list[str]] = {}
+        for word, code in zip(words, codes.tolist(), strict=True):
+            groups.setdefault(code, []).append(word)
+        return {feedback.compare(group[0], guess): tuple(group) for group in groups.values()}
+
+    def meeting(self, demands: Demands, words: Ids) -> Ids:
+        """Those of the words that meet one row's demands in hard mode."""
+        for place, letter in demands.places.items():
+            words = words[self._by_place[place, words] == self._letter(letter)]
+        for letter, count in demands.copies.items():
+            words = words[(self._columns(words) == self._letter(letter)).sum(0, np.uint8) >= count]
+        return words
+
+    def _letter(self, letter: str) -> int:
+        return self._letter_of.get(letter, len(self._letter_of))
+
+    def _columns(self, guesses: Ids) -> Letters:
+        """The letters of these words, one row a place."""
+        return self._by_place if guesses is self.every_word else self._by_place.take(guesses, 1)
+
+
+@lru_cache(maxsize=4)
+def table_for(rules: Rules) -> Table:
+    return Table(rules.guesses)
+
+
+def _blocks(secrets: Ids, guesses: Ids) -> Iterator[tuple[slice, Ids]]:
+    """The guesses in runs that keep a block of the table small, each with its place."""
+    width = max(512, _BLOCK_CELLS // len(secrets) // 64 * 64)
+    for start in range(0, len(guesses), width):
+        block = slice(start, start + width)
+        yield block, guesses if width >= len(guesses) else guesses[block]
+
+
+def _kernels() -> ModuleType:
+    """Importing numba takes half a second, which commands that need no kernel are spared."""
+    from arena.game import kernels
+
+    return kernels

@@ -1,0 +1,252 @@
+"""A position, as a strategy sees it."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from arena.errors import InputError
+from arena.game.arrays import Codes, Floats, Ids
+from arena.game.feedback import GREEN, GREY, YELLOW, History, is_win, where
+from arena.game.position import Position
+from arena.game.rules import ReadOnly, Rules
+from arena.lists.spelling import as_listed
+
+_TIE = 1e-9
+
+
+@dataclass
+class Chance:
+    """The source of one round's random numbers. It notes whether any were asked for."""
+
+    seed: int = 0
+    round: int = 1
+    used: bool = field(default=False, compare=False)
+
+    def generator(self, history: History) -> random.Random:
+        self.used = True
+        return random.Random(f"{self.seed} {self.round} {history}")
+
+
+class Turn(ReadOnly):
+    """All that a strategy may know. Read-only, and hashable by value."""
+
+    _position: Position
+    _chance: Chance
+    _narrowed: Ids | None
+    _whole: Turn | None
+
+    @property
+    def rules(self) -> Rules:
+        return self._position.rules
+
+    @property
+    def history(self) -> tuple[tuple[str, str], ...]:
+        """The (guess, feedback) pairs so far."""
+        return self._position.history
+
+    @property
+    def candidates(self) -> tuple[str, ...]:
+        """The listed answers that fit the history, sorted; if there are none, `possible`."""
+        return self._position.candidates.words
+
+    @property
+    def possible(self) -> tuple[str, ...]:
+        """Every allowed word that fits the history, listed as an answer or not, sorted."""
+        return self._position.possible.words
+
+    @cached_property
+    def legal(self) -> tuple[str, ...]:
+        """The words that may be played now, sorted."""
+        return self._position.table.spell(self._legal_ids)
+
+    @property
+    def guesses_left(self) -> int:
+        """How many guesses remain, counting this one."""
+        return self._position.guesses_left
+
+    @property
+    def solved(self) -> bool:
+        """Whether the last feedback was all green."""
+        return bool(self.history) and is_win(self.history[-1][1])
+
+    @cached_property
+    def rng(self) -> random.Random:
+        """Random numbers that depend only on the seed, the round and the history."""
+        return self._whole.rng if self._whole else self._chance.generator(self.history)
+
+    def split(self, guess: str) -> dict[str, tuple[str, ...]]:
+        """Each feedback that `guess` can get, with the candidates that give it."""
+        return dict(self._position.candidates.split(self._word(guess)))
+
+    def after(self, guess: str, feedback: str) -> Turn:
+        """The next turn, if `guess` gets `feedback`."""
+        colours = feedback.upper()
+        if len(colours) != self.rules.length or colours.strip(GREEN + YELLOW + GREY):
+            raise InputError(f'Feedback is {self.rules.length} of G, Y and B, not "{feedback}".')
+        return _turn(self._position.after(self._word(guess), colours), self._chance)
+
+    def only(self, words: Iterable[str]) -> Turn:
+        """This turn with `legal` narrowed to these words, for this move alone."""
+        id_of = self._position.table.id_of
+        spelt = (as_listed(word, id_of) for word in _several(words))
+        ids = np.array(sorted({id_of[word] for word in spelt if word in id_of}), np.int32)
+        legal = self._legal_ids
+        if len(legal) < len(id_of):
+            ids = np.intersect1d(ids, legal, assume_unique=True)
+        if not len(ids):
+            raise InputError(f"turn.only() was given no word that is legal {where(self.history)}.")
+        return _turn(self._position, self._chance, ids, self._whole or self)
+
+    def costs(
+        self,
+        of_size: Callable[[Any], Any],
+        combine: Callable[..., Any] = sum,
+        *,
+        weights: Mapping[str, float] | None = None,
+    ) -> Floats:
+        """A cost for each legal word: `of_size(n)` over the groups that it splits the candidates
+        into, combined by `sum` or `max`.
+
+        With `weights`, those words stand in for the candidates, and `of_size` gets numpy arrays
+        of the groups' total weights.
+        """
+        if combine not in (sum, max, np.sum, np.max):
+            raise InputError(f"turn.costs() combines by sum or max, not by {combine!r}.")
+        largest = combine in (max, np.max)
+        if weights is not None:
+            return self._weighted_costs(of_size, largest, weights)
+        secrets = self._position.candidate_ids
+        if not len(secrets):
+            raise InputError(f"No word fits {where(self.history)}, so there is nothing to split.")
+        price = [-math.inf if largest else 0.0, *map(of_size, range(1, len(secrets) + 1))]
+        return self._position.table.costs(secrets, self._legal_ids, np.array(price, float), largest)
+
+    def lowest(self, costs: ArrayLike) -> str:
+        """The legal word with the lowest cost. Ties go to a candidate, then to the first."""
+        values = self._one_for_each_legal_word(costs)
+        tied = values <= _tie_limit(values.min())
+        legal, candidates = self._legal_ids, self._position.candidate_ids
+        places = np.minimum(legal.searchsorted(candidates), len(legal) - 1)
+        preferred = places[tied[places] & (legal[places] == candidates)]
+        return self.rules.guesses[int(legal[preferred[0] if len(preferred) else tied.argmax()])]
+
+    def ranked(self, costs: ArrayLike, n: int) -> list[str]:
+        """The `n` legal words with the lowest costs, best first, with ties as in `lowest`."""
+        values = self._one_for_each_legal_word(costs)
+        n = min(n, len(values))
+        if n < 1:
+            return []
+        near = np.flatnonzero(values <= _tie_limit(np.partition(values, n - 1)[n - 1]))
+        near = near[values[near].argsort()]
+        ids, ascending = self._legal_ids[near], values[near]
+        probe = ~self._position.are_candidates(ids)
+        best: list[int] = []
+        while (start := len(best)) < n:
+            tied = slice(start, ascending.searchsorted(_tie_limit(ascending[start]), "right"))
+            best += ids[tied][np.lexsort((ids[tied], probe[tied]))][: n - start].tolist()
+        return [self.rules.guesses[word] for word in best]
+
+    def codes(self, words: Iterable[str] | None = None) -> Codes:
+        """Read-only feedback codes: one row for each word (by default each candidate), one column
+        for each legal word. Equal codes mean equal feedback."""
+        secrets = self._position.candidate_ids if words is None else self._ids(_several(words))
+        codes = self._position.table.codes(secrets, self._legal_ids)
+        codes.flags.writeable = False
+        return codes
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Turn) and self._value == other._value
+
+    def __hash__(self) -> int:
+        return hash(self._value)
+
+    def __repr__(self) -> str:
+        return f"<Turn {where(self.history)}: {len(self.candidates):,} candidates>"
+
+    @property
+    def _value(self) -> tuple[object, ...]:
+        narrowed = None if self._narrowed is None else self._narrowed.tobytes()
+        return self.rules, self.history, narrowed, self._chance.seed, self._chance.round
+
+    @property
+    def _legal_ids(self) -> Ids:
+        return self._position.legal_ids if self._narrowed is None else self._narrowed
+
+    def _word(self, guess: str) -> str:
+        word = as_listed(str(guess), self._position.table.id_of)
+        if len(word) != self.rules.length:
+            raise InputError(f'"{guess}" does not have {self.rules.length} letters.')
+        return word
+
+    def _ids(self, words: Iterable[str]) -> Ids:
+        table = self._position.table
+        try:
+            return table.ids([as_listed(word, table.id_of) for word in words])
+        except KeyError as error:
+            raise InputError(f"{error} is not an allowed word. Use turn.possible.") from None
+
+    def _weighted_costs(
+        self, of_size: Callable[[Any], Any], largest: bool, weights: Mapping[str, float]
+    ) -> Floats:
+        values = np.fromiter(weights.values(), float, len(weights))
+        if not (np.isfinite(values).all() and (values >= 0).all() and values.any()):
+            raise InputError("Weights must be finite and not negative, and one must be positive.")
+        return self._position.table.weighted_costs(
+            self._ids(weights)[values > 0],
+            self._legal_ids,
+            values[values > 0],
+            lambda groups: np.broadcast_to(np.asarray(of_size(groups), float), groups.shape),
+            largest,
+        )
+
+    def _one_for_each_legal_word(self, costs: ArrayLike) -> Floats:
+        values = np.asarray(costs, float)
+        if values.shape != self._legal_ids.shape:
+            raise InputError(
+                f"Got {values.size:,} costs for {len(self._legal_ids):,} legal words. Give one for "
+                "each of turn.legal, or narrow it first with turn.only(words)."
+            )
+        if math.isnan(values.min()):
+            raise InputError("A cost is NaN, so the costs cannot be ranked. Check for 0/0, log(0).")
+        return values
+
+
+def opening(rules: Rules, chance: Chance | None = None) -> Turn:
+    return _turn(Position(rules), chance or Chance())
+
+
+def replay(turn: Turn, history: History) -> Turn:
+    """The turn that these rows lead to."""
+    for guess, feedback in history:
+        turn = turn.after(guess, feedback)
+    return turn
+
+
+def unpack(turn: Turn) -> tuple[Position, Ids]:
+    """A turn as arrays, for the search: its position, and the words that may be played now."""
+    return turn._position, turn._legal_ids
+
+
+def _turn(
+    position: Position, chance: Chance, narrowed: Ids | None = None, whole: Turn | None = None
+) -> Turn:
+    turn = object.__new__(Turn)
+    vars(turn).update(_position=position, _chance=chance, _narrowed=narrowed, _whole=whole)
+    return turn
+
+
+def _tie_limit(lowest: float) -> float:
+    return lowest + _TIE * abs(lowest) if math.isfinite(lowest) else lowest
+
+
+def _several(words: Iterable[str]) -> Iterable[str]:
+    """A lone word would otherwise be taken letter by letter."""
+    return [words] if isinstance(words, str) else words

@@ -1,0 +1,11 @@
+"""Which arena this is, and where it keeps its files."""
+
+from pathlib import Path
+
+VERSION = "0.1.0"
+PACKAGE = Path(__file__).resolve().parent
+
+
+def shipped_folder(name: str) -> Path:
+    """`strategies` or `wordlists`: inside an installed package, beside it in a checkout."""
+    return PACKAGE / name if (PACKAGE / name).is_dir() else PACKAGE.parent / name

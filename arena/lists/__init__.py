@@ -1,0 +1,1 @@
+"""Word lists: the shipped ones, and files as people keep them."""

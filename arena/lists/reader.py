@@ -1,0 +1,119 @@
+"""The one reader for answers, guesses and secrets."""
+
+import logging
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.errors import InputError
+from arena.lists import limits
+from arena.lists.columns import pick_cells
+from arena.lists.layouts import lay_out
+from arena.lists.shipped import Words
+from arena.lists.spelling import has_joined_tiles, respell
+from arena.lists.text import decode, read_bytes
+
+log = logging.getLogger(__name__)
+
+WordSource = str | os.PathLike[str] | Iterable[str]
+
+_NOT_ONE_WORD = re.compile(r"[\s,\x00-\x1f\ud800-\udfff]")
+_PUNCTUATED = re.compile(r"[^\W\d]['’.-]")
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Reads word lists, with the options that settle an ambiguous file."""
+
+    length: int | None = None
+    column: str | None = None
+    encoding: str | None = None
+
+    def read(self, source: WordSource, role: str) -> Words:
+        """The distinct words of a file or a collection, sorted. It logs what it skipped."""
+        if isinstance(source, str | os.PathLike):
+            return self.read_data(read_bytes(Path(source)), Path(source))
+        try:
+            return self._sift([str(word).strip() for word in source], Counter())
+        except InputError as error:
+            raise InputError(f"The list of {role} {error}") from None
+
+    def read_data(self, data: bytes, path: Path) -> Words:
+        doubt = ""
+        try:
+            text, guessed = decode(data, self.encoding)
+            if guessed:
+                doubt = f" Its encoding is a guess, {guessed}; --encoding names another."
+            layout = lay_out(text, path.suffix.lower())
+            cells, notes = pick_cells(layout, self.column)
+            words = self._sift(cells, layout.skipped)
+        except InputError as error:
+            raise InputError(f"{path} {error}{doubt}") from None
+        if reasons := [f"{why} ({count:,})" for why, count in layout.skipped.items() if count]:
+            notes.append(f"Skipped: {', '.join(reasons)}.")
+        summary = f"Read {len(words):,} word{'s' * (len(words) != 1)} from {path}."
+        log.log(logging.WARNING if doubt else logging.INFO, " ".join([summary, *notes]) + doubt)
+        return words
+
+    def _sift(self, cells: list[str], skipped: Counter[str]) -> Words:
+        def without(words: list[str], unwanted: list[str], why: str) -> list[str]:
+            skipped[why] += len(unwanted)
+            gone = set(unwanted)
+            return [word for word in words if word not in gone]
+
+        phrases = [cell for cell in cells if not cell or _NOT_ONE_WORD.search(cell)]
+        if 2 * len(phrases) > len(cells):
+            raise InputError(f'holds "{phrases[0][:40]}", which is not a word. Put one on a line.')
+        if phrases:
+            cells = without(cells, phrases, f'not one word, as "{phrases[0][:40]}"')
+        words = respell(cells)
+        if not words:
+            raise InputError("holds no words. Put one word on each line.")
+        if joined := next(filter(has_joined_tiles, words), None):
+            raise InputError(
+                f'holds "{joined[:40]}", in which one tile takes several code points. '
+                "Write each such tile as one character of your choice."
+            )
+        if self.length is not None:
+            self._require_length(words)
+            words = without(words, [w for w in words if len(w) != self.length], "another length")
+            if any(map(str.isalpha, words)):  # a dictionary's "it's" and "x-ray"
+                words = without(words, list(filter(_PUNCTUATED.search, words)), "punctuation")
+        distinct = tuple(sorted(set(words)))
+        skipped["repeat"] += len(words) - len(distinct)
+        _require_playable(distinct)
+        return distinct
+
+    def _require_length(self, words: list[str]) -> None:
+        if not any(len(word) == self.length for word in words):
+            raise InputError(
+                f"has no word of {self.length} letters, only of {_lengths(words)}. Change --length."
+            )
+
+
+def _require_playable(words: Words) -> None:
+    lengths = Counter(map(len, words))
+    usual, _ = lengths.most_common(1)[0]
+    if len(lengths) > 1:
+        odd = next(word for word in words if len(word) != usual)
+        raise InputError(
+            f'mixes word lengths: {_lengths(words)}; for one, "{odd[:40]}" has {len(odd)} letters. '
+            f"Keep one length with --length {usual}."
+        )
+    if usual > limits.LETTERS:
+        raise InputError(
+            f"has words of {usual:,} letters, over the limit of {limits.LETTERS}. "
+            "Put one word on each line."
+        )
+    if len(words) > limits.WORDS:
+        raise InputError(
+            f"has {len(words):,} words, over the limit of {limits.WORDS:,}. Use a shorter list."
+        )
+
+
+def _lengths(words: Iterable[str]) -> str:
+    commonest = sorted(Counter(map(len, words)).most_common(12))
+    return ", ".join(f"{length} ({count:,} word{'s' * (count != 1)})" for length, count in commonest)

@@ -1,0 +1,30 @@
+"""The hooks that a plugin may implement."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import pluggy
+
+if TYPE_CHECKING:
+    from arena.game.turn import Turn
+
+PROJECT = "arena"
+STRATEGIES, SITES = "arena_strategies", "arena_sites"
+
+hookspec = pluggy.HookspecMarker(PROJECT)
+hookimpl = pluggy.HookimplMarker(PROJECT)
+
+Strategy: TypeAlias = Callable[["Turn"], str]
+"""A function from a position to a guess."""
+
+
+@hookspec
+def arena_strategies() -> Mapping[str, Strategy]:  # type: ignore[empty-body]
+    """This plugin's strategies, by name."""
+
+
+@hookspec
+def arena_sites() -> Mapping[str, Any]:  # type: ignore[empty-body]
+    """This plugin's subclasses of `arena.Site`, by name."""

@@ -1,0 +1,50 @@
+"""Another program's file of games, playing as a strategy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from arena.errors import InputError, MoveError, PluginError, VerificationError
+from arena.game.evidence import Moves, replay_games, require_secrets, to_games
+from arena.game.notation import read_lines
+from arena.game.rules import Rules
+from arena.lists import limits
+from arena.lists.text import decode, read_bytes
+
+if TYPE_CHECKING:
+    from arena.game.turn import Turn
+
+
+class Recording:
+    """Replay the games in a file from another program."""
+
+    def __init__(self, path: Path) -> None:
+        data = read_bytes(path)
+        self._moves: dict[Rules, Moves] = {}
+        try:
+            text, _ = decode(data)
+            if max(map(text.count, "\n\r")) > 2 * limits.WORDS:
+                raise InputError(f"has too many lines; the limit is {limits.WORDS:,} games.")
+            self._lines = read_lines(text)
+        except InputError as error:
+            raise PluginError(f"the file {error}") from None
+
+    def vouch(self, rules: Rules, secrets: Iterable[str]) -> None:
+        """Raise unless the games are honest play under these rules, and cover these secrets."""
+        try:
+            games = to_games(self._lines, rules.max_guesses)
+            self._moves[rules] = replay_games(games, rules)
+            require_secrets(games, secrets)
+        except VerificationError as error:
+            raise VerificationError(
+                f"{error} Mend the file, or name the rules that it was made for."
+            ) from None
+
+    def __call__(self, turn: Turn) -> str:
+        if turn.rules not in self._moves:
+            self.vouch(turn.rules, ())
+        if guess := self._moves[turn.rules].get(turn.history):
+            return guess
+        raise MoveError("none of the file's games gets here.")

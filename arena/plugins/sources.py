@@ -1,0 +1,80 @@
+"""Where strategies come from. Nothing here runs a plugin."""
+
+from dataclasses import dataclass, field
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from arena.errors import InputError
+from arena.installation import shipped_folder
+from arena.plugins.hooks import PROJECT, Strategy
+
+
+@dataclass(frozen=True)
+class File:
+    """A Python file, or another program's file of games."""
+
+    path: Path
+    origin: str = field(compare=False)
+    may_be_helper: bool = field(default=False, compare=False)
+    """It was found in a folder, where a file without a hook is no mistake."""
+    parcel: dict[str, bytes] | None = field(default=None, compare=False)
+    """The file and its helpers, for a machine that does not have them."""
+
+    @property
+    def is_python(self) -> bool:
+        return self.path.suffix.lower() == ".py"
+
+
+@dataclass(frozen=True)
+class Package:
+    """An entry point of an installed distribution."""
+
+    reference: str
+    origin: str = field(compare=False)
+    entry_name: str = field(compare=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Function:
+    """A strategy handed to the library."""
+
+    strategy: Strategy
+    origin: str = "python"
+
+
+Source = File | Package | Function
+
+
+def installed() -> list[Source]:
+    """The files in `strategies/`, then the entry points."""
+    packages = {
+        Package(point.value, point.dist.name if point.dist else point.name, point.name)
+        for point in entry_points(group=PROJECT)
+    }
+    return [
+        *_folder(shipped_folder("strategies"), "strategies"),
+        *sorted(packages, key=lambda package: (package.origin, package.reference)),
+    ]
+
+
+def at_path(typed: str) -> list[File]:
+    """The plugin files that a path stands for; none if there is nothing there."""
+    path = Path(typed).expanduser()
+    try:
+        if not path.exists():
+            return []
+    except OSError:
+        return []
+    if not path.is_dir():
+        return [File(path.resolve(), typed)]
+    if files := _folder(path, Path(typed).as_posix()):
+        return files
+    raise InputError(f"The folder {typed} holds no Python file. Write one with: arena new NAME")
+
+
+def _folder(folder: Path, origin: str) -> list[File]:
+    return [
+        File(path.resolve(), f"{origin}/{path.name}", may_be_helper=True)
+        for path in sorted(folder.glob("*.py"))
+        if not path.name.startswith(("_", ".", "test_", "conftest.", "setup."))
+    ]

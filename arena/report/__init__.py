@@ -1,0 +1,1 @@
+"""Leaderboards as tables and pages."""

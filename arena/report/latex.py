@@ -1,0 +1,56 @@
+"""The leaderboard as a LaTeX table that compiles alone, and can also be `\\input`."""
+
+from arena.report.board import ALIGNMENT, HEADINGS, Board, printable
+
+_OPENING = r"""\ifdefined\section \def\arenaend{}\else
+  \documentclass{article}\usepackage[T1]{fontenc}\begin{document}\def\arenaend{\end{document}}
+\fi
+% pdfLaTeX stops at letters that it has no font for, so there they show as code points.
+\ifdefined\Umathcode \def\arenachar#1#2{#1}\else \def\arenachar#1#2{[U+#2]}\fi
+\begin{table}[ht]\centering\small"""
+
+_SPECIAL = {char: f"\\{char}" for char in "#$%&_{}"} | {
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "'": r"\textquotesingle{}",
+    "`": r"\textasciigrave{}",
+    "±": r"$\pm$",
+    # Braces keep these from joining into dashes, or from being read as part of a row's end.
+    "-": "{-}",
+    "[": "{[}",
+    "*": "{*}",
+}
+_LATIN = set("ĄąĆćČčĎďĘęĚěĞğİıŁłŃńŇňŐőŒœŘřŚśŞşŠšŤťŮůŰűŹźŻżŽž")
+
+
+def as_latex(board: Board) -> str:
+    def line(cells: list[str] | tuple[str, ...]) -> str:
+        return " & ".join(map(_escape, cells)) + r" \\"
+
+    remarks = [_escape(" ".join(text.splitlines())) for text in (*board.errors, *board.notes)]
+    remarks += [rf"\texttt{{{_escape(command)}}}" for command in board.commands]
+    return "\n".join(
+        [
+            _OPENING,
+            rf"\caption{{{_escape(board.headline)}}}\medskip",
+            rf"\begin{{tabular}}{{{''.join(side[0] for side in ALIGNMENT)}}}\hline",
+            line(HEADINGS) + r" \hline",
+            *(line(board.cells(row)) for row in board.rows),
+            r"\hline\end{tabular}\par\medskip\raggedright\footnotesize",
+            *(rf"{remark}\par" for remark in remarks),
+            r"\end{table}",
+            r"\arenaend",
+        ]
+    )
+
+
+def _escape(text: str) -> str:
+    def spelt(char: str) -> str:
+        known = char.isascii() or "À" <= char <= "ÿ" or char in _LATIN
+        return _SPECIAL.get(char, char if known else rf"\arenachar{{{char}}}{{{ord(char):04X}}}")
+
+    return "".join(map(spelt, printable(text)))

@@ -1,0 +1,99 @@
+"""The leaderboard as one self-contained web page, and as a table for notebooks."""
+
+from collections import Counter
+from statistics import fmean
+from typing import Any
+
+from arena.game.evidence import score
+from arena.game.feedback import compare
+from arena.report.board import ALIGNMENT, HEADINGS, Board
+from arena.tournament.standings import Row
+
+_HARDEST = 12
+
+
+def as_page(board: Board) -> str:
+    entries = {entry.name: entry for entry in board.record.entrants}
+    scored = [row for row in board.rows if not row["error"]]
+    games = {row["strategy"]: board.record.games(row["strategy"]) for row in scored}
+    hardest = _hardest_words(board, scored)
+    return _render(
+        "page.html",
+        board=board,
+        entries=entries,
+        scored=scored,
+        tallest=max((max(row["distribution"]) for row in scored), default=1),
+        widest_gap=max((abs(row["behind"]) for row in scored), default=0) or 1,
+        hardest=hardest,
+        showpiece=_showpiece(games, hardest),
+        data=_for_script(board, games, scored),
+    )
+
+
+def as_notebook_table(board: Board) -> str:
+    return _render("notebook.html", board=board, headings=HEADINGS, alignment=ALIGNMENT)
+
+
+def _render(template: str, **values: Any) -> str:
+    import jinja2  # the other formats are spared its import
+
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("arena.report"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    return environment.get_template(template).render(values)
+
+
+def _hardest_words(board: Board, scored: list[Row]) -> list[dict[str, Any]]:
+    """The secrets that took the most guesses, with every entrant weighing the same."""
+    means: dict[str, list[float]] = {secret: [] for secret in board.terms.secrets}
+    lost_by = Counter[str]()
+    for row in scored:
+        rounds = board.record.entry(row["strategy"]).rounds
+        totals, lost = Counter[str](), set()
+        for line in (line for each in rounds for line in each.games):
+            secret = line.rpartition(",")[2]
+            totals[secret] += score(line)
+            if score(line) > board.terms.max_guesses:
+                lost.add(secret)
+        lost_by.update(lost)
+        for secret, total in totals.items():
+            means[secret].append(total / len(rounds))
+    ranked = sorted((-fmean(each), secret) for secret, each in means.items() if each)
+    return [{"word": word, "mean": -mean, "lost_by": lost_by[word]} for mean, word in ranked[:_HARDEST]]
+
+
+def _showpiece(games: dict[str, Any], hardest: list[dict[str, Any]]) -> list[list[tuple[str, str]]]:
+    """The winner's game against the hardest word, as rows of (letter, colour)."""
+    if not hardest:
+        return []
+    secret = hardest[0]["word"]
+    guesses = next(iter(games.values()))[secret]
+    return [list(zip(guess, compare(secret, guess), strict=True)) for guess in guesses[-6:]]
+
+
+def _for_script(board: Board, games: dict[str, Any], scored: list[Row]) -> dict[str, Any]:
+    """Each entrant's first round. A game is its guesses' places in `words`, less a winning one."""
+    secrets = board.terms.secrets
+    others = {guess for played in games.values() for game in played.values() for guess in game}
+    words = [*secrets, *sorted(others.difference(secrets))]
+    place = {word: number for number, word in enumerate(words)}
+    return {
+        "words": words,
+        "secrets": len(secrets),
+        "limit": board.terms.max_guesses,
+        "entrants": [
+            {
+                "name": row["strategy"],
+                "rounds": row["rounds"],
+                "games": ";".join(
+                    ",".join(f"{place[g]:x}" for g in games[row["strategy"]][secret] if g != secret)
+                    for secret in secrets
+                ),
+            }
+            for row in scored
+        ],
+    }

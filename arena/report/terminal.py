@@ -1,0 +1,96 @@
+"""Tables and tiles for a terminal of 80 columns."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+
+from tabulate import DataRow, TableFormat, tabulate
+from wcwidth import wcswidth
+
+from arena.game.feedback import GREEN, GREY, YELLOW
+from arena.report.board import ALIGNMENT, HEADINGS, Board, printable
+
+WIDTH = 80
+_NARROWEST_NAME = 10
+_PAINT = {GREEN: "1;97;48;5;28", YELLOW: "1;30;48;5;178", GREY: "1;97;48;5;240"}
+_STYLES = re.compile("\x1b\\[[0-9;]*m")
+
+
+def as_table(board: Board) -> str:
+    headings = [*HEADINGS, board.bars_heading]
+    rows = [[*board.cells(row), board.bars(row)] for row in board.rows]
+    widths = [max(map(width, column)) for column in zip(headings, *rows, strict=True)]
+    gap = 2 if sum(widths) + 2 * (len(widths) - 1) <= WIDTH else 1
+    room = max(WIDTH - sum(widths) + widths[1] - gap * (len(widths) - 1), _NARROWEST_NAME)
+    # A name that is too long for its column gets a line of its own, whole, above its figures.
+    long_names = {n: row[:2] for n, row in enumerate(rows) if width(row[1]) > room}
+    shown = [["", "", *row[2:]] if n in long_names else row for n, row in enumerate(rows)]
+    head, rule, *body = table(headings, shown, [*ALIGNMENT, "left"], gap).split("\n")
+    lines = [*wrap(printable(board.headline)), "", head, rule]
+    for number, line in enumerate(body):
+        if number in long_names:
+            rank, name = long_names[number]
+            lines += wrap(f"{rank:>{widths[0]}}{' ' * gap}{name}", " " * (widths[0] + gap))
+        lines.append(line)
+    for error in board.errors:
+        lines += ["", *message_lines(error)]
+    lines += ["", *(line for note in board.notes for line in wrap(note))]
+    for command in board.commands:
+        lines += _continued(f"Reproduce: {command}")
+    return "\n".join(lines)
+
+
+def table(
+    headings: Sequence[str], rows: Sequence[Sequence[str]], alignment: Sequence[str], gap: int = 2
+) -> str:
+    """A plain table whose cells stay text."""
+    spaced = DataRow("", " " * gap, "")
+    style = TableFormat(None, None, None, None, spaced, spaced, 0, None)
+    # The headings go in as a row, because tabulate pads real ones by two more columns.
+    text = tabulate([headings, *rows], tablefmt=style, disable_numparse=True, colalign=alignment)
+    head, *body = text.split("\n")
+    return "\n".join([head, "─" * max(map(width, [head, *body])), *body])
+
+
+def tiles(guess: str, feedback: str, colour: bool) -> str:
+    """One row of the board. The feedback follows in letters, so colour is never needed."""
+    if not colour:
+        return f"{printable(guess)} {feedback}"
+    painted = (
+        f"\x1b[{_PAINT[mark]}m {_capital(letter)} \x1b[0m"
+        for letter, mark in zip(guess, feedback, strict=True)
+    )
+    return f"{''.join(painted)} {feedback}"
+
+
+def message_lines(message: str) -> list[str]:
+    """A message, wrapped. A line that ends in a command stays whole, so that it can be pasted."""
+    return [
+        part
+        for line in map(printable, message.split("\n"))
+        for part in (_continued(line) if line.startswith("See that") else wrap(line))
+    ]
+
+
+def wrap(text: str, indent: str = "") -> list[str]:
+    return textwrap.wrap(text, WIDTH, subsequent_indent=indent, break_on_hyphens=False)
+
+
+def width(text: str) -> int:
+    plain = _STYLES.sub("", text)
+    return max(wcswidth(plain), 0) or len(plain)
+
+
+def _continued(command: str) -> list[str]:
+    """A command on as many lines as it needs, joined as a shell joins them."""
+    lines = [""]
+    for word in re.findall(r"""(?:'[^']*'|"[^"]*"|\S)+""", command):
+        if lines[-1] and width(f"{lines[-1]} {word}") > WIDTH - 2:
+            lines[-1:] = [f"{lines[-1]} \\", "   "]
+        lines[-1] += f" {word}" if lines[-1] else word
+    return lines
+
+
+def _capital(letter: str) -> str:
+    # The capital of ß is two letters, and that of ı is another letter's.
+    return printable(letter.upper() if letter.upper().lower() == letter else letter)

@@ -1,0 +1,1 @@
+"""The search for best play. docs/search.md explains its bounds."""

@@ -1,0 +1,120 @@
+"""The search from one position, driven a guess at a time so that Ctrl-C is heard."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from arena.game.arrays import Ids, Ints
+from arena.game.position import Position
+from arena.search.bounds import rank_guesses
+from arena.search.branch import WORTH_NARROWING, cost_of
+from arena.search.facts import OPENING, facts_of, legal_columns
+from arena.search.memo import empty_memo
+from arena.search.cost import ENDLESS
+from arena.search.state import CUTS, LANES, SPENT, Bits, Search
+from arena.search.views import narrow, whole_view
+
+_WIDTHS = (2, 16, ENDLESS)
+_TOO_VARIED_TO_NARROW = 2000  # candidates; nearly every guess is of use against so many
+
+
+@dataclass
+class Best:
+    guess: int
+    cost: int = ENDLESS
+    proven: bool = False
+
+
+class Explorer:
+    """Holds the table of a position's candidates against its legal words, and searches it."""
+
+    def __init__(self, position: Position) -> None:
+        secrets, guesses = position.candidate_ids, position.legal_ids
+        padded = np.concatenate([guesses, guesses[:1].repeat(-len(guesses) % LANES)])
+        codes, bins = position.table.labels(secrets, padded)
+        facts, fact_count = facts_of(position.table)
+        self._left = position.guesses_left
+        self._rows = np.arange(len(secrets), dtype=np.int32)
+        self._search = Search(
+            facts=facts,
+            hard=position.rules.hard,
+            bins=bins,
+            width=ENDLESS,
+            budget=ENDLESS,
+            memo=empty_memo(len(secrets)),
+            tally=np.zeros(2, np.int64),
+        )
+        own_column = guesses.searchsorted(secrets).astype(np.int32)
+        self._view = whole_view(self._search, codes, secrets, guesses, own_column, fact_count)
+
+    def cost(self, guess: int, limit: int = ENDLESS) -> int:
+        """The cost of `guess` and best play after it; only a floor if it is not below `limit`."""
+        column = int((self._view.guesses == np.int32(guess)).argmax())
+        return cost_of(self._search, self._view, self._rows, column, self._left, limit)
+
+    def best(self, choices: Ids, budget: int) -> Best:
+        """The best of these guesses that ever wider searches find within the budget."""
+        guesses, floors = self._ranked(choices)
+        best, one_pass = Best(int(guesses[0])), 0
+        for width in _WIDTHS:
+            # The first search has no budget, so there is always a move.
+            self._restart(width, budget if best.cost < ENDLESS else ENDLESS)
+            if width == ENDLESS:
+                self._consider(best, best.guess)
+                # Refuting a guess takes about one pass over the table. Leave what cannot be done.
+                if self._spent + np.count_nonzero(floors < best.cost) * one_pass > budget:
+                    break
+            for tried, (guess, floor) in enumerate(zip(guesses, floors, strict=True)):
+                if floor >= best.cost or self._exhausted:
+                    break
+                if tried == width:
+                    self._search.tally[CUTS] += 1
+                    break
+                self._consider(best, int(guess))
+            best.proven = not (self._exhausted or self._search.tally[CUTS])
+            if best.proven or self._spent > budget:
+                break
+            one_pass = self._view.codes.size // 8
+        return best
+
+    def _ranked(self, choices: Ids) -> tuple[Ids, Ints]:
+        """The choices that are worth a search, with their floors, the most promising first."""
+        if len(choices) == 1:
+            return choices, np.zeros(1, np.int64)
+        search, view = self._search, self._view
+        free_choice = len(choices) == len(view.guesses)
+        if free_choice and WORTH_NARROWING <= len(self._rows) <= _TOO_VARIED_TO_NARROW:
+            view = self._view = narrow(search, view, self._rows, self._every_column())
+        columns, floors = rank_guesses(
+            search, view, self._rows, self._every_column(), self._left, ENDLESS
+        )
+        guesses, floors = view.guesses[columns], floors[:-1]
+        if not free_choice:
+            # A guess that tells nothing may be all that is on offer, or the least binding.
+            offered = np.isin(guesses, choices)
+            idle = np.setdiff1d(choices, guesses)
+            guesses = np.concatenate([guesses[offered], idle])
+            floors = np.concatenate([floors[offered], np.full(len(idle), floors.max())])
+        order = floors.argsort(kind="stable")
+        return guesses[order], floors[order]
+
+    def _every_column(self) -> Bits:
+        return legal_columns(self._search, self._view, np.int32(OPENING), np.int32(0))
+
+    def _consider(self, best: Best, guess: int) -> None:
+        if (cost := self.cost(guess, best.cost)) < best.cost:
+            best.guess, best.cost = guess, cost
+
+    def _restart(self, width: int, budget: int) -> None:
+        if self._search.width != ENDLESS:
+            self._search.memo[:] = 0  # what a narrow search remembers is no proof
+        self._search.tally[CUTS] = 0
+        self._search = self._search._replace(width=width, budget=budget)
+
+    @property
+    def _spent(self) -> int:
+        return int(self._search.tally[SPENT])
+
+    @property
+    def _exhausted(self) -> bool:
+        return self._spent > self._search.budget

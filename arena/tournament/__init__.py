@@ -1,0 +1,1 @@
+"""Playing entrants against every secret, and keeping the evidence."""

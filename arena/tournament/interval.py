@@ -1,0 +1,33 @@
+"""The 95% interval of a mean across rounds."""
+
+import math
+import statistics
+from collections.abc import Sequence
+from functools import cache
+
+
+def half_width(samples: Sequence[float]) -> float | None:
+    """Half the width of Student's 95% interval for the samples' mean; None for a lone sample."""
+    if len(samples) < 2:
+        return None
+    return t_quantile(len(samples) - 1) * statistics.stdev(samples) / math.sqrt(len(samples))
+
+
+@cache
+def t_quantile(freedom: int) -> float:
+    """The t that 95% of Student's distribution lies within. It spares us a dependency on scipy."""
+    low, high = 0.0, math.pi / 2
+    for _ in range(50):
+        angle = (low + high) / 2
+        low, high = (angle, high) if _share_within(angle, freedom) < 0.95 else (low, angle)
+    return math.sqrt(freedom) * math.tan(low)
+
+
+def _share_within(angle: float, freedom: int) -> float:
+    """With t = sqrt(freedom) * tan(angle), the density is in proportion to cos(angle) to the power
+    freedom - 1. This integrates it by the reduction formula for powers of the cosine."""
+    part, whole = (angle, math.pi / 2) if freedom % 2 else (math.sin(angle), 1.0)
+    for power in range(3 - freedom % 2, freedom, 2):
+        part = (math.cos(angle) ** (power - 1) * math.sin(angle) + (power - 1) * part) / power
+        whole *= (power - 1) / power
+    return part / whole

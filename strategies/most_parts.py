@@ -1,0 +1,11 @@
+import arena
+
+
+def most_parts(turn: arena.Turn) -> str:
+    """Play the guess that splits the candidates into the most groups."""
+    return turn.lowest(turn.costs(lambda size: -1))
+
+
+@arena.hookimpl
+def arena_strategies() -> dict[str, arena.Strategy]:
+    return {"most-parts": most_parts}
