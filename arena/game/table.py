@@ -1,11 +1,11 @@
 """The fast feedback table: a word list as arrays.
 
-Computing a cell costs about as little as fetching it, so the table is not held. Each question
-computes the cells that it needs, a block at a time, and memory stays flat on any list.
+The answers' rows are held if they fit a memory budget. All other cells are computed when they are
+needed, a block at a time, so memory stays flat on any list.
 """
 
 from collections.abc import Callable, Collection, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from types import ModuleType
 
 import numpy as np
@@ -16,13 +16,14 @@ from arena.game.hard_mode import Demands
 from arena.game.rules import Rules
 from arena.lists.shipped import Words
 
+_HELD_BYTES = 64 << 20
 _BLOCK_CELLS = 1 << 20
 _MOST_BINS = 3**8  # a bigger histogram would not stay in the processor's cache
 _FEW_WORDS = 12  # up to here, plain Python splits words faster than a call to a kernel
 
 
 class Table:
-    def __init__(self, words: Words) -> None:
+    def __init__(self, answers: Words, words: Words) -> None:
         self.words = words
         self.id_of = {word: number for number, word in enumerate(words)}
         self.every_word: Ids = np.arange(len(words), dtype=np.int32)
@@ -36,6 +37,14 @@ class Table:
         self._by_place = np.ascontiguousarray(self.letters.T)
         self._patterns: int = 3 ** len(words[0])
         self._code_type = np.min_scalar_type(self._patterns - 1)
+        fits = len(answers) * len(words) * self._code_type.itemsize <= _HELD_BYTES
+        self._held_words = self.ids(answers if fits else ())
+        self._held_row = np.full(len(words), -1)
+        self._held_row[self._held_words] = np.arange(len(self._held_words))
+
+    @cached_property
+    def held(self) -> Codes:
+        return self._compute(self._held_words, self.every_word)
 
     def ids(self, words: Collection[str]) -> Ids:
         return np.fromiter(map(self.id_of.__getitem__, words), np.int32, len(words))
@@ -47,28 +56,34 @@ class Table:
 
     def codes(self, secrets: Ids, guesses: Ids) -> Codes:
         """The feedback of every secret for every guess."""
-        codes = np.empty((len(secrets), len(guesses)), self._code_type)
-        _kernels().fill_codes(self.letters[secrets], self._columns(guesses), codes)
-        return codes
+        rows = self._held_row[secrets]
+        if len(rows) and rows.min() >= 0 and (run := _as_run(guesses)):
+            return np.ascontiguousarray(self.held[rows, run])
+        return self._compute(secrets, guesses)
 
     def labels(self, secrets: Ids, guesses: Ids) -> tuple[Codes, int]:
         """Small codes that only compare within a column, and a number that they are all below."""
         if self._patterns <= _MOST_BINS:
             return self.codes(secrets, guesses), self._patterns
         labels = np.empty((len(secrets), len(guesses)), "u2" if len(secrets) < 1 << 16 else "u4")
-        for block, part in _blocks(secrets, guesses):
-            renumbered = np.empty_like(labels[:, block], order="C")
-            _kernels().renumber(self.codes(secrets, part), renumbered)
-            labels[:, block] = renumbered
+        _kernels().renumber(self.codes(secrets, guesses), labels)
         return labels, len(secrets)
+
+    def padded_labels(self, secrets: Ids, guesses: Ids, multiple: int) -> tuple[Codes, int]:
+        """`labels`, with columns of zeros added to make a whole multiple."""
+        sample, bins = self.labels(secrets, guesses[:1])
+        padded = np.zeros((len(secrets), len(guesses) + -len(guesses) % multiple), sample.dtype)
+        for block in _blocks(secrets, guesses):
+            padded[:, : len(guesses)][:, block] = self.labels(secrets, guesses[block])[0]
+        return padded, bins
 
     def costs(self, secrets: Ids, guesses: Ids, price: Floats, largest: bool) -> Floats:
         """For each guess, the sum or the largest of `price[size]` over its groups."""
         if len(secrets) == 1:
             return np.full(len(guesses), price[1])
         costs = np.empty(len(guesses))
-        for block, part in _blocks(secrets, guesses):
-            _kernels().fill_costs(*self.labels(secrets, part), price, largest, costs[block])
+        for block in _blocks(secrets, guesses):
+            _kernels().fill_costs(*self.labels(secrets, guesses[block]), price, largest, costs[block])
         return costs
 
     def weighted_costs(
@@ -81,8 +96,8 @@ class Table:
     ) -> Floats:
         """The same, with each group priced by the total weight of its words."""
         costs = np.empty(len(guesses))
-        for block, part in _blocks(secrets, guesses):
-            groups, starts = _kernels().weigh_groups(*self.labels(secrets, part), weights)
+        for block in _blocks(secrets, guesses):
+            groups, starts = _kernels().weigh_groups(*self.labels(secrets, guesses[block]), weights)
             costs[block] = (np.maximum if largest else np.add).reduceat(price(groups), starts)
         return costs
 
@@ -106,25 +121,35 @@ class Table:
             words = words[(self._columns(words) == self._letter(letter)).sum(0, np.uint8) >= count]
         return words
 
+    def _compute(self, secrets: Ids, guesses: Ids) -> Codes:
+        codes = np.empty((len(secrets), len(guesses)), self._code_type)
+        _kernels().fill_codes(self.letters[secrets], self._columns(guesses), codes)
+        return codes
+
     def _letter(self, letter: str) -> int:
         return self._letter_of.get(letter, len(self._letter_of))
 
     def _columns(self, guesses: Ids) -> Letters:
         """The letters of these words, one row a place."""
-        return self._by_place if guesses is self.every_word else self._by_place.take(guesses, 1)
+        run = _as_run(guesses)
+        return np.ascontiguousarray(self._by_place[:, run]) if run else self._by_place.take(guesses, 1)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=3)
 def table_for(rules: Rules) -> Table:
-    return Table(rules.guesses)
+    return Table(rules.answers, rules.guesses)
 
 
-def _blocks(secrets: Ids, guesses: Ids) -> Iterator[tuple[slice, Ids]]:
-    """The guesses in runs that keep a block of the table small, each with its place."""
+def _as_run(guesses: Ids) -> slice | None:
+    """Guesses are always sorted and distinct, so their ends tell whether there is a gap."""
+    unbroken = len(guesses) and guesses[-1] - guesses[0] == len(guesses) - 1
+    return slice(guesses[0], guesses[-1] + 1) if unbroken else None
+
+
+def _blocks(secrets: Ids, guesses: Ids) -> Iterator[slice]:
+    """Runs of the guesses that keep a block of the table small."""
     width = max(512, _BLOCK_CELLS // len(secrets) // 64 * 64)
-    for start in range(0, len(guesses), width):
-        block = slice(start, start + width)
-        yield block, guesses if width >= len(guesses) else guesses[block]
+    return (slice(start, start + width) for start in range(0, len(guesses), width))
 
 
 def _kernels() -> ModuleType:

@@ -15,7 +15,7 @@ from arena.search.state import CUTS, LANES, SPENT, Bits, Search
 from arena.search.views import narrow, whole_view
 
 _WIDTHS = (2, 16, ENDLESS)
-_TOO_VARIED_TO_NARROW = 2000  # candidates; nearly every guess is of use against so many
+_TOO_VARIED_TO_NARROW = 1000  # candidates; nearly every guess is of use against so many
 
 
 @dataclass
@@ -30,8 +30,7 @@ class Explorer:
 
     def __init__(self, position: Position) -> None:
         secrets, guesses = position.candidate_ids, position.legal_ids
-        padded = np.concatenate([guesses, guesses[:1].repeat(-len(guesses) % LANES)])
-        codes, bins = position.table.labels(secrets, padded)
+        codes, bins = position.table.padded_labels(secrets, guesses, LANES)
         facts, fact_count = facts_of(position.table)
         self._left = position.guesses_left
         self._rows = np.arange(len(secrets), dtype=np.int32)
@@ -55,14 +54,13 @@ class Explorer:
     def best(self, choices: Ids, budget: int) -> Best:
         """The best of these guesses that ever wider searches find within the budget."""
         guesses, floors = self._ranked(choices)
-        best, one_pass = Best(int(guesses[0])), 0
+        best = Best(int(guesses[0]))
         for width in _WIDTHS:
             # The first search has no budget, so there is always a move.
             self._restart(width, budget if best.cost < ENDLESS else ENDLESS)
             if width == ENDLESS:
                 self._consider(best, best.guess)
-                # Refuting a guess takes about one pass over the table. Leave what cannot be done.
-                if self._spent + np.count_nonzero(floors < best.cost) * one_pass > budget:
+                if self._is_hopeless(int(np.count_nonzero(floors < best.cost)), budget):
                     break
             for tried, (guess, floor) in enumerate(zip(guesses, floors, strict=True)):
                 if floor >= best.cost or self._exhausted:
@@ -74,7 +72,6 @@ class Explorer:
             best.proven = not (self._exhausted or self._search.tally[CUTS])
             if best.proven or self._spent > budget:
                 break
-            one_pass = self._view.codes.size // 8
         return best
 
     def _ranked(self, choices: Ids) -> tuple[Ids, Ints]:
@@ -97,6 +94,11 @@ class Explorer:
             floors = np.concatenate([floors[offered], np.full(len(idle), floors.max())])
         order = floors.argsort(kind="stable")
         return guesses[order], floors[order]
+
+    def _is_hopeless(self, rivals: int, budget: int) -> bool:
+        """In a big position, each rival takes at least a pass over the table to refute."""
+        big = len(self._rows) > _TOO_VARIED_TO_NARROW
+        return big and self._spent + rivals * self._view.codes.size > budget
 
     def _every_column(self) -> Bits:
         return legal_columns(self._search, self._view, np.int32(OPENING), np.int32(0))

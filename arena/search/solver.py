@@ -10,7 +10,7 @@ from arena.search.cost import ENDLESS, lost_and_total
 
 # Work is counted in steps of roughly a nanosecond. A budget that grows with the candidates
 # bounds each level of a whole game tree, however that level is divided.
-_STEPS_PER_CANDIDATE = 3_000_000
+_STEPS_PER_CANDIDATE = 6_000_000
 _FEWEST_STEPS = 300_000_000
 _MOST_STEPS = 6_000_000_000
 TABLE_BYTES = 256 << 20

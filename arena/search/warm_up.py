@@ -24,7 +24,7 @@ def get_ready(rules: Rules) -> None:
     warm_up(rules)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=3)
 def warm_up(rules: Rules) -> None:
     """Load the kernels that every strategy needs. If none are on disk, compile them all."""
     import numpy as np
@@ -33,13 +33,14 @@ def warm_up(rules: Rules) -> None:
     from arena.game.table import table_for
 
     table = table_for(rules)
-    ids = np.zeros(2, np.int32)
-    table.costs(ids, ids, np.zeros(3), largest=False)
+    table.held  # noqa: B018 (or the first entrant would pay for everyone's table)
+    pair, one = np.zeros(2, np.int32), np.zeros(1, np.int32)
+    table.costs(pair, one, np.zeros(3), largest=False)
     table.split(rules.guesses[:1] * 64, rules.guesses[0])
     if not _is_compiled(rules):
         from arena.search.explorer import Explorer
 
-        table.weighted_costs(ids, ids, np.ones(2), np.abs, largest=False)
+        table.weighted_costs(pair, one, np.ones(2), np.abs, largest=False)
         words = tuple(letter * rules.length for letter in "abc")
         position = Position(make_rules(words, words))
         Explorer(position).best(position.legal_ids, budget=0)

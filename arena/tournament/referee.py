@@ -7,7 +7,7 @@ import random
 from collections.abc import Callable
 
 from arena.game.evidence import Games, Moves
-from arena.game.feedback import History, split
+from arena.game.feedback import History, is_win, split
 from arena.game.turn import Turn, replay
 from arena.lists.shipped import Words
 from arena.plugins.entrant import ask
@@ -35,11 +35,10 @@ def play_games(
         guess = moves[turn.history] = ask(strategy, turn)
         visits.append((turn.history, alive))
         for feedback, group in split(alive, guess).items():
-            following = turn.after(guess, feedback)
-            if following.solved or not following.guesses_left:
-                games |= dict.fromkeys(group, tuple(word for word, _ in following.history))
+            if is_win(feedback) or turn.guesses_left == 1:
+                games |= dict.fromkeys(group, (*[word for word, _ in turn.history], guess))
             else:
-                pending.append((following, group))
+                pending.append((turn.after(guess, feedback), group))
     return {secret: games[secret] for secret in secrets}, moves, visits
 
 

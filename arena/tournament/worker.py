@@ -5,6 +5,7 @@ start inside a Dask worker, needs no `__main__` guard in the user's script, and 
 when it exits with code 0.
 """
 
+import gc
 import mmap
 import os
 import pickle
@@ -15,7 +16,8 @@ import subprocess
 import sys
 import tempfile
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -133,7 +135,8 @@ def _answer(message: bytes, slate: Slate, replies: IO[bytes]) -> Any:
     try:
         task = pickle.loads(message)
         if task.rules:
-            warm_up(task.rules)
+            with _uncollected():
+                warm_up(task.rules)
     except Exception as error:
         return Failure(f"a worker could not set it up: {describe(error)}")
     finally:
@@ -142,6 +145,19 @@ def _answer(message: bytes, slate: Slate, replies: IO[bytes]) -> Any:
         return attempt(task, slate)
     except KeyboardInterrupt as error:  # a worker ignores Ctrl-C, so the plugin raised this
         return Failure(describe(error), slate.read())
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """numba makes a great many lasting objects, which the collector would visit again and again."""
+    first_time = not gc.get_freeze_count()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if first_time:
+            gc.freeze()
+        gc.enable()
 
 
 def _listen(requests: IO[bytes], inbox: queue.SimpleQueue[bytes], folder: Path) -> None:
