@@ -18,14 +18,16 @@ def compare(answer: str, guess: str, /) -> str:
     """
     if len(answer) != len(guess):
         raise ValueError(f"{answer!r} and {guess!r} differ in length, so they cannot be compared.")
-    unmatched = [letter for place, letter in enumerate(answer) if letter != guess[place]]
-    feedback = ""
+    unmatched = feedback = ""
+    for place, letter in enumerate(answer):
+        if letter != guess[place]:
+            unmatched += letter
     for place, letter in enumerate(guess):
         if letter == answer[place]:
             feedback += GREEN
         elif letter in unmatched:
             feedback += YELLOW
-            unmatched.remove(letter)
+            unmatched = unmatched.replace(letter, "", 1)
         else:
             feedback += GREY
     return feedback
