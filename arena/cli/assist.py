@@ -1,3 +1,127 @@
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
-@click.command("assist")
-def command():pass
+
+from arena.cli import console, options
+from arena.cli.casting import as_data, cast
+from arena.errors import InputError
+
+if TYPE_CHECKING:
+    from arena.game.contest import Contest
+    from arena.game.turn import Turn
+    from arena.live.loop import Game
+
+_HELP = """\
+Type the colours that you got, as in gybbg, GY..G or 21002, or paste the squares.
+If you played another word, type that first. Or type: undo, words (all that remain),
+reject (the game refused the word), quit."""
+_WORDS_SHOWN = 12
+
+
+@click.command("assist", cls=console.Command)
+@click.argument("entrant", required=False)
+@options.result
+@options.rules
+@options.one_round
+@options.form()
+def command(entrant: str | None, result: Path | None, contest: Contest, number: int, form: str) -> int:
+    """Suggest guesses for a game that you play yourself."""
+    from arena.game.turn import Chance
+    from arena.live.loop import Game, play
+
+    player, rules = cast(entrant, result, contest)
+    game = Game(rules.max_guesses, rules.hard)
+    tell = console.say if form == "json" else console.show
+    tell(_HELP)
+    with suppress(EOFError):
+        play(game, _Person(game, tell), player, rules, Chance(contest.seed, number))
+    if form == "json":
+        console.write_json(as_data(game, "assist", "Wordle", player))
+    elif game.over:
+        console.show(f"\n{game.share_text('Wordle')}")
+    return int(game.over and not game.solved)
+
+
+class _Person:
+    """The game's host, at a keyboard."""
+
+    def __init__(self, game: Game, tell: Callable[[str], None]) -> None:
+        self._game, self._tell = game, tell
+
+    def offer(self, guess: str, turn: Turn) -> None:
+        self._tell(f"\n{_remaining(turn, _WORDS_SHOWN)}\nGuess {len(turn.history) + 1}: try {guess}")
+        while True:
+            click.echo(f"{guess}> ", nl=False, err=True)
+            line = sys.stdin.readline()
+            try:
+                match line.strip().lower() if line else "quit":
+                    case "quit" | "q":
+                        raise EOFError
+                    case "undo" | "u" if not turn.history:
+                        self._tell("There is nothing to undo.")
+                    case "undo" | "u":
+                        self._game.history = turn.history[:-1]
+                        return
+                    case "reject":
+                        self._game.rejected.append(guess)
+                        return
+                    case "words":
+                        self._tell(_remaining(turn, len(turn.candidates)))
+                    case "" | "?" | "help":
+                        self._tell(_HELP)
+                    case _:
+                        guess, feedback = _understand(line, guess, turn)
+                        if feedback:
+                            return self._record(guess, feedback, turn)
+            except InputError as error:
+                self._tell(str(error))
+
+    def _record(self, guess: str, feedback: str, turn: Turn) -> None:
+        from arena.game.feedback import is_win
+        from arena.game.rules import allowed
+        from arena.live.clues import contradiction
+        from arena.report.terminal import tiles
+
+        history = (*turn.history, (guess, feedback))
+        unknown_winner = is_win(feedback) and guess not in allowed(turn.rules)
+        if not unknown_winner and (reason := contradiction(turn.rules, history)):
+            raise InputError(f"{reason} Type this row again, or undo an earlier one.")
+        self._game.history = history
+        self._tell(tiles(guess, feedback, console.in_colour() and self._tell is console.show))
+
+
+def _understand(line: str, suggested: str, turn: Turn) -> tuple[str, str | None]:
+    """The word and the colours in a line that has either or both."""
+    from arena.game.rules import allowed, objection
+    from arena.lists.spelling import as_listed
+    from arena.live.clues import read_feedback
+
+    rules = turn.rules
+    if feedback := read_feedback(line, rules.length):
+        return suggested, feedback
+    first, *rest = line.split()
+    word, feedback = as_listed(first, allowed(rules)), read_feedback("".join(rest), rules.length)
+    if len(word) == rules.length and feedback:
+        return word, feedback  # the game took it, so it stands even if our list lacks it
+    if len(word) != rules.length or rest:
+        raise InputError(f"That is not a word or {rules.length} colours. Type ? for help.")
+    if reason := objection(rules, turn.history, word):
+        raise InputError(f"{reason} If the game took it, type it together with its colours.")
+    return word, None
+
+
+def _remaining(turn: Turn, most: int) -> str:
+    from arena.report.board import counted
+    from arena.report.terminal import wrap
+
+    words = turn.candidates
+    kind = "word" if words[0] in turn.rules.answers else "unlisted word"
+    shown = f": {' '.join(words[:most])}{' ...' * (len(words) > most)}"
+    listing = shown if turn.history or len(words) <= most else ""
+    return "\n".join(wrap(f"{counted(len(words), kind)} left{listing}"))

@@ -110,3 +110,6 @@ rank: Decorator = click.option(
     help="By games lost and then mean, or by mean alone.",
 )
 out: Decorator = click.option("--out", type=PATH, metavar="FILE", help="Write here, not to stdout.")
+result: Decorator = click.option(
+    "--result", type=PATH, metavar="FILE", help="Use the winner of this result."
+)

@@ -66,16 +66,9 @@ def new_run_path() -> Path:
 
 
 def saved_runs() -> list[Path]:
-    """The results in `results/runs/`, then those in `results/`; the newest first in each."""
-    return [
-        path
-        for folder in (RUNS, RUNS.parent)
-        for path in sorted(
-            [*folder.glob("*.json"), *folder.glob("*.json.gz")],
-            key=lambda path: (path.stat().st_mtime_ns, path.name),
-            reverse=True,
-        )
-    ]
+    """The results in `results/runs/`, newest first."""
+    paths = [*RUNS.glob("*.json"), *RUNS.glob("*.json.gz")]
+    return sorted(paths, key=lambda path: (path.stat().st_mtime_ns, path.name), reverse=True)
 
 
 def require_writable(path: Path) -> None:

@@ -1,0 +1,83 @@
+"""The play loop. It knows no site and no browser."""
+
+import logging
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from arena.errors import ArenaError, SiteError
+from arena.game.feedback import GREEN, GREY, YELLOW, History, is_win, where
+from arena.game.rules import Rules, make_rules, without
+from arena.game.turn import Chance, Turn, opening, replay
+from arena.installation import shipped_folder
+from arena.plugins.entrant import Player, ask
+from arena.plugins.loading import blame
+from arena.plugins.resolving import resolve_one
+
+log = logging.getLogger(__name__)
+
+MOST_REJECTIONS = 25  # in a row
+_SQUARES = str.maketrans({GREEN: "🟩", YELLOW: "🟨", GREY: "⬛"})
+
+
+@dataclass
+class Game:
+    """A game as far as it has got. The host keeps it up to date."""
+
+    limit: int
+    hard: bool
+    history: History = ()
+    rejected: list[str] = field(default_factory=list)
+
+    @property
+    def solved(self) -> bool:
+        return bool(self.history) and is_win(self.history[-1][1])
+
+    @property
+    def over(self) -> bool:
+        return self.solved or len(self.history) >= self.limit
+
+    def share_text(self, title: str) -> str:
+        score = f"{len(self.history) if self.solved else 'X'}/{self.limit}{'*' * self.hard}"
+        squares = (feedback.translate(_SQUARES) for _, feedback in self.history)
+        return "\n".join([f"{title} {score}", "", *squares])
+
+
+class Host(Protocol):
+    """Whoever holds the secret: a web page, or a person."""
+
+    def offer(self, guess: str, turn: Turn) -> None:
+        """Try to play `guess`, and record in the game whatever came of it."""
+
+
+def play(game: Game, host: Host, player: Player, rules: Rules, chance: Chance) -> None:
+    """Play until the game is over."""
+    rejected_before = 0
+    while not game.over:
+        as_hosted = make_rules(rules.answers, rules.guesses, game.hard, game.limit)
+        known = without(as_hosted, set(game.rejected))
+        turn = replay(opening(known, chance), game.history) if known.guesses else None
+        if turn is None or not turn.candidates:
+            raise ArenaError(
+                f"No known word fits {where(game.history)}, so arena has stopped. "
+                "Finish the game yourself, or allow more words with --guesses."
+            )
+        if len(game.rejected) - rejected_before >= MOST_REJECTIONS:
+            raise SiteError(
+                f"The site rejected {MOST_REJECTIONS} words in a row. "
+                "Give arena the site's own word list with --answers and --guesses."
+            )
+        host.offer(_choose(player, turn), turn)
+        if game.history != turn.history:
+            rejected_before = len(game.rejected)
+
+
+def _choose(player: Player, turn: Turn) -> str:
+    try:
+        return ask(player, turn)
+    except Exception as error:  # a streak may be at stake, so the game goes on
+        cause = str(error) if isinstance(error, ArenaError) else blame(error)
+        log.warning(
+            f"{player.__name__} has no legal move {where(turn.history)}: {cause} "
+            "entropy plays this move."
+        )
+        return ask(resolve_one(shipped_folder("strategies") / "entropy.py", None).load(), turn)

@@ -1,0 +1,82 @@
+"""What a site plugin provides. docs/sites.md shows how to write one."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Page
+
+_CLICK_MILLISECONDS = 1000
+_IS_ON_TOP = """elements => elements.map(element => {
+    element.scrollIntoView({block: "nearest"});
+    const box = element.getBoundingClientRect();
+    const hit = element.getRootNode().elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+    return element.contains(hit) && !element.disabled;
+})"""
+
+
+@dataclass(frozen=True)
+class Sight:
+    """The board at one instant."""
+
+    rows: Sequence[Sequence[tuple[str, str]]]
+    """Every row's tiles, as (letter, colour). A letter is "" until typed; a colour is "G", "Y" or
+    "B", or "" until shown."""
+    busy: bool = False
+    """Tiles are turning over, so keys would be dropped."""
+    message: str = ""
+    """What the site is saying, such as "Not in word list"."""
+
+
+class Site(ABC):
+    """How to read one web site. arena does the waiting, the typing and the reading back."""
+
+    url: ClassVar[str]
+    marker: ClassVar[str]
+    """A selector that matches this site's page, and no other site's."""
+    overlays: ClassVar[Sequence[str]] = ()
+    """Selectors of buttons that get past whatever covers the board."""
+    terms: ClassVar[str | None] = None
+    """The selector of a button that accepts terms. It is clicked only with the user's consent."""
+    failure: ClassVar[str | None] = None
+    """The selector of the site's error screen."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+
+    @abstractmethod
+    def look(self) -> Sight:
+        """The board now, without waiting. It has no rows if it is not there yet."""
+
+    def clear(self) -> bool:
+        """Take one step past whatever covers the board. Return False if nothing does."""
+        covering = [button for button in self.overlays if self.shows(button)]
+        any(self.click(button) for button in covering)
+        return bool(covering)
+
+    def hard_mode(self, switch_on: bool) -> bool:
+        """Whether the site is in hard mode, after switching it on if asked to and able."""
+        return False
+
+    def title(self) -> str:
+        """How the share text begins."""
+        return "Wordle"
+
+    def shows(self, selector: str) -> bool:
+        """Whether something that matches is visible."""
+        return self.page.locator(selector).locator("visible=true").count() > 0
+
+    def click(self, selector: str) -> bool:
+        """Click a match that is enabled and not covered. Return False if there is none just now."""
+        from playwright.sync_api import TimeoutError
+
+        matches = self.page.locator(selector).locator("visible=true")
+        try:
+            matches.nth(matches.evaluate_all(_IS_ON_TOP).index(True)).click(timeout=_CLICK_MILLISECONDS)
+        except (ValueError, TimeoutError):
+            return False
+        return True

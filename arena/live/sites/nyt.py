@@ -1,0 +1,70 @@
+"""The New York Times. Its class names end in changing hashes, so this goes by roles and labels."""
+
+import arena
+from arena.live.sites.daily import COLOURS, puzzle_number
+
+_ADVERTISEMENT = ':is(dialog, [role="dialog"])[aria-label="Advertisement"]'
+_DIALOG = f':is(dialog[open], [role="dialog"], [data-testid="modal-overlay"]):not({_ADVERTISEMENT})'
+_TERMS = "button.purr-blocker-card__button"
+_LANDING = (
+    f'button:not({_TERMS}):is([data-testid="Play"], [data-testid="Continue"], '
+    ':text-matches("^(Play|Continue|See Stats|Admire Puzzle)$", "i"))'
+)
+_SETTINGS = '#settings-button, [data-testid="settings-button"]'
+_HARD_MODE = 'button[role="switch"][aria-label="Hard Mode"]'
+
+# The help dialog has example tiles too, so only the rows of the game are read.
+_LOOK = """() => {
+    const all = (root, selector) => [...root.querySelectorAll(selector)];
+    const rows = all(document, '#wordle-app-game [role="group"][aria-label^="Row "]')
+        .filter(row => !row.closest('dialog'))
+        .map(row => all(row, '[data-testid="tile"]'));
+    return [
+        rows.map(row => row.map(tile => [tile.textContent, tile.dataset.state])),
+        rows.flat().some(tile => tile.dataset.animation?.startsWith("flip")),
+        all(document, '[id^="ToastContainer-module_gameToaster"]').map(t => t.innerText).join(" "),
+    ];
+}"""
+
+
+class NewYorkTimes(arena.Site):
+    url = "https://www.nytimes.com/games/wordle/index.html"
+    failure = '[class^="Error-module_errorContainer"]'
+    terms = _TERMS
+    overlays = (".fides-reject-all-button", ':is(button, a):has-text("Continue to Wordle")')
+    marker = ", ".join(
+        ["#wordle-app-game", "#fides-overlay", _LANDING, _ADVERTISEMENT, terms, failure, *overlays]
+    )
+
+    def look(self) -> arena.Sight:
+        rows, busy, message = self.page.evaluate(_LOOK)
+        tiles = [[(letter, COLOURS.get(state, "")) for letter, state in row] for row in rows]
+        return arena.Sight(tiles, busy, message)
+
+    def clear(self) -> bool:
+        covered = super().clear()
+        if self.shows(_DIALOG):
+            if not (self.click(f'{_DIALOG} button[aria-label="Close"]') or covered):
+                self.page.keyboard.press("Escape")
+            return True
+        if not self.shows('#wordle-app-game [aria-label="Row 1"]'):
+            self.click(_LANDING)
+            return True
+        return covered or self.shows(f'{_ADVERTISEMENT}, [data-testid="game-wrapper"][inert]')
+
+    def hard_mode(self, switch_on: bool) -> bool:
+        if not self.shows(_SETTINGS):
+            return False
+        self.page.locator(_SETTINGS).first.click()
+        switch = self.page.locator(_HARD_MODE)
+        if switch_on and switch.get_attribute("aria-checked") != "true" and switch.is_enabled():
+            switch.click()
+        return switch.get_attribute("aria-checked") == "true"  # `clear` closes the dialog
+
+    def title(self) -> str:
+        return f"Wordle {puzzle_number():,}"
+
+
+@arena.hookimpl
+def arena_sites() -> dict[str, type[arena.Site]]:
+    return {"nyt": NewYorkTimes}

@@ -1,0 +1,45 @@
+"""The original game, which many mirrors still serve. It is built of shadow DOM."""
+
+import arena
+from arena.live.sites.daily import COLOURS, puzzle_number
+
+# A tile's `evaluation` is set at once, but its inner `.tile` shows when the site is ready again.
+_LOOK = """rows => rows.map(row => [...row.shadowRoot.querySelectorAll("game-tile")].map(tile => {
+    const {state, animation} = tile.shadowRoot.querySelector(".tile").dataset;
+    const evaluation = tile.getAttribute("evaluation");
+    const turning = Boolean(evaluation && (state !== evaluation || animation?.startsWith("flip")));
+    return [tile.getAttribute("letter") ?? "", evaluation, turning];
+}))"""
+_TOASTS = "toasts => toasts.map(toast => toast.getAttribute('text')).join(' ')"
+
+
+class Original(arena.Site):
+    url = "https://powerlanguage-wordle.github.io/"
+    marker = "game-app"
+    overlays = ("game-modal[open] .close-icon", 'game-page[open] game-icon[icon="close"]')
+
+    def look(self) -> arena.Sight:
+        rows = self.page.locator("game-app #board game-row").evaluate_all(_LOOK)
+        return arena.Sight(
+            rows=[[(letter, COLOURS.get(state, "")) for letter, state, _ in row] for row in rows],
+            busy=any(turning for row in rows for _, _, turning in row),
+            message=self.page.locator("#game-toaster game-toast").evaluate_all(_TOASTS),
+        )
+
+    def hard_mode(self, switch_on: bool) -> bool:
+        if self.shows("#settings-button"):
+            self.page.locator("#settings-button").click()
+        elif not self.shows("game-switch#hard-mode"):
+            return False
+        switch = self.page.locator("game-switch#hard-mode")
+        if switch_on and switch.get_attribute("checked") is None:
+            switch.click()
+        return switch.get_attribute("checked") is not None
+
+    def title(self) -> str:
+        return f"Wordle {puzzle_number()}"
+
+
+@arena.hookimpl
+def arena_sites() -> dict[str, type[arena.Site]]:
+    return {"original": Original}
