@@ -38,7 +38,7 @@ def likely(turn: arena.Turn, *, unlisted: float = 0.14) -> str:
 
 @lru_cache(maxsize=4)
 def chances(rules: arena.Rules, unlisted: float) -> dict[str, float]:
-    """A weight for each allowed word: 1 if it is listed, and `unlisted` of the whole for the rest."""
+    """A weight for each allowed word: 1 if listed; the rest share `unlisted` of the whole."""
     if not 0 < unlisted < 1:
         raise ValueError(f"unlisted is a share of the puzzles, above 0 and below 1, not {unlisted}")
     listed = dict.fromkeys(rules.answers, 1.0)
@@ -61,7 +61,9 @@ def frequency_bands(words: tuple[str, ...]) -> dict[str, int]:
 
     wanted = set(words)
     by_centibel = enumerate(wordfreq.get_frequency_list("en"))
-    return {word: rarity // 50 for rarity, band in by_centibel for word in wanted.intersection(band)}
+    return {
+        word: rarity // 50 for rarity, band in by_centibel for word in wanted.intersection(band)
+    }
 
 
 def is_inflected(word: str) -> bool:

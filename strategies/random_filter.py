@@ -21,7 +21,9 @@ def pool(rules: arena.Rules, history: tuple[tuple[str, str], ...]) -> list[str]:
     """The unplayed answers with no absent letter, every present letter and every known place."""
     if not history:
         return list(rules.answers)
-    tiles = [tile for guess, feedback in history for tile in enumerate(zip(guess, feedback, strict=True))]
+    tiles = [
+        tile for guess, feedback in history for tile in enumerate(zip(guess, feedback, strict=True))
+    ]
     present = {letter for _, (letter, colour) in tiles if colour != "B"}
     absent = {letter for _, (letter, colour) in tiles if colour == "B"} - present
     known = {(place, letter) for place, (letter, colour) in tiles if colour == "G"}

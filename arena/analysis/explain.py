@@ -19,7 +19,7 @@ class Move:
     left: tuple[str, ...]
     """The candidates after this move."""
     bits: float | None
-    """The information gained, or None where the listed answers ran out and the candidates widened."""
+    """The information gained; None where no listed answer fits any more."""
     best: str
     """The guess itself if no better one was found."""
     regret: int
@@ -48,7 +48,9 @@ def explain(player: Player, turn: Turn, secret: str) -> Iterator[Move]:
             feedback=feedback,
             candidates=len(turn.candidates),
             left=following.candidates,
-            bits=round(log2(len(turn.candidates) / len(following.candidates)), 3) if narrowed else None,
+            bits=round(log2(len(turn.candidates) / len(following.candidates)), 3)
+            if narrowed
+            else None,
             best=best.guess,
             regret=played.total - best.total,
             extra_losses=played.lost - best.lost,

@@ -46,7 +46,7 @@ class OpenerSearch:
             )
         if entrant is None and prove and not fits_in_memory(opening(contest.rules)):
             raise InputError(
-                f"A proof must hold the feedback table, and this one is over {TABLE_BYTES >> 20} MB. "
+                f"A proof must hold the feedback table, which is over {TABLE_BYTES >> 20} MB. "
                 "Leave out --prove, or use shorter lists."
             )
         self._contest, self._entrant, self._number = contest, entrant, number
@@ -144,7 +144,9 @@ def _promising(rules: Rules) -> list[str]:
 def _by_entrant(slate: Slate, entrant: Entrant, contest: Contest, number: int) -> list[Mark]:
     played = play_round(slate, entrant, contest, number)
     exact = not played.used_chance and played.wavered_at is None
-    return [Mark(entrant.options[OPENER], as_cost(played.round.lost, played.round.total), True, exact)]
+    return [
+        Mark(entrant.options[OPENER], as_cost(played.round.lost, played.round.total), True, exact)
+    ]
 
 
 def _by_bounded_search(slate: Slate, rules: Rules, word: str) -> list[Mark]:

@@ -62,7 +62,9 @@ def review(played: Round, contest: Contest, advance: Callable[[int], object]) ->
         lost, total = lost_and_total(after_move)
         proven = len(unproven) == doubts
         slips.append(
-            Slip(turn.history, size, guess, best.guess, total - best.total, lost - best.lost, proven)
+            Slip(
+                turn.history, size, guess, best.guess, total - best.total, lost - best.lost, proven
+            )
         )
         return as_cost(best.lost, best.total)
 

@@ -38,7 +38,11 @@ def duel(first: Entry, second: Entry, top: int) -> Duel:
     contrasts = [
         Contrast(one.rpartition(",")[2], (mine, other), (one.split(","), two.split(",")))
         for mine, other, one, two in zip(
-            _by_word(ours), _by_word(theirs), first.rounds[0].games, second.rounds[0].games, strict=True
+            _by_word(ours),
+            _by_word(theirs),
+            first.rounds[0].games,
+            second.rounds[0].games,
+            strict=True,
         )
     ]
     differing = [each for each in contrasts if each.scores[0] != each.scores[1]]

@@ -30,7 +30,9 @@ _WORDS_SHOWN = 12
 @options.rules
 @options.one_round
 @options.form()
-def command(entrant: str | None, result: Path | None, contest: Contest, number: int, form: str) -> int:
+def command(
+    entrant: str | None, result: Path | None, contest: Contest, number: int, form: str
+) -> int:
     """Suggest guesses for a game that you play yourself."""
     from arena.game.turn import Chance
     from arena.live.loop import Game, play
@@ -55,7 +57,9 @@ class _Person:
         self._game, self._tell = game, tell
 
     def offer(self, guess: str, turn: Turn) -> None:
-        self._tell(f"\n{_remaining(turn, _WORDS_SHOWN)}\nGuess {len(turn.history) + 1}: try {guess}")
+        self._tell(
+            f"\n{_remaining(turn, _WORDS_SHOWN)}\nGuess {len(turn.history) + 1}: try {guess}"
+        )
         while True:
             click.echo(f"{guess}> ", nl=False, err=True)
             line = sys.stdin.readline()
@@ -67,10 +71,10 @@ class _Person:
                         self._tell("There is nothing to undo.")
                     case "undo" | "u":
                         self._game.history = turn.history[:-1]
-                        return
+                        return None
                     case "reject":
                         self._game.rejected.append(guess)
-                        return
+                        return None
                     case "words":
                         self._tell(_remaining(turn, len(turn.candidates)))
                     case "" | "?" | "help":

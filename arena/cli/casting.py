@@ -30,7 +30,9 @@ def cast(named: str | None, result: Path | None, contest: Contest) -> tuple[Play
     elif result:
         record = load_verified(result)
         if not any(map(options.was_given, ("words", "answers", "guesses"))):
-            rules = make_rules(record.rules.answers, record.rules.guesses, rules.hard, rules.max_guesses)
+            rules = make_rules(
+                record.rules.answers, record.rules.guesses, rules.hard, rules.max_guesses
+            )
         entrant, why = winner_of(record, result, rules), f"it won {result}"
         if record.rules.as_rules() != rules:
             why += ", though under other rules"

@@ -56,7 +56,9 @@ def say(message: str) -> None:
 
 
 def in_colour() -> bool:
-    return _stdout().isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return (
+        _stdout().isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    )
 
 
 def progress_bar(unit: str, total: int | None = None) -> tqdm[NoReturn]:
@@ -75,7 +77,7 @@ def _reserved_stdout() -> Iterator[TextIO]:
     codecs.register_error("plain", _plain)
     sys.stdout.flush()
     real = os.dup(1)
-    stream = open(real, "w", encoding=sys.stdout.encoding, errors="plain")  # noqa: SIM115
+    stream = os.fdopen(real, "w", encoding=sys.stdout.encoding, errors="plain")
     os.dup2(2, 1)
     try:
         with redirect_stdout(sys.stderr):

@@ -37,7 +37,9 @@ def command(entrant: str, word: str, contest: Contest, number: int, form: str) -
     rules = contest.rules
     secret = as_listed(word, allowed(rules))
     if secret not in allowed(rules):
-        raise InputError(f'"{word}" is not an allowed guess, so it cannot be the secret. Pick another.')
+        raise InputError(
+            f'"{word}" is not an allowed guess, so it cannot be the secret. Pick another.'
+        )
     player = resolve_one(entrant, rules).load()
     get_ready(rules)
     if form == "table":
@@ -57,9 +59,13 @@ def command(entrant: str, word: str, contest: Contest, number: int, form: str) -
     solved = moves[-1].guess == secret
     if form == "json":
         rows = [vars(move) | {"left": len(move.left)} for move in moves]
-        console.write_json({"strategy": player.__name__, "secret": secret, "solved": solved, "moves": rows})
+        console.write_json(
+            {"strategy": player.__name__, "secret": secret, "solved": solved, "moves": rows}
+        )
     else:
-        console.show(f"\n{'Won in' if solved else 'Lost after'} {counted(len(moves), 'guess', 'es')}.")
+        console.show(
+            f"\n{'Won in' if solved else 'Lost after'} {counted(len(moves), 'guess', 'es')}."
+        )
     return 0
 
 
@@ -70,7 +76,8 @@ def _show(number: int, move: Move) -> None:
 
     gain = "no listed answer fits" if move.bits is None else f"{move.bits:.2f} bits"
     narrowing = f"{counted(move.candidates, 'candidate')} -> {len(move.left):,}"
-    console.show(f"\n{number:<2} {tiles(move.guess, move.feedback, console.in_colour())}  {narrowing}, {gain}")
+    row = tiles(move.guess, move.feedback, console.in_colour())
+    console.show(f"\n{number:<2} {row}  {narrowing}, {gain}")
     savings = [counted(move.extra_losses, "game")] if move.extra_losses else []
     savings += [counted(move.regret, "guess", "es")] if move.regret > 0 else []
     verdict = f"saves {' and '.join(savings)} over these candidates" if savings else "as played"
@@ -87,4 +94,9 @@ def _show_traceback(error: BaseException) -> None:
     frame = error.__traceback__
     while frame and frame.tb_frame.f_code.co_filename.startswith(str(PACKAGE)):
         frame = frame.tb_next
-    console.say("\n" + "".join(traceback.format_exception(type(error), error, frame or error.__traceback__)).rstrip())
+    console.say(
+        "\n"
+        + "".join(
+            traceback.format_exception(type(error), error, frame or error.__traceback__)
+        ).rstrip()
+    )

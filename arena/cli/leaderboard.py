@@ -20,7 +20,9 @@ _SUFFIXES = {".md": "markdown", ".csv": "csv", ".json": "json", ".tex": "latex",
     metavar="FILE",
     help="Rewrite the table between <!-- arena:start --> and <!-- arena:end -->.",
 )
-def command(results: Sequence[Path], form: str, rank: str, out: Path | None, update: Path | None) -> None:
+def command(
+    results: Sequence[Path], form: str, rank: str, out: Path | None, update: Path | None
+) -> None:
     """Publish the newest result, or several merged.
 
     Each result is verified first. Without --format, the name given to --out picks the format.
@@ -40,7 +42,9 @@ def command(results: Sequence[Path], form: str, rank: str, out: Path | None, upd
         console.say(f"Showing {results[0]}")
     board = Board(merge({str(path): load_verified(path) for path in results}), rank)
     if update:
-        storage.write_atomically(update, between_markers(read_bytes(update), as_markdown(board), update))
+        storage.write_atomically(
+            update, between_markers(read_bytes(update), as_markdown(board), update)
+        )
         console.say(f"Updated {update}")
     if out and not options.was_given("form"):
         form = _SUFFIXES.get(out.suffix.lower(), form)
@@ -48,7 +52,9 @@ def command(results: Sequence[Path], form: str, rank: str, out: Path | None, upd
         deliver(render(board, form), out, results, for_people=form == "table")
 
 
-def deliver(document: str, out: Path | None, sources: Sequence[Path], for_people: bool = False) -> None:
+def deliver(
+    document: str, out: Path | None, sources: Sequence[Path], for_people: bool = False
+) -> None:
     """Print the document, or write it to a file that is not one of its sources."""
     from arena.tournament.storage import write_atomically
 

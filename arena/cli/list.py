@@ -24,13 +24,23 @@ def command(form: str) -> None:
         console.show(printable(f"{each['name']:<15} {each['origin']}"))
         defaults = ", ".join(f"{key}={value}" for key, value in each["options"].items())
         problem = each["error"] and f"Could not be loaded: {each['error']}"
-        for remark in filter(None, (each["description"], defaults and f"Options: {defaults}", problem)):
+        for remark in filter(
+            None, (each["description"], defaults and f"Options: {defaults}", problem)
+        ):
             console.show("\n".join(wrap(f"    {printable(remark)}", "    ")))
     lists = [
-        [each["name"], f"{each['words']:,}", f"{each['guesses']:,}" if each["guesses"] else "", each["about"]]
+        [
+            each["name"],
+            f"{each['words']:,}",
+            f"{each['guesses']:,}" if each["guesses"] else "",
+            each["about"],
+        ]
         for each in found["word_lists"]
     ]
-    console.show("\n" + table(["word list", "words", "guesses", ""], lists, ["left", "right", "right", "left"]))
+    console.show(
+        "\n"
+        + table(["word list", "words", "guesses", ""], lists, ["left", "right", "right", "left"])
+    )
     sites = [[printable(each["name"]), printable(each["url"])] for each in found["sites"]]
     console.show("\n" + table(["site", "address"], sites, ["left", "left"]))
 
@@ -63,6 +73,8 @@ def _inventory() -> dict[str, list[dict[str, Any]]]:
     sizes.append((shipped.PLAYED, len(shipped.played()), None, "real past puzzles, for --secrets"))
     return {
         "strategies": strategies,
-        "word_lists": [dict(zip(("name", "words", "guesses", "about"), each, strict=True)) for each in sizes],
+        "word_lists": [
+            dict(zip(("name", "words", "guesses", "about"), each, strict=True)) for each in sizes
+        ],
         "sites": [{"name": name, "url": url} for name, url in sites.items()],
     }

@@ -41,7 +41,9 @@ def command(name: str, package: bool) -> None:
             with Path(path).open("x", encoding="utf-8") as file:
                 file.write(text.substitute(name=name, function=function))
         except OSError as error:
-            raise InputError(f"{path} cannot be written: {error.strerror}. Try elsewhere.") from None
+            raise InputError(
+                f"{path} cannot be written: {error.strerror}. Try elsewhere."
+            ) from None
     console.show(f"Wrote {', '.join(files)}. Next:\n")
     console.show("\n".join(f"    {step}" for step in steps))
 
@@ -51,7 +53,9 @@ def _require_free(name: str, function: str) -> None:
     from arena.plugins.sources import installed
 
     if not re.fullmatch(r"[A-Za-z]([\w-]{0,60}[A-Za-z0-9])?", name, re.ASCII):
-        raise InputError(f'"{name}" will not do as a name. Use letters, digits and hyphens: my-idea')
+        raise InputError(
+            f'"{name}" will not do as a name. Use letters, digits and hyphens: my-idea'
+        )
     if function in sys.stdlib_module_names:
         owner = "a standard module"
     elif keyword.iskeyword(function) or function in _TAKEN:

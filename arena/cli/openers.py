@@ -55,7 +55,9 @@ def command(
                         console.say(f"Resuming: {done:,} of {tried:,} openers are done.")
                         bar.initial = done
                     bar.n, bar.total = done, tried
-                    bar.set_postfix_str("".join(f"best: {mark.word}" for mark in search.leaders[:1]))
+                    bar.set_postfix_str(
+                        "".join(f"best: {mark.word}" for mark in search.leaders[:1])
+                    )
             except KeyboardInterrupt:
                 if prove:
                     console.say("The same command, in this folder, will resume the search.")
@@ -63,27 +65,45 @@ def command(
 
     complete = bool(words) or tried == len(contest.rules.guesses)
     openers = [
-        {"word": mark.word, "total": total, "lost": lost, "mean": round(total / len(contest.secrets), 4)}
+        {
+            "word": mark.word,
+            "total": total,
+            "lost": lost,
+            "mean": round(total / len(contest.secrets), 4),
+        }
         for mark in search.leaders
         for lost, total in [lost_and_total(mark.cost)]
     ]
     if form == "json":
-        console.write_json({"openers": openers, "proven": complete and search.exact, "tried": tried})
+        console.write_json(
+            {"openers": openers, "proven": complete and search.exact, "tried": tried}
+        )
         return
     costs = [mark.cost for mark in search.leaders]
     rows = [
-        [str(costs.index(cost) + 1), printable(str(each["word"])), f"{each['total']:,}", f"{each['mean']:.4f}", str(each["lost"])]
+        [
+            str(costs.index(cost) + 1),
+            printable(str(each["word"])),
+            f"{each['total']:,}",
+            f"{each['mean']:.4f}",
+            str(each["lost"]),
+        ]
         for cost, each in zip(costs, openers, strict=True)
     ]
-    console.show(table(["#", "opener", "total", "mean", "lost"], rows, ["right", "left"] + ["right"] * 3))
+    console.show(
+        table(["#", "opener", "total", "mean", "lost"], rows, ["right", "left"] + ["right"] * 3)
+    )
     if search.exact:
         note = f"Totals are exact, for {printable(player.name) if player else 'best play'}."
     elif player:
-        note = f"{printable(player.name)} uses chance, so these totals are for round {number} alone."
+        note = (
+            f"{printable(player.name)} uses chance, so these totals are for round {number} alone."
+        )
     else:
         note = "Some searches were cut short, so a total may be too high; --prove finishes them."
     if not complete:
-        note += f" Not proven: only the {tried:,} openers that make the most groups were tried; --prove tries all."
+        note += f" Not proven: only the {tried:,} openers that make the most groups were tried."
+        note += " --prove tries all."
     elif not words:
         note += f" {'Proven: all' if search.exact else 'All'} {tried:,} allowed openers were tried."
     console.show("\n".join(["", *wrap(note)]))

@@ -24,13 +24,25 @@ if TYPE_CHECKING:
 @click.argument("entrant", required=False)
 @click.option("--url", metavar="ADDRESS", help="The page.  [default: the New York Times]")
 @click.option("--site", metavar="NAME|FILE", help="Use this site plugin, and by default its page.")
-@click.option("--practice", is_flag=False, flag_value="", metavar="[WORD]", help="Play offline, on a page of our own.")
+@click.option(
+    "--practice",
+    is_flag=False,
+    flag_value="",
+    metavar="[WORD]",
+    help="Play offline, on a page of our own.",
+)
 @options.result
 @click.option("--headless", is_flag=True, help="Show no window.")
 @click.option("--browser", type=options.PATH, metavar="PATH", help="Chrome, Chromium or Edge.")
 @click.option("--profile", type=options.PATH, metavar="DIR", help="Keep a streak in this folder.")
 @click.option("--accept-terms", is_flag=True, help="You accept the site's terms, if it asks.")
-@click.option("--timeout", type=click.FloatRange(1, 3600), default=40, metavar="SECONDS", help="How long to wait for the site at each step.")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(1, 3600),
+    default=40,
+    metavar="SECONDS",
+    help="How long to wait for the site at each step.",
+)
 @options.rules
 @options.one_round
 @options.form()
@@ -69,17 +81,27 @@ def command(
             url = stack.enter_context(serve_practice(rules, secret, player.__name__))
         try:
             hidden = headless or not browsers.has_display()
-            page = stack.enter_context(browsers.open_page(hidden, browser, profile, practice is not None))
+            page = stack.enter_context(
+                browsers.open_page(hidden, browser, profile, practice is not None)
+            )
             visit = Visit(page, game, timeout, lambda: accept_terms or _ask_about_terms())
             visit.arrive(url, sites, rules.length)
             if visit.site_name == DEFAULT_SITE and not entrant and player.__name__ != "likely":
-                console.say("This site now uses unlisted answers too, which `arena play likely` expects.")
+                console.say(
+                    "This site now uses unlisted answers too, which `arena play likely` expects."
+                )
             if game.history:
-                console.say("This game is already finished." if game.over else "Resuming the game on the board.")
+                console.say(
+                    "This game is already finished."
+                    if game.over
+                    else "Resuming the game on the board."
+                )
             play(game, visit, player, rules, Chance(contest.seed, number))
             visit.linger()
         except ArenaError as error:
-            failure = SiteError(f"{error}{_screenshot(visit)}") if isinstance(error, SiteError) else error
+            failure = (
+                SiteError(f"{error}{_screenshot(visit)}") if isinstance(error, SiteError) else error
+            )
 
     name, title = (visit.site_name, visit.title) if visit else (None, "")
     if form == "json":

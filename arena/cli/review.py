@@ -21,7 +21,13 @@ if TYPE_CHECKING:
 @options.top("positions")
 @options.form()
 def command(
-    entrant: str, contest: Contest, number: int, jobs: int | None, timeout: float, top: int, form: str
+    entrant: str,
+    contest: Contest,
+    number: int,
+    jobs: int | None,
+    timeout: float,
+    top: int,
+    form: str,
 ) -> None:
     """Find where a strategy gives guesses away against best play.
 
@@ -47,8 +53,8 @@ def command(
         notes.append(f"It uses chance, so this counts round {number} of seed {contest.seed} alone.")
     if result.lost:
         notes.append(
-            f"A lost game counts as {contest.rules.max_guesses + 1}. Best play avoids losses first, "
-            "even at the price of guesses, so a regret can be negative."
+            f"A lost game counts as {contest.rules.max_guesses + 1}. Best play avoids losses "
+            "first, even at the price of guesses, so a regret can be negative."
         )
     if contest.secrets != contest.rules.answers:
         notes.append("Best play was told which secrets are played; the strategy was not.")
@@ -59,7 +65,9 @@ def command(
             else "Some positions were too big for a proof. There, best play is the best found."
         )
     if form == "json":
-        console.write_json({"strategy": player.name, "round": number, **vars(result), "notes": notes})
+        console.write_json(
+            {"strategy": player.name, "round": number, **vars(result), "notes": notes}
+        )
     else:
         _show(player.name, result, notes, top)
 
@@ -68,8 +76,9 @@ def _show(name: str, review: Review, notes: list[str], top: int) -> None:
     from arena.report.board import counted, printable
     from arena.report.terminal import table, wrap
 
+    games = counted(review.lost, "game")
     summary = (
-        f"{printable(name)} takes {review.total:,} guesses and loses {counted(review.lost, 'game')}. "
+        f"{printable(name)} takes {review.total:,} guesses and loses {games}. "
         f"Best play takes {review.optimum:,} and loses {review.optimum_lost:,}. The difference of "
         f"{review.total - review.optimum:,} arises in {counted(len(review.positions), 'position')}."
     )

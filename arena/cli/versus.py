@@ -65,10 +65,17 @@ def _show(duel: Duel, limit: int) -> None:
         f"A win is a word found in fewer guesses; a lost game counts as {limit + 1}.",
     ]
     if max(duel.rounds) > 1:
-        lines.append(f"Scores are means over {max(duel.rounds)} rounds; the games are from round 1.")
+        lines.append(
+            f"Scores are means over {max(duel.rounds)} rounds; the games are from round 1."
+        )
     console.show("\n".join(part for line in lines for part in wrap(line)))
     rows = [
-        [printable(word.secret) * (side == 0), name, f"{word.scores[side]:g}", printable(" ".join(word.games[side][:limit]))]
+        [
+            printable(word.secret) * (side == 0),
+            name,
+            f"{word.scores[side]:g}",
+            printable(" ".join(word.games[side][:limit])),
+        ]
         for word in duel.words
         for side, name in enumerate((first, second))
     ]

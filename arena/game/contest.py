@@ -59,7 +59,9 @@ def set_up(
         guess_list = _read(reader, words if guesses is None else guesses, "guesses")
     rules = _join(answer_list, guess_list, bool(hard), max_guesses)
     if length not in (None, rules.length):
-        raise InputError(f"The shipped lists have no words of {length} letters. Add --answers FILE.")
+        raise InputError(
+            f"The shipped lists have no words of {length} letters. Add --answers FILE."
+        )
 
     pool = answer_list if secrets is None else _read(reader, secrets, "secrets")
     _require_allowed(pool, rules)

@@ -62,6 +62,8 @@ def replay_games(games: Games, rules: Rules) -> Moves:
             elif guess == secret and number < len(guesses):
                 fault = "it goes on after the secret is found."
             if fault:
-                raise VerificationError(f'the game for "{secret}" is wrong {where(history)}: {fault}')
+                raise VerificationError(
+                    f'the game for "{secret}" is wrong {where(history)}: {fault}'
+                )
             history += ((guess, compare(secret, guess)),)
     return moves

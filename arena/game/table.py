@@ -83,7 +83,9 @@ class Table:
             return np.full(len(guesses), price[1])
         costs = np.empty(len(guesses))
         for block in _blocks(secrets, guesses):
-            _kernels().fill_costs(*self.labels(secrets, guesses[block]), price, largest, costs[block])
+            _kernels().fill_costs(
+                *self.labels(secrets, guesses[block]), price, largest, costs[block]
+            )
         return costs
 
     def weighted_costs(
@@ -132,7 +134,9 @@ class Table:
     def _columns(self, guesses: Ids) -> Letters:
         """The letters of these words, one row a place."""
         run = _as_run(guesses)
-        return np.ascontiguousarray(self._by_place[:, run]) if run else self._by_place.take(guesses, 1)
+        return (
+            np.ascontiguousarray(self._by_place[:, run]) if run else self._by_place.take(guesses, 1)
+        )
 
 
 @lru_cache(maxsize=3)

@@ -40,7 +40,11 @@ def lay_out(text: str, suffix: str) -> Layout:
         raise InputError(f"has more than {limits.LINES:,} lines. Use a shorter list.")
     if (columns := _json_columns(text)) is not None:
         return Layout(columns, named=True)
-    if suffix in _SOURCE_SUFFIXES or re.match(r"\s*[\[{]\s*[\"']", text) or _ASSIGNMENT.search(text):
+    if (
+        suffix in _SOURCE_SUFFIXES
+        or re.match(r"\s*[\[{]\s*[\"']", text)
+        or _ASSIGNMENT.search(text)
+    ):
         return Layout(_source_columns(text), named=True)
     if suffix == ".json":
         raise InputError("is not valid JSON. Mend it, or save the words one a line in a .txt file.")

@@ -116,4 +116,6 @@ def _require_playable(words: Words) -> None:
 
 def _lengths(words: Iterable[str]) -> str:
     commonest = sorted(Counter(map(len, words)).most_common(12))
-    return ", ".join(f"{length} ({count:,} word{'s' * (count != 1)})" for length, count in commonest)
+    return ", ".join(
+        f"{length} ({count:,} word{'s' * (count != 1)})" for length, count in commonest
+    )

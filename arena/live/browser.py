@@ -34,7 +34,9 @@ def open_page(
         context = _launch(playwright, settings, program, profile)
         try:
             if offline:
-                context.route(lambda url: not url.startswith("http://127.0.0.1:"), lambda r: r.abort())
+                context.route(
+                    lambda url: not url.startswith("http://127.0.0.1:"), lambda r: r.abort()
+                )
             yield context.pages[0] if context.pages else context.new_page()
         except KeyboardInterrupt:
             _kill_browser()  # Playwright cannot be talked to after an interrupted call
@@ -87,7 +89,9 @@ def _launch(
             if program or not any(sign in str(error) for sign in ("doesn't exist", "is not found")):
                 troubles.append(first_line(error))
     if troubles:
-        remedy = "Check --browser." if program else "Try --headless, or name another with --browser."
+        remedy = (
+            "Check --browser." if program else "Try --headless, or name another with --browser."
+        )
         in_use = " Is the profile open in another window?" if profile else ""
         raise SiteError(f"The browser did not start: {troubles[0].rstrip('.')}.{in_use} {remedy}")
     raise SiteError(

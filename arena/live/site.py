@@ -12,9 +12,10 @@ if TYPE_CHECKING:
 
 _CLICK_MILLISECONDS = 1000
 _IS_ON_TOP = """elements => elements.map(element => {
+    if (!element.isConnected) return false;
     element.scrollIntoView({block: "nearest"});
-    const box = element.getBoundingClientRect();
-    const hit = element.getRootNode().elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+    const {x, y, width, height} = element.getBoundingClientRect();
+    const hit = element.getRootNode().elementFromPoint(x + width / 2, y + height / 2);
     return element.contains(hit) && !element.disabled;
 })"""
 
@@ -76,7 +77,9 @@ class Site(ABC):
 
         matches = self.page.locator(selector).locator("visible=true")
         try:
-            matches.nth(matches.evaluate_all(_IS_ON_TOP).index(True)).click(timeout=_CLICK_MILLISECONDS)
+            matches.nth(matches.evaluate_all(_IS_ON_TOP).index(True)).click(
+                timeout=_CLICK_MILLISECONDS
+            )
         except (ValueError, TimeoutError):
             return False
         return True

@@ -32,7 +32,9 @@ _ENTERS = 4
 
 
 class Visit:
-    def __init__(self, page: Page, game: Game, patience: float, consent: Callable[[], bool]) -> None:
+    def __init__(
+        self, page: Page, game: Game, patience: float, consent: Callable[[], bool]
+    ) -> None:
         """`patience` is the seconds that any one step may take. `consent` asks about terms."""
         self.page, self.game = page, game
         self.site_name: str | None = None
@@ -131,18 +133,23 @@ class Visit:
             response = self.page.goto(url, wait_until="commit", timeout=1000 * self._patience)
         except Error as error:
             cause = first_line(error).partition(" at ")[0].rstrip(".")
-            raise SiteError(f"{url} could not be opened: {cause}. Check the address and the network.") from None
+            raise SiteError(
+                f"{url} could not be opened: {cause}. Check the address and the network."
+            ) from None
         status = response.status if response else 200
         for _ in self._polls(self._patience / 2 if status < 400 else _REPLY_SECONDS):
             with _unless_navigating():
                 self._require_welcome()
-                for name, site in sites.items():
+                # The latest first: the Times's landing page has the vaguest markup.
+                for name, site in reversed(list(sites.items())):
                     if self.page.locator(site.marker).count():
                         self.site_name, self._site = name, site(self.page)
                         self.title = self._site.title()
                         return
         if status >= 400:
-            raise SiteError(f"{url} answered with the error {status}. Check the address, or try later.")
+            raise SiteError(
+                f"{url} answered with the error {status}. Check the address, or try later."
+            )
         raise SiteError(
             f"The page at {url} has markup that no site plugin recognises ({', '.join(sites)}). "
             "Check the address, or write a plugin for it: see docs/sites.md."
@@ -151,7 +158,10 @@ class Visit:
     def _require_welcome(self) -> None:
         for frame in self.page.frames:
             if not frame.is_detached() and frame.get_by_text("You have been blocked").count():
-                raise SiteError('The site says "You have been blocked", so arena stops. Play by hand with: arena assist')
+                raise SiteError(
+                    'The site says "You have been blocked", so arena stops. '
+                    "Play by hand with: arena assist"
+                )
 
     def _settled_board(self) -> Reading:
         self._ready_board()
@@ -210,7 +220,9 @@ class Visit:
                 _REPLY_SECONDS,
             )
             if board.busy:  # the strategy can think while the last tile is still turning
-                board = self._watch(lambda now: now.history != self.game.history or not now.busy, self._patience)
+                board = self._watch(
+                    lambda now: now.history != self.game.history or not now.busy, self._patience
+                )
             if self._has_moved_on(board):
                 return None
             if board.message and board.typed == guess and not self._is_covered():

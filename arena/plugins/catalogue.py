@@ -35,7 +35,7 @@ class Catalogue:
         self._offers: dict[Source, list[Offer]] = {}
 
     def offers(self, sources: Sequence[Source]) -> list[Offer]:
-        """Every strategy of these sources. A source that fails gives one offer, with the problem."""
+        """Every strategy of these sources. One that fails gives one offer, with the problem."""
         new = [source for source in dict.fromkeys(sources) if source not in self._offers]
         for source, found in zip(new, self.runner(_open, [(s,) for s in new]), strict=True):
             if isinstance(found, ArenaError):

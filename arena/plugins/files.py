@@ -48,7 +48,9 @@ def _put_within_reach(folder: Path) -> None:
     # Two plugins may each have a helper.py.
     for name in {entry.name.removesuffix(".py") for entry in folder.iterdir()} & set(sys.modules):
         module = vars(sys.modules[name])
-        home = str(Path(next(iter(module.get("__path__", ())), module.get("__file__") or "")).parent)
+        home = str(
+            Path(next(iter(module.get("__path__", ())), module.get("__file__") or "")).parent
+        )
         if home in _folders and home != here:
             for loaded in [key for key in sys.modules if key.partition(".")[0] == name]:
                 del sys.modules[loaded]

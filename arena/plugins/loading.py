@@ -64,10 +64,13 @@ def summary(strategy: object) -> str:
 def blame(error: BaseException) -> str:
     """The error as a sentence, with the last line of the author's code that it came through."""
     own = (str(PACKAGE), str(Path(pluggy.__file__).parent), "<frozen")
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(own)]
+    frames = [
+        f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(own)
+    ]
     theirs = [frame for frame in frames if frame.filename == frames[0].filename]
     if isinstance(error, SyntaxError) and error.filename:
-        return f"{type(error).__name__}: {error.msg} ({Path(error.filename).name}, line {error.lineno})."
+        place = f"{Path(error.filename).name}, line {error.lineno}"
+        return f"{type(error).__name__}: {error.msg} ({place})."
     if not theirs:
         return describe(error)
     place = f"{Path(theirs[-1].filename).name}, line {theirs[-1].lineno}"

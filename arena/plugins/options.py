@@ -37,7 +37,9 @@ def fault_in_signature(strategy: object) -> str | None:
             "Options go after a * and need defaults: def mine(turn, *, depth=2)"
         )
     if OPENER in _parameters(strategy):
-        return f'it has an option "{OPENER}", a name that arena provides itself. Remove or rename it.'
+        return (
+            f'it has an option "{OPENER}", a name that arena provides itself. Remove or rename it.'
+        )
     return None
 
 

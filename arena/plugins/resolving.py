@@ -24,8 +24,10 @@ log = logging.getLogger(__name__)
 Wanted = str | os.PathLike[str] | Strategy
 
 
-def resolve(wanted: Sequence[Wanted], rules: Rules | None, runner: Runner = run_here) -> list[Entrant]:
-    """The entrants that were asked for. One that cannot be loaded is among them, with its problem."""
+def resolve(
+    wanted: Sequence[Wanted], rules: Rules | None, runner: Runner = run_here
+) -> list[Entrant]:
+    """The entrants that were asked for. Any that cannot be loaded are among them."""
     resolver = _Resolver(Catalogue(runner), rules)
     distinct: dict[tuple[object, ...], Entrant] = {}
     for each in wanted:
@@ -72,7 +74,9 @@ class _Resolver:
     def warn_of_broken_plugins(self, entered: list[Offer]) -> None:
         for offer in vars(self).get("_installed", ()):
             if offer.problem and not any(offer is other for other in entered):
-                log.warning(f"The plugin {offer.source.origin} could not be loaded: {offer.problem}")
+                log.warning(
+                    f"The plugin {offer.source.origin} could not be loaded: {offer.problem}"
+                )
 
     @cached_property
     def _installed(self) -> list[Offer]:
@@ -95,7 +99,9 @@ class _Resolver:
         if any(mark in target for mark in "./\\"):
             raise InputError(f"{target} does not exist. Check the path.")
         if ":" in target:
-            raise InputError(f'"{target}" is no entrant. Write an option as in entropy:opener=crane.')
+            raise InputError(
+                f'"{target}" is no entrant. Write an option as in entropy:opener=crane.'
+            )
         names = [*(offer.name for offer in self._installed), ALL]
         advice = f' Did you mean "{target}.py"?' if sources.at_path(f"{target}.py") else ""
         raise InputError(
@@ -116,7 +122,10 @@ class _Resolver:
         if OPENER in options and self._rules:
             options[OPENER] = ",".join(checked_openers(options[OPENER], self._rules))
         return Entrant(
-            with_options(offer.name, options), with_options(self._head(offer), options), offer, options
+            with_options(offer.name, options),
+            with_options(self._head(offer), options),
+            offer,
+            options,
         )
 
     def _head(self, offer: Offer) -> str:
@@ -154,7 +163,9 @@ def checked_openers(opener: str, rules: Rules) -> list[str]:
     words = [as_listed(word.strip(), allowed(rules)) for word in opener.split(",")]
     for word in words:
         if word not in allowed(rules):
-            raise InputError(f'The opener "{word}" is not an allowed guess. Pick one from the list.')
+            raise InputError(
+                f'The opener "{word}" is not an allowed guess. Pick one from the list.'
+            )
     return words
 
 
@@ -176,7 +187,9 @@ def _told_apart(entrants: list[Entrant]) -> list[Entrant]:
         name, source = entrant.name, entrant.offer.source
         if claimants[entrant.offer.name] > 1:
             functions_only = all(
-                isinstance(other, Function) for claim, other in claims if claim == entrant.offer.name
+                isinstance(other, Function)
+                for claim, other in claims
+                if claim == entrant.offer.name
             )
             name = name if functions_only else f"{source.origin}::{name}"
         seen[name] += 1

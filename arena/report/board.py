@@ -114,7 +114,8 @@ class Board:
         last = self._bar_count - 2
         counts = [*won[:last], sum(won[last:]), lost]
         return "".join(
-            _BARS[round(count / max(counts) * (len(_BARS) - 1))] if count else "·" for count in counts
+            _BARS[round(count / max(counts) * (len(_BARS) - 1))] if count else "·"
+            for count in counts
         )
 
     def as_data(self) -> dict[str, Any]:

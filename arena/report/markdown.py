@@ -47,5 +47,7 @@ def between_markers(document: bytes, table: str, label: object) -> bytes:
 
 def _escape(text: str) -> str:
     return re.sub(
-        r"[\\`*_\[\]<>&|~$]", lambda found: _ENTITIES.get(found[0], f"\\{found[0]}"), printable(text)
+        r"[\\`*_\[\]<>&|~$]",
+        lambda found: _ENTITIES.get(found[0], f"\\{found[0]}"),
+        printable(text),
     )

@@ -63,7 +63,9 @@ def _hardest_words(board: Board, scored: list[Row]) -> list[dict[str, Any]]:
         for secret, total in totals.items():
             means[secret].append(total / len(rounds))
     ranked = sorted((-fmean(each), secret) for secret, each in means.items() if each)
-    return [{"word": word, "mean": -mean, "lost_by": lost_by[word]} for mean, word in ranked[:_HARDEST]]
+    return [
+        {"word": word, "mean": -mean, "lost_by": lost_by[word]} for mean, word in ranked[:_HARDEST]
+    ]
 
 
 def _showpiece(games: dict[str, Any], hardest: list[dict[str, Any]]) -> list[list[tuple[str, str]]]:

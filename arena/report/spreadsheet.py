@@ -15,7 +15,10 @@ _DATE = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\
 def as_csv(board: Board) -> str:
     keys = [key for key in KEYS if key != "distribution"]
     wins = [f"won_in_{guesses}" for guesses in range(1, board.terms.max_guesses + 1)]
-    rows = ([*map(row.get, keys), *(row["distribution"] or [None] * (len(wins) + 1))[:-1]] for row in board.rows)
+    rows = (
+        [*map(row.get, keys), *(row["distribution"] or [None] * (len(wins) + 1))[:-1]]
+        for row in board.rows
+    )
     return _write([keys + wins, *rows])
 
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from arena.game.arrays import Codes, Ids, Ints
 from arena.game.compiler import kernel, lean_kernel
-from arena.search.lanes import MOST_ROWS, count_distinct
 from arena.search.cost import LOSS
+from arena.search.lanes import MOST_ROWS, count_distinct
 from arena.search.state import LANES, SPENT, Bits, Search, View
 
 
@@ -58,7 +58,9 @@ def floor_by_candidates(codes: Codes, own_column: Ids, rows: Ids, left: int) -> 
 
 
 @kernel
-def floor_by_guesses(search: Search, view: View, rows: Ids, legal: Bits, left: int) -> tuple[int, bool]:
+def floor_by_guesses(
+    search: Search, view: View, rows: Ids, legal: Bits, left: int
+) -> tuple[int, bool]:
     """A floor from the best merit of any legal guess, and whether it is exact.
 
     No candidate may tell all the others apart: `floor_by_candidates` comes first.
@@ -112,7 +114,9 @@ def rank_guesses(
 
 
 @kernel
-def count_groups(search: Search, view: View, rows: Ids, legal: Bits, enough: int) -> tuple[Ids, int]:
+def count_groups(
+    search: Search, view: View, rows: Ids, legal: Bits, enough: int
+) -> tuple[Ids, int]:
     """How many groups each legal column splits the rows into (0 if illegal), and the most.
 
     It stops early, with the counts unfinished, once a column makes `enough` groups.

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from arena.game.arrays import Codes, Ids, Ints
+from arena.game.arrays import Ids, Ints
 from arena.game.compiler import kernel, lean_kernel
 from arena.search import memo
 from arena.search.bounds import floor_by_candidates, floor_by_guesses, floor_by_size, rank_guesses
-from arena.search.facts import OPENING, has, legal_columns
 from arena.search.cost import ENDLESS
+from arena.search.facts import OPENING, has, legal_columns
 from arena.search.state import CUTS, SPENT, Key, Search, View
 from arena.search.views import narrow
 
@@ -27,7 +27,9 @@ def cost_of(search: Search, view: View, rows: Ids, column: int, left: int, limit
     """
     guess = view.guesses[column]
     members, groups = _split(search, view, rows, column)
-    total = len(rows) + _raise_floors(search, view, members, groups, guess, left - 1, limit - len(rows))
+    total = len(rows) + _raise_floors(
+        search, view, members, groups, guess, left - 1, limit - len(rows)
+    )
     for group in groups:
         if total >= limit:
             break
@@ -38,7 +40,10 @@ def cost_of(search: Search, view: View, rows: Ids, column: int, left: int, limit
         legal = legal_columns(search, view, guess, view.secrets[subset[0]])
         if len(subset) >= WORTH_NARROWING:
             inside = narrow(search, view, subset, legal)
-            subset, legal = inside.own_column, legal_columns(search, inside, np.int32(OPENING), guess)
+            subset, legal = (
+                inside.own_column,
+                legal_columns(search, inside, np.int32(OPENING), guess),
+            )
 
         room = limit - total + group[FLOOR]
         columns, floors = rank_guesses(search, inside, subset, legal, left - 1, room)
@@ -47,7 +52,9 @@ def cost_of(search: Search, view: View, rows: Ids, column: int, left: int, limit
             if tried == search.width:
                 search.tally[CUTS] += 1
                 break
-            best = min(best, cost_of(search, inside, subset, columns[tried], left - 1, min(best, room)))
+            best = min(
+                best, cost_of(search, inside, subset, columns[tried], left - 1, min(best, room))
+            )
             tried += 1
             if search.tally[SPENT] > search.budget:
                 return ENDLESS
@@ -93,7 +100,10 @@ def _sort_by_falling_size(groups: Ints) -> None:
     for unsorted in range(1, len(groups)):
         start, end, place = groups[unsorted, START], groups[unsorted, END], unsorted
         while place and groups[place - 1, END] - groups[place - 1, START] < end - start:
-            groups[place, START], groups[place, END] = groups[place - 1, START], groups[place - 1, END]
+            groups[place, START], groups[place, END] = (
+                groups[place - 1, START],
+                groups[place - 1, END],
+            )
             place -= 1
         groups[place, START], groups[place, END] = start, end
 

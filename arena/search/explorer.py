@@ -8,9 +8,9 @@ from arena.game.arrays import Ids, Ints
 from arena.game.position import Position
 from arena.search.bounds import rank_guesses
 from arena.search.branch import WORTH_NARROWING, cost_of
+from arena.search.cost import ENDLESS
 from arena.search.facts import OPENING, facts_of, legal_columns
 from arena.search.memo import empty_memo
-from arena.search.cost import ENDLESS
 from arena.search.state import CUTS, LANES, SPENT, Bits, Search
 from arena.search.views import narrow, whole_view
 

@@ -48,13 +48,17 @@ def _emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     builder.store(zeros, distinct)
     with cgutils.for_range(builder, rows.nitems) as this:
         row = builder.sext(builder.load(builder.gep(rows.data, [this.index])), number)
-        mine = builder.load(at(codes, builder.add(builder.mul(row, stride), start), vector), align=1)
+        mine = builder.load(
+            at(codes, builder.add(builder.mul(row, stride), start), vector), align=1
+        )
         # `unlike` is 1 in the lanes where no earlier row has this code: x ^ y is 0 only if x == y.
         builder.store(ones, unlike)
         with cgutils.for_range(builder, this.index) as other:
             theirs = builder.load(builder.gep(earlier, [number(0), other.index]))
             difference = builder.xor(mine, theirs)
-            builder.store(call(f"llvm.umin.{suffix}", vector, builder.load(unlike), difference), unlike)
+            builder.store(
+                call(f"llvm.umin.{suffix}", vector, builder.load(unlike), difference), unlike
+            )
         builder.store(mine, builder.gep(earlier, [number(0), this.index]))
         builder.store(builder.add(builder.load(distinct), builder.load(unlike)), distinct)
 

@@ -21,7 +21,7 @@ _WORTH_KEEPING = 50  # candidates
 class Solution:
     guess: str
     total: int
-    """Guesses from here on, summed over the candidates. A lost game counts one more than it made."""
+    """Guesses from here on, summed over the candidates. A lost game counts one extra."""
     lost: int
     """How many of the candidates are not found in time."""
     proven: bool
@@ -51,7 +51,9 @@ def _solve(turn: Turn, effort: float) -> Solution:
     position, choices = unpack(turn)
     size = len(turn.candidates)
     if (size <= 2 or turn.guesses_left == 1) and len(choices) == len(position.legal_ids):
-        return Solution(turn.candidates[0], 2 * size - 1, (size - 1) * (turn.guesses_left == 1), True)
+        return Solution(
+            turn.candidates[0], 2 * size - 1, (size - 1) * (turn.guesses_left == 1), True
+        )
     if not fits_in_memory(turn):
         return _solve_by_groups(turn, effort, forced=len(choices) == 1)
 

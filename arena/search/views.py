@@ -9,7 +9,9 @@ from arena.search.state import LANES, SPENT, Bits, Search, View
 
 
 @kernel
-def whole_view(search: Search, codes: Codes, secrets: Ids, guesses: Ids, own: Ids, facts: int) -> View:
+def whole_view(
+    search: Search, codes: Codes, secrets: Ids, guesses: Ids, own: Ids, facts: int
+) -> View:
     """A view with every guess in it. Only hard mode asks it who holds a fact."""
     slot, slots = number_useful_facts(search, secrets, facts)
     holders = np.zeros((slots, codes.shape[1] // LANES), np.uint64)
@@ -28,7 +30,11 @@ def narrow(search: Search, view: View, rows: Ids, legal: Bits) -> View:
     own_column = np.empty(len(rows), np.int32)
     kept = np.empty(len(view.guesses), np.int32)
     for place, row in enumerate(rows):
-        secrets[place], own_column[place], kept[place] = view.secrets[row], place, view.own_column[row]
+        secrets[place], own_column[place], kept[place] = (
+            view.secrets[row],
+            place,
+            view.own_column[row],
+        )
     slot, slots = number_useful_facts(search, secrets, len(view.slot))
     asked = _count_useful_facts(search.facts, view.guesses, slot, legal)
     holders = np.zeros((slots, len(legal)), np.uint64)

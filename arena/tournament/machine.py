@@ -23,7 +23,9 @@ def cpu_allowance(cgroup: Path = _CGROUP) -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     allowances = [cores or 1]
     for folder in _groups(cgroup):
-        version_1 = _numbers(folder / "cpu/cpu.cfs_quota_us") + _numbers(folder / "cpu/cpu.cfs_period_us")
+        version_1 = _numbers(folder / "cpu/cpu.cfs_quota_us") + _numbers(
+            folder / "cpu/cpu.cfs_period_us"
+        )
         for quota in (_numbers(folder / "cpu.max"), version_1):
             if len(quota) == 2:
                 allowances.append(math.ceil(quota[0] / quota[1]))

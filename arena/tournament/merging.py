@@ -54,7 +54,11 @@ def compare_terms(one: Terms, other: Terms) -> list[str]:
         }
 
     ours, theirs = described(one), described(other)
-    return [f"{rule} ({ours[rule]} against {theirs[rule]})" for rule in ours if ours[rule] != theirs[rule]]
+    return [
+        f"{rule} ({ours[rule]} against {theirs[rule]})"
+        for rule in ours
+        if ours[rule] != theirs[rule]
+    ]
 
 
 def _same(one: Entry, other: Entry) -> bool:

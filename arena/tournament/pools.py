@@ -72,7 +72,9 @@ class Pool(ABC):
         [(_, result)] = self.drain(lambda: next(jobs, None))
         return result
 
-    def call_each(self, function: Callable[..., Any], calls: Sequence[tuple[Any, ...]]) -> list[Any]:
+    def call_each(
+        self, function: Callable[..., Any], calls: Sequence[tuple[Any, ...]]
+    ) -> list[Any]:
         """A `Runner`, so that a plugin cannot hang or crash this process while it is imported."""
         limit = min(self.timeout, _IMPORT_SECONDS)
         jobs = enumerate(Task(_call, (function, *arguments), timeout=limit) for arguments in calls)

@@ -73,4 +73,6 @@ def command_line(command: str, words: Iterable[str], flags: Iterable[Iterable[st
     """An arena command, ready to paste into a shell."""
     words, options = list(words), [part for flag in flags for part in flag]
     dashed = any(word.startswith("-") for word in words)
-    return shlex.join(["arena", command, *([*options, "--", *words] if dashed else words + options)])
+    return shlex.join(
+        ["arena", command, *([*options, "--", *words] if dashed else words + options)]
+    )

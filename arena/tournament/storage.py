@@ -111,7 +111,11 @@ def _temporary_beside(path: Path) -> Iterator[tuple[Path, Path]]:
         finally:
             temporary.unlink(missing_ok=True)
     except OSError as error:
-        cause = "a file is in its folder's place" if isinstance(error, FileExistsError) else error.strerror
+        cause = (
+            "a file is in its folder's place"
+            if isinstance(error, FileExistsError)
+            else error.strerror
+        )
         raise InputError(f"{path} cannot be written: {cause}. Name another place.") from None
 
 

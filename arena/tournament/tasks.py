@@ -45,7 +45,7 @@ class Task:
 @dataclass(frozen=True)
 class Failure:
     cause: str
-    place: Place = Place()  # noqa: RUF009 (frozen)
+    place: Place = Place()
 
 
 class OutOfTime(BaseException):

@@ -26,7 +26,9 @@ def convene(
         raise InputError(f"--jobs must be 0 or more, not {jobs}.")
     if not timeout >= 0:
         raise InputError(f"--timeout must be 0 or more, not {timeout}.")
-    local = ThisProcess(timeout) if jobs == 0 else LocalWorkers(jobs or default_jobs(rules), timeout)
+    local = (
+        ThisProcess(timeout) if jobs == 0 else LocalWorkers(jobs or default_jobs(rules), timeout)
+    )
     with closing(local):
         entrants = resolve(wanted, rules, local.call_each)
         if scheduler is None:

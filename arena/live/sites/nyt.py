@@ -8,7 +8,7 @@ _DIALOG = f':is(dialog[open], [role="dialog"], [data-testid="modal-overlay"]):no
 _TERMS = "button.purr-blocker-card__button"
 _LANDING = (
     f'button:not({_TERMS}):is([data-testid="Play"], [data-testid="Continue"], '
-    ':text-matches("^(Play|Continue|See Stats|Admire Puzzle)$", "i"))'
+    ':text-matches("^(Continue|See Stats|Admire Puzzle)$", "i"))'
 )
 _SETTINGS = '#settings-button, [data-testid="settings-button"]'
 _HARD_MODE = 'button[role="switch"][aria-label="Hard Mode"]'
@@ -48,7 +48,7 @@ class NewYorkTimes(arena.Site):
                 self.page.keyboard.press("Escape")
             return True
         if not self.shows('#wordle-app-game [aria-label="Row 1"]'):
-            self.click(_LANDING)
+            self.click(f'{_LANDING}, button:text-is("Play")')
             return True
         return covered or self.shows(f'{_ADVERTISEMENT}, [data-testid="game-wrapper"][inert]')
 

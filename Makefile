@@ -1,0 +1,51 @@
+# Each target sets up what it needs in .venv. Pass options on with: make run ARGS="--hard"
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
+	&& echo $$python && break; done)
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
+
+BOARDS := nyt nyt-hard classic classic-hard played
+rules_nyt-hard := --hard
+rules_classic := --words classic
+rules_classic-hard := --words classic --hard
+rules_played := --secrets played
+
+.PHONY: run test lint bench results $(BOARDS:%=board-%)
+
+run: .venv/installed
+	@$(BIN)/arena run $(ARGS)
+
+test: .venv/installed-dev
+	@sh .ci/find-browser $(BIN)/python
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/installed
+	$(BIN)/python benchmarks/commands.py $(ARGS)
+
+results: $(BOARDS:%=board-%)
+	$(BIN)/arena leaderboard results/nyt.json.gz --update README.md
+
+$(BOARDS:%=board-%): board-%: .venv/installed
+	$(BIN)/arena run $(rules_$*) --save results/$*.json.gz
+	$(BIN)/arena leaderboard results/$*.json.gz --out results/$*.md
+
+$(BIN)/pip:
+	$(if $(PYTHON),,$(error arena needs Python 3.11 or newer. Install it, or set PYTHON=path))
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing arena in .venv" >&2
+	@$(INSTALL) .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing arena and its development tools in .venv" >&2
+	@$(INSTALL) '.[dev]'
+	@touch $@ .venv/installed

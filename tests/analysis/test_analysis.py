@@ -1,0 +1,151 @@
+from pathlib import Path
+
+import pytest
+from support import WORDS
+
+import arena
+from arena.analysis import openers
+from arena.lists import shipped
+
+
+@pytest.mark.parametrize(
+    ("body", "trial", "advice"),
+    [
+        (
+            "return 'crane' if not turn.history else turn.candidates[0]",
+            "another word length",
+            "option opener",
+        ),
+        (
+            "return turn.rules.guesses[0] if turn.guesses_left == 5 else turn.candidates[0]",
+            "hard mode",
+            "breaks hard mode",
+        ),
+        (
+            "return next(w for w in turn.candidates if w in turn.rules.answers)",
+            "secrets off the list",
+            "not in rules.answers",
+        ),
+        (
+            "import random; return random.choice(turn.candidates)",
+            "hidden state and unseeded randomness",
+            "turn.rng",
+        ),
+        (
+            "return next(iter(set(turn.candidates)))",
+            "hidden state and unseeded randomness",
+            "sort any set",
+        ),
+    ],
+)
+def test_check_finds_each_kind_of_fault(cli, plugin, body, trial, advice, monkeypatch):
+    monkeypatch.delenv("PYTHONHASHSEED", raising=False)
+    outcome = cli("check", plugin("mine", body), "-j0", "--format", "json")
+    faults = {each["trial"]: each["fault"] for each in outcome.json["findings"] if each["fault"]}
+    assert (outcome.code, list(faults)) == (1, [trial])
+    assert advice in faults[trial]
+
+
+def test_check_raises_from_python():
+    with pytest.raises(arena.ArenaError, match="failed on the first guess: it returned None"):
+        arena.check(lambda turn: None)
+
+
+def test_explain_shows_the_game_that_the_tournament_played(cli, small):
+    games = arena.run("random", answers=WORDS, seed=5, rounds=2).games("random", 2)
+    secret = max(games, key=lambda word: len(games[word]))
+    command = ["explain", "random", secret.upper(), *small, "--seed", 5, "--round", 2]
+    moves = cli(*command, "--format", "json").json["moves"]
+    assert tuple(move["guess"] for move in moves) == games[secret]
+    assert 2 ** sum(move["bits"] for move in moves) == pytest.approx(len(WORDS), rel=0.01)
+    assert moves[0]["best"] == arena.solve(arena.start(answers=WORDS)).guess
+    assert f"Won in {len(moves)} guesses" in cli(*command).out
+
+
+def test_explain_follows_a_secret_off_the_list(cli):
+    outcome = cli("explain", "entropy", "guano")
+    assert outcome.code == 0
+    assert "no listed answer fits" in outcome.out
+
+
+def test_versus_counts_wins_ties_and_losses(cli, small):
+    result = arena.run("entropy", "frequency", answers=WORDS)
+    gaps = [len(result.games("entropy")[w]) - len(result.games("frequency")[w]) for w in WORDS]
+    duel = cli("versus", "entropy", "frequency", *small, "-j0", "--format", "json").json
+    assert (duel["wins"], duel["ties"]) == (sum(gap < 0 for gap in gaps), gaps.count(0))
+    assert duel["losses"] == sum(gap > 0 for gap in gaps)
+    assert (duel["difference"], duel["ci95"]) == (round(sum(gaps) / len(gaps), 4), None)
+    first, second = duel["words"][0]["scores"]
+    assert abs(first - second) == max(map(abs, gaps))
+    assert "95% interval" in cli("versus", "random", "entropy", *small, "-j0").out
+
+
+@pytest.mark.parametrize(("name", "regret"), [("entropy", 32), ("most-parts", 36)])
+def test_regrets_add_up_to_the_distance_from_the_optimum(cli, name, regret):
+    review = cli("review", name, "-j0", "--format", "json").json
+    regrets = [position["regret"] for position in review["positions"]]
+    assert (review["optimum"], review["total"], sum(regrets)) == (7883, 7883 + regret, regret)
+    assert regrets == sorted(regrets, reverse=True)
+    assert (review["proven"], review["proven_after_opener"]) == (False, True)
+
+
+@pytest.mark.parametrize("secrets", [[], ["--sample", 30]])
+def test_review_stays_true_with_losses_and_chance(cli, small, secrets):
+    command = ["review", "random-filter", *small, *secrets, "--max-guesses", 2, "--round", 2, "-j0"]
+    review = cli(*command, "--format", "json").json
+    positions = review["positions"]
+    assert sum(each["regret"] for each in positions) == review["total"] - review["optimum"]
+    assert (
+        sum(each["extra_losses"] for each in positions)
+        == review["lost"] - review["optimum_lost"]
+        > 0
+    )
+    assert "counts round 2" in cli(*command).out
+
+
+@pytest.fixture
+def ranking(cli):
+    words = shipped.answers("nyt")[::20]
+    Path("words.txt").write_text("\n".join(words))
+    return words, lambda *options: cli(
+        "openers", "--answers", "words.txt", "-j0", "--format", "json", *options
+    )
+
+
+def test_a_proof_ranks_openers_as_solving_each_does(ranking):
+    words, run = ranking
+    solved = sorted((arena.solve(arena.start(answers=words).only([w])).total, w) for w in words)
+    proof = run("--prove", "--top", 3).json
+    assert [(each["total"], each["word"]) for each in proof["openers"]] == solved[:3]
+    assert (proof["proven"], run().json["proven"]) == (True, False)
+
+
+def test_openers_can_be_ranked_by_an_entrant(ranking):
+    words, run = ranking
+    rows = arena.run(*(f"frequency:opener={word}" for word in words[:3]), answers=words).rows
+    found = run("frequency", "--only", ",".join(words[:3])).json["openers"]
+    assert [(each["word"], each["total"]) for each in found] == [
+        (r["opener"], r["total"]) for r in rows
+    ]
+
+
+def test_an_interrupted_proof_resumes(ranking, monkeypatch):
+    words, run = ranking
+    whole, searched, prove = run("--prove").json, [], openers._by_proof
+
+    def interrupted_once(slate, rules, batch, limit):
+        if len(searched) == 25:
+            searched.append(None)
+            raise KeyboardInterrupt
+        searched.extend(batch)
+        return prove(slate, rules, batch, limit)
+
+    monkeypatch.setattr(openers, "_by_proof", interrupted_once)
+    assert run("--prove").code == 130
+    [journal] = Path("results/runs").iterdir()
+    journal.write_bytes(journal.read_bytes() + b'\n["cut')
+    resumed = run("--prove")
+    assert "Resuming: 25 of" in resumed.err
+    assert resumed.json == whole
+    assert sorted(filter(None, searched)) == list(words)
+    assert not journal.exists()

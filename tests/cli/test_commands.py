@@ -1,0 +1,101 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import ARENA, BUILT_IN, ROOT, WORDS
+
+import arena
+
+
+def test_run_prints_a_board_of_every_strategy_and_saves_it(cli, small):
+    outcome = cli("run", *small, "--format", "json")
+    assert (outcome.code, sorted(outcome.rows)) == (0, BUILT_IN)
+    assert outcome.json["rules"] == {
+        **{"words": "custom", "answers": 58, "guesses": 58, "secrets": 58},
+        **{"length": 5, "hard": False, "max_guesses": 6},
+    }
+    assert cli("leaderboard", "--format", "json").json == outcome.json
+
+
+def test_every_strategy_plays_the_real_past_puzzles_to_the_end(cli):
+    outcome = cli("run", "--secrets", "played", "--rounds", 1, "--format", "json")
+    assert {(row["status"], row["games"]) for row in outcome.rows.values()} == {("ok", 1564)}
+
+
+def test_one_word_is_a_list():
+    assert {row["mean"] for row in arena.run(answers=["crane"]).rows} == {1}
+
+
+def test_a_sample_follows_the_seed_and_a_repeated_secret_is_played_once():
+    def secrets(**options):
+        return list(arena.run("frequency", answers=WORDS, **options).games("frequency"))
+
+    assert secrets(sample=5) == secrets(sample=5) != secrets(sample=5, seed=1)
+    assert secrets(secrets=[WORDS[3], WORDS[1], WORDS[3]]) == [WORDS[1], WORDS[3]]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--answers empty.txt", "holds no words"),
+        ("--answers binary.txt", "binary"),
+        ("--answers .", "is a folder"),
+        ("--guesses gone.txt", "does not exist"),
+        ("--answers mixed.txt", "--length"),
+        ("--secrets stranger.txt", '"xyzzy" is not an allowed guess'),
+        ("--guesses mixed.txt --length 3", "of one length"),
+        ("--length 6", "no words of 6 letters"),
+        ("--words clasic", 'Did you mean "classic"'),
+        ("--max-guesses 0", "from 1 to 100"),
+        ("--sample 0", "1 or more"),
+    ],
+)
+def test_bad_input_gets_one_message(cli, options, cause):
+    files = {"empty": b"", "binary": bytes(99), "mixed": b"cat\ncrane", "stranger": b"xyzzy"}
+    for name, data in files.items():
+        Path(f"{name}.txt").write_bytes(data)
+    outcome = cli("run", *options.split())
+    [message] = [line for line in outcome.err.splitlines() if not line.startswith("Read ")]
+    assert (outcome.code, outcome.out) == (2, "")
+    assert cause in message
+
+
+def test_list_shows_strategies_lists_and_sites(cli):
+    found = cli("list", "--format", "json").json
+    assert [each["name"] for each in found["strategies"]] == BUILT_IN
+    assert [each["name"] for each in found["word_lists"]] == ["nyt", "classic", "played"]
+    assert [each["name"] for each in found["sites"]] == ["nyt", "original", "hello-wordl"]
+    assert "Options: effort=1" in cli("list").out
+
+
+def test_a_console_that_cannot_show_bars_still_gets_the_table():
+    command = [*ARENA, "leaderboard", ROOT / "results" / "nyt.json.gz"]
+    done = subprocess.run(
+        command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    )
+    assert done.returncode == 0
+    assert b"optimal" in done.stdout
+    assert b"\\u" not in done.stdout
+
+
+def test_help_loads_nothing_heavy():
+    heavy = {"numpy", "numba", "playwright", "tabulate"}
+    code = f"import sys, arena.cli; print(*{heavy} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "\n"
+
+
+def test_a_new_strategy_works_unedited_and_nothing_is_overwritten(cli, small):
+    assert "arena check my-idea.py" in cli("new", "my-idea").out
+    assert cli("check", "my-idea.py").code == 0
+    assert cli("run", "my-idea.py:power=1.5", *small, "-j0").code == 0
+    Path("my-idea.py").write_text("precious")
+    assert cli("new", "my-idea").code == 2
+    assert Path("my-idea.py").read_text() == "precious"
+
+
+@pytest.mark.parametrize("name", ["random", "entropy", "class", "../up", "1st", "all"])
+def test_new_refuses_a_name_that_would_not_work(cli, name):
+    assert cli("new", name).code == 2
+    assert not any(Path().iterdir())

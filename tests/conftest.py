@@ -1,0 +1,95 @@
+import io
+import json
+import sys
+from pathlib import Path
+from textwrap import dedent
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support import WORDS
+
+from arena.cli import main
+
+settings.register_profile(
+    "arena", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("arena")
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def rows(self):
+        return {row["strategy"]: row for row in self.json["leaderboard"]}
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+
+@pytest.fixture
+def cli(capfd, monkeypatch):
+    """Run an arena command in this process."""
+
+    def run(*arguments, typing=""):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(typing))
+        capfd.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return Outcome(stop.value.code, *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def small():
+    """The options for a quick game on a short list."""
+    Path("words.txt").write_text("\n".join(WORDS))
+    return ["--answers", "words.txt"]
+
+
+@pytest.fixture
+def plugin():
+    """Write a plugin with one strategy, whose body is given, and return its file's name."""
+
+    def write(name, body="return turn.candidates[0]", top="", options="", file=None):
+        path = Path(file or f"{name}.py")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lines = [
+            "import arena",
+            dedent(top),
+            f"def choose(turn{options and ', *, ' + options}):",
+            *(f"    {line}" for line in dedent(body).strip().splitlines()),
+            "@arena.hookimpl",
+            "def arena_strategies():",
+            f"    return {{{name!r}: choose}}",
+        ]
+        path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+        return path.as_posix()
+
+    return write
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """Make a module in the folder `site` an installed plugin."""
+
+    def register(distribution, module):
+        info = tmp_path / "site" / f"{distribution.replace('-', '_')}-1.dist-info"
+        info.mkdir(parents=True)
+        (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {distribution}\nVersion: 1\n")
+        (info / "entry_points.txt").write_text(f"[arena]\n{module} = {module}\n")
+        monkeypatch.syspath_prepend(info.parent)
+        sys.modules.pop(module, None)
+
+    return register

@@ -1,0 +1,48 @@
+import pytest
+
+from arena import compare
+from arena.game.hard_mode import breach
+
+CASES = [
+    ("ALLOW", "LOLLY", "YYGBB"),
+    ("ROBIN", "SONIC", "BGYGB"),
+    ("CHANT", "LATTE", "BYYBB"),
+    ("We're", "She's", "BBYYB"),
+    ("NOMAD", "MAMMA", "BYGBB"),
+    ("APPLE", "SPOON", "BGBBB"),
+    ("shine", "sense", "GBYBG"),
+    ("those", "geese", "BBBGG"),
+    ("dread", "added", "YYBYG"),
+    ("elder", "error", "GBBBG"),
+    ("essay", "sease", "YYYYB"),
+    ("input", "limit", "BYBBG"),
+    ("käfig", "kafig", "GBGGG"),
+    ("gefäß", "stößt", "BBBYB"),
+    ("sınır", "sinir", "GBGBG"),
+    ("nature", "marine", "BGYBYG"),
+]
+
+
+@pytest.mark.parametrize(("answer", "guess", "feedback"), CASES)
+def test_a_letter_is_coloured_only_as_often_as_it_occurs(answer, guess, feedback):
+    assert compare(answer, guess) == feedback
+
+
+def test_words_of_different_lengths_cannot_be_compared():
+    with pytest.raises(ValueError, match="differ in length"):
+        compare("crane", "cranes")
+
+
+@pytest.mark.parametrize(
+    ("guess", "feedback", "word", "demand"),
+    [
+        ("cacti", "GGYYB", "caput", 'it must contain "c" 2 times'),
+        ("cecum", "GBYBB", "candy", 'it must contain "c" 2 times'),
+        ("cecum", "GBYBB", "civic", None),
+        ("tarse", "BGBBY", "pagle", None),
+        ("tarse", "BGBBY", "tarse", None),
+        ("tarse", "BGBBY", "peach", 'letter 2 must be "a"'),
+    ],
+)
+def test_hard_mode_demands_greens_in_place_and_every_revealed_copy(guess, feedback, word, demand):
+    assert breach(word, ((guess, feedback),)) == demand

@@ -1,0 +1,167 @@
+import json
+import logging
+import unicodedata
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import AWKWARD
+
+from arena.errors import InputError
+from arena.lists import limits, shipped
+from arena.lists.reader import Reader
+
+WORDS = ("amber", "blitz", "crown", "false", "guess", "index", "march", "words")
+LINES = "\n".join(WORDS)
+
+
+def each(pattern, header=""):
+    return header + "".join(
+        pattern.format(w=w, W=w.upper(), n=n, day=n + 10) + "\n" for n, w in enumerate(WORDS, 1)
+    )
+
+
+def read(content, name="list.txt", **options):
+    return Reader(**options).read_data(
+        content if isinstance(content, bytes) else content.encode(), Path(name)
+    )
+
+
+SHAPES = {
+    "plain": LINES,
+    "reversed": "\n".join(reversed(WORDS)),
+    "comments and a repeat": f"# mine\n\n// all of them\n{LINES}\namber # again",
+    "windows": "\ufeff" + each("{W}  \r"),
+    "old mac": "\r".join(WORDS),
+    "utf-16": LINES.encode("utf-16"),
+    "utf-16 with no mark": LINES.encode("utf-16-be"),
+    "utf-32": LINES.encode("utf-32"),
+    "title": f"My favourite words\n\n{LINES}",
+    "heading": f"word\n{LINES}",
+    "five-letter heading": f"Words\n{LINES}",
+    "counts": each("{w} {n}0432"),
+    "counts with commas": each("{w} {n}0,432"),
+    "numbered": each("{n}. {w}"),
+    "bullets": each("- {w}"),
+    "dates": each("2024-01-{day}\t{w}"),
+    "long dates": each("Jan {day} 2024 Day {n} {W}"),
+    "pipes": each("{w}|{n}"),
+    "colons": each("{w}: {n}"),
+    "markdown": each("| {n} | {w} |", "| No | Word |\n|---|---|\n"),
+    "table": each("{n},{W}", "Club night,\n,\nIndex,Word\n"),
+    "semicolons": each('"{W}";{n},5;yes', "sep=;\nWort;Anteil;Gespielt\n"),
+    "notes": each('{w},"seen {n} times, in all"', "word,note\n"),
+    "total row": each("{w},{n}", "word,count\n") + "Grand total,36\n",
+    "trailing commas": each("'{w}',"),
+    "one line": ", ".join(f'"{word}"' for word in WORDS),
+    "spaces": " ".join(WORDS),
+    "wrapped": " ".join(WORDS[:5]) + "\n" + " ".join(WORDS[5:]),
+    "json": json.dumps(WORDS),
+    "json object": json.dumps({"language": "en", "data": WORDS}),
+    "json records": json.dumps([{"id": n, "word": word} for n, word in enumerate(WORDS)]),
+    "json pairs": json.dumps([[word, n] for n, word in enumerate(WORDS)]),
+    "json counts": json.dumps(dict.fromkeys(WORDS, 3)),
+    "json lines": each('{{"word": "{w}", "day": {n}}}'),
+    "source": "// the list\nconst WORDS = [\n" + each("  '{w}', // number {n}") + "];\n",
+    "graphbase": "* A database\n" + each("{w}*{n},12").replace("*2,12", "").replace("*3,", " 3,"),
+    "hunspell": "8\n" + each("{w}/MS").replace("n/MS", "n"),
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_every_shape_gives_the_same_words(shape):
+    assert read(SHAPES[shape]) == WORDS
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("ılıca\nilica", ["ilica", "ılıca"]),
+        ("ILICA\nİLİCA", ["ilica", "ılıca"]),
+        (unicodedata.normalize("NFD", "größe\nKÄSTE"), ["größe", "käste"]),
+        ("\u1112\u1161\u11ab\u1100\u1173", ["\u1112\u1161\u11ab\u1100\u1173"]),
+        ("8*9=72\n*8/4=2\n-1+3=2", ["*8/4=2", "-1+3=2", "8*9=72"]),
+        ("8*9=72,4\n9/3=03,11", ["8*9=72", "9/3=03"]),
+        ("02347\n91011\n00001", ["00001", "02347", "91011"]),
+        ("n,code\n1,02347\n2,91011\n3,00001", ["00001", "02347", "91011"]),
+        ("words\namber", ["amber", "words"]),
+        *((word, [word]) for word in AWKWARD),
+        ("a|b\nc|d\n1e5", ["1e5", "a|b", "c|d"]),
+    ],
+)
+def test_a_tile_may_be_any_one_character(text, words):
+    assert list(read(text)) == words
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "holds no words"),
+        ("# nothing\n", "holds no words"),
+        (bytes(range(256)), "binary"),
+        (b"PK\x03\x04...", "Save it as CSV"),
+        ("<!DOCTYPE html>\n<p>amber</p>", "a document"),
+        ('["amber", "blitz"', "no whole list"),
+        (f"cat\n{LINES}", r"3 \(1 word\), 5 \(8 words\).*--length 5"),
+        (f"{LINES}\nbridge", '"bridge" has 6 letters'),
+        ("முகம்\nமரம்", "several code points"),
+        ("amber,crown\nblitz,march", "--column 1"),
+        ('{"first": ["amber"], "second": ["blitz"]}', "--column first"),
+        ("x" * 33, "limit of 32"),
+        ("a\n" * (limits.LINES + 1), "1,000,000 lines"),
+        ("\n".join(f"{n:06}" for n in range(limits.WORDS + 1)), "limit of 100,000"),
+    ],
+    ids=lambda value: ascii(value)[:20],
+)
+def test_what_cannot_be_read_is_refused_with_its_cause(content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+def test_options_settle_an_ambiguous_file():
+    pairs = "Ours,Theirs\namber,crown\nblitz,march"
+    assert read(pairs, column="theirs") == read(pairs, column="2") == ("crown", "march")
+    assert read(pairs, column="all") == ("amber", "blitz", "crown", "march")
+    assert read("cat\namber\nAbe's\nParis", length=5) == ("amber", "paris")
+    assert read("ılıca".encode("cp1254"), encoding="cp1254") == ("ılıca",)
+
+
+def test_nothing_is_skipped_or_guessed_in_silence(caplog):
+    caplog.set_level(logging.INFO)
+    read("# mine\nMy list\ngröße\nkäste\ngröße\nbaßes".encode("cp1252"))
+    for part in ("Read 3 words", "comment (1)", "header row (1)", "repeat (1)", "a guess, cp1252"):
+        assert part in caplog.text
+
+
+def test_a_file_over_the_limit_is_not_read():
+    with Path("big.txt").open("wb") as file:
+        file.truncate(limits.TEXT_BYTES + 1)
+    with pytest.raises(InputError, match="limit of 32 MB"):
+        Reader().read("big.txt", "answers")
+
+
+LIST_LIKE = st.text("ab1ı \t\r\n,;:|\"'[]{}#*/=\u0308", max_size=60).map(str.encode)
+
+
+@given(st.binary(max_size=60) | LIST_LIKE, st.sampled_from(["a.txt", "a.json", "a.py", "a.dic"]))
+@settings(max_examples=1500)
+def test_any_bytes_give_words_or_our_own_error(data, name):
+    with suppress(InputError):
+        words = read(data, name)
+        assert len(set(map(len, words))) == 1
+        assert tuple(",".join(words).split(",")) == tuple("\n".join(words).split()) == words
+
+
+def test_the_shipped_lists_are_the_published_ones():
+    lists = [
+        read(game) for game in ("nyt", "classic") for read in (shipped.answers, shipped.guesses)
+    ]
+    assert [(len(words), shipped.digest(words)) for words in (*lists, shipped.played())] == [
+        (2309, "c495f6cbc3647535"),
+        (14855, "ba86911aea83d038"),
+        (2315, "f40e47975cf360ff"),
+        (12972, "feacc549249b5dcb"),
+        (1564, "a2bd26f7e3e58bf2"),
+    ]

@@ -1,0 +1,89 @@
+"""Pages of our own that behave like the sites, served on loopback."""
+
+import json
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from arena import compare
+from arena.game.hard_mode import breach
+from arena.live import browser
+
+PAGES = Path(__file__).with_name("pages")
+
+
+class StandIn(ThreadingHTTPServer):
+    def stage(self, page="nyt", secret="abbey", refuses=(), played=(), status=200, **settings):
+        """Set the game up. `settings` go to the page's script."""
+        self.secret, self.refuses, self.status = secret, refuses, status
+        self.history = [(word, compare(secret, word)) for word in played]
+        self.notes, self.hard = [], None
+        settings["rows"] = self.history
+        script = f"const settings = {json.dumps(settings)};{(PAGES / 'game.js').read_text()}"
+        markup = page if "<" in page else (PAGES / f"{page}.html").read_text()
+        self.html = f"<!doctype html><script>{script}</script>{markup}"
+        return f"http://127.0.0.1:{self.server_port}/"
+
+    def judge(self, word, hard):
+        if self.refuses == "everything" or word in self.refuses:
+            return {"refusal": "Not in word list"}
+        if hard and (demand := breach(word, tuple(self.history))):
+            self.notes.append("breach")
+            return {"refusal": demand}
+        self.history.append((word, compare(self.secret, word)))
+        self.hard = hard
+        return {"feedback": self.history[-1][1]}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        address = urlsplit(self.path)
+        query = {key: value for key, [value] in parse_qs(address.query).items()}
+        body = self.server.html
+        if address.path == "/judge":
+            body = json.dumps(self.server.judge(query["word"], query["hard"] == "true"))
+        elif address.path == "/note":
+            self.server.notes.append(query["word"])
+        self.send_response(self.server.status)
+        self.send_header("Content-Type", "text/html; charset=utf-8")
+        self.end_headers()
+        self.wfile.write(body.encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def site():
+    with StandIn(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture(autouse=True)
+def pages(monkeypatch):
+    """Every browser is hidden, and aborts each request that is not to loopback."""
+    opened, open_page = [], browser.open_page
+
+    @contextmanager
+    def on_loopback(headless, program, profile, offline):
+        with open_page(True, program, profile, offline=True) as page:
+            opened.append(page)
+            yield page
+
+    monkeypatch.setattr(browser, "open_page", on_loopback)
+    return opened
+
+
+@pytest.fixture
+def play(cli, site):
+    def run(*options, entrant="entropy", **staging):
+        named = [entrant] if entrant else []
+        return cli("play", *named, "--url", site.stage(**staging), "--format", "json", *options)
+
+    return run

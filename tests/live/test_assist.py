@@ -1,0 +1,95 @@
+from pathlib import Path
+
+import pytest
+from support import WORDS
+
+import arena
+from arena.live.clues import contradiction, read_feedback
+
+
+@pytest.mark.parametrize(
+    "typed", ["gybbg", "GY..G", "21002", "🟩🟨⬛⬛🟩", "🟧🟦⬜️⬜️🟧", "g y - - g"]
+)
+def test_feedback_is_read_as_people_type_it(typed):
+    assert read_feedback(typed, 5) == "GYBBG"
+
+
+@pytest.mark.parametrize(
+    ("rows", "reason"),
+    [
+        ("crane GBBBB, moist GBBBB", 'row 1, crane GBBBB: letter 1 cannot be both "c" and "m"'),
+        ("crane BBYBB, about BBBBB", 'disagree on how many "a"'),
+        ("crane BBBBB, moist BBBBB, about GBBBB", "contradicts row 1"),
+        ("crane GGGGY", "No allowed word gives crane GGGGY"),
+    ],
+)
+def test_clues_that_contradict_each_other_are_pointed_out(rows, reason):
+    history = tuple(tuple(row.split()) for row in rows.split(", "))
+    assert reason in contradiction(arena.start().rules, history)
+
+
+def test_a_game_with_a_slip_an_undo_and_a_word_of_ones_own(cli):
+    typed = [
+        "undo",
+        "ggggy",
+        "gybb",
+        "bbbbb",
+        "undo",
+        "reject",
+        "Crane",
+        "..y.y",
+        "words",
+        "abbey 22222",
+    ]
+    outcome = cli("assist", "entropy", "--format", "json", typing="\n".join(typed))
+    assert outcome.json["rows"] == [
+        {"guess": "crane", "feedback": "BBYBY"},
+        {"guess": "abbey", "feedback": "GGGGG"},
+    ]
+    assert (outcome.code, outcome.json["rejected"]) == (0, ["tarse"])
+    for said in (
+        "try tarse",
+        "nothing to undo",
+        "No allowed word gives",
+        "not a word or 5",
+        "abbey abled",
+    ):
+        assert said in outcome.err
+
+
+def test_the_newest_fair_result_picks_the_entrant(cli, small):
+    def chosen(*options):
+        return cli("assist", *small, "--format", "json", *options).json["strategy"]
+
+    def save(name, *entrants, **rules):
+        result = arena.run(*entrants, answers=WORDS, rounds=2, **rules)
+        result.save(f"results/runs/{name}.json")
+        return result.winner
+
+    first = cli("assist", *small)
+    assert "the tournament comes first" in first.err
+    assert "the tournament comes first" not in cli("assist", *small).err
+    fair = save("x1", "minimax", "random-filter")
+    save("x2", "frequency")
+    save("x3", "entropy", "random", hard=True)
+    save("x4", "entropy", "random", max_guesses=5)
+    Path("results/runs/x5.json").write_text("{")
+    assert chosen() == fair == "minimax"
+    assert chosen("--result", "results/runs/x2.json") == "frequency"
+
+
+def test_a_winner_whose_plugin_has_changed_or_gone_is_reported(cli, plugin, monkeypatch):
+    arena.run(
+        f"{plugin('mine', 'return turn.candidates[n]', options='n=0')}:n=-1", answers=WORDS
+    ).save("r.json")
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    outcome = cli("assist", "--result", "../r.json")
+    assert f"try {WORDS[-1]}" in outcome.out
+    assert "changed" not in outcome.err
+    plugin("mine", options="n=0", file="../mine.py")
+    assert "has changed" in cli("assist", "--result", "../r.json").err
+    Path("../mine.py").unlink()
+    gone = cli("assist", "--result", "../r.json")
+    assert gone.code == 2
+    assert "is gone" in gone.err

@@ -1,0 +1,206 @@
+"""Whole games in a real browser. With no browser these fail; they are never skipped."""
+
+import socket
+from datetime import date
+from pathlib import Path
+
+import pytest
+from support import WORDS
+
+import arena
+from arena.live import browser, loop, visit
+
+SITES = ["nyt", "original", "hello-wordl"]
+
+
+def offline(secret="abbey", entrant="entropy", **rules):
+    return list(arena.run(entrant, secrets=[secret], **rules).games(entrant)[secret])
+
+
+def guesses(outcome):
+    return [row["guess"] for row in outcome.json["rows"]]
+
+
+@pytest.mark.parametrize("hard", [False, True])
+@pytest.mark.parametrize("page", SITES)
+def test_each_site_is_recognised_and_played_as_offline(play, site, page, hard):
+    outcome = play(*["--hard"] * hard, page=page)
+    assert (outcome.code, outcome.json["site"], outcome.json["hard"]) == (0, page, hard)
+    assert guesses(outcome) == offline(hard=hard)
+    assert [(row["guess"], row["feedback"]) for row in outcome.json["rows"]] == site.history
+    assert site.hard == hard
+
+
+@pytest.mark.parametrize(
+    "staging",
+    [
+        {"before": ["consent", "terms", "landing", "advertisement"], "over": ["help"]},
+        {"before": ["advertisement", "landing", "terms"], "over": ["help", "consent"]},
+        {"before": ["landing"], "over": ["terms", "consent", "promotion", "help"]},
+        {"late": [["consent", 100], ["terms", 500], ["help", 800], ["advertisement", 1000]]},
+        {"afterRow": {1: "promotion", 2: "help", 3: "consent"}},
+        {"lockedFor": 300},
+        {"dropEvery": 4},
+    ],
+    ids=["in order", "reordered", "stacked", "late", "in mid-game", "locked", "dropping keys"],
+)
+def test_overlays_decoys_and_lost_keys_change_nothing(play, site, staging):
+    outcome = play("--accept-terms", **staging)
+    assert (outcome.code, guesses(outcome)) == (0, offline())
+    assert set(site.notes) <= {"terms"}
+
+
+@pytest.mark.parametrize("page", SITES)
+def test_a_rejected_word_is_erased_and_forgotten(play, page):
+    outcome = play(page=page, refuses=["tarse", "tiare"], toastFor=1300)
+    allowed = set(arena.start().legal) - {"tarse", "tiare"}
+    assert (outcome.json["rejected"], guesses(outcome)) == (
+        ["tarse", "tiare"],
+        offline(guesses=allowed),
+    )
+
+
+def test_rejections_are_bounded(play, monkeypatch):
+    monkeypatch.setattr(loop, "MOST_REJECTIONS", 3)
+    outcome = play(refuses="everything")
+    assert (outcome.code, len(outcome.json["rejected"])) == (3, 3)
+
+
+def test_an_answer_off_the_list_is_pursued_and_an_unknown_one_stops_the_game(play):
+    assert guesses(play(secret="snafu")) == offline("snafu")
+    outcome = play(secret="qqqqq")
+    assert outcome.code == 1
+    assert "No known word fits" in outcome.err
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_hard_mode_that_is_already_on_is_obeyed(play, site, hidden):
+    outcome = play(hard=True, noSettings=hidden)
+    assert (outcome.json["hard"], outcome.json["rejected"]) == (True, [])
+    assert guesses(outcome) == offline(hard=True)
+    assert site.notes == ["breach"] * hidden
+
+
+@pytest.mark.parametrize("page", ["nyt", "original"])
+def test_a_game_under_way_is_resumed(play, page):
+    outcome = play(page=page, played=["crane", "moist"], before=["resume"])
+    assert guesses(outcome) == offline(entrant="entropy:opener=crane,moist")
+    assert "Resuming" in outcome.err
+
+
+def test_a_finished_game_is_reported(play, site):
+    outcome = play(played=["crane", "abbey"], before=["finished"], over=["promotion"])
+    number = (date.today() - date(2021, 6, 19)).days
+    assert outcome.json["share"] == f"Wordle {number:,} 2/6\n\n⬛⬛🟨⬛🟨\n🟩🟩🟩🟩🟩"
+    assert (outcome.code, len(site.history)) == (0, 2)
+    assert "already finished" in outcome.err
+
+
+@pytest.mark.parametrize(("secret", "code", "score"), [("match", 0, "6/6"), ("watch", 1, "X/6")])
+def test_the_sixth_guess_wins_or_loses(play, plugin, secret, code, score):
+    outcome = play(entrant=plugin("first"), secret=secret, played=["batch", "catch", "fuzzy"])
+    assert (outcome.code, len(guesses(outcome))) == (code, 6)
+    assert score in outcome.json["share"]
+
+
+def test_an_entrant_with_no_legal_move_hands_it_to_entropy(play, plugin):
+    outcome = play(entrant=plugin("stubborn", "return 'tarse' if not turn.history else None"))
+    assert guesses(outcome) == offline()
+    assert "entropy plays this move" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("staging", "cause", "rows"),
+    [
+        ({"page": "<p>A recipe blog</p>"}, "no site plugin recognises", 0),
+        ({"page": "<p>Gone</p>", "status": 503}, "error 503", 0),
+        ({"page": "<p>You have been blocked</p>", "status": 403}, "blocked", 0),
+        ({"before": ["landing", "blocked"]}, "blocked", 0),
+        ({"before": ["terms"]}, "--accept-terms", 0),
+        ({"afterRow": {1: "error"}}, "error screen", 1),
+        ({"afterRow": {2: "stuck"}}, "covered", 2),
+        ({"deaf": True}, "did not answer Enter", 0),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_site_that_cannot_be_used_gives_a_message_the_rows_and_a_screenshot(
+    play, site, monkeypatch, staging, cause, rows
+):
+    monkeypatch.setattr(visit, "_REPLY_SECONDS", 0.7)
+    outcome = play("--timeout", 4, **staging)
+    [screenshot] = Path("results/runs").glob("*.png")
+    assert (outcome.code, len(guesses(outcome)), site.notes) == (3, rows, [])
+    assert cause in outcome.err
+    assert str(screenshot) in outcome.err
+
+
+def test_a_frozen_page_is_given_up(play, monkeypatch):
+    monkeypatch.setattr(visit, "_ENTERS", 1)
+    outcome = play("--timeout", 3, afterRow={1: "freeze"})
+    assert outcome.code == 3
+    assert "stopped responding" in outcome.err
+
+
+def test_a_closed_window_keeps_the_rows_so_far(play, pages):
+    choose = loop._choose
+
+    def close_then_choose(player, turn):
+        if turn.history:
+            pages[0].close()
+        return choose(player, turn)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(loop, "_choose", close_then_choose)
+        outcome = play()
+    assert (outcome.code, guesses(outcome)) == (3, ["tarse"])
+    assert "window was closed" in outcome.err
+
+
+def test_no_network_is_reported(cli):
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        outcome = cli(
+            "play", "entropy", "--url", f"http://127.0.0.1:{unanswered.getsockname()[1]}/"
+        )
+    assert outcome.code == 3
+    assert "could not be opened" in outcome.err
+
+
+def test_a_missing_browser_is_reported_with_what_to_install(play, monkeypatch, tmp_path):
+    assert "Check --browser" in play("--browser", "no-such-browser").err
+    monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path))
+    monkeypatch.setattr(browser, "_PROGRAMS", ())
+    monkeypatch.setattr(browser, "_CHANNELS", ())
+    outcome = play()
+    assert outcome.code == 3
+    assert "playwright install chromium" in outcome.err
+
+
+def test_a_profile_lasts_between_games(play, site):
+    page = "<script>localStorage.streak = Number(localStorage.streak ?? 0) + 1;"
+    page += "fetch(`/note?word=${localStorage.streak}`)</script>"
+    page += (Path(__file__).with_name("pages") / "hello-wordl.html").read_text()
+    streaks = []
+    for _ in range(2):
+        assert play("--profile", "profile", page=page, secret="tarse").code == 0
+        streaks += site.notes
+    assert streaks == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    "words", [WORDS, ["ığdır", "çiçek", "şeker", "üzgün"]], ids=["nyt", "turkish"]
+)
+def test_practice_needs_no_site(cli, words):
+    Path("words.txt").write_text("\n".join(words), encoding="utf-8")
+    outcome = cli("play", "minimax", "--practice", words[-1], "--answers", "words.txt", "--hard")
+    played = [line.split()[0] for line in outcome.out.partition("\n\n")[0].splitlines()]
+    assert played == offline(words[-1], "minimax", answers=words, hard=True)
+    assert f"arena practice {len(played)}/6*" in outcome.out
+
+
+def test_on_the_times_the_default_entrant_comes_with_a_word_about_likely(play):
+    arena.run("entropy:opener=crane", "frequency", sample=50).save("results/runs/old.json")
+    outcome = play(entrant=None)
+    assert outcome.json["strategy"] == "entropy:opener=crane"
+    assert guesses(outcome)[0] == "crane"
+    assert "arena play likely" in outcome.err

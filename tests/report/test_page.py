@@ -1,0 +1,81 @@
+"""The web page, in a real browser."""
+
+from pathlib import Path
+
+import pytest
+from support import AWKWARD, WORDS
+
+import arena
+from arena.live.browser import open_page
+
+
+@pytest.fixture
+def publish(cli):
+    """Open a result's page. Afterwards, it must have made no request and raised no error."""
+    troubles = []
+
+    def show(result, script=True):
+        result.save("result.json")
+        assert cli("leaderboard", "result.json", "--out", "board.html").code == 0
+        page.context.new_cdp_session(page).send(
+            "Emulation.setScriptExecutionDisabled", {"value": not script}
+        )
+        page.set_content(Path("board.html").read_text("utf-8"))
+        return page
+
+    with open_page(headless=True, offline=True) as page:
+        page.on("request", lambda request: troubles.append(request.url))
+        page.on("pageerror", lambda error: troubles.append(error))
+        yield show
+    assert troubles == []
+
+
+def names(page):
+    return page.locator("tbody .name b").all_text_contents()
+
+
+def test_the_table_sorts_and_a_typed_word_shows_every_game(publish):
+    result = arena.run(
+        "entropy", "frequency", "random", lambda turn: None, answers=WORDS, max_guesses=3
+    )
+    page = publish(result)
+    ranked = [row["strategy"] for row in result.rows]
+    assert names(page) == ranked
+    for expected in (["entropy", "frequency", "random"], ["random", "frequency", "entropy"]):
+        page.get_by_role("button", name="Strategy").click()
+        assert names(page) == [*expected, "lambda"]
+
+    for secret in (page.locator("[data-word]").first.get_attribute("data-word"), WORDS[7]):
+        page.get_by_label("Secret word").fill(secret.upper())
+        for name, board in zip(ranked, page.locator("#games .board").all(), strict=False):
+            guesses = result.games(name)[secret]
+            colours = board.locator(".tile").evaluate_all("tiles => tiles.map(t => t.classList[1])")
+            assert board.text_content() == "".join(guesses)
+            assert "".join(colours) == "".join(arena.compare(secret, guess) for guess in guesses)
+        assert page.locator("#games .board").count() == 3
+    page.get_by_label("Secret word").fill("zzzzz")
+    assert "not one of" in page.get_by_role("status").text_content()
+
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_the_table_shows_without_javascript(publish):
+    page = publish(arena.run("entropy", answers=WORDS), script=False)
+    assert names(page) == ["entropy"]
+    assert not page.locator("#replay").is_visible()
+
+
+def test_users_text_stays_text(publish):
+    def named(text):
+        def strategy(turn):
+            return turn.candidates[0]
+
+        strategy.__name__, strategy.__doc__ = f"x{text}x", text
+        return strategy
+
+    page = publish(arena.run(*map(named, AWKWARD), answers=["</script>", "<b>xx</b>"]))
+    assert sorted(names(page)) == sorted(f"x{text}x" for text in AWKWARD)
+    assert sorted(page.locator("tbody .name small").all_text_contents()) == sorted(AWKWARD)
+    page.get_by_label("Secret word").fill("<b>xx</b>")
+    assert page.locator("#games .board").first.text_content() == "</script><b>xx</b>"

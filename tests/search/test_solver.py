@@ -1,0 +1,138 @@
+import math
+import random
+from functools import cache
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import word_lists
+
+import arena
+from arena.game.feedback import is_win, split
+from arena.game.hard_mode import breach
+from arena.game.position import Position
+from arena.lists import shipped
+from arena.search import bounds, facts, solver
+from arena.search.explorer import Explorer
+
+
+def exhaustive(turn):
+    """(lost, total) for each legal guess, by trying everything."""
+
+    @cache
+    def best(words, legal, left):
+        if left == 0:
+            return len(words), len(words)
+        if len(words) == 1:
+            return 0, 1
+        return min(after(guess, words, legal, left) for guess in legal)
+
+    def after(guess, words, legal, left):
+        lost, total = 0, len(words)
+        for feedback, group in split(words, guess).items():
+            if not is_win(feedback):
+                rest = best(group, still_legal(legal, guess, feedback), left - 1)
+                lost, total = lost + rest[0], total + rest[1]
+        return lost, total
+
+    @cache
+    def still_legal(legal, *row):
+        return tuple(word for word in legal if not (turn.rules.hard and breach(word, (row,))))
+
+    everything = turn.rules.guesses
+    return {
+        guess: after(guess, turn.candidates, everything, turn.guesses_left) for guess in everything
+    }
+
+
+def assert_optimal(turn, rng):
+    truth = exhaustive(turn)
+    found = arena.solve(turn)
+    assert found.proven
+    assert (found.lost, found.total) == truth[found.guess] == min(truth.values())
+    for count in (1, 3):
+        choices = rng.sample(turn.legal, min(count, len(turn.legal)))
+        found = arena.solve(turn.only(choices))
+        assert (found.lost, found.total) == truth[found.guess] == min(map(truth.get, choices))
+
+
+@given(word_lists(most=16), st.randoms(use_true_random=False), st.booleans(), st.integers(1, 4))
+@settings(max_examples=200)
+def test_solve_equals_an_exhaustive_search(words, rng, hard, limit):
+    answers = rng.sample(words, rng.randint(1, len(words)))
+    assert_optimal(arena.start(answers=answers, guesses=words, hard=hard, max_guesses=limit), rng)
+
+
+@pytest.mark.parametrize("hard", [False, True])
+@pytest.mark.parametrize("seed", range(6))
+def test_it_does_so_where_needless_guesses_are_dropped(seed, hard):
+    rng = random.Random(seed)
+    pattern = ["ight", "er", "tch", "ll", "ound", "ee"][seed]
+    rhymes = [word for word in shipped.guesses("nyt") if pattern in word]
+    answers = rng.sample(rhymes, min(len(rhymes), 24))
+    probes = rng.sample(shipped.guesses("nyt"), 20)
+    assert_optimal(
+        arena.start(answers=answers, guesses=probes, hard=hard, max_guesses=3 + seed % 2), rng
+    )
+
+
+@pytest.mark.parametrize("size", [3, 128, 129, 400])
+def test_groups_are_counted_as_split_counts_them(size):
+    words = shipped.answers("nyt")[: 5 * size : 5]
+    explorer = Explorer(Position(arena.start(answers=words).rules))
+    search, view = explorer._search, explorer._view
+    legal = facts.legal_columns(search, view, np.int32(facts.OPENING), np.int32(0))
+    counts, most = bounds.count_groups(search, view, explorer._rows, legal, size + 1)
+    expected = [len(split(words, guess)) for guess in words]
+    assert (counts[:size].tolist(), most) == (expected, max(expected))
+
+
+@pytest.mark.parametrize(
+    ("words", "hard", "totals"),
+    [
+        ("nyt", False, {"tarse": 7883, "salet": 7894, "reast": 7896, "crate": 7899, "slate": 7899}),
+        ("nyt", False, {"trace": 7899, "crane": 7902, "carle": 7909}),
+        (
+            "classic",
+            False,
+            {"reast": 7923, "crate": 7926, "trace": 7926, "slate": 7928, "adieu": 8370},
+        ),
+        ("nyt", True, {"salet": 8097}),
+    ],
+)
+def test_the_totals_for_given_openers_are_the_proven_ones(words, hard, totals):
+    for opener, total in totals.items():
+        assert arena.solve(arena.start(words, hard).only([opener])) == arena.Solution(
+            opener, total, 0, True
+        )
+
+
+def test_a_search_that_is_cut_short_says_so_and_still_plays_well():
+    turn = arena.start().after("tarse", "BBYBY")
+    hasty, full = arena.solve(turn, effort=0), arena.solve(turn, effort=math.inf)
+    assert (hasty.proven, full.proven, full.total) == (False, True, 327)
+    assert full.total <= hasty.total <= 1.05 * full.total
+
+
+def test_a_move_does_not_depend_on_what_was_asked_before():
+    opening = arena.start(hard=True)
+    turns = [opening.after("crane", feedback) for feedback in list(opening.split("crane"))[:30]]
+    forwards = [arena.solve(turn, effort=0.01) for turn in turns if not turn.solved]
+    solver._solve_once.cache_clear()
+    assert [arena.solve(turn, effort=0.01) for turn in turns[::-1] if not turn.solved] == forwards[
+        ::-1
+    ]
+
+
+def test_a_table_too_big_to_hold_is_solved_group_by_group(monkeypatch):
+    words = shipped.answers("nyt")[::9]
+    monkeypatch.setattr(solver, "TABLE_BYTES", len(words) * 100)
+    found = arena.solve(arena.start(answers=words))
+    assert not found.proven
+    assert found.total == arena.run("optimal", answers=words).rows[0]["total"]
+
+
+def test_a_finished_game_cannot_be_solved():
+    with pytest.raises(arena.ArenaError, match="nothing to solve"):
+        arena.solve(arena.start().after("crane", "GGGGG"))

@@ -1,0 +1,36 @@
+"""What several test files share."""
+
+import sys
+import time
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from arena.lists import shipped
+
+ROOT = Path(__file__).parent.parent
+ARENA = [sys.executable, "-m", "arena"]
+WORDS = shipped.answers("nyt")[::40]
+BUILT_IN = ["entropy", "expected-size", "frequency", "likely", "minimax", "most-parts", "optimal"]
+BUILT_IN += ["random", "random-filter"]
+
+# Text that some format would take for markup, a formula or a number.
+AWKWARD = ["a|b", "<b>x</b>", "</script>", "=1+1", "1e5", "02347", "50%_&"]
+
+
+@st.composite
+def word_lists(draw, lengths=(1, 2, 3, 4, 5), most=24):
+    """Sorted words of one length, on so few letters that repeats and near misses are common."""
+    alphabet = draw(st.sampled_from(["ab", "abc", "abcdef", "ıiß*1字"]))
+    length = draw(st.sampled_from(lengths))
+    word = st.text(alphabet, min_size=length, max_size=length)
+    return sorted(
+        draw(st.lists(word, min_size=min(most, draw(st.integers(1, 12))), max_size=most).map(set))
+    )
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)

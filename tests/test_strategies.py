@@ -1,0 +1,84 @@
+"""The built-in strategies against the figures that others have found for them."""
+
+import ast
+
+import pytest
+from support import BUILT_IN, ROOT
+
+import arena
+from arena.lists import shipped
+
+REFERENCE = {
+    (
+        "nyt",
+        False,
+    ): "slate 8403 14, tarse 7915 0, olate 8214 0, roate 8032 0, trace 7919 0, tarse 7883 0",
+    (
+        "nyt",
+        True,
+    ): "slate 8403 14, tarse 8167 6, olate 8428 3, roate 8300 5, trace 8143 7, salet 8097 0",
+    (
+        "classic",
+        False,
+    ): "slate 8426 14, soare 8020 0, arise 8272 0, roate 8059 0, trace 7949 0, salet 7920 0",
+    (
+        "classic",
+        True,
+    ): "slate 8426 14, soare 8337 7, arise 8506 15, roate 8327 5, trace 8172 7, salet 8122 0",
+}
+
+
+@pytest.mark.parametrize(("words", "hard"), REFERENCE)
+def test_openers_totals_and_losses(words, hard):
+    names = ["frequency", "entropy", "minimax", "expected-size", "most-parts", "optimal"]
+    result = arena.run(*names, words=words, hard=hard)
+    rows = {row["strategy"]: "{opener} {total} {lost}".format(**row) for row in result.rows}
+    assert ", ".join(map(rows.get, names)) == REFERENCE[words, hard]
+    assert result.winner == "optimal"
+
+
+def test_optimal_finds_the_best_tree_below_a_given_opener():
+    assert arena.run("optimal:opener=raise", words="classic").rows[0]["total"] == 8014
+
+
+@pytest.mark.parametrize(
+    ("name", "mean", "lost"), [("random", 4.08, 42), ("random-filter", 4.6, 165)]
+)
+def test_the_random_strategies_agree_with_their_long_run_figures(name, mean, lost):
+    [row] = arena.run(name, rounds=30).rows
+    assert row["chance"] == "seeded"
+    assert row["mean"] == pytest.approx(mean, abs=1.5 * row["ci95"])
+    assert row["lost"] == pytest.approx(lost, rel=0.2)
+
+
+def test_likely_is_good_on_the_list_and_off_it():
+    [listed] = arena.run("likely").rows
+    assert listed["mean"] <= 3.45
+    assert listed["lost"] == 0
+    [unlisted] = arena.run(
+        "likely", secrets=set(shipped.played()) - set(shipped.answers("classic"))
+    ).rows
+    assert unlisted["games"] == 25
+    assert unlisted["mean"] <= 4.0
+
+
+def test_likely_is_sound_where_english_says_nothing():
+    cyrillic = str.maketrans("abcdefghijklmnopqrstuvwxyz", "абвгдежзийклмнопрстуфхцчшщ")
+    words = [word.translate(cyrillic) for word in shipped.answers("nyt")[::3]]
+    rows = arena.run("likely", "entropy", answers=words[::2], guesses=words).rows
+    assert [row["lost"] for row in rows] == [0, 0]
+    assert abs(rows[1]["behind"]) < 0.05
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_each_passes_the_check_that_authors_use(name):
+    assert arena.check(name) is None
+
+
+def test_they_use_only_the_public_names():
+    for path in (ROOT / "strategies").glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            assert not (isinstance(node, ast.ImportFrom) and node.module.startswith("arena"))
+            if isinstance(node, ast.Attribute) and ast.unparse(node.value) in ("arena", "turn"):
+                assert node.attr in [*arena.__all__, *dir(arena.Turn)]
+                assert not node.attr.startswith("_")

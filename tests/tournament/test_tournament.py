@@ -1,0 +1,185 @@
+import itertools
+import random
+import shlex
+import signal
+import subprocess
+from pathlib import Path
+
+import psutil
+import pytest
+from support import ARENA, WORDS, wait_for
+
+import arena
+from arena.tournament.interval import half_width, t_quantile
+from arena.tournament.machine import cpu_allowance, free_memory
+
+HANG = "import os, pathlib, time\npathlib.Path(f'{os.getpid()}.pid').touch()\ntime.sleep(600)"
+
+
+def test_each_position_is_asked_once_before_the_sample_is_repeated():
+    asked = []
+
+    def first(turn):
+        asked.append(turn.history)
+        return turn.candidates[0]
+
+    games = arena.run(first, answers=WORDS).games("first")
+    assert len(set(asked[: len(WORDS)])) == len(set(asked)) == len(WORDS) < len(asked)
+    assert all(guesses[-1] == secret for secret, guesses in games.items())
+
+
+def test_a_win_on_the_last_guess_is_a_win_and_a_loss_counts_one_more():
+    [row] = arena.run("frequency", answers=["bat", "cat", "hat", "mat"], max_guesses=2).rows
+    assert (row["total"], row["lost"], row["worst"], row["distribution"]) == (9, 2, 3, [1, 1, 2])
+
+
+def test_ranking_is_by_losses_then_mean_and_equal_scores_share_a_rank():
+    def rows(**options):
+        entrants = ["frequency", "frequency:opener=bat", "frequency:opener=bch"]
+        result = arena.run(
+            *entrants,
+            answers=["bat", "cat", "hat"],
+            guesses=["bch", "zzz"],
+            max_guesses=2,
+            **options,
+        )
+        return [(row["rank"], row["strategy"], row["lost"]) for row in result.rows]
+
+    assert rows() == [
+        (1, "frequency:opener=bch", 0),
+        (2, "frequency", 1),
+        (2, "frequency:opener=bat", 1),
+    ]
+    assert [rank for rank, _, _ in rows(rank="mean")] == [1, 1, 1]
+
+
+def test_games_depend_on_the_seed_and_not_on_workers_or_company():
+    def games(*others, **options):
+        result = arena.run(*others, "random", answers=WORDS, rounds=3, **options)
+        return [result.games("random", round) for round in (1, 2, 3)]
+
+    alone = games(jobs=0)
+    assert alone == games("random-filter", jobs=1) == games("entropy", "random-filter", jobs=2)
+    assert alone != games(seed=1)
+    assert alone[0] != alone[1]
+
+
+def test_chance_is_noticed_wherever_it_hides(caplog):
+    counter = itertools.count()
+
+    def plain(turn):
+        return turn.candidates[0]
+
+    def derived(turn):
+        return turn.after(turn.legal[0], "BBBBB").rng.choice(turn.candidates)
+
+    def stateful(turn):
+        return turn.candidates[next(counter) % len(turn.candidates)]
+
+    def unseeded_opener(turn):
+        return turn.candidates[0] if turn.history else unseeded.choice(turn.candidates)
+
+    unseeded = random.Random(1)
+    rows = arena.run(plain, derived, stateful, unseeded_opener, answers=WORDS, rounds=4).rows
+    assert {
+        row["strategy"]: (row["chance"], row["rounds"], row["ci95"] is None) for row in rows
+    } == {
+        "plain": ("none", 1, True),
+        "derived": ("seeded", 4, False),
+        "stateful": ("unseeded", 4, False),
+        "unseeded_opener": ("unseeded", 4, False),
+    }
+    assert "stateful is not reproducible" in caplog.text
+
+
+def test_the_interval_is_students():
+    expected = {1: 12.706, 2: 4.303, 3: 3.182, 9: 2.262, 30: 2.042, 199: 1.972}
+    assert {freedom: round(t_quantile(freedom), 3) for freedom in expected} == expected
+    assert half_width([1, 2, 3]) == pytest.approx(4.303 / 3**0.5, abs=1e-3)
+
+
+def test_one_entrant_cannot_spoil_the_tournament(cli, plugin, small):
+    later = "if not turn.history: return turn.candidates[0]\n"
+    faults = {
+        "raises": ("1 / 0", "ZeroDivisionError: division by zero (raises.py, line 5)"),
+        "hangs": (HANG, "timed out after 3 s"),
+        "exits": ("import os; os._exit(0)", "exited with code 0"),
+        "crashes": ("import os; os.kill(os.getpid(), 9)", "signal 9"),
+        "illegal": ("return 'xyzzy'", '"xyzzy" is not an allowed guess'),
+        "nothing": ("return None", "returned None"),
+    }
+    files = [plugin(name, later + body) for name, (body, _) in faults.items()]
+    files += [
+        plugin("unloadable", top="import not_there"),
+        plugin("dies", top="import os; os._exit(1)"),
+    ]
+    noise = "import os; print('noise'); os.write(1, b'noise')"
+    files += [plugin("prints", f"{noise}\nreturn turn.candidates[0]", top=noise)]
+
+    outcome = cli(
+        "run", "entropy", *files, *small, "--timeout", 3, "--format", "json", "--save", "r.json"
+    )
+    rows = outcome.rows
+    assert outcome.code == 1
+    assert rows["entropy"]["total"] == arena.run("entropy", answers=WORDS).rows[0]["total"]
+    assert rows["prints"]["status"] == "ok"
+    assert "not_there" in rows["unloadable"]["error"]
+    assert "exited with code 1" in rows["dies"]["error"]
+    for name, (_, cause) in faults.items():
+        assert f"{name} failed after {WORDS[0]} " in rows[name]["error"]
+        assert cause in rows[name]["error"]
+        assert rows[name].keys() == rows["entropy"].keys()
+    assert arena.load("r.json").rows == outcome.json["leaderboard"]
+
+    _, *command = shlex.split(rows["raises"]["error"].partition("See that game with: ")[2])
+    explained = cli(*command)
+    assert explained.code == 1
+    assert 'raises.py", line 5, in choose' in explained.err
+    assert "referee" not in explained.err
+
+
+def test_in_this_process_prints_stay_off_stdout_and_a_hang_is_still_caught(cli, plugin, small):
+    loud = plugin("loud", "import os; print('x'); os.write(1, b'x'); return turn.candidates[0]")
+    rows = cli(
+        "run", loud, plugin("hangs", HANG), *small, "-j0", "--timeout", 2, "--format", "json"
+    ).rows
+    assert rows["loud"]["status"] == "ok"
+    assert "timed out" in rows["hangs"]["error"]
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_no_worker_outlives_the_command_and_ctrl_c_keeps_what_had_finished(plugin, small, stop):
+    command = [*ARENA, "run", "entropy", plugin("hangs", HANG), *small, "-j1", "--save", "r.json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        wait_for(lambda: any(Path().glob("*.pid")))
+        workers = psutil.Process(process.pid).children(recursive=True)
+        process.send_signal(stop)
+        out, _ = process.communicate(timeout=60)
+    wait_for(lambda: all(is_gone(worker.pid) for worker in workers))
+    if stop == signal.SIGINT:
+        assert process.returncode == 130
+        assert "entropy" in out
+        assert [row["strategy"] for row in arena.load("r.json").rows] == ["entropy"]
+
+
+def test_a_place_that_cannot_be_written_is_reported_before_play(cli, plugin, small):
+    witness = plugin("witness", "open('played', 'w')")
+    outcome = cli("run", witness, *small, "--save", "words.txt/result.json")
+    assert outcome.code == 2
+    assert "cannot be written" in outcome.err
+    assert not Path("played").exists()
+
+
+def test_a_containers_limits_are_respected(tmp_path):
+    (tmp_path / "cpu.max").write_text("50000 100000\n")
+    (tmp_path / "memory.max").write_text("1000000\n")
+    assert (cpu_allowance(tmp_path), free_memory(tmp_path)) == (1, 1_000_000)
+    (tmp_path / "cpu.max").write_text("max 100000\n")
+    assert cpu_allowance(tmp_path) == cpu_allowance(tmp_path / "none")
