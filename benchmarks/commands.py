@@ -31,7 +31,8 @@ def main() -> None:
         for label, arguments in COMMANDS.items():
             results[label] = measure([*ARENA, *arguments], options.repeats, NUMBA_CACHE_DIR=cache)
     if options.wordlesmith:
-        peer = measure([str(options.wordlesmith.absolute()), "benchmark", "--strategy", "entropy"])
+        job = ["benchmark", "--strategy", "entropy", "--curated"]
+        peer = measure([str(options.wordlesmith.absolute()), *job])
         ratio = peer.seconds / results["arena run entropy"].seconds
         results[f"wordlesmith's entropy ({ratio:.0f} times ours)"] = peer
     rows = [[label, each.seconds, each.megabytes] for label, each in results.items()]

@@ -12,6 +12,8 @@ from arena.search.cost import as_cost, lost_and_total
 from arena.search.solver import solve
 from arena.tournament.record import Round
 
+_EFFORT = 5  # a judge has more time than a player
+
 
 @dataclass(frozen=True)
 class Slip:
@@ -54,7 +56,7 @@ def review(played: Round, contest: Contest, advance: Callable[[int], object]) ->
                 advance(len(group))
             else:
                 after_move += best_cost(turn.after(guess, feedback))
-        best = solve(turn)
+        best = solve(turn, effort=_EFFORT)
         if not best.proven:
             unproven.append(turn.history)
         if after_move <= as_cost(best.lost, best.total):

@@ -60,7 +60,8 @@ def renumber(codes: Codes, labels: Codes) -> None:
         count = 0
         for row in range(len(codes)):
             code = codes[row, g]
-            slot = np.int64((np.uint32(np.uint64(code) * np.uint64(2654435761)) * slots) >> 32)
+            scrambled = np.uint32(np.uint64(code) * np.uint64(2654435761))
+            slot = (int(np.int64(scrambled)) * slots) >> 32
             while seen_in[slot] == g and code_at[slot] != code:
                 slot = slot + 1 if slot + 1 < slots else 0
             if seen_in[slot] != g:

@@ -27,7 +27,7 @@ class Fitting:
         match self._source:
             case (Fitting() as before, guess, feedback):
                 return before.split(guess).get(feedback, ())
-        return self._source  # type: ignore[return-value]
+        return self._source
 
     def split(self, guess: str) -> dict[str, Words]:
         # The positions that follow one guess are visited together, and share its split.

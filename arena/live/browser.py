@@ -74,6 +74,7 @@ def first_line(error: Exception) -> str:
 def _launch(
     playwright: Playwright, settings: dict[str, Any], program: Path | None, profile: Path | None
 ) -> BrowserContext:
+    choices: list[dict[str, Any]]
     if program:
         choices = [{"executable_path": shutil.which(program) or str(program)}]
     else:

@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from os.path import commonprefix
 from pathlib import Path
 from typing import TypeVar
 
@@ -231,17 +232,16 @@ class Visit:
 
     def _type(self, word: str) -> Reading:
         """Make the current row read `word`, whatever it holds and whichever keys get lost."""
-        for _ in self._polls(self._patience):
+        for attempt, _ in enumerate(self._polls(self._patience)):
             board = self._ready_board()
             if board.typed == word or board.history != self.game.history:
                 return board
-            typed = board.typed
-            while not word.startswith(typed):
-                self.page.keyboard.press("Backspace")
-                typed = typed[:-1]
-            self.page.keyboard.type(word[len(typed) :])
-            if (board := self._watch(lambda now: now.typed == word, _ECHO_SECONDS)).typed == word:
-                return board
+            right = len(commonprefix([board.typed, word]))
+            keys = ["Backspace"] * (len(board.typed) - right) + list(word[right:])
+            # All at once is quickest. If that lost keys, each is seen before the next is pressed.
+            for key in keys[:1] if attempt else keys:
+                (self.page.keyboard.type if len(key) == 1 else self.page.keyboard.press)(key)
+            self._watch(lambda now: now.typed != board.typed, _ECHO_SECONDS)  # noqa: B023
         raise SiteError(f'The site did not take the letters of "{word}". Are they on its keyboard?')
 
     def _has_moved_on(self, board: Reading) -> bool:

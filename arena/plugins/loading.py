@@ -90,7 +90,7 @@ def _call_hook(source: File | Package, hook: str) -> dict[str, Any]:
         raise PluginError(f"its hook must take no arguments: {_EXAMPLE}") from None
     _require_hooks(manager, plugin, source)
 
-    found = {}
+    found: dict[str, Any] = {}
     for implementation in getattr(manager.hook, hook).get_hookimpls():
         answer = implementation.function()
         if not isinstance(answer, Mapping) or not all(isinstance(k, str) and k for k in answer):

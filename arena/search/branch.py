@@ -42,7 +42,7 @@ def cost_of(search: Search, view: View, rows: Ids, column: int, left: int, limit
             inside = narrow(search, view, subset, legal)
             subset, legal = (
                 inside.own_column,
-                legal_columns(search, inside, np.int32(OPENING), guess),
+                legal_columns(search, inside, OPENING, guess),
             )
 
         room = limit - total + group[FLOOR]
@@ -143,11 +143,11 @@ def _raise_floors(
 @lean_kernel
 def _key(search: Search, view: View, rows: Ids, guess: int, left: int) -> Key:
     """A position is its candidates, its guesses left and, in hard mode, the facts it demands."""
-    key = memo.including((np.uint64(0), np.uint64(0)), np.int64(memo.GUESSES_LEFT), left)
+    key = memo.including((np.uint64(0), np.uint64(0)), memo.GUESSES_LEFT, left)
     for row in rows:
-        key = memo.including(key, np.int64(memo.WORD), np.int64(view.secrets[row]))
+        key = memo.including(key, memo.WORD, view.secrets[row])
     if search.hard:
         for fact in search.facts[guess]:
             if has(search.facts, view.secrets[rows[0]], fact):
-                key = memo.including(key, np.int64(memo.FACT), np.int64(fact))
+                key = memo.including(key, memo.FACT, fact)
     return key

@@ -101,7 +101,7 @@ class Explorer:
         return big and self._spent + rivals * self._view.codes.size > budget
 
     def _every_column(self) -> Bits:
-        return legal_columns(self._search, self._view, np.int32(OPENING), np.int32(0))
+        return legal_columns(self._search, self._view, OPENING, OPENING)
 
     def _consider(self, best: Best, guess: int) -> None:
         if (cost := self.cost(guess, best.cost)) < best.cost:

@@ -7,6 +7,7 @@ Feedback tells exactly which of the guess's facts the secret shares. Two things 
 """
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from arena.game.compiler import kernel, lean_kernel
 from arena.game.table import Table
 from arena.search.state import LANES, Bits, Search, View
 
-OPENING = -1
+OPENING: Any = np.int32(-1)
 """Stands for the last guess where every column of the view is legal."""
 
 

@@ -5,7 +5,8 @@ import numpy as np
 from arena.game.compiler import lean_kernel
 from arena.search.state import Bits, Key
 
-WORD, FACT, GUESSES_LEFT = range(3)
+# numpy numbers, because numba compiles a kernel anew for each plain constant that it is given.
+WORD, FACT, GUESSES_LEFT = np.arange(3)
 
 
 def empty_memo(candidates: int) -> Bits:
@@ -14,7 +15,7 @@ def empty_memo(candidates: int) -> Bits:
 
 
 @lean_kernel
-def including(key: Key, kind: int, number: int) -> Key:
+def including(key: Key, kind: np.intp, number: int) -> Key:
     """The key with one more thing in it. Keys are sums, so the order does not matter."""
     thing = np.uint64(8 * number + 2 * kind)
     return key[0] + _scramble(thing + np.uint64(1)), key[1] + _scramble(thing + np.uint64(2))

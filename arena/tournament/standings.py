@@ -19,7 +19,8 @@ KEYS += ["ci95", "behind", "lost", "worst", "opener", "distribution", "seconds"]
 def standings(record: Record, rank: str = "lost") -> list[Row]:
     """One row for each entrant: the scored by rank and name, then the failed."""
     require_ranking(rank)
-    rows, keys = [], {}
+    rows: list[Row] = []
+    keys: dict[object, tuple[Fraction | int, Fraction]] = {}
     for entry in record.entrants:
         row = dict.fromkeys(KEYS) | {"strategy": entry.name, "seed": entry.seed}
         if entry.error:

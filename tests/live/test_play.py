@@ -75,9 +75,9 @@ def test_an_answer_off_the_list_is_pursued_and_an_unknown_one_stops_the_game(pla
 
 @pytest.mark.parametrize("hidden", [False, True])
 def test_hard_mode_that_is_already_on_is_obeyed(play, site, hidden):
-    outcome = play(hard=True, noSettings=hidden)
+    outcome = play(secret="watch", hard=True, noSettings=hidden)
     assert (outcome.json["hard"], outcome.json["rejected"]) == (True, [])
-    assert guesses(outcome) == offline(hard=True)
+    assert guesses(outcome) == offline("watch", hard=True)
     assert site.notes == ["breach"] * hidden
 
 

@@ -2,7 +2,6 @@ import math
 import random
 from functools import cache
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -82,7 +81,7 @@ def test_groups_are_counted_as_split_counts_them(size):
     words = shipped.answers("nyt")[: 5 * size : 5]
     explorer = Explorer(Position(arena.start(answers=words).rules))
     search, view = explorer._search, explorer._view
-    legal = facts.legal_columns(search, view, np.int32(facts.OPENING), np.int32(0))
+    legal = facts.legal_columns(search, view, facts.OPENING, facts.OPENING)
     counts, most = bounds.count_groups(search, view, explorer._rows, legal, size + 1)
     expected = [len(split(words, guess)) for guess in words]
     assert (counts[:size].tolist(), most) == (expected, max(expected))

@@ -4,8 +4,12 @@ import arena
 from arena.live.sites.daily import COLOURS, puzzle_number
 
 _ADVERTISEMENT = ':is(dialog, [role="dialog"])[aria-label="Advertisement"]'
-_DIALOG = f':is(dialog[open], [role="dialog"], [data-testid="modal-overlay"]):not({_ADVERTISEMENT})'
 _TERMS = "button.purr-blocker-card__button"
+# Any dialog but those that have a proper way past them.
+_DIALOG = (
+    ':is(dialog[open], [role="dialog"], [data-testid="modal-overlay"])'
+    f":not({_ADVERTISEMENT}, #fides-overlay, #fides-overlay *, :has({_TERMS}))"
+)
 _LANDING = (
     f'button:not({_TERMS}):is([data-testid="Play"], [data-testid="Continue"], '
     ':text-matches("^(Continue|See Stats|Admire Puzzle)$", "i"))'
@@ -44,7 +48,7 @@ class NewYorkTimes(arena.Site):
     def clear(self) -> bool:
         covered = super().clear()
         if self.shows(_DIALOG):
-            if not (self.click(f'{_DIALOG} button[aria-label="Close"]') or covered):
+            if not self.click(f'{_DIALOG} button[aria-label="Close"]'):
                 self.page.keyboard.press("Escape")
             return True
         if not self.shows('#wordle-app-game [aria-label="Row 1"]'):
