@@ -64,6 +64,7 @@ def command(
     """Play a game in a browser, by default with the tournament's winner."""
     from arena.game.turn import Chance
     from arena.live import browser as browsers
+    from arena.live.lookout import Lookout
     from arena.live.loop import Game, play
     from arena.live.practice import Practice, serve_practice
     from arena.live.registry import DEFAULT_SITE
@@ -84,7 +85,7 @@ def command(
             page = stack.enter_context(
                 browsers.open_page(hidden, browser, profile, practice is not None)
             )
-            visit = Visit(page, game, timeout, lambda: accept_terms or _ask_about_terms())
+            visit = Visit(Lookout(page, timeout, lambda: accept_terms or _ask_about_terms()), game)
             visit.arrive(url, sites, rules.length)
             if visit.site_name == DEFAULT_SITE and not entrant and player.__name__ != "likely":
                 console.say(
@@ -148,7 +149,7 @@ def _screenshot(visit: Visit | None) -> str:
     from arena.tournament.storage import new_run_path
 
     path = new_run_path().with_suffix(".png")
-    return f"\nA screenshot is in {path}" if visit and visit.photograph(path) else ""
+    return f"\nA screenshot is in {path}" if visit and visit.lookout.photograph(path) else ""
 
 
 def _show(game: Game, title: str) -> None:

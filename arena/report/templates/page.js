@@ -1,4 +1,3 @@
-"use strict";
 const { words, secrets, limit, entrants } = JSON.parse(document.getElementById("data").textContent);
 const COLOURS = { G: "right place", Y: "elsewhere", B: "absent" };
 
