@@ -27,7 +27,9 @@ def pick_cells(layout: Layout, column: str | None) -> tuple[list[str], list[str]
     }
     headings = {key: layout.columns[key][start - 1] if start else key for key in bodies}
     if len(bodies) <= 1 or column == EVERY_COLUMN:
-        return [cell for body in bodies.values() for cell in body], []
+        cells = [cell for body in bodies.values() for cell in body]
+        doubtful = cells and not start and not layout.named and cells[0].lower() in _HEADINGS
+        return cells, [f'"{cells[0]}" counts as a word; # marks a heading.'] if doubtful else []
 
     def label(key: str) -> str:
         return key if headings[key] in ("", key) else f'{key} ("{headings[key]}")'
@@ -103,10 +105,17 @@ def _is_title(row: tuple[str, ...], below: list[tuple[str, ...]]) -> bool:
             return True
         if (place == 0 or len(row) > 1) and _is_heading(cell, under):
             return True
+    if any(map(_is_alike, row, below[-1])):
+        return False
     # A title fills one cell of a table's row, or spills out of the table.
     widths = Counter(sum(map(bool, other)) for other in below)
     usual, rows_like_it = widths.most_common(1)[0]
     return sum(map(bool, row)) != usual and rows_like_it > max(2, 0.8 * len(below))
+
+
+def _is_alike(cell: str, other: str) -> bool:
+    same_case = (cell.islower(), cell.isupper()) == (other.islower(), other.isupper())
+    return cell.isalpha() and len(cell) == len(other) and same_case
 
 
 def _is_heading(cell: str, under: list[str]) -> bool:

@@ -16,8 +16,9 @@ _SOURCE_SUFFIXES |= {".py", ".r", ".rb", ".rs", ".swift", ".toml", ".ts", ".tsx"
 _SOURCE_COMMENT = re.compile(r"(?:^|(?<=\s))(?://|#).*|/\*(?s:.*?)(?:\*/|\Z)")
 _STRING = r"""(?:"[^"\\\n]*"|'[^'\\\n]*')"""
 _LIST_OF_STRINGS = re.compile(rf"[\[({{]\s*+((?:{_STRING}\s*+,\s*+)++{_STRING}?)\s*+[\])}}]")
-_ASSIGNMENT = re.compile(r"^[\w :\[\]<>]{1,80}=\s*[\[({]\s*[\"']", re.MULTILINE)
-_COMMENT = re.compile(r"#|//|\*(\s|$)|sep=.$|[-=|:+ ]*(---|===)[-=|:+ ]*$")
+_ASSIGNMENT = re.compile(r"^[\w :\[\]<>]{1,80}=\s*+[\[({]?\s*+[\"']", re.MULTILINE)
+_COMMENT = re.compile(r"#|//|```|\*(\s|$)|sep=.$|(?=.*(---|===))[-=|:+ ]*+$")
+_AROUND_JSON = re.compile(r"^[ \t]*(//|#|```).*", re.MULTILINE)
 _TRAILING_COMMENT = re.compile(r"\s(#|//)\s.*")
 # Hunspell's `apple/MS`, and the Stanford GraphBase's `aback*2,2,3`.
 _MARKED_WORD = re.compile(r"([^\W\d_]+)(?:/\w+|[*+][\d,]*| [\d,]+)?")
@@ -27,7 +28,7 @@ _SEPARATORS = ("\t", ";", ",", "|", ":", " ")
 
 @dataclass
 class Layout:
-    """A file's cells. `named` columns come from keys; others may start with a title or header."""
+    """A file's cells. Unless its columns are `named`, they may start with a title or header."""
 
     columns: dict[str, list[str]]
     named: bool = False
@@ -38,6 +39,8 @@ def lay_out(text: str, suffix: str) -> Layout:
     """Split the text of a file whose name ends in `suffix`. Errors follow the file's name."""
     if max(map(text.count, "\n\r")) > limits.LINES:
         raise InputError(f"has more than {limits.LINES:,} lines. Use a shorter list.")
+    if max(map(text.count, ",;\t| ")) > limits.CELLS:
+        raise InputError(f"has more than {limits.CELLS:,} cells. Save the words alone, one a line.")
     if (columns := _json_columns(text)) is not None:
         return Layout(columns, named=True)
     if (
@@ -55,15 +58,17 @@ def lay_out(text: str, suffix: str) -> Layout:
     kept = [_TRAILING_COMMENT.sub("", line) for line in lines if not _COMMENT.match(line.strip())]
     skipped = Counter({"comment": len(lines) - len(kept)})
     rows = _dictionary_rows(kept, suffix, skipped) or _table_rows(kept)
-    if len(rows) * max(map(len, rows), default=0) > 20 * limits.LINES:
-        raise InputError("has too many cells. Save the words one a line.")
-    if len(rows) == 1:
-        rows = [[cell] for cell in rows[0]]
+    if len(rows) * max(map(len, rows), default=0) > 2 * limits.CELLS:
+        raise InputError("has rows of very different widths. Save the words one a line.")
+    is_word_and_count = len(rows) == 1 and sum(map(str.isalpha, rows[0])) == 1
+    if len(rows) == 1 and not is_word_and_count:
+        return Layout({"1": rows[0]}, named=True, skipped=skipped)
     cells = enumerate(zip_longest(*rows, fillvalue=""), 1)
     return Layout({str(number): list(column) for number, column in cells}, skipped=skipped)
 
 
 def _json_columns(text: str) -> dict[str, list[str]] | None:
+    text = _AROUND_JSON.sub("", text)
     if not text.lstrip().startswith(("[", "{")):
         return None
     for documents in ([text], filter(str.strip, text.splitlines())):
@@ -133,7 +138,7 @@ def _has_marks(lines: list[str]) -> bool:
 
 def _table_rows(lines: list[str]) -> list[list[str]]:
     """The lines, split by whichever separator sets the most words free."""
-    sample = lines[:: len(lines) // 200 + 1]
+    sample = [line[:2000] for line in lines[:: len(lines) // 200 + 1]]
 
     def merit(separator: str) -> tuple[int, int]:
         rows = [_split(line, separator) for line in sample]

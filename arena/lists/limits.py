@@ -3,6 +3,7 @@
 TEXT_BYTES = 32 << 20
 RESULT_BYTES = 512 << 20
 LINES = 1_000_000
+CELLS = 4_000_000
 WORDS = 100_000
 LETTERS = 32  # a feedback code must fit in 64 bits
 GUESSES = 100
