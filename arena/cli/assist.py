@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from arena.live.loop import Game
 
 _HELP = """\
-Type the colours that you got, as in gybbg, GY..G or 21002, or paste the squares.
-If you played another word, type that first. Or type: undo, words (all that remain),
-reject (the game refused the word), quit."""
+Type the colours that you got (gybbg, GY..G, 21002), or paste the squares.
+If you played another word, type that first. You can also type: undo,
+words (all that remain), reject (the game refused the word), quit."""
 _WORDS_SHOWN = 12
 
 

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli import console, options
-from arena.errors import InputError, MoveError, VerificationError
+from arena.errors import ArenaError, InputError, MoveError, VerificationError
 
 if TYPE_CHECKING:
     from arena.analysis.explain import Move
     from arena.game.contest import Contest
+    from arena.game.rules import Rules
+    from arena.plugins.entrant import Player
 
 _WORDS_SHOWN = 8
 
@@ -30,7 +32,6 @@ def command(entrant: str, word: str, contest: Contest, number: int, form: str) -
     from arena.game.rules import allowed
     from arena.game.turn import Chance, opening
     from arena.lists.spelling import as_listed
-    from arena.plugins.resolving import resolve_one
     from arena.report.board import counted, printable
     from arena.search.warm_up import get_ready
 
@@ -40,7 +41,7 @@ def command(entrant: str, word: str, contest: Contest, number: int, form: str) -
         raise InputError(
             f'"{word}" is not an allowed guess, so it cannot be the secret. Pick another.'
         )
-    player = resolve_one(entrant, rules).load()
+    player = _load(entrant, rules)
     get_ready(rules)
     if form == "table":
         console.show(printable(f'{player.__name__} against "{secret}"'))
@@ -67,6 +68,20 @@ def command(entrant: str, word: str, contest: Contest, number: int, form: str) -
             f"\n{'Won in' if solved else 'Lost after'} {counted(len(moves), 'guess', 'es')}."
         )
     return 0
+
+
+def _load(wanted: str, rules: Rules) -> Player:
+    """The entrant. If its plugin raises while it is imported, the author sees where."""
+    from arena.plugins.loading import offered
+    from arena.plugins.resolving import resolve, the_one
+
+    entrants = resolve([wanted], rules)
+    try:
+        offered(entrants[0].offer.source)
+    except ArenaError as error:
+        if error.__cause__:
+            _show_traceback(error.__cause__)
+    return the_one(entrants, wanted).load()
 
 
 def _show(number: int, move: Move) -> None:

@@ -17,27 +17,35 @@ _STYLES = re.compile("\x1b\\[[0-9;]*m")
 
 
 def as_table(board: Board) -> str:
-    headings = [*HEADINGS, board.bars_heading]
-    rows = [[*board.cells(row), board.bars(row)] for row in board.rows]
-    widths = [max(map(width, column)) for column in zip(headings, *rows, strict=True)]
-    gap = 2 if sum(widths) + 2 * (len(widths) - 1) <= WIDTH else 1
-    room = max(WIDTH - sum(widths) + widths[1] - gap * (len(widths) - 1), _NARROWEST_NAME)
-    # A name that is too long for its column gets a line of its own, whole, above its figures.
-    long_names = {n: row[:2] for n, row in enumerate(rows) if width(row[1]) > room}
-    shown = [["", "", *row[2:]] if n in long_names else row for n, row in enumerate(rows)]
-    head, rule, *body = table(headings, shown, [*ALIGNMENT, "left"], gap).split("\n")
-    lines = [*wrap(printable(board.headline)), "", head, rule]
-    for number, line in enumerate(body):
-        if number in long_names:
-            rank, name = long_names[number]
-            lines += wrap(f"{rank:>{widths[0]}}{' ' * gap}{name}", " " * (widths[0] + gap))
-        lines.append(line)
+    lines = [*wrap(printable(board.headline)), "", *_standings(board)]
     for error in board.errors:
         lines += ["", *message_lines(error)]
     lines += ["", *(line for note in board.notes for line in wrap(note))]
     for command in board.commands:
         lines += _continued(f"Reproduce: {command}")
     return "\n".join(lines)
+
+
+def _standings(board: Board) -> list[str]:
+    headings = [*HEADINGS, board.bars_heading]
+    rows = [[*board.cells(row), board.bars(row)] for row in board.rows]
+    rank_width, _, *widths = (
+        max(map(width, column)) for column in zip(headings, *rows, strict=True)
+    )
+    gaps = len(headings) - 1
+    room = max(WIDTH - rank_width - sum(widths) - gaps, _NARROWEST_NAME)
+    # A name that is too long for its column gets a line of its own, whole, above its figures.
+    long_names = {n: row[:2] for n, row in enumerate(rows) if width(row[1]) > room}
+    shown = [["", "", *row[2:]] if n in long_names else row for n, row in enumerate(rows)]
+    gap = 2 if max(width(row[1]) for row in [headings, *shown]) + gaps <= room else 1
+    head, rule, *body = table(headings, shown, [*ALIGNMENT, "left"], gap).split("\n")
+    lines = [head, rule]
+    for number, line in enumerate(body):
+        if number in long_names:
+            rank, name = long_names[number]
+            lines += wrap(f"{rank:>{rank_width}}{' ' * gap}{name}", " " * (rank_width + gap))
+        lines.append(line)
+    return lines
 
 
 def table(

@@ -51,14 +51,15 @@ def tell_failure(failure: Failure, entrant: Entrant, contest: Contest, number: i
     if failure.place.secret is None:
         return f"{entrant.name} failed before play: {failure.cause}"
     message = f"{entrant.name} failed {where(failure.place.history)}: {failure.cause}"
-    if not entrant.spec:
-        return message
-    secret = failure.place.secret
+    return message + how_to_see(entrant, contest, failure.place.secret, number)
+
+
+def how_to_see(entrant: Entrant, contest: Contest, secret: str, number: int = 1) -> str:
+    """A line to add to an error, unless the entrant is one that no command can name."""
     flags = [flag for flag in contest.flags if flag[0] not in _NOT_FOR_ONE_GAME]
-    flags += [("--round", str(number))] if number > 1 else []
-    words = [entrant.spec, secret]
-    command = command_line("explain", words, flags)
-    return f"{message}\nSee that game with: {command}"
+    flags += [("--round", str(number))] * (number > 1)
+    command = command_line("explain", [entrant.spec, secret], flags)
+    return f"\nSee that game with: {command}" if entrant.spec else ""
 
 
 def tell_wavering(name: str, history: History) -> str:

@@ -11,7 +11,7 @@ from arena.lists import limits
 from arena.plugins.entrant import Entrant
 from arena.tournament.pools import Pool
 from arena.tournament.record import Chance, Entry
-from arena.tournament.rounds import Played, round_task, tell_failure, tell_wavering
+from arena.tournament.rounds import Played, how_to_see, round_task, tell_failure, tell_wavering
 from arena.tournament.tasks import Failure, Task
 
 log = logging.getLogger(__name__)
@@ -41,8 +41,9 @@ class Tournament:
     def play(self) -> Iterator[Entry]:
         """Each entrant's entry, as soon as it has finished."""
         for each in self._field:
-            if each.entrant.load_error:
-                yield self._entry(each, each.entrant.load_error)
+            if error := each.entrant.load_error:
+                hint = how_to_see(each.entrant, self._contest, self._contest.secrets[0])
+                yield self._entry(each, error + hint)
         for (each, number), result in self._pool.drain(self._next_task):
             each.running -= 1
             if isinstance(result, Failure):

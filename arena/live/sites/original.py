@@ -4,11 +4,12 @@ import arena
 from arena.live.sites.daily import COLOURS, puzzle_number
 
 # A tile's `evaluation` is set at once, but its inner `.tile` shows when the site is ready again.
+# A letter's little pop counts too: if Enter comes before it ends, that tile may never turn over.
 _LOOK = """rows => rows.map(row => [...row.shadowRoot.querySelectorAll("game-tile")].map(tile => {
     const {state, animation} = tile.shadowRoot.querySelector(".tile").dataset;
     const evaluation = tile.getAttribute("evaluation");
-    const turning = Boolean(evaluation && (state !== evaluation || animation?.startsWith("flip")));
-    return [tile.getAttribute("letter") ?? "", evaluation, turning];
+    const moving = /^(pop|flip)/.test(animation) || Boolean(evaluation && state !== evaluation);
+    return [tile.getAttribute("letter") ?? "", evaluation, moving];
 }))"""
 _TOASTS = "toasts => toasts.map(toast => toast.getAttribute('text')).join(' ')"
 
@@ -22,7 +23,7 @@ class Original(arena.Site):
         rows = self.page.locator("game-app #board game-row").evaluate_all(_LOOK)
         return arena.Sight(
             rows=[[(letter, COLOURS.get(state, "")) for letter, state, _ in row] for row in rows],
-            busy=any(turning for row in rows for _, _, turning in row),
+            busy=any(moving for row in rows for _, _, moving in row),
             message=self.page.locator("#game-toaster game-toast").evaluate_all(_TOASTS),
         )
 

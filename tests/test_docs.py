@@ -1,0 +1,80 @@
+"""The manual's examples, run as a reader would run them."""
+
+import doctest
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import ROOT, WORDS
+
+import arena
+from arena.cli import arena as command_line
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```$", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+
+
+def follow(command, cli, monkeypatch):
+    """Do what a line typed at a prompt does, and return its output."""
+    match shlex.split(command):
+        case ["arena", *arguments]:
+            outcome = cli(*arguments)
+            assert outcome.code == 0, outcome
+            return outcome.out
+        case ["cp", source, target]:
+            return shutil.copy(source, target)
+        case ["pip", "install", "-e", project]:
+            options = ["-q", "--no-index", "--no-build-isolation", "--target", "site"]
+            subprocess.run([sys.executable, "-m", "pip", "install", *options, project], check=True)
+            return monkeypatch.syspath_prepend(Path("site").resolve())
+    pytest.fail(f"the test does not know how to run: {command}")
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if {"console", "pycon"} & {kind for kind, _ in blocks(page)}],
+    ids=lambda page: page.name,
+)
+def test_the_examples_do_what_the_page_says(page, cli, monkeypatch):
+    for kind, text in blocks(page):
+        if kind == "python":
+            file = text.splitlines()[0].removeprefix("# ")
+            Path(file).write_text(text, "utf-8")
+            [row] = arena.run(file, answers=WORDS, hard=True).rows
+            assert (row["error"], row["chance"]) == (None, "none")
+        elif kind == "pycon":
+            examples = doctest.DocTestParser().get_doctest(text, {}, page.name, None, 0)
+            assert doctest.DocTestRunner().run(examples).failed == 0
+        elif kind == "console":
+            for command, *expected in (part.splitlines() for part in text.split("$ ")[1:]):
+                output = follow(command, cli, monkeypatch)
+                assert [line for line in expected if line not in output] == [], output
+
+
+def test_the_site_example_is_the_real_plugin():
+    [(_, example)] = blocks(ROOT / "docs" / "sites.md")
+    assert example == (ROOT / "arena" / "live" / "sites" / "hello_wordl.py").read_text("utf-8")
+
+
+def test_every_public_name_and_command_is_documented():
+    api, commands = ((ROOT / "docs" / f"{n}.md").read_text("utf-8") for n in ("api", "commands"))
+    names = [name for name in (*arena.__all__, *dir(arena.Turn)) if not name.startswith("_")]
+    assert [name for name in names if f"`{name}" not in api] == []
+    assert [name for name in command_line.commands if f"`arena {name}" not in commands] == []
+
+
+def test_every_link_leads_somewhere():
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = page.parent / path if path else page
+            assert target.exists(), (page.name, path)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+                assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
