@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from functools import cached_property, lru_cache
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Self
 
 from arena.game.feedback import History
 from arena.game.hard_mode import breach
@@ -20,6 +20,9 @@ class ReadOnly:
 
     def __delattr__(self, name: str) -> NoReturn:
         raise AttributeError(f"{type(self).__name__} is read-only, so {name} cannot be deleted.")
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
 
 class Rules(ReadOnly):
