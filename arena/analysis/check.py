@@ -47,8 +47,8 @@ def _check(pool: Pool, entrant: Entrant, contest: Contest) -> Iterator[Finding]:
     trials = {_OWN_RULES: contest} if is_recording else _trials(contest)
     first = next(iter(trials))
     jobs = ((name, round_task(entrant, trial, 1, pool.timeout)) for name, trial in trials.items())
-    # A fresh process hashes strings differently, which shows up picking from a set.
-    with closing(LocalWorkers(1)) as elsewhere:
+    # A process that hashes strings differently shows up picking from a set.
+    with closing(LocalWorkers(1, hash_seed=1)) as elsewhere:
         second_opinion = elsewhere.submit(round_task(entrant, trials[first], 1, pool.timeout))
         results = dict(pool.drain(lambda: next(jobs, None)))
         repeated = second_opinion.result()

@@ -44,6 +44,8 @@ class OpenerSearch:
                 "Best play is defined on the answers. For other secrets name an entrant, "
                 "as in: arena openers optimal --secrets played"
             )
+        if entrant and OPENER in entrant.options:
+            raise InputError(f"{entrant.name} already has an opener. Name openers with --only.")
         if entrant is None and prove and not fits_in_memory(opening(contest.rules)):
             raise InputError(
                 f"A proof must hold the feedback table, which is over {TABLE_BYTES >> 20} MB. "

@@ -88,6 +88,7 @@ class _Person:
 
     def _record(self, guess: str, feedback: str, turn: Turn) -> None:
         from arena.game.feedback import is_win
+        from arena.game.hard_mode import breach
         from arena.game.rules import allowed
         from arena.live.clues import contradiction
         from arena.report.terminal import tiles
@@ -96,6 +97,8 @@ class _Person:
         unknown_winner = is_win(feedback) and guess not in allowed(turn.rules)
         if not unknown_winner and (reason := contradiction(turn.rules, history)):
             raise InputError(f"{reason} Type this row again, or undo an earlier one.")
+        if turn.rules.hard and (demand := breach(guess, turn.history)):
+            self._tell(f'"{guess}" breaks hard mode: {demand}. If that was a slip, type undo.')
         self._game.history = history
         self._tell(tiles(guess, feedback, console.in_colour() and self._tell is console.show))
 

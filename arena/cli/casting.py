@@ -34,7 +34,9 @@ def cast(named: str | None, result: Path | None, contest: Contest) -> tuple[Play
                 record.rules.answers, record.rules.guesses, rules.hard, rules.max_guesses
             )
         entrant, why = winner_of(record, result, rules), f"it won {result}"
-        if record.rules.as_rules() != rules:
+        if record.rules.hard and not rules.hard:
+            why += ", though in hard mode; add --hard to play that way"
+        elif record.rules.as_rules() != rules:
             why += ", though under other rules"
     else:
         path, record = newest_fair_result(rules) or _hold_tournament(contest)

@@ -7,6 +7,7 @@ from arena.cli import console, options
 from arena.errors import InputError
 
 _SUFFIXES = {".md": "markdown", ".csv": "csv", ".json": "json", ".tex": "latex", ".html": "html"}
+_SUFFIXES |= {".htm": "html", ".txt": "table", "": "table"}
 
 
 @click.command("leaderboard", cls=console.Command)
@@ -30,7 +31,7 @@ def command(
     from arena.lists.text import read_bytes
     from arena.report.board import Board
     from arena.report.formats import render
-    from arena.report.markdown import as_markdown, between_markers
+    from arena.report.markdown import START, as_markdown, between_markers
     from arena.tournament import storage
     from arena.tournament.merging import merge
     from arena.tournament.verification import load_verified
@@ -47,7 +48,11 @@ def command(
         )
         console.say(f"Updated {update}")
     if out and not options.was_given("form"):
-        form = _SUFFIXES.get(out.suffix.lower(), form)
+        if out.suffix.lower() not in _SUFFIXES:
+            raise InputError(f"The name {out} does not say which format to write. Add --format.")
+        form = _SUFFIXES[out.suffix.lower()]
+    if out and out.is_file() and START.encode() in read_bytes(out):
+        raise InputError(f"{out} marks a place for the table, so keep the rest: --update {out}")
     if out or not update:
         deliver(render(board, form), out, results, for_people=form == "table")
 

@@ -73,6 +73,8 @@ def command(
     if practice is not None and (url or site):
         raise InputError("--practice has a page of its own. Leave out --url and --site.")
     sites, url = ({"practice": Practice}, "") if practice is not None else _destination(site, url)
+    if practice and not result:
+        _practice_secret(practice, contest.rules, contest)  # before any tournament is held
     player, rules = cast(entrant, result, contest)
     game = Game(rules.max_guesses, rules.hard)
     visit, failure = None, None
@@ -133,10 +135,8 @@ def _practice_secret(word: str, rules: Rules, contest: Contest) -> str:
         secrets = contest.secrets if rules == contest.rules else rules.answers
         return random.Random(contest.seed if options.was_given("seed") else None).choice(secrets)
     if (secret := as_listed(word, allowed(rules))) not in allowed(rules):
-        raise InputError(
-            f'"{word}" is not an allowed guess, so it cannot be the secret. '
-            "An entrant's name goes before --practice."
-        )
+        remedy = "Pick another." if len(word) == rules.length else "Put ENTRANT before --practice."
+        raise InputError(f'"{word}" is not an allowed guess, so it cannot be the secret. {remedy}')
     return secret
 
 

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli import console, options
+from arena.errors import InputError
 
 if TYPE_CHECKING:
     from arena.game.contest import Contest
@@ -49,6 +51,7 @@ def command(
     from arena.tournament.venue import convene
 
     path = save or storage.new_run_path()
+    _require_no_input(path, [*entrants, *(flag[-1] for flag in contest.flags)])
     storage.require_writable(path)
     entries: list[Entry] = []
     interrupted = False
@@ -71,6 +74,12 @@ def command(
     if interrupted:
         raise KeyboardInterrupt
     return int(any(entry.error for entry in entries))
+
+
+def _require_no_input(path: Path, inputs: Sequence[str]) -> None:
+    named = [Path(each) for each in inputs if os.path.isfile(each)]  # noqa: PTH113 (never raises)
+    if path.is_file() and (path.suffix == ".py" or any(map(path.samefile, named))):
+        raise InputError(f"--save would write over {path}. Name a file such as result.json.")
 
 
 def play_with_progress(

@@ -39,7 +39,7 @@ def command(
     with convene([first, second], contest.rules, jobs, timeout) as (pool, field):
         if len(field) != 2:
             raise InputError(
-                f"versus takes two different entrants, but these are {len(field)}: "
+                f"versus takes two different entrants, but these come to: "
                 f"{', '.join(entrant.spec for entrant in field)}. Name two."
             )
         entries = {entry.name: entry for entry in play_with_progress(pool, field, contest, rounds)}

@@ -1,5 +1,6 @@
 """What a tournament is played on: the rules, and the secrets that strategies are not told."""
 
+import operator
 import os
 import random
 from dataclasses import dataclass
@@ -44,9 +45,12 @@ def set_up(
     seed: int = 0,
 ) -> Contest:
     """The contest that these options describe; docs/rules.md lists them."""
+    seed, max_guesses = whole("seed", seed), whole("max_guesses", max_guesses)
+    if not isinstance(words, str):
+        raise InputError("words is the name of a shipped list. Give your own words as answers=.")
     if words not in shipped.GAMES:
         raise InputError(
-            f'No word list is called "{words}".{did_you_mean(str(words), shipped.GAMES)} '
+            f'No word list is called "{words}".{did_you_mean(words, shipped.GAMES)} '
             f"Use {' or '.join(shipped.GAMES)}, or give your own file with --answers."
         )
     if not 1 <= max_guesses <= limits.GUESSES:
@@ -65,7 +69,7 @@ def set_up(
 
     pool = answer_list if secrets is None else _read(reader, secrets, "secrets")
     _require_allowed(pool, rules)
-    played = pool if sample is None else _sample(pool, sample, seed)
+    played = pool if sample is None else _sample(pool, whole("sample", sample), seed)
     given = {
         "--words": None if words == "nyt" else words,
         "--answers": _file_name(answers),
@@ -87,6 +91,14 @@ def set_up(
         seed,
         (*flags, ("--hard",)) if hard else tuple(flags),
     )
+
+
+def whole(name: str, value: int) -> int:
+    """A program's argument as a plain int, which a result file can store."""
+    try:
+        return int(operator.index(value))
+    except TypeError:
+        raise InputError(f"{name} must be a whole number, not {value!r}.") from None
 
 
 def name_words(rules: Rules) -> str:

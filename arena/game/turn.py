@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -196,6 +196,17 @@ class Turn(ReadOnly):
     def _weighted_costs(
         self, of_size: Callable[[Any], Any], largest: bool, weights: Mapping[str, float]
     ) -> Floats:
+        def price(groups: Floats) -> Floats:
+            try:
+                return np.broadcast_to(np.asarray(of_size(groups), float), groups.shape)
+            except (TypeError, ValueError) as error:
+                raise InputError(
+                    "With weights, of_size gets a numpy array. Use np.log2 for math.log2, and "
+                    f"np.where for if. It raised: {error}"
+                ) from error
+
+        if not isinstance(weights, Mapping):
+            raise InputError("weights must be a dict from each word to its weight.")
         values = np.fromiter(weights.values(), float, len(weights))
         if not (np.isfinite(values).all() and (values >= 0).all() and values.any()):
             raise InputError("Weights must be finite and not negative, and one must be positive.")
@@ -203,11 +214,13 @@ class Turn(ReadOnly):
             self._ids(weights)[values > 0],
             self._legal_ids,
             values[values > 0],
-            lambda groups: np.broadcast_to(np.asarray(of_size(groups), float), groups.shape),
+            price,
             largest,
         )
 
     def _one_for_each_legal_word(self, costs: ArrayLike) -> Floats:
+        if isinstance(costs, Mapping | Iterator):
+            raise InputError("Costs must be a list or an array, in the order of turn.legal.")
         values = np.asarray(costs, float)
         if values.shape != self._legal_ids.shape:
             raise InputError(

@@ -54,6 +54,11 @@ def convert(name: str, strategy: Callable[..., Any], typed: Mapping[str, str]) -
     for key, text in typed.items():
         if key == OPENER:
             continue
+        if key not in parameters and key in _signature(strategy).parameters:
+            raise InputError(
+                f'"{key}" is not an option of {name}, because no * comes before it. '
+                f"Write: def strategy(turn, *, {key}=...)"
+            )
         if key not in parameters:
             known = [*parameters, OPENER]
             raise InputError(
@@ -67,14 +72,17 @@ def convert(name: str, strategy: Callable[..., Any], typed: Mapping[str, str]) -
             raise InputError(
                 f'The option {key} of {name} takes {_wanted(kind)}, not "{text}".'
             ) from None
-        if _spell(value) != _spell(parameters[key].default) and value != parameters[key].default:
+        if not _is_plain(value) or value != parameters[key].default:
             values[key] = value
     return values
 
 
 def canonical(name: str, strategy: Callable[..., Any], typed: Mapping[str, str]) -> dict[str, str]:
     """The typed options as a row's name shows them."""
-    options = {key: _spell(value) for key, value in convert(name, strategy, typed).items()}
+    options = {
+        key: _spell(value) if _is_plain(value) else typed[key]
+        for key, value in convert(name, strategy, typed).items()
+    }
     return options | ({OPENER: typed[OPENER]} if OPENER in typed else {})
 
 
@@ -132,7 +140,7 @@ def _read(text: str, kind: Any) -> Any:
         raise ValueError(text)
     if origin is Literal:
         return {_spell(choice): choice for choice in parts}[text]
-    if origin in (tuple, list):
+    if origin in (tuple, list, set, frozenset):
         return origin(_read(item, parts[0] if parts else str) for item in text.split(",") if item)
     if kind is bool:
         return _TRUTH[text.lower()]
@@ -151,6 +159,13 @@ def _wanted(kind: Any) -> str:
     if origin is Literal or (inspect.isclass(kind) and issubclass(kind, Enum)):
         return "one of " + ", ".join(map(_spell, parts or kind))
     return _WANTED.get(kind) or f"a value of type {kind if parts else kind.__name__}"
+
+
+def _is_plain(value: object) -> bool:
+    """Whether `_spell` gives text that reads back as this value."""
+    if isinstance(value, tuple | list):
+        return all(map(_is_plain, value))
+    return isinstance(value, Enum | PurePath) or type(value) in (NoneType, bool, int, float, str)
 
 
 def _spell(value: object) -> str:

@@ -25,6 +25,11 @@ class Recording:
         self._moves: dict[Rules, Moves] = {}
         try:
             text, _ = decode(data)
+            if text.lstrip().startswith(("{", "round,secret,", "rank,strategy,")):
+                raise InputError(
+                    "is a result or a table, not a file of games. "
+                    "Make one with: arena export RESULT NAME"
+                )
             if max(map(text.count, "\n\r")) > 2 * limits.WORDS:
                 raise InputError(f"has too many lines; the limit is {limits.WORDS:,} games.")
             self._lines = read_lines(text)

@@ -96,6 +96,9 @@ class _Resolver:
             return self._catalogue.offers(files)
         if found := [offer for offer in self._installed if offer.source.origin == target]:
             return found
+        file, _, name = target.rpartition(":")
+        if file and sources.at_path(file):
+            raise InputError(f"{target} does not exist. To pick one strategy: {file}::{name}")
         if any(mark in target for mark in "./\\"):
             raise InputError(f"{target} does not exist. Check the path.")
         if ":" in target:

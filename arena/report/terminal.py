@@ -76,7 +76,7 @@ def message_lines(message: str) -> list[str]:
     return [
         part
         for line in map(printable, message.split("\n"))
-        for part in (_continued(line) if line.startswith("See that") else wrap(line))
+        for part in (_continued(line) if line.startswith("See ") else wrap(line))
     ]
 
 

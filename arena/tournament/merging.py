@@ -9,13 +9,6 @@ from arena.errors import InputError
 from arena.lists.shipped import digest
 from arena.tournament.record import Entry, Record, Terms
 
-# How to tell apart entrants that share a name: the first of these that differs between them all.
-_DISTINCTIONS: tuple[Callable[[Entry], str], ...] = (
-    lambda entry: f"{entry.origin}::{entry.name}",
-    lambda entry: f"{entry.name}@{entry.digest[:6]}",
-    lambda entry: f"{entry.name} (seed {entry.seed})",
-)
-
 
 def merge(records: Mapping[str, Record]) -> Record:
     """One record from several, keyed by their files' names. A repeated entrant counts once."""
@@ -69,8 +62,21 @@ def _same(one: Entry, other: Entry) -> bool:
 
 
 def _names(namesakes: list[Entry]) -> list[str]:
-    for distinction in _DISTINCTIONS if namesakes[1:] else ():
-        names = list(map(distinction, namesakes))
-        if len(set(names)) == len(names):
-            return names
-    return [entry.name for entry in namesakes]
+    """Their name, with whatever differs between them."""
+
+    def varies(feature: Callable[[Entry], object]) -> bool:
+        return len(set(map(feature, namesakes))) > 1
+
+    origins = varies(lambda entry: entry.origin)
+    versions = len({(e.origin, e.digest) for e in namesakes}) > len({e.origin for e in namesakes})
+    by_chance = any(entry.chance != "none" for entry in namesakes)
+    seeds = by_chance and varies(lambda entry: entry.seed)
+    rounds = by_chance and varies(lambda entry: len(entry.rounds))
+    return [
+        f"{entry.origin}::" * origins
+        + entry.name
+        + f"@{entry.digest[:6]}" * versions
+        + f" (seed {entry.seed})" * seeds
+        + f" ({len(entry.rounds)} rounds)" * rounds
+        for entry in namesakes
+    ]

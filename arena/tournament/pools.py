@@ -146,7 +146,8 @@ def _alarm(seconds: float) -> Iterator[None]:
 class Crew:
     """Worker processes, started when needed and reused. Any thread may hand it a task."""
 
-    def __init__(self) -> None:
+    def __init__(self, hash_seed: int = 0) -> None:
+        self._hash_seed = hash_seed
         self._lock = threading.Lock()
         self._idle: list[Worker] = []
         self._busy: set[Worker] = set()
@@ -156,7 +157,7 @@ class Crew:
         with self._lock:
             if self._dismissed:
                 return Failure("the run was stopped.")
-            worker = self._idle.pop() if self._idle else Worker()
+            worker = self._idle.pop() if self._idle else Worker(self._hash_seed)
             self._busy.add(worker)
         try:
             return worker.run(task)
@@ -186,10 +187,10 @@ class Crew:
 
 
 class LocalWorkers(Pool):
-    def __init__(self, size: int, timeout: float = 0) -> None:
+    def __init__(self, size: int, timeout: float = 0, hash_seed: int = 0) -> None:
         super().__init__(timeout)
         self.size = size
-        self._crew = Crew()
+        self._crew = Crew(hash_seed)
         self._threads = ThreadPoolExecutor(size)
 
     def submit(self, task: Task) -> Future[Any]:

@@ -85,7 +85,7 @@ class Record(Struct, frozen=True):
     def games(self, name: str, number: int = 1) -> Games:
         rounds = self.entry(name).rounds
         if not 1 <= number <= len(rounds):
-            raise InputError(f"{name} has no round {number}. Pick one from 1 to {len(rounds)}.")
+            raise InputError(f"{name} has no round {number}. Its last is round {len(rounds)}.")
         return to_games(rounds[number - 1].games, self.rules.max_guesses)
 
 

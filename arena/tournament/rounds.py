@@ -59,7 +59,11 @@ def how_to_see(entrant: Entrant, contest: Contest, secret: str, number: int = 1)
     flags = [flag for flag in contest.flags if flag[0] not in _NOT_FOR_ONE_GAME]
     flags += [("--round", str(number))] * (number > 1)
     command = command_line("explain", [entrant.spec, secret], flags)
-    return f"\nSee that game with: {command}" if entrant.spec else ""
+    return (
+        f"\nSee {'it' if entrant.load_error else 'that game'} with: {command}"
+        if entrant.spec
+        else ""
+    )
 
 
 def tell_wavering(name: str, history: History) -> str:

@@ -56,17 +56,19 @@ class SharedSlate(Slate):
 
 
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, hash_seed: int) -> None:
+        """`hash_seed` fixes the order of sets, so that it cannot matter which worker plays."""
         self._folder = Path(tempfile.mkdtemp(prefix="arena-"))
         (self._folder / "slate").write_bytes(bytes(_SLATE_BYTES))
         self.slate = SharedSlate(self._folder)
         self.alive = True
         paths = [path or os.curdir for path in sys.path] + [str(PACKAGE.parent)]
+        settings = {"PYTHONPATH": os.pathsep.join(paths), "PYTHONHASHSEED": str(hash_seed)}
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", f"import {__name__} as w; w.serve()", self._folder],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=_THREADS | dict(os.environ, PYTHONPATH=os.pathsep.join(paths)),
+            env=_THREADS | dict(os.environ) | settings,
             start_new_session=True,  # its own children can then be killed with it
         )
 

@@ -38,8 +38,7 @@ from arena.lists import shipped
         ),
     ],
 )
-def test_check_finds_each_kind_of_fault(cli, plugin, body, trial, advice, monkeypatch):
-    monkeypatch.delenv("PYTHONHASHSEED", raising=False)
+def test_check_finds_each_kind_of_fault(cli, plugin, body, trial, advice):
     outcome = cli("check", plugin("mine", body), "-j0", "--format", "json")
     faults = {each["trial"]: each["fault"] for each in outcome.json["findings"] if each["fault"]}
     assert (outcome.code, list(faults)) == (1, [trial])

@@ -1,3 +1,4 @@
+import math
 import pickle
 
 import numpy as np
@@ -88,6 +89,8 @@ def test_the_generator_depends_on_seed_round_and_history_alone():
         (lambda turn: turn.codes(["dog"]), "not an allowed word"),
         (lambda turn: turn.after("cat", "GGX"), "G, Y and B"),
         (lambda turn: turn.split("crane"), "3 letters"),
+        (lambda turn: turn.costs(math.log2, weights={"cat": 1}), "np.log2"),
+        (lambda turn: turn.lowest({"cat": 1}), "a list or an array"),
         (lambda turn: turn.only([]), "no word that is legal"),
     ],
 )

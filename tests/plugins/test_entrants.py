@@ -191,3 +191,10 @@ def test_a_mistyped_entrant_is_bad_input(cli, plugin, entrant, cause):
     outcome = cli("run", entrant, "-j1")
     assert (outcome.code, outcome.out) == (2, "")
     assert cause in outcome.err
+
+
+def test_an_option_of_any_other_type_gets_the_text_as_typed(plugin):
+    top = "class Letters:\n    def __init__(self, text): self.text = text"
+    file = plugin("mine", "return a.text, b", top, "a=Letters('q'), b: set[int] = set()")
+    strategy = arena.strategy(f"{file}:a=xyz:b=2,1")
+    assert (strategy.__name__, strategy(arena.start())) == ("mine:a=xyz:b=2,1", ("xyz", {1, 2}))

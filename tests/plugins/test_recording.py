@@ -74,6 +74,7 @@ def test_a_game_is_cut_at_the_limit_before_any_check():
         ("bat,bat\nbat,cat\nbat,dog", "goes on after the secret is found"),
         ("bat BBB1 dog GGG2\n BGG1 cat", "line 2 does not continue the tree"),
         ("bat BBY1 dog GGG2", 'not what "dog" gives'),
+        ('{"format": "arena-result"}', "arena export"),
         ("", "holds no games"),
         (b"\0\1\2", "binary"),
     ],

@@ -105,6 +105,8 @@ def test_update_needs_one_pair_of_markers(cli, board, text):
 
 def test_a_board_is_never_written_over_its_result(cli, board):
     assert cli("leaderboard", "odd.json", "--out", "odd.json").code == 2
+    Path("README.md").write_text(f"{START}\n{END}\n")
+    assert "--update" in cli("leaderboard", "odd.json", "--out", "README.md").err
     assert len(arena.load("odd.json").rows) == len(NAMES)
 
 

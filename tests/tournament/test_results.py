@@ -3,6 +3,7 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -127,3 +128,10 @@ def test_results_under_one_set_of_rules_merge(cli, plugin):
     refused = cli("leaderboard", "a.json", save("c.json", "entropy", hard=True, max_guesses=5))
     assert refused.code == 2
     assert "mode (normal against hard); max guesses (6 against 5)" in refused.err
+
+
+def test_numbers_are_made_storable_or_refused_before_play():
+    arena.run("random", answers=WORDS, seed=np.int64(3), max_guesses=np.int8(4)).save("r.json")
+    assert arena.load("r.json").rows[0]["seed"] == 3
+    with pytest.raises(arena.ArenaError, match="whole number"):
+        arena.run("random", answers=WORDS, seed=None)

@@ -183,3 +183,17 @@ def test_a_containers_limits_are_respected(tmp_path):
     assert (cpu_allowance(tmp_path), free_memory(tmp_path)) == (1, 1_000_000)
     (tmp_path / "cpu.max").write_text("max 100000\n")
     assert cpu_allowance(tmp_path) == cpu_allowance(tmp_path / "none")
+
+
+def test_the_order_of_a_set_is_the_same_in_every_worker(plugin):
+    file = plugin("mine", "return next(iter(set(turn.candidates)))")
+    one, other = (arena.run(file, answers=WORDS, jobs=1).games("mine") for _ in range(2))
+    assert one == other
+
+
+@pytest.mark.parametrize("target", ["mine.py", "words.txt"])
+def test_a_result_is_never_saved_over_an_input(cli, plugin, small, target):
+    plugin("mine")
+    before = Path(target).read_text()
+    assert cli("run", "entropy", *small, "--save", target).code == 2
+    assert Path(target).read_text() == before
