@@ -82,3 +82,13 @@ def test_they_use_only_the_public_names():
             if isinstance(node, ast.Attribute) and ast.unparse(node.value) in ("arena", "turn"):
                 assert node.attr in [*arena.__all__, *dir(arena.Turn)]
                 assert not node.attr.startswith("_")
+
+
+@pytest.mark.parametrize(("words", "hard"), REFERENCE)
+def test_every_move_of_optimal_after_the_first_is_proven(words, hard):
+    def proven_only(turn):
+        best = arena.solve(turn)
+        assert best.proven == bool(turn.history)
+        return best.guess
+
+    assert arena.run(proven_only, words=words, hard=hard).rows[0]["error"] is None
