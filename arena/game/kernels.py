@@ -132,25 +132,39 @@ def weigh_groups(codes: Codes, bins: int, weights: Floats) -> tuple[Floats, Ints
 
     The weights must be positive: a total of zero marks a bin as empty.
     """
-    words, width = codes.shape
-    groups = np.empty(width * min(words, bins) + 1)
-    starts = np.empty(width, np.int64)
+    groups = np.empty(codes.shape[1] * min(len(codes), bins) + 1)
+    starts = np.empty(codes.shape[1], np.int64)
     totals = np.zeros((_LANES, bins))
-    found = 0
-    for start in range(0, width, _LANES):
-        lanes = min(_LANES, width - start)
-        for row in range(words):
-            mine = codes[row, start:]
-            for g in range(lanes):
-                totals[g, mine[g]] += weights[row]
-        for g in range(lanes):
-            starts[start + g] = found
-            for row in range(min(words, bins)):
-                code = np.uint32(row) if bins <= words else np.uint32(codes[row, start + g])
-                groups[found] = totals[g, code]
-                found += totals[g, code] > 0
-                totals[g, code] = 0
+    found = np.uint64(0)
+    for start in range(0, len(starts), _LANES):
+        lanes = starts[start : start + _LANES]
+        found = _weigh_lanes(codes, start, weights, totals, groups, lanes, found)
     return groups[:found], starts
+
+
+@lean_kernel
+def _weigh_lanes(
+    codes: Codes,
+    start: int,
+    weights: Floats,
+    totals: Floats,
+    groups: Floats,
+    starts: Ints,
+    found: np.uint64,
+) -> np.uint64:
+    for row in range(len(codes)):
+        mine, weight = codes[row, start:], weights[row]
+        for g in range(len(starts)):
+            totals[g, mine[g]] += weight
+    by_bin = totals.shape[1] <= len(codes)
+    for g in range(len(starts)):
+        starts[g], bins, column = found, totals[g], np.uint64(start + g)
+        for row in range(min(len(bins), len(codes))):
+            code = np.uint32(row) if by_bin else np.uint32(codes[row, column])
+            groups[found] = total = bins[code]
+            bins[code] = 0
+            found += np.uint64(total > 0)
+    return found
 
 
 @kernel

@@ -57,9 +57,13 @@ class Table:
     def codes(self, secrets: Ids, guesses: Ids) -> Codes:
         """The feedback of every secret for every guess."""
         rows = self._held_row[secrets]
-        if len(rows) and rows.min() >= 0 and (run := _as_run(guesses)):
-            return np.ascontiguousarray(self.held[rows, run])
-        return self._compute(secrets, guesses)
+        others, run = rows < 0, _as_run(guesses)
+        if others.all() or not run:
+            return self._compute(secrets, guesses)
+        codes = np.ascontiguousarray(self.held[rows, run])
+        if others.any():
+            codes[others] = self._compute(secrets[others], guesses)
+        return codes
 
     def labels(self, secrets: Ids, guesses: Ids) -> tuple[Codes, int]:
         """Small codes that only compare within a column, and a number that they are all below."""

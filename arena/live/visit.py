@@ -44,6 +44,7 @@ class Visit:
         game.limit = max(min(game.limit, board.height), len(board.history))
         wanted = game.hard
         on_site = step(lambda: self._hard_mode(switch_on=wanted and not board.history))
+        step(self.lookout.ready_board)  # the settings may still be open
         game.hard = on_site or (wanted and not game.over)
         if on_site != wanted and not game.over:
             log.warning(
@@ -99,14 +100,21 @@ class Visit:
     def _type(self, word: str) -> Reading:
         """Make the current row read `word`, whatever it holds and whichever keys get lost."""
         for attempt, _ in enumerate(self.lookout.polls(self.lookout.patience)):
-            board = self.lookout.ready_board()
+            board = self.lookout.ready_board() if attempt else self._board_to_type_on(word)
             if board.typed == word or board.history != self.game.history:
                 return board
             right = max(n for n in range(len(word) + 1) if board.typed.startswith(word[:n]))
             keys = ["Backspace"] * (len(board.typed) - right) + list(word[right:])
             # All at once is quickest. If that lost keys, each is seen before the next is pressed.
-            self._press(keys[:1] if attempt else keys, board)
+            self._press(keys[:1] if attempt > 1 else keys, board)
         raise SiteError(f'The site did not take the letters of "{word}". Are they on its keyboard?')
+
+    def _board_to_type_on(self, word: str) -> Reading:
+        """Letters do no harm under an overlay, so they go in the moment that the tiles rest.
+        Enter could press the overlay's button, so that waits for a full look."""
+        board = self.lookout.watch(lambda now: not now.busy, _SETTLE_SECONDS)
+        is_open = board.height and not board.busy and board.typed != word
+        return board if is_open else self.lookout.ready_board()
 
     def _press(self, keys: list[str], before: Reading) -> None:
         keyboard = self.lookout.page.keyboard

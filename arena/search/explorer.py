@@ -14,7 +14,7 @@ from arena.search.memo import empty_memo
 from arena.search.state import CUTS, LANES, SPENT, Bits, Search
 from arena.search.views import narrow, whole_view
 
-_WIDTHS = (2, 16, ENDLESS)
+_WIDTHS = (2, 12, ENDLESS)
 _TOO_VARIED_TO_NARROW = 1000  # candidates; nearly every guess is of use against so many
 
 

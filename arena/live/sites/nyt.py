@@ -14,6 +14,9 @@ _LANDING = (
     f'button:not({_TERMS}):is([data-testid="Play"], [data-testid="Continue"], '
     ':text-matches("^(Continue|See Stats|Admire Puzzle)$", "i"))'
 )
+_BUTTONS = (".fides-reject-all-button", ':is(button, a):has-text("Continue to Wordle")')
+_ANY_COVER = ", ".join([*_BUTTONS, _DIALOG, _ADVERTISEMENT, '[data-testid="game-wrapper"][inert]'])
+_FIRST_ROW = '#wordle-app-game [aria-label="Row 1"]'
 _SETTINGS = '#settings-button, [data-testid="settings-button"]'
 _HARD_MODE = 'button[role="switch"][aria-label="Hard Mode"]'
 
@@ -35,7 +38,7 @@ class NewYorkTimes(arena.Site):
     url = "https://www.nytimes.com/games/wordle/index.html"
     failure = '[class^="Error-module_errorContainer"]'
     terms = _TERMS
-    overlays = (".fides-reject-all-button", ':is(button, a):has-text("Continue to Wordle")')
+    overlays = _BUTTONS
     marker = ", ".join(
         ["#wordle-app-game", "#fides-overlay", _LANDING, _ADVERTISEMENT, terms, failure, *overlays]
     )
@@ -46,15 +49,15 @@ class NewYorkTimes(arena.Site):
         return arena.Sight(tiles, busy, message)
 
     def clear(self) -> bool:
-        covered = super().clear()
+        if not self.shows(_ANY_COVER) and self.shows(_FIRST_ROW):
+            return False
+        super().clear()
         if self.shows(_DIALOG):
             if not self.click(f'{_DIALOG} button[aria-label="Close"]'):
                 self.page.keyboard.press("Escape")
-            return True
-        if not self.shows('#wordle-app-game [aria-label="Row 1"]'):
+        elif not self.shows(_FIRST_ROW):
             self.click(f'{_LANDING}, button:text-is("Play")')
-            return True
-        return covered or self.shows(f'{_ADVERTISEMENT}, [data-testid="game-wrapper"][inert]')
+        return True
 
     def hard_mode(self, switch_on: bool) -> bool:
         if not self.shows(_SETTINGS):
