@@ -12,7 +12,8 @@ from arena.lists import shipped
 from arena.lists.shipped import Words
 from arena.plugins.entrant import Entrant
 from arena.plugins.sources import File
-from arena.tournament.pools import LocalWorkers, Pool
+from arena.tournament.local import LocalWorkers
+from arena.tournament.pool import Pool
 from arena.tournament.rounds import Played, round_task, tell_failure, tell_wavering
 from arena.tournament.tasks import Failure
 

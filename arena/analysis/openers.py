@@ -21,7 +21,7 @@ from arena.plugins.options import OPENER
 from arena.plugins.spec import parse, with_options
 from arena.search.cost import ENDLESS, as_cost
 from arena.search.solver import TABLE_BYTES, fits_in_memory, solve
-from arena.tournament.pools import Pool
+from arena.tournament.pool import Pool
 from arena.tournament.rounds import play_round, tell_failure
 from arena.tournament.storage import RUNS
 from arena.tournament.tasks import Failure, Slate, Task

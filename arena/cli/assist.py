@@ -100,7 +100,9 @@ class _Person:
         if turn.rules.hard and (demand := breach(guess, turn.history)):
             self._tell(f'"{guess}" breaks hard mode: {demand}. If that was a slip, type undo.')
         self._game.history = history
-        self._tell(tiles(guess, feedback, console.in_colour() and self._tell is console.show))
+        self._tell(
+            tiles(guess, feedback, turn.rules, console.in_colour() and self._tell is console.show)
+        )
 
 
 def _understand(line: str, suggested: str, turn: Turn) -> tuple[str, str | None]:

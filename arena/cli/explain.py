@@ -50,7 +50,7 @@ def command(entrant: str, word: str, contest: Contest, number: int, form: str) -
         for move in explain(player, opening(rules, Chance(contest.seed, number)), secret):
             moves.append(move)
             if form == "table":
-                _show(len(moves), move)
+                _show(len(moves), move, rules)
     except (MoveError, VerificationError, click.Abort, BrokenPipeError):
         raise
     except (Exception, SystemExit) as error:
@@ -84,14 +84,14 @@ def _load(wanted: str, rules: Rules) -> Player:
     return the_one(entrants, wanted).load()
 
 
-def _show(number: int, move: Move) -> None:
+def _show(number: int, move: Move, rules: Rules) -> None:
     from arena.game.feedback import is_win
     from arena.report.board import counted, printable
     from arena.report.terminal import tiles
 
     gain = "no listed answer fits" if move.bits is None else f"{move.bits:.2f} bits"
     narrowing = f"{counted(move.candidates, 'candidate')} -> {len(move.left):,}"
-    row = tiles(move.guess, move.feedback, console.in_colour())
+    row = tiles(move.guess, move.feedback, rules, console.in_colour())
     console.show(f"\n{number:<2} {row}  {narrowing}, {gain}")
     savings = [counted(move.extra_losses, "game")] if move.extra_losses else []
     savings += [counted(move.regret, "guess", "es")] if move.regret > 0 else []

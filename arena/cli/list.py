@@ -5,8 +5,6 @@ import click
 
 from arena.cli import console, options
 
-_IMPORT_SECONDS = 60
-
 
 @click.command("list", cls=console.Command)
 @options.form()
@@ -50,9 +48,10 @@ def _inventory() -> dict[str, list[dict[str, Any]]]:
     from arena.live.registry import site_addresses
     from arena.plugins.catalogue import Catalogue
     from arena.plugins.sources import installed
-    from arena.tournament.pools import LocalWorkers
+    from arena.tournament.local import LocalWorkers
+    from arena.tournament.pool import IMPORT_SECONDS
 
-    with closing(LocalWorkers(1, _IMPORT_SECONDS)) as pool:
+    with closing(LocalWorkers(1, IMPORT_SECONDS)) as pool:
         offers = Catalogue(pool.call_each).offers(installed())
         broken = {offer.source for offer in offers if not offer.file}
         sites = site_addresses([each for each in installed() if each not in broken], pool.call_each)

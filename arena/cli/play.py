@@ -67,7 +67,6 @@ def command(
     from arena.live.lookout import Lookout
     from arena.live.loop import Game, play
     from arena.live.practice import Practice, serve_practice
-    from arena.live.registry import DEFAULT_SITE
     from arena.live.visit import Visit
 
     if practice is not None and (url or site):
@@ -77,7 +76,8 @@ def command(
         _practice_secret(practice, contest.rules, contest)  # before any tournament is held
     player, rules = cast(entrant, result, contest)
     game = Game(rules.max_guesses, rules.hard)
-    visit, failure = None, None
+    visit = None
+    failure: ArenaError | None = None
     with ExitStack() as stack:
         if practice is not None:
             secret = _practice_secret(practice, rules, contest)
@@ -89,28 +89,19 @@ def command(
             )
             visit = Visit(Lookout(page, timeout, lambda: accept_terms or _ask_about_terms()), game)
             visit.arrive(url, sites, rules.length)
-            if visit.site_name == DEFAULT_SITE and not entrant and player.__name__ != "likely":
-                console.say(
-                    "This site now uses unlisted answers too, which `arena play likely` expects."
-                )
-            if game.history:
-                console.say(
-                    "This game is already finished."
-                    if game.over
-                    else "Resuming the game on the board."
-                )
+            _remark_on_arrival(visit, suggest_likely=not entrant and player.__name__ != "likely")
             play(game, visit, player, rules, Chance(contest.seed, number))
             visit.linger()
+        except SiteError as error:
+            failure = SiteError(f"{error}{_screenshot(visit)}")
         except ArenaError as error:
-            failure = (
-                SiteError(f"{error}{_screenshot(visit)}") if isinstance(error, SiteError) else error
-            )
+            failure = error
 
     name, title = (visit.site_name, visit.title) if visit else (None, "")
     if form == "json":
         console.write_json(as_data(game, name, title, player) | {"error": failure and str(failure)})
     else:
-        _show(game, title)
+        _show(game, title, rules)
     if failure:
         raise failure
     return int(not game.solved)
@@ -140,6 +131,17 @@ def _practice_secret(word: str, rules: Rules, contest: Contest) -> str:
     return secret
 
 
+def _remark_on_arrival(visit: Visit, suggest_likely: bool) -> None:
+    from arena.live.registry import DEFAULT_SITE
+
+    if suggest_likely and visit.site_name == DEFAULT_SITE:
+        console.say("This site now uses unlisted answers too, which `arena play likely` expects.")
+    if visit.game.over:
+        console.say("This game is already finished.")
+    elif visit.game.history:
+        console.say("Resuming the game on the board.")
+
+
 def _ask_about_terms() -> bool:
     question = "The site asks you to accept its terms of service. Do you accept them?"
     return sys.stdin.isatty() and click.confirm(question, err=True)
@@ -152,10 +154,10 @@ def _screenshot(visit: Visit | None) -> str:
     return f"\nA screenshot is in {path}" if visit and visit.lookout.photograph(path) else ""
 
 
-def _show(game: Game, title: str) -> None:
+def _show(game: Game, title: str, rules: Rules) -> None:
     from arena.report.terminal import tiles
 
     for row in game.history:
-        console.show(tiles(*row, console.in_colour()))
+        console.show(tiles(*row, rules, console.in_colour()))
     if game.over:
         console.show(f"\n{game.share_text(title)}")

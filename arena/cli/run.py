@@ -13,7 +13,7 @@ from arena.errors import InputError
 if TYPE_CHECKING:
     from arena.game.contest import Contest
     from arena.plugins.entrant import Entrant
-    from arena.tournament.pools import Pool
+    from arena.tournament.pool import Pool
     from arena.tournament.record import Entry
 
 

@@ -3,11 +3,13 @@
 import re
 import textwrap
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tabulate import DataRow, TableFormat, tabulate
 from wcwidth import wcswidth
 
 from arena.game.feedback import GREEN, GREY, YELLOW
+from arena.game.rules import Rules
 from arena.report.board import ALIGNMENT, HEADINGS, Board, printable
 
 WIDTH = 80
@@ -60,12 +62,16 @@ def table(
     return "\n".join([head, "─" * max(map(width, [head, *body])), *body])
 
 
-def tiles(guess: str, feedback: str, colour: bool) -> str:
+def tiles(guess: str, feedback: str, rules: Rules, colour: bool) -> str:
     """One row of the board. The feedback follows in letters, so colour is never needed."""
+
+    def padded(text: str) -> str:
+        return printable(text) + " " * (len(text) * _widest_letter(rules) - wcswidth(text))
+
     if not colour:
-        return f"{printable(guess)} {feedback}"
+        return f"{padded(guess)} {feedback}"
     painted = (
-        f"\x1b[{_PAINT[mark]}m {_capital(letter)} \x1b[0m"
+        f"\x1b[{_PAINT[mark]}m {padded(_capital(letter))} \x1b[0m"
         for letter, mark in zip(guess, feedback, strict=True)
     )
     return f"{''.join(painted)} {feedback}"
@@ -101,4 +107,9 @@ def _continued(command: str) -> list[str]:
 
 def _capital(letter: str) -> str:
     # The capital of ß is two letters, and that of ı is another letter's.
-    return printable(letter.upper() if letter.upper().lower() == letter else letter)
+    return letter.upper() if letter.upper().lower() == letter else letter
+
+
+@lru_cache(maxsize=1)
+def _widest_letter(rules: Rules) -> int:
+    return max(map(width, set("".join(rules.guesses))))

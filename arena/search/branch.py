@@ -8,14 +8,13 @@ from arena.search import memo
 from arena.search.bounds import floor_by_candidates, floor_by_guesses, floor_by_size, rank_guesses
 from arena.search.cost import ENDLESS
 from arena.search.facts import OPENING, has, legal_columns
+from arena.search.groups import END, FLOOR, STAGE, START, split_rows
 from arena.search.state import CUTS, SPENT, Key, Search, View
 from arena.search.views import narrow
 
 WORTH_NARROWING = 20  # candidates
 
-# What is known of each group of a guess. It is the rows from START to before END.
-START, END, FLOOR, STAGE = range(4)
-# How its floor was found.
+# A group's STAGE: how its floor was found.
 BY_SIZE, BY_CANDIDATES, BY_GUESSES, EXACT = range(4)
 
 
@@ -25,87 +24,39 @@ def cost_of(search: Search, view: View, rows: Ids, column: int, left: int, limit
 
     It is exact if it is below `limit`, and otherwise only a floor. Past the budget it is void.
     """
-    guess = view.guesses[column]
-    members, groups = _split(search, view, rows, column)
-    total = len(rows) + _raise_floors(
-        search, view, members, groups, guess, left - 1, limit - len(rows)
-    )
+    guess, size, left = view.guesses[column], len(rows), left - 1
+    members, groups = split_rows(search, view, rows, column)
+    total = size + _raise_floors(search, view, members, groups, guess, left, limit - size)
     for group in groups:
         if total >= limit:
             break
         if group[STAGE] == EXACT:
             continue
         inside, subset = view, members[group[START] : group[END]]
-        key = _key(search, view, subset, guess, left - 1)
+        key = _key(search, view, subset, guess, left)
         legal = legal_columns(search, view, guess, view.secrets[subset[0]])
         if len(subset) >= WORTH_NARROWING:
             inside = narrow(search, view, subset, legal)
-            subset, legal = (
-                inside.own_column,
-                legal_columns(search, inside, OPENING, guess),
-            )
+            subset = inside.own_column  # in a narrowed view, row n is guessed by column n
+            legal = legal_columns(search, inside, OPENING, OPENING)
 
+        # The group's best guess matters only if it fits in the room that the others leave.
         room = limit - total + group[FLOOR]
-        columns, floors = rank_guesses(search, inside, subset, legal, left - 1, room)
+        columns, floors = rank_guesses(search, inside, subset, legal, left, room)
         best, tried = ENDLESS, 0
         while floors[tried] < min(best, room) and group[FLOOR] < best:
             if tried == search.width:
                 search.tally[CUTS] += 1
                 break
-            best = min(
-                best, cost_of(search, inside, subset, columns[tried], left - 1, min(best, room))
-            )
-            tried += 1
+            cost = cost_of(search, inside, subset, columns[tried], left, min(best, room))
+            best, tried = min(best, cost), tried + 1
             if search.tally[SPENT] > search.budget:
                 return ENDLESS
-        if best >= room:
+        if best >= room:  # none fitted, which gives a higher floor
             best = max(room, min(best, floors[tried]))
         memo.remember(search.memo, key, best, best < room)
         total += best - group[FLOOR]
     return int(total)
-
-
-@kernel
-def _split(search: Search, view: View, rows: Ids, column: int) -> tuple[Ids, Ints]:
-    """The rows in order of their groups, and those groups, largest first, less the winning one."""
-    group_of = np.zeros(search.bins, np.int32)
-    groups = np.empty((min(len(rows), search.bins) + 1, 4), np.int64)
-    homes = np.empty(len(rows), np.int32)
-    count = groups[0, END] = 0
-    for place, row in enumerate(rows):
-        code = view.codes[row, column]
-        if group_of[code] == 0 and view.own_column[row] != column:
-            count += 1
-            group_of[code], groups[count, END] = count, 0
-        homes[place] = group_of[code]
-        groups[group_of[code], END] += 1
-    groups[0, END] = len(rows) - 1  # group 0 is the winning row, if there is one
-    start = 0
-    for group in range(1, count + 1):
-        size = groups[group, END]
-        groups[group, START] = groups[group, END] = start
-        start += size
-    members = np.empty(len(rows), np.int32)
-    for place, row in enumerate(rows):
-        members[groups[homes[place], END]] = row
-        groups[homes[place], END] += 1
-    groups = groups[1 : count + 1]
-    _sort_by_falling_size(groups)
-    search.tally[SPENT] += 1000 + 100 * len(rows)
-    return members, groups
-
-
-@lean_kernel
-def _sort_by_falling_size(groups: Ints) -> None:
-    for unsorted in range(1, len(groups)):
-        start, end, place = groups[unsorted, START], groups[unsorted, END], unsorted
-        while place and groups[place - 1, END] - groups[place - 1, START] < end - start:
-            groups[place, START], groups[place, END] = (
-                groups[place - 1, START],
-                groups[place - 1, END],
-            )
-            place -= 1
-        groups[place, START], groups[place, END] = start, end
 
 
 @kernel

@@ -16,7 +16,8 @@ from arena.game.rules import Rules
 from arena.installation import VERSION
 from arena.plugins.entrant import Entrant
 from arena.plugins.files import packed
-from arena.tournament.pools import Crew, Pool
+from arena.tournament.local import Crew
+from arena.tournament.pool import Pool
 from arena.tournament.tasks import Failure, Task
 
 log = logging.getLogger(__name__)

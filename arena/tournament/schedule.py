@@ -9,7 +9,7 @@ from arena.errors import InputError
 from arena.game.contest import Contest
 from arena.lists import limits
 from arena.plugins.entrant import Entrant
-from arena.tournament.pools import Pool
+from arena.tournament.pool import Pool
 from arena.tournament.record import Chance, Entry
 from arena.tournament.rounds import Played, how_to_see, round_task, tell_failure, tell_wavering
 from arena.tournament.tasks import Failure, Task

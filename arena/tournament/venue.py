@@ -7,8 +7,10 @@ from arena.errors import InputError
 from arena.game.rules import Rules
 from arena.plugins.entrant import Entrant
 from arena.plugins.resolving import Wanted, resolve
+from arena.tournament.local import LocalWorkers
 from arena.tournament.machine import default_jobs
-from arena.tournament.pools import LocalWorkers, Pool, ThisProcess
+from arena.tournament.pool import Pool
+from arena.tournament.this_process import ThisProcess
 
 DEFAULT_TIMEOUT = 600
 

@@ -9,6 +9,7 @@ from support import WORDS
 
 import arena
 from arena.live import browser, lookout, loop, visit
+from arena.live.sites import hello_wordl
 
 SITES = ["nyt", "original", "hello-wordl"]
 
@@ -204,3 +205,21 @@ def test_on_the_times_the_default_entrant_comes_with_a_word_about_likely(play):
     assert outcome.json["strategy"] == "entropy:opener=crane"
     assert guesses(outcome)[0] == "crane"
     assert "arena play likely" in outcome.err
+
+
+@pytest.mark.parametrize("installed", [False, True])
+def test_a_new_site_is_one_short_file(play, install, installed):
+    example = Path(hello_wordl.__file__).read_text("utf-8")
+    Path("site").mkdir()
+    Path("site/my_site.py").write_text(
+        example.replace(".Row", ".Line").replace('"hello-wordl"', '"mine"')
+    )
+    if installed:
+        install("my-site", "my_site")
+    page = (
+        (Path(__file__).with_name("pages") / "hello-wordl.html")
+        .read_text()
+        .replace('"Row', '"Line')
+    )
+    outcome = play(*[] if installed else ["--site", "site/my_site.py"], page=page, secret="tarse")
+    assert (outcome.code, outcome.json["site"]) == (0, "mine")

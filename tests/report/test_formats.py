@@ -10,7 +10,7 @@ from support import AWKWARD, ROOT, WORDS
 import arena
 from arena.lists.shipped import digest
 from arena.report.markdown import END, START
-from arena.report.terminal import width
+from arena.report.terminal import tiles, width
 
 NAMES = [*AWKWARD, "two\nlines"]
 
@@ -122,3 +122,9 @@ def test_a_published_table_matches_its_verified_result(cli, name):
     assert outcome.out == (ROOT / "results" / f"{name}.md").read_text("utf-8")
     if name == "nyt":
         assert f"{START}\n\n{outcome.out}\n{END}" in (ROOT / "README.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("colour", [False, True])
+def test_rows_of_tiles_line_up_whatever_their_letters(colour):
+    rules = arena.start(answers=["a字ß", "abc", "字字字"]).rules
+    assert len({width(tiles(word, "GYB", rules, colour)) for word in rules.answers}) == 1
