@@ -3,6 +3,7 @@ import random
 import shlex
 import signal
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -157,11 +158,18 @@ def is_gone(pid):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_no_worker_outlives_the_command_and_ctrl_c_keeps_what_had_finished(plugin, small, stop):
     command = [*ARENA, "run", "entropy", plugin("hangs", HANG), *small, "-j1", "--save", "r.json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        wait_for(lambda: any(Path().glob("*.pid")))
-        workers = psutil.Process(process.pid).children(recursive=True)
-        process.send_signal(stop)
-        out, _ = process.communicate(timeout=60)
+    # A shell's background jobs ignore Ctrl-C, and would pass that on.
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c
+    ) as process:
+        try:
+            wait_for(lambda: any(Path().glob("*.pid")))
+            workers = psutil.Process(process.pid).children(recursive=True)
+            process.send_signal(stop)
+            out, _ = process.communicate(timeout=60)
+        finally:
+            process.kill()
     wait_for(lambda: all(is_gone(worker.pid) for worker in workers))
     if stop == signal.SIGINT:
         assert process.returncode == 130
