@@ -34,9 +34,9 @@ def show(text: str = "") -> None:
     _stdout().flush()
 
 
-def write(document: str) -> None:
-    """A file's contents, in UTF-8 wherever they are piped."""
-    if _stdout().isatty():
+def write(document: str, for_people: bool = False) -> None:
+    """A file's contents. Unless they are for people, they are UTF-8 wherever they are piped."""
+    if for_people or _stdout().isatty():
         show(document.removesuffix("\n"))
     else:
         _stdout().buffer.write(document.encode())

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli import console, options
-from arena.errors import ArenaError, InputError, MoveError, VerificationError
+from arena.errors import ArenaError, MoveError, VerificationError
 
 if TYPE_CHECKING:
     from arena.analysis.explain import Move
@@ -29,18 +29,13 @@ def command(entrant: str, word: str, contest: Contest, number: int, form: str) -
     It runs in this process, so breakpoint() works and an exception shows its traceback.
     """
     from arena.analysis.explain import explain
-    from arena.game.rules import allowed
+    from arena.game.contest import as_secret
     from arena.game.turn import Chance, opening
-    from arena.lists.spelling import as_listed
     from arena.report.board import counted, printable
     from arena.search.warm_up import get_ready
 
     rules = contest.rules
-    secret = as_listed(word, allowed(rules))
-    if secret not in allowed(rules):
-        raise InputError(
-            f'"{word}" is not an allowed guess, so it cannot be the secret. Pick another.'
-        )
+    secret = as_secret(word, rules)
     player = _load(entrant, rules)
     get_ready(rules)
     if form == "table":

@@ -64,7 +64,7 @@ def deliver(
     from arena.tournament.storage import write_atomically
 
     if out is None:
-        console.show(document.rstrip("\n")) if for_people else console.write(document)
+        console.write(document, for_people)
     elif out.exists() and any(map(out.samefile, sources)):
         raise InputError(f"{out} is the result itself, which would be lost. Name another file.")
     else:

@@ -51,10 +51,11 @@ def _inventory() -> dict[str, list[dict[str, Any]]]:
     from arena.tournament.local import LocalWorkers
     from arena.tournament.pool import IMPORT_SECONDS
 
+    sources = installed()
     with closing(LocalWorkers(1, IMPORT_SECONDS)) as pool:
-        offers = Catalogue(pool.call_each).offers(installed())
+        offers = Catalogue(pool.call_each).offers(sources)
         broken = {offer.source for offer in offers if not offer.file}
-        sites = site_addresses([each for each in installed() if each not in broken], pool.call_each)
+        sites = site_addresses([each for each in sources if each not in broken], pool.call_each)
     strategies = [
         {
             "name": offer.name,

@@ -119,16 +119,14 @@ def _destination(site: str | None, url: str | None) -> tuple[Sites, str]:
 
 
 def _practice_secret(word: str, rules: Rules, contest: Contest) -> str:
-    from arena.game.rules import allowed
-    from arena.lists.spelling import as_listed
+    from arena.game.contest import as_secret
 
     if not word:
         secrets = contest.secrets if rules == contest.rules else rules.answers
         return random.Random(contest.seed if options.was_given("seed") else None).choice(secrets)
-    if (secret := as_listed(word, allowed(rules))) not in allowed(rules):
-        remedy = "Pick another." if len(word) == rules.length else "Put ENTRANT before --practice."
-        raise InputError(f'"{word}" is not an allowed guess, so it cannot be the secret. {remedy}')
-    return secret
+    if len(word) == rules.length:
+        return as_secret(word, rules)
+    return as_secret(word, rules, "Put ENTRANT before --practice.")
 
 
 def _remark_on_arrival(visit: Visit, suggest_likely: bool) -> None:

@@ -68,8 +68,7 @@ def command(
     try:
         storage.save(record, path)
     finally:  # if the disk has filled up meanwhile, the figures are still shown
-        document = render(Board(record, rank), form)
-        console.show(document.rstrip("\n")) if form == "table" else console.write(document)
+        console.write(render(Board(record, rank), form), for_people=form == "table")
     console.say(f"Saved {path}")
     if interrupted:
         raise KeyboardInterrupt

@@ -11,6 +11,7 @@ from arena.game.rules import Rules, allowed, make_rules
 from arena.lists import limits, shipped
 from arena.lists.reader import Reader, WordSource
 from arena.lists.shipped import Words
+from arena.lists.spelling import as_listed
 
 CUSTOM = "custom"
 ANSWERS = "answers"
@@ -91,6 +92,14 @@ def set_up(
         seed,
         (*flags, ("--hard",)) if hard else tuple(flags),
     )
+
+
+def as_secret(word: str, rules: Rules, remedy: str = "Pick another.") -> str:
+    """A typed word as the secret of one game."""
+    secret = as_listed(word, allowed(rules))
+    if secret not in allowed(rules):
+        raise InputError(f'"{word}" is not an allowed guess, so it cannot be the secret. {remedy}')
+    return secret
 
 
 def whole(name: str, value: int) -> int:

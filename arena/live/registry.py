@@ -2,12 +2,13 @@
 
 import inspect
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from arena.errors import ArenaError, InputError, PluginError, did_you_mean
 from arena.live.site import Site
 from arena.plugins import sources
-from arena.plugins.catalogue import Runner
+from arena.plugins.catalogue import Runner, run_here
 from arena.plugins.hooks import SITES
 from arena.plugins.loading import offered
 from arena.plugins.sources import Package, Source
@@ -30,13 +31,7 @@ def find_sites(wanted: str | None) -> Sites:
         if not found:
             raise InputError(f"{wanted} is no file with a hook {SITES}. Check the path.")
         return dict(found)
-    sites: Sites = {}
-    for source in [*_BUILT_IN, *sources.installed()]:
-        try:
-            for name, site in _sites_of(source).items():
-                sites[f"{source.origin}::{name}" if name in sites else name] = site
-        except ArenaError as error:
-            log.warning(f"The plugin {source.origin} could not be loaded: {error}")
+    sites: Sites = _collect(_sites_of, sources.installed(), run_here, "The plugin")
     if wanted and wanted not in sites:
         raise InputError(
             f'No site is called "{wanted}".{did_you_mean(wanted, sites)} '
@@ -46,15 +41,25 @@ def find_sites(wanted: str | None) -> Sites:
 
 
 def site_addresses(installed: Sequence[Source], runner: Runner) -> dict[str, str]:
+    return _collect(_addresses, installed, runner, "The sites of")
+
+
+def _collect(
+    read: Callable[[Source], dict[str, Any]],
+    installed: Sequence[Source],
+    runner: Runner,
+    subject: str,
+) -> dict[str, Any]:
+    """What `read` gives for each site, ours first. A name that is taken gets its origin."""
     every = [*_BUILT_IN, *installed]
-    addresses: dict[str, str] = {}
-    for source, found in zip(every, runner(_addresses, [(each,) for each in every]), strict=True):
+    by_name: dict[str, Any] = {}
+    for source, found in zip(every, runner(read, [(each,) for each in every]), strict=True):
         if isinstance(found, ArenaError):
-            log.warning(f"The sites of {source.origin} could not be loaded: {found}")
+            log.warning(f"{subject} {source.origin} could not be loaded: {found}")
             continue
-        for name, url in found.items():
-            addresses[f"{source.origin}::{name}" if name in addresses else name] = url
-    return addresses
+        for name, value in found.items():
+            by_name[f"{source.origin}::{name}" if name in by_name else name] = value
+    return by_name
 
 
 def _addresses(source: Source) -> dict[str, str]:

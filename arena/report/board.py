@@ -120,17 +120,16 @@ class Board:
 
     def as_data(self) -> dict[str, Any]:
         terms = self.terms
-        lists = {"answers": terms.answers, "guesses": terms.guesses, "secrets": terms.secrets}
         rules = {
             "words": terms.words,
-            **{role: len(words) for role, words in lists.items()},
+            **{role: len(words) for role, words in terms.lists.items()},
             "length": len(terms.guesses[0]),
             "hard": terms.hard,
             "max_guesses": terms.max_guesses,
         }
         return {
             "rules": rules,
-            "digests": {role: shipped.digest(words) for role, words in lists.items()},
+            "digests": {role: shipped.digest(words) for role, words in terms.lists.items()},
             "commands": self.commands,
             "leaderboard": deepcopy(self.rows),
         }

@@ -39,9 +39,11 @@ def compare_terms(one: Terms, other: Terms) -> list[str]:
     """Each rule that differs, in words."""
 
     def described(terms: Terms) -> dict[str, str]:
-        lists = {"answers": terms.answers, "guesses": terms.guesses, "secrets": terms.secrets}
         return {
-            **{role: f"{len(words):,} words, {digest(words)}" for role, words in lists.items()},
+            **{
+                role: f"{len(words):,} words, {digest(words)}"
+                for role, words in terms.lists.items()
+            },
             "mode": "hard" if terms.hard else "normal",
             "max guesses": str(terms.max_guesses),
         }

@@ -32,6 +32,10 @@ class Terms(Struct, frozen=True):
     guesses: _Words
     secrets: _Words
 
+    @property
+    def lists(self) -> dict[str, tuple[str, ...]]:
+        return {"answers": self.answers, "guesses": self.guesses, "secrets": self.secrets}
+
     def as_rules(self) -> Rules:
         return make_rules(self.answers, self.guesses, self.hard, self.max_guesses)
 

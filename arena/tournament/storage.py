@@ -129,10 +129,9 @@ def _inflate(data: bytes) -> bytes:
 
 def _require_shape(record: Record) -> None:
     terms = record.rules
-    lists = (terms.answers, terms.guesses, terms.secrets)
     faults = {
         "a word list is out of order or repeats a word": any(
-            list(words) != sorted(set(words)) for words in lists
+            list(words) != sorted(set(words)) for words in terms.lists.values()
         ),
         "its words differ in length": len(set(map(len, terms.guesses))) > 1,
         "an answer or a secret is not an allowed guess": not set(terms.guesses).issuperset(
