@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from arena.cli import console, options
-from arena.cli.leaderboard import deliver
+from arena.cli.saving import deliver
 
 
 @click.command("export", cls=console.Command)
@@ -27,4 +27,4 @@ def command(result: Path, name: str, form: str, number: int, out: Path | None) -
         "tree": lambda: write_tree(games),
         "json": lambda: json.dumps(games) + "\n",
     }
-    deliver(writers[form](), out, [result])
+    deliver(writers[form](), out)

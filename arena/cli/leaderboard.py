@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 
 from arena.cli import console, options
+from arena.cli.saving import deliver
 from arena.errors import InputError
 
 _SUFFIXES = {".md": "markdown", ".csv": "csv", ".json": "json", ".tex": "latex", ".html": "html"}
@@ -31,7 +32,7 @@ def command(
     from arena.lists.text import read_bytes
     from arena.report.board import Board
     from arena.report.formats import render
-    from arena.report.markdown import START, as_markdown, between_markers
+    from arena.report.markdown import as_markdown, between_markers
     from arena.tournament import storage
     from arena.tournament.merging import merge
     from arena.tournament.verification import load_verified
@@ -42,31 +43,14 @@ def command(
             raise InputError(f"There is no result in {storage.RUNS}. Make one with: arena run")
         console.say(f"Showing {results[0]}")
     board = Board(merge({str(path): load_verified(path) for path in results}), rank)
-    if update:
-        storage.write_atomically(
-            update, between_markers(read_bytes(update), as_markdown(board), update)
-        )
-        console.say(f"Updated {update}")
     if out and not options.was_given("form"):
         if out.suffix.lower() not in _SUFFIXES:
             raise InputError(f"The name {out} does not say which format to write. Add --format.")
         form = _SUFFIXES[out.suffix.lower()]
-    if out and out.is_file() and START.encode() in read_bytes(out):
-        raise InputError(f"{out} marks a place for the table, so keep the rest: --update {out}")
+    # Both files are checked before either is written.
+    updated = between_markers(read_bytes(update), as_markdown(board), update) if update else b""
     if out or not update:
-        deliver(render(board, form), out, results, for_people=form == "table")
-
-
-def deliver(
-    document: str, out: Path | None, sources: Sequence[Path], for_people: bool = False
-) -> None:
-    """Print the document, or write it to a file that is not one of its sources."""
-    from arena.tournament.storage import write_atomically
-
-    if out is None:
-        console.write(document, for_people)
-    elif out.exists() and any(map(out.samefile, sources)):
-        raise InputError(f"{out} is the result itself, which would be lost. Name another file.")
-    else:
-        write_atomically(out, document.encode())
-        console.say(f"Wrote {out}")
+        deliver(render(board, form), out, for_people=form == "table")
+    if update:
+        storage.write_atomically(update, updated)
+        console.say(f"Updated {update}")

@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli import console, options
-from arena.errors import InputError
+from arena.cli.saving import require_place_for_result
 
 if TYPE_CHECKING:
     from arena.game.contest import Contest
@@ -43,7 +42,7 @@ def command(
     An ENTRANT is a strategy's name, "all" (the default), a Python file, a folder of them, or
     another program's file of games. Options follow it: entropy:opener=crane.
     """
-    from arena.plugins.spec import ALL
+    from arena.plugins.spec import ALL, parse
     from arena.report.board import Board
     from arena.report.formats import render
     from arena.tournament import storage
@@ -51,8 +50,8 @@ def command(
     from arena.tournament.venue import convene
 
     path = save or storage.new_run_path()
-    _require_no_input(path, [*entrants, *(flag[-1] for flag in contest.flags)])
-    storage.require_writable(path)
+    targets = [parse(each).target for each in entrants]
+    require_place_for_result(path, [*targets, *(flag[-1] for flag in contest.flags)])
     entries: list[Entry] = []
     interrupted = False
     try:
@@ -73,12 +72,6 @@ def command(
     if interrupted:
         raise KeyboardInterrupt
     return int(any(entry.error for entry in entries))
-
-
-def _require_no_input(path: Path, inputs: Sequence[str]) -> None:
-    named = [Path(each) for each in inputs if os.path.isfile(each)]  # noqa: PTH113 (never raises)
-    if path.is_file() and (path.suffix == ".py" or any(map(path.samefile, named))):
-        raise InputError(f"--save would write over {path}. Name a file such as result.json.")
 
 
 def play_with_progress(

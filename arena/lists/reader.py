@@ -20,6 +20,8 @@ log = logging.getLogger(__name__)
 
 WordSource = str | os.PathLike[str] | Iterable[str]
 
+_WORDLE_LENGTH = 5
+_LENGTHS_SHOWN = 12
 _NOT_ONE_WORD = re.compile(r"[\s,\x00-\x1f\ud800-\udfff]")
 _PUNCTUATED = re.compile(r"[^\W\d]['’.-]")
 
@@ -96,12 +98,14 @@ class Reader:
 
 def _require_playable(words: Words) -> None:
     lengths = Counter(map(len, words))
-    usual, _ = lengths.most_common(1)[0]
+    usual, count = lengths.most_common(1)[0]
     if len(lengths) > 1:
-        odd = next(word for word in words if len(word) != usual)
+        is_dictionary = 2 * count <= len(words)  # rather than one list with a few strays
+        wanted = _WORDLE_LENGTH if is_dictionary and lengths[_WORDLE_LENGTH] else usual
+        odd = next(word for word in words if len(word) != wanted)
         raise InputError(
-            f'mixes word lengths: {_lengths(words)}; for one, "{odd[:40]}" has {len(odd)} letters. '
-            f"Keep one length with --length {usual}."
+            f"mixes word lengths: {_lengths(words)}. "
+            f'Use --length {wanted} to keep that length and leave out the likes of "{odd[:40]}".'
         )
     if usual > limits.LETTERS:
         raise InputError(
@@ -115,7 +119,7 @@ def _require_playable(words: Words) -> None:
 
 
 def _lengths(words: Iterable[str]) -> str:
-    commonest = sorted(Counter(map(len, words)).most_common(12))
-    return ", ".join(
-        f"{length} ({count:,} word{'s' * (count != 1)})" for length, count in commonest
-    )
+    lengths = Counter(map(len, words))
+    shown = sorted(lengths.most_common(_LENGTHS_SHOWN))
+    listing = ", ".join(f"{length} ({count:,} word{'s' * (count != 1)})" for length, count in shown)
+    return listing + " and rarer ones" * (len(lengths) > len(shown))

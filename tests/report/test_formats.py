@@ -110,6 +110,24 @@ def test_a_board_is_never_written_over_its_result(cli, board):
     assert len(arena.load("odd.json").rows) == len(NAMES)
 
 
+@pytest.mark.parametrize("target", ["other.json.gz", "mine.py", "README.md"])
+@pytest.mark.parametrize("command", [["leaderboard", "odd.json"], ["export", "odd.json", "a|b"]])
+def test_out_spares_results_code_and_marked_pages(cli, board, command, target):
+    arena.load("odd.json").save("other.json.gz")
+    Path("mine.py").write_text("import arena\n")
+    Path("README.md").write_text(f"{START}\n{END}\n")
+    before = Path(target).read_bytes()
+    outcome = cli(*command, "--format", "csv", "--out", target)
+    assert (outcome.code, target in outcome.err) == (2, True)
+    assert Path(target).read_bytes() == before
+
+
+def test_a_refused_out_leaves_the_updated_page_alone_too(cli, board):
+    Path("README.md").write_text(f"{START}\n{END}\n")
+    assert cli("leaderboard", "odd.json", "--update", "README.md", "--out", "odd.json").code == 2
+    assert Path("README.md").read_text() == f"{START}\n{END}\n"
+
+
 def test_a_result_suits_a_notebook(board):
     result = arena.load("odd.json")
     assert "&lt;b&gt;x&lt;/b&gt;" in result._repr_html_()

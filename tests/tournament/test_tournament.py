@@ -205,3 +205,20 @@ def test_a_result_is_never_saved_over_an_input(cli, plugin, small, target):
     before = Path(target).read_text()
     assert cli("run", "entropy", *small, "--save", target).code == 2
     assert Path(target).read_text() == before
+
+
+@pytest.mark.parametrize("entrant", ["games.txt", "games.txt::games", "games.txt:opener=crane"])
+def test_a_file_of_games_is_an_input_however_it_is_named(cli, entrant):
+    Path("games.txt").write_text("crane\n")
+    Path("one.txt").write_text("crane\n")
+    assert cli("run", entrant, "--answers", "one.txt", "--save", "games.txt").code == 2
+    assert Path("games.txt").read_text() == "crane\n"
+
+
+def test_a_result_replaces_an_older_one_but_not_a_document(cli, small):
+    Path("notes.md").write_text("mine")
+    assert cli("run", "frequency", *small, "-j", 0, "--save", "notes.md").code == 2
+    assert Path("notes.md").read_text() == "mine"
+    for entrant in ("frequency", "entropy"):
+        assert cli("run", entrant, *small, "-j", 0, "--save", "latest").code == 0
+    assert arena.load("latest").winner == "entropy"
