@@ -41,7 +41,7 @@ def test_a_built_package_runs_outside_the_checkout_with_a_plugin_beside_it(cli, 
         == "site"
     )
     listing = python("-m", "arena", "list")
-    for fact in ("arena-mine", "strategies/entropy.py", "14,855"):
+    for fact in ("arena-mine", "arena.strategies.entropy", "14,855"):
         assert fact in listing
     # The checkout's kernels are compiled already, so it runs the new package's own tests.
     subprocess.run([sys.executable, "-m", "pytest", "-q", "mine"], check=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 from arena.errors import ArenaError, InputError
 from arena.game.rules import Rules
 from arena.plugins.entrant import Entrant
+from arena.plugins.files import fingerprint, gather
 from arena.plugins.resolving import resolve_one
 from arena.plugins.spec import with_options
 from arena.tournament import storage
@@ -51,8 +52,11 @@ def _find_again(entry: Entry, result: Path, rules: Rules) -> Entrant:
     if not entry.spec:
         raise InputError("it was a function handed to arena.run().")
     origin = entry.origin
-    if entry.spec.startswith(origin) and not Path(origin).exists():
+    if entry.spec.startswith(origin):
         # The run may have been made in another folder, which the result is usually below.
-        nearby = (folder / origin for folder in result.resolve().parents)
-        origin = next((str(path) for path in nearby if path.is_file()), origin)
+        nearby = (folder / origin for folder in (Path(), *result.resolve().parents))
+        files = [path for path in nearby if path.is_file()]
+        unchanged = [path for path in files if fingerprint(gather(path)) == entry.digest]
+        if (best := unchanged or files) and best[0] != Path(origin):
+            origin = str(best[0])
     return resolve_one(with_options(f"{origin}::{entry.strategy}", entry.options), rules)

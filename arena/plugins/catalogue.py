@@ -1,14 +1,13 @@
 """Learning what sources offer, with each plugin's faults kept to itself."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError
 from arena.plugins import options
 from arena.plugins.entrant import Offer
 from arena.plugins.loading import identify, offered, summary
-from arena.plugins.sources import Source
+from arena.plugins.sources import File, Source
 
 Runner = Callable[[Callable[..., Any], Sequence[tuple[Any, ...]]], list[Any]]
 """Calls a function with each tuple of arguments, perhaps in other processes.
@@ -39,8 +38,8 @@ class Catalogue:
         new = [source for source in dict.fromkeys(sources) if source not in self._offers]
         for source, found in zip(new, self.runner(_open, [(s,) for s in new]), strict=True):
             if isinstance(found, ArenaError):
-                stem = Path(source.origin).name.removesuffix(".py")
-                self._offers[source] = [Offer(source, stem, problem=str(found))]
+                name = source.path.name if isinstance(source, File) else source.origin
+                self._offers[source] = [Offer(source, name.removesuffix(".py"), problem=str(found))]
             else:
                 self._offers[source] = [Offer(source, *fields) for fields in found]
         return [offer for source in sources for offer in self._offers[source]]

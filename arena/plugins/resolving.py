@@ -89,13 +89,11 @@ class _Resolver:
             return self._installed
         if not (target.endswith(".py") or target.startswith((".", "/", "\\", "~"))):
             named = [offer for offer in self._installed if offer.name == target and not spec.name]
-            if found := _unambiguous(named) or self._of_package(target):
+            if found := _unambiguous(named) or self._of_origin(target):
                 return found
         if files := sources.at_path(target):
             _warn_of_shadowing(files)
             return self._catalogue.offers(files)
-        if found := [offer for offer in self._installed if offer.source.origin == target]:
-            return found
         file, _, name = target.rpartition(":")
         if file and sources.at_path(file):
             raise InputError(f"{target} does not exist. To pick one strategy: {file}::{name}")
@@ -112,12 +110,12 @@ class _Resolver:
             "See them all with: arena list"
         )
 
-    def _of_package(self, target: str) -> list[Offer]:
+    def _of_origin(self, target: str) -> list[Offer]:
         return [
             offer
             for offer in self._installed
-            if isinstance(package := offer.source, Package)
-            and target in (package.origin, package.entry_name, package.reference)
+            if target == (source := offer.source).origin
+            or (isinstance(source, Package) and target in (source.entry_name, source.reference))
         ]
 
     def _enter(self, offer: Offer, typed: dict[str, str]) -> Entrant:

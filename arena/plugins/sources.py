@@ -51,10 +51,12 @@ def installed() -> list[Source]:
         Package(point.value, point.dist.name if point.dist else point.name, point.name)
         for point in entry_points(group=PROJECT)
     }
-    return [
-        *_folder(shipped_folder("strategies"), "strategies"),
-        *sorted(packages, key=lambda package: (package.origin, package.reference)),
+    # Named as modules, so that no file in the user's own folder can pass for one of them.
+    shipped = [
+        File(path.resolve(), f"arena.strategies.{path.stem}", may_be_helper=True)
+        for path in _python_files(shipped_folder("strategies"))
     ]
+    return [*shipped, *sorted(packages, key=lambda package: (package.origin, package.reference))]
 
 
 def at_path(typed: str) -> list[File]:
@@ -67,14 +69,15 @@ def at_path(typed: str) -> list[File]:
         return []
     if not path.is_dir():
         return [File(path.resolve(), typed)]
-    if files := _folder(path, Path(typed).as_posix()):
-        return files
+    if files := _python_files(path):
+        folder = Path(typed).as_posix()
+        return [File(file.resolve(), f"{folder}/{file.name}", may_be_helper=True) for file in files]
     raise InputError(f"The folder {typed} holds no Python file. Write one with: arena new NAME")
 
 
-def _folder(folder: Path, origin: str) -> list[File]:
+def _python_files(folder: Path) -> list[Path]:
     return [
-        File(path.resolve(), f"{origin}/{path.name}", may_be_helper=True)
+        path
         for path in sorted(folder.glob("*.py"))
         if not path.name.startswith(("_", ".", "test_", "conftest.", "setup."))
     ]

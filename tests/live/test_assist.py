@@ -93,3 +93,17 @@ def test_a_winner_whose_plugin_has_changed_or_gone_is_reported(cli, plugin, monk
     gone = cli("assist", "--result", "../r.json")
     assert gone.code == 2
     assert "is gone" in gone.err
+
+
+def test_a_file_of_the_same_name_does_not_play_for_the_winner(cli, plugin, monkeypatch):
+    Path("here").mkdir()
+    arena.run("entropy", answers=WORDS).save("built-in.json")
+    arena.run(plugin("mine"), answers=WORDS).save("own.json")
+    monkeypatch.chdir("here")
+    plugin("entropy", "raise RuntimeError", file="strategies/entropy.py")
+    plugin("mine", "raise RuntimeError")
+    for result in ("../built-in.json", "../own.json"):
+        outcome = cli("assist", "--result", result)
+        assert f"try {arena.load(result).rows[0]['opener']}" in outcome.out
+        assert "changed" not in outcome.err
+        assert "RuntimeError" not in outcome.err

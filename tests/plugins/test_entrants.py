@@ -103,8 +103,8 @@ def test_an_installed_package_appears_once_however_it_is_reached(plugin, install
 def test_a_name_claimed_twice_is_never_settled_in_silence(plugin, install):
     plugin("minimax", file="site/rival.py")
     install("rival-package", "rival")
-    both = ["rival-package::minimax", "strategies/minimax.py::minimax"]
-    with pytest.raises(arena.ArenaError, match=" or ".join(reversed(both))):
+    both = ["arena.strategies.minimax::minimax", "rival-package::minimax"]
+    with pytest.raises(arena.ArenaError, match=" or ".join(both)):
         names("minimax")
     assert set(both) < set(names("all"))
     assert names(*both) == both
