@@ -14,7 +14,10 @@ from arena.cli.saving import deliver
 @options.one_round
 @options.out
 def command(result: Path, name: str, form: str, number: int, out: Path | None) -> None:
-    """Write out one entrant's games. csv has every round; the others have one."""
+    """Write out one entrant's games. csv has every round; the others have one.
+
+    Without --format, an --out that ends in .csv, .tree or .json picks that format.
+    """
     from arena.game.notation import write_games, write_tree
     from arena.report.spreadsheet import games_as_csv
     from arena.tournament.verification import load_verified
@@ -27,4 +30,6 @@ def command(result: Path, name: str, form: str, number: int, out: Path | None) -
         "tree": lambda: write_tree(games),
         "json": lambda: json.dumps(games) + "\n",
     }
-    deliver(writers[form](), out)
+    if out and not options.was_given("form") and out.suffix.lower()[1:] in writers:
+        form = out.suffix.lower()[1:]
+    deliver(writers[form](), out, record)

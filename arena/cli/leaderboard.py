@@ -50,7 +50,7 @@ def command(
     # Both files are checked before either is written.
     updated = between_markers(read_bytes(update), as_markdown(board), update) if update else b""
     if out or not update:
-        deliver(render(board, form), out, for_people=form == "table")
+        deliver(render(board, form), out, board.record, for_people=form == "table")
     if update:
         storage.write_atomically(update, updated)
         console.say(f"Updated {update}")

@@ -1,48 +1,72 @@
 """Writing what a command makes, without a slip in a file's name costing the user that file."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from arena.cli import console
 from arena.errors import InputError
+
+if TYPE_CHECKING:
+    from arena.tournament.record import Record
+
+# While a command runs, the system's names for stdout lead to stderr; see console.py.
+_STDOUT = frozenset(map(Path, ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")))
+_TABLES = (".md", ".csv", ".tex", ".html", ".htm")
 
 
 def require_place_for_result(path: Path, inputs: Iterable[str]) -> None:
     """Raise unless `path` can be written, and is neither an input nor a file of another kind."""
     from arena.tournament.storage import require_writable
 
+    if path in _STDOUT or path.suffix.lower() in _TABLES:
+        raise InputError(
+            f"--save stores the games as JSON, and {path} is a place for a table. Save to a name "
+            f"such as result.json, then run: arena leaderboard result.json --out {path}"
+        )
     require_writable(path)
     if not path.is_file():
         return
-    # Unlike Path's methods these never raise, and an input may be a name that is no path at all.
-    if any(map(path.samefile, filter(os.path.isfile, map(os.path.expanduser, inputs)))):
+    if _is_among(path, inputs):
         raise InputError(f"--save would write over {path}, which this run reads. Name a new file.")
     if path.stat().st_size and path.suffix not in (".json", ".gz") and not _is_result(path):
         raise InputError(f"--save would write over {path}, which is no result. Name a new file.")
 
 
-def deliver(document: str, out: Path | None, for_people: bool = False) -> None:
-    """Print the document, or write it to a file."""
+def deliver(document: str, out: Path | None, record: Record, for_people: bool = False) -> None:
+    """Print a document that was made from `record`, or write it to a file."""
     from arena.tournament.storage import require_writable, write_atomically
 
-    if out is None:
+    if out is None or out in _STDOUT:
         console.write(document, for_people)
         return
     require_writable(out)
     if out.is_file():
-        _require_replaceable(out)
+        _require_replaceable(out, record)
     write_atomically(out, document.encode())
     console.say(f"Wrote {out}")
 
 
-def _require_replaceable(out: Path) -> None:
-    if out.suffix == ".py" or _is_result(out):
-        kind = "code" if out.suffix == ".py" else "a result"
-        raise InputError(f"--out would write over {out}, which is {kind}. Name a new file.")
+def _require_replaceable(out: Path, record: Record) -> None:
+    kinds = {
+        "code": out.suffix == ".py",
+        "a result": _is_result(out),
+        "a list that this result was played on": _is_among(out, (f[-1] for f in record.flags)),
+    }
+    for kind, found in kinds.items():
+        if found:
+            raise InputError(f"--out would write over {out}, which is {kind}. Name a new file.")
     if _marks_a_place(out):
         raise InputError(f"{out} marks a place for a table. Use: arena leaderboard --update {out}")
+
+
+def _is_among(path: Path, names: Iterable[str]) -> bool:
+    # Unlike Path's methods these never raise, and a name may be no path at all.
+    return any(map(path.samefile, filter(os.path.isfile, map(os.path.expanduser, names))))
 
 
 def _is_result(path: Path) -> bool:

@@ -81,11 +81,15 @@ class Tournament:
 
     def _entry(self, progress: _Progress, error: str | None = None) -> Entry:
         entrant = progress.entrant
-        played = [] if error else [progress.played[number] for number in sorted(progress.played)]
+        played = [progress.played[number] for number in sorted(progress.played)]
         chance: Chance = "seeded" if any(each.used_chance for each in played) else "none"
         if wavered := [each.wavered_at for each in played if each.wavered_at is not None]:
             chance = "unseeded"
-            log.warning(tell_wavering(entrant.name, wavered[0]))
+            wavering = tell_wavering(entrant.name, wavered[0])
+            if error:  # its state may be the cause, and then one game alone will not show it
+                error += f"\n{wavering}"
+            else:
+                log.warning(wavering)
         return Entry(
             name=entrant.name,
             spec=entrant.spec,
@@ -97,5 +101,5 @@ class Tournament:
             seed=self._contest.seed,
             chance=chance,
             error=error,
-            rounds=[each.round for each in played],
+            rounds=[] if error else [each.round for each in played],
         )

@@ -25,6 +25,7 @@ _GZIP = b"\x1f\x8b"
 class _Header(msgspec.Struct):
     format: str = ""
     version: int = 0
+    leaderboard: object = None
 
 
 def save(record: Record, path: Path) -> None:
@@ -41,6 +42,8 @@ def parse(data: bytes, path: Path) -> Record:
     try:
         text, _ = decode(_inflate(data) if data.startswith(_GZIP) else data)
         header = msgspec.json.decode(text, type=_Header)
+        if header.format != FORMAT and header.leaderboard:
+            raise InputError("is a leaderboard, which holds no games. Name the result behind it.")
         if header.format != FORMAT or header.version < 1:
             raise InputError("is not an arena result. Make one with: arena run --save FILE")
         if header.version > FORMAT_VERSION:

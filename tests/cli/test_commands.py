@@ -99,3 +99,35 @@ def test_a_new_strategy_works_unedited_and_nothing_is_overwritten(cli, small):
 def test_new_refuses_a_name_that_would_not_work(cli, name):
     assert cli("new", name).code == 2
     assert not any(Path().iterdir())
+
+
+@pytest.fixture
+def saved(cli, small):
+    assert cli("run", "frequency", *small, "-j0", "--save", "r.json").code == 0
+    return "r.json"
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdout"])
+def test_out_may_name_stdout(cli, saved, name):
+    printed = cli("export", saved, "frequency").out
+    assert cli("export", saved, "frequency", "--out", name).out == printed != ""
+    assert not Path("-").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "form"), [("a.csv", "csv"), ("a.TREE", "tree"), ("a.json", "json"), ("a.txt", "games")]
+)
+def test_an_exports_name_picks_its_format(cli, saved, name, form):
+    cli("export", saved, "frequency", "--out", name)
+    assert Path(name).read_text() == cli("export", saved, "frequency", "--format", form).out
+
+
+def test_out_spares_the_results_word_list(cli, saved):
+    before = Path("words.txt").read_text()
+    assert cli("leaderboard", saved, "--out", "words.txt").code == 2
+    assert Path("words.txt").read_text() == before
+
+
+def test_a_board_is_not_taken_for_a_result(cli, saved):
+    cli("leaderboard", saved, "--out", "board.json")
+    assert "is a leaderboard" in cli("leaderboard", "board.json").err

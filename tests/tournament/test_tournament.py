@@ -216,9 +216,30 @@ def test_a_file_of_games_is_an_input_however_it_is_named(cli, entrant):
 
 
 def test_a_result_replaces_an_older_one_but_not_a_document(cli, small):
-    Path("notes.md").write_text("mine")
-    assert cli("run", "frequency", *small, "-j", 0, "--save", "notes.md").code == 2
-    assert Path("notes.md").read_text() == "mine"
+    Path("notes.txt").write_text("mine")
+    assert cli("run", "frequency", *small, "-j", 0, "--save", "notes.txt").code == 2
+    assert Path("notes.txt").read_text() == "mine"
     for entrant in ("frequency", "entropy"):
         assert cli("run", entrant, *small, "-j", 0, "--save", "latest").code == 0
     assert arena.load("latest").winner == "entropy"
+
+
+@pytest.mark.parametrize("target", ["board.html", "README.md", "-", "/dev/stdout"])
+def test_save_is_not_mistaken_for_out(cli, small, target):
+    outcome = cli("run", "frequency", *small, "--save", target)
+    assert (outcome.code, outcome.out) == (2, "")
+    assert f"--out {target}" in outcome.err
+
+
+def test_a_failure_is_put_beside_the_hidden_state_that_was_seen_before_it():
+    asked = []
+
+    def tiring(turn):
+        asked.append(turn.history)
+        if asked.count(()) > 2:
+            raise RuntimeError
+        return turn.candidates[-1 if asked.count(turn.history) > 1 else 0]
+
+    [row] = arena.run(tiring, answers=WORDS).rows
+    assert row["status"] == "failed"
+    assert "not reproducible" in row["error"]
