@@ -1,5 +1,6 @@
 """Trying an entrant where strategies tend to break."""
 
+import logging
 import random
 from collections.abc import Iterator
 from contextlib import closing
@@ -16,6 +17,8 @@ from arena.tournament.local import LocalWorkers
 from arena.tournament.pool import Pool
 from arena.tournament.rounds import Played, round_task, tell_failure, tell_wavering
 from arena.tournament.tasks import Failure
+
+log = logging.getLogger(__name__)
 
 _GAMES = 40
 _OFF_LIST_GAMES = 8
@@ -64,6 +67,8 @@ def _check(pool: Pool, entrant: Entrant, contest: Contest) -> Iterator[Finding]:
                 fault += f"\n{_REMEDIES[name]}"
         yield Finding(entrant.name, name, fault)
 
+    if isinstance(usual := results[first], Played):
+        _warn_of_repeats(entrant.name, usual, trials[first])
     played = [result for result in results.values() if isinstance(result, Played)]
     wavered = [each.wavered_at for each in played if each.wavered_at is not None]
     if isinstance(results[first], Played) and isinstance(repeated, Played):
@@ -76,6 +81,18 @@ def _check(pool: Pool, entrant: Entrant, contest: Contest) -> Iterator[Finding]:
     if played:
         fault = tell_wavering(entrant.name, wavered[0]) if wavered else None
         yield Finding(entrant.name, "hidden state and unseeded randomness", fault)
+
+
+def _warn_of_repeats(name: str, played: Played, contest: Contest) -> None:
+    """Playing a word twice is legal, so it is no fault, but nobody means to."""
+    for secret, guesses in to_games(played.round.games, contest.rules.max_guesses).items():
+        if len(set(guesses)) < len(guesses):
+            log.warning(
+                f'{name} plays "{max(guesses, key=guesses.count)}" more than once against '
+                f'"{secret}", and lost {played.round.lost} of {len(contest.secrets)} games. '
+                "The words that still fit are turn.candidates; turn.legal keeps the others too."
+            )
+            return
 
 
 def _trials(contest: Contest) -> dict[str, Contest]:

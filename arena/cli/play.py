@@ -74,6 +74,8 @@ def command(
     sites, url = ({"practice": Practice}, "") if practice is not None else _destination(site, url)
     if practice and not result:
         _practice_secret(practice, contest.rules, contest)  # before any tournament is held
+    if profile:
+        browsers.prepare_profile(profile)
     player, rules = cast(entrant, result, contest)
     game = Game(rules.max_guesses, rules.hard)
     visit = None

@@ -12,7 +12,7 @@ from typing import Any
 import psutil
 from playwright.sync_api import BrowserContext, Error, Page, Playwright, sync_playwright
 
-from arena.errors import SiteError
+from arena.errors import InputError, SiteError
 
 _PROGRAMS = ("google-chrome", "google-chrome-stable", "chromium", "chromium-browser")
 _CHANNELS = ("chrome", "msedge")  # Playwright knows where these are on each system
@@ -22,6 +22,15 @@ _LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 def has_display() -> bool:
     desktop = sys.platform in ("win32", "darwin")
     return desktop or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+def prepare_profile(folder: Path) -> None:
+    """Given a place that it cannot use, Chromium plays on and the streak is not kept there."""
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):
+            return
+    raise InputError(f"{folder} is not a folder that can be written. Name another with --profile.")
 
 
 @contextmanager

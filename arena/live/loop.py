@@ -4,7 +4,7 @@ import logging
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from arena.errors import ArenaError, SiteError
+from arena.errors import ArenaError, MoveError, SiteError
 from arena.game.feedback import GREEN, GREY, YELLOW, History, is_win, where
 from arena.game.rules import Rules, make_rules, without
 from arena.game.turn import Chance, Turn, opening, replay
@@ -76,8 +76,8 @@ def _choose(player: Player, turn: Turn) -> str:
         return ask(player, turn)
     except Exception as error:  # a streak may be at stake, so the game goes on
         cause = str(error) if isinstance(error, ArenaError) else blame(error)
+        trouble = "has no legal move" if isinstance(error, MoveError) else "failed"
         log.warning(
-            f"{player.__name__} has no legal move {where(turn.history)}: {cause} "
-            "entropy plays this move."
+            f"{player.__name__} {trouble} {where(turn.history)}: {cause} entropy plays this move."
         )
         return ask(resolve_one(shipped_folder("strategies") / "entropy.py", None).load(), turn)

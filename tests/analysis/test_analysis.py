@@ -148,3 +148,9 @@ def test_an_interrupted_proof_resumes(ranking, monkeypatch):
     assert resumed.json == whole
     assert sorted(filter(None, searched)) == list(words)
     assert not journal.exists()
+
+
+def test_check_warns_of_a_strategy_that_ignores_the_clues(cli, plugin, small):
+    outcome = cli("check", plugin("mine", "return turn.legal[0]"), *small, "-j0")
+    assert outcome.code == 0
+    assert f'plays "{min(WORDS)}" more than once' in outcome.err

@@ -223,3 +223,9 @@ def test_a_new_site_is_one_short_file(play, install, installed):
     )
     outcome = play(*[] if installed else ["--site", "site/my_site.py"], page=page, secret="tarse")
     assert (outcome.code, outcome.json["site"]) == (0, "mine")
+
+
+def test_a_profile_must_be_a_folder(play, small):
+    outcome = play("--profile", "words.txt")
+    assert (outcome.code, outcome.out) == (2, "")
+    assert "--profile" in outcome.err
