@@ -50,3 +50,7 @@ def did_you_mean(typed: str, known: Iterable[str]) -> str:
     """A question to append to a message, if one of `known` is close to `typed`."""
     close = get_close_matches(typed.lower(), list(known), n=1)
     return f' Did you mean "{close[0]}"?' if close else ""
+
+
+def counted(count: int, noun: str, plural: str = "s") -> str:
+    return f"{count:,} {noun}{plural * (count != 1)}"

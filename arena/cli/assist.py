@@ -10,7 +10,7 @@ import click
 
 from arena.cli import console, options
 from arena.cli.casting import as_data, cast
-from arena.errors import InputError
+from arena.errors import InputError, counted
 
 if TYPE_CHECKING:
     from arena.game.contest import Contest
@@ -126,7 +126,6 @@ def _understand(line: str, suggested: str, turn: Turn) -> tuple[str, str | None]
 
 
 def _remaining(turn: Turn, most: int) -> str:
-    from arena.report.board import counted
     from arena.report.terminal import wrap
 
     words = turn.candidates

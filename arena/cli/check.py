@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli import console, options
+from arena.errors import counted
 
 if TYPE_CHECKING:
     from arena.game.contest import Contest
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 def command(entrant: str, contest: Contest, jobs: int | None, timeout: float, form: str) -> int:
     """Try a strategy where strategies tend to break."""
     from arena.analysis.check import check_entrants
-    from arena.report.board import counted, printable
+    from arena.report.board import printable
     from arena.report.terminal import message_lines
     from arena.tournament.venue import convene
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli import console, options
-from arena.errors import ArenaError, MoveError, VerificationError
+from arena.errors import ArenaError, MoveError, VerificationError, counted
 
 if TYPE_CHECKING:
     from arena.analysis.explain import Move
@@ -31,7 +31,7 @@ def command(entrant: str, word: str, contest: Contest, number: int, form: str) -
     from arena.analysis.explain import explain
     from arena.game.contest import as_secret
     from arena.game.turn import Chance, opening
-    from arena.report.board import counted, printable
+    from arena.report.board import printable
     from arena.search.warm_up import get_ready
 
     rules = contest.rules
@@ -81,7 +81,7 @@ def _load(wanted: str, rules: Rules) -> Player:
 
 def _show(number: int, move: Move, rules: Rules) -> None:
     from arena.game.feedback import is_win
-    from arena.report.board import counted, printable
+    from arena.report.board import printable
     from arena.report.terminal import tiles
 
     gain = "no listed answer fits" if move.bits is None else f"{move.bits:.2f} bits"

@@ -4,11 +4,8 @@ from pathlib import Path
 import click
 
 from arena.cli import console, options
-from arena.cli.saving import deliver
+from arena.cli.saving import BOARD_SUFFIXES, deliver
 from arena.errors import InputError
-
-_SUFFIXES = {".md": "markdown", ".csv": "csv", ".json": "json", ".tex": "latex", ".html": "html"}
-_SUFFIXES |= {".htm": "html", ".txt": "table", "": "table"}
 
 
 @click.command("leaderboard", cls=console.Command)
@@ -44,9 +41,9 @@ def command(
         console.say(f"Showing {results[0]}")
     board = Board(merge({str(path): load_verified(path) for path in results}), rank)
     if out and not options.was_given("form"):
-        if out.suffix.lower() not in _SUFFIXES:
+        if out.suffix.lower() not in BOARD_SUFFIXES:
             raise InputError(f"The name {out} does not say which format to write. Add --format.")
-        form = _SUFFIXES[out.suffix.lower()]
+        form = BOARD_SUFFIXES[out.suffix.lower()]
     # Both files are checked before either is written.
     updated = between_markers(read_bytes(update), as_markdown(board), update) if update else b""
     if out or not update:

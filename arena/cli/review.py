@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli import console, options
-from arena.errors import ArenaError
+from arena.errors import ArenaError, counted
 
 if TYPE_CHECKING:
     from arena.analysis.review import Review
@@ -73,7 +73,7 @@ def command(
 
 
 def _show(name: str, review: Review, notes: list[str], top: int) -> None:
-    from arena.report.board import counted, printable
+    from arena.report.board import printable
     from arena.report.terminal import table, wrap
 
     games = counted(review.lost, "game")

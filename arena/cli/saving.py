@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 # While a command runs, the system's names for stdout lead to stderr; see console.py.
 _STDOUT = frozenset(map(Path, ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")))
-_TABLES = (".md", ".csv", ".tex", ".html", ".htm")
+
+BOARD_SUFFIXES = {".md": "markdown", ".csv": "csv", ".json": "json", ".tex": "latex"}
+BOARD_SUFFIXES |= {".html": "html", ".htm": "html", ".txt": "table", "": "table"}
+_TABLES = {suffix for suffix, form in BOARD_SUFFIXES.items() if form not in ("json", "table")}
 
 
 def require_place_for_result(path: Path, inputs: Iterable[str]) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from arena.cli import console, options
-from arena.errors import ArenaError
+from arena.errors import ArenaError, counted
 
 
 @click.command("verify", cls=console.Command)
@@ -13,7 +13,7 @@ from arena.errors import ArenaError
 @options.form()
 def command(results: Sequence[Path], form: str) -> int:
     """Replay stored results, without running any plugin."""
-    from arena.report.board import counted, printable
+    from arena.report.board import printable
     from arena.tournament.verification import load_verified
 
     reports: list[dict[str, Any]] = []

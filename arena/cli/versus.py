@@ -6,7 +6,7 @@ import click
 
 from arena.cli import console, options
 from arena.cli.run import play_with_progress
-from arena.errors import ArenaError, InputError
+from arena.errors import ArenaError, InputError, counted
 
 if TYPE_CHECKING:
     from arena.analysis.versus import Duel
@@ -53,7 +53,7 @@ def command(
 
 
 def _show(duel: Duel, limit: int) -> None:
-    from arena.report.board import counted, printable
+    from arena.report.board import printable
     from arena.report.terminal import table, wrap
 
     first, second = map(printable, duel.strategies)

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.errors import InputError
+from arena.errors import InputError, counted
 from arena.lists import limits
 from arena.lists.columns import pick_cells
 from arena.lists.layouts import lay_out
@@ -56,7 +56,7 @@ class Reader:
             raise InputError(f"{path} {error}{doubt}") from None
         if reasons := [f"{why} ({count:,})" for why, count in layout.skipped.items() if count]:
             notes.append(f"Skipped: {', '.join(reasons)}.")
-        summary = f"Read {len(words):,} word{'s' * (len(words) != 1)} from {path}."
+        summary = f"Read {counted(len(words), 'word')} from {path}."
         log.log(logging.WARNING if doubt else logging.INFO, " ".join([summary, *notes]) + doubt)
         return words
 
@@ -121,5 +121,5 @@ def _require_playable(words: Words) -> None:
 def _lengths(words: Iterable[str]) -> str:
     lengths = Counter(map(len, words))
     shown = sorted(lengths.most_common(_LENGTHS_SHOWN))
-    listing = ", ".join(f"{length} ({count:,} word{'s' * (count != 1)})" for length, count in shown)
+    listing = ", ".join(f"{length} ({counted(count, 'word')})" for length, count in shown)
     return listing + " and rarer ones" * (len(lengths) > len(shown))

@@ -6,8 +6,9 @@ from pathlib import Path
 from arena.errors import ArenaError, InputError
 from arena.game.rules import Rules
 from arena.plugins.entrant import Entrant
-from arena.plugins.files import fingerprint, gather
+from arena.plugins.loading import identify
 from arena.plugins.resolving import resolve_one
+from arena.plugins.sources import File
 from arena.plugins.spec import with_options
 from arena.tournament import storage
 from arena.tournament.record import Entry, Record
@@ -56,7 +57,7 @@ def _find_again(entry: Entry, result: Path, rules: Rules) -> Entrant:
         # The run may have been made in another folder, which the result is usually below.
         nearby = (folder / origin for folder in (Path(), *result.resolve().parents))
         files = [path for path in nearby if path.is_file()]
-        unchanged = [path for path in files if fingerprint(gather(path)) == entry.digest]
+        unchanged = [path for path in files if identify(File(path, origin))[1] == entry.digest]
         if (best := unchanged or files) and best[0] != Path(origin):
             origin = str(best[0])
     return resolve_one(with_options(f"{origin}::{entry.strategy}", entry.options), rules)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from copy import deepcopy
 from typing import Any
 
+from arena.errors import counted
 from arena.game import contest
 from arena.lists import shipped
 from arena.tournament.record import Record
@@ -142,7 +143,3 @@ class Board:
 def printable(text: str) -> str:
     """Users' text on one line, with nothing in it that a terminal would obey."""
     return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
-
-
-def counted(count: int, noun: str, plural: str = "s") -> str:
-    return f"{count:,} {noun}{plural * (count != 1)}"
