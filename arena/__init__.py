@@ -10,7 +10,11 @@ from arena.installation import VERSION as __version__  # noqa: N811
 if TYPE_CHECKING:
     from arena.game.rules import Rules
     from arena.game.turn import Turn
-    from arena.library import Result, check, load, run, start, strategy
+    from arena.library.analysing import check, explain, openers, review, versus
+    from arena.library.publishing import load
+    from arena.library.result import Result
+    from arena.library.running import run
+    from arena.library.turns import start, strategy
     from arena.live.site import Sight, Site
     from arena.plugins.hooks import Strategy, hookimpl
     from arena.search.solver import Solution, solve
@@ -27,19 +31,27 @@ __all__ = [
     "__version__",
     "check",
     "compare",
+    "explain",
     "hookimpl",
     "load",
+    "openers",
+    "review",
     "run",
     "solve",
     "start",
     "strategy",
+    "versus",
 ]
 
 # Each is imported on first use, so that `arena --help` does not wait for numpy.
 _HOMES = {
     "game.rules": ["Rules"],
     "game.turn": ["Turn"],
-    "library": ["Result", "check", "load", "run", "start", "strategy"],
+    "library.analysing": ["check", "explain", "openers", "review", "versus"],
+    "library.publishing": ["load"],
+    "library.result": ["Result"],
+    "library.running": ["run"],
+    "library.turns": ["start", "strategy"],
     "live.site": ["Sight", "Site"],
     "plugins.hooks": ["Strategy", "hookimpl"],
     "search.solver": ["Solution", "solve"],

@@ -1,8 +1,5 @@
 """Our own errors. Each message names the cause and, where there is one, the remedy."""
 
-from collections.abc import Iterable
-from difflib import get_close_matches
-
 
 class ArenaError(Exception):
     """The base of every error that arena raises on purpose."""
@@ -32,6 +29,10 @@ class VerificationError(ArenaError):
     """Stored games could not have been played as they claim."""
 
 
+class MachineError(ArenaError):
+    """The machine or the cluster cannot do the work. No entrant is at fault, so the run ends."""
+
+
 class SiteError(ArenaError):
     """The browser or the site could not be used."""
 
@@ -44,13 +45,3 @@ def describe(error: BaseException) -> str:
         return str(error)
     text = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
     return text if text.endswith((".", "?", "!")) else f"{text}."
-
-
-def did_you_mean(typed: str, known: Iterable[str]) -> str:
-    """A question to append to a message, if one of `known` is close to `typed`."""
-    close = get_close_matches(typed.lower(), list(known), n=1)
-    return f' Did you mean "{close[0]}"?' if close else ""
-
-
-def counted(count: int, noun: str, plural: str = "s") -> str:
-    return f"{count:,} {noun}{plural * (count != 1)}"

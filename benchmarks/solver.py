@@ -21,12 +21,12 @@ JOBS = [
 OURS = """
 import time, arena
 from arena.game.position import Position
-from arena.search.explorer import Explorer
+from arena.search.searcher import Searcher
 position = Position(arena.start({words!r}, {hard}).rules)
-explorer, opener = Explorer(position), position.table.id_of[{opener!r}]
-explorer.cost(opener, limit=0)
+searcher, opener = Searcher(position), position.table.id_of[{opener!r}]
+searcher.cost(opener, limit=0)
 started = time.process_time()
-print("Best first guess score =", explorer.cost(opener))
+print("Best first guess score =", searcher.cost(opener))
 print("Time taken =", time.process_time() - started)
 """
 

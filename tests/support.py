@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
+from arena.game.modes import Mode
 from arena.lists import shipped
 
 ROOT = Path(__file__).parent.parent
@@ -27,6 +28,12 @@ def word_lists(draw, lengths=(1, 2, 3, 4, 5), most=24):
     return sorted(
         draw(st.lists(word, min_size=min(most, draw(st.integers(1, 12))), max_size=most).map(set))
     )
+
+
+def breach(word, history):
+    """What hard mode demands and `word` lacks, in words; None if it may be played."""
+    demand = Mode.HARD.unmet_demand(word, history)
+    return demand and str(demand)
 
 
 def wait_for(condition, seconds=120):

@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import log2
+from typing import Any
 
 from arena.errors import MoveError
 from arena.game.feedback import compare, where
 from arena.game.turn import Turn
-from arena.plugins.entrant import Player, ask
+from arena.plugins.entrant import LoadedEntrant, ask
 from arena.search.solver import solve
 
 
 @dataclass(frozen=True)
 class Move:
+    """One guess, what it told, and what it cost against the best one."""
+
     guess: str
     feedback: str
     candidates: int
@@ -28,32 +31,53 @@ class Move:
     proven: bool
 
 
-def explain(player: Player, turn: Turn, secret: str) -> Iterator[Move]:
-    """The moves as they are made. The strategy's own exceptions pass through."""
-    while turn.guesses_left and not turn.solved:
-        try:
-            guess = ask(player, turn)
-        except MoveError as error:
-            raise MoveError(f"{player.__name__} failed {where(turn.history)}: {error}") from None
-        feedback = compare(secret, guess)
-        following = turn.after(guess, feedback)
-        best = solve(turn)
-        played = best if best.guess == guess else solve(turn.only([guess]))
-        proven = best.proven and played.proven
-        if (played.lost, played.total) <= (best.lost, best.total):
-            best = played
-        narrowed = following.candidates[0] in turn.candidates
-        yield Move(
-            guess=guess,
-            feedback=feedback,
-            candidates=len(turn.candidates),
-            left=following.candidates,
-            bits=round(log2(len(turn.candidates) / len(following.candidates)), 3)
-            if narrowed
-            else None,
-            best=best.guess,
-            regret=played.total - best.total,
-            extra_losses=played.lost - best.lost,
-            proven=proven,
-        )
-        turn = following
+class Explanation:
+    """One game of a strategy, played as its moves are asked for."""
+
+    def __init__(self, strategy: LoadedEntrant, opening: Turn, secret: str) -> None:
+        self.name, self.secret, self.rules = strategy.__name__, secret, opening.rules
+        self._strategy, self._turn = strategy, opening
+        self.moves: list[Move] = []
+
+    @property
+    def solved(self) -> bool:
+        return self._turn.solved
+
+    def play(self) -> Iterator[Move]:
+        """The remaining moves as they are made. The strategy's own exceptions pass through."""
+        while (turn := self._turn).guesses_left and not turn.solved:
+            try:
+                guess = ask(self._strategy, turn)
+            except MoveError as error:
+                raise MoveError(f"{self.name} failed {where(turn.history)}: {error}") from None
+            self.moves.append(move := _judge(turn, guess, self.secret))
+            self._turn = turn.after(guess, move.feedback)
+            yield move
+
+    def as_data(self) -> dict[str, Any]:
+        """The whole game, which is first played to its end."""
+        list(self.play())
+        moves = [vars(move) | {"left": len(move.left)} for move in self.moves]
+        return {"strategy": self.name, "secret": self.secret, "solved": self.solved, "moves": moves}
+
+
+def _judge(turn: Turn, guess: str, secret: str) -> Move:
+    feedback = compare(secret, guess)
+    following = turn.after(guess, feedback)
+    best = solve(turn)
+    played = best if best.guess == guess else solve(turn.only([guess]))
+    proven = best.proven and played.proven
+    if (played.lost, played.total) <= (best.lost, best.total):
+        best = played
+    narrowed = following.candidates[0] in turn.candidates
+    return Move(
+        guess=guess,
+        feedback=feedback,
+        candidates=len(turn.candidates),
+        left=following.candidates,
+        bits=round(log2(len(turn.candidates) / len(following.candidates)), 3) if narrowed else None,
+        best=best.guess,
+        regret=played.total - best.total,
+        extra_losses=played.lost - best.lost,
+        proven=proven,
+    )

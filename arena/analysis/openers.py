@@ -2,169 +2,220 @@
 
 from __future__ import annotations
 
+import logging
 from collections import deque
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from hashlib import sha256
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from arena.analysis.journal import Journal, Mark
+from arena.analysis.opener_journal import Journal, OpenerScore
 from arena.errors import ArenaError, InputError
 from arena.game.contest import Contest
 from arena.game.position import Position
 from arena.game.rules import Rules
 from arena.game.turn import opening
 from arena.installation import VERSION
+from arena.messages import option
 from arena.plugins.entrant import Entrant
 from arena.plugins.options import OPENER
 from arena.plugins.spec import parse, with_options
-from arena.search.cost import ENDLESS, as_cost
+from arena.results.storage import RUNS
+from arena.search.cost import ENDLESS, as_cost, lost_and_total
+from arena.search.kernel_parts import searcher_for
 from arena.search.solver import TABLE_BYTES, fits_in_memory, solve
-from arena.tournament.pool import Pool
-from arena.tournament.rounds import play_round, tell_failure
-from arena.tournament.storage import RUNS
-from arena.tournament.tasks import Failure, Slate, Task
+from arena.tournament.failure_messages import failure_message
+from arena.tournament.rounds import owner_of, play_round
+from arena.workers.pool import Pool
+from arena.workers.progress import Progress
+from arena.workers.task import ARENA, Failure, Task
 
 if TYPE_CHECKING:
-    from arena.search.explorer import Explorer
+    from arena.search.searcher import Searcher
+
+log = logging.getLogger(__name__)
 
 _SHORTLIST = 40
 _BATCH = 32  # openers to a task, once most are quickly refuted
+
+
+@dataclass(frozen=True)
+class OpenerRanking:
+    """The best openers that a search found, and how far that can be trusted."""
+
+    openers: list[dict[str, Any]]
+    """Each has a word, a total, the games lost and a mean."""
+    strategy: str | None
+    """Whose play they were scored by, unless it was best play."""
+    tried: int
+    is_exact: bool
+    is_complete: bool
+    """No opener was passed over: none of those named, or else none of the allowed words."""
+
+    def as_data(self) -> dict[str, Any]:
+        proven = self.is_exact and self.is_complete
+        return {"openers": self.openers, "proven": proven, "tried": self.tried}
 
 
 class OpenerSearch:
     """Scores openers by best play, or by an entrant's play in one round."""
 
     def __init__(
-        self, contest: Contest, entrant: Entrant | None, number: int, top: int, prove: bool
+        self,
+        contest: Contest,
+        entrant: Entrant | None,
+        number: int,
+        top: int,
+        prove: bool,
+        timeout: float,
     ) -> None:
+        """`timeout` is for each opener."""
         if entrant is None and contest.secrets != contest.rules.answers:
             raise InputError(
-                "Best play is defined on the answers. For other secrets name an entrant, "
-                "as in: arena openers optimal --secrets played"
+                "Best play is defined on the answers. "
+                'To rank openers on other secrets, name an entrant such as "optimal".'
             )
         if entrant and OPENER in entrant.options:
-            raise InputError(f"{entrant.name} already has an opener. Name openers with --only.")
+            raise InputError(
+                f"{entrant.name} already has an opener. Name openers with {option('only')}."
+            )
         if entrant is None and prove and not fits_in_memory(opening(contest.rules)):
             raise InputError(
                 f"A proof must hold the feedback table, which is over {TABLE_BYTES >> 20} MB. "
-                "Leave out --prove, or use shorter lists."
+                f"Leave out {option('prove', True)}, or use shorter lists."
             )
         self._contest, self._entrant, self._number = contest, entrant, number
-        self._top, self._prove = top, prove
-        self._marks: dict[str, Mark] = {}
-        self._leaders: list[Mark] = []
-        self._journal: Journal | None = None
+        self._top, self._prove, self._timeout = top, prove, timeout
+        self._scores: dict[str, OpenerScore] = {}
+        self._leaders: list[OpenerScore] = []
 
-    @property
-    def leaders(self) -> list[Mark]:
-        return self._leaders[: self._top]
-
-    @property
-    def exact(self) -> bool:
-        return all(mark.exact for mark in self._marks.values())
-
-    def search(self, pool: Pool, only: Sequence[str]) -> Iterator[tuple[int, int]]:
-        """Do the work, yielding how many openers are done out of how many."""
-        words = list(only) or _promising(self._contest.rules)
-        if self._prove:
-            self._journal = Journal(RUNS / f"openers-{self._identity(only)}.jsonl")
-            self._note(self._journal.read())
+    def run(
+        self, pool: Pool, only: Sequence[str], progress: Callable[[int, int, str], object]
+    ) -> OpenerRanking:
+        """Score these openers, or if there are none the likeliest, or for a proof all."""
+        words = list(only) or self._in_order_of_promise(pool)
+        journal = Journal(RUNS / f"openers-{self._identity(only)}.jsonl") if self._prove else None
+        if journal:
+            self._note(journal.read())
         elif not only:
             words = words[: max(_SHORTLIST, 3 * self._top)]
         pending = deque(word for word in words if not self._is_settled(word))
-        done = len(words) - len(pending)
-        yield done, len(words)
-        for batch, marks in pool.drain(lambda: self._next_task(pending, pool.timeout)):
-            if isinstance(marks, Failure):
-                raise ArenaError(self._tell(marks, batch[0]))
-            self._note(marks)
-            if self._journal:
-                self._journal.add(marks)
-            done += len(marks)
-            yield done, len(words)
-        if self._journal:
-            self._journal.discard()
+        if done := len(words) - len(pending):
+            log.info(f"Resuming: {done:,} of {len(words):,} openers are done.")
+        progress(done, len(words), "")
+        for batch, scores in pool.run_all(lambda: self._next_task(pending)):
+            if isinstance(scores, Failure):
+                raise ArenaError(self._failure_message(scores, batch[0]))
+            self._note(scores)
+            if journal:
+                journal.add(scores)
+            done += len(scores)
+            progress(done, len(words), "".join(f"best: {s.word}" for s in self._leaders[:1]))
+        if journal:
+            journal.discard()
+        return self._ranking(len(words), bool(only))
+
+    def _ranking(self, tried: int, were_named: bool) -> OpenerRanking:
+        games = len(self._contest.secrets)
+        return OpenerRanking(
+            openers=[
+                {"word": each.word, "total": total, "lost": lost, "mean": round(total / games, 4)}
+                for each in self._leaders
+                for lost, total in [lost_and_total(each.cost)]
+            ],
+            strategy=self._entrant.name if self._entrant else None,
+            tried=tried,
+            is_exact=all(each.exact for each in self._scores.values()),
+            is_complete=were_named or tried == len(self._contest.rules.guesses),
+        )
+
+    def _in_order_of_promise(self, pool: Pool) -> list[str]:
+        [words] = pool.run_each([Task(ARENA, _by_most_groups, (self._contest.rules,))])
+        if isinstance(words, Failure):
+            raise ArenaError(f"The search failed: {words.cause}")
+        return list(words)
 
     @property
     def _limit(self) -> int:
         """An opener that costs this much or more is out of the top, ties included."""
-        return self.leaders[-1].cost + 1 if len(self._leaders) >= self._top else ENDLESS
+        return self._leaders[-1].cost + 1 if len(self._leaders) == self._top else ENDLESS
 
     def _is_settled(self, word: str) -> bool:
-        mark = self._marks.get(word)
-        return mark is not None and (mark.reached or mark.cost >= self._limit)
+        score = self._scores.get(word)
+        return score is not None and (score.reached or score.cost >= self._limit)
 
-    def _note(self, marks: list[Mark]) -> None:
-        self._marks |= {mark.word: mark for mark in marks}
-        reached = {*self._leaders, *(mark for mark in marks if mark.reached)}
-        self._leaders = sorted(reached, key=lambda mark: (mark.cost, mark.word))[: self._top]
+    def _note(self, scores: list[OpenerScore]) -> None:
+        self._scores |= {each.word: each for each in scores}
+        reached = {*self._leaders, *(each for each in scores if each.reached)}
+        self._leaders = sorted(reached, key=lambda each: (each.cost, each.word))[: self._top]
 
-    def _next_task(self, pending: deque[str], timeout: float) -> tuple[list[str], Task] | None:
-        rules = self._contest.rules
+    def _next_task(self, pending: deque[str]) -> tuple[list[str], Task] | None:
+        rules, timeout = self._contest.rules, self._timeout
         if not pending:
             return None
         batch = [pending.popleft()]
         if self._entrant:
             arguments = (self._opening_with(batch[0]), self._contest, self._number)
-            return batch, Task(_by_entrant, arguments, rules, timeout)
+            return batch, Task(owner_of(self._entrant), _by_entrant, arguments, timeout)
         if not self._prove:
-            return batch, Task(_by_bounded_search, (rules, batch[0]), rules)
-        while pending and len(batch) < min(_BATCH, len(self._marks) // self._top // 4):
+            return batch, Task(ARENA, _by_bounded_search, (rules, batch[0]), timeout)
+        while pending and len(batch) < min(_BATCH, len(self._scores) // self._top // 4):
             batch.append(pending.popleft())
-        return batch, Task(_by_proof, (rules, batch, self._limit), rules)
+        return batch, Task(ARENA, _by_proof, (rules, batch, self._limit), timeout)
 
     def _opening_with(self, word: str) -> Entrant:
         assert self._entrant
-        options = self._entrant.options | {OPENER: word}
-        spec = parse(self._entrant.spec)
-        head = f"{spec.target}::{spec.name}" if spec.name else spec.target
-        return replace(self._entrant, options=options, spec=with_options(head, options))
+        options, spec = self._entrant.options | {OPENER: word}, self._entrant.spec
+        if spec:
+            target, name = parse(spec).target, parse(spec).name
+            spec = with_options(f"{target}::{name}" if name else target, options)
+        return replace(self._entrant, options=options, spec=spec)
 
-    def _tell(self, failure: Failure, word: str) -> str:
+    def _failure_message(self, failure: Failure, word: str) -> str:
         if self._entrant:
-            return tell_failure(failure, self._opening_with(word), self._contest, self._number)
-        return f'The search failed at "{word}": {failure.cause}'
+            return failure_message(failure, self._opening_with(word), self._contest, self._number)
+        return f'The search failed at "{failure.position or word}": {failure.cause}'
 
     def _identity(self, only: Sequence[str]) -> str:
-        """Everything that a stored finding depends on."""
+        """Everything that a stored score depends on."""
         contest, rules = self._contest, self._contest.rules
         facts: list[object] = [VERSION, rules.answers, rules.guesses, rules.hard, rules.max_guesses]
         facts += [sorted(only), contest.secrets]
         if entrant := self._entrant:
-            facts += [entrant.name, entrant.offer.digest, contest.seed, self._number]
+            facts += [entrant.name, entrant.strategy.digest, contest.options.seed, self._number]
         return sha256(repr(facts).encode()).hexdigest()[:16]
 
 
-def _promising(rules: Rules) -> list[str]:
-    """Every allowed word, those that split the answers into the most groups first."""
+def _by_most_groups(progress: Progress, rules: Rules) -> list[str]:
     turn = opening(rules)
     return turn.ranked(turn.costs(lambda size: -1), len(rules.guesses))
 
 
-def _by_entrant(slate: Slate, entrant: Entrant, contest: Contest, number: int) -> list[Mark]:
-    played = play_round(slate, entrant, contest, number)
-    exact = not played.used_chance and played.wavered_at is None
-    return [
-        Mark(entrant.options[OPENER], as_cost(played.round.lost, played.round.total), True, exact)
-    ]
+def _by_entrant(
+    progress: Progress, entrant: Entrant, contest: Contest, number: int
+) -> list[OpenerScore]:
+    report = play_round(progress, entrant, contest, number)
+    cost = as_cost(report.round.lost, report.round.total)
+    return [OpenerScore(entrant.options[OPENER], cost, True, not report.depends_on_chance)]
 
 
-def _by_bounded_search(slate: Slate, rules: Rules, word: str) -> list[Mark]:
+def _by_bounded_search(progress: Progress, rules: Rules, word: str) -> list[OpenerScore]:
     best = solve(opening(rules).only([word]))
-    return [Mark(word, as_cost(best.lost, best.total), True, best.proven)]
+    return [OpenerScore(word, as_cost(best.lost, best.total), True, best.proven)]
 
 
-def _by_proof(slate: Slate, rules: Rules, words: list[str], limit: int) -> list[Mark]:
-    id_of = Position(rules).table.id_of
-    costs = {word: _explorer(rules).cost(id_of[word], limit) for word in words}
-    return [Mark(word, cost, cost < limit, True) for word, cost in costs.items()]
+def _by_proof(progress: Progress, rules: Rules, words: list[str], limit: int) -> list[OpenerScore]:
+    id_of, scores = Position(rules).table.id_of, []
+    for word in words:
+        progress.restart_clock()
+        progress.note(word)
+        cost = _searcher(rules).cost(id_of[word], limit)
+        scores.append(OpenerScore(word, cost, cost < limit, True))
+    return scores
 
 
 @lru_cache(maxsize=1)
-def _explorer(rules: Rules) -> Explorer:
+def _searcher(rules: Rules) -> Searcher:
     """One for each worker, so that what it learns from one opener serves the next."""
-    from arena.search.explorer import Explorer
-
-    return Explorer(Position(rules))
+    return searcher_for(Position(rules))

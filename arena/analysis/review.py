@@ -1,22 +1,30 @@
 """Where an entrant gives guesses away against best play."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
+from arena.errors import ArenaError
 from arena.game.contest import Contest
-from arena.game.evidence import replay_games, to_games
 from arena.game.feedback import History, is_win
+from arena.game.games import replay_games
 from arena.game.rules import make_rules
 from arena.game.turn import Turn, opening
+from arena.plugins.entrant import Entrant
+from arena.results.data import Round
 from arena.search.cost import as_cost, lost_and_total
 from arena.search.solver import solve
-from arena.tournament.record import Round
+from arena.tournament.failure_messages import failure_message
+from arena.tournament.rounds import round_task
+from arena.workers.pool import Pool
+from arena.workers.progress import Progress
+from arena.workers.task import ARENA, Failure, Task
 
 _EFFORT = 5  # a judge has more time than a player
 
 
 @dataclass(frozen=True)
-class Slip:
+class Mistake:
+    """A position in which the move played costs more than the best one."""
+
     history: History
     candidates: int
     played: str
@@ -29,31 +37,88 @@ class Slip:
 
 @dataclass(frozen=True)
 class Review:
+    """One round of an entrant, beside best play on the same secrets."""
+
+    strategy: str
+    round: int
     total: int
     lost: int
     optimum: int
     optimum_lost: int
     proven: bool
     proven_after_opener: bool
-    positions: list[Slip]
+    positions: list[Mistake]
     """Costliest first. Their regrets add up to `total - optimum`."""
+    notes: list[str]
 
 
-def review(played: Round, contest: Contest, advance: Callable[[int], object]) -> Review:
-    """Judge one round. `advance` is told of games as they are dealt with."""
+def review_entrant(
+    entrant: Entrant,
+    contest: Contest,
+    number: int,
+    pool: Pool,
+    round_timeout: float,
+    search_timeout: float,
+) -> Review:
+    """Have the entrant play one round, and then judge it in a process that it has not run in."""
+    [report] = pool.run_each([round_task(entrant, contest, number, round_timeout)])
+    if isinstance(report, Failure):
+        raise ArenaError(failure_message(report, entrant, contest, number))
+    played, rules = report.round, contest.rules
+    [verdict] = pool.run_each([Task(ARENA, _judge, (played, contest), search_timeout)])
+    if isinstance(verdict, Failure):
+        raise ArenaError(f"The search for best play failed: {verdict.cause}")
+    cost, mistakes, unproven = verdict
+
+    notes = []
+    if report.depends_on_chance:
+        seed = contest.options.seed
+        notes.append(f"It uses chance, so this counts round {number} of seed {seed} alone.")
+    if played.lost:
+        notes.append(
+            f"A lost game counts as {rules.max_guesses + 1}. Best play avoids losses "
+            "first, even at the price of guesses, so a regret can be negative."
+        )
+    if contest.secrets != rules.answers:
+        notes.append("Best play was told which secrets are played; the strategy was not.")
+    if unproven:
+        notes.append(
+            "Some positions were too big for a proof. There, best play is the best found."
+            if any(unproven)
+            else "Best play is proven after the first guess. The opener is the best found."
+        )
+    fewest_lost, optimum = lost_and_total(cost)
+    return Review(
+        strategy=entrant.name,
+        round=number,
+        total=played.total,
+        lost=played.lost,
+        optimum=optimum,
+        optimum_lost=fewest_lost,
+        proven=not unproven,
+        proven_after_opener=not any(unproven),
+        positions=sorted(mistakes, key=lambda m: (-m.regret, -m.extra_losses, m.history)),
+        notes=notes,
+    )
+
+
+def _judge(
+    progress: Progress, played: Round, contest: Contest
+) -> tuple[int, list[Mistake], list[History]]:
+    """The cost of best play, the round's mistakes, and the positions that have no proof."""
     rules = contest.rules
-    moves = replay_games(to_games(played.games, rules.max_guesses), rules)
-    slips: list[Slip] = []
+    moves = replay_games(played.games, rules)
+    mistakes: list[Mistake] = []
     unproven: list[History] = []
 
     def best_cost(turn: Turn) -> int:
-        """The cost of best play from here, noting each slip at or below this position."""
+        """The cost of best play from here, noting each mistake at or below this position."""
         guess, size = moves[turn.history], len(turn.candidates)
         after_move, doubts = size, len(unproven)
         for feedback, group in turn.split(guess).items():
             if is_win(feedback) or turn.guesses_left == 1:
                 after_move += 0 if is_win(feedback) else as_cost(len(group), len(group))
-                advance(len(group))
+                progress.note(turn.history, progress.done + len(group))
             else:
                 after_move += best_cost(turn.after(guess, feedback))
         best = solve(turn, effort=_EFFORT)
@@ -62,18 +127,12 @@ def review(played: Round, contest: Contest, advance: Callable[[int], object]) ->
         if after_move <= as_cost(best.lost, best.total):
             return after_move
         lost, total = lost_and_total(after_move)
-        proven = len(unproven) == doubts
-        slips.append(
-            Slip(
-                turn.history, size, guess, best.guess, total - best.total, lost - best.lost, proven
-            )
+        regret, proven = total - best.total, len(unproven) == doubts
+        mistakes.append(
+            Mistake(turn.history, size, guess, best.guess, regret, lost - best.lost, proven)
         )
         return as_cost(best.lost, best.total)
 
     # Best play is told the secrets, so that it is scored on the very games that were played.
     informed = make_rules(contest.secrets, rules.guesses, rules.hard, rules.max_guesses)
-    fewest_lost, optimum = lost_and_total(best_cost(opening(informed)))
-    slips.sort(key=lambda slip: (-slip.regret, -slip.extra_losses, slip.history))
-    return Review(
-        played.total, played.lost, optimum, fewest_lost, not unproven, not any(unproven), slips
-    )
+    return best_cost(opening(informed)), mistakes, unproven

@@ -3,6 +3,7 @@
 Commands import the rest of arena inside their bodies, so that `--help` is instant.
 """
 
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -46,6 +47,22 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except ArenaError as error:
         console.say(str(error))
         sys.exit(error.exit_code)
+    except OSError as error:
+        _report_system_error(error)
     except (click.Abort, KeyboardInterrupt):
         console.say("Interrupted.")
         sys.exit(INTERRUPTED)
+
+
+def _report_system_error(error: OSError) -> NoReturn:
+    """A full disk or a limit can stop any write, that of `--help` too."""
+    place = f" ({error.filename})" if error.filename else ""
+    console.say(
+        f"The system refused to read or write: {error.strerror or error}{place}. "
+        "Check the free space, the permissions and where the output goes."
+    )
+    try:
+        sys.stdout.flush()
+    except OSError:  # or Python would try again as it exits, and complain
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    sys.exit(1)

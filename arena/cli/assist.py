@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli import console, options
-from arena.cli.casting import as_data, cast
-from arena.errors import InputError, counted
+from arena.errors import InputError
+from arena.game.rule_options import RuleOptions
+from arena.messages import counted
 
 if TYPE_CHECKING:
-    from arena.game.contest import Contest
     from arena.game.turn import Turn
-    from arena.live.loop import Game
+    from arena.live.loop import LiveGame
 
 _HELP = """\
 Type the colours that you got (gybbg, GY..G, 21002), or paste the squares.
@@ -31,29 +31,33 @@ _WORDS_SHOWN = 12
 @options.one_round
 @options.form()
 def command(
-    entrant: str | None, result: Path | None, contest: Contest, number: int, form: str
+    entrant: str | None, result: Path | None, rules: RuleOptions, number: int, form: str
 ) -> int:
     """Suggest guesses for a game that you play yourself."""
-    from arena.game.turn import Chance
-    from arena.live.loop import Game, play
+    from arena.library.playing import LivePlay
 
-    player, rules = cast(entrant, result, contest)
-    game = Game(rules.max_guesses, rules.hard)
+    live = LivePlay(entrant, result, rules, number)
+    with console.progress_bar("games") as progress:
+        live.choose_entrant(progress)
     tell = console.say if form == "json" else console.show
     tell(_HELP)
-    with suppress(EOFError):
-        play(game, _Person(game, tell), player, rules, Chance(contest.seed, number))
+    with suppress(_Quit):
+        live.beside(_Person(live.game, tell))
     if form == "json":
-        console.write_json(as_data(game, "assist", "Wordle", player))
-    elif game.over:
-        console.show(f"\n{game.share_text('Wordle')}")
-    return int(game.over and not game.solved)
+        console.write_json(live.as_data())
+    elif live.share_text:
+        console.show(f"\n{live.share_text}")
+    return int(live.game.over and not live.game.solved)
+
+
+class _Quit(Exception):  # noqa: N818 (no error)
+    pass
 
 
 class _Person:
     """The game's host, at a keyboard."""
 
-    def __init__(self, game: Game, tell: Callable[[str], None]) -> None:
+    def __init__(self, game: LiveGame, tell: Callable[[str], None]) -> None:
         self._game, self._tell = game, tell
 
     def offer(self, guess: str, turn: Turn) -> None:
@@ -66,7 +70,7 @@ class _Person:
             try:
                 match line.strip().lower() if line else "quit":
                     case "quit" | "q":
-                        raise EOFError
+                        raise _Quit
                     case "undo" | "u" if not turn.history:
                         self._tell("There is nothing to undo.")
                     case "undo" | "u":
@@ -88,8 +92,7 @@ class _Person:
 
     def _record(self, guess: str, feedback: str, turn: Turn) -> None:
         from arena.game.feedback import is_win
-        from arena.game.hard_mode import breach
-        from arena.game.rules import allowed
+        from arena.game.rules import allowed, mode_of
         from arena.live.clues import contradiction
         from arena.report.terminal import tiles
 
@@ -97,8 +100,9 @@ class _Person:
         unknown_winner = is_win(feedback) and guess not in allowed(turn.rules)
         if not unknown_winner and (reason := contradiction(turn.rules, history)):
             raise InputError(f"{reason} Type this row again, or undo an earlier one.")
-        if turn.rules.hard and (demand := breach(guess, turn.history)):
-            self._tell(f'"{guess}" breaks hard mode: {demand}. If that was a slip, type undo.')
+        mode = mode_of(turn.rules)
+        if demand := mode.unmet_demand(guess, turn.history):
+            self._tell(f'"{guess}" breaks {mode} mode: {demand}. If that was a slip, type undo.')
         self._game.history = history
         self._tell(
             tiles(guess, feedback, turn.rules, console.in_colour() and self._tell is console.show)
@@ -107,7 +111,7 @@ class _Person:
 
 def _understand(line: str, suggested: str, turn: Turn) -> tuple[str, str | None]:
     """The word and the colours in a line that has either or both."""
-    from arena.game.rules import allowed, objection
+    from arena.game.rules import allowed, why_illegal
     from arena.lists.spelling import as_listed
     from arena.live.clues import read_feedback
 
@@ -120,7 +124,7 @@ def _understand(line: str, suggested: str, turn: Turn) -> tuple[str, str | None]
         return word, feedback  # the game took it, so it stands even if our list lacks it
     if len(word) != rules.length or rest:
         raise InputError(f"That is not a word or {rules.length} colours. Type ? for help.")
-    if reason := objection(rules, turn.history, word):
+    if reason := why_illegal(rules, turn.history, word):
         raise InputError(f"{reason} If the game took it, type it together with its colours.")
     return word, None
 

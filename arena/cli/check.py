@@ -5,27 +5,25 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli import console, options
-from arena.errors import counted
+from arena.game.rule_options import RuleOptions
+from arena.messages import counted
 
 if TYPE_CHECKING:
-    from arena.game.contest import Contest
+    from arena.library.entrants import WorkerOptions
 
 
 @click.command("check", cls=console.Command)
 @click.argument("entrant")
 @options.rules
-@options.jobs
-@options.timeout(60)
+@options.workers(timeout=60)
 @options.form()
-def command(entrant: str, contest: Contest, jobs: int | None, timeout: float, form: str) -> int:
+def command(entrant: str, rules: RuleOptions, workers: WorkerOptions, form: str) -> int:
     """Try a strategy where strategies tend to break."""
-    from arena.analysis.check import check_entrants
+    from arena.library.analysing import find_faults
     from arena.report.board import printable
     from arena.report.terminal import message_lines
-    from arena.tournament.venue import convene
 
-    with convene([entrant], contest.rules, jobs, timeout) as (pool, field):
-        findings = list(check_entrants(pool, field, contest))
+    findings = find_faults(entrant, rules, workers)
     faults = sum(bool(finding.fault) for finding in findings)
     if form == "json":
         console.write_json({"ok": not faults, "findings": findings})

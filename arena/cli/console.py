@@ -7,14 +7,14 @@ import json
 import logging
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
-from typing import TYPE_CHECKING, Any, NoReturn, TextIO
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from typing import Any, TextIO
 
 import click
 
-if TYPE_CHECKING:
-    from tqdm import tqdm
+from arena.errors import ArenaError, MachineError
+from arena.messages import options_as_flags
 
 _PLAIN = dict(zip("·▁▂▃▄▅▆▇█─🟩🟨⬛", " ..::||##-GY.", strict=True)) | {"±": "~"}
 _DATA = "arena.stdout"
@@ -24,22 +24,28 @@ class Command(click.Command):
     """A command during which only `show` and `write` reach stdout."""
 
     def invoke(self, ctx: click.Context) -> Any:
-        with _reserved_stdout() as ctx.meta[_DATA], _logging_to_stderr():
-            return super().invoke(ctx)
+        with _reserved_stdout() as ctx.meta[_DATA], _logging_to_stderr(), options_as_flags():
+            try:
+                return super().invoke(ctx)
+            except EOFError as error:  # click would take it for Ctrl-C
+                from arena.tracebacks import describe_with_line
+
+                raise ArenaError(f"Some input ended early: {describe_with_line(error)}") from None
 
 
 def show(text: str = "") -> None:
     """A line for people, in whatever the console can encode."""
-    _stdout().write(f"{text}\n")
-    _stdout().flush()
+    with _writing() as stdout:
+        stdout.write(f"{text}\n")
 
 
 def write(document: str, for_people: bool = False) -> None:
     """A file's contents. Unless they are for people, they are UTF-8 wherever they are piped."""
     if for_people or _stdout().isatty():
         show(document.removesuffix("\n"))
-    else:
-        _stdout().buffer.write(document.encode())
+        return
+    with _writing() as stdout:
+        stdout.buffer.write(document.encode())
 
 
 def write_json(data: object) -> None:
@@ -48,11 +54,14 @@ def write_json(data: object) -> None:
 
 def say(message: str) -> None:
     """A message on stderr, clear of any progress bar."""
-    from tqdm import tqdm
-
     from arena.report.board import printable
 
-    tqdm.write("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+    text = "\n".join(map(printable, message.split("\n")))
+    with suppress(OSError):  # there is nowhere left to report that
+        if bars := sys.modules.get("tqdm"):
+            bars.tqdm.write(text, file=sys.stderr)
+        else:
+            sys.stderr.write(f"{text}\n")
 
 
 def in_colour() -> bool:
@@ -61,14 +70,42 @@ def in_colour() -> bool:
     )
 
 
-def progress_bar(unit: str, total: int | None = None) -> tqdm[NoReturn]:
-    from tqdm import tqdm
+@contextmanager
+def progress_bar(unit: str) -> Iterator[Callable[[int, int, str], None] | None]:
+    """A library function's `progress`, on a terminal. The bar appears when it is first called."""
+    bar = None
 
-    return tqdm(total=total, unit=f" {unit}", disable=None, leave=False, dynamic_ncols=True)
+    def update(done: int, total: int, remark: str) -> None:
+        from tqdm import tqdm
+
+        from arena.report.board import printable
+
+        nonlocal bar
+        if bar is None:
+            bar = tqdm(initial=done, total=total, unit=f" {unit}", leave=False, dynamic_ncols=True)
+            stack.enter_context(bar)
+        bar.n, bar.total = done, total
+        bar.set_description(f"{printable(remark):<24.24}")
+
+    with ExitStack() as stack:
+        yield update if sys.stderr.isatty() else None
 
 
 def _stdout() -> TextIO:
     return click.get_current_context().meta[_DATA]  # type: ignore[no-any-return]
+
+
+@contextmanager
+def _writing() -> Iterator[TextIO]:
+    try:
+        yield _stdout()
+        _stdout().flush()
+    except BrokenPipeError:  # as after `| head`; click ends quietly
+        raise
+    except OSError as error:
+        raise MachineError(
+            f"The output cannot be written: {error.strerror}. Send it elsewhere."
+        ) from None
 
 
 @contextmanager
@@ -79,13 +116,20 @@ def _reserved_stdout() -> Iterator[TextIO]:
     real = os.dup(1)
     stream = os.fdopen(real, "w", encoding=sys.stdout.encoding, errors="plain")
     os.dup2(2, 1)
+    # A stream of its own, so that a plugin that rewraps or closes it leaves ours alone.
+    for_plugins = os.fdopen(1, "w", 1, sys.stderr.encoding, "backslashreplace", closefd=False)
     try:
-        with redirect_stdout(sys.stderr):
-            yield stream
+        with redirect_stdout(for_plugins):
+            try:
+                yield stream
+            finally:
+                with suppress(OSError, ValueError):
+                    sys.stdout.flush()
     finally:
         sys.stdout.flush()
         os.dup2(real, 1)
-        stream.close()
+        with suppress(OSError):  # what is left in it has failed once, and that was reported
+            stream.close()
 
 
 def _plain(error: UnicodeError) -> tuple[str, int]:

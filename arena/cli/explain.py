@@ -1,18 +1,17 @@
 from __future__ import annotations
 
-import traceback
 from typing import TYPE_CHECKING
 
 import click
 
 from arena.cli import console, options
-from arena.errors import ArenaError, MoveError, VerificationError, counted
+from arena.errors import MachineError, MoveError, PluginError, VerificationError
+from arena.game.rule_options import RuleOptions
+from arena.messages import counted
 
 if TYPE_CHECKING:
     from arena.analysis.explain import Move
-    from arena.game.contest import Contest
     from arena.game.rules import Rules
-    from arena.plugins.entrant import Player
 
 _WORDS_SHOWN = 8
 
@@ -23,60 +22,38 @@ _WORDS_SHOWN = 8
 @options.rules
 @options.one_round
 @options.form()
-def command(entrant: str, word: str, contest: Contest, number: int, form: str) -> int:
+def command(entrant: str, word: str, rules: RuleOptions, number: int, form: str) -> int:
     """Show one game, move by move, beside best play.
 
     It runs in this process, so breakpoint() works and an exception shows its traceback.
     """
-    from arena.analysis.explain import explain
-    from arena.game.contest import as_secret
-    from arena.game.turn import Chance, opening
+    from arena.library.analysing import begin_explanation
     from arena.report.board import printable
-    from arena.search.warm_up import get_ready
+    from arena.tracebacks import authors_traceback
 
-    rules = contest.rules
-    secret = as_secret(word, rules)
-    player = _load(entrant, rules)
-    get_ready(rules)
-    if form == "table":
-        console.show(printable(f'{player.__name__} against "{secret}"'))
-    moves = []
     try:
-        for move in explain(player, opening(rules, Chance(contest.seed, number)), secret):
-            moves.append(move)
+        game = begin_explanation(entrant, word, rules, number)
+    except PluginError as error:
+        for traceback in getattr(error, "__notes__", ()):
+            console.say(f"\n{traceback}")
+        raise
+    if form == "table":
+        console.show(printable(f'{game.name} against "{game.secret}"'))
+    try:
+        for move in game.play():
             if form == "table":
-                _show(len(moves), move, rules)
-    except (MoveError, VerificationError, click.Abort, BrokenPipeError):
+                _show(len(game.moves), move, game.rules)
+    except (MachineError, MoveError, VerificationError, BrokenPipeError):
         raise
     except (Exception, SystemExit) as error:
-        _show_traceback(error)
+        console.say(f"\n{authors_traceback(error)}")
         return 1
-
-    solved = moves[-1].guess == secret
     if form == "json":
-        rows = [vars(move) | {"left": len(move.left)} for move in moves]
-        console.write_json(
-            {"strategy": player.__name__, "secret": secret, "solved": solved, "moves": rows}
-        )
+        console.write_json(game.as_data())
     else:
-        console.show(
-            f"\n{'Won in' if solved else 'Lost after'} {counted(len(moves), 'guess', 'es')}."
-        )
+        guesses = counted(len(game.moves), "guess", "es")
+        console.show(f"\n{'Won in' if game.solved else 'Lost after'} {guesses}.")
     return 0
-
-
-def _load(wanted: str, rules: Rules) -> Player:
-    """The entrant. If its plugin raises while it is imported, the author sees where."""
-    from arena.plugins.loading import offered
-    from arena.plugins.resolving import resolve, the_one
-
-    entrants = resolve([wanted], rules)
-    try:
-        offered(entrants[0].offer.source)
-    except ArenaError as error:
-        if error.__cause__:
-            _show_traceback(error.__cause__)
-    return the_one(entrants, wanted).load()
 
 
 def _show(number: int, move: Move, rules: Rules) -> None:
@@ -95,18 +72,3 @@ def _show(number: int, move: Move, rules: Rules) -> None:
     if not is_win(move.feedback):
         more = " ..." * (len(move.left) > _WORDS_SHOWN)
         console.show(printable(f"   left: {' '.join(move.left[:_WORDS_SHOWN])}{more}"))
-
-
-def _show_traceback(error: BaseException) -> None:
-    """The traceback from the author's first frame down."""
-    from arena.installation import PACKAGE
-
-    frame = error.__traceback__
-    while frame and frame.tb_frame.f_code.co_filename.startswith(str(PACKAGE)):
-        frame = frame.tb_next
-    console.say(
-        "\n"
-        + "".join(
-            traceback.format_exception(type(error), error, frame or error.__traceback__)
-        ).rstrip()
-    )

@@ -1,16 +1,17 @@
-import json
 from pathlib import Path
 
 import click
 
 from arena.cli import console, options
-from arena.cli.saving import deliver
+from arena.cli.out_option import deliver
+
+_FORMATS = ("games", "csv", "tree", "json")
 
 
 @click.command("export", cls=console.Command)
 @click.argument("result", type=options.PATH)
 @click.argument("name")
-@options.form("games", "csv", "tree", "json")
+@options.form(*_FORMATS)
 @options.one_round
 @options.out
 def command(result: Path, name: str, form: str, number: int, out: Path | None) -> None:
@@ -18,18 +19,9 @@ def command(result: Path, name: str, form: str, number: int, out: Path | None) -
 
     Without --format, an --out that ends in .csv, .tree or .json picks that format.
     """
-    from arena.game.notation import write_games, write_tree
-    from arena.report.spreadsheet import games_as_csv
-    from arena.tournament.verification import load_verified
+    from arena.library.publishing import load
 
-    record = load_verified(result)
-    games = record.games(name, number)
-    writers = {
-        "games": lambda: write_games(games),
-        "csv": lambda: games_as_csv(record, name),
-        "tree": lambda: write_tree(games),
-        "json": lambda: json.dumps(games) + "\n",
-    }
-    if out and not options.was_given("form") and out.suffix.lower()[1:] in writers:
+    if out and not options.was_given("form") and out.suffix.lower()[1:] in _FORMATS:
         form = out.suffix.lower()[1:]
-    deliver(writers[form](), out, record)
+    loaded = load(result)
+    deliver(loaded.export(name, form, number), out, loaded)

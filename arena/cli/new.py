@@ -1,16 +1,6 @@
-import keyword
-import re
-import sys
-from pathlib import Path
-from string import Template
-
 import click
 
 from arena.cli import console
-from arena.errors import InputError
-
-_TEMPLATES = Path(__file__).with_name("templates")
-_TAKEN = {"all", "arena", "arena_strategies", "numpy", "turn", "dict", "str", "float", "list"}
 
 
 @click.command("new", cls=console.Command)
@@ -18,50 +8,8 @@ _TAKEN = {"all", "arena", "arena_strategies", "numpy", "turn", "dict", "str", "f
 @click.option("--package", is_flag=True, help="Write an installable project with a test.")
 def command(name: str, package: bool) -> None:
     """Write a small working strategy to start from."""
-    name = name.removesuffix(".py")
-    function = name.replace("-", "_")
-    _require_free(name, function)
-    if package:
-        files = {
-            f"{name}/arena_{function}.py": "strategy",
-            f"{name}/test_{function}.py": "test",
-            f"{name}/pyproject.toml": "pyproject",
-        }
-        steps = [f"pip install -e ./{name}", f"arena run {name} all", f"pytest {name}"]
-    else:
-        files = {f"{name}.py": "strategy"}
-        steps = [f"arena check {name}.py", f"arena run {name}.py all", f"arena review {name}.py"]
+    from arena.library.new_plugin import write_plugin
 
-    if existing := [path for path in files if Path(path).exists() or Path(path).is_symlink()]:
-        raise InputError(f"{existing[0]} already exists. Pick another name, or move it away.")
-    for path, template in files.items():
-        text = Template((_TEMPLATES / f"{template}.txt").read_text("utf-8"))
-        try:
-            Path(path).parent.mkdir(exist_ok=True)
-            with Path(path).open("x", encoding="utf-8") as file:
-                file.write(text.substitute(name=name, function=function))
-        except OSError as error:
-            raise InputError(
-                f"{path} cannot be written: {error.strerror}. Try elsewhere."
-            ) from None
+    files, steps = write_plugin(name, package)
     console.show(f"Wrote {', '.join(files)}. Next:\n")
     console.show("\n".join(f"    {step}" for step in steps))
-
-
-def _require_free(name: str, function: str) -> None:
-    from arena.plugins.catalogue import Catalogue
-    from arena.plugins.sources import installed
-
-    if not re.fullmatch(r"[A-Za-z]([\w-]{0,60}[A-Za-z0-9])?", name, re.ASCII):
-        raise InputError(
-            f'"{name}" will not do as a name. Use letters, digits and hyphens: my-idea'
-        )
-    if function in sys.stdlib_module_names:
-        owner = "a standard module"
-    elif keyword.iskeyword(function) or function in _TAKEN:
-        owner = "something in Python or arena"
-    elif any(offer.name == name for offer in Catalogue().offers(installed())):
-        owner = "an installed strategy"
-    else:
-        return
-    raise InputError(f'"{name}" is already the name of {owner}. Try: arena new my-{name}')

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,11 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from arena import defaults
+from arena.cli import signals
+from arena.game.rule_options import RuleOptions
 from arena.lists import limits
+from arena.messages import flag
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -18,7 +23,7 @@ PATH = click.Path(path_type=Path, readable=False)
 BOARD_FORMATS = ("table", "markdown", "csv", "json", "latex", "html")
 
 _RULES: dict[str, dict[str, Any]] = {
-    "words": {"default": "nyt", "metavar": "NAME", "help": "A shipped list: nyt or classic."},
+    "words": {"metavar": "NAME", "help": "A shipped list: nyt or classic.  [default: nyt]"},
     "answers": {"metavar": "FILE", "help": "Your own answers; alone, also the only guesses."},
     "guesses": {"metavar": "FILE", "help": "Your own allowed guesses, besides the answers."},
     "secrets": {"metavar": "FILE", "help": 'Play these words; "played" is real past puzzles.'},
@@ -27,28 +32,66 @@ _RULES: dict[str, dict[str, Any]] = {
     "column": {"metavar": "NAME", "help": 'The column of a file that holds the words, or "all".'},
     "encoding": {"metavar": "NAME", "help": "The files' encoding, if it is not Unicode."},
     "hard": {"is_flag": True, "help": "Hard mode: revealed letters must be used."},
-    "max_guesses": {"default": 6, "metavar": "N", "help": "A lost game counts as one more."},
-    "seed": {"default": 0, "metavar": "N", "help": "For strategies that use chance."},
+    "max_guesses": {"metavar": "N", "help": "A lost game counts as one more."},
+    "seed": {"metavar": "N", "help": "For strategies that use chance."},
 }
 
 
 def rules(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add the options for the rules, and hand the command the `contest` that they describe."""
+    """Add the options for the rules, and hand them to the command as one value, `rules`."""
 
     @wraps(command)
-    def with_contest(**options: Any) -> Any:
-        from arena.game.contest import set_up
+    def with_rules(**options: Any) -> Any:
+        chosen = RuleOptions(**{name: options.pop(name) for name in _RULES})
+        return command(rules=chosen, **options)
 
-        chosen = {name: options.pop(name) for name in _RULES}
-        if chosen["answers"] and not chosen["guesses"] and was_given("words"):
-            chosen["guesses"] = chosen["words"]
-        return command(contest=set_up(**chosen), **options)
-
-    decorated: Callable[..., Any] = with_contest
+    decorated: Callable[..., Any] = with_rules
     for name, settings in reversed(_RULES.items()):
-        flags = ["-w"] * (name == "words") + [f"--{name.replace('_', '-')}"]
-        decorated = click.option(*flags, **settings)(decorated)
+        flags = ["-w"] * (name == "words") + [flag(name)]
+        decorated = click.option(*flags, default=getattr(RuleOptions, name), **settings)(decorated)
     return decorated
+
+
+def workers(timeout: int = defaults.TIMEOUT, cluster: bool = False) -> Decorator:
+    """Add the options for where and how long entrants play, as one value, `workers`."""
+    added = [
+        click.option(
+            "-j",
+            "--jobs",
+            type=click.IntRange(0),
+            metavar="N",
+            help="Worker processes; 0 runs in this one.  [default: what the machine can carry]",
+        ),
+        click.option(
+            "--timeout",
+            type=click.FloatRange(0),
+            default=timeout,
+            metavar="SECONDS",
+            help="For one round of one entrant; 0 for none.",
+        ),
+    ]
+    if cluster:
+        added += [click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")]
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(command)
+        def with_workers(
+            jobs: int | None, timeout: float, scheduler: str | None = None, **options: Any
+        ) -> Any:
+            from arena.library.entrants import WorkerOptions
+
+            is_usual = timeout == defaults.TIMEOUT and not was_given("timeout")
+            limit = None if is_usual else timeout
+            chosen = WorkerOptions("auto" if jobs is None else jobs, limit, scheduler)
+            with signals.ending_in_order() if jobs != 0 or scheduler else nullcontext():
+                return command(workers=chosen, **options)
+
+        decorated: Callable[..., Any] = with_workers
+        for option in reversed(added):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate
 
 
 def was_given(name: str) -> bool:
@@ -64,34 +107,18 @@ def form(*choices: str) -> Decorator:
 
 def top(what: str) -> Decorator:
     return click.option(
-        "--top", type=click.IntRange(1), default=10, metavar="N", help=f"How many {what} to show."
+        "--top",
+        type=click.IntRange(1),
+        default=defaults.TOP,
+        metavar="N",
+        help=f"How many {what} to show.",
     )
 
 
-def timeout(seconds: int = 600) -> Decorator:
-    return click.option(
-        "--timeout",
-        type=click.FloatRange(0),
-        default=seconds,
-        metavar="SECONDS",
-        help="For one round of one entrant; 0 for none.",
-    )
-
-
-jobs: Decorator = click.option(
-    "-j",
-    "--jobs",
-    type=click.IntRange(0),
-    metavar="N",
-    help="Worker processes; 0 runs in this one.  [default: what the machine can carry]",
-)
-scheduler: Decorator = click.option(
-    "--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."
-)
 rounds: Decorator = click.option(
     "--rounds",
     type=click.IntRange(1, limits.ROUNDS),
-    default=10,
+    default=defaults.ROUNDS,
     metavar="N",
     help="For strategies that use chance.",
 )
@@ -106,7 +133,7 @@ one_round: Decorator = click.option(
 rank: Decorator = click.option(
     "--rank",
     type=click.Choice(["lost", "mean"]),
-    default="lost",
+    default=defaults.RANK,
     help="By games lost and then mean, or by mean alone.",
 )
 out: Decorator = click.option("--out", type=PATH, metavar="FILE", help="Write here, not to stdout.")

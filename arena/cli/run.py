@@ -1,38 +1,32 @@
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from arena.cli import console, options
-from arena.cli.saving import require_place_for_result
+from arena.game.rule_options import RuleOptions
 
 if TYPE_CHECKING:
-    from arena.game.contest import Contest
-    from arena.plugins.entrant import Entrant
-    from arena.tournament.pool import Pool
-    from arena.tournament.record import Entry
+    from arena.library.entrants import WorkerOptions
+    from arena.library.result import Result
 
 
 @click.command("run", cls=console.Command)
 @click.argument("entrants", nargs=-1, metavar="[ENTRANT]...")
 @options.rules
 @options.rounds
-@options.jobs
-@options.timeout()
-@options.scheduler
+@options.workers(cluster=True)
 @options.rank
 @options.form(*options.BOARD_FORMATS)
 @click.option("--save", type=options.PATH, metavar="FILE", help="[default: new, in results/runs]")
 def command(
     entrants: Sequence[str],
-    contest: Contest,
+    rules: RuleOptions,
     rounds: int,
-    jobs: int | None,
-    timeout: float,
-    scheduler: str | None,
+    workers: WorkerOptions,
     rank: str,
     form: str,
     save: Path | None,
@@ -42,50 +36,26 @@ def command(
     An ENTRANT is a strategy's name, "all" (the default), a Python file, a folder of them, or
     another program's file of games. Options follow it: entropy:opener=crane.
     """
-    from arena.plugins.spec import ALL, parse
-    from arena.report.board import Board
-    from arena.report.formats import render
-    from arena.tournament import storage
-    from arena.tournament.record import make_record
-    from arena.tournament.venue import convene
+    from arena.game.contest import set_up
+    from arena.library.overwriting import require_place_for_result
+    from arena.library.running import Tournament
+    from arena.results.storage import new_run_path
 
-    path = save or storage.new_run_path()
-    targets = [parse(each).target for each in entrants]
-    require_place_for_result(path, [*targets, *(flag[-1] for flag in contest.flags)])
-    entries: list[Entry] = []
-    interrupted = False
+    tournament = Tournament(entrants, set_up(rules), workers, rounds, rank)
+    path = save or new_run_path()
+    require_place_for_result(path, tournament.inputs)
     try:
-        with convene(entrants or [ALL], contest.rules, jobs, timeout, scheduler) as (pool, field):
-            for entry in play_with_progress(pool, field, contest, rounds):
-                entries.append(entry)  # one by one, so that what has finished survives Ctrl-C
-    except KeyboardInterrupt:
-        if not entries:
-            raise
-        interrupted = True
+        with console.progress_bar("games") as progress:
+            tournament.play(progress)
+    finally:
+        if tournament.finished:  # after Ctrl-C or a lost cluster too
+            _save_and_show(tournament.result(), path, form)
+    return int(any(entrant.error for entrant in tournament.finished.values()))
 
-    record = make_record(contest, entries)
+
+def _save_and_show(result: Result, path: Path, form: str) -> None:
     try:
-        storage.save(record, path)
+        result.save(path)
     finally:  # if the disk has filled up meanwhile, the figures are still shown
-        console.write(render(Board(record, rank), form), for_people=form == "table")
+        console.write(result.render(form), for_people=form == "table")
     console.say(f"Saved {path}")
-    if interrupted:
-        raise KeyboardInterrupt
-    return int(any(entry.error for entry in entries))
-
-
-def play_with_progress(
-    pool: Pool, field: list[Entrant], contest: Contest, rounds: int
-) -> Iterator[Entry]:
-    from arena.report.board import printable
-    from arena.tournament.schedule import Tournament
-
-    tournament = Tournament(pool, field, contest, rounds)
-    with console.progress_bar("games") as bar:
-
-        def tick() -> None:
-            bar.n, bar.total, playing = tournament.progress()
-            bar.set_description(f"{printable(', '.join(playing)):<24.24}")
-
-        pool.tick = tick
-        yield from tournament.play()

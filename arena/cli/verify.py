@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from arena.cli import console, options
-from arena.errors import ArenaError, counted
+from arena.errors import ArenaError
+from arena.messages import counted
 
 
 @click.command("verify", cls=console.Command)
@@ -13,24 +14,23 @@ from arena.errors import ArenaError, counted
 @options.form()
 def command(results: Sequence[Path], form: str) -> int:
     """Replay stored results, without running any plugin."""
+    from arena.library.publishing import verify
     from arena.report.board import printable
-    from arena.tournament.verification import load_verified
 
     reports: list[dict[str, Any]] = []
     exit_code = 0
     for path in results:
         try:
-            entries = load_verified(path).entrants
+            replayed = verify(path)
         except ArenaError as error:
             console.say(str(error))
             reports.append({"file": str(path), "ok": False, "games": None, "error": str(error)})
             exit_code = max(exit_code, error.exit_code)
             continue
-        games = sum(len(each.games) for entry in entries for each in entry.rounds)
-        reports.append({"file": str(path), "ok": True, "games": games, "error": None})
+        reports.append({"file": str(path), "ok": True, "games": replayed.games, "error": None})
         if form == "table":
-            players = counted(sum(not entry.error for entry in entries), "entrant")
-            console.show(printable(f"{path}: verified, {counted(games, 'game')} by {players}."))
+            games, entrants = counted(replayed.games, "game"), counted(replayed.entrants, "entrant")
+            console.show(printable(f"{path}: verified, {games} by {entrants}."))
     if form == "json":
         console.write_json({"ok": not exit_code, "results": reports})
     return exit_code

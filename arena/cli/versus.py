@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli import console, options
-from arena.cli.run import play_with_progress
-from arena.errors import ArenaError, InputError, counted
+from arena.game.rule_options import RuleOptions
+from arena.messages import counted
 
 if TYPE_CHECKING:
-    from arena.analysis.versus import Duel
-    from arena.game.contest import Contest
+    from arena.analysis.versus import Comparison
+    from arena.library.entrants import WorkerOptions
 
 
 @click.command("versus", cls=console.Command)
@@ -18,55 +18,45 @@ if TYPE_CHECKING:
 @click.argument("second", metavar="ENTRANT")
 @options.rules
 @options.rounds
-@options.jobs
-@options.timeout()
+@options.workers()
 @options.top("words")
 @options.form()
 def command(
     first: str,
     second: str,
-    contest: Contest,
+    rules: RuleOptions,
     rounds: int,
-    jobs: int | None,
-    timeout: float,
+    workers: WorkerOptions,
     top: int,
     form: str,
 ) -> None:
     """Compare two strategies word by word."""
-    from arena.analysis.versus import duel
-    from arena.tournament.venue import convene
+    from arena.library.analysing import compare_two
 
-    with convene([first, second], contest.rules, jobs, timeout) as (pool, field):
-        if len(field) != 2:
-            raise InputError(
-                f"versus takes two different entrants, but these come to: "
-                f"{', '.join(entrant.spec for entrant in field)}. Name two."
-            )
-        entries = {entry.name: entry for entry in play_with_progress(pool, field, contest, rounds)}
-    if errors := [entry.error for entry in entries.values() if entry.error]:
-        raise ArenaError("\n".join(errors))
-    result = duel(entries[field[0].name], entries[field[1].name], top)
+    with console.progress_bar("games") as progress:
+        result = compare_two(first, second, rules, workers, rounds, top, progress)
     if form == "json":
         console.write_json(result)
     else:
-        _show(result, contest.rules.max_guesses)
+        _show(result, rules.max_guesses)
 
 
-def _show(duel: Duel, limit: int) -> None:
+def _show(result: Comparison, limit: int) -> None:
     from arena.report.board import printable
     from arena.report.terminal import table, wrap
 
-    first, second = map(printable, duel.strategies)
-    spread = "" if duel.ci95 is None else f" ±{duel.ci95:.4f} (95% interval)"
+    first, second = map(printable, result.strategies)
+    spread = "" if result.ci95 is None else f" ±{result.ci95:.4f} (95% interval)"
     lines = [
-        f"{first} against {second}: {counted(duel.wins, 'win')}, {counted(duel.ties, 'tie')}, "
-        f"{counted(duel.losses, 'loss', 'es')}",
-        f"Mean {duel.means[0]:.4f} against {duel.means[1]:.4f}: {duel.difference:+.4f}{spread}",
+        f"{first} against {second}: {counted(result.wins, 'win')}, {counted(result.ties, 'tie')}, "
+        f"{counted(result.losses, 'loss', 'es')}",
+        f"Mean {result.means[0]:.4f} against {result.means[1]:.4f}: "
+        f"{result.difference:+.4f}{spread}",
         f"A win is a word found in fewer guesses; a lost game counts as {limit + 1}.",
     ]
-    if max(duel.rounds) > 1:
+    if max(result.rounds) > 1:
         lines.append(
-            f"Scores are means over {max(duel.rounds)} rounds; the games are from round 1."
+            f"Scores are means over {max(result.rounds)} rounds; the games are from round 1."
         )
     console.show("\n".join(part for line in lines for part in wrap(line)))
     rows = [
@@ -76,7 +66,7 @@ def _show(duel: Duel, limit: int) -> None:
             f"{word.scores[side]:g}",
             printable(" ".join(word.games[side][:limit])),
         ]
-        for word in duel.words
+        for word in result.words
         for side, name in enumerate((first, second))
     ]
     if rows:

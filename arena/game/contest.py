@@ -3,15 +3,16 @@
 import operator
 import os
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from arena.errors import InputError, did_you_mean
+from arena.errors import InputError
+from arena.game.rule_options import DEFAULT_WORDS, RuleOptions
 from arena.game.rules import Rules, allowed, make_rules
 from arena.lists import limits, shipped
-from arena.lists.reader import Reader, WordSource
-from arena.lists.shipped import Words
+from arena.lists.shipped import Words, WordSource
 from arena.lists.spelling import as_listed
+from arena.messages import did_you_mean, option
 
 CUSTOM = "custom"
 ANSWERS = "answers"
@@ -20,78 +21,66 @@ SAMPLE = "sample"
 
 @dataclass(frozen=True)
 class Contest:
+    """The rules and the secrets, with the options that they came from."""
+
     rules: Rules
     secrets: Words
     words_name: str
     """A shipped game's name, or CUSTOM."""
     secrets_name: str
     """ANSWERS, SAMPLE (of the answers), `played` or CUSTOM."""
-    seed: int
-    flags: tuple[tuple[str, ...], ...]
-    """The command-line options that set this contest up, each with its value."""
+    options: RuleOptions
+    """What sets this contest up again. Each list in it is a name or a path."""
+
+    @property
+    def lists(self) -> dict[str, Words]:
+        rules = self.rules
+        return {"answers": rules.answers, "guesses": rules.guesses, "secrets": self.secrets}
 
 
-def set_up(
-    words: str = "nyt",
-    hard: bool = False,
-    *,
-    answers: WordSource | None = None,
-    guesses: WordSource | None = None,
-    secrets: WordSource | None = None,
-    sample: int | None = None,
-    length: int | None = None,
-    column: str | None = None,
-    encoding: str | None = None,
-    max_guesses: int = 6,
-    seed: int = 0,
-) -> Contest:
-    """The contest that these options describe; docs/rules.md lists them."""
-    seed, max_guesses = whole("seed", seed), whole("max_guesses", max_guesses)
-    if not isinstance(words, str):
-        raise InputError("words is the name of a shipped list. Give your own words as answers=.")
-    if words not in shipped.GAMES:
-        raise InputError(
-            f'No word list is called "{words}".{did_you_mean(words, shipped.GAMES)} '
-            f"Use {' or '.join(shipped.GAMES)}, or give your own file with --answers."
-        )
-    if not 1 <= max_guesses <= limits.GUESSES:
-        raise InputError(f"--max-guesses must be from 1 to {limits.GUESSES}, not {max_guesses}.")
-    reader = Reader(length, column, encoding)
-    answer_list = _read(reader, words if answers is None else answers, "answers")
-    if guesses is None and answers is not None:
-        guess_list = answer_list
-    else:
-        guess_list = _read(reader, words if guesses is None else guesses, "guesses")
-    rules = _join(answer_list, guess_list, bool(hard), max_guesses)
-    if length not in (None, rules.length):
-        raise InputError(
-            f"The shipped lists have no words of {length} letters. Add --answers FILE."
-        )
-
-    pool = answer_list if secrets is None else _read(reader, secrets, "secrets")
-    _require_allowed(pool, rules)
-    played = pool if sample is None else _sample(pool, whole("sample", sample), seed)
-    given = {
-        "--words": None if words == "nyt" else words,
-        "--answers": _file_name(answers),
-        "--guesses": _file_name(guesses),
-        "--secrets": _file_name(secrets),
-        "--sample": sample,
-        "--length": length,
-        "--column": column,
-        "--encoding": encoding,
-        "--max-guesses": None if max_guesses == 6 else max_guesses,
-        "--seed": seed or None,
-    }
-    flags = [(flag, str(value)) for flag, value in given.items() if value is not None]
-    return Contest(
-        rules,
-        played,
-        name_words(rules),
-        SAMPLE if pool == answer_list != played else name_secrets(rules, played),
-        seed,
-        (*flags, ("--hard",)) if hard else tuple(flags),
+def set_up(options: RuleOptions) -> Contest:
+    """Read the lists, and make the contest that these options describe."""
+    options = _checked(options)
+    shipped_name = options.words or DEFAULT_WORDS
+    answers = _read(
+        shipped_name if options.answers is None else options.answers, "answers", options
     )
+    if options.guesses is not None:
+        guesses = _read(options.guesses, "guesses", options)
+    else:
+        guesses = shipped.guesses(shipped_name) if options.answers is None else answers
+    rules = _join(answers, guesses, options.hard, options.max_guesses)
+    if options.length not in (None, rules.length):
+        raise InputError(
+            f"The shipped lists have no words of {options.length} letters. "
+            f"Give your own with {option('answers', 'FILE')}."
+        )
+
+    pool = answers if options.secrets is None else _read(options.secrets, "secrets", options)
+    _require_allowed(pool, rules)
+    secrets = pool if options.sample is None else _sample(pool, options.sample, options.seed)
+    repeatable = replace(
+        options,
+        answers=_file_name(options.answers),
+        guesses=_file_name(options.guesses),
+        secrets=_file_name(options.secrets),
+    )
+    secrets_name = SAMPLE if pool == answers != secrets else _name_secrets(rules, secrets)
+    return Contest(rules, secrets, name_words(rules), secrets_name, repeatable)
+
+
+def in_mode(contest: Contest, hard: bool) -> Contest:
+    """The same contest, in normal or in hard mode."""
+    rules = contest.rules
+    return replace(
+        contest,
+        rules=make_rules(rules.answers, rules.guesses, hard, rules.max_guesses),
+        options=replace(contest.options, hard=hard),
+    )
+
+
+def _sample(words: Words, size: int, seed: int) -> Words:
+    return tuple(sorted(random.Random(f"sample {seed}").sample(words, min(size, len(words)))))
 
 
 def as_secret(word: str, rules: Rules, remedy: str = "Pick another.") -> str:
@@ -102,12 +91,16 @@ def as_secret(word: str, rules: Rules, remedy: str = "Pick another.") -> str:
     return secret
 
 
-def whole(name: str, value: int) -> int:
-    """A program's argument as a plain int, which a result file can store."""
+def whole(keyword: str, value: int, least: int | None = None, most: int | None = None) -> int:
+    """An option's value as a plain int within its bounds, which a result file can store."""
     try:
-        return int(operator.index(value))
+        number = int(operator.index(value))
     except TypeError:
-        raise InputError(f"{name} must be a whole number, not {value!r}.") from None
+        raise InputError(f"{option(keyword)} must be a whole number, not {value!r}.") from None
+    if (least is not None and number < least) or (most is not None and number > most):
+        bounds = f"{least} or more" if most is None else f"from {least} to {most:,}"
+        raise InputError(f"{option(keyword)} must be {bounds}, not {number}.")
+    return number
 
 
 def name_words(rules: Rules) -> str:
@@ -118,26 +111,50 @@ def name_words(rules: Rules) -> str:
     return CUSTOM
 
 
-def name_secrets(rules: Rules, secrets: Words) -> str:
+def _name_secrets(rules: Rules, secrets: Words) -> str:
     if secrets == rules.answers:
         return ANSWERS
     return shipped.PLAYED if secrets == shipped.played() else CUSTOM
 
 
-def _read(reader: Reader, source: WordSource, role: str) -> Words:
+def _checked(options: RuleOptions) -> RuleOptions:
+    """The options with plain values, and spelt in one way."""
+    words, guesses = options.words, options.guesses
+    if not isinstance(words, str | None):
+        raise InputError("words= is the name of a shipped list. Give your own words as answers=.")
+    if words is not None and words not in shipped.GAMES:
+        raise InputError(
+            f'No word list is called "{words}".{did_you_mean(words, shipped.GAMES)} '
+            f"Use {' or '.join(shipped.GAMES)}, or give your own file with {option('answers')}."
+        )
+    return replace(
+        options,
+        words=None if words == DEFAULT_WORDS else words,
+        guesses=words if guesses is None and options.answers is not None else guesses,
+        sample=None if options.sample is None else whole("sample", options.sample, 1),
+        length=None if options.length is None else whole("length", options.length),
+        max_guesses=whole("max_guesses", options.max_guesses, 1, limits.GUESSES),
+        seed=whole("seed", options.seed),
+        hard=bool(options.hard),
+    )
+
+
+def _read(source: WordSource, role: str, options: RuleOptions) -> Words:
     if isinstance(source, str):
         if source == shipped.PLAYED:
             return shipped.played()
         if source in shipped.GAMES:
             return shipped.guesses(source) if role == "guesses" else shipped.answers(source)
-    return reader.read(source, role)
+    from arena.lists.reader import Reader  # a run on the shipped lists is spared this import
+
+    return Reader(options.length, options.column, options.encoding).read(source, role)
 
 
 def _join(answers: Words, guesses: Words, hard: bool, max_guesses: int) -> Rules:
     if len(answers[0]) != len(guesses[0]):
         raise InputError(
             f"The answers have {len(answers[0])} letters but the guesses have {len(guesses[0])}. "
-            "Give --answers and --guesses of one length."
+            f"Give {option('answers')} and {option('guesses')} words of one length."
         )
     if unlisted := set(answers).difference(guesses):
         guesses = tuple(sorted((*guesses, *unlisted)))
@@ -154,14 +171,8 @@ def _require_allowed(secrets: Words, rules: Rules) -> None:
         others = f" (nor are {len(strangers) - 1:,} more)" if strangers[1:] else ""
         raise InputError(
             f'The secret "{strangers[0]}" is not an allowed guess{others}, so nobody could win. '
-            "Remove it, or allow it with --guesses."
+            f"Remove it, or allow it with {option('guesses')}."
         )
-
-
-def _sample(secrets: Words, size: int, seed: int) -> Words:
-    if size < 1:
-        raise InputError(f"--sample must be 1 or more, not {size}.")
-    return tuple(sorted(random.Random(f"sample {seed}").sample(secrets, min(size, len(secrets)))))
 
 
 def _file_name(source: WordSource | None) -> str | None:

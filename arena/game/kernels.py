@@ -7,7 +7,7 @@ A feedback code is a number in base 3, first tile first: 0 grey, 1 yellow, 2 gre
 import numpy as np
 
 from arena.game.arrays import Codes, Floats, Ints, Letters
-from arena.game.compiler import kernel, lean_kernel
+from arena.kernels.compiler import kernel, lean_kernel
 
 _BLOCK = 1024  # guesses at a time; their working rows stay in the first-level cache
 _LANES = 16  # histograms filled side by side
@@ -165,19 +165,3 @@ def _weigh_lanes(
             bins[code] = 0
             found += np.uint64(total > 0)
     return found
-
-
-@kernel
-def fill_codes_of_guess(secrets: Letters, guess: Letters, codes: Codes) -> None:
-    """Compare each secret (a row of letters) with one guess."""
-    length = len(guess)
-    for row in range(len(secrets)):
-        code = 0
-        for place in range(length):
-            spare = 0
-            for other in range(length):
-                missed = secrets[row, other] != guess[other]
-                spare += missed & (secrets[row, other] == guess[place])
-                spare -= missed & (other < place) & (guess[other] == guess[place])
-            code = 3 * code + (2 if secrets[row, place] == guess[place] else int(spare > 0))
-        codes[row] = code

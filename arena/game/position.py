@@ -8,16 +8,15 @@ import numpy as np
 
 from arena.game.arrays import Ids
 from arena.game.feedback import History
-from arena.game.hard_mode import demands
-from arena.game.rules import Rules
+from arena.game.rules import Rules, mode_of
 from arena.game.table import Table, table_for
 from arena.lists.shipped import Words
 
 
-class Fitting:
+class FittingWords:
     """The words of a list that fit a history."""
 
-    def __init__(self, table: Table, source: Words | tuple[Fitting, str, str]) -> None:
+    def __init__(self, table: Table, source: Words | tuple[FittingWords, str, str]) -> None:
         self._table = table
         self._source = source
         self._last_split: tuple[str, dict[str, Words]] = ("", {})
@@ -25,7 +24,7 @@ class Fitting:
     @cached_property
     def words(self) -> Words:
         match self._source:
-            case (Fitting() as before, guess, feedback):
+            case (FittingWords() as before, guess, feedback):
                 return before.split(guess).get(feedback, ())
         return self._source
 
@@ -37,19 +36,21 @@ class Fitting:
             self._last_split = guess, groups
         return groups
 
-    def after(self, guess: str, feedback: str) -> Fitting:
-        return Fitting(self._table, (self, guess, feedback))
+    def after(self, guess: str, feedback: str) -> FittingWords:
+        return FittingWords(self._table, (self, guess, feedback))
 
 
 class Position:
+    """A history under some rules, with the arrays that `Turn` and the search work on."""
+
     def __init__(self, rules: Rules, before: Position | None = None, row: History = ()) -> None:
         self.rules = rules
         self._before = before
         if before is None:
             self.table: Table = table_for(rules)
             self.history: History = ()
-            self.listed: Fitting = Fitting(self.table, rules.answers)
-            self.possible: Fitting = Fitting(self.table, rules.guesses)
+            self.listed: FittingWords = FittingWords(self.table, rules.answers)
+            self.possible: FittingWords = FittingWords(self.table, rules.guesses)
         else:
             self.table = before.table
             self.history = before.history + row
@@ -64,7 +65,7 @@ class Position:
         return self.rules.max_guesses - len(self.history)
 
     @property
-    def candidates(self) -> Fitting:
+    def candidates(self) -> FittingWords:
         return self.listed if self.listed.words else self.possible
 
     @cached_property
@@ -75,7 +76,8 @@ class Position:
     def legal_ids(self) -> Ids:
         if self._before is None or not self.rules.hard:
             return self.table.every_word
-        return self.table.meeting(demands(*self.history[-1]), self._before.legal_ids)
+        demands = mode_of(self.rules).demands(*self.history[-1])
+        return self.table.meeting(demands, self._before.legal_ids)
 
     def are_candidates(self, ids: Ids) -> np.ndarray:
         """A mask over `ids`."""

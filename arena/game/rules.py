@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NoReturn, Self
 
 from arena.game.feedback import History
-from arena.game.hard_mode import breach
+from arena.game.modes import Mode
 from arena.lists.shipped import Words
 
 
@@ -57,13 +57,17 @@ class Rules(ReadOnly):
     def __repr__(self) -> str:
         return (
             f"<Rules: {len(self.answers):,} answers, {len(self.guesses):,} allowed guesses, "
-            f"{'hard' if self.hard else 'normal'} mode, {self.max_guesses} tries>"
+            f"{mode_of(self)} mode, {self.max_guesses} tries>"
         )
 
 
 def make_rules(answers: Words, guesses: Words, hard: bool = False, max_guesses: int = 6) -> Rules:
     """Rules from clean, sorted lists; `guesses` must include `answers`."""
     return _rules_of("\n".join(answers), "\n".join(guesses), hard, max_guesses)
+
+
+def mode_of(rules: Rules) -> Mode:
+    return Mode.of(rules.hard)
 
 
 def without(rules: Rules, words: Collection[str]) -> Rules:
@@ -80,12 +84,12 @@ def allowed(rules: Rules) -> frozenset[str]:
     return frozenset(rules.guesses)
 
 
-def objection(rules: Rules, history: History, guess: str) -> str | None:
+def why_illegal(rules: Rules, history: History, guess: str) -> str | None:
     """Why `guess` may not be played now, or None if it may."""
     if guess not in allowed(rules):
         return f'"{guess[:80]}" is not an allowed guess.'
-    if rules.hard and (demand := breach(guess, history)):
-        return f'"{guess}" breaks hard mode: {demand}.'
+    if rules.hard and (demand := mode_of(rules).unmet_demand(guess, history)):
+        return f'"{guess}" breaks {mode_of(rules)} mode: {demand}.'
     return None
 
 

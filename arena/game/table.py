@@ -4,25 +4,29 @@ The answers' rows are held if they fit a memory budget. All other cells are comp
 needed, a block at a time, so memory stays flat on any list.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property, lru_cache
 from types import ModuleType
 
 import numpy as np
 
-from arena.game import feedback
+from arena import clock
+from arena.game import feedback, kernel_parts
 from arena.game.arrays import Codes, Floats, Ids, Letters
-from arena.game.hard_mode import Demands
+from arena.game.modes import Demand
 from arena.game.rules import Rules
+from arena.kernels.loading import ArrayTypes, Part, is_compiled, load
 from arena.lists.shipped import Words
 
 _HELD_BYTES = 64 << 20
 _BLOCK_CELLS = 1 << 20
 _MOST_BINS = 3**8  # a bigger histogram would not stay in the processor's cache
-_FEW_WORDS = 12  # up to here, plain Python splits words faster than a call to a kernel
+_FEW_WORDS = 100  # up to here, plain Python splits words faster than numpy
 
 
 class Table:
+    """The allowed words as arrays, and the feedback between any of them."""
+
     def __init__(self, answers: Words, words: Words) -> None:
         self.words = words
         self.id_of = {word: number for number, word in enumerate(words)}
@@ -41,10 +45,19 @@ class Table:
         self._held_words = self.ids(answers if fits else ())
         self._held_row = np.full(len(words), -1)
         self._held_row[self._held_words] = np.arange(len(self._held_words))
+        labels = self._code_type.name if self._patterns <= _MOST_BINS else "uint16"
+        self.array_types = ArrayTypes(self.letters.dtype.name, self._code_type.name, labels)
 
     @cached_property
-    def held(self) -> Codes:
-        return self._compute(self._held_words, self.every_word)
+    def _held(self) -> Codes:
+        with clock.paused():  # every entrant that uses the table needs the same
+            return self._compute(self._held_words, self.every_word)
+
+    def preload(self) -> None:
+        """Do now what the first call of `costs` would, unless that takes compiling."""
+        if is_compiled(self.array_types, kernel_parts.codes, kernel_parts.costs):
+            self.costs(self.every_word[[0, 0]], self.every_word[:1], np.zeros(3), largest=False)
+            self._held  # noqa: B018 (a cached property)
 
     def ids(self, words: Collection[str]) -> Ids:
         return np.fromiter(map(self.id_of.__getitem__, words), np.int32, len(words))
@@ -60,7 +73,7 @@ class Table:
         others, run = rows < 0, _as_run(guesses)
         if others.all() or not run:
             return self._compute(secrets, guesses)
-        codes = np.ascontiguousarray(self.held[rows, run])
+        codes = np.ascontiguousarray(self._held[rows, run])
         if others.any():
             codes[others] = self._compute(secrets[others], guesses)
         return codes
@@ -70,7 +83,7 @@ class Table:
         if self._patterns <= _MOST_BINS:
             return self.codes(secrets, guesses), self._patterns
         labels = np.empty((len(secrets), len(guesses)), "u2" if len(secrets) < 1 << 16 else "u4")
-        _kernels().renumber(self.codes(secrets, guesses), labels)
+        self._kernels().renumber(self.codes(secrets, guesses), labels)
         return labels, len(secrets)
 
     def padded_labels(self, secrets: Ids, guesses: Ids, multiple: int) -> tuple[Codes, int]:
@@ -85,11 +98,9 @@ class Table:
         """For each guess, the sum or the largest of `price[size]` over its groups."""
         if len(secrets) == 1:
             return np.full(len(guesses), price[1])
-        costs = np.empty(len(guesses))
+        costs, fill_costs = np.empty(len(guesses)), self._kernels(kernel_parts.costs).fill_costs
         for block in _blocks(secrets, guesses):
-            _kernels().fill_costs(
-                *self.labels(secrets, guesses[block]), price, largest, costs[block]
-            )
+            fill_costs(*self.labels(secrets, guesses[block]), price, largest, costs[block])
         return costs
 
     def weighted_costs(
@@ -101,9 +112,9 @@ class Table:
         largest: bool,
     ) -> Floats:
         """The same, with each group priced by the total weight of its words."""
-        costs = np.empty(len(guesses))
+        costs, weigh = np.empty(len(guesses)), self._kernels(kernel_parts.weights).weigh_groups
         for block in _blocks(secrets, guesses):
-            groups, starts = _kernels().weigh_groups(*self.labels(secrets, guesses[block]), weights)
+            groups, starts = weigh(*self.labels(secrets, guesses[block]), weights)
             costs[block] = (np.maximum if largest else np.add).reduceat(price(groups), starts)
         return costs
 
@@ -111,25 +122,40 @@ class Table:
         """What `feedback.split` gives, faster."""
         if len(words) <= _FEW_WORDS:
             return feedback.split(words, guess)
-        codes = np.empty(len(words), self._code_type)
-        spelt = np.array([self._letter(letter) for letter in guess], self.letters.dtype)
-        _kernels().fill_codes_of_guess(self.letters[self.ids(words)], spelt, codes)
+        # In numpy and not in a kernel, so that a strategy that only splits needs no compiler.
+        letters = self._by_place.take(self.ids(words), 1)
+        wanted = [self._letter(letter) for letter in guess]
+        missed = letters != np.array(wanted, letters.dtype)[:, None]
+        spare = {each: ((letters == each) & missed).sum(0, np.int8) for each in set(wanted)}
+        codes = np.zeros(len(words), np.int64)
+        for letter, not_green in zip(wanted, missed, strict=True):
+            codes = 3 * codes + np.where(not_green, spare[letter] > 0, 2)
+            spare[letter] -= not_green
         groups: dict[int, list[str]] = {}
         for word, code in zip(words, codes.tolist(), strict=True):
             groups.setdefault(code, []).append(word)
         return {feedback.compare(group[0], guess): tuple(group) for group in groups.values()}
 
-    def meeting(self, demands: Demands, words: Ids) -> Ids:
-        """Those of the words that meet one row's demands in hard mode."""
-        for place, letter in demands.places.items():
-            words = words[self._by_place[place, words] == self._letter(letter)]
-        for letter, count in demands.copies.items():
-            words = words[(self._columns(words) == self._letter(letter)).sum(0, np.uint8) >= count]
+    def meeting(self, demands: Iterable[Demand], words: Ids) -> Ids:
+        """Those of the words that meet all these demands: `Demand.is_met_by`, for arrays."""
+        for letter, place, copies in demands:
+            if place is None:
+                counts = (self._columns(words) == self._letter(letter)).sum(0, np.uint8)
+                words = words[counts >= copies]
+            else:
+                words = words[self._by_place[place, words] == self._letter(letter)]
         return words
+
+    def _kernels(self, *parts: Part) -> ModuleType:
+        """The kernels, with these parts ready. Importing them, and numba, waits until now."""
+        load(self.array_types, *parts, kernel_parts.codes)
+        from arena.game import kernels
+
+        return kernels
 
     def _compute(self, secrets: Ids, guesses: Ids) -> Codes:
         codes = np.empty((len(secrets), len(guesses)), self._code_type)
-        _kernels().fill_codes(self.letters[secrets], self._columns(guesses), codes)
+        self._kernels().fill_codes(self.letters[secrets], self._columns(guesses), codes)
         return codes
 
     def _letter(self, letter: str) -> int:
@@ -158,10 +184,3 @@ def _blocks(secrets: Ids, guesses: Ids) -> Iterator[slice]:
     """Runs of the guesses that keep a block of the table small."""
     width = max(512, _BLOCK_CELLS // len(secrets) // 64 * 64)
     return (slice(start, start + width) for start in range(0, len(guesses), width))
-
-
-def _kernels() -> ModuleType:
-    """Importing numba takes half a second, which commands that need no kernel are spared."""
-    from arena.game import kernels
-
-    return kernels

@@ -23,8 +23,8 @@ _TIE = 1e-9
 
 
 @dataclass
-class Chance:
-    """The source of one round's random numbers. It notes whether any were asked for."""
+class RandomSource:
+    """Where one round's random numbers come from. It notes whether any were asked for."""
 
     seed: int = 0
     round: int = 1
@@ -39,7 +39,7 @@ class Turn(ReadOnly):
     """All that a strategy may know. Read-only, and hashable by value."""
 
     _position: Position
-    _chance: Chance
+    _random: RandomSource
     _narrowed: Ids | None
     _whole: Turn | None
 
@@ -80,7 +80,7 @@ class Turn(ReadOnly):
     @cached_property
     def rng(self) -> random.Random:
         """Random numbers that depend only on the seed, the round and the history."""
-        return self._whole.rng if self._whole else self._chance.generator(self.history)
+        return self._whole.rng if self._whole else self._random.generator(self.history)
 
     def split(self, guess: str) -> dict[str, tuple[str, ...]]:
         """Each feedback that `guess` can get, with the candidates that give it."""
@@ -91,7 +91,7 @@ class Turn(ReadOnly):
         colours = feedback.upper()
         if len(colours) != self.rules.length or colours.strip(GREEN + YELLOW + GREY):
             raise InputError(f'Feedback is {self.rules.length} of G, Y and B, not "{feedback}".')
-        return _turn(self._position.after(self._word(guess), colours), self._chance)
+        return _turn(self._position.after(self._word(guess), colours), self._random)
 
     def only(self, words: Iterable[str]) -> Turn:
         """This turn with `legal` narrowed to these words, for this move alone."""
@@ -103,7 +103,7 @@ class Turn(ReadOnly):
             ids = np.intersect1d(ids, legal, assume_unique=True)
         if not len(ids):
             raise InputError(f"turn.only() was given no word that is legal {where(self.history)}.")
-        return _turn(self._position, self._chance, ids, self._whole or self)
+        return _turn(self._position, self._random, ids, self._whole or self)
 
     def costs(
         self,
@@ -174,7 +174,7 @@ class Turn(ReadOnly):
     @property
     def _value(self) -> tuple[object, ...]:
         narrowed = None if self._narrowed is None else self._narrowed.tobytes()
-        return self.rules, self.history, narrowed, self._chance.seed, self._chance.round
+        return self.rules, self.history, narrowed, self._random.seed, self._random.round
 
     @property
     def _legal_ids(self) -> Ids:
@@ -232,8 +232,8 @@ class Turn(ReadOnly):
         return values
 
 
-def opening(rules: Rules, chance: Chance | None = None) -> Turn:
-    return _turn(Position(rules), chance or Chance())
+def opening(rules: Rules, random_source: RandomSource | None = None) -> Turn:
+    return _turn(Position(rules), random_source or RandomSource())
 
 
 def replay(turn: Turn, history: History) -> Turn:
@@ -249,10 +249,13 @@ def unpack(turn: Turn) -> tuple[Position, Ids]:
 
 
 def _turn(
-    position: Position, chance: Chance, narrowed: Ids | None = None, whole: Turn | None = None
+    position: Position,
+    random_source: RandomSource,
+    narrowed: Ids | None = None,
+    whole: Turn | None = None,
 ) -> Turn:
     turn = object.__new__(Turn)
-    vars(turn).update(_position=position, _chance=chance, _narrowed=narrowed, _whole=whole)
+    vars(turn).update(_position=position, _random=random_source, _narrowed=narrowed, _whole=whole)
     return turn
 
 

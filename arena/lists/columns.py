@@ -7,6 +7,7 @@ from itertools import pairwise
 from arena.errors import InputError
 from arena.lists.layouts import Layout
 from arena.lists.spelling import has_joined_tiles
+from arena.messages import option
 
 EVERY_COLUMN = "all"
 _HEADINGS = {"word", "answer", "solution", "guess", "guesses", "secret", "target", "equation"}
@@ -47,13 +48,14 @@ def pick_cells(layout: Layout, column: str | None) -> tuple[list[str], list[str]
     if len(headed) == 1 and (not layout.named or len(rivals) == 1):
         rivals = headed
     if len(rivals) == 1:
-        note = f"The words are in column {label(rivals[0])}; --column picks another."
+        note = f"The words are in column {label(rivals[0])}; {option('column')} picks another."
         return bodies[rivals[0]], [note]
     if not layout.named and _is_wrapped(list(bodies.values())):
         return [cell for body in bodies.values() for cell in body], ["Every cell is a word."]
     raise InputError(
         f"has several columns that could be the words: {', '.join(map(label, rivals[:8]))}. "
-        f"Pick one with --column {rivals[0]}, or take them all with --column {EVERY_COLUMN}."
+        f"Pick one with {option('column', rivals[0])}, "
+        f"or take them all with {option('column', EVERY_COLUMN)}."
     )
 
 

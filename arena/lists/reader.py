@@ -8,17 +8,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.errors import InputError, counted
+from arena.errors import InputError
 from arena.lists import limits
 from arena.lists.columns import pick_cells
 from arena.lists.layouts import lay_out
-from arena.lists.shipped import Words
+from arena.lists.shipped import Words, WordSource
 from arena.lists.spelling import has_joined_tiles, respell
 from arena.lists.text import decode, read_bytes
+from arena.messages import counted, option
 
 log = logging.getLogger(__name__)
-
-WordSource = str | os.PathLike[str] | Iterable[str]
 
 _WORDLE_LENGTH = 5
 _LENGTHS_SHOWN = 12
@@ -48,7 +47,7 @@ class Reader:
         try:
             text, guessed = decode(data, self.encoding)
             if guessed:
-                doubt = f" Its encoding is a guess, {guessed}; --encoding names another."
+                doubt = f" Its encoding is a guess, {guessed}; {option('encoding')} names another."
             layout = lay_out(text, path.suffix.lower())
             cells, notes = pick_cells(layout, self.column)
             words = self._sift(cells, layout.skipped)
@@ -92,7 +91,8 @@ class Reader:
     def _require_length(self, words: list[str]) -> None:
         if not any(len(word) == self.length for word in words):
             raise InputError(
-                f"has no word of {self.length} letters, only of {_lengths(words)}. Change --length."
+                f"has no word of {self.length} letters, only of {_lengths(words)}. "
+                f"Change {option('length')}."
             )
 
 
@@ -105,7 +105,8 @@ def _require_playable(words: Words) -> None:
         odd = next(word for word in words if len(word) != wanted)
         raise InputError(
             f"mixes word lengths: {_lengths(words)}. "
-            f'Use --length {wanted} to keep that length and leave out the likes of "{odd[:40]}".'
+            f"Use {option('length', wanted)} to keep that length "
+            f'and leave out the likes of "{odd[:40]}".'
         )
     if usual > limits.LETTERS:
         raise InputError(

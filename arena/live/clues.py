@@ -1,9 +1,7 @@
 """Feedback as people type it, and clues that cannot all be true."""
 
-from collections import Counter
-
 from arena.game.feedback import GREEN, GREY, YELLOW, History
-from arena.game.hard_mode import demands
+from arena.game.modes import Mode
 from arena.game.rules import Rules
 from arena.game.turn import opening, replay
 
@@ -41,15 +39,14 @@ def contradiction(rules: Rules, history: History) -> str | None:
 
 def _clash(one: tuple[str, str], other: tuple[str, str]) -> str | None:
     """Something that the first row demands and the second rules out."""
-    places, copies = demands(*one)
     guess, feedback = other
-    for place, letter in places.items():
-        if feedback[place] == GREEN and guess[place] != letter:
+    found = {each.letter: each.copies for each in Mode.HARD.demands(*other) if each.place is None}
+    for letter, place, copies in Mode.HARD.demands(*one):
+        if place is None:
+            if found.get(letter, 0) < min(copies, guess.count(letter)):
+                return f'they disagree on how many "{letter}" the word has'
+        elif feedback[place] == GREEN and guess[place] != letter:
             return f'letter {place + 1} cannot be both "{letter}" and "{guess[place]}"'
-        if feedback[place] != GREEN and guess[place] == letter:
+        elif feedback[place] != GREEN and guess[place] == letter:
             return f'"{letter}" is green in place {place + 1} in one, but not in the other'
-    found = Counter(demands(*other).copies)
-    for letter, count in copies.items():
-        if found[letter] < min(count, guess.count(letter)):
-            return f'they disagree on how many "{letter}" the word has'
     return None

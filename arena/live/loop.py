@@ -7,11 +7,12 @@ from typing import Protocol
 from arena.errors import ArenaError, MoveError, SiteError
 from arena.game.feedback import GREEN, GREY, YELLOW, History, is_win, where
 from arena.game.rules import Rules, make_rules, without
-from arena.game.turn import Chance, Turn, opening, replay
+from arena.game.turn import RandomSource, Turn, opening, replay
 from arena.installation import shipped_folder
-from arena.plugins.entrant import Player, ask
-from arena.plugins.loading import blame
-from arena.plugins.resolving import resolve_one
+from arena.plugins.entrant import LoadedEntrant, ask
+from arena.plugins.loading import offered
+from arena.plugins.sources import File
+from arena.tracebacks import describe_with_line
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +21,7 @@ _SQUARES = str.maketrans({GREEN: "🟩", YELLOW: "🟨", GREY: "⬛"})
 
 
 @dataclass
-class Game:
+class LiveGame:
     """A game as far as it has got. The host keeps it up to date."""
 
     limit: int
@@ -49,13 +50,15 @@ class Host(Protocol):
         """Try to play `guess`, and record in the game whatever came of it."""
 
 
-def play(game: Game, host: Host, player: Player, rules: Rules, chance: Chance) -> None:
+def play(
+    game: LiveGame, host: Host, strategy: LoadedEntrant, rules: Rules, random_source: RandomSource
+) -> None:
     """Play until the game is over."""
     rejected_before = 0
     while not game.over:
         as_hosted = make_rules(rules.answers, rules.guesses, game.hard, game.limit)
         known = without(as_hosted, set(game.rejected))
-        turn = replay(opening(known, chance), game.history) if known.guesses else None
+        turn = replay(opening(known, random_source), game.history) if known.guesses else None
         if turn is None or not turn.candidates:
             raise ArenaError(
                 f"No known word fits {where(game.history)}, so arena has stopped. "
@@ -66,18 +69,19 @@ def play(game: Game, host: Host, player: Player, rules: Rules, chance: Chance) -
                 f"The site rejected {MOST_REJECTIONS} words in a row. "
                 "Give arena the site's own word list with --answers and --guesses."
             )
-        host.offer(_choose(player, turn), turn)
+        host.offer(_choose(strategy, turn), turn)
         if game.history != turn.history:
             rejected_before = len(game.rejected)
 
 
-def _choose(player: Player, turn: Turn) -> str:
+def _choose(strategy: LoadedEntrant, turn: Turn) -> str:
     try:
-        return ask(player, turn)
+        return ask(strategy, turn)
     except Exception as error:  # a streak may be at stake, so the game goes on
-        cause = str(error) if isinstance(error, ArenaError) else blame(error)
+        cause = str(error) if isinstance(error, ArenaError) else describe_with_line(error)
         trouble = "has no legal move" if isinstance(error, MoveError) else "failed"
         log.warning(
-            f"{player.__name__} {trouble} {where(turn.history)}: {cause} entropy plays this move."
+            f"{strategy.__name__} {trouble} {where(turn.history)}: {cause} entropy plays this move."
         )
-        return ask(resolve_one(shipped_folder("strategies") / "entropy.py", None).load(), turn)
+        entropy = File(shipped_folder("strategies") / "entropy.py", "arena")
+        return ask(offered(entropy)["entropy"], turn)

@@ -1,70 +1,103 @@
 """Learning what sources offer, with each plugin's faults kept to itself."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, MachineError
 from arena.plugins import options
-from arena.plugins.entrant import Offer
-from arena.plugins.loading import identify, offered, summary
+from arena.plugins.callables import summary
+from arena.plugins.entrant import StrategyInfo
+from arena.plugins.loading import file_of, offered
+from arena.plugins.options import OptionValues
+from arena.plugins.source_code import as_it_is_now, code_of, digest
 from arena.plugins.sources import File, Source
 
-Runner = Callable[[Callable[..., Any], Sequence[tuple[Any, ...]]], list[Any]]
-"""Calls a function with each tuple of arguments, perhaps in other processes.
 
-It returns the results in order. An `ArenaError` stands in for a call that gave none.
-"""
+class Call(NamedTuple):
+    """A call that runs one source's code: `function(source, *arguments)`."""
 
+    function: Callable[..., Any]
+    source: Source
+    arguments: tuple[Any, ...] = ()
 
-def run_here(function: Callable[..., Any], calls: Sequence[tuple[Any, ...]]) -> list[Any]:
-    results = []
-    for arguments in calls:
+    def make(self) -> Any:
+        """The function's result, or the `ArenaError` that it raised."""
         try:
-            results.append(function(*arguments))
+            return self.function(self.source, *self.arguments)
+        except MachineError:
+            raise
         except ArenaError as error:
-            results.append(error)
-    return results
+            return error
+
+
+Runner = Callable[[Sequence[Call]], list[Any]]
+"""Makes calls, perhaps in other processes. An `ArenaError` stands in for a missing result."""
+
+
+def run_here(calls: Sequence[Call]) -> list[Any]:
+    return [call.make() for call in calls]
 
 
 class Catalogue:
     """Opens each source once, through a runner."""
 
-    def __init__(self, runner: Runner = run_here) -> None:
-        self.runner = runner
-        self._offers: dict[Source, list[Offer]] = {}
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        self._strategies: dict[Source, list[StrategyInfo]] = {}
 
-    def offers(self, sources: Sequence[Source]) -> list[Offer]:
-        """Every strategy of these sources. One that fails gives one offer, with the problem."""
-        new = [source for source in dict.fromkeys(sources) if source not in self._offers]
-        for source, found in zip(new, self.runner(_open, [(s,) for s in new]), strict=True):
+    def strategies(self, sources: Sequence[Source]) -> list[StrategyInfo]:
+        """Every strategy of these sources. One that fails gives one stand-in, with the problem."""
+        new = [
+            as_it_is_now(each) for each in dict.fromkeys(sources) if each not in self._strategies
+        ]
+        for source, found in zip(new, self._runner([Call(_open, s) for s in new]), strict=True):
             if isinstance(found, ArenaError):
-                name = source.path.name if isinstance(source, File) else source.origin
-                self._offers[source] = [Offer(source, name.removesuffix(".py"), problem=str(found))]
+                self._strategies[source] = [_stand_in(source, found)]
             else:
-                self._offers[source] = [Offer(source, *fields) for fields in found]
-        return [offer for source in sources for offer in self._offers[source]]
+                self._strategies[source] = [StrategyInfo(source, **fields) for fields in found]
+        return [info for source in sources for info in self._strategies[source]]
 
-    def canonical_options(self, offer: Offer, typed: dict[str, str]) -> dict[str, str]:
-        """The options, checked against the strategy's parameters and spelt in one way."""
-        if offer.problem or typed.keys() <= {options.OPENER}:
-            return dict(typed)
-        [result] = self.runner(_canonical, [(offer, typed)])
+    def read_options(
+        self, info: StrategyInfo, typed: dict[str, str]
+    ) -> tuple[dict[str, str], OptionValues]:
+        """The options that differ from their defaults, spelt in one way, and their values."""
+        if info.problem or typed.keys() <= {options.OPENER}:
+            return dict(typed), dict(typed)
+        [result] = self._runner([Call(_read_options, info.source, (info.name, typed))])
         if isinstance(result, ArenaError):
             raise result
-        return dict(result)
+        texts, values = result
+        return texts, values
 
 
-def _open(source: Source) -> list[tuple[Any, ...]]:
-    """The fields of each `Offer`, less the source, which would come back as a copy."""
-    strategies = offered(source)
-    file, digest = identify(source)
-    found = []
-    for name, strategy in strategies.items():
-        problem = options.fault_in_signature(strategy)
-        described = ("", {}) if problem else (summary(strategy), options.defaults(strategy))
-        found.append((name, *described, file, digest, problem))
-    return found
+def _stand_in(source: Source, error: ArenaError) -> StrategyInfo:
+    name = source.path.name if isinstance(source, File) else source.origin
+    traceback = "".join(getattr(error, "__notes__", ()))
+    return StrategyInfo(source, name.removesuffix(".py"), problem=str(error), traceback=traceback)
 
 
-def _canonical(offer: Offer, typed: dict[str, str]) -> dict[str, str]:
-    return options.canonical(offer.name, offered(offer.source)[offer.name], typed)
+def _open(source: Source) -> list[dict[str, Any]]:
+    """The fields of each `StrategyInfo`, less the source, which could come back as a copy."""
+    strategies, code = offered(source), code_of(source)
+    common = {
+        "file": file_of(source),
+        "digest": digest(code),
+        "may_search": any(b"solve(" in text for text in code.values()),
+    }
+    return [common | {"name": name} | _describe(each) for name, each in strategies.items()]
+
+
+def _describe(strategy: Any) -> dict[str, Any]:
+    if problem := options.fault_in_signature(strategy):
+        return {"problem": problem}
+    return {
+        "description": summary(strategy),
+        "default_texts": options.default_texts(strategy),
+        "default_values": options.default_values(strategy),
+    }
+
+
+def _read_options(
+    source: Source, name: str, typed: dict[str, str]
+) -> tuple[dict[str, str], OptionValues]:
+    return options.read(name, offered(source)[name], typed)

@@ -3,9 +3,7 @@
 Each plugin gets a manager of its own, because pluggy stops at the first one that raises.
 """
 
-import inspect
 import sys
-import traceback
 from collections.abc import Mapping
 from importlib.metadata import EntryPoint
 from pathlib import Path
@@ -13,12 +11,15 @@ from typing import Any
 
 import pluggy
 
-from arena.errors import ArenaError, PluginError, describe, did_you_mean
-from arena.installation import PACKAGE
+from arena.errors import ArenaError, MachineError, PluginError
+from arena.messages import did_you_mean
 from arena.plugins import hooks
-from arena.plugins.files import fingerprint, gather, import_file, local_path
-from arena.plugins.recording import Recording
+from arena.plugins.callables import name_of
+from arena.plugins.games_file import GamesFile
+from arena.plugins.importing import import_file, importing
+from arena.plugins.source_code import code_of, unpacked
 from arena.plugins.sources import File, Function, Package, Source
+from arena.tracebacks import authors_traceback, describe_with_line
 
 _EXAMPLE = '@arena.hookimpl def arena_strategies(): return {"mine": mine}'
 
@@ -26,62 +27,35 @@ _EXAMPLE = '@arena.hookimpl def arena_strategies(): return {"mine": mine}'
 def offered(source: Source, hook: str = hooks.STRATEGIES) -> dict[str, Any]:
     """What the source gives for one hook, by name."""
     if isinstance(source, Function):
-        return {_name_of(source.strategy): source.strategy}
+        return {name_of(source.strategy): source.strategy}
     if isinstance(source, File) and not source.is_python:
-        return {source.path.stem: Recording(local_path(source))}
+        return {source.path.stem: GamesFile(unpacked(source).path)}
     try:
         return _call_hook(source, hook)
-    except (PluginError, KeyboardInterrupt):
+    except (PluginError, MachineError, KeyboardInterrupt):
         raise
     except BaseException as error:
-        raise PluginError(_explain(error)) from error
+        failure = PluginError(_explain(error))
+        failure.add_note(authors_traceback(error))
+        raise failure from None
 
 
-def identify(source: Source) -> tuple[str, str]:
-    """The file behind a loaded source, and a digest of its code."""
-    if isinstance(source, Function):
-        try:
-            code = inspect.getsource(_innermost(source.strategy))
-        except (OSError, TypeError):
-            code = ""
-        return f"object {id(source.strategy)}", fingerprint({"": code.encode()}) if code else ""
+def file_of(source: Source) -> str:
+    """The file behind a loaded source, by which one plugin is known however it was reached."""
     if isinstance(source, File):
-        return str(source.path), fingerprint(gather(source.path))
-    module = sys.modules[_entry_point(source).module]
-    if not (file := getattr(module, "__file__", None)):
-        return source.reference, ""
-    path = Path(file).resolve()
-    top = sys.modules[module.__name__.partition(".")[0]]
-    parts = [part for folder in getattr(top, "__path__", ()) for part in Path(folder).rglob("*.py")]
-    return str(path), fingerprint({str(part): part.read_bytes() for part in parts or [path]})
-
-
-def summary(strategy: object) -> str:
-    """The first line of a callable's docstring."""
-    return (inspect.getdoc(_innermost(strategy)) or "").partition("\n")[0].strip()
-
-
-def blame(error: BaseException) -> str:
-    """The error as a sentence, with the last line of the author's code that it came through."""
-    own = (str(PACKAGE), str(Path(pluggy.__file__).parent), "<frozen")
-    frames = [
-        f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(own)
-    ]
-    theirs = [frame for frame in frames if frame.filename == frames[0].filename]
-    if isinstance(error, SyntaxError) and error.filename:
-        place = f"{Path(error.filename).name}, line {error.lineno}"
-        return f"{type(error).__name__}: {error.msg} ({place})."
-    if not theirs:
-        return describe(error)
-    place = f"{Path(theirs[-1].filename).name}, line {theirs[-1].lineno}"
-    return f"{describe(error).removesuffix('.')} ({place})."
+        return str(source.path)
+    module = sys.modules.get(source.module) if isinstance(source, Package) else None
+    file = getattr(module, "__file__", None)
+    return str(Path(file).resolve()) if file else source.key
 
 
 def _call_hook(source: File | Package, hook: str) -> dict[str, Any]:
     if isinstance(source, File):
-        plugin = import_file(local_path(source))
+        file = unpacked(source)
+        plugin = import_file(file.path, code_of(file))
     else:
-        plugin = _entry_point(source).load()
+        with importing(code_of(source)):
+            plugin = EntryPoint(source.entry_name, source.reference, hooks.PROJECT).load()
     manager = pluggy.PluginManager(hooks.PROJECT)
     manager.add_hookspecs(hooks)
     try:
@@ -120,26 +94,9 @@ def _require_hooks(manager: pluggy.PluginManager, plugin: object, source: Source
 
 def _explain(error: BaseException) -> str:
     if isinstance(error, ModuleNotFoundError):
-        return f"{blame(error)} Install it beside arena, or put it beside the plugin."
+        return f"{describe_with_line(error)} Install it beside arena, or put it beside the plugin."
     if isinstance(error, NameError):
-        return f"{blame(error)} Import or define it first."
+        return f"{describe_with_line(error)} Import or define it first."
     if isinstance(error, ImportError) and "relative import" in str(error):
-        return f"{blame(error)} Import a file beside the plugin by its plain name."
-    return str(error) if isinstance(error, ArenaError) else blame(error)
-
-
-def _entry_point(package: Package) -> EntryPoint:
-    return EntryPoint(package.entry_name, package.reference, hooks.PROJECT)
-
-
-def _innermost(strategy: Any) -> Any:
-    """The function inside a `functools.partial`, unless the partial has a docstring of its own."""
-    while hasattr(strategy, "func") and "__doc__" not in getattr(strategy, "__dict__", {}):
-        strategy = strategy.func
-    return strategy
-
-
-def _name_of(strategy: object) -> str:
-    inner = _innermost(strategy)
-    name = getattr(strategy, "__name__", None) or getattr(inner, "__name__", type(inner).__name__)
-    return str(name).strip("<>")
+        return f"{describe_with_line(error)} Import a file beside the plugin by its plain name."
+    return str(error) if isinstance(error, ArenaError) else describe_with_line(error)

@@ -4,22 +4,27 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Mapping
-from contextlib import suppress
-from enum import Enum
-from pathlib import PurePath
-from types import NoneType, UnionType
-from typing import TYPE_CHECKING, Any, Literal, Union, get_args, get_origin
+from typing import TYPE_CHECKING, Any
 
-from arena.errors import InputError, did_you_mean
+from arena.errors import InputError
 from arena.lists.spelling import as_listed
+from arena.messages import did_you_mean
+from arena.plugins.option_values import (
+    as_json,
+    describe_type,
+    is_plain,
+    read_value,
+    spell,
+    without_secrets,
+)
 
 if TYPE_CHECKING:
     from arena.game.turn import Turn
 
 OPENER = "opener"
-_TRUTH = {"true": True, "yes": True, "on": True, "1": True}
-_TRUTH |= {"false": False, "no": False, "off": False, "0": False}
-_WANTED = {bool: "true or false", int: "a whole number", float: "a number"}
+
+OptionValues = dict[str, Any]
+"""Options by name, with values that JSON can hold."""
 
 
 def fault_in_signature(strategy: object) -> str | None:
@@ -43,8 +48,13 @@ def fault_in_signature(strategy: object) -> str | None:
     return None
 
 
-def defaults(strategy: Callable[..., Any]) -> dict[str, str]:
-    return {name: _spell(each.default) for name, each in _parameters(strategy).items()}
+def default_texts(strategy: Callable[..., Any]) -> dict[str, str]:
+    return {name: spell(each.default) for name, each in _parameters(strategy).items()}
+
+
+def default_values(strategy: Callable[..., Any]) -> OptionValues:
+    parameters = _parameters(strategy).items()
+    return {name: as_json(without_secrets(each.default)) for name, each in parameters}
 
 
 def convert(name: str, strategy: Callable[..., Any], typed: Mapping[str, str]) -> dict[str, Any]:
@@ -67,23 +77,27 @@ def convert(name: str, strategy: Callable[..., Any], typed: Mapping[str, str]) -
             )
         kind = _type_of(parameters[key], strategy)
         try:
-            value = _read(text, kind)
+            value = read_value(text, kind)
         except (ValueError, LookupError, ArithmeticError):
             raise InputError(
-                f'The option {key} of {name} takes {_wanted(kind)}, not "{text}".'
+                f'The option {key} of {name} takes {describe_type(kind)}, not "{text}".'
             ) from None
-        if not _is_plain(value) or value != parameters[key].default:
+        if not is_plain(value) or value != parameters[key].default:
             values[key] = value
     return values
 
 
-def canonical(name: str, strategy: Callable[..., Any], typed: Mapping[str, str]) -> dict[str, str]:
-    """The typed options as a row's name shows them."""
-    options = {
-        key: _spell(value) if _is_plain(value) else typed[key]
+def read(
+    name: str, strategy: Callable[..., Any], typed: Mapping[str, str]
+) -> tuple[dict[str, str], OptionValues]:
+    """The typed options as a row's name shows them, and as a row's `options` do."""
+    given = {
+        key: value if is_plain(value) else typed[key]
         for key, value in convert(name, strategy, typed).items()
     }
-    return options | ({OPENER: typed[OPENER]} if OPENER in typed else {})
+    given |= {OPENER: typed[OPENER]} if OPENER in typed else {}
+    texts = {key: spell(value) for key, value in given.items()}
+    return texts, {key: as_json(value) for key, value in given.items()}
 
 
 def scripted_move(turn: Turn, opener: str) -> str | None:
@@ -127,54 +141,3 @@ def _type_of(parameter: inspect.Parameter, strategy: Callable[..., Any]) -> Any:
     if isinstance(parameter.default, tuple | list) and parameter.default:
         return type(parameter.default).__class_getitem__(type(parameter.default[0]))
     return str if parameter.default is None else type(parameter.default)
-
-
-def _read(text: str, kind: Any) -> Any:
-    origin, parts = get_origin(kind) or kind, get_args(kind)
-    if origin in (Union, UnionType):
-        if NoneType in parts and text.lower() == "none":
-            return None
-        for part in parts:
-            with suppress(ValueError, LookupError):
-                return _read(text, part)
-        raise ValueError(text)
-    if origin is Literal:
-        return {_spell(choice): choice for choice in parts}[text]
-    if origin in (tuple, list, set, frozenset):
-        return origin(_read(item, parts[0] if parts else str) for item in text.split(",") if item)
-    if kind is bool:
-        return _TRUTH[text.lower()]
-    if inspect.isclass(kind) and issubclass(kind, Enum):
-        return {_spell(choice): choice for choice in kind}[text.lower()]
-    try:
-        return kind(text)
-    except TypeError:
-        raise ValueError(text) from None
-
-
-def _wanted(kind: Any) -> str:
-    origin, parts = get_origin(kind), get_args(kind)
-    if origin in (Union, UnionType):
-        return " or ".join("none" if part is NoneType else _wanted(part) for part in parts)
-    if origin is Literal or (inspect.isclass(kind) and issubclass(kind, Enum)):
-        return "one of " + ", ".join(map(_spell, parts or kind))
-    return _WANTED.get(kind) or f"a value of type {kind if parts else kind.__name__}"
-
-
-def _is_plain(value: object) -> bool:
-    """Whether `_spell` gives text that reads back as this value."""
-    if isinstance(value, tuple | list):
-        return all(map(_is_plain, value))
-    return isinstance(value, Enum | PurePath) or type(value) in (NoneType, bool, int, float, str)
-
-
-def _spell(value: object) -> str:
-    if isinstance(value, Enum):
-        return value.name.lower()
-    if isinstance(value, tuple | list):
-        return ",".join(map(_spell, value))
-    if isinstance(value, PurePath):
-        return value.as_posix()
-    if isinstance(value, float):
-        return str(value).removesuffix(".0")
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)

@@ -3,171 +3,197 @@
 import logging
 import os
 import sys
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from typing import NamedTuple
 
-from arena.errors import InputError, PluginError, did_you_mean
+from arena.errors import InputError
 from arena.game.rules import Rules, allowed
 from arena.lists.spelling import as_listed
+from arena.messages import did_you_mean, unused_name
 from arena.plugins import sources
-from arena.plugins.catalogue import Catalogue, Runner, run_here
-from arena.plugins.entrant import Entrant, Offer
+from arena.plugins.catalogue import Catalogue, Runner
+from arena.plugins.entrant import Entrant, StrategyInfo
 from arena.plugins.hooks import Strategy
 from arena.plugins.options import OPENER
-from arena.plugins.sources import File, Function, Package
+from arena.plugins.sources import File, Function, Package, Source
 from arena.plugins.spec import ALL, Spec, parse, with_options
 
 log = logging.getLogger(__name__)
 
-Wanted = str | os.PathLike[str] | Strategy
+Unlabelled = str | os.PathLike[str] | Strategy
+Wanted = Unlabelled | Mapping[str, Unlabelled]
+"""An entrant as a user gives it: a spec, a path or a function, or several of those by label."""
 
 
-def resolve(
-    wanted: Sequence[Wanted], rules: Rules | None, runner: Runner = run_here
-) -> list[Entrant]:
+def resolve(wanted: Sequence[Wanted], rules: Rules | None, runner: Runner) -> list[Entrant]:
     """The entrants that were asked for. Any that cannot be loaded are among them."""
-    resolver = _Resolver(Catalogue(runner), rules)
-    distinct: dict[tuple[object, ...], Entrant] = {}
-    for each in wanted:
-        for entrant in resolver.entrants(each):
-            offer = entrant.offer
-            same = id(each) if isinstance(offer.source, Function) else offer.file or offer.source
-            distinct.setdefault((same, entrant.name), entrant)
-    resolver.warn_of_broken_plugins(entered=[entrant.offer for entrant in distinct.values()])
-    return _told_apart(list(distinct.values()))
-
-
-def resolve_one(wanted: Wanted, rules: Rules | None) -> Entrant:
-    return the_one(resolve([wanted], rules), wanted)
+    catalogue = Catalogue(runner)
+    resolver = _Resolver(catalogue, rules)
+    requests = [resolver.locate(each, label) for label, each in _with_labels(wanted)]
+    catalogue.strategies([source for request in requests for source in request.sources])  # at once
+    distinct: dict[object, tuple[Entrant, str | None]] = {}
+    for request in requests:
+        for entrant in resolver.entrants(request):
+            info = entrant.strategy
+            is_function = isinstance(info.source, Function)
+            same = info.source.key if is_function else info.file or info.source
+            distinct.setdefault((same, entrant.name, request.label), (entrant, request.label))
+    resolver.warn_of_broken_plugins([entrant.strategy for entrant, _ in distinct.values()])
+    return _named_apart(list(distinct.values()))
 
 
 def the_one(entrants: list[Entrant], wanted: Wanted) -> Entrant:
     """The one entrant that `wanted` resolved to, which must load."""
-    entrant, *others = entrants
-    if others:
-        specs = ", ".join(each.spec for each in (entrant, *others))
-        raise InputError(f'"{wanted}" stands for several strategies. Pick one: {specs}.')
-    if entrant.load_error:
-        raise PluginError(entrant.load_error)
-    return entrant
+    _require_one(entrants, wanted)
+    entrants[0].require_loadable()
+    return entrants[0]
 
 
-class _Resolver:
-    def __init__(self, catalogue: Catalogue, rules: Rules | None) -> None:
-        self._catalogue = catalogue
-        self._rules = rules
-
-    def entrants(self, wanted: Wanted) -> list[Entrant]:
-        if callable(wanted):
-            [offer] = self._catalogue.offers([Function(wanted)])
-            return [Entrant(offer.name, "", offer, {})]
-        if not isinstance(wanted, str | os.PathLike):
-            raise InputError(f"An entrant is a name, a path or a function, not {wanted!r}.")
-        spec = parse(wanted) if isinstance(wanted, str) else Spec(f"{os.fspath(wanted)}", None, {})
-        offers = self._offers(spec)
-        if not offers:
-            raise InputError(f"{spec.target} offers no strategy. Write one with: arena new NAME")
-        return [self._enter(offer, spec.options) for offer in _pick(offers, spec)]
-
-    def warn_of_broken_plugins(self, entered: list[Offer]) -> None:
-        for offer in vars(self).get("_installed", ()):
-            if offer.problem and not any(offer is other for other in entered):
-                log.warning(
-                    f"The plugin {offer.source.origin} could not be loaded: {offer.problem}"
-                )
-
-    @cached_property
-    def _installed(self) -> list[Offer]:
-        offers = self._catalogue.offers(sources.installed())
-        return list({(offer.file or offer.source, offer.name): offer for offer in offers}.values())
-
-    def _offers(self, spec: Spec) -> list[Offer]:
-        target = spec.target
-        if target == ALL:
-            return self._installed
-        if not (target.endswith(".py") or target.startswith((".", "/", "\\", "~"))):
-            named = [offer for offer in self._installed if offer.name == target and not spec.name]
-            if found := _unambiguous(named) or self._of_origin(target):
-                return found
-        if files := sources.at_path(target):
-            _warn_of_shadowing(files)
-            return self._catalogue.offers(files)
-        file, _, name = target.rpartition(":")
-        if file and sources.at_path(file):
-            raise InputError(f"{target} does not exist. To pick one strategy: {file}::{name}")
-        if any(mark in target for mark in "./\\"):
-            raise InputError(f"{target} does not exist. Check the path.")
-        if ":" in target:
-            raise InputError(
-                f'"{target}" is no entrant. Write an option as in entropy:opener=crane.'
-            )
-        names = [*(offer.name for offer in self._installed), ALL]
-        advice = f' Did you mean "{target}.py"?' if sources.at_path(f"{target}.py") else ""
-        raise InputError(
-            f'No strategy is called "{target}".{advice or did_you_mean(target, names)} '
-            "See them all with: arena list"
-        )
-
-    def _of_origin(self, target: str) -> list[Offer]:
-        return [
-            offer
-            for offer in self._installed
-            if target == (source := offer.source).origin
-            or (isinstance(source, Package) and target in (source.entry_name, source.reference))
-        ]
-
-    def _enter(self, offer: Offer, typed: dict[str, str]) -> Entrant:
-        options = self._catalogue.canonical_options(offer, typed)
-        if OPENER in options and self._rules:
-            options[OPENER] = ",".join(checked_openers(options[OPENER], self._rules))
-        return Entrant(
-            with_options(offer.name, options),
-            with_options(self._head(offer), options),
-            offer,
-            options,
-        )
-
-    def _head(self, offer: Offer) -> str:
-        """The shortest target that names this offer and no other."""
-        installed = vars(self).get("_installed", ())
-        if [other for other in installed if other.name == offer.name] == [offer]:
-            return offer.name
-        alone = isinstance(offer.source, File) and len(self._catalogue.offers([offer.source])) == 1
-        return offer.source.origin if alone else f"{offer.source.origin}::{offer.name}"
-
-
-def _unambiguous(named: list[Offer]) -> list[Offer]:
-    loaded = [offer for offer in named if offer.file] or named[:1]
-    if len(loaded) > 1:
-        choices = " or ".join(f"{offer.source.origin}::{offer.name}" for offer in loaded)
-        raise InputError(f'Several plugins claim the name "{loaded[0].name}". Ask for {choices}.')
-    return loaded
-
-
-def _pick(offers: list[Offer], spec: Spec) -> list[Offer]:
-    if spec.name is None:
-        return offers
-    unloaded = [offer for offer in offers if not offer.file]
-    if picked := [offer for offer in offers if offer.name == spec.name] or unloaded:
-        return picked
-    names = [offer.name for offer in offers]
-    raise InputError(
-        f'{spec.target} has no strategy "{spec.name}".{did_you_mean(spec.name, names)} '
-        f"It has: {', '.join(names)}."
-    )
-
-
-def checked_openers(opener: str, rules: Rules) -> list[str]:
-    """The words of a comma-separated list, which must all be allowed."""
-    words = [as_listed(word.strip(), allowed(rules)) for word in opener.split(",")]
+def checked_openers(openers: Sequence[str], rules: Rules) -> list[str]:
+    """These words as the list spells them. They must all be allowed."""
+    words = [as_listed(word.strip(), allowed(rules)) for word in openers]
     for word in words:
         if word not in allowed(rules):
             raise InputError(
                 f'The opener "{word}" is not an allowed guess. Pick one from the list.'
             )
     return words
+
+
+class _Request(NamedTuple):
+    """One thing that the user named: some installed strategies, or sources yet to be opened."""
+
+    spec: Spec
+    label: str | None
+    installed: Sequence[StrategyInfo] = ()
+    sources: Sequence[Source] = ()
+
+
+class _Resolver:
+    def __init__(self, catalogue: Catalogue, rules: Rules | None) -> None:
+        self._catalogue = catalogue
+        self._rules = rules
+        self._installed: list[StrategyInfo] = []
+        """Empty until a name is looked up: a run of files alone opens no installed plugin."""
+
+    def locate(self, wanted: Unlabelled, label: str | None) -> _Request:
+        if callable(wanted):
+            return _Request(Spec("", None, {}), label, sources=[Function(wanted)])
+        if not isinstance(wanted, str | os.PathLike):
+            raise InputError(f"An entrant is a name, a path or a function, not {wanted!r}.")
+        spec = parse(wanted) if isinstance(wanted, str) else Spec(f"{os.fspath(wanted)}", None, {})
+        is_path = spec.target.endswith(".py") or spec.target.startswith((".", "/", "\\", "~"))
+        if not is_path and (installed := self._installed_as(spec)):
+            return _Request(spec, label, installed)
+        if files := sources.at_path(spec.target):
+            _warn_of_shadowing(files)
+            return _Request(spec, label, sources=files)
+        raise self._not_found(spec.target)
+
+    def entrants(self, request: _Request) -> list[Entrant]:
+        spec = request.spec
+        found = list(request.installed) or self._catalogue.strategies(request.sources)
+        if not found:
+            raise InputError(f"{spec.target} offers no strategy. Write one with: arena new NAME")
+        entrants = [self._enter(info, spec.options) for info in _pick(found, spec)]
+        if request.label:
+            _require_one(entrants, spec.target)
+        return entrants
+
+    def warn_of_broken_plugins(self, entered: list[StrategyInfo]) -> None:
+        for info in self._installed:
+            if info.problem and not any(info is other for other in entered):
+                log.warning(f"The plugin {info.source.origin} could not be loaded: {info.problem}")
+
+    def _installed_as(self, spec: Spec) -> list[StrategyInfo]:
+        if not self._installed:
+            found = self._catalogue.strategies(sources.installed())
+            self._installed = list({(s.file or s.source, s.name): s for s in found}.values())
+        if spec.target == ALL:
+            return self._installed
+        named = [info for info in self._installed if info.name == spec.target and not spec.name]
+        return _unambiguous(named) or [
+            info for info in self._installed if spec.target in _origin_names(info.source)
+        ]
+
+    def _not_found(self, target: str) -> InputError:
+        file, _, name = target.rpartition(":")
+        if file and sources.at_path(file):
+            return InputError(f"{target} does not exist. To pick one strategy: {file}::{name}")
+        if target.startswith("~") or any(mark in target for mark in "./\\"):
+            return InputError(f"{target} does not exist. Check the path.")
+        if ":" in target:
+            return InputError(
+                f'"{target}" is no entrant. Write an option as in entropy:opener=crane.'
+            )
+        names = [*(info.name for info in self._installed), ALL]
+        advice = f' Did you mean "{target}.py"?' if sources.at_path(f"{target}.py") else ""
+        return InputError(
+            f'No strategy is called "{target}".{advice or did_you_mean(target, names)} '
+            "See them all with: arena list"
+        )
+
+    def _enter(self, info: StrategyInfo, typed: dict[str, str]) -> Entrant:
+        options, values = self._catalogue.read_options(info, typed)
+        if OPENER in options and self._rules:
+            openers = checked_openers(options[OPENER].split(","), self._rules)
+            values[OPENER] = options[OPENER] = ",".join(openers)
+        spec = "" if isinstance(info.source, Function) else with_options(self._head(info), options)
+        name = with_options(info.name, options)
+        return Entrant(name, spec, info, options, info.default_values | values)
+
+    def _head(self, info: StrategyInfo) -> str:
+        """The shortest target that names this strategy and no other."""
+        if [other for other in self._installed if other.name == info.name] == [info]:
+            return info.name
+        source = info.source
+        alone = isinstance(source, File) and len(self._catalogue.strategies([source])) == 1
+        return source.origin if alone else f"{source.origin}::{info.name}"
+
+
+def _with_labels(wanted: Sequence[Wanted]) -> Iterator[tuple[str | None, Unlabelled]]:
+    for each in wanted:
+        if callable(each) or not isinstance(each, Mapping):
+            yield None, each
+        elif not each or not all(isinstance(label, str) and label.strip() for label in each):
+            raise InputError('Give each entrant in a mapping a name, as in {"mine": "mine.py"}.')
+        else:
+            yield from each.items()
+
+
+def _require_one(entrants: list[Entrant], wanted: object) -> None:
+    if len(entrants) > 1:
+        specs = ", ".join(each.spec or each.name for each in entrants)
+        raise InputError(f'"{wanted}" stands for several strategies. Pick one: {specs}.')
+
+
+def _origin_names(source: Source) -> list[str]:
+    if isinstance(source, Package):
+        return [source.origin, source.entry_name, source.reference]
+    return [source.origin]
+
+
+def _unambiguous(named: list[StrategyInfo]) -> list[StrategyInfo]:
+    loaded = [info for info in named if info.file] or named[:1]
+    if len(loaded) > 1:
+        choices = " or ".join(f"{info.source.origin}::{info.name}" for info in loaded)
+        raise InputError(f'Several plugins claim the name "{loaded[0].name}". Ask for {choices}.')
+    return loaded
+
+
+def _pick(found: list[StrategyInfo], spec: Spec) -> list[StrategyInfo]:
+    if spec.name is None:
+        return found
+    unloaded = [info for info in found if not info.file]
+    if picked := [info for info in found if info.name == spec.name] or unloaded:
+        return picked
+    names = [info.name for info in found]
+    raise InputError(
+        f'{spec.target} has no strategy "{spec.name}".{did_you_mean(spec.name, names)} '
+        f"It has: {', '.join(names)}."
+    )
 
 
 def _warn_of_shadowing(files: list[File]) -> None:
@@ -179,20 +205,21 @@ def _warn_of_shadowing(files: list[File]) -> None:
             )
 
 
-def _told_apart(entrants: list[Entrant]) -> list[Entrant]:
-    claims = Counter((entrant.offer.name, entrant.offer.source) for entrant in entrants)
-    claimants = Counter(name for name, _ in claims)
-    seen = Counter[str]()
-    renamed = []
-    for entrant in entrants:
-        name, source = entrant.name, entrant.offer.source
-        if claimants[entrant.offer.name] > 1:
-            functions_only = all(
-                isinstance(other, Function)
-                for claim, other in claims
-                if claim == entrant.offer.name
-            )
-            name = name if functions_only else f"{source.origin}::{name}"
-        seen[name] += 1
-        renamed.append(replace(entrant, name=name if seen[name] == 1 else f"{name}#{seen[name]}"))
-    return renamed
+def _named_apart(labelled: list[tuple[Entrant, str | None]]) -> list[Entrant]:
+    """Each entrant under its label, or else its name, with its origin or a number if need be."""
+    claimants = defaultdict[str, set[Source]](set)
+    for entrant, label in labelled:
+        if not label:
+            claimants[entrant.strategy.name].add(entrant.strategy.source)
+
+    def own_name(entrant: Entrant) -> str:
+        rivals = claimants[entrant.strategy.name]
+        if len(rivals) > 1 and not all(isinstance(source, Function) for source in rivals):
+            return f"{entrant.strategy.source.origin}::{entrant.name}"
+        return entrant.name
+
+    names: dict[int, str] = {}
+    for place in sorted(range(len(labelled)), key=lambda place: not labelled[place][1]):
+        entrant, label = labelled[place]
+        names[place] = unused_name(label or own_name(entrant), names.values())
+    return [replace(entrant, name=names[place]) for place, (entrant, _) in enumerate(labelled)]

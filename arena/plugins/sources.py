@@ -1,5 +1,6 @@
 """Where strategies come from. Nothing here runs a plugin."""
 
+import re
 from dataclasses import dataclass, field
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -17,8 +18,14 @@ class File:
     origin: str = field(compare=False)
     may_be_helper: bool = field(default=False, compare=False)
     """It was found in a folder, where a file without a hook is no mistake."""
-    parcel: dict[str, bytes] | None = field(default=None, compare=False)
-    """The file and its helpers, for a machine that does not have them."""
+    code: dict[Path, bytes] | None = field(default=None, compare=False, repr=False)
+    """The file and its helpers, as they were when the run began."""
+    is_from_elsewhere: bool = field(default=False, compare=False)
+    """Its paths are another machine's, so `code` must be written out before it is loaded."""
+
+    @property
+    def key(self) -> str:
+        return f"file {self.path}"
 
     @property
     def is_python(self) -> bool:
@@ -33,6 +40,14 @@ class Package:
     origin: str = field(compare=False)
     entry_name: str = field(compare=False)
 
+    @property
+    def key(self) -> str:
+        return f"package {self.reference}"
+
+    @property
+    def module(self) -> str:
+        return re.split(r"[\s:\[]", self.reference)[0]
+
 
 @dataclass(frozen=True, eq=False)
 class Function:
@@ -41,8 +56,13 @@ class Function:
     strategy: Strategy
     origin: str = "python"
 
+    @property
+    def key(self) -> str:
+        return f"function {id(self.strategy)}"
+
 
 Source = File | Package | Function
+"""Where strategies come from. Its `key` tells it from every other source of a run."""
 
 
 def installed() -> list[Source]:

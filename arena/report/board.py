@@ -3,15 +3,16 @@
 import re
 from collections import defaultdict
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
-from arena.errors import counted
-from arena.game import contest
+from arena import defaults
+from arena.game.contest import SAMPLE
+from arena.game.rules import mode_of
 from arena.lists import shipped
-from arena.tournament.record import Record
-from arena.tournament.rounds import command_line
-from arena.tournament.schedule import DEFAULT_ROUNDS
-from arena.tournament.standings import Row, standings
+from arena.messages import command_line, counted
+from arena.results.data import ResultData
+from arena.results.standings import Row, standings
 
 HEADINGS = ("#", "strategy", "mean", "behind", "lost", "worst", "opener", "time")
 ALIGNMENT = ("right", "left", "left", "right", "right", "right", "left", "right")
@@ -22,35 +23,37 @@ _MOST_BARS = 11
 
 
 class Board:
-    def __init__(self, record: Record, rank: str = "lost") -> None:
-        self.record = record
-        self.terms = record.rules
+    """A result, ranked: its rows, title, notes and commands."""
+
+    def __init__(self, data: ResultData, rank: str = defaults.RANK) -> None:
+        self.data = data
+        self.contest, self.rules = data.contest, data.contest.rules
         self.rank = rank
-        self.rows = standings(record, rank)
+        self.rows = standings(data, rank)
 
     @property
     def title(self) -> str:
-        terms = self.terms
-        played = {shipped.PLAYED: ", real past puzzles", contest.SAMPLE: ", a sample"}
-        mode = "hard" if terms.hard else "normal"
-        return f"{terms.words} words, {mode} mode{played.get(terms.secrets_name, '')}"
+        contest, rules = self.contest, self.rules
+        played = {shipped.PLAYED: ", real past puzzles", SAMPLE: ", a sample"}
+        secrets = played.get(contest.secrets_name, "")
+        return f"{contest.words_name} words, {mode_of(rules)} mode{secrets}"
 
     @property
     def headline(self) -> str:
-        games = counted(len(self.terms.secrets), "game")
-        return f"{self.title}: {games} of up to {counted(self.terms.max_guesses, 'guess', 'es')}"
+        games = counted(len(self.contest.secrets), "game")
+        return f"{self.title}: {games} of up to {counted(self.rules.max_guesses, 'guess', 'es')}"
 
     @property
     def notes(self) -> list[str]:
         """What a reader must know to compare this board with another."""
-        terms = self.terms
-        lists = {"Answers": terms.answers, "Allowed guesses": terms.guesses}
-        if terms.secrets != terms.answers:
-            lists["Secrets"] = terms.secrets
+        contest, rules = self.contest, self.rules
+        lists = {"Answers": rules.answers, "Allowed guesses": rules.guesses}
+        if contest.secrets != rules.answers:
+            lists["Secrets"] = contest.secrets
         order = "games lost, then mean" if self.rank == "lost" else "mean"
         notes = [
             " ".join(f"{k}: {len(v):,} ({shipped.digest(v)})." for k, v in lists.items()),
-            f"Ranked by {order}. A lost game counts as {terms.max_guesses + 1} guesses.",
+            f"Ranked by {order}. A lost game counts as {rules.max_guesses + 1} guesses.",
         ]
         if rounds := sorted({row["rounds"] for row in self.rows if row["ci95"] is not None}):
             notes.append(
@@ -59,7 +62,7 @@ class Board:
             )
         if any(row["chance"] == "unseeded" for row in self.rows):
             notes.append("* Not reproducible: it keeps hidden state or has unseeded randomness.")
-        if terms.secrets != terms.answers:
+        if contest.secrets != rules.answers:
             notes.append("Strategies are not told the secrets, but authors may have seen them.")
         return notes
 
@@ -70,19 +73,19 @@ class Board:
     @property
     def commands(self) -> list[str]:
         """What reproduces this board: one command, unless it mixes seeds or numbers of rounds."""
-        entries = [entry for entry in self.record.entrants if entry.spec]
-        by_chance = [entry for entry in entries if entry.chance != "none"] or entries
+        entrants = [entrant for entrant in self.data.entrants if entrant.spec]
+        by_chance = [entrant for entrant in entrants if entrant.chance != "none"] or entrants
         runs: dict[tuple[int, int], list[str]] = defaultdict(list)
-        for entry in entries:
-            model = entry if entry.chance != "none" else by_chance[0]
-            rounds = len(model.rounds) if model.chance != "none" else DEFAULT_ROUNDS
-            runs[model.seed, rounds].append(entry.spec)
+        for entrant in entrants:
+            model = entrant if entrant.chance != "none" else by_chance[0]
+            rounds = len(model.rounds) if model.chance != "none" else defaults.ROUNDS
+            runs[model.seed, rounds].append(entrant.spec)
         commands = []
         for (seed, rounds), specs in runs.items():
-            flags = [flag for flag in self.record.flags if flag[0] != "--seed"]
+            flags = list(replace(self.contest.options, seed=0).as_flags())
             flags += [("--seed", str(seed))] * (seed != 0)
-            flags += [("--rounds", str(rounds))] * (rounds != DEFAULT_ROUNDS)
-            flags += [("--rank", self.rank)] * (self.rank != "lost")
+            flags += [("--rounds", str(rounds))] * (rounds != defaults.ROUNDS)
+            flags += [("--rank", self.rank)] * (self.rank != defaults.RANK)
             commands.append(printable(command_line("run", dict.fromkeys(specs), flags)))
         return commands
 
@@ -120,24 +123,24 @@ class Board:
         )
 
     def as_data(self) -> dict[str, Any]:
-        terms = self.terms
-        rules = {
-            "words": terms.words,
-            **{role: len(words) for role, words in terms.lists.items()},
-            "length": len(terms.guesses[0]),
-            "hard": terms.hard,
-            "max_guesses": terms.max_guesses,
+        contest, rules = self.contest, self.rules
+        summary = {
+            "words": contest.words_name,
+            **{role: len(words) for role, words in contest.lists.items()},
+            "length": rules.length,
+            "hard": rules.hard,
+            "max_guesses": rules.max_guesses,
         }
         return {
-            "rules": rules,
-            "digests": {role: shipped.digest(words) for role, words in terms.lists.items()},
+            "rules": summary,
+            "digests": {role: shipped.digest(words) for role, words in contest.lists.items()},
             "commands": self.commands,
             "leaderboard": deepcopy(self.rows),
         }
 
     @property
     def _bar_count(self) -> int:
-        return min(self.terms.max_guesses + 1, _MOST_BARS)
+        return min(self.rules.max_guesses + 1, _MOST_BARS)
 
 
 def printable(text: str) -> str:

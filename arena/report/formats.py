@@ -1,22 +1,48 @@
-"""Every form of the leaderboard, by name."""
+"""Every form of the leaderboard, and of one entrant's games, by name."""
 
 import json
+from collections.abc import Callable, Mapping
 
+from arena.errors import InputError
+from arena.game.file_formats import write_games, write_tree
+from arena.messages import did_you_mean
 from arena.report.board import Board
 from arena.report.latex import as_latex
 from arena.report.markdown import as_markdown
 from arena.report.page import as_page
-from arena.report.spreadsheet import as_csv
+from arena.report.spreadsheet import as_csv, games_as_csv
 from arena.report.terminal import as_table
+from arena.results.data import EntrantResult
 
 
 def render(board: Board, form: str) -> str:
-    renderers = {
-        "table": as_table,
-        "markdown": as_markdown,
-        "csv": as_csv,
-        "json": lambda board: json.dumps(board.as_data(), indent=2),
-        "latex": as_latex,
-        "html": as_page,
+    writers = {
+        "table": lambda: as_table(board),
+        "markdown": lambda: as_markdown(board),
+        "csv": lambda: as_csv(board),
+        "json": lambda: json.dumps(board.as_data(), indent=2),
+        "latex": lambda: as_latex(board),
+        "html": lambda: as_page(board),
     }
-    return renderers[form](board).removesuffix("\n") + "\n"
+    return _write(writers, form)
+
+
+def export(entrant: EntrantResult, form: str, number: int) -> str:
+    """An entrant's games: those of one round, or in `csv` those of all."""
+    games = entrant.round(number).games
+    writers = {
+        "games": lambda: write_games(games),
+        "csv": lambda: games_as_csv(entrant.rounds),
+        "tree": lambda: write_tree(games),
+        "json": lambda: json.dumps({game.secret: game.guesses for game in games}),
+    }
+    return _write(writers, form)
+
+
+def _write(writers: Mapping[str, Callable[[], str]], form: str) -> str:
+    if form not in writers:
+        raise InputError(
+            f'There is no format "{form}".{did_you_mean(str(form), writers)} '
+            f"Use one of: {', '.join(writers)}."
+        )
+    return writers[form]().removesuffix("\n") + "\n"

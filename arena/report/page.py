@@ -4,23 +4,22 @@ from collections import Counter
 from statistics import fmean
 from typing import Any
 
-from arena.game.evidence import score
 from arena.game.feedback import compare
 from arena.report.board import ALIGNMENT, HEADINGS, Board
-from arena.tournament.standings import Row
+from arena.results.standings import Row
 
 _HARDEST = 12
 
 
 def as_page(board: Board) -> str:
-    entries = {entry.name: entry for entry in board.record.entrants}
+    entrants = {entrant.name: entrant for entrant in board.data.entrants}
     scored = [row for row in board.rows if not row["error"]]
-    games = {row["strategy"]: board.record.games(row["strategy"]) for row in scored}
+    games = {row["strategy"]: board.data.guesses(row["strategy"]) for row in scored}
     hardest = _hardest_words(board, scored)
     return _render(
         "page.html",
         board=board,
-        entries=entries,
+        entrants=entrants,
         scored=scored,
         tallest=max((max(row["distribution"]) for row in scored), default=1),
         widest_gap=max((abs(row["behind"]) for row in scored), default=0) or 1,
@@ -49,16 +48,15 @@ def _render(template: str, **values: Any) -> str:
 
 def _hardest_words(board: Board, scored: list[Row]) -> list[dict[str, Any]]:
     """The secrets that took the most guesses, with every entrant weighing the same."""
-    means: dict[str, list[float]] = {secret: [] for secret in board.terms.secrets}
+    means: dict[str, list[float]] = {secret: [] for secret in board.contest.secrets}
     lost_by = Counter[str]()
     for row in scored:
-        rounds = board.record.entry(row["strategy"]).rounds
+        rounds = board.data.entrant(row["strategy"]).rounds
         totals, lost = Counter[str](), set()
-        for line in (line for each in rounds for line in each.games):
-            secret = line.rpartition(",")[2]
-            totals[secret] += score(line)
-            if score(line) > board.terms.max_guesses:
-                lost.add(secret)
+        for game in (game for each in rounds for game in each.games):
+            totals[game.secret] += game.score
+            if not game.solved:
+                lost.add(game.secret)
         lost_by.update(lost)
         for secret, total in totals.items():
             means[secret].append(total / len(rounds))
@@ -79,14 +77,14 @@ def _showpiece(games: dict[str, Any], hardest: list[dict[str, Any]]) -> list[lis
 
 def _for_script(board: Board, games: dict[str, Any], scored: list[Row]) -> dict[str, Any]:
     """Each entrant's first round. A game is its guesses' places in `words`, less a winning one."""
-    secrets = board.terms.secrets
+    secrets = board.contest.secrets
     others = {guess for played in games.values() for game in played.values() for guess in game}
     words = [*secrets, *sorted(others.difference(secrets))]
     place = {word: number for number, word in enumerate(words)}
     return {
         "words": words,
         "secrets": len(secrets),
-        "limit": board.terms.max_guesses,
+        "limit": board.rules.max_guesses,
         "entrants": [
             {
                 "name": row["strategy"],

@@ -5,28 +5,33 @@ import io
 import re
 from collections.abc import Iterable
 
+from arena.plugins.option_values import spell
 from arena.report.board import Board
-from arena.tournament.record import Record
-from arena.tournament.standings import KEYS
+from arena.results.data import Round
+from arena.results.standings import KEYS
 
 _DATE = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d", re.IGNORECASE)
 
 
 def as_csv(board: Board) -> str:
-    keys = [key for key in KEYS if key != "distribution"]
-    wins = [f"won_in_{guesses}" for guesses in range(1, board.terms.max_guesses + 1)]
+    keys = [key for key in KEYS if key not in ("distribution", "options")]
+    wins = [f"won_in_{guesses}" for guesses in range(1, board.rules.max_guesses + 1)]
     rows = (
-        [*map(row.get, keys), *(row["distribution"] or [None] * (len(wins) + 1))[:-1]]
+        [
+            *map(row.get, keys),
+            *(row["distribution"] or [None] * (len(wins) + 1))[:-1],
+            ":".join(f"{key}={spell(value)}" for key, value in row["options"].items()),
+        ]
         for row in board.rows
     )
-    return _write([keys + wins, *rows])
+    return _write([[*keys, *wins, "options"], *rows])
 
 
-def games_as_csv(record: Record, name: str) -> str:
+def games_as_csv(rounds: Iterable[Round]) -> str:
     rows = (
-        [number, secret, str(guesses[-1] == secret).lower(), " ".join(guesses)]
-        for number in range(1, len(record.entry(name).rounds) + 1)
-        for secret, guesses in record.games(name, number).items()
+        [number, game.secret, str(game.solved).lower(), " ".join(game.guesses)]
+        for number, played in enumerate(rounds, 1)
+        for game in played.games
     )
     return _write([["round", "secret", "solved", "guesses"], *rows])
 

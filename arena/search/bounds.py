@@ -3,10 +3,10 @@
 import numpy as np
 
 from arena.game.arrays import Codes, Ids, Ints
-from arena.game.compiler import kernel, lean_kernel
+from arena.kernels.compiler import inner_kernel, kernel, lean_kernel
 from arena.search.cost import LOSS
-from arena.search.lanes import MOST_ROWS, count_distinct
 from arena.search.state import LANES, SPENT, Bits, Search, View
+from arena.search.vector_count import MOST_ROWS, count_distinct
 
 
 @lean_kernel
@@ -57,7 +57,7 @@ def floor_by_candidates(codes: Codes, own_column: Ids, rows: Ids, left: int) -> 
     return 2 * len(rows), fewest == 1 and left > 2
 
 
-@kernel
+@inner_kernel
 def floor_by_guesses(
     search: Search, view: View, rows: Ids, legal: Bits, left: int
 ) -> tuple[int, bool]:
@@ -113,7 +113,7 @@ def rank_guesses(
     return columns, floors
 
 
-@kernel
+@inner_kernel
 def count_groups(
     search: Search, view: View, rows: Ids, legal: Bits, enough: int
 ) -> tuple[Ids, int]:

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from arena.game.arrays import Ids
-from arena.game.compiler import kernel, lean_kernel
 from arena.game.table import Table
+from arena.kernels.compiler import inner_kernel, kernel, lean_kernel
 from arena.search.state import LANES, Bits, Search, View
 
 OPENING: Any = np.int32(-1)
@@ -61,7 +61,7 @@ def contains(columns: Bits, column: int) -> bool:
     return bool(columns[column >> 6] >> np.uint64(column & 63) & np.uint64(1))
 
 
-@kernel
+@inner_kernel
 def number_useful_facts(search: Search, secrets: Ids, fact_count: int) -> tuple[Ids, int]:
     """A slot for each fact that makes a difference against these secrets, and how many do.
 

@@ -3,14 +3,14 @@
 import numpy as np
 
 from arena.game.arrays import Ids, Ints
-from arena.game.compiler import kernel, lean_kernel
+from arena.kernels.compiler import inner_kernel, lean_kernel
 from arena.search.state import SPENT, Search, View
 
 # A group is the rows from START to before END. The search keeps its FLOOR and STAGE beside them.
 START, END, FLOOR, STAGE = range(4)
 
 
-@kernel
+@inner_kernel
 def split_rows(search: Search, view: View, rows: Ids, column: int) -> tuple[Ids, Ints]:
     """The rows in order of their groups, and those groups, largest first, less the winning one."""
     group_of = np.zeros(search.bins, np.int32)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from arena.game.compiler import lean_kernel
+from arena.kernels.compiler import lean_kernel
 from arena.search.state import Bits, Key
 
 # numpy numbers, because numba compiles a kernel anew for each plain constant that it is given.

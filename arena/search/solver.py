@@ -7,6 +7,7 @@ from arena.errors import InputError
 from arena.game.feedback import is_win, where
 from arena.game.turn import Turn, unpack
 from arena.search.cost import ENDLESS, lost_and_total
+from arena.search.kernel_parts import searcher_for
 
 # Work is counted in steps of roughly a nanosecond. A budget that grows with the candidates
 # bounds each level of a whole game tree, however that level is divided.
@@ -19,6 +20,8 @@ _WORTH_KEEPING = 50  # candidates
 
 @dataclass(frozen=True)
 class Solution:
+    """The best guess that `solve` found, and how the games go with best play after it."""
+
     guess: str
     total: int
     """Guesses from here on, summed over the candidates. A lost game counts one extra."""
@@ -57,10 +60,8 @@ def _solve(turn: Turn, effort: float) -> Solution:
     if not fits_in_memory(turn):
         return _solve_by_groups(turn, effort, forced=len(choices) == 1)
 
-    from arena.search.explorer import Explorer  # numba is slow to import
-
     steps = min(max(size * _STEPS_PER_CANDIDATE, _FEWEST_STEPS), _MOST_STEPS)
-    best = Explorer(position).best(choices, int(min(effort * steps, ENDLESS)))
+    best = searcher_for(position).best(choices, int(min(effort * steps, ENDLESS)))
     lost, total = lost_and_total(best.cost)
     return Solution(turn.rules.guesses[best.guess], total, lost, best.proven)
 

@@ -13,7 +13,7 @@ LANES = 64
 Bits = NDArray[np.uint64]
 Key = tuple[np.uint64, np.uint64]
 
-SPENT, CUTS = range(2)
+SPENT, CUTS, STOP = range(3)
 
 
 class Search(NamedTuple):
@@ -29,7 +29,8 @@ class Search(NamedTuple):
     budget: int
     memo: Bits
     tally: Ints
-    """The work SPENT, and how often the width CUTS a guess that might have been better."""
+    """The work SPENT, how often the width CUTS a guess that might have been better, and whether
+    another thread has asked the search to STOP."""
 
 
 class View(NamedTuple):

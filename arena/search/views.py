@@ -3,7 +3,7 @@
 import numpy as np
 
 from arena.game.arrays import Codes, Ids
-from arena.game.compiler import kernel, lean_kernel
+from arena.kernels.compiler import inner_kernel, kernel, lean_kernel
 from arena.search.facts import add_holder, contains, number_useful_facts
 from arena.search.state import LANES, SPENT, Bits, Search, View
 
@@ -67,7 +67,7 @@ def narrow(search: Search, view: View, rows: Ids, legal: Bits) -> View:
     return View(codes, secrets, guesses, own_column, slot, holders)
 
 
-@kernel
+@inner_kernel
 def _count_useful_facts(facts: Ids, guesses: Ids, slot: Ids, legal: Bits) -> Codes:
     counts = np.zeros(len(guesses), np.uint8)
     for column, word in enumerate(guesses):

@@ -1,1 +1,1 @@
-"""Playing entrants against every secret, and keeping the evidence."""
+"""Playing entrants against every secret: the referee, a round, and the order of rounds."""

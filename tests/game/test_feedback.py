@@ -1,7 +1,7 @@
 import pytest
+from support import breach
 
 from arena import compare
-from arena.game.hard_mode import breach
 
 CASES = [
     ("ALLOW", "LOLLY", "YYGBB"),

@@ -5,10 +5,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import word_lists
+from support import breach, word_lists
 
 import arena
-from arena.game.hard_mode import breach
 
 
 def four():

@@ -8,9 +8,9 @@ from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from support import breach
 
 from arena import compare
-from arena.game.hard_mode import breach
 from arena.live import browser
 
 PAGES = Path(__file__).with_name("pages")

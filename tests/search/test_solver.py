@@ -5,15 +5,15 @@ from functools import cache
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import word_lists
+from support import breach, word_lists
 
 import arena
 from arena.game.feedback import is_win, split
-from arena.game.hard_mode import breach
 from arena.game.position import Position
 from arena.lists import shipped
 from arena.search import bounds, facts, solver
-from arena.search.explorer import Explorer
+from arena.search.cost import ENDLESS
+from arena.search.kernel_parts import searcher_for
 
 
 def exhaustive(turn):
@@ -79,12 +79,13 @@ def test_it_does_so_where_needless_guesses_are_dropped(seed, hard):
 @pytest.mark.parametrize("size", [3, 128, 129, 400])
 def test_groups_are_counted_as_split_counts_them(size):
     words = shipped.answers("nyt")[: 5 * size : 5]
-    explorer = Explorer(Position(arena.start(answers=words).rules))
-    search, view = explorer._search, explorer._view
+    searcher = searcher_for(Position(arena.start(answers=words).rules))
+    search, view = searcher._search, searcher._view
     legal = facts.legal_columns(search, view, facts.OPENING, facts.OPENING)
-    counts, most = bounds.count_groups(search, view, explorer._rows, legal, size + 1)
-    expected = [len(split(words, guess)) for guess in words]
-    assert (counts[:size].tolist(), most) == (expected, max(expected))
+    columns, floors = bounds.rank_guesses(search, view, searcher._rows, legal, 6, ENDLESS)
+    assert dict(zip(columns, floors, strict=False)) == {
+        column: 3 * size - len(split(words, guess)) - 1 for column, guess in enumerate(words)
+    }
 
 
 @pytest.mark.parametrize(

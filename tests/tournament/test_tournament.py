@@ -11,8 +11,7 @@ import pytest
 from support import ARENA, WORDS, wait_for
 
 import arena
-from arena.tournament.interval import half_width, t_quantile
-from arena.tournament.machine import cpu_allowance, free_memory
+from arena.results.interval import half_width, t_quantile
 
 HANG = "import os, pathlib, time\npathlib.Path(f'{os.getpid()}.pid').touch()\ntime.sleep(600)"
 
@@ -183,14 +182,6 @@ def test_a_place_that_cannot_be_written_is_reported_before_play(cli, plugin, sma
     assert outcome.code == 2
     assert "cannot be written" in outcome.err
     assert not Path("played").exists()
-
-
-def test_a_containers_limits_are_respected(tmp_path):
-    (tmp_path / "cpu.max").write_text("50000 100000\n")
-    (tmp_path / "memory.max").write_text("1000000\n")
-    assert (cpu_allowance(tmp_path), free_memory(tmp_path)) == (1, 1_000_000)
-    (tmp_path / "cpu.max").write_text("max 100000\n")
-    assert cpu_allowance(tmp_path) == cpu_allowance(tmp_path / "none")
 
 
 def test_the_order_of_a_set_is_the_same_in_every_worker(plugin):

@@ -1,0 +1,6 @@
+"""The defaults that commands and library functions share. The rules' are in `RuleOptions`."""
+
+ROUNDS = 10
+TIMEOUT = 600  # seconds
+TOP = 10
+RANK = "lost"

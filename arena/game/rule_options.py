@@ -1,0 +1,80 @@
+"""The options that set up a contest, with their defaults. docs/commands.md describes them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Self, TypedDict
+
+from arena.lists.shipped import WordSource
+from arena.messages import flag
+
+Flags = tuple[tuple[str, ...], ...]
+"""Command-line options, each with its value if it has one."""
+
+DEFAULT_WORDS = "nyt"
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleOptions:
+    """What the user asked for, before any list is read. `set_up` makes a `Contest` of it."""
+
+    words: str | None = None
+    """Not the same as DEFAULT_WORDS: a list that is named supplies the guesses for `answers`."""
+    answers: WordSource | None = None
+    guesses: WordSource | None = None
+    secrets: WordSource | None = None
+    sample: int | None = None
+    length: int | None = None
+    column: str | None = None
+    encoding: str | None = None
+    max_guesses: int = 6
+    seed: int = 0
+    hard: bool = False
+
+    @property
+    def files(self) -> list[str]:
+        """The names that were given for word lists."""
+        return [
+            each for each in (self.answers, self.guesses, self.secrets) if isinstance(each, str)
+        ]
+
+    def as_flags(self) -> Flags:
+        """The options that differ from their defaults, as a command line gives them."""
+        return tuple(
+            (flag(field.name),) if value is True else (flag(field.name), str(value))
+            for field in fields(self)
+            if (value := getattr(self, field.name)) != field.default
+        )
+
+    @classmethod
+    def from_flags(cls, flags: Iterable[Sequence[str]]) -> Self:
+        """The reverse of `as_flags`. It raises ValueError for a flag that lacks its value."""
+        known = {flag(field.name): field for field in fields(cls)}
+        values: dict[str, Any] = {}
+        for name, *rest in flags:
+            if (field := known.get(name)) and field.type is bool:
+                values[field.name] = True
+            elif field:
+                [text] = rest
+                values[field.name] = int(text) if field.type in (int, int | None) else text
+        return cls(**values)
+
+
+class ListKeywords(TypedDict, total=False):
+    """The keywords of `arena.start`, for type checkers."""
+
+    answers: WordSource | None
+    guesses: WordSource | None
+    length: int | None
+    column: str | None
+    encoding: str | None
+    max_guesses: int
+    seed: int
+
+
+class RuleKeywords(ListKeywords, total=False):
+    """The fields of `RuleOptions` as a library function's keywords, for type checkers."""
+
+    words: str | None
+    secrets: WordSource | None
+    sample: int | None
+    hard: bool

@@ -1,0 +1,1 @@
+"""Compiling arena's fast loops with numba, and loading each when it is first needed."""

@@ -1,0 +1,185 @@
+"""Learning about a strategy: check, explain, versus, review and openers.
+
+Each public function returns what its command prints as JSON. It is a thin shell around a function
+with a typed result, which the command prints from.
+"""
+
+import json
+from collections.abc import Iterable
+from typing import Any, Unpack
+
+from arena import defaults
+from arena.analysis.check import Finding, check_entrant
+from arena.analysis.explain import Explanation
+from arena.analysis.openers import OpenerRanking, OpenerSearch
+from arena.analysis.review import Review, review_entrant
+from arena.analysis.versus import Comparison, compare_entrants
+from arena.errors import ArenaError, CheckError, InputError
+from arena.game.contest import as_secret, set_up, whole
+from arena.game.rule_options import RuleKeywords, RuleOptions
+from arena.game.turn import RandomSource, opening
+from arena.library.entrants import PLAY_MODULES, Reporter, WorkerOptions, find_one, start_workers
+from arena.library.running import Tournament
+from arena.plugins.entrant import Entrant
+from arena.plugins.resolving import Wanted, checked_openers, the_one
+from arena.workers.local import LocalWorkers
+from arena.workers.start import Jobs
+
+
+def check(
+    entrant: Wanted,
+    *,
+    jobs: Jobs = None,
+    timeout: float | None = None,
+    **rules: Unpack[RuleKeywords],
+) -> None:
+    """Try an entrant as `arena check` does, and raise an `ArenaError` that lists its faults."""
+    findings = find_faults(entrant, RuleOptions(**rules), WorkerOptions(jobs, timeout))
+    if faults := [f"{each.trial}: {each.fault}" for each in findings if each.fault]:
+        raise CheckError("\n\n".join(faults))
+
+
+def explain(
+    entrant: Wanted, word: str, *, round: int = 1, **rules: Unpack[RuleKeywords]
+) -> dict[str, Any]:
+    """One game, move by move, beside best play. It runs here, and the strategy's errors pass."""
+    return begin_explanation(entrant, word, RuleOptions(**rules), round).as_data()
+
+
+def versus(
+    first: Wanted,
+    second: Wanted,
+    *,
+    top: int = defaults.TOP,
+    rounds: int = defaults.ROUNDS,
+    jobs: Jobs = None,
+    timeout: float | None = None,
+    progress: Reporter | None = None,
+    **rules: Unpack[RuleKeywords],
+) -> dict[str, Any]:
+    """Two entrants word by word: wins, ties, losses, and the `top` words where they differ most."""
+    workers = WorkerOptions(jobs, timeout)
+    return as_plain(
+        compare_two(first, second, RuleOptions(**rules), workers, rounds, top, progress)
+    )
+
+
+def review(
+    entrant: Wanted,
+    *,
+    round: int = 1,
+    jobs: Jobs = None,
+    timeout: float | None = None,
+    progress: Reporter | None = None,
+    **rules: Unpack[RuleKeywords],
+) -> dict[str, Any]:
+    """Every position in which an entrant gives guesses away against best play."""
+    workers = WorkerOptions(jobs, timeout)
+    return as_plain(review_round(entrant, RuleOptions(**rules), workers, round, progress))
+
+
+def openers(
+    entrant: Wanted | None = None,
+    *,
+    top: int | None = None,
+    only: str | Iterable[str] | None = None,
+    prove: bool = False,
+    round: int = 1,
+    jobs: Jobs = None,
+    timeout: float | None = None,
+    scheduler: str | None = None,
+    progress: Reporter | None = None,
+    **rules: Unpack[RuleKeywords],
+) -> dict[str, Any]:
+    """First guesses, ranked by an entrant's score, or else by best play's."""
+    options, workers = RuleOptions(**rules), WorkerOptions(jobs, timeout, scheduler)
+    return rank_openers(entrant, options, workers, round, top, only, prove, progress).as_data()
+
+
+def find_faults(wanted: Wanted, options: RuleOptions, workers: WorkerOptions) -> list[Finding]:
+    contest, timeout = set_up(options), workers.round_timeout
+    with (
+        # A process that hashes strings differently shows up picking from a set.
+        LocalWorkers(1, PLAY_MODULES, hash_seed=1) as rehashed,
+        start_workers([wanted], contest.rules, workers) as (pool, entrants),
+    ):
+        return [
+            finding
+            for entrant in entrants
+            for finding in check_entrant(entrant, contest, pool, rehashed, timeout)
+        ]
+
+
+def begin_explanation(wanted: Wanted, word: str, options: RuleOptions, number: int) -> Explanation:
+    contest = set_up(options)
+    secret = as_secret(word, contest.rules)
+    turn = opening(contest.rules, RandomSource(contest.options.seed, whole("round", number, 1)))
+    return Explanation(find_one(wanted, contest.rules).load(), turn, secret)
+
+
+def compare_two(
+    first: Wanted,
+    second: Wanted,
+    options: RuleOptions,
+    workers: WorkerOptions,
+    rounds: int,
+    top: int,
+    progress: Reporter | None,
+) -> Comparison:
+    top = whole("top", top, 1)
+    tournament = _Pairing([first, second], set_up(options), workers, rounds)
+    one, other = (tournament.finished[entrant.name] for entrant in tournament.play(progress))
+    if errors := [each.error for each in (one, other) if each.error]:
+        raise ArenaError("\n".join(errors))
+    return compare_entrants(one, other, top)
+
+
+def review_round(
+    wanted: Wanted,
+    options: RuleOptions,
+    workers: WorkerOptions,
+    number: int,
+    progress: Reporter | None,
+) -> Review:
+    contest, number = set_up(options), whole("round", number, 1)
+    with start_workers([wanted], contest.rules, workers) as (pool, entrants):
+        entrant = the_one(entrants, wanted)
+        if progress:
+            pool.tick = lambda: progress(pool.done_so_far(), len(contest.secrets), entrant.name)
+        timeouts = workers.round_timeout, workers.search_timeout
+        return review_entrant(entrant, contest, number, pool, *timeouts)
+
+
+def rank_openers(
+    wanted: Wanted | None,
+    options: RuleOptions,
+    workers: WorkerOptions,
+    number: int,
+    top: int | None,
+    only: str | Iterable[str] | None,
+    prove: bool,
+    progress: Reporter | None,
+) -> OpenerRanking:
+    contest, number = set_up(options), whole("round", number, 1)
+    named = only.split(",") if isinstance(only, str) else list(only or ())
+    words = list(dict.fromkeys(checked_openers(named, contest.rules)))
+    top = len(words) or defaults.TOP if top is None else whole("top", top, 1)
+    with start_workers([wanted] if wanted else [], contest.rules, workers) as (pool, entrants):
+        entrant = the_one(entrants, wanted) if wanted else None
+        timeout = workers.round_timeout if entrant else workers.search_timeout
+        search = OpenerSearch(contest, entrant, number, top, prove, timeout)
+        return search.run(pool, words, progress or (lambda *_: None))
+
+
+def as_plain(report: object) -> dict[str, Any]:
+    """A dataclass as the dicts, lists and numbers that its JSON reads back as."""
+    return json.loads(json.dumps(report, default=vars))  # type: ignore[no-any-return]
+
+
+class _Pairing(Tournament):
+    def _admit(self, entrants: list[Entrant]) -> None:
+        if len(entrants) != 2:
+            names = ", ".join(entrant.spec or entrant.name for entrant in entrants)
+            raise InputError(
+                f"versus takes two different entrants, but these come to: {names}. Name two."
+            )

@@ -1,0 +1,101 @@
+"""Which entrant plays a live game, and by which rules."""
+
+import logging
+from pathlib import Path
+
+from arena.errors import ArenaError, InputError
+from arena.game.contest import Contest
+from arena.game.rules import Rules, make_rules
+from arena.library.entrants import Reporter, WorkerOptions, find_one
+from arena.library.result import data_of
+from arena.library.running import Tournament
+from arena.plugins.entrant import Entrant
+from arena.plugins.source_code import code_of, digest
+from arena.plugins.sources import File
+from arena.plugins.spec import with_options
+from arena.results import storage
+from arena.results.data import EntrantResult, ResultData
+from arena.results.file_format import contest_of
+from arena.results.standings import standings, winner
+from arena.results.verification import verified
+from arena.results.writing import require_writable
+from arena.workers.start import AUTO
+
+log = logging.getLogger(__name__)
+
+
+def winner_of_file(path: Path, rules: Rules, take_its_lists: bool) -> tuple[Entrant, Rules, str]:
+    """The winner of this result, the rules for it to play by, and the reason to give the user."""
+    data = storage.load(path)
+    theirs = data.contest.rules
+    if take_its_lists:
+        rules = make_rules(theirs.answers, theirs.guesses, rules.hard, rules.max_guesses)
+    why = f"it won {path}"
+    if theirs.hard and not rules.hard:
+        why += ", though in hard mode; add --hard to play that way"
+    elif theirs != rules:
+        why += ", though under other rules"
+    return _winner(data, path, rules), rules, why
+
+
+def latest_winner(contest: Contest, progress: Reporter | None) -> tuple[Entrant, str]:
+    """The winner of the newest tournament under these rules, which is played now if need be."""
+    path, data = _newest_fair_result(contest.rules) or _play_tournament(contest, progress)
+    why = f"it won {path}, the newest tournament under these rules"
+    return _winner(data, path, contest.rules), why
+
+
+def _newest_fair_result(rules: Rules) -> tuple[Path, ResultData] | None:
+    """The newest saved run under these rules in which there was someone to beat."""
+    for path in storage.saved_runs():
+        try:
+            stored = storage.read(path)
+            scored = sum(not entrant.error for entrant in stored.entrants)
+            if scored >= 2 and contest_of(stored).rules == rules:
+                return path, verified(stored, path)
+        except ArenaError as error:
+            log.warning(f"Passing over a saved result: {error}")
+    return None
+
+
+def _play_tournament(contest: Contest, progress: Reporter | None) -> tuple[Path, ResultData]:
+    log.info("No saved result has these rules, so the tournament comes first.")
+    path = storage.new_run_path()
+    require_writable(path)
+    tournament = Tournament([], contest, WorkerOptions(AUTO))
+    tournament.play(progress)
+    result = tournament.result()
+    result.save(path)
+    return path, data_of(result)
+
+
+def _winner(data: ResultData, path: Path, rules: Rules) -> Entrant:
+    """The result's winner with its options, found again among today's plugins."""
+    name = winner(standings(data))
+    if name is None:
+        raise InputError(f"{path} has no winner, because every entrant failed. Name an entrant.")
+    stored = data.entrant(name)
+    try:
+        entrant = _find_again(stored, path, rules)
+    except ArenaError as error:
+        raise InputError(
+            f"{name} won {path}, but its plugin ({stored.origin}) is gone or cannot play: {error} "
+            "Name an entrant, or run the tournament again."
+        ) from None
+    if entrant.strategy.digest != stored.digest:
+        log.warning(f"{stored.origin} has changed since {name} won. It plays as it is now.")
+    return entrant
+
+
+def _find_again(stored: EntrantResult, result: Path, rules: Rules) -> Entrant:
+    if not stored.spec:
+        raise InputError("it was a function handed to arena.run().")
+    origin = stored.origin
+    if stored.spec.startswith(origin):
+        # The run may have been made in another folder, which the result is usually below.
+        nearby = (folder / origin for folder in (Path(), *result.resolve().parents))
+        files = [path for path in nearby if path.is_file()]
+        unchanged = [path for path in files if digest(code_of(File(path, origin))) == stored.digest]
+        if (best := unchanged or files) and best[0] != Path(origin):
+            origin = str(best[0])
+    return find_one(with_options(f"{origin}::{stored.strategy}", stored.options), rules)

@@ -1,0 +1,42 @@
+"""What is installed: strategies, word lists and sites."""
+
+from typing import Any
+
+from arena.library.plugin_calls import run_apart
+from arena.lists import shipped
+from arena.live.site_plugins import site_addresses
+from arena.plugins.catalogue import Catalogue
+from arena.plugins.entrant import StrategyInfo
+from arena.plugins.sources import installed
+
+
+def installed_strategies() -> list[StrategyInfo]:
+    return sorted(Catalogue(run_apart).strategies(installed()), key=lambda info: info.name)
+
+
+def inventory() -> dict[str, list[dict[str, Any]]]:
+    """What `arena list` shows."""
+    strategies = installed_strategies()
+    broken = {info.source for info in strategies if not info.file}
+    sites = site_addresses([each for each in installed() if each not in broken], run_apart)
+    lists: list[tuple[str, int, int | None, str]] = [
+        (name, len(shipped.answers(name)), len(shipped.guesses(name)), about)
+        for name, about in shipped.GAMES.items()
+    ]
+    lists.append((shipped.PLAYED, len(shipped.played()), None, "real past puzzles, for --secrets"))
+    return {
+        "strategies": [
+            {
+                "name": info.name,
+                "description": info.description,
+                "options": info.default_texts,
+                "origin": info.source.origin,
+                "error": info.problem,
+            }
+            for info in strategies
+        ],
+        "word_lists": [
+            dict(zip(("name", "words", "guesses", "about"), each, strict=True)) for each in lists
+        ],
+        "sites": [{"name": name, "url": url} for name, url in sites.items()],
+    }

@@ -1,0 +1,72 @@
+"""Guards for `--save` and `--out`, so that a slip in a file's name never costs the user a file."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from arena.errors import InputError
+from arena.library.result import Result, data_of
+from arena.lists.text import read_bytes
+from arena.report.markdown import START
+from arena.results import storage
+from arena.results.writing import require_writable
+
+STDOUT_NAMES = frozenset(map(Path, ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")))
+
+BOARD_SUFFIXES = {".md": "markdown", ".csv": "csv", ".json": "json", ".tex": "latex"}
+BOARD_SUFFIXES |= {".html": "html", ".htm": "html", ".txt": "table", "": "table"}
+_TABLES = {suffix for suffix, form in BOARD_SUFFIXES.items() if form not in ("json", "table")}
+
+
+def require_place_for_result(path: Path, inputs: Iterable[str]) -> None:
+    """Raise unless `path` can be written, and is neither an input nor a file of another kind."""
+    if path in STDOUT_NAMES or path.suffix.lower() in _TABLES:
+        raise InputError(
+            f"--save stores the games as JSON, and {path} is a place for a table. Save to a name "
+            f"such as result.json, then run: arena leaderboard result.json --out {path}"
+        )
+    require_writable(path)
+    if not path.is_file():
+        return
+    if _is_among(path, inputs):
+        raise InputError(f"--save would write over {path}, which this run reads. Name a new file.")
+    if path.stat().st_size and path.suffix not in (".json", ".gz") and not _is_result(path):
+        raise InputError(f"--save would write over {path}, which is no result. Name a new file.")
+
+
+def require_place_for_document(out: Path, result: Result) -> None:
+    """Raise unless a table or an export of this result may be written to `out`."""
+    require_writable(out)
+    if not out.is_file():
+        return
+    kinds = {
+        "code": out.suffix == ".py",
+        "a result": _is_result(out),
+        "a list that this result was played on": _is_among(
+            out, data_of(result).contest.options.files
+        ),
+    }
+    for kind, found in kinds.items():
+        if found:
+            raise InputError(f"--out would write over {out}, which is {kind}. Name a new file.")
+    if _marks_a_place(out):
+        raise InputError(f"{out} marks a place for a table. Use: arena leaderboard --update {out}")
+
+
+def _is_among(path: Path, names: Iterable[str]) -> bool:
+    # Unlike Path's methods these never raise, and a name may be no path at all.
+    return any(map(path.samefile, filter(os.path.isfile, map(os.path.expanduser, names))))
+
+
+def _is_result(path: Path) -> bool:
+    with suppress(InputError):
+        storage.read(path)
+        return True
+    return False
+
+
+def _marks_a_place(path: Path) -> bool:
+    with suppress(InputError):
+        return START.encode() in read_bytes(path)
+    return False

@@ -1,0 +1,62 @@
+"""Opening plugins in worker processes, so that none can hang, crash or change this one."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from arena.errors import ArenaError, PluginError
+from arena.installation import shipped_folder
+from arena.plugins.catalogue import Call
+from arena.plugins.source_code import code_of, digest
+from arena.plugins.sources import File
+from arena.workers.pool import Pool
+from arena.workers.progress import Progress
+from arena.workers.start import AUTO, start_local
+from arena.workers.task import Failure, Task
+
+_IMPORT_SECONDS = 60
+
+_remembered: dict[tuple[Call, str], Any] = {}
+
+
+def run_in(pool: Pool, timeout: float, calls: Sequence[Call]) -> list[Any]:
+    """A `Runner` on a pool."""
+    limit = min(timeout, _IMPORT_SECONDS)
+    # Reading options can run the plugin's code too, so no entrant plays in that process.
+    tasks = (
+        Task((call.source.key, *["options"] * bool(call.arguments)), _make, (call,), limit)
+        for call in calls
+    )
+    results = pool.run_each(tasks)
+    return [PluginError(each.cause) if isinstance(each, Failure) else each for each in results]
+
+
+def run_apart(calls: Sequence[Call]) -> list[Any]:
+    """A `Runner` that starts workers for these calls alone."""
+    with start_local(AUTO, [Call.__module__]) as pool:
+        return run_in(pool, _IMPORT_SECONDS, calls)
+
+
+def run_others_apart(calls: Sequence[Call]) -> list[Any]:
+    """A `Runner` for a process in which one entrant is to play.
+
+    A lone source is that entrant's, and the files in `strategies/` are part of arena. The others
+    are opened apart, and only once for each version, since a strategy may ask at every move.
+    """
+    if len(calls) == 1:
+        return [calls[0].make()]
+    keys = {call: (call, digest(code_of(call.source))) for call in calls if not _is_shipped(call)}
+    answers = {call: _remembered[key] for call, key in keys.items() if key in _remembered}
+    if new := [call for call in keys if call not in answers]:
+        for call, answer in zip(new, run_apart(new), strict=True):
+            answers[call] = answer
+            if not isinstance(answer, ArenaError):
+                _remembered[keys[call]] = answer
+    return [answers[call] if call in answers else call.make() for call in calls]
+
+
+def _is_shipped(call: Call) -> bool:
+    return isinstance(call.source, File) and call.source.path.parent == shipped_folder("strategies")
+
+
+def _make(progress: Progress, call: Call) -> Any:
+    return call.make()

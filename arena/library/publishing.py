@@ -1,0 +1,48 @@
+"""Opening stored results, and putting their tables into other files."""
+
+import logging
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena import defaults
+from arena.errors import InputError
+from arena.library.result import Result
+from arena.lists.text import read_bytes
+from arena.report.markdown import between_markers
+from arena.results import storage
+from arena.results.merging import merge
+
+log = logging.getLogger(__name__)
+
+
+def load(
+    path: str | os.PathLike[str], *more: str | os.PathLike[str], rank: str = defaults.RANK
+) -> Result:
+    """A stored result, once its games have passed `arena verify`. Several are merged."""
+    return Result(merge({str(each): storage.load(Path(each)) for each in (path, *more)}), rank)
+
+
+def newest_run() -> Path:
+    for path in storage.saved_runs():
+        log.info(f"Showing {path}")
+        return path
+    raise InputError(f"There is no result in {storage.RUNS}. Make one with: arena run")
+
+
+@dataclass(frozen=True)
+class Verified:
+    """How much of a result was replayed."""
+
+    games: int
+    entrants: int
+
+
+def verify(path: Path) -> Verified:
+    scored = [entrant for entrant in storage.load(path).entrants if not entrant.error]
+    return Verified(sum(len(each.games) for one in scored for each in one.rounds), len(scored))
+
+
+def with_table(page: Path, result: Result) -> bytes:
+    """The page, with this result's table between its markers."""
+    return between_markers(read_bytes(page), result.render("markdown").removesuffix("\n"), page)

@@ -1,0 +1,57 @@
+"""The public `Result`."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from arena import defaults
+from arena.report import formats
+from arena.report.board import Board
+from arena.report.page import as_notebook_table
+from arena.results import storage
+from arena.results.data import ResultData
+from arena.results.standings import winner
+
+
+class Result:
+    """The rules and every game of a tournament. It comes from `run` or `load`."""
+
+    def __init__(self, _data: ResultData, _rank: str = defaults.RANK) -> None:
+        self._board = Board(_data, _rank)
+
+    @property
+    def rows(self) -> list[dict[str, Any]]:
+        """The leaderboard, best first, as in `arena run --format json`."""
+        return self._board.as_data()["leaderboard"]  # type: ignore[no-any-return]
+
+    @property
+    def winner(self) -> str | None:
+        """The first row's name, or None if every entrant failed."""
+        return winner(self._board.rows)
+
+    def games(self, name: str, round: int = 1) -> dict[str, tuple[str, ...]]:
+        """Each secret, with the guesses that this entrant played against it."""
+        return self._board.data.guesses(name, round)
+
+    def render(self, format: str = "table") -> str:
+        """The leaderboard as `arena leaderboard` writes it: table, markdown, csv, json, latex or
+        html."""
+        return formats.render(self._board, format)
+
+    def export(self, name: str, format: str = "games", round: int = 1) -> str:
+        """One entrant's games as `arena export` writes them: games, csv, tree or json."""
+        return formats.export(self._board.data.entrant(name), format, round)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the result file, compressed if its name ends in `.gz`."""
+        storage.save(self._board.data, Path(path))
+
+    def __repr__(self) -> str:
+        return self.render().removesuffix("\n")
+
+    def _repr_html_(self) -> str:
+        return as_notebook_table(self._board)
+
+
+def data_of(result: Result) -> ResultData:
+    return result._board.data

@@ -1,0 +1,160 @@
+"""Watching a page: which site it is, what covers its board, and whether it still answers."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TypeVar
+
+from playwright.sync_api import Error, Page
+
+from arena.errors import ArenaError, SiteError
+from arena.live.board_state import BoardState, read
+from arena.live.browser import first_line, watchdog
+from arena.live.site import Site
+from arena.tracebacks import describe_with_line
+
+Outcome = TypeVar("Outcome")
+
+_POLL_MILLISECONDS = 15
+_ACTION_SECONDS = 3  # for a control to become clickable, or an error page to show its text
+_FROZEN_SECONDS = 12  # beyond the longest that the waits of one step can honestly take
+
+
+class Watcher:
+    """Waits on one page, never for longer than it is allowed."""
+
+    site: Site
+
+    def __init__(self, page: Page, patience: float, consent: Callable[[], bool]) -> None:
+        """`patience` is the seconds that any one wait may take. `consent` asks about terms."""
+        self.page, self.patience = page, patience
+        self._consent = consent
+        self._terms_accepted = False
+        page.set_default_timeout(1000 * _ACTION_SECONDS)
+
+    def step(self, action: Callable[[], Outcome]) -> Outcome:
+        """Do something with the page, in bounded time, and with every failure in our words."""
+        while True:
+            try:
+                with self._translated_errors():
+                    return action()
+            except _TermsShown:
+                # Asked out here, where the watchdog is not counting.
+                if not self._consent():
+                    raise SiteError(
+                        "The site asks you to accept its terms, which arena leaves to you. "
+                        "Read them, then run again with --accept-terms."
+                    ) from None
+                self._terms_accepted = True
+
+    def polls(self, seconds: float) -> Iterator[None]:
+        deadline = time.monotonic() + seconds
+        yield
+        while time.monotonic() < deadline:
+            self.page.wait_for_timeout(_POLL_MILLISECONDS)
+            yield
+
+    def recognise(self, url: str, sites: Mapping[str, type[Site]]) -> str:
+        """Open the page, and return the name of the site that its markup belongs to."""
+        try:
+            response = self.page.goto(url, wait_until="commit", timeout=1000 * self.patience)
+        except Error as error:
+            cause = first_line(error).partition(" at ")[0].rstrip(".")
+            raise SiteError(
+                f"{url} could not be opened: {cause}. Check the address and the network."
+            ) from None
+        status = response.status if response else 200
+        for _ in self.polls(self.patience / 2 if status < 400 else _ACTION_SECONDS):
+            with _unless_navigating():
+                self._require_not_blocked()
+                # The latest first: the Times's landing page has the vaguest markup.
+                for name, site in reversed(list(sites.items())):
+                    if self.page.locator(site.marker).count():
+                        self.site = site(self.page)
+                        return name
+        if status >= 400:
+            raise SiteError(f"{url} answered with error {status}. Check the address, or try later.")
+        raise SiteError(
+            f"The page at {url} has markup that no site plugin recognises ({', '.join(sites)}). "
+            "Check the address, or write a plugin for it: see docs/sites.md."
+        )
+
+    def ready_board(self) -> BoardState:
+        """The board, once it is there, uncovered and at rest."""
+        for _ in self.polls(self.patience):
+            with _unless_navigating():
+                if self.is_covered() or not (board := read(self.site.look())).height:
+                    self._require_not_blocked()
+                elif not board.busy:
+                    return board
+        raise SiteError(
+            f"The board was still missing, covered or moving after {self.patience:g} s. "
+            "Look at the screenshot, or wait longer with --timeout."
+        )
+
+    def is_covered(self) -> bool:
+        """Whether something covers the board. If so, this takes a step past it."""
+        site = self.site
+        if site.failure and site.shows(site.failure):
+            raise SiteError("The site shows its error screen. Try again later.")
+        if site.terms and site.shows(site.terms):
+            if not self._terms_accepted:
+                raise _TermsShown
+            if not site.click(site.terms):
+                site.clear()  # something covers the terms in turn
+            return True
+        return site.clear()
+
+    def watch(self, happened: Callable[[BoardState], bool], seconds: float) -> BoardState:
+        """The board when something has happened, or else when the time is up."""
+        for _ in self.polls(seconds):
+            if happened(board := read(self.site.look())):
+                break
+        return board
+
+    def screenshot(self, path: Path) -> bool:
+        with suppress(Error, OSError), watchdog(2 * _ACTION_SECONDS):
+            self.page.screenshot(path=path)
+            return True
+        return False
+
+    def _require_not_blocked(self) -> None:
+        for frame in self.page.frames:
+            if frame.get_by_text("You have been blocked").count():
+                raise SiteError(
+                    'The site says "You have been blocked", so arena stops. '
+                    "Play by hand with: arena assist"
+                )
+
+    @contextmanager
+    def _translated_errors(self) -> Iterator[None]:
+        with watchdog(2 * self.patience + _FROZEN_SECONDS) as frozen:
+            try:
+                yield
+            except (ArenaError, _TermsShown):
+                raise
+            except Exception as error:
+                if frozen.is_set():
+                    cause = "The page stopped responding. Try again."
+                elif self.page.is_closed() or "closed" in first_line(error):
+                    cause = "The browser window was closed. Leave it open until the game ends."
+                elif isinstance(error, Error):
+                    cause = f"The site could not be used: {first_line(error)}. Try again."
+                else:
+                    cause = f"The site's plugin failed: {describe_with_line(error)}"
+                raise SiteError(cause) from None
+
+
+class _TermsShown(Exception):  # noqa: N818 (no error)
+    pass
+
+
+@contextmanager
+def _unless_navigating() -> Iterator[None]:
+    """A page that reloads under a question simply gets asked again."""
+    try:
+        yield
+    except Error as error:
+        if not any(sign in str(error) for sign in ("context was destroyed", "detached")):
+            raise

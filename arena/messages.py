@@ -1,0 +1,56 @@
+"""The pieces that messages are made of."""
+
+import shlex
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from difflib import get_close_matches
+from itertools import count
+
+_on_command_line = ContextVar("on_command_line", default=False)
+
+
+@contextmanager
+def options_as_flags() -> Iterator[None]:
+    """Within this block, messages name options as the command line does."""
+    token = _on_command_line.set(True)
+    try:
+        yield
+    finally:
+        _on_command_line.reset(token)
+
+
+def option(keyword: str, value: object = None) -> str:
+    """An option as this user would write it: `length=5` in Python, `--length 5` in a shell."""
+    if not _on_command_line.get():
+        return f"{keyword}={'' if value is None else repr(value)}"
+    return flag(keyword) if value is None or value is True else f"{flag(keyword)} {value}"
+
+
+def flag(keyword: str) -> str:
+    return f"--{keyword.replace('_', '-')}"
+
+
+def command_line(command: str, words: Iterable[str], flags: Iterable[Iterable[str]]) -> str:
+    """An arena command, ready to paste into a shell."""
+    words, options = list(words), [part for each in flags for part in each]
+    dashed = any(word.startswith("-") for word in words)
+    return shlex.join(
+        ["arena", command, *([*options, "--", *words] if dashed else words + options)]
+    )
+
+
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    """A question to append to a message, if one of `known` is close to `typed`."""
+    close = get_close_matches(typed.lower(), list(known), n=1)
+    return f' Did you mean "{close[0]}"?' if close else ""
+
+
+def unused_name(name: str, taken: Collection[str]) -> str:
+    """`name`, or if that is taken, the first free one of `name#2`, `name#3` and so on."""
+    numbered = (f"{name}#{number}" if number > 1 else name for number in count(1))
+    return next(each for each in numbered if each not in taken)
+
+
+def counted(number: int, noun: str, plural: str = "s") -> str:
+    return f"{number:,} {noun}{plural * (number != 1)}"

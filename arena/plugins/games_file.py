@@ -1,0 +1,56 @@
+"""Another program's file of games, playing as a strategy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from arena.errors import InputError, MoveError, PluginError, VerificationError
+from arena.game.file_formats import read_games
+from arena.game.games import Game, Moves, replay_games, require_one_game_each
+from arena.game.rules import Rules
+from arena.lists import limits
+from arena.lists.text import decode, read_bytes
+
+if TYPE_CHECKING:
+    from arena.game.turn import Turn
+
+
+class GamesFile:
+    """Replay the games in a file from another program."""
+
+    def __init__(self, path: Path) -> None:
+        data = read_bytes(path)
+        self._moves: dict[Rules, Moves] = {}
+        try:
+            text, _ = decode(data)
+            if text.lstrip().startswith(("{", "round,secret,", "rank,strategy,")):
+                raise InputError(
+                    "is a result or a table, not a file of games. "
+                    "Make one with: arena export RESULT NAME"
+                )
+            if max(map(text.count, "\n\r")) > 2 * limits.WORDS:
+                raise InputError(f"has too many lines; the limit is {limits.WORDS:,} games.")
+            self._games = read_games(text)
+        except InputError as error:
+            raise PluginError(f"the file {error}") from None
+
+    def check_games(self, rules: Rules, secrets: Iterable[str]) -> None:
+        """Raise unless the games are honest play under these rules, and cover these secrets."""
+        try:
+            games = [Game.from_words(words, rules.max_guesses) for words in self._games]
+            require_one_game_each(games, ())
+            self._moves[rules] = replay_games(games, rules)
+            require_one_game_each(games, secrets)
+        except VerificationError as error:
+            raise VerificationError(
+                f"{error} Mend the file, or name the rules that it was made for."
+            ) from None
+
+    def __call__(self, turn: Turn) -> str:
+        if turn.rules not in self._moves:
+            self.check_games(turn.rules, ())
+        if guess := self._moves[turn.rules].get(turn.history):
+            return guess
+        raise MoveError("none of the file's games gets here.")

@@ -1,0 +1,102 @@
+"""The code behind a source: which files it is, their digest, and a copy to take elsewhere."""
+
+import ast
+import inspect
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from hashlib import sha256
+from importlib.util import find_spec
+from pathlib import Path
+
+from arena.plugins.callables import innermost
+from arena.plugins.sources import File, Function, Package, Source
+
+Code = dict[Path, bytes]
+"""Files, with their text."""
+
+_unpacked: dict[tuple[Path, str], Path] = {}
+
+
+def code_of(source: Source) -> Code:
+    """A file and the helpers that it imports, a package's Python files, or a function's text."""
+    if isinstance(source, File):
+        return source.code or _with_helpers(source.path)
+    if isinstance(source, Function):
+        with suppress(OSError, TypeError):
+            return {Path(): inspect.getsource(innermost(source.strategy)).encode()}
+        return {}
+    return _package_files(source)
+
+
+def digest(code: Code) -> str:
+    """A digest of these files' text, whatever their names and line endings."""
+    texts = sorted(data.replace(b"\r\n", b"\n") for data in code.values())
+    return sha256(b"\0".join(texts)).hexdigest()[:16] if texts else ""
+
+
+def as_it_is_now(source: Source) -> Source:
+    """The source with a copy of its code, so that an edit during the run changes no game."""
+    if isinstance(source, File) and source.is_python:
+        with suppress(OSError):  # loading it will say what is wrong
+            return replace(source, code=code_of(source))
+    return source
+
+
+def packed(source: Source) -> Source:
+    """The same source, able to load on another machine."""
+    if isinstance(source, File):
+        return replace(source, code=code_of(source), is_from_elsewhere=True)
+    return source
+
+
+def unpacked(file: File) -> File:
+    """The same file on this machine: one that came from elsewhere is written to a new folder."""
+    if not (file.is_from_elsewhere and file.code):
+        return file
+    key = file.path, digest(file.code)
+    if key not in _unpacked:
+        _unpacked[key] = Path(tempfile.mkdtemp())
+        for path, data in file.code.items():
+            copy = _unpacked[key] / path.relative_to(file.path.parent)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(data)
+    return File(_unpacked[key] / file.path.name, file.origin, file.may_be_helper)
+
+
+def _with_helpers(path: Path) -> Code:
+    found: Code = {}
+    pending = [path]
+    while pending:
+        file = pending.pop()
+        if file in found or not file.is_file():
+            continue
+        found[file] = file.read_bytes()
+        for module in _imports(found[file]) if file.suffix == ".py" else ():
+            if module != "arena" and module not in sys.stdlib_module_names:
+                pending += [path.parent / f"{module}.py", *(path.parent / module).rglob("*.py")]
+    return found
+
+
+def _imports(text: bytes) -> Iterator[str]:
+    try:
+        tree = ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError):
+        return
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            yield node.module.partition(".")[0]
+
+
+def _package_files(package: Package) -> Code:
+    top = package.module.partition(".")[0]
+    with suppress(ImportError, OSError, ValueError):
+        if top != "arena" and (spec := find_spec(top)):  # finding a top level runs none of it
+            folders = spec.submodule_search_locations or ()
+            paths = [path for folder in folders for path in Path(folder).rglob("*.py")]
+            return {path: path.read_bytes() for path in paths or [Path(str(spec.origin))]}
+    return {}

@@ -1,0 +1,1 @@
+"""A tournament's games: stored, verified, merged and ranked. No plugin runs."""

@@ -1,0 +1,77 @@
+"""Several results under the same rules, as one."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from arena.errors import InputError
+from arena.game.contest import Contest
+from arena.game.rules import mode_of
+from arena.lists.shipped import digest
+from arena.messages import unused_name
+from arena.results.data import EntrantResult, ResultData
+
+
+def merge(results: Mapping[str, ResultData]) -> ResultData:
+    """One result from several, keyed by their files' names. A repeated entrant counts once."""
+    (first_label, first), *_ = results.items()
+    by_name: dict[str, list[EntrantResult]] = defaultdict(list)
+    for label, data in results.items():
+        if differences := _differences(first.contest, data.contest):
+            raise InputError(
+                f"{first_label} and {label} have different rules: {'; '.join(differences)}. "
+                "Run the entrants under the same rules, or publish two boards."
+            )
+        for entrant in data.entrants:
+            if not any(_same(entrant, other) for other in by_name[entrant.name]):
+                by_name[entrant.name].append(entrant)
+    entrants: dict[str, EntrantResult] = {}
+    for namesakes in by_name.values():
+        for entrant, name in zip(namesakes, _names(namesakes), strict=True):
+            free = unused_name(name, entrants)
+            entrants[free] = replace(entrant, name=free)
+    return replace(first, entrants=tuple(entrants.values()))
+
+
+def _differences(one: Contest, other: Contest) -> list[str]:
+    """Each rule that differs, in words."""
+
+    def described(contest: Contest) -> dict[str, str]:
+        lists = {k: f"{len(v):,} words, {digest(v)}" for k, v in contest.lists.items()}
+        rules = contest.rules
+        return lists | {"mode": mode_of(rules), "max guesses": str(rules.max_guesses)}
+
+    ours, theirs = described(one), described(other)
+    return [
+        f"{rule} ({ours[rule]} against {theirs[rule]})"
+        for rule in ours
+        if ours[rule] != theirs[rule]
+    ]
+
+
+def _same(one: EntrantResult, other: EntrantResult) -> bool:
+    def essence(entrant: EntrantResult) -> object:
+        return entrant.digest, entrant.error, [sorted(each.games) for each in entrant.rounds]
+
+    return essence(one) == essence(other)
+
+
+def _names(namesakes: list[EntrantResult]) -> list[str]:
+    """Their name, with whatever differs between them."""
+
+    def varies(feature: Callable[[EntrantResult], object]) -> bool:
+        return len(set(map(feature, namesakes))) > 1
+
+    origins = varies(lambda entrant: entrant.origin)
+    versions = len({(e.origin, e.digest) for e in namesakes}) > len({e.origin for e in namesakes})
+    by_chance = any(entrant.chance != "none" for entrant in namesakes)
+    seeds = by_chance and varies(lambda entrant: entrant.seed)
+    rounds = by_chance and varies(lambda entrant: len(entrant.rounds))
+    return [
+        f"{entrant.origin}::" * origins
+        + entrant.name
+        + f"@{entrant.digest[:6]}" * versions
+        + f" (seed {entrant.seed})" * seeds
+        + f" ({len(entrant.rounds)} rounds)" * rounds
+        for entrant in namesakes
+    ]

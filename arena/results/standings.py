@@ -1,0 +1,77 @@
+"""The leaderboard's figures, every one computed from the games."""
+
+from collections import Counter
+from fractions import Fraction
+from typing import Any
+
+from arena import defaults
+from arena.errors import InputError
+from arena.game.contest import Contest
+from arena.results.data import EntrantResult, ResultData
+from arena.results.interval import half_width
+
+Row = dict[str, Any]
+
+RANKINGS = ("lost", "mean")
+KEYS = ["rank", "strategy", "status", "error", "chance", "seed", "games", "rounds", "total", "mean"]
+KEYS += ["ci95", "behind", "lost", "worst", "opener", "distribution", "seconds", "options"]
+
+
+def standings(data: ResultData, rank: str = defaults.RANK) -> list[Row]:
+    """One row for each entrant: the scored by rank and name, then the failed."""
+    require_ranking(rank)
+    rows: list[Row] = []
+    keys: dict[object, tuple[Fraction | int, Fraction]] = {}
+    for entrant in data.entrants:
+        row = dict.fromkeys(KEYS) | {"strategy": entrant.name, "seed": entrant.seed}
+        row["options"] = entrant.option_values
+        if entrant.error:
+            rows.append(row | {"status": "failed", "error": entrant.error})
+            continue
+        figures, lost, mean = _figures(entrant, data.contest)
+        keys[entrant.name] = (lost if rank == "lost" else 0, mean)
+        rows.append(row | figures)
+    ladder = sorted(keys.values())
+    for row in rows:
+        if key := keys.get(row["strategy"]):
+            row["rank"] = ladder.index(key) + 1
+            row["behind"] = round(float(key[1] - ladder[0][1]), 4)
+    return sorted(rows, key=lambda row: (row["rank"] or len(rows) + 1, row["strategy"]))
+
+
+def winner(rows: list[Row]) -> str | None:
+    return rows[0]["strategy"] if rows and rows[0]["rank"] else None
+
+
+def require_ranking(rank: str) -> None:
+    if rank not in RANKINGS:
+        raise InputError(f'Rank by {" or ".join(RANKINGS)}, not by "{rank}".')
+
+
+def per_round(count: int, rounds: int) -> int | float:
+    return count if rounds == 1 else round(count / rounds, 4)
+
+
+def _figures(entrant: EntrantResult, contest: Contest) -> tuple[Row, Fraction, Fraction]:
+    """A row's figures, and its exact losses and mean to rank by."""
+    loss, rounds, games = contest.rules.max_guesses + 1, len(entrant.rounds), len(contest.secrets)
+    scores = [[game.score for game in each.games] for each in entrant.rounds]
+    counts = Counter(each for played in scores for each in played)
+    total = sum(map(sum, scores))
+    spread = half_width([sum(played) / games for played in scores])
+    openers = {each.games[0].guesses[0] for each in entrant.rounds}
+    figures = {
+        "status": "ok",
+        "chance": entrant.chance,
+        "games": games,
+        "rounds": rounds,
+        "total": per_round(total, rounds),
+        "mean": round(total / games / rounds, 4),
+        "ci95": spread and round(spread, 4),
+        "lost": per_round(counts[loss], rounds),
+        "worst": max(counts),
+        "opener": openers.pop() if len(openers) == 1 else None,
+        "distribution": [per_round(counts[guesses], rounds) for guesses in range(1, loss + 1)],
+        "seconds": round(sum(each.seconds for each in entrant.rounds) / rounds, 3),
+    }
+    return figures, Fraction(counts[loss], rounds), Fraction(total, games * rounds)

@@ -1,0 +1,86 @@
+"""Reading and writing result files."""
+
+import gzip
+import io
+import uuid
+import zlib
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+
+from arena.errors import InputError
+from arena.lists import limits
+from arena.lists.text import decode, read_bytes
+from arena.results.data import ResultData
+from arena.results.file_format import FORMAT, FORMAT_VERSION, StoredResult, require_shape, to_stored
+from arena.results.verification import verified
+from arena.results.writing import write_atomically
+
+RUNS = Path("results", "runs")
+_GZIP = b"\x1f\x8b"
+
+
+class _Header(msgspec.Struct):
+    format: str = ""
+    version: int = 0
+    leaderboard: object = None
+
+
+def save(data: ResultData, path: Path) -> None:
+    text = msgspec.json.format(msgspec.json.encode(to_stored(data)), indent=1) + b"\n"
+    write_atomically(path, gzip.compress(text, mtime=0) if path.suffix == ".gz" else text)
+
+
+def load(path: Path) -> ResultData:
+    """A stored result, verified."""
+    return verified(read(path), path)
+
+
+def read(path: Path) -> StoredResult:
+    """A file whose shape is sound. Whether its games are is for `verified` to say."""
+    return parse(read_bytes(path, limits.RESULT_BYTES), path)
+
+
+def parse(data: bytes, path: Path) -> StoredResult:
+    try:
+        text, _ = decode(_inflate(data) if data.startswith(_GZIP) else data)
+        header = msgspec.json.decode(text, type=_Header)
+        if header.format != FORMAT and header.leaderboard:
+            raise InputError("is a leaderboard, which holds no games. Name the result behind it.")
+        if header.format != FORMAT or header.version < 1:
+            raise InputError("is not an arena result. Make one with: arena run --save FILE")
+        if header.version > FORMAT_VERSION:
+            raise InputError(
+                f"has format version {header.version}, which is newer than this arena's "
+                f"{FORMAT_VERSION}. Upgrade arena."
+            )
+        stored = msgspec.json.decode(text, type=StoredResult)
+        require_shape(stored)
+    except InputError as error:
+        raise InputError(f"{path} {error}") from None
+    except msgspec.ValidationError as error:
+        raise InputError(f"{path} is not a sound result: {error}. Get a fresh copy.") from None
+    except (msgspec.DecodeError, EOFError, OSError, zlib.error, RecursionError) as error:
+        raise InputError(
+            f"{path} is cut off, damaged or no result at all ({error}). Get a fresh copy."
+        ) from None
+    return stored
+
+
+def new_run_path() -> Path:
+    return RUNS / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:4]}.json"
+
+
+def saved_runs() -> list[Path]:
+    """The results in `results/runs/`, newest first."""
+    paths = [*RUNS.glob("*.json"), *RUNS.glob("*.json.gz")]
+    return sorted(paths, key=lambda path: (path.stat().st_mtime_ns, path.name), reverse=True)
+
+
+def _inflate(data: bytes) -> bytes:
+    with gzip.open(io.BytesIO(data)) as file:
+        inflated = file.read(limits.RESULT_BYTES + 1)
+    if len(inflated) > limits.RESULT_BYTES:
+        raise InputError(f"unpacks to more than the limit of {limits.RESULT_BYTES >> 20} MB.")
+    return inflated

@@ -1,0 +1,60 @@
+"""Replaying a stored result with `compare` alone. No plugin runs."""
+
+from arena.errors import VerificationError
+from arena.game.contest import ANSWERS, CUSTOM, SAMPLE, Contest, name_words
+from arena.game.games import replay_games, require_one_game_each
+from arena.lists import shipped
+from arena.results.data import ResultData, Round
+from arena.results.file_format import StoredResult, StoredRound, from_stored
+
+
+def verified(stored: StoredResult, label: object) -> ResultData:
+    """The result, if it is what it claims to be. Else raise, naming the first thing that is not."""
+    data = from_stored(stored)
+    subject = "its rules"
+    try:
+        _verify_names(data.contest)
+        for entrant, claims in zip(data.entrants, stored.entrants, strict=True):
+            subject = entrant.name
+            if entrant.chance == "none" and len(entrant.rounds) > 1:
+                raise VerificationError("it claims to use no chance, yet has several rounds.")
+            for number, played in enumerate(entrant.rounds):
+                subject = f"{entrant.name}, round {number + 1}"
+                _verify_games(played, data.contest)
+                _verify_claims(played, claims.rounds[number])
+    except VerificationError as error:
+        raise VerificationError(
+            f"{label} fails verification at {subject}: {error} Run the tournament again."
+        ) from None
+    return data
+
+
+def _verify_names(contest: Contest) -> None:
+    answers, secrets = contest.rules.answers, contest.secrets
+    if contest.words_name not in (CUSTOM, name_words(contest.rules)):
+        raise VerificationError(f'its word lists are not the shipped "{contest.words_name}" lists.')
+    true_names = {CUSTOM}
+    if set(secrets) <= set(answers):
+        true_names.add(ANSWERS if secrets == answers else SAMPLE)
+    if secrets == shipped.played():
+        true_names.add(shipped.PLAYED)
+    if contest.secrets_name not in true_names:
+        raise VerificationError(f'its secrets are not the "{contest.secrets_name}" that it claims.')
+
+
+def _verify_games(played: Round, contest: Contest) -> None:
+    require_one_game_each(played.games, contest.secrets)
+    if extra := sorted({game.secret for game in played.games}.difference(contest.secrets)):
+        raise VerificationError(f'it has a game for "{extra[0]}", which is not one of the secrets.')
+    replay_games(played.games, contest.rules)
+
+
+def _verify_claims(played: Round, claimed: StoredRound) -> None:
+    for game, line in zip(played.games, claimed.games, strict=True):
+        if line != ",".join(game.words):
+            raise VerificationError(f'the game for "{game.secret}" goes on after its end.')
+    if (claimed.total, claimed.lost) != (played.total, played.lost):
+        raise VerificationError(
+            f"it claims a total of {claimed.total:,} with {claimed.lost:,} lost, "
+            f"but its games give {played.total:,} with {played.lost:,} lost."
+        )

@@ -1,0 +1,58 @@
+"""Writing a file so that a failure never leaves half of it."""
+
+import os
+import stat
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from arena.errors import InputError
+
+
+def require_writable(path: Path) -> None:
+    """Raise now if `path` could not be written later."""
+    with _temporary_beside(path):
+        pass
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Readers see the old file or the new one, and never a part."""
+    with _temporary_beside(path) as (temporary, target):
+        with temporary.open("wb") as file:
+            file.write(data)
+            file.flush()
+            if temporary != target:
+                os.fsync(file.fileno())
+        if temporary != target:
+            if target.exists():
+                temporary.chmod(stat.S_IMODE(target.stat().st_mode))
+            temporary.replace(target)
+
+
+@contextmanager
+def _temporary_beside(path: Path) -> Iterator[tuple[Path, Path]]:
+    """A new file to write, and the real file that it is to replace."""
+    try:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Name a file in it.")
+        if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
+            yield path, path
+            return
+        target = path.resolve()
+        if target.exists() and not os.access(target, os.W_OK):
+            raise InputError(f"{path} cannot be written: it is read-only. Name another file.")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        temporary = target.with_name(f".arena-{uuid.uuid4().hex[:8]}.tmp")
+        temporary.touch()
+        try:
+            yield temporary, target
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        cause = (
+            "a file is in its folder's place"
+            if isinstance(error, FileExistsError)
+            else error.strerror
+        )
+        raise InputError(f"{path} cannot be written: {cause}. Name another place.") from None

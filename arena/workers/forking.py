@@ -1,0 +1,97 @@
+"""Starting workers on Linux, as copies of a server that has already imported what they need.
+
+The server has no threads and never runs a plugin, so each copy starts clean, in a few milliseconds.
+This is the parent's end; fork_server_main.py is the server's.
+"""
+
+import os
+import socket
+import subprocess
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from multiprocessing.reduction import send_handle
+from pathlib import Path
+
+from arena.installation import python_command
+from arena.workers.child import END_SECONDS, Child
+from arena.workers.killing import kill_descendants, kill_group
+
+FORK, PRELOAD = "fork", "preload"
+"""The kinds of request."""
+EXIT_FILE = "exit-code"
+"""The server writes this in a worker's folder when that worker has ended."""
+
+
+class ServerLostError(Exception):
+    """The fork server has died, and its workers with it."""
+
+
+class ForkServer:
+    """The server process, which cleans up `folder` and its workers if this process is killed."""
+
+    def __init__(self, folder: Path, modules: Sequence[str], settings: dict[str, str]) -> None:
+        command, environment = python_command("arena.workers.fork_server_main")
+        ours, theirs = socket.socketpair()
+        with theirs:
+            self._process = subprocess.Popen(
+                [*command, str(theirs.fileno()), str(os.getpid()), folder, *modules],
+                pass_fds=[theirs.fileno()],
+                stdout=subprocess.DEVNULL,
+                env=environment | settings,
+                start_new_session=True,
+            )
+        self._connection = Connection(ours.detach())
+        self._lock = threading.Lock()
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def fork(self, folder: Path) -> Child:
+        ours, theirs = socket.socketpair()
+        with self._lock, ours, theirs:
+            try:
+                self._connection.send((FORK, folder))
+                send_handle(self._connection, theirs.fileno(), self._process.pid)
+                pid = self._connection.recv()
+            except (EOFError, OSError):
+                with suppress(subprocess.TimeoutExpired):
+                    self._process.wait(END_SECONDS)
+                raise ServerLostError from None
+            if isinstance(pid, OSError):
+                raise pid
+            return _ForkedChild(self, pid, ours, folder)
+
+    def preload(self, set_up: Callable[[], object]) -> None:
+        """Have the server call this, so that later workers start with it done."""
+        with self._lock, suppress(OSError):
+            self._connection.send((PRELOAD, set_up))
+
+    def close(self) -> None:
+        if self.is_alive:
+            kill_descendants(self._process.pid)
+        with suppress(OSError, subprocess.TimeoutExpired):
+            self._process.kill()
+            self._process.wait(END_SECONDS)
+        if self._lock.acquire(timeout=END_SECONDS):
+            self._connection.close()
+            self._lock.release()
+
+
+class _ForkedChild(Child):
+    def __init__(self, server: ForkServer, pid: int, link: socket.socket, folder: Path) -> None:
+        self._server, self._pid, self._folder = server, pid, folder
+        self.requests = os.fdopen(os.dup(link.fileno()), "wb")
+        self.replies = os.fdopen(os.dup(link.fileno()), "rb")
+
+    def exit_code(self) -> int | None:
+        with suppress(OSError, ValueError):
+            return int((self._folder / EXIT_FILE).read_text())
+        if not self._server.is_alive:
+            raise ServerLostError
+        return None
+
+    def kill(self) -> None:
+        kill_group(self._pid)

@@ -1,0 +1,152 @@
+"""The worker processes of one run on one machine. No two owners ever share one."""
+
+import logging
+import shutil
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from arena.errors import MachineError
+from arena.installation import SPARE_CACHE
+from arena.workers.child import Child
+from arena.workers.forking import ForkServer, ServerLostError
+from arena.workers.spawning import SpawnedChild
+from arena.workers.task import Failure, Owner
+from arena.workers.worker import PickledTask, Worker
+
+log = logging.getLogger(__name__)
+
+CAN_FORK = sys.platform == "linux"
+
+
+class Processes:
+    """Starts a worker for each owner, and keeps up to `most` for their owners' next tasks.
+
+    Any thread may hand it a task.
+    """
+
+    def __init__(self, most: int, modules: Sequence[str], hash_seed: int = 0) -> None:
+        """Workers start with `modules` imported. `hash_seed` fixes the order of their sets."""
+        self._most, self._modules = most, modules
+        self._lock = threading.Condition()
+        self._idle: list[Worker] = []
+        self._busy: set[Worker] = set()
+        self._tasks = 0
+        self._is_open = True
+        self._warnings: set[str] = set()
+        self.preload: Callable[[], object] | None = None
+        try:
+            self._folder = Path(tempfile.mkdtemp(prefix="arena-"))
+            self._settings = {"PYTHONHASHSEED": str(hash_seed), SPARE_CACHE: str(self._folder)}
+            self._server = self._new_server() if CAN_FORK else None
+        except OSError as error:
+            raise _cannot_start(error) from None
+
+    def run(self, task: PickledTask, is_wanted: Callable[[], bool] = lambda: True) -> Any:
+        """The task's result, or its `Failure`."""
+        with self._lock:
+            self._tasks += 1
+        try:
+            with suppress(ServerLostError):
+                return self._run_on(self._worker_for(task.owner), task, is_wanted)
+            return self._run_on_own_server(task, is_wanted)
+        except OSError as error:
+            raise _cannot_start(error) from None
+        finally:
+            with self._lock:
+                self._tasks -= 1
+                self._lock.notify_all()
+
+    def done_so_far(self) -> int:
+        with self._lock:
+            return sum(worker.progress.done for worker in self._busy)
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_open = False
+        if self._server:
+            self._server.close()
+        with self._lock:
+            self._lock.wait_for(lambda: not self._tasks, timeout=10)  # each closes its own worker
+            while self._idle:
+                self._idle.pop().close()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _worker_for(self, owner: Owner) -> Worker:
+        with self._lock:
+            if not self._is_open:
+                raise ServerLostError
+            if self._server and not self._server.is_alive:
+                while self._idle:
+                    self._idle.pop().close()
+                self._server.close()
+                self._server = self._new_server()
+            for worker in sorted(self._idle, key=lambda each: -len(each.owner)):
+                if worker.may_take(owner) and not worker.has_ended():
+                    self._idle.remove(worker)
+                    return worker
+            while self._idle and len(self._idle) + self._tasks > self._most:
+                self._idle.pop(0).close()
+        return Worker(self._server.fork if self._server else self._spawn, self._folder)
+
+    def _run_on(self, worker: Worker, task: PickledTask, is_wanted: Callable[[], bool]) -> Any:
+        def go_on() -> bool:
+            if worker.progress.has_paused and self._server and (set_up := self.preload):
+                self.preload = None
+                self._server.preload(set_up)
+            return self._is_open and is_wanted()
+
+        with self._lock:
+            self._busy.add(worker)
+        try:
+            result = worker.run(task, self._warn, go_on)
+            go_on()
+        finally:
+            with self._lock:
+                self._busy.remove(worker)
+                if worker.is_usable:
+                    self._idle.append(worker)
+            if not worker.is_usable:
+                worker.close()
+        if isinstance(result, MachineError):
+            raise result
+        return result
+
+    def _run_on_own_server(self, task: PickledTask, is_wanted: Callable[[], bool]) -> Any:
+        """Try again, after the shared server has died. If this one dies, the task is the cause."""
+        if not self._is_open:
+            return Failure("the run was stopped.")
+        server = self._new_server()
+        try:
+            worker = Worker(server.fork, self._folder)
+            try:
+                return worker.run(task, self._warn, lambda: self._is_open and is_wanted())
+            finally:
+                worker.close()
+        except ServerLostError:
+            return Failure("the process that starts its workers died, twice.")
+        finally:
+            server.close()
+
+    def _new_server(self) -> ForkServer:
+        return ForkServer(self._folder, self._modules, self._settings)
+
+    def _spawn(self, folder: Path) -> Child:
+        return SpawnedChild(folder, self._settings)
+
+    def _warn(self, message: str) -> None:
+        """Pass a worker's warning on, unless another worker has given the same."""
+        if message not in self._warnings:
+            self._warnings.add(message)
+            log.warning(message)
+
+
+def _cannot_start(error: OSError) -> MachineError:
+    return MachineError(
+        f"A worker process could not be started: {error.strerror or error}. "
+        "Check the room in the temporary folder, and the limits that ulimit shows."
+    )

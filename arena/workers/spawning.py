@@ -1,0 +1,67 @@
+"""Starting each worker as a new Python, on systems where forking is not safe.
+
+It is a plain subprocess. Unlike a multiprocessing pool's, it can start inside a Dask worker, and
+needs no `__main__` guard in the user's script.
+"""
+
+import os
+import pickle
+import queue
+import shutil
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from arena.installation import python_command
+from arena.workers.child import END_SECONDS, Child
+from arena.workers.killing import kill_descendants, kill_group
+from arena.workers.worker_main import leave_the_terminal, serve
+
+
+class SpawnedChild(Child):
+    """A worker that is this process's own child."""
+
+    def __init__(self, folder: Path, settings: dict[str, str]) -> None:
+        command, environment = python_command(__name__)
+        self._process = subprocess.Popen(
+            [*command, folder],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=environment | settings,
+            start_new_session=True,
+        )
+        assert self._process.stdin and self._process.stdout
+        self.requests, self.replies = self._process.stdin, self._process.stdout
+
+    def exit_code(self) -> int | None:
+        return self._process.poll()
+
+    def kill(self) -> None:
+        if self._process.poll() is None:
+            kill_descendants(self._process.pid)
+        kill_group(self._process.pid)
+        with suppress(OSError, subprocess.TimeoutExpired):
+            self._process.kill()
+            self._process.wait(END_SECONDS)
+
+
+def main() -> None:
+    """A spawned worker's whole life."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    leave_the_terminal()
+    folder, inbox = Path(sys.argv[1]), queue.SimpleQueue[bytes]()
+    threading.Thread(target=_listen, args=(requests, inbox, folder), daemon=True).start()
+    serve(inbox.get, replies, folder)
+
+
+def _listen(requests: IO[bytes], inbox: queue.SimpleQueue[bytes], folder: Path) -> None:
+    """Pass tasks on, and end the worker when the parent goes, even in the middle of one."""
+    with suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            inbox.put(pickle.load(requests))
+    kill_descendants(os.getpid())
+    shutil.rmtree(folder.parent, ignore_errors=True)
+    os._exit(1)

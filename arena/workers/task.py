@@ -1,0 +1,60 @@
+"""A unit of work that may run plugin code, and what comes of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from arena import clock
+from arena.errors import ArenaError, InputError, MachineError
+from arena.tracebacks import describe_with_line
+from arena.workers.progress import OutOfTime, Progress
+
+Owner = tuple[str, ...]
+"""Whose code a task runs, from the general to the particular: a file, and then an entrant of it.
+
+A process takes a task only if the task's owner begins with that of all its earlier tasks. So the
+process that listed a file may go on to play one of its entrants, but never a second.
+"""
+ARENA: Owner = ("arena",)
+"""The owner of work in which no plugin has a part."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """A call to make in a worker."""
+
+    owner: Owner
+    function: Callable[..., Any]
+    """Called with a `Progress`, and then the arguments."""
+    arguments: tuple[Any, ...] = ()
+    timeout: float = 0
+    """In seconds; 0 for no limit."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    """What a task gives in place of a result if it raises, hangs or crashes."""
+
+    cause: str
+    position: Any = None
+    """The last that the task noted in its `Progress`."""
+    timed_out: bool = False
+
+
+def attempt(task: Task, progress: Progress) -> Any:
+    """The task's result, or its `Failure`. Every kind of worker comes through here."""
+    try:
+        with progress.timing(task.timeout), clock.listening(progress.suspended):
+            return task.function(progress, *task.arguments)
+    except (KeyboardInterrupt, MachineError):
+        raise
+    except OutOfTime:
+        return timed_out(task.timeout, progress)
+    except BaseException as error:
+        # An InputError is the plugin's misuse of arena, so the plugin's line is of interest.
+        is_whole = isinstance(error, ArenaError) and not isinstance(error, InputError)
+        return Failure(str(error) if is_whole else describe_with_line(error), progress.position)
+
+
+def timed_out(seconds: float, progress: Progress) -> Failure:
+    return Failure(f"it timed out after {seconds:g} s.", progress.position, timed_out=True)

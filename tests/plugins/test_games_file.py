@@ -1,0 +1,98 @@
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import WORDS
+
+import arena
+from arena.game.file_formats import write_tree
+from arena.game.games import Game
+from arena.plugins.games_file import GamesFile
+
+THREE = {"answers": ["bat", "cat", "dog"], "guesses": ["zoo"]}
+HONEST = "bat\nbat,cat\nbat,dog\n"
+
+
+def enter(content, **rules):
+    Path("theirs.txt").write_bytes(content if isinstance(content, bytes) else content.encode())
+    [row] = arena.run("./theirs.txt", **THREE | rules).rows
+    return row
+
+
+@pytest.mark.parametrize("form", ["games", "tree"])
+@pytest.mark.parametrize("limit", [2, 6])
+def test_export_then_import_gives_the_same_games(cli, form, limit):
+    result = arena.run("frequency", answers=WORDS, max_guesses=limit)
+    assert bool(result.rows[0]["lost"]) == (limit == 2)
+    result.save("result.json")
+    assert (
+        cli("export", "result.json", "frequency", "--format", form, "--out", "again.txt").code == 0
+    )
+    assert arena.run("again.txt", answers=WORDS, max_guesses=limit).games("again") == result.games(
+        "frequency"
+    )
+
+
+def test_a_tree_leaves_blank_what_a_line_shares_with_the_one_above():
+    games = {"bat": ("bat",), "cat": ("bat", "cat"), "hat": ("bat", "cat", "hat")}
+    assert write_tree(map(Game._make, games.items())).splitlines() == [
+        "bat BGG1 cat BGG2 hat GGG3",
+        "             GGG2",
+        "    GGG1",
+    ]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\ufeffBAT\r\n\r\nBAT,CAT\r\nBAT,DOG\r\n",
+        "bat;\nbat;cat\nbat;dog",
+        '"bat",""\n"bat", "cat"\n"bat","dog"',
+        HONEST.replace(",", "\t").encode("utf-16"),
+        "bat BBB1 dog GGG2\r\n    BGG1 cat GGG2\r\n\r\n\tGGG1",
+    ],
+)
+def test_the_way_a_file_was_saved_does_not_matter(content):
+    assert enter(content)["total"] == 5
+
+
+def test_a_game_is_cut_at_the_limit_before_any_check():
+    row = enter("bat\nbat,???,cat\nbat,dog", max_guesses=1)
+    assert (row["total"], row["lost"]) == (5, 2)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("bat\ncat\ndog", "that takes knowing the secret"),
+        ("bat\nbat,cat", 'the secret "dog" has no game'),
+        ("bat,cat\nbat,dog", 'the secret "bat" has no game'),
+        (HONEST + "bat,cat", '"cat" has more than one game'),
+        ("bat\nbat,xxx,cat\nbat,dog", '"xxx" is not an allowed guess'),
+        ("bat\nbat,zoo,cat\nbat,dog", '"zoo" breaks hard mode'),
+        ("bat,bat\nbat,cat\nbat,dog", "goes on after the secret is found"),
+        ("bat BBB1 dog GGG2\n BGG1 cat", "line 2 does not continue the tree"),
+        ("bat BBY1 dog GGG2", 'not what "dog" gives'),
+        ('{"format": "arena-result"}', "arena export"),
+        ("", "holds no games"),
+        (b"\0\1\2", "binary"),
+    ],
+)
+def test_a_dishonest_or_damaged_file_is_refused(content, cause):
+    assert cause in enter(content, hard=True)["error"]
+
+
+TOKENS = st.lists(
+    st.sampled_from(["bat", "cat", "GGG1", "BGG1", "GGG2", "GGG0", ",", " ", "\n", "x"])
+)
+
+
+@given(st.binary(max_size=40) | TOKENS.map(lambda tokens: " ".join(tokens).encode()))
+@settings(max_examples=400)
+def test_any_bytes_give_a_player_or_our_own_error(data):
+    Path("theirs.txt").write_bytes(data)
+    turn = arena.start(**THREE)
+    with suppress(arena.ArenaError):
+        assert GamesFile(Path("theirs.txt"))(turn) in turn.legal
