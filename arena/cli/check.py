@@ -9,7 +9,7 @@ from arena.game.rule_options import RuleOptions
 from arena.messages import counted
 
 if TYPE_CHECKING:
-    from arena.library.entrants import WorkerOptions
+    from arena.library.worker_options import WorkerOptions
 
 
 @click.command("check", cls=console.Command)

@@ -9,7 +9,7 @@ from arena.game.rule_options import RuleOptions
 
 if TYPE_CHECKING:
     from arena.analysis.openers import OpenerRanking
-    from arena.library.entrants import WorkerOptions
+    from arena.library.worker_options import WorkerOptions
 
 
 @click.command("openers", cls=console.Command)

@@ -78,13 +78,16 @@ def workers(timeout: int = defaults.TIMEOUT, cluster: bool = False) -> Decorator
         def with_workers(
             jobs: int | None, timeout: float, scheduler: str | None = None, **options: Any
         ) -> Any:
-            from arena.library.entrants import WorkerOptions
+            from arena.library.worker_options import WorkerOptions, with_head_start
 
             is_usual = timeout == defaults.TIMEOUT and not was_given("timeout")
             limit = None if is_usual else timeout
             chosen = WorkerOptions("auto" if jobs is None else jobs, limit, scheduler)
-            with signals.ending_in_order() if jobs != 0 or scheduler else nullcontext():
-                return command(workers=chosen, **options)
+            with (
+                signals.ending_in_order() if jobs != 0 or scheduler else nullcontext(),
+                with_head_start(chosen) as started,
+            ):
+                return command(workers=started, **options)
 
         decorated: Callable[..., Any] = with_workers
         for option in reversed(added):

@@ -10,7 +10,7 @@ from arena.messages import counted
 
 if TYPE_CHECKING:
     from arena.analysis.review import Review
-    from arena.library.entrants import WorkerOptions
+    from arena.library.worker_options import WorkerOptions
 
 
 @click.command("review", cls=console.Command)

@@ -10,8 +10,8 @@ from arena.cli import console, options
 from arena.game.rule_options import RuleOptions
 
 if TYPE_CHECKING:
-    from arena.library.entrants import WorkerOptions
     from arena.library.result import Result
+    from arena.library.worker_options import WorkerOptions
 
 
 @click.command("run", cls=console.Command)

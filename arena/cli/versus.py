@@ -10,7 +10,7 @@ from arena.messages import counted
 
 if TYPE_CHECKING:
     from arena.analysis.versus import Comparison
-    from arena.library.entrants import WorkerOptions
+    from arena.library.worker_options import WorkerOptions
 
 
 @click.command("versus", cls=console.Command)

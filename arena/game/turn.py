@@ -131,16 +131,17 @@ class Turn(ReadOnly):
 
     def lowest(self, costs: ArrayLike) -> str:
         """The legal word with the lowest cost. Ties go to a candidate, then to the first."""
-        values = self._one_for_each_legal_word(costs)
-        tied = values <= _tie_limit(values.min())
+        values, least = self._one_for_each_legal_word(costs)
+        limit = _tie_limit(least)
         legal, candidates = self._legal_ids, self._position.candidate_ids
         places = np.minimum(legal.searchsorted(candidates), len(legal) - 1)
-        preferred = places[tied[places] & (legal[places] == candidates)]
-        return self.rules.guesses[int(legal[preferred[0] if len(preferred) else tied.argmax()])]
+        preferred = places[(values[places] <= limit) & (legal[places] == candidates)]
+        place = preferred[0] if len(preferred) else (values <= limit).argmax()
+        return self.rules.guesses[int(legal[place])]
 
     def ranked(self, costs: ArrayLike, n: int) -> list[str]:
         """The `n` legal words with the lowest costs, best first, with ties as in `lowest`."""
-        values = self._one_for_each_legal_word(costs)
+        values, _ = self._one_for_each_legal_word(costs)
         n = min(n, len(values))
         if n < 1:
             return []
@@ -218,7 +219,8 @@ class Turn(ReadOnly):
             largest,
         )
 
-    def _one_for_each_legal_word(self, costs: ArrayLike) -> Floats:
+    def _one_for_each_legal_word(self, costs: ArrayLike) -> tuple[Floats, float]:
+        """The costs as an array, and the least of them."""
         if isinstance(costs, Mapping | Iterator):
             raise InputError("Costs must be a list or an array, in the order of turn.legal.")
         values = np.asarray(costs, float)
@@ -227,9 +229,9 @@ class Turn(ReadOnly):
                 f"Got {values.size:,} costs for {len(self._legal_ids):,} legal words. Give one for "
                 "each of turn.legal, or narrow it first with turn.only(words)."
             )
-        if math.isnan(values.min()):
+        if math.isnan(least := float(values.min())):
             raise InputError("A cost is NaN, so the costs cannot be ranked. Check for 0/0, log(0).")
-        return values
+        return values, least
 
 
 def opening(rules: Rules, random_source: RandomSource | None = None) -> Turn:

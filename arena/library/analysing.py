@@ -18,11 +18,13 @@ from arena.errors import ArenaError, CheckError, InputError
 from arena.game.contest import as_secret, set_up, whole
 from arena.game.rule_options import RuleKeywords, RuleOptions
 from arena.game.turn import RandomSource, opening
-from arena.library.entrants import PLAY_MODULES, Reporter, WorkerOptions, find_one, start_workers
+from arena.library.entrants import Reporter, find_one, start_workers
 from arena.library.running import Tournament
+from arena.library.worker_options import PLAY_MODULES, WorkerOptions
 from arena.plugins.entrant import Entrant
 from arena.plugins.resolving import Wanted, checked_openers, the_one
 from arena.workers.local import LocalWorkers
+from arena.workers.processes import Processes
 from arena.workers.start import Jobs
 
 
@@ -100,7 +102,7 @@ def find_faults(wanted: Wanted, options: RuleOptions, workers: WorkerOptions) ->
     contest, timeout = set_up(options), workers.round_timeout
     with (
         # A process that hashes strings differently shows up picking from a set.
-        LocalWorkers(1, PLAY_MODULES, hash_seed=1) as rehashed,
+        LocalWorkers(1, Processes(PLAY_MODULES, hash_seed=1)) as rehashed,
         start_workers([wanted], contest.rules, workers) as (pool, entrants),
     ):
         return [

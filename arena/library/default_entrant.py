@@ -6,9 +6,10 @@ from pathlib import Path
 from arena.errors import ArenaError, InputError
 from arena.game.contest import Contest
 from arena.game.rules import Rules, make_rules
-from arena.library.entrants import Reporter, WorkerOptions, find_one
+from arena.library.entrants import Reporter, find_one
 from arena.library.result import data_of
 from arena.library.running import Tournament
+from arena.library.worker_options import WorkerOptions
 from arena.plugins.entrant import Entrant
 from arena.plugins.source_code import code_of, digest
 from arena.plugins.sources import File

@@ -2,52 +2,21 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 
-from arena import defaults
-from arena.errors import InputError
-from arena.game.contest import whole
 from arena.game.rules import Rules
 from arena.library.plugin_calls import run_in, run_others_apart
-from arena.messages import option
+from arena.library.worker_options import PLAY_MODULES, WorkerOptions
 from arena.plugins.entrant import Entrant
 from arena.plugins.resolving import Wanted, resolve, the_one
 from arena.plugins.source_code import packed
 from arena.workers.pool import Pool
-from arena.workers.start import AUTO, Jobs, start_local
+from arena.workers.start import AUTO, start_local
 
 Reporter = Callable[[int, int, str], object]
 """Told every so often how much is done, out of how much, with a few words on what is going on."""
 
-PLAY_MODULES = ("arena.plugins.catalogue", "arena.tournament.rounds", "arena.tournament.referee")
-"""What every worker needs for a round, and so is imported once for all."""
-
 _MOST_TABLE_BYTES = 512 << 20  # the search's table, and the parts that it cuts from it
-
-
-@dataclass(frozen=True)
-class WorkerOptions:
-    """Where entrants play, and for how long."""
-
-    jobs: Jobs = None
-    timeout: float | None = None
-    """None is the default limit for an entrant, and no limit for arena's own search."""
-    scheduler: str | None = None
-
-    def __post_init__(self) -> None:
-        if self.jobs not in (None, AUTO):
-            whole("jobs", self.jobs, least=0)
-        if not (isinstance(self.search_timeout, int | float) and self.search_timeout >= 0):
-            raise InputError(f"{option('timeout')} must be 0 or more, not {self.timeout!r}.")
-
-    @property
-    def round_timeout(self) -> float:
-        return defaults.TIMEOUT if self.timeout is None else self.timeout
-
-    @property
-    def search_timeout(self) -> float:
-        return 0 if self.timeout is None else self.timeout
 
 
 @contextmanager
@@ -58,7 +27,7 @@ def start_workers(
     table_bytes = min(2 * len(rules.answers) * len(rules.guesses), _MOST_TABLE_BYTES)
     # What goes to a cluster is listed in processes too, or one plugin could spoil the next.
     jobs = workers.jobs or (AUTO if workers.scheduler else 0)
-    with start_local(jobs, PLAY_MODULES, table_bytes) as local:
+    with start_local(jobs, PLAY_MODULES, table_bytes, workers.processes) as local:
         entrants = resolve(wanted, rules, partial(run_in, local, workers.round_timeout))
         if workers.scheduler is None:
             if len(entrants) > local.size:

@@ -6,8 +6,9 @@ from typing import Unpack
 from arena import defaults
 from arena.game.contest import Contest, set_up, whole
 from arena.game.rule_options import RuleKeywords, RuleOptions
-from arena.library.entrants import Reporter, WorkerOptions, start_workers
+from arena.library.entrants import Reporter, start_workers
 from arena.library.result import Result
+from arena.library.worker_options import WorkerOptions
 from arena.lists import limits
 from arena.plugins.entrant import Entrant
 from arena.plugins.resolving import Wanted

@@ -5,11 +5,10 @@ Each plugin gets a manager of its own, because pluggy stops at the first one tha
 
 import sys
 from collections.abc import Mapping
-from importlib.metadata import EntryPoint
 from pathlib import Path
 from typing import Any
 
-import pluggy
+from pluggy import PluginManager, PluginValidationError
 
 from arena.errors import ArenaError, MachineError, PluginError
 from arena.messages import did_you_mean
@@ -54,13 +53,15 @@ def _call_hook(source: File | Package, hook: str) -> dict[str, Any]:
         file = unpacked(source)
         plugin = import_file(file.path, code_of(file))
     else:
+        from importlib.metadata import EntryPoint  # slow to import, and files do not need it
+
         with importing(code_of(source)):
             plugin = EntryPoint(source.entry_name, source.reference, hooks.PROJECT).load()
-    manager = pluggy.PluginManager(hooks.PROJECT)
+    manager = PluginManager(hooks.PROJECT)
     manager.add_hookspecs(hooks)
     try:
         manager.register(plugin)
-    except pluggy.PluginValidationError:
+    except PluginValidationError:
         raise PluginError(f"its hook must take no arguments: {_EXAMPLE}") from None
     _require_hooks(manager, plugin, source)
 
@@ -78,7 +79,7 @@ def _call_hook(source: File | Package, hook: str) -> dict[str, Any]:
     return found
 
 
-def _require_hooks(manager: pluggy.PluginManager, plugin: object, source: Source) -> None:
+def _require_hooks(manager: PluginManager, plugin: object, source: Source) -> None:
     known = (hooks.STRATEGIES, hooks.SITES)
     marked = [caller.name for caller in manager.get_hookcallers(plugin) or ()]
     for name in marked:

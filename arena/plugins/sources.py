@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from importlib.metadata import entry_points
 from pathlib import Path
 
 from arena.errors import InputError
@@ -67,6 +66,8 @@ Source = File | Package | Function
 
 def installed() -> list[Source]:
     """The files in `strategies/`, then the entry points."""
+    from importlib.metadata import entry_points  # slow to import, and workers do not need it
+
     packages = {
         Package(point.value, point.dist.name if point.dist else point.name, point.name)
         for point in entry_points(group=PROJECT)

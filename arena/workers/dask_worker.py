@@ -68,8 +68,8 @@ def _processes_of(run: RemoteRun, most: int) -> Iterator[Processes]:
         if timer := _timers.pop(run.key, None):
             timer.cancel()
         if run.key not in _processes:
-            _processes[run.key] = Processes(most, run.modules)
-            _processes[run.key].preload = run.preload
+            _processes[run.key] = new = Processes(run.modules)
+            new.most, new.preload = most, run.preload
         _running[run.key] += 1
     try:
         yield _processes[run.key]

@@ -4,21 +4,21 @@ import ctypes
 import gc
 import os
 import pickle
+import select
 import shutil
 import signal
+import socket
 import sys
 from contextlib import suppress
 from importlib import import_module
-from multiprocessing.connection import Connection
-from multiprocessing.reduction import recv_handle
 from pathlib import Path
 from typing import NoReturn
 
-from arena.workers.forking import EXIT_FILE, FORK
+from arena.workers.forking import EXIT_FILE, receive_request
 from arena.workers.killing import kill_descendants
 from arena.workers.worker_main import leave_the_terminal, serve
 
-_POLL_SECONDS = 0.02
+_POLL_MILLISECONDS = 20
 # From linux/prctl.h: be killed when the parent dies; inherit the orphans among one's descendants.
 _SET_PDEATHSIG, _SET_CHILD_SUBREAPER = 1, 36
 
@@ -33,25 +33,27 @@ def main() -> None:
         for module in modules:
             import_module(module)
         with suppress(EOFError, ConnectionError):
-            _answer_requests(Connection(int(link)), int(parent))
+            _answer_requests(socket.socket(fileno=int(link)), int(parent))
     finally:
         kill_descendants(os.getpid())
         shutil.rmtree(folder, ignore_errors=True)
     os._exit(0)
 
 
-def _answer_requests(connection: Connection, parent: int) -> None:
+def _answer_requests(connection: socket.socket, parent: int) -> None:
     folders: dict[int, Path] = {}
+    poller = select.poll()
+    poller.register(connection, select.POLLIN)
     while os.getppid() == parent:
         _note_exits(folders)
-        if not connection.poll(_POLL_SECONDS):
+        if not poller.poll(_POLL_MILLISECONDS):
             continue
-        kind, value = connection.recv()
-        if kind == FORK:
-            pid = _fork(connection, recv_handle(connection), value)
+        value, links = receive_request(connection)
+        if links:
+            pid = _fork(connection, links[0], value)
             if isinstance(pid, int):
                 folders[pid] = value
-            connection.send(pid)
+            connection.sendall(pickle.dumps(pid))
         else:
             with suppress(Exception):  # a worker that needs it will do it, and report any trouble
                 value()
@@ -65,7 +67,7 @@ def _note_exits(folders: dict[int, Path]) -> None:
                 (folders.pop(pid) / EXIT_FILE).write_text(str(os.waitstatus_to_exitcode(status)))
 
 
-def _fork(connection: Connection, link: int, folder: Path) -> int | OSError:
+def _fork(connection: socket.socket, link: int, folder: Path) -> int | OSError:
     try:
         if pid := os.fork():
             return pid

@@ -5,23 +5,22 @@ This is the parent's end; fork_server_main.py is the server's.
 """
 
 import os
+import pickle
 import socket
 import subprocess
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from multiprocessing.connection import Connection
-from multiprocessing.reduction import send_handle
 from pathlib import Path
+from typing import Any
 
 from arena.installation import python_command
 from arena.workers.child import END_SECONDS, Child
 from arena.workers.killing import kill_descendants, kill_group
 
-FORK, PRELOAD = "fork", "preload"
-"""The kinds of request."""
 EXIT_FILE = "exit-code"
 """The server writes this in a worker's folder when that worker has ended."""
+_LENGTH_BYTES = 8
 
 
 class ServerLostError(Exception):
@@ -42,7 +41,7 @@ class ForkServer:
                 env=environment | settings,
                 start_new_session=True,
             )
-        self._connection = Connection(ours.detach())
+        self._link, self._replies = ours, ours.makefile("rb")
         self._lock = threading.Lock()
 
     @property
@@ -53,9 +52,8 @@ class ForkServer:
         ours, theirs = socket.socketpair()
         with self._lock, ours, theirs:
             try:
-                self._connection.send((FORK, folder))
-                send_handle(self._connection, theirs.fileno(), self._process.pid)
-                pid = self._connection.recv()
+                _send_request(self._link, folder, theirs.fileno())
+                pid = pickle.load(self._replies)
             except (EOFError, OSError):
                 with suppress(subprocess.TimeoutExpired):
                     self._process.wait(END_SECONDS)
@@ -67,7 +65,7 @@ class ForkServer:
     def preload(self, set_up: Callable[[], object]) -> None:
         """Have the server call this, so that later workers start with it done."""
         with self._lock, suppress(OSError):
-            self._connection.send((PRELOAD, set_up))
+            _send_request(self._link, set_up)
 
     def close(self) -> None:
         if self.is_alive:
@@ -76,8 +74,25 @@ class ForkServer:
             self._process.kill()
             self._process.wait(END_SECONDS)
         if self._lock.acquire(timeout=END_SECONDS):
-            self._connection.close()
+            self._replies.close()
+            self._link.close()
             self._lock.release()
+
+
+def _send_request(link: socket.socket, value: object, *descriptors: int) -> None:
+    """Send a new worker's folder with its end of a socket, or else a function to call."""
+    data = pickle.dumps(value)
+    socket.send_fds(link, [len(data).to_bytes(_LENGTH_BYTES)], descriptors)
+    link.sendall(data)
+
+
+def receive_request(link: socket.socket) -> tuple[Any, list[int]]:
+    """The value and the descriptors of one request. It raises EOFError if the parent has gone."""
+    length, descriptors, *_ = socket.recv_fds(link, _LENGTH_BYTES, maxfds=1)
+    data, wanted = b"", int.from_bytes(length)
+    while len(data) < wanted and (more := link.recv(wanted - len(data))):
+        data += more
+    return pickle.loads(data), descriptors
 
 
 class _ForkedChild(Child):

@@ -6,8 +6,6 @@ import sys
 import time
 from contextlib import suppress
 
-import psutil
-
 from arena.workers.child import END_SECONDS
 
 
@@ -20,19 +18,15 @@ def kill_group(pid: int) -> None:
 
 def kill_descendants(pid: int) -> None:
     """Kill all processes below this one, and wait a bounded time for them to go."""
-    deadline = time.monotonic() + END_SECONDS
-    while (living := _living_descendants(pid)) and time.monotonic() < deadline:
-        for process in living:
-            with suppress(psutil.Error):
-                process.kill()
-        time.sleep(0.002)
+    import psutil  # a worker seldom needs it, and starts sooner without
 
-
-def _living_descendants(pid: int) -> list[psutil.Process]:
-    living = []
-    with suppress(psutil.Error):
-        for process in psutil.Process(pid).children(recursive=True):
-            with suppress(psutil.Error):
-                if process.status() != psutil.STATUS_ZOMBIE:
-                    living.append(process)
-    return living
+    deadline, found = time.monotonic() + END_SECONDS, True
+    while found and time.monotonic() < deadline:
+        found = False
+        with suppress(psutil.Error):
+            for process in psutil.Process(pid).children(recursive=True):
+                with suppress(psutil.Error):
+                    if process.status() != psutil.STATUS_ZOMBIE:
+                        process.kill()
+                        found = True
+        time.sleep(0.002 * found)

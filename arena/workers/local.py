@@ -1,6 +1,6 @@
 """Tasks in worker processes on this machine."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
@@ -13,10 +13,10 @@ from arena.workers.worker import PickledTask, pickled
 class LocalWorkers(Pool):
     """Runs up to `size` tasks at once, each in a process that only its owner has used."""
 
-    def __init__(self, size: int, modules: Sequence[str] = (), hash_seed: int = 0) -> None:
+    def __init__(self, size: int, processes: Processes) -> None:
         super().__init__()
-        self._size = size
-        self._processes = Processes(size, modules, hash_seed)
+        self._size = processes.most = size
+        self._processes = processes
         self._threads = ThreadPoolExecutor(size)
 
     @property

@@ -29,9 +29,10 @@ class Processes:
     Any thread may hand it a task.
     """
 
-    def __init__(self, most: int, modules: Sequence[str], hash_seed: int = 0) -> None:
+    def __init__(self, modules: Sequence[str], hash_seed: int = 0) -> None:
         """Workers start with `modules` imported. `hash_seed` fixes the order of their sets."""
-        self._most, self._modules = most, modules
+        self.most = 1
+        self._modules = modules
         self._lock = threading.Condition()
         self._idle: list[Worker] = []
         self._busy: set[Worker] = set()
@@ -67,8 +68,8 @@ class Processes:
 
     def close(self) -> None:
         with self._lock:
-            self._is_open = False
-        if self._server:
+            was_open, self._is_open = self._is_open, False
+        if self._server and was_open:
             self._server.close()
         with self._lock:
             self._lock.wait_for(lambda: not self._tasks, timeout=10)  # each closes its own worker
@@ -89,7 +90,7 @@ class Processes:
                 if worker.may_take(owner) and not worker.has_ended():
                     self._idle.remove(worker)
                     return worker
-            while self._idle and len(self._idle) + self._tasks > self._most:
+            while self._idle and len(self._idle) + self._tasks > self.most:
                 self._idle.pop(0).close()
         return Worker(self._server.fork if self._server else self._spawn, self._folder)
 

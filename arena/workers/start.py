@@ -6,6 +6,7 @@ from typing import Final, Literal
 from arena.machine import usable_cores, usable_memory
 from arena.workers.local import LocalWorkers
 from arena.workers.pool import Pool
+from arena.workers.processes import Processes
 from arena.workers.this_process import ThisProcess
 
 AUTO: Final = "auto"
@@ -15,8 +16,10 @@ Jobs = int | Literal["auto"] | None
 _WORKER_BYTES = 300 << 20
 
 
-def start_local(jobs: Jobs, modules: Sequence[str], extra_bytes: int = 0) -> Pool:
+def start_local(
+    jobs: Jobs, modules: Sequence[str], extra_bytes: int = 0, started: Processes | None = None
+) -> Pool:
     """A pool on this machine. Each worker has `modules` imported, and may need `extra_bytes`."""
     if isinstance(jobs, str):
         jobs = max(1, min(usable_cores(), usable_memory() // (_WORKER_BYTES + extra_bytes)))
-    return LocalWorkers(jobs, modules) if jobs else ThisProcess()
+    return LocalWorkers(jobs, started or Processes(modules)) if jobs else ThisProcess()
