@@ -21,19 +21,17 @@ def pool(rules: arena.Rules, history: tuple[tuple[str, str], ...]) -> list[str]:
     """The unplayed answers with no absent letter, every present letter and every known place."""
     if not history:
         return list(rules.answers)
-    tiles = [
-        tile for guess, feedback in history for tile in enumerate(zip(guess, feedback, strict=True))
-    ]
-    present = {letter for _, (letter, colour) in tiles if colour != "B"}
-    absent = {letter for _, (letter, colour) in tiles if colour == "B"} - present
-    known = {(place, letter) for place, (letter, colour) in tiles if colour == "G"}
+    guess, feedback = history[-1]
+    present = {letter for letter, colour in zip(guess, feedback, strict=True) if colour != "B"}
+    absent = set(guess) - present
 
-    words = list(filter(absent.isdisjoint, pool(rules, history[:-1])))
+    words = pool(rules, history[:-1])
+    for place, colour in enumerate(feedback):
+        if colour == "G":
+            words = [word for word in words if word[place] == guess[place]]
     for letter in present:
         words = [word for word in words if letter in word]
-    for place, letter in known:
-        words = [word for word in words if word[place] == letter]
-    return [word for word in words if word != history[-1][0]]
+    return [word for word in words if word != guess and absent.isdisjoint(word)]
 
 
 @arena.hookimpl

@@ -1,6 +1,7 @@
 """The colours for a guess. Every score comes from `compare`."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
+from functools import lru_cache
 
 GREEN, YELLOW, GREY = "G", "Y", "B"
 
@@ -33,8 +34,11 @@ def compare(answer: str, guess: str, /) -> str:
     return feedback
 
 
-def split(words: Iterable[str], guess: str) -> dict[str, tuple[str, ...]]:
+@lru_cache(maxsize=4)  # the referee and the turn ask the same, one after the other
+def split(words: tuple[str, ...], guess: str) -> Mapping[str, tuple[str, ...]]:
     """The words, grouped by the feedback that each would give for `guess`."""
+    if words == (guess,):  # as in most positions
+        return {GREEN * len(guess): words}
     groups: dict[str, list[str]] = {}
     for word in words:
         groups.setdefault(compare(word, guess), []).append(word)

@@ -29,7 +29,7 @@ class Game(NamedTuple):
     @property
     def score(self) -> int:
         """The number of guesses. A lost game counts one more."""
-        return len(self.guesses) + (not self.solved)
+        return len(self.guesses) + (self.guesses[-1] != self.secret)
 
     @property
     def words(self) -> tuple[str, ...]:

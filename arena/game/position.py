@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -17,27 +19,26 @@ class FittingWords:
     """The words of a list that fit a history."""
 
     def __init__(self, table: Table, source: Words | tuple[FittingWords, str, str]) -> None:
+        """`source` is the whole list, or the words before the last row, and that row."""
         self._table = table
-        self._source = source
-        self._last_split: tuple[str, dict[str, Words]] = ("", {})
+        self._source: tuple[Any, ...] = source
+        self._last_split: tuple[str, Mapping[str, Words]] = ("", {})
 
-    @cached_property
+    @property
     def words(self) -> Words:
-        match self._source:
-            case (FittingWords() as before, guess, feedback):
-                return before.split(guess).get(feedback, ())
-        return self._source
+        source = self._source
+        if source and isinstance(source[0], FittingWords):
+            before, guess, feedback = source
+            source = self._source = before.split(guess).get(feedback, ())
+        return source
 
-    def split(self, guess: str) -> dict[str, Words]:
+    def split(self, guess: str) -> Mapping[str, Words]:
         # The positions that follow one guess are visited together, and share its split.
         last, groups = self._last_split
         if guess != last:
             groups = self._table.split(self.words, guess)
             self._last_split = guess, groups
         return groups
-
-    def after(self, guess: str, feedback: str) -> FittingWords:
-        return FittingWords(self._table, (self, guess, feedback))
 
 
 class Position:
@@ -50,12 +51,16 @@ class Position:
             self.table: Table = table_for(rules)
             self.history: History = ()
             self.listed: FittingWords = FittingWords(self.table, rules.answers)
-            self.possible: FittingWords = FittingWords(self.table, rules.guesses)
         else:
             self.table = before.table
             self.history = before.history + row
-            self.listed = before.listed.after(*row[0])
-            self.possible = before.possible.after(*row[0])
+            self.listed = FittingWords(self.table, (before.listed, *row[0]))
+
+    @cached_property
+    def possible(self) -> FittingWords:
+        if self._before is None:
+            return FittingWords(self.table, self.rules.guesses)
+        return FittingWords(self.table, (self._before.possible, *self.history[-1]))
 
     def after(self, guess: str, feedback: str) -> Position:
         return Position(self.rules, self, ((guess, feedback),))

@@ -4,7 +4,7 @@ The answers' rows are held if they fit a memory budget. All other cells are comp
 needed, a block at a time, so memory stays flat on any list.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from types import ModuleType
 
@@ -118,7 +118,7 @@ class Table:
             costs[block] = (np.maximum if largest else np.add).reduceat(price(groups), starts)
         return costs
 
-    def split(self, words: Words, guess: str) -> dict[str, Words]:
+    def split(self, words: Words, guess: str) -> Mapping[str, Words]:
         """What `feedback.split` gives, faster."""
         if len(words) <= _FEW_WORDS:
             return feedback.split(words, guess)

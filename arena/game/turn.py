@@ -238,6 +238,11 @@ def opening(rules: Rules, random_source: RandomSource | None = None) -> Turn:
     return _turn(Position(rules), random_source or RandomSource())
 
 
+def following(turn: Turn, guess: str, feedback: str) -> Turn:
+    """`turn.after`, without its checks, for a row that the referee has made itself."""
+    return _turn(turn._position.after(guess, feedback), turn._random)
+
+
 def replay(turn: Turn, history: History) -> Turn:
     """The turn that these rows lead to."""
     for guess, feedback in history:

@@ -30,8 +30,9 @@ def start_workers(
     with start_local(jobs, PLAY_MODULES, table_bytes, workers.processes) as local:
         entrants = resolve(wanted, rules, partial(run_in, local, workers.round_timeout))
         if workers.scheduler is None:
-            if len(entrants) > local.size:
-                local.preload(partial(_preload_table, rules))
+            is_likely = sum(bool(each.strategy.seems_to_call) for each in entrants) > 1
+            if is_likely or len(entrants) > local.size:
+                local.preload(partial(_preload_table, rules), at_once=is_likely)
             yield local, entrants
             return
     from arena.workers.cluster import Cluster

@@ -2,23 +2,24 @@
 
 from typing import Any
 
-from arena.library.plugin_calls import run_apart
+from arena.library.plugin_calls import run_others_apart, runner_with_workers
 from arena.lists import shipped
 from arena.live.site_plugins import site_addresses
 from arena.plugins.catalogue import Catalogue
-from arena.plugins.entrant import StrategyInfo
 from arena.plugins.sources import installed
 
 
-def installed_strategies() -> list[StrategyInfo]:
-    return sorted(Catalogue(run_apart).strategies(installed()), key=lambda info: info.name)
+def strategy_names() -> set[str]:
+    return {info.name for info in Catalogue(run_others_apart).strategies(installed())}
 
 
 def inventory() -> dict[str, list[dict[str, Any]]]:
     """What `arena list` shows."""
-    strategies = installed_strategies()
-    broken = {info.source for info in strategies if not info.file}
-    sites = site_addresses([each for each in installed() if each not in broken], run_apart)
+    sources = installed()
+    with runner_with_workers() as runner:
+        strategies = sorted(Catalogue(runner).strategies(sources), key=lambda info: info.name)
+        broken = {info.source for info in strategies if not info.file}
+        sites = site_addresses([each for each in sources if each not in broken], runner)
     lists: list[tuple[str, int, int | None, str]] = [
         (name, len(shipped.answers(name)), len(shipped.guesses(name)), about)
         for name, about in shipped.GAMES.items()

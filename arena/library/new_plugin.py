@@ -7,7 +7,7 @@ from pathlib import Path
 from string import Template
 
 from arena.errors import InputError
-from arena.library.listing import installed_strategies
+from arena.library.listing import strategy_names
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _TAKEN = {"all", "arena", "arena_strategies", "numpy", "turn", "dict", "str", "float", "list"}
@@ -53,7 +53,7 @@ def _require_free(name: str, function: str) -> None:
         owner = "a standard module"
     elif keyword.iskeyword(function) or function in _TAKEN:
         owner = "something in Python or arena"
-    elif any(info.name == name for info in installed_strategies()):
+    elif name in strategy_names():
         owner = "an installed strategy"
     else:
         return

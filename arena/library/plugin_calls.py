@@ -1,11 +1,13 @@
 """Opening plugins in worker processes, so that none can hang, crash or change this one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from arena.errors import ArenaError, PluginError
 from arena.installation import shipped_folder
-from arena.plugins.catalogue import Call
+from arena.plugins.catalogue import Call, Runner
 from arena.plugins.source_code import code_of, digest
 from arena.plugins.sources import File
 from arena.workers.pool import Pool
@@ -30,10 +32,11 @@ def run_in(pool: Pool, timeout: float, calls: Sequence[Call]) -> list[Any]:
     return [PluginError(each.cause) if isinstance(each, Failure) else each for each in results]
 
 
-def run_apart(calls: Sequence[Call]) -> list[Any]:
-    """A `Runner` that starts workers for these calls alone."""
+@contextmanager
+def runner_with_workers() -> Iterator[Runner]:
+    """A `Runner` with workers of its own, for a command that plays in none."""
     with start_local(AUTO, [Call.__module__]) as pool:
-        return run_in(pool, _IMPORT_SECONDS, calls)
+        yield partial(run_in, pool, _IMPORT_SECONDS)
 
 
 def run_others_apart(calls: Sequence[Call]) -> list[Any]:
@@ -47,10 +50,11 @@ def run_others_apart(calls: Sequence[Call]) -> list[Any]:
     keys = {call: (call, digest(code_of(call.source))) for call in calls if not _is_shipped(call)}
     answers = {call: _remembered[key] for call, key in keys.items() if key in _remembered}
     if new := [call for call in keys if call not in answers]:
-        for call, answer in zip(new, run_apart(new), strict=True):
-            answers[call] = answer
-            if not isinstance(answer, ArenaError):
-                _remembered[keys[call]] = answer
+        with runner_with_workers() as runner:
+            answers |= zip(new, runner(new), strict=True)
+        _remembered.update(
+            (keys[call], answers[call]) for call in new if not isinstance(answers[call], ArenaError)
+        )
     return [answers[call] if call in answers else call.make() for call in calls]
 
 

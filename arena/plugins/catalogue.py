@@ -12,6 +12,8 @@ from arena.plugins.options import OptionValues
 from arena.plugins.source_code import as_it_is_now, code_of, digest
 from arena.plugins.sources import File, Source
 
+_SLOW_TO_LOAD = ("costs", "solve")
+
 
 class Call(NamedTuple):
     """A call that runs one source's code: `function(source, *arguments)`."""
@@ -79,10 +81,11 @@ def _stand_in(source: Source, error: ArenaError) -> StrategyInfo:
 def _open(source: Source) -> list[dict[str, Any]]:
     """The fields of each `StrategyInfo`, less the source, which could come back as a copy."""
     strategies, code = offered(source), code_of(source)
+    text = b"".join(code.values())
     common = {
         "file": file_of(source),
         "digest": digest(code),
-        "may_search": any(b"solve(" in text for text in code.values()),
+        "seems_to_call": frozenset(name for name in _SLOW_TO_LOAD if f"{name}(".encode() in text),
     }
     return [common | {"name": name} | _describe(each) for name, each in strategies.items()]
 

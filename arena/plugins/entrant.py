@@ -32,8 +32,8 @@ class StrategyInfo:
     file: str = ""
     """What tells that two sources are one. It is empty if the source did not load."""
     digest: str = ""
-    may_search: bool = False
-    """Its code seems to call `solve`. That is only a hint that it will be slow."""
+    seems_to_call: frozenset[str] = frozenset()
+    """Which of `costs` and `solve` its text calls. It is a hint, which can only save time."""
     problem: str | None = None
     traceback: str = ""
 

@@ -29,6 +29,14 @@ class Round:
     def lost(self) -> int:
         return sum(not game.solved for game in self.games)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Plain tuples leave a worker several times faster than named ones.
+        return _round_of, (list(map(tuple, self.games)), self.seconds)
+
+
+def _round_of(games: list[tuple[Any, ...]], seconds: float) -> Round:
+    return Round(tuple(map(Game._make, games)), seconds)
+
 
 @dataclass(frozen=True)
 class EntrantResult:

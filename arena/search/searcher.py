@@ -1,5 +1,7 @@
 """The search from one position: which guesses it tries, in what order, and for how long."""
 
+import signal
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
@@ -64,6 +66,8 @@ class Searcher:
     def _interruptibly(self, work: Callable[[], Outcome]) -> Outcome:
         """Do the work on another thread. Inside a kernel, this one would not hear a signal."""
         self._search.tally[STOP] = False
+        if not _has_signals_to_hear():
+            return work()
         with ThreadPoolExecutor(1) as thread:
             try:
                 outcome = thread.submit(work)
@@ -145,3 +149,10 @@ class Searcher:
     @property
     def _exhausted(self) -> bool:
         return self._spent > self._search.budget or bool(self._search.tally[STOP])
+
+
+def _has_signals_to_hear() -> bool:
+    """Whether this thread handles Ctrl-C or a time limit. A worker leaves both to its parent."""
+    numbers = (getattr(signal, name, signal.SIGINT) for name in ("SIGINT", "SIGALRM"))
+    is_main = threading.current_thread() is threading.main_thread()
+    return is_main and any(callable(signal.getsignal(number)) for number in numbers)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from arena.errors import MachineError
 from arena.game.feedback import History, is_win, split
 from arena.game.games import Game
-from arena.game.turn import Turn, replay
+from arena.game.turn import Turn, following, replay
 from arena.lists.shipped import Words
 from arena.plugins.entrant import ask
 from arena.plugins.hooks import Strategy
@@ -38,14 +38,15 @@ def play_games(
     pending = [(opening, secrets)]
     while pending:
         turn, alive = pending.pop()
-        observe((turn.history, alive[0]), len(played))
+        history, is_last = turn.history, turn.guesses_left == 1
+        observe((history, alive[0]), len(played))
         guess = ask(strategy, turn)
-        questions.append(Question(turn.history, alive, guess))
+        questions.append(Question(history, alive, guess))
         for feedback, group in split(alive, guess).items():
-            if is_win(feedback) or turn.guesses_left == 1:
-                played |= dict.fromkeys(group, (*[word for word, _ in turn.history], guess))
+            if is_win(feedback) or is_last:
+                played |= dict.fromkeys(group, (*[word for word, _ in history], guess))
             else:
-                pending.append((turn.after(guess, feedback), group))
+                pending.append((following(turn, guess, feedback), group))
     return tuple(Game(secret, played[secret]) for secret in secrets), questions
 
 

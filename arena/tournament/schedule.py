@@ -36,7 +36,9 @@ class Schedule:
         self._pool, self._contest, self._rounds, self._timeout = pool, contest, rounds, timeout
         self._tallies = [_Tally(entrant) for entrant in entrants]
         # The slowest go first, so that no core is left idle at the end.
-        in_order = sorted(self._tallies, key=lambda each: not each.entrant.strategy.may_search)
+        in_order = sorted(
+            self._tallies, key=lambda each: "solve" not in each.entrant.strategy.seems_to_call
+        )
         self._queue = deque((each, 1) for each in in_order if not each.entrant.load_error)
 
     def play(self) -> Iterator[EntrantResult]:

@@ -48,7 +48,7 @@ class Cluster(Pool):
             self._counted_at = time.monotonic()
         return max(2 * self._threads, _FEWEST_TASKS)  # one waiting behind each
 
-    def preload(self, set_up: Callable[[], object]) -> None:
+    def preload(self, set_up: Callable[[], object], at_once: bool = False) -> None:
         self._run = replace(self._run, preload=set_up)
 
     def submit(self, task: Task) -> Future[Any]:

@@ -69,7 +69,8 @@ def _processes_of(run: RemoteRun, most: int) -> Iterator[Processes]:
             timer.cancel()
         if run.key not in _processes:
             _processes[run.key] = new = Processes(run.modules)
-            new.most, new.preload = most, run.preload
+            new.most = most
+            new.preload(run.preload)
         _running[run.key] += 1
     try:
         yield _processes[run.key]

@@ -26,8 +26,8 @@ class LocalWorkers(Pool):
     def submit(self, task: Task) -> Future[Any]:
         return self._threads.submit(self._run, pickled(task))
 
-    def preload(self, set_up: Callable[[], object]) -> None:
-        self._processes.preload = set_up
+    def preload(self, set_up: Callable[[], object], at_once: bool = False) -> None:
+        self._processes.preload(set_up, at_once)
 
     def done_so_far(self) -> int:
         return self._processes.done_so_far()

@@ -36,8 +36,11 @@ class Pool(ABC):
         """The units of work that the unfinished tasks have noted as done."""
         return 0
 
-    def preload(self, set_up: Callable[[], object]) -> None:  # noqa: B027 (most pools cannot)
-        """Name arena's own set-up, to do once for all later workers if one turns out to need it."""
+    def preload(self, set_up: Callable[[], object], at_once: bool = False) -> None:  # noqa: B027
+        """Name arena's own set-up, for a pool that can do it once for all its later workers.
+
+        It is done when a worker has turned out to need it, or else `at_once`.
+        """
 
     def run_all(
         self, supply: Callable[[], tuple[Label, Task] | None]

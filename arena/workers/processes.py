@@ -39,7 +39,7 @@ class Processes:
         self._tasks = 0
         self._is_open = True
         self._warnings: set[str] = set()
-        self.preload: Callable[[], object] | None = None
+        self._set_up: Callable[[], object] | None = None
         try:
             self._folder = Path(tempfile.mkdtemp(prefix="arena-"))
             self._settings = {"PYTHONHASHSEED": str(hash_seed), SPARE_CACHE: str(self._folder)}
@@ -62,6 +62,14 @@ class Processes:
                 self._tasks -= 1
                 self._lock.notify_all()
 
+    def preload(self, set_up: Callable[[], object] | None, at_once: bool = False) -> None:
+        """See `Pool.preload`."""
+        self._set_up = set_up
+        if set_up and at_once and self._server:
+            self._server.preload(set_up)
+            with self._lock:
+                self._close_idle()  # they would each have to do it
+
     def done_so_far(self) -> int:
         with self._lock:
             return sum(worker.progress.done for worker in self._busy)
@@ -73,8 +81,7 @@ class Processes:
             self._server.close()
         with self._lock:
             self._lock.wait_for(lambda: not self._tasks, timeout=10)  # each closes its own worker
-            while self._idle:
-                self._idle.pop().close()
+            self._close_idle()
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def _worker_for(self, owner: Owner) -> Worker:
@@ -82,8 +89,7 @@ class Processes:
             if not self._is_open:
                 raise ServerLostError
             if self._server and not self._server.is_alive:
-                while self._idle:
-                    self._idle.pop().close()
+                self._close_idle()
                 self._server.close()
                 self._server = self._new_server()
             for worker in sorted(self._idle, key=lambda each: -len(each.owner)):
@@ -96,8 +102,8 @@ class Processes:
 
     def _run_on(self, worker: Worker, task: PickledTask, is_wanted: Callable[[], bool]) -> Any:
         def go_on() -> bool:
-            if worker.progress.has_paused and self._server and (set_up := self.preload):
-                self.preload = None
+            if worker.progress.has_paused and self._server and (set_up := self._set_up):
+                self._set_up = None
                 self._server.preload(set_up)
             return self._is_open and is_wanted()
 
@@ -132,6 +138,10 @@ class Processes:
             return Failure("the process that starts its workers died, twice.")
         finally:
             server.close()
+
+    def _close_idle(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
 
     def _new_server(self) -> ForkServer:
         return ForkServer(self._folder, self._modules, self._settings)
