@@ -6,10 +6,12 @@ from textwrap import dedent
 from typing import NamedTuple
 
 import pytest
+from clusters import LoopbackCluster
 from hypothesis import HealthCheck, settings
 from support import WORDS
 
 from arena.cli import main
+from arena.workers import processes
 
 settings.register_profile(
     "arena", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -49,6 +51,22 @@ def cli(capfd, monkeypatch):
         return Outcome(stop.value.code, *capfd.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def scheduler(tmp_path_factory):
+    """A Dask cluster's address. Tests that use it are in the xdist group `cluster`."""
+    with LoopbackCluster(tmp_path_factory.mktemp("cluster")) as cluster:
+        cluster.add_worker(threads=2)
+        yield cluster.address
+
+
+@pytest.fixture(params=["forked", "spawned"])
+def either_start(request, monkeypatch):
+    """Start workers as on Linux, and then as on other systems."""
+    if request.param == "forked" and not processes.CAN_FORK:
+        pytest.skip("workers are forked only on Linux")
+    monkeypatch.setattr(processes, "CAN_FORK", request.param == "forked")
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
 from hypothesis import strategies as st
 
 from arena.game.modes import Mode
@@ -14,6 +15,13 @@ ARENA = [sys.executable, "-m", "arena"]
 WORDS = shipped.answers("nyt")[::40]
 BUILT_IN = ["entropy", "expected-size", "frequency", "likely", "minimax", "most-parts", "optimal"]
 BUILT_IN += ["random", "random-filter"]
+
+# A strategy's body that leaves its process's number in a folder, and then never lets Python run.
+STUCK_IN_C = """
+    import os, pathlib
+    pathlib.Path(r"{folder}", f"{{os.getpid()}}.pid").touch()
+    sum(range(10**15))
+"""
 
 # Text that some format would take for markup, a formula or a number.
 AWKWARD = ["a|b", "<b>x</b>", "</script>", "=1+1", "1e5", "02347", "50%_&"]
@@ -41,3 +49,25 @@ def wait_for(condition, seconds=120):
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
+
+
+def noted_pids(count):
+    """The numbers of the processes that have left a note in this folder, once so many have."""
+    wait_for(lambda: len(list(Path().glob("*.pid"))) >= count)
+    return [int(path.stem) for path in Path().glob("*.pid")]
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def games(result):
+    """Every round of every entrant that was scored."""
+    return {
+        row["strategy"]: [result.games(row["strategy"], n + 1) for n in range(row["rounds"])]
+        for row in result.rows
+        if row["status"] == "ok"
+    }

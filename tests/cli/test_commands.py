@@ -1,4 +1,5 @@
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -131,3 +132,45 @@ def test_out_spares_the_results_word_list(cli, saved):
 def test_a_board_is_not_taken_for_a_result(cli, saved):
     cli("leaderboard", saved, "--out", "board.json")
     assert "is a leaderboard" in cli("leaderboard", "board.json").err
+
+
+@pytest.mark.parametrize("command", ["explain", "assist"])
+def test_an_end_of_file_does_not_pass_for_ctrl_c(cli, monkeypatch, small, command):
+    def cut_short(*_):
+        raise EOFError("Ran out of input")
+
+    monkeypatch.setattr("arena.game.contest.name_words", cut_short)
+    outcome = cli(command, "entropy", *[WORDS[0]] * (command == "explain"), *small)
+    assert outcome.code == 1
+    assert "EOFError: Ran out of input" in outcome.err
+
+
+def test_explain_shows_where_a_plugin_fails_to_load_and_imports_it_once(cli, plugin):
+    file = plugin("mine", top="open('imports', 'a').write('x'); 1 / 0")
+    outcome = cli("explain", file, "crane")
+    assert 'mine.py", line 2, in <module>' in outcome.err
+    assert (outcome.code, Path("imports").read_text()) == (1, "x")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="it needs /dev/full")
+@pytest.mark.parametrize(
+    "shell",
+    [
+        "{arena} --help > /dev/full",
+        "{arena} list > /dev/full",
+        "{arena} leaderboard r.json --format csv > /dev/full",
+        "{arena} run frequency --answers words.txt > /dev/full",
+        "{arena} explain frequency aback --answers words.txt > /dev/full",
+        "ulimit -f 1; {arena} leaderboard r.json --format html > board.html",
+        "ulimit -f 1; {arena} leaderboard r.json --out board.html",
+        "ulimit -f 1; {arena} run frequency --answers words.txt",
+        "ulimit -f 1; NUMBA_CACHE_DIR=cache {arena} run entropy --answers words.txt -j0",
+    ],
+)
+def test_a_full_disk_gets_one_message(saved, shell):
+    command = shell.format(arena=shlex.join(ARENA))
+    done = subprocess.run(command, shell=True, capture_output=True, text=True)
+    usual = ("Read ", "Saved ", "Compiling ")
+    [message] = [line for line in done.stderr.splitlines() if not line.startswith(usual)]
+    assert done.returncode in (1, 2)
+    assert "No space left" in message or "File too large" in message

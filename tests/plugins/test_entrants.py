@@ -1,4 +1,7 @@
 import functools
+import os
+import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -198,3 +201,54 @@ def test_an_option_of_any_other_type_gets_the_text_as_typed(plugin):
     file = plugin("mine", "return a.text, b", top, "a=Letters('q'), b: set[int] = set()")
     strategy = arena.strategy(f"{file}:a=xyz:b=2,1")
     assert (strategy.__name__, strategy(arena.start())) == ("mine:a=xyz:b=2,1", ("xyz", {1, 2}))
+
+
+@pytest.mark.parametrize("jobs", [0, 1])
+@pytest.mark.parametrize("when", ["at import", "in play"])
+def test_an_edited_helper_plays_in_the_next_run(plugin, monkeypatch, jobs, when):
+    monkeypatch.setattr(sys, "dont_write_bytecode", False)
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    top = "import middle" if when == "at import" else ""
+    file = plugin("mine", "import middle\nreturn turn.candidates[middle.PLACE % 2 * -1]", top)
+    Path("middle.py").write_text("from inner import PLACE")
+    openers = []
+    for place in (0, 1, 0):
+        Path("inner.py").write_text(f"PLACE = {place}")
+        os.utime("inner.py", (1e9, 1e9))  # cached bytecode goes by time and size
+        openers.append(arena.run(file, answers=WORDS, jobs=jobs).rows[0]["opener"])
+    assert openers == [WORDS[0], WORDS[-1], WORDS[0]]
+
+
+def test_so_does_an_edited_package(plugin, install):
+    install("edited-package", "edited")
+    for place in (0, -1):
+        plugin("guest", f"return turn.candidates[{place}]", file="site/edited.py")
+        assert arena.run("guest", answers=WORDS).rows[0]["opener"] == WORDS[place]
+
+
+def test_workers_do_not_inherit_another_plugins_folder(plugin):
+    for folder, place in (("first", 0), ("last", -1)):
+        plugin(folder, "return turn.candidates[aide.PLACE]", "import aide", file=f"{folder}/p.py")
+        Path(folder, "aide.py").write_text(f"PLACE = {place}")
+    arena.run("last/p.py", "first/p.py", answers=WORDS)
+    assert arena.run("last/p.py", answers=WORDS, jobs=1).rows[0]["opener"] == WORDS[-1]
+
+
+@pytest.mark.parametrize(
+    ("body", "place"),
+    [
+        ("json.loads('')", r"\(mine.py, line 4; raised in json/decoder.py, line \d+\)"),
+        ("helper.fail()", r"\(mine.py, line 4; raised in helper.py, line 1\)"),
+        ("turn.after('crane', 'G')", r"\(mine.py, line 4\)"),
+    ],
+)
+def test_an_error_names_the_plugins_line_and_where_it_was_raised(plugin, body, place):
+    Path("helper.py").write_text("def fail(): 1 / 0")
+    [row] = arena.run(plugin("mine", body, "import helper, json"), answers=WORDS).rows
+    assert re.search(place, row["error"])
+
+
+def test_a_plugin_whose_path_starts_like_arenas_has_its_line_named():
+    beside_arena = f"{Path(arena.__file__).resolve().parent}_mine.py"
+    strategy = eval(compile("lambda turn: 1 / 0", beside_arena, "eval"))
+    assert "(arena_mine.py, line 1)" in arena.run(strategy, answers=WORDS).rows[0]["error"]

@@ -2,6 +2,7 @@ import math
 import random
 from functools import cache
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -136,3 +137,12 @@ def test_a_table_too_big_to_hold_is_solved_group_by_group(monkeypatch):
 def test_a_finished_game_cannot_be_solved():
     with pytest.raises(arena.ArenaError, match="nothing to solve"):
         arena.solve(arena.start().after("crane", "GGGGG"))
+
+
+@given(word_lists(), st.randoms(use_true_random=False))
+def test_the_searchs_legal_words_are_those_of_the_mode(words, rng):
+    searcher = searcher_for(Position(arena.start(answers=words, hard=True).rules))
+    guess, secret = (np.int32(rng.randrange(len(words))) for _ in range(2))
+    [bits] = facts.legal_columns(searcher._search, searcher._view, guess, secret).tolist()
+    row = words[guess], arena.compare(words[secret], words[guess])
+    assert [bits >> n & 1 for n in range(len(words))] == [not breach(w, (row,)) for w in words]

@@ -1,19 +1,15 @@
 import itertools
 import random
 import shlex
-import signal
-import subprocess
-from functools import partial
 from pathlib import Path
 
-import psutil
 import pytest
-from support import ARENA, WORDS, wait_for
+from support import WORDS
 
 import arena
 from arena.results.interval import half_width, t_quantile
 
-HANG = "import os, pathlib, time\npathlib.Path(f'{os.getpid()}.pid').touch()\ntime.sleep(600)"
+HANG = "import time\ntime.sleep(600)"
 
 
 def test_each_position_is_asked_once_before_the_sample_is_repeated():
@@ -147,35 +143,6 @@ def test_in_this_process_prints_stay_off_stdout_and_a_hang_is_still_caught(cli, 
     assert "timed out" in rows["hangs"]["error"]
 
 
-def is_gone(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_no_worker_outlives_the_command_and_ctrl_c_keeps_what_had_finished(plugin, small, stop):
-    command = [*ARENA, "run", "entropy", plugin("hangs", HANG), *small, "-j1", "--save", "r.json"]
-    # A shell's background jobs ignore Ctrl-C, and would pass that on.
-    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c
-    ) as process:
-        try:
-            wait_for(lambda: any(Path().glob("*.pid")))
-            workers = psutil.Process(process.pid).children(recursive=True)
-            process.send_signal(stop)
-            out, _ = process.communicate(timeout=60)
-        finally:
-            process.kill()
-    wait_for(lambda: all(is_gone(worker.pid) for worker in workers))
-    if stop == signal.SIGINT:
-        assert process.returncode == 130
-        assert "entropy" in out
-        assert [row["strategy"] for row in arena.load("r.json").rows] == ["entropy"]
-
-
 def test_a_place_that_cannot_be_written_is_reported_before_play(cli, plugin, small):
     witness = plugin("witness", "open('played', 'w')")
     outcome = cli("run", witness, *small, "--save", "words.txt/result.json")
@@ -190,20 +157,27 @@ def test_the_order_of_a_set_is_the_same_in_every_worker(plugin):
     assert one == other
 
 
-@pytest.mark.parametrize("target", ["mine.py", "words.txt"])
-def test_a_result_is_never_saved_over_an_input(cli, plugin, small, target):
+@pytest.mark.parametrize(
+    ("entrant", "options", "target"),
+    [
+        ("mine.py", "--answers one.json", "mine.py"),
+        ("entropy", "--answers one.json", "one.json"),
+        ("entropy", "--answers one.txt --guesses one.json", "one.json"),
+        ("entropy", "--answers one.txt --secrets one.json", "./one.json"),
+        ("games.txt", "--answers one.txt", "games.txt"),
+        ("games.txt::games", "--answers one.txt", "games.txt"),
+        ("games.txt:opener=crane", "--answers one.txt", "games.txt"),
+    ],
+)
+def test_a_result_is_never_saved_over_an_input(cli, plugin, entrant, options, target):
     plugin("mine")
+    for name, text in {"games.txt": "crane", "one.txt": "crane", "one.json": '["crane"]'}.items():
+        Path(name).write_text(text)
     before = Path(target).read_text()
-    assert cli("run", "entropy", *small, "--save", target).code == 2
+    outcome = cli("run", entrant, *options.split(), "--save", target)
+    assert outcome.code == 2
+    assert f"would write over {Path(target)}, which this run reads" in outcome.err
     assert Path(target).read_text() == before
-
-
-@pytest.mark.parametrize("entrant", ["games.txt", "games.txt::games", "games.txt:opener=crane"])
-def test_a_file_of_games_is_an_input_however_it_is_named(cli, entrant):
-    Path("games.txt").write_text("crane\n")
-    Path("one.txt").write_text("crane\n")
-    assert cli("run", entrant, "--answers", "one.txt", "--save", "games.txt").code == 2
-    assert Path("games.txt").read_text() == "crane\n"
 
 
 def test_a_result_replaces_an_older_one_but_not_a_document(cli, small):

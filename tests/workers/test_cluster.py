@@ -1,68 +1,19 @@
 """A real Dask scheduler and two workers, on loopback."""
 
-import json
 import os
+import signal
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
 import pytest
-from support import WORDS, wait_for
+from clusters import LoopbackCluster
+from support import ARENA, STUCK_IN_C, WORDS, games, is_gone, noted_pids, wait_for
 
 import arena
 
 pytestmark = pytest.mark.xdist_group("cluster")
-
-
-@pytest.fixture(scope="module")
-def scheduler(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("cluster")
-    file = folder / "scheduler.json"
-    common = [
-        "--scheduler-file",
-        file,
-        "--host",
-        "127.0.0.1",
-        "--no-dashboard",
-        "--dashboard-address",
-        "127.0.0.1:0",
-    ]
-    with ExitStack() as stack:
-
-        def start(role, *options):
-            command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *common, *options]
-            process = stack.enter_context(
-                subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL)
-            )
-            stack.callback(stop, process)
-
-        start("scheduler", "--port", "0")
-        wait_for(lambda: file.exists() and file.read_text().endswith("}"))
-        for _ in range(2):
-            start("worker", "--nthreads", "1")
-        address = json.loads(file.read_text())["address"]
-        from distributed import Client
-
-        with Client(address) as client:
-            client.wait_for_workers(2, timeout=120)
-        yield address
-
-
-def stop(process):
-    for each in [*psutil.Process(process.pid).children(recursive=True), process]:
-        if psutil.pid_exists(each.pid):
-            each.kill()
-
-
-def games(result):
-    return {
-        row["strategy"]: [result.games(row["strategy"], n + 1) for n in range(row["rounds"])]
-        for row in result.rows
-        if row["status"] == "ok"
-    }
 
 
 def test_a_cluster_plays_the_same_games_and_a_hang_costs_one_row(scheduler, plugin):
@@ -84,24 +35,64 @@ def test_openers_run_on_a_cluster(scheduler, cli, small):
     assert cli(*command, "--scheduler", scheduler).json == cli(*command, "-j0").json
 
 
-def test_a_lost_workers_round_is_played_again(scheduler, plugin, tmp_path):
-    note = tmp_path / "dask-worker"
-    body = f"""
-        note = pathlib.Path({str(note)!r})
-        if not note.exists():
-            note.write_text(str(os.getppid()))
-            time.sleep(600)
-        return turn.rng.choice(turn.candidates)
-    """
-    entrants = [plugin("mine", body, "import os, pathlib, time"), "entropy"]
-    with ThreadPoolExecutor() as threads:
-        remote = threads.submit(arena.run, *entrants, answers=WORDS, rounds=3, scheduler=scheduler)
-        wait_for(lambda: note.exists() and note.read_text())
-        psutil.Process(int(note.read_text())).kill()
-        assert games(remote.result(120)) == games(arena.run(*entrants, answers=WORDS, rounds=3))
-
-
 def test_a_scheduler_that_is_not_there_is_bad_input(cli, small):
     outcome = cli("run", "entropy", *small, "-j0", "--scheduler", "nonsense://127.0.0.1:1")
     assert outcome.code == 2
     assert "No Dask scheduler answers" in outcome.err
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
+def test_the_clusters_processes_end_with_the_command(scheduler, plugin, small, stop):
+    stuck = plugin("stuck", STUCK_IN_C.format(folder=Path.cwd()))
+    with subprocess.Popen([*ARENA, "run", stuck, *small, "--scheduler", scheduler]) as process:
+        try:
+            [worker] = noted_pids(1)
+            fork_server = psutil.Process(worker).ppid()
+        finally:
+            process.send_signal(stop)
+    wait_for(lambda: is_gone(worker) and is_gone(fork_server))
+
+
+def test_workers_may_join_late_and_a_lost_ones_round_is_played_again(plugin, tmp_path, caplog):
+    body = f"""
+        note = pathlib.Path({str(tmp_path)!r})
+        if not any(note.glob("*.pid")):
+            (note / f"{{os.getpid()}}.pid").touch()
+            time.sleep(600)
+        return turn.rng.choice(turn.candidates)
+    """
+    entrants = [plugin("mine", body, "import os, pathlib, time"), "entropy"]
+    options = {"answers": WORDS, "rounds": 3}
+    with LoopbackCluster(tmp_path) as cluster, ThreadPoolExecutor() as threads:
+        remote = threads.submit(arena.run, *entrants, scheduler=cluster.address, **options)
+        # An adaptive cluster starts its first worker only when it sees a task.
+        wait_for(cluster.task_count)
+        first = cluster.add_worker()
+        [sleeper] = noted_pids(1)
+        first.kill()
+        cluster.add_worker()
+        assert games(remote.result(120)) == games(arena.run(*entrants, **options))
+    assert "no workers yet" in caplog.text
+    assert is_gone(sleeper)
+
+
+def test_a_dead_scheduler_gets_one_message_and_what_had_finished_is_saved(plugin, small, tmp_path):
+    stuck = plugin("stuck", STUCK_IN_C.format(folder=tmp_path))
+    with LoopbackCluster(tmp_path) as cluster:
+        cluster.add_worker(threads=2)
+        command = [*ARENA, "run", "frequency", stuck, *small, "--scheduler", cluster.address]
+        with subprocess.Popen(
+            [*command, "--save", "r.json"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+        ) as process:
+            [worker] = noted_pids(1)
+            wait_for(lambda: cluster.task_count() == 1)
+            cluster.scheduler.kill()
+            messages = process.communicate(timeout=120)[1].decode().splitlines()
+        wait_for(lambda: is_gone(worker))
+    assert process.returncode == 1
+    assert [
+        line for line in messages if not line.startswith(("Read", "Saved", "The cluster has"))
+    ] == [
+        f"The cluster at {cluster.address} was lost. See that its scheduler is up, and run again."
+    ]
+    assert arena.load("r.json").winner == "frequency"

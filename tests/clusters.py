@@ -1,0 +1,37 @@
+"""A real Dask scheduler and its workers, on loopback."""
+
+import json
+import subprocess
+import sys
+from contextlib import ExitStack
+
+from support import wait_for
+
+
+class LoopbackCluster(ExitStack):
+    def __init__(self, folder):
+        super().__init__()
+        self._folder = folder / "dask"
+        self._folder.mkdir()
+        self._file = self._folder / "scheduler.json"
+        self.scheduler = self._start("scheduler", "--port", "0")
+        wait_for(lambda: self._file.exists() and self._file.read_text().endswith("}"))
+        self.address = json.loads(self._file.read_text())["address"]
+
+    def add_worker(self, threads=1):
+        return self._start("worker", "--nthreads", str(threads), "--no-nanny")
+
+    def task_count(self):
+        from distributed import Client
+
+        with Client(self.address, set_as_default=False) as client:
+            return client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks))
+
+    def _start(self, role, *options):
+        command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *options]
+        command += ["--scheduler-file", self._file, "--host", "127.0.0.1", "--no-dashboard"]
+        command += ["--dashboard-address", "127.0.0.1:0"]
+        process = subprocess.Popen(command, cwd=self._folder, stderr=subprocess.DEVNULL)
+        self.enter_context(process)
+        self.callback(process.kill)
+        return process

@@ -1,0 +1,107 @@
+"""Each command and its library function give equal data."""
+
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+from support import WORDS
+
+import arena
+from arena.lists import shipped
+
+RULES = {
+    "shipped": {"words": "classic", "max_guesses": 7, "seed": 2},
+    "own answers": {"answers": "words.txt"},
+    "own answers, named guesses": {"answers": "words.txt", "words": "classic"},
+    "own answers, default guesses": {"answers": "words.txt", "words": "nyt", "hard": True},
+    "own lists": {"answers": "words.txt", "guesses": "table.csv", "column": "word", "length": 5},
+}
+WITH_SECRETS = {"sample": 20, "seed": 3}
+
+
+@pytest.fixture(params=RULES.values(), ids=RULES)
+def rules(request, small):
+    rows = (f"{word},{word[::-1]}" for word in shipped.answers("nyt")[::30])
+    Path("table.csv").write_text("\n".join(["word,backwards", *rows]))
+    return request.param
+
+
+@pytest.fixture
+def printed(cli):
+    def run(*arguments, **keywords):
+        for key, value in keywords.items():
+            arguments += (f"--{key.replace('_', '-')}", *([] if value is True else [value]))
+        outcome = cli(*arguments, "--format", "json")
+        assert outcome.code in (0, 1), outcome.err
+        return outcome.json
+
+    return run
+
+
+def timeless(board):
+    return board | {"leaderboard": [row | {"seconds": 0} for row in board["leaderboard"]]}
+
+
+def test_run(printed, cli, rules):
+    options = rules | WITH_SECRETS | {"rounds": 2, "rank": "mean"}
+    board = timeless(json.loads(arena.run("frequency", "random", **options).render("json")))
+    assert board == timeless(printed("run", "frequency", "random", **options))
+    [command] = board["commands"]
+    assert board == timeless(cli(*shlex.split(command)[1:], "-j0", "--format", "json").json)
+
+
+def test_versus(printed, rules):
+    options = rules | WITH_SECRETS | {"rounds": 2, "top": 3}
+    found = arena.versus("random", "frequency", **options)
+    assert found == printed("versus", "random", "frequency", **options)
+    assert len(found["words"]) == 3
+
+
+def test_review(printed, rules):
+    options = rules | WITH_SECRETS | {"round": 2}
+    found = arena.review("random", **options)
+    assert found == printed("review", "random", **options)
+    assert found["positions"]
+
+
+def test_explain(printed, rules):
+    found = arena.explain("random", WORDS[5], round=2, **rules)
+    assert found == printed("explain", "random", WORDS[5], round=2, **rules)
+    assert found["secret"] == WORDS[5]
+
+
+@pytest.mark.parametrize("entrant", [[], ["frequency"]])
+def test_openers(printed, rules, entrant):
+    only = sorted(WORDS, key=lambda word: -len(set(word) & set("earlots")))[:2]
+    found = arena.openers(*entrant, only=only, **rules)
+    assert found == printed("openers", *entrant, only=",".join(only), **rules)
+    assert sorted(each["word"] for each in found["openers"]) == sorted(only)
+
+
+def test_a_proof_of_openers(printed, small):
+    options = {"answers": "words.txt", "prove": True, "top": 3}
+    assert arena.openers(**options) == printed("openers", **options)
+
+
+def test_check(printed, plugin, rules):
+    file = plugin("mine", "return 'xyzzy' if turn.rules.hard else turn.candidates[0]")
+    findings = printed("check", file, **rules)["findings"]
+    with pytest.raises(arena.ArenaError) as error:
+        arena.check(file, **rules)
+    faults = [f"{each['trial']}: {each['fault']}" for each in findings if each["fault"]]
+    assert str(error.value) == "\n\n".join(faults)
+
+
+def test_leaderboard_verify_and_export(cli, rules):
+    for name in ("frequency", "random"):
+        arena.run(name, rounds=2, **rules | WITH_SECRETS).save(f"{name}.json")
+    files = ["frequency.json", "random.json"]
+    merged = arena.load(*files, rank="mean")
+    assert len(merged.rows) == 2
+    for form in ("table", "markdown", "csv", "json", "latex", "html"):
+        shown = cli("leaderboard", *files, "--rank", "mean", "--format", form).out
+        assert merged.render(form) == shown
+    for form in ("games", "csv", "tree", "json"):
+        shown = cli("export", "random.json", "random", "--round", 2, "--format", form).out
+        assert merged.export("random", form, round=2) == shown

@@ -1,0 +1,138 @@
+"""However a worker or the command ends, nothing hangs and nothing is left behind."""
+
+import os
+import signal
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+import psutil
+import pytest
+from support import ARENA, STUCK_IN_C, WORDS, is_gone, noted_pids, wait_for
+
+import arena
+from arena.workers import forking, spawning
+
+SPAWNING = "import arena.cli, arena.workers.processes as p; p.CAN_FORK = False; arena.cli.main()"
+TRAPS = [f"{letter}ight" for letter in "abcdefghijklmnopqrstuvwxyz"]
+
+
+def heed_signals():
+    """A shell's background jobs ignore some, and would pass that on."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
+def stop_when_stuck(command, stop):
+    """Run until an entrant is stuck, and send the signal. Return the exit code and the output."""
+    Path("temporary").mkdir()
+    environment = os.environ | {"TMPDIR": str(Path("temporary").resolve())}
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, text=True, env=environment, preexec_fn=heed_signals
+    ) as process:
+        try:
+            noted_pids(1)
+            descendants = psutil.Process(process.pid).children(recursive=True)
+            process.send_signal(stop)
+            out, _ = process.communicate(timeout=60)
+        finally:
+            process.kill()
+    wait_for(lambda: all(is_gone(each.pid) for each in descendants))
+    wait_for(lambda: not any(Path("temporary").iterdir()))
+    return process.returncode, out
+
+
+@pytest.mark.parametrize(
+    ("start", "stop", "code"),
+    [
+        (ARENA, signal.SIGINT, 130),
+        (ARENA, signal.SIGTERM, -signal.SIGTERM),
+        (ARENA, signal.SIGHUP, -signal.SIGHUP),
+        (ARENA, signal.SIGKILL, -signal.SIGKILL),
+        ([sys.executable, "-c", SPAWNING], signal.SIGTERM, -signal.SIGTERM),
+    ],
+)
+def test_nothing_outlives_the_command_and_what_had_finished_is_kept(
+    plugin, small, start, stop, code
+):
+    escapee = "import subprocess; subprocess.Popen(['sleep', '600'], start_new_session=True)"
+    stuck = plugin("stuck", f"\n    {escapee}{STUCK_IN_C.format(folder='.')}")
+    command = [*start, "run", "frequency", stuck, *small, "-j1", "--save", "r.json"]
+    exit_code, out = stop_when_stuck(command, stop)
+    assert exit_code == code
+    if stop != signal.SIGKILL:
+        assert "frequency" in out
+        assert [row["strategy"] for row in arena.load("r.json").rows] == ["frequency"]
+
+
+def test_nothing_outlives_a_program_that_uses_the_library(plugin):
+    stuck = plugin("stuck", STUCK_IN_C.format(folder="."))
+    program = f"import arena; arena.run({stuck!r}, answers=['crane'], jobs=1)"
+    assert stop_when_stuck([sys.executable, "-c", program], signal.SIGTERM)[0] == -signal.SIGTERM
+
+
+def test_a_kill_that_fails_is_not_waited_for(plugin, monkeypatch, either_start):
+    for module in (forking, spawning):
+        monkeypatch.setattr(module, "kill_group", lambda pid: None)
+        monkeypatch.setattr(module, "kill_descendants", lambda pid: None)
+    monkeypatch.setattr(subprocess.Popen, "kill", lambda process: None)
+    stuck = plugin("stuck", STUCK_IN_C.format(folder="."))
+    try:
+        [row] = arena.run(stuck, answers=WORDS, jobs=1, timeout=2).rows
+    finally:
+        for pid in noted_pids(1):
+            if not is_gone(pid):
+                os.kill(pid, signal.SIGKILL)
+    assert "timed out" in row["error"]
+
+
+POOL = """
+    import multiprocessing, os
+    from concurrent.futures import ProcessPoolExecutor
+    import helper
+
+    def first(words):
+        return words[helper.PLACE]
+
+    def pool(method):
+        return ProcessPoolExecutor(1, multiprocessing.get_context(method))
+"""
+
+
+@pytest.mark.parametrize("jobs", [0, 1])
+def test_a_strategy_may_use_a_spawn_pool(plugin, jobs):
+    body = """
+        if turn.history:
+            return first(turn.candidates)
+        with pool("spawn") as others:
+            return others.submit(first, turn.candidates).result()
+    """
+    file = plugin("mine", body, POOL, file=f"bots/pooled-{jobs}.py")
+    Path("bots/helper.py").write_text("PLACE = -1")
+    [row] = arena.run(file, answers=WORDS, jobs=jobs, timeout=60).rows
+    assert (row["error"], row["opener"]) == (None, WORDS[-1])
+
+
+def test_a_crash_is_a_crash_though_its_pool_lives_on(plugin, either_start):
+    body = """
+        others = pool("fork")
+        open(f"{others.submit(os.getpid).result()}.pid", "w").close()
+        os._exit(3)
+    """
+    Path("helper.py").write_text("")
+    [row] = arena.run(plugin("mine", body, POOL), answers=WORDS, jobs=1, timeout=120).rows
+    assert "exited with code 3" in row["error"]
+    wait_for(partial(is_gone, *noted_pids(1)))
+
+
+@pytest.mark.parametrize("jobs", [0, 1])
+@pytest.mark.parametrize(
+    "command", ["run optimal:effort=inf", "openers --prove", "review frequency"]
+)
+def test_the_time_limit_holds_inside_the_search(cli, command, jobs):
+    Path("traps.txt").write_text("\n".join(TRAPS))
+    rules = ["--answers", "traps.txt", "--max-guesses", 26]
+    outcome = cli(*command.split(), *rules, "--timeout", 0.5, "-j", jobs)
+    assert outcome.code == 1
+    assert "timed out after 0.5 s" in " ".join((outcome.out + outcome.err).split())
