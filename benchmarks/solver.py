@@ -17,14 +17,13 @@ JOBS = [
     ("nyt", "tarse", False),
     ("nyt", "salet", True),
 ]
-# It reports in the peer's words. The first `cost` ends at once, and only loads the kernels.
+# It reports in the peer's words.
 OURS = """
 import time, arena
 from arena.game.position import Position
-from arena.search.searcher import Searcher
+from arena.search.kernel_parts import searcher_for
 position = Position(arena.start({words!r}, {hard}).rules)
-searcher, opener = Searcher(position), position.table.id_of[{opener!r}]
-searcher.cost(opener, limit=0)
+searcher, opener = searcher_for(position), position.table.id_of[{opener!r}]
 started = time.process_time()
 print("Best first guess score =", searcher.cost(opener))
 print("Time taken =", time.process_time() - started)

@@ -129,8 +129,8 @@ def compare_two(
     progress: Reporter | None,
 ) -> Comparison:
     top = whole("top", top, 1)
-    tournament = _Pairing([first, second], set_up(options), workers, rounds)
-    one, other = (tournament.finished[entrant.name] for entrant in tournament.play(progress))
+    tournament = Tournament([first, second], set_up(options), workers, rounds)
+    one, other = (tournament.finished[e.name] for e in tournament.play(progress, _require_two))
     if errors := [each.error for each in (one, other) if each.error]:
         raise ArenaError("\n".join(errors))
     return compare_entrants(one, other, top)
@@ -178,10 +178,9 @@ def as_plain(report: object) -> dict[str, Any]:
     return json.loads(json.dumps(report, default=vars))  # type: ignore[no-any-return]
 
 
-class _Pairing(Tournament):
-    def _admit(self, entrants: list[Entrant]) -> None:
-        if len(entrants) != 2:
-            names = ", ".join(entrant.spec or entrant.name for entrant in entrants)
-            raise InputError(
-                f"versus takes two different entrants, but these come to: {names}. Name two."
-            )
+def _require_two(entrants: list[Entrant]) -> None:
+    if len(entrants) != 2:
+        names = ", ".join(entrant.spec or entrant.name for entrant in entrants)
+        raise InputError(
+            f"versus takes two different entrants, but these come to: {names}. Name two."
+        )

@@ -1,6 +1,6 @@
 """Running a tournament."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Unpack
 
 from arena import defaults
@@ -62,10 +62,16 @@ class Tournament:
         targets = [parse(each).target for each in self._wanted if isinstance(each, str)]
         return [*targets, *self._contest.options.files]
 
-    def play(self, progress: Reporter | None = None) -> list[Entrant]:
-        """Play every round, and return the entrants in the order that they were named."""
+    def play(
+        self, progress: Reporter | None, check: Callable[[list[Entrant]], object] | None = None
+    ) -> list[Entrant]:
+        """Play every round, and return the entrants in the order that they were named.
+
+        `check` sees them before any game, and may raise.
+        """
         with start_workers(self._wanted, self._contest.rules, self._workers) as (pool, entrants):
-            self._admit(entrants)
+            if check:
+                check(entrants)
             timeout = self._workers.round_timeout
             schedule = Schedule(pool, entrants, self._contest, self._rounds, timeout)
             if progress:
@@ -78,6 +84,3 @@ class Tournament:
     def result(self) -> Result:
         entrants = tuple(self.finished[name] for name in sorted(self.finished))
         return Result(ResultData(self._contest, entrants), self._rank)
-
-    def _admit(self, entrants: list[Entrant]) -> None:
-        """Raise, before any game, if these entrants will not do. Any will, unless overridden."""
