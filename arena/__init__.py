@@ -11,10 +11,10 @@ if TYPE_CHECKING:
     from arena.game.rules import Rules
     from arena.game.turn import Turn
     from arena.library.analysing import check, explain, openers, review, versus
-    from arena.library.publishing import load
     from arena.library.result import Result
     from arena.library.running import run
-    from arena.library.turns import start, strategy
+    from arena.library.start_and_strategy import start, strategy
+    from arena.library.stored_results import load
     from arena.live.site import Sight, Site
     from arena.plugins.hooks import Strategy, hookimpl
     from arena.search.solver import Solution, solve
@@ -48,10 +48,10 @@ _HOMES = {
     "game.rules": ["Rules"],
     "game.turn": ["Turn"],
     "library.analysing": ["check", "explain", "openers", "review", "versus"],
-    "library.publishing": ["load"],
+    "library.stored_results": ["load"],
     "library.result": ["Result"],
     "library.running": ["run"],
-    "library.turns": ["start", "strategy"],
+    "library.start_and_strategy": ["start", "strategy"],
     "live.site": ["Sight", "Site"],
     "plugins.hooks": ["Strategy", "hookimpl"],
     "search.solver": ["Solution", "solve"],

@@ -1,37 +1,58 @@
 """The clock that entrants are timed by. It stands still while arena loads or compiles kernels."""
 
+import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Protocol
 
-Listener = Callable[[], AbstractContextManager[None]]
 
-_listeners: list[Listener] = []
-_paused_seconds = 0.0
+class TimeLimit(Protocol):
+    """A limit that must not run while the clock stands still."""
+
+    def suspend(self) -> None: ...
+
+    def resume(self) -> None: ...
+
+
+_lock = threading.RLock()
+_limits: list[TimeLimit] = []
+_pauses = 0  # they nest, and a strategy's threads can overlap them
+_paused_at = _paused_seconds = 0.0
 
 
 def now() -> float:
-    return time.perf_counter() - _paused_seconds
+    with _lock:
+        return (_paused_at if _pauses else time.perf_counter()) - _paused_seconds
 
 
 @contextmanager
-def listening(listener: Listener) -> Iterator[None]:
-    """Within this block, `listener` is entered for as long as each pause lasts."""
-    _listeners.append(listener)
+def governing(limit: TimeLimit) -> Iterator[None]:
+    """Within this block, every pause suspends the limit."""
+    with _lock:
+        _limits.append(limit)
     try:
         yield
     finally:
-        _listeners.remove(listener)
+        with _lock:
+            _limits.remove(limit)
 
 
 @contextmanager
 def paused() -> Iterator[None]:
-    global _paused_seconds
-    reading = now()
+    global _pauses, _paused_at, _paused_seconds
+    with _lock:
+        if not _pauses:
+            _paused_at = time.perf_counter()
+            for limit in _limits:
+                limit.suspend()
+        _pauses += 1
     try:
-        with ExitStack() as stack:
-            for listener in _listeners:
-                stack.enter_context(listener())
-            yield
+        yield
     finally:
-        _paused_seconds = time.perf_counter() - reading
+        with _lock:
+            _pauses -= 1
+            if not _pauses:
+                _paused_seconds += time.perf_counter() - _paused_at
+                for limit in _limits:
+                    limit.resume()

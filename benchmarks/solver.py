@@ -21,7 +21,7 @@ JOBS = [
 OURS = """
 import time, arena
 from arena.game.position import Position
-from arena.search.kernel_parts import searcher_for
+from arena.search.compile_units import searcher_for
 position = Position(arena.start({words!r}, {hard}).rules)
 searcher, opener = searcher_for(position), position.table.id_of[{opener!r}]
 started = time.process_time()

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 from support import WORDS
 
 from arena.cli import main
-from arena.workers import processes
+from arena.workers import worker_set
 
 settings.register_profile(
     "arena", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -64,9 +64,9 @@ def scheduler(tmp_path_factory):
 @pytest.fixture(params=["forked", "spawned"])
 def either_start(request, monkeypatch):
     """Start workers as on Linux, and then as on other systems."""
-    if request.param == "forked" and not processes.CAN_FORK:
+    if request.param == "forked" and not worker_set.CAN_FORK:
         pytest.skip("workers are forked only on Linux")
-    monkeypatch.setattr(processes, "CAN_FORK", request.param == "forked")
+    monkeypatch.setattr(worker_set, "CAN_FORK", request.param == "forked")
 
 
 @pytest.fixture

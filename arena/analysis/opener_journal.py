@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from arena.results.writing import require_writable
+from arena.results.atomic_write import require_writable
 
 
 class OpenerScore(msgspec.Struct, frozen=True, array_like=True):

@@ -22,8 +22,8 @@ from arena.plugins.entrant import Entrant
 from arena.plugins.options import OPENER
 from arena.plugins.spec import parse, with_options
 from arena.results.storage import RUNS
+from arena.search.compile_units import searcher_for
 from arena.search.cost import ENDLESS, as_cost, lost_and_total
-from arena.search.kernel_parts import searcher_for
 from arena.search.solver import TABLE_BYTES, fits_in_memory, solve
 from arena.tournament.failure_messages import failure_message
 from arena.tournament.rounds import owner_of, play_round
@@ -32,7 +32,7 @@ from arena.workers.progress import Progress
 from arena.workers.task import ARENA, Failure, Task
 
 if TYPE_CHECKING:
-    from arena.search.searcher import Searcher
+    from arena.search.root_search import Searcher
 
 log = logging.getLogger(__name__)
 

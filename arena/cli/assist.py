@@ -42,7 +42,7 @@ def command(
     tell = console.say if form == "json" else console.show
     tell(_HELP)
     with suppress(_Quit):
-        live.beside(_Person(live.game, tell))
+        live.assist(_Person(live.game, tell))
     if form == "json":
         console.write_json(live.as_data())
     elif live.share_text:

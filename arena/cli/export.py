@@ -19,7 +19,7 @@ def command(result: Path, name: str, form: str, number: int, out: Path | None) -
 
     Without --format, an --out that ends in .csv, .tree or .json picks that format.
     """
-    from arena.library.publishing import load
+    from arena.library.stored_results import load
 
     if out and not options.was_given("form") and out.suffix.lower()[1:] in _FORMATS:
         form = out.suffix.lower()[1:]

@@ -27,8 +27,8 @@ def command(
     Each result is verified first. Without --format, the name given to --out picks the format.
     """
     from arena.library.overwriting import BOARD_SUFFIXES
-    from arena.library.publishing import load, newest_run, with_table
-    from arena.results.writing import write_atomically
+    from arena.library.stored_results import load, newest_run, with_table
+    from arena.results.atomic_write import write_atomically
 
     result = load(*results or [newest_run()], rank=rank)
     if out and not options.was_given("form"):

@@ -78,14 +78,14 @@ def workers(timeout: int = defaults.TIMEOUT, cluster: bool = False) -> Decorator
         def with_workers(
             jobs: int | None, timeout: float, scheduler: str | None = None, **options: Any
         ) -> Any:
-            from arena.library.worker_options import WorkerOptions, with_head_start
+            from arena.library.worker_options import WorkerOptions, with_workers_started
 
             is_usual = timeout == defaults.TIMEOUT and not was_given("timeout")
             limit = None if is_usual else timeout
             chosen = WorkerOptions("auto" if jobs is None else jobs, limit, scheduler)
             with (
-                signals.ending_in_order() if jobs != 0 or scheduler else nullcontext(),
-                with_head_start(chosen) as started,
+                signals.interrupt_on_termination() if jobs != 0 or scheduler else nullcontext(),
+                with_workers_started(chosen) as started,
             ):
                 return command(workers=started, **options)
 

@@ -44,12 +44,14 @@ def command(
     tournament = Tournament(entrants, set_up(rules), workers, rounds, rank)
     path = save or new_run_path()
     require_place_for_result(path, tournament.inputs)
+    place = path.absolute()  # with --jobs 0, a plugin could change the working folder
     try:
         with console.progress_bar("games") as progress:
             tournament.play(progress)
     finally:
         if tournament.finished:  # after Ctrl-C or a lost cluster too
-            _save_and_show(tournament.result(), path, form)
+            _save_and_show(tournament.result(), place, form)
+            console.say(f"Saved {path}")
     return int(any(entrant.error for entrant in tournament.finished.values()))
 
 
@@ -58,4 +60,3 @@ def _save_and_show(result: Result, path: Path, form: str) -> None:
         result.save(path)
     finally:  # if the disk has filled up meanwhile, the figures are still shown
         console.write(result.render(form), for_people=form == "table")
-    console.say(f"Saved {path}")

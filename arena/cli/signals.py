@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def ending_in_order() -> Iterator[None]:
+def interrupt_on_termination() -> Iterator[None]:
     """Unwind the block on either signal, and only then die of it.
 
     It is not for a process that runs plugins, where C code could keep the handler from running.

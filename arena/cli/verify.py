@@ -14,7 +14,7 @@ from arena.messages import counted
 @options.form()
 def command(results: Sequence[Path], form: str) -> int:
     """Replay stored results, without running any plugin."""
-    from arena.library.publishing import verify
+    from arena.library.stored_results import verify
     from arena.report.board import printable
 
     reports: list[dict[str, Any]] = []

@@ -11,11 +11,11 @@ from types import ModuleType
 import numpy as np
 
 from arena import clock
-from arena.game import feedback, kernel_parts
+from arena.game import compile_units, feedback
 from arena.game.arrays import Codes, Floats, Ids, Letters
 from arena.game.modes import Demand
 from arena.game.rules import Rules
-from arena.kernels.loading import ArrayTypes, Part, is_compiled, load
+from arena.kernels.loading import ArrayTypes, Unit, is_compiled, load
 from arena.lists.shipped import Words
 
 _HELD_BYTES = 64 << 20
@@ -55,7 +55,7 @@ class Table:
 
     def preload(self) -> None:
         """Do now what the first call of `costs` would, unless that takes compiling."""
-        if is_compiled(self.array_types, kernel_parts.codes, kernel_parts.costs):
+        if is_compiled(self.array_types, compile_units.codes, compile_units.costs):
             self.costs(self.every_word[[0, 0]], self.every_word[:1], np.zeros(3), largest=False)
             self._held  # noqa: B018 (a cached property)
 
@@ -98,7 +98,7 @@ class Table:
         """For each guess, the sum or the largest of `price[size]` over its groups."""
         if len(secrets) == 1:
             return np.full(len(guesses), price[1])
-        costs, fill_costs = np.empty(len(guesses)), self._kernels(kernel_parts.costs).fill_costs
+        costs, fill_costs = np.empty(len(guesses)), self._kernels(compile_units.costs).fill_costs
         for block in _blocks(secrets, guesses):
             fill_costs(*self.labels(secrets, guesses[block]), price, largest, costs[block])
         return costs
@@ -112,7 +112,7 @@ class Table:
         largest: bool,
     ) -> Floats:
         """The same, with each group priced by the total weight of its words."""
-        costs, weigh = np.empty(len(guesses)), self._kernels(kernel_parts.weights).weigh_groups
+        costs, weigh = np.empty(len(guesses)), self._kernels(compile_units.weights).weigh_groups
         for block in _blocks(secrets, guesses):
             groups, starts = weigh(*self.labels(secrets, guesses[block]), weights)
             costs[block] = (np.maximum if largest else np.add).reduceat(price(groups), starts)
@@ -146,12 +146,12 @@ class Table:
                 words = words[self._by_place[place, words] == self._letter(letter)]
         return words
 
-    def _kernels(self, *parts: Part) -> ModuleType:
-        """The kernels, with these parts ready. Importing them, and numba, waits until now."""
-        load(self.array_types, *parts, kernel_parts.codes)
-        from arena.game import kernels
+    def _kernels(self, *units: Unit) -> ModuleType:
+        """The kernels, with these units ready. Importing them, and numba, waits until now."""
+        load(self.array_types, *units, compile_units.codes)
+        from arena.game import table_kernels
 
-        return kernels
+        return table_kernels
 
     def _compute(self, secrets: Ids, guesses: Ids) -> Codes:
         codes = np.empty((len(secrets), len(guesses)), self._code_type)

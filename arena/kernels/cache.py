@@ -86,7 +86,8 @@ def _build_digest() -> str:
     home folder may serve several kinds of processor.
     """
     numba = find_spec("numba")
-    sources = [PACKAGE / "game" / "kernels.py", *sorted((PACKAGE / "search").glob("*.py"))]
+    sources = [PACKAGE / "game" / "table_kernels.py", PACKAGE / "game" / "compile_units.py"]
+    sources += sorted((PACKAGE / "search").glob("*.py"))
     sources += [PACKAGE / "kernels" / "compiler.py", Path(str(numba and numba.origin))]
     build: list[object] = [(str(source), source.stat().st_mtime_ns) for source in sources]
     build += [os.environ.get(f"NUMBA_{name}") for name in _NUMBA_SETTINGS]

@@ -1,7 +1,7 @@
 """Getting kernels ready on first use: from the cache, or by compiling them on every core.
 
-Kernels come in *parts*. A part is a function that compiles some of them for given array types,
-which loads them if they are in the cache. Each part has a lock and a marker in the cache, so the
+Kernels come in *units*. A unit is a function that compiles some of them for given array types,
+which loads them if they are in the cache. Each unit has a lock and a marker in the cache, so the
 processes that want it, and the helpers that they start, share the work and do none of it twice.
 """
 
@@ -18,11 +18,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from arena import clock
+from arena import clock, python_process
 from arena.errors import ArenaError
-from arena.installation import python_command
 from arena.kernels.cache import cache_error, cache_folder, clear, is_lasting
 from arena.machine import usable_cores
+from arena.python_process import python_command
 
 log = logging.getLogger(__name__)
 
@@ -35,14 +35,14 @@ class ArrayTypes(NamedTuple):
     labels: str
 
 
-Part = Callable[[ArrayTypes], None]
+Unit = Callable[[ArrayTypes], None]
 
-_loaded: set[tuple[Part, ArrayTypes]] = set()
+_loaded: set[tuple[Unit, ArrayTypes]] = set()
 
 
-def load(types: ArrayTypes, *parts: Part, last: Part | None = None) -> None:
-    """Make these parts ready to call, off the entrant's clock. `last` builds on the others."""
-    steps = [[part for part in step if (part, types) not in _loaded] for step in (parts, [last])]
+def load(types: ArrayTypes, *units: Unit, last: Unit | None = None) -> None:
+    """Make these units ready to call, off the entrant's clock. `last` builds on the others."""
+    steps = [[unit for unit in step if (unit, types) not in _loaded] for step in (units, [last])]
     if not any(map(any, steps)):
         return
     with clock.paused(), _without_garbage_collection():
@@ -58,41 +58,41 @@ def load(types: ArrayTypes, *parts: Part, last: Part | None = None) -> None:
                 raise cache_error(error) from None
 
 
-def is_compiled(types: ArrayTypes, *parts: Part) -> bool:
-    return all(_marker(part, types).exists() for part in parts)
+def is_compiled(types: ArrayTypes, *units: Unit) -> bool:
+    return all(_marker(unit, types).exists() for unit in units)
 
 
-def _load_steps(steps: Sequence[Sequence[Part | None]], types: ArrayTypes) -> None:
+def _load_steps(steps: Sequence[Sequence[Unit | None]], types: ArrayTypes) -> None:
     for step in steps:
-        parts = list(filter(None, step))
-        if missing := [part for part in parts if not is_compiled(types, part)]:
+        units = list(filter(None, step))
+        if missing := [unit for unit in units if not is_compiled(types, unit)]:
             _announce_compiling()
             with _helpers(missing, types):
                 _compile(missing, types, wait=False)
                 _compile(missing, types, wait=True)
-        for part in parts:
-            part(types)
-            _loaded.add((part, types))
+        for unit in units:
+            unit(types)
+            _loaded.add((unit, types))
 
 
-def _compile(parts: Sequence[Part], types: ArrayTypes, wait: bool) -> None:
-    """Compile the parts that are still missing. Without `wait`, skip those that others are at."""
+def _compile(units: Sequence[Unit], types: ArrayTypes, wait: bool) -> None:
+    """Compile the units that are still missing. Without `wait`, skip those that others are at."""
     import filelock
 
-    for part in parts:
-        marker = _marker(part, types)
+    for unit in units:
+        marker = _marker(unit, types)
         lock = filelock.FileLock(marker.with_suffix(".lock"), blocking=wait)
         with suppress(filelock.Timeout), lock:
             if not marker.exists():
-                part(types)
+                unit(types)
                 marker.touch()
 
 
 @contextmanager
-def _helpers(parts: Sequence[Part], types: ArrayTypes) -> Iterator[None]:
+def _helpers(units: Sequence[Unit], types: ArrayTypes) -> Iterator[None]:
     """Processes that compile beside this one. Whatever they fail at is left to this one."""
     with ExitStack() as stack:
-        for _ in range(min(len(parts), usable_cores()) - 1):
+        for _ in range(min(len(units), usable_cores()) - 1):
             with suppress(OSError):
                 command, environment = python_command(__name__)
                 helper = subprocess.Popen(
@@ -106,21 +106,23 @@ def _helpers(parts: Sequence[Part], types: ArrayTypes) -> Iterator[None]:
                 stack.enter_context(helper)
                 stack.callback(helper.kill)
                 assert helper.stdin
-                helper.stdin.write(pickle.dumps((parts, types)))
+                helper.stdin.write(pickle.dumps((units, types)))
         yield
 
 
 def main() -> None:
     """A helper process's whole life. It ends early if the process that started it has gone."""
     gc.disable()
-    parts, types = pickle.load(sys.stdin.buffer)
-    threading.Thread(target=lambda: (os.read(0, 1), os._exit(0)), daemon=True).start()
-    _compile(parts, types, wait=False)
+    units, types = pickle.load(sys.stdin.buffer)
+    parent = os.dup(0)  # on Windows, a pending read of stdin can stall the loading of libraries
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    threading.Thread(target=lambda: (os.read(parent, 1), os._exit(0)), daemon=True).start()
+    _compile(units, types, wait=False)
     os._exit(0)
 
 
-def _marker(part: Part, types: ArrayTypes) -> Path:
-    return cache_folder() / f"{part.__name__}-{'-'.join(types)}.done"
+def _marker(unit: Unit, types: ArrayTypes) -> Path:
+    return cache_folder() / f"{unit.__name__}-{'-'.join(types)}.done"
 
 
 @cache
@@ -137,7 +139,7 @@ def _without_garbage_collection() -> Iterator[None]:
     try:
         yield
     finally:
-        if gc.get_freeze_count():  # this is a worker, whose objects are ours to set aside
+        if python_process.is_worker:  # a user's own objects are not ours to set aside
             gc.freeze()
         if was_enabled:
             gc.enable()

@@ -18,14 +18,14 @@ from arena.errors import ArenaError, CheckError, InputError
 from arena.game.contest import as_secret, set_up, whole
 from arena.game.rule_options import RuleKeywords, RuleOptions
 from arena.game.turn import RandomSource, opening
-from arena.library.entrants import Reporter, find_one, start_workers
+from arena.library.run_setup import ProgressCallback, find_one, start_workers
 from arena.library.running import Tournament
 from arena.library.worker_options import PLAY_MODULES, WorkerOptions
 from arena.plugins.entrant import Entrant
 from arena.plugins.resolving import Wanted, checked_openers, the_one
+from arena.workers.choose_pool import Jobs
 from arena.workers.local import LocalWorkers
-from arena.workers.processes import Processes
-from arena.workers.start import Jobs
+from arena.workers.worker_set import WorkerSet
 
 
 def check(
@@ -56,7 +56,7 @@ def versus(
     rounds: int = defaults.ROUNDS,
     jobs: Jobs = None,
     timeout: float | None = None,
-    progress: Reporter | None = None,
+    progress: ProgressCallback | None = None,
     **rules: Unpack[RuleKeywords],
 ) -> dict[str, Any]:
     """Two entrants word by word: wins, ties, losses, and the `top` words where they differ most."""
@@ -72,7 +72,7 @@ def review(
     round: int = 1,
     jobs: Jobs = None,
     timeout: float | None = None,
-    progress: Reporter | None = None,
+    progress: ProgressCallback | None = None,
     **rules: Unpack[RuleKeywords],
 ) -> dict[str, Any]:
     """Every position in which an entrant gives guesses away against best play."""
@@ -90,7 +90,7 @@ def openers(
     jobs: Jobs = None,
     timeout: float | None = None,
     scheduler: str | None = None,
-    progress: Reporter | None = None,
+    progress: ProgressCallback | None = None,
     **rules: Unpack[RuleKeywords],
 ) -> dict[str, Any]:
     """First guesses, ranked by an entrant's score, or else by best play's."""
@@ -102,7 +102,7 @@ def find_faults(wanted: Wanted, options: RuleOptions, workers: WorkerOptions) ->
     contest, timeout = set_up(options), workers.round_timeout
     with (
         # A process that hashes strings differently shows up picking from a set.
-        LocalWorkers(1, Processes(PLAY_MODULES, hash_seed=1)) as rehashed,
+        LocalWorkers(1, WorkerSet(PLAY_MODULES, hash_seed=1)) as rehashed,
         start_workers([wanted], contest.rules, workers) as (pool, entrants),
     ):
         return [
@@ -126,7 +126,7 @@ def compare_two(
     workers: WorkerOptions,
     rounds: int,
     top: int,
-    progress: Reporter | None,
+    progress: ProgressCallback | None,
 ) -> Comparison:
     top = whole("top", top, 1)
     tournament = Tournament([first, second], set_up(options), workers, rounds)
@@ -141,7 +141,7 @@ def review_round(
     options: RuleOptions,
     workers: WorkerOptions,
     number: int,
-    progress: Reporter | None,
+    progress: ProgressCallback | None,
 ) -> Review:
     contest, number = set_up(options), whole("round", number, 1)
     with start_workers([wanted], contest.rules, workers) as (pool, entrants):
@@ -160,10 +160,12 @@ def rank_openers(
     top: int | None,
     only: str | Iterable[str] | None,
     prove: bool,
-    progress: Reporter | None,
+    progress: ProgressCallback | None,
 ) -> OpenerRanking:
     contest, number = set_up(options), whole("round", number, 1)
     named = only.split(",") if isinstance(only, str) else list(only or ())
+    if only is not None and not named:
+        raise InputError("only= holds no word. Name some openers, or leave it out.")
     words = list(dict.fromkeys(checked_openers(named, contest.rules)))
     top = len(words) or defaults.TOP if top is None else whole("top", top, 1)
     with start_workers([wanted] if wanted else [], contest.rules, workers) as (pool, entrants):

@@ -6,8 +6,8 @@ from pathlib import Path
 from arena.errors import ArenaError, InputError
 from arena.game.contest import Contest
 from arena.game.rules import Rules, make_rules
-from arena.library.entrants import Reporter, find_one
 from arena.library.result import data_of
+from arena.library.run_setup import ProgressCallback, find_one
 from arena.library.running import Tournament
 from arena.library.worker_options import WorkerOptions
 from arena.plugins.entrant import Entrant
@@ -15,12 +15,12 @@ from arena.plugins.source_code import code_of, digest
 from arena.plugins.sources import File
 from arena.plugins.spec import with_options
 from arena.results import storage
+from arena.results.atomic_write import require_writable
 from arena.results.data import EntrantResult, ResultData
 from arena.results.file_format import contest_of
 from arena.results.standings import standings, winner
 from arena.results.verification import verified
-from arena.results.writing import require_writable
-from arena.workers.start import AUTO
+from arena.workers.choose_pool import AUTO
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ def winner_of_file(path: Path, rules: Rules, take_its_lists: bool) -> tuple[Entr
     return _winner(data, path, rules), rules, why
 
 
-def latest_winner(contest: Contest, progress: Reporter | None) -> tuple[Entrant, str]:
+def latest_winner(contest: Contest, progress: ProgressCallback | None) -> tuple[Entrant, str]:
     """The winner of the newest tournament under these rules, which is played now if need be."""
     path, data = _newest_fair_result(contest.rules) or _play_tournament(contest, progress)
     why = f"it won {path}, the newest tournament under these rules"
@@ -59,7 +59,9 @@ def _newest_fair_result(rules: Rules) -> tuple[Path, ResultData] | None:
     return None
 
 
-def _play_tournament(contest: Contest, progress: Reporter | None) -> tuple[Path, ResultData]:
+def _play_tournament(
+    contest: Contest, progress: ProgressCallback | None
+) -> tuple[Path, ResultData]:
     log.info("No saved result has these rules, so the tournament comes first.")
     path = storage.new_run_path()
     require_writable(path)

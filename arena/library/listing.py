@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from arena.library.plugin_calls import run_others_apart, runner_with_workers
+from arena.library.isolated_calls import run_others_in_workers, runner_with_workers
 from arena.lists import shipped
 from arena.live.site_plugins import site_addresses
 from arena.plugins.catalogue import Catalogue
@@ -10,7 +10,7 @@ from arena.plugins.sources import installed
 
 
 def strategy_names() -> set[str]:
-    return {info.name for info in Catalogue(run_others_apart).strategies(installed())}
+    return {info.name for info in Catalogue(run_others_in_workers).strategies(installed())}
 
 
 def inventory() -> dict[str, list[dict[str, Any]]]:

@@ -1,6 +1,5 @@
 """Guards for `--save` and `--out`, so that a slip in a file's name never costs the user a file."""
 
-import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +9,7 @@ from arena.library.result import Result, data_of
 from arena.lists.text import read_bytes
 from arena.report.markdown import START
 from arena.results import storage
-from arena.results.writing import require_writable
+from arena.results.atomic_write import is_among, require_writable
 
 STDOUT_NAMES = frozenset(map(Path, ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")))
 
@@ -29,7 +28,7 @@ def require_place_for_result(path: Path, inputs: Iterable[str]) -> None:
     require_writable(path)
     if not path.is_file():
         return
-    if _is_among(path, inputs):
+    if is_among(path, inputs):
         raise InputError(f"--save would write over {path}, which this run reads. Name a new file.")
     if path.stat().st_size and path.suffix not in (".json", ".gz") and not _is_result(path):
         raise InputError(f"--save would write over {path}, which is no result. Name a new file.")
@@ -43,7 +42,7 @@ def require_place_for_document(out: Path, result: Result) -> None:
     kinds = {
         "code": out.suffix == ".py",
         "a result": _is_result(out),
-        "a list that this result was played on": _is_among(
+        "a list that this result was played on": is_among(
             out, data_of(result).contest.options.files
         ),
     }
@@ -52,11 +51,6 @@ def require_place_for_document(out: Path, result: Result) -> None:
             raise InputError(f"--out would write over {out}, which is {kind}. Name a new file.")
     if _marks_a_place(out):
         raise InputError(f"{out} marks a place for a table. Use: arena leaderboard --update {out}")
-
-
-def _is_among(path: Path, names: Iterable[str]) -> bool:
-    # Unlike Path's methods these never raise, and a name may be no path at all.
-    return any(map(path.samefile, filter(os.path.isfile, map(os.path.expanduser, names))))
 
 
 def _is_result(path: Path) -> bool:

@@ -15,8 +15,8 @@ from arena.game.contest import as_secret, set_up
 from arena.game.rule_options import RuleOptions
 from arena.game.turn import RandomSource
 from arena.library.default_entrant import latest_winner, winner_of_file
-from arena.library.entrants import Reporter, find_one
-from arena.library.plugin_calls import run_others_apart
+from arena.library.isolated_calls import run_others_in_workers
+from arena.library.run_setup import ProgressCallback, find_one
 from arena.live.loop import Host, LiveGame, play
 from arena.live.site_plugins import DEFAULT_SITE, Sites, find_sites
 from arena.results.storage import new_run_path
@@ -59,7 +59,7 @@ class LivePlay:
         self.error: ArenaError | None = None
         """Why a game in a browser ended early."""
 
-    def choose_entrant(self, progress: Reporter | None) -> None:
+    def choose_entrant(self, progress: ProgressCallback | None) -> None:
         """Load the entrant that was named, or else the winner of a tournament."""
         if self._named:
             entrant, why = find_one(self._named, self.rules), "you named it"
@@ -73,7 +73,7 @@ class LivePlay:
         self._strategy = entrant.load()
         self._strategy.check_games(self.rules, ())
 
-    def beside(self, person: Host) -> None:
+    def assist(self, person: Host) -> None:
         self.site, self.title = "assist", "Wordle"
         play(self.game, person, self._strategy, self.rules, self._random)
 
@@ -91,7 +91,7 @@ class LivePlay:
             self._practice_secret(options)
         sites: Sites = {"practice": Practice}
         if options.practice is None:
-            sites = find_sites(site if site or url else DEFAULT_SITE, run_others_apart)
+            sites = find_sites(site if site or url else DEFAULT_SITE, run_others_in_workers)
         if options.profile:
             browser.prepare_profile(options.profile)
         return sites, url or next(iter(sites.values())).url
@@ -100,8 +100,8 @@ class LivePlay:
         """Play on a page. If the game ends early, `error` says why, and its rows are kept."""
         from arena.live import browser
         from arena.live.page_game import PageGame
+        from arena.live.page_watcher import Watcher
         from arena.live.practice import serve_practice
-        from arena.live.watcher import Watcher
 
         offline, host = options.practice is not None, None
         with ExitStack() as stack:

@@ -5,10 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from arena import defaults
+from arena.errors import InputError
 from arena.report import formats
 from arena.report.board import Board
 from arena.report.page import as_notebook_table
 from arena.results import storage
+from arena.results.atomic_write import is_among
 from arena.results.data import ResultData
 from arena.results.standings import winner
 
@@ -44,6 +46,8 @@ class Result:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the result file, compressed if its name ends in `.gz`."""
+        if is_among(Path(path), self._board.contest.options.files):
+            raise InputError(f"{path} is a list that this result was played on. Name a new file.")
         storage.save(self._board.data, Path(path))
 
     def __repr__(self) -> str:

@@ -6,8 +6,8 @@ from typing import Unpack
 from arena import defaults
 from arena.game.contest import Contest, set_up, whole
 from arena.game.rule_options import RuleKeywords, RuleOptions
-from arena.library.entrants import Reporter, start_workers
 from arena.library.result import Result
+from arena.library.run_setup import ProgressCallback, start_workers
 from arena.library.worker_options import WorkerOptions
 from arena.lists import limits
 from arena.plugins.entrant import Entrant
@@ -16,7 +16,7 @@ from arena.plugins.spec import ALL, parse
 from arena.results.data import EntrantResult, ResultData
 from arena.results.standings import require_ranking
 from arena.tournament.schedule import Schedule
-from arena.workers.start import Jobs
+from arena.workers.choose_pool import Jobs
 
 
 def run(
@@ -26,7 +26,7 @@ def run(
     jobs: Jobs = None,
     timeout: float | None = None,
     scheduler: str | None = None,
-    progress: Reporter | None = None,
+    progress: ProgressCallback | None = None,
     **rules: Unpack[RuleKeywords],
 ) -> Result:
     """A tournament, in this process unless `jobs` or `scheduler` is given. It writes no file.
@@ -63,7 +63,9 @@ class Tournament:
         return [*targets, *self._contest.options.files]
 
     def play(
-        self, progress: Reporter | None, check: Callable[[list[Entrant]], object] | None = None
+        self,
+        progress: ProgressCallback | None,
+        check: Callable[[list[Entrant]], object] | None = None,
     ) -> list[Entrant]:
         """Play every round, and return the entrants in the order that they were named.
 

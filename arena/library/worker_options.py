@@ -8,8 +8,8 @@ from numbers import Integral, Real
 from arena import defaults
 from arena.errors import InputError
 from arena.messages import option
-from arena.workers.processes import Processes
-from arena.workers.start import AUTO, Jobs
+from arena.workers.choose_pool import AUTO, Jobs
+from arena.workers.worker_set import WorkerSet
 
 PLAY_MODULES = ("arena.plugins.catalogue", "arena.tournament.rounds", "arena.tournament.referee")
 """What every worker needs for a round, and so is imported once for all."""
@@ -23,8 +23,8 @@ class WorkerOptions:
     timeout: float | None = None
     """None is the default limit for an entrant, and no limit for arena's own search."""
     scheduler: str | None = None
-    processes: Processes | None = None
-    """Set by `with_head_start`."""
+    processes: WorkerSet | None = None
+    """Set by `with_workers_started`."""
 
     def __post_init__(self) -> None:
         if self.jobs not in (None, AUTO) and not (
@@ -44,10 +44,10 @@ class WorkerOptions:
 
 
 @contextmanager
-def with_head_start(workers: WorkerOptions) -> Iterator[WorkerOptions]:
+def with_workers_started(workers: WorkerOptions) -> Iterator[WorkerOptions]:
     """The options for one run, whose workers get ready while the caller imports and reads."""
     if not workers.jobs:
         yield workers
         return
-    with closing(Processes(PLAY_MODULES)) as processes:
+    with closing(WorkerSet(PLAY_MODULES)) as processes:
         yield replace(workers, processes=processes)

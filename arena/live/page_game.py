@@ -11,8 +11,8 @@ from arena.game.modes import Mode
 from arena.game.turn import Turn
 from arena.live.board_state import BoardState
 from arena.live.loop import LiveGame
+from arena.live.page_watcher import Watcher
 from arena.live.site import Site
-from arena.live.watcher import Watcher
 
 log = logging.getLogger(__name__)
 

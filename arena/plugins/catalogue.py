@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 
 from arena.errors import ArenaError, MachineError
 from arena.plugins import options
-from arena.plugins.callables import summary
 from arena.plugins.entrant import StrategyInfo
+from arena.plugins.introspection import name_of, summary
 from arena.plugins.loading import file_of, offered
 from arena.plugins.options import OptionValues
-from arena.plugins.source_code import as_it_is_now, code_of, digest
-from arena.plugins.sources import File, Source
+from arena.plugins.source_code import code_of, digest, with_code_snapshot
+from arena.plugins.sources import File, Function, Source
 
-_SLOW_TO_LOAD = ("costs", "solve")
+_KERNEL_CALLS = ("costs", "solve")
 
 
 class Call(NamedTuple):
@@ -50,7 +50,9 @@ class Catalogue:
     def strategies(self, sources: Sequence[Source]) -> list[StrategyInfo]:
         """Every strategy of these sources. One that fails gives one stand-in, with the problem."""
         new = [
-            as_it_is_now(each) for each in dict.fromkeys(sources) if each not in self._strategies
+            with_code_snapshot(each)
+            for each in dict.fromkeys(sources)
+            if each not in self._strategies
         ]
         for source, found in zip(new, self._runner([Call(_open, s) for s in new]), strict=True):
             if isinstance(found, ArenaError):
@@ -74,6 +76,8 @@ class Catalogue:
 
 def _stand_in(source: Source, error: ArenaError) -> StrategyInfo:
     name = source.path.name if isinstance(source, File) else source.origin
+    if isinstance(source, Function):
+        name = name_of(source.strategy)
     traceback = "".join(getattr(error, "__notes__", ()))
     return StrategyInfo(source, name.removesuffix(".py"), problem=str(error), traceback=traceback)
 
@@ -85,7 +89,7 @@ def _open(source: Source) -> list[dict[str, Any]]:
     common = {
         "file": file_of(source),
         "digest": digest(code),
-        "seems_to_call": frozenset(name for name in _SLOW_TO_LOAD if f"{name}(".encode() in text),
+        "seems_to_call": frozenset(name for name in _KERNEL_CALLS if f"{name}(".encode() in text),
     }
     return [common | {"name": name} | _describe(each) for name, each in strategies.items()]
 

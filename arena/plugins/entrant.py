@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from arena.errors import MoveError, PluginError
 from arena.game.rules import Rules, allowed, why_illegal
 from arena.lists.spelling import as_listed
-from arena.plugins.callables import summary
 from arena.plugins.games_file import GamesFile
 from arena.plugins.hooks import Strategy
+from arena.plugins.introspection import summary
 from arena.plugins.loading import offered
 from arena.plugins.options import OPENER, OptionValues, convert, scripted_move
 from arena.plugins.sources import Source

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arena.errors import InputError, MoveError, PluginError, VerificationError
-from arena.game.file_formats import read_games
 from arena.game.games import Game, Moves, replay_games, require_one_game_each
+from arena.game.games_formats import read_games
 from arena.game.rules import Rules
 from arena.lists import limits
 from arena.lists.text import decode, read_bytes

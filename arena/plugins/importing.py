@@ -10,8 +10,9 @@ from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from arena.installation import plugin_folders
+from arena import python_process
 from arena.plugins.source_code import Code, digest
+from arena.python_process import plugin_folders
 
 # What is imported belongs to the process, and so does our record of it.
 _modules: dict[tuple[Path, str], ModuleType] = {}
@@ -21,7 +22,7 @@ _being_imported: list[Code] = []
 
 def import_file(path: Path, code: Code) -> ModuleType:
     """The file as a module, run once for each version of its text and its helpers'."""
-    _put_within_reach(path.parent)
+    _add_to_import_path(path.parent)
     key = path, digest(code)
     with importing(code):
         if module := _modules.get(key):
@@ -75,8 +76,10 @@ class _Loader(SourceFileLoader):
 
     def get_code(self, fullname: str) -> CodeType:
         path = Path(self.path)
-        given = (code[path] for code in _being_imported if path in code)
-        return compile(next(given, None) or path.read_bytes(), path, "exec", dont_inherit=True)
+        # A user's own process may import the file again later, and must then get what is on disk.
+        versions = [_last_seen] if python_process.is_worker else _being_imported
+        given = [code[path] for code in versions if path in code]
+        return compile(given[-1] if given else path.read_bytes(), path, "exec", dont_inherit=True)
 
 
 def _forget(code: Code) -> None:
@@ -101,7 +104,7 @@ def _module_name(path: Path) -> str:
     return "arena_plugin_" + sha256(bytes(path)).hexdigest()[:12]
 
 
-def _put_within_reach(folder: Path) -> None:
+def _add_to_import_path(folder: Path) -> None:
     """Let a plugin import the files beside it: after real packages, before other plugins' files."""
     here = str(folder)
     if here not in sys.path:

@@ -13,9 +13,9 @@ from pluggy import PluginManager, PluginValidationError
 from arena.errors import ArenaError, MachineError, PluginError
 from arena.messages import did_you_mean
 from arena.plugins import hooks
-from arena.plugins.callables import name_of
 from arena.plugins.games_file import GamesFile
 from arena.plugins.importing import import_file, importing
+from arena.plugins.introspection import name_of
 from arena.plugins.source_code import code_of, unpacked
 from arena.plugins.sources import File, Function, Package, Source
 from arena.tracebacks import authors_traceback, describe_with_line

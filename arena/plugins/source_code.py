@@ -11,7 +11,7 @@ from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 
-from arena.plugins.callables import innermost
+from arena.plugins.introspection import innermost
 from arena.plugins.sources import File, Function, Package, Source
 
 Code = dict[Path, bytes]
@@ -37,7 +37,7 @@ def digest(code: Code) -> str:
     return sha256(b"\0".join(texts)).hexdigest()[:16] if texts else ""
 
 
-def as_it_is_now(source: Source) -> Source:
+def with_code_snapshot(source: Source) -> Source:
     """The source with a copy of its code, so that an edit during the run changes no game."""
     if isinstance(source, File) and source.is_python:
         with suppress(OSError):  # loading it will say what is wrong

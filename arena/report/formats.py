@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 
 from arena.errors import InputError
-from arena.game.file_formats import write_games, write_tree
+from arena.game.games_formats import write_games, write_tree
 from arena.messages import did_you_mean
 from arena.report.board import Board
 from arena.report.latex import as_latex

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any, Literal
 
 from arena.errors import InputError
-from arena.game.contest import Contest
+from arena.game.contest import Contest, whole
 from arena.game.games import Game
 from arena.installation import VERSION
 from arena.messages import did_you_mean
@@ -56,7 +56,8 @@ class EntrantResult:
     rounds: tuple[Round, ...]
 
     def round(self, number: int) -> Round:
-        if not 1 <= number <= (last := len(self.rounds)):
+        number, last = whole("round", number), len(self.rounds)
+        if not 1 <= number <= last:
             raise InputError(f"{self.name} has no round {number}. Its last is round {last}.")
         return self.rounds[number - 1]
 

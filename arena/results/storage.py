@@ -12,10 +12,10 @@ import msgspec
 from arena.errors import InputError
 from arena.lists import limits
 from arena.lists.text import decode, read_bytes
+from arena.results.atomic_write import write_atomically
 from arena.results.data import ResultData
 from arena.results.file_format import FORMAT, FORMAT_VERSION, StoredResult, require_shape, to_stored
 from arena.results.verification import verified
-from arena.results.writing import write_atomically
 
 RUNS = Path("results", "runs")
 _GZIP = b"\x1f\x8b"

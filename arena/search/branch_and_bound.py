@@ -7,10 +7,10 @@ from arena.kernels.compiler import inner_kernel, kernel, lean_kernel
 from arena.search import memo
 from arena.search.bounds import floor_by_candidates, floor_by_guesses, floor_by_size, rank_guesses
 from arena.search.cost import ENDLESS
-from arena.search.facts import OPENING, has, legal_columns
 from arena.search.groups import END, FLOOR, STAGE, START, split_rows
+from arena.search.letter_facts import OPENING, has, legal_columns
 from arena.search.state import CUTS, SPENT, STOP, Key, Search, View
-from arena.search.views import narrow
+from arena.search.subtables import narrow
 
 WORTH_NARROWING = 20  # candidates
 

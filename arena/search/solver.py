@@ -6,8 +6,8 @@ from functools import lru_cache
 from arena.errors import InputError
 from arena.game.feedback import is_win, where
 from arena.game.turn import Turn, unpack
+from arena.search.compile_units import searcher_for
 from arena.search.cost import ENDLESS, lost_and_total
-from arena.search.kernel_parts import searcher_for
 
 # Work is counted in steps of roughly a nanosecond. A budget that grows with the candidates
 # bounds each level of a whole game tree, however that level is divided.

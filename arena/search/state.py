@@ -20,7 +20,7 @@ class Search(NamedTuple):
     """All that stays the same from one position to the next."""
 
     facts: Ids
-    """One row for each allowed word; see facts.py."""
+    """One row for each allowed word; see letter_facts.py."""
     hard: bool
     bins: int
     """Every code is below this."""

@@ -15,7 +15,7 @@ from arena.messages import option
 from arena.workers.dask_worker import RemoteRun, installed_version, run_task
 from arena.workers.pool import Pool
 from arena.workers.task import Failure, Task
-from arena.workers.worker import pickled
+from arena.workers.worker_handle import pickled
 
 log = logging.getLogger(__name__)
 

@@ -13,14 +13,14 @@ from typing import Any
 
 from arena.errors import MachineError
 from arena.installation import VERSION
-from arena.workers.processes import Processes
 from arena.workers.task import Owner
-from arena.workers.worker import PickledTask
+from arena.workers.worker_handle import PickledTask
+from arena.workers.worker_set import WorkerSet
 
 _IDLE_SECONDS = 1  # without a task, after which a run's processes are ended
 
 _lock = threading.Lock()
-_processes: dict[str, Processes] = {}
+_processes: dict[str, WorkerSet] = {}
 _running = Counter[str]()
 _timers: dict[str, threading.Timer] = {}
 
@@ -63,12 +63,12 @@ def run_task(run: RemoteRun, owner: Owner, timeout: float, data: bytes) -> Any:
 
 
 @contextmanager
-def _processes_of(run: RemoteRun, most: int) -> Iterator[Processes]:
+def _processes_of(run: RemoteRun, most: int) -> Iterator[WorkerSet]:
     with _lock:
         if timer := _timers.pop(run.key, None):
             timer.cancel()
         if run.key not in _processes:
-            _processes[run.key] = new = Processes(run.modules)
+            _processes[run.key] = new = WorkerSet(run.modules)
             new.most = most
             new.preload(run.preload)
         _running[run.key] += 1

@@ -16,7 +16,7 @@ from typing import NoReturn
 
 from arena.workers.forking import EXIT_FILE, receive_request
 from arena.workers.killing import kill_descendants
-from arena.workers.worker_main import leave_the_terminal, serve
+from arena.workers.worker_main import redirect_streams, serve
 
 _POLL_MILLISECONDS = 20
 # From linux/prctl.h: be killed when the parent dies; inherit the orphans among one's descendants.
@@ -25,7 +25,7 @@ _SET_PDEATHSIG, _SET_CHILD_SUBREAPER = 1, 36
 
 def main() -> None:
     link, parent, folder, *modules = sys.argv[1:]
-    leave_the_terminal()
+    redirect_streams()
     _on_termination(signal.SIG_IGN)  # it must outlast the parent, to clean up
     _prctl(_SET_CHILD_SUBREAPER, 1)
     gc.disable()

@@ -14,9 +14,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from arena.installation import python_command
-from arena.workers.child import END_SECONDS, Child
+from arena.python_process import python_command
 from arena.workers.killing import kill_descendants, kill_group
+from arena.workers.process_handle import END_SECONDS, ProcessHandle
 
 EXIT_FILE = "exit-code"
 """The server writes this in a worker's folder when that worker has ended."""
@@ -48,7 +48,7 @@ class ForkServer:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def fork(self, folder: Path) -> Child:
+    def fork(self, folder: Path) -> ProcessHandle:
         ours, theirs = socket.socketpair()
         with self._lock, ours, theirs:
             try:
@@ -60,7 +60,7 @@ class ForkServer:
                 raise ServerLostError from None
             if isinstance(pid, OSError):
                 raise pid
-            return _ForkedChild(self, pid, ours, folder)
+            return _ForkedProcess(self, pid, ours, folder)
 
     def preload(self, set_up: Callable[[], object]) -> None:
         """Have the server call this, so that later workers start with it done."""
@@ -95,7 +95,7 @@ def receive_request(link: socket.socket) -> tuple[Any, list[int]]:
     return pickle.loads(data), descriptors
 
 
-class _ForkedChild(Child):
+class _ForkedProcess(ProcessHandle):
     def __init__(self, server: ForkServer, pid: int, link: socket.socket, folder: Path) -> None:
         self._server, self._pid, self._folder = server, pid, folder
         self.requests = os.fdopen(os.dup(link.fileno()), "wb")

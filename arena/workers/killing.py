@@ -6,7 +6,7 @@ import sys
 import time
 from contextlib import suppress
 
-from arena.workers.child import END_SECONDS
+from arena.workers.process_handle import END_SECONDS
 
 
 def kill_group(pid: int) -> None:

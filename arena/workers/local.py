@@ -5,15 +5,15 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 from arena.workers.pool import Pool
-from arena.workers.processes import Processes
 from arena.workers.task import Failure, Task
-from arena.workers.worker import PickledTask, pickled
+from arena.workers.worker_handle import PickledTask, pickled
+from arena.workers.worker_set import WorkerSet
 
 
 class LocalWorkers(Pool):
     """Runs up to `size` tasks at once, each in a process that only its owner has used."""
 
-    def __init__(self, size: int, processes: Processes) -> None:
+    def __init__(self, size: int, processes: WorkerSet) -> None:
         super().__init__()
         self._size = processes.most = size
         self._processes = processes

@@ -34,7 +34,7 @@ class Progress:
                     file.truncate(_FILE_BYTES)
                 self._memory = mmap.mmap(file.fileno(), _FILE_BYTES)
         self._numbers = memoryview(self._memory)[:_HEAD_BYTES].cast("d")
-        self._timeout = math.inf
+        self._timeout = self._left = math.inf
 
     def note(self, position: object, done: int = 0) -> None:
         """Record the position in hand, and how many units of the task are done."""
@@ -73,7 +73,7 @@ class Progress:
     @contextmanager
     def timing(self, timeout: float) -> Iterator[None]:
         """Hold one task to its limit, where 0 is none."""
-        self._timeout = timeout or math.inf
+        self._timeout = self._left = timeout or math.inf
         self.note(None)
         self.restart_clock()
         try:
@@ -81,16 +81,13 @@ class Progress:
         finally:
             self.allow(math.inf)
 
-    @contextmanager
-    def suspended(self) -> Iterator[None]:
-        """The time in this block does not count towards the limit."""
-        left = self._numbers[_DEADLINE] - time.monotonic()
+    def suspend(self) -> None:
+        self._left = self._numbers[_DEADLINE] - time.monotonic()
         self.allow(math.inf)
-        try:
-            yield
-        finally:
-            self._numbers[_HAS_PAUSED] = True
-            self.allow(left)
+
+    def resume(self) -> None:
+        self._numbers[_HAS_PAUSED] = True
+        self.allow(self._left)
 
     def close(self) -> None:
         self._numbers.release()

@@ -15,13 +15,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from arena.installation import python_command
-from arena.workers.child import END_SECONDS, Child
+from arena.python_process import python_command
 from arena.workers.killing import kill_descendants, kill_group
-from arena.workers.worker_main import leave_the_terminal, serve
+from arena.workers.process_handle import END_SECONDS, ProcessHandle
+from arena.workers.worker_main import redirect_streams, serve
 
 
-class SpawnedChild(Child):
+class SpawnedProcess(ProcessHandle):
     """A worker that is this process's own child."""
 
     def __init__(self, folder: Path, settings: dict[str, str]) -> None:
@@ -51,7 +51,7 @@ class SpawnedChild(Child):
 def main() -> None:
     """A spawned worker's whole life."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    leave_the_terminal()
+    redirect_streams()
     folder, inbox = Path(sys.argv[1]), queue.SimpleQueue[bytes]()
     threading.Thread(target=_listen, args=(requests, inbox, folder), daemon=True).start()
     serve(inbox.get, replies, folder)

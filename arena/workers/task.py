@@ -44,7 +44,7 @@ class Failure:
 def attempt(task: Task, progress: Progress) -> Any:
     """The task's result, or its `Failure`. Every kind of worker comes through here."""
     try:
-        with progress.timing(task.timeout), clock.listening(progress.suspended):
+        with progress.timing(task.timeout), clock.governing(progress):
             return task.function(progress, *task.arguments)
     except (KeyboardInterrupt, MachineError):
         raise

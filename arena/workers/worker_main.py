@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
+from arena import python_process
 from arena.errors import MachineError, describe
 from arena.workers.progress import Progress
 from arena.workers.task import Failure, attempt
@@ -23,6 +24,7 @@ WARNING, RESULT = "warning", "result"
 
 def serve(receive: Callable[[], bytes], replies: IO[bytes], folder: Path) -> NoReturn:
     """Answer tasks until the process is killed. `folder` is its own, and is deleted after it."""
+    python_process.is_worker = True
     tempfile.tempdir = str(folder)
     progress = Progress(folder)
     sender = _Sender(replies)
@@ -39,7 +41,7 @@ def serve(receive: Callable[[], bytes], replies: IO[bytes], folder: Path) -> NoR
         sender.send(RESULT, result)
 
 
-def leave_the_terminal() -> None:
+def redirect_streams() -> None:
     """Send all that plugins print to stderr, give them no input, and leave Ctrl-C to the parent."""
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -51,7 +53,7 @@ def _answer(message: bytes, progress: Progress) -> Any:
     try:
         task = pickle.loads(message)
     except Exception as error:
-        return Failure(f"a worker could not set it up: {describe(error)}")
+        return Failure(f"a worker could not set it up: {describe(error)} Put it in a plugin file.")
     try:
         return attempt(task, progress)
     except MachineError as error:

@@ -174,3 +174,9 @@ def test_a_full_disk_gets_one_message(saved, shell):
     [message] = [line for line in done.stderr.splitlines() if not line.startswith(usual)]
     assert done.returncode in (1, 2)
     assert "No space left" in message or "File too large" in message
+
+
+def test_a_plugin_that_changes_folder_does_not_move_the_result(cli, plugin, small, tmp_path):
+    file = plugin("mine", top="import os; os.mkdir('sub'); os.chdir('sub')")
+    assert cli("run", file, *small, "-j0", "--save", "r.json").code == 0
+    assert (tmp_path / "r.json").exists()

@@ -106,3 +106,15 @@ def test_a_pause_counts_neither_as_time_nor_towards_the_limit(jobs):
     [row] = arena.run(waits_for_arena, answers=["crane"], jobs=jobs, timeout=2).rows
     assert row["status"] == "ok"
     assert row["seconds"] < 1.2
+
+
+def test_overlapping_pauses_leave_the_limit_in_force():
+    def overlaps(turn):
+        first, second = clock.paused(), clock.paused()
+        for step in (first.__enter__, second.__enter__):
+            step()
+        for pause in (first, second):
+            pause.__exit__(None, None, None)
+        time.sleep(600)
+
+    assert "timed out" in arena.run(overlaps, answers=["crane"], timeout=0.2).rows[0]["error"]

@@ -100,6 +100,9 @@ def test_progress_is_told_of_the_end():
         (lambda: arena.versus("entropy", "random", top=0), "top="),
         (lambda: arena.review("entropy", round=0), "round="),
         (lambda: arena.openers("entropy:opener=crane"), "only="),
+        (lambda: arena.openers(only=[]), "only="),
+        (lambda: arena.run("frequency", answers=["a"]).games("frequency", 0), "no round 0"),
+        (lambda: arena.run("frequency", answers=["a"]).games("frequency", 1.5), "round="),
         (lambda: arena.openers(secrets="played"), "name an entrant"),
         (lambda: arena.run("frequency", answers=["a"]).render("htlm"), 'Did you mean "html"'),
         (lambda: arena.run("frequency", answers=["a"]).export("frequency", "html"), "tree"),
@@ -115,3 +118,9 @@ def test_errors_name_keywords_and_not_flags(call, keyword):
 def test_explain_lets_a_strategys_own_error_through():
     with pytest.raises(ZeroDivisionError):
         arena.explain(lambda turn: 1 / 0, WORDS[0], answers=WORDS)
+
+
+def test_a_result_is_not_saved_over_its_own_list(small):
+    with pytest.raises(arena.ArenaError, match="was played on"):
+        arena.run("frequency", answers="words.txt").save("./words.txt")
+    assert Path("words.txt").read_text().split() == list(WORDS)

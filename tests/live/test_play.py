@@ -8,7 +8,7 @@ import pytest
 from support import WORDS
 
 import arena
-from arena.live import browser, loop, page_game, watcher
+from arena.live import browser, loop, page_game, page_watcher
 from arena.live.sites import hello_wordl
 
 SITES = ["nyt", "original", "hello-wordl"]
@@ -136,7 +136,7 @@ def test_a_site_that_cannot_be_used_gives_a_message_the_rows_and_a_screenshot(
 
 
 def test_a_frozen_page_is_given_up(play, monkeypatch):
-    monkeypatch.setattr(watcher, "_FROZEN_SECONDS", 2)
+    monkeypatch.setattr(page_watcher, "_FROZEN_SECONDS", 2)
     outcome = play("--timeout", 3, afterRow={1: "freeze"})
     assert outcome.code == 3
     assert "stopped responding" in outcome.err

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from support import WORDS
 
 import arena
-from arena.game.file_formats import write_tree
 from arena.game.games import Game
+from arena.game.games_formats import write_tree
 from arena.plugins.games_file import GamesFile
 
 THREE = {"answers": ["bat", "cat", "dog"], "guesses": ["zoo"]}

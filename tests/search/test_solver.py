@@ -12,9 +12,9 @@ import arena
 from arena.game.feedback import is_win, split
 from arena.game.position import Position
 from arena.lists import shipped
-from arena.search import bounds, facts, solver
+from arena.search import bounds, letter_facts, solver
+from arena.search.compile_units import searcher_for
 from arena.search.cost import ENDLESS
-from arena.search.kernel_parts import searcher_for
 
 
 def exhaustive(turn):
@@ -82,7 +82,7 @@ def test_groups_are_counted_as_split_counts_them(size):
     words = shipped.answers("nyt")[: 5 * size : 5]
     searcher = searcher_for(Position(arena.start(answers=words).rules))
     search, view = searcher._search, searcher._view
-    legal = facts.legal_columns(search, view, facts.OPENING, facts.OPENING)
+    legal = letter_facts.legal_columns(search, view, letter_facts.OPENING, letter_facts.OPENING)
     columns, floors = bounds.rank_guesses(search, view, searcher._rows, legal, 6, ENDLESS)
     assert dict(zip(columns, floors, strict=False)) == {
         column: 3 * size - len(split(words, guess)) - 1 for column, guess in enumerate(words)
@@ -143,6 +143,6 @@ def test_a_finished_game_cannot_be_solved():
 def test_the_searchs_legal_words_are_those_of_the_mode(words, rng):
     searcher = searcher_for(Position(arena.start(answers=words, hard=True).rules))
     guess, secret = (np.int32(rng.randrange(len(words))) for _ in range(2))
-    [bits] = facts.legal_columns(searcher._search, searcher._view, guess, secret).tolist()
+    [bits] = letter_facts.legal_columns(searcher._search, searcher._view, guess, secret).tolist()
     row = words[guess], arena.compare(words[secret], words[guess])
     assert [bits >> n & 1 for n in range(len(words))] == [not breach(w, (row,)) for w in words]

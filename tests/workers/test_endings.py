@@ -14,7 +14,7 @@ from support import ARENA, STUCK_IN_C, WORDS, is_gone, noted_pids, wait_for
 import arena
 from arena.workers import forking, spawning
 
-SPAWNING = "import arena.cli, arena.workers.processes as p; p.CAN_FORK = False; arena.cli.main()"
+SPAWNING = "import arena.cli, arena.workers.worker_set as p; p.CAN_FORK = False; arena.cli.main()"
 TRAPS = [f"{letter}ight" for letter in "abcdefghijklmnopqrstuvwxyz"]
 
 

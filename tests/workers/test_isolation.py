@@ -14,9 +14,9 @@ SHARED = "PLACE = 0"
 VICTIM_TOP = """
     import builtins, os, random, signal, sys, tempfile, time, warnings
     import numpy as np
-    import shared
 """
 VICTIM = """
+    import shared
     if not turn.history:
         time.sleep(0.2)
         print(end="", flush=True)

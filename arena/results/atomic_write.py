@@ -3,7 +3,7 @@
 import os
 import stat
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,6 +14,13 @@ def require_writable(path: Path) -> None:
     """Raise now if `path` could not be written later."""
     with _temporary_beside(path):
         pass
+
+
+def is_among(path: Path, names: Iterable[str]) -> bool:
+    """Whether writing to `path` would replace a file of one of these names."""
+    # Unlike Path's methods these never raise, and a name may be no path at all.
+    files = filter(os.path.isfile, map(os.path.expanduser, names))
+    return os.path.isfile(path) and any(map(path.samefile, files))  # noqa: PTH113
 
 
 def write_atomically(path: Path, data: bytes) -> None:

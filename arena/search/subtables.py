@@ -4,7 +4,7 @@ import numpy as np
 
 from arena.game.arrays import Codes, Ids
 from arena.kernels.compiler import inner_kernel, kernel, lean_kernel
-from arena.search.facts import add_holder, contains, number_useful_facts
+from arena.search.letter_facts import add_holder, contains, number_useful_facts
 from arena.search.state import LANES, SPENT, Bits, Search, View
 
 

@@ -5,7 +5,7 @@ from typing import Unpack
 from arena.game.contest import set_up
 from arena.game.rule_options import ListKeywords, RuleOptions
 from arena.game.turn import RandomSource, Turn, opening
-from arena.library.entrants import find_one
+from arena.library.run_setup import find_one
 from arena.plugins.hooks import Strategy
 from arena.plugins.resolving import Wanted
 

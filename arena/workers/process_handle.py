@@ -7,7 +7,7 @@ END_SECONDS = 2
 """The longest wait for a process to end, or to be seen to have ended. A kill can fail."""
 
 
-class Child(ABC):
+class ProcessHandle(ABC):
     """A running worker process, and the pipes to it."""
 
     requests: IO[bytes]

@@ -10,9 +10,9 @@ from arena.installation import shipped_folder
 from arena.plugins.catalogue import Call, Runner
 from arena.plugins.source_code import code_of, digest
 from arena.plugins.sources import File
+from arena.workers.choose_pool import AUTO, start_local
 from arena.workers.pool import Pool
 from arena.workers.progress import Progress
-from arena.workers.start import AUTO, start_local
 from arena.workers.task import Failure, Task
 
 _IMPORT_SECONDS = 60
@@ -39,7 +39,7 @@ def runner_with_workers() -> Iterator[Runner]:
         yield partial(run_in, pool, _IMPORT_SECONDS)
 
 
-def run_others_apart(calls: Sequence[Call]) -> list[Any]:
+def run_others_in_workers(calls: Sequence[Call]) -> list[Any]:
     """A `Runner` for a process in which one entrant is to play.
 
     A lone source is that entrant's, and the files in `strategies/` are part of arena. The others

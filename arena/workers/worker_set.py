@@ -7,23 +7,24 @@ import tempfile
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from arena.errors import MachineError
 from arena.installation import SPARE_CACHE
-from arena.workers.child import Child
 from arena.workers.forking import ForkServer, ServerLostError
-from arena.workers.spawning import SpawnedChild
+from arena.workers.process_handle import ProcessHandle
+from arena.workers.spawning import SpawnedProcess
 from arena.workers.task import Failure, Owner
-from arena.workers.worker import PickledTask, Worker
+from arena.workers.worker_handle import PickledTask, WorkerHandle
 
 log = logging.getLogger(__name__)
 
 CAN_FORK = sys.platform == "linux"
 
 
-class Processes:
+class WorkerSet:
     """Starts a worker for each owner, and keeps up to `most` for their owners' next tasks.
 
     Any thread may hand it a task.
@@ -34,9 +35,10 @@ class Processes:
         self.most = 1
         self._modules = modules
         self._lock = threading.Condition()
-        self._idle: list[Worker] = []
-        self._busy: set[Worker] = set()
+        self._idle: list[WorkerHandle] = []
+        self._busy: set[WorkerHandle] = set()
         self._tasks = 0
+        self._numbers = count()
         self._is_open = True
         self._warnings: set[str] = set()
         self._set_up: Callable[[], object] | None = None
@@ -84,7 +86,7 @@ class Processes:
             self._close_idle()
         shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _worker_for(self, owner: Owner) -> Worker:
+    def _worker_for(self, owner: Owner) -> WorkerHandle:
         with self._lock:
             if not self._is_open:
                 raise ServerLostError
@@ -98,9 +100,11 @@ class Processes:
                     return worker
             while self._idle and len(self._idle) + self._tasks > self.most:
                 self._idle.pop(0).close()
-        return Worker(self._server.fork if self._server else self._spawn, self._folder)
+        return WorkerHandle(self._server.fork if self._server else self._spawn, self._new_folder())
 
-    def _run_on(self, worker: Worker, task: PickledTask, is_wanted: Callable[[], bool]) -> Any:
+    def _run_on(
+        self, worker: WorkerHandle, task: PickledTask, is_wanted: Callable[[], bool]
+    ) -> Any:
         def go_on() -> bool:
             if worker.progress.has_paused and self._server and (set_up := self._set_up):
                 self._set_up = None
@@ -129,7 +133,7 @@ class Processes:
             return Failure("the run was stopped.")
         server = self._new_server()
         try:
-            worker = Worker(server.fork, self._folder)
+            worker = WorkerHandle(server.fork, self._new_folder())
             try:
                 return worker.run(task, self._warn, lambda: self._is_open and is_wanted())
             finally:
@@ -143,11 +147,15 @@ class Processes:
         while self._idle:
             self._idle.pop().close()
 
+    def _new_folder(self) -> Path:
+        # A short name: plugins make sockets there, whose whole path has a limit of 103 bytes.
+        return self._folder / f"{next(self._numbers):x}"
+
     def _new_server(self) -> ForkServer:
         return ForkServer(self._folder, self._modules, self._settings)
 
-    def _spawn(self, folder: Path) -> Child:
-        return SpawnedChild(folder, self._settings)
+    def _spawn(self, folder: Path) -> ProcessHandle:
+        return SpawnedProcess(folder, self._settings)
 
     def _warn(self, message: str) -> None:
         """Pass a worker's warning on, unless another worker has given the same."""

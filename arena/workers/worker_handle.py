@@ -5,7 +5,6 @@ import pickle
 import queue
 import shutil
 import signal
-import tempfile
 import threading
 import time
 from collections.abc import Callable
@@ -15,7 +14,7 @@ from typing import Any, NamedTuple
 
 from arena.errors import describe
 from arena.messages import option
-from arena.workers.child import END_SECONDS, Child
+from arena.workers.process_handle import END_SECONDS, ProcessHandle
 from arena.workers.progress import Progress
 from arena.workers.task import Failure, Owner, Task, timed_out
 from arena.workers.worker_main import RESULT, WARNING
@@ -43,22 +42,23 @@ def pickled(task: Task) -> PickledTask | Failure:
         return Failure(f"it cannot be sent to a worker: {describe(error)} {remedy}")
 
 
-class Worker:
+class WorkerHandle:
     """One process, with a temporary folder of its own."""
 
-    def __init__(self, start: Callable[[Path], Child], within: Path) -> None:
-        self._folder = Path(tempfile.mkdtemp(dir=within))
+    def __init__(self, start: Callable[[Path], ProcessHandle], folder: Path) -> None:
+        folder.mkdir(mode=0o700)
+        self._folder = folder
         self.progress = Progress(self._folder)
         self.owner: Owner = ()
         self.is_usable = True
-        self._child = start(self._folder)
+        self._process = start(self._folder)
         self._exchange: threading.Thread | None = None
 
     def may_take(self, owner: Owner) -> bool:
         return owner[: len(self.owner)] == self.owner
 
     def has_ended(self) -> bool:
-        return self._child.exit_code() is not None
+        return self._process.exit_code() is not None
 
     def run(self, task: PickledTask, warn: Callable[[str], None], go_on: Callable[[], bool]) -> Any:
         """The task's result, or a `Failure` if it raises, hangs or takes the process down.
@@ -90,11 +90,11 @@ class Worker:
         return Failure("the run was stopped.")
 
     def close(self) -> None:
-        self._child.kill()
+        self._process.kill()
         if self._exchange:
             self._exchange.join(_POLL_SECONDS)
         if not (self._exchange and self._exchange.is_alive()):  # or closing would wait for it
-            for pipe in (self._child.requests, self._child.replies):
+            for pipe in (self._process.requests, self._process.replies):
                 with suppress(OSError):
                     pipe.close()
         self.progress.close()
@@ -102,18 +102,18 @@ class Worker:
 
     def _talk(self, task: PickledTask, replies: queue.SimpleQueue[tuple[str, Any]]) -> None:
         try:
-            self._child.requests.write(pickle.dumps(task.data))
-            self._child.requests.flush()
+            self._process.requests.write(pickle.dumps(task.data))
+            self._process.requests.flush()
             kind = WARNING
             while kind == WARNING:
-                kind, value = pickle.load(self._child.replies)
+                kind, value = pickle.load(self._process.replies)
                 replies.put((kind, value))
         except Exception:
             replies.put((_BROKEN, None))
 
     def _cause_of_death(self) -> str:
         deadline = time.monotonic() + END_SECONDS
-        while (code := self._child.exit_code()) is None:
+        while (code := self._process.exit_code()) is None:
             if time.monotonic() > deadline:
                 return "it closed or spoilt the pipe between its process and arena."
             time.sleep(0.005)

@@ -14,10 +14,10 @@ from arena.game.position import Position
 from arena.search.bounds import rank_guesses
 from arena.search.branch_and_bound import WORTH_NARROWING, cost_of
 from arena.search.cost import ENDLESS
-from arena.search.facts import OPENING, facts_of, legal_columns
+from arena.search.letter_facts import OPENING, facts_of, legal_columns
 from arena.search.memo import empty_memo
 from arena.search.state import CUTS, LANES, SPENT, STOP, Bits, Search
-from arena.search.views import narrow, whole_view
+from arena.search.subtables import narrow, whole_view
 
 Outcome = TypeVar("Outcome")
 

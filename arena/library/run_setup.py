@@ -5,15 +5,15 @@ from contextlib import contextmanager
 from functools import partial
 
 from arena.game.rules import Rules
-from arena.library.plugin_calls import run_in, run_others_apart
+from arena.library.isolated_calls import run_in, run_others_in_workers
 from arena.library.worker_options import PLAY_MODULES, WorkerOptions
 from arena.plugins.entrant import Entrant
 from arena.plugins.resolving import Wanted, resolve, the_one
 from arena.plugins.source_code import packed
+from arena.workers.choose_pool import AUTO, start_local
 from arena.workers.pool import Pool
-from arena.workers.start import AUTO, start_local
 
-Reporter = Callable[[int, int, str], object]
+ProgressCallback = Callable[[int, int, str], object]
 """Told every so often how much is done, out of how much, with a few words on what is going on."""
 
 _MOST_TABLE_BYTES = 512 << 20  # the search's table, and the parts that it cuts from it
@@ -44,7 +44,7 @@ def start_workers(
 
 def find_one(wanted: Wanted, rules: Rules | None) -> Entrant:
     """One entrant to load in this process, found without running any other's code here."""
-    return the_one(resolve([wanted], rules, run_others_apart), wanted)
+    return the_one(resolve([wanted], rules, run_others_in_workers), wanted)
 
 
 def _preload_table(rules: Rules) -> None:

@@ -1,6 +1,6 @@
-"""The search's kernels in parts that can be compiled side by side.
+"""The search's kernels in units that can be compiled side by side.
 
-Each part imports the kernels itself, because importing numba takes a third of a second.
+Each unit imports the kernels itself, because importing numba takes a third of a second.
 """
 
 from __future__ import annotations
@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from arena.game import kernel_parts as table_parts
+from arena.game import compile_units as table_units
 from arena.game.position import Position
 from arena.kernels.loading import ArrayTypes, load
 from arena.search.state import Search, View
 
 if TYPE_CHECKING:
-    from arena.search.searcher import Searcher
+    from arena.search.root_search import Searcher
 
 # A value of each type that the kernels take.
 _ID = np.int32(0)
@@ -26,8 +26,8 @@ _SEARCH = Search(_IDS[None], False, 0, 0, 0, _LEGAL[None], np.zeros(1, np.int64)
 
 def searcher_for(position: Position) -> Searcher:
     """A `Searcher` whose kernels are ready."""
-    load(position.table.array_types, floors, views, table_parts.codes, last=whole_search)
-    from arena.search.searcher import Searcher
+    load(position.table.array_types, floors, narrowing, table_units.codes, last=whole_search)
+    from arena.search.root_search import Searcher
 
     return Searcher(position)
 
@@ -41,14 +41,14 @@ def floors(types: ArrayTypes) -> None:
     compile_for(branch_and_bound.raise_floors, _SEARCH, view, _IDS, groups, _ID, 0, 0)
 
 
-def views(types: ArrayTypes) -> None:
+def narrowing(types: ArrayTypes) -> None:
     from arena.kernels.compiler import compile_for
-    from arena.search import facts, groups, views
+    from arena.search import groups, letter_facts, subtables
 
     view = _view(types)
-    compile_for(facts.legal_columns, _SEARCH, view, _ID, _ID)
-    compile_for(views.whole_view, _SEARCH, view.codes, _IDS, _IDS, _IDS, 0)
-    compile_for(views.narrow, _SEARCH, view, _IDS, _LEGAL)
+    compile_for(letter_facts.legal_columns, _SEARCH, view, _ID, _ID)
+    compile_for(subtables.whole_view, _SEARCH, view.codes, _IDS, _IDS, _IDS, 0)
+    compile_for(subtables.narrow, _SEARCH, view, _IDS, _LEGAL)
     compile_for(groups.split_rows, _SEARCH, view, _IDS, 0)
 
 

@@ -1,0 +1,24 @@
+"""What arena notes of this Python process, and how it starts another like it."""
+
+import os
+import sys
+from pathlib import Path
+
+from arena.installation import PACKAGE
+
+is_worker = False
+"""Whether arena started this process for one entrant, so that no user's program shares it."""
+
+plugin_folders: set[str] = set()
+"""What was added to this process's import path for plugins. A new process must not inherit it."""
+
+# One thread each: arena's processes themselves fill the cores.
+_THREADS = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+def python_command(module: str) -> tuple[list[str], dict[str, str]]:
+    """The command and the environment that call a module's `main` in a new Python like this."""
+    paths = [str(Path(path).absolute()) for path in sys.path if path not in plugin_folders]
+    paths.append(str(PACKAGE.parent))
+    environment = _THREADS | dict(os.environ) | {"PYTHONPATH": os.pathsep.join(paths)}
+    return [sys.executable, "-P", "-c", f"from {module} import main; main()"], environment
