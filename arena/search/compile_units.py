@@ -26,7 +26,7 @@ _SEARCH = Search(_IDS[None], False, 0, 0, 0, _LEGAL[None], np.zeros(1, np.int64)
 
 def searcher_for(position: Position) -> Searcher:
     """A `Searcher` whose kernels are ready."""
-    load(position.table.array_types, floors, narrowing, table_units.codes, last=whole_search)
+    load(position.table.array_types, floors, table_units.codes, narrowing, last=whole_search)
     from arena.search.root_search import Searcher
 
     return Searcher(position)
