@@ -6,6 +6,7 @@ Every rule about modes is derived from `Mode.demands`. Only the search has a com
 
 from collections import Counter
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from arena.game.feedback import GREEN, GREY, History
@@ -41,16 +42,20 @@ class Mode(StrEnum):
     def of(cls, hard: bool) -> "Mode":
         return cls.HARD if hard else cls.NORMAL
 
-    def demands(self, guess: str, feedback: str) -> list[Demand]:
+    @lru_cache(maxsize=256)
+    def demands(self, guess: str, feedback: str) -> tuple[Demand, ...]:
         """What one row asks of every later guess."""
         if self is Mode.NORMAL:
-            return []
+            return ()
         tiles = list(enumerate(zip(guess, feedback, strict=True)))
         greens = [Demand(letter, place) for place, (letter, colour) in tiles if colour == GREEN]
         revealed = Counter(letter for _, (letter, colour) in tiles if colour != GREY)
-        return greens + [Demand(letter, copies=count) for letter, count in revealed.items()]
+        return (*greens, *(Demand(letter, copies=count) for letter, count in revealed.items()))
 
     def unmet_demand(self, word: str, history: History) -> Demand | None:
         """The first demand that `word` fails, or None if this mode allows it."""
-        demands = (demand for row in history for demand in self.demands(*row))
-        return next((demand for demand in demands if not demand.is_met_by(word)), None)
+        for row in history:
+            for demand in self.demands(*row):
+                if not demand.is_met_by(word):
+                    return demand
+        return None

@@ -27,6 +27,7 @@ def main() -> None:
     link, parent, folder, *modules = sys.argv[1:]
     redirect_streams()
     _on_termination(signal.SIG_IGN)  # it must outlast the parent, to clean up
+    signal.signal(signal.SIGUSR1, _reap_and_exit)
     _prctl(_SET_CHILD_SUBREAPER, 1)
     gc.disable()
     try:
@@ -37,6 +38,12 @@ def main() -> None:
     finally:
         kill_descendants(os.getpid())
         shutil.rmtree(folder, ignore_errors=True)
+    _reap_and_exit()
+
+
+def _reap_and_exit(*_: object) -> NoReturn:
+    """Leave no zombies: in a container there may be nobody else to collect them."""
+    _note_exits({})
     os._exit(0)
 
 
@@ -84,6 +91,7 @@ def _become_worker(link: int, folder: Path) -> NoReturn:
         os.setsid()  # its own children can then be killed with it
         _prctl(_SET_PDEATHSIG, signal.SIGKILL)
         _on_termination(signal.SIG_DFL)
+        signal.signal(signal.SIGUSR1, signal.SIG_DFL)
         os.set_inheritable(link, False)
         if numpy_random := sys.modules.get("numpy.random"):
             numpy_random.seed()  # or all workers would draw the same "unseeded" numbers

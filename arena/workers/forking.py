@@ -6,6 +6,7 @@ This is the parent's end; fork_server_main.py is the server's.
 
 import os
 import pickle
+import signal
 import socket
 import subprocess
 import threading
@@ -21,6 +22,7 @@ from arena.workers.process_handle import END_SECONDS, ProcessHandle
 EXIT_FILE = "exit-code"
 """The server writes this in a worker's folder when that worker has ended."""
 _LENGTH_BYTES = 8
+_REAP_SECONDS = 0.2
 
 
 class ServerLostError(Exception):
@@ -70,6 +72,9 @@ class ForkServer:
     def close(self) -> None:
         if self.is_alive:
             kill_descendants(self._process.pid)
+            with suppress(OSError, subprocess.TimeoutExpired):
+                self._process.send_signal(signal.SIGUSR1)  # reap them, and exit
+                self._process.wait(_REAP_SECONDS)
         with suppress(OSError, subprocess.TimeoutExpired):
             self._process.kill()
             self._process.wait(END_SECONDS)
