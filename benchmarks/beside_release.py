@@ -45,7 +45,6 @@ def main() -> None:
         cache = Path(scratch, "cache")
         jobs: dict[str, tuple[list[str], Path | None]] = {
             "arena run": (["run"], cache),
-            "arena run --hard": (["run", "--hard"], cache),
             "arena run entropy": (["run", "entropy"], cache),
             "arena run frequency": (["run", "frequency"], cache),
             "arena run, empty cache": (["run"], None),
