@@ -1,15 +1,13 @@
 """Trying an entrant where strategies tend to break."""
 
 import logging
-import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from arena.game.contest import Contest, in_mode, set_up
+from arena.game.contest import Contest, in_mode, sample, set_up
 from arena.game.games import replay_games
 from arena.game.rule_options import RuleOptions
 from arena.lists import shipped
-from arena.lists.shipped import Words
 from arena.plugins.entrant import Entrant
 from arena.plugins.sources import File
 from arena.results.data import Round
@@ -93,15 +91,13 @@ def _warn_of_repeats(name: str, played: Round) -> None:
 
 
 def _trials(contest: Contest) -> dict[str, Contest]:
-    rules, few = contest.rules, replace(contest, secrets=_some(contest.secrets, _GAMES))
+    rules, few = contest.rules, replace(contest, secrets=sample(contest.secrets, _GAMES, seed=0))
     normal = in_mode(few, hard=False)
     trials = {"normal mode": normal, "hard mode": in_mode(few, hard=True)}
     if unlisted := tuple(sorted(set(rules.guesses).difference(rules.answers))):
-        trials["secrets off the list"] = replace(normal, secrets=_some(unlisted, _OFF_LIST_GAMES))
+        trials["secrets off the list"] = replace(
+            normal, secrets=sample(unlisted, _OFF_LIST_GAMES, seed=0)
+        )
     length = 4 if rules.length != 4 else 3
-    stems = [word[:length] for word in _some(shipped.answers("nyt"), 5 * _GAMES)]
+    stems = [word[:length] for word in sample(shipped.answers("nyt"), 5 * _GAMES, seed=0)]
     return trials | {_OTHER_LENGTH: set_up(RuleOptions(answers=stems, sample=_GAMES))}
-
-
-def _some(words: Words, count: int) -> Words:
-    return tuple(sorted(random.Random(0).sample(words, min(count, len(words)))))

@@ -50,8 +50,8 @@ class Explanation:
                 guess = ask(self._strategy, turn)
             except MoveError as error:
                 raise MoveError(f"{self.name} failed {where(turn.history)}: {error}") from None
-            self.moves.append(move := _judge(turn, guess, self.secret))
-            self._turn = turn.after(guess, move.feedback)
+            self._turn = turn.after(guess, compare(self.secret, guess))
+            self.moves.append(move := _judge(turn, self._turn))
             yield move
 
     def as_data(self) -> dict[str, Any]:
@@ -61,9 +61,8 @@ class Explanation:
         return {"strategy": self.name, "secret": self.secret, "solved": self.solved, "moves": moves}
 
 
-def _judge(turn: Turn, guess: str, secret: str) -> Move:
-    feedback = compare(secret, guess)
-    following = turn.after(guess, feedback)
+def _judge(turn: Turn, following: Turn) -> Move:
+    guess, feedback = following.history[-1]
     best = solve(turn)
     played = best if best.guess == guess else solve(turn.only([guess]))
     proven = best.proven and played.proven

@@ -168,8 +168,8 @@ class OpenerSearch:
         assert self._entrant
         options, spec = self._entrant.options | {OPENER: word}, self._entrant.spec
         if spec:
-            target, name = parse(spec).target, parse(spec).name
-            spec = with_options(f"{target}::{name}" if name else target, options)
+            old = parse(spec)
+            spec = with_options(f"{old.target}::{old.name}" if old.name else old.target, options)
         return replace(self._entrant, options=options, spec=spec)
 
     def _failure_message(self, failure: Failure, word: str) -> str:

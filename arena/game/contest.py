@@ -58,7 +58,9 @@ def set_up(options: RuleOptions) -> Contest:
 
     pool = answers if options.secrets is None else _read(options.secrets, "secrets", options)
     _require_allowed(pool, rules)
-    secrets = pool if options.sample is None else _sample(pool, options.sample, options.seed)
+    secrets = (
+        pool if options.sample is None else sample(pool, options.sample, f"sample {options.seed}")
+    )
     repeatable = replace(
         options,
         answers=_file_name(options.answers),
@@ -79,8 +81,8 @@ def in_mode(contest: Contest, hard: bool) -> Contest:
     )
 
 
-def _sample(words: Words, size: int, seed: int) -> Words:
-    return tuple(sorted(random.Random(f"sample {seed}").sample(words, min(size, len(words)))))
+def sample(words: Words, size: int, seed: int | str) -> Words:
+    return tuple(sorted(random.Random(seed).sample(words, min(size, len(words)))))
 
 
 def as_secret(word: str, rules: Rules, remedy: str = "Pick another.") -> str:

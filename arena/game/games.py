@@ -1,6 +1,6 @@
 """Finished games, and whether a set of them is honest play."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple, Self
 
 from arena.errors import VerificationError
@@ -37,13 +37,17 @@ class Game(NamedTuple):
         return self.guesses if self.solved else (*self.guesses, self.secret)
 
 
-def require_one_game_each(games: Iterable[Game], secrets: Iterable[str]) -> None:
-    """Raise if a secret has several games, or if one of `secrets` has none."""
+def secrets_played(games: Iterable[Game]) -> set[str]:
+    """The secrets of these games. It raises if one has several."""
     played = set()
     for game in games:
         if game.secret in played:
             raise VerificationError(f'the secret "{game.secret}" has more than one game.')
         played.add(game.secret)
+    return played
+
+
+def require_secrets(played: Container[str], secrets: Iterable[str]) -> None:
     if missing := [secret for secret in secrets if secret not in played]:
         others = f" (nor have {len(missing) - 1:,} more)" if missing[1:] else ""
         raise VerificationError(f'the secret "{missing[0]}" has no game{others}.')

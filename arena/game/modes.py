@@ -38,10 +38,6 @@ class Mode(StrEnum):
     HARD = "hard"
     """Greens stay in place, and revealed letters are reused as often as revealed."""
 
-    @classmethod
-    def of(cls, hard: bool) -> "Mode":
-        return cls.HARD if hard else cls.NORMAL
-
     @lru_cache(maxsize=256)
     def demands(self, guess: str, feedback: str) -> tuple[Demand, ...]:
         """What one row asks of every later guess."""

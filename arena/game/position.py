@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -18,19 +17,19 @@ from arena.lists.shipped import Words
 class FittingWords:
     """The words of a list that fit a history."""
 
-    def __init__(self, table: Table, source: Words | tuple[FittingWords, str, str]) -> None:
-        """`source` is the whole list, or the words before the last row, and that row."""
-        self._table = table
-        self._source: tuple[Any, ...] = source
+    def __init__(
+        self, table: Table, words: Words = (), after: tuple[FittingWords, str, str] | None = None
+    ) -> None:
+        """Either a whole list of `words`, or those left of earlier ones `after` one more row."""
+        self._table, self._words, self._pending = table, words, after
         self._last_split: tuple[str, Mapping[str, Words]] = ("", {})
 
     @property
     def words(self) -> Words:
-        source = self._source
-        if source and isinstance(source[0], FittingWords):
-            before, guess, feedback = source
-            source = self._source = before.split(guess).get(feedback, ())
-        return source
+        if pending := self._pending:
+            before, guess, feedback = pending
+            self._words, self._pending = before.split(guess).get(feedback, ()), None
+        return self._words
 
     def split(self, guess: str) -> Mapping[str, Words]:
         # The positions that follow one guess are visited together, and share its split.
@@ -54,13 +53,13 @@ class Position:
         else:
             self.table = before.table
             self.history = before.history + row
-            self.listed = FittingWords(self.table, (before.listed, *row[0]))
+            self.listed = FittingWords(self.table, after=(before.listed, *row[0]))
 
     @cached_property
     def possible(self) -> FittingWords:
         if self._before is None:
             return FittingWords(self.table, self.rules.guesses)
-        return FittingWords(self.table, (self._before.possible, *self.history[-1]))
+        return FittingWords(self.table, after=(self._before.possible, *self.history[-1]))
 
     def after(self, guess: str, feedback: str) -> Position:
         return Position(self.rules, self, ((guess, feedback),))

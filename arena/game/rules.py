@@ -67,7 +67,7 @@ def make_rules(answers: Words, guesses: Words, hard: bool = False, max_guesses: 
 
 
 def mode_of(rules: Rules) -> Mode:
-    return Mode.of(rules.hard)
+    return Mode.HARD if rules.hard else Mode.NORMAL
 
 
 def without(rules: Rules, words: Collection[str]) -> Rules:

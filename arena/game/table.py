@@ -56,7 +56,7 @@ class Table:
     def preload(self) -> None:
         """Do now what the first call of `costs` would, unless that takes compiling."""
         if is_compiled(self.array_types, compile_units.codes, compile_units.costs):
-            self.costs(self.every_word[[0, 0]], self.every_word[:1], np.zeros(3), largest=False)
+            self._kernels(compile_units.costs)
             self._held  # noqa: B018 (a cached property)
 
     def ids(self, words: Collection[str]) -> Ids:

@@ -42,8 +42,8 @@ _loaded: set[tuple[Unit, ArrayTypes]] = set()
 
 def load(types: ArrayTypes, *units: Unit, last: Unit | None = None) -> None:
     """Make these units ready to call, off the entrant's clock. `last` builds on the others."""
-    steps = [[unit for unit in step if (unit, types) not in _loaded] for step in (units, [last])]
-    if not any(map(any, steps)):
+    steps = [units, (last,)] if last else [units]
+    if all((unit, types) in _loaded for step in steps for unit in step):
         return
     with clock.paused(), _without_garbage_collection():
         try:
@@ -62,9 +62,9 @@ def is_compiled(types: ArrayTypes, *units: Unit) -> bool:
     return all(_marker(unit, types).exists() for unit in units)
 
 
-def _load_steps(steps: Sequence[Sequence[Unit | None]], types: ArrayTypes) -> None:
+def _load_steps(steps: Sequence[Sequence[Unit]], types: ArrayTypes) -> None:
     for step in steps:
-        units = list(filter(None, step))
+        units = [unit for unit in step if (unit, types) not in _loaded]
         if missing := [unit for unit in units if not is_compiled(types, unit)]:
             _announce_compiling()
             with _helpers(missing, types):

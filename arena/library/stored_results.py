@@ -24,10 +24,10 @@ def load(
 
 
 def newest_run() -> Path:
-    for path in storage.saved_runs():
-        log.info(f"Showing {path}")
-        return path
-    raise InputError(f"There is no result in {storage.RUNS}. Make one with: arena run")
+    if not (runs := storage.saved_runs()):
+        raise InputError(f"There is no result in {storage.RUNS}. Make one with: arena run")
+    log.info(f"Showing {runs[0]}")
+    return runs[0]
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arena.errors import InputError, MoveError, PluginError, VerificationError
-from arena.game.games import Game, Moves, replay_games, require_one_game_each
+from arena.game.games import Game, Moves, replay_games, require_secrets, secrets_played
 from arena.game.games_formats import read_games
 from arena.game.rules import Rules
 from arena.lists import limits
@@ -40,9 +40,9 @@ class GamesFile:
         """Raise unless the games are honest play under these rules, and cover these secrets."""
         try:
             games = [Game.from_words(words, rules.max_guesses) for words in self._games]
-            require_one_game_each(games, ())
+            played = secrets_played(games)
             self._moves[rules] = replay_games(games, rules)
-            require_one_game_each(games, secrets)
+            require_secrets(played, secrets)
         except VerificationError as error:
             raise VerificationError(
                 f"{error} Mend the file, or name the rules that it was made for."

@@ -29,11 +29,12 @@ def import_file(path: Path, code: Code) -> ModuleType:
             sys.modules[module.__name__] = module
             return module
         name = _module_name(path)
-        spec = spec_from_file_location(name, path, loader=_Loader(name, str(path)))
+        loader = _Loader(name, str(path))
+        spec = spec_from_file_location(name, path, loader=loader)
         assert spec is not None
         module = sys.modules[name] = module_from_spec(spec)
         try:
-            exec(_Loader(name, str(path)).get_code(name), vars(module))
+            exec(loader.get_code(name), vars(module))
         except BaseException:
             sys.modules.pop(name, None)
             raise
@@ -67,8 +68,7 @@ class _Finder:
         spec = PathFinder.find_spec(name, path, target)
         if spec and type(spec.loader) is SourceFileLoader and Path(str(spec.origin)) in _last_seen:
             spec.loader = _Loader(name, str(spec.origin))
-            return spec
-        return None
+        return spec
 
 
 class _Loader(SourceFileLoader):

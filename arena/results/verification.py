@@ -2,7 +2,7 @@
 
 from arena.errors import VerificationError
 from arena.game.contest import ANSWERS, CUSTOM, SAMPLE, Contest, name_words
-from arena.game.games import replay_games, require_one_game_each
+from arena.game.games import replay_games, require_secrets, secrets_played
 from arena.lists import shipped
 from arena.results.data import ResultData, Round
 from arena.results.file_format import StoredResult, StoredRound, from_stored
@@ -43,8 +43,9 @@ def _verify_names(contest: Contest) -> None:
 
 
 def _verify_games(played: Round, contest: Contest) -> None:
-    require_one_game_each(played.games, contest.secrets)
-    if extra := sorted({game.secret for game in played.games}.difference(contest.secrets)):
+    secrets = secrets_played(played.games)
+    require_secrets(secrets, contest.secrets)
+    if extra := sorted(secrets.difference(contest.secrets)):
         raise VerificationError(f'it has a game for "{extra[0]}", which is not one of the secrets.')
     replay_games(played.games, contest.rules)
 

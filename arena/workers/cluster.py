@@ -12,7 +12,7 @@ from typing import Any
 from arena.errors import ArenaError, InputError, MachineError, describe
 from arena.installation import VERSION
 from arena.messages import option
-from arena.workers.dask_worker import RemoteRun, installed_version, run_task
+from arena.workers.dask_worker import RemoteRun, installed_version, run_task, wrong_version_message
 from arena.workers.pool import Pool
 from arena.workers.task import Failure, Task
 from arena.workers.worker_handle import pickled
@@ -31,7 +31,7 @@ class Cluster(Pool):
         super().__init__()
         self._address = address
         self._run = RemoteRun(uuid.uuid4().hex, VERSION, tuple(modules))
-        self._submitted: set[Any] = set()
+        self._submitted: set[Any] = set()  # Dask cancels a future that nobody holds
         self._threads, self._counted_at = 0, -float("inf")
         with ExitStack() as stack:
             stack.enter_context(_without_dasks_log())
@@ -85,7 +85,7 @@ class Cluster(Pool):
         if not versions:
             log.warning("The cluster has no workers yet. Play begins when one joins.")
         if odd := [worker for worker, version in versions.items() if version != VERSION]:
-            raise InputError(f"The Dask worker {odd[0]} lacks arena {VERSION}. Install it there.")
+            raise InputError(wrong_version_message(odd[0], VERSION))
 
     def _disconnect(self) -> None:
         """Leaving cancels this client's tasks, and the Dask workers then end their processes."""

@@ -39,14 +39,16 @@ def installed_version() -> str:
     return VERSION
 
 
+def wrong_version_message(worker: str, wanted: str) -> str:
+    return f"The Dask worker {worker} lacks arena {wanted}. Install it there."
+
+
 def run_task(run: RemoteRun, owner: Owner, timeout: float, data: bytes) -> Any:
     from distributed import get_worker
 
     worker = get_worker()
     if run.version != VERSION:
-        raise MachineError(
-            f"The Dask worker {worker.address} lacks arena {run.version}. Install it there."
-        )
+        raise MachineError(wrong_version_message(worker.address, run.version))
     state = worker.state.tasks[worker.get_current_task()]
 
     def is_wanted() -> bool:

@@ -15,13 +15,13 @@ class LocalWorkers(Pool):
 
     def __init__(self, size: int, processes: WorkerSet) -> None:
         super().__init__()
-        self._size = processes.most = size
+        processes.most = size
         self._processes = processes
         self._threads = ThreadPoolExecutor(size)
 
     @property
     def size(self) -> int:
-        return self._size
+        return self._processes.most
 
     def submit(self, task: Task) -> Future[Any]:
         return self._threads.submit(self._run, pickled(task))

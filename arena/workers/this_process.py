@@ -31,7 +31,7 @@ class ThisProcess(Pool):
     def submit(self, task: Task) -> Future[Any]:
         future = Future[Any]()
         future.set_result(attempt(task, self._progress))
-        self._progress.note_idle()
+        self._progress.note(None)
         return future
 
     def done_so_far(self) -> int:
@@ -56,9 +56,6 @@ class _SelfTimedProgress(Progress):
         if time.monotonic() > self._next_tick:
             self._next_tick = time.monotonic() + TICK_SECONDS
             self._tick()
-
-    def note_idle(self) -> None:
-        super().note(None)
 
     def allow(self, seconds: float) -> None:
         super().allow(seconds)
