@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, SetupError, Unavailable
 from arena.game.feedback import compare
 from arena.installation import VERSION as __version__  # noqa: N811
 
@@ -23,11 +23,13 @@ __all__ = [
     "ArenaError",
     "Result",
     "Rules",
+    "SetupError",
     "Sight",
     "Site",
     "Solution",
     "Strategy",
     "Turn",
+    "Unavailable",
     "__version__",
     "check",
     "compare",

@@ -14,6 +14,8 @@ class TimeLimit(Protocol):
 
     def resume(self) -> None: ...
 
+    def extend(self, seconds: float) -> None: ...
+
 
 _lock = threading.RLock()
 _limits: list[TimeLimit] = []
@@ -24,6 +26,15 @@ _paused_at = _paused_seconds = 0.0
 def now() -> float:
     with _lock:
         return (_paused_at if _pauses else time.perf_counter()) - _paused_seconds
+
+
+def set_back(seconds: float) -> None:
+    """Leave this much time out of the clock, and out of every limit."""
+    global _paused_seconds
+    with _lock:
+        _paused_seconds += seconds
+        for limit in _limits:
+            limit.extend(seconds)
 
 
 @contextmanager

@@ -21,6 +21,14 @@ class MoveError(ArenaError):
     """A strategy gave no guess that may be played."""
 
 
+class Unavailable(ArenaError):  # noqa: N818 (it is no error of the strategy's)
+    """Raised by a strategy when something outside it has failed. It stops, and forfeits nothing."""
+
+
+class SetupError(ArenaError):
+    """Raised by a strategy that cannot play as it is set up. It fails at once."""
+
+
 class CheckError(ArenaError):
     """`arena.check` found a fault in a strategy."""
 

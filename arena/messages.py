@@ -11,13 +11,17 @@ _on_command_line = ContextVar("on_command_line", default=False)
 
 
 @contextmanager
-def options_as_flags() -> Iterator[None]:
+def options_as_flags(as_flags: bool = True) -> Iterator[None]:
     """Within this block, messages name options as the command line does."""
-    token = _on_command_line.set(True)
+    token = _on_command_line.set(as_flags)
     try:
         yield
     finally:
         _on_command_line.reset(token)
+
+
+def are_options_flags() -> bool:
+    return _on_command_line.get()
 
 
 def option(keyword: str, value: object = None) -> str:
@@ -50,6 +54,12 @@ def unused_name(name: str, taken: Collection[str]) -> str:
     """`name`, or if that is taken, the first free one of `name#2`, `name#3` and so on."""
     numbered = (f"{name}#{number}" if number > 1 else name for number in count(1))
     return next(each for each in numbered if each not in taken)
+
+
+def shortened(text: str, most: int) -> str:
+    """A plugin's text, at a bounded length and fit to be stored as UTF-8."""
+    text = text if len(text) <= most else f"{text[: most - 3]}..."
+    return text.encode(errors="backslashreplace").decode()
 
 
 def counted(number: int, noun: str, plural: str = "s") -> str:

@@ -14,6 +14,7 @@ plugin_folders: set[str] = set()
 
 # One thread each: arena's processes themselves fill the cores.
 _THREADS = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_USERS_PATH = "ARENA_USERS_PYTHONPATH"
 
 
 def python_command(module: str) -> tuple[list[str], dict[str, str]]:
@@ -21,4 +22,13 @@ def python_command(module: str) -> tuple[list[str], dict[str, str]]:
     paths = [str(Path(path).absolute()) for path in sys.path if path not in plugin_folders]
     paths.append(str(PACKAGE.parent))
     environment = _THREADS | dict(os.environ) | {"PYTHONPATH": os.pathsep.join(paths)}
+    environment[_USERS_PATH] = os.environ.get("PYTHONPATH", "")
     return [sys.executable, "-P", "-c", f"from {module} import main; main()"], environment
+
+
+def restore_import_variable() -> None:
+    """Give PYTHONPATH the user's value again. Ours would break a program on another Python."""
+    if users := os.environ.pop(_USERS_PATH, ""):
+        os.environ["PYTHONPATH"] = users
+    else:
+        os.environ.pop("PYTHONPATH", None)

@@ -5,16 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from arena.game.contest import Contest, in_mode, sample, set_up
-from arena.game.games import replay_games
+from arena.game.feedback import where
+from arena.game.games import first_divergence
 from arena.game.rule_options import RuleOptions
 from arena.lists import shipped
+from arena.messages import counted
 from arena.plugins.entrant import Entrant
-from arena.plugins.sources import File
-from arena.results.data import Round
-from arena.tournament.failure_messages import failure_message, unrepeatable_message
-from arena.tournament.rounds import RoundReport, round_task
+from arena.plugins.sources import is_games_file, needs_options
+from arena.results.data import Limits, Round
+from arena.tournament.failure_messages import forfeit_message, how_to_see, unrepeatable_message
+from arena.tournament.schedule import Schedule, tally_for
+from arena.tournament.tally import Recorder, Tally
+from arena.tournament.tasks import RoundReport, round_task
 from arena.workers.pool import Pool
-from arena.workers.task import Failure
 
 log = logging.getLogger(__name__)
 
@@ -39,48 +42,77 @@ class Finding:
 
 
 def check_entrant(
-    entrant: Entrant, contest: Contest, pool: Pool, rehashed: Pool, timeout: float
+    entrant: Entrant,
+    contest: Contest,
+    limits: Limits,
+    record: Recorder | None,
+    pool: Pool,
+    rehashed: Pool,
 ) -> Iterator[Finding]:
     """A finding for each trial. `rehashed` has workers whose sets are in another order."""
     yield Finding(entrant.name, "loading", entrant.load_error)
     if entrant.load_error:
         return
-    source = entrant.strategy.source
-    is_games_file = isinstance(source, File) and not source.is_python
-    trials = {_OWN_RULES: contest} if is_games_file else _trials(contest)
-    tasks = [round_task(entrant, trial, 1, timeout) for trial in trials.values()]
-    second_opinion = rehashed.submit(tasks[0])
-    outcomes = pool.run_each(tasks)
-    usual, repeated = outcomes[0], second_opinion.result()
+    # The made-up list of another length is in no file, so no command can show its games.
+    tallies = {
+        name: tally_for(
+            replace(entrant, spec="") if name == _OTHER_LENGTH else entrant,
+            trial,
+            limits,
+            record,
+            1,
+        )
+        for name, trial in _trials(entrant, contest).items()
+    }
+    usual, again = next(iter(tallies.values())), None
+    if not entrant.strategy.yields:
+        again = rehashed.submit(round_task(entrant, usual.contest, 1, limits))
+    list(Schedule(pool, list(tallies.values())).play())
 
-    for (name, trial), outcome in zip(trials.items(), outcomes, strict=True):
-        fault = None
-        if isinstance(outcome, Failure):
-            # The made-up list of another length is in no file, so no command can show its game.
-            named = replace(entrant, spec="") if name == _OTHER_LENGTH else entrant
-            fault = failure_message(outcome, named, trial)
-            if name in _REMEDIES and isinstance(usual, RoundReport):
-                fault += f"\n{_REMEDIES[name]}"
+    for name, tally in tallies.items():
+        fault = _fault(tally)
+        if fault and name in _REMEDIES and not _fault(usual):
+            fault += f"\n{_REMEDIES[name]}"
         yield Finding(entrant.name, name, fault)
 
-    reports = [each for each in outcomes if isinstance(each, RoundReport)]
-    differing = [each.unrepeatable_at for each in reports if each.unrepeatable_at is not None]
-    if isinstance(usual, RoundReport):
-        _warn_of_repeats(entrant.name, usual.round)
-    if isinstance(usual, RoundReport) and isinstance(repeated, RoundReport):
-        rules = next(iter(trials.values())).rules
-        one, other = (replay_games(each.round.games, rules) for each in (usual, repeated))
-        differing += [
-            history for history, guess in one.items() if other.get(history, guess) != guess
-        ]
-    if reports:
-        fault = unrepeatable_message(entrant.name, differing[0]) if differing else None
+    if not usual.has_given_up:
+        _warn_of_repeats(entrant.name, usual.rounds()[0])
+        _warn_of_inconsistency(entrant.name, usual.rounds()[0])
+    scored = [each for each in tallies.values() if not each.has_given_up]
+    if again and scored and not usual.is_game_by_game:
+        differing = [each.unrepeatable_at for each in scored]
+        if not usual.has_given_up and isinstance(repeated := again.result(), RoundReport):
+            differing.append(first_divergence([*usual.rounds()[0].games, *repeated.round.games]))
+        found = [history for history in differing if history is not None]
+        fault = unrepeatable_message(entrant.name, found[0]) if found else None
         yield Finding(entrant.name, "hidden state and unseeded randomness", fault)
+
+
+def _fault(tally: Tally) -> str | None:
+    if tally.has_given_up:
+        return tally.error(advise_forfeit=False)
+    [played], entrant = tally.rounds(), tally.entrant
+    if not (forfeited := played.forfeited):
+        return None
+    return (
+        f"{forfeit_message(entrant.name, forfeited[0])}\n"
+        f"It forfeits {len(forfeited)} of {counted(len(played.games), 'game')}."
+        + how_to_see(entrant, tally.contest, forfeited[0].secret, retries=tally.limits.retries)
+    )
+
+
+def _warn_of_inconsistency(name: str, played: Round) -> None:
+    """A model can hardly help it, so it is no fault."""
+    if (history := first_divergence(played.games)) is not None:
+        log.warning(
+            f"{name} is not consistent: {where(history)}, its guess differs from game to game. "
+            "It can be scored, but boards will mark its row."
+        )
 
 
 def _warn_of_repeats(name: str, played: Round) -> None:
     """Playing a word twice is legal, so it is no fault, but nobody means to."""
-    for secret, guesses in played.games:
+    for secret, guesses, *_ in played.games:
         if len(set(guesses)) < len(guesses):
             log.warning(
                 f'{name} plays "{max(guesses, key=guesses.count)}" more than once against '
@@ -90,8 +122,12 @@ def _warn_of_repeats(name: str, played: Round) -> None:
             return
 
 
-def _trials(contest: Contest) -> dict[str, Contest]:
+def _trials(entrant: Entrant, contest: Contest) -> dict[str, Contest]:
     rules, few = contest.rules, replace(contest, secrets=sample(contest.secrets, _GAMES, seed=0))
+    if is_games_file(entrant.strategy.source):
+        return {_OWN_RULES: contest}
+    if needs_options(entrant.strategy.source):  # a program is told no rules, and a model costs
+        return {_OWN_RULES: few}
     normal = in_mode(few, hard=False)
     trials = {"normal mode": normal, "hard mode": in_mode(few, hard=True)}
     if unlisted := tuple(sorted(set(rules.guesses).difference(rules.answers))):

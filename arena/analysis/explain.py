@@ -7,8 +7,10 @@ from typing import Any
 
 from arena.errors import MoveError
 from arena.game.feedback import compare, where
-from arena.game.turn import Turn
-from arena.plugins.entrant import LoadedEntrant, ask
+from arena.game.notes import Notes
+from arena.game.turn import Turn, take_notes
+from arena.plugins.asking import ask
+from arena.plugins.loaded_entrant import LoadedEntrant
 from arena.search.solver import solve
 
 
@@ -29,14 +31,18 @@ class Move:
     """Guesses given away, summed over the candidates."""
     extra_losses: int
     proven: bool
+    refused: tuple[tuple[str, str], ...]
+    """The replies that came before it, and why each was not played."""
+    notes: Notes
 
 
 class Explanation:
     """One game of a strategy, played as its moves are asked for."""
 
-    def __init__(self, strategy: LoadedEntrant, opening: Turn, secret: str) -> None:
+    def __init__(self, strategy: LoadedEntrant, opening: Turn, secret: str, retries: int) -> None:
         self.name, self.secret, self.rules = strategy.__name__, secret, opening.rules
         self._strategy, self._turn = strategy, opening
+        self._retries = retries if strategy.yields else None
         self.moves: list[Move] = []
 
     @property
@@ -45,14 +51,15 @@ class Explanation:
 
     def play(self) -> Iterator[Move]:
         """The remaining moves as they are made. The strategy's own exceptions pass through."""
-        while (turn := self._turn).guesses_left and not turn.solved:
-            try:
-                guess = ask(self._strategy, turn)
-            except MoveError as error:
-                raise MoveError(f"{self.name} failed {where(turn.history)}: {error}") from None
-            self._turn = turn.after(guess, compare(self.secret, guess))
-            self.moves.append(move := _judge(turn, self._turn))
-            yield move
+        with self._strategy.playing() as player:
+            while (turn := self._turn).guesses_left and not turn.solved:
+                try:
+                    guess, asked = ask(player, turn, self._retries)
+                except MoveError as error:
+                    raise MoveError(f"{self.name} failed {where(turn.history)}: {error}") from None
+                self._turn = turn.after(guess, compare(self.secret, guess))
+                self.moves.append(move := _judge(turn, self._turn, asked.refused))
+                yield move
 
     def as_data(self) -> dict[str, Any]:
         """The whole game, which is first played to its end."""
@@ -61,7 +68,7 @@ class Explanation:
         return {"strategy": self.name, "secret": self.secret, "solved": self.solved, "moves": moves}
 
 
-def _judge(turn: Turn, following: Turn) -> Move:
+def _judge(turn: Turn, following: Turn, refused: tuple[tuple[str, str], ...]) -> Move:
     guess, feedback = following.history[-1]
     best = solve(turn)
     played = best if best.guess == guess else solve(turn.only([guess]))
@@ -79,4 +86,6 @@ def _judge(turn: Turn, following: Turn) -> Move:
         regret=played.total - best.total,
         extra_losses=played.lost - best.lost,
         proven=proven,
+        refused=refused,
+        notes=take_notes(turn),
     )

@@ -21,12 +21,14 @@ from arena.messages import option
 from arena.plugins.entrant import Entrant
 from arena.plugins.options import OPENER
 from arena.plugins.spec import parse, with_options
+from arena.results.data import Limits
 from arena.results.storage import RUNS
 from arena.search.compile_units import searcher_for
 from arena.search.cost import ENDLESS, as_cost, lost_and_total
 from arena.search.solver import TABLE_BYTES, fits_in_memory, solve
 from arena.tournament.failure_messages import failure_message
-from arena.tournament.rounds import owner_of, play_round
+from arena.tournament.tasks import owner_of
+from arena.tournament.tree_round import play_round
 from arena.workers.pool import Pool
 from arena.workers.progress import Progress
 from arena.workers.task import ARENA, Failure, Task
@@ -195,7 +197,9 @@ def _by_most_groups(progress: Progress, rules: Rules) -> list[str]:
 def _by_entrant(
     progress: Progress, entrant: Entrant, contest: Contest, number: int
 ) -> list[OpenerScore]:
-    report = play_round(progress, entrant, contest, number)
+    report = play_round(progress, entrant, contest, number, Limits())
+    if report.stop:
+        raise ArenaError(report.stop.cause)
     cost = as_cost(report.round.lost, report.round.total)
     return [OpenerScore(entrant.options[OPENER], cost, True, not report.depends_on_chance)]
 

@@ -1,24 +1,22 @@
 """Where an entrant gives guesses away against best play."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from arena.errors import ArenaError
 from arena.game.contest import Contest
 from arena.game.feedback import History, is_win
 from arena.game.games import replay_games
-from arena.game.rules import make_rules
+from arena.game.rules import Rules, make_rules
 from arena.game.turn import Turn, opening
-from arena.plugins.entrant import Entrant
 from arena.results.data import Round
 from arena.search.cost import as_cost, lost_and_total
 from arena.search.solver import solve
-from arena.tournament.failure_messages import failure_message
-from arena.tournament.rounds import round_task
 from arena.workers.pool import Pool
 from arena.workers.progress import Progress
 from arena.workers.task import ARENA, Failure, Task
 
-_EFFORT = 5  # a judge has more time than a player
+EFFORT = 5  # a judge has more time than a player
 
 
 @dataclass(frozen=True)
@@ -48,48 +46,63 @@ class Review:
     proven: bool
     proven_after_opener: bool
     positions: list[Mistake]
-    """Costliest first. Their regrets add up to `total - optimum`."""
+    """Costliest first. In a tree, their regrets add up to `total - optimum`."""
     notes: list[str]
 
 
-def review_entrant(
-    entrant: Entrant,
+def review_tree(
+    name: str,
+    played: Round,
+    by_chance: bool,
     contest: Contest,
     number: int,
     pool: Pool,
-    round_timeout: float,
-    search_timeout: float,
+    timeout: float,
 ) -> Review:
-    """Have the entrant play one round, and then judge it in a process that it has not run in."""
-    [report] = pool.run_each([round_task(entrant, contest, number, round_timeout)])
-    if isinstance(report, Failure):
-        raise ArenaError(failure_message(report, entrant, contest, number))
-    played, rules = report.round, contest.rules
-    [verdict] = pool.run_each([Task(ARENA, _judge, (played, contest), search_timeout)])
-    if isinstance(verdict, Failure):
-        raise ArenaError(f"The search for best play failed: {verdict.cause}")
-    cost, mistakes, unproven = verdict
+    """Judge a round of the tree's referee, in a process that the entrant has not run in."""
+    [verdict] = pool.run_each([Task(ARENA, _judge, (played, contest), timeout)])
+    cost, mistakes, unproven = searched(verdict)
 
-    notes = []
-    if report.depends_on_chance:
+    notes, rules = [], contest.rules
+    if by_chance:
         seed = contest.options.seed
         notes.append(f"It uses chance, so this counts round {number} of seed {seed} alone.")
+    if contest.secrets != rules.answers:
+        notes.append("Best play was told which secrets are played; the strategy was not.")
+    return summary(name, number, played, rules, cost, mistakes, unproven, notes)
+
+
+def searched(outcome: Any) -> Any:
+    if isinstance(outcome, Failure):
+        raise ArenaError(f"The search for best play failed: {outcome.cause}")
+    return outcome
+
+
+def summary(
+    name: str,
+    number: int,
+    played: Round,
+    rules: Rules,
+    best_cost: int,
+    mistakes: list[Mistake],
+    unproven: list[History],
+    notes: list[str],
+) -> Review:
+    """A review of these findings, with the notes that they call for."""
     if played.lost:
         notes.append(
             f"A lost game counts as {rules.max_guesses + 1}. Best play avoids losses "
             "first, even at the price of guesses, so a regret can be negative."
         )
-    if contest.secrets != rules.answers:
-        notes.append("Best play was told which secrets are played; the strategy was not.")
     if unproven:
         notes.append(
             "Some positions were too big for a proof. There, best play is the best found."
             if any(unproven)
             else "Best play is proven after the first guess. The opener is the best found."
         )
-    fewest_lost, optimum = lost_and_total(cost)
+    fewest_lost, optimum = lost_and_total(best_cost)
     return Review(
-        strategy=entrant.name,
+        strategy=name,
         round=number,
         total=played.total,
         lost=played.lost,
@@ -107,7 +120,7 @@ def _judge(
 ) -> tuple[int, list[Mistake], list[History]]:
     """The cost of best play, the round's mistakes, and the positions that have no proof."""
     rules = contest.rules
-    moves = replay_games(played.games, rules)
+    moves, _ = replay_games(played.games, rules)
     mistakes: list[Mistake] = []
     unproven: list[History] = []
 
@@ -121,7 +134,7 @@ def _judge(
                 progress.note(turn.history, progress.done + len(group))
             else:
                 after_move += best_cost(turn.after(guess, feedback))
-        best = solve(turn, effort=_EFFORT)
+        best = solve(turn, effort=EFFORT)
         if not best.proven:
             unproven.append(turn.history)
         if after_move <= as_cost(best.lost, best.total):

@@ -4,8 +4,14 @@ from dataclasses import dataclass
 from itertools import cycle
 from statistics import fmean
 
+from arena.game.contest import Contest
 from arena.results.data import EntrantResult
-from arena.results.interval import half_width
+from arena.results.interval import combined, half_width
+from arena.results.sampling_luck import is_choice_of_games, paired_ci95
+from arena.results.standings import per_round
+
+# A coin falls one way five times running more often than one time in twenty.
+_FEWEST_TELLING_WORDS = 6
 
 
 @dataclass(frozen=True)
@@ -32,9 +38,16 @@ class Comparison:
     ci95: float | None
     words: list[WordComparison]
     """Where the two differ most."""
+    sample_ci95: float | None
+    verdict: str
+    """Whether the difference is more than luck, in words."""
+    forfeits: tuple[float, float]
+    consistent: tuple[bool, bool]
 
 
-def compare_entrants(first: EntrantResult, second: EntrantResult, top: int) -> Comparison:
+def compare_entrants(
+    first: EntrantResult, second: EntrantResult, contest: Contest, top: int
+) -> Comparison:
     ours, theirs = _scores(first), _scores(second)
     words = [
         WordComparison(one.secret, (mine, other), (one.words, two.words))
@@ -52,7 +65,8 @@ def compare_entrants(first: EntrantResult, second: EntrantResult, top: int) -> C
     # Rounds are paired, and the one round of an entrant without chance stands for all.
     pairs = zip(range(max(len(ours), len(theirs))), cycle(ours), cycle(theirs))
     differences = [fmean(mine) - fmean(other) for _, mine, other in pairs]
-    spread = half_width(differences)
+    difference, spread = fmean(differences), half_width(differences)
+    sample_spread = paired_ci95(first, second, contest)
     return Comparison(
         strategies=(first.name, second.name),
         rounds=(len(ours), len(theirs)),
@@ -60,10 +74,40 @@ def compare_entrants(first: EntrantResult, second: EntrantResult, top: int) -> C
         wins=wins,
         ties=len(words) - len(differing),
         losses=len(differing) - wins,
-        difference=round(fmean(differences), 4),
+        difference=round(difference, 4),
         ci95=spread and round(spread, 4),
         words=differing[:top],
+        sample_ci95=sample_spread and round(sample_spread, 4),
+        verdict=_verdict(
+            first, second, contest, difference, len(differing), combined(spread, sample_spread)
+        ),
+        forfeits=(_forfeits(first), _forfeits(second)),
+        consistent=(first.is_consistent, second.is_consistent),
     )
+
+
+def _verdict(
+    first: EntrantResult,
+    second: EntrantResult,
+    contest: Contest,
+    difference: float,
+    differing_words: int,
+    luck: float | None,
+) -> str:
+    better = first.name if difference < 0 else second.name
+    is_choice = is_choice_of_games([first, second], contest)
+    if not is_choice and first.chance == second.chance == "none":
+        outcome = f"{better} takes fewer guesses" if difference else "They take as many guesses"
+        return f"{outcome}. Every secret was played and neither uses chance, so this is exact."
+    is_enough = not is_choice or differing_words >= _FEWEST_TELLING_WORDS
+    if luck is not None and abs(difference) > luck and is_enough:
+        return f"{better} takes fewer guesses, by more than luck would explain."
+    more = "games" if is_choice else "rounds"
+    return f"The difference could be luck. It would take more {more} to tell them apart."
+
+
+def _forfeits(entrant: EntrantResult) -> float:
+    return per_round(sum(len(each.forfeited) for each in entrant.rounds), len(entrant.rounds))
 
 
 def _scores(entrant: EntrantResult) -> list[list[int]]:

@@ -29,14 +29,20 @@ _WORDS_SHOWN = 12
 @options.result
 @options.rules
 @options.one_round
+@options.retries
 @options.form()
 def command(
-    entrant: str | None, result: Path | None, rules: RuleOptions, number: int, form: str
+    entrant: str | None,
+    result: Path | None,
+    rules: RuleOptions,
+    number: int,
+    retries: int,
+    form: str,
 ) -> int:
     """Suggest guesses for a game that you play yourself."""
     from arena.library.playing import LivePlay
 
-    live = LivePlay(entrant, result, rules, number)
+    live = LivePlay(entrant, result, rules, number, retries)
     with console.progress_bar("games") as progress:
         live.choose_entrant(progress)
     tell = console.say if form == "json" else console.show

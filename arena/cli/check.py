@@ -9,6 +9,7 @@ from arena.game.rule_options import RuleOptions
 from arena.messages import counted
 
 if TYPE_CHECKING:
+    from arena.library.referee_options import RefereeOptions
     from arena.library.worker_options import WorkerOptions
 
 
@@ -16,14 +17,17 @@ if TYPE_CHECKING:
 @click.argument("entrant")
 @options.rules
 @options.workers(timeout=60)
+@options.referee
 @options.form()
-def command(entrant: str, rules: RuleOptions, workers: WorkerOptions, form: str) -> int:
+def command(
+    entrant: str, rules: RuleOptions, workers: WorkerOptions, referee: RefereeOptions, form: str
+) -> int:
     """Try a strategy where strategies tend to break."""
     from arena.library.analysing import find_faults
     from arena.report.board import printable
     from arena.report.terminal import message_lines
 
-    findings = find_faults(entrant, rules, workers)
+    findings = find_faults(entrant, rules, referee, workers)
     faults = sum(bool(finding.fault) for finding in findings)
     if form == "json":
         console.write_json({"ok": not faults, "findings": findings})

@@ -16,7 +16,7 @@ import click
 from arena.errors import ArenaError, MachineError
 from arena.messages import options_as_flags
 
-_PLAIN = dict(zip("·▁▂▃▄▅▆▇█─🟩🟨⬛", " ..::||##-GY.", strict=True)) | {"±": "~"}
+_PLAIN = dict(zip("·▁▂▃▄▅▆▇█─🟩🟨⬛", " ..::||##-GY.", strict=True)) | {"±": "~", "†": "+"}
 _DATA = "arena.stdout"
 
 

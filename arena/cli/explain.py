@@ -5,15 +5,23 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli import console, options
-from arena.errors import MachineError, MoveError, PluginError, VerificationError
+from arena.errors import (
+    MachineError,
+    MoveError,
+    PluginError,
+    SetupError,
+    Unavailable,
+    VerificationError,
+)
 from arena.game.rule_options import RuleOptions
-from arena.messages import counted
+from arena.messages import counted, shortened
 
 if TYPE_CHECKING:
     from arena.analysis.explain import Move
     from arena.game.rules import Rules
 
 _WORDS_SHOWN = 8
+_NOTE_LENGTH = 200
 
 
 @click.command("explain", cls=console.Command)
@@ -21,8 +29,11 @@ _WORDS_SHOWN = 8
 @click.argument("word")
 @options.rules
 @options.one_round
+@options.retries
 @options.form()
-def command(entrant: str, word: str, rules: RuleOptions, number: int, form: str) -> int:
+def command(
+    entrant: str, word: str, rules: RuleOptions, number: int, retries: int, form: str
+) -> int:
     """Show one game, move by move, beside best play.
 
     It runs in this process, so breakpoint() works and an exception shows its traceback.
@@ -32,7 +43,7 @@ def command(entrant: str, word: str, rules: RuleOptions, number: int, form: str)
     from arena.tracebacks import authors_traceback
 
     try:
-        game = begin_explanation(entrant, word, rules, number)
+        game = begin_explanation(entrant, word, rules, number, retries)
     except PluginError as error:
         for traceback in getattr(error, "__notes__", ()):
             console.say(f"\n{traceback}")
@@ -43,7 +54,7 @@ def command(entrant: str, word: str, rules: RuleOptions, number: int, form: str)
         for move in game.play():
             if form == "table":
                 _show(len(game.moves), move, game.rules)
-    except (MachineError, MoveError, VerificationError, BrokenPipeError):
+    except (MachineError, MoveError, SetupError, Unavailable, VerificationError, BrokenPipeError):
         raise
     except (Exception, SystemExit) as error:
         console.say(f"\n{authors_traceback(error)}")
@@ -69,6 +80,10 @@ def _show(number: int, move: Move, rules: Rules) -> None:
     savings += [counted(move.regret, "guess", "es")] if move.regret > 0 else []
     verdict = f"saves {' and '.join(savings)} over these candidates" if savings else "as played"
     console.show(printable(f"   best{'' if move.proven else ' found'}: {move.best}, {verdict}"))
+    for _, reason in move.refused:
+        console.show(printable(f"   refused first: {reason}"))
+    for name, value in move.notes.items():
+        console.show(printable(f"   {name}: {shortened(str(value).strip(), _NOTE_LENGTH)}"))
     if not is_win(move.feedback):
         more = " ..." * (len(move.left) > _WORDS_SHOWN)
         console.show(printable(f"   left: {' '.join(move.left[:_WORDS_SHOWN])}{more}"))

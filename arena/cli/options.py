@@ -35,6 +35,25 @@ _RULES: dict[str, dict[str, Any]] = {
     "max_guesses": {"metavar": "N", "help": "A lost game counts as one more."},
     "seed": {"metavar": "N", "help": "For strategies that use chance."},
 }
+_REFEREE: dict[str, dict[str, Any]] = {
+    "retries": {
+        "type": click.IntRange(0, limits.RETRIES),
+        "default": 0,
+        "metavar": "N",
+        "help": "Ask a strategy that yields again so often, after an illegal guess.",
+    },
+    "forfeit": {"is_flag": True, "help": "A fault costs a function those games, not its row."},
+    "move_timeout": {
+        "type": click.FloatRange(0),
+        "metavar": "SECONDS",
+        "help": "A slower move is a fault.",
+    },
+    "transcript": {"type": PATH, "metavar": "FILE", "help": "Write every reply, as JSON Lines."},
+    "allow_inconsistent": {
+        "is_flag": True,
+        "help": "Admit files of games in which one history got different guesses.",
+    },
+}
 
 
 def rules(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -49,6 +68,22 @@ def rules(command: Callable[..., Any]) -> Callable[..., Any]:
     for name, settings in reversed(_RULES.items()):
         flags = ["-w"] * (name == "words") + [flag(name)]
         decorated = click.option(*flags, default=getattr(RuleOptions, name), **settings)(decorated)
+    return decorated
+
+
+def referee(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the options for faults and transcripts, as one value, `referee`."""
+
+    @wraps(command)
+    def with_referee(**options: Any) -> Any:
+        from arena.library.referee_options import RefereeOptions
+
+        chosen = RefereeOptions(**{name: options.pop(name) for name in _REFEREE})
+        return command(referee=chosen, **options)
+
+    decorated: Callable[..., Any] = with_referee
+    for name, settings in reversed(_REFEREE.items()):
+        decorated = click.option(flag(name), **settings)(decorated)
     return decorated
 
 
@@ -67,7 +102,7 @@ def workers(timeout: int = defaults.TIMEOUT, cluster: bool = False) -> Decorator
             type=click.FloatRange(0),
             default=timeout,
             metavar="SECONDS",
-            help="For one round of one entrant; 0 for none.",
+            help="For one round of an entrant, or one game if it yields; 0 for none.",
         ),
     ]
     if cluster:
@@ -121,10 +156,10 @@ def top(what: str) -> Decorator:
 rounds: Decorator = click.option(
     "--rounds",
     type=click.IntRange(1, limits.ROUNDS),
-    default=defaults.ROUNDS,
     metavar="N",
-    help="For strategies that use chance.",
+    help=f"For strategies that use chance or yield.  [default: {defaults.ROUNDS}; 1 if it yields]",
 )
+retries: Decorator = click.option("--retries", **_REFEREE["retries"])
 one_round: Decorator = click.option(
     "--round",
     "number",

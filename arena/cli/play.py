@@ -34,6 +34,7 @@ from arena.game.rule_options import RuleOptions
 )
 @options.rules
 @options.one_round
+@options.retries
 @options.form()
 def command(
     entrant: str | None,
@@ -48,6 +49,7 @@ def command(
     timeout: float,
     rules: RuleOptions,
     number: int,
+    retries: int,
     form: str,
 ) -> int:
     """Play a game in a browser, by default with the tournament's winner."""
@@ -65,7 +67,7 @@ def command(
         timeout=timeout,
         accepts_terms=lambda: accept_terms or _ask_about_terms(),
     )
-    live = LivePlay(entrant, result, rules, number)
+    live = LivePlay(entrant, result, rules, number, retries)
     sites, address = live.find_page(where)  # before any tournament is played
     with console.progress_bar("games") as progress:
         live.choose_entrant(progress)

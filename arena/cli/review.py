@@ -10,6 +10,7 @@ from arena.messages import counted
 
 if TYPE_CHECKING:
     from arena.analysis.review import Review
+    from arena.library.referee_options import RefereeOptions
     from arena.library.worker_options import WorkerOptions
 
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 @options.rules
 @options.one_round
 @options.workers()
+@options.referee
 @options.top("positions")
 @options.form()
 def command(
@@ -25,6 +27,7 @@ def command(
     rules: RuleOptions,
     number: int,
     workers: WorkerOptions,
+    referee: RefereeOptions,
     top: int,
     form: str,
 ) -> None:
@@ -36,7 +39,7 @@ def command(
     from arena.library.analysing import review_round
 
     with console.progress_bar("games") as progress:
-        review = review_round(entrant, rules, workers, number, progress)
+        review = review_round(entrant, rules, referee, workers, number, progress)
     if form == "json":
         console.write_json(review)
     else:
@@ -44,15 +47,25 @@ def command(
 
 
 def _show(review: Review, top: int) -> None:
+    from arena.analysis.move_review import MoveReview
     from arena.report.board import printable
     from arena.report.terminal import table, wrap
 
     name, notes, games = review.strategy, review.notes, counted(review.lost, "game")
     summary = (
         f"{printable(name)} takes {review.total:,} guesses and loses {games}. "
-        f"Best play takes {review.optimum:,} and loses {review.optimum_lost:,}. The difference of "
-        f"{review.total - review.optimum:,} arises in {counted(len(review.positions), 'position')}."
+        f"Best play takes {review.optimum:,} and loses {review.optimum_lost:,}. "
     )
+    if isinstance(review, MoveReview):
+        luck = review.regret_per_game_ci95
+        summary += (
+            f"With the luck of the secrets taken out, it gives away {review.regret_per_move:.3f} "
+            f"guesses per move, over {counted(review.moves, 'move')}. That is "
+            f"{review.regret_per_game:.3f}{'' if luck is None else f' ±{luck:.3f}'} per game."
+        )
+    else:
+        positions = counted(len(review.positions), "position")
+        summary += f"The difference of {review.total - review.optimum:,} arises in {positions}."
     console.show("\n".join(wrap(summary)))
     rows = [
         [

@@ -16,6 +16,7 @@ def command(results: Sequence[Path], form: str) -> int:
     """Replay stored results, without running any plugin."""
     from arena.library.stored_results import verify
     from arena.report.board import printable
+    from arena.report.terminal import wrap
 
     reports: list[dict[str, Any]] = []
     exit_code = 0
@@ -24,13 +25,31 @@ def command(results: Sequence[Path], form: str) -> int:
             replayed = verify(path)
         except ArenaError as error:
             console.say(str(error))
-            reports.append({"file": str(path), "ok": False, "games": None, "error": str(error)})
+            reports.append(_report(path, None, str(error), []))
             exit_code = max(exit_code, error.exit_code)
             continue
-        reports.append({"file": str(path), "ok": True, "games": replayed.games, "error": None})
+        reports.append(_report(path, replayed.games, None, replayed.unchecked))
         if form == "table":
             games, entrants = counted(replayed.games, "game"), counted(replayed.entrants, "entrant")
             console.show(printable(f"{path}: verified, {games} by {entrants}."))
+            for name in replayed.unchecked:
+                remark = (
+                    f"Unchecked: {printable(name)} is not consistent. Its games are legal, but "
+                    "cannot show that it did not know the secret."
+                )
+                console.show("\n".join(wrap(remark)))
     if form == "json":
         console.write_json({"ok": not exit_code, "results": reports})
     return exit_code
+
+
+def _report(
+    path: Path, games: int | None, error: str | None, unchecked: list[str]
+) -> dict[str, Any]:
+    return {
+        "file": str(path),
+        "ok": not error,
+        "games": games,
+        "error": error,
+        "unchecked": unchecked,
+    }

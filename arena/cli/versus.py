@@ -10,6 +10,7 @@ from arena.messages import counted
 
 if TYPE_CHECKING:
     from arena.analysis.versus import Comparison
+    from arena.library.referee_options import RefereeOptions
     from arena.library.worker_options import WorkerOptions
 
 
@@ -19,14 +20,16 @@ if TYPE_CHECKING:
 @options.rules
 @options.rounds
 @options.workers()
+@options.referee
 @options.top("words")
 @options.form()
 def command(
     first: str,
     second: str,
     rules: RuleOptions,
-    rounds: int,
+    rounds: int | None,
     workers: WorkerOptions,
+    referee: RefereeOptions,
     top: int,
     form: str,
 ) -> None:
@@ -34,7 +37,7 @@ def command(
     from arena.library.analysing import compare_two
 
     with console.progress_bar("games") as progress:
-        result = compare_two(first, second, rules, workers, rounds, top, progress)
+        result = compare_two(first, second, rules, referee, workers, rounds, top, progress)
     if form == "json":
         console.write_json(result)
     else:
@@ -44,16 +47,29 @@ def command(
 def _show(result: Comparison, limit: int) -> None:
     from arena.report.board import printable
     from arena.report.terminal import table, wrap
+    from arena.results.interval import combined
 
     first, second = map(printable, result.strategies)
-    spread = "" if result.ci95 is None else f" ±{result.ci95:.4f} (95% interval)"
+    luck = combined(result.ci95, result.sample_ci95)
+    places = 4 if result.sample_ci95 is None else 2
+    spread = "" if luck is None else f" ±{luck:.{places}f} (95% interval)"
     lines = [
         f"{first} against {second}: {counted(result.wins, 'win')}, {counted(result.ties, 'tie')}, "
         f"{counted(result.losses, 'loss', 'es')}",
-        f"Mean {result.means[0]:.4f} against {result.means[1]:.4f}: "
-        f"{result.difference:+.4f}{spread}",
+        f"Mean {result.means[0]:.{places}f} against {result.means[1]:.{places}f}: "
+        f"{result.difference:+.{places}f}{spread}",
+        printable(result.verdict),
         f"A win is a word found in fewer guesses; a lost game counts as {limit + 1}.",
     ]
+    for name, forfeits, consistent in zip(
+        (first, second), result.forfeits, result.consistent, strict=True
+    ):
+        lines += [f"{name} forfeits {forfeits:,g} of the games, which count as lost."] * (
+            forfeits > 0
+        )
+        lines += [f"{name} is not consistent: one history got different guesses."] * (
+            not consistent
+        )
     if max(result.rounds) > 1:
         lines.append(
             f"Scores are means over {max(result.rounds)} rounds; the games are from round 1."
@@ -64,7 +80,7 @@ def _show(result: Comparison, limit: int) -> None:
             printable(word.secret) * (side == 0),
             name,
             f"{word.scores[side]:g}",
-            printable(" ".join(word.games[side][:limit])),
+            printable(_game(word.games[side][:limit])),
         ]
         for word in result.words
         for side, name in enumerate((first, second))
@@ -72,3 +88,7 @@ def _show(result: Comparison, limit: int) -> None:
     if rows:
         headings = ["secret", "strategy", "score", "game"]
         console.show("\n" + table(headings, rows, ["left", "left", "right", "left"]))
+
+
+def _game(words: tuple[str, ...]) -> str:
+    return " ".join([*filter(None, words), *["(forfeit)"] * ("" in words)])

@@ -31,6 +31,8 @@ class Contest:
     """ANSWERS, SAMPLE (of the answers), `played` or CUSTOM."""
     options: RuleOptions
     """What sets this contest up again. Each list in it is a name or a path."""
+    sampled_from: int | None = None
+    """If the secrets are a sample: how many words it was drawn from, or 0 if that is not known."""
 
     @property
     def lists(self) -> dict[str, Words]:
@@ -68,7 +70,8 @@ def set_up(options: RuleOptions) -> Contest:
         secrets=_file_name(options.secrets),
     )
     secrets_name = SAMPLE if pool == answers != secrets else _name_secrets(rules, secrets)
-    return Contest(rules, secrets, name_words(rules), secrets_name, repeatable)
+    sampled_from = len(pool) if secrets != pool else None
+    return Contest(rules, secrets, name_words(rules), secrets_name, repeatable, sampled_from)
 
 
 def in_mode(contest: Contest, hard: bool) -> Contest:
@@ -83,6 +86,12 @@ def in_mode(contest: Contest, hard: bool) -> Contest:
 
 def sample(words: Words, size: int, seed: int | str) -> Words:
     return tuple(sorted(random.Random(seed).sample(words, min(size, len(words)))))
+
+
+def order_of_play(contest: Contest, number: int) -> list[str]:
+    """The secrets of one round, shuffled so that counting games tells an entrant nothing."""
+    secrets = contest.secrets
+    return random.Random(f"order {contest.options.seed} {number}").sample(secrets, len(secrets))
 
 
 def as_secret(word: str, rules: Rules, remedy: str = "Pick another.") -> str:

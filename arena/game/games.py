@@ -16,25 +16,40 @@ class Game(NamedTuple):
 
     secret: str
     guesses: tuple[str, ...]
+    unplayed: int = 0
+    """The guesses that were left when it was forfeited."""
+    forfeit: str | None = None
+    """Why it was forfeited."""
+    refused: int = 0
+    """How many illegal guesses were offered."""
 
     @classmethod
     def from_words(cls, words: Sequence[str], limit: int) -> Self:
         """The reverse of `words`. Guesses past the limit are left out."""
-        return cls(words[-1], tuple(words[:limit]))
+        guesses = tuple(words[:limit])
+        if "" not in guesses:
+            return cls(words[-1], guesses)
+        return cls(words[-1], guesses[: guesses.index("")], limit - guesses.index(""))
 
     @property
     def solved(self) -> bool:
-        return self.guesses[-1] == self.secret
+        return not self.unplayed and self.guesses[-1] == self.secret
 
     @property
     def score(self) -> int:
-        """The number of guesses. A lost game counts one more."""
-        return len(self.guesses) + (self.guesses[-1] != self.secret)
+        """The number of guesses. A lost game counts one more than the limit."""
+        secret, guesses, unplayed, _, _ = self
+        return len(guesses) + (unplayed + 1 if unplayed else guesses[-1] != secret)
 
     @property
     def words(self) -> tuple[str, ...]:
-        """The game as files list it: the guesses, and the secret last even if it was not found."""
-        return self.guesses if self.solved else (*self.guesses, self.secret)
+        """The game as files list it: the guesses, a blank for each unplayed one, and the secret
+        last even if it was not found."""
+        return self.guesses if self.solved else (*self.guesses, *[""] * self.unplayed, self.secret)
+
+    @property
+    def history(self) -> History:
+        return tuple((guess, compare(self.secret, guess)) for guess in self.guesses)
 
 
 def secrets_played(games: Iterable[Game]) -> set[str]:
@@ -53,11 +68,16 @@ def require_secrets(played: Container[str], secrets: Iterable[str]) -> None:
         raise VerificationError(f'the secret "{missing[0]}" has no game{others}.')
 
 
-def replay_games(games: Iterable[Game], rules: Rules) -> Moves:
-    """The moves behind these games, if one player who knew no secret could have made them all."""
+def replay_games(games: Iterable[Game], rules: Rules) -> tuple[Moves, str | None]:
+    """The moves behind these games, which must be legal, and where they are first not consistent.
+
+    Games are consistent if one history always got the same guess. A player who knew each secret
+    cannot manage that and gain by it.
+    """
     moves: Moves = {}
     first_seen_in: dict[History, str] = {}
-    for secret, guesses in games:
+    inconsistency = None
+    for secret, guesses, unplayed, _, _ in games:
         history: History = ()
         for number, guess in enumerate(guesses, 1):
             fault = None
@@ -65,17 +85,31 @@ def replay_games(games: Iterable[Game], rules: Rules) -> Moves:
                 moves[history], first_seen_in[history] = guess, secret
                 fault = why_illegal(rules, history, guess)
             elif moves[history] != guess:
-                fault = (
-                    f'it plays "{guess}" where the game for "{first_seen_in[history]}" plays '
-                    f'"{moves[history]}". With the same clues, that takes knowing the secret.'
+                fault = why_illegal(rules, history, guess)
+                inconsistency = inconsistency or (
+                    f'the game for "{secret}" is wrong {where(history)}: it plays "{guess}" where '
+                    f'the game for "{first_seen_in[history]}" plays "{moves[history]}". With the '
+                    "same clues, that takes knowing the secret, or else chance or state that "
+                    "differs from game to game."
                 )
             if len(secret) != rules.length:
                 fault = f"its secret does not have {rules.length} letters."
-            elif guess == secret and number < len(guesses):
+            elif guess == secret and number < len(guesses) + unplayed:
                 fault = "it goes on after the secret is found."
             if fault:
                 raise VerificationError(
                     f'the game for "{secret}" is wrong {where(history)}: {fault}'
                 )
             history += ((guess, compare(secret, guess)),)
-    return moves
+    return moves, inconsistency
+
+
+def first_divergence(games: Iterable[Game]) -> History | None:
+    """A history that got different guesses in two of these games; None if they are consistent."""
+    moves: Moves = {}
+    for game in games:
+        history = game.history
+        for number, guess in enumerate(game.guesses):
+            if moves.setdefault(history[:number], guess) != guess:
+                return history[:number]
+    return None

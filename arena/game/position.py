@@ -45,7 +45,7 @@ class Position:
 
     def __init__(self, rules: Rules, before: Position | None = None, row: History = ()) -> None:
         self.rules = rules
-        self._before = before
+        self.before = before
         if before is None:
             self.table: Table = table_for(rules)
             self.history: History = ()
@@ -57,9 +57,9 @@ class Position:
 
     @cached_property
     def possible(self) -> FittingWords:
-        if self._before is None:
+        if self.before is None:
             return FittingWords(self.table, self.rules.guesses)
-        return FittingWords(self.table, after=(self._before.possible, *self.history[-1]))
+        return FittingWords(self.table, after=(self.before.possible, *self.history[-1]))
 
     def after(self, guess: str, feedback: str) -> Position:
         return Position(self.rules, self, ((guess, feedback),))
@@ -78,10 +78,10 @@ class Position:
 
     @cached_property
     def legal_ids(self) -> Ids:
-        if self._before is None or not self.rules.hard:
+        if self.before is None or not self.rules.hard:
             return self.table.every_word
         demands = mode_of(self.rules).demands(*self.history[-1])
-        return self.table.meeting(demands, self._before.legal_ids)
+        return self.table.meeting(demands, self.before.legal_ids)
 
     def are_candidates(self, ids: Ids) -> np.ndarray:
         """A mask over `ids`."""

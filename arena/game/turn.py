@@ -12,9 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from arena import clock
 from arena.errors import InputError
 from arena.game.arrays import Codes, Floats, Ids
 from arena.game.feedback import GREEN, GREY, YELLOW, History, is_win, where
+from arena.game.notes import Notes, add_notes
 from arena.game.position import Position
 from arena.game.rules import ReadOnly, Rules
 from arena.lists.spelling import as_listed
@@ -28,11 +30,14 @@ class RandomSource:
 
     seed: int = 0
     round: int = 1
+    game: int | None = None
+    """The game's number, for a strategy that plays game by game."""
     used: bool = field(default=False, compare=False)
 
     def generator(self, history: History) -> random.Random:
         self.used = True
-        return random.Random(f"{self.seed} {self.round} {history}")
+        game = "" if self.game is None else f" game {self.game}"
+        return random.Random(f"{self.seed} {self.round}{game} {history}")
 
 
 class Turn(ReadOnly):
@@ -40,8 +45,10 @@ class Turn(ReadOnly):
 
     _position: Position
     _random: RandomSource
-    _narrowed: Ids | None
-    _whole: Turn | None
+    _notes: Notes
+    _narrowed: Ids | None = None
+    _whole: Turn | None = None
+    _refused: tuple[tuple[str, str], ...] = ()
 
     @property
     def rules(self) -> Rules:
@@ -77,10 +84,26 @@ class Turn(ReadOnly):
         """Whether the last feedback was all green."""
         return bool(self.history) and is_win(self.history[-1][1])
 
+    @property
+    def refused(self) -> tuple[tuple[str, str], ...]:
+        """The (reply, reason) pairs that were refused at this move, for a strategy that yields."""
+        return self._refused
+
     @cached_property
     def rng(self) -> random.Random:
         """Random numbers that depend only on the seed, the round and the history."""
         return self._whole.rng if self._whole else self._random.generator(self.history)
+
+    def note(self, /, **values: object) -> None:
+        """Add these to the move's transcript. Numbers are also summed for the entrant."""
+        add_notes(self._notes, values)
+
+    def excuse(self, seconds: float) -> None:
+        """Keep time that goes to an outside fault, past or to come, out of every time limit."""
+        if not 0 <= seconds < math.inf:
+            raise InputError(f"turn.excuse() takes seconds, 0 or more, not {seconds!r}.")
+        clock.set_back(seconds)
+        self.note(seconds_excused=round(seconds, 3))
 
     def split(self, guess: str) -> dict[str, tuple[str, ...]]:
         """Each feedback that `guess` can get, with the candidates that give it."""
@@ -91,7 +114,7 @@ class Turn(ReadOnly):
         colours = feedback.upper()
         if len(colours) != self.rules.length or colours.strip(GREEN + YELLOW + GREY):
             raise InputError(f'Feedback is {self.rules.length} of G, Y and B, not "{feedback}".')
-        return _turn(self._position.after(self._word(guess), colours), self._random)
+        return following(self, self._word(guess), colours)
 
     def only(self, words: Iterable[str]) -> Turn:
         """This turn with `legal` narrowed to these words, for this move alone."""
@@ -103,7 +126,7 @@ class Turn(ReadOnly):
             ids = np.intersect1d(ids, legal, assume_unique=True)
         if not len(ids):
             raise InputError(f"turn.only() was given no word that is legal {where(self.history)}.")
-        return _turn(self._position, self._random, ids, self._whole or self)
+        return _variant(self, ids, self._refused)
 
     def costs(
         self,
@@ -164,7 +187,11 @@ class Turn(ReadOnly):
         return codes
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Turn) and self._value == other._value
+        if not isinstance(other, Turn) or self._value != other._value:
+            return False
+        # Games differ only in their random numbers. While none are used, a cache serves them all.
+        ours, theirs = self._random, other._random
+        return ours.game == theirs.game or not (ours.used or theirs.used)
 
     def __hash__(self) -> int:
         return hash(self._value)
@@ -175,7 +202,8 @@ class Turn(ReadOnly):
     @property
     def _value(self) -> tuple[object, ...]:
         narrowed = None if self._narrowed is None else self._narrowed.tobytes()
-        return self.rules, self.history, narrowed, self._random.seed, self._random.round
+        chance = self._random.seed, self._random.round
+        return self.rules, self.history, narrowed, self._refused, chance
 
     @property
     def _legal_ids(self) -> Ids:
@@ -235,12 +263,38 @@ class Turn(ReadOnly):
 
 
 def opening(rules: Rules, random_source: RandomSource | None = None) -> Turn:
-    return _turn(Position(rules), random_source or RandomSource())
+    return _turn(Position(rules), random_source or RandomSource(), {})
+
+
+def for_game(turn: Turn, random_source: RandomSource) -> Turn:
+    """This turn in another game, which shares what has been worked out about the position."""
+    return _turn(turn._position, random_source, {})
 
 
 def following(turn: Turn, guess: str, feedback: str) -> Turn:
     """`turn.after`, without its checks, for a row that the referee has made itself."""
-    return _turn(turn._position.after(guess, feedback), turn._random)
+    return _turn(turn._position.after(guess, feedback), turn._random, turn._notes)
+
+
+def refusing(turn: Turn, reply: str, reason: str) -> Turn:
+    """The same move again, after a reply that may not be played."""
+    return _variant(turn, turn._narrowed, (*turn.refused, (reply, reason)))
+
+
+def turns_before(turn: Turn) -> list[Turn]:
+    """The turns that a game passes through to reach this one, from the opening on."""
+    positions, position = [], turn._position if turn.refused else turn._position.before
+    while position:
+        positions.append(position)
+        position = position.before
+    return [_turn(each, turn._random, turn._notes) for each in reversed(positions)]
+
+
+def take_notes(turn: Turn) -> Notes:
+    """What was noted in this game since the last call."""
+    notes = turn._notes.copy()
+    turn._notes.clear()
+    return notes
 
 
 def replay(turn: Turn, history: History) -> Turn:
@@ -255,15 +309,17 @@ def unpack(turn: Turn) -> tuple[Position, Ids]:
     return turn._position, turn._legal_ids
 
 
-def _turn(
-    position: Position,
-    random_source: RandomSource,
-    narrowed: Ids | None = None,
-    whole: Turn | None = None,
-) -> Turn:
+def _turn(position: Position, random_source: RandomSource, notes: Notes) -> Turn:
     turn = object.__new__(Turn)
-    vars(turn).update(_position=position, _random=random_source, _narrowed=narrowed, _whole=whole)
+    vars(turn).update(_position=position, _random=random_source, _notes=notes)
     return turn
+
+
+def _variant(turn: Turn, narrowed: Ids | None, refused: tuple[tuple[str, str], ...]) -> Turn:
+    """Another form of the same move. It draws from the same random numbers."""
+    variant = _turn(turn._position, turn._random, turn._notes)
+    vars(variant).update(_narrowed=narrowed, _refused=refused, _whole=turn._whole or turn)
+    return variant
 
 
 def _tie_limit(lowest: float) -> float:

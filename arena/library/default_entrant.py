@@ -6,6 +6,7 @@ from pathlib import Path
 from arena.errors import ArenaError, InputError
 from arena.game.contest import Contest
 from arena.game.rules import Rules, make_rules
+from arena.library.referee_options import RefereeOptions
 from arena.library.result import data_of
 from arena.library.run_setup import ProgressCallback, find_one
 from arena.library.running import Tournament
@@ -65,7 +66,7 @@ def _play_tournament(
     log.info("No saved result has these rules, so the tournament comes first.")
     path = storage.new_run_path()
     require_writable(path)
-    tournament = Tournament([], contest, WorkerOptions(AUTO))
+    tournament = Tournament([], contest, WorkerOptions(AUTO), RefereeOptions())
     tournament.play(progress)
     result = tournament.result()
     result.save(path)
@@ -76,7 +77,7 @@ def _winner(data: ResultData, path: Path, rules: Rules) -> Entrant:
     """The result's winner with its options, found again among today's plugins."""
     name = winner(standings(data))
     if name is None:
-        raise InputError(f"{path} has no winner, because every entrant failed. Name an entrant.")
+        raise InputError(f"{path} has no winner, because no entrant was scored. Name an entrant.")
     stored = data.entrant(name)
     try:
         entrant = _find_again(stored, path, rules)

@@ -6,11 +6,13 @@ from arena.library.isolated_calls import run_others_in_workers, runner_with_work
 from arena.lists import shipped
 from arena.live.site_plugins import site_addresses
 from arena.plugins.catalogue import Catalogue
-from arena.plugins.sources import installed
+from arena.plugins.sources import installed, needs_options
 
 
 def strategy_names() -> set[str]:
-    return {info.name for info in Catalogue(run_others_in_workers).strategies(installed())}
+    """The names that a new plugin would clash with."""
+    strategies = Catalogue(run_others_in_workers).strategies(installed())
+    return {info.name for info in strategies if not needs_options(info.source)}
 
 
 def inventory() -> dict[str, list[dict[str, Any]]]:

@@ -13,9 +13,11 @@ _TEMPLATES = Path(__file__).with_name("templates")
 _TAKEN = {"all", "arena", "arena_strategies", "numpy", "turn", "dict", "str", "float", "list"}
 
 
-def write_plugin(name: str, package: bool) -> tuple[list[str], list[str]]:
-    """Write a file, or an installable project. Return the files, and the commands to try next."""
-    name = name.removesuffix(".py")
+def write_plugin(name: str, package: bool, program: bool) -> tuple[list[str], list[str]]:
+    """Write a plugin, a project or an entrant file. Return the files, and the commands to try."""
+    if package and program:
+        raise InputError("--package is for Python, and --program for a program. Give one of them.")
+    name = name.removesuffix(".toml" if program else ".py")
     function = name.replace("-", "_")
     _require_free(name, function)
     if package:
@@ -25,6 +27,10 @@ def write_plugin(name: str, package: bool) -> tuple[list[str], list[str]]:
             f"{name}/pyproject.toml": "pyproject",
         }
         steps = [f"pip install -e ./{name}", f"arena run {name} all", f"pytest {name}"]
+    elif program:
+        files = {f"{name}.toml": "program"}
+        steps = [f"# put your program's command in {name}.toml, then:"]
+        steps += [f"arena check {name}.toml", f"arena run {name}.toml optimal"]
     else:
         files = {f"{name}.py": "strategy"}
         steps = [f"arena check {name}.py", f"arena run {name}.py all", f"arena review {name}.py"]

@@ -47,11 +47,17 @@ class LivePlay:
     """One live game: who plays it, by which rules, and how far it has got."""
 
     def __init__(
-        self, named: str | None, result: Path | None, options: RuleOptions, number: int
+        self,
+        named: str | None,
+        result: Path | None,
+        options: RuleOptions,
+        number: int,
+        retries: int,
     ) -> None:
         self._named, self._result, self._options = named, result, options
         self._contest = set_up(options)
         self._random = RandomSource(self._contest.options.seed, number)
+        self._retries = retries
         self.rules = self._contest.rules
         self.game = LiveGame(self.rules.max_guesses, self.rules.hard)
         self.site: str | None = None
@@ -71,11 +77,11 @@ class LivePlay:
             entrant, why = latest_winner(self._contest, progress)
         log.info(f"{entrant.name} plays: {why}.")
         self._strategy = entrant.load()
-        self._strategy.check_games(self.rules, ())
+        self._strategy.inconsistent_games(self.rules, ())
 
     def assist(self, person: Host) -> None:
         self.site, self.title = "assist", "Wordle"
-        play(self.game, person, self._strategy, self.rules, self._random)
+        play(self.game, person, self._strategy, self.rules, self._random, self._retries)
 
     def find_page(self, options: BrowserOptions) -> tuple[Sites, str]:
         """The sites that the page may be, and its address. Bad options are refused here."""
@@ -118,7 +124,7 @@ class LivePlay:
                 host = PageGame(Watcher(page, options.timeout, options.accepts_terms), self.game)
                 host.open(url, sites, self.rules.length)
                 self._remark_on_arrival(host)
-                play(self.game, host, self._strategy, self.rules, self._random)
+                play(self.game, host, self._strategy, self.rules, self._random, self._retries)
                 host.wait_for_last_row()
             except SiteError as error:
                 self.error = SiteError(f"{error}{_screenshot(host)}")

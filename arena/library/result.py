@@ -28,12 +28,17 @@ class Result:
 
     @property
     def winner(self) -> str | None:
-        """The first row's name, or None if every entrant failed."""
+        """The first row's name, or None if no entrant was scored."""
         return winner(self._board.rows)
 
     def games(self, name: str, round: int = 1) -> dict[str, tuple[str, ...]]:
         """Each secret, with the guesses that this entrant played against it."""
         return self._board.data.guesses(name, round)
+
+    def forfeits(self, name: str, round: int = 1) -> dict[str, str]:
+        """Each secret whose game this entrant forfeited, with the cause."""
+        games = self._board.data.entrant(name).round(round).games
+        return {game.secret: game.forfeit for game in games if game.forfeit}
 
     def render(self, format: str = "table") -> str:
         """The leaderboard as `arena leaderboard` writes it: table, markdown, csv, json, latex or

@@ -3,13 +3,19 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from importlib import import_module
 
+from arena.errors import InputError
+from arena.game.contest import Contest
 from arena.game.rules import Rules
 from arena.library.isolated_calls import run_in, run_others_in_workers
 from arena.library.worker_options import PLAY_MODULES, WorkerOptions
+from arena.messages import option
 from arena.plugins.entrant import Entrant
 from arena.plugins.resolving import Wanted, resolve, the_one
 from arena.plugins.source_code import packed
+from arena.plugins.sources import MODEL, built_in_name
+from arena.plugins.spec import parse
 from arena.workers.choose_pool import AUTO, start_local
 from arena.workers.pool import Pool
 
@@ -21,15 +27,24 @@ _MOST_TABLE_BYTES = 512 << 20  # the search's table, and the parts that it cuts 
 
 @contextmanager
 def start_workers(
-    wanted: Sequence[Wanted], rules: Rules, workers: WorkerOptions
+    wanted: Sequence[Wanted], contest: Contest, workers: WorkerOptions
 ) -> Iterator[tuple[Pool, list[Entrant]]]:
     """A pool that is ready to play, and the entrants. No worker outlives the block."""
+    rules = contest.rules
     table_bytes = min(2 * len(rules.answers) * len(rules.guesses), _MOST_TABLE_BYTES)
     # What goes to a cluster is listed in processes too, or one plugin could spoil the next.
     jobs = workers.jobs or (AUTO if workers.scheduler else 0)
     with start_local(jobs, PLAY_MODULES, table_bytes, workers.processes) as local:
         entrants = resolve(wanted, rules, partial(run_in, local, workers.round_timeout))
+        models = [each for each in entrants if built_in_name(each.strategy.source) == MODEL]
+        if models and contest.options.sample is None and contest.options.secrets is None:
+            raise InputError(
+                f"{models[0].name} would play all {len(contest.secrets):,} answers, and a model's "
+                f"games cost money. Choose some with {option('sample', 50)} or {option('secrets')}."
+            )
         if workers.scheduler is None:
+            if models:
+                local.preload(_preload_model_client, at_once=True)
             is_likely = sum(bool(each.strategy.seems_to_call) for each in entrants) > 1
             if is_likely or len(entrants) > local.size:
                 local.preload(partial(_preload_table, rules), at_once=is_likely)
@@ -45,6 +60,17 @@ def start_workers(
 def find_one(wanted: Wanted, rules: Rules | None) -> Entrant:
     """One entrant to load in this process, found without running any other's code here."""
     return the_one(resolve([wanted], rules, run_others_in_workers), wanted)
+
+
+def names_of_inputs(wanted: Sequence[Wanted], contest: Contest) -> list[str]:
+    """The names of what a run reads, any of which may be a file."""
+    targets = [parse(each).target for each in wanted if isinstance(each, str)]
+    return [*targets, *contest.options.files]
+
+
+def _preload_model_client() -> None:
+    """It takes a second to import, and a model is played in many more processes than cores."""
+    import_module("openai.resources.chat")
 
 
 def _preload_table(rules: Rules) -> None:

@@ -1,41 +1,43 @@
 """Running a tournament."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Unpack
 
 from arena import defaults
-from arena.game.contest import Contest, set_up, whole
-from arena.game.rule_options import RuleKeywords, RuleOptions
+from arena.game.contest import Contest, set_up
+from arena.library.referee_options import PlayKeywords, RefereeOptions, split_keywords
 from arena.library.result import Result
-from arena.library.run_setup import ProgressCallback, start_workers
+from arena.library.run_setup import ProgressCallback, names_of_inputs, start_workers
+from arena.library.transcript import transcribing
 from arena.library.worker_options import WorkerOptions
-from arena.lists import limits
 from arena.plugins.entrant import Entrant
 from arena.plugins.resolving import Wanted
-from arena.plugins.spec import ALL, parse
+from arena.plugins.spec import ALL
 from arena.results.data import EntrantResult, ResultData
 from arena.results.standings import require_ranking
-from arena.tournament.schedule import Schedule
+from arena.tournament.schedule import Schedule, tally_for
+from arena.tournament.tally import Tally
 from arena.workers.choose_pool import Jobs
 
 
 def run(
     *entrants: Wanted,
-    rounds: int = defaults.ROUNDS,
+    rounds: int | None = None,
     rank: str = defaults.RANK,
     jobs: Jobs = None,
     timeout: float | None = None,
     scheduler: str | None = None,
     progress: ProgressCallback | None = None,
-    **rules: Unpack[RuleKeywords],
+    **options: Unpack[PlayKeywords],
 ) -> Result:
-    """A tournament, in this process unless `jobs` or `scheduler` is given. It writes no file.
+    """A tournament, in this process unless `jobs` or `scheduler` is given. It saves no result.
 
     The rules are the options of `arena run`: words, answers, guesses, secrets, sample, length,
-    column, encoding, hard, max_guesses and seed.
+    column, encoding, hard, max_guesses and seed. So are the referee's: retries, forfeit,
+    move_timeout, allow_inconsistent and transcript.
     """
-    workers = WorkerOptions(jobs, timeout, scheduler)
-    tournament = Tournament(entrants, set_up(RuleOptions(**rules)), workers, rounds, rank)
+    (rules, referee), workers = split_keywords(options), WorkerOptions(jobs, timeout, scheduler)
+    tournament = Tournament(entrants, set_up(rules), workers, referee, rounds, rank)
     tournament.play(progress)
     return tournament.result()
 
@@ -48,19 +50,16 @@ class Tournament:
         wanted: Sequence[Wanted],
         contest: Contest,
         workers: WorkerOptions,
-        rounds: int = defaults.ROUNDS,
+        referee: RefereeOptions,
+        rounds: int | None = None,
         rank: str = defaults.RANK,
     ) -> None:
         require_ranking(rank)
         self._wanted, self._contest, self._workers = wanted or [ALL], contest, workers
-        self._rounds, self._rank = whole("rounds", rounds, 1, limits.ROUNDS), rank
+        self._limits, self._transcript = referee.limits(workers, rounds), referee.transcript
+        self._rank = rank
+        self.inputs = names_of_inputs(self._wanted, contest)
         self.finished: dict[str, EntrantResult] = {}
-
-    @property
-    def inputs(self) -> list[str]:
-        """The names of what it reads, any of which may be a file."""
-        targets = [parse(each).target for each in self._wanted if isinstance(each, str)]
-        return [*targets, *self._contest.options.files]
 
     def play(
         self,
@@ -71,18 +70,28 @@ class Tournament:
 
         `check` sees them before any game, and may raise.
         """
-        with start_workers(self._wanted, self._contest.rules, self._workers) as (pool, entrants):
+        contest = self._contest
+        with (
+            transcribing(self._transcript, self.inputs) as record,
+            start_workers(self._wanted, contest, self._workers) as (pool, entrants),
+        ):
             if check:
                 check(entrants)
-            timeout = self._workers.round_timeout
-            schedule = Schedule(pool, entrants, self._contest, self._rounds, timeout)
+            tallies = [tally_for(each, contest, self._limits, record) for each in entrants]
+            schedule = Schedule(pool, tallies)
             if progress:
                 pool.tick = lambda: progress(*schedule.progress())
-            for result in schedule.play():
-                self.finished[result.name] = result
+            try:
+                self._keep(schedule.play())
+            finally:
+                self._keep(schedule.cut_short())
             pool.tick()
         return entrants
 
     def result(self) -> Result:
         entrants = tuple(self.finished[name] for name in sorted(self.finished))
         return Result(ResultData(self._contest, entrants), self._rank)
+
+    def _keep(self, tallies: Iterable[Tally]) -> None:
+        for tally in tallies:
+            self.finished[tally.entrant.name] = tally.result()

@@ -36,11 +36,14 @@ class Verified:
 
     games: int
     entrants: int
+    unchecked: list[str]
+    """The rows whose games cannot show that the secret was unknown."""
 
 
 def verify(path: Path) -> Verified:
-    scored = [entrant for entrant in storage.load(path).entrants if not entrant.error]
-    return Verified(sum(len(each.games) for one in scored for each in one.rounds), len(scored))
+    played = [entrant for entrant in storage.load(path).entrants if entrant.rounds]
+    games = sum(len(each.games) for entrant in played for each in entrant.rounds)
+    return Verified(games, len(played), [each.name for each in played if not each.is_consistent])
 
 
 def with_table(page: Path, result: Result) -> bytes:

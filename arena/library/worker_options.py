@@ -11,7 +11,11 @@ from arena.messages import option
 from arena.workers.choose_pool import AUTO, Jobs
 from arena.workers.worker_set import WorkerSet
 
-PLAY_MODULES = ("arena.plugins.catalogue", "arena.tournament.rounds", "arena.tournament.referee")
+PLAY_MODULES = (
+    "arena.plugins.catalogue",
+    "arena.tournament.tree_round",
+    "arena.tournament.game_batch",
+)
 """What every worker needs for a round, and so is imported once for all."""
 
 

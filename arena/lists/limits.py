@@ -8,3 +8,4 @@ WORDS = 100_000
 LETTERS = 32  # a feedback code must fit in 64 bits
 GUESSES = 100
 ROUNDS = 1_000
+RETRIES = 1_000

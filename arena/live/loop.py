@@ -4,12 +4,14 @@ import logging
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from arena.errors import ArenaError, MoveError, SiteError
+from arena.errors import ArenaError, MoveError, SetupError, SiteError, Unavailable
 from arena.game.feedback import GREEN, GREY, YELLOW, History, is_win, where
 from arena.game.rules import Rules, make_rules, without
-from arena.game.turn import RandomSource, Turn, opening, replay
+from arena.game.turn import RandomSource, Turn, opening, refusing, replay
 from arena.installation import shipped_folder
-from arena.plugins.entrant import LoadedEntrant, ask
+from arena.plugins.asking import ask
+from arena.plugins.hooks import Strategy
+from arena.plugins.loaded_entrant import LoadedEntrant
 from arena.plugins.loading import offered
 from arena.plugins.sources import File
 from arena.tracebacks import describe_with_line
@@ -51,37 +53,51 @@ class Host(Protocol):
 
 
 def play(
-    game: LiveGame, host: Host, strategy: LoadedEntrant, rules: Rules, random_source: RandomSource
+    game: LiveGame,
+    host: Host,
+    strategy: LoadedEntrant,
+    rules: Rules,
+    random_source: RandomSource,
+    retries: int,
 ) -> None:
     """Play until the game is over."""
     rejected_before = 0
-    while not game.over:
-        as_hosted = make_rules(rules.answers, rules.guesses, game.hard, game.limit)
-        known = without(as_hosted, set(game.rejected))
-        turn = replay(opening(known, random_source), game.history) if known.guesses else None
-        if turn is None or not turn.candidates:
-            raise ArenaError(
-                f"No known word fits {where(game.history)}, so arena has stopped. "
-                "Finish the game yourself, or allow more words with --guesses."
-            )
-        if len(game.rejected) - rejected_before >= MOST_REJECTIONS:
-            raise SiteError(
-                f"The site rejected {MOST_REJECTIONS} words in a row. "
-                "Give arena the site's own word list with --answers and --guesses."
-            )
-        host.offer(_choose(strategy, turn), turn)
-        if game.history != turn.history:
-            rejected_before = len(game.rejected)
+    with strategy.playing() as player:
+        while not game.over:
+            turn, rejected = _turn(game, rules, random_source), game.rejected[rejected_before:]
+            if len(rejected) >= MOST_REJECTIONS:
+                raise SiteError(
+                    f"The site rejected {MOST_REJECTIONS} words in a row. "
+                    "Give arena the site's own word list with --answers and --guesses."
+                )
+            for word in rejected if strategy.yields else ():
+                turn = refusing(turn, word, f'The game does not accept "{word}".')
+            tries = retries if strategy.yields else None
+            host.offer(_choose(strategy.__name__, player, turn, tries), turn)
+            if game.history != turn.history:
+                rejected_before = len(game.rejected)
 
 
-def _choose(strategy: LoadedEntrant, turn: Turn) -> str:
+def _turn(game: LiveGame, rules: Rules, random_source: RandomSource) -> Turn:
+    as_hosted = make_rules(rules.answers, rules.guesses, game.hard, game.limit)
+    known = without(as_hosted, set(game.rejected))
+    turn = replay(opening(known, random_source), game.history) if known.guesses else None
+    if turn is None or not turn.candidates:
+        raise ArenaError(
+            f"No known word fits {where(game.history)}, so arena has stopped. "
+            "Finish the game yourself, or allow more words with --guesses."
+        )
+    return turn
+
+
+def _choose(name: str, player: Strategy, turn: Turn, retries: int | None) -> str:
     try:
-        return ask(strategy, turn)
+        return ask(player, turn, retries)[0]
+    except (SetupError, Unavailable) as error:  # no move is lost, and the game can be resumed
+        raise ArenaError(f"{name} cannot play: {error}") from None
     except Exception as error:  # a streak may be at stake, so the game goes on
         cause = str(error) if isinstance(error, ArenaError) else describe_with_line(error)
         trouble = "has no legal move" if isinstance(error, MoveError) else "failed"
-        log.warning(
-            f"{strategy.__name__} {trouble} {where(turn.history)}: {cause} entropy plays this move."
-        )
+        log.warning(f"{name} {trouble} {where(turn.history)}: {cause} entropy plays this move.")
         entropy = File(shipped_folder("strategies") / "entropy.py", "arena")
-        return ask(offered(entropy)["entropy"], turn)
+        return ask(offered(entropy)["entropy"], turn)[0]

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 from arena.errors import ArenaError, MachineError
 from arena.plugins import options
 from arena.plugins.entrant import StrategyInfo
-from arena.plugins.introspection import name_of, summary
+from arena.plugins.entrant_file import in_its_folder
+from arena.plugins.introspection import name_of, summary, yields
 from arena.plugins.loading import file_of, offered
 from arena.plugins.options import OptionValues
 from arena.plugins.source_code import code_of, digest, with_code_snapshot
-from arena.plugins.sources import File, Function, Source
+from arena.plugins.sources import EntrantFile, File, Function, Source
 
 _KERNEL_CALLS = ("costs", "solve")
 
@@ -76,6 +77,8 @@ class Catalogue:
 
 def _stand_in(source: Source, error: ArenaError) -> StrategyInfo:
     name = source.path.name if isinstance(source, File) else source.origin
+    if isinstance(source, EntrantFile):
+        name = source.path.stem
     if isinstance(source, Function):
         name = name_of(source.strategy)
     traceback = "".join(getattr(error, "__notes__", ()))
@@ -99,6 +102,7 @@ def _describe(strategy: Any) -> dict[str, Any]:
         return {"problem": problem}
     return {
         "description": summary(strategy),
+        "yields": yields(strategy),
         "default_texts": options.default_texts(strategy),
         "default_values": options.default_values(strategy),
     }
@@ -107,4 +111,5 @@ def _describe(strategy: Any) -> dict[str, Any]:
 def _read_options(
     source: Source, name: str, typed: dict[str, str]
 ) -> tuple[dict[str, str], OptionValues]:
-    return options.read(name, offered(source)[name], typed)
+    with in_its_folder(source):
+        return options.read(name, offered(source)[name], typed)

@@ -2,22 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from arena.errors import MoveError, PluginError
-from arena.game.rules import Rules, allowed, why_illegal
-from arena.lists.spelling import as_listed
-from arena.plugins.games_file import GamesFile
-from arena.plugins.hooks import Strategy
-from arena.plugins.introspection import summary
-from arena.plugins.loading import offered
-from arena.plugins.options import OPENER, OptionValues, convert, scripted_move
+from arena.errors import PluginError
+from arena.plugins.options import OptionValues
 from arena.plugins.sources import Source
 
 if TYPE_CHECKING:
-    from arena.game.turn import Turn
+    from arena.plugins.loaded_entrant import LoadedEntrant
 
 
 @dataclass(frozen=True)
@@ -27,6 +20,7 @@ class StrategyInfo:
     source: Source
     name: str
     description: str = ""
+    yields: bool = False
     default_texts: dict[str, str] = field(default_factory=dict)
     default_values: OptionValues = field(default_factory=dict)
     file: str = ""
@@ -69,50 +63,7 @@ class Entrant:
 
     def load(self) -> LoadedEntrant:
         """Run its plugin in this process."""
+        from arena.plugins.loaded_entrant import LoadedEntrant  # it imports numpy
+
         self.require_loadable()
-        source, name = self.strategy.source, self.strategy.name
-        function = offered(source).get(name)
-        if function is None:
-            raise PluginError(f'{source.origin} no longer offers "{name}".')
-        return LoadedEntrant(self, function)
-
-
-class LoadedEntrant:
-    """An entrant as a strategy that can be called in this process."""
-
-    def __init__(self, entrant: Entrant, function: Strategy) -> None:
-        self.__name__ = entrant.name
-        self.__doc__ = summary(function)
-        self._entrant, self._function = entrant, function
-        self._arguments = convert(entrant.strategy.name, function, entrant.options)
-        self._opener = entrant.options.get(OPENER)
-
-    def __call__(self, turn: Turn) -> str:
-        if self._opener and (guess := scripted_move(turn, self._opener)):
-            return guess
-        return self._function(turn, **self._arguments)
-
-    def __repr__(self) -> str:
-        return f"<strategy {self.__name__}>"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Entrant.load, (self._entrant,)
-
-    def check_games(self, rules: Rules, secrets: Iterable[str]) -> None:
-        """A file of games is checked as a whole before it plays."""
-        if isinstance(self._function, GamesFile):
-            self._function.check_games(rules, secrets)
-
-
-def ask(strategy: Strategy, turn: Turn) -> str:
-    """The strategy's guess, if it may be played. The strategy's own errors pass through."""
-    answer: object = strategy(turn)
-    if getattr(answer, "dtype", None) is not None and getattr(answer, "shape", None) == ():
-        answer = answer.item()  # type: ignore[attr-defined]
-    if not isinstance(answer, str):
-        advice = "Is a return missing?" if answer is None else "Return one of turn.legal."
-        raise MoveError(f"it returned {repr(answer)[:60]}, which is not a word. {advice}")
-    guess = as_listed(str(answer), allowed(turn.rules))
-    if reason := why_illegal(turn.rules, turn.history, guess):
-        raise MoveError(f"{reason} Pick from turn.legal.")
-    return guess
+        return LoadedEntrant(self)

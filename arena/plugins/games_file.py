@@ -12,15 +12,24 @@ from arena.game.games_formats import read_games
 from arena.game.rules import Rules
 from arena.lists import limits
 from arena.lists.text import decode, read_bytes
+from arena.messages import option
 
 if TYPE_CHECKING:
     from arena.game.turn import Turn
+
+_PROGRAMS = {".c", ".cpp", ".cs", ".exe", ".go", ".hs", ".jar", ".java", ".jl", ".js", ".kt"}
+_PROGRAMS |= {".lua", ".mjs", ".php", ".pl", ".r", ".rb", ".rs", ".sh", ".swift", ".ts"}
 
 
 class GamesFile:
     """Replay the games in a file from another program."""
 
     def __init__(self, path: Path) -> None:
+        if path.suffix.lower() in _PROGRAMS:
+            raise PluginError(
+                "it is a program, and neither a Python plugin nor a file of games. Enter it "
+                "through an entrant file, which this writes: arena new NAME --program"
+            )
         data = read_bytes(path)
         self._moves: dict[Rules, Moves] = {}
         try:
@@ -36,21 +45,37 @@ class GamesFile:
         except InputError as error:
             raise PluginError(f"the file {error}") from None
 
-    def check_games(self, rules: Rules, secrets: Iterable[str]) -> None:
-        """Raise unless the games are honest play under these rules, and cover these secrets."""
+    def inconsistent_games(
+        self, rules: Rules, secrets: Iterable[str], are_allowed: bool = False
+    ) -> tuple[Game, ...] | None:
+        """These secrets' games, if the file's are not consistent.
+
+        It raises unless they are all there and legal, and either consistent or allowed not to be.
+        """
+        secrets = list(secrets)
         try:
             games = [Game.from_words(words, rules.max_guesses) for words in self._games]
             played = secrets_played(games)
-            self._moves[rules] = replay_games(games, rules)
+            moves, inconsistency = replay_games(games, rules)
             require_secrets(played, secrets)
         except VerificationError as error:
             raise VerificationError(
                 f"{error} Mend the file, or name the rules that it was made for."
             ) from None
+        if not inconsistency:
+            self._moves[rules] = moves
+            return None
+        if not are_allowed:
+            raise VerificationError(
+                f"{inconsistency} If you trust its author, score it with "
+                f"{option('allow_inconsistent', True)}, and its row will be marked."
+            )
+        by_secret = {game.secret: game for game in games}
+        return tuple(by_secret[secret] for secret in secrets)
 
     def __call__(self, turn: Turn) -> str:
         if turn.rules not in self._moves:
-            self.check_games(turn.rules, ())
+            self.inconsistent_games(turn.rules, ())
         if guess := self._moves[turn.rules].get(turn.history):
             return guess
         raise MoveError("none of the file's games gets here.")

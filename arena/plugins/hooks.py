@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Generator, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pluggy
@@ -19,9 +19,14 @@ hookimpl = pluggy.HookimplMarker(PROJECT)
 Strategy: TypeAlias = Callable[["Turn"], str]
 """A function from a position to a guess."""
 
+GameGenerator: TypeAlias = Generator[str, "Turn", object]
+"""What a strategy that yields returns: one game, which yields a guess and is sent the next turn."""
+
+AnyStrategy: TypeAlias = Callable[["Turn"], "str | GameGenerator"]
+
 
 @hookspec
-def arena_strategies() -> Mapping[str, Strategy]:  # type: ignore[empty-body]
+def arena_strategies() -> Mapping[str, AnyStrategy]:  # type: ignore[empty-body]
     """This plugin's strategies, by name."""
 
 

@@ -17,6 +17,14 @@ def name_of(strategy: object) -> str:
     return str(name).strip("<>")
 
 
+def yields(strategy: Any) -> bool:
+    """Whether it is a generator function, perhaps inside a partial, a decorator or an object."""
+    while hasattr(strategy, "func") and not inspect.isgeneratorfunction(strategy):
+        strategy = strategy.func
+    layers = (strategy, inspect.unwrap(strategy), inspect.unwrap(type(strategy).__call__))
+    return any(map(inspect.isgeneratorfunction, layers))
+
+
 def summary(strategy: object) -> str:
     """The first line of a callable's docstring."""
     return (inspect.getdoc(innermost(strategy)) or "").partition("\n")[0].strip()

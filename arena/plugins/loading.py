@@ -5,19 +5,22 @@ Each plugin gets a manager of its own, because pluggy stops at the first one tha
 
 import sys
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pluggy import PluginManager, PluginValidationError
 
-from arena.errors import ArenaError, MachineError, PluginError
+from arena.errors import ArenaError, InputError, MachineError, PluginError
 from arena.messages import did_you_mean
 from arena.plugins import hooks
+from arena.plugins.entrant_file import in_its_folder
 from arena.plugins.games_file import GamesFile
 from arena.plugins.importing import import_file, importing
 from arena.plugins.introspection import name_of
+from arena.plugins.options import convert, fault_in_signature
 from arena.plugins.source_code import code_of, unpacked
-from arena.plugins.sources import File, Function, Package, Source
+from arena.plugins.sources import EntrantFile, File, Function, Package, Source
 from arena.tracebacks import authors_traceback, describe_with_line
 
 _EXAMPLE = '@arena.hookimpl def arena_strategies(): return {"mine": mine}'
@@ -27,6 +30,8 @@ def offered(source: Source, hook: str = hooks.STRATEGIES) -> dict[str, Any]:
     """What the source gives for one hook, by name."""
     if isinstance(source, Function):
         return {name_of(source.strategy): source.strategy}
+    if isinstance(source, EntrantFile):
+        return {source.path.stem: _with_its_options(source)}
     if isinstance(source, File) and not source.is_python:
         return {source.path.stem: GamesFile(unpacked(source).path)}
     try:
@@ -41,11 +46,30 @@ def offered(source: Source, hook: str = hooks.STRATEGIES) -> dict[str, Any]:
 
 def file_of(source: Source) -> str:
     """The file behind a loaded source, by which one plugin is known however it was reached."""
-    if isinstance(source, File):
+    if isinstance(source, File | EntrantFile):
         return str(source.path)
     module = sys.modules.get(source.module) if isinstance(source, Package) else None
     file = getattr(module, "__file__", None)
     return str(Path(file).resolve()) if file else source.key
+
+
+def _with_its_options(file: EntrantFile) -> Any:
+    """The strategy that an entrant file names, with the file's options as its defaults."""
+    if file.base is None:
+        raise PluginError(file.problem)
+    with in_its_folder(file):
+        strategies = offered(file.base)
+        names = [file.strategy] if file.strategy else list(strategies)
+        if len(names) != 1 or names[0] not in strategies:
+            choices = " or ".join(f'"{file.base.origin}::{name}"' for name in strategies)
+            raise PluginError(f"it must name one strategy: {choices or 'that plugin has none'}.")
+        strategy = strategies[names[0]]
+        if not file.options or fault_in_signature(strategy):
+            return strategy
+        try:
+            return partial(strategy, **convert(names[0], strategy, file.options))
+        except InputError as error:
+            raise PluginError(str(error)) from None
 
 
 def _call_hook(source: File | Package, hook: str) -> dict[str, Any]:

@@ -16,22 +16,26 @@ _WANTED = {bool: "true or false", int: "a whole number", float: "a number"}
 _SHORTEST_SECRET = 16  # characters
 
 
-def read_value(text: str, kind: Any) -> Any:
-    """The value of this type that the text stands for."""
+def read_value(given: object, kind: Any) -> Any:
+    """The value of this type that a text, or a value from an entrant file, stands for."""
     origin, parts = get_origin(kind) or kind, get_args(kind)
+    text = spell(given)
     if origin in (Union, UnionType):
         if NoneType in parts and text.lower() == "none":
             return None
         for part in parts:
             with suppress(ValueError, LookupError):
-                return read_value(text, part)
+                return read_value(given, part)
+        raise ValueError(text)
+    if origin in (tuple, list, set, frozenset):
+        items = given if isinstance(given, list) else filter(None, text.split(","))
+        return origin(read_value(item, parts[0] if parts else str) for item in items)
+    if isinstance(given, list | dict):
+        if inspect.isclass(origin) and isinstance(given, origin):
+            return given
         raise ValueError(text)
     if origin is Literal:
         return {spell(choice): choice for choice in parts}[text]
-    if origin in (tuple, list, set, frozenset):
-        return origin(
-            read_value(item, parts[0] if parts else str) for item in text.split(",") if item
-        )
     if kind is bool:
         return _TRUTH[text.lower()]
     if inspect.isclass(kind) and issubclass(kind, Enum):

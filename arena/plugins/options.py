@@ -57,7 +57,7 @@ def default_values(strategy: Callable[..., Any]) -> OptionValues:
     return {name: as_json(without_secrets(each.default)) for name, each in parameters}
 
 
-def convert(name: str, strategy: Callable[..., Any], typed: Mapping[str, str]) -> dict[str, Any]:
+def convert(name: str, strategy: Callable[..., Any], typed: Mapping[str, Any]) -> dict[str, Any]:
     """The keyword arguments that the typed options stand for, less those at their default."""
     parameters = _parameters(strategy)
     values = {}
@@ -80,7 +80,7 @@ def convert(name: str, strategy: Callable[..., Any], typed: Mapping[str, str]) -
             value = read_value(text, kind)
         except (ValueError, LookupError, ArithmeticError):
             raise InputError(
-                f'The option {key} of {name} takes {describe_type(kind)}, not "{text}".'
+                f'The option {key} of {name} takes {describe_type(kind)}, not "{spell(text)}".'
             ) from None
         if not is_plain(value) or value != parameters[key].default:
             values[key] = value

@@ -11,18 +11,20 @@ from typing import NamedTuple
 from arena.errors import InputError
 from arena.game.rules import Rules, allowed
 from arena.lists.spelling import as_listed
+from arena.lists.text import read_bytes
 from arena.messages import did_you_mean, unused_name
-from arena.plugins import sources
+from arena.plugins import entrant_file, sources
 from arena.plugins.catalogue import Catalogue, Runner
 from arena.plugins.entrant import Entrant, StrategyInfo
-from arena.plugins.hooks import Strategy
+from arena.plugins.hooks import AnyStrategy
+from arena.plugins.option_values import spell
 from arena.plugins.options import OPENER
-from arena.plugins.sources import File, Function, Package, Source
+from arena.plugins.sources import EntrantFile, File, Function, Package, Source
 from arena.plugins.spec import ALL, Spec, parse, with_options
 
 log = logging.getLogger(__name__)
 
-Unlabelled = str | os.PathLike[str] | Strategy
+Unlabelled = str | os.PathLike[str] | AnyStrategy
 Wanted = Unlabelled | Mapping[str, Unlabelled]
 """An entrant as a user gives it: a spec, a path or a function, or several of those by label."""
 
@@ -84,12 +86,13 @@ class _Resolver:
         if not isinstance(wanted, str | os.PathLike):
             raise InputError(f"An entrant is a name, a path or a function, not {wanted!r}.")
         spec = parse(wanted) if isinstance(wanted, str) else Spec(f"{os.fspath(wanted)}", None, {})
-        is_path = spec.target.endswith(".py") or spec.target.startswith((".", "/", "\\", "~"))
-        if not is_path and (installed := self._installed_as(spec)):
+        installed = self._installed_as(spec)
+        if installed and not _is_meant_as_path(spec, installed[0]):
             return _Request(spec, label, installed)
         if files := sources.at_path(spec.target):
             _warn_of_shadowing(files)
-            return _Request(spec, label, sources=files)
+            found = [self._entrant_file(file) if file.is_toml else file for file in files]
+            return _Request(spec, label, sources=[source for source in found if source])
         raise self._not_found(spec.target)
 
     def entrants(self, request: _Request) -> list[Entrant]:
@@ -108,15 +111,58 @@ class _Resolver:
                 log.warning(f"The plugin {info.source.origin} could not be loaded: {info.problem}")
 
     def _installed_as(self, spec: Spec) -> list[StrategyInfo]:
+        if spec.target.endswith((".py", ".toml")) or spec.target.startswith((".", "/", "\\", "~")):
+            return []
         if not self._installed:
             found = self._catalogue.strategies(sources.installed())
             self._installed = list({(s.file or s.source, s.name): s for s in found}.values())
         if spec.target == ALL:
-            return self._installed
-        named = [info for info in self._installed if info.name == spec.target and not spec.name]
+            return [info for info in self._installed if not sources.needs_options(info.source)]
+        named = [] if spec.name else self._claimants(spec.target)
         return _unambiguous(named) or [
             info for info in self._installed if spec.target in _origin_names(info.source)
         ]
+
+    def _claimants(self, name: str) -> list[StrategyInfo]:
+        """The installed strategies of this name. A user's own `program` or `model` keeps it."""
+        named = [info for info in self._installed if info.name == name]
+        return [info for info in named if not sources.needs_options(info.source)] or named
+
+    def _entrant_file(self, file: File) -> EntrantFile | None:
+        """The file as a source, perhaps with a problem. None if it is a folder's other TOML."""
+        source = EntrantFile(file.path, file.origin)
+        try:
+            source = replace(source, text=read_bytes(file.path))
+            keys = entrant_file.read_keys(source.text)
+            if file.may_be_helper and entrant_file.is_about_something_else(keys):
+                return None
+            spec = parse(entrant_file.strategy_in(keys))
+            base, name = self._base_of(spec, file)
+            options = spec.options | keys
+            del options[entrant_file.STRATEGY]
+            opener = self._opener(spell(options.pop(OPENER))) if OPENER in options else None
+        except InputError as error:
+            return replace(source, problem=str(error))
+        return replace(source, base=base, strategy=name, options=options, opener=opener)
+
+    def _base_of(self, spec: Spec, file: File) -> tuple[File | Package, str | None]:
+        """The source of the strategy that an entrant file names, and its name there."""
+        if found := self._installed_as(spec):
+            installed = _pick(found, spec)
+            source = installed[0].source
+            if len(installed) > 1 or not isinstance(source, File | Package):
+                raise InputError(f'"{spec.target}" stands for several strategies. Name one.')
+            return source, installed[0].name
+        path = file.path.parent / os.path.expanduser(spec.target)  # noqa: PTH111 (it never raises)
+        if not os.path.exists(path):  # noqa: PTH110
+            raise self._not_found(spec.target)
+        base = File(path.resolve(), spec.target)
+        if base.is_toml or path.is_dir():
+            raise InputError(f"its strategy is {spec.target}. Name a strategy or a plugin file.")
+        return base, spec.name
+
+    def _opener(self, typed: str) -> str:
+        return ",".join(checked_openers(typed.split(","), self._rules)) if self._rules else typed
 
     def _not_found(self, target: str) -> InputError:
         file, _, name = target.rpartition(":")
@@ -137,20 +183,30 @@ class _Resolver:
 
     def _enter(self, info: StrategyInfo, typed: dict[str, str]) -> Entrant:
         options, values = self._catalogue.read_options(info, typed)
-        if OPENER in options and self._rules:
-            openers = checked_openers(options[OPENER].split(","), self._rules)
-            values[OPENER] = options[OPENER] = ",".join(openers)
+        if OPENER in options:
+            values[OPENER] = options[OPENER] = self._opener(options[OPENER])
+        elif isinstance(info.source, EntrantFile) and info.source.opener:
+            values[OPENER] = info.source.opener
         spec = "" if isinstance(info.source, Function) else with_options(self._head(info), options)
         name = with_options(info.name, options)
         return Entrant(name, spec, info, options, info.default_values | values)
 
     def _head(self, info: StrategyInfo) -> str:
         """The shortest target that names this strategy and no other."""
-        if [other for other in self._installed if other.name == info.name] == [info]:
+        if self._claimants(info.name) == [info]:
             return info.name
         source = info.source
-        alone = isinstance(source, File) and len(self._catalogue.strategies([source])) == 1
+        alone = (
+            isinstance(source, File | EntrantFile)
+            and len(self._catalogue.strategies([source])) == 1
+        )
         return source.origin if alone else f"{source.origin}::{info.name}"
+
+
+def _is_meant_as_path(spec: Spec, installed: StrategyInfo) -> bool:
+    """`program` and `model` cannot play without options, so then a path of that name wins."""
+    is_bare = sources.needs_options(installed.source) and not spec.options
+    return is_bare and os.path.exists(spec.target)  # noqa: PTH110
 
 
 def _with_labels(wanted: Sequence[Wanted]) -> Iterator[tuple[str | None, Unlabelled]]:

@@ -10,12 +10,15 @@ from dataclasses import replace
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TypeVar
 
 from arena.plugins.introspection import innermost
-from arena.plugins.sources import File, Function, Package, Source
+from arena.plugins.sources import EntrantFile, File, Function, Package, Source
 
 Code = dict[Path, bytes]
 """Files, with their text."""
+
+AnySource = TypeVar("AnySource", bound=Source)
 
 _unpacked: dict[tuple[Path, str], Path] = {}
 
@@ -24,6 +27,8 @@ def code_of(source: Source) -> Code:
     """A file and the helpers that it imports, a package's Python files, or a function's text."""
     if isinstance(source, File):
         return source.code or _with_helpers(source.path)
+    if isinstance(source, EntrantFile):
+        return {source.path: source.text} | (code_of(source.base) if source.base else {})
     if isinstance(source, Function):
         with suppress(OSError, TypeError):
             return {Path(): inspect.getsource(innermost(source.strategy)).encode()}
@@ -37,16 +42,20 @@ def digest(code: Code) -> str:
     return sha256(b"\0".join(texts)).hexdigest()[:16] if texts else ""
 
 
-def with_code_snapshot(source: Source) -> Source:
+def with_code_snapshot(source: AnySource) -> AnySource:
     """The source with a copy of its code, so that an edit during the run changes no game."""
+    if isinstance(source, EntrantFile) and source.base:
+        return replace(source, base=with_code_snapshot(source.base))
     if isinstance(source, File) and source.is_python:
         with suppress(OSError):  # loading it will say what is wrong
             return replace(source, code=code_of(source))
     return source
 
 
-def packed(source: Source) -> Source:
+def packed(source: AnySource) -> AnySource:
     """The same source, able to load on another machine."""
+    if isinstance(source, EntrantFile) and source.base:
+        return replace(source, base=packed(source.base))
     if isinstance(source, File):
         return replace(source, code=code_of(source), is_from_elsewhere=True)
     return source

@@ -3,10 +3,14 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from arena.errors import InputError
 from arena.installation import shipped_folder
-from arena.plugins.hooks import PROJECT, Strategy
+from arena.plugins.hooks import PROJECT, AnyStrategy
+
+PROGRAM, MODEL = "program", "model"
+"""The built-ins that need options, and so never play in `all`."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,10 @@ class File:
     def is_python(self) -> bool:
         return self.path.suffix.lower() == ".py"
 
+    @property
+    def is_toml(self) -> bool:
+        return self.path.suffix.lower() == ".toml"
+
 
 @dataclass(frozen=True)
 class Package:
@@ -52,7 +60,7 @@ class Package:
 class Function:
     """A strategy handed to the library."""
 
-    strategy: Strategy
+    strategy: AnyStrategy
     origin: str = "python"
 
     @property
@@ -60,8 +68,45 @@ class Function:
         return f"function {id(self.strategy)}"
 
 
-Source = File | Package | Function
+@dataclass(frozen=True)
+class EntrantFile:
+    """A TOML file that names a strategy of another source, and gives its options."""
+
+    path: Path
+    origin: str = field(compare=False)
+    text: bytes = field(default=b"", compare=False, repr=False)
+    base: File | Package | None = field(default=None, compare=False)
+    """Where its strategy comes from, unless there is a `problem`."""
+    strategy: str | None = field(default=None, compare=False)
+    """Its name there, unless it is the only one."""
+    options: dict[str, Any] = field(default_factory=dict, compare=False)
+    opener: str | None = field(default=None, compare=False)
+    problem: str | None = field(default=None, compare=False)
+
+    @property
+    def key(self) -> str:
+        return f"file {self.path}"
+
+
+Source = File | Package | Function | EntrantFile
 """Where strategies come from. Its `key` tells it from every other source of a run."""
+
+
+def built_in_name(source: Source | None) -> str | None:
+    """The stem of the file in `strategies/` that is behind this source, if one is."""
+    source = source.base if isinstance(source, EntrantFile) else source
+    if isinstance(source, File) and source.origin == _shipped_origin(source.path):
+        return source.path.stem
+    return None
+
+
+def needs_options(source: Source) -> bool:
+    return built_in_name(source) in (PROGRAM, MODEL)
+
+
+def is_games_file(source: Source | None) -> bool:
+    source = source.base if isinstance(source, EntrantFile) else source
+    return isinstance(source, File) and not source.is_python
 
 
 def installed() -> list[Source]:
@@ -72,10 +117,9 @@ def installed() -> list[Source]:
         Package(point.value, point.dist.name if point.dist else point.name, point.name)
         for point in entry_points(group=PROJECT)
     }
-    # Named as modules, so that no file in the user's own folder can pass for one of them.
     shipped = [
-        File(path.resolve(), f"arena.strategies.{path.stem}", may_be_helper=True)
-        for path in _python_files(shipped_folder("strategies"))
+        File(path.resolve(), _shipped_origin(path), may_be_helper=True)
+        for path in _files_in(shipped_folder("strategies"), "*.py")
     ]
     return [*shipped, *sorted(packages, key=lambda package: (package.origin, package.reference))]
 
@@ -90,15 +134,23 @@ def at_path(typed: str) -> list[File]:
         return []
     if not path.is_dir():
         return [File(path.resolve(), typed)]
-    if files := _python_files(path):
+    if files := _files_in(path, "*.py") + _files_in(path, "*.toml"):
         folder = Path(typed).as_posix()
         return [File(file.resolve(), f"{folder}/{file.name}", may_be_helper=True) for file in files]
-    raise InputError(f"The folder {typed} holds no Python file. Write one with: arena new NAME")
+    raise InputError(
+        f"The folder {typed} holds no Python file and no entrant file. "
+        "Write one with: arena new NAME"
+    )
 
 
-def _python_files(folder: Path) -> list[Path]:
+def _shipped_origin(path: Path) -> str:
+    """A module's name, so that no file in the user's own folder can pass for a built-in."""
+    return f"arena.strategies.{path.stem}"
+
+
+def _files_in(folder: Path, pattern: str) -> list[Path]:
     return [
         path
-        for path in sorted(folder.glob("*.py"))
+        for path in sorted(folder.glob(pattern))
         if not path.name.startswith(("_", ".", "test_", "conftest.", "setup."))
     ]

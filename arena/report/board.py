@@ -1,21 +1,24 @@
 """A leaderboard: what every form of it says, before any is laid out."""
 
 import re
-from collections import defaultdict
 from copy import deepcopy
-from dataclasses import replace
 from typing import Any
 
 from arena import defaults
 from arena.game.contest import SAMPLE
 from arena.game.rules import mode_of
 from arena.lists import shipped
-from arena.messages import command_line, counted
+from arena.messages import counted
+from arena.report import remarks
+from arena.report.reproduction import commands_for
 from arena.results.data import ResultData
+from arena.results.interval import combined
 from arena.results.standings import Row, standings
 
-HEADINGS = ("#", "strategy", "mean", "behind", "lost", "worst", "opener", "time")
-ALIGNMENT = ("right", "left", "left", "right", "right", "right", "left", "right")
+_COLUMNS = {"#": "right", "strategy": "left", "mean": "left", "behind": "right", "lost": "right"}
+_COLUMNS |= {"forfeits": "right", "refused": "right", "worst": "right", "opener": "left"}
+_COLUMNS |= {"time": "right"}
+_ONLY_IF_ANY = ("forfeits", "refused")
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _BARS = "▁▂▃▄▅▆▇█"
@@ -30,6 +33,12 @@ class Board:
         self.contest, self.rules = data.contest, data.contest.rules
         self.rank = rank
         self.rows = standings(data, rank)
+        self.headings = [
+            heading
+            for heading in _COLUMNS
+            if heading not in _ONLY_IF_ANY or any(row[heading] for row in self.rows if row["rank"])
+        ]
+        self.alignment = [_COLUMNS[heading] for heading in self.headings]
 
     @property
     def title(self) -> str:
@@ -55,13 +64,8 @@ class Board:
             " ".join(f"{k}: {len(v):,} ({shipped.digest(v)})." for k, v in lists.items()),
             f"Ranked by {order}. A lost game counts as {rules.max_guesses + 1} guesses.",
         ]
-        if rounds := sorted({row["rounds"] for row in self.rows if row["ci95"] is not None}):
-            notes.append(
-                f"± is a 95% interval over {' or '.join(map(str, rounds))} rounds of chance. "
-                "Lost and time are per round."
-            )
-        if any(row["chance"] == "unseeded" for row in self.rows):
-            notes.append("* Not reproducible: it keeps hidden state or has unseeded randomness.")
+        notes += remarks.on_intervals(self.rows) + remarks.on_marks(self.rows)
+        notes += remarks.on_limits(self.data.entrants)
         if contest.secrets != rules.answers:
             notes.append("Strategies are not told the secrets, but authors may have seen them.")
         return notes
@@ -71,40 +75,42 @@ class Board:
         return [row["error"] for row in self.rows if row["error"]]
 
     @property
-    def commands(self) -> list[str]:
-        """What reproduces this board: one command, unless it mixes seeds or numbers of rounds."""
-        entrants = [entrant for entrant in self.data.entrants if entrant.spec]
-        by_chance = [entrant for entrant in entrants if entrant.chance != "none"] or entrants
-        runs: dict[tuple[int, int], list[str]] = defaultdict(list)
-        for entrant in entrants:
-            model = entrant if entrant.chance != "none" else by_chance[0]
-            rounds = len(model.rounds) if model.chance != "none" else defaults.ROUNDS
-            runs[model.seed, rounds].append(entrant.spec)
-        commands = []
-        for (seed, rounds), specs in runs.items():
-            flags = list(replace(self.contest.options, seed=0).as_flags())
-            flags += [("--seed", str(seed))] * (seed != 0)
-            flags += [("--rounds", str(rounds))] * (rounds != defaults.ROUNDS)
-            flags += [("--rank", self.rank)] * (self.rank != defaults.RANK)
-            commands.append(printable(command_line("run", dict.fromkeys(specs), flags)))
-        return commands
-
-    def cells(self, row: Row) -> list[str]:
-        """A row as people read it, under HEADINGS."""
-        name = printable(row["strategy"]) + " *" * (row["chance"] == "unseeded")
-        if row["error"]:
-            return ["-", name, "failed", "", "", "", "", ""]
-        spread = "" if row["ci95"] is None else f" ±{row['ci95']:.3f}"
+    def remarks(self) -> list[str]:
+        """What there is to tell of single rows: why they forfeited, and what they counted."""
+        entrants = {entrant.name: entrant for entrant in self.data.entrants}
         return [
-            str(row["rank"]),
-            name,
-            f"{row['mean']:.{3 if spread else 4}f}{spread}",
-            f"{row['behind']:+.4f}" if row["behind"] else "-",
-            f"{row['lost']:.1f}" if row["rounds"] > 1 else str(row["lost"]),
-            str(row["worst"]),
-            printable(row["opener"] or "varies"),
-            f"{row['seconds']:.1f}s",
+            printable(remark)
+            for row in self.rows
+            for remark in remarks.on_row(row, entrants[row["strategy"]])
         ]
+
+    @property
+    def commands(self) -> list[str]:
+        return list(map(printable, commands_for(self.data, self.rank)))
+
+    def cells(self, row: Row) -> dict[str, str]:
+        """A row as people read it, by heading."""
+        name = " ".join(filter(None, [printable(row["strategy"]), remarks.mark_of(row)]))
+        if row["error"]:
+            return dict.fromkeys(self.headings, "") | {
+                "#": "-",
+                "strategy": name,
+                "mean": row["status"],
+            }
+        luck = combined(row["ci95"], row["sample_ci95"])
+        places = 2 if row["sample_ci95"] is not None else 4 if luck is None else 3
+        cells = {
+            "#": str(row["rank"]),
+            "strategy": name,
+            "mean": f"{row['mean']:.{places}f}" + ("" if luck is None else f" ±{luck:.{places}f}"),
+            "behind": f"{row['behind']:+.{2 if places == 2 else 4}f}" if row["behind"] else "-",
+            "worst": str(row["worst"]),
+            "opener": printable(row["opener"] or "varies"),
+            "time": f"{row['seconds']:.1f}s",
+        }
+        for count in ("lost", *_ONLY_IF_ANY):
+            cells[count] = f"{row[count]:.1f}" if row["rounds"] > 1 else str(row[count])
+        return {heading: cells[heading] for heading in self.headings}
 
     @property
     def bars_heading(self) -> str:

@@ -4,8 +4,9 @@ import json
 from collections.abc import Callable, Mapping
 
 from arena.errors import InputError
+from arena.game.games import first_divergence
 from arena.game.games_formats import write_games, write_tree
-from arena.messages import did_you_mean
+from arena.messages import counted, did_you_mean
 from arena.report.board import Board
 from arena.report.latex import as_latex
 from arena.report.markdown import as_markdown
@@ -30,6 +31,15 @@ def render(board: Board, form: str) -> str:
 def export(entrant: EntrantResult, form: str, number: int) -> str:
     """An entrant's games: those of one round, or in `csv` those of all."""
     games = entrant.round(number).games
+    if form in ("games", "tree") and (forfeited := entrant.round(number).forfeited):
+        raise InputError(
+            f"{entrant.name} forfeited {counted(len(forfeited), 'game')}, which the {form} format "
+            "cannot hold. Export it as csv, which gives each cause."
+        )
+    if form == "tree" and first_divergence(games) is not None:
+        raise InputError(
+            f"{entrant.name} is not consistent, so its games make no tree. Export it as games."
+        )
     writers = {
         "games": lambda: write_games(games),
         "csv": lambda: games_as_csv(entrant.rounds),

@@ -1,6 +1,8 @@
 """The leaderboard as a LaTeX table that compiles alone, and can also be `\\input`."""
 
-from arena.report.board import ALIGNMENT, HEADINGS, Board, printable
+from collections.abc import Iterable
+
+from arena.report.board import Board, printable
 
 _OPENING = r"""\ifdefined\section \def\arenaend{}\else
   \documentclass{article}\usepackage[T1]{fontenc}\begin{document}\def\arenaend{\end{document}}
@@ -19,6 +21,7 @@ _SPECIAL = {char: f"\\{char}" for char in "#$%&_{}"} | {
     "'": r"\textquotesingle{}",
     "`": r"\textasciigrave{}",
     "±": r"$\pm$",
+    "†": r"\dag{}",
     # Braces keep these from joining into dashes, or from being read as part of a row's end.
     "-": "{-}",
     "[": "{[}",
@@ -28,18 +31,21 @@ _LATIN = set("ĄąĆćČčĎďĘęĚěĞğİıŁłŃńŇňŐőŒœŘřŚśŞşŠ
 
 
 def as_latex(board: Board) -> str:
-    def line(cells: list[str] | tuple[str, ...]) -> str:
+    def line(cells: Iterable[str]) -> str:
         return " & ".join(map(_escape, cells)) + r" \\"
 
-    remarks = [_escape(" ".join(text.splitlines())) for text in (*board.errors, *board.notes)]
+    remarks = [
+        _escape(" ".join(text.splitlines()))
+        for text in (*board.errors, *board.remarks, *board.notes)
+    ]
     remarks += [rf"\texttt{{{_escape(command)}}}" for command in board.commands]
     return "\n".join(
         [
             _OPENING,
             rf"\caption{{{_escape(board.headline)}}}\medskip",
-            rf"\begin{{tabular}}{{{''.join(side[0] for side in ALIGNMENT)}}}\hline",
-            line(HEADINGS) + r" \hline",
-            *(line(board.cells(row)) for row in board.rows),
+            rf"\begin{{tabular}}{{{''.join(side[0] for side in board.alignment)}}}\hline",
+            line(board.headings) + r" \hline",
+            *(line(board.cells(row).values()) for row in board.rows),
             r"\hline\end{tabular}\par\medskip\raggedright\footnotesize",
             *(rf"{remark}\par" for remark in remarks),
             r"\end{table}",

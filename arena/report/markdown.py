@@ -5,24 +5,30 @@ import re
 from tabulate import tabulate
 
 from arena.errors import InputError
-from arena.report.board import ALIGNMENT, HEADINGS, Board, printable
+from arena.report.board import Board, printable
 
 START, END = "<!-- arena:start -->", "<!-- arena:end -->"
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 
 
 def as_markdown(board: Board) -> str:
-    rows = [[*map(_escape, board.cells(row)), board.bars(row)] for row in board.rows]
+    rows = [[*map(_escape, board.cells(row).values()), board.bars(row)] for row in board.rows]
     parts = [
         f"**{_escape(board.headline)}**",
         tabulate(
             rows,
-            [*HEADINGS, board.bars_heading],
+            [*board.headings, board.bars_heading],
             tablefmt="pipe",
             disable_numparse=True,
-            colalign=[*ALIGNMENT, "left"] if rows else None,
+            colalign=[*board.alignment, "left"] if rows else None,
         ),
-        *(f"Failed: {_escape(' '.join(error.splitlines()))}" for error in board.errors),
+        *(
+            f"{row['status'].capitalize()}: {_escape(' '.join(row['error'].splitlines()))}"
+            for row in board.rows
+            if row["error"]
+        ),
+        # A row's name comes first in these, and must not be taken for a heading or a list.
+        *(f"Note: {_escape(remark)}" for remark in board.remarks),
         "\n".join(map(_escape, board.notes)),
     ]
     if board.commands:

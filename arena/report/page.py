@@ -5,7 +5,9 @@ from statistics import fmean
 from typing import Any
 
 from arena.game.feedback import compare
-from arena.report.board import ALIGNMENT, HEADINGS, Board
+from arena.game.games import Game
+from arena.report.board import Board
+from arena.report.remarks import on_marks
 from arena.results.standings import Row
 
 _HARDEST = 12
@@ -14,13 +16,17 @@ _HARDEST = 12
 def as_page(board: Board) -> str:
     entrants = {entrant.name: entrant for entrant in board.data.entrants}
     scored = [row for row in board.rows if not row["error"]]
-    games = {row["strategy"]: board.data.guesses(row["strategy"]) for row in scored}
+    games = {
+        row["strategy"]: {game.secret: game for game in entrants[row["strategy"]].rounds[0].games}
+        for row in scored
+    }
     hardest = _hardest_words(board, scored)
     return _render(
         "page.html",
         board=board,
         entrants=entrants,
         scored=scored,
+        marks=on_marks(board.rows),
         tallest=max((max(row["distribution"]) for row in scored), default=1),
         widest_gap=max((abs(row["behind"]) for row in scored), default=0) or 1,
         hardest=hardest,
@@ -30,7 +36,7 @@ def as_page(board: Board) -> str:
 
 
 def as_notebook_table(board: Board) -> str:
-    return _render("notebook.html", board=board, headings=HEADINGS, alignment=ALIGNMENT)
+    return _render("notebook.html", board=board)
 
 
 def _render(template: str, **values: Any) -> str:
@@ -66,19 +72,25 @@ def _hardest_words(board: Board, scored: list[Row]) -> list[dict[str, Any]]:
     ]
 
 
-def _showpiece(games: dict[str, Any], hardest: list[dict[str, Any]]) -> list[list[tuple[str, str]]]:
+def _showpiece(
+    games: dict[str, dict[str, Game]], hardest: list[dict[str, Any]]
+) -> list[list[tuple[str, str]]]:
     """The winner's game against the hardest word, as rows of (letter, colour)."""
     if not hardest:
         return []
     secret = hardest[0]["word"]
-    guesses = next(iter(games.values()))[secret]
+    guesses = next(iter(games.values()))[secret].guesses
     return [list(zip(guess, compare(secret, guess), strict=True)) for guess in guesses[-6:]]
 
 
-def _for_script(board: Board, games: dict[str, Any], scored: list[Row]) -> dict[str, Any]:
+def _for_script(
+    board: Board, games: dict[str, dict[str, Game]], scored: list[Row]
+) -> dict[str, Any]:
     """Each entrant's first round. A game is its guesses' places in `words`, less a winning one."""
     secrets = board.contest.secrets
-    others = {guess for played in games.values() for game in played.values() for guess in game}
+    others = {
+        guess for played in games.values() for game in played.values() for guess in game.guesses
+    }
     words = [*secrets, *sorted(others.difference(secrets))]
     place = {word: number for number, word in enumerate(words)}
     return {
@@ -90,9 +102,18 @@ def _for_script(board: Board, games: dict[str, Any], scored: list[Row]) -> dict[
                 "name": row["strategy"],
                 "rounds": row["rounds"],
                 "games": ";".join(
-                    ",".join(f"{place[g]:x}" for g in games[row["strategy"]][secret] if g != secret)
+                    ",".join(
+                        f"{place[g]:x}"
+                        for g in games[row["strategy"]][secret].guesses
+                        if g != secret
+                    )
                     for secret in secrets
                 ),
+                "forfeits": {
+                    place[secret]: game.forfeit
+                    for secret, game in games[row["strategy"]].items()
+                    if game.forfeit
+                },
             }
             for row in scored
         ],

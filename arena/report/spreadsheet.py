@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from arena.plugins.option_values import spell
 from arena.report.board import Board
@@ -14,26 +14,44 @@ _DATE = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\
 
 
 def as_csv(board: Board) -> str:
-    keys = [key for key in KEYS if key not in ("distribution", "options")]
+    # The columns keep their places from release to release, so later keys follow the wins.
+    first, later = KEYS[: KEYS.index("options")], KEYS[KEYS.index("options") :]
+    keys = [key for key in first if key != "distribution"]
     wins = [f"won_in_{guesses}" for guesses in range(1, board.rules.max_guesses + 1)]
     rows = (
         [
             *map(row.get, keys),
             *(row["distribution"] or [None] * (len(wins) + 1))[:-1],
-            ":".join(f"{key}={spell(value)}" for key, value in row["options"].items()),
+            *(_in_one_cell(row[key]) for key in later),
         ]
         for row in board.rows
     )
-    return _write([[*keys, *wins, "options"], *rows])
+    return _write([[*keys, *wins, *later], *rows])
 
 
-def games_as_csv(rounds: Iterable[Round]) -> str:
-    rows = (
-        [number, game.secret, str(game.solved).lower(), " ".join(game.guesses)]
+def games_as_csv(rounds: Sequence[Round]) -> str:
+    """The last two columns are there only if the entrant has something to put in them."""
+    rows: list[list[object]] = [["round", "secret", "solved", "guesses", "forfeit", "refused"]]
+    rows += (
+        [
+            number,
+            game.secret,
+            spell(game.solved),
+            " ".join(game.guesses),
+            game.forfeit,
+            game.refused,
+        ]
         for number, played in enumerate(rounds, 1)
         for game in played.games
     )
-    return _write([["round", "secret", "solved", "guesses"], *rows])
+    has_faults = any(played.forfeited or played.refused for played in rounds)
+    return _write(row if has_faults else row[:-2] for row in rows)
+
+
+def _in_one_cell(value: object) -> object:
+    if isinstance(value, dict):
+        return ":".join(f"{key}={spell(each)}" for key, each in value.items())
+    return spell(value) if isinstance(value, bool) else value
 
 
 def _write(rows: Iterable[Iterable[object]]) -> str:

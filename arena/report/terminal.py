@@ -10,7 +10,7 @@ from wcwidth import wcswidth
 
 from arena.game.feedback import GREEN, GREY, YELLOW
 from arena.game.rules import Rules
-from arena.report.board import ALIGNMENT, HEADINGS, Board, printable
+from arena.report.board import Board, printable
 
 WIDTH = 80
 _NARROWEST_NAME = 10
@@ -22,15 +22,20 @@ def as_table(board: Board) -> str:
     lines = [*wrap(printable(board.headline)), "", *_standings(board)]
     for error in board.errors:
         lines += ["", *message_lines(error)]
-    lines += ["", *(line for note in board.notes for line in wrap(note))]
+    if board.remarks:
+        lines += ["", *message_lines("\n".join(board.remarks))]
+    lines += ["", *(line for note in board.notes for line in wrap(printable(note)))]
     for command in board.commands:
         lines += _continued(f"Reproduce: {command}")
     return "\n".join(lines)
 
 
 def _standings(board: Board) -> list[str]:
-    headings = [*HEADINGS, board.bars_heading]
-    rows = [[*board.cells(row), board.bars(row)] for row in board.rows]
+    headings, alignment = list(board.headings), list(board.alignment)
+    rows = [list(board.cells(row).values()) for row in board.rows]
+    if not {"forfeits", "refused"} <= set(headings):  # with both, there is no room for the bars
+        headings, alignment = [*headings, board.bars_heading], [*alignment, "left"]
+        rows = [[*cells, board.bars(row)] for cells, row in zip(rows, board.rows, strict=True)]
     rank_width, _, *widths = (
         max(map(width, column)) for column in zip(headings, *rows, strict=True)
     )
@@ -40,7 +45,7 @@ def _standings(board: Board) -> list[str]:
     long_names = {n: row[:2] for n, row in enumerate(rows) if width(row[1]) > room}
     shown = [["", "", *row[2:]] if n in long_names else row for n, row in enumerate(rows)]
     gap = 2 if max(width(row[1]) for row in [headings, *shown]) + gaps <= room else 1
-    head, rule, *body = table(headings, shown, [*ALIGNMENT, "left"], gap).split("\n")
+    head, rule, *body = table(headings, shown, alignment, gap).split("\n")
     lines = [head, rule]
     for number, line in enumerate(body):
         if number in long_names:

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Any, Literal
 
 from arena.errors import InputError
 from arena.game.contest import Contest, whole
-from arena.game.games import Game
+from arena.game.games import Game, first_divergence
 from arena.installation import VERSION
 from arena.messages import did_you_mean
 
@@ -16,10 +17,12 @@ Chance = Literal["none", "seeded", "unseeded"]
 
 @dataclass(frozen=True)
 class Round:
-    """One entrant's game against each secret."""
+    """One entrant's game against each secret, or if it is unfinished against some."""
 
     games: tuple[Game, ...]
     seconds: float
+    notes: dict[str, float] = field(default_factory=dict)
+    """The sum of each number that the entrant noted."""
 
     @property
     def total(self) -> int:
@@ -29,13 +32,40 @@ class Round:
     def lost(self) -> int:
         return sum(not game.solved for game in self.games)
 
+    @property
+    def forfeited(self) -> list[Game]:
+        return [game for game in self.games if game.unplayed]
+
+    @property
+    def refused(self) -> int:
+        return sum(game.refused for game in self.games)
+
     def __reduce__(self) -> tuple[Any, ...]:
         # Plain tuples leave a worker several times faster than named ones.
-        return _round_of, (list(map(tuple, self.games)), self.seconds)
+        return _round_of, (list(map(tuple, self.games)), self.seconds, self.notes)
 
 
-def _round_of(games: list[tuple[Any, ...]], seconds: float) -> Round:
-    return Round(tuple(map(Game._make, games)), seconds)
+def _round_of(games: list[tuple[Any, ...]], seconds: float, notes: dict[str, float]) -> Round:
+    return Round(tuple(map(Game._make, games)), seconds, notes)
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The options of a run that an entrant was held to. Unlike the rules, they may differ between
+    the rows of one board."""
+
+    rounds: int | None = None
+    """None if the user left it to arena."""
+    retries: int = 0
+    forfeit: bool = False
+    timeout: float | None = None
+    """0 is no limit, and None is not known."""
+    move_timeout: float | None = None
+    allow_inconsistent: bool = False
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 @dataclass(frozen=True)
@@ -54,6 +84,19 @@ class EntrantResult:
     chance: Chance
     error: str | None
     rounds: tuple[Round, ...]
+    unfinished: bool
+    game_by_game: bool
+    limits: Limits
+    arena: str = VERSION
+    created: str = field(default_factory=_now)
+
+    @cached_property
+    def is_consistent(self) -> bool:
+        """Whether, within each round, one history always got the same guess."""
+        # The tree's referee asks each position once, and verification holds stored games to that.
+        return not self.game_by_game or all(
+            first_divergence(each.games) is None for each in self.rounds
+        )
 
     def round(self, number: int) -> Round:
         number, last = whole("round", number), len(self.rounds)
@@ -69,10 +112,10 @@ class ResultData:
     contest: Contest
     entrants: tuple[EntrantResult, ...]
     arena_version: str = VERSION
-    created: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
+    created: str = field(default_factory=_now)
 
     def entrant(self, name: str) -> EntrantResult:
-        """The entrant of that name, which must have been scored."""
+        """The entrant of that name, which must have games."""
         names = [entrant.name for entrant in self.entrants]
         if name not in names:
             raise InputError(
@@ -80,8 +123,9 @@ class ResultData:
                 f"It has: {', '.join(names)}."
             )
         entrant = self.entrants[names.index(name)]
-        if entrant.error:
-            raise InputError(f"{name} has no games, because it failed. {entrant.error}")
+        if not entrant.rounds:
+            ending = "was stopped" if entrant.unfinished else "failed"
+            raise InputError(f"{name} has no games, because it {ending}. {entrant.error}")
         return entrant
 
     def guesses(self, name: str, number: int = 1) -> dict[str, tuple[str, ...]]:

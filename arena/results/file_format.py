@@ -11,57 +11,59 @@ from arena.game.games import Game
 from arena.game.rule_options import RuleOptions
 from arena.game.rules import make_rules
 from arena.lists import limits
-from arena.results.data import Chance, EntrantResult, ResultData, Round
+from arena.lists.shipped import Words
+from arena.results.data import EntrantResult, Limits, ResultData, Round
+from arena.results.file_format_v1 import EntrantHead, Flags, ResultHead, RulesV1, Seconds
 
 FORMAT = "arena-result"
-FORMAT_VERSION = 1
-
-_Word = Annotated[str, Meta(max_length=limits.LETTERS, pattern=r"^[^\s,]+\Z")]
-_Words = Annotated[tuple[_Word, ...], Meta(min_length=1, max_length=limits.WORDS)]
-_Flags = tuple[Annotated[tuple[str, ...], Meta(min_length=1)], ...]
+FORMAT_VERSION = 2
 
 
-class StoredRules(Struct, frozen=True):
-    words: str
-    secrets_name: str
-    hard: bool
-    max_guesses: Annotated[int, Meta(ge=1, le=limits.GUESSES)]
-    answers: _Words
-    guesses: _Words
-    secrets: _Words
+class StoredDays(Struct, frozen=True):
+    dates: list[str]
+    answers: list[str]
+    past: str
 
 
-class StoredRound(Struct, frozen=True):
+class StoredRules(RulesV1, frozen=True):
+    sampled_from: Annotated[int, Meta(ge=0, le=limits.WORDS)] | None = None
+    strict: bool = False
+    days: StoredDays | None = None
+
+
+class StoredLimits(Struct, frozen=True):
+    rounds: Annotated[int, Meta(ge=1, le=limits.ROUNDS)] | None = None
+    retries: Annotated[int, Meta(ge=0, le=limits.RETRIES)] = 0
+    forfeit: bool = False
+    timeout: Seconds | None = None
+    move_timeout: Seconds | None = None
+    allow_inconsistent: bool = False
+
+
+class StoredRound(Struct, frozen=True, omit_defaults=True):
     total: int
     lost: int
-    seconds: Annotated[float, Meta(ge=0, le=1e9)]
-    games: Annotated[list[str], Meta(min_length=1, max_length=limits.WORDS)]
-    """Each game's `words`, joined by commas."""
+    seconds: Seconds
+    games: Annotated[list[str | None], Meta(min_length=1, max_length=limits.WORDS)]
+    """Each game's `words`, joined by commas; None for one that was not played."""
+    forfeits: dict[int, Annotated[str, Meta(min_length=1)]] = {}
+    """Causes, by the game's place in `games`."""
+    refused: dict[int, Annotated[int, Meta(ge=1)]] = {}
+    notes: dict[str, int | float] = {}
 
 
-class StoredEntrant(Struct, frozen=True, kw_only=True):
-    name: str
-    spec: str
-    strategy: str
-    options: dict[str, str]
-    option_values: dict[str, Any] | None = None
-    description: str
-    origin: str
-    digest: str
-    seed: int
-    chance: Chance
-    error: str | None
+class StoredEntrant(EntrantHead, frozen=True, kw_only=True):
+    arena: str
+    created: str
+    unfinished: bool = False
+    game_by_game: bool = False
+    limits: StoredLimits
     rounds: Annotated[list[StoredRound], Meta(max_length=limits.ROUNDS)]
 
 
-class StoredResult(Struct, frozen=True):
+class StoredResult(ResultHead, frozen=True):
     """A whole file, as it was read. What it claims is yet to be verified."""
 
-    format: str
-    version: int
-    arena: str
-    created: str
-    flags: _Flags
     rules: StoredRules
     entrants: list[StoredEntrant]
 
@@ -73,9 +75,12 @@ def to_stored(data: ResultData) -> StoredResult:
         secrets_name=contest.secrets_name,
         hard=contest.rules.hard,
         max_guesses=contest.rules.max_guesses,
-        **contest.lists,
+        answers=contest.rules.answers,
+        guesses=contest.rules.guesses,
+        secrets=contest.secrets,
+        sampled_from=contest.sampled_from,
     )
-    entrants = list(map(_stored_entrant, data.entrants))
+    entrants = [_stored_entrant(each, contest.secrets) for each in data.entrants]
     flags = contest.options.as_flags()
     return StoredResult(
         FORMAT, FORMAT_VERSION, data.arena_version, data.created, flags, rules, entrants
@@ -95,12 +100,16 @@ def contest_of(stored: StoredResult) -> Contest:
         rules.words,
         rules.secrets_name,
         RuleOptions.from_flags(stored.flags),
+        rules.sampled_from,
     )
 
 
 def require_shape(stored: StoredResult) -> None:
     """Raise, with a message that follows the file's name, unless the parts fit together."""
     rules = stored.rules
+    if rules.strict or rules.days:
+        kind = "in strict mode" if rules.strict else "on real days"
+        raise InputError(f"was played {kind}, which this arena cannot replay. Upgrade arena.")
     faults = {
         "one of its flags lacks its value": not _are_readable(stored.flags),
         "a word list is out of order or repeats a word": any(
@@ -114,7 +123,14 @@ def require_shape(stored: StoredResult) -> None:
         "two entrants have one name": len({each.name for each in stored.entrants})
         < len(stored.entrants),
         "an entrant has both games and an error, or neither": any(
-            bool(each.error) == bool(each.rounds) for each in stored.entrants
+            not each.error if each.unfinished else bool(each.error) == bool(each.rounds)
+            for each in stored.entrants
+        ),
+        "a forfeit or a refusal belongs to no game": any(
+            not (0 <= place < len(played.games) and played.games[place])
+            for each in stored.entrants
+            for played in each.rounds
+            for place in (*played.forfeits, *played.refused)
         ),
     }
     for fault, found in faults.items():
@@ -122,7 +138,7 @@ def require_shape(stored: StoredResult) -> None:
             raise InputError(f"is not a sound result: {fault}. Get a fresh copy.")
 
 
-def _are_readable(flags: _Flags) -> bool:
+def _are_readable(flags: Flags) -> bool:
     try:
         RuleOptions.from_flags(flags)
     except ValueError:
@@ -130,21 +146,42 @@ def _are_readable(flags: _Flags) -> bool:
     return True
 
 
-def _stored_entrant(entrant: EntrantResult) -> StoredEntrant:
-    fields: dict[str, Any] = {**vars(entrant), "rounds": list(map(_stored_round, entrant.rounds))}
+def _stored_entrant(entrant: EntrantResult, secrets: Words) -> StoredEntrant:
+    fields: dict[str, Any] = {key: getattr(entrant, key) for key in StoredEntrant.__struct_fields__}
+    fields["limits"] = StoredLimits(**vars(entrant.limits))
+    fields["rounds"] = [_stored_round(each, secrets) for each in entrant.rounds]
     return StoredEntrant(**fields)
 
 
-def _stored_round(played: Round) -> StoredRound:
-    lines = [",".join(game.words) for game in played.games]
-    return StoredRound(played.total, played.lost, played.seconds, lines)
+def _stored_round(played: Round, secrets: Words) -> StoredRound:
+    games = list(map({game.secret: game for game in played.games}.get, secrets))
+    return StoredRound(
+        total=played.total,
+        lost=played.lost,
+        seconds=played.seconds,
+        games=[",".join(game.words) if game else None for game in games],
+        forfeits={place: game.forfeit for place, game in enumerate(games) if game and game.forfeit},
+        refused={place: game.refused for place, game in enumerate(games) if game and game.refused},
+        notes=played.notes,
+    )
 
 
 def _entrant(stored: StoredEntrant, limit: int) -> EntrantResult:
-    rounds = tuple(
-        Round(tuple(Game.from_words(line.split(","), limit) for line in each.games), each.seconds)
-        for each in stored.rounds
-    )
-    values = dict(stored.options) if stored.option_values is None else stored.option_values
-    fields: dict[str, Any] = {**asdict(stored), "rounds": rounds, "option_values": values}
+    fields = asdict(stored)
+    fields["limits"] = Limits(**asdict(stored.limits))
+    fields["rounds"] = tuple(_round(each, limit) for each in stored.rounds)
+    if stored.option_values is None:
+        fields["option_values"] = dict(stored.options)
     return EntrantResult(**fields)
+
+
+def _round(stored: StoredRound, limit: int) -> Round:
+    games = {
+        place: Game.from_words(line.split(","), limit)
+        for place, line in enumerate(stored.games)
+        if line is not None
+    }
+    for place in {*stored.forfeits, *stored.refused}:
+        forfeit, refused = stored.forfeits.get(place), stored.refused.get(place, 0)
+        games[place] = games[place]._replace(forfeit=forfeit, refused=refused)
+    return Round(tuple(games.values()), stored.seconds, stored.notes)

@@ -1,4 +1,4 @@
-"""The 95% interval of a mean across rounds."""
+"""The 95% interval of a mean: across rounds, and across a choice of games."""
 
 import math
 import statistics
@@ -11,6 +11,18 @@ def half_width(samples: Sequence[float]) -> float | None:
     if len(samples) < 2:
         return None
     return t_quantile(len(samples) - 1) * statistics.stdev(samples) / math.sqrt(len(samples))
+
+
+def half_width_of_sample(scores: Sequence[float], population: int) -> float | None:
+    """The same for scores drawn without replacement from so many, where 0 is endlessly many."""
+    spread = half_width(scores)
+    return spread and spread * math.sqrt(1 - len(scores) / population if population else 1)
+
+
+def combined(*spreads: float | None) -> float | None:
+    """The half-width that independent sources of luck leave together; None if there are none."""
+    known = [each for each in spreads if each is not None]
+    return math.hypot(*known) if known else None
 
 
 @cache

@@ -51,7 +51,8 @@ def _differences(one: Contest, other: Contest) -> list[str]:
 
 def _same(one: EntrantResult, other: EntrantResult) -> bool:
     def essence(entrant: EntrantResult) -> object:
-        return entrant.digest, entrant.error, [sorted(each.games) for each in entrant.rounds]
+        rounds = [sorted(each.games, key=lambda game: game.secret) for each in entrant.rounds]
+        return entrant.digest, entrant.error, rounds
 
     return essence(one) == essence(other)
 
@@ -67,11 +68,13 @@ def _names(namesakes: list[EntrantResult]) -> list[str]:
     by_chance = any(entrant.chance != "none" for entrant in namesakes)
     seeds = by_chance and varies(lambda entrant: entrant.seed)
     rounds = by_chance and varies(lambda entrant: len(entrant.rounds))
+    retries = varies(lambda entrant: entrant.limits.retries * entrant.game_by_game)
     return [
         f"{entrant.origin}::" * origins
         + entrant.name
         + f"@{entrant.digest[:6]}" * versions
         + f" (seed {entrant.seed})" * seeds
         + f" ({len(entrant.rounds)} rounds)" * rounds
+        + f" (retries {entrant.limits.retries})" * retries
         for entrant in namesakes
     ]

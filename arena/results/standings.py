@@ -7,24 +7,33 @@ from typing import Any
 from arena import defaults
 from arena.errors import InputError
 from arena.game.contest import Contest
+from arena.game.notes import sum_notes
 from arena.results.data import EntrantResult, ResultData
 from arena.results.interval import half_width
+from arena.results.sampling_luck import sample_ci95
 
 Row = dict[str, Any]
 
 RANKINGS = ("lost", "mean")
 KEYS = ["rank", "strategy", "status", "error", "chance", "seed", "games", "rounds", "total", "mean"]
 KEYS += ["ci95", "behind", "lost", "worst", "opener", "distribution", "seconds", "options"]
+KEYS += ["consistent", "forfeits", "refused", "sample_ci95", "notes"]
+LIMIT_KEYS = ["retries", "forfeit", "timeout", "move_timeout"]
+KEYS += LIMIT_KEYS
 
 
 def standings(data: ResultData, rank: str = defaults.RANK) -> list[Row]:
-    """One row for each entrant: the scored by rank and name, then the failed."""
+    """One row for each entrant: the scored by rank and name, then the others."""
     require_ranking(rank)
     rows: list[Row] = []
     keys: dict[object, tuple[Fraction | int, Fraction]] = {}
     for entrant in data.entrants:
         row = dict.fromkeys(KEYS) | {"strategy": entrant.name, "seed": entrant.seed}
         row["options"] = entrant.option_values
+        row |= {key: getattr(entrant.limits, key) for key in LIMIT_KEYS}
+        if entrant.unfinished:
+            rows.append(row | _so_far(entrant))
+            continue
         if entrant.error:
             rows.append(row | {"status": "failed", "error": entrant.error})
             continue
@@ -52,6 +61,28 @@ def per_round(count: int, rounds: int) -> int | float:
     return count if rounds == 1 else round(count / rounds, 4)
 
 
+def _so_far(entrant: EntrantResult) -> Row:
+    """An unfinished row has no score. Its counts are over all the games that it has."""
+    return {
+        "status": "unfinished",
+        "error": entrant.error,
+        "games": sum(len(each.games) for each in entrant.rounds),
+        "rounds": len(entrant.rounds),
+        **_conduct(entrant, 1),
+    }
+
+
+def _conduct(entrant: EntrantResult, rounds: int) -> Row:
+    notes = sum_notes(each.notes for each in entrant.rounds)
+    return {
+        "chance": entrant.chance,
+        "consistent": entrant.is_consistent,
+        "forfeits": per_round(sum(len(each.forfeited) for each in entrant.rounds), rounds),
+        "refused": per_round(sum(each.refused for each in entrant.rounds), rounds),
+        "notes": {name: round(value, 6) for name, value in notes.items()},
+    }
+
+
 def _figures(entrant: EntrantResult, contest: Contest) -> tuple[Row, Fraction, Fraction]:
     """A row's figures, and its exact losses and mean to rank by."""
     loss, rounds, games = contest.rules.max_guesses + 1, len(entrant.rounds), len(contest.secrets)
@@ -59,10 +90,10 @@ def _figures(entrant: EntrantResult, contest: Contest) -> tuple[Row, Fraction, F
     counts = Counter(each for played in scores for each in played)
     total = sum(map(sum, scores))
     spread = half_width([sum(played) / games for played in scores])
-    openers = {each.games[0].guesses[0] for each in entrant.rounds}
+    sample_spread = sample_ci95(entrant, contest)
+    openers = {game.guesses[0] for each in entrant.rounds for game in each.games if game.guesses}
     figures = {
         "status": "ok",
-        "chance": entrant.chance,
         "games": games,
         "rounds": rounds,
         "total": per_round(total, rounds),
@@ -73,5 +104,7 @@ def _figures(entrant: EntrantResult, contest: Contest) -> tuple[Row, Fraction, F
         "opener": openers.pop() if len(openers) == 1 else None,
         "distribution": [per_round(counts[guesses], rounds) for guesses in range(1, loss + 1)],
         "seconds": round(sum(each.seconds for each in entrant.rounds) / rounds, 3),
+        "sample_ci95": sample_spread and round(sample_spread, 4),
+        **_conduct(entrant, rounds),
     }
     return figures, Fraction(counts[loss], rounds), Fraction(total, games * rounds)

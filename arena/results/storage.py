@@ -15,6 +15,8 @@ from arena.lists.text import decode, read_bytes
 from arena.results.atomic_write import write_atomically
 from arena.results.data import ResultData
 from arena.results.file_format import FORMAT, FORMAT_VERSION, StoredResult, require_shape, to_stored
+from arena.results.file_format_v1 import ResultV1
+from arena.results.migration import from_version_1
 from arena.results.verification import verified
 
 RUNS = Path("results", "runs")
@@ -55,7 +57,10 @@ def parse(data: bytes, path: Path) -> StoredResult:
                 f"has format version {header.version}, which is newer than this arena's "
                 f"{FORMAT_VERSION}. Upgrade arena."
             )
-        stored = msgspec.json.decode(text, type=StoredResult)
+        if header.version == 1:
+            stored = from_version_1(msgspec.json.decode(text, type=ResultV1))
+        else:
+            stored = msgspec.json.decode(text, type=StoredResult)
         require_shape(stored)
     except InputError as error:
         raise InputError(f"{path} {error}") from None

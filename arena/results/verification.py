@@ -4,7 +4,7 @@ from arena.errors import VerificationError
 from arena.game.contest import ANSWERS, CUSTOM, SAMPLE, Contest, name_words
 from arena.game.games import replay_games, require_secrets, secrets_played
 from arena.lists import shipped
-from arena.results.data import ResultData, Round
+from arena.results.data import EntrantResult, ResultData, Round
 from arena.results.file_format import StoredResult, StoredRound, from_stored
 
 
@@ -16,11 +16,12 @@ def verified(stored: StoredResult, label: object) -> ResultData:
         _verify_names(data.contest)
         for entrant, claims in zip(data.entrants, stored.entrants, strict=True):
             subject = entrant.name
-            if entrant.chance == "none" and len(entrant.rounds) > 1:
+            if entrant.chance == "none" and len(entrant.rounds) > 1 and not entrant.game_by_game:
                 raise VerificationError("it claims to use no chance, yet has several rounds.")
             for number, played in enumerate(entrant.rounds):
                 subject = f"{entrant.name}, round {number + 1}"
-                _verify_games(played, data.contest)
+                _verify_games(played, entrant, data.contest)
+                _verify_faults(played, entrant)
                 _verify_claims(played, claims.rounds[number])
     except VerificationError as error:
         raise VerificationError(
@@ -40,18 +41,38 @@ def _verify_names(contest: Contest) -> None:
         true_names.add(shipped.PLAYED)
     if contest.secrets_name not in true_names:
         raise VerificationError(f'its secrets are not the "{contest.secrets_name}" that it claims.')
+    size = contest.sampled_from
+    if size != len(answers) if contest.secrets_name == SAMPLE else size and size <= len(secrets):
+        raise VerificationError("its sample was not drawn from as many words as it claims.")
 
 
-def _verify_games(played: Round, contest: Contest) -> None:
+def _verify_games(played: Round, entrant: EntrantResult, contest: Contest) -> None:
     secrets = secrets_played(played.games)
-    require_secrets(secrets, contest.secrets)
+    if not entrant.unfinished:
+        require_secrets(secrets, contest.secrets)
     if extra := sorted(secrets.difference(contest.secrets)):
         raise VerificationError(f'it has a game for "{extra[0]}", which is not one of the secrets.')
-    replay_games(played.games, contest.rules)
+    _, inconsistency = replay_games(played.games, contest.rules)
+    if inconsistency and not entrant.game_by_game:
+        raise VerificationError(inconsistency)
+
+
+def _verify_faults(played: Round, entrant: EntrantResult) -> None:
+    retries = entrant.limits.retries if entrant.game_by_game else 0
+    for secret, guesses, unplayed, forfeit, refused in played.games:
+        if bool(unplayed) != bool(forfeit):
+            fault = "was forfeited with no cause, or has a cause and was played to its end"
+        elif forfeit and not (entrant.game_by_game or entrant.limits.forfeit):
+            fault = "was forfeited, which its limits do not allow"
+        elif refused > retries * len(guesses) + (retries + 1) * bool(forfeit):
+            fault = "has more refused guesses than its retries allow"
+        else:
+            continue
+        raise VerificationError(f'the game for "{secret}" {fault}.')
 
 
 def _verify_claims(played: Round, claimed: StoredRound) -> None:
-    for game, line in zip(played.games, claimed.games, strict=True):
+    for game, line in zip(played.games, filter(None, claimed.games), strict=True):
         if line != ",".join(game.words):
             raise VerificationError(f'the game for "{game.secret}" goes on after its end.')
     if (claimed.total, claimed.lost) != (played.total, played.lost):

@@ -1,1 +1,1 @@
-"""Playing entrants against every secret: the referee, a round, and the order of rounds."""
+"""Playing entrants against every secret: the two referees, their tasks, and the schedule."""

@@ -1,29 +1,64 @@
-"""What an author is told when an entrant fails, or does not repeat itself."""
+"""What an author is told when an entrant fails, forfeits, stops or does not repeat itself."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from arena.game.contest import Contest
 from arena.game.feedback import History, where
-from arena.messages import command_line
+from arena.game.games import Game
+from arena.messages import command_line, counted, option
 from arena.plugins.entrant import Entrant
+from arena.results.data import Limits
 from arena.workers.task import Failure
 
 
-def failure_message(failure: Failure, entrant: Entrant, contest: Contest, number: int = 1) -> str:
+def failure_message(
+    failure: Failure,
+    entrant: Entrant,
+    contest: Contest,
+    number: int = 1,
+    advise_forfeit: bool = False,
+) -> str:
     """Where and why an entrant failed, and the command that shows it."""
     if failure.position is None:
         return f"{entrant.name} failed before play: {failure.cause}"
     history, secret = failure.position
     message = f"{entrant.name} failed {where(history)}: {failure.cause}"
+    if advise_forfeit:
+        message += f"\nTo score it with such games lost, add {option('forfeit', True)}."
     return message + how_to_see(entrant, contest, secret, number)
 
 
-def how_to_see(entrant: Entrant, contest: Contest, secret: str, number: int = 1) -> str:
+def forfeit_message(name: str, game: Game) -> str:
+    return f'{name} forfeits "{game.secret}" {where(game.history)}: {game.forfeit}'
+
+
+def hopeless(
+    games: Sequence[Game], entrant: Entrant, contest: Contest, number: int, limits: Limits
+) -> str:
+    first = games[0]
+    return (
+        f"{entrant.name} failed, as it forfeited its first {counted(len(games), 'game')}. "
+        f'Against "{first.secret}", {where(first.history)}: {first.forfeit}'
+        + how_to_see(entrant, contest, first.secret, number, limits.retries)
+    )
+
+
+def stopped(entrant: Entrant, done: int, expected: int, cause: str) -> str:
+    return f"{entrant.name} stopped after {done:,} of {counted(expected, 'game')}: {cause}"
+
+
+def how_to_see(
+    entrant: Entrant, contest: Contest, secret: str, number: int = 1, retries: int = 0
+) -> str:
     """A line to add to an error, unless the entrant is one that no command can name."""
     if not entrant.spec:
         return ""
-    flags = replace(contest.options, secrets=None, sample=None).as_flags()
+    # The order of play seeds a strategy that yields, and that depends on the secrets.
+    yields, options = entrant.strategy.yields, contest.options
+    flags = (options if yields else replace(options, secrets=None, sample=None)).as_flags()
     flags += (("--round", str(number)),) * (number > 1)
+    flags += (("--retries", str(retries)),) * (yields and retries > 0)
     command = command_line("explain", [entrant.spec, secret], flags)
     return f"\nSee {'it' if entrant.load_error else 'that game'} with: {command}"
 
@@ -32,5 +67,6 @@ def unrepeatable_message(name: str, history: History) -> str:
     return (
         f"{name} is not reproducible: asked twice {where(history)}, it answered differently. "
         "It keeps state between moves or has unseeded randomness. Work from the turn alone, "
-        "sort any set that it picks from, and take random numbers from turn.rng."
+        "sort any set that it picks from, and take random numbers from turn.rng. A solver that "
+        "needs its state can yield its guesses: see docs/own-solver.md."
     )

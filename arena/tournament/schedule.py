@@ -1,109 +1,72 @@
-"""Who plays when: one round for everyone, and more for those who use chance."""
+"""Who plays when: entrants' tasks go to a pool, the slowest entrants first."""
 
-import logging
-from collections import deque
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from arena.game.contest import Contest
 from arena.plugins.entrant import Entrant
-from arena.results.data import Chance, EntrantResult
-from arena.tournament.failure_messages import failure_message, how_to_see, unrepeatable_message
-from arena.tournament.rounds import RoundReport, round_task
+from arena.results.data import Limits
+from arena.tournament.game_tally import GameTally
+from arena.tournament.replies import Stop
+from arena.tournament.tally import Recorder, Tally
+from arena.tournament.tree_tally import TreeTally
 from arena.workers.pool import Pool
-from arena.workers.task import Failure, Task
-
-log = logging.getLogger(__name__)
+from arena.workers.task import Task
 
 
-@dataclass
-class _Tally:
-    """One entrant's rounds so far."""
-
-    entrant: Entrant
-    rounds: int = 1
-    running: int = 0
-    reports: dict[int, RoundReport] = field(default_factory=dict)
-    failures: dict[int, Failure] = field(default_factory=dict)
+def tally_for(
+    entrant: Entrant,
+    contest: Contest,
+    limits: Limits,
+    record: Recorder | None = None,
+    only_round: int | None = None,
+) -> Tally:
+    kind = GameTally if entrant.strategy.yields else TreeTally
+    return kind(entrant, contest, limits, record, only_round)
 
 
 class Schedule:
-    """Hands a tournament's rounds to a pool, and gathers each entrant's result."""
+    """Hands the tallies' tasks to a pool, and their outcomes back to them."""
 
-    def __init__(
-        self, pool: Pool, entrants: list[Entrant], contest: Contest, rounds: int, timeout: float
-    ) -> None:
-        self._pool, self._contest, self._rounds, self._timeout = pool, contest, rounds, timeout
-        self._tallies = [_Tally(entrant) for entrant in entrants]
-        # The slowest go first, so that no core is left idle at the end.
-        in_order = sorted(
-            self._tallies, key=lambda each: "solve" not in each.entrant.strategy.seems_to_call
+    def __init__(self, pool: Pool, tallies: Sequence[Tally]) -> None:
+        self._pool = pool
+        # A search leaves no core idle at the end if it goes first, and games are split up anyway.
+        self._tallies = sorted(
+            tallies,
+            key=lambda each: (
+                each.entrant.strategy.yields,
+                "solve" not in each.entrant.strategy.seems_to_call,
+            ),
         )
-        self._queue = deque((each, 1) for each in in_order if not each.entrant.load_error)
 
-    def play(self) -> Iterator[EntrantResult]:
-        """Each entrant's result, as soon as it has finished."""
-        for each in self._tallies:
-            if error := each.entrant.load_error:
-                hint = how_to_see(each.entrant, self._contest, self._contest.secrets[0])
-                yield self._result(each, error + hint)
-        for (each, number), report in self._pool.run_all(self._next_task):
+    def play(self) -> Iterator[Tally]:
+        """Each tally, as soon as it is over."""
+        yield from [each for each in self._tallies if each.is_over]
+        for (each, label), outcome in self._pool.run_all(self._next_task):
             each.running -= 1
-            if isinstance(report, Failure):
-                each.failures[number] = report
-            else:
-                each.reports[number] = report
-                if number == 1 and report.depends_on_chance:
-                    each.rounds = self._rounds
-                    # At the front, so that its process is still there, with its set-up done.
-                    self._queue.extendleft((each, later) for later in range(each.rounds, 1, -1))
-            if each.failures and not each.running:
-                first = min(each.failures)
-                error = failure_message(each.failures[first], each.entrant, self._contest, first)
-                yield self._result(each, error)
-            elif len(each.reports) == each.rounds:
-                yield self._result(each)
+            each.take(label, outcome)
+            if each.is_over:
+                yield each
+
+    def cut_short(self) -> Iterator[Tally]:
+        """After an interruption: those whose games were played one by one, and may have cost."""
+        for each in self._tallies:
+            if each.is_game_by_game and each.games_done and not each.is_over:
+                each.stop = each.stop or Stop("the run was cut short.", is_outside=True)
+                yield each
 
     def progress(self) -> tuple[int, int, str]:
         """The games played, the games expected so far, and who is playing."""
-        size = len(self._contest.secrets)
-        going = [each for each in self._tallies if not (each.failures or each.entrant.load_error)]
-        done = size * sum(len(each.reports) for each in going) + self._pool.done_so_far()
-        expected = size * sum(each.rounds for each in going)
+        going = [each for each in self._tallies if not each.has_given_up]
+        done = sum(each.games_done for each in going) + self._pool.done_so_far()
+        expected = sum(each.games_expected for each in going)
         playing = ", ".join(each.entrant.name for each in going if each.running)
         return min(done, expected), expected, playing
 
-    def _next_task(self) -> tuple[tuple[_Tally, int], Task] | None:
-        while self._queue:
-            each, number = self._queue.popleft()
-            if not each.failures:
+    def _next_task(self) -> tuple[tuple[Tally, Any], Task] | None:
+        # An entrant's tasks follow one another, while its process is there with its set-up done.
+        for each in self._tallies:
+            if not each.has_given_up and (job := each.next_task()):
                 each.running += 1
-                task = round_task(each.entrant, self._contest, number, self._timeout)
-                return (each, number), task
+                return (each, job[0]), job[1]
         return None
-
-    def _result(self, tally: _Tally, error: str | None = None) -> EntrantResult:
-        entrant = tally.entrant
-        reports = [tally.reports[number] for number in sorted(tally.reports)]
-        chance: Chance = "seeded" if any(each.used_rng for each in reports) else "none"
-        if found := [each.unrepeatable_at for each in reports if each.unrepeatable_at is not None]:
-            chance = "unseeded"
-            warning = unrepeatable_message(entrant.name, found[0])
-            if error:  # its state may be the cause, and then one game alone will not show it
-                error += f"\n{warning}"
-            else:
-                log.warning(warning)
-        return EntrantResult(
-            name=entrant.name,
-            spec=entrant.spec,
-            strategy=entrant.strategy.name,
-            options=entrant.options,
-            option_values=entrant.option_values,
-            description=entrant.strategy.description,
-            origin=entrant.strategy.source.origin,
-            digest=entrant.strategy.digest,
-            seed=self._contest.options.seed,
-            chance=chance,
-            error=error,
-            rounds=() if error else tuple(each.round for each in reports),
-        )

@@ -113,5 +113,11 @@ class _ForkedProcess(ProcessHandle):
             raise ServerLostError
         return None
 
-    def kill(self) -> None:
+    def kill(self, is_busy: bool) -> None:
+        if is_busy and self._server.is_alive and not (self._folder / EXIT_FILE).exists():
+            # A program on a terminal of its own has left the group. Stopped, the worker cannot
+            # start another while we look for it.
+            with suppress(OSError):
+                os.kill(self._pid, signal.SIGSTOP)
+            kill_descendants(self._pid)
         kill_group(self._pid)

@@ -74,7 +74,7 @@ class Pool(ABC):
 
 def _with_advice(result: Any) -> Any:
     """Only this thread knows whether its user writes flags or keywords."""
-    if isinstance(result, Failure) and result.timed_out:
-        advice = f"If it is only slow, raise {option('timeout')}."
+    if isinstance(result, Failure) and result.exceeded:
+        advice = f"If it is only slow, raise {option(result.exceeded[0])}."
         return replace(result, cause=f"{result.cause} {advice}")
     return result

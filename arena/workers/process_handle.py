@@ -18,5 +18,5 @@ class ProcessHandle(ABC):
         """None while it runs, and less than 0 for a signal."""
 
     @abstractmethod
-    def kill(self) -> None:
-        """Kill it, and the processes that it has started."""
+    def kill(self, is_busy: bool) -> None:
+        """Kill it, and the processes that it has started. `is_busy` if it is within a task."""

@@ -39,7 +39,7 @@ class SpawnedProcess(ProcessHandle):
     def exit_code(self) -> int | None:
         return self._process.poll()
 
-    def kill(self) -> None:
+    def kill(self, is_busy: bool) -> None:
         if self._process.poll() is None:
             kill_descendants(self._process.pid)
         kill_group(self._process.pid)

@@ -1,11 +1,12 @@
 """A unit of work that may run plugin code, and what comes of it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from arena import clock
 from arena.errors import ArenaError, InputError, MachineError
+from arena.messages import are_options_flags, options_as_flags
 from arena.tracebacks import describe_with_line
 from arena.workers.progress import OutOfTime, Progress
 
@@ -29,6 +30,8 @@ class Task:
     arguments: tuple[Any, ...] = ()
     timeout: float = 0
     """In seconds; 0 for no limit."""
+    names_flags: bool = field(default_factory=are_options_flags)
+    """Whether its messages name options as the command line does."""
 
 
 @dataclass(frozen=True)
@@ -38,23 +41,42 @@ class Failure:
     cause: str
     position: Any = None
     """The last that the task noted in its `Progress`."""
-    timed_out: bool = False
+    kept: tuple[Any, ...] = ()
+    """What the task kept there."""
+    exceeded: tuple[str, float] | None = None
+    """If it timed out: the keyword of the limit, and its seconds."""
 
 
 def attempt(task: Task, progress: Progress) -> Any:
     """The task's result, or its `Failure`. Every kind of worker comes through here."""
     try:
-        with progress.timing(task.timeout), clock.governing(progress):
+        with (
+            options_as_flags(task.names_flags),
+            progress.timing(task.timeout),
+            clock.governing(progress),
+        ):
             return task.function(progress, *task.arguments)
     except (KeyboardInterrupt, MachineError):
         raise
     except OutOfTime:
         return timed_out(task.timeout, progress)
     except BaseException as error:
-        # An InputError is the plugin's misuse of arena, so the plugin's line is of interest.
-        is_whole = isinstance(error, ArenaError) and not isinstance(error, InputError)
-        return Failure(str(error) if is_whole else describe_with_line(error), progress.position)
+        return failure(cause_of(error), progress)
+
+
+def cause_of(error: BaseException) -> str:
+    # An InputError is the plugin's misuse of arena, so the plugin's line is of interest.
+    is_whole = isinstance(error, ArenaError) and not isinstance(error, InputError)
+    return str(error) if is_whole else describe_with_line(error)
+
+
+def failure(cause: str, progress: Progress, exceeded: tuple[str, float] | None = None) -> Failure:
+    return Failure(cause, progress.position, progress.kept, exceeded)
 
 
 def timed_out(seconds: float, progress: Progress) -> Failure:
-    return Failure(f"it timed out after {seconds:g} s.", progress.position, timed_out=True)
+    if move := progress.move_limit:
+        return failure(
+            f"it timed out after {move:g} s on a move.", progress, ("move_timeout", move)
+        )
+    return failure(f"it timed out after {seconds:g} s.", progress, ("timeout", seconds))

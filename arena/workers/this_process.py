@@ -2,7 +2,6 @@
 
 import math
 import signal
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -11,7 +10,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from arena.workers.pool import TICK_SECONDS, Pool
-from arena.workers.progress import OutOfTime, Progress
+from arena.workers.progress import Progress
 from arena.workers.task import Task, attempt
 
 _LONGEST_ALARM = 1e8  # seconds; some systems refuse more
@@ -51,7 +50,7 @@ class _SelfTimedProgress(Progress):
 
     def note(self, position: object, done: int = 0) -> None:
         if position is not None:
-            self._require_time()
+            self.require_time()
         super().note(position, done)
         if time.monotonic() > self._next_tick:
             self._next_tick = time.monotonic() + TICK_SECONDS
@@ -59,25 +58,22 @@ class _SelfTimedProgress(Progress):
 
     def allow(self, seconds: float) -> None:
         super().allow(seconds)
+        if seconds < math.inf and not self._has_alarm and _is_alarm_free():
+            self._usual_handler = signal.signal(signal.SIGALRM, lambda *_: self.require_time())
+            self._has_alarm = True
         if self._has_alarm:
             delay = min(max(seconds, 0) + 0.001, _LONGEST_ALARM) if seconds < math.inf else 0
             signal.setitimer(signal.ITIMER_REAL, delay)
 
     @contextmanager
     def timing(self, timeout: float) -> Iterator[None]:
-        self._has_alarm = bool(timeout) and _is_alarm_free()
-        if self._has_alarm:
-            usual = signal.signal(signal.SIGALRM, lambda *_: self._require_time())
         try:
             with super().timing(timeout):
                 yield
         finally:
             if self._has_alarm:
-                signal.signal(signal.SIGALRM, usual)
-
-    def _require_time(self) -> None:
-        if self.is_overdue and not ("pdb" in sys.modules and sys.gettrace()):  # at a breakpoint
-            raise OutOfTime
+                signal.signal(signal.SIGALRM, self._usual_handler)
+                self._has_alarm = False
 
 
 def _is_alarm_free() -> bool:

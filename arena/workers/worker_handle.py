@@ -16,7 +16,7 @@ from arena.errors import describe
 from arena.messages import option
 from arena.workers.process_handle import END_SECONDS, ProcessHandle
 from arena.workers.progress import Progress
-from arena.workers.task import Failure, Owner, Task, timed_out
+from arena.workers.task import Failure, Owner, Task, failure, timed_out
 from arena.workers.worker_main import RESULT, WARNING
 
 _POLL_SECONDS = 0.05
@@ -66,7 +66,7 @@ class WorkerHandle:
         `go_on` is asked every so often whether the result is still wanted.
         """
         self.owner, self.is_usable = task.owner, False
-        self.progress.note(None)
+        self.progress.reset()
         self.progress.allow((task.timeout or math.inf) + _START_SECONDS)
         replies = queue.SimpleQueue[tuple[str, Any]]()
         # On a thread, because a pipe can stay open and silent after a crash: the processes that
@@ -86,11 +86,11 @@ class WorkerHandle:
             if kind == WARNING:
                 warn(value)
             elif kind == _BROKEN:
-                return Failure(self._cause_of_death(), self.progress.position)
+                return failure(self._cause_of_death(), self.progress)
         return Failure("the run was stopped.")
 
     def close(self) -> None:
-        self._process.kill()
+        self._process.kill(is_busy=not self.is_usable)
         if self._exchange:
             self._exchange.join(_POLL_SECONDS)
         if not (self._exchange and self._exchange.is_alive()):  # or closing would wait for it

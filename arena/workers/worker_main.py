@@ -16,7 +16,7 @@ from typing import IO, Any, NoReturn
 from arena import python_process
 from arena.errors import MachineError, describe
 from arena.workers.progress import Progress
-from arena.workers.task import Failure, attempt
+from arena.workers.task import Failure, attempt, failure
 
 WARNING, RESULT = "warning", "result"
 """The kinds of reply. Any number of warnings come before a task's result."""
@@ -25,6 +25,7 @@ WARNING, RESULT = "warning", "result"
 def serve(receive: Callable[[], bytes], replies: IO[bytes], folder: Path) -> NoReturn:
     """Answer tasks until the process is killed. `folder` is its own, and is deleted after it."""
     python_process.is_worker = True
+    python_process.restore_import_variable()
     tempfile.tempdir = str(folder)
     progress = Progress(folder)
     sender = _Sender(replies)
@@ -59,7 +60,7 @@ def _answer(message: bytes, progress: Progress) -> Any:
     except MachineError as error:
         return error
     except KeyboardInterrupt as error:  # a worker ignores Ctrl-C, so the plugin raised this
-        return Failure(describe(error), progress.position)
+        return failure(describe(error), progress)
 
 
 class _Sender(logging.Handler):

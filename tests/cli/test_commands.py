@@ -65,7 +65,7 @@ def test_bad_input_gets_one_message(cli, options, cause):
 
 def test_list_shows_strategies_lists_and_sites(cli):
     found = cli("list", "--format", "json").json
-    assert [each["name"] for each in found["strategies"]] == BUILT_IN
+    assert [each["name"] for each in found["strategies"]] == sorted([*BUILT_IN, "model", "program"])
     assert [each["name"] for each in found["word_lists"]] == ["nyt", "classic", "played"]
     assert [each["name"] for each in found["sites"]] == ["nyt", "original", "hello-wordl"]
     assert "Options: effort=1" in cli("list").out

@@ -63,8 +63,9 @@ def test_a_row_has_every_options_value(plugin, monkeypatch):
         assert sorted((row["options"] for row in each.rows), key=len) == [{}, values]
     assert "private" not in Path("r.json").read_text()
     heading, *rows = csv.reader(io.StringIO(result.render("csv")))
-    assert heading[-2:] == ["won_in_6", "options"]
-    assert any(row[-1].startswith("a=1:b=2:c=1,2:d=none") for row in rows)
+    column = heading.index("won_in_6") + 1
+    assert heading[column] == "options"
+    assert any(row[column].startswith("a=1:b=2:c=1,2:d=none") for row in rows)
 
 
 def test_a_result_without_the_defaults_shows_the_options_that_it_has():

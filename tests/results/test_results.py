@@ -76,7 +76,7 @@ def with_game(line):
         (lambda r: r["rules"].update(secrets_name="played"), 1, 'not the "played" that it claims'),
         (lambda r: r["rules"]["guesses"].remove("bat"), 2, "not an allowed guess"),
         (lambda r: r["rules"].update(max_guesses=101), 2, "max_guesses"),
-        (lambda r: r.update(version=2, rules=None), 2, "Upgrade arena"),
+        (lambda r: r.update(version=3, rules=None), 2, "Upgrade arena"),
         (lambda r: r.pop("format"), 2, "not an arena result"),
     ],
 )

@@ -34,7 +34,8 @@ function compare(secret, guess) {
 function game(entrant, number) {
   const secret = [...words[number]];
   const misses = entrant.games.split(";")[number].split(",").filter(Boolean);
-  const won = misses.length < limit;
+  const forfeit = entrant.forfeits[number];
+  const won = misses.length < limit && !forfeit;
   const guesses = [...misses.map((hex) => [...words[parseInt(hex, 16)]]), ...(won ? [secret] : [])];
   const board = element("div", "board");
   board.style.setProperty("--letters", secret.length);
@@ -50,6 +51,7 @@ function game(entrant, number) {
   const score = element("span", won ? "" : "losses", `${won ? guesses.length : "✕"}/${limit}`);
   const caption = element("figcaption", "", element("b", "", entrant.name), score);
   const remark = entrant.rounds > 1 ? [element("small", "", `round 1 of ${entrant.rounds}`)] : [];
+  if (forfeit) remark.push(element("small", "forfeit", `Forfeited: ${forfeit}`));
   return element("figure", "card", caption, board, ...remark);
 }
 

@@ -1,0 +1,132 @@
+"""What each move of a game-by-game entrant gives away against best play.
+
+A game's score is mostly the luck of its secret. A move's regret is taken over all the secrets that
+it could have met, so it has none of that luck, and a few games tell much more.
+"""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from statistics import fmean
+
+from arena.analysis.review import EFFORT, Mistake, Review, searched, summary
+from arena.game.contest import Contest
+from arena.game.feedback import History
+from arena.game.games import Game
+from arena.game.rules import Rules
+from arena.game.turn import Turn, opening, replay
+from arena.lists.shipped import Words
+from arena.messages import option
+from arena.results.data import Round
+from arena.results.interval import half_width
+from arena.search.cost import as_cost
+from arena.search.solver import Solution, solve
+from arena.tournament.tree_referee import play_tree
+from arena.workers.pool import Pool
+from arena.workers.progress import Progress
+from arena.workers.task import ARENA, Task
+
+log = logging.getLogger(__name__)
+
+_FORFEIT = "(forfeit)"
+_MANY_OPENERS = 50
+
+_Move = tuple[History, str]
+
+
+@dataclass(frozen=True)
+class MoveReview(Review):
+    """Here best play is not told the secrets. A forfeit counts as a move that loses the game."""
+
+    moves: int
+    regret_per_move: float
+    """The guesses that a move gives away, on average."""
+    regret_per_game: float
+    regret_per_game_ci95: float | None
+
+
+def review_moves(
+    name: str,
+    played: Round,
+    contest: Contest,
+    number: int,
+    pool: Pool,
+    timeout: float,
+    progress: Callable[[int, int, str], object],
+) -> MoveReview:
+    games = list(map(_moves_of, played.games))
+    by_opener = defaultdict[str, dict[_Move, None]](dict)
+    for moves in games:
+        by_opener[moves[0][1]] |= dict.fromkeys(moves)
+    if len(by_opener) > _MANY_OPENERS:
+        log.info(
+            f"{name} has {len(by_opener):,} openers, and each takes seconds to judge. "
+            f"{option('sample', _MANY_OPENERS)} is quicker."
+        )
+    [(best_cost, first)] = map(
+        searched,
+        pool.run_each([Task(ARENA, _best_play, (contest.rules, contest.secrets), timeout)]),
+    )
+    jobs = (
+        (opener, Task(ARENA, _judge, (contest.rules, list(moves), first), timeout))
+        for opener, moves in by_opener.items()
+    )
+    verdicts: dict[_Move, Mistake] = {}
+    pool.tick = lambda: progress(len(verdicts), sum(map(len, by_opener.values())), "best play")
+    for _, outcome in pool.run_all(lambda: next(jobs, None)):
+        verdicts |= {(each.history, each.played): each for each in searched(outcome)}
+
+    regrets = [sum(verdicts[m].regret / verdicts[m].candidates for m in moves) for moves in games]
+    mistakes = [each for each in verdicts.values() if each.best != each.played]
+    unproven = [each.history for each in verdicts.values() if not each.proven]
+    notes = ["A position's regret is summed over its words, as if each had been the secret."]
+    review = summary(name, number, played, contest.rules, best_cost, mistakes, unproven, notes)
+    count = sum(map(len, games))
+    spread = half_width(regrets) if len(games) < len(contest.rules.answers) else None
+    return MoveReview(
+        **vars(review),
+        moves=count,
+        regret_per_move=round(sum(regrets) / count, 4),
+        regret_per_game=round(fmean(regrets), 4),
+        regret_per_game_ci95=spread and round(spread, 4),
+    )
+
+
+def _moves_of(game: Game) -> list[_Move]:
+    history, guesses = game.history, (*game.guesses, *[_FORFEIT] * bool(game.forfeit))
+    return [(history[:rows], guess) for rows, guess in enumerate(guesses)]
+
+
+def _best_play(progress: Progress, rules: Rules, secrets: Words) -> tuple[int, Solution]:
+    """The cost of best play against these secrets, and its solution for the opening."""
+    lost = total = 0
+    for group, guesses in play_tree(lambda turn, _: _best(turn).guess, opening(rules), secrets):
+        games = [Game(secret, guesses) for secret in group]
+        lost += sum(not game.solved for game in games)
+        total += sum(game.score for game in games)
+        progress.note(None, progress.done + len(group))
+    return as_cost(lost, total), _best(opening(rules))
+
+
+def _judge(progress: Progress, rules: Rules, moves: list[_Move], first: Solution) -> list[Mistake]:
+    """A verdict on each move. Where it is as good as any, it is named as the best."""
+    verdicts, start = [], opening(rules)
+    for history, guess in moves:
+        turn = replay(start, history)
+        size, best = len(turn.candidates), _best(turn) if history else first
+        if guess == _FORFEIT:
+            move = Solution(guess, total=size * (turn.guesses_left + 1), lost=size, proven=True)
+        else:
+            move = best if guess == best.guess else solve(turn.only([guess]), effort=EFFORT)
+        proven = best.proven and move.proven
+        best = min(move, best, key=lambda each: (each.lost, each.total))
+        regret, losses = move.total - best.total, move.lost - best.lost
+        verdicts.append(Mistake(history, size, guess, best.guess, regret, losses, proven))
+    return verdicts
+
+
+@lru_cache(maxsize=4096)
+def _best(turn: Turn) -> Solution:
+    return solve(turn, effort=EFFORT)

@@ -1,0 +1,80 @@
+"""Writing what was said in each game, as JSON Lines."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from arena.errors import InputError
+from arena.game.feedback import compare
+from arena.game.games import Game
+from arena.messages import option
+from arena.results.atomic_write import is_among, require_writable
+from arena.tournament.replies import Reply
+from arena.tournament.tally import Recorder
+
+_FIRST_BYTES = b'{"strategy": '
+
+
+@contextmanager
+def transcribing(
+    name: str | os.PathLike[str] | None, inputs: Iterable[str]
+) -> Iterator[Recorder | None]:
+    """A recorder that adds a line as each game ends. An old transcript lasts until the first."""
+    if name is None:
+        yield None
+        return
+    _require_place(Path(name), inputs)
+    path = Path(name).absolute()  # a plugin could change the working folder
+    file: IO[str] | None = None
+
+    def record(strategy: str, number: int, game: Game, replies: Sequence[Reply]) -> None:
+        nonlocal file
+        file = file or stack.enter_context(path.open("w", encoding="ascii", newline="\n"))
+        file.write(json.dumps(_line(strategy, number, game, replies)) + "\n")
+        file.flush()
+
+    with ExitStack() as stack:
+        yield record
+
+
+def _require_place(path: Path, inputs: Iterable[str]) -> None:
+    if path == Path("-"):
+        raise InputError(f"{option('transcript')} needs a file. Name one such as games.jsonl.")
+    require_writable(path)
+    if not path.is_file():
+        return
+    with path.open("rb") as file:
+        is_transcript = path.suffix == ".jsonl" or file.read(len(_FIRST_BYTES)) in (
+            _FIRST_BYTES,
+            b"",
+        )
+    if is_among(path, inputs) or not is_transcript:
+        raise InputError(
+            f"{option('transcript')} would write over {path}, which is no transcript. "
+            "Name a new file."
+        )
+
+
+def _line(strategy: str, number: int, game: Game, replies: Sequence[Reply]) -> dict[str, Any]:
+    as_filed = [Reply(guess, guess, None, None, 0, {}) for guess in game.guesses]
+    return {
+        "strategy": strategy,
+        "round": number,
+        "secret": game.secret,
+        "solved": game.solved,
+        "forfeit": game.forfeit,
+        "moves": [
+            {
+                "reply": reply.text,
+                "guess": reply.guess,
+                "refused": reply.refused,
+                "feedback": reply.guess and compare(game.secret, reply.guess),
+                "seconds": round(reply.seconds, 6),
+                "notes": reply.notes,
+            }
+            for reply in replies or as_filed
+        ],
+    }

@@ -1,0 +1,46 @@
+"""Reading an entrant file: TOML that names a strategy, and gives its options."""
+
+import tomllib
+from contextlib import AbstractContextManager, chdir, nullcontext
+from typing import Any
+
+from arena.errors import InputError
+from arena.lists.text import decode
+from arena.messages import did_you_mean
+from arena.plugins.sources import EntrantFile, Source
+
+STRATEGY = "strategy"
+
+
+def read_keys(data: bytes) -> dict[str, Any]:
+    try:
+        text, _ = decode(data)
+        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+    except InputError as error:
+        raise InputError(f"the file {error}") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(
+            f"it is not valid TOML: {error}. Text needs straight quotes, and text with a "
+            "backslash needs single ones: guess = 'Try (\\w+)'"
+        ) from None
+
+
+def is_about_something_else(keys: dict[str, Any]) -> bool:
+    """Whether this is another tool's TOML, such as a pyproject.toml, and no mistaken entrant."""
+    return STRATEGY not in keys and "command" not in keys and not did_you_mean(STRATEGY, keys)
+
+
+def strategy_in(keys: dict[str, Any]) -> str:
+    strategy = keys.get(STRATEGY)
+    if not isinstance(strategy, str) or not strategy.strip():
+        raise InputError(
+            f'it names no strategy. Begin it with a line such as: {STRATEGY} = "program"'
+        )
+    return strategy.strip()
+
+
+def in_its_folder(source: Source) -> AbstractContextManager[None]:
+    """Within this block, paths start from an entrant file's folder, if this machine has it."""
+    if isinstance(source, EntrantFile) and source.path.parent.is_dir():
+        return chdir(source.path.parent)
+    return nullcontext()

@@ -1,0 +1,76 @@
+"""The sentences under a leaderboard that explain its marks, intervals, limits and forfeits."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from arena.game.games import Game
+from arena.messages import command_line, counted, shortened
+from arena.report.reproduction import limit_flags
+from arena.results.data import EntrantResult
+from arena.results.standings import Row
+
+_MARKS = {
+    "*": "Not reproducible: it keeps hidden state or has unseeded randomness.",
+    "†": "Not consistent: one history got different guesses in different games. So its games "
+    "cannot show that it did not know the secret, and another run may score differently.",
+}
+_CAUSES_SHOWN, _CAUSE_LENGTH = 3, 300
+
+
+def mark_of(row: Row) -> str:
+    if row["consistent"] is False:
+        return "†"
+    return "*" if row["chance"] == "unseeded" else ""
+
+
+def on_marks(rows: Sequence[Row]) -> list[str]:
+    used = set(map(mark_of, rows))
+    return [f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in used]
+
+
+def on_intervals(rows: Sequence[Row]) -> list[str]:
+    rounds = " or ".join(map(str, sorted({r["rounds"] for r in rows if r["ci95"] is not None})))
+    sources = [f"over {rounds} rounds of chance"] * bool(rounds)
+    if any(row["sample_ci95"] is not None for row in rows):
+        sources.insert(0, "for the luck of which games were played")
+    per_round = " Lost and time are per round." * bool(rounds)
+    return [f"± is a 95% interval {', and '.join(sources)}.{per_round}"] if sources else []
+
+
+def on_limits(entrants: Sequence[EntrantResult]) -> list[str]:
+    """Who was held to other limits than the usual ones."""
+    names = defaultdict[str, list[str]](list)
+    for entrant in entrants:
+        names[" ".join(map(" ".join, limit_flags(entrant.limits)))].append(entrant.name)
+    return [
+        f"{'All' if len(names) == 1 else ', '.join(those)} played with {flags}."
+        for flags, those in names.items()
+        if flags
+    ]
+
+
+def on_row(row: Row, entrant: EntrantResult) -> list[str]:
+    remarks = _on_forfeits(entrant)
+    if row["notes"]:
+        counts = (f"{name} {round(value, 3):,}" for name, value in row["notes"].items())
+        remarks.append(f"{entrant.name} counted, in all: {'; '.join(counts)}.")
+    return remarks
+
+
+def _on_forfeits(entrant: EntrantResult) -> list[str]:
+    """The commonest causes. A cause that names a word or an output is counted by itself."""
+    by_cause = defaultdict[str, list[Game]](list)
+    for game in (game for played in entrant.rounds for game in played.forfeited):
+        by_cause[str(game.forfeit)].append(game)
+    commonest = sorted(by_cause.items(), key=lambda each: -len(each[1]))[:_CAUSES_SHOWN]
+    remarks = [
+        f'{entrant.name} forfeited "{games[0].secret}"'
+        + f" and {len(games) - 1:,} more" * (len(games) > 1)
+        + f": {shortened(' '.join(cause.split()), _CAUSE_LENGTH)}"
+        for cause, games in commonest
+    ]
+    count = sum(map(len, by_cause.values()))
+    if count > len(remarks):
+        export = command_line("export", ["RESULT", entrant.name], [("--format", "csv")])
+        remarks.append(f"See the causes of all {counted(count, 'forfeit')} with: {export}")
+    return remarks

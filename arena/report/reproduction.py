@@ -1,0 +1,42 @@
+"""The commands that play a result's games again."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from arena import defaults
+from arena.game.rule_options import Flags
+from arena.messages import command_line
+from arena.results.data import EntrantResult, Limits, ResultData
+
+
+def commands_for(data: ResultData, rank: str) -> list[str]:
+    """One command, unless the result mixes seeds, numbers of rounds or limits."""
+    entrants = [entrant for entrant in data.entrants if entrant.spec]
+    seeded = [entrant for entrant in entrants if _heeds_seed(entrant)] or entrants
+    runs: dict[Flags, list[str]] = defaultdict(list)
+    for entrant in entrants:
+        model = entrant if _heeds_seed(entrant) else seeded[0]
+        rounds = model.limits.rounds if _heeds_seed(model) else None
+        flags = replace(data.contest.options, seed=0).as_flags()
+        flags += (("--seed", str(model.seed)),) * (model.seed != 0)
+        flags += (("--rounds", str(rounds)),) * (rounds is not None)
+        flags += limit_flags(entrant.limits) + (("--rank", rank),) * (rank != defaults.RANK)
+        runs[flags].append(entrant.spec)
+    return [command_line("run", dict.fromkeys(specs), flags) for flags, specs in runs.items()]
+
+
+def limit_flags(limits: Limits) -> Flags:
+    """Those that differ from their defaults, but for the rounds."""
+    flags = {
+        ("--retries", str(limits.retries)): limits.retries,
+        ("--forfeit",): limits.forfeit,
+        ("--timeout", f"{limits.timeout or 0:g}"): limits.timeout not in (None, defaults.TIMEOUT),
+        ("--move-timeout", f"{limits.move_timeout or 0:g}"): limits.move_timeout,
+        ("--allow-inconsistent",): limits.allow_inconsistent,
+    }
+    return tuple(flag for flag, is_set in flags.items() if is_set)
+
+
+def _heeds_seed(entrant: EntrantResult) -> bool:
+    """Whether the seed and the number of rounds make a difference to its play."""
+    return entrant.chance != "none" or entrant.game_by_game

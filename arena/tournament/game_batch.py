@@ -1,0 +1,48 @@
+"""In a worker: some games of a strategy that yields."""
+
+from functools import lru_cache, partial
+
+from arena.game.notes import add_notes
+from arena.game.rules import Rules
+from arena.game.turn import RandomSource, Turn, for_game, opening, take_notes
+from arena.plugins.entrant import Entrant
+from arena.plugins.hooks import Strategy
+from arena.results.data import Limits
+from arena.tournament.game_referee import play_game
+from arena.tournament.questioning import STOPS, get_reply, loaded
+from arena.tournament.replies import Reply, Stop
+from arena.tournament.tasks import Answer, BatchReport
+from arena.workers.progress import Progress
+
+_shared_opening = lru_cache(maxsize=1)(opening)  # so the answers are split once for each opener
+
+
+def play_batch(
+    progress: Progress,
+    entrant: Entrant,
+    rules: Rules,
+    seed: int,
+    number: int,
+    games: dict[str, int],
+    limits: Limits,
+) -> BatchReport:
+    strategy, answers = loaded(entrant), list[Answer]()
+
+    def ask(player: Strategy, secret: str, source: RandomSource, turn: Turn) -> Reply:
+        reply = get_reply(player, turn, progress, limits.move_timeout)
+        answers.append(Answer(secret, reply, source.used))
+        progress.keep(answers[-1])
+        return reply
+
+    for done, (secret, place) in enumerate(games.items()):
+        progress.restart_clock()
+        progress.note(secret, done)
+        source = RandomSource(seed, number, place)
+        turn = for_game(_shared_opening(rules), source)
+        try:
+            with strategy.playing() as player:
+                play_game(partial(ask, player, secret, source), turn, secret, limits.retries)
+        except STOPS as error:
+            return BatchReport(answers, Stop.of(error))
+        add_notes(answers[-1].reply.notes, take_notes(turn))  # what it noted as it was closed
+    return BatchReport(answers)

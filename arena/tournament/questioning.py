@@ -1,0 +1,48 @@
+"""Putting one question to an entrant in a worker, against the clock."""
+
+from arena import clock, python_process
+from arena.errors import MachineError, SetupError, Unavailable
+from arena.game.turn import Turn, take_notes
+from arena.messages import shortened
+from arena.plugins.asking import judge
+from arena.plugins.entrant import Entrant
+from arena.plugins.hooks import Strategy
+from arena.plugins.loaded_entrant import LoadedEntrant
+from arena.tournament.replies import LONGEST_TEXT, Reply, as_cause
+from arena.workers.progress import Progress
+from arena.workers.task import cause_of
+
+STOPS = (SetupError, Unavailable)
+
+_loaded: dict[tuple[str, str], LoadedEntrant] = {}
+
+
+def loaded(entrant: Entrant) -> LoadedEntrant:
+    """A worker serves one entrant, and loads it once, so that its tasks share its set-up."""
+    if not python_process.is_worker:
+        return entrant.load()
+    key = entrant.name, repr(entrant.options)
+    if key not in _loaded:
+        _loaded[key] = entrant.load()
+    return _loaded[key]
+
+
+def get_reply(strategy: Strategy, turn: Turn, progress: Progress, limit: float | None) -> Reply:
+    """Ask once, within `limit` seconds. A time-out, or one of `STOPS`, ends the whole task."""
+    text = guess = refused = fault = None
+    if limit:
+        progress.begin_move(limit)
+    started = clock.now()
+    try:
+        given = strategy(turn)
+        guess, refused = judge(given, turn)
+        text = str(given)
+        if refused:
+            text, guess, refused = shortened(text, LONGEST_TEXT), None, as_cause(refused)
+    except (MachineError, *STOPS):
+        raise
+    except Exception as error:
+        fault = as_cause(cause_of(error))
+    seconds = max(clock.now() - started, 0)
+    progress.end_move()
+    return Reply(text, guess, refused, fault, seconds, take_notes(turn))

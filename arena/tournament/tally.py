@@ -1,0 +1,136 @@
+"""One entrant's play so far: which task comes next, and what its result is."""
+
+import logging
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from arena.game.contest import Contest, order_of_play
+from arena.game.feedback import History
+from arena.game.games import Game
+from arena.plugins.entrant import Entrant
+from arena.results.data import Chance, EntrantResult, Limits, Round
+from arena.tournament import failure_messages as messages
+from arena.tournament.replies import Reply, Stop
+from arena.workers.task import Failure, Task
+
+log = logging.getLogger(__name__)
+
+Recorder = Callable[[str, int, Game, Sequence[Reply]], object]
+"""Told of each finished game: the entrant's name, the round, the game and its replies."""
+
+TRIAL_GAMES = 10
+"""An entrant fails if so many games, its first, are all forfeited by faults."""
+
+
+class Tally(ABC):
+    """There is one kind for each referee."""
+
+    def __init__(
+        self,
+        entrant: Entrant,
+        contest: Contest,
+        limits: Limits,
+        record: Recorder | None = None,
+        only_round: int | None = None,
+    ) -> None:
+        self.entrant, self.contest, self.limits, self.record = entrant, contest, limits, record
+        self.first_round = only_round or 1
+        self.most_rounds = 1 if only_round else limits.rounds
+        self.running = 0
+        self.used_rng = False
+        self.is_game_by_game = entrant.strategy.yields
+        self.unrepeatable_at: History | None = None
+        self.stop: Stop | None = None
+        self.failures: dict[int, Failure] = {}
+        self.hopeless: Sequence[Game] = ()
+        """Its first games, if they show that it cannot play."""
+        self.begin()
+
+    @abstractmethod
+    def begin(self) -> None:
+        """Queue its first work."""
+
+    @abstractmethod
+    def next_task(self) -> tuple[Any, Task] | None:
+        """A task with its label, if one is ready."""
+
+    @abstractmethod
+    def take(self, label: Any, outcome: Any) -> None:
+        """Take in a task's report, or its `Failure`."""
+
+    @abstractmethod
+    def rounds(self) -> list[Round]:
+        """The rounds so far, in order. The last ones may lack games."""
+
+    @property
+    @abstractmethod
+    def games_done(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def games_expected(self) -> int: ...
+
+    @property
+    def has_given_up(self) -> bool:
+        return bool(self.entrant.load_error or self.failures or self.stop or self.hopeless)
+
+    @property
+    def is_over(self) -> bool:
+        return not self.running and (self.has_given_up or self.games_done == self.games_expected)
+
+    def trial_secrets(self) -> list[str]:
+        return order_of_play(self.contest, self.first_round)[:TRIAL_GAMES]
+
+    def error(self, advise_forfeit: bool = True) -> str | None:
+        """Why it has no score."""
+        entrant, contest, limits = self.entrant, self.contest, self.limits
+        if entrant.load_error:
+            return entrant.load_error + messages.how_to_see(entrant, contest, contest.secrets[0])
+        if self.hopeless:
+            return messages.hopeless(self.hopeless, entrant, contest, self.first_round, limits)
+        if self.failures:
+            number, failure = min(self.failures.items())
+            return messages.failure_message(failure, entrant, contest, number, advise_forfeit)
+        if self.stop and self._is_unfinished:
+            return messages.stopped(entrant, self.games_done, self.games_expected, self.stop.cause)
+        return self.stop and f"{entrant.name} cannot play: {self.stop.cause}"
+
+    def result(self) -> EntrantResult:
+        entrant, error = self.entrant, self.error()
+        if self.unrepeatable_at is not None:
+            warning = messages.unrepeatable_message(entrant.name, self.unrepeatable_at)
+            if error:  # its state may be the cause, and then one game alone will not show it
+                error += f"\n{warning}"
+            else:
+                log.warning(warning)
+        rounds = self.rounds() if self._is_unfinished or not error else []
+        return EntrantResult(
+            name=entrant.name,
+            spec=entrant.spec,
+            strategy=entrant.strategy.name,
+            options=entrant.options,
+            option_values=entrant.option_values,
+            description=entrant.strategy.description,
+            origin=entrant.strategy.source.origin,
+            digest=entrant.strategy.digest,
+            seed=self.contest.options.seed,
+            chance=self.chance(rounds),
+            error=error,
+            rounds=tuple(rounds),
+            unfinished=self._is_unfinished,
+            game_by_game=self.is_game_by_game,
+            limits=self.limits,
+        )
+
+    def chance(self, rounds: list[Round]) -> Chance:
+        if self.unrepeatable_at is not None:
+            return "unseeded"
+        return "seeded" if self.used_rng else "none"
+
+    @property
+    def _is_unfinished(self) -> bool:
+        """Games that were played are kept, whatever stopped the entrant afterwards."""
+        if self.hopeless or self.failures or not self.stop:
+            return False
+        return self.stop.is_outside or self.games_done > 0

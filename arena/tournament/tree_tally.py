@@ -1,0 +1,75 @@
+"""An entrant under the tree's referee: one round, and more if it uses chance."""
+
+from collections import defaultdict, deque
+
+from arena import defaults
+from arena.results.data import Round
+from arena.tournament.replies import Reply, replies_in
+from arena.tournament.tally import Tally
+from arena.tournament.tasks import Answer, RoundReport, round_task
+from arena.workers.task import Failure, Task
+
+
+class TreeTally(Tally):
+    """A task is a whole round."""
+
+    def begin(self) -> None:
+        self._queue = deque([self.first_round])
+        self._round_count = 1
+        self._rounds: dict[int, Round] = {}
+        self._known = defaultdict[int, list[Answer]](list)
+        """With `forfeit`, what a round had been told when it lost its process."""
+
+    def next_task(self) -> tuple[int, Task] | None:
+        if not self._queue:
+            return None
+        number = self._queue.popleft()
+        known, with_replies = tuple(self._known[number]), bool(self.record)
+        task = round_task(self.entrant, self.contest, number, self.limits, known, with_replies)
+        return number, task
+
+    def take(self, label: int, outcome: RoundReport | Failure) -> None:
+        if isinstance(outcome, RoundReport):
+            self._take_round(label, outcome)
+        elif self.limits.forfeit and outcome.position:
+            fault = Answer(outcome.position[0], Reply.instead_of(outcome), used_rng=False)
+            self._known[label] += [*outcome.kept, fault]
+            self._queue.appendleft(label)
+        else:
+            self.failures[label] = outcome
+
+    def rounds(self) -> list[Round]:
+        numbers = range(self.first_round, max(self._rounds, default=0) + 1)
+        rounds = [self._rounds.get(number, Round((), 0)) for number in numbers]
+        return rounds if self.games_done else []
+
+    @property
+    def games_done(self) -> int:
+        return sum(len(each.games) for each in self._rounds.values())
+
+    @property
+    def games_expected(self) -> int:
+        return self._round_count * len(self.contest.secrets)
+
+    def _take_round(self, number: int, report: RoundReport) -> None:
+        self._rounds[number] = report.round
+        self._known.pop(number, None)
+        self.used_rng |= report.used_rng
+        self.is_game_by_game |= report.is_from_file
+        self.stop = self.stop or report.stop
+        if self.unrepeatable_at is None:
+            self.unrepeatable_at = report.unrepeatable_at
+        if self.record:
+            for game in report.round.games:
+                self.record(self.entrant.name, number, game, replies_in(game, report.replies))
+        if number == self.first_round:
+            self._after_first_round(report)
+
+    def _after_first_round(self, report: RoundReport) -> None:
+        if faults := {game.secret: game for game in report.round.forfeited if not game.refused}:
+            trial = self.trial_secrets()
+            if all(secret in faults for secret in trial):
+                self.hopeless = [faults[secret] for secret in trial]
+        if report.depends_on_chance:
+            self._round_count = self.most_rounds or defaults.ROUNDS
+            self._queue.extend(range(2, self._round_count + 1))

@@ -1,0 +1,124 @@
+"""For `model`: asking an OpenAI-compatible server, through all its faults.
+
+Every run lists the plugins and few play this one, so the client is imported late.
+"""
+
+import os
+import random
+import re
+import time
+from functools import cache
+from typing import Any
+
+import arena
+
+FIRST_DELAY, LONGEST_DELAY, LONGEST_ASKED_DELAY = 0.5, 8, 60  # seconds
+
+
+class Server:
+    """Asks until it is answered. The server's faults cost the model neither a game nor time."""
+
+    def __init__(self, url: str | None, name: str, attempts: int, wait: float) -> None:
+        self.name, self.attempts, self.wait = name, attempts, wait
+        self.key = os.environ.get("OPENAI_API_KEY", "").strip()
+        if not name:
+            raise arena.SetupError("it needs the model's name, as in model:name=llama3:8b.")
+        if attempts < 1 or not wait > 0:
+            raise arena.SetupError("attempts and wait must be above 0.")
+        if not (self.key.isascii() and self.key.isprintable()):
+            raise arena.SetupError(
+                "OPENAI_API_KEY holds a character that no key has. Set it again."
+            )
+        self.client = client_for(url or os.environ.get("OPENAI_BASE_URL"), self.key)
+
+    def ask(
+        self, turn: arena.Turn, messages: list[dict[str, str]], settings: dict[str, Any]
+    ) -> str:
+        import openai
+
+        for attempt in range(1, self.attempts + 1):
+            started = time.monotonic()
+            delay = min(FIRST_DELAY * 2 ** min(attempt - 1, 10), LONGEST_DELAY)
+            try:
+                completion = self.client.chat.completions.create(
+                    model=self.name, messages=messages, timeout=self.wait, **settings
+                )
+                return self.text_of(completion, turn)
+            except openai.APIStatusError as error:
+                trouble = self.require_passing(error, is_first=len(messages) == 1)
+                delay = asked_delay(error.response.headers.get("retry-after"), delay)
+            except openai.APITimeoutError:
+                trouble = f"no answer came in {self.wait:g} s; for a slow model, raise wait"
+            except openai.APIConnectionError:
+                trouble = "the connection failed or was dropped"
+            except (openai.APIError, ValueError, LookupError, TypeError, AttributeError):
+                trouble = "its answer was cut off, or was no chat completion"
+            # Games that were throttled together should not all come back together.
+            delay *= random.SystemRandom().uniform(1, 1.25) * (attempt < self.attempts)
+            turn.excuse(time.monotonic() - started + delay)
+            turn.note(failed_calls=1)
+            time.sleep(delay)
+        raise arena.Unavailable(
+            f"the model's server failed {self.attempts} times in a row: {trouble}. "
+            "See that it is up at that url, and run again."
+        )
+
+    def text_of(self, completion: Any, turn: arena.Turn) -> str:
+        choice = completion.choices[0]
+        if choice.finish_reason == "error":
+            raise ValueError
+        text = self.without_key(choice.message.content or "")
+        used = [
+            getattr(completion.usage, f"{part}_tokens", 0) or 0 for part in ("prompt", "completion")
+        ]
+        turn.note(calls=1, tokens=sum(used), input_tokens=used[0], output_tokens=used[1])
+        return text
+
+    def require_passing(self, error: Any, is_first: bool) -> str:
+        """What the server said, if asking again may help. Else raise."""
+        status = error.status_code
+        if status in (401, 403):  # servers quote parts of the key in these
+            raise arena.SetupError(
+                f"the server refuses access (HTTP {status}). Set OPENAI_API_KEY to a key that may "
+                f'use "{self.name}".'
+            ) from None
+        body = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
+        said = (
+            f"HTTP {status}: {' '.join(self.without_key(str(body or 'no reason')).split())[:300]}"
+        )
+        if status in (408, 409, 429) or status >= 500:
+            if error.code != "insufficient_quota":
+                return said
+        elif is_first:
+            raise arena.SetupError(
+                f'the server will not run "{self.name}" ({said}). Check name and url; a local '
+                "server's url usually ends in /v1."
+            ) from None
+        raise arena.Unavailable(
+            f"the server refused a request ({said}). Mend that, and run again."
+        ) from None
+
+    def without_key(self, text: str) -> str:
+        # A stand-in such as "x", which local servers are given, would match inside words.
+        return text.replace(self.key, "[key]") if len(self.key) > 7 else text
+
+
+def asked_delay(header: str | None, usual: float) -> float:
+    is_seconds = header is not None and re.fullmatch(r"\d+(\.\d+)?", header)
+    return min(float(str(header)), LONGEST_ASKED_DELAY) if is_seconds else usual
+
+
+@cache
+def client_for(url: str | None, key: str) -> Any:
+    try:
+        import openai
+    except ImportError:
+        raise arena.SetupError(
+            'it needs the openai package. In the checkout, run: pip install ".[models]"'
+        ) from None
+    if not (url or key):
+        raise arena.SetupError("it needs a key in OPENAI_API_KEY, or the url of a local server.")
+    if url and not re.match(r"https?://[^\s/]", url):
+        raise arena.SetupError("its url must be a whole address, as in http://localhost:11434/v1.")
+    # The retries are ours, so that the time which they take can be excused.
+    return openai.OpenAI(base_url=url, api_key=key or "none", max_retries=0)

@@ -1,0 +1,150 @@
+"""For `program`: running one on a terminal, since most hold back what they write to a pipe.
+
+Every run lists the plugins and few play this one, so its libraries are imported late.
+"""
+
+import codecs
+import os
+import re
+import shlex
+import shutil
+import signal
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import arena
+
+ESCAPE_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\)|[ -/]*[0-Z\\^-~])")
+PLAIN_OUTPUT = {"TERM": "dumb", "NO_COLOR": "1", "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
+KEPT_CHARACTERS, SHOWN_CHARACTERS = 1 << 16, 300
+EXIT_SECONDS = 1
+
+
+class EndedError(Exception):
+    """The program will print no more. The message says why."""
+
+    def __init__(self, how: str, code: int | None = None) -> None:
+        super().__init__(how)
+        self.code = code
+
+
+class Terminal:
+    """A running program, and what it has printed, as plain text."""
+
+    def __init__(self, command: str | tuple[str, ...]) -> None:
+        self.sent = self.last_output = ""
+        self._unread = self._unreported = self._cut_code = ""
+        self._decoder = codecs.getincrementaldecoder("utf-8-sig")("replace")
+        self._child = spawn(*split(command))
+
+    def send(self, line: str) -> None:
+        self.sent = line
+        with suppress(OSError):  # it has exited, which the next read will show
+            self._child.send(f"{line}\n".encode())
+
+    def read(self, seconds: float) -> bool:
+        """Whether it printed anything within this time."""
+        import pexpect
+
+        deadline = time.monotonic() + seconds
+        try:
+            while not (data := self._child.read_nonblocking(KEPT_CHARACTERS, seconds)):
+                if time.monotonic() > deadline:  # only Windows' pipe returns with nothing
+                    return False
+                time.sleep(0.001)
+        except pexpect.TIMEOUT:
+            return False
+        except pexpect.EOF:
+            raise self._ending() from None
+        text = self._as_plain(data)
+        self._unread = (self._unread + text)[-KEPT_CHARACTERS:]
+        self._unreported = (self._unreported + text)[-KEPT_CHARACTERS:]
+        self.last_output = (self.last_output + text)[-SHOWN_CHARACTERS:]
+        return True
+
+    def unread(self) -> str:
+        """What is yet to be searched, without any echo of what it was sent."""
+        echo = re.compile(rf"{re.escape(self.sent)}[ \t]*$", re.MULTILINE | re.IGNORECASE)
+        return echo.sub("", self._unread) if self.sent else self._unread
+
+    def leave_unread(self, rest: str) -> None:
+        self._unread = rest
+
+    def take_exchange(self) -> dict[str, str]:
+        """What it was last sent, and all that it has printed since the last call."""
+        output, self._unreported = self._unreported, ""
+        return {"sent": self.sent, "output": output} if self.sent else {"output": output}
+
+    def close(self) -> None:
+        """End the program, and all that it has started."""
+        import psutil
+
+        with suppress(psutil.Error):
+            process = psutil.Process(self._child.pid)
+            for each in [process, *process.children(recursive=True)]:
+                with suppress(psutil.Error):
+                    each.kill()
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(self._child.pid, signal.SIGKILL)  # its orphans
+            self._child.ptyproc.flag_eof = True  # so that closing waits for it, and does not sleep
+            self._child.close()
+
+    def _as_plain(self, data: bytes) -> str:
+        text = ESCAPE_CODE.sub("", self._cut_code + self._decoder.decode(data))
+        cut = re.search(r"\x1b[^\n]{0,200}\Z", text)  # the rest of that code is still to come
+        text, self._cut_code = (text[: cut.start()], cut[0]) if cut else (text, "")
+        return re.sub(r"[\x00-\x08\x0b-\x1f]", "", re.sub(r"\r+\n?", "\n", text))
+
+    def _ending(self) -> EndedError:
+        import psutil
+
+        deadline = time.monotonic() + EXIT_SECONDS
+        with suppress(psutil.Error):  # its output closes a moment before it has ended
+            while psutil.Process(self._child.pid).status() != psutil.STATUS_ZOMBIE:
+                if time.monotonic() > deadline:
+                    return EndedError("closed its output")
+                time.sleep(0.001)
+        if (code := self._child.wait()) is None:
+            return EndedError(f"crashed ({signal.strsignal(self._child.signalstatus)})")
+        return EndedError(f"exited with code {code}", code)
+
+
+def spawn(name: str, *arguments: str) -> Any:
+    import pexpect
+    from pexpect.popen_spawn import PopenSpawn
+
+    typed = os.path.expanduser(name)  # noqa: PTH111 (unlike Path's, it keeps a leading ./)
+    if not (path := shutil.which(typed) or shutil.which(typed, path=os.curdir)):
+        raise arena.SetupError(
+            f'its command begins with "{name}", which is no program in the folder '
+            f"{Path.cwd().name} or on the PATH. Build it, make it executable, or change command."
+        )
+    environment = os.environ | PLAIN_OUTPUT
+    try:
+        if sys.platform == "win32":  # which has no such terminals
+            return PopenSpawn([path, *arguments], env=environment)
+        child: Any = pexpect.spawn(
+            path, list(arguments), env=environment, echo=False, dimensions=(24, 500), use_poll=True
+        )
+    except (OSError, pexpect.ExceptionPexpect) as error:
+        raise arena.SetupError(
+            f'"{name}" does not start: {error}. For a script, begin command with its interpreter.'
+        ) from None
+    child.delaybeforesend, child.ptyproc.delayafterclose = None, 0
+    return child
+
+
+def split(command: str | tuple[str, ...]) -> list[str]:
+    if isinstance(command, str) and sys.platform == "win32":
+        command = command.replace("\\", "\\\\")  # there it parts folders, and escapes nothing
+    try:
+        words = shlex.split(command) if isinstance(command, str) else list(command)
+    except ValueError as error:
+        raise arena.SetupError(f"command cannot be split into words: {error}. Mend it.") from None
+    if not words:
+        raise arena.SetupError("it needs a command. Start from: arena new NAME --program")
+    return words

@@ -1,0 +1,101 @@
+"""A language model behind any OpenAI-compatible server, as a strategy."""
+
+import re
+from collections.abc import Generator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from _model_server import Server
+
+import arena
+
+TAGGED = re.compile(r"<guess>((?:(?!<guess>).)*?)</guess>", re.DOTALL | re.IGNORECASE)
+DECORATION = " \t\r\n\"'`*_.!"
+FORMAT = "End your reply with your guess in this form: <guess>word</guess>"
+MEANINGS = {"G": "green", "Y": "yellow", "B": "grey"}
+
+
+def model(
+    turn: arena.Turn,
+    *,
+    name: str = "",
+    url: str | None = None,
+    prompt: Path | None = None,
+    temperature: float | None = None,
+    max_tokens: int | None = None,
+    attempts: int = 8,
+    wait: float = 300,
+) -> Generator[str, arena.Turn, None]:
+    """Ask a language model, in one conversation for each game."""
+    server = Server(url, name, attempts, wait)
+    # OpenAI has renamed this limit, and the servers that follow its protocol mostly have not.
+    settings = {"max_tokens" if url else "max_completion_tokens": max_tokens}
+    given = {k: v for k, v in (settings | {"temperature": temperature}).items() if v is not None}
+    conversation: list[dict[str, str]] = []
+    message = opening(turn.rules, prompt)
+    while True:
+        conversation.append({"role": "user", "content": message})
+        turn.note(sent=message)
+        text = server.ask(turn, conversation, given)
+        turn.note(output=text)
+        # Some servers refuse a conversation that holds an empty message.
+        conversation.append({"role": "assistant", "content": text or "(no reply)"})
+        guess = guess_in(text)
+        turn = yield text if guess is None else guess
+        message = on_refusal(turn, guess) if turn.refused else on_row(turn, guess)
+
+
+def guess_in(text: str) -> str | None:
+    """The last tagged word, or a reply that is one word."""
+    if tagged := TAGGED.findall(text):
+        return str(tagged[-1]).strip(DECORATION)
+    words = text.strip(DECORATION).split()
+    return words[0] if len(words) == 1 else None
+
+
+@cache
+def alphabet(rules: arena.Rules) -> str:
+    return "".join(sorted(set("".join(rules.guesses))))
+
+
+def opening(rules: arena.Rules, prompt: Path | None) -> str:
+    letters = alphabet(rules)
+    told = [
+        f"Let's play Wordle. Find my secret word of {rules.length} letters in at most "
+        f"{rules.max_guesses} guesses. Each guess must be an allowed word of that length.",
+        "After each guess I give every letter a colour: G (green) if it is in the right place, "
+        "Y (yellow) if the word has it elsewhere, B (grey) if not. A letter is coloured only as "
+        "often as the word has it.",
+    ]
+    if not (letters.isascii() and letters.isalpha()):
+        told.append(f"The words are made of these characters: {letters[:200]}")
+    if rules.hard:
+        told.append(
+            "This is hard mode: every guess must keep the green letters in their places, and use "
+            "all the yellow ones."
+        )
+    if prompt is None:
+        return "\n\n".join([*told, FORMAT])
+    try:
+        return prompt.read_text("utf-8-sig").replace("{rules}", "\n\n".join(told))
+    except (OSError, UnicodeError) as error:
+        cause = error.strerror if isinstance(error, OSError) else "it is not UTF-8 text"
+        raise arena.SetupError(f"its prompt {prompt} cannot be read: {cause}. Check it.") from None
+
+
+def on_row(turn: arena.Turn, guess: str | None) -> str:
+    played, feedback = turn.history[-1]
+    tiles = ", ".join(f"{letter} {MEANINGS[c]}" for letter, c in zip(played, feedback, strict=True))
+    instead = f'"{played}" was played in place of your guess. ' * (played != str(guess).lower())
+    return f"{instead}{played}: {feedback} ({tiles}). Guesses left: {turn.guesses_left}. {FORMAT}"
+
+
+def on_refusal(turn: arena.Turn, guess: str | None) -> str:
+    reason = "Your reply holds no guess." if guess is None else turn.refused[-1][1]
+    return f"Refused: {reason} That did not use up a guess. {FORMAT}"
+
+
+@arena.hookimpl
+def arena_strategies() -> dict[str, Any]:
+    return {"model": model}

@@ -1,0 +1,94 @@
+"""Any program that prints guesses and reads feedback, as a strategy."""
+
+from collections import Counter
+from collections.abc import Generator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+from unicodedata import normalize
+
+from _program_guesses import GuessFinder
+from _program_terminal import EndedError, Terminal
+
+import arena
+
+# For each program, as it is set up: how often it has answered feedback in this process, or not.
+answers, silences = Counter[object](), Counter[object]()
+
+
+def program(
+    turn: arena.Turn,
+    *,
+    command: str | tuple[str, ...] = "",
+    guess: str | None = None,
+    colours: tuple[str, ...] = ("G", "Y", "B"),
+    separator: str = "",
+    reply: str = "{feedback}",
+    wait: float = 12,
+) -> Generator[str, arena.Turn, None]:
+    """Run a program in any language, once for each game."""
+    require_sound(colours, reply, wait)
+    spelling = dict(zip("GYB", colours, strict=True))
+    setup = Path.cwd(), command, guess, colours, separator, reply
+    finder = GuessFinder(guess, turn.rules, setup)
+    with closing(Terminal(command)) as terminal:
+        while True:
+            try:
+                word = finder.next_guess(terminal, wait)
+            except EndedError as ending:
+                raise arena.ArenaError(no_guess(f"{ending} and gave no guess", terminal)) from None
+            except TimeoutError:
+                raise silence(terminal, wait, setup) from None
+            finally:
+                turn.note(**terminal.take_exchange())
+            answers[setup] += bool(turn.history)
+
+            turn = yield word
+            while turn.refused:  # a program cannot be told, so it stands by its word
+                turn = yield word
+            played, feedback = turn.history[-1]
+            if "{guess}" not in reply and not is_spelling_of(word, played):
+                raise arena.ArenaError(
+                    f'"{played}" was played, but the program chose "{word}" and cannot be told. '
+                    'If it takes any word, give it one with reply = "{guess} {feedback}".'
+                )
+            marks = separator.join(spelling[colour] for colour in feedback)
+            terminal.send(reply.replace("{guess}", played).replace("{feedback}", marks))
+
+
+def require_sound(colours: tuple[str, ...], reply: str, wait: float) -> None:
+    if len(colours) != 3 or len(set(colours)) != 3:
+        raise arena.SetupError("colours takes three spellings: of green, yellow and grey.")
+    if "{feedback}" not in reply:
+        raise arena.SetupError('reply must hold {feedback}, as in "{guess} {feedback}".')
+    if not wait > 0:
+        raise arena.SetupError("wait takes a number of seconds above 0.")
+
+
+def is_spelling_of(said: str, played: str) -> bool:
+    turkish = said.translate(str.maketrans("Iİ", "ıi"))
+    return played in (said, *(normalize("NFC", each.lower()) for each in (said, turkish)))
+
+
+def silence(terminal: Terminal, wait: float, setup: object) -> arena.ArenaError:
+    """A fault of this game, or a sign that every game would wait in vain."""
+    silences[setup] += 1
+    is_hopeless = not terminal.sent or (silences[setup] > 1 and not answers[setup])
+    message = no_guess(f"gave no guess in {wait:g} s", terminal) + " If it is slow, raise wait."
+    return (arena.SetupError if is_hopeless else arena.ArenaError)(message)
+
+
+def no_guess(what: str, terminal: Terminal) -> str:
+    output = terminal.last_output.strip()
+    shown = f"Its last output was:\n{output}\n" if output else "It printed nothing. "
+    if not terminal.sent:
+        return f"the program {what}. {shown}Check command, and set guess to a pattern for its word."
+    return (
+        f'the program {what} after "{terminal.sent}". {shown}If it expects another form, set '
+        "colours, separator or reply. If it did print a word, set guess."
+    )
+
+
+@arena.hookimpl
+def arena_strategies() -> dict[str, Any]:
+    return {"program": program}
