@@ -7,6 +7,7 @@ from pathlib import Path
 import psutil
 from hypothesis import strategies as st
 
+import arena
 from arena.game.modes import Mode
 from arena.lists import shipped
 
@@ -62,6 +63,22 @@ def is_gone(pid):
         return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+def first_candidate(turn):
+    return turn.candidates[0]
+
+
+def lone_words():
+    """Secrets that `first_candidate` plays as the last one left: a fault there costs one game."""
+    lone = []
+
+    def spy(turn):
+        lone.extend(turn.candidates if len(turn.candidates) == 1 else ())
+        return turn.candidates[0]
+
+    arena.run(spy, answers=WORDS)
+    return list(dict.fromkeys(lone))
 
 
 def games(result):

@@ -9,12 +9,20 @@ import sys
 from pathlib import Path
 
 import pytest
+from model_server import ModelServer
 from support import ROOT, WORDS
 
 import arena
 from arena.cli import arena as command_line
+from arena.lists import shipped
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+@pytest.fixture(scope="module")
+def local_model():
+    with ModelServer(["slate", *shipped.answers("nyt")]) as server:
+        yield server.url
 
 
 def blocks(page):
@@ -42,11 +50,13 @@ def follow(command, cli, monkeypatch):
     [page for page in PAGES if {"console", "pycon"} & {kind for kind, _ in blocks(page)}],
     ids=lambda page: page.name,
 )
-def test_the_examples_do_what_the_page_says(page, cli, monkeypatch):
+def test_the_examples_do_what_the_page_says(page, cli, monkeypatch, local_model):
     for kind, text in blocks(page):
+        if named := re.match(r"# (\w+\.\w+)\n", text):
+            file = named[1]
+            body = text[named.end() :] if kind == "text" else text
+            Path(file).write_text(body.replace("http://localhost:11434/v1", local_model), "utf-8")
         if kind == "python":
-            file = text.splitlines()[0].removeprefix("# ")
-            Path(file).write_text(text, "utf-8")
             [row] = arena.run(file, answers=WORDS, hard=True).rows
             assert (row["error"], row["chance"]) == (None, "none")
         elif kind == "pycon":

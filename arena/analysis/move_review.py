@@ -118,8 +118,8 @@ def _judge(progress: Progress, rules: Rules, moves: list[_Move], first: Solution
         size, best = len(turn.candidates), _best(turn) if history else first
         if guess == _FORFEIT:
             move = Solution(guess, total=size * (turn.guesses_left + 1), lost=size, proven=True)
-        else:
-            move = best if guess == best.guess else solve(turn.only([guess]), effort=EFFORT)
+        else:  # at the usual effort, as proving each poor opener takes many seconds
+            move = best if guess == best.guess else solve(turn.only([guess]))
         proven = best.proven and move.proven
         best = min(move, best, key=lambda each: (each.lost, each.total))
         regret, losses = move.total - best.total, move.lost - best.lost

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -107,3 +108,17 @@ def test_a_file_of_the_same_name_does_not_play_for_the_winner(cli, plugin, monke
         assert f"try {arena.load(result).rows[0]['opener']}" in outcome.out
         assert "changed" not in outcome.err
         assert "RuntimeError" not in outcome.err
+
+
+def test_a_generator_hears_of_each_row_and_rejection_and_undo_starts_it_again(cli, plugin):
+    body = """
+        print("begun")
+        while True:
+            turn = yield turn.candidates[0]
+            print("told", turn.refused[-1][0] if turn.refused else turn.history[-1][0])
+    """
+    typed = ["crane bbbbb", "reject", "moist bbbbb", "undo", "quit"]
+    outcome = cli("assist", plugin("mine", body), "--format", "json", typing="\n".join(typed))
+    heard = re.findall(r"begun|told \w+", outcome.err)
+    rejected = f"told {outcome.json['rejected'][0]}"
+    assert heard == ["begun", "told crane", rejected, "told moist", "begun", "told crane"]

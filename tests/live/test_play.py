@@ -229,3 +229,10 @@ def test_a_profile_must_be_a_folder(play, small):
     outcome = play("--profile", "words.txt")
     assert (outcome.code, outcome.out) == (2, "")
     assert "--profile" in outcome.err
+
+
+def test_a_generator_plays_as_offline(play, plugin):
+    body = "while True: turn = yield entropy(turn) if turn.refused else 'xyzzy'"
+    entrant = plugin("mine", body, 'entropy = arena.strategy("entropy")')
+    outcome = play("--retries", 1, entrant=entrant)
+    assert (guesses(outcome), "plays this move" in outcome.err) == (offline(), False)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import AWKWARD, WORDS
+from support import AWKWARD, ROOT, WORDS
 
 import arena
 from arena.live.browser import open_page
@@ -79,3 +79,12 @@ def test_users_text_stays_text(publish):
     assert sorted(page.locator("tbody .name small").all_text_contents()) == sorted(AWKWARD)
     page.get_by_label("Secret word").fill("<b>xx</b>")
     assert page.locator("#games .board").first.text_content() == "</script><b>xx</b>"
+
+
+def test_a_forfeited_game_is_shown_as_lost_with_its_cause(publish):
+    page = publish(arena.load(ROOT / "tests" / "fixtures" / "result-v2.json"))
+    page.fill("#word", "mat")
+    game = page.locator("#games figure", has_text="careless")
+    assert game.locator(".tile").count() == 9
+    assert "✕/4" in game.inner_text()
+    assert "Forfeited: KeyError" in game.inner_text()

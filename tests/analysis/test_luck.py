@@ -1,0 +1,101 @@
+"""What a sample can tell, and what it cannot."""
+
+import random
+from dataclasses import replace
+from statistics import fmean, stdev
+
+import pytest
+from support import WORDS
+
+import arena
+from arena.game.contest import sample
+from arena.library.result import data_of
+from arena.results.sampling_luck import paired_ci95, sample_ci95
+
+
+@pytest.mark.parametrize("size", [50, 1500])
+def test_the_interval_covers_the_true_mean_19_times_in_20(size):
+    data = data_of(arena.run("entropy", "frequency"))
+    contest, answers = replace(data.contest, sampled_from=2309), data.contest.secrets
+
+    def on(entrant, secrets):
+        [played] = entrant.rounds
+        games = tuple(game for game in played.games if game.secret in secrets)
+        return replace(entrant, rounds=(replace(played, games=games),))
+
+    def error(whole, part):
+        return part.rounds[0].total / size - whole.rounds[0].total / len(answers)
+
+    alone, paired = [], []
+    for seed in range(400):
+        secrets = set(sample(answers, size, seed))
+        parts = [on(entrant, secrets) for entrant in data.entrants]
+        first, second = map(error, data.entrants, parts)
+        alone.append(abs(first) <= sample_ci95(parts[0], contest))
+        paired.append(abs(first - second) <= paired_ci95(*parts, contest))
+    assert [fmean(alone), fmean(paired)] == pytest.approx([0.95, 0.95], abs=0.03)
+
+
+def test_a_sample_shows_its_interval_with_fewer_decimals():
+    result = arena.run("frequency", sample=50)
+    [row], scores = result.rows, list(map(len, result.games("frequency").values()))
+    assert row["lost"] == 0
+    expected = 2.0096 * stdev(scores) / 50**0.5 * (1 - 50 / 2309) ** 0.5
+    assert row["sample_ci95"] == pytest.approx(expected, abs=1e-4)
+    assert f" {row['mean']:.2f} ±{expected:.2f} " in result.render()
+
+
+@pytest.mark.parametrize("options", [{}, {"secrets": WORDS[:9]}, {"sample": 999}, {"sample": 1}])
+def test_there_is_none_without_a_choice_of_games_to_judge(options):
+    assert arena.run("frequency", answers=WORDS, **options).rows[0]["sample_ci95"] is None
+
+
+def test_equal_scores_do_not_pass_for_certainty():
+    [row] = arena.run(lambda turn: "aahed", sample=20).rows
+    assert (row["mean"], row["sample_ci95"]) == (7, pytest.approx(0.139, abs=1e-3))
+
+
+@pytest.mark.parametrize(
+    ("second", "options", "verdict"),
+    [
+        ("minimax", {}, "entropy takes fewer guesses. Every secret was played"),
+        ("most-parts", {"sample": 50}, "could be luck"),
+        ("random-filter", {"sample": 50}, "entropy takes fewer guesses, by more than luck"),
+        (lambda turn: "aahed", {"sample": 3}, "could be luck"),
+    ],
+)
+def test_versus_says_whether_a_difference_is_more_than_luck(second, options, verdict):
+    comparison = arena.versus("entropy", second, **options)
+    assert verdict in comparison["verdict"]
+    assert (comparison["sample_ci95"] is None) == (not options)
+
+
+def frequency_by_game(turn):
+    frequency = arena.strategy("frequency")
+    while True:
+        turn = yield frequency(turn)
+
+
+def test_a_generators_regrets_are_its_functions_and_add_up_to_its_distance_from_best_play():
+    ours, theirs = (arena.review(each, answers=WORDS) for each in (frequency_by_game, "frequency"))
+    for key in ("total", "optimum"):
+        assert ours[key] == theirs[key]
+    regrets = [[(p["history"], p["regret"]) for p in each["positions"]] for each in (ours, theirs)]
+    assert regrets[0] == regrets[1] != []
+    distance = ours["total"] - ours["optimum"]
+    assert ours["regret_per_game"] == pytest.approx(distance / len(WORDS), abs=1e-4)
+    assert ours["regret_per_move"] == pytest.approx(distance / ours["moves"], abs=1e-4)
+
+
+def test_review_takes_games_that_are_inconsistent_or_forfeited(cli, plugin, small):
+    source = random.Random(0)
+
+    def careless(turn):
+        while True:
+            turn = yield source.choice([*turn.candidates, "xyzzy"])
+
+    review = arena.review(careless, answers=WORDS, sample=20)
+    assert review["regret_per_game"] > review["regret_per_move"] > 0
+    assert "(forfeit)" in [each["played"] for each in review["positions"]]
+    entrant = plugin("mine", "while True: turn = yield turn.candidates[0]")
+    assert "guesses per move" in " ".join(cli("review", entrant, *small, "-j0").out.split())

@@ -1,0 +1,212 @@
+"""The built-in `program`, with real programs on real terminals."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from textwrap import dedent
+
+import pytest
+from support import WORDS, first_candidate, games, is_gone, lone_words, noted_pids, wait_for
+
+import arena
+
+SECRETS = [WORDS[0], *sorted(lone_words())[::10]]
+SOLVER = """
+import os, sys, time
+words = open("words.txt").read().split()
+def compare(secret, guess):
+    left = [s for s, g in zip(secret, guess) if s != g]
+    def colour(s, g):
+        return "G" if s == g else left.remove(g) or "Y" if g in left else "B"
+    return "".join(map(colour, secret, guess))
+def learn(guess, feedback):
+    words[:] = [word for word in words if compare(word, guess) == feedback]
+"""
+PLAIN = "while True: print(words[0]); learn(words[0], input())"
+
+
+def enter(body=PLAIN, **options):
+    """Write a program and its entrant file into a folder of their own."""
+    Path("theirs").mkdir(exist_ok=True)
+    Path("theirs/words.txt").write_text("\n".join(WORDS))
+    Path("theirs/solver.py").write_text(SOLVER + dedent(body), "utf-8")
+    keys = {"strategy": "program", "command": [sys.executable, "-S", "solver.py"]} | options
+    Path("theirs/it.toml").write_text("".join(f"{k} = {json.dumps(v)}\n" for k, v in keys.items()))
+    return "theirs/it.toml"
+
+
+def play(entrant, **options):
+    return arena.run({"it": entrant}, **{"answers": WORDS, "secrets": SECRETS} | options)
+
+
+def test_a_c_program_that_never_flushes_plays_as_the_built_in_does(cli, small):
+    subprocess.run(["cc", "-o", "solver", Path(__file__).with_name("frequency.c")], check=True)
+    Path("c.toml").write_text('strategy = "program"\ncommand = "solver words.txt"')
+    outcome = cli("run", "c.toml", "frequency", *small, "--save", "r.json", "--format", "json")
+    assert (outcome.code, outcome.rows["c"]["consistent"]) == (0, True)
+    assert arena.load("r.json").games("c") == arena.load("r.json").games("frequency")
+
+
+@pytest.mark.parametrize(
+    ("body", "options"),
+    [
+        pytest.param(
+            """
+            print("=====\\nWORDLE 1.0\\nAuthor: Smith\\n12345")
+            while True:
+                print(f"\\x1b[1;32m{words[0].upper()}\\x1b[0m", end="\\r\\n")
+                learn(words[0], input("> "))
+            """,
+            {},
+            id="banner, colours, capitals, CRLF and a prompt",
+        ),
+        pytest.param(
+            """
+            for number in range(1, 9):
+                print(words[0], f"({len(words)} left)", sep="\\n")
+                told = input(f"Colours {number} for {words[0]}? ")
+                learn(words[0], told)
+            """,
+            {},
+            id="a guess on its prompt's line",
+        ),
+        pytest.param(
+            """
+            while True:
+                print(words[0])
+                told = input()
+                print(told, f"Last guess: {words[0]}", sep="\\n")
+                time.sleep(0.02)
+                learn(words[0], told)
+            """,
+            {},
+            id="echo and chatter",
+        ),
+        pytest.param(
+            """
+            while True:
+                for part in "\\x1b[", "31m" + words[0][:2], words[0][2:] + "\\x1b[0m\\n":
+                    os.write(1, part.encode())
+                    time.sleep(0.003)
+                learn(words[0], input())
+            """,
+            {},
+            id="output in pieces",
+        ),
+        pytest.param(
+            """
+            while len(words) > 1:
+                print(words[0])
+                learn(words[0], input())
+            print(words[0], end="")
+            """,
+            {},
+            id="it exits on its winning guess",
+        ),
+        pytest.param(
+            """
+            while True:
+                told = input(f"Try {words[0]}: ").split(",")
+                learn(words[0], "".join({"correct": "G", "present": "Y"}.get(c, "B") for c in told))
+            """,
+            {"guess": r"^Try (\w+)", "colours": ["correct", "present", "absent"], "separator": ","},
+            id="its own spelling, and the guess in its prompt",
+        ),
+    ],
+)
+def test_it_copes_with(body, options):
+    assert games(play(enter(body, **options))) == games(play(first_candidate))
+
+
+def test_an_opener_needs_a_program_that_can_be_told_the_word():
+    opener = f":opener={WORDS[5]}"
+    [row] = play(enter() + opener).rows
+    assert row["status"] == "failed"
+    assert 'reply = "{guess} {feedback}"' in row["error"]
+    told = enter("while True: print(words[0]); learn(*input().split())", reply="{guess} {feedback}")
+    assert {game[0] for game in play(told + opener).games("it").values()} == {WORDS[5]}
+
+
+@pytest.mark.parametrize(
+    ("body", "options", "said"),
+    [
+        ('print("I would try", words[0]); input()', {}, ["I would try aback", "set guess", "wait"]),
+        ("while True: print('.')", {}, ["no guess in 0.5 s"]),
+        ('print(words[0])\nwhile True: input(); print("Eh?")', {}, ["Eh?", "set colours"]),
+        ("raise OSError('no list')", {}, ["exited with code 1", "OSError: no list"]),
+        ("", {"command": "no-such-solver"}, ['"no-such-solver"', "change command"]),
+        ("", {"command": "./words.txt"}, ["make it executable"]),
+        ("", {"command": "a 'b"}, ["cannot be split"]),
+        ("", {"command": ""}, ["arena new NAME --program"]),
+        ("", {"guess": "("}, ["no regular expression"]),
+        ("", {"guess": r"\w+"}, ["needs a group"]),
+        ("", {"colours": ["a", "b"]}, ["three spellings"]),
+        ("", {"reply": "{guess}"}, ["must hold {feedback}"]),
+    ],
+)
+def test_when_no_guess_can_come_it_says_why_and_what_to_change(body, options, said):
+    result = play(enter(body, wait=0.5, **options), secrets=WORDS[1:4])
+    [row] = result.rows
+    assert row["rank"] is None
+    assert [text for text in said if text not in row["error"]] == [], row["error"]
+
+
+def test_a_program_that_dies_or_stalls_loses_those_games_alone():
+    body = f"""
+        while True:
+            if words == [{SECRETS[1]!r}]: os.abort()
+            if words == [{SECRETS[2]!r}]: time.sleep(60)
+            print(words[0]); learn(words[0], input())
+    """
+    causes = play(enter(body, wait=1)).forfeits("it")
+    assert list(causes) == list(SECRETS[1:3])
+    assert "crashed (Abort" in causes[SECRETS[1]]
+    assert "no guess in 1 s" in causes[SECRETS[2]]
+
+
+@pytest.mark.parametrize("jobs", [0, 1])
+def test_no_program_outlives_its_game_even_one_that_times_out(jobs):
+    body = f"""
+        import pathlib, signal, subprocess
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
+        for note in pathlib.Path("..").glob("*.pid"):
+            stat = pathlib.Path("/proc", note.stem, "stat")
+            assert not stat.exists() or stat.read_text().split()[2] in "ZX", "one lives on"
+        helper = subprocess.Popen(["sleep", "99"], start_new_session=True)
+        for pid in os.getpid(), helper.pid:
+            pathlib.Path("..", f"{{pid}}.pid").touch()
+        while True:
+            if words == [{SECRETS[1]!r}] or words == [{SECRETS[2]!r}]: time.sleep(60)
+            print(words[0]); learn(words[0], input())
+    """
+    causes = play(enter(body), jobs=jobs, move_timeout=1).forfeits("it")
+    assert [cause[:12] for cause in causes.values()] == ["it timed out"] * 2
+    pids = noted_pids(2 * len(SECRETS))
+    wait_for(lambda: all(map(is_gone, pids)), seconds=5)
+
+
+def test_a_program_gets_the_users_import_path_and_not_arenas(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", "mine")
+    entrant = enter(f"assert os.environ['PYTHONPATH'] == 'mine'\n{PLAIN}")
+    assert play(entrant, jobs=1).rows[0]["forfeits"] == 0
+
+
+def test_the_transcript_has_what_was_said():
+    play(enter(), secrets=[WORDS[3]], transcript="t.jsonl")
+    first, second, *_ = json.loads(Path("t.jsonl").read_text())["moves"]
+    assert first["notes"] == {"output": f"{WORDS[0]}\n"}
+    assert second["notes"] == {"sent": first["feedback"], "output": f"{second['guess']}\n"}
+
+
+def test_new_writes_an_entrant_file_whose_suggestions_all_work(cli, small):
+    assert "arena check mine.toml" in cli("new", "mine", "--program").out
+    assert "change command" in cli("run", "mine.toml", *small, "-j0").out
+    Path("mine").write_text(
+        f"#!{sys.executable} -S{SOLVER}while True: learn(words[0], input(f'Try {{words[0]}}\\n'))"
+    )
+    Path("mine").chmod(0o755)
+    lines = Path("mine.toml").read_text().splitlines()
+    Path("mine.toml").write_text("\n".join(line.lstrip("# ") for line in lines if " = " in line))
+    assert cli("check", "mine.toml", *small, "--sample", 3, "-j0").code == 0
+    assert cli("new", "mine", "--program").code == 2
