@@ -56,7 +56,7 @@ class Server:
             # Games that were throttled together should not all come back together.
             delay *= random.SystemRandom().uniform(1, 1.25) * (attempt < self.attempts)
             turn.excuse(time.monotonic() - started + delay)
-            turn.note(failed_calls=1)
+            turn.note(failed_calls=1, failure=trouble)
             time.sleep(delay)
         raise arena.Unavailable(
             f"the model's server failed {self.attempts} times in a row: {trouble}. "

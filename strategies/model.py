@@ -12,7 +12,8 @@ import arena
 
 TAGGED = re.compile(r"<guess>((?:(?!<guess>).)*?)</guess>", re.DOTALL | re.IGNORECASE)
 DECORATION = " \t\r\n\"'`*_.!"
-FORMAT = "End your reply with your guess in this form: <guess>word</guess>"
+# It has no example, because small models copy one.
+FORMAT = "What is your guess? Reply with that word alone, or end with it in <guess></guess> tags."
 MEANINGS = {"G": "green", "Y": "yellow", "B": "grey"}
 
 
