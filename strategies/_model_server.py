@@ -8,11 +8,15 @@ import random
 import re
 import time
 from functools import cache
+from itertools import count
 from typing import Any
 
 import arena
 
-FIRST_DELAY, LONGEST_DELAY, LONGEST_ASKED_DELAY = 0.5, 8, 60  # seconds
+FIRST_DELAY, LONGEST_DELAY, LONGEST_ASKED_DELAY = 0.5, 5, 60  # seconds
+FIRST_CONTACT_ATTEMPTS = 3  # for a server that is not there at all
+
+reached: set[str | None] = set()
 
 
 class Server:
@@ -29,38 +33,45 @@ class Server:
             raise arena.SetupError(
                 "OPENAI_API_KEY holds a character that no key has. Set it again."
             )
-        self.client = client_for(url or os.environ.get("OPENAI_BASE_URL"), self.key)
+        self.url = url or os.environ.get("OPENAI_BASE_URL")
+        self.client = client_for(self.url, self.key)
 
     def ask(
         self, turn: arena.Turn, messages: list[dict[str, str]], settings: dict[str, Any]
     ) -> str:
         import openai
 
-        for attempt in range(1, self.attempts + 1):
-            started = time.monotonic()
+        for attempt in count(1):
+            started, attempts = time.monotonic(), self.attempts
             delay = min(FIRST_DELAY * 2 ** min(attempt - 1, 10), LONGEST_DELAY)
             try:
                 completion = self.client.chat.completions.create(
                     model=self.name, messages=messages, timeout=self.wait, **settings
                 )
+                reached.add(self.url)
                 return self.text_of(completion, turn)
             except openai.APIStatusError as error:
-                trouble = self.require_passing(error, is_first=len(messages) == 1)
+                trouble = self.trouble_or_raise(error, is_first=len(messages) == 1)
                 delay = asked_delay(error.response.headers.get("retry-after"), delay)
             except openai.APITimeoutError:
                 trouble = f"no answer came in {self.wait:g} s; for a slow model, raise wait"
-            except openai.APIConnectionError:
-                trouble = "the connection failed or was dropped"
+            except openai.APIConnectionError as error:
+                trouble = "the connection was dropped"
+                if type(error.__cause__).__name__ == "ConnectError":
+                    trouble = "no connection could be made"
+                    attempts = attempts if self.url in reached else FIRST_CONTACT_ATTEMPTS
             except (openai.APIError, ValueError, LookupError, TypeError, AttributeError):
                 trouble = "its answer was cut off, or was no chat completion"
-            # Games that were throttled together should not all come back together.
-            delay *= random.SystemRandom().uniform(1, 1.25) * (attempt < self.attempts)
-            turn.excuse(time.monotonic() - started + delay)
             turn.note(failed_calls=1, failure=trouble)
+            if attempt >= min(attempts, self.attempts):
+                break
+            # Games that were throttled together should not all come back together.
+            delay *= random.SystemRandom().uniform(1, 1.25)
+            turn.excuse(time.monotonic() - started + delay)
             time.sleep(delay)
         raise arena.Unavailable(
-            f"the model's server failed {self.attempts} times in a row: {trouble}. "
-            "See that it is up at that url, and run again."
+            f"the server at {self.client.base_url.netloc.decode()} failed every try of {attempt}: "
+            f"{trouble}. See that it is up at that url, and run again."
         )
 
     def text_of(self, completion: Any, turn: arena.Turn) -> str:
@@ -74,7 +85,7 @@ class Server:
         turn.note(calls=1, tokens=sum(used), input_tokens=used[0], output_tokens=used[1])
         return text
 
-    def require_passing(self, error: Any, is_first: bool) -> str:
+    def trouble_or_raise(self, error: Any, is_first: bool) -> str:
         """What the server said, if asking again may help. Else raise."""
         status = error.status_code
         if status in (401, 403):  # servers quote parts of the key in these

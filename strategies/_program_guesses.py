@@ -8,7 +8,9 @@ from _program_terminal import EndedError, Terminal
 
 import arena
 
-QUIET_SECONDS = 1
+STEP_SECONDS = 0.1
+IDLE_SECONDS = 2
+"""A program that prints nothing and does no work for so long is taken to be waiting for input."""
 
 # What has led up to a doubtful guess before, which spares later games the same wait.
 known_prompts: set[object] = set()
@@ -18,10 +20,11 @@ class GuessFinder:
     """Finds the guesses of one game.
 
     A match is doubtful if it follows a prompt on its line, or if more of it may be on its way. Then
-    it counts only once the program has gone quiet, or if what leads up to it is known.
+    it counts only once the program has gone idle, or if what leads up to it is known.
     """
 
-    def __init__(self, pattern: str | None, rules: arena.Rules, setup: object) -> None:
+    def __init__(self, pattern: str | None, turn: arena.Turn, setup: object) -> None:
+        rules, self.excuse = turn.rules, turn.excuse
         self.length, self.setup, self.last_guess = rules.length, setup, ""
         word = rf"((?>[^\W\d_]|[{re.escape(letters_of(rules))}]){{{rules.length}}})[ \t]*$"
         loose = pattern.removeprefix("^") if pattern else rf"[>:?][ \t]*{word}"
@@ -33,26 +36,30 @@ class GuessFinder:
         if not self.exact.groups:
             raise arena.SetupError(r"guess needs a group around the word, as in 'Try (\w+)'.")
 
-    def next_guess(self, terminal: Terminal, wait: float) -> str:
+    def next_guess(self, terminal: Terminal, wait: float, may_idle: bool) -> str:
         """It raises `TimeoutError` or `EndedError` if none comes."""
-        deadline, is_quiet = time.monotonic() + wait, False
+        deadline, idle, enough = time.monotonic() + wait, 0.0, min(IDLE_SECONDS, wait / 2)
         while True:
             text = terminal.unread()
             exact = self.exact.search(text)
             match = exact or (self.after_prompt.search(text) if terminal.sent else None)
-            if match and (is_quiet or self.is_certain(match, bool(exact))):
+            if match and self.is_certain(match, bool(exact)):
                 break
-            if (left := deadline - time.monotonic()) <= 0:
+            if match and idle >= enough:
+                known_prompts.add(self.prompt_of(match))
+                break
+            if time.monotonic() > deadline or (idle >= enough and not may_idle):
                 raise TimeoutError
             try:
-                is_quiet = not terminal.read(min(left, QUIET_SECONDS))
+                is_idle = not terminal.read(STEP_SECONDS) and not terminal.has_worked()
             except EndedError as ending:
                 # It may exit on its winning guess, but "Error: abort" is none.
-                if not (exact or (match and ending.code == 0)):
-                    raise
-                is_quiet = True
-        if is_quiet:
-            known_prompts.add(self.prompt_of(match))
+                if match and (exact or ending.code == 0):
+                    break
+                raise
+            idle = idle + STEP_SECONDS if is_idle else 0
+            if match and is_idle:
+                self.excuse(STEP_SECONDS)  # it is we who are hesitating
         rest_of_line = text.find("\n", match.end() - 1) + 1
         terminal.leave_unread(text[max(rest_of_line, match.end()) :])
         self.last_guess = word_in(match)

@@ -11,6 +11,7 @@ import shutil
 import signal
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,8 @@ import arena
 ESCAPE_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\)|[ -/]*[0-Z\\^-~])")
 PLAIN_OUTPUT = {"TERM": "dumb", "NO_COLOR": "1", "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
 KEPT_CHARACTERS, SHOWN_CHARACTERS = 1 << 16, 300
-EXIT_SECONDS = 1
+EXIT_SECONDS, SETTLE_SECONDS = 1, 0.2
+IDLE_WORK_SECONDS = 0.015  # a runtime's own housekeeping takes a clock tick now and then
 
 
 class EndedError(Exception):
@@ -38,12 +40,22 @@ class Terminal:
         self.sent = self.last_output = ""
         self._unread = self._unreported = self._cut_code = ""
         self._decoder = codecs.getincrementaldecoder("utf-8-sig")("replace")
+        self._work = 0.0
+        self._processes: list[Any] = []
         self._child = spawn(*split(command))
 
     def send(self, line: str) -> None:
-        self.sent = line
-        with suppress(OSError):  # it has exited, which the next read will show
+        """Type a line. What it printed before, such as its second choice, is no answer to that."""
+        with suppress(OSError, EndedError):  # if it has ended, the next read will show that
+            self._settle()
+            self._unread = ""
             self._child.send(f"{line}\n".encode())
+        self.sent = line
+
+    def has_worked(self) -> bool:
+        """Whether it has used the processor since the last call."""
+        before, self._work = self._work, sum(self._of_each(lambda each: sum(each.cpu_times()[:4])))
+        return abs(self._work - before) > IDLE_WORK_SECONDS
 
     def read(self, seconds: float) -> bool:
         """Whether it printed anything within this time."""
@@ -80,18 +92,35 @@ class Terminal:
 
     def close(self) -> None:
         """End the program, and all that it has started."""
-        import psutil
-
-        with suppress(psutil.Error):
-            process = psutil.Process(self._child.pid)
-            for each in [process, *process.children(recursive=True)]:
-                with suppress(psutil.Error):
-                    each.kill()
+        self._of_each(lambda each: each.kill())
         if sys.platform != "win32":
             with suppress(OSError):
                 os.killpg(self._child.pid, signal.SIGKILL)  # its orphans
             self._child.ptyproc.flag_eof = True  # so that closing waits for it, and does not sleep
             self._child.close()
+
+    def _settle(self) -> None:
+        """Read until it has stopped to wait."""
+        deadline = time.monotonic() + SETTLE_SECONDS
+        while time.monotonic() < deadline:
+            states = self._of_each(lambda each: each.status(), look_again=not self.sent)
+            is_busy = bool({"running", "disk-sleep"} & set(states)) and sys.platform == "linux"
+            if not self.read(0.001 * is_busy) and not is_busy:
+                return
+
+    def _of_each(self, action: Callable[[Any], Any], look_again: bool = True) -> list[Any]:
+        """Do this to its process and to those below it, of which any may end meanwhile."""
+        import psutil
+
+        if look_again:  # that means reading about every process on the machine
+            with suppress(psutil.Error):
+                process = psutil.Process(self._child.pid)
+                self._processes = [process, *process.children(recursive=True)]
+        results = []
+        for each in self._processes:
+            with suppress(psutil.Error):
+                results.append(action(each))
+        return results
 
     def _as_plain(self, data: bytes) -> str:
         text = ESCAPE_CODE.sub("", self._cut_code + self._decoder.decode(data))
@@ -121,7 +150,8 @@ def spawn(name: str, *arguments: str) -> Any:
     if not (path := shutil.which(typed) or shutil.which(typed, path=os.curdir)):
         raise arena.SetupError(
             f'its command begins with "{name}", which is no program in the folder '
-            f"{Path.cwd().name} or on the PATH. Build it, make it executable, or change command."
+            f"{Path.cwd().name} or on the PATH. Build it, make it executable, or change command, "
+            "which runs without a shell."
         )
     environment = os.environ | PLAIN_OUTPUT
     try:

@@ -31,7 +31,7 @@ def model(
     """Ask a language model, in one conversation for each game."""
     server = Server(url, name, attempts, wait)
     # OpenAI has renamed this limit, and the servers that follow its protocol mostly have not.
-    settings = {"max_tokens" if url else "max_completion_tokens": max_tokens}
+    settings = {"max_tokens" if server.url else "max_completion_tokens": max_tokens}
     given = {k: v for k, v in (settings | {"temperature": temperature}).items() if v is not None}
     conversation: list[dict[str, str]] = []
     message = opening(turn.rules, prompt)
@@ -51,7 +51,7 @@ def guess_in(text: str) -> str | None:
     """The last tagged word, or a reply that is one word."""
     if tagged := TAGGED.findall(text):
         return str(tagged[-1]).strip(DECORATION)
-    words = text.strip(DECORATION).split()
+    words = text.rpartition("</think>")[2].strip(DECORATION).split()
     return words[0] if len(words) == 1 else None
 
 
@@ -76,13 +76,17 @@ def opening(rules: arena.Rules, prompt: Path | None) -> str:
             "This is hard mode: every guess must keep the green letters in their places, and use "
             "all the yellow ones."
         )
+    ours = "\n\n".join([*told, FORMAT])
     if prompt is None:
-        return "\n\n".join([*told, FORMAT])
+        return ours
     try:
-        return prompt.read_text("utf-8-sig").replace("{rules}", "\n\n".join(told))
+        return prompt.read_text("utf-8-sig").replace("{rules}", ours)
     except (OSError, UnicodeError) as error:
         cause = error.strerror if isinstance(error, OSError) else "it is not UTF-8 text"
-        raise arena.SetupError(f"its prompt {prompt} cannot be read: {cause}. Check it.") from None
+        raise arena.SetupError(
+            f"its prompt {prompt} cannot be read from the folder {Path.cwd().name}: "
+            f"{cause}. Check it."
+        ) from None
 
 
 def on_row(turn: arena.Turn, guess: str | None) -> str:

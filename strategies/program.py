@@ -1,6 +1,5 @@
 """Any program that prints guesses and reads feedback, as a strategy."""
 
-from collections import Counter
 from collections.abc import Generator
 from contextlib import closing
 from pathlib import Path
@@ -12,8 +11,8 @@ from _program_terminal import EndedError, Terminal
 
 import arena
 
-# For each program, as it is set up: how often it has answered feedback in this process, or not.
-answers, silences = Counter[object](), Counter[object]()
+# Programs, as they are set up, by what each has done in this process.
+have_guessed, have_answered, have_stalled = set[object](), set[object](), set[object]()
 
 
 def program(
@@ -30,18 +29,20 @@ def program(
     require_sound(colours, reply, wait)
     spelling = dict(zip("GYB", colours, strict=True))
     setup = Path.cwd(), command, guess, colours, separator, reply
-    finder = GuessFinder(guess, turn.rules, setup)
+    finder = GuessFinder(guess, turn, setup)
     with closing(Terminal(command)) as terminal:
         while True:
+            # One that has only ever stalled on feedback is not waited for again while it idles.
+            may_idle = not turn.history or setup in have_answered or setup not in have_stalled
             try:
-                word = finder.next_guess(terminal, wait)
+                word = finder.next_guess(terminal, wait, may_idle)
             except EndedError as ending:
                 raise arena.ArenaError(no_guess(f"{ending} and gave no guess", terminal)) from None
             except TimeoutError:
                 raise silence(terminal, wait, setup) from None
             finally:
                 turn.note(**terminal.take_exchange())
-            answers[setup] += bool(turn.history)
+            (have_answered if turn.history else have_guessed).add(setup)
 
             turn = yield word
             while turn.refused:  # a program cannot be told, so it stands by its word
@@ -71,11 +72,11 @@ def is_spelling_of(said: str, played: str) -> bool:
 
 
 def silence(terminal: Terminal, wait: float, setup: object) -> arena.ArenaError:
-    """A fault of this game, or a sign that every game would wait in vain."""
-    silences[setup] += 1
-    is_hopeless = not terminal.sent or (silences[setup] > 1 and not answers[setup])
-    message = no_guess(f"gave no guess in {wait:g} s", terminal) + " If it is slow, raise wait."
-    return (arena.SetupError if is_hopeless else arena.ArenaError)(message)
+    """A fault of this game. But if it has never guessed at all, every game would wait in vain."""
+    if terminal.sent:
+        have_stalled.add(setup)
+    message = f"{no_guess('gave no guess', terminal)} If it needs over {wait:g} s, raise wait."
+    return (arena.ArenaError if setup in have_guessed else arena.SetupError)(message)
 
 
 def no_guess(what: str, terminal: Terminal) -> str:

@@ -49,6 +49,9 @@ class Explanation:
     def solved(self) -> bool:
         return self._turn.solved
 
+    def notes_of_failed_move(self) -> Notes:
+        return take_notes(self._turn)
+
     def play(self) -> Iterator[Move]:
         """The remaining moves as they are made. The strategy's own exceptions pass through."""
         with self._strategy.playing() as player:

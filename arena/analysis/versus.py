@@ -67,6 +67,7 @@ def compare_entrants(
     differences = [fmean(mine) - fmean(other) for _, mine, other in pairs]
     difference, spread = fmean(differences), half_width(differences)
     sample_spread = paired_ci95(first, second, contest)
+    luck = combined(spread, sample_spread, first.is_consistent and second.is_consistent)
     return Comparison(
         strategies=(first.name, second.name),
         rounds=(len(ours), len(theirs)),
@@ -78,9 +79,7 @@ def compare_entrants(
         ci95=spread and round(spread, 4),
         words=differing[:top],
         sample_ci95=sample_spread and round(sample_spread, 4),
-        verdict=_verdict(
-            first, second, contest, difference, len(differing), combined(spread, sample_spread)
-        ),
+        verdict=_verdict(first, second, contest, difference, len(differing), luck),
         forfeits=(_forfeits(first), _forfeits(second)),
         consistent=(first.is_consistent, second.is_consistent),
     )

@@ -5,19 +5,13 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli import console, options
-from arena.errors import (
-    MachineError,
-    MoveError,
-    PluginError,
-    SetupError,
-    Unavailable,
-    VerificationError,
-)
+from arena.errors import ArenaError, InputError, PluginError
 from arena.game.rule_options import RuleOptions
 from arena.messages import counted, shortened
 
 if TYPE_CHECKING:
     from arena.analysis.explain import Move
+    from arena.game.notes import Notes
     from arena.game.rules import Rules
 
 _WORDS_SHOWN = 8
@@ -54,9 +48,14 @@ def command(
         for move in game.play():
             if form == "table":
                 _show(len(game.moves), move, game.rules)
-    except (MachineError, MoveError, SetupError, Unavailable, VerificationError, BrokenPipeError):
+    except BrokenPipeError:
         raise
     except (Exception, SystemExit) as error:
+        for line in _note_lines(game.notes_of_failed_move()):
+            console.say(line)
+        # An InputError is the plugin's misuse of arena, so its traceback is of interest.
+        if isinstance(error, ArenaError) and not isinstance(error, InputError):
+            raise
         console.say(f"\n{authors_traceback(error)}")
         return 1
     if form == "json":
@@ -82,8 +81,15 @@ def _show(number: int, move: Move, rules: Rules) -> None:
     console.show(printable(f"   best{'' if move.proven else ' found'}: {move.best}, {verdict}"))
     for _, reason in move.refused:
         console.show(printable(f"   refused first: {reason}"))
-    for name, value in move.notes.items():
-        console.show(printable(f"   {name}: {shortened(str(value).strip(), _NOTE_LENGTH)}"))
+    for line in _note_lines(move.notes):
+        console.show(line)
     if not is_win(move.feedback):
         more = " ..." * (len(move.left) > _WORDS_SHOWN)
         console.show(printable(f"   left: {' '.join(move.left[:_WORDS_SHOWN])}{more}"))
+
+
+def _note_lines(notes: Notes) -> list[str]:
+    from arena.report.board import printable
+
+    texts = {name: shortened(str(value).strip(), _NOTE_LENGTH) for name, value in notes.items()}
+    return [printable(f"   {name}: {text}") for name, text in texts.items()]

@@ -50,7 +50,7 @@ def _show(result: Comparison, limit: int) -> None:
     from arena.results.interval import combined
 
     first, second = map(printable, result.strategies)
-    luck = combined(result.ci95, result.sample_ci95)
+    luck = combined(result.ci95, result.sample_ci95, all(result.consistent))
     places = 4 if result.sample_ci95 is None else 2
     spread = "" if luck is None else f" ±{luck:.{places}f} (95% interval)"
     lines = [

@@ -31,6 +31,7 @@ from arena.library.transcript import transcribing
 from arena.library.worker_options import PLAY_MODULES, WorkerOptions
 from arena.plugins.entrant import Entrant
 from arena.plugins.resolving import Wanted, checked_openers, the_one
+from arena.plugins.sources import MODEL, built_in_name
 from arena.tournament.schedule import Schedule, tally_for
 from arena.workers.choose_pool import Jobs
 from arena.workers.local import LocalWorkers
@@ -202,6 +203,11 @@ def rank_openers(
     top = len(words) or defaults.TOP if top is None else whole("top", top, 1)
     with start_workers([wanted] if wanted else [], contest, workers) as (pool, entrants):
         entrant = the_one(entrants, wanted) if wanted else None
+        if entrant and built_in_name(entrant.strategy.source) == MODEL:
+            raise InputError(
+                f"{entrant.name} would play for every opener, and a model's games cost money. "
+                f"Run it with a few, each given as {entrant.name}:opener=WORD."
+            )
         timeout = workers.round_timeout if entrant else workers.search_timeout
         search = OpenerSearch(contest, entrant, number, top, prove, timeout)
         return search.run(pool, words, progress or (lambda *_: None))

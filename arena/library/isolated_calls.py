@@ -6,10 +6,9 @@ from functools import partial
 from typing import Any
 
 from arena.errors import ArenaError, PluginError
-from arena.installation import shipped_folder
 from arena.plugins.catalogue import Call, Runner
 from arena.plugins.source_code import code_of, digest
-from arena.plugins.sources import File
+from arena.plugins.sources import File, built_in_name
 from arena.workers.choose_pool import AUTO, start_local
 from arena.workers.pool import Pool
 from arena.workers.progress import Progress
@@ -59,7 +58,7 @@ def run_others_in_workers(calls: Sequence[Call]) -> list[Any]:
 
 
 def _is_shipped(call: Call) -> bool:
-    return isinstance(call.source, File) and call.source.path.parent == shipped_folder("strategies")
+    return isinstance(call.source, File) and bool(built_in_name(call.source))
 
 
 def _make(progress: Progress, call: Call) -> Any:

@@ -77,7 +77,7 @@ class LivePlay:
             entrant, why = latest_winner(self._contest, progress)
         log.info(f"{entrant.name} plays: {why}.")
         self._strategy = entrant.load()
-        self._strategy.inconsistent_games(self.rules, ())
+        self._strategy.check_games(self.rules, ())
 
     def assist(self, person: Host) -> None:
         self.site, self.title = "assist", "Wordle"

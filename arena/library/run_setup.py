@@ -70,7 +70,11 @@ def names_of_inputs(wanted: Sequence[Wanted], contest: Contest) -> list[str]:
 
 def _preload_model_client() -> None:
     """It takes a second to import, and a model is played in many more processes than cores."""
-    import_module("openai.resources.chat")
+    # Much of it is set up on first use. Nothing here sends a request.
+    client = import_module("openai").OpenAI(api_key="none", base_url="http://localhost")
+    client.chat.completions  # noqa: B018
+    completion = import_module("openai.types.chat").ChatCompletion
+    completion.construct(choices=[{"message": {}}], usage={})
 
 
 def _preload_table(rules: Rules) -> None:

@@ -2,7 +2,7 @@
 
 import logging
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from arena.errors import ArenaError, MoveError, SetupError, SiteError, Unavailable
 from arena.game.feedback import GREEN, GREY, YELLOW, History, is_win, where
@@ -52,6 +52,12 @@ class Host(Protocol):
         """Try to play `guess`, and record in the game whatever came of it."""
 
 
+class _Player(NamedTuple):
+    name: str
+    strategy: Strategy
+    retries: int | None
+
+
 def play(
     game: LiveGame,
     host: Host,
@@ -62,7 +68,8 @@ def play(
 ) -> None:
     """Play until the game is over."""
     rejected_before = 0
-    with strategy.playing() as player:
+    with strategy.playing() as moves:
+        player = _Player(strategy.__name__, moves, retries if strategy.yields else None)
         while not game.over:
             turn, rejected = _turn(game, rules, random_source), game.rejected[rejected_before:]
             if len(rejected) >= MOST_REJECTIONS:
@@ -72,8 +79,7 @@ def play(
                 )
             for word in rejected if strategy.yields else ():
                 turn = refusing(turn, word, f'The game does not accept "{word}".')
-            tries = retries if strategy.yields else None
-            host.offer(_choose(strategy.__name__, player, turn, tries), turn)
+            host.offer(_choose(player, turn), turn)
             if game.history != turn.history:
                 rejected_before = len(game.rejected)
 
@@ -90,9 +96,10 @@ def _turn(game: LiveGame, rules: Rules, random_source: RandomSource) -> Turn:
     return turn
 
 
-def _choose(name: str, player: Strategy, turn: Turn, retries: int | None) -> str:
+def _choose(player: _Player, turn: Turn) -> str:
+    name, strategy, retries = player
     try:
-        return ask(player, turn, retries)[0]
+        return ask(strategy, turn, retries)[0]
     except (SetupError, Unavailable) as error:  # no move is lost, and the game can be resumed
         raise ArenaError(f"{name} cannot play: {error}") from None
     except Exception as error:  # a streak may be at stake, so the game goes on

@@ -6,7 +6,6 @@ from arena.errors import MoveError
 from arena.game.rules import allowed, why_illegal
 from arena.game.turn import Turn, refusing
 from arena.lists.spelling import as_listed
-from arena.messages import option
 from arena.plugins.hooks import Strategy
 
 
@@ -20,9 +19,8 @@ def judge(reply: object, turn: Turn) -> tuple[str, str | None]:
     return guess, why_illegal(turn.rules, turn.history, guess)
 
 
-def illegal_guess_message(reason: str, yields: bool = False) -> str:
-    if yields:
-        return f"{reason} Pick from turn.legal, or allow more tries with {option('retries')}."
+def with_advice(reason: str) -> str:
+    """Why a function's guess is illegal, for its author."""
     return f"{reason} Pick from turn.legal."
 
 
@@ -37,7 +35,8 @@ def ask(strategy: Strategy, turn: Turn, retries: int | None = None) -> tuple[str
         if reason is None:
             return guess, turn
         turn = refusing(turn, str(reply), reason)
-    raise MoveError(illegal_guess_message(turn.refused[-1][1], retries is not None))
+    _, reason = turn.refused[-1]
+    raise MoveError(with_advice(reason) if retries is None else reason)
 
 
 def _why_no_word(reply: object) -> str:

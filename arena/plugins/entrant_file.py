@@ -25,8 +25,12 @@ def read_keys(data: bytes) -> dict[str, Any]:
         ) from None
 
 
-def is_about_something_else(keys: dict[str, Any]) -> bool:
+def is_about_something_else(data: bytes) -> bool:
     """Whether this is another tool's TOML, such as a pyproject.toml, and no mistaken entrant."""
+    try:
+        keys = read_keys(data)
+    except InputError:
+        return STRATEGY.encode() not in data
     return STRATEGY not in keys and "command" not in keys and not did_you_mean(STRATEGY, keys)
 
 

@@ -32,6 +32,8 @@ class GamesFile:
             )
         data = read_bytes(path)
         self._moves: dict[Rules, Moves] = {}
+        self.inconsistent: dict[Rules, dict[str, Game]] = {}
+        """Games by secret, where no function could play them."""
         try:
             text, _ = decode(data)
             if text.lstrip().startswith(("{", "round,secret,", "rank,strategy,")):
@@ -45,14 +47,10 @@ class GamesFile:
         except InputError as error:
             raise PluginError(f"the file {error}") from None
 
-    def inconsistent_games(
-        self, rules: Rules, secrets: Iterable[str], are_allowed: bool = False
-    ) -> tuple[Game, ...] | None:
-        """These secrets' games, if the file's are not consistent.
-
-        It raises unless they are all there and legal, and either consistent or allowed not to be.
-        """
-        secrets = list(secrets)
+    def check_games(
+        self, rules: Rules, secrets: Iterable[str], allow_inconsistent: bool = False
+    ) -> None:
+        """Raise unless the games are honest play under these rules, and cover these secrets."""
         try:
             games = [Game.from_words(words, rules.max_guesses) for words in self._games]
             played = secrets_played(games)
@@ -64,18 +62,17 @@ class GamesFile:
             ) from None
         if not inconsistency:
             self._moves[rules] = moves
-            return None
-        if not are_allowed:
+        elif allow_inconsistent:
+            self.inconsistent[rules] = {game.secret: game for game in games}
+        else:
             raise VerificationError(
                 f"{inconsistency} If you trust its author, score it with "
                 f"{option('allow_inconsistent', True)}, and its row will be marked."
             )
-        by_secret = {game.secret: game for game in games}
-        return tuple(by_secret[secret] for secret in secrets)
 
     def __call__(self, turn: Turn) -> str:
         if turn.rules not in self._moves:
-            self.inconsistent_games(turn.rules, ())
+            self.check_games(turn.rules, ())
         if guess := self._moves[turn.rules].get(turn.history):
             return guess
         raise MoveError("none of the file's games gets here.")

@@ -1,11 +1,11 @@
 """A strategy that yields, called like one that does not."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Generator
 
 from arena.errors import MachineError, MoveError
 from arena.game.turn import Turn, turns_before
-from arena.plugins.hooks import GameGenerator
+from arena.plugins.hooks import AnyStrategy, GameGenerator
 from arena.tracebacks import describe_with_line
 
 log = logging.getLogger(__name__)
@@ -18,7 +18,7 @@ class GeneratorPlayer:
     does not follow from the last, it starts again.
     """
 
-    def __init__(self, start: Callable[[Turn], GameGenerator]) -> None:
+    def __init__(self, start: AnyStrategy) -> None:
         self._start = start
         self._game: GameGenerator | None = None
         self._last: Turn | None = None
@@ -50,8 +50,11 @@ class GeneratorPlayer:
         try:
             if self._game:
                 return self._game.send(turn)
-            self._game = self._start(turn)
-            return next(self._game)
+            started = self._start(turn)
+            if not isinstance(started, Generator):  # its decorator has made a function of it
+                return started
+            self._game = started
+            return next(started)
         except StopIteration:
             raise MoveError(
                 "it returned, and yielded no guess. Keep it in a loop: turn = yield guess"

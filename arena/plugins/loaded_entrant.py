@@ -31,7 +31,7 @@ class LoadedEntrant:
         self.__name__ = entrant.name
         self.__doc__ = summary(function)
         self.yields = entrant.strategy.yields
-        self._entrant, self._source, self._function = entrant, source, function
+        self.entrant, self._source, self._function = entrant, source, function
         with in_its_folder(source):
             self._call = partial(function, **convert(name, function, entrant.options))
         usual_opener = source.opener if isinstance(source, EntrantFile) else None
@@ -45,7 +45,7 @@ class LoadedEntrant:
         return f"<strategy {self.__name__}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Entrant.load, (self._entrant,)
+        return Entrant.load, (self.entrant,)
 
     @contextmanager
     def playing(self) -> Iterator[Strategy]:
@@ -60,16 +60,23 @@ class LoadedEntrant:
             with in_its_folder(self._source):
                 player.close()
 
-    def inconsistent_games(
-        self, rules: Rules, secrets: Iterable[str], are_allowed: bool = False
-    ) -> tuple[Game, ...] | None:
-        """Check a file of games before it plays. Return its games if they are not consistent."""
-        if not isinstance(self._function, GamesFile):
-            return None
-        games = self._function.inconsistent_games(rules, secrets, are_allowed)
+    def check_games(
+        self, rules: Rules, secrets: Iterable[str], allow_inconsistent: bool = False
+    ) -> None:
+        """A file of games is checked as a whole before it plays."""
+        if isinstance(self._function, GamesFile):
+            self._function.check_games(rules, secrets, allow_inconsistent)
+
+    def inconsistent_games(self, rules: Rules) -> dict[str, Game]:
+        """The games of a file that was checked and is not consistent, by secret. Else nothing."""
+        games = (
+            self._function.inconsistent.get(rules)
+            if isinstance(self._function, GamesFile)
+            else None
+        )
         if games and self._opener:
             raise InputError("its games are not consistent, so they cannot follow an opener.")
-        return games
+        return games or {}
 
     def _move(self, player: Strategy, turn: Turn) -> str:
         scripted = self._opener and scripted_move(turn, self._opener)

@@ -81,6 +81,9 @@ class _Resolver:
         """Empty until a name is looked up: a run of files alone opens no installed plugin."""
 
     def locate(self, wanted: Unlabelled, label: str | None) -> _Request:
+        entrant = getattr(wanted, "entrant", None)
+        if isinstance(entrant, Entrant) and entrant.strategy.yields:  # from `arena.strategy`
+            return _Request(Spec("", None, entrant.options), label, [entrant.strategy])
         if callable(wanted):
             return _Request(Spec("", None, {}), label, sources=[Function(wanted)])
         if not isinstance(wanted, str | os.PathLike):
@@ -133,9 +136,9 @@ class _Resolver:
         source = EntrantFile(file.path, file.origin)
         try:
             source = replace(source, text=read_bytes(file.path))
-            keys = entrant_file.read_keys(source.text)
-            if file.may_be_helper and entrant_file.is_about_something_else(keys):
+            if file.may_be_helper and entrant_file.is_about_something_else(source.text):
                 return None
+            keys = entrant_file.read_keys(source.text)
             spec = parse(entrant_file.strategy_in(keys))
             base, name = self._base_of(spec, file)
             options = spec.options | keys

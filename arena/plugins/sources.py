@@ -95,7 +95,7 @@ Source = File | Package | Function | EntrantFile
 def built_in_name(source: Source | None) -> str | None:
     """The stem of the file in `strategies/` that is behind this source, if one is."""
     source = source.base if isinstance(source, EntrantFile) else source
-    if isinstance(source, File) and source.origin == _shipped_origin(source.path):
+    if isinstance(source, File) and source.path.parent == shipped_folder("strategies").resolve():
         return source.path.stem
     return None
 
@@ -117,8 +117,9 @@ def installed() -> list[Source]:
         Package(point.value, point.dist.name if point.dist else point.name, point.name)
         for point in entry_points(group=PROJECT)
     }
+    # Named as modules, so that no file in the user's own folder can pass for one of them.
     shipped = [
-        File(path.resolve(), _shipped_origin(path), may_be_helper=True)
+        File(path.resolve(), f"arena.strategies.{path.stem}", may_be_helper=True)
         for path in _files_in(shipped_folder("strategies"), "*.py")
     ]
     return [*shipped, *sorted(packages, key=lambda package: (package.origin, package.reference))]
@@ -136,16 +137,14 @@ def at_path(typed: str) -> list[File]:
         return [File(path.resolve(), typed)]
     if files := _files_in(path, "*.py") + _files_in(path, "*.toml"):
         folder = Path(typed).as_posix()
-        return [File(file.resolve(), f"{folder}/{file.name}", may_be_helper=True) for file in files]
+        found = [
+            File(each.resolve(), f"{folder}/{each.name}", may_be_helper=True) for each in files
+        ]
+        return [file for file in found if not needs_options(file)]
     raise InputError(
         f"The folder {typed} holds no Python file and no entrant file. "
         "Write one with: arena new NAME"
     )
-
-
-def _shipped_origin(path: Path) -> str:
-    """A module's name, so that no file in the user's own folder can pass for a built-in."""
-    return f"arena.strategies.{path.stem}"
 
 
 def _files_in(folder: Path, pattern: str) -> list[Path]:

@@ -97,8 +97,9 @@ class Board:
                 "strategy": name,
                 "mean": row["status"],
             }
-        luck = combined(row["ci95"], row["sample_ci95"])
-        places = 2 if row["sample_ci95"] is not None else 4 if luck is None else 3
+        luck = combined(row["ci95"], row["sample_ci95"], row["consistent"])
+        is_rough = self.contest.sampled_from is not None or not row["consistent"]
+        places = 2 if is_rough else 4 if luck is None else 3
         cells = {
             "#": str(row["rank"]),
             "strategy": name,

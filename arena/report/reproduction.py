@@ -15,10 +15,10 @@ def commands_for(data: ResultData, rank: str) -> list[str]:
     seeded = [entrant for entrant in entrants if _heeds_seed(entrant)] or entrants
     runs: dict[Flags, list[str]] = defaultdict(list)
     for entrant in entrants:
-        model = entrant if _heeds_seed(entrant) else seeded[0]
-        rounds = model.limits.rounds if _heeds_seed(model) else None
+        deciding = entrant if _heeds_seed(entrant) else seeded[0]
+        rounds = deciding.limits.rounds if _heeds_seed(deciding) else None
         flags = replace(data.contest.options, seed=0).as_flags()
-        flags += (("--seed", str(model.seed)),) * (model.seed != 0)
+        flags += (("--seed", str(deciding.seed)),) * (deciding.seed != 0)
         flags += (("--rounds", str(rounds)),) * (rounds is not None)
         flags += limit_flags(entrant.limits) + (("--rank", rank),) * (rank != defaults.RANK)
         runs[flags].append(entrant.spec)

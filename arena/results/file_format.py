@@ -18,6 +18,8 @@ from arena.results.file_format_v1 import EntrantHead, Flags, ResultHead, RulesV1
 FORMAT = "arena-result"
 FORMAT_VERSION = 2
 
+_LARGEST_SUM = 1e200
+
 
 class StoredDays(Struct, frozen=True):
     dates: list[str]
@@ -125,6 +127,12 @@ def require_shape(stored: StoredResult) -> None:
         "an entrant has both games and an error, or neither": any(
             not each.error if each.unfinished else bool(each.error) == bool(each.rounds)
             for each in stored.entrants
+        ),
+        "a noted number is out of range": any(
+            abs(value) > _LARGEST_SUM
+            for each in stored.entrants
+            for played in each.rounds
+            for value in played.notes.values()
         ),
         "a forfeit or a refusal belongs to no game": any(
             not (0 <= place < len(played.games) and played.games[place])

@@ -1,9 +1,11 @@
 """Replaying a stored result with `compare` alone. No plugin runs."""
 
+from arena import defaults
 from arena.errors import VerificationError
 from arena.game.contest import ANSWERS, CUSTOM, SAMPLE, Contest, name_words
 from arena.game.games import replay_games, require_secrets, secrets_played
 from arena.lists import shipped
+from arena.messages import counted
 from arena.results.data import EntrantResult, ResultData, Round
 from arena.results.file_format import StoredResult, StoredRound, from_stored
 
@@ -16,8 +18,7 @@ def verified(stored: StoredResult, label: object) -> ResultData:
         _verify_names(data.contest)
         for entrant, claims in zip(data.entrants, stored.entrants, strict=True):
             subject = entrant.name
-            if entrant.chance == "none" and len(entrant.rounds) > 1 and not entrant.game_by_game:
-                raise VerificationError("it claims to use no chance, yet has several rounds.")
+            _verify_rounds(entrant)
             for number, played in enumerate(entrant.rounds):
                 subject = f"{entrant.name}, round {number + 1}"
                 _verify_games(played, entrant, data.contest)
@@ -44,6 +45,17 @@ def _verify_names(contest: Contest) -> None:
     size = contest.sampled_from
     if size != len(answers) if contest.secrets_name == SAMPLE else size and size <= len(secrets):
         raise VerificationError("its sample was not drawn from as many words as it claims.")
+
+
+def _verify_rounds(entrant: EntrantResult) -> None:
+    count, asked = len(entrant.rounds), entrant.limits.rounds
+    if entrant.chance == "none" and not entrant.game_by_game:
+        if count > 1:
+            raise VerificationError("it claims to use no chance, yet has several rounds.")
+    elif not entrant.error:
+        due = asked or (1 if entrant.game_by_game else defaults.ROUNDS)
+        if count != due:
+            raise VerificationError(f"it was to play {counted(due, 'round')}, yet has {count}.")
 
 
 def _verify_games(played: Round, entrant: EntrantResult, contest: Contest) -> None:

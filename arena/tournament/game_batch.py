@@ -11,7 +11,7 @@ from arena.results.data import Limits
 from arena.tournament.game_referee import play_game
 from arena.tournament.questioning import STOPS, get_reply, loaded
 from arena.tournament.replies import Reply, Stop
-from arena.tournament.tasks import Answer, BatchReport
+from arena.tournament.tasks import BatchReport, KeptReply
 from arena.workers.progress import Progress
 
 _shared_opening = lru_cache(maxsize=1)(opening)  # so the answers are split once for each opener
@@ -26,12 +26,12 @@ def play_batch(
     games: dict[str, int],
     limits: Limits,
 ) -> BatchReport:
-    strategy, answers = loaded(entrant), list[Answer]()
+    strategy, kept = loaded(entrant), list[KeptReply]()
 
     def ask(player: Strategy, secret: str, source: RandomSource, turn: Turn) -> Reply:
         reply = get_reply(player, turn, progress, limits.move_timeout)
-        answers.append(Answer(secret, reply, source.used))
-        progress.keep(answers[-1])
+        kept.append(KeptReply(secret, reply, source.used))
+        progress.keep(kept[-1])
         return reply
 
     for done, (secret, place) in enumerate(games.items()):
@@ -43,6 +43,6 @@ def play_batch(
             with strategy.playing() as player:
                 play_game(partial(ask, player, secret, source), turn, secret, limits.retries)
         except STOPS as error:
-            return BatchReport(answers, Stop.of(error))
-        add_notes(answers[-1].reply.notes, take_notes(turn))  # what it noted as it was closed
-    return BatchReport(answers)
+            return BatchReport(kept, Stop.of(error), take_notes(turn))
+        add_notes(kept[-1].reply.notes, take_notes(turn))  # what it noted as it was closed
+    return BatchReport(kept)

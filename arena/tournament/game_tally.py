@@ -38,8 +38,6 @@ class GameTally(Tally):
         self._games = defaultdict[int, dict[str, Game]](dict)
         self._seconds = defaultdict[int, float](float)
         self._notes = defaultdict[int, list[Notes]](list)
-        self._trial = self.trial_secrets()
-        self._faulted: set[str] = set()
         self._has_warned = False
 
     def next_task(self) -> tuple[_Batch, Task] | None:
@@ -60,13 +58,12 @@ class GameTally(Tally):
     def take(self, label: _Batch, outcome: BatchReport | Failure) -> None:
         number, games = label
         replies = defaultdict[str, list[Reply]](list)
-        for secret, reply, used_rng in (
-            outcome.kept if isinstance(outcome, Failure) else outcome.answers
-        ):
+        for secret, reply, used_rng in outcome.kept:
             replies[str(secret)].append(reply)
             self.used_rng |= used_rng
         if isinstance(outcome, BatchReport):
             self.stop = self.stop or outcome.stop
+            self._notes[number].append(outcome.last_notes or {})
         elif (secret := outcome.position) is None:
             self.stop = self.stop or Stop(outcome.cause, is_outside=False)
         elif not self._is_over(secret, replies[secret]):  # it may have failed only in closing
@@ -75,9 +72,10 @@ class GameTally(Tally):
             self._notes[number].append(sum_notes(reply.notes for reply in said))
             if self._is_over(secret, said):
                 self._finish(number, secret, said)
-                del games[secret]
-        if games:
-            self._queue.appendleft(label)
+        if rest := {
+            each: place for each, place in games.items() if each not in self._games[number]
+        }:
+            self._queue.appendleft(_Batch(number, rest))
 
     def rounds(self) -> list[Round]:
         return [
@@ -125,6 +123,4 @@ class GameTally(Tally):
             self._has_warned = True  # at this pace, the board is a long way off
             log.warning(forfeit_message(self.entrant.name, game))
         if number == self.first_round:
-            self._faulted.add(secret)
-            if self._faulted.issuperset(self._trial):
-                self.hopeless = [self._games[number][each] for each in self._trial]
+            self.note_fault(game)

@@ -14,17 +14,20 @@ from arena.workers.task import cause_of
 
 STOPS = (SetupError, Unavailable)
 
-_loaded: dict[tuple[str, str], LoadedEntrant] = {}
+_last_loaded: LoadedEntrant | None = None
 
 
 def loaded(entrant: Entrant) -> LoadedEntrant:
-    """A worker serves one entrant, and loads it once, so that its tasks share its set-up."""
-    if not python_process.is_worker:
-        return entrant.load()
-    key = entrant.name, repr(entrant.options)
-    if key not in _loaded:
-        _loaded[key] = entrant.load()
-    return _loaded[key]
+    """The entrant, loaded once for a series of its tasks, so that they share its set-up."""
+    global _last_loaded
+    last = _last_loaded and _last_loaded.entrant
+    # A worker gets a copy with each task, but only ever serves one row.
+    is_same = last is entrant or (
+        python_process.is_worker and last and last.options == entrant.options
+    )
+    if not (_last_loaded and is_same):
+        _last_loaded = entrant.load()
+    return _last_loaded
 
 
 def get_reply(strategy: Strategy, turn: Turn, progress: Progress, limit: float | None) -> Reply:

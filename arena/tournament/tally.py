@@ -3,6 +3,7 @@
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 from arena.game.contest import Contest, order_of_play
@@ -45,6 +46,7 @@ class Tally(ABC):
         self.failures: dict[int, Failure] = {}
         self.hopeless: Sequence[Game] = ()
         """Its first games, if they show that it cannot play."""
+        self._faulted: dict[str, Game] = {}
         self.begin()
 
     @abstractmethod
@@ -79,8 +81,11 @@ class Tally(ABC):
     def is_over(self) -> bool:
         return not self.running and (self.has_given_up or self.games_done == self.games_expected)
 
-    def trial_secrets(self) -> list[str]:
-        return order_of_play(self.contest, self.first_round)[:TRIAL_GAMES]
+    def note_fault(self, game: Game) -> None:
+        """Take in a game of its first round that it forfeited, and not by an illegal guess."""
+        self._faulted[game.secret] = game
+        if all(secret in self._faulted for secret in self._trial_secrets):
+            self.hopeless = [self._faulted[secret] for secret in self._trial_secrets]
 
     def error(self, advise_forfeit: bool = True) -> str | None:
         """Why it has no score."""
@@ -127,6 +132,10 @@ class Tally(ABC):
         if self.unrepeatable_at is not None:
             return "unseeded"
         return "seeded" if self.used_rng else "none"
+
+    @cached_property
+    def _trial_secrets(self) -> list[str]:
+        return order_of_play(self.contest, self.first_round)[:TRIAL_GAMES]
 
     @property
     def _is_unfinished(self) -> bool:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from arena.game.contest import Contest
 from arena.game.feedback import History
+from arena.game.notes import Notes
 from arena.game.rules import Rules
 from arena.plugins.entrant import Entrant
 from arena.results.data import Limits, Round
@@ -17,7 +18,7 @@ from arena.workers.progress import Progress
 from arena.workers.task import Owner, Task
 
 
-class Answer(NamedTuple):
+class KeptReply(NamedTuple):
     """A reply, as a task keeps it in case its process is lost."""
 
     to: History | str
@@ -48,8 +49,10 @@ class RoundReport:
 class BatchReport(NamedTuple):
     """Some games of a strategy that yields."""
 
-    answers: Sequence[Answer]
+    kept: Sequence[KeptReply]
     stop: Stop | None = None
+    last_notes: Notes | None = None
+    """What it noted in the move at which it stopped."""
 
 
 def owner_of(entrant: Entrant) -> Owner:
@@ -61,7 +64,7 @@ def round_task(
     contest: Contest,
     number: int,
     limits: Limits,
-    known: Sequence[Answer] = (),
+    known: Sequence[KeptReply] = (),
     with_replies: bool = False,
 ) -> Task:
     """A whole round under the tree's referee, in which the `known` positions are not asked."""

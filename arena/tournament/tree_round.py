@@ -11,12 +11,12 @@ from arena.game.games import Game
 from arena.game.notes import sum_notes
 from arena.game.turn import RandomSource, Turn, opening
 from arena.lists.shipped import Words
-from arena.plugins.asking import illegal_guess_message
+from arena.plugins.asking import with_advice
 from arena.plugins.entrant import Entrant
 from arena.results.data import Limits, Round
 from arena.tournament.questioning import STOPS, get_reply, loaded
 from arena.tournament.replies import Reply, Stop, game_of, replies_in
-from arena.tournament.tasks import Answer, RoundReport
+from arena.tournament.tasks import KeptReply, RoundReport
 from arena.tournament.tree_referee import find_unrepeatable, play_tree
 from arena.workers.progress import Progress
 
@@ -27,12 +27,14 @@ def play_round(
     contest: Contest,
     number: int,
     limits: Limits,
-    known: Sequence[Answer] = (),
+    known: Sequence[KeptReply] = (),
     with_replies: bool = False,
 ) -> RoundReport:
     rules, strategy = contest.rules, loaded(entrant)
-    if as_filed := strategy.inconsistent_games(rules, contest.secrets, limits.allow_inconsistent):
-        return RoundReport(Round(as_filed, 0), is_from_file=True)
+    strategy.check_games(rules, contest.secrets, limits.allow_inconsistent)
+    if as_filed := strategy.inconsistent_games(rules):
+        in_order = tuple(as_filed[secret] for secret in contest.secrets)
+        return RoundReport(Round(in_order, 0), is_from_file=True)
     source = RandomSource(contest.options.seed, number, used=any(each.used_rng for each in known))
     replies = {each.to: each.reply for each in known if isinstance(each.to, tuple)}
     answered: list[tuple[History, Words, str]] = []
@@ -48,11 +50,11 @@ def play_round(
         if not (reply := replies.get(history := turn.history)):
             reply = replies[history] = ask(turn, alive)
             if limits.forfeit:
-                progress.keep(Answer(history, reply, source.used))
+                progress.keep(KeptReply(history, reply, source.used))
         if reply.guess:
             answered.append((history, alive, reply.guess))
         elif not limits.forfeit:
-            raise MoveError(illegal_guess_message(reply.refused) if reply.refused else reply.fault)
+            raise MoveError(with_advice(reply.refused) if reply.refused else reply.fault)
         return reply.guess
 
     stop = unrepeatable_at = None
@@ -65,14 +67,12 @@ def play_round(
         except STOPS as error:
             stop = Stop.of(error)
         seconds = round(max(clock.now() - started, 0), 3)
-        with suppress(*STOPS):  # the games are complete without this
-            unrepeatable_at = (
-                None
-                if stop
-                else find_unrepeatable(
+        # If all was known, it was this very check that lost the last process.
+        if not stop and len(replies) > len(known):
+            with suppress(*STOPS):  # the games are complete without it
+                unrepeatable_at = find_unrepeatable(
                     lambda turn, alive: ask(turn, alive).guess, opening(rules, source), answered
                 )
-            )
     in_order = tuple(games[secret] for secret in contest.secrets if secret in games)
     played = Round(in_order, seconds, sum_notes(reply.notes for reply in replies.values()))
     return RoundReport(played, source.used, unrepeatable_at, stop, replies if with_replies else {})

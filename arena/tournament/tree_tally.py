@@ -1,12 +1,13 @@
 """An entrant under the tree's referee: one round, and more if it uses chance."""
 
 from collections import defaultdict, deque
+from dataclasses import replace
 
 from arena import defaults
 from arena.results.data import Round
 from arena.tournament.replies import Reply, replies_in
 from arena.tournament.tally import Tally
-from arena.tournament.tasks import Answer, RoundReport, round_task
+from arena.tournament.tasks import KeptReply, RoundReport, round_task
 from arena.workers.task import Failure, Task
 
 
@@ -17,7 +18,7 @@ class TreeTally(Tally):
         self._queue = deque([self.first_round])
         self._round_count = 1
         self._rounds: dict[int, Round] = {}
-        self._known = defaultdict[int, list[Answer]](list)
+        self._known = defaultdict[int, list[KeptReply]](list)
         """With `forfeit`, what a round had been told when it lost its process."""
 
     def next_task(self) -> tuple[int, Task] | None:
@@ -32,8 +33,12 @@ class TreeTally(Tally):
         if isinstance(outcome, RoundReport):
             self._take_round(label, outcome)
         elif self.limits.forfeit and outcome.position:
-            fault = Answer(outcome.position[0], Reply.instead_of(outcome), used_rng=False)
-            self._known[label] += [*outcome.kept, fault]
+            known, (history, _) = self._known[label], outcome.position
+            known += outcome.kept
+            if any(each.to == history for each in known):  # it failed only when asked again
+                self.unrepeatable_at = history
+            else:
+                known.append(KeptReply(history, Reply.instead_of(outcome), used_rng=False))
             self._queue.appendleft(label)
         else:
             self.failures[label] = outcome
@@ -55,7 +60,8 @@ class TreeTally(Tally):
         self._rounds[number] = report.round
         self._known.pop(number, None)
         self.used_rng |= report.used_rng
-        self.is_game_by_game |= report.is_from_file
+        if report.is_from_file:
+            self.is_game_by_game, self.limits = True, replace(self.limits, rounds=None)
         self.stop = self.stop or report.stop
         if self.unrepeatable_at is None:
             self.unrepeatable_at = report.unrepeatable_at
@@ -66,10 +72,9 @@ class TreeTally(Tally):
             self._after_first_round(report)
 
     def _after_first_round(self, report: RoundReport) -> None:
-        if faults := {game.secret: game for game in report.round.forfeited if not game.refused}:
-            trial = self.trial_secrets()
-            if all(secret in faults for secret in trial):
-                self.hopeless = [faults[secret] for secret in trial]
-        if report.depends_on_chance:
+        for game in report.round.forfeited:
+            if not game.refused:
+                self.note_fault(game)
+        if self.used_rng or self.unrepeatable_at is not None:
             self._round_count = self.most_rounds or defaults.ROUNDS
             self._queue.extend(range(2, self._round_count + 1))

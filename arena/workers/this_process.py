@@ -14,6 +14,7 @@ from arena.workers.progress import Progress
 from arena.workers.task import Task, attempt
 
 _LONGEST_ALARM = 1e8  # seconds; some systems refuse more
+_REPEAT_SECONDS = 1  # a strategy may hang again as it cleans up
 
 
 class ThisProcess(Pool):
@@ -63,7 +64,7 @@ class _SelfTimedProgress(Progress):
             self._has_alarm = True
         if self._has_alarm:
             delay = min(max(seconds, 0) + 0.001, _LONGEST_ALARM) if seconds < math.inf else 0
-            signal.setitimer(signal.ITIMER_REAL, delay)
+            signal.setitimer(signal.ITIMER_REAL, delay, _REPEAT_SECONDS if delay else 0)
 
     @contextmanager
     def timing(self, timeout: float) -> Iterator[None]:

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from support import BUILT_IN, WORDS, games
+from support import BUILT_IN, ROOT, WORDS, games
 
 import arena
 
@@ -42,6 +42,7 @@ def test_a_folder_includes_its_entrant_files_and_no_other_toml(plugin):
     write("bots/wise.toml", 'strategy = "entropy"\r\n', "utf-16")
     write("bots/typo.toml", 'stratgy = "entropy"')
     write("bots/pyproject.toml", '[project]\nname = "bots"')
+    write("bots/template.toml", "name = {{ name }}")
     rows = arena.run("bots", answers=WORDS).rows
     assert {row["strategy"]: row["status"] for row in rows} == {
         "mine": "ok",
@@ -84,6 +85,11 @@ def test_program_and_model_never_play_in_all_and_a_users_own_keep_their_names(pl
     plugin("student", file="program/student.py")
     result = arena.run("all", "model", "program", answers=WORDS, rounds=1)
     assert sorted(games(result)) == sorted([*BUILT_IN, "model", "student"])
+
+
+def test_nor_do_they_play_in_their_folder():
+    result = arena.run(ROOT / "strategies", answers=WORDS, rounds=1)
+    assert sorted(row["strategy"] for row in result.rows) == BUILT_IN
 
 
 def test_a_programs_source_is_told_how_to_enter():

@@ -114,6 +114,23 @@ def test_it_is_refused_without_chosen_secrets(server, cli, small, command):
     assert "cost money. Choose some with --sample" in outcome.err
 
 
+def test_no_other_way_in_gets_round_that(server):
+    model = arena.strategy(f"model:name=tiny:url={server.url}")
+    with pytest.raises(arena.ArenaError, match="cost money"):
+        arena.run(model, answers=WORDS)
+    with pytest.raises(arena.ArenaError, match="cost money"):
+        arena.openers(model, answers=WORDS, sample=2)
+    assert server.requests == []
+
+
+def test_a_server_that_is_not_there_is_soon_given_up(quick_retries):
+    with ModelServer(WORDS) as gone:
+        pass
+    [row] = play(gone).rows
+    assert (row["status"], row["notes"]["failed_calls"]) == ("unfinished", 3)
+    assert f"127.0.0.1:{gone.server_port}" in row["error"]
+
+
 def test_an_entrant_file_finds_its_prompt_and_a_local_server_needs_no_key(server, monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY")
     Path("m").mkdir()
@@ -137,6 +154,7 @@ def test_without_its_package_one_line_says_what_to_install(server, monkeypatch):
         ("<guess>moist</guess> or <guess>**CRANE**</guess>", "crane"),
         ("<guess> <guess>crane</guess>", "crane"),
         ("Crane.\n", "crane"),
+        ("<think>Not moist.</think> crane", "crane"),
         ("I say crane", None),
     ],
 )

@@ -86,6 +86,27 @@ def test_a_c_program_that_never_flushes_plays_as_the_built_in_does(cli, small):
         pytest.param(
             """
             while True:
+                for word in words[:3]:
+                    print(word)
+                    sum(range(10**5))
+                learn(words[0], input())
+            """,
+            {},
+            id="its second and third choices",
+        ),
+        pytest.param(
+            """
+            print(words[0])
+            while True:
+                learn(words[0], input())
+                print("Colours:", words[0])
+            """,
+            {"wait": 1.5},
+            id="a prompt that it holds back until its next guess",
+        ),
+        pytest.param(
+            """
+            while True:
                 for part in "\\x1b[", "31m" + words[0][:2], words[0][2:] + "\\x1b[0m\\n":
                     os.write(1, part.encode())
                     time.sleep(0.003)
@@ -132,7 +153,7 @@ def test_an_opener_needs_a_program_that_can_be_told_the_word():
     ("body", "options", "said"),
     [
         ('print("I would try", words[0]); input()', {}, ["I would try aback", "set guess", "wait"]),
-        ("while True: print('.')", {}, ["no guess in 0.5 s"]),
+        ("while True: print('.')", {}, ["over 0.5 s, raise wait"]),
         ('print(words[0])\nwhile True: input(); print("Eh?")', {}, ["Eh?", "set colours"]),
         ("raise OSError('no list')", {}, ["exited with code 1", "OSError: no list"]),
         ("", {"command": "no-such-solver"}, ['"no-such-solver"', "change command"]),
@@ -152,6 +173,25 @@ def test_when_no_guess_can_come_it_says_why_and_what_to_change(body, options, sa
     assert [text for text in said if text not in row["error"]] == [], row["error"]
 
 
+def test_a_program_that_stalls_in_its_first_games_is_still_scored():
+    body = """
+        import pathlib
+        games = pathlib.Path("games")
+        games.write_text("x" + (games.read_text() if games.exists() else ""))
+        while True:
+            print(words[0]); learn(words[0], input())
+            if len(games.read_text()) <= 2: input()
+    """
+    [row] = play(enter(body, wait=0.6), secrets=SECRETS[1:]).rows
+    assert (row["status"], row["forfeits"]) == ("ok", 2)
+
+
+def test_explain_shows_the_exchange_that_failed(cli, small):
+    outcome = cli("explain", enter("print(words[0]); input(); print('Eh?')"), WORDS[3], *small)
+    assert (outcome.code, "Traceback" in outcome.err) == (1, False)
+    assert "output: Eh?" in outcome.err
+
+
 def test_a_program_that_dies_or_stalls_loses_those_games_alone():
     body = f"""
         while True:
@@ -162,7 +202,7 @@ def test_a_program_that_dies_or_stalls_loses_those_games_alone():
     causes = play(enter(body, wait=1)).forfeits("it")
     assert list(causes) == list(SECRETS[1:3])
     assert "crashed (Abort" in causes[SECRETS[1]]
-    assert "no guess in 1 s" in causes[SECRETS[2]]
+    assert "gave no guess after" in causes[SECRETS[2]]
 
 
 @pytest.mark.parametrize("jobs", [0, 1])

@@ -54,8 +54,14 @@ class Solver:
 
 @pytest.mark.parametrize(
     "strategy",
-    [Solver(), Solver().__call__, functools.partial(yielding, place=0)],
-    ids=["an object", "a method", "a partial"],
+    [
+        Solver(),
+        Solver().__call__,
+        functools.partial(yielding, place=0),
+        functools.wraps(yielding)(lambda turn: yielding(turn)),
+        functools.wraps(yielding)(lambda turn: next(yielding(turn))),
+    ],
+    ids=["an object", "a method", "a partial", "decorated", "decorated into a function"],
 )
 def test_whatever_is_called_like_a_generator_function_is_one(strategy):
     assert games(play(strategy)) == games(play(first_candidate))
@@ -112,6 +118,13 @@ def test_a_fault_loses_exactly_its_own_games(plugin, request, where, yields):
     [row] = result.rows
     assert (row["lost"], row["forfeits"], row["refused"], row["consistent"]) == (6, 6, 1, True)
     assert row["total"] == sum(7 if s in causes else len(g) for s, g in sound.items())
+
+
+def test_a_crash_on_being_asked_again_costs_no_game_that_was_played(plugin):
+    body = "if turn in seen: os._exit(1)\nseen.add(turn)\nreturn turn.candidates[0]"
+    result = play(plugin("mine", body, "import os\nseen = set()"), forfeit=True, jobs=1, rounds=1)
+    assert games(result) == games(play(first_candidate))
+    assert result.rows[0]["chance"] == "unseeded"
 
 
 def test_a_hang_in_this_process_loses_its_game_too(plugin):
