@@ -11,7 +11,7 @@ from arena.plugins.hooks import Strategy
 
 def judge(reply: object, turn: Turn) -> tuple[str, str | None]:
     """The reply as a word, and why it is illegal if it is. It raises for what is no text at all."""
-    if getattr(reply, "dtype", None) is not None and getattr(reply, "shape", None) == ():
+    if type(reply) is not str and hasattr(reply, "dtype") and getattr(reply, "shape", None) == ():
         reply = reply.item()  # type: ignore[attr-defined]
     if not isinstance(reply, str):
         raise MoveError(_why_no_word(reply))

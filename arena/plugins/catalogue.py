@@ -55,7 +55,8 @@ class Catalogue:
             for each in dict.fromkeys(sources)
             if each not in self._strategies
         ]
-        for source, found in zip(new, self._runner([Call(_open, s) for s in new]), strict=True):
+        opened = self._runner([Call(_open, source) for source in new]) if new else []
+        for source, found in zip(new, opened, strict=True):
             if isinstance(found, ArenaError):
                 self._strategies[source] = [_stand_in(source, found)]
             else:

@@ -1,6 +1,5 @@
 """Reading an entrant file: TOML that names a strategy, and gives its options."""
 
-import tomllib
 from contextlib import AbstractContextManager, chdir, nullcontext
 from typing import Any
 
@@ -13,6 +12,8 @@ STRATEGY = "strategy"
 
 
 def read_keys(data: bytes) -> dict[str, Any]:
+    import tomllib  # most runs are spared this import
+
     try:
         text, _ = decode(data)
         return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))

@@ -51,7 +51,8 @@ class LoadedEntrant:
     def playing(self) -> Iterator[Strategy]:
         """The entrant for one game, or for any positions. A game in hand ends with the block."""
         if not self.yields:
-            yield partial(self._move, self._call)
+            is_plain = not (self._opener or isinstance(self._source, EntrantFile))
+            yield self._call if is_plain else partial(self._move, self._call)
             return
         player = GeneratorPlayer(self._call)
         try:

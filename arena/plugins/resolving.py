@@ -79,6 +79,8 @@ class _Resolver:
         self._rules = rules
         self._installed: list[StrategyInfo] = []
         """Empty until a name is looked up: a run of files alone opens no installed plugin."""
+        self._on_request: list[Source] = []
+        """`program` and `model`, which are opened only when they are named."""
 
     def locate(self, wanted: Unlabelled, label: str | None) -> _Request:
         entrant = getattr(wanted, "entrant", None)
@@ -117,19 +119,26 @@ class _Resolver:
         if spec.target.endswith((".py", ".toml")) or spec.target.startswith((".", "/", "\\", "~")):
             return []
         if not self._installed:
-            found = self._catalogue.strategies(sources.installed())
+            usual: list[Source] = []
+            for source in sources.installed():
+                (self._on_request if sources.needs_options(source) else usual).append(source)
+            found = self._catalogue.strategies(usual)
             self._installed = list({(s.file or s.source, s.name): s for s in found}.values())
         if spec.target == ALL:
-            return [info for info in self._installed if not sources.needs_options(info.source)]
+            return self._installed
         named = [] if spec.name else self._claimants(spec.target)
-        return _unambiguous(named) or [
-            info for info in self._installed if spec.target in _origin_names(info.source)
-        ]
+        with_origin = [each for each in self._on_request if each.origin == spec.target]
+        return (
+            _unambiguous(named)
+            or [info for info in self._installed if spec.target in _origin_names(info.source)]
+            or self._catalogue.strategies(with_origin)
+        )
 
     def _claimants(self, name: str) -> list[StrategyInfo]:
         """The installed strategies of this name. A user's own `program` or `model` keeps it."""
+        built_in = [each for each in self._on_request if sources.built_in_name(each) == name]
         named = [info for info in self._installed if info.name == name]
-        return [info for info in named if not sources.needs_options(info.source)] or named
+        return named or self._catalogue.strategies(built_in)
 
     def _entrant_file(self, file: File) -> EntrantFile | None:
         """The file as a source, perhaps with a problem. None if it is a folder's other TOML."""
@@ -177,7 +186,7 @@ class _Resolver:
             return InputError(
                 f'"{target}" is no entrant. Write an option as in entropy:opener=crane.'
             )
-        names = [*(info.name for info in self._installed), ALL]
+        names = [*(info.name for info in self._installed), ALL, sources.PROGRAM, sources.MODEL]
         advice = f' Did you mean "{target}.py"?' if sources.at_path(f"{target}.py") else ""
         return InputError(
             f'No strategy is called "{target}".{advice or did_you_mean(target, names)} '

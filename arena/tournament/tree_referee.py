@@ -18,18 +18,18 @@ _FEWEST_REPEATS, _MOST_REPEATS = 8, 40
 
 def play_tree(ask: Ask, opening: Turn, secrets: Words) -> Iterator[tuple[Words, tuple[str, ...]]]:
     """Each group of secrets whose games have ended, with the guesses that were played."""
-    pending = [(opening, secrets)]
+    pending: list[tuple[Turn, Words, tuple[str, ...]]] = [(opening, secrets, ())]
     while pending:
-        turn, alive = pending.pop()
-        played, guess = [word for word, _ in turn.history], ask(turn, alive)
+        turn, alive, played = pending.pop()
+        guess = ask(turn, alive)
         if guess is None:
-            yield alive, tuple(played)
+            yield alive, played
             continue
         for feedback, group in split(alive, guess).items():
             if is_win(feedback) or turn.guesses_left == 1:
                 yield group, (*played, guess)
             else:
-                pending.append((following(turn, guess, feedback), group))
+                pending.append((following(turn, guess, feedback), group, (*played, guess)))
 
 
 def find_unrepeatable(

@@ -80,6 +80,6 @@ def play_round(
 
 def _game(secret: str, guesses: tuple[str, ...], replies: dict[History, Reply], limit: int) -> Game:
     game = Game(secret, guesses)
-    if len(guesses) == limit or secret in guesses:
+    if secret in guesses or len(guesses) == limit:
         return game
     return game_of(secret, replies_in(game, replies), limit)
