@@ -47,6 +47,12 @@ class SiteError(ArenaError):
     exit_code = 3
 
 
+def needs_no_line(error: BaseException) -> bool:
+    """Whether its message is the whole story. An InputError is a plugin's misuse of arena, so
+    there the plugin's line is of interest."""
+    return isinstance(error, ArenaError) and not isinstance(error, InputError)
+
+
 def describe(error: BaseException) -> str:
     """Any exception as a sentence; those that are not ours keep their type's name."""
     if isinstance(error, ArenaError):

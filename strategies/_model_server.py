@@ -1,6 +1,6 @@
 """For `model`: asking an OpenAI-compatible server, through all its faults.
 
-Every run lists the plugins and few play this one, so the client is imported late.
+The client is an extra, and `arena list` must work without it, so it is imported late.
 """
 
 import os

@@ -1,6 +1,6 @@
 """For `program`: running one on a terminal, since most hold back what they write to a pipe.
 
-Every run lists the plugins and few play this one, so its libraries are imported late.
+Its libraries are imported late, so that listing the plugins does not wait for them.
 """
 
 import codecs

@@ -52,8 +52,8 @@ def compare_entrants(
     words = [
         WordComparison(one.secret, (mine, other), (one.words, two.words))
         for mine, other, one, two in zip(
-            _by_word(ours),
-            _by_word(theirs),
+            _by_word(first),
+            _by_word(second),
             first.rounds[0].games,
             second.rounds[0].games,
             strict=True,
@@ -80,7 +80,7 @@ def compare_entrants(
         words=differing[:top],
         sample_ci95=sample_spread and round(sample_spread, 4),
         verdict=_verdict(first, second, contest, difference, len(differing), luck),
-        forfeits=(_forfeits(first), _forfeits(second)),
+        forfeits=(per_round(first.forfeits, len(ours)), per_round(second.forfeits, len(theirs))),
         consistent=(first.is_consistent, second.is_consistent),
     )
 
@@ -105,13 +105,9 @@ def _verdict(
     return f"The difference could be luck. It would take more {more} to tell them apart."
 
 
-def _forfeits(entrant: EntrantResult) -> float:
-    return per_round(sum(len(each.forfeited) for each in entrant.rounds), len(entrant.rounds))
-
-
 def _scores(entrant: EntrantResult) -> list[list[int]]:
     return [[game.score for game in each.games] for each in entrant.rounds]
 
 
-def _by_word(rounds: list[list[int]]) -> list[float]:
-    return [round(fmean(scores), 4) for scores in zip(*rounds, strict=True)]
+def _by_word(entrant: EntrantResult) -> list[float]:
+    return [round(score, 4) for score in entrant.scores_by_secret.values()]

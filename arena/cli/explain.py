@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli import console, options
-from arena.errors import ArenaError, InputError, PluginError
+from arena.errors import PluginError, needs_no_line
 from arena.game.rule_options import RuleOptions
 from arena.messages import counted, shortened
 
@@ -53,8 +53,7 @@ def command(
     except (Exception, SystemExit) as error:
         for line in _note_lines(game.notes_of_failed_move()):
             console.say(line)
-        # An InputError is the plugin's misuse of arena, so its traceback is of interest.
-        if isinstance(error, ArenaError) and not isinstance(error, InputError):
+        if needs_no_line(error):
             raise
         console.say(f"\n{authors_traceback(error)}")
         return 1

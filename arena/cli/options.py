@@ -58,32 +58,36 @@ _REFEREE: dict[str, dict[str, Any]] = {
 
 def rules(command: Callable[..., Any]) -> Callable[..., Any]:
     """Add the options for the rules, and hand them to the command as one value, `rules`."""
-
-    @wraps(command)
-    def with_rules(**options: Any) -> Any:
-        chosen = RuleOptions(**{name: options.pop(name) for name in _RULES})
-        return command(rules=chosen, **options)
-
-    decorated: Callable[..., Any] = with_rules
-    for name, settings in reversed(_RULES.items()):
-        flags = ["-w"] * (name == "words") + [flag(name)]
-        decorated = click.option(*flags, default=getattr(RuleOptions, name), **settings)(decorated)
-    return decorated
+    added = {name: {"default": getattr(RuleOptions, name), **each} for name, each in _RULES.items()}
+    return _as_one_value(command, "rules", RuleOptions, added)
 
 
 def referee(command: Callable[..., Any]) -> Callable[..., Any]:
     """Add the options for faults and transcripts, as one value, `referee`."""
 
-    @wraps(command)
-    def with_referee(**options: Any) -> Any:
+    def make(**chosen: Any) -> object:
         from arena.library.referee_options import RefereeOptions
 
-        chosen = RefereeOptions(**{name: options.pop(name) for name in _REFEREE})
-        return command(referee=chosen, **options)
+        return RefereeOptions(**chosen)
 
-    decorated: Callable[..., Any] = with_referee
-    for name, settings in reversed(_REFEREE.items()):
-        decorated = click.option(flag(name), **settings)(decorated)
+    return _as_one_value(command, "referee", make, _REFEREE)
+
+
+def _as_one_value(
+    command: Callable[..., Any],
+    keyword: str,
+    make: Callable[..., object],
+    added: dict[str, dict[str, Any]],
+) -> Callable[..., Any]:
+    @wraps(command)
+    def with_value(**options: Any) -> Any:
+        value = make(**{name: options.pop(name) for name in added})
+        return command(**{keyword: value}, **options)
+
+    decorated: Callable[..., Any] = with_value
+    for name, settings in reversed(added.items()):
+        flags = ["-w"] * (name == "words") + [flag(name)]
+        decorated = click.option(*flags, **settings)(decorated)
     return decorated
 
 

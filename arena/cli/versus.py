@@ -64,12 +64,10 @@ def _show(result: Comparison, limit: int) -> None:
     for name, forfeits, consistent in zip(
         (first, second), result.forfeits, result.consistent, strict=True
     ):
-        lines += [f"{name} forfeits {forfeits:,g} of the games, which count as lost."] * (
-            forfeits > 0
-        )
-        lines += [f"{name} is not consistent: one history got different guesses."] * (
-            not consistent
-        )
+        if forfeits:
+            lines.append(f"{name} forfeits {forfeits:,g} of the games, which count as lost.")
+        if not consistent:
+            lines.append(f"{name} is not consistent: one history got different guesses.")
     if max(result.rounds) > 1:
         lines.append(
             f"Scores are means over {max(result.rounds)} rounds; the games are from round 1."

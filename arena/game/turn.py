@@ -281,10 +281,10 @@ def refusing(turn: Turn, reply: str, reason: str) -> Turn:
     return _variant(turn, turn._narrowed, (*turn.refused, (reply, reason)))
 
 
-def turns_before(turn: Turn) -> list[Turn]:
-    """The turns that a game passes through to reach this one, from the opening on."""
+def turns_before(turn: Turn, rows: int) -> list[Turn]:
+    """The turns that a game passes through to reach this one, from that with so many rows on."""
     positions, position = [], turn._position if turn.refused else turn._position.before
-    while position:
+    while position and len(position.history) >= rows:
         positions.append(position)
         position = position.before
     return [_turn(each, turn._random, turn._notes) for each in reversed(positions)]

@@ -59,7 +59,8 @@ def _require_place(path: Path, inputs: Iterable[str]) -> None:
 
 
 def _line(strategy: str, number: int, game: Game, replies: Sequence[Reply]) -> dict[str, Any]:
-    as_filed = [Reply(guess, guess, None, None, 0, {}) for guess in game.guesses]
+    # A file's games that are not consistent come with no replies.
+    replies = replies or [Reply(guess, guess, None, None, 0, {}) for guess in game.guesses]
     return {
         "strategy": strategy,
         "round": number,
@@ -75,6 +76,6 @@ def _line(strategy: str, number: int, game: Game, replies: Sequence[Reply]) -> d
                 "seconds": round(reply.seconds, 6),
                 "notes": reply.notes,
             }
-            for reply in replies or as_filed
+            for reply in replies
         ],
     }

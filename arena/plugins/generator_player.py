@@ -24,11 +24,11 @@ class GeneratorPlayer:
         self._last: Turn | None = None
 
     def __call__(self, turn: Turn) -> str:
-        missed, last = turns_before(turn), self._last
-        if last and _follows(turn, last):
-            missed = missed[len(last.history) + 1 :]
+        if self._last and _follows(turn, self._last):
+            missed = turns_before(turn, len(self._last.history) + 1)
         else:
             self.close()
+            missed = turns_before(turn, 0)
         self._last = None  # if it raises, it must start again
         for earlier in missed:
             self._send(earlier)

@@ -36,8 +36,12 @@ class LoadedEntrant:
             self._call = partial(function, **convert(name, function, entrant.options))
         usual_opener = source.opener if isinstance(source, EntrantFile) else None
         self._opener = entrant.options.get(OPENER, usual_opener)
+        is_plain = not (self._opener or isinstance(source, EntrantFile))
+        self._as_function: Strategy = self._call if is_plain else partial(self._move, self._call)
 
     def __call__(self, turn: Turn) -> str:
+        if not self.yields:  # a wrapped built-in comes through here at every move
+            return self._as_function(turn)
         with self.playing() as player:
             return player(turn)
 
@@ -51,8 +55,7 @@ class LoadedEntrant:
     def playing(self) -> Iterator[Strategy]:
         """The entrant for one game, or for any positions. A game in hand ends with the block."""
         if not self.yields:
-            is_plain = not (self._opener or isinstance(self._source, EntrantFile))
-            yield self._call if is_plain else partial(self._move, self._call)
+            yield self._as_function
             return
         player = GeneratorPlayer(self._call)
         try:

@@ -4,7 +4,6 @@ from collections import Counter
 from statistics import fmean
 from typing import Any
 
-from arena.game.feedback import compare
 from arena.game.games import Game
 from arena.report.board import Board
 from arena.report.remarks import on_marks
@@ -57,15 +56,11 @@ def _hardest_words(board: Board, scored: list[Row]) -> list[dict[str, Any]]:
     means: dict[str, list[float]] = {secret: [] for secret in board.contest.secrets}
     lost_by = Counter[str]()
     for row in scored:
-        rounds = board.data.entrant(row["strategy"]).rounds
-        totals, lost = Counter[str](), set()
-        for game in (game for each in rounds for game in each.games):
-            totals[game.secret] += game.score
-            if not game.solved:
-                lost.add(game.secret)
-        lost_by.update(lost)
-        for secret, total in totals.items():
-            means[secret].append(total / len(rounds))
+        entrant = board.data.entrant(row["strategy"])
+        games = (game for each in entrant.rounds for game in each.games)
+        lost_by.update({game.secret for game in games if not game.solved})
+        for secret, score in entrant.scores_by_secret.items():
+            means[secret].append(score)
     ranked = sorted((-fmean(each), secret) for secret, each in means.items() if each)
     return [
         {"word": word, "mean": -mean, "lost_by": lost_by[word]} for mean, word in ranked[:_HARDEST]
@@ -78,9 +73,8 @@ def _showpiece(
     """The winner's game against the hardest word, as rows of (letter, colour)."""
     if not hardest:
         return []
-    secret = hardest[0]["word"]
-    guesses = next(iter(games.values()))[secret].guesses
-    return [list(zip(guess, compare(secret, guess), strict=True)) for guess in guesses[-6:]]
+    game = next(iter(games.values()))[hardest[0]["word"]]
+    return [list(zip(*row, strict=True)) for row in game.history[-6:]]
 
 
 def _for_script(

@@ -50,7 +50,7 @@ def on_limits(entrants: Sequence[EntrantResult]) -> list[str]:
 
 
 def on_row(row: Row, entrant: EntrantResult) -> list[str]:
-    remarks = _on_forfeits(entrant)
+    remarks = _on_forfeits(entrant) if row["forfeits"] else []
     if row["notes"]:
         counts = (f"{name} {round(value, 3):,}" for name, value in row["notes"].items())
         remarks.append(f"{entrant.name} counted, in all: {'; '.join(counts)}.")

@@ -22,8 +22,8 @@ def as_table(board: Board) -> str:
     lines = [*wrap(printable(board.headline)), "", *_standings(board)]
     for error in board.errors:
         lines += ["", *message_lines(error)]
-    if board.remarks:
-        lines += ["", *message_lines("\n".join(board.remarks))]
+    if remarks := board.remarks:
+        lines += ["", *message_lines("\n".join(remarks))]
     lines += ["", *(line for note in board.notes for line in wrap(printable(note)))]
     for command in board.commands:
         lines += _continued(f"Reproduce: {command}")

@@ -1,5 +1,6 @@
 """What a result holds: the contest, and every game of every entrant."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
@@ -97,6 +98,20 @@ class EntrantResult:
         return not self.game_by_game or all(
             first_divergence(each.games) is None for each in self.rounds
         )
+
+    @cached_property
+    def scores_by_secret(self) -> dict[str, float]:
+        """Each secret's score, as a mean over the rounds."""
+        totals = Counter[str]()
+        for played in self.rounds:
+            for game in played.games:
+                totals[game.secret] += game.score
+        return {secret: total / len(self.rounds) for secret, total in totals.items()}
+
+    @property
+    def forfeits(self) -> int:
+        """How many games it forfeited, in all its rounds."""
+        return sum(len(each.forfeited) for each in self.rounds)
 
     def round(self, number: int) -> Round:
         number, last = whole("round", number), len(self.rounds)

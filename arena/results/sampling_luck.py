@@ -1,20 +1,10 @@
 """How far a mean may be off because of which games were played."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from arena.game.contest import Contest
 from arena.results.data import EntrantResult
 from arena.results.interval import half_width_of_sample
-
-
-def scores_by_secret(entrant: EntrantResult) -> dict[str, float]:
-    """Each secret's score, as a mean over the rounds."""
-    totals = Counter[str]()
-    for played in entrant.rounds:
-        for game in played.games:
-            totals[game.secret] += game.score
-    return {secret: total / len(entrant.rounds) for secret, total in totals.items()}
 
 
 def is_choice_of_games(entrants: Sequence[EntrantResult], contest: Contest) -> bool:
@@ -26,7 +16,7 @@ def sample_ci95(entrant: EntrantResult, contest: Contest) -> float | None:
     population = _population([entrant], contest)
     if population is None:
         return None
-    scores = list(scores_by_secret(entrant).values())
+    scores = list(entrant.scores_by_secret.values())
     spread = half_width_of_sample(scores, population)
     # Equal scores show no spread. Yet this share of games could differ by a guess, and be missed.
     return 1 - 0.05 ** (1 / len(scores)) if spread == 0 else spread
@@ -37,7 +27,7 @@ def paired_ci95(first: EntrantResult, second: EntrantResult, contest: Contest) -
     population = _population([first, second], contest)
     if population is None:
         return None
-    ours, theirs = scores_by_secret(first), scores_by_secret(second)
+    ours, theirs = first.scores_by_secret, second.scores_by_secret
     return half_width_of_sample([ours[secret] - theirs[secret] for secret in ours], population)
 
 

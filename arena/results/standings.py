@@ -77,7 +77,7 @@ def _conduct(entrant: EntrantResult, rounds: int) -> Row:
     return {
         "chance": entrant.chance,
         "consistent": entrant.is_consistent,
-        "forfeits": per_round(sum(len(each.forfeited) for each in entrant.rounds), rounds),
+        "forfeits": per_round(entrant.forfeits, rounds),
         "refused": per_round(sum(each.refused for each in entrant.rounds), rounds),
         "notes": {name: round(value, 6) for name, value in notes.items()},
     }

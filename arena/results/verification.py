@@ -43,7 +43,11 @@ def _verify_names(contest: Contest) -> None:
     if contest.secrets_name not in true_names:
         raise VerificationError(f'its secrets are not the "{contest.secrets_name}" that it claims.')
     size = contest.sampled_from
-    if size != len(answers) if contest.secrets_name == SAMPLE else size and size <= len(secrets):
+    if contest.secrets_name == SAMPLE:
+        is_possible = size == len(answers)
+    else:
+        is_possible = not size or size > len(secrets)
+    if not is_possible:
         raise VerificationError("its sample was not drawn from as many words as it claims.")
 
 

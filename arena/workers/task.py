@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from arena import clock
-from arena.errors import ArenaError, InputError, MachineError
+from arena.errors import MachineError, needs_no_line
 from arena.messages import are_options_flags, options_as_flags
 from arena.tracebacks import describe_with_line
 from arena.workers.progress import OutOfTime, Progress
@@ -65,9 +65,7 @@ def attempt(task: Task, progress: Progress) -> Any:
 
 
 def cause_of(error: BaseException) -> str:
-    # An InputError is the plugin's misuse of arena, so the plugin's line is of interest.
-    is_whole = isinstance(error, ArenaError) and not isinstance(error, InputError)
-    return str(error) if is_whole else describe_with_line(error)
+    return str(error) if needs_no_line(error) else describe_with_line(error)
 
 
 def failure(cause: str, progress: Progress, exceeded: tuple[str, float] | None = None) -> Failure:
