@@ -17,6 +17,7 @@ from arena.errors import InputError
 from arena.game.arrays import Codes, Floats, Ids
 from arena.game.feedback import GREEN, GREY, YELLOW, History, is_win, where
 from arena.game.notes import Notes, add_notes
+from arena.game.past import Past
 from arena.game.position import Position
 from arena.game.rules import ReadOnly, Rules
 from arena.lists.spelling import as_listed
@@ -45,6 +46,7 @@ class Turn(ReadOnly):
 
     _position: Position
     _random: RandomSource
+    _past: Past
     _notes: Notes
     _narrowed: Ids | None = None
     _whole: Turn | None = None
@@ -58,6 +60,11 @@ class Turn(ReadOnly):
     def history(self) -> tuple[tuple[str, str], ...]:
         """The (guess, feedback) pairs so far."""
         return self._position.history
+
+    @property
+    def past(self) -> tuple[str, ...]:
+        """The answers of earlier days, oldest first. Empty but on real days and daily sites."""
+        return self._past.read()
 
     @property
     def candidates(self) -> tuple[str, ...]:
@@ -191,7 +198,11 @@ class Turn(ReadOnly):
             return False
         # Games differ only in their random numbers. While none are used, a cache serves them all.
         ours, theirs = self._random, other._random
-        return ours.game == theirs.game or not (ours.used or theirs.used)
+        if ours.game != theirs.game and (ours.used or theirs.used):
+            return False
+        # A move that a cache serves may rest on the past, though this time nobody reads it.
+        self._past.used = other._past.used = self._past.used or other._past.used
+        return True
 
     def __hash__(self) -> int:
         return hash(self._value)
@@ -203,7 +214,7 @@ class Turn(ReadOnly):
     def _value(self) -> tuple[object, ...]:
         narrowed = None if self._narrowed is None else self._narrowed.tobytes()
         chance = self._random.seed, self._random.round
-        return self.rules, self.history, narrowed, self._refused, chance
+        return self.rules, self.history, narrowed, self._refused, chance, self._past.value
 
     @property
     def _legal_ids(self) -> Ids:
@@ -262,18 +273,25 @@ class Turn(ReadOnly):
         return values, least
 
 
-def opening(rules: Rules, random_source: RandomSource | None = None) -> Turn:
-    return _turn(Position(rules), random_source or RandomSource(), {})
+def opening(
+    rules: Rules, random_source: RandomSource | None = None, past: Past | None = None
+) -> Turn:
+    return _turn(Position(rules), random_source or RandomSource(), past or Past(), {})
 
 
-def for_game(turn: Turn, random_source: RandomSource) -> Turn:
+def for_game(turn: Turn, random_source: RandomSource, past: Past) -> Turn:
     """This turn in another game, which shares what has been worked out about the position."""
-    return _turn(turn._position, random_source, {})
+    return _turn(turn._position, random_source, past, {})
+
+
+def position_only(turn: Turn) -> Turn:
+    """This turn without its past and its chance, for a cache of what depends on neither."""
+    return _variant(for_game(turn, RandomSource(), Past()), turn._narrowed, ())
 
 
 def following(turn: Turn, guess: str, feedback: str) -> Turn:
     """`turn.after`, without its checks, for a row that the referee has made itself."""
-    return _turn(turn._position.after(guess, feedback), turn._random, turn._notes)
+    return _turn(turn._position.after(guess, feedback), turn._random, turn._past, turn._notes)
 
 
 def refusing(turn: Turn, reply: str, reason: str) -> Turn:
@@ -287,7 +305,7 @@ def turns_before(turn: Turn, rows: int) -> list[Turn]:
     while position and len(position.history) >= rows:
         positions.append(position)
         position = position.before
-    return [_turn(each, turn._random, turn._notes) for each in reversed(positions)]
+    return [_turn(each, turn._random, turn._past, turn._notes) for each in reversed(positions)]
 
 
 def take_notes(turn: Turn) -> Notes:
@@ -309,15 +327,15 @@ def unpack(turn: Turn) -> tuple[Position, Ids]:
     return turn._position, turn._legal_ids
 
 
-def _turn(position: Position, random_source: RandomSource, notes: Notes) -> Turn:
+def _turn(position: Position, random_source: RandomSource, past: Past, notes: Notes) -> Turn:
     turn = object.__new__(Turn)
-    vars(turn).update(_position=position, _random=random_source, _notes=notes)
+    vars(turn).update(_position=position, _random=random_source, _past=past, _notes=notes)
     return turn
 
 
 def _variant(turn: Turn, narrowed: Ids | None, refused: tuple[tuple[str, str], ...]) -> Turn:
     """Another form of the same move. It draws from the same random numbers."""
-    variant = _turn(turn._position, turn._random, turn._notes)
+    variant = _turn(turn._position, turn._random, turn._past, turn._notes)
     vars(variant).update(_narrowed=narrowed, _refused=refused, _whole=turn._whole or turn)
     return variant
 

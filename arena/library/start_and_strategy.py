@@ -1,24 +1,38 @@
 """Turns and strategies, for a program that plays by itself."""
 
+from collections.abc import Iterable, Mapping
 from typing import Unpack
 
+from arena.errors import InputError
 from arena.game.contest import set_up
+from arena.game.past import Past
 from arena.game.rule_options import ListKeywords, RuleOptions
+from arena.game.rules import allowed
 from arena.game.turn import RandomSource, Turn, opening
 from arena.library.run_setup import find_one
+from arena.lists.spelling import as_listed
 from arena.plugins.hooks import Strategy
 from arena.plugins.resolving import Wanted
 
 
 def start(
-    words: str | None = None, hard: bool = False, *, round: int = 1, **rules: Unpack[ListKeywords]
+    words: str | None = None,
+    hard: bool = False,
+    *,
+    round: int = 1,
+    past: Iterable[str] = (),
+    **rules: Unpack[ListKeywords],
 ) -> Turn:
     """The opening turn. `answers` and `guesses` are files, or collections of words.
 
-    It also takes length, column, encoding, max_guesses and seed.
+    `past` is the answers of earlier days, oldest first. It also takes length, column, encoding,
+    max_guesses and seed.
     """
+    if isinstance(past, str | Mapping) or not isinstance(past, Iterable):
+        raise InputError('past= is a list of words, oldest first, as in ["cigar", "rebut"].')
     contest = set_up(RuleOptions(words=words, hard=hard, **rules))
-    return opening(contest.rules, RandomSource(contest.options.seed, round))
+    earlier = tuple(as_listed(str(word), allowed(contest.rules)) for word in past)
+    return opening(contest.rules, RandomSource(contest.options.seed, round), Past(earlier))
 
 
 def strategy(entrant: Wanted) -> Strategy:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from arena.errors import InputError
 from arena.game.feedback import is_win, where
-from arena.game.turn import Turn, unpack
+from arena.game.turn import Turn, position_only, unpack
 from arena.search.compile_units import searcher_for
 from arena.search.cost import ENDLESS, lost_and_total
 
@@ -40,7 +40,9 @@ def solve(turn: Turn, *, effort: float = 1.0) -> Solution:
         raise InputError(f"There is nothing to solve {where(turn.history)}: no game goes on there.")
     if not effort >= 0:
         raise InputError(f"effort must be 0 or more, not {effort}.")
-    return (_solve_once if len(turn.candidates) >= _WORTH_KEEPING else _solve)(turn, effort)
+    if len(turn.candidates) < _WORTH_KEEPING:
+        return _solve(turn, effort)
+    return _solve_once(position_only(turn), effort)
 
 
 def fits_in_memory(turn: Turn) -> bool:

@@ -3,6 +3,7 @@
 from functools import lru_cache, partial
 
 from arena.game.notes import add_notes
+from arena.game.past import Past
 from arena.game.rules import Rules
 from arena.game.turn import RandomSource, Turn, for_game, opening, take_notes
 from arena.plugins.entrant import Entrant
@@ -38,7 +39,7 @@ def play_batch(
         progress.restart_clock()
         progress.note(secret, done)
         source = RandomSource(seed, number, place)
-        turn = for_game(_shared_opening(rules), source)
+        turn = for_game(_shared_opening(rules), source, Past())
         try:
             with strategy.playing() as player:
                 play_game(partial(ask, player, secret, source), turn, secret, limits.retries)
