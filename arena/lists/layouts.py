@@ -37,10 +37,7 @@ class Layout:
 
 def lay_out(text: str, suffix: str) -> Layout:
     """Split the text of a file whose name ends in `suffix`. Errors follow the file's name."""
-    if max(map(text.count, "\n\r")) > limits.LINES:
-        raise InputError(f"has more than {limits.LINES:,} lines. Use a shorter list.")
-    if max(map(text.count, ",;\t| ")) > limits.CELLS:
-        raise InputError(f"has more than {limits.CELLS:,} cells. Save the words alone, one a line.")
+    require_within_limits(text)
     if (columns := _json_columns(text)) is not None:
         return Layout(columns, named=True)
     if (
@@ -51,13 +48,13 @@ def lay_out(text: str, suffix: str) -> Layout:
         return Layout(_source_columns(text), named=True)
     if suffix == ".json":
         raise InputError("is not valid JSON. Mend it, or save the words one a line in a .txt file.")
-    if re.match(r"\s*(<\?xml|<!doctype|<html|\{\\rtf|%pdf)", text, re.IGNORECASE):
+    if is_document(text):
         raise InputError("is a document, not plain text. Save the words one a line.")
 
     lines = [line for line in text.splitlines() if line.strip()]
-    kept = [_TRAILING_COMMENT.sub("", line) for line in lines if not _COMMENT.match(line.strip())]
+    kept = list(filter(None, map(without_comment, lines)))
     skipped = Counter({"comment": len(lines) - len(kept)})
-    rows = _dictionary_rows(kept, suffix, skipped) or _table_rows(kept)
+    rows = _dictionary_rows(kept, suffix, skipped) or table_rows(kept)
     if len(rows) * max(map(len, rows), default=0) > 2 * limits.CELLS:
         raise InputError("has rows of very different widths. Save the words one a line.")
     is_word_and_count = len(rows) == 1 and sum(map(str.isalpha, rows[0])) == 1
@@ -65,6 +62,21 @@ def lay_out(text: str, suffix: str) -> Layout:
         return Layout({"1": rows[0]}, named=True, skipped=skipped)
     cells = enumerate(zip_longest(*rows, fillvalue=""), 1)
     return Layout({str(number): list(column) for number, column in cells}, skipped=skipped)
+
+
+def require_within_limits(text: str) -> None:
+    if max(map(text.count, "\n\r")) > limits.LINES:
+        raise InputError(f"has more than {limits.LINES:,} lines. Use a shorter list.")
+    if max(map(text.count, ",;\t| ")) > limits.CELLS:
+        raise InputError(f"has more than {limits.CELLS:,} cells. Save the words alone, one a line.")
+
+
+def is_document(text: str) -> bool:
+    return bool(re.match(r"\s*(<\?xml|<!doctype|<html|\{\\rtf|%pdf)", text, re.IGNORECASE))
+
+
+def without_comment(line: str) -> str:
+    return "" if _COMMENT.match(line.strip()) else _TRAILING_COMMENT.sub("", line)
 
 
 def _json_columns(text: str) -> dict[str, list[str]] | None:
@@ -136,7 +148,7 @@ def _has_marks(lines: list[str]) -> bool:
     )
 
 
-def _table_rows(lines: list[str]) -> list[list[str]]:
+def table_rows(lines: list[str]) -> list[list[str]]:
     """The lines, split by whichever separator sets the most words free."""
     sample = [line[:2000] for line in lines[:: len(lines) // 200 + 1]]
 

@@ -1,0 +1,101 @@
+import json
+from datetime import date, timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from arena.errors import InputError
+from arena.lists.dated_answers import parse_puzzles
+
+DAYS = {date(2024, 1, 12): "crane", date(2024, 1, 13): "march", date(2024, 2, 1): "words"}
+ISO = {str(day): word for day, word in DAYS.items()}
+
+
+def read(text, encoding="utf-8"):
+    return parse_puzzles(text.encode(encoding), "file")
+
+
+def lines(pattern, days=DAYS):
+    return "\n".join(
+        pattern.format(d=day, w=word, W=word.upper(), n=number)
+        for number, (day, word) in enumerate(days.items(), 9)
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps({"results": [{"date": d, "number": 1, "word": w} for d, w in ISO.items()]}),
+        json.dumps(ISO),
+        json.dumps({word: day for day, word in ISO.items()}),
+        json.dumps(list(ISO.items())),
+        json.dumps({"updated": "2024-03-01", "answers": ISO}),
+        json.dumps({d: {"solution": w, "editor": w[::-1]} for d, w in ISO.items()}),
+        "\n".join(json.dumps({"print_date": d, "solution": w}) for d, w in ISO.items()),
+        lines("{W} {n} {d:%m/%d/%y}"),
+        lines("{W} {n} {d:%m/%d/%y}", dict(reversed(DAYS.items()))),
+        lines("{n} {W} {d:%d.%m.%y}"),
+        lines("#{n} {W} ({d})"),
+        lines("{d}: {w}"),
+        lines("{d:%A, %B} {d.day}, {d.year} - {W}"),
+        "date,word\n" + lines("{d},{w}") + "\n2024-02-02,\n2024-02-03,?",
+        "Exported 2024-03-01\n\nDay;Date;Answer\n;;\n" + lines("{d:%a};{d:%d/%m/%Y};{W}"),
+        "sep=;\nWord;Date\n" + lines("{w};{d}") + "\nTotal;3",
+        "#,Answer,Date\n" + lines('{n},"{w}","{d:%b %d, %Y}"'),
+        "first guess,answer,date\n" + lines("sl{n:03},{w},{d}"),
+        "| date | word |\n|---|---|\n" + lines("| {d} | {w} |"),
+        lines("{d},{w}") + "\n2024-01-12,CRANE",
+    ],
+    ids=range(20),
+)
+def test_every_shape_gives_the_same_days_oldest_first(text):
+    assert list(read(text).items()) == list(DAYS.items())
+    assert read(text.replace("\n", "\r\n"), "utf-16") == DAYS
+
+
+SPELLINGS = ["%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%y-%m-%d", "%m/%d/%Y", "%m/%d/%y", "%d/%m/%y"]
+SPELLINGS += ["%d.%m.%Y", "%d-%b-%y", "%d %B %Y", "%B %dth, %Y", "%a, %d %b %Y", "%Y年%m月%d日"]
+SPELLINGS += ["%Y-%m-%dT%H:%M:%SZ", "%m/%d/%Y %I:%M %p", "%Y-%m-%d %H:%M:%S"]
+
+
+@given(
+    st.dates(date(2021, 1, 1), date(2060, 1, 1)),
+    st.sampled_from(SPELLINGS),
+    st.sampled_from(",; \t"),
+)
+def test_a_month_of_days_reads_back_in_any_spelling(first, spelling, separator):
+    days = {first + timedelta(n): f"word{chr(97 + n % 26)}" for n in range(31) if n != 7}
+    assert read(lines(f"{{d:{spelling}}}{separator}{{w}}", days)) == days
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("01/02/2024,crane\n01/03/2024,moist", "could be 2024-02-01 or 2024-01-02"),
+        ("CRANE 1 10/01/26\nMOIST 2 10/02/26", "does not tell the day from the month"),
+        ("13/01/2024,crane\n01/14/2024,moist", "day first in 13/01/2024 in line 1, but the month"),
+        (
+            "2024-01-02,crane\n2024-01-02,moist",
+            '2024-01-02: "crane" in line 1 and "moist" in line 2',
+        ),
+        ('{"2024-01-02": "crane", "2024-01-02": "moist"}', "two answers for 2024-01-02"),
+        ("2024-02-28,crane\n2024-02-30,moist", "2024/02/30 in line 2, which is no date"),
+        ("2024-01-02,crane\n2024-01-03,moist\n2024-01-04,toa", '"toa" in line 3'),
+        ("########,crane\n2024-01-03,moist", 'line 1, where the date of "crane" should be'),
+        ("2024-01-02,crane\n,moist\n2024-01-04,toast", 'where the date of "moist" should be'),
+        ("date,word\n45293,crane\n45294,moist", "format that column as dates"),
+        (
+            "2024-01-02,crane,slate\n2024-01-03,moist,trace",
+            "two columns that could hold the answers",
+        ),
+        ("2024-01-02,1\n2024-01-03,2", "no column of words"),
+        ('{"results": [{"date": "2024-01-02", "wo', "is cut off"),
+        ("<!doctype html><p>2024-01-02 crane", "is a web page"),
+        ("", "has no dates"),
+        ("[]", "has no dates"),
+    ],
+)
+def test_what_cannot_be_read_for_certain_is_refused_with_the_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
