@@ -10,7 +10,7 @@ from arena.installation import VERSION as __version__  # noqa: N811
 if TYPE_CHECKING:
     from arena.game.rules import Rules
     from arena.game.turn import Turn
-    from arena.library.analysing import check, explain, openers, review, versus
+    from arena.library.analysing import check, explain, grade, openers, review, versus
     from arena.library.result import Result
     from arena.library.running import run
     from arena.library.start_and_strategy import start, strategy
@@ -34,6 +34,7 @@ __all__ = [
     "check",
     "compare",
     "explain",
+    "grade",
     "hookimpl",
     "load",
     "openers",
@@ -49,7 +50,7 @@ __all__ = [
 _HOMES = {
     "game.rules": ["Rules"],
     "game.turn": ["Turn"],
-    "library.analysing": ["check", "explain", "openers", "review", "versus"],
+    "library.analysing": ["check", "explain", "grade", "openers", "review", "versus"],
     "library.stored_results": ["load"],
     "library.result": ["Result"],
     "library.running": ["run"],

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pytest
 from clusters import LoopbackCluster
 from hypothesis import HealthCheck, settings
-from support import WORDS
+from support import WORDS, made_up_days
 
 from arena.cli import main
 from arena.workers import worker_set
@@ -37,6 +37,7 @@ class Outcome(NamedTuple):
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setenv("ARENA_DATA_DIR", str(tmp_path / ".data"))
 
 
 @pytest.fixture
@@ -74,6 +75,14 @@ def small():
     """The options for a quick game on a short list."""
     Path("words.txt").write_text("\n".join(WORDS))
     return ["--answers", "words.txt"]
+
+
+@pytest.fixture
+def history():
+    """Thirty made-up days of the short list, in days.json. The last five repeat earlier ones."""
+    days = made_up_days([*WORDS[::-2][:25], *WORDS[::-2][10:15]])
+    Path("days.json").write_text(json.dumps(days))
+    return days
 
 
 @pytest.fixture

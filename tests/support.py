@@ -2,6 +2,7 @@
 
 import sys
 import time
+from datetime import date, timedelta
 from pathlib import Path
 
 import psutil
@@ -37,6 +38,11 @@ def word_lists(draw, lengths=(1, 2, 3, 4, 5), most=24):
     return sorted(
         draw(st.lists(word, min_size=min(most, draw(st.integers(1, 12))), max_size=most).map(set))
     )
+
+
+def made_up_days(words, first=date(2030, 1, 1)):
+    """A history with one of these words a day, by ISO date."""
+    return {str(first + timedelta(number)): word for number, word in enumerate(words)}
 
 
 def breach(word, history):

@@ -3,8 +3,10 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import date, timedelta
 
 from arena.game.contest import Contest, in_mode, sample, set_up
+from arena.game.days import Days
 from arena.game.feedback import where
 from arena.game.games import first_divergence
 from arena.game.rule_options import RuleOptions
@@ -23,10 +25,11 @@ log = logging.getLogger(__name__)
 
 _GAMES = 40
 _OFF_LIST_GAMES = 8
-_OWN_RULES, _OTHER_LENGTH = "the given rules", "another word length"
+_OWN_RULES, _OTHER_LENGTH, _MADE_UP_DAYS = "the given rules", "another word length", "with a past"
 _REMEDIES = {
     "hard mode": "In hard mode turn.legal shrinks as letters are revealed.",
     "secrets off the list": "There, turn.candidates holds words that are not in rules.answers.",
+    _MADE_UP_DAYS: "turn.past can hold repeats, today's answer, and words that are not allowed.",
     _OTHER_LENGTH: "Take words from the turn and their length from turn.rules.length. "
     "For a fixed first guess, use the option opener.",
 }
@@ -53,10 +56,10 @@ def check_entrant(
     yield Finding(entrant.name, "loading", entrant.load_error)
     if entrant.load_error:
         return
-    # The made-up list of another length is in no file, so no command can show its games.
+    # Made-up lists and days are in no file, so no command can show their games.
     tallies = {
         name: tally_for(
-            replace(entrant, spec="") if name == _OTHER_LENGTH else entrant,
+            replace(entrant, spec="") if name in (_OTHER_LENGTH, _MADE_UP_DAYS) else entrant,
             trial,
             limits,
             record,
@@ -134,6 +137,16 @@ def _trials(entrant: Entrant, contest: Contest) -> dict[str, Contest]:
         trials["secrets off the list"] = replace(
             normal, secrets=sample(unlisted, _OFF_LIST_GAMES, seed=0)
         )
+    if entrant.strategy.seems_to_read_past:
+        trials[_MADE_UP_DAYS] = _on_made_up_days(normal)
     length = 4 if rules.length != 4 else 3
     stems = [word[:length] for word in sample(shipped.answers("nyt"), 5 * _GAMES, seed=0)]
     return trials | {_OTHER_LENGTH: set_up(RuleOptions(answers=stems, sample=_GAMES))}
+
+
+def _on_made_up_days(contest: Contest) -> Contest:
+    """A few days on which words return, after one whose answer is not an allowed guess."""
+    words = contest.secrets[:_OFF_LIST_GAMES]
+    first, answers = date(2000, 1, 2), ["?" * contest.rules.length, *words, *words[:2]]
+    puzzles = {first + timedelta(number): word for number, word in enumerate(answers, -1)}
+    return replace(contest, secrets=words, days=Days.of(puzzles, first, date.max))

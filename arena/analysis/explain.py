@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from math import log2
 from typing import Any
 
+from arena.analysis.best_move import best_and_played
 from arena.errors import MoveError
 from arena.game.feedback import compare, where
 from arena.game.notes import Notes
 from arena.game.turn import Turn, take_notes
 from arena.plugins.asking import ask
 from arena.plugins.loaded_entrant import LoadedEntrant
-from arena.search.solver import solve
 
 
 @dataclass(frozen=True)
@@ -34,12 +34,17 @@ class Move:
     refused: tuple[tuple[str, str], ...]
     """The replies that came before it, and why each was not played."""
     notes: Notes
+    cost: float
+    """The regret in guesses a game."""
 
 
 class Explanation:
     """One game of a strategy, played as its moves are asked for."""
 
-    def __init__(self, strategy: LoadedEntrant, opening: Turn, secret: str, retries: int) -> None:
+    def __init__(
+        self, strategy: LoadedEntrant, opening: Turn, secret: str, day: str | None, retries: int
+    ) -> None:
+        self.day = day
         self.name, self.secret, self.rules = strategy.__name__, secret, opening.rules
         self._strategy, self._turn = strategy, opening
         self._retries = retries if strategy.yields else None
@@ -68,16 +73,13 @@ class Explanation:
         """The whole game, which is first played to its end."""
         list(self.play())
         moves = [vars(move) | {"left": len(move.left)} for move in self.moves]
-        return {"strategy": self.name, "secret": self.secret, "solved": self.solved, "moves": moves}
+        game = {"strategy": self.name, "secret": self.secret, "solved": self.solved, "moves": moves}
+        return game | {"date": self.day} if self.day else game
 
 
 def _judge(turn: Turn, following: Turn, refused: tuple[tuple[str, str], ...]) -> Move:
     guess, feedback = following.history[-1]
-    best = solve(turn)
-    played = best if best.guess == guess else solve(turn.only([guess]))
-    proven = best.proven and played.proven
-    if (played.lost, played.total) <= (best.lost, best.total):
-        best = played
+    best, played = best_and_played(turn, guess)
     narrowed = following.candidates[0] in turn.candidates
     return Move(
         guess=guess,
@@ -88,7 +90,8 @@ def _judge(turn: Turn, following: Turn, refused: tuple[tuple[str, str], ...]) ->
         best=best.guess,
         regret=played.total - best.total,
         extra_losses=played.lost - best.lost,
-        proven=proven,
+        proven=best.proven,
         refused=refused,
         notes=take_notes(turn),
+        cost=(played.total - best.total) / len(turn.candidates),
     )

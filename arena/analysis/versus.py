@@ -5,7 +5,8 @@ from itertools import cycle
 from statistics import fmean
 
 from arena.game.contest import Contest
-from arena.results.data import EntrantResult
+from arena.game.games import Game
+from arena.results.data import EntrantResult, consistency
 from arena.results.interval import combined, half_width
 from arena.results.sampling_luck import is_choice_of_games, paired_ci95
 from arena.results.standings import per_round
@@ -22,6 +23,13 @@ class WordComparison:
     scores: tuple[float, float]
     games: tuple[tuple[str, ...], tuple[str, ...]]
     """From the first round. A lost game ends with the secret, one past the limit."""
+
+
+@dataclass(frozen=True)
+class DayComparison(WordComparison):
+    """The same, on a real day."""
+
+    date: str
 
 
 @dataclass(frozen=True)
@@ -42,7 +50,7 @@ class Comparison:
     verdict: str
     """Whether the difference is more than luck, in words."""
     forfeits: tuple[float, float]
-    consistent: tuple[bool, bool]
+    consistent: tuple[bool | None, bool | None]
 
 
 def compare_entrants(
@@ -50,7 +58,7 @@ def compare_entrants(
 ) -> Comparison:
     ours, theirs = _scores(first), _scores(second)
     words = [
-        WordComparison(one.secret, (mine, other), (one.words, two.words))
+        _side_by_side(one, two, (mine, other))
         for mine, other, one, two in zip(
             _by_word(first),
             _by_word(second),
@@ -67,7 +75,8 @@ def compare_entrants(
     differences = [fmean(mine) - fmean(other) for _, mine, other in pairs]
     difference, spread = fmean(differences), half_width(differences)
     sample_spread = paired_ci95(first, second, contest)
-    luck = combined(spread, sample_spread, first.is_consistent and second.is_consistent)
+    consistent = consistency(first, contest), consistency(second, contest)
+    luck = combined(spread, sample_spread, False not in consistent)
     return Comparison(
         strategies=(first.name, second.name),
         rounds=(len(ours), len(theirs)),
@@ -81,8 +90,14 @@ def compare_entrants(
         sample_ci95=sample_spread and round(sample_spread, 4),
         verdict=_verdict(first, second, contest, difference, len(differing), luck),
         forfeits=(per_round(first.forfeits, len(ours)), per_round(second.forfeits, len(theirs))),
-        consistent=(first.is_consistent, second.is_consistent),
+        consistent=consistent,
     )
+
+
+def _side_by_side(one: Game, two: Game, scores: tuple[float, float]) -> WordComparison:
+    if one.date:
+        return DayComparison(one.secret, scores, (one.words, two.words), one.date)
+    return WordComparison(one.secret, scores, (one.words, two.words))
 
 
 def _verdict(
@@ -110,4 +125,4 @@ def _scores(entrant: EntrantResult) -> list[list[int]]:
 
 
 def _by_word(entrant: EntrantResult) -> list[float]:
-    return [round(score, 4) for score in entrant.scores_by_secret.values()]
+    return [round(score, 4) for score in entrant.scores_by_game.values()]

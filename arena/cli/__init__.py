@@ -16,7 +16,7 @@ from arena.errors import ArenaError
 from arena.installation import VERSION
 
 COMMANDS = ["run", "list", "new", "check", "explain", "versus", "review", "openers"]
-COMMANDS += ["leaderboard", "verify", "export", "play", "assist"]
+COMMANDS += ["leaderboard", "verify", "export", "puzzles", "play", "assist", "grade"]
 INTERRUPTED = 130
 
 

@@ -3,6 +3,8 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +13,7 @@ import click
 from arena.cli import console, options
 from arena.errors import InputError
 from arena.game.rule_options import RuleOptions
-from arena.messages import counted
+from arena.messages import command_line, counted
 
 if TYPE_CHECKING:
     from arena.game.turn import Turn
@@ -27,32 +29,45 @@ _WORDS_SHOWN = 12
 @click.command("assist", cls=console.Command)
 @click.argument("entrant", required=False)
 @options.result
-@options.rules
+@options.date("The date of your puzzle.  [default: today]")
+@options.rules_and_puzzles
 @options.one_round
 @options.retries
 @options.form()
 def command(
     entrant: str | None,
     result: Path | None,
+    day: str | None,
     rules: RuleOptions,
     number: int,
     retries: int,
     form: str,
 ) -> int:
-    """Suggest guesses for a game that you play yourself."""
+    """Suggest guesses for a game that you play yourself, and then grade it."""
+    from arena.cli.grade import show_grade
+    from arena.game.day_options import as_date
     from arena.library.playing import LivePlay
 
+    puzzle_date = date.today() if day is None else as_date(day, "date")
     live = LivePlay(entrant, result, rules, number, retries)
     with console.progress_bar("games") as progress:
-        live.choose_entrant(progress)
+        live.choose_entrant(progress, may_be_daily=True)
+    live.begin_assisting(puzzle_date)
     tell = console.say if form == "json" else console.show
     tell(_HELP)
     with suppress(_Quit):
-        live.assist(_Person(live.game, tell))
+        live.play(_Person(live.game, tell))
     if form == "json":
-        console.write_json(live.as_data())
+        console.write_json(live.as_data() | {"grade": live.grade()})
     elif live.share_text:
-        console.show(f"\n{live.share_text}")
+        console.show(f"\n{live.share_text}\n")
+        if grade := live.grade():
+            show_grade(grade, live.rules)
+        else:
+            guesses = [guess for guess, _ in live.game.history]
+            flags = replace(rules, puzzles=None, seed=0).as_flags()
+            command = command_line("grade", [*guesses, "SECRET"], flags)
+            console.show(f"Once you know the word, grade your game with: {command}")
     return int(live.game.over and not live.game.solved)
 
 

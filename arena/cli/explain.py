@@ -20,13 +20,20 @@ _NOTE_LENGTH = 200
 
 @click.command("explain", cls=console.Command)
 @click.argument("entrant")
-@click.argument("word")
-@options.rules
+@click.argument("word", required=False)
+@options.date("Play this real day, with its past, in place of WORD.")
+@options.rules_and_puzzles
 @options.one_round
 @options.retries
 @options.form()
 def command(
-    entrant: str, word: str, rules: RuleOptions, number: int, retries: int, form: str
+    entrant: str,
+    word: str | None,
+    day: str | None,
+    rules: RuleOptions,
+    number: int,
+    retries: int,
+    form: str,
 ) -> int:
     """Show one game, move by move, beside best play.
 
@@ -37,13 +44,14 @@ def command(
     from arena.tracebacks import authors_traceback
 
     try:
-        game = begin_explanation(entrant, word, rules, number, retries)
+        game = begin_explanation(entrant, word, day, rules, number, retries)
     except PluginError as error:
         for traceback in getattr(error, "__notes__", ()):
             console.say(f"\n{traceback}")
         raise
     if form == "table":
-        console.show(printable(f'{game.name} against "{game.secret}"'))
+        on_day = f" on {game.day}. Best play knows no past." * bool(game.day)
+        console.show(printable(f'{game.name} against "{game.secret}"{on_day}'))
     try:
         for move in game.play():
             if form == "table":
@@ -77,6 +85,7 @@ def _show(number: int, move: Move, rules: Rules) -> None:
     savings = [counted(move.extra_losses, "game")] if move.extra_losses else []
     savings += [counted(move.regret, "guess", "es")] if move.regret > 0 else []
     verdict = f"saves {' and '.join(savings)} over these candidates" if savings else "as played"
+    verdict += f", {move.cost:.3f} a game" * (move.regret > 0)
     console.show(printable(f"   best{'' if move.proven else ' found'}: {move.best}, {verdict}"))
     for _, reason in move.refused:
         console.show(printable(f"   refused first: {reason}"))

@@ -35,6 +35,8 @@ _RULES: dict[str, dict[str, Any]] = {
     "max_guesses": {"metavar": "N", "help": "A lost game counts as one more."},
     "seed": {"metavar": "N", "help": "For strategies that use chance."},
 }
+_PUZZLES = {"puzzles": {"metavar": "FILE", "help": "Dated answers.  [default: from arena puzzles]"}}
+_DAYS = {"days": {"metavar": "N|FROM..TO", "help": "Play the last N real days, or these dates."}}
 _REFEREE: dict[str, dict[str, Any]] = {
     "retries": {
         "type": click.IntRange(0, limits.RETRIES),
@@ -56,10 +58,15 @@ _REFEREE: dict[str, dict[str, Any]] = {
 }
 
 
-def rules(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add the options for the rules, and hand them to the command as one value, `rules`."""
-    added = {name: {"default": getattr(RuleOptions, name), **each} for name, each in _RULES.items()}
-    return _as_one_value(command, "rules", RuleOptions, added)
+def _rule_options(offered: dict[str, dict[str, Any]]) -> Decorator:
+    """Add these options, and hand them to the command as one value, `rules`."""
+    added = {key: {"default": getattr(RuleOptions, key), **each} for key, each in offered.items()}
+    return lambda command: _as_one_value(command, "rules", RuleOptions, added)
+
+
+rules = _rule_options(_RULES)
+rules_and_puzzles = _rule_options(_RULES | _PUZZLES)
+rules_and_days = _rule_options(_RULES | _DAYS | _PUZZLES)
 
 
 def referee(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -155,6 +162,10 @@ def top(what: str) -> Decorator:
         metavar="N",
         help=f"How many {what} to show.",
     )
+
+
+def date(meaning: str) -> Decorator:
+    return click.option("--date", "day", metavar="YYYY-MM-DD", help=meaning)
 
 
 rounds: Decorator = click.option(

@@ -32,7 +32,7 @@ from arena.game.rule_options import RuleOptions
     metavar="SECONDS",
     help="How long to wait for the site at each step.",
 )
-@options.rules
+@options.rules_and_puzzles
 @options.one_round
 @options.retries
 @options.form()
@@ -54,6 +54,7 @@ def command(
 ) -> int:
     """Play a game in a browser, by default with the tournament's winner."""
     from arena.library.playing import BrowserOptions, LivePlay
+    from arena.live.site_plugins import may_be_daily
     from arena.report.terminal import tiles
 
     where = BrowserOptions(
@@ -70,7 +71,7 @@ def command(
     live = LivePlay(entrant, result, rules, number, retries)
     sites, address = live.find_page(where)  # before any tournament is played
     with console.progress_bar("games") as progress:
-        live.choose_entrant(progress)
+        live.choose_entrant(progress, may_be_daily(sites))
     live.in_browser(sites, address, where)
 
     if form == "json":

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @click.command("run", cls=console.Command)
 @click.argument("entrants", nargs=-1, metavar="[ENTRANT]...")
-@options.rules
+@options.rules_and_days
 @options.rounds
 @options.workers(cluster=True)
 @options.referee

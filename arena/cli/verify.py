@@ -8,6 +8,11 @@ from arena.cli import console, options
 from arena.errors import ArenaError
 from arena.messages import counted
 
+_REAL_DAYS = (
+    "Unchecked: all rows. On real days the games are legal, but cannot show that a strategy did "
+    "not know the secret."
+)
+
 
 @click.command("verify", cls=console.Command)
 @click.argument("results", nargs=-1, required=True, type=options.PATH, metavar="RESULT...")
@@ -32,11 +37,12 @@ def command(results: Sequence[Path], form: str) -> int:
         if form == "table":
             games, entrants = counted(replayed.games, "game"), counted(replayed.entrants, "entrant")
             console.show(printable(f"{path}: verified, {games} by {entrants}."))
-            for name in replayed.unchecked:
-                remark = (
-                    f"Unchecked: {printable(name)} is not consistent. Its games are legal, but "
-                    "cannot show that it did not know the secret."
-                )
+            remarks = [
+                f"Unchecked: {printable(name)} is not consistent. Its games are legal, but "
+                "cannot show that it did not know the secret."
+                for name in replayed.unchecked
+            ]
+            for remark in [_REAL_DAYS] if replayed.on_real_days else remarks:
                 console.show("\n".join(wrap(remark)))
     if form == "json":
         console.write_json({"ok": not exit_code, "results": reports})

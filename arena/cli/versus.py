@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 @click.command("versus", cls=console.Command)
 @click.argument("first", metavar="ENTRANT")
 @click.argument("second", metavar="ENTRANT")
-@options.rules
+@options.rules_and_days
 @options.rounds
 @options.workers()
 @options.referee
@@ -50,7 +50,7 @@ def _show(result: Comparison, limit: int) -> None:
     from arena.results.interval import combined
 
     first, second = map(printable, result.strategies)
-    luck = combined(result.ci95, result.sample_ci95, all(result.consistent))
+    luck = combined(result.ci95, result.sample_ci95, False not in result.consistent)
     places = 4 if result.sample_ci95 is None else 2
     spread = "" if luck is None else f" ±{luck:.{places}f} (95% interval)"
     lines = [
@@ -66,7 +66,7 @@ def _show(result: Comparison, limit: int) -> None:
     ):
         if forfeits:
             lines.append(f"{name} forfeits {forfeits:,g} of the games, which count as lost.")
-        if not consistent:
+        if consistent is False:
             lines.append(f"{name} is not consistent: one history got different guesses.")
     if max(result.rounds) > 1:
         lines.append(
@@ -75,7 +75,7 @@ def _show(result: Comparison, limit: int) -> None:
     console.show("\n".join(part for line in lines for part in wrap(line)))
     rows = [
         [
-            printable(word.secret) * (side == 0),
+            printable(word.secret) if side == 0 else getattr(word, "date", ""),
             name,
             f"{word.scores[side]:g}",
             printable(_game(word.games[side][:limit])),

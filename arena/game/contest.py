@@ -4,9 +4,12 @@ import operator
 import os
 import random
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from arena.errors import InputError
+from arena.game.days import Days, number_of
 from arena.game.rule_options import DEFAULT_WORDS, RuleOptions
 from arena.game.rules import Rules, allowed, make_rules
 from arena.lists import limits, shipped
@@ -17,6 +20,8 @@ from arena.messages import did_you_mean, option
 CUSTOM = "custom"
 ANSWERS = "answers"
 SAMPLE = "sample"
+DAYS = "days"
+_FILES = ("answers", "guesses", "secrets", "puzzles")
 
 
 @dataclass(frozen=True)
@@ -25,14 +30,24 @@ class Contest:
 
     rules: Rules
     secrets: Words
+    """Sorted, and each once, though on real days one may recur."""
     words_name: str
     """A shipped game's name, or CUSTOM."""
     secrets_name: str
-    """ANSWERS, SAMPLE (of the answers), `played` or CUSTOM."""
+    """ANSWERS, SAMPLE (of the answers), `played`, DAYS or CUSTOM."""
     options: RuleOptions
     """What sets this contest up again. Each list in it is a name or a path."""
     sampled_from: int | None = None
     """If the secrets are a sample: how many words it was drawn from, or 0 if that is not known."""
+    days: Days | None = None
+
+    @cached_property
+    def games(self) -> dict[str, str]:
+        """The secret of each game of a round, by the game's key: its date, or else that secret."""
+        return self.days.answers if self.days else {secret: secret for secret in self.secrets}
+
+    def date_of(self, key: str) -> str | None:
+        return key if self.days else None
 
     @property
     def lists(self) -> dict[str, Words]:
@@ -58,20 +73,36 @@ def set_up(options: RuleOptions) -> Contest:
             f"Give your own with {option('answers', 'FILE')}."
         )
 
+    names: dict[str, Any] = {key: _file_name(getattr(options, key)) for key in _FILES}
+    repeatable = replace(options, **names)
+    if options.days is not None:
+        from arena.game.day_options import choose_days  # other runs are spared its readers
+
+        days = choose_days(options, rules)
+        secrets = tuple(sorted(set(days.answers.values())))
+        repeatable = replace(repeatable, days=f"{days.first}..{days.last}")
+        return Contest(rules, secrets, name_words(rules), DAYS, repeatable, days=days)
+    if options.puzzles is not None:
+        raise InputError(
+            f"{option('puzzles')} needs the days to play. Add {option('days', 365)}, or play its "
+            f"words without their dates as {option('secrets')}."
+        )
+
     pool = answers if options.secrets is None else _read(options.secrets, "secrets", options)
     _require_allowed(pool, rules)
     secrets = (
         pool if options.sample is None else sample(pool, options.sample, f"sample {options.seed}")
     )
-    repeatable = replace(
-        options,
-        answers=_file_name(options.answers),
-        guesses=_file_name(options.guesses),
-        secrets=_file_name(options.secrets),
-    )
     secrets_name = SAMPLE if pool == answers != secrets else _name_secrets(rules, secrets)
     sampled_from = len(pool) if secrets != pool else None
     return Contest(rules, secrets, name_words(rules), secrets_name, repeatable, sampled_from)
+
+
+def set_up_without_days(options: RuleOptions, command: str) -> Contest:
+    """`set_up`, for a command that has no use for real days."""
+    if options.days is not None or options.puzzles is not None:
+        raise InputError(f"{command} does not play real days. Leave out days= and puzzles=.")
+    return set_up(options)
 
 
 def in_mode(contest: Contest, hard: bool) -> Contest:
@@ -89,9 +120,17 @@ def sample(words: Words, size: int, seed: int | str) -> Words:
 
 
 def order_of_play(contest: Contest, number: int) -> list[str]:
-    """The secrets of one round, shuffled so that counting games tells an entrant nothing."""
+    """The keys of one round's games: by date, or shuffled so that counting them tells nothing."""
+    if contest.days:
+        return list(contest.games)
     secrets = contest.secrets
     return random.Random(f"order {contest.options.seed} {number}").sample(secrets, len(secrets))
+
+
+def numbered_games(contest: Contest, number: int) -> dict[str, int]:
+    """The keys in their order of play, each with the number that seeds its game."""
+    order = order_of_play(contest, number)
+    return {key: number_of(key) if contest.days else place for place, key in enumerate(order)}
 
 
 def as_secret(word: str, rules: Rules, remedy: str = "Pick another.") -> str:
@@ -186,7 +225,7 @@ def _require_allowed(secrets: Words, rules: Rules) -> None:
         )
 
 
-def _file_name(source: WordSource | None) -> str | None:
+def _file_name(source: object) -> str | None:
     """How a command line would name this list; words given in Python have no file yet."""
     if source is None:
         return None

@@ -22,6 +22,8 @@ class Game(NamedTuple):
     """Why it was forfeited."""
     refused: int = 0
     """How many illegal guesses were offered."""
+    date: str | None = None
+    """On real days: its ISO date."""
 
     @classmethod
     def from_words(cls, words: Sequence[str], limit: int) -> Self:
@@ -32,13 +34,18 @@ class Game(NamedTuple):
         return cls(words[-1], guesses[: guesses.index("")], limit - guesses.index(""))
 
     @property
+    def key(self) -> str:
+        """What tells it from the other games of its round."""
+        return self.date or self.secret
+
+    @property
     def solved(self) -> bool:
         return not self.unplayed and self.guesses[-1] == self.secret
 
     @property
     def score(self) -> int:
         """The number of guesses. A lost game counts one more than the limit."""
-        secret, guesses, unplayed, _, _ = self
+        secret, guesses, unplayed, _, _, _ = self
         return len(guesses) + (unplayed + 1 if unplayed else guesses[-1] != secret)
 
     @property
@@ -77,7 +84,7 @@ def replay_games(games: Iterable[Game], rules: Rules) -> tuple[Moves, str | None
     moves: Moves = {}
     first_seen_in: dict[History, str] = {}
     inconsistency = None
-    for secret, guesses, unplayed, _, _ in games:
+    for secret, guesses, unplayed, *_ in games:
         history: History = ()
         for number, guess in enumerate(guesses, 1):
             fault = None

@@ -24,8 +24,8 @@ def write_tree(games: Iterable[Game]) -> str:
         ]
         for game in games
     ]
-    lines, above = [], list[str]()
-    for path in sorted(paths):
+    lines, above = [], tuple[str, ...]()
+    for path in sorted(set(map(tuple, paths))):  # on real days, a game can recur
         shared = next((n for n, token in enumerate(above) if token != path[n]), 0)
         lines.append(" ".join([*(" " * len(token) for token in path[:shared]), *path[shared:]]))
         above = path

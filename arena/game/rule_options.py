@@ -1,7 +1,9 @@
 """The options that set up a contest, with their defaults. docs/commands.md describes them."""
 
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
+from datetime import date
 from typing import Any, Self, TypedDict
 
 from arena.lists.shipped import WordSource
@@ -9,6 +11,11 @@ from arena.messages import flag
 
 Flags = tuple[tuple[str, ...], ...]
 """Command-line options, each with its value if it has one."""
+
+DayRange = int | str | tuple[date | str | None, date | str | None]
+"""So many last days, "FROM..TO", or those two dates. Either end may be left open."""
+PuzzleSource = str | os.PathLike[str] | Mapping[Any, str]
+"""A file of dated answers, or the answers by date."""
 
 DEFAULT_WORDS = "nyt"
 
@@ -23,6 +30,8 @@ class RuleOptions:
     guesses: WordSource | None = None
     secrets: WordSource | None = None
     sample: int | None = None
+    days: DayRange | None = None
+    puzzles: PuzzleSource | None = None
     length: int | None = None
     column: str | None = None
     encoding: str | None = None
@@ -32,10 +41,9 @@ class RuleOptions:
 
     @property
     def files(self) -> list[str]:
-        """The names that were given for word lists."""
-        return [
-            each for each in (self.answers, self.guesses, self.secrets) if isinstance(each, str)
-        ]
+        """The names that were given for word lists and dated answers."""
+        sources = self.answers, self.guesses, self.secrets, self.puzzles
+        return [each for each in sources if isinstance(each, str)]
 
     def as_flags(self) -> Flags:
         """The options that differ from their defaults, as a command line gives them."""
@@ -77,4 +85,6 @@ class RuleKeywords(ListKeywords, total=False):
     words: str | None
     secrets: WordSource | None
     sample: int | None
+    days: DayRange | None
+    puzzles: PuzzleSource | None
     hard: bool

@@ -1,23 +1,29 @@
-"""Learning about a strategy: check, explain, versus, review and openers.
+"""Learning about a strategy or a game: check, explain, versus, review, openers and grade.
 
 Each public function returns what its command prints as JSON. It is a thin shell around a function
 with a typed result, which the command prints from.
 """
 
+import datetime
 import json
+import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, Unpack
 
 from arena import defaults
 from arena.analysis.check import Finding, check_entrant
 from arena.analysis.explain import Explanation
+from arena.analysis.grade import Grade, grade_game
 from arena.analysis.move_review import review_moves
 from arena.analysis.openers import OpenerRanking, OpenerSearch
 from arena.analysis.review import Review, review_tree
 from arena.analysis.versus import Comparison, compare_entrants
 from arena.errors import ArenaError, CheckError, InputError
-from arena.game.contest import as_secret, order_of_play, set_up, whole
+from arena.game.contest import as_secret, numbered_games, set_up, set_up_without_days, whole
+from arena.game.day_options import as_date
 from arena.game.rule_options import RuleKeywords, RuleOptions
+from arena.game.rules import Rules, allowed
 from arena.game.turn import RandomSource, opening
 from arena.library.referee_options import (
     PlayKeywords,
@@ -29,6 +35,8 @@ from arena.library.run_setup import ProgressCallback, find_one, names_of_inputs,
 from arena.library.running import Tournament
 from arena.library.transcript import transcribing
 from arena.library.worker_options import PLAY_MODULES, WorkerOptions
+from arena.lists.spelling import as_listed
+from arena.messages import option
 from arena.plugins.entrant import Entrant
 from arena.plugins.resolving import Wanted, checked_openers, the_one
 from arena.plugins.sources import MODEL, built_in_name
@@ -52,11 +60,26 @@ def check(
 
 
 def explain(
-    entrant: Wanted, word: str, *, round: int = 1, retries: int = 0, **rules: Unpack[RuleKeywords]
+    entrant: Wanted,
+    word: str | None = None,
+    *,
+    date: datetime.date | str | None = None,
+    round: int = 1,
+    retries: int = 0,
+    **rules: Unpack[RuleKeywords],
 ) -> dict[str, Any]:
-    """One game, move by move, beside best play. It runs here, and the strategy's errors pass."""
-    game = begin_explanation(entrant, word, RuleOptions(**rules), round, retries)
+    """The game for a word or a date, move by move. It runs here, and the strategy's errors pass."""
+    game = begin_explanation(entrant, word, date, RuleOptions(**rules), round, retries)
     return as_plain(game.as_data())
+
+
+def grade(
+    game: str | Iterable[str] | None = None, /, **rules: Unpack[RuleKeywords]
+) -> dict[str, Any]:
+    """A person's guesses, with the secret last: the cost and the luck of each."""
+    if game is None:  # beside a game, words= names the list, as everywhere
+        game = rules.pop("words", None) or ()
+    return as_plain(grade_words(game, RuleOptions(**rules))[0])
 
 
 def versus(
@@ -110,7 +133,7 @@ def openers(
 def find_faults(
     wanted: Wanted, options: RuleOptions, referee: RefereeOptions, workers: WorkerOptions
 ) -> list[Finding]:
-    contest, limits = set_up(options), referee.limits(workers)
+    contest, limits = set_up_without_days(options, "check"), referee.limits(workers)
     with (
         transcribing(referee.transcript, names_of_inputs([wanted], contest)) as record,
         # A process that hashes strings differently shows up picking from a set.
@@ -125,15 +148,45 @@ def find_faults(
 
 
 def begin_explanation(
-    wanted: Wanted, word: str, options: RuleOptions, number: int, retries: int
+    wanted: Wanted,
+    word: str | None,
+    day: datetime.date | str | None,
+    options: RuleOptions,
+    number: int,
+    retries: int,
 ) -> Explanation:
-    contest, number, retries = set_up(options), whole("round", number, 1), checked_retries(retries)
-    secret = as_secret(word, contest.rules)
+    if bool(word) == bool(day) or options.days is not None or (word and options.puzzles):
+        raise InputError(
+            f"Name one game: a word, or a real day with {option('date', '2024-01-31')}."
+        )
+    key = str(as_date(day, "date")) if day else None
+    contest = set_up(replace(options, days=key))
+    number, retries = whole("round", number, 1), checked_retries(retries)
+    secret = contest.games[key] if key else as_secret(str(word), contest.rules)
     strategy = find_one(wanted, contest.rules).load()
     source = RandomSource(contest.options.seed, number)
-    if strategy.yields and secret in contest.secrets:
-        source.game = order_of_play(contest, number).index(secret)
-    return Explanation(strategy, opening(contest.rules, source), secret, retries)
+    if strategy.yields:
+        source.game = numbered_games(contest, number).get(key or secret)
+    past = contest.days.past_of(key) if contest.days and key else None
+    return Explanation(strategy, opening(contest.rules, source, past), secret, key, retries)
+
+
+def grade_words(typed: str | Iterable[str], options: RuleOptions) -> tuple[Grade, Rules]:
+    rules = set_up_without_days(options, "grade").rules
+    text = typed if isinstance(typed, str) else " ".join(map(str, typed))
+    words = tuple(as_listed(word, allowed(rules)) for word in re.findall(r"[^\s,]+", text))
+    if not words:
+        raise InputError("There is no game to grade. Give its guesses, with the secret last.")
+    for word in words:
+        if len(word) != rules.length:
+            raise InputError(f'"{word}" does not have {rules.length} letters. Check its spelling.')
+        # Where only answers may be guessed, adding the secret to them allows it.
+        if word not in allowed(rules) and (word != words[-1] or rules.answers != rules.guesses):
+            raise InputError(
+                f'"{word}" is not an allowed guess. Check its spelling, or allow it with '
+                f"{option('guesses')}."
+            )
+    return grade_game(words, rules), rules
 
 
 def compare_two(
@@ -162,7 +215,8 @@ def review_round(
     number: int,
     progress: ProgressCallback | None,
 ) -> Review:
-    contest, number, limits = set_up(options), whole("round", number, 1), referee.limits(workers)
+    contest = set_up_without_days(options, "review")
+    number, limits = whole("round", number, 1), referee.limits(workers)
     with (
         transcribing(referee.transcript, names_of_inputs([wanted], contest)) as record,
         start_workers([wanted], contest, workers) as (pool, entrants),
@@ -195,7 +249,7 @@ def rank_openers(
     prove: bool,
     progress: ProgressCallback | None,
 ) -> OpenerRanking:
-    contest, number = set_up(options), whole("round", number, 1)
+    contest, number = set_up_without_days(options, "openers"), whole("round", number, 1)
     named = only.split(",") if isinstance(only, str) else list(only or ())
     if only is not None and not named:
         raise InputError("only= holds no word. Name some openers, or leave it out.")

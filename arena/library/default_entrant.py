@@ -1,10 +1,12 @@
 """Which entrant plays a live game, and by which rules."""
 
 import logging
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import ArenaError, InputError
-from arena.game.contest import Contest
+from arena.game.contest import Contest, set_up
 from arena.game.rules import Rules, make_rules
 from arena.library.referee_options import RefereeOptions
 from arena.library.result import data_of
@@ -18,12 +20,15 @@ from arena.plugins.spec import with_options
 from arena.results import storage
 from arena.results.atomic_write import require_writable
 from arena.results.data import EntrantResult, ResultData
-from arena.results.file_format import contest_of
+from arena.results.file_format import StoredResult, contest_of
 from arena.results.standings import standings, winner
 from arena.results.verification import verified
 from arena.workers.choose_pool import AUTO
 
 log = logging.getLogger(__name__)
+
+FEWEST_DAYS = 100
+"""On fewer, the winner is mostly luck."""
 
 
 def winner_of_file(path: Path, rules: Rules, take_its_lists: bool) -> tuple[Entrant, Rules, str]:
@@ -40,30 +45,55 @@ def winner_of_file(path: Path, rules: Rules, take_its_lists: bool) -> tuple[Entr
     return _winner(data, path, rules), rules, why
 
 
+def winner_on_real_days(rules: Rules) -> tuple[Entrant, str] | None:
+    """The winner of the newest finished tournament of enough real days, if one is saved."""
+
+    def counts(stored: StoredResult) -> bool:
+        days, is_finished = stored.rules.days, not any(e.unfinished for e in stored.entrants)
+        return bool(days and len(days.dates) >= FEWEST_DAYS and is_finished)
+
+    doubts: list[str] = []
+    if not (found := _newest_fair_result(rules, counts, doubts.append)):
+        return None  # `latest_winner` will meet the same files
+    for doubt in doubts:
+        log.warning(doubt)
+    path, data = found
+    return _winner(data, path, rules), f"it won {path}, the newest tournament on real days"
+
+
 def latest_winner(contest: Contest, progress: ProgressCallback | None) -> tuple[Entrant, str]:
     """The winner of the newest tournament under these rules, which is played now if need be."""
-    path, data = _newest_fair_result(contest.rules) or _play_tournament(contest, progress)
+
+    def counts(stored: StoredResult) -> bool:
+        return stored.rules.sampled_from is None and not stored.rules.days
+
+    found = _newest_fair_result(contest.rules, counts, log.warning)
+    path, data = found or _play_tournament(contest, progress)
     why = f"it won {path}, the newest tournament under these rules"
     return _winner(data, path, contest.rules), why
 
 
-def _newest_fair_result(rules: Rules) -> tuple[Path, ResultData] | None:
-    """The newest saved run under these rules in which there was someone to beat."""
+def _newest_fair_result(
+    rules: Rules, counts: Callable[[StoredResult], bool], passed_over: Callable[[str], None]
+) -> tuple[Path, ResultData] | None:
+    """The newest saved run that counts, under these rules, in which there was someone to beat."""
     for path in storage.saved_runs():
         try:
             stored = storage.read(path)
             scored = sum(not entrant.error for entrant in stored.entrants)
-            if scored >= 2 and contest_of(stored).rules == rules:
+            if scored >= 2 and counts(stored) and contest_of(stored).rules == rules:
                 return path, verified(stored, path)
         except ArenaError as error:
-            log.warning(f"Passing over a saved result: {error}")
+            passed_over(f"Passing over a saved result: {error}")
     return None
 
 
 def _play_tournament(
     contest: Contest, progress: ProgressCallback | None
 ) -> tuple[Path, ResultData]:
-    log.info("No saved result has these rules, so the tournament comes first.")
+    log.info("No saved result of all the secrets has these rules, so the tournament comes first.")
+    if contest.sampled_from is not None:  # a sample would not choose the player either
+        contest = set_up(replace(contest.options, sample=None))
     path = storage.new_run_path()
     require_writable(path)
     tournament = Tournament([], contest, WorkerOptions(AUTO), RefereeOptions())

@@ -2,23 +2,32 @@
 
 from __future__ import annotations
 
+import datetime
 import logging
 import random
 from collections.abc import Callable
-from contextlib import ExitStack
-from dataclasses import dataclass
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from arena.analysis.grade import Grade, grade_game
 from arena.errors import ArenaError, InputError, SiteError
 from arena.game.contest import as_secret, set_up
+from arena.game.days import number_of
+from arena.game.modes import Mode
 from arena.game.rule_options import RuleOptions
-from arena.game.turn import RandomSource
-from arena.library.default_entrant import latest_winner, winner_of_file
+from arena.game.rules import make_rules
+from arena.game.turn import RandomSource, opening, replay
+from arena.library.default_entrant import latest_winner, winner_of_file, winner_on_real_days
 from arena.library.isolated_calls import run_others_in_workers
+from arena.library.live_past import LivePast
 from arena.library.run_setup import ProgressCallback, find_one
+from arena.lists import shipped
+from arena.live.event_loop import outside_event_loop
 from arena.live.loop import Host, LiveGame, play
-from arena.live.site_plugins import DEFAULT_SITE, Sites, find_sites
+from arena.live.site_plugins import DEFAULT_SITE, ORIGINAL_SITE, Sites, find_sites
+from arena.messages import command_line
 from arena.results.storage import new_run_path
 
 if TYPE_CHECKING:
@@ -55,33 +64,58 @@ class LivePlay:
         retries: int,
     ) -> None:
         self._named, self._result, self._options = named, result, options
-        self._contest = set_up(options)
+        self._contest, self._past = set_up(replace(options, puzzles=None)), LivePast(options)
         self._random = RandomSource(self._contest.options.seed, number)
         self._retries = retries
         self.rules = self._contest.rules
         self.game = LiveGame(self.rules.max_guesses, self.rules.hard)
         self.site: str | None = None
         self.title = ""
+        self.date: datetime.date | None = None
         self.error: ArenaError | None = None
         """Why a game in a browser ended early."""
 
-    def choose_entrant(self, progress: ProgressCallback | None) -> None:
+    def choose_entrant(self, progress: ProgressCallback | None, may_be_daily: bool) -> None:
         """Load the entrant that was named, or else the winner of a tournament."""
+        self._won_real_days = False
         if self._named:
-            entrant, why = find_one(self._named, self.rules), "you named it"
+            entrant, self._why = find_one(self._named, self.rules), "you named it"
         elif self._result:
             given = self._options
             no_lists = given.words is given.answers is given.guesses is None
-            entrant, self.rules, why = winner_of_file(self._result, self.rules, no_lists)
+            entrant, self.rules, self._why = winner_of_file(self._result, self.rules, no_lists)
+        elif found := may_be_daily and winner_on_real_days(self.rules):
+            (entrant, self._why), self._won_real_days = found, True
         else:
-            entrant, why = latest_winner(self._contest, progress)
-        log.info(f"{entrant.name} plays: {why}.")
+            entrant, self._why = latest_winner(self._contest, progress)
         self._strategy = entrant.load()
         self._strategy.check_games(self.rules, ())
 
-    def assist(self, person: Host) -> None:
+    def begin_assisting(self, day: datetime.date) -> None:
         self.site, self.title = "assist", "Wordle"
-        play(self.game, person, self._strategy, self.rules, self._random, self._retries)
+        self._begin(day)
+
+    def play(self, host: Host) -> None:
+        play(self.game, host, self._strategy, self.rules, self._random, self._retries)
+
+    def grade(self) -> Grade | None:
+        """The grade of a game that is over, if its secret is known."""
+        game, rules = self.game, self.rules
+        if not game.over:
+            return None
+        words = tuple(guess for guess, _ in game.history)
+        if not game.solved:
+            if len(fitting := replay(opening(rules), game.history).possible) != 1:
+                return None
+            words += fitting
+        # A person may have broken hard mode, and a game may take words that the list lacks.
+        is_hard = rules.hard and not any(
+            Mode.HARD.unmet_demand(guess, game.history[:row])
+            for row, (guess, _) in enumerate(game.history)
+        )
+        with suppress(InputError):  # the colours that were typed fit no such game
+            return grade_game(words, make_rules(rules.answers, rules.guesses, is_hard, game.limit))
+        return None
 
     def find_page(self, options: BrowserOptions) -> tuple[Sites, str]:
         """The sites that the page may be, and its address. Bad options are refused here."""
@@ -123,8 +157,8 @@ class LivePlay:
                 )
                 host = PageGame(Watcher(page, options.timeout, options.accepts_terms), self.game)
                 host.open(url, sites, self.rules.length)
-                self._remark_on_arrival(host)
-                play(self.game, host, self._strategy, self.rules, self._random, self._retries)
+                self._arrive(host)
+                self.play(host)
                 host.wait_for_last_row()
             except SiteError as error:
                 self.error = SiteError(f"{error}{_screenshot(host)}")
@@ -147,6 +181,7 @@ class LivePlay:
             "rows": [{"guess": guess, "feedback": feedback} for guess, feedback in game.history],
             "rejected": game.rejected,
             "share": self.share_text,
+            "date": self.date and str(self.date),
         }
 
     def _practice_secret(self, options: BrowserOptions) -> str:
@@ -158,10 +193,42 @@ class LivePlay:
             return as_secret(word, rules)
         return as_secret(word, rules, "Put ENTRANT before --practice.")
 
-    def _remark_on_arrival(self, host: PageGame) -> None:
-        chosen_for_user = not self._named and self._strategy.__name__ != "likely"
-        if chosen_for_user and host.site_name == DEFAULT_SITE:
-            log.info("This site now uses unlisted answers too, which `arena play likely` expects.")
+    def _begin(self, day: datetime.date | None, has_own_answers: bool = False) -> None:
+        """Say who plays, and give it the past. The stored one is no use with `has_own_answers`."""
+        log.info(f"{self._strategy.__name__} plays: {self._why}.")
+        self.date, past = day, self._past
+        if day is None or (has_own_answers and not past.was_given):
+            if day:
+                log.info(
+                    "This site has other answers than the Times. Give its past with --puzzles."
+                )
+            elif past.was_given:
+                log.warning("This site's puzzles have no dates, so --puzzles is not used.")
+            return
+        self.game.past = past.before(day, self.rules)
+        if self._strategy.yields:
+            self._random.game = number_of(day)
+        if not (past.was_given or self._contest.words_name in shipped.GAMES):
+            return  # the public history is of no use on these lists
+        if not (self._named or self._result or self._won_real_days):
+            flags = replace(
+                self._contest.options,
+                secrets=None,
+                sample=None,
+                seed=0,
+                days=365,
+                puzzles=self._options.puzzles,
+            ).as_flags()
+            command = "arena puzzles && " * past.is_missing + command_line("run", [], flags)
+            log.info(f"It was chosen without real days. For a better player, run: {command}")
+        elif past.is_missing:
+            log.info("There is no past, as no dated answers are stored. Fetch them: arena puzzles")
+
+    def _arrive(self, host: PageGame) -> None:
+        if self._won_real_days and host.date is None:  # only now is the site known
+            with outside_event_loop():
+                self.choose_entrant(None, may_be_daily=False)
+        self._begin(host.date, has_own_answers=host.site_name == ORIGINAL_SITE)
         if self.game.over:
             log.info("This game is already finished.")
         elif self.game.history:

@@ -32,13 +32,13 @@ class Result:
         return winner(self._board.rows)
 
     def games(self, name: str, round: int = 1) -> dict[str, tuple[str, ...]]:
-        """Each secret, with the guesses that this entrant played against it."""
+        """Each secret, or on real days each ISO date, with the guesses that this entrant played."""
         return self._board.data.guesses(name, round)
 
     def forfeits(self, name: str, round: int = 1) -> dict[str, str]:
-        """Each secret whose game this entrant forfeited, with the cause."""
+        """Each secret or date whose game this entrant forfeited, with the cause."""
         games = self._board.data.entrant(name).round(round).games
-        return {game.secret: game.forfeit for game in games if game.forfeit}
+        return {game.key: game.forfeit for game in games if game.forfeit}
 
     def render(self, format: str = "table") -> str:
         """The leaderboard as `arena leaderboard` writes it: table, markdown, csv, json, latex or

@@ -30,14 +30,14 @@ def start_workers(
     wanted: Sequence[Wanted], contest: Contest, workers: WorkerOptions
 ) -> Iterator[tuple[Pool, list[Entrant]]]:
     """A pool that is ready to play, and the entrants. No worker outlives the block."""
-    rules = contest.rules
+    rules, options = contest.rules, contest.options
     table_bytes = min(2 * len(rules.answers) * len(rules.guesses), _MOST_TABLE_BYTES)
     # What goes to a cluster is listed in processes too, or one plugin could spoil the next.
     jobs = workers.jobs or (AUTO if workers.scheduler else 0)
     with start_local(jobs, PLAY_MODULES, table_bytes, workers.processes) as local:
         entrants = resolve(wanted, rules, partial(run_in, local, workers.round_timeout))
         models = [each for each in entrants if built_in_name(each.strategy.source) == MODEL]
-        if models and contest.options.sample is None and contest.options.secrets is None:
+        if models and (options.sample, options.secrets, options.days) == (None, None, None):
             raise InputError(
                 f"{models[0].name} would play all {len(contest.secrets):,} answers, and a model's "
                 f"games cost money. Choose some with {option('sample', 50)} or {option('secrets')}."

@@ -11,6 +11,7 @@ from arena.library.result import Result
 from arena.lists.text import read_bytes
 from arena.report.markdown import between_markers
 from arena.results import storage
+from arena.results.data import consistency
 from arena.results.merging import merge
 
 log = logging.getLogger(__name__)
@@ -38,12 +39,15 @@ class Verified:
     entrants: int
     unchecked: list[str]
     """The rows whose games cannot show that the secret was unknown."""
+    on_real_days: bool
 
 
 def verify(path: Path) -> Verified:
-    played = [entrant for entrant in storage.load(path).entrants if entrant.rounds]
+    data = storage.load(path)
+    played = [entrant for entrant in data.entrants if entrant.rounds]
     games = sum(len(each.games) for entrant in played for each in entrant.rounds)
-    return Verified(games, len(played), [each.name for each in played if not each.is_consistent])
+    unchecked = [each.name for each in played if not consistency(each, data.contest)]
+    return Verified(games, len(played), unchecked, bool(data.contest.days))
 
 
 def with_table(page: Path, result: Result) -> bytes:

@@ -65,6 +65,7 @@ def _line(strategy: str, number: int, game: Game, replies: Sequence[Reply]) -> d
         "strategy": strategy,
         "round": number,
         "secret": game.secret,
+        **({"date": game.date} if game.date else {}),
         "solved": game.solved,
         "forfeit": game.forfeit,
         "moves": [

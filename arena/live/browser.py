@@ -1,11 +1,14 @@
 """Finding a browser, opening a page in it, and making sure that it goes away again."""
 
+import logging
 import os
+import re
 import shutil
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +16,8 @@ import psutil
 from playwright.sync_api import BrowserContext, Error, Page, Playwright, sync_playwright
 
 from arena.errors import InputError, SiteError
+
+log = logging.getLogger(__name__)
 
 _PROGRAMS = ("google-chrome", "google-chrome-stable", "chromium", "chromium-browser")
 _CHANNELS = ("chrome", "msedge")  # Playwright knows where these are on each system
@@ -93,10 +98,9 @@ def _launch(
     troubles = []
     for choice in choices:
         try:
-            # An empty folder name asks for a profile that is thrown away afterwards.
-            return playwright.chromium.launch_persistent_context(profile or "", **settings | choice)
+            return _sandboxed_if_possible(playwright, settings | choice, profile)
         except Error as error:
-            if program or not any(sign in str(error) for sign in ("doesn't exist", "is not found")):
+            if program or not _is_missing(error):
                 troubles.append(first_line(error))
     if troubles:
         remedy = (
@@ -108,6 +112,29 @@ def _launch(
         "No browser was found. Install Chrome, Chromium or Edge, or run: "
         f"{sys.executable} -m playwright install chromium"
     )
+
+
+def _sandboxed_if_possible(
+    playwright: Playwright, settings: dict[str, Any], profile: Path | None
+) -> BrowserContext:
+    """Chromium's sandbox does not start as root, nor where the system allows no namespaces."""
+    # An empty folder name asks for a profile that is thrown away afterwards.
+    launch = partial(playwright.chromium.launch_persistent_context, profile or "", **settings)
+    try:
+        return launch(chromium_sandbox=True)
+    except Error as error:
+        if _is_missing(error) or not re.search(
+            "sandbox|namespace|zygote", str(error), re.IGNORECASE
+        ):
+            raise
+    context = launch(chromium_sandbox=False)
+    if _LOOPBACK_ONLY not in settings["args"] or profile:
+        log.warning("The browser's sandbox cannot start here, so it runs without one.")
+    return context
+
+
+def _is_missing(error: Error) -> bool:
+    return any(sign in str(error) for sign in ("doesn't exist", "is not found"))
 
 
 def _kill_browser() -> None:

@@ -1,14 +1,19 @@
 """The play loop. It knows no site and no browser."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from arena.errors import ArenaError, MoveError, SetupError, SiteError, Unavailable
 from arena.game.feedback import GREEN, GREY, YELLOW, History, is_win, where
+from arena.game.past import Past
 from arena.game.rules import Rules, make_rules, without
 from arena.game.turn import RandomSource, Turn, opening, refusing, replay
 from arena.installation import shipped_folder
+from arena.lists.shipped import Words
+from arena.live.event_loop import outside_event_loop
 from arena.plugins.asking import ask
 from arena.plugins.hooks import Strategy
 from arena.plugins.loaded_entrant import LoadedEntrant
@@ -30,6 +35,9 @@ class LiveGame:
     hard: bool
     history: History = ()
     rejected: list[str] = field(default_factory=list)
+    past: Words = ()
+    is_hard_unofficially: bool = False
+    """arena obeys hard mode, but the host does not know of it."""
 
     @property
     def solved(self) -> bool:
@@ -40,7 +48,8 @@ class LiveGame:
         return self.solved or len(self.history) >= self.limit
 
     def share_text(self, title: str) -> str:
-        score = f"{len(self.history) if self.solved else 'X'}/{self.limit}{'*' * self.hard}"
+        star = "*" * (self.hard and not self.is_hard_unofficially)
+        score = f"{len(self.history) if self.solved else 'X'}/{self.limit}{star}"
         squares = (feedback.translate(_SQUARES) for _, feedback in self.history)
         return "\n".join([f"{title} {score}", "", *squares])
 
@@ -68,7 +77,7 @@ def play(
 ) -> None:
     """Play until the game is over."""
     rejected_before = 0
-    with strategy.playing() as moves:
+    with _playing(strategy) as moves:
         player = _Player(strategy.__name__, moves, retries if strategy.yields else None)
         while not game.over:
             turn, rejected = _turn(game, rules, random_source), game.rejected[rejected_before:]
@@ -84,10 +93,22 @@ def play(
                 rejected_before = len(game.rejected)
 
 
+@contextmanager
+def _playing(strategy: LoadedEntrant) -> Iterator[Strategy]:
+    """A generator runs once more, as it is closed."""
+    stack = ExitStack()
+    try:
+        yield stack.enter_context(strategy.playing())
+    finally:
+        with outside_event_loop():
+            stack.close()
+
+
 def _turn(game: LiveGame, rules: Rules, random_source: RandomSource) -> Turn:
     as_hosted = make_rules(rules.answers, rules.guesses, game.hard, game.limit)
     known = without(as_hosted, set(game.rejected))
-    turn = replay(opening(known, random_source), game.history) if known.guesses else None
+    start = opening(known, random_source, Past(game.past)) if known.guesses else None
+    turn = start and replay(start, game.history)
     if turn is None or not turn.candidates:
         raise ArenaError(
             f"No known word fits {where(game.history)}, so arena has stopped. "
@@ -99,7 +120,8 @@ def _turn(game: LiveGame, rules: Rules, random_source: RandomSource) -> Turn:
 def _choose(player: _Player, turn: Turn) -> str:
     name, strategy, retries = player
     try:
-        return ask(strategy, turn, retries)[0]
+        with outside_event_loop():
+            return ask(strategy, turn, retries)[0]
     except (SetupError, Unavailable) as error:  # no move is lost, and the game can be resumed
         raise ArenaError(f"{name} cannot play: {error}") from None
     except Exception as error:  # a streak may be at stake, so the game goes on

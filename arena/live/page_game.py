@@ -1,5 +1,6 @@
 """A page as the game's host: taking up its game, typing guesses, and reading what comes of them."""
 
+import datetime
 import logging
 from collections.abc import Mapping
 from contextlib import suppress
@@ -20,7 +21,7 @@ log = logging.getLogger(__name__)
 _ECHO_SECONDS = 0.2  # a key shows in its tile
 _REPLY_SECONDS = 2  # Enter has an effect; an old message fades
 _SETTLE_SECONDS = 4  # a resumed game colours its rows; the last tile comes to rest
-_ENTERS = 4
+_ENTERS = _HARD_MODE_TRIES = 4
 
 
 class PageGame:
@@ -30,12 +31,13 @@ class PageGame:
         self.watcher, self.game = watcher, game
         self.site_name: str | None = None
         self.title = ""
+        self.date: datetime.date | None = None
 
     def open(self, url: str, sites: Mapping[str, type[Site]], length: int) -> None:
         """Open the page, and take up the game as it stands."""
         game, step = self.game, self.watcher.step
         self.site_name = step(lambda: self.watcher.recognise(url, sites))
-        self.title = step(self.watcher.site.title)
+        self.title, self.date = step(self.watcher.site.title), step(self._date)
         board = step(self._settled_board)
         if board.length != length:
             raise InputError(
@@ -48,6 +50,7 @@ class PageGame:
         on_site = step(lambda: self._hard_mode(switch_on=wanted and not board.history))
         step(self.watcher.ready_board)  # the settings may still be open
         game.hard = on_site or (wanted and not game.over)
+        game.is_hard_unofficially = game.hard and not on_site
         if on_site != wanted and not game.over:
             log.warning(
                 "The site is in hard mode, so arena obeys it."
@@ -78,14 +81,24 @@ class PageGame:
         self.watcher.watch(lambda now: not now.typed, _SETTLE_SECONDS)
         return self.watcher.ready_board()
 
+    def _date(self) -> datetime.date | None:
+        day = self.watcher.site.date()
+        if not isinstance(day, datetime.date | None):
+            raise SiteError(f"The site's plugin gave {day!r} as its date. Return a datetime.date.")
+        return day.date() if isinstance(day, datetime.datetime) else day
+
     def _hard_mode(self, switch_on: bool) -> bool:
-        for _ in self.watcher.polls(self.watcher.patience):
+        """A late dialog can block a click, swallow it, or take the settings' place."""
+        for _ in range(_HARD_MODE_TRIES):
             self.watcher.ready_board()
             try:
-                return self.watcher.site.hard_mode(switch_on)
-            except Error:  # a late overlay may have got in the way
+                is_on = self.watcher.site.hard_mode(switch_on)
+                if is_on or not switch_on:
+                    return is_on
+            except Error:
                 if not self.watcher.is_covered():
                     break
+            self.watcher.watch(lambda now: False, _ECHO_SECONDS)
         return False
 
     def _play(self, guess: str) -> str | None:

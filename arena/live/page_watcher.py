@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from playwright.sync_api import Error, Page
+from playwright.sync_api import Error, Frame, Page
 
 from arena.errors import ArenaError, SiteError
 from arena.live.board_state import BoardState, read
@@ -19,6 +19,8 @@ Outcome = TypeVar("Outcome")
 _POLL_MILLISECONDS = 15
 _ACTION_SECONDS = 3  # for a control to become clickable, or an error page to show its text
 _FROZEN_SECONDS = 12  # beyond the longest that the waits of one step can honestly take
+_FRAME_MILLISECONDS = 300
+_BLOCKED = "You have been blocked"
 
 
 class Watcher:
@@ -120,12 +122,12 @@ class Watcher:
         return False
 
     def _require_not_blocked(self) -> None:
-        for frame in self.page.frames:
-            if frame.get_by_text("You have been blocked").count():
-                raise SiteError(
-                    'The site says "You have been blocked", so arena stops. '
-                    "Play by hand with: arena assist"
-                )
+        page = self.page
+        inner = (frame for frame in page.frames if frame.parent_frame and frame.url)
+        if page.get_by_text(_BLOCKED).count() or any(_BLOCKED.lower() in _text(f) for f in inner):
+            raise SiteError(
+                f'The site says "{_BLOCKED}", so arena stops. Play by hand with: arena assist'
+            )
 
     @contextmanager
     def _translated_errors(self) -> Iterator[None]:
@@ -148,6 +150,13 @@ class Watcher:
 
 class _TermsShown(Exception):  # noqa: N818 (no error)
     pass
+
+
+def _text(frame: Frame) -> str:
+    """What a frame shows, in lower case. An advertisement's may never load, or never answer."""
+    with suppress(Error):
+        return frame.locator(":root").inner_text(timeout=_FRAME_MILLISECONDS).lower()
+    return ""
 
 
 @contextmanager

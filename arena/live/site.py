@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -62,6 +63,10 @@ class Site(ABC):
     def hard_mode(self, switch_on: bool) -> bool:
         """Whether the site is in hard mode, after switching it on if asked to and able."""
         return False
+
+    def date(self) -> datetime.date | None:
+        """The date of the puzzle on the page, on a daily site. Without one there is no past."""
+        return None
 
     def title(self) -> str:
         """How the share text begins."""

@@ -16,7 +16,7 @@ from arena.plugins.sources import Package, Source
 
 log = logging.getLogger(__name__)
 
-DEFAULT_SITE = "nyt"
+DEFAULT_SITE, ORIGINAL_SITE = "nyt", "original"
 _BUILT_IN = [
     Package(f"arena.live.sites.{module}", "arena", module)
     for module in ("nyt", "original", "hello_wordl")
@@ -43,6 +43,10 @@ def find_sites(wanted: str | None, runner: Runner) -> Sites:
         )
     chosen = {wanted: known[wanted]} if wanted else known
     return {name: _sites_of(site.source)[site.name] for name, site in chosen.items()}
+
+
+def may_be_daily(sites: Sites) -> bool:
+    return any(site.date is not Site.date for site in sites.values())
 
 
 def site_addresses(installed: Sequence[Source], runner: Runner) -> dict[str, str]:

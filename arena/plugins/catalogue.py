@@ -1,5 +1,6 @@
 """Learning what sources offer, with each plugin's faults kept to itself."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -94,6 +95,7 @@ def _open(source: Source) -> list[dict[str, Any]]:
         "file": file_of(source),
         "digest": digest(code),
         "seems_to_call": frozenset(name for name in _KERNEL_CALLS if f"{name}(".encode() in text),
+        "seems_to_read_past": bool(re.search(rb"\.past\b", text)),
     }
     return [common | {"name": name} | _describe(each) for name, each in strategies.items()]
 

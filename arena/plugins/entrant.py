@@ -28,6 +28,7 @@ class StrategyInfo:
     digest: str = ""
     seems_to_call: frozenset[str] = frozenset()
     """Which of `costs` and `solve` its text calls. It is a hint, which can only save time."""
+    seems_to_read_past: bool = False
     problem: str | None = None
     traceback: str = ""
 

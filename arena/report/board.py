@@ -45,11 +45,13 @@ class Board:
         contest, rules = self.contest, self.rules
         played = {shipped.PLAYED: ", real past puzzles", SAMPLE: ", a sample"}
         secrets = played.get(contest.secrets_name, "")
+        if days := contest.days:
+            secrets = f", real days {days.first} to {days.last}"
         return f"{contest.words_name} words, {mode_of(rules)} mode{secrets}"
 
     @property
     def headline(self) -> str:
-        games = counted(len(self.contest.secrets), "game")
+        games = counted(len(self.contest.games), "game")
         return f"{self.title}: {games} of up to {counted(self.rules.max_guesses, 'guess', 'es')}"
 
     @property
@@ -57,7 +59,7 @@ class Board:
         """What a reader must know to compare this board with another."""
         contest, rules = self.contest, self.rules
         lists = {"Answers": rules.answers, "Allowed guesses": rules.guesses}
-        if contest.secrets != rules.answers:
+        if contest.secrets != rules.answers or contest.days:
             lists["Secrets"] = contest.secrets
         order = "games lost, then mean" if self.rank == "lost" else "mean"
         notes = [
@@ -66,7 +68,12 @@ class Board:
         ]
         notes += remarks.on_intervals(self.rows) + remarks.on_marks(self.rows)
         notes += remarks.on_limits(self.data.entrants)
-        if contest.secrets != rules.answers:
+        if contest.days:
+            notes.append(
+                "Each day, strategies were told the answers of the days before "
+                f"({contest.days.past_digest} before the first). Authors may have seen them all."
+            )
+        elif contest.secrets != rules.answers:
             notes.append("Strategies are not told the secrets, but authors may have seen them.")
         return notes
 
@@ -138,9 +145,13 @@ class Board:
             "hard": rules.hard,
             "max_guesses": rules.max_guesses,
         }
+        digests = {role: shipped.digest(words) for role, words in contest.lists.items()}
+        if days := contest.days:
+            summary["days"] = {"count": len(days.answers), "first": days.first, "last": days.last}
+            digests["past"] = days.past_digest
         return {
             "rules": summary,
-            "digests": {role: shipped.digest(words) for role, words in contest.lists.items()},
+            "digests": digests,
             "commands": self.commands,
             "leaderboard": deepcopy(self.rows),
         }

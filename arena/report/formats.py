@@ -37,14 +37,13 @@ def export(entrant: EntrantResult, form: str, number: int) -> str:
             "cannot hold. Export it as csv, which gives each cause."
         )
     if form == "tree" and first_divergence(games) is not None:
-        raise InputError(
-            f"{entrant.name} is not consistent, so its games make no tree. Export it as games."
-        )
+        why = "plays differently from day to day" if games[0].date else "is not consistent"
+        raise InputError(f"{entrant.name} {why}, so its games make no tree. Export it as games.")
     writers = {
         "games": lambda: write_games(games),
         "csv": lambda: games_as_csv(entrant.rounds),
         "tree": lambda: write_tree(games),
-        "json": lambda: json.dumps({game.secret: game.guesses for game in games}),
+        "json": lambda: json.dumps({game.key: game.guesses for game in games}),
     }
     return _write(writers, form)
 

@@ -7,6 +7,7 @@ from typing import Any
 from arena.game.games import Game
 from arena.report.board import Board
 from arena.report.remarks import on_marks
+from arena.report.running_mean import running_means
 from arena.results.standings import Row
 
 _HARDEST = 12
@@ -16,10 +17,11 @@ def as_page(board: Board) -> str:
     entrants = {entrant.name: entrant for entrant in board.data.entrants}
     scored = [row for row in board.rows if not row["error"]]
     games = {
-        row["strategy"]: {game.secret: game for game in entrants[row["strategy"]].rounds[0].games}
+        row["strategy"]: {game.key: game for game in entrants[row["strategy"]].rounds[0].games}
         for row in scored
     }
     hardest = _hardest_words(board, scored)
+    by_date = {name: entrants[name].scores_by_game for name in games}
     return _render(
         "page.html",
         board=board,
@@ -29,6 +31,7 @@ def as_page(board: Board) -> str:
         tallest=max((max(row["distribution"]) for row in scored), default=1),
         widest_gap=max((abs(row["behind"]) for row in scored), default=0) or 1,
         hardest=hardest,
+        trend=running_means(by_date) if board.contest.days else None,
         showpiece=_showpiece(games, hardest),
         data=_for_script(board, games, scored),
     )
@@ -53,17 +56,18 @@ def _render(template: str, **values: Any) -> str:
 
 def _hardest_words(board: Board, scored: list[Row]) -> list[dict[str, Any]]:
     """The secrets that took the most guesses, with every entrant weighing the same."""
-    means: dict[str, list[float]] = {secret: [] for secret in board.contest.secrets}
+    means: dict[str, list[float]] = {key: [] for key in board.contest.games}
     lost_by = Counter[str]()
     for row in scored:
         entrant = board.data.entrant(row["strategy"])
         games = (game for each in entrant.rounds for game in each.games)
-        lost_by.update({game.secret for game in games if not game.solved})
-        for secret, score in entrant.scores_by_secret.items():
-            means[secret].append(score)
-    ranked = sorted((-fmean(each), secret) for secret, each in means.items() if each)
+        lost_by.update({game.key for game in games if not game.solved})
+        for key, score in entrant.scores_by_game.items():
+            means[key].append(score)
+    ranked = sorted((-fmean(each), key) for key, each in means.items() if each)
     return [
-        {"word": word, "mean": -mean, "lost_by": lost_by[word]} for mean, word in ranked[:_HARDEST]
+        {"key": key, "word": board.contest.games[key], "mean": -mean, "lost_by": lost_by[key]}
+        for mean, key in ranked[:_HARDEST]
     ]
 
 
@@ -73,7 +77,7 @@ def _showpiece(
     """The winner's game against the hardest word, as rows of (letter, colour)."""
     if not hardest:
         return []
-    game = next(iter(games.values()))[hardest[0]["word"]]
+    game = next(iter(games.values()))[hardest[0]["key"]]
     return [list(zip(*row, strict=True)) for row in game.history[-6:]]
 
 
@@ -81,7 +85,8 @@ def _for_script(
     board: Board, games: dict[str, dict[str, Game]], scored: list[Row]
 ) -> dict[str, Any]:
     """Each entrant's first round. A game is its guesses' places in `words`, less a winning one."""
-    secrets = board.contest.secrets
+    contest = board.contest
+    secrets = list(contest.games.values())
     others = {
         guess for played in games.values() for game in played.values() for guess in game.guesses
     }
@@ -90,6 +95,7 @@ def _for_script(
     return {
         "words": words,
         "secrets": len(secrets),
+        "dates": list(contest.games) if contest.days else [],
         "limit": board.rules.max_guesses,
         "entrants": [
             {
@@ -97,16 +103,14 @@ def _for_script(
                 "rounds": row["rounds"],
                 "games": ";".join(
                     ",".join(
-                        f"{place[g]:x}"
-                        for g in games[row["strategy"]][secret].guesses
-                        if g != secret
+                        f"{place[g]:x}" for g in games[row["strategy"]][key].guesses if g != secret
                     )
-                    for secret in secrets
+                    for key, secret in contest.games.items()
                 ),
                 "forfeits": {
-                    place[secret]: game.forfeit
-                    for secret, game in games[row["strategy"]].items()
-                    if game.forfeit
+                    number: forfeit
+                    for number, key in enumerate(contest.games)
+                    if (forfeit := games[row["strategy"]][key].forfeit)
                 },
             }
             for row in scored

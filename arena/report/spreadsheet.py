@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from datetime import date
 
 from arena.plugins.option_values import spell
 from arena.report.board import Board
@@ -30,22 +31,18 @@ def as_csv(board: Board) -> str:
 
 
 def games_as_csv(rounds: Sequence[Round]) -> str:
-    """The last two columns are there only if the entrant has something to put in them."""
-    rows: list[list[object]] = [["round", "secret", "solved", "guesses", "forfeit", "refused"]]
-    rows += (
-        [
-            number,
-            game.secret,
-            spell(game.solved),
-            " ".join(game.guesses),
-            game.forfeit,
-            game.refused,
-        ]
+    """The last three columns are there only if the entrant has something to put in them."""
+    columns = ["round", "secret", "solved", "guesses"]
+    columns += ["forfeit", "refused"] * any(each.forfeited or each.refused for each in rounds)
+    columns += ["date"] * any(game.date for each in rounds for game in each.games)
+    records = (
+        game._asdict()
+        | {"round": number, "solved": spell(game.solved), "guesses": " ".join(game.guesses)}
+        | {"date": game.date and date.fromisoformat(game.date)}  # or it would be marked as text
         for number, played in enumerate(rounds, 1)
         for game in played.games
     )
-    has_faults = any(played.forfeited or played.refused for played in rounds)
-    return _write(row if has_faults else row[:-2] for row in rows)
+    return _write([columns, *(map(record.get, columns) for record in records)])
 
 
 def _in_one_cell(value: object) -> object:

@@ -100,13 +100,13 @@ class EntrantResult:
         )
 
     @cached_property
-    def scores_by_secret(self) -> dict[str, float]:
-        """Each secret's score, as a mean over the rounds."""
+    def scores_by_game(self) -> dict[str, float]:
+        """Each game's score by its key, as a mean over the rounds."""
         totals = Counter[str]()
         for played in self.rounds:
             for game in played.games:
-                totals[game.secret] += game.score
-        return {secret: total / len(self.rounds) for secret, total in totals.items()}
+                totals[game.key] += game.score
+        return {key: total / len(self.rounds) for key, total in totals.items()}
 
     @property
     def forfeits(self) -> int:
@@ -118,6 +118,11 @@ class EntrantResult:
         if not 1 <= number <= last:
             raise InputError(f"{self.name} has no round {number}. Its last is round {last}.")
         return self.rounds[number - 1]
+
+
+def consistency(entrant: EntrantResult, contest: Contest) -> bool | None:
+    """Whether its play is consistent. On real days that tells nothing, as each has another past."""
+    return None if contest.days else entrant.is_consistent
 
 
 @dataclass(frozen=True)
@@ -144,5 +149,5 @@ class ResultData:
         return entrant
 
     def guesses(self, name: str, number: int = 1) -> dict[str, tuple[str, ...]]:
-        """Each secret, with the guesses that this entrant played against it in one round."""
-        return {game.secret: game.guesses for game in self.entrant(name).round(number).games}
+        """Each game's key, with the guesses that this entrant played in it in one round."""
+        return {game.key: game.guesses for game in self.entrant(name).round(number).games}

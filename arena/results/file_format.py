@@ -1,5 +1,6 @@
 """A result as its file holds it. docs/result-format.md describes the format."""
 
+from datetime import date
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -7,11 +8,11 @@ from msgspec.structs import asdict
 
 from arena.errors import InputError
 from arena.game.contest import Contest
+from arena.game.days import Days
 from arena.game.games import Game
 from arena.game.rule_options import RuleOptions
 from arena.game.rules import make_rules
 from arena.lists import limits
-from arena.lists.shipped import Words
 from arena.results.data import EntrantResult, Limits, ResultData, Round
 from arena.results.file_format_v1 import EntrantHead, Flags, ResultHead, RulesV1, Seconds
 
@@ -22,9 +23,9 @@ _LARGEST_SUM = 1e200
 
 
 class StoredDays(Struct, frozen=True):
-    dates: list[str]
+    dates: list[date]
     answers: list[str]
-    past: str
+    past: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}\Z")]
 
 
 class StoredRules(RulesV1, frozen=True):
@@ -81,8 +82,9 @@ def to_stored(data: ResultData) -> StoredResult:
         guesses=contest.rules.guesses,
         secrets=contest.secrets,
         sampled_from=contest.sampled_from,
+        days=_stored_days(contest.days) if contest.days else None,
     )
-    entrants = [_stored_entrant(each, contest.secrets) for each in data.entrants]
+    entrants = [_stored_entrant(each, contest) for each in data.entrants]
     flags = contest.options.as_flags()
     return StoredResult(
         FORMAT, FORMAT_VERSION, data.arena_version, data.created, flags, rules, entrants
@@ -90,8 +92,9 @@ def to_stored(data: ResultData) -> StoredResult:
 
 
 def from_stored(stored: StoredResult) -> ResultData:
-    entrants = tuple(_entrant(each, stored.rules.max_guesses) for each in stored.entrants)
-    return ResultData(contest_of(stored), entrants, stored.arena, stored.created)
+    contest = contest_of(stored)
+    entrants = tuple(_entrant(each, contest) for each in stored.entrants)
+    return ResultData(contest, entrants, stored.arena, stored.created)
 
 
 def contest_of(stored: StoredResult) -> Contest:
@@ -103,15 +106,18 @@ def contest_of(stored: StoredResult) -> Contest:
         rules.secrets_name,
         RuleOptions.from_flags(stored.flags),
         rules.sampled_from,
+        _days(rules.days) if rules.days else None,
     )
 
 
 def require_shape(stored: StoredResult) -> None:
     """Raise, with a message that follows the file's name, unless the parts fit together."""
     rules = stored.rules
-    if rules.strict or rules.days:
-        kind = "in strict mode" if rules.strict else "on real days"
-        raise InputError(f"was played {kind}, which this arena cannot replay. Upgrade arena.")
+    days = rules.days
+    if rules.strict:
+        raise InputError(
+            "was played in strict mode, which this arena cannot replay. Upgrade arena."
+        )
     faults = {
         "one of its flags lacks its value": not _are_readable(stored.flags),
         "a word list is out of order or repeats a word": any(
@@ -121,6 +127,16 @@ def require_shape(stored: StoredResult) -> None:
         "its words differ in length": len(set(map(len, rules.guesses))) > 1,
         "an answer or a secret is not an allowed guess": not set(rules.guesses).issuperset(
             rules.answers + rules.secrets
+        ),
+        "its dates are out of order, or do not match its answers": days
+        and (days.dates != sorted(set(days.dates)) or len(days.dates) != len(days.answers)),
+        "its secrets are not the answers of its days": days
+        and set(days.answers) != set(rules.secrets),
+        "a round does not have a place for each day": days
+        and any(
+            len(played.games) != len(days.dates)
+            for each in stored.entrants
+            for played in each.rounds
         ),
         "two entrants have one name": len({each.name for each in stored.entrants})
         < len(stored.entrants),
@@ -154,15 +170,24 @@ def _are_readable(flags: Flags) -> bool:
     return True
 
 
-def _stored_entrant(entrant: EntrantResult, secrets: Words) -> StoredEntrant:
+def _stored_days(days: Days) -> StoredDays:
+    dates = list(map(date.fromisoformat, days.answers))
+    return StoredDays(dates, list(days.answers.values()), days.past_digest)
+
+
+def _days(stored: StoredDays) -> Days:
+    return Days(dict(zip(map(str, stored.dates), stored.answers, strict=True)), stored.past)
+
+
+def _stored_entrant(entrant: EntrantResult, contest: Contest) -> StoredEntrant:
     fields: dict[str, Any] = {key: getattr(entrant, key) for key in StoredEntrant.__struct_fields__}
     fields["limits"] = StoredLimits(**vars(entrant.limits))
-    fields["rounds"] = [_stored_round(each, secrets) for each in entrant.rounds]
+    fields["rounds"] = [_stored_round(each, contest) for each in entrant.rounds]
     return StoredEntrant(**fields)
 
 
-def _stored_round(played: Round, secrets: Words) -> StoredRound:
-    games = list(map({game.secret: game for game in played.games}.get, secrets))
+def _stored_round(played: Round, contest: Contest) -> StoredRound:
+    games = list(map({game.key: game for game in played.games}.get, contest.games))
     return StoredRound(
         total=played.total,
         lost=played.lost,
@@ -174,21 +199,24 @@ def _stored_round(played: Round, secrets: Words) -> StoredRound:
     )
 
 
-def _entrant(stored: StoredEntrant, limit: int) -> EntrantResult:
+def _entrant(stored: StoredEntrant, contest: Contest) -> EntrantResult:
     fields = asdict(stored)
     fields["limits"] = Limits(**asdict(stored.limits))
-    fields["rounds"] = tuple(_round(each, limit) for each in stored.rounds)
+    fields["rounds"] = tuple(_round(each, contest) for each in stored.rounds)
     if stored.option_values is None:
         fields["option_values"] = dict(stored.options)
     return EntrantResult(**fields)
 
 
-def _round(stored: StoredRound, limit: int) -> Round:
+def _round(stored: StoredRound, contest: Contest) -> Round:
     games = {
-        place: Game.from_words(line.split(","), limit)
+        place: Game.from_words(line.split(","), contest.rules.max_guesses)
         for place, line in enumerate(stored.games)
         if line is not None
     }
+    for place, day in enumerate(contest.days.answers if contest.days else ()):
+        if place in games:
+            games[place] = games[place]._replace(date=day)
     for place in {*stored.forfeits, *stored.refused}:
         forfeit, refused = stored.forfeits.get(place), stored.refused.get(place, 0)
         games[place] = games[place]._replace(forfeit=forfeit, refused=refused)

@@ -19,13 +19,15 @@ def half_width_of_sample(scores: Sequence[float], population: int) -> float | No
     return spread and spread * math.sqrt(1 - len(scores) / population if population else 1)
 
 
-def combined(of_rounds: float | None, of_games: float | None, is_consistent: bool) -> float | None:
+def combined(
+    of_rounds: float | None, of_games: float | None, is_consistent: bool | None
+) -> float | None:
     """The half-width that both sources of luck leave together; None if there is neither."""
     known = [each for each in (of_rounds, of_games) if each is not None]
     if not known:
         return None
     # Where play is not consistent, chance falls game by game, and the second holds the first.
-    return math.hypot(*known) if is_consistent else max(known)
+    return max(known) if is_consistent is False else math.hypot(*known)
 
 
 @cache

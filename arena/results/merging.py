@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from arena.errors import InputError
 from arena.game.contest import Contest
+from arena.game.days import Days, digest_in_order
 from arena.game.rules import mode_of
 from arena.lists.shipped import digest
 from arena.messages import unused_name
@@ -39,19 +40,29 @@ def _differences(one: Contest, other: Contest) -> list[str]:
     def described(contest: Contest) -> dict[str, str]:
         lists = {k: f"{len(v):,} words, {digest(v)}" for k, v in contest.lists.items()}
         rules = contest.rules
+        if one.days or other.days:
+            del lists["secrets"]
+            lists |= _described_days(contest.days)
         return lists | {"mode": mode_of(rules), "max guesses": str(rules.max_guesses)}
 
     ours, theirs = described(one), described(other)
     return [
         f"{rule} ({ours[rule]} against {theirs[rule]})"
         for rule in ours
-        if ours[rule] != theirs[rule]
+        if rule in theirs and ours[rule] != theirs[rule]
     ]
+
+
+def _described_days(days: Days | None) -> dict[str, str]:
+    if days is None:
+        return {"days": "none"}
+    games = digest_in_order(tuple(map(" ".join, days.answers.items())))
+    return {"days": f"{days.first} to {days.last}, {games}", "earlier answers": days.past_digest}
 
 
 def _same(one: EntrantResult, other: EntrantResult) -> bool:
     def essence(entrant: EntrantResult) -> object:
-        rounds = [sorted(each.games, key=lambda game: game.secret) for each in entrant.rounds]
+        rounds = [sorted(each.games, key=lambda game: game.key) for each in entrant.rounds]
         return entrant.digest, entrant.error, rounds
 
     return essence(one) == essence(other)

@@ -8,7 +8,7 @@ from arena import defaults
 from arena.errors import InputError
 from arena.game.contest import Contest
 from arena.game.notes import sum_notes
-from arena.results.data import EntrantResult, ResultData
+from arena.results.data import EntrantResult, ResultData, consistency
 from arena.results.interval import half_width
 from arena.results.sampling_luck import sample_ci95
 
@@ -32,7 +32,7 @@ def standings(data: ResultData, rank: str = defaults.RANK) -> list[Row]:
         row["options"] = entrant.option_values
         row |= {key: getattr(entrant.limits, key) for key in LIMIT_KEYS}
         if entrant.unfinished:
-            rows.append(row | _so_far(entrant))
+            rows.append(row | _so_far(entrant, data.contest))
             continue
         if entrant.error:
             rows.append(row | {"status": "failed", "error": entrant.error})
@@ -61,22 +61,22 @@ def per_round(count: int, rounds: int) -> int | float:
     return count if rounds == 1 else round(count / rounds, 4)
 
 
-def _so_far(entrant: EntrantResult) -> Row:
+def _so_far(entrant: EntrantResult, contest: Contest) -> Row:
     """An unfinished row has no score. Its counts are over all the games that it has."""
     return {
         "status": "unfinished",
         "error": entrant.error,
         "games": sum(len(each.games) for each in entrant.rounds),
         "rounds": len(entrant.rounds),
-        **_conduct(entrant, 1),
+        **_conduct(entrant, contest, 1),
     }
 
 
-def _conduct(entrant: EntrantResult, rounds: int) -> Row:
+def _conduct(entrant: EntrantResult, contest: Contest, rounds: int) -> Row:
     notes = sum_notes(each.notes for each in entrant.rounds)
     return {
         "chance": entrant.chance,
-        "consistent": entrant.is_consistent,
+        "consistent": consistency(entrant, contest),
         "forfeits": per_round(entrant.forfeits, rounds),
         "refused": per_round(sum(each.refused for each in entrant.rounds), rounds),
         "notes": {name: round(value, 6) for name, value in notes.items()},
@@ -85,7 +85,7 @@ def _conduct(entrant: EntrantResult, rounds: int) -> Row:
 
 def _figures(entrant: EntrantResult, contest: Contest) -> tuple[Row, Fraction, Fraction]:
     """A row's figures, and its exact losses and mean to rank by."""
-    loss, rounds, games = contest.rules.max_guesses + 1, len(entrant.rounds), len(contest.secrets)
+    loss, rounds, games = contest.rules.max_guesses + 1, len(entrant.rounds), len(contest.games)
     scores = [[game.score for game in each.games] for each in entrant.rounds]
     counts = Counter(each for played in scores for each in played)
     total = sum(map(sum, scores))
@@ -105,6 +105,6 @@ def _figures(entrant: EntrantResult, contest: Contest) -> tuple[Row, Fraction, F
         "distribution": [per_round(counts[guesses], rounds) for guesses in range(1, loss + 1)],
         "seconds": round(sum(each.seconds for each in entrant.rounds) / rounds, 3),
         "sample_ci95": sample_spread and round(sample_spread, 4),
-        **_conduct(entrant, rounds),
+        **_conduct(entrant, contest, rounds),
     }
     return figures, Fraction(counts[loss], rounds), Fraction(total, games * rounds)

@@ -2,7 +2,7 @@
 
 from arena import defaults
 from arena.errors import VerificationError
-from arena.game.contest import ANSWERS, CUSTOM, SAMPLE, Contest, name_words
+from arena.game.contest import ANSWERS, CUSTOM, DAYS, SAMPLE, Contest, name_words
 from arena.game.games import replay_games, require_secrets, secrets_played
 from arena.lists import shipped
 from arena.messages import counted
@@ -21,7 +21,8 @@ def verified(stored: StoredResult, label: object) -> ResultData:
             _verify_rounds(entrant)
             for number, played in enumerate(entrant.rounds):
                 subject = f"{entrant.name}, round {number + 1}"
-                _verify_games(played, entrant, data.contest)
+                verify_games = _verify_days if data.contest.days else _verify_games
+                verify_games(played, entrant, data.contest)
                 _verify_faults(played, entrant)
                 _verify_claims(played, claims.rounds[number])
     except VerificationError as error:
@@ -40,13 +41,13 @@ def _verify_names(contest: Contest) -> None:
         true_names.add(ANSWERS if secrets == answers else SAMPLE)
     if secrets == shipped.played():
         true_names.add(shipped.PLAYED)
-    if contest.secrets_name not in true_names:
+    if contest.secrets_name not in ({DAYS} if contest.days else true_names):
         raise VerificationError(f'its secrets are not the "{contest.secrets_name}" that it claims.')
     size = contest.sampled_from
     if contest.secrets_name == SAMPLE:
         is_possible = size == len(answers)
     else:
-        is_possible = not size or size > len(secrets)
+        is_possible = size is None if contest.days else not size or size > len(secrets)
     if not is_possible:
         raise VerificationError("its sample was not drawn from as many words as it claims.")
 
@@ -73,9 +74,19 @@ def _verify_games(played: Round, entrant: EntrantResult, contest: Contest) -> No
         raise VerificationError(inconsistency)
 
 
+def _verify_days(played: Round, entrant: EntrantResult, contest: Contest) -> None:
+    secrets = {game.key: game.secret for game in played.games}
+    for day, answer in contest.games.items():
+        if day not in secrets and not entrant.unfinished:
+            raise VerificationError(f"{day} has no game.")
+        if secrets.get(day, answer) != answer:
+            raise VerificationError(f'the game of {day} is not against its answer, "{answer}".')
+    replay_games(played.games, contest.rules)
+
+
 def _verify_faults(played: Round, entrant: EntrantResult) -> None:
     retries = entrant.limits.retries if entrant.game_by_game else 0
-    for secret, guesses, unplayed, forfeit, refused in played.games:
+    for secret, guesses, unplayed, forfeit, refused, _ in played.games:
         if bool(unplayed) != bool(forfeit):
             fault = "was forfeited with no cause, or has a cause and was played to its end"
         elif forfeit and not (entrant.game_by_game or entrant.limits.forfeit):

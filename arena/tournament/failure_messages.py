@@ -6,6 +6,7 @@ from dataclasses import replace
 from arena.game.contest import Contest
 from arena.game.feedback import History, where
 from arena.game.games import Game
+from arena.game.rule_options import Flags
 from arena.messages import command_line, counted, option
 from arena.plugins.entrant import Entrant
 from arena.results.data import Limits
@@ -22,11 +23,12 @@ def failure_message(
     """Where and why an entrant failed, and the command that shows it."""
     if failure.position is None:
         return f"{entrant.name} failed before play: {failure.cause}"
-    history, secret = failure.position
-    message = f"{entrant.name} failed {where(history)}: {failure.cause}"
+    history, key, _ = failure.position
+    day = f"on {key}, " * bool(contest.days)
+    message = f"{entrant.name} failed {day}{where(history)}: {failure.cause}"
     if advise_forfeit:
         message += f"\nTo score it with such games lost, add {option('forfeit', True)}."
-    return message + how_to_see(entrant, contest, secret, number)
+    return message + how_to_see(entrant, contest, key, number)
 
 
 def forfeit_message(name: str, game: Game) -> str:
@@ -40,7 +42,7 @@ def hopeless(
     return (
         f"{entrant.name} failed, as it forfeited its first {counted(len(games), 'game')}. "
         f'Against "{first.secret}", {where(first.history)}: {first.forfeit}'
-        + how_to_see(entrant, contest, first.secret, number, limits.retries)
+        + how_to_see(entrant, contest, first.key, number, limits.retries)
     )
 
 
@@ -49,17 +51,19 @@ def stopped(entrant: Entrant, done: int, expected: int, cause: str) -> str:
 
 
 def how_to_see(
-    entrant: Entrant, contest: Contest, secret: str, number: int = 1, retries: int = 0
+    entrant: Entrant, contest: Contest, key: str, number: int = 1, retries: int = 0
 ) -> str:
     """A line to add to an error, unless the entrant is one that no command can name."""
     if not entrant.spec:
         return ""
     # The order of play seeds a strategy that yields, and that depends on the secrets.
     yields, options = entrant.strategy.yields, contest.options
-    flags = (options if yields else replace(options, secrets=None, sample=None)).as_flags()
+    options = options if yields else replace(options, secrets=None, sample=None)
+    words = [entrant.spec] if contest.days else [entrant.spec, key]
+    flags: Flags = (("--date", key),) * bool(contest.days) + replace(options, days=None).as_flags()
     flags += (("--round", str(number)),) * (number > 1)
     flags += (("--retries", str(retries)),) * (yields and retries > 0)
-    command = command_line("explain", [entrant.spec, secret], flags)
+    command = command_line("explain", words, flags)
     return f"\nSee {'it' if entrant.load_error else 'that game'} with: {command}"
 
 

@@ -2,6 +2,7 @@
 
 from functools import lru_cache, partial
 
+from arena.game.days import Days
 from arena.game.notes import add_notes
 from arena.game.past import Past
 from arena.game.rules import Rules
@@ -22,6 +23,7 @@ def play_batch(
     progress: Progress,
     entrant: Entrant,
     rules: Rules,
+    days: Days | None,
     seed: int,
     number: int,
     games: dict[str, int],
@@ -29,20 +31,21 @@ def play_batch(
 ) -> BatchReport:
     strategy, kept = loaded(entrant), list[KeptReply]()
 
-    def ask(player: Strategy, secret: str, source: RandomSource, turn: Turn) -> Reply:
+    def ask(player: Strategy, key: str, source: RandomSource, past: Past, turn: Turn) -> Reply:
         reply = get_reply(player, turn, progress, limits.move_timeout)
-        kept.append(KeptReply(secret, reply, source.used))
+        kept.append(KeptReply(key, reply, source.used, past.used))
         progress.keep(kept[-1])
         return reply
 
-    for done, (secret, place) in enumerate(games.items()):
+    for done, (key, place) in enumerate(games.items()):
         progress.restart_clock()
-        progress.note(secret, done)
+        progress.note(key, done)
         source = RandomSource(seed, number, place)
-        turn = for_game(_shared_opening(rules), source, Past())
+        secret, past = (days.answers[key], days.past_of(key)) if days else (key, Past())
+        turn = for_game(_shared_opening(rules), source, past)
         try:
             with strategy.playing() as player:
-                play_game(partial(ask, player, secret, source), turn, secret, limits.retries)
+                play_game(partial(ask, player, key, source, past), turn, secret, limits.retries)
         except STOPS as error:
             return BatchReport(kept, Stop.of(error), take_notes(turn))
         add_notes(kept[-1].reply.notes, take_notes(turn))  # what it noted as it was closed

@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from itertools import islice
 from typing import NamedTuple
 
-from arena.game.contest import order_of_play
+from arena.game.contest import numbered_games
 from arena.game.games import Game, first_divergence
 from arena.game.notes import Notes, sum_notes
 from arena.results.data import Chance, Round
@@ -25,7 +25,7 @@ _SLOW_SECONDS = 5
 class _Batch(NamedTuple):
     number: int
     games: dict[str, int]
-    """Secrets, with their places in the order of play."""
+    """Their keys, with the numbers that seed them."""
 
 
 class GameTally(Tally):
@@ -38,40 +38,39 @@ class GameTally(Tally):
         self._games = defaultdict[int, dict[str, Game]](dict)
         self._seconds = defaultdict[int, float](float)
         self._notes = defaultdict[int, list[Notes]](list)
-        self._has_warned = False
+        self._has_warned = self._used_past = False
 
     def next_task(self) -> tuple[_Batch, Task] | None:
         if not self._queue and self._unbegun:
             number = self._unbegun.popleft()
-            order = order_of_play(self.contest, number)
-            self._queue.append(_Batch(number, {secret: n for n, secret in enumerate(order)}))
+            self._queue.append(_Batch(number, numbered_games(self.contest, number)))
         if not self._queue:
             return None
         number, waiting = self._queue[0]
-        games = {secret: waiting.pop(secret) for secret in list(islice(waiting, self._batch_size))}
+        games = {key: waiting.pop(key) for key in list(islice(waiting, self._batch_size))}
         if not waiting:
             self._queue.popleft()
-        rules, seed = self.contest.rules, self.contest.options.seed
-        task = batch_task(self.entrant, rules, seed, number, games, self.limits)
+        task = batch_task(self.entrant, self.contest, number, games, self.limits)
         return _Batch(number, games), task
 
     def take(self, label: _Batch, outcome: BatchReport | Failure) -> None:
         number, games = label
         replies = defaultdict[str, list[Reply]](list)
-        for secret, reply, used_rng in outcome.kept:
-            replies[str(secret)].append(reply)
+        for key, reply, used_rng, used_past in outcome.kept:
+            replies[str(key)].append(reply)
+            self._used_past |= used_past
             self.used_rng |= used_rng
         if isinstance(outcome, BatchReport):
             self.stop = self.stop or outcome.stop
             self._notes[number].append(outcome.last_notes or {})
-        elif (secret := outcome.position) is None:
+        elif (key := outcome.position) is None:
             self.stop = self.stop or Stop(outcome.cause, is_outside=False)
-        elif not self._is_over(secret, replies[secret]):  # it may have failed only in closing
-            replies[secret].append(Reply.instead_of(outcome))
-        for secret, said in replies.items():
+        elif not self._is_over(key, replies[key]):  # it may have failed only in closing
+            replies[key].append(Reply.instead_of(outcome))
+        for key, said in replies.items():
             self._notes[number].append(sum_notes(reply.notes for reply in said))
-            if self._is_over(secret, said):
-                self._finish(number, secret, said)
+            if self._is_over(key, said):
+                self._finish(number, key, said)
         if rest := {
             each: place for each, place in games.items() if each not in self._games[number]
         }:
@@ -93,11 +92,13 @@ class GameTally(Tally):
 
     @property
     def games_expected(self) -> int:
-        return len(self._numbers) * len(self.contest.secrets)
+        return len(self._numbers) * len(self.contest.games)
 
     def chance(self, rounds: list[Round]) -> Chance:
         if self.used_rng:
             return "seeded"
+        if self.contest.days and self._used_past:  # its guesses may differ with the day
+            return "none"
         games = (game for each in rounds for game in each.games)
         return "none" if first_divergence(games) is None else "unseeded"
 
@@ -107,13 +108,13 @@ class GameTally(Tally):
         affordable = _BATCH_SECONDS * done / seconds if seconds else done
         return max(1, int(min(affordable, done, _BATCH_GAMES)))
 
-    def _is_over(self, secret: str, replies: list[Reply]) -> bool:
-        return is_over(secret, replies, self.contest.rules.max_guesses, self.limits.retries)
+    def _is_over(self, key: str, replies: list[Reply]) -> bool:
+        secret, limit = self.contest.games[key], self.contest.rules.max_guesses
+        return is_over(secret, replies, limit, self.limits.retries)
 
-    def _finish(self, number: int, secret: str, replies: list[Reply]) -> None:
-        game = self._games[number][secret] = game_of(
-            secret, replies, self.contest.rules.max_guesses
-        )
+    def _finish(self, number: int, key: str, replies: list[Reply]) -> None:
+        secret, limit = self.contest.games[key], self.contest.rules.max_guesses
+        game = self._games[number][key] = game_of(secret, replies, limit, self.contest.date_of(key))
         self._seconds[number] += sum(reply.seconds for reply in replies)
         if self.record:
             self.record(self.entrant.name, number, game, replies)

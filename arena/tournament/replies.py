@@ -1,16 +1,18 @@
 """What an entrant said at each move, and the games that come of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from arena.errors import Unavailable
-from arena.game.feedback import History
 from arena.game.games import Game
 from arena.game.notes import Notes
 from arena.messages import shortened
 from arena.workers.task import Failure
 
 LONGEST_TEXT = 1000
+
+TRIAL_GAMES = 10
+"""An entrant fails if so many games, its first, are all forfeited by faults."""
 
 
 class Reply(NamedTuple):
@@ -58,16 +60,9 @@ def is_over(secret: str, replies: Sequence[Reply], limit: int, retries: int) -> 
     return bool(replies[-1].fault) or played[-1] == secret or len(played) == limit
 
 
-def game_of(secret: str, replies: Sequence[Reply], limit: int) -> Game:
+def game_of(secret: str, replies: Sequence[Reply], limit: int, day: str | None) -> Game:
     """The game that these replies made. It was forfeited if the last of them was not played."""
     guesses, last = tuple(reply.guess for reply in replies if reply.guess), replies[-1]
     unplayed = 0 if last.guess else limit - len(guesses)
     refused = sum(bool(reply.refused) for reply in replies)
-    return Game(secret, guesses, unplayed, last.refused or last.fault, refused)
-
-
-def replies_in(game: Game, tree: Mapping[History, Reply]) -> list[Reply]:
-    """Of a tree's replies, those along one game."""
-    history = game.history
-    positions = (history[:rows] for rows in range(len(history) + 1))
-    return [tree[position] for position in positions if position in tree]
+    return Game(secret, guesses, unplayed, last.refused or last.fault, refused, day)

@@ -35,6 +35,7 @@ class Schedule:
             tallies,
             key=lambda each: (
                 each.entrant.strategy.yields,
+                not (each.contest.days and each.entrant.strategy.seems_to_read_past),
                 "solve" not in each.entrant.strategy.seems_to_call,
             ),
         )
@@ -49,9 +50,13 @@ class Schedule:
                 yield each
 
     def cut_short(self) -> Iterator[Tally]:
-        """After an interruption: those whose games were played one by one, and may have cost."""
+        """After an interruption: those whose games were played one by one, and may have cost.
+
+        On real days it is all the rest, so that a board without them does not pass for finished.
+        """
         for each in self._tallies:
-            if each.is_game_by_game and each.games_done and not each.is_over:
+            is_kept = each.contest.days or (each.is_game_by_game and each.games_done)
+            if is_kept and not each.is_over:
                 each.stop = each.stop or Stop("the run was cut short.", is_outside=True)
                 yield each
 

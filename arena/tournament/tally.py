@@ -12,16 +12,13 @@ from arena.game.games import Game
 from arena.plugins.entrant import Entrant
 from arena.results.data import Chance, EntrantResult, Limits, Round
 from arena.tournament import failure_messages as messages
-from arena.tournament.replies import Reply, Stop
+from arena.tournament.replies import TRIAL_GAMES, Reply, Stop
 from arena.workers.task import Failure, Task
 
 log = logging.getLogger(__name__)
 
 Recorder = Callable[[str, int, Game, Sequence[Reply]], object]
 """Told of each finished game: the entrant's name, the round, the game and its replies."""
-
-TRIAL_GAMES = 10
-"""An entrant fails if so many games, its first, are all forfeited by faults."""
 
 
 class Tally(ABC):
@@ -83,15 +80,15 @@ class Tally(ABC):
 
     def note_fault(self, game: Game) -> None:
         """Take in a game of its first round that it forfeited, and not by an illegal guess."""
-        self._faulted[game.secret] = game
-        if all(secret in self._faulted for secret in self._trial_secrets):
-            self.hopeless = [self._faulted[secret] for secret in self._trial_secrets]
+        self._faulted[game.key] = game
+        if all(key in self._faulted for key in self._trial_games):
+            self.hopeless = [self._faulted[key] for key in self._trial_games]
 
     def error(self, advise_forfeit: bool = True) -> str | None:
         """Why it has no score."""
         entrant, contest, limits = self.entrant, self.contest, self.limits
         if entrant.load_error:
-            return entrant.load_error + messages.how_to_see(entrant, contest, contest.secrets[0])
+            return entrant.load_error + messages.how_to_see(entrant, contest, min(contest.games))
         if self.hopeless:
             return messages.hopeless(self.hopeless, entrant, contest, self.first_round, limits)
         if self.failures:
@@ -134,7 +131,7 @@ class Tally(ABC):
         return "seeded" if self.used_rng else "none"
 
     @cached_property
-    def _trial_secrets(self) -> list[str]:
+    def _trial_games(self) -> list[str]:
         return order_of_play(self.contest, self.first_round)[:TRIAL_GAMES]
 
     @property

@@ -10,21 +10,24 @@ from typing import Any, NamedTuple
 from arena.game.contest import Contest
 from arena.game.feedback import History
 from arena.game.notes import Notes
-from arena.game.rules import Rules
 from arena.plugins.entrant import Entrant
 from arena.results.data import Limits, Round
 from arena.tournament.replies import Reply, Stop
 from arena.workers.progress import Progress
 from arena.workers.task import Owner, Task
 
+Question = tuple[str | None, History]
+"""A position in the tree, with its day if the reply holds for that day alone."""
+
 
 class KeptReply(NamedTuple):
     """A reply, as a task keeps it in case its process is lost."""
 
-    to: History | str
-    """The position in the tree, or the secret of the game."""
+    to: Question | str
+    """The position in the tree, or the key of the game."""
     reply: Reply
-    used_rng: bool
+    used_rng: bool = False
+    used_past: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,8 +39,8 @@ class RoundReport:
     unrepeatable_at: History | None = None
     """A position that got two different answers."""
     stop: Stop | None = None
-    replies: dict[History, Reply] = field(default_factory=dict)
-    """Empty unless they were asked for."""
+    replies: dict[str, list[Reply]] = field(default_factory=dict)
+    """By the key of their game. Empty unless they were asked for."""
     is_from_file: bool = False
     """Its games are not consistent, so they were taken from their file as they stand."""
 
@@ -69,15 +72,26 @@ def round_task(
 ) -> Task:
     """A whole round under the tree's referee, in which the `known` positions are not asked."""
     arguments = entrant, contest, number, limits, known, with_replies
-    return Task(owner_of(entrant), _play_round, arguments, limits.timeout or 0)
+    return Task(
+        _owner_of_round(entrant, contest, number), _play_round, arguments, limits.timeout or 0
+    )
 
 
 def batch_task(
-    entrant: Entrant, rules: Rules, seed: int, number: int, games: dict[str, int], limits: Limits
+    entrant: Entrant, contest: Contest, number: int, games: dict[str, int], limits: Limits
 ) -> Task:
-    """Some games of one round, each given as its secret and its place in the order of play."""
-    arguments = entrant, rules, seed, number, games, limits
-    return Task(owner_of(entrant), _play_batch, arguments, limits.timeout or 0)
+    """Some games of one round, each given as its key and the number that seeds it."""
+    arguments = entrant, contest.rules, contest.days, contest.options.seed, number, games, limits
+    owner, step = (
+        _owner_of_round(entrant, contest, number),
+        min(games.values()) if contest.days else 0,
+    )
+    return Task(owner, _play_batch, arguments, limits.timeout or 0, step)
+
+
+def _owner_of_round(entrant: Entrant, contest: Contest, number: int) -> Owner:
+    """On real days each round has its own processes, which have not seen a later day's past."""
+    return (*owner_of(entrant), *[f"round {number} of real days"] * bool(contest.days))
 
 
 def _play_round(progress: Progress, *arguments: Any) -> RoundReport:

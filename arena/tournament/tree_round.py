@@ -1,6 +1,6 @@
 """In a worker: one round of an entrant under the tree's referee."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from arena import clock
@@ -9,14 +9,16 @@ from arena.game.contest import Contest
 from arena.game.feedback import History
 from arena.game.games import Game
 from arena.game.notes import sum_notes
-from arena.game.turn import RandomSource, Turn, opening
+from arena.game.past import Past
+from arena.game.turn import RandomSource, Turn, for_game, opening
 from arena.lists.shipped import Words
 from arena.plugins.asking import with_advice
 from arena.plugins.entrant import Entrant
+from arena.plugins.hooks import Strategy
 from arena.results.data import Limits, Round
 from arena.tournament.questioning import STOPS, get_reply, loaded
-from arena.tournament.replies import Reply, Stop, game_of, replies_in
-from arena.tournament.tasks import KeptReply, RoundReport
+from arena.tournament.replies import TRIAL_GAMES, Reply, Stop, game_of
+from arena.tournament.tasks import KeptReply, Question, RoundReport
 from arena.tournament.tree_referee import find_unrepeatable, play_tree
 from arena.workers.progress import Progress
 
@@ -33,53 +35,130 @@ def play_round(
     rules, strategy = contest.rules, loaded(entrant)
     strategy.check_games(rules, contest.secrets, limits.allow_inconsistent)
     if as_filed := strategy.inconsistent_games(rules):
-        in_order = tuple(as_filed[secret] for secret in contest.secrets)
-        return RoundReport(Round(in_order, 0), is_from_file=True)
+        games = (
+            as_filed[word]._replace(date=contest.date_of(key))
+            for key, word in contest.games.items()
+        )
+        return RoundReport(Round(tuple(games), 0), is_from_file=True)
     source = RandomSource(contest.options.seed, number, used=any(each.used_rng for each in known))
-    replies = {each.to: each.reply for each in known if isinstance(each.to, tuple)}
-    answered: list[tuple[History, Words, str]] = []
-    games: dict[str, Game] = {}
-
-    def ask(turn: Turn, alive: Words) -> Reply:
-        progress.note((turn.history, alive[0]), len(games))
-        if limits.forfeit:
-            progress.restart_clock()  # or a slow round would cost whichever position was in hand
-        return get_reply(player, turn, progress, limits.move_timeout)
-
-    def ask_once(turn: Turn, alive: Words) -> str | None:
-        if not (reply := replies.get(history := turn.history)):
-            reply = replies[history] = ask(turn, alive)
-            if limits.forfeit:
-                progress.keep(KeptReply(history, reply, source.used))
-        if reply.guess:
-            answered.append((history, alive, reply.guess))
-        elif not limits.forfeit:
-            raise MoveError(with_advice(reply.refused) if reply.refused else reply.fault)
-        return reply.guess
-
     stop = unrepeatable_at = None
+    played: dict[str, Game] = {}
+    said: dict[str, list[Reply]] = {}
     started = clock.now() - sum(each.reply.seconds for each in known)
     with strategy.playing() as player:
+        tree = _TreePlay(player, contest, source, limits, progress, known)
         try:
-            for group, guesses in play_tree(ask_once, opening(rules, source), contest.secrets):
-                for secret in group:
-                    games[secret] = _game(secret, guesses, replies, rules.max_guesses)
+            for game in tree.games():
+                played[game.key] = game
+                if with_replies:
+                    said[game.key] = tree.replies_in(game.history, bool(game.forfeit))
         except STOPS as error:
             stop = Stop.of(error)
         seconds = round(max(clock.now() - started, 0), 3)
         # If all was known, it was this very check that lost the last process.
-        if not stop and len(replies) > len(known):
+        if not stop and len(tree.replies) > len(known):
             with suppress(*STOPS):  # the games are complete without it
-                unrepeatable_at = find_unrepeatable(
-                    lambda turn, alive: ask(turn, alive).guess, opening(rules, source), answered
-                )
-    in_order = tuple(games[secret] for secret in contest.secrets if secret in games)
-    played = Round(in_order, seconds, sum_notes(reply.notes for reply in replies.values()))
-    return RoundReport(played, source.used, unrepeatable_at, stop, replies if with_replies else {})
+                unrepeatable_at = tree.ask_again()
+    in_order = tuple(played[key] for key in contest.games if key in played)
+    notes = sum_notes(each.reply.notes for each in tree.replies.values())
+    return RoundReport(Round(in_order, seconds, notes), source.used, unrepeatable_at, stop, said)
 
 
-def _game(secret: str, guesses: tuple[str, ...], replies: dict[History, Reply], limit: int) -> Game:
-    game = Game(secret, guesses)
-    if secret in guesses or len(guesses) == limit:
-        return game
-    return game_of(secret, replies_in(game, replies), limit)
+class _TreePlay:
+    """Walks the tree: once for all the secrets, or on real days once for each day, in order.
+
+    Until the strategy first reads the past, a reply stands for all days.
+    """
+
+    def __init__(
+        self,
+        player: Strategy,
+        contest: Contest,
+        source: RandomSource,
+        limits: Limits,
+        progress: Progress,
+        known: Sequence[KeptReply],
+    ) -> None:
+        self._player, self._contest, self._source = player, contest, source
+        self._limits, self._progress = limits, progress
+        self.replies = {each.to: each for each in known}
+        self._opening, self._past = opening(contest.rules, source), Past()
+        self._day: str | None = None
+        self._reads_past = False
+        self._done = 0
+        self._answered: dict[History, tuple[Words, str]] = {}
+        """The guesses that it must still give when it is asked again."""
+
+    def games(self) -> Iterator[Game]:
+        if not (days := self._contest.days):
+            yield from self._walk(self._contest.secrets)
+            return
+        faults = 0
+        for self._day, answer in days.answers.items():
+            self._past = days.past_of(self._day)
+            self._opening = for_game(self._opening, self._source, self._past)
+            if self._reads_past:
+                self._answered.clear()
+            [game] = self._walk((answer,))
+            yield game
+            faults += bool(game.forfeit and not game.refused)
+            if faults == self._done == TRIAL_GAMES and self._source.round == 1:
+                return  # it has failed, and every further day could take a whole time limit
+
+    def replies_in(self, history: History, was_forfeited: bool) -> list[Reply]:
+        """The replies along a game that has just been played."""
+        return [self._kept(history[:rows]).reply for rows in range(len(history) + was_forfeited)]
+
+    def ask_again(self) -> History | None:
+        """A position that gets another answer now. It sees no earlier day than the last."""
+        answered = [(history, *rest) for history, rest in self._answered.items()]
+        return find_unrepeatable(
+            lambda turn, alive: self._ask(turn, alive, is_repeat=True).guess,
+            self._opening,
+            answered,
+        )
+
+    def _walk(self, secrets: Words) -> Iterator[Game]:
+        limit = self._contest.rules.max_guesses
+        for group, guesses in play_tree(self._ask_once, self._opening, secrets):
+            for secret in group:
+                game = Game(secret, guesses, date=self._day)
+                if secret not in guesses and len(guesses) < limit:
+                    game = game_of(
+                        secret, self.replies_in(game.history, was_forfeited=True), limit, self._day
+                    )
+                self._done += 1
+                yield game
+
+    def _ask_once(self, turn: Turn, alive: Words) -> str | None:
+        history = turn.history
+        is_known = (self._day, history) in self.replies or (
+            not self._reads_past and (None, history) in self.replies
+        )
+        if not is_known:
+            reply = self._ask(turn, alive)
+            question: Question = (
+                (self._day if self._reads_past or self._past.used else None),
+                history,
+            )
+            kept = self.replies[question] = KeptReply(
+                question, reply, self._source.used, self._past.used
+            )
+            if self._limits.forfeit:
+                self._progress.keep(kept)
+        _, reply, _, used_past = self._kept(history)
+        self._reads_past |= used_past and self._day is not None
+        if reply.guess:
+            self._answered[history] = alive, reply.guess
+        elif not self._limits.forfeit:
+            raise MoveError(with_advice(reply.refused) if reply.refused else reply.fault)
+        return reply.guess
+
+    def _ask(self, turn: Turn, alive: Words, is_repeat: bool = False) -> Reply:
+        self._progress.note((turn.history, self._day or alive[0], is_repeat), self._done)
+        if self._limits.forfeit:
+            self._progress.restart_clock()  # or a slow round would cost the position in hand
+        return get_reply(self._player, turn, self._progress, self._limits.move_timeout)
+
+    def _kept(self, history: History) -> KeptReply:
+        return self.replies.get((self._day, history)) or self.replies[None, history]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from arena import defaults
 from arena.results.data import Round
-from arena.tournament.replies import Reply, replies_in
+from arena.tournament.replies import Reply
 from arena.tournament.tally import Tally
 from arena.tournament.tasks import KeptReply, RoundReport, round_task
 from arena.workers.task import Failure, Task
@@ -33,12 +33,13 @@ class TreeTally(Tally):
         if isinstance(outcome, RoundReport):
             self._take_round(label, outcome)
         elif self.limits.forfeit and outcome.position:
-            known, (history, _) = self._known[label], outcome.position
+            known, (history, key, is_repeat) = self._known[label], outcome.position
             known += outcome.kept
-            if any(each.to == history for each in known):  # it failed only when asked again
+            if is_repeat:
                 self.unrepeatable_at = history
-            else:
-                known.append(KeptReply(history, Reply.instead_of(outcome), used_rng=False))
+            else:  # it may have read the past as it failed, so this holds for one day alone
+                question = self.contest.date_of(key), history
+                known.append(KeptReply(question, Reply.instead_of(outcome)))
             self._queue.appendleft(label)
         else:
             self.failures[label] = outcome
@@ -54,7 +55,7 @@ class TreeTally(Tally):
 
     @property
     def games_expected(self) -> int:
-        return self._round_count * len(self.contest.secrets)
+        return self._round_count * len(self.contest.games)
 
     def _take_round(self, number: int, report: RoundReport) -> None:
         self._rounds[number] = report.round
@@ -67,7 +68,7 @@ class TreeTally(Tally):
             self.unrepeatable_at = report.unrepeatable_at
         if self.record:
             for game in report.round.games:
-                self.record(self.entrant.name, number, game, replies_in(game, report.replies))
+                self.record(self.entrant.name, number, game, report.replies.get(game.key, []))
         if number == self.first_round:
             self._after_first_round(report)
 

@@ -43,7 +43,7 @@ def wrong_version_message(worker: str, wanted: str) -> str:
     return f"The Dask worker {worker} lacks arena {wanted}. Install it there."
 
 
-def run_task(run: RemoteRun, owner: Owner, timeout: float, data: bytes) -> Any:
+def run_task(run: RemoteRun, owner: Owner, step: int, timeout: float, data: bytes) -> Any:
     from distributed import get_worker
 
     worker = get_worker()
@@ -56,7 +56,7 @@ def run_task(run: RemoteRun, owner: Owner, timeout: float, data: bytes) -> Any:
         return state.state != "cancelled" and worker.status.name not in ("closing", "closed")
 
     with _processes_of(run, worker.state.nthreads) as processes:
-        result = processes.run(PickledTask(owner, timeout, data), is_wanted)
+        result = processes.run(PickledTask(owner, step, timeout, data), is_wanted)
     if not is_wanted():
         from distributed import Reschedule
 

@@ -30,6 +30,8 @@ class Task:
     arguments: tuple[Any, ...] = ()
     timeout: float = 0
     """In seconds; 0 for no limit."""
+    step: int = 0
+    """A process never goes back: it takes no task with a lower step than its last had."""
     names_flags: bool = field(default_factory=are_options_flags)
     """Whether its messages name options as the command line does."""
 

@@ -28,6 +28,7 @@ class PickledTask(NamedTuple):
     """A task that is unpickled only in its worker, because that can run a plugin's code."""
 
     owner: Owner
+    step: int
     timeout: float
     data: bytes
 
@@ -36,7 +37,7 @@ def pickled(task: Task) -> PickledTask | Failure:
     import cloudpickle  # only the parent needs it
 
     try:
-        return PickledTask(task.owner, task.timeout, cloudpickle.dumps(task))
+        return PickledTask(task.owner, task.step, task.timeout, cloudpickle.dumps(task))
     except Exception as error:
         remedy = f"Run it with {option('jobs', 0)}."
         return Failure(f"it cannot be sent to a worker: {describe(error)} {remedy}")
@@ -50,12 +51,13 @@ class WorkerHandle:
         self._folder = folder
         self.progress = Progress(self._folder)
         self.owner: Owner = ()
+        self._step = 0
         self.is_usable = True
         self._process = start(self._folder)
         self._exchange: threading.Thread | None = None
 
-    def may_take(self, owner: Owner) -> bool:
-        return owner[: len(self.owner)] == self.owner
+    def may_take(self, task: PickledTask) -> bool:
+        return task.owner[: len(self.owner)] == self.owner and task.step >= self._step
 
     def has_ended(self) -> bool:
         return self._process.exit_code() is not None
@@ -65,7 +67,7 @@ class WorkerHandle:
 
         `go_on` is asked every so often whether the result is still wanted.
         """
-        self.owner, self.is_usable = task.owner, False
+        self.owner, self._step, self.is_usable = task.owner, task.step, False
         self.progress.reset()
         self.progress.allow((task.timeout or math.inf) + _START_SECONDS)
         replies = queue.SimpleQueue[tuple[str, Any]]()

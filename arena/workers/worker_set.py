@@ -16,7 +16,7 @@ from arena.installation import SPARE_CACHE
 from arena.workers.forking import ForkServer, ServerLostError
 from arena.workers.process_handle import ProcessHandle
 from arena.workers.spawning import SpawnedProcess
-from arena.workers.task import Failure, Owner
+from arena.workers.task import Failure
 from arena.workers.worker_handle import PickledTask, WorkerHandle
 
 log = logging.getLogger(__name__)
@@ -55,7 +55,7 @@ class WorkerSet:
             self._tasks += 1
         try:
             with suppress(ServerLostError):
-                return self._run_on(self._worker_for(task.owner), task, is_wanted)
+                return self._run_on(self._worker_for(task), task, is_wanted)
             return self._run_on_own_server(task, is_wanted)
         except OSError as error:
             raise _cannot_start(error) from None
@@ -86,7 +86,7 @@ class WorkerSet:
             self._close_idle()
         shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _worker_for(self, owner: Owner) -> WorkerHandle:
+    def _worker_for(self, task: PickledTask) -> WorkerHandle:
         with self._lock:
             if not self._is_open:
                 raise ServerLostError
@@ -95,7 +95,7 @@ class WorkerSet:
                 self._server.close()
                 self._server = self._new_server()
             for worker in sorted(self._idle, key=lambda each: -len(each.owner)):
-                if worker.may_take(owner) and not worker.has_ended():
+                if worker.may_take(task) and not worker.has_ended():
                     self._idle.remove(worker)
                     return worker
             while self._idle and len(self._idle) + self._tasks > self.most:

@@ -17,7 +17,9 @@ PAGES = Path(__file__).with_name("pages")
 
 
 class StandIn(ThreadingHTTPServer):
-    def stage(self, page="nyt", secret="abbey", refuses=(), played=(), status=200, **settings):
+    def stage(
+        self, page="nyt", secret="abbey", refuses=(), played=(), status=200, path="", **settings
+    ):
         """Set the game up. `settings` go to the page's script."""
         self.secret, self.refuses, self.status = secret, refuses, status
         self.history = [(word, compare(secret, word)) for word in played]
@@ -26,7 +28,7 @@ class StandIn(ThreadingHTTPServer):
         script = f"const settings = {json.dumps(settings)};{(PAGES / 'game.js').read_text()}"
         markup = page if "<" in page else (PAGES / f"{page}.html").read_text()
         self.html = f"<!doctype html><script>{script}</script>{markup}"
-        return f"http://127.0.0.1:{self.server_port}/"
+        return f"http://127.0.0.1:{self.server_port}/{path}"
 
     def judge(self, word, hard):
         if self.refuses == "everything" or word in self.refuses:

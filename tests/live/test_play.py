@@ -5,6 +5,7 @@ from datetime import date
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import BrowserType, Error
 from support import WORDS
 
 import arena
@@ -199,14 +200,6 @@ def test_practice_needs_no_site(cli, words):
     assert f"arena practice {len(played)}/6*" in outcome.out
 
 
-def test_on_the_times_the_default_entrant_comes_with_a_word_about_likely(play):
-    arena.run("entropy:opener=crane", "frequency", sample=50).save("results/runs/old.json")
-    outcome = play(entrant=None)
-    assert outcome.json["strategy"] == "entropy:opener=crane"
-    assert guesses(outcome)[0] == "crane"
-    assert "arena play likely" in outcome.err
-
-
 @pytest.mark.parametrize("installed", [False, True])
 def test_a_new_site_is_one_short_file(play, install, installed):
     example = Path(hello_wordl.__file__).read_text("utf-8")
@@ -236,3 +229,55 @@ def test_a_generator_plays_as_offline(play, plugin):
     entrant = plugin("mine", body, 'entropy = arena.strategy("entropy")')
     outcome = play("--retries", 1, entrant=entrant)
     assert (guesses(outcome), "plays this move" in outcome.err) == (offline(), False)
+
+
+def test_a_frame_that_never_loads_does_not_hold_up_the_game(play):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        frame = f'<iframe src="http://127.0.0.1:{silent.getsockname()[1]}/"></iframe>'
+        page = frame + (Path(__file__).with_name("pages") / "nyt.html").read_text()
+        outcome = play(page=page, before=["landing"], over=["help"])
+    assert (outcome.code, guesses(outcome)) == (0, offline())
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return asyncio.run(think(turn))",
+        "try:\n    while True: turn = yield asyncio.run(think(turn))\n"
+        "finally: asyncio.run(think(turn))",
+    ],
+    ids=["function", "generator"],
+)
+def test_a_strategy_may_run_an_event_loop(play, plugin, body):
+    entrant = plugin(
+        "mine", body, "import asyncio\nasync def think(turn): return turn.candidates[0]"
+    )
+    outcome = play(entrant=entrant)
+    assert (guesses(outcome)[0], "failed" in outcome.err) == ("aback", False)
+
+
+@pytest.mark.parametrize(
+    ("staging", "is_on"), [({"welcomeOverSettings": 1}, True), ({"noSettings": True}, False)]
+)
+def test_hard_mode_is_tried_again_and_starred_only_if_it_is_on(play, site, staging, is_on):
+    outcome = play("--hard", **staging)
+    assert (site.hard, "*" in outcome.json["share"]) == (is_on, is_on)
+    assert guesses(outcome) == offline(hard=True)
+
+
+@pytest.mark.parametrize("can_start", [True, False])
+def test_the_sandbox_is_left_off_only_where_it_cannot_start(play, monkeypatch, can_start):
+    tried, launch = [], BrowserType.launch_persistent_context
+
+    def launching(self, profile, chromium_sandbox, **settings):
+        context = launch(self, profile, **settings)
+        tried.append(chromium_sandbox)
+        if chromium_sandbox and not can_start:
+            context.close()
+            raise Error("No usable sandbox!")
+        return context
+
+    monkeypatch.setattr(BrowserType, "launch_persistent_context", launching)
+    outcome = play("--profile", "profile", secret="tarse")
+    assert (outcome.code, tried) == (0, [True] if can_start else [True, False])
+    assert ("sandbox" in outcome.err) != can_start

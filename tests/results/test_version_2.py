@@ -87,7 +87,7 @@ def set_game(place, line):
         (lambda r: played(r)["notes"].update(tokens=1e308), "out of range"),
         (lambda r: r["rules"].update(sampled_from=None), "not drawn from as many"),
         (lambda r: r["rules"].update(strict=True), "Upgrade arena"),
-        (lambda r: r["rules"].update(days={"dates": [], "answers": [], "past": ""}), "Upgrade"),
+        (lambda r: r["rules"].update(days={"dates": [], "answers": [], "past": ""}), "not a sound"),
     ],
 )
 def test_an_edit_is_refused_with_the_cause(edit, cause):

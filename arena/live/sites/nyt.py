@@ -1,7 +1,11 @@
 """The New York Times. Its class names end in changing hashes, so this goes by roles and labels."""
 
+import datetime
+import re
+from contextlib import suppress
+
 import arena
-from arena.live.sites.daily import COLOURS, puzzle_number
+from arena.live.sites.daily import COLOURS, puzzle_number, today
 
 _ADVERTISEMENT = ':is(dialog, [role="dialog"])[aria-label="Advertisement"]'
 _TERMS = "button.purr-blocker-card__button"
@@ -68,8 +72,14 @@ class NewYorkTimes(arena.Site):
             switch.click()
         return switch.get_attribute("aria-checked") == "true"  # `clear` closes the dialog
 
+    def date(self) -> datetime.date:
+        if archived := re.search(r"/wordle/(\d{4}-\d\d-\d\d)\b", self.page.url.partition("?")[0]):
+            with suppress(ValueError):
+                return datetime.date.fromisoformat(archived[1])
+        return today(self.page)
+
     def title(self) -> str:
-        return f"Wordle {puzzle_number():,}"
+        return f"Wordle {puzzle_number(self.date()):,}"
 
 
 @arena.hookimpl

@@ -1,7 +1,9 @@
 """The original game, which many mirrors still serve. It is built of shadow DOM."""
 
+import datetime
+
 import arena
-from arena.live.sites.daily import COLOURS, puzzle_number
+from arena.live.sites.daily import COLOURS, puzzle_number, today
 
 # A tile's `evaluation` is set at once, but its inner `.tile` shows when the site is ready again.
 # A letter's little pop counts too: if Enter comes before it ends, that tile may never turn over.
@@ -37,8 +39,11 @@ class Original(arena.Site):
             switch.click()
         return switch.get_attribute("checked") is not None
 
+    def date(self) -> datetime.date:
+        return today(self.page)
+
     def title(self) -> str:
-        return f"Wordle {puzzle_number()}"
+        return f"Wordle {puzzle_number(self.date())}"
 
 
 @arena.hookimpl

@@ -1,4 +1,4 @@
-const { words, secrets, limit, entrants } = JSON.parse(document.getElementById("data").textContent);
+const { words, secrets, dates, limit, entrants } = JSON.parse(document.getElementById("data").textContent);
 const COLOURS = { G: "right place", Y: "elsewhere", B: "absent" };
 
 function element(tag, className, ...children) {
@@ -63,17 +63,19 @@ function offerReplays(section) {
     if (text !== input.value) input.value = text;
     const typed = text.trim();
     const forms = [typed, typed.normalize().toLowerCase(), typed.toLocaleLowerCase("tr"), typed.normalize("NFD")];
-    const number = forms.map((form) => words.indexOf(form)).find((n) => n >= 0 && n < secrets);
+    const places = forms.map((form) => words.lastIndexOf(form, secrets - 1)); // a word's latest day
+    const number = [dates.indexOf(typed), ...places].find((n) => n >= 0);
     const found = number !== undefined;
     games.replaceChildren(...(found ? entrants.map((entrant) => game(entrant, number)) : []));
-    status.textContent = found ? `Every strategy's game for “${words[number]}”.`
+    status.textContent = found ? `Every strategy's game for “${words[number]}”${dates.length ? ` on ${dates[number]}` : ""}.`
+      : dates.length ? `Type a date from ${dates[0]} to ${dates.at(-1)}, or one of those days' answers.`
       : [...typed].length < length ? `Type a word of ${length} letters.`
       : `“${typed}” is not one of the ${secrets.toLocaleString("en")} words played here.`;
   }
 
   input.addEventListener("input", () => show());
   input.form.addEventListener("submit", (event) => event.preventDefault());
-  section.querySelector("#surprise").addEventListener("click", () => show(words[Math.floor(Math.random() * secrets)]));
+  section.querySelector("#surprise").addEventListener("click", () => show((dates.length ? dates : words)[Math.floor(Math.random() * secrets)]));
   const hardest = document.querySelectorAll("[data-word]");
   for (const button of hardest) {
     button.disabled = false;

@@ -1,0 +1,52 @@
+"""Real days: dated puzzles, each played with the answers of the days before it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from hashlib import sha256
+from typing import Self
+
+from arena.game.past import Past
+from arena.lists.shipped import Words
+
+
+@dataclass(frozen=True)
+class Days:
+    """The days of a contest."""
+
+    answers: dict[str, str]
+    """By ISO date, oldest first."""
+    past_digest: str
+    earlier: Words = field(default=(), compare=False)
+    """The answers before the first day. A stored result has only their digest."""
+
+    @classmethod
+    def of(cls, puzzles: Mapping[date, str], first: date, last: date) -> Self:
+        earlier = answers_before(puzzles, first)
+        played = {str(day): word for day, word in puzzles.items() if first <= day <= last}
+        return cls(played, digest_in_order(earlier), earlier)
+
+    @property
+    def first(self) -> str:
+        return next(iter(self.answers))
+
+    @property
+    def last(self) -> str:
+        return next(reversed(self.answers))
+
+    def past_of(self, day: str) -> Past:
+        since = (word for other, word in self.answers.items() if other < day)
+        return Past((*self.earlier, *since))
+
+
+def answers_before(puzzles: Mapping[date, str], day: date) -> Words:
+    return tuple(word for other, word in puzzles.items() if other < day)
+
+
+def digest_in_order(lines: Words) -> str:
+    return sha256("".join(f"{line}\n" for line in lines).encode()).hexdigest()[:16]
+
+
+def number_of(day: date | str) -> int:
+    """The number that seeds a day's game. It is the same in any run, and in live play."""
+    return date.fromisoformat(str(day)).toordinal()

@@ -1,0 +1,59 @@
+"""The answers of earlier days, for a live game."""
+
+import logging
+from datetime import date, timedelta
+
+from arena.errors import InputError
+from arena.game.day_options import load_puzzles
+from arena.game.days import answers_before
+from arena.game.rule_options import RuleOptions
+from arena.game.rules import Rules, allowed
+from arena.lists.dated_answers import Puzzles
+from arena.lists.shipped import Words
+from arena.lists.stored_puzzles import stored_path
+from arena.messages import counted
+
+log = logging.getLogger(__name__)
+
+
+class LivePast:
+    """The dated answers that the user gave, or else the stored ones."""
+
+    def __init__(self, options: RuleOptions) -> None:
+        """A file that was given is read at once, so that a fault in it costs no game."""
+        source = options.puzzles
+        self.was_given = source is not None
+        self._given = load_puzzles(source, options.encoding) if self.was_given else {}
+
+    @property
+    def is_missing(self) -> bool:
+        return not (self.was_given or stored_path().exists())
+
+    def before(self, day: date, rules: Rules) -> Words:
+        """The answers strictly before that day. It tells the user how old they are."""
+        puzzles = self._given or _stored()
+        if 2 * sum(word in allowed(rules) for word in puzzles.values()) < len(puzzles):
+            if not self.was_given:
+                log.info("The stored answers are not of these word lists, so there is no past.")
+                return ()
+            log.warning("Most of the dated answers are not allowed guesses. Is it the right file?")
+        if not (earlier := [other for other in puzzles if other < day]):
+            if puzzles:
+                log.info(f"The dated answers have no day before {day}, so there is no past.")
+            return ()
+        known = f"The past has {counted(len(earlier), 'answer')}, up to {earlier[-1]}"
+        if earlier[-1] == day - timedelta(1):
+            log.info(f"{known}, the day before this puzzle.")
+        else:
+            is_stale = not self.was_given and earlier[-1] == max(puzzles)
+            remedy = " Update it with: arena puzzles" * is_stale
+            log.info(f"{known}, {(day - earlier[-1]).days:,} days before this puzzle.{remedy}")
+        return answers_before(puzzles, day)
+
+
+def _stored() -> Puzzles:
+    try:
+        return load_puzzles(None) if stored_path().exists() else {}
+    except InputError as error:  # a streak may be at stake, so the game goes on
+        log.warning(f"There is no past, as {error}")
+        return {}

@@ -1,0 +1,93 @@
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from support import WORDS, made_up_days
+
+from arena.library import puzzles
+from arena.lists import limits
+from arena.lists.stored_puzzles import stored_path
+
+
+def body_of(words):
+    days = made_up_days(words).items()
+    return json.dumps({"results": [{"date": d, "number": 0, "word": w} for d, w in days]}).encode()
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        status, body, length = self.server.reply
+        self.send_response(status)
+        if length:
+            self.send_header("Content-Length", str(length))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def fetch(cli, monkeypatch):
+    """Run `arena puzzles`, whose usual source is on loopback and gives this reply."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        monkeypatch.setattr(puzzles, "SOURCE", f"http://127.0.0.1:{server.server_port}/days")
+
+        def run(body, status=200, length=None):
+            server.reply = status, body, length
+            return cli("puzzles")
+
+        yield run
+        server.shutdown()
+
+
+def test_the_history_is_stored_with_its_credit_and_can_then_be_played(fetch, cli, small):
+    missing = cli("run", "frequency", "--days", 5, *small)
+    assert (missing.code, "arena puzzles" in missing.err) == (2, True)
+    fetch(body_of(WORDS[:10]))
+    outcome = fetch(body_of(WORDS[:20]))
+    assert (outcome.code, "20, from 2030-01-01 to 2030-01-20" in outcome.out) == (0, True)
+    assert "willray73-sys/wordle-words" in json.loads(stored_path().read_text())["credit"]
+    board = cli("run", "frequency", "--days", 5, "--format", "json", *small).json
+    assert board["rules"]["days"] == {"count": 5, "first": "2030-01-16", "last": "2030-01-20"}
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        ((b"Gone", 404), "error 404"),
+        ((b"2030-01-01,crane\n", 200, 5000), "cut off"),
+        ((body_of(WORDS)[:-9],), "cut off"),
+        ((b" " * (2 << 20),), "over the limit"),
+        ((b"[", 200, 1 << 30), "over the limit"),
+        ((b"<html>Sign in</html>",), "web page"),
+        ((b"",), "no dates"),
+        ((body_of(WORDS[:9]),), "lacks 1 stored day, such as 2030-01-10"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_download_leaves_the_old_copy(fetch, monkeypatch, reply, cause):
+    monkeypatch.setattr(limits, "DOWNLOAD_BYTES", 1 << 20)
+    fetch(body_of(WORDS[:10]))
+    before = stored_path().read_bytes()
+    outcome = fetch(*reply)
+    [message] = outcome.err.splitlines()
+    assert (bool(outcome.code), cause in message, "unchanged" in message) == (True, True, True)
+    assert [path.read_bytes() for path in stored_path().parent.iterdir()] == [before]
+
+
+def test_a_file_replaces_a_damaged_copy_and_gets_no_other_credit(cli):
+    stored_path().parent.mkdir()
+    stored_path().write_text("{")
+    Path("mine.txt").write_text("CRANE 12 01/31/30")
+    stored = cli("puzzles", "--from", "mine.txt", "--format", "json").json
+    assert (stored["days"], stored["last"], stored["credit"]) == (1, "2030-01-31", "mine.txt")
+    assert (
+        cli(
+            "explain", "frequency", "--date", "2030-01-31", "--answers", "mine.txt", "--column", 1
+        ).code
+        == 0
+    )
