@@ -1,13 +1,20 @@
-"""For the real site, where about one puzzle in seven is on no answer list.
+"""For the real site, where answers get used up, unlisted words come in, and old ones return.
 
-Every allowed word is possible. An unlisted word is as likely as the listed share of the words that
-resemble it, in frequency and in shape. Those shares are counted on the list in play, so on a list
-in another language the English clues carry no signal and do no harm.
+Every allowed word is possible. With no past, an unlisted word is as likely as the listed share of
+the words that resemble it, in frequency and in shape. Those shares are counted on the list in play,
+so on a list in another language the English clues carry no signal and do no harm.
+
+With a past, a word is of one of three kinds: listed and new, unlisted and new, or played before.
+Each kind gets its share of the recent days. Within a kind, a word gains if recent answers had its
+trait: its rarity and shape if it is new, and its age if it was played. A day is a single game, so
+there is also time to try the best few guesses out, each to the end of every game.
 """
 
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Hashable
 from functools import lru_cache
+from heapq import nlargest
 
 import numpy as np
 
@@ -16,54 +23,178 @@ import arena
 NEGLIGIBLE = 0.02  # of the likeliest word's weight
 BITS_FOR_A_WIN = 1.75  # what winning at once is worth, beside information
 
+# The forecast. benchmarks/drift.py tries other values, and docs/real-days.md has the method.
+SHARE_HALF_LIFE = 45  # days
+TRAIT_HALF_LIFE = 240  # days; traits are many, so they take longer to tell apart
+SHARE_DOUBT = 5  # the days of evidence that the first estimate of the shares counts for
+TRAIT_DOUBT = 2  # the same for each trait, in answers
+REPEATS = 0.05  # the first estimate of their share
+AGE_BANDS = 8
+FLATTENING = 0.7  # a power: editors who go off the list take rarer words than those who made it
+
+# Trying guesses out.
+OPENERS = 200  # that are weighed again each day
+TRIED = 5  # guesses by weight, and as many that tell the unlikely words apart too
+SECRETS = 80  # the likeliest words, whose games are played to the end
+PROBES = 100  # words that those games may play though they cannot win
+GUESSES_FOR_A_LOSS = 30
+
+LISTED, UNLISTED, PLAYED = "listed", "unlisted", "played"
+Weights = dict[str, float]
+
 
 def likely(turn: arena.Turn, *, unlisted: float = 0.14) -> str:
-    """Weigh every allowed word by its chance of being the answer, listed or not."""
-    prior = chances(turn.rules, unlisted)
-    favourite = max(turn.possible, key=prior.__getitem__)
-    least = NEGLIGIBLE * prior[favourite]
-    weights = {word: prior[word] for word in turn.possible if prior[word] >= least}
+    """Weigh every allowed word by its chance of being the answer, and learn from earlier days."""
+    if not turn.past:
+        return quick_guess(turn, fitting(turn, chances(turn.rules, unlisted)))
+    prior = forecast(turn.rules, unlisted, turn.past)
+    if turn.history:
+        return tried_guess(turn, prior)
+    openers = good_openers(turn.rules, unlisted).intersection(turn.legal) or turn.legal
+    return quick_guess(turn.only(openers), fitting(turn, prior))
+
+
+def fitting(turn: arena.Turn, prior: Weights) -> Weights:
+    """The words that fit, less the negligible ones."""
+    least = NEGLIGIBLE * max(map(prior.__getitem__, turn.possible))
+    return {word: prior[word] for word in turn.possible if prior[word] >= least}
+
+
+def quick_guess(turn: arena.Turn, weights: Weights) -> str:
+    """The favourite if it is likelier than all the rest, and else the guess that tells the most."""
+    favourite = max(weights, key=weights.__getitem__)
     if turn.guesses_left == 1 or 2 * weights[favourite] >= sum(weights.values()):
         return favourite
     if turn.guesses_left == 2:  # the last chance to tell the likeliest words apart
         weights = {word: weight**3 for word, weight in weights.items()}
+    return turn.lowest(costs(turn, weights))
 
-    costs = turn.costs(lambda weight: weight * np.log2(weight), weights=weights)
+
+def costs(turn: arena.Turn, weights: Weights) -> np.ndarray:
+    """For each legal word, the weighted information that it leaves, less its chance to win."""
+    left = turn.costs(lambda weight: weight * np.log2(weight), weights=weights)
     for word, weight in weights.items():
         place = bisect_left(turn.legal, word)
         if turn.legal[place : place + 1] == (word,):
-            costs[place] -= BITS_FOR_A_WIN * weight
-    return turn.lowest(costs)
+            left[place] -= BITS_FOR_A_WIN * weight
+    return left
+
+
+def tried_guess(turn: arena.Turn, prior: Weights) -> str:
+    """Of the favourite and the most telling guesses, the one with the best outlook."""
+    likeliest = nlargest(SECRETS, turn.possible, key=prior.__getitem__)
+    if len(likeliest) == 1 or turn.guesses_left == 1:
+        return likeliest[0]
+    weights = {word: prior[word] for word in likeliest}
+    probes = turn.ranked(costs(turn, dict.fromkeys(likeliest, 1)), PROBES)
+    tried = dict.fromkeys(
+        [likeliest[0], *turn.ranked(costs(turn, weights), TRIED), *probes[:TRIED]]
+    )
+    return min(tried, key=lambda guess: outlook(turn, guess, weights, probes))
+
+
+def outlook(turn: arena.Turn, guess: str, weights: Weights, probes: list[str]) -> float:
+    """The weighted guesses from here, if this one is played and quick ones follow."""
+    groups = defaultdict[str, Weights](dict)
+    for word, weight in weights.items():
+        if word != guess:
+            groups[arena.compare(word, guess)][word] = weight
+    total = sum(weights.values())
+    for feedback, group in groups.items():
+        if turn.guesses_left == 1:
+            total += GUESSES_FOR_A_LOSS * sum(group.values())
+        elif len(group) == 1:
+            total += sum(group.values())
+        else:
+            after = turn.after(guess, feedback).only([*group, *probes])
+            total += outlook(after, quick_guess(after, group), group, probes)
+    return total
 
 
 @lru_cache(maxsize=4)
-def chances(rules: arena.Rules, unlisted: float) -> dict[str, float]:
+def good_openers(rules: arena.Rules, unlisted: float) -> frozenset[str]:
+    """Weighing every word anew each day would take most of the time, and these stay the best."""
+    turn = arena.start(answers=rules.answers, guesses=rules.guesses)
+    weights = fitting(turn, chances(rules, unlisted))
+    return frozenset(turn.ranked(costs(turn, weights), OPENERS))
+
+
+@lru_cache(maxsize=1)
+def forecast(rules: arena.Rules, unlisted: float, past: tuple[str, ...]) -> Weights:
+    """Each allowed word's chance of being the answer after this past, in proportion."""
+    prior, looks, listed = chances(rules, unlisted), appearances(rules), set(rules.answers)
+    last_played: dict[str, int] = {}
+
+    def kind_and_trait(word: str, day: int) -> tuple[str, Hashable]:
+        if word in last_played:
+            return PLAYED, AGE_BANDS * last_played[word] // day
+        return LISTED if word in listed else UNLISTED, looks[word]
+
+    today, estimate = len(past), {LISTED: 1 - unlisted, UNLISTED: unlisted, PLAYED: REPEATS}
+    shares = {kind: SHARE_DOUBT * share for kind, share in estimate.items()}
+    seen = {kind: defaultdict[Hashable, float](float) for kind in shares}
+    for day, word in enumerate(past):
+        if word in prior:
+            kind, trait = kind_and_trait(word, day)
+            shares[kind] += 0.5 ** ((today - day) / SHARE_HALF_LIFE)
+            seen[kind][trait] += 0.5 ** ((today - day) / TRAIT_HALF_LIFE)
+            last_played[word] = day
+
+    # Until repeats show otherwise, the longer ago a word was played, the likelier it is.
+    by_age = {word: (1 - day / today) ** 2 + 0.01 for word, day in last_played.items()}
+    words = {kind: defaultdict[Hashable, Weights](dict) for kind in shares}
+    for word, weight in prior.items():
+        kind, trait = kind_and_trait(word, today)
+        words[kind][trait][word] = by_age.get(word) or weight**FLATTENING
+    weights: Weights = {}
+    for kind, share in shares.items():
+        weights |= divide(share, words[kind], seen[kind])
+    return weights
+
+
+def divide(share: float, words: dict[Hashable, Weights], seen: dict[Hashable, float]) -> Weights:
+    """A kind's share among its words. A trait gains if it was seen more than was to be expected."""
+    mass = {trait: sum(group.values()) for trait, group in words.items()}
+    per_mass = sum(seen.values()) / (sum(mass.values()) or 1)
+    gain = {
+        trait: (seen.get(trait, 0) + TRAIT_DOUBT) / (mass[trait] * per_mass + TRAIT_DOUBT)
+        for trait in words
+    }
+    whole = sum(mass[trait] * gain[trait] for trait in words)
+    return {
+        word: weight * gain[trait] * share / whole
+        for trait, group in words.items()
+        for word, weight in group.items()
+    }
+
+
+@lru_cache(maxsize=4)
+def chances(rules: arena.Rules, unlisted: float) -> Weights:
     """A weight for each allowed word: 1 if listed; the rest share `unlisted` of the whole."""
     if not 0 < unlisted < 1:
         raise ValueError(f"unlisted is a share of the puzzles, above 0 and below 1, not {unlisted}")
-    listed = dict.fromkeys(rules.answers, 1.0)
-    bands = frequency_bands(rules.guesses)
-    kinds = {word: (bands.get(word), is_inflected(word)) for word in rules.guesses}
-    words_of_kind = Counter(kinds.values())
-    answers_of_kind = Counter(kinds[word] for word in listed)
+    listed, looks = dict.fromkeys(rules.answers, 1.0), appearances(rules)
+    words_alike = Counter(looks.values())
+    answers_alike = Counter(looks[word] for word in listed)
     others = {
-        word: (answers_of_kind[kind] + 0.1) / (words_of_kind[kind] + 1)
-        for word, kind in kinds.items()
+        word: (answers_alike[look] + 0.1) / (words_alike[look] + 1)
+        for word, look in looks.items()
         if word not in listed
     }
     scale = max(len(listed), 1) * unlisted / (1 - unlisted) / (sum(others.values()) or 1)
     return {word: min(share * scale, 0.5) for word, share in others.items()} | listed
 
 
-def frequency_bands(words: tuple[str, ...]) -> dict[str, int]:
-    """How rare each word is in English, in steps of about a factor of three."""
+@lru_cache(maxsize=4)
+def appearances(rules: arena.Rules) -> dict[str, tuple[int | None, bool]]:
+    """How rare each word is in English, in steps of about a factor of three, and its shape."""
     import wordfreq  # slow to import, and only this strategy needs it
 
-    wanted = set(words)
-    by_centibel = enumerate(wordfreq.get_frequency_list("en"))
-    return {
+    wanted, by_centibel = set(rules.guesses), enumerate(wordfreq.get_frequency_list("en"))
+    bands = {
         word: rarity // 50 for rarity, band in by_centibel for word in wanted.intersection(band)
     }
+    return {word: (bands.get(word), is_inflected(word)) for word in rules.guesses}
 
 
 def is_inflected(word: str) -> bool:

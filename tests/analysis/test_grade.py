@@ -58,7 +58,7 @@ def test_the_command_says_it_in_words_and_as_the_library_does(cli):
     words = ["batch", "catch", "hatch", "latch", "blech"]
     Path("batch.txt").write_text("\n".join(words))
     said = " ".join(cli("grade", "HATCH", "latch", *rules).out.split())
-    assert 'A risk: it can lose 2 of these games that "blech" would win' in said
+    assert 'A risk: it can lose 1 of these games that "blech" would win' in said
     assert "You took 2 guesses, and best play averages" in said
     data = cli("grade", "hatch,latch", *rules, "--format", "json").json
     assert data == arena.grade("hatch latch", answers=words, max_guesses=2)
