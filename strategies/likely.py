@@ -12,7 +12,7 @@ there is also time to try the best few guesses out, each to the end of every gam
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from heapq import nlargest
 
@@ -60,13 +60,18 @@ def fitting(turn: arena.Turn, prior: Weights) -> Weights:
     return {word: prior[word] for word in turn.possible if prior[word] >= least}
 
 
-def quick_guess(turn: arena.Turn, weights: Weights) -> str:
-    """The favourite if it is likelier than all the rest, and else the guess that tells the most."""
+def quick_guess(turn: arena.Turn, weights: Weights, probes: Sequence[str] = ()) -> str:
+    """The favourite if it is likelier than all the rest, and else the guess that tells the most.
+
+    With `probes`, it looks only at those and at the words that can win.
+    """
     favourite = max(weights, key=weights.__getitem__)
     if turn.guesses_left == 1 or 2 * weights[favourite] >= sum(weights.values()):
         return favourite
     if turn.guesses_left == 2:  # the last chance to tell the likeliest words apart
         weights = {word: weight**3 for word, weight in weights.items()}
+    if probes:
+        turn = turn.only([*weights, *probes])
     return turn.lowest(costs(turn, weights))
 
 
@@ -106,8 +111,8 @@ def outlook(turn: arena.Turn, guess: str, weights: Weights, probes: list[str]) -
         elif len(group) == 1:
             total += sum(group.values())
         else:
-            after = turn.after(guess, feedback).only([*group, *probes])
-            total += outlook(after, quick_guess(after, group), group, probes)
+            after = turn.after(guess, feedback)
+            total += outlook(after, quick_guess(after, group, probes), group, probes)
     return total
 
 

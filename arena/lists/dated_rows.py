@@ -74,7 +74,10 @@ def _collections(value: object, depth: int = 3) -> Iterator[list[Row]]:
     if not (isinstance(value, list | _Object) and depth):
         return
     members = [list(pair) for pair in value] if isinstance(value, _Object) else value
-    yield [Row(f"entry {number}", dict(_cells(each))) for number, each in enumerate(members, 1)]
+    rows = [Row(f"entry {number}", dict(_cells(each))) for number, each in enumerate(members, 1)]
+    yield rows
+    if len(rows) > 2 and all(row.has_date for row in rows):
+        return
     for _, inner in _pairs(value):
         yield from _collections(inner, depth - 1)
     yield [Row("entry 1", dict(_cells(value)))]

@@ -25,7 +25,7 @@ def test_a_used_word_is_passed_over_until_words_return(used, other):
     assert favourite([*past, *ANSWERS[:50], *ANSWERS[300:550]]) == other
 
 
-@pytest.mark.parametrize(("returning", "expected"), [(slice(0, 40), 0), (slice(300, 340), 1)])
+@pytest.mark.parametrize(("returning", "expected"), [(slice(0, 40), 0), (slice(270, 310), 1)])
 def test_words_return_at_the_age_at_which_others_did(returning, expected):
     past = [*ANSWERS[:20], RIVALS[0], *ANSWERS[20:320], RIVALS[1], *ANSWERS[320:400]]
     assert favourite([*past, *ANSWERS[returning]]) == RIVALS[expected]
@@ -48,6 +48,7 @@ def test_the_unlisted_share_follows_the_recent_days():
 def test_any_past_leaves_it_a_legal_move(past):
     turn = arena.start(answers=ANSWERS, past=past, hard=True)
     while not turn.solved:
-        assert (guess := likely(turn)) in turn.legal
+        guess = likely(turn)
+        assert guess in turn.legal
         turn = turn.after(guess, arena.compare(ANSWERS[7], guess))
     assert len(turn.history) <= 6
