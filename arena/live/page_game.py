@@ -21,7 +21,8 @@ log = logging.getLogger(__name__)
 _ECHO_SECONDS = 0.2  # a key shows in its tile
 _REPLY_SECONDS = 2  # Enter has an effect; an old message fades
 _SETTLE_SECONDS = 4  # a resumed game colours its rows; the last tile comes to rest
-_ENTERS = _HARD_MODE_TRIES = 4
+_ENTERS = 4
+_HARD_MODE_TRIES = 3
 
 
 class PageGame:
@@ -91,14 +92,12 @@ class PageGame:
         """A late dialog can block a click, swallow it, or take the settings' place."""
         for _ in range(_HARD_MODE_TRIES):
             self.watcher.ready_board()
-            try:
-                is_on = self.watcher.site.hard_mode(switch_on)
-                if is_on or not switch_on:
+            with suppress(Error):
+                if (is_on := self.watcher.site.hard_mode(switch_on)) or not switch_on:
                     return is_on
-            except Error:
-                if not self.watcher.is_covered():
-                    break
-            self.watcher.watch(lambda now: False, _ECHO_SECONDS)
+            if not (switch_on or self.watcher.is_covered()):
+                break
+            self.watcher.page.wait_for_timeout(1000 * _ECHO_SECONDS)
         return False
 
     def _play(self, guess: str) -> str | None:
