@@ -112,6 +112,7 @@ class _TreePlay:
     def ask_again(self) -> History | None:
         """A position that gets another answer now. It sees no earlier day than the last."""
         answered = [(history, *rest) for history, rest in self._answered.items()]
+        start = for_game(self._opening, self._source, self._past)  # with its random numbers unspent
         return find_unrepeatable(
             lambda turn, alive: self._ask(turn, alive, is_repeat=True).guess,
             self._opening,

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from support import WORDS, first_candidate
+from support import ROOT, WORDS, first_candidate
 
 import arena
 
@@ -195,6 +195,15 @@ def test_edited_days_are_refused(history, edit, cause):
     Path("a.json").write_text(json.dumps(stored))
     with pytest.raises(arena.ArenaError, match=cause):
         arena.load("a.json")
+
+
+def test_a_stored_board_of_days_still_opens():
+    result = arena.load(ROOT / "tests" / "fixtures" / "result-v2-days.json")
+    assert result.games("frequency") == {
+        "2030-01-02": ("crane", "toast"),
+        "2030-01-04": ("crane", "crate"),
+        "2030-01-05": ("crane", "toast"),
+    }
 
 
 def test_versus_pairs_the_days(history):

@@ -88,3 +88,23 @@ def test_a_forfeited_game_is_shown_as_lost_with_its_cause(publish):
     assert game.locator(".tile").count() == 9
     assert "✕/4" in game.inner_text()
     assert "Forfeited: KeyError" in game.inner_text()
+
+
+def test_a_board_of_days_charts_the_running_mean_and_replays_a_date(publish, history):
+    result = arena.run("entropy", "frequency", answers=WORDS, puzzles=history, days=20)
+    page = publish(result)
+    lines = [each.get_attribute("points").split() for each in page.locator(".plot polyline").all()]
+    assert [(len(line), line[-1].split(",")[0]) for line in lines] == [(20, "100.0")] * 2
+    levels = [float(level) for level in page.locator(".plot .level").all_text_contents()]
+    for line, row in zip(lines[::-1], result.rows, strict=True):
+        height = 1 - float(line[-1].split(",")[1]) / 100
+        assert levels[0] + height * (levels[-1] - levels[0]) == pytest.approx(
+            row["mean"], abs=0.001
+        )
+
+    # That word came on the 15th too.
+    for typed, day in (("2030-01-15", "2030-01-15"), (history["2030-01-30"], "2030-01-30")):
+        page.get_by_label("Date or word").fill(typed)
+        assert day in page.locator("#status").text_content()
+        shown = page.locator("#games .board").first.get_attribute("aria-label")
+        assert shown == ", ".join(result.games(result.winner)[day])
