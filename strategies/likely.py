@@ -92,9 +92,8 @@ def tried_guess(turn: arena.Turn, prior: Weights) -> str:
         return likeliest[0]
     weights = {word: prior[word] for word in likeliest}
     probes = turn.ranked(costs(turn, dict.fromkeys(likeliest, 1)), PROBES)
-    tried = dict.fromkeys(
-        [likeliest[0], *turn.ranked(costs(turn, weights), TRIED), *probes[:TRIED]]
-    )
+    favourite = likeliest[:1] if likeliest[0] in turn.legal else []
+    tried = dict.fromkeys([*favourite, *turn.ranked(costs(turn, weights), TRIED), *probes[:TRIED]])
     return min(tried, key=lambda guess: outlook(turn, guess, weights, probes))
 
 

@@ -70,7 +70,7 @@ def _on_luck(move: GradedMove) -> str | None:
     if move.candidates == 1:
         return None
     if abs(move.luck) < _NOTICEABLE:
-        return f"Average luck: {move.luck:+.2f} guesses."
+        return "The colours were neither lucky nor unlucky."
     degree = "Very " * (abs(move.luck) >= _STRIKING)
     if move.luck > 0:
         return f"{degree}lucky: these colours saved {move.luck:.2f} guesses.".capitalize()

@@ -53,10 +53,12 @@ def choose_days(options: RuleOptions, rules: Rules) -> Days:
 def load_puzzles(source: PuzzleSource | None, encoding: str | None = None) -> Puzzles:
     """The dated answers of a file or a mapping, or else of the stored copy."""
     if isinstance(source, Mapping):
-        days = [as_date(day, "puzzles") for day in source]
+        # None, "" and pandas's NaN are gaps.
+        given = {day: str(word).strip() for day, word in source.items() if word and word == word}
+        days = [as_date(day, "puzzles") for day in given]
         if not days or len(set(days)) < len(days):
             raise InputError("puzzles= must map each date, once, to its answer.")
-        return dict(sorted(zip(days, respell(list(map(str, source.values()))), strict=True)))
+        return dict(sorted(zip(days, respell(list(given.values())), strict=True)))
     if source is not None:
         if not isinstance(source, str | os.PathLike):
             raise InputError("puzzles= is a file, or a mapping from each date to its answer.")

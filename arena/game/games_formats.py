@@ -12,20 +12,20 @@ _MARK = re.compile(r"([GYB]+)(\d{1,3})", re.IGNORECASE)
 
 
 def write_games(games: Iterable[Game]) -> str:
-    return "".join(",".join(game.words) + "\n" for game in games)
+    return "".join(",".join(words) + "\n" for words in _distinct(games))
 
 
 def write_tree(games: Iterable[Game]) -> str:
     paths = [
         [
             token
-            for number, guess in enumerate(game.words, 1)
-            for token in (guess, f"{compare(game.secret, guess)}{number}")
+            for number, guess in enumerate(words, 1)
+            for token in (guess, f"{compare(words[-1], guess)}{number}")
         ]
-        for game in games
+        for words in _distinct(games)
     ]
-    lines, above = [], tuple[str, ...]()
-    for path in sorted(set(map(tuple, paths))):  # on real days, a game can recur
+    lines, above = [], list[str]()
+    for path in sorted(paths):
         shared = next((n for n, token in enumerate(above) if token != path[n]), 0)
         lines.append(" ".join([*(" " * len(token) for token in path[:shared]), *path[shared:]]))
         above = path
@@ -47,6 +47,11 @@ def read_games(text: str) -> list[list[str]]:
     games = list(_games_of_tree(rows)) if is_tree else [row for _, row in rows]
     spelt = iter(respell([word for game in games for word in game]))
     return [[next(spelt) for _ in game] for game in games]
+
+
+def _distinct(games: Iterable[Game]) -> Iterable[tuple[str, ...]]:
+    """On real days, a game can recur."""
+    return dict.fromkeys(game.words for game in games)
 
 
 def _games_of_tree(rows: list[tuple[int, list[str]]]) -> Iterator[list[str]]:

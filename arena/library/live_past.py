@@ -1,17 +1,20 @@
 """The answers of earlier days, for a live game."""
 
 import logging
+from dataclasses import replace
 from datetime import date, timedelta
 
 from arena.errors import InputError
+from arena.game.contest import Contest
 from arena.game.day_options import load_puzzles
 from arena.game.days import answers_before
 from arena.game.rule_options import RuleOptions
 from arena.game.rules import Rules, allowed
+from arena.lists import shipped
 from arena.lists.dated_answers import Puzzles
 from arena.lists.shipped import Words
 from arena.lists.stored_puzzles import stored_path
-from arena.messages import counted
+from arena.messages import command_line, counted
 
 log = logging.getLogger(__name__)
 
@@ -21,13 +24,24 @@ class LivePast:
 
     def __init__(self, options: RuleOptions) -> None:
         """A file that was given is read at once, so that a fault in it costs no game."""
-        source = options.puzzles
+        self._source = source = options.puzzles
         self.was_given = source is not None
         self._given = load_puzzles(source, options.encoding) if self.was_given else {}
 
-    @property
-    def is_missing(self) -> bool:
-        return not (self.was_given or stored_path().exists())
+    def advise(self, contest: Contest, was_chosen_without_days: bool) -> None:
+        """Say in one line how to get a better player, or a past."""
+        if not (self.was_given or contest.words_name in shipped.GAMES):
+            return  # the public history is of no use on these lists
+        is_missing = not (self.was_given or stored_path().exists())
+        if was_chosen_without_days:
+            year = replace(
+                contest.options, secrets=None, sample=None, days=365, puzzles=self._source
+            )
+            steps = ["arena puzzles"] if is_missing else []
+            command = " && ".join([*steps, command_line("run", [], year.as_flags())])
+            log.info(f"It was chosen without real days. For a better player, run: {command}")
+        elif is_missing:
+            log.info("There is no past, as no dated answers are stored. Fetch them: arena puzzles")
 
     def before(self, day: date, rules: Rules) -> Words:
         """The answers strictly before that day. It tells the user how old they are."""

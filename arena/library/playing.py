@@ -23,11 +23,9 @@ from arena.library.default_entrant import latest_winner, winner_of_file, winner_
 from arena.library.isolated_calls import run_others_in_workers
 from arena.library.live_past import LivePast
 from arena.library.run_setup import ProgressCallback, find_one
-from arena.lists import shipped
 from arena.live.event_loop import outside_event_loop
 from arena.live.loop import Host, LiveGame, play
 from arena.live.site_plugins import DEFAULT_SITE, ORIGINAL_SITE, Sites, find_sites
-from arena.messages import command_line
 from arena.results.storage import new_run_path
 
 if TYPE_CHECKING:
@@ -66,7 +64,7 @@ class LivePlay:
         self._named, self._result, self._options = named, result, options
         self._contest, self._past = set_up(replace(options, puzzles=None)), LivePast(options)
         self._random = RandomSource(self._contest.options.seed, number)
-        self._retries = retries
+        self._retries, self._why, self._won_real_days = retries, "", False
         self.rules = self._contest.rules
         self.game = LiveGame(self.rules.max_guesses, self.rules.hard)
         self.site: str | None = None
@@ -208,21 +206,8 @@ class LivePlay:
         self.game.past = past.before(day, self.rules)
         if self._strategy.yields:
             self._random.game = number_of(day)
-        if not (past.was_given or self._contest.words_name in shipped.GAMES):
-            return  # the public history is of no use on these lists
-        if not (self._named or self._result or self._won_real_days):
-            flags = replace(
-                self._contest.options,
-                secrets=None,
-                sample=None,
-                seed=0,
-                days=365,
-                puzzles=self._options.puzzles,
-            ).as_flags()
-            command = "arena puzzles && " * past.is_missing + command_line("run", [], flags)
-            log.info(f"It was chosen without real days. For a better player, run: {command}")
-        elif past.is_missing:
-            log.info("There is no past, as no dated answers are stored. Fetch them: arena puzzles")
+        was_chosen_blindly = not (self._named or self._result or self._won_real_days)
+        past.advise(self._contest, was_chosen_blindly)
 
     def _arrive(self, host: PageGame) -> None:
         if self._won_real_days and host.date is None:  # only now is the site known

@@ -1,10 +1,10 @@
 """Turns and strategies, for a program that plays by itself."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from typing import Unpack
 
 from arena.errors import InputError
-from arena.game.contest import set_up
+from arena.game.contest import set_up_without_days
 from arena.game.past import Past
 from arena.game.rule_options import ListKeywords, RuleOptions
 from arena.game.rules import allowed
@@ -28,9 +28,9 @@ def start(
     `past` is the answers of earlier days, oldest first. It also takes length, column, encoding,
     max_guesses and seed.
     """
-    if isinstance(past, str | Mapping) or not isinstance(past, Iterable):
+    if isinstance(past, str | Mapping | Set) or not isinstance(past, Iterable):
         raise InputError('past= is a list of words, oldest first, as in ["cigar", "rebut"].')
-    contest = set_up(RuleOptions(words=words, hard=hard, **rules))
+    contest = set_up_without_days(RuleOptions(words=words, hard=hard, **rules), "start")
     earlier = tuple(as_listed(str(word), allowed(contest.rules)) for word in past)
     return opening(contest.rules, RandomSource(contest.options.seed, round), Past(earlier))
 

@@ -18,9 +18,11 @@ log = logging.getLogger(__name__)
 Puzzles = dict[date, str]
 """Each day's answer, oldest first."""
 
-_ANSWER = re.compile(r"\b(word|answer|solution|secret)s?\b", re.IGNORECASE)
-_DATE = re.compile(r"^(print.?|puzzle.?)?(date|day)$", re.IGNORECASE)
+# Headings, the most telling first.
+_ANSWER = (r"\b(answer|solution|secret)s?\b", r"\bword(s|le)?\b")
+_DATE = (r"^(print.?|puzzle.?)?(date|day)$",)
 _WORD = re.compile(r"[^\s,]+")
+_WEEKDAYS = 7
 
 
 def read_puzzles(path: Path, encoding: str | None = None) -> Puzzles:
@@ -28,7 +30,7 @@ def read_puzzles(path: Path, encoding: str | None = None) -> Puzzles:
 
 
 def parse_puzzles(data: bytes, label: object, encoding: str | None = None) -> Puzzles:
-    """The days in a file's contents. It warns of dates that have no answer."""
+    """The days in a file's contents. It warns of any row left out that could be one."""
     try:
         rows = rows_of(decode(data, encoding)[0])
         dates = _date_column(rows)
@@ -38,8 +40,11 @@ def parse_puzzles(data: bytes, label: object, encoding: str | None = None) -> Pu
         puzzles = _by_date(entries, dates, words)
     except InputError as error:
         raise InputError(f"{label} {error}") from None
-    if skipped := len(dated) - len(entries):
-        log.info(f"Skipped {counted(skipped, 'date')} without an answer in {label}.")
+    used, length = {row.place for row in entries}, len(entries[0].cells[words])
+    if skipped := [row for row in rows if row.place not in used and _could_be_a_day(row, length)]:
+        others = f", and {len(skipped) - 1:,} more" if skipped[1:] else ""
+        text = " ".join(skipped[0].cells.values()).strip()[:60]
+        log.warning(f'Skipped {skipped[0].place} of {label}, "{text}", as no whole day{others}.')
     return puzzles
 
 
@@ -62,37 +67,40 @@ def _date_column(rows: list[Row]) -> str:
 
 
 def _word_column(rows: list[Row], dated: list[Row]) -> str:
-    """Answers have one length and seldom recur, unlike weekdays, and are not plain numbers."""
-    plausible = []
+    """Answers have one length. Text comes before numbers, and then variety, which weekdays lack."""
+    merits = {}
     for key in dict.fromkeys(key for row in dated for key in row.cells):
         cells = [cell for row in dated if _is_word(cell := row.cells.get(key, ""))]
-        is_named = _has_heading(rows, key, _ANSWER)
-        is_varied = 2 * len(set(cells)) > len(cells)
+        is_named = any(_has_heading(rows, key, heading) for heading in _ANSWER)
         is_text = 2 * sum(map(str.isalpha, cells)) > len(cells)
         of_one_length = max(Counter(map(len, cells)).values(), default=0)
-        if (is_named and cells) or (is_varied and is_text and 2 * of_one_length >= len(dated)):
-            plausible.append((is_text, key))
-    if not plausible:
+        if cells and (is_named or (is_text and 2 * of_one_length >= len(dated))):
+            merits[key] = is_text, is_named or len(set(cells)) > min(_WEEKDAYS, len(cells) // 2)
+    if not merits:
         raise InputError('has dates, but no column of words beside them. Head it "answer".')
-    best = [key for is_text, key in plausible if is_text == max(plausible)[0]]
+    best = [key for key, merit in merits.items() if merit == max(merits.values())]
     return _the_column(best, rows, _ANSWER, "answer")
 
 
-def _the_column(keys: list[str], rows: list[Row], heading: re.Pattern[str], name: str) -> str:
-    first, *others = [key for key in keys if _has_heading(rows, key, heading)] or keys
+def _the_column(keys: list[str], rows: list[Row], headings: tuple[str, ...], name: str) -> str:
+    named = ([key for key in keys if _has_heading(rows, key, each)] for each in headings)
+    first, *others = next(filter(None, named), keys)
     for other in others:
-        if any(row.cells.get(first) != row.cells.get(other) for row in rows[-2:]):
+        if any(row.cells.get(first) != row.cells.get(other) for row in rows if row.has_date):
             raise InputError(
-                f"has two columns that could hold the {name}s, {first} and {other}. "
-                f'Head only one of them "{name}", or remove the other.'
+                f"has two columns that could hold the {name}s, {first} and {other}. Give each day "
+                f'a row of its own, and head only the right column "{name}".'
             )
     return first
 
 
-def _has_heading(rows: list[Row], key: str, heading: re.Pattern[str]) -> bool:
-    undated = (row for row in rows if not row.has_date)
-    names = [key, *(row.cells.get(key, "") for row in undated)]
-    return any(heading.search(name.replace("_", " ")) for name in names)
+def _has_heading(rows: list[Row], key: str, heading: str) -> bool:
+    names = [key, *(row.cells.get(key, "") for row in rows if not row.has_date)]
+    return any(_says(heading, name) for name in names)
+
+
+def _says(heading: str, cell: str) -> bool:
+    return bool(re.search(heading, cell.replace("_", " "), re.IGNORECASE))
 
 
 def _is_word(cell: str) -> bool:
@@ -134,7 +142,13 @@ def _entries(rows: list[Row], dates: str, words: str) -> list[Row]:
 def _is_label(day: str, word: str) -> bool:
     """Whether these cells belong to a heading or a sum."""
     is_text = day.replace(" ", "").isalpha()
-    return is_text or word.lower() == "total" or bool(_ANSWER.fullmatch(word))
+    return is_text or word.lower() == "total" or any(_says(each, word) for each in _ANSWER)
+
+
+def _could_be_a_day(row: Row, length: int) -> bool:
+    cells = row.cells.values()
+    is_heading = any(_says(heading, cell) for heading in (*_ANSWER, *_DATE) for cell in cells)
+    return row.has_date or (not is_heading and any(len(cell) == length for cell in cells))
 
 
 def _by_date(entries: list[Row], dates: str, words: str) -> Puzzles:

@@ -11,18 +11,21 @@ from arena.lists.layouts import is_document, require_within_limits, table_rows, 
 
 # "#12" numbers a puzzle, "#," heads that column, and "###," is a date that did not fit its cell.
 _NO_COMMENT = re.compile(r"#\d|#+[,;\t]")
+_COLON_AFTER_DATE = re.compile(r"(?<=[\d)]): ")
+
+Cells = dict[str, str]
 
 
 class Row(NamedTuple):
     """One line or record."""
 
     place: Place
-    cells: dict[str, str]
+    cells: Cells
     """By a column's number, or by a JSON key. Dates are in their plain spelling."""
 
     @property
     def has_date(self) -> bool:
-        return any(map(is_plain_date, self.cells.values()))
+        return _has_date(self.cells)
 
 
 class _Object(tuple[tuple[str, object], ...]):
@@ -41,14 +44,16 @@ def rows_of(text: str) -> list[Row]:
         document = "\n".join(
             old if new else "" for old, new in zip(text.splitlines(), lines, strict=True)
         )
-        return max(_collections(_parse(document)), key=_how_dated)
+        value = _parse(document)
+        records = max(_records(value), [dict(_cells(value))], key=_how_dated)
+        return [Row(f"entry {number}", cells) for number, cells in enumerate(records, 1)]
     filled = {
-        f"line {number}": with_plain_dates(line)
+        f"line {number}": _COLON_AFTER_DATE.sub(" ", with_plain_dates(line))
         for number, line in enumerate(lines, 1)
         if line.strip(" \t,;|")
     }
     return [
-        Row(place, {str(number): cell.strip("()") for number, cell in enumerate(cells, 1)})
+        Row(place, {str(number): cell.strip("():*") for number, cell in enumerate(cells, 1)})
         for place, cells in zip(filled, table_rows(list(filled.values())), strict=True)
     ]
 
@@ -69,23 +74,24 @@ def _parse(text: str) -> object:
         raise InputError(f"is cut off, or is not valid JSON ({error}). Get a fresh copy.") from None
 
 
-def _collections(value: object, depth: int = 3) -> Iterator[list[Row]]:
-    """Each way to take the value, or an array or object within it, as rows."""
+def _records(value: object, depth: int = 4) -> list[Cells]:
+    """The members of an array or an object; or those of all within it, if more have dates."""
     if not (isinstance(value, list | _Object) and depth):
-        return
+        return []
     members = [list(pair) for pair in value] if isinstance(value, _Object) else value
-    rows = [Row(f"entry {number}", dict(_cells(each))) for number, each in enumerate(members, 1)]
-    yield rows
-    if len(rows) > 2 and all(row.has_date for row in rows):
-        return
-    for _, inner in _pairs(value):
-        yield from _collections(inner, depth - 1)
-    yield [Row("entry 1", dict(_cells(value)))]
+    own = [dict(_cells(each)) for each in members]
+    groups = (_records(inner, depth - 1) for _, inner in _pairs(value))
+    nested = [cells for group in groups if any(map(_has_date, group)) for cells in group]
+    return max(own, nested, key=_how_dated)
 
 
-def _how_dated(rows: list[Row]) -> tuple[int, bool]:
-    dated = sum(len(row.cells) > 1 and row.has_date for row in rows)
-    return dated, dated == len(rows)
+def _how_dated(records: list[Cells]) -> tuple[int, bool]:
+    dated = sum(len(cells) > 1 and _has_date(cells) for cells in records)
+    return dated, dated == len(records)
+
+
+def _has_date(cells: Cells) -> bool:
+    return any(map(is_plain_date, cells.values()))
 
 
 def _cells(value: object, name: str = "", depth: int = 2) -> Iterator[tuple[str, str]]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import date
+from itertools import pairwise
 
 from arena.errors import InputError
 
@@ -13,17 +14,20 @@ _SPELLINGS = (
     r"(\d{4}|\d\d?)[-/.年] ?(\d\d?)[-/.月] ?(\d{4}|\d\d?)[.日]?",
     r"(20\d\d)([01]\d)([0-3]\d)",
     rf"(\d{{4}})[-/ ]{_MONTH}[-/ ](\d\d?)",
-    rf"{_DAY}(?: of)?[-/ ]?{_MONTH},?[-/ ]?{_YEAR}",
+    rf"{_DAY}(?: of)?[-/ ]?{_MONTH},?[-/ ]?{_YEAR}(?!, \d{{4}})",
     rf"{_MONTH}[-/ ]{_DAY}(?:, ?|[-/ ]){_YEAR}",
 )
 _WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? "
-_TIME = r"(?:T|,? )\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?:Z| ?[+-]\d\d:?\d\d| UTC| GMT)?"
+_TIME = r"(?:T|,? )\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?:Z| UTC| GMT)?(?: ?[+-]\d\d:?\d\d)?"
 # What may not follow keeps the answer MARCH, beside a number and a date, from being a month.
 _DATE = re.compile(
     rf"(?<![\w/.])(?:{_WEEKDAY})?(?:{'|'.join(_SPELLINGS)})(?:{_TIME})?(?!\w|[-/.]\d)",
     re.IGNORECASE,
 )
 _PLAIN = re.compile(r"(\d+|[a-z]{3})/(\d+|[a-z]{3})/\d+")
+_ASCII = str.maketrans("\xa0\u202f\u2011\u2013", "  --")
+_DAYS_A_ROW = 7  # at most, on average, in what can be called a daily history
+_MANY, _LONELY_DAYS = 10, 1000
 
 Place = str
 """Where in its file something stands, such as "line 3"."""
@@ -31,8 +35,9 @@ Place = str
 
 def with_plain_dates(text: str) -> str:
     """The text with each date as its three parts and two slashes, so that it stays in one cell."""
-    spaced = re.sub("[\xa0\u202f]", " ", text)
-    return _DATE.sub(lambda found: "/".join(filter(None, found.groups())).lower(), spaced)
+    return _DATE.sub(
+        lambda found: "/".join(filter(None, found.groups())).lower(), text.translate(_ASCII)
+    )
 
 
 def is_plain_date(cell: str) -> bool:
@@ -46,15 +51,50 @@ def read_dates(cells: Sequence[tuple[Place, str]]) -> list[date]:
     if not readings:
         raise InputError(_why_unreadable(cells, tried))
     # Days taken for years would spread a daily history over decades.
-    closest = min(readings.values(), key=lambda dates: max(dates) - min(dates))
-    if "dmy" in readings and "mdy" in readings and closest in (readings["dmy"], readings["mdy"]):
-        for (place, text), one, other in zip(cells, readings["dmy"], readings["mdy"], strict=True):
+    dates = min(readings.values(), key=_span)
+    if dates is readings.get("ymd"):
+        rivals = [] if _span(dates) <= _DAYS_A_ROW * len(dates) else list(readings.values())
+    else:
+        rivals = [each for order, each in readings.items() if order != "ymd"]
+    for rival in rivals:
+        for (place, text), one, other in zip(cells, dates, rival, strict=True):
             if one != other:
+                doubt = "month" if one.year == other.year else "year"
                 raise InputError(
-                    f"does not tell the day from the month: {text} in {place} could be {one} or "
-                    f"{other}. Write the dates with the year first, as in {one}."
+                    f"does not tell the day from the {doubt}: {text} in {place} could be {one} or "
+                    f"{other}. Write the dates with the whole year first, as in {one}."
                 )
-    return closest
+    _require_no_swap(cells, dates)
+    _require_no_stray(cells, dates)
+    return dates
+
+
+def _span(dates: Sequence[date]) -> int:
+    return (max(dates) - min(dates)).days
+
+
+def _require_no_swap(cells: Sequence[tuple[Place, str]], dates: list[date]) -> None:
+    """A spreadsheet of another country turns round the dates that it can, and leaves the rest."""
+    breaks = [(row, pair) for row, pair in enumerate(pairwise(dates), 1) if _span(pair) != 1]
+    if 2 * len(breaks) >= len(dates):  # it is not kept day by day
+        return
+    for row, (before, day) in breaks:
+        if day.day <= 12 and _span([before, turned := date(day.year, day.day, day.month)]) == 1:
+            place, text = cells[row]
+            raise InputError(
+                f"has {text} in {place}, which reads as {day} but stands where {turned} belongs. "
+                "Its day and month seem swapped. Write all the dates in one way."
+            )
+
+
+def _require_no_stray(cells: Sequence[tuple[Place, str]], dates: list[date]) -> None:
+    """A slip in a year would make that day the first or the last of all."""
+    ordered = sorted(dates)
+    if len(dates) >= _MANY and _span(ordered[1:-1]) <= _DAYS_A_ROW * len(dates):
+        for end, neighbour in (ordered[:2], ordered[:-3:-1]):
+            if _span([end, neighbour]) > _LONELY_DAYS:
+                place, text = cells[dates.index(end)]
+                raise InputError(f"has {text} in {place}, years from all its other dates. Mend it.")
 
 
 def _read(text: str, order: str) -> date | None:
@@ -66,6 +106,8 @@ def _read(text: str, order: str) -> date | None:
     elif second.isalpha() and (order == "mdy" or len(third) == 4):
         order = "dmy"
     year, month, day = (parts[order.index(part)] for part in "ymd")
+    if len(year) not in (2, 4) or not year.isdigit():
+        return None
     try:
         return date(
             int(year) + 2000 * (len(year) == 2),

@@ -65,6 +65,7 @@ def _on_forfeits(entrant: EntrantResult) -> list[str]:
     commonest = sorted(by_cause.items(), key=lambda each: -len(each[1]))[:_CAUSES_SHOWN]
     remarks = [
         f'{entrant.name} forfeited "{games[0].secret}"'
+        + (f" on {games[0].date}" if games[0].date else "")
         + f" and {len(games) - 1:,} more" * (len(games) > 1)
         + f": {shortened(' '.join(cause.split()), _CAUSE_LENGTH)}"
         for cause, games in commonest

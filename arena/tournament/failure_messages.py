@@ -6,7 +6,6 @@ from dataclasses import replace
 from arena.game.contest import Contest
 from arena.game.feedback import History, where
 from arena.game.games import Game
-from arena.game.rule_options import Flags
 from arena.messages import command_line, counted, option
 from arena.plugins.entrant import Entrant
 from arena.results.data import Limits
@@ -24,7 +23,7 @@ def failure_message(
     if failure.position is None:
         return f"{entrant.name} failed before play: {failure.cause}"
     history, key, _ = failure.position
-    day = f"on {key}, " * bool(contest.days)
+    day = f"on {key}, " if contest.days else ""
     message = f"{entrant.name} failed {day}{where(history)}: {failure.cause}"
     if advise_forfeit:
         message += f"\nTo score it with such games lost, add {option('forfeit', True)}."
@@ -59,8 +58,9 @@ def how_to_see(
     # The order of play seeds a strategy that yields, and that depends on the secrets.
     yields, options = entrant.strategy.yields, contest.options
     options = options if yields else replace(options, secrets=None, sample=None)
-    words = [entrant.spec] if contest.days else [entrant.spec, key]
-    flags: Flags = (("--date", key),) * bool(contest.days) + replace(options, days=None).as_flags()
+    words, flags = [entrant.spec, key], replace(options, days=None).as_flags()
+    if contest.days:
+        words, flags = [entrant.spec], (("--date", key), *flags)
     flags += (("--round", str(number)),) * (number > 1)
     flags += (("--retries", str(retries)),) * (yields and retries > 0)
     command = command_line("explain", words, flags)

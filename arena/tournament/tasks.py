@@ -91,7 +91,8 @@ def batch_task(
 
 def _owner_of_round(entrant: Entrant, contest: Contest, number: int) -> Owner:
     """On real days each round has its own processes, which have not seen a later day's past."""
-    return (*owner_of(entrant), *[f"round {number} of real days"] * bool(contest.days))
+    owner = owner_of(entrant)
+    return (*owner, f"round {number} of real days") if contest.days else owner
 
 
 def _play_round(progress: Progress, *arguments: Any) -> RoundReport:

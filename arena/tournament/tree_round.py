@@ -94,8 +94,8 @@ class _TreePlay:
             yield from self._walk(self._contest.secrets)
             return
         faults = 0
-        for self._day, answer in days.answers.items():
-            self._past = days.past_of(self._day)
+        for day, answer in days.answers.items():
+            self._day, self._past = day, days.past_of(day)
             self._opening = for_game(self._opening, self._source, self._past)
             if self._reads_past:
                 self._answered.clear()
@@ -114,9 +114,7 @@ class _TreePlay:
         answered = [(history, *rest) for history, rest in self._answered.items()]
         start = for_game(self._opening, self._source, self._past)  # with its random numbers unspent
         return find_unrepeatable(
-            lambda turn, alive: self._ask(turn, alive, is_repeat=True).guess,
-            self._opening,
-            answered,
+            lambda turn, alive: self._ask(turn, alive, is_repeat=True).guess, start, answered
         )
 
     def _walk(self, secrets: Words) -> Iterator[Game]:

@@ -30,6 +30,12 @@ def lines(pattern, days=DAYS):
         json.dumps(ISO),
         json.dumps({word: day for day, word in ISO.items()}),
         json.dumps(list(ISO.items())),
+        json.dumps({d[:7]: {e: w for e, w in ISO.items() if e[:7] == d[:7]} for d in ISO}),
+        json.dumps([{"days": [{"date": d, "word": w}]} for d, w in ISO.items()]),
+        lines("Wordle #{n} ({d:%B %d, %Y}): {W}"),
+        lines("| {d} | **{W}** |"),
+        lines("{W} 1 {d:%B %d, %Y}"),
+        lines("{d:%a %b %d %Y} 00:00:00 GMT+0100,{w}"),
         json.dumps({"updated": "2024-03-01", "answers": ISO}),
         json.dumps({d: {"solution": w, "editor": w[::-1]} for d, w in ISO.items()}),
         "\n".join(json.dumps({"print_date": d, "solution": w}) for d, w in ISO.items()),
@@ -47,7 +53,7 @@ def lines(pattern, days=DAYS):
         "| date | word |\n|---|---|\n" + lines("| {d} | {w} |"),
         lines("{d},{w}") + "\n2024-01-12,CRANE",
     ],
-    ids=range(20),
+    ids=lambda text: "",
 )
 def test_every_shape_gives_the_same_days_oldest_first(text):
     assert list(read(text).items()) == list(DAYS.items())
@@ -72,7 +78,7 @@ def test_a_month_of_days_reads_back_in_any_spelling(first, spelling, separator):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("01/02/2024,crane\n01/03/2024,moist", "could be 2024-02-01 or 2024-01-02"),
+        ("01/02/2024,crane\n01/03/2024,moist", "could be 2024-01-02 or 2024-02-01"),
         ("CRANE 1 10/01/26\nMOIST 2 10/02/26", "does not tell the day from the month"),
         ("13/01/2024,crane\n01/14/2024,moist", "day first in 13/01/2024 in line 1, but the month"),
         (
@@ -92,6 +98,18 @@ def test_a_month_of_days_reads_back_in_any_spelling(first, spelling, separator):
         ("2024-01-02,1\n2024-01-03,2", "no column of words"),
         ('{"results": [{"date": "2024-01-02", "wo', "is cut off"),
         ("<!doctype html><p>2024-01-02 crane", "is a web page"),
+        ("15/01/22,crane\n15/06/23,moist\n16/02/24,toast", "does not tell the day from the year"),
+        (
+            lines("{d}/12/2023,crane", dict.fromkeys(range(28, 32), ""))
+            + "\n1/1/24,moist\n1/2/24,toast",
+            "stands where 2024-01-02 belongs",
+        ),
+        (
+            lines("2024-01-{d},crane", dict.fromkeys(range(10, 20), "")) + "\n2042-01-20,moist",
+            "years from",
+        ),
+        ("Date,Word,Wordle\n2024-01-02,crane,slate", "two columns"),
+        ('[{"date": "2024-01-02", "word": "crane"}, {"date": "x1", "word": "moist"}]', "entry 2"),
         ("", "has no dates"),
         ("[]", "has no dates"),
     ],
@@ -99,3 +117,19 @@ def test_a_month_of_days_reads_back_in_any_spelling(first, spelling, separator):
 def test_what_cannot_be_read_for_certain_is_refused_with_the_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize("first", ["Today stole", "STOLE 02/02/24", "Now STOLE 12 02/02/24"])
+def test_a_row_that_is_left_out_is_named(first, caplog):
+    assert read(f"{first}\n" + lines("{W} {n} {d:%m/%d/%y}")) == DAYS
+    assert "Skipped line 1" in caplog.text
+
+
+def test_few_words_may_recur_and_one_day_is_a_history():
+    assert set(read("\n".join(f"2024-01-{n},crane" for n in range(10, 30))).values()) == {"crane"}
+    for text in (
+        '{"date": "2024-01-12", "word": "crane"}',
+        '[{"date": "2024-01-12", "word": "crane"}]',
+        '{"at": "2024-03-01", "days": {"2024-01-12": "crane"}}',
+    ):
+        assert read(text) == {date(2024, 1, 12): "crane"}

@@ -52,3 +52,8 @@ def test_any_past_leaves_it_a_legal_move(past):
         assert guess in turn.legal
         turn = turn.after(guess, arena.compare(ANSWERS[7], guess))
     assert len(turn.history) <= 6
+
+
+def test_it_keeps_to_a_narrowed_turn():
+    turn = arena.start(past=["crane"]).after("slate", "BBBBB").only(["fuzzy", "mummy"])
+    assert likely(turn) in turn.legal

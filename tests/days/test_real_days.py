@@ -270,3 +270,17 @@ def test_an_interrupted_run_keeps_its_other_entrants_as_unfinished(cli, history,
         "a.json",
     )
     assert [row["status"] for row in arena.load("a.json").rows] == ["ok", "unfinished"]
+
+
+def test_exported_games_play_the_same_days_again(history):
+    result = run("entropy", "random", days=30, rounds=2)
+    assert {row["chance"] for row in result.rows} == {"none", "seeded"}
+    for form in ("games", "tree"):
+        Path("theirs.txt").write_text(result.export("entropy", form))
+        assert run("theirs.txt", days=30).games("theirs") == result.games("entropy")
+
+
+def test_a_blank_answer_in_a_mapping_is_a_gap(history):
+    blanks = {"2030-01-28": None, "2030-01-29": "", "2030-01-30": float("nan")}
+    result = arena.run("frequency", answers=WORDS, puzzles=history | blanks, days=1)
+    assert list(result.games("frequency")) == ["2030-01-27"]
