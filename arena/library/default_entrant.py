@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 
 FEWEST_DAYS = 100
 """On fewer, the winner is mostly luck."""
+_QUICK_ROUNDS = 2  # a person is waiting
 
 
 def winner_of_file(path: Path, rules: Rules, take_its_lists: bool) -> tuple[Entrant, Rules, str]:
@@ -96,7 +97,7 @@ def _play_tournament(
         contest = set_up(replace(contest.options, sample=None))
     path = storage.new_run_path()
     require_writable(path)
-    tournament = Tournament([], contest, WorkerOptions(AUTO), RefereeOptions())
+    tournament = Tournament([], contest, WorkerOptions(AUTO), RefereeOptions(), _QUICK_ROUNDS)
     tournament.play(progress)
     result = tournament.result()
     result.save(path)

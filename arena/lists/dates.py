@@ -10,10 +10,11 @@ from arena.errors import InputError
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = rf"({'|'.join(_MONTHS)})(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?\.?"
 _DAY, _YEAR = r"(\d\d?)(?:st|nd|rd|th|\.)?", r"'?(\d{4}|\d\d)"
+# In "1035 April 19, 2024" and "12 April 19, 2024", the first number is the puzzle's.
 _SPELLINGS = (
     r"(\d{4}|\d\d?)[-/.年] ?(\d\d?)[-/.月] ?(\d{4}|\d\d?)[.日]?",
     r"(20\d\d)([01]\d)([0-3]\d)",
-    rf"(\d{{4}})[-/ ]{_MONTH}[-/ ](\d\d?)",
+    rf"(\d{{4}})[-/ ]{_MONTH}[-/ ](\d\d?)(?!, \d{{4}})",
     rf"{_DAY}(?: of)?[-/ ]?{_MONTH},?[-/ ]?{_YEAR}(?!, \d{{4}})",
     rf"{_MONTH}[-/ ]{_DAY}(?:, ?|[-/ ]){_YEAR}",
 )

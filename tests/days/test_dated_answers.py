@@ -35,6 +35,7 @@ def lines(pattern, days=DAYS):
         lines("Wordle #{n} ({d:%B %d, %Y}): {W}"),
         lines("| {d} | **{W}** |"),
         lines("{W} 1 {d:%B %d, %Y}"),
+        lines("{W} 1035 {d:%B %d, %Y}"),
         lines("{d:%a %b %d %Y} 00:00:00 GMT+0100,{w}"),
         json.dumps({"updated": "2024-03-01", "answers": ISO}),
         json.dumps({d: {"solution": w, "editor": w[::-1]} for d, w in ISO.items()}),
