@@ -64,3 +64,8 @@ def shortened(text: str, most: int) -> str:
 
 def counted(number: int, noun: str, plural: str = "s") -> str:
     return f"{number:,} {noun}{plural * (number != 1)}"
+
+
+def nor_more(verb: str, found: Collection[object]) -> str:
+    """What follows the first of some faults: " (nor are 3 more)", or nothing if it is alone."""
+    return f" (nor {verb} {len(found) - 1:,} more)" if len(found) > 1 else ""

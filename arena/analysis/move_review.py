@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from statistics import fmean
 
+from arena.analysis.best_move import best_and_played, better_of
 from arena.analysis.review import EFFORT, Mistake, Review, searched, summary
 from arena.game.contest import Contest
 from arena.game.feedback import History
@@ -118,12 +119,11 @@ def _judge(progress: Progress, rules: Rules, moves: list[_Move], first: Solution
         size, best = len(turn.candidates), _best(turn) if history else first
         if guess == _FORFEIT:
             move = Solution(guess, total=size * (turn.guesses_left + 1), lost=size, proven=True)
+            best = better_of(move, best)
         else:  # at the usual effort, as proving each poor opener takes many seconds
-            move = best if guess == best.guess else solve(turn.only([guess]))
-        proven = best.proven and move.proven
-        best = min(move, best, key=lambda each: (each.lost, each.total))
+            best, move = best_and_played(turn, guess, best)
         regret, losses = move.total - best.total, move.lost - best.lost
-        verdicts.append(Mistake(history, size, guess, best.guess, regret, losses, proven))
+        verdicts.append(Mistake(history, size, guess, best.guess, regret, losses, best.proven))
     return verdicts
 
 

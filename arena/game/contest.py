@@ -6,7 +6,6 @@ import random
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from arena.errors import InputError
 from arena.game.days import Days, number_of
@@ -15,13 +14,12 @@ from arena.game.rules import Rules, allowed, make_rules
 from arena.lists import limits, shipped
 from arena.lists.shipped import Words, WordSource
 from arena.lists.spelling import as_listed
-from arena.messages import did_you_mean, option
+from arena.messages import did_you_mean, nor_more, option
 
 CUSTOM = "custom"
 ANSWERS = "answers"
 SAMPLE = "sample"
 DAYS = "days"
-_FILES = ("answers", "guesses", "secrets", "puzzles")
 
 
 @dataclass(frozen=True)
@@ -73,8 +71,13 @@ def set_up(options: RuleOptions) -> Contest:
             f"Give your own with {option('answers', 'FILE')}."
         )
 
-    names: dict[str, Any] = {key: _file_name(getattr(options, key)) for key in _FILES}
-    repeatable = replace(options, **names)
+    repeatable = replace(
+        options,
+        answers=_file_name(options.answers),
+        guesses=_file_name(options.guesses),
+        secrets=_file_name(options.secrets),
+        puzzles=_file_name(options.puzzles),
+    )
     if options.days is not None:
         from arena.game.day_options import choose_days  # other runs are spared its readers
 
@@ -218,7 +221,7 @@ def _join(answers: Words, guesses: Words, hard: bool, max_guesses: int) -> Rules
 
 def _require_allowed(secrets: Words, rules: Rules) -> None:
     if strangers := sorted(set(secrets) - allowed(rules)):
-        others = f" (nor are {len(strangers) - 1:,} more)" if strangers[1:] else ""
+        others = nor_more("are", strangers)
         raise InputError(
             f'The secret "{strangers[0]}" is not an allowed guess{others}, so nobody could win. '
             f"Remove it, or allow it with {option('guesses')}."

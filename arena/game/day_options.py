@@ -14,7 +14,7 @@ from arena.game.rules import Rules, allowed
 from arena.lists.dated_answers import Puzzles, described, read_puzzles
 from arena.lists.spelling import respell
 from arena.lists.stored_puzzles import stored_path
-from arena.messages import counted, option
+from arena.messages import counted, nor_more, option
 
 log = logging.getLogger(__name__)
 
@@ -103,7 +103,7 @@ def _as_count_or_dates(days: DayRange) -> int | tuple[date | None, date | None]:
 
 def _require_allowed(days: Days, rules: Rules) -> None:
     if strangers := [day for day, word in days.answers.items() if word not in allowed(rules)]:
-        others = f" (nor are {len(strangers) - 1:,} more)" if strangers[1:] else ""
+        others = nor_more("are", strangers)
         raise InputError(
             f'The answer of {strangers[0]}, "{days.answers[strangers[0]]}", is not an allowed '
             f"guess{others}, so nobody could win. Play other days, or allow it with "

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from hashlib import sha256
 from typing import Self
 
 from arena.game.past import Past
-from arena.lists.shipped import Words
+from arena.lists.shipped import Words, digest_in_order
 
 
 @dataclass(frozen=True)
@@ -41,10 +40,6 @@ class Days:
 
 def answers_before(puzzles: Mapping[date, str], day: date) -> Words:
     return tuple(word for other, word in puzzles.items() if other < day)
-
-
-def digest_in_order(lines: Words) -> str:
-    return sha256("".join(f"{line}\n" for line in lines).encode()).hexdigest()[:16]
 
 
 def number_of(day: date | str) -> int:

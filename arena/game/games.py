@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 from arena.errors import VerificationError
 from arena.game.feedback import History, compare, where
 from arena.game.rules import Rules, why_illegal
+from arena.messages import nor_more
 
 Moves = dict[History, str]
 """Each position, with the guess that was played there."""
@@ -71,7 +72,7 @@ def secrets_played(games: Iterable[Game]) -> set[str]:
 
 def require_secrets(played: Container[str], secrets: Iterable[str]) -> None:
     if missing := [secret for secret in secrets if secret not in played]:
-        others = f" (nor have {len(missing) - 1:,} more)" if missing[1:] else ""
+        others = nor_more("have", missing)
         raise VerificationError(f'the secret "{missing[0]}" has no game{others}.')
 
 

@@ -195,13 +195,12 @@ class LivePlay:
         """Say who plays, and give it the past. The stored one is no use with `has_own_answers`."""
         log.info(f"{self._strategy.__name__} plays: {self._why}.")
         self.date, past = day, self._past
-        if day is None or (has_own_answers and not past.was_given):
-            if day:
-                log.info(
-                    "This site has other answers than the Times. Give its past with --puzzles."
-                )
-            elif past.was_given:
+        if day is None:
+            if past.was_given:
                 log.warning("This site's puzzles have no dates, so --puzzles is not used.")
+            return
+        if has_own_answers and not past.was_given:
+            log.info("This site has other answers than the Times. Give its past with --puzzles.")
             return
         self.game.past = past.before(day, self.rules)
         if self._strategy.yields:

@@ -119,22 +119,22 @@ def _entries(rows: list[Row], dates: str, words: str) -> list[Row]:
     [(width, _)] = Counter(len(rows[number].cells) for number in whole).most_common(1)
     sound = [number for number, word in answers.items() if len(word) == length]
     for number in sorted(set(range(len(rows))).difference(sound)):
-        (place, cells), (day, word) = rows[number], pairs[number]
+        row, (day, word) = rows[number], pairs[number]
         is_inside = sound[0] < number < sound[-1]
-        if not is_inside and len(cells) != width:
+        if not is_inside and len(row.cells) != width:
             continue
         if is_plain_date(day):
             if any(map(str.isalnum, word)):
                 raise InputError(
-                    f'has "{word[:40]}" in {place}, where the other answers have {length} '
+                    f'has "{word[:40]}" in {row.place}, where the other answers have {length} '
                     "letters. Mend it, or leave that day out."
                 )
-        elif is_inside and rows[number].has_date:
-            raise InputError(f"has other columns in {place} than in the rest. Mend that line.")
+        elif is_inside and row.has_date:
+            raise InputError(f"has other columns in {row.place} than in the rest. Mend that line.")
         elif len(word) == length and _is_word(word) and not _is_label(day, word):
             raise InputError(
-                f'has "{day[:40]}" in {place}, where the date of "{word}" should be. Write it as '
-                "in 2024-01-02."
+                f'has "{day[:40]}" in {row.place}, where the date of "{word}" should be. '
+                "Write it as in 2024-01-02."
             )
     return [Row(rows[n].place, rows[n].cells | {words: answers[n]}) for n in sound]
 

@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from arena.errors import InputError
 from arena.lists.dates import Place, is_plain_date, with_plain_dates
@@ -16,14 +17,15 @@ _COLON_AFTER_DATE = re.compile(r"(?<=[\d)]): ")
 Cells = dict[str, str]
 
 
-class Row(NamedTuple):
+@dataclass(frozen=True)
+class Row:
     """One line or record."""
 
     place: Place
     cells: Cells
     """By a column's number, or by a JSON key. Dates are in their plain spelling."""
 
-    @property
+    @cached_property
     def has_date(self) -> bool:
         return _has_date(self.cells)
 

@@ -32,7 +32,11 @@ def played() -> Words:
 
 def digest(words: Iterable[str]) -> str:
     """A list's fingerprint, whatever its order."""
-    return sha256("".join(f"{word}\n" for word in sorted(words)).encode()).hexdigest()[:16]
+    return digest_in_order(sorted(words))
+
+
+def digest_in_order(lines: Iterable[str]) -> str:
+    return sha256("".join(f"{line}\n" for line in lines).encode()).hexdigest()[:16]
 
 
 @cache

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from arena.errors import InputError
 from arena.game.contest import Contest
-from arena.game.days import Days, digest_in_order
+from arena.game.days import Days
 from arena.game.rules import mode_of
-from arena.lists.shipped import digest
+from arena.lists.shipped import digest, digest_in_order
 from arena.messages import unused_name
 from arena.results.data import EntrantResult, ResultData
 
@@ -56,7 +56,7 @@ def _differences(one: Contest, other: Contest) -> list[str]:
 def _described_days(days: Days | None) -> dict[str, str]:
     if days is None:
         return {"days": "none"}
-    games = digest_in_order(tuple(map(" ".join, days.answers.items())))
+    games = digest_in_order(map(" ".join, days.answers.items()))
     return {"days": f"{days.first} to {days.last}, {games}", "earlier answers": days.past_digest}
 
 

@@ -82,10 +82,8 @@ def batch_task(
 ) -> Task:
     """Some games of one round, each given as its key and the number that seeds it."""
     arguments = entrant, contest.rules, contest.days, contest.options.seed, number, games, limits
-    owner, step = (
-        _owner_of_round(entrant, contest, number),
-        min(games.values()) if contest.days else 0,
-    )
+    owner = _owner_of_round(entrant, contest, number)
+    step = min(games.values()) if contest.days else 0
     return Task(owner, _play_batch, arguments, limits.timeout or 0, step)
 
 

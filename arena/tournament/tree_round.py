@@ -18,7 +18,7 @@ from arena.plugins.hooks import Strategy
 from arena.results.data import Limits, Round
 from arena.tournament.questioning import STOPS, get_reply, loaded
 from arena.tournament.replies import TRIAL_GAMES, Reply, Stop, game_of
-from arena.tournament.tasks import KeptReply, Question, RoundReport
+from arena.tournament.tasks import KeptReply, RoundReport
 from arena.tournament.tree_referee import find_unrepeatable, play_tree
 from arena.workers.progress import Progress
 
@@ -131,27 +131,25 @@ class _TreePlay:
 
     def _ask_once(self, turn: Turn, alive: Words) -> str | None:
         history = turn.history
-        is_known = (self._day, history) in self.replies or (
-            not self._reads_past and (None, history) in self.replies
-        )
-        if not is_known:
-            reply = self._ask(turn, alive)
-            question: Question = (
-                (self._day if self._reads_past or self._past.used else None),
-                history,
-            )
-            kept = self.replies[question] = KeptReply(
-                question, reply, self._source.used, self._past.used
-            )
-            if self._limits.forfeit:
-                self._progress.keep(kept)
-        _, reply, _, used_past = self._kept(history)
-        self._reads_past |= used_past and self._day is not None
+        kept = self.replies.get((self._day, history))
+        if not (kept or self._reads_past):
+            kept = self.replies.get((None, history))
+        _, reply, _, used_past = kept or self._ask_and_keep(turn, alive)
+        self._reads_past |= used_past
         if reply.guess:
             self._answered[history] = alive, reply.guess
         elif not self._limits.forfeit:
             raise MoveError(with_advice(reply.refused) if reply.refused else reply.fault)
         return reply.guess
+
+    def _ask_and_keep(self, turn: Turn, alive: Words) -> KeptReply:
+        reply, used_past = self._ask(turn, alive), self._past.used
+        day = self._day if self._reads_past or used_past else None
+        kept = KeptReply((day, turn.history), reply, self._source.used, used_past)
+        self.replies[kept.to] = kept
+        if self._limits.forfeit:
+            self._progress.keep(kept)
+        return kept
 
     def _ask(self, turn: Turn, alive: Words, is_repeat: bool = False) -> Reply:
         self._progress.note((turn.history, self._day or alive[0], is_repeat), self._done)
