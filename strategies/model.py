@@ -71,7 +71,13 @@ def opening(rules: arena.Rules, prompt: Path | None) -> str:
     ]
     if not (letters.isascii() and letters.isalpha()):
         told.append(f"The words are made of these characters: {letters[:200]}")
-    if rules.hard:
+    if rules.strict:
+        told.append(
+            "This is strict mode: every guess must fit all the clues so far, so that it could be "
+            "the secret. Keep the green letters in their places, move the yellow ones elsewhere, "
+            "and use a grey letter only as often as it was green or yellow in that guess."
+        )
+    elif rules.hard:
         told.append(
             "This is hard mode: every guess must keep the green letters in their places, and use "
             "all the yellow ones."

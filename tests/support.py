@@ -45,9 +45,9 @@ def made_up_days(words, first=date(2030, 1, 1)):
     return {str(first + timedelta(number)): word for number, word in enumerate(words)}
 
 
-def breach(word, history):
-    """What hard mode demands and `word` lacks, in words; None if it may be played."""
-    demand = Mode.HARD.unmet_demand(word, history)
+def breach(word, history, mode="hard"):
+    """What the mode demands and `word` lacks, in words; None if it may be played."""
+    demand = Mode(mode).unmet_demand(word, history)
     return demand and str(demand)
 
 

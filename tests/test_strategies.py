@@ -72,7 +72,7 @@ def test_likely_is_sound_where_english_says_nothing():
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_each_passes_the_check_that_authors_use(name):
-    assert arena.check(name) is None
+    assert arena.check(name, strict=True) is None
 
 
 def test_they_use_only_the_public_names():

@@ -9,6 +9,7 @@ from arena.game.contest import Contest, in_mode, sample, set_up
 from arena.game.days import Days
 from arena.game.feedback import where
 from arena.game.games import first_divergence
+from arena.game.modes import Mode
 from arena.game.rule_options import RuleOptions
 from arena.lists import shipped
 from arena.messages import counted
@@ -28,6 +29,7 @@ _OFF_LIST_GAMES = 8
 _OWN_RULES, _OTHER_LENGTH, _MADE_UP_DAYS = "the given rules", "another word length", "with a past"
 _REMEDIES = {
     "hard mode": "In hard mode turn.legal shrinks as letters are revealed.",
+    "strict mode": "In strict mode turn.legal holds only the words that fit every clue.",
     "secrets off the list": "There, turn.candidates holds words that are not in rules.answers.",
     _MADE_UP_DAYS: "turn.past can hold repeats, today's answer, and words that are not allowed.",
     _OTHER_LENGTH: "Take words from the turn and their length from turn.rules.length. "
@@ -131,8 +133,10 @@ def _trials(entrant: Entrant, contest: Contest) -> dict[str, Contest]:
         return {_OWN_RULES: contest}
     if needs_options(entrant.strategy.source):  # a program is told no rules, and a model costs
         return {_OWN_RULES: few}
-    normal = in_mode(few, hard=False)
-    trials = {"normal mode": normal, "hard mode": in_mode(few, hard=True)}
+    normal = in_mode(few, Mode.NORMAL)
+    trials = {"normal mode": normal, "hard mode": in_mode(few, Mode.HARD)}
+    if rules.strict:  # only if asked, as a sound strategy need not know of this mode
+        trials["strict mode"] = few
     if unlisted := tuple(sorted(set(rules.guesses).difference(rules.answers))):
         trials["secrets off the list"] = replace(
             normal, secrets=sample(unlisted, _OFF_LIST_GAMES, seed=0)

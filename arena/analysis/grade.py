@@ -6,7 +6,7 @@ from itertools import accumulate
 from arena.analysis.best_move import best_and_played
 from arena.errors import InputError
 from arena.game.feedback import compare
-from arena.game.rules import Rules, make_rules, why_illegal
+from arena.game.rules import Rules, make_rules, mode_of, why_illegal
 from arena.game.turn import Turn, opening
 from arena.lists.shipped import Words
 from arena.messages import counted, option
@@ -53,11 +53,12 @@ def grade_game(words: Words, rules: Rules) -> Grade:
             f"{rules.max_guesses}. Leave some out, or raise {option('max_guesses')}."
         )
     answers, allowed = sorted({*rules.answers, secret}), sorted({*rules.guesses, *words})
-    start = opening(make_rules(tuple(answers), tuple(allowed), rules.hard, rules.max_guesses))
+    mode = mode_of(rules)
+    start = opening(make_rules(tuple(answers), tuple(allowed), mode, rules.max_guesses))
 
     def after(turn: Turn, guess: str) -> Turn:
         if reason := why_illegal(turn.rules, turn.history, guess):
-            raise InputError(f"{reason} Check the words, or leave out {option('hard', True)}.")
+            raise InputError(f"{reason} Check the words, or leave out {option(mode, True)}.")
         return turn.after(guess, compare(secret, guess))
 
     turns = list(accumulate(guesses, after, initial=start))

@@ -7,7 +7,7 @@ from arena.errors import ArenaError
 from arena.game.contest import Contest
 from arena.game.feedback import History, is_win
 from arena.game.games import replay_games
-from arena.game.rules import Rules, make_rules
+from arena.game.rules import Rules, make_rules, mode_of
 from arena.game.turn import Turn, opening
 from arena.results.data import Round
 from arena.search.cost import as_cost, lost_and_total
@@ -147,5 +147,5 @@ def _judge(
         return as_cost(best.lost, best.total)
 
     # Best play is told the secrets, so that it is scored on the very games that were played.
-    informed = make_rules(contest.secrets, rules.guesses, rules.hard, rules.max_guesses)
+    informed = make_rules(contest.secrets, rules.guesses, mode_of(rules), rules.max_guesses)
     return best_cost(opening(informed)), mistakes, unproven

@@ -32,6 +32,7 @@ _RULES: dict[str, dict[str, Any]] = {
     "column": {"metavar": "NAME", "help": 'The column of a file that holds the words, or "all".'},
     "encoding": {"metavar": "NAME", "help": "The files' encoding, if it is not Unicode."},
     "hard": {"is_flag": True, "help": "Hard mode: revealed letters must be used."},
+    "strict": {"is_flag": True, "help": "Strict mode: every guess must fit all the clues."},
     "max_guesses": {"metavar": "N", "help": "A lost game counts as one more."},
     "seed": {"metavar": "N", "help": "For strategies that use chance."},
 }

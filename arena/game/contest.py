@@ -9,6 +9,7 @@ from pathlib import Path
 
 from arena.errors import InputError
 from arena.game.days import Days, number_of
+from arena.game.modes import Mode
 from arena.game.rule_options import DEFAULT_WORDS, RuleOptions
 from arena.game.rules import Rules, allowed, make_rules
 from arena.lists import limits, shipped
@@ -64,7 +65,7 @@ def set_up(options: RuleOptions) -> Contest:
         guesses = _read(options.guesses, "guesses", options)
     else:
         guesses = shipped.guesses(shipped_name) if options.answers is None else answers
-    rules = _join(answers, guesses, options.hard, options.max_guesses)
+    rules = _join(answers, guesses, options.mode, options.max_guesses)
     if options.length not in (None, rules.length):
         raise InputError(
             f"The shipped lists have no words of {options.length} letters. "
@@ -108,13 +109,13 @@ def set_up_without_days(options: RuleOptions, command: str) -> Contest:
     return set_up(options)
 
 
-def in_mode(contest: Contest, hard: bool) -> Contest:
-    """The same contest, in normal or in hard mode."""
+def in_mode(contest: Contest, mode: Mode) -> Contest:
+    """The same contest, in this mode."""
     rules = contest.rules
     return replace(
         contest,
-        rules=make_rules(rules.answers, rules.guesses, hard, rules.max_guesses),
-        options=replace(contest.options, hard=hard),
+        rules=make_rules(rules.answers, rules.guesses, mode, rules.max_guesses),
+        options=contest.options.in_mode(mode),
     )
 
 
@@ -181,14 +182,13 @@ def _checked(options: RuleOptions) -> RuleOptions:
             f"Use {' or '.join(shipped.GAMES)}, or give your own file with {option('answers')}."
         )
     return replace(
-        options,
+        options.in_mode(options.mode),
         words=None if words == DEFAULT_WORDS else words,
         guesses=words if guesses is None and options.answers is not None else guesses,
         sample=None if options.sample is None else whole("sample", options.sample, 1),
         length=None if options.length is None else whole("length", options.length),
         max_guesses=whole("max_guesses", options.max_guesses, 1, limits.GUESSES),
         seed=whole("seed", options.seed),
-        hard=bool(options.hard),
     )
 
 
@@ -203,7 +203,7 @@ def _read(source: WordSource, role: str, options: RuleOptions) -> Words:
     return Reader(options.length, options.column, options.encoding).read(source, role)
 
 
-def _join(answers: Words, guesses: Words, hard: bool, max_guesses: int) -> Rules:
+def _join(answers: Words, guesses: Words, mode: Mode, max_guesses: int) -> Rules:
     if len(answers[0]) != len(guesses[0]):
         raise InputError(
             f"The answers have {len(answers[0])} letters but the guesses have {len(guesses[0])}. "
@@ -216,7 +216,7 @@ def _join(answers: Words, guesses: Words, hard: bool, max_guesses: int) -> Rules
             f"Answers and guesses come to {len(guesses):,} words, over the limit of "
             f"{limits.WORDS:,}. Use shorter lists."
         )
-    return make_rules(answers, guesses, hard, max_guesses)
+    return make_rules(answers, guesses, mode, max_guesses)
 
 
 def _require_allowed(secrets: Words, rules: Rules) -> None:

@@ -4,12 +4,15 @@ Every rule about modes is derived from `Mode.demands`. Only the search has a com
 `legal_columns`, which a test holds equal.
 """
 
+from __future__ import annotations
+
 from collections import Counter
+from collections.abc import Iterator
 from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from arena.game.feedback import GREEN, GREY, History
+from arena.game.feedback import GREEN, GREY, YELLOW, History
 
 
 class Demand(NamedTuple):
@@ -18,25 +21,43 @@ class Demand(NamedTuple):
     letter: str
     place: int | None = None
     copies: int = 1
+    forbidden: bool = False
+    """The opposite: a guess must not have the letter there, or that many times."""
 
     def is_met_by(self, word: str) -> bool:
         if self.place is None:
-            return word.count(self.letter) >= self.copies
-        return word[self.place] == self.letter
+            return (word.count(self.letter) >= self.copies) != self.forbidden
+        return (word[self.place] == self.letter) != self.forbidden
 
     def __str__(self) -> str:
-        if self.place is None:
-            return f'it must contain "{self.letter}"' + f" {self.copies} times" * (self.copies > 1)
-        return f'letter {self.place + 1} must be "{self.letter}"'
+        letter, place, copies, forbidden = self
+        verb = "cannot" if forbidden else "must"
+        if place is not None:
+            return f'letter {place + 1} {verb} be "{letter}"'
+        if copies == 1:
+            return f'it {verb} contain "{letter}"'
+        if not forbidden:
+            return f'it must contain "{letter}" {copies} times'
+        most = "once" if copies == 2 else f"{copies - 1} times"
+        return f'it cannot contain "{letter}" more than {most}'
 
 
 class Mode(StrEnum):
-    """How far the clues bind later guesses."""
+    """How far the clues bind later guesses. Each mode demands all that the one before it does."""
 
     NORMAL = "normal"
     """Not at all."""
     HARD = "hard"
     """Greens stay in place, and revealed letters are reused as often as revealed."""
+    STRICT = "strict"
+    """Every guess fits all the clues, so it could be the secret."""
+
+    @staticmethod
+    def of(hard: bool, strict: bool) -> Mode:
+        return Mode.STRICT if strict else Mode.HARD if hard else Mode.NORMAL
+
+    def demands_more_than(self, other: Mode) -> bool:
+        return list(Mode).index(self) > list(Mode).index(other)
 
     @lru_cache(maxsize=256)
     def demands(self, guess: str, feedback: str) -> tuple[Demand, ...]:
@@ -46,7 +67,8 @@ class Mode(StrEnum):
         tiles = list(enumerate(zip(guess, feedback, strict=True)))
         greens = [Demand(letter, place) for place, (letter, colour) in tiles if colour == GREEN]
         revealed = Counter(letter for _, (letter, colour) in tiles if colour != GREY)
-        return (*greens, *(Demand(letter, copies=count) for letter, count in revealed.items()))
+        reused = [Demand(letter, copies=count) for letter, count in revealed.items()]
+        return (*greens, *reused, *(_ruled_out(guess, feedback) if self is Mode.STRICT else ()))
 
     def unmet_demand(self, word: str, history: History) -> Demand | None:
         """The first demand that `word` fails, or None if this mode allows it."""
@@ -55,3 +77,22 @@ class Mode(StrEnum):
                 if not demand.is_met_by(word):
                     return demand
         return None
+
+    def allows(self, history: History) -> bool:
+        """Whether every guess of this game kept to the mode."""
+        return not any(
+            self.unmet_demand(guess, history[:row]) for row, (guess, _) in enumerate(history)
+        )
+
+
+def _ruled_out(guess: str, feedback: str) -> Iterator[Demand]:
+    """What the yellows and greys of one row forbid."""
+    tiles = list(zip(guess, feedback, strict=True))
+    for place, (letter, colour) in enumerate(tiles):
+        # Yellows are given from the left. One to the right of a grey copy is impossible, and
+        # leaving it out of this count makes the row demand what no word can meet.
+        found = tiles.count((letter, GREEN)) + tiles[:place].count((letter, YELLOW))
+        if colour == GREY:
+            yield Demand(letter, copies=found + 1, forbidden=True)
+        if colour == YELLOW or (colour == GREY and found):
+            yield Demand(letter, place, forbidden=True)

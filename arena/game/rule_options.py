@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import date
 from typing import Any, Self, TypedDict
 
+from arena.game.modes import Mode
 from arena.lists.shipped import WordSource
 from arena.messages import flag
 
@@ -38,6 +39,15 @@ class RuleOptions:
     max_guesses: int = 6
     seed: int = 0
     hard: bool = False
+    strict: bool = False
+
+    @property
+    def mode(self) -> Mode:
+        return Mode.of(self.hard, self.strict)
+
+    def in_mode(self, mode: Mode) -> Self:
+        """These options with the one flag that names this mode."""
+        return replace(self, hard=mode is Mode.HARD, strict=mode is Mode.STRICT)
 
     @property
     def files(self) -> list[str]:
@@ -88,3 +98,4 @@ class RuleKeywords(ListKeywords, total=False):
     days: DayRange | None
     puzzles: PuzzleSource | None
     hard: bool
+    strict: bool

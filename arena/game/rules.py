@@ -33,6 +33,9 @@ class Rules(ReadOnly):
     guesses: tuple[str, ...]
     """The words that may be played, sorted. They include the answers."""
     hard: bool
+    """Revealed letters must be used. It is true in strict mode too."""
+    strict: bool
+    """Every guess must fit all the clues so far."""
     max_guesses: int
 
     @property
@@ -41,9 +44,9 @@ class Rules(ReadOnly):
         return len(self.guesses[0])
 
     @cached_property
-    def _value(self) -> tuple[str, str, bool, int]:
+    def _value(self) -> tuple[str, str, Mode, int]:
         # Joined, because a string remembers its hash and a tuple does not.
-        return "\n".join(self.answers), "\n".join(self.guesses), self.hard, self.max_guesses
+        return "\n".join(self.answers), "\n".join(self.guesses), mode_of(self), self.max_guesses
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Rules) and self._value == other._value
@@ -61,13 +64,15 @@ class Rules(ReadOnly):
         )
 
 
-def make_rules(answers: Words, guesses: Words, hard: bool = False, max_guesses: int = 6) -> Rules:
+def make_rules(
+    answers: Words, guesses: Words, mode: Mode = Mode.NORMAL, max_guesses: int = 6
+) -> Rules:
     """Rules from clean, sorted lists; `guesses` must include `answers`."""
-    return _rules_of("\n".join(answers), "\n".join(guesses), hard, max_guesses)
+    return _rules_of("\n".join(answers), "\n".join(guesses), mode, max_guesses)
 
 
 def mode_of(rules: Rules) -> Mode:
-    return Mode.HARD if rules.hard else Mode.NORMAL
+    return Mode.of(rules.hard, rules.strict)
 
 
 def without(rules: Rules, words: Collection[str]) -> Rules:
@@ -76,7 +81,7 @@ def without(rules: Rules, words: Collection[str]) -> Rules:
         tuple(word for word in listed if word not in words)
         for listed in (rules.answers, rules.guesses)
     )
-    return make_rules(answers, guesses, rules.hard, rules.max_guesses)
+    return make_rules(answers, guesses, mode_of(rules), rules.max_guesses)
 
 
 @lru_cache(maxsize=8)
@@ -94,13 +99,14 @@ def why_illegal(rules: Rules, history: History, guess: str) -> str | None:
 
 
 @lru_cache(maxsize=8)
-def _rules_of(answers: str, guesses: str, hard: bool, max_guesses: int) -> Rules:
+def _rules_of(answers: str, guesses: str, mode: Mode, max_guesses: int) -> Rules:
     """Equal rules are one object, so that a worker's caches serve every task it is sent."""
     rules = object.__new__(Rules)
     vars(rules).update(
         answers=tuple(answers.split()),
         guesses=tuple(guesses.split()),
-        hard=hard,
+        hard=mode is not Mode.NORMAL,
+        strict=mode is Mode.STRICT,
         max_guesses=max_guesses,
     )
     return rules

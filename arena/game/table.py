@@ -138,12 +138,13 @@ class Table:
 
     def meeting(self, demands: Iterable[Demand], words: Ids) -> Ids:
         """Those of the words that meet all these demands: `Demand.is_met_by`, for arrays."""
-        for letter, place, copies in demands:
+        for letter, place, copies, forbidden in demands:
             if place is None:
                 counts = (self._columns(words) == self._letter(letter)).sum(0, np.uint8)
-                words = words[counts >= copies]
+                has = counts >= copies
             else:
-                words = words[self._by_place[place, words] == self._letter(letter)]
+                has = self._by_place[place, words] == self._letter(letter)
+            words = words[~has if forbidden else has]
         return words
 
     def _kernels(self, *units: Unit) -> ModuleType:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arena.errors import ArenaError, InputError
 from arena.game.contest import Contest, set_up
-from arena.game.rules import Rules, make_rules
+from arena.game.rules import Rules, make_rules, mode_of
 from arena.library.referee_options import RefereeOptions
 from arena.library.result import data_of
 from arena.library.run_setup import ProgressCallback, find_one
@@ -37,10 +37,10 @@ def winner_of_file(path: Path, rules: Rules, take_its_lists: bool) -> tuple[Entr
     data = storage.load(path)
     theirs = data.contest.rules
     if take_its_lists:
-        rules = make_rules(theirs.answers, theirs.guesses, rules.hard, rules.max_guesses)
+        rules = make_rules(theirs.answers, theirs.guesses, mode_of(rules), rules.max_guesses)
     why = f"it won {path}"
-    if theirs.hard and not rules.hard:
-        why += ", though in hard mode; add --hard to play that way"
+    if (mode := mode_of(theirs)).demands_more_than(mode_of(rules)):
+        why += f", though in {mode} mode; add --{mode} to play that way"
     elif theirs != rules:
         why += ", though under other rules"
     return _winner(data, path, rules), rules, why

@@ -17,7 +17,7 @@ from arena.game.contest import as_secret, set_up
 from arena.game.days import number_of
 from arena.game.modes import Mode
 from arena.game.rule_options import RuleOptions
-from arena.game.rules import make_rules
+from arena.game.rules import make_rules, mode_of
 from arena.game.turn import RandomSource, opening, replay
 from arena.library.default_entrant import latest_winner, winner_of_file, winner_on_real_days
 from arena.library.isolated_calls import run_others_in_workers
@@ -66,7 +66,7 @@ class LivePlay:
         self._random = RandomSource(self._contest.options.seed, number)
         self._retries, self._why, self._won_real_days = retries, "", False
         self.rules = self._contest.rules
-        self.game = LiveGame(self.rules.max_guesses, self.rules.hard)
+        self.game = LiveGame(self.rules.max_guesses, mode_of(self.rules))
         self.site: str | None = None
         self.title = ""
         self.date: datetime.date | None = None
@@ -106,13 +106,14 @@ class LivePlay:
             if len(fitting := replay(opening(rules), game.history).possible) != 1:
                 return None
             words += fitting
-        # A person may have broken hard mode, and a game may take words that the list lacks.
-        is_hard = rules.hard and not any(
-            Mode.HARD.unmet_demand(guess, game.history[:row])
-            for row, (guess, _) in enumerate(game.history)
+        # A person may have broken the mode, and a game may take words that the list lacks.
+        mode = next(
+            each
+            for each in reversed(Mode)
+            if not each.demands_more_than(game.mode) and each.allows(game.history)
         )
         with suppress(InputError):  # the colours that were typed fit no such game
-            return grade_game(words, make_rules(rules.answers, rules.guesses, is_hard, game.limit))
+            return grade_game(words, make_rules(rules.answers, rules.guesses, mode, game.limit))
         return None
 
     def find_page(self, options: BrowserOptions) -> tuple[Sites, str]:
@@ -175,7 +176,8 @@ class LivePlay:
             "site": self.site,
             "strategy": self._strategy.__name__,
             "solved": game.solved,
-            "hard": game.hard,
+            "hard": game.mode is not Mode.NORMAL,
+            "strict": game.mode is Mode.STRICT,
             "rows": [{"guess": guess, "feedback": feedback} for guess, feedback in game.history],
             "rejected": game.rejected,
             "share": self.share_text,

@@ -33,8 +33,8 @@ def run(
     """A tournament, in this process unless `jobs` or `scheduler` is given. It saves no result.
 
     The rules are the options of `arena run`: words, answers, guesses, secrets, sample, days,
-    puzzles, length, column, encoding, hard, max_guesses and seed. So are the referee's: retries,
-    forfeit, move_timeout, allow_inconsistent and transcript.
+    puzzles, length, column, encoding, hard, strict, max_guesses and seed. So are the referee's:
+    retries, forfeit, move_timeout, allow_inconsistent and transcript.
     """
     (rules, referee), workers = split_keywords(options), WorkerOptions(jobs, timeout, scheduler)
     tournament = Tournament(entrants, set_up(rules), workers, referee, rounds, rank)

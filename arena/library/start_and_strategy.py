@@ -19,6 +19,7 @@ def start(
     words: str | None = None,
     hard: bool = False,
     *,
+    strict: bool = False,
     round: int = 1,
     past: Iterable[str] = (),
     **rules: Unpack[ListKeywords],
@@ -30,7 +31,8 @@ def start(
     """
     if isinstance(past, str | Mapping | Set) or not isinstance(past, Iterable):
         raise InputError('past= is a list of words, oldest first, as in ["cigar", "rebut"].')
-    contest = set_up_without_days(RuleOptions(words=words, hard=hard, **rules), "start")
+    options = RuleOptions(words=words, hard=hard, strict=strict, **rules)
+    contest = set_up_without_days(options, "start")
     earlier = tuple(as_listed(str(word), allowed(contest.rules)) for word in past)
     return opening(contest.rules, RandomSource(contest.options.seed, round), Past(earlier))
 

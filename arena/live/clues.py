@@ -41,7 +41,7 @@ def _clash(one: tuple[str, str], other: tuple[str, str]) -> str | None:
     """Something that the first row demands and the second rules out."""
     guess, feedback = other
     found = {each.letter: each.copies for each in Mode.HARD.demands(*other) if each.place is None}
-    for letter, place, copies in Mode.HARD.demands(*one):
+    for letter, place, copies, _ in Mode.HARD.demands(*one):
         if place is None:
             if found.get(letter, 0) < min(copies, guess.count(letter)):
                 return f'they disagree on how many "{letter}" the word has'

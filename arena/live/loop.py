@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 
 from arena.errors import ArenaError, MoveError, SetupError, SiteError, Unavailable
 from arena.game.feedback import GREEN, GREY, YELLOW, History, is_win, where
+from arena.game.modes import Mode
 from arena.game.past import Past
 from arena.game.rules import Rules, make_rules, without
 from arena.game.turn import RandomSource, Turn, opening, refusing, replay
@@ -32,12 +33,12 @@ class LiveGame:
     """A game as far as it has got. The host keeps it up to date."""
 
     limit: int
-    hard: bool
+    mode: Mode
     history: History = ()
     rejected: list[str] = field(default_factory=list)
     past: Words = ()
     is_hard_unofficially: bool = False
-    """arena obeys hard mode, but the host does not know of it."""
+    """arena obeys hard or strict mode, but the host is in neither."""
 
     @property
     def solved(self) -> bool:
@@ -48,7 +49,7 @@ class LiveGame:
         return self.solved or len(self.history) >= self.limit
 
     def share_text(self, title: str) -> str:
-        star = "*" * (self.hard and not self.is_hard_unofficially)
+        star = "*" * (self.mode is not Mode.NORMAL and not self.is_hard_unofficially)
         score = f"{len(self.history) if self.solved else 'X'}/{self.limit}{star}"
         squares = (feedback.translate(_SQUARES) for _, feedback in self.history)
         return "\n".join([f"{title} {score}", "", *squares])
@@ -105,7 +106,7 @@ def _playing(strategy: LoadedEntrant) -> Iterator[Strategy]:
 
 
 def _turn(game: LiveGame, rules: Rules, random_source: RandomSource) -> Turn:
-    as_hosted = make_rules(rules.answers, rules.guesses, game.hard, game.limit)
+    as_hosted = make_rules(rules.answers, rules.guesses, game.mode, game.limit)
     known = without(as_hosted, set(game.rejected))
     start = opening(known, random_source, Past(game.past)) if known.guesses else None
     turn = start and replay(start, game.history)

@@ -2,7 +2,8 @@
 
 import datetime
 import logging
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from playwright.sync_api import Error
@@ -22,7 +23,14 @@ _ECHO_SECONDS = 0.2  # a key shows in its tile
 _REPLY_SECONDS = 2  # Enter has an effect; an old message fades
 _SETTLE_SECONDS = 4  # a resumed game colours its rows; the last tile comes to rest
 _ENTERS = 4
-_HARD_MODE_TRIES = 3
+_SETTING_TRIES = 3
+# How a site words a refusal that gives its mode away. The strictest comes first.
+_REFUSALS = {
+    Mode.STRICT: re.compile(
+        r"letter( \d+)? can(no|.)t be|can(no|.)t contain|contain exactly", re.I
+    ),
+    Mode.HARD: re.compile("must", re.I),
+}
 
 
 class PageGame:
@@ -47,29 +55,36 @@ class PageGame:
             )
         game.history = board.history
         game.limit = max(min(game.limit, board.height), len(board.history))
-        wanted = game.hard
-        on_site = step(lambda: self._hard_mode(switch_on=wanted and not board.history))
+        wanted = game.mode
+        on_site = self._site_mode(Mode.NORMAL if board.history else wanted)
         step(self.watcher.ready_board)  # the settings may still be open
-        game.hard = on_site or (wanted and not game.over)
-        game.is_hard_unofficially = game.hard and not on_site
-        if on_site != wanted and not game.over:
+        if game.over:
+            game.mode = on_site
+        elif on_site.demands_more_than(wanted):
+            game.mode = on_site
+            log.warning(f"The site is in {on_site} mode, so arena obeys it.")
+        elif on_site is Mode.NORMAL and wanted is not Mode.NORMAL:
+            game.is_hard_unofficially = True
+            obeyed = "it" if wanted is Mode.HARD else "strict mode"
             log.warning(
-                "The site is in hard mode, so arena obeys it."
-                if on_site
-                else "The site's hard mode could not be switched on. arena obeys it all the same."
+                f"The site's hard mode could not be switched on. arena obeys {obeyed} all the same."
             )
+        elif on_site is not wanted:
+            log.info("The site is only in hard mode. arena obeys strict mode all the same.")
 
     def offer(self, guess: str, turn: Turn) -> None:
         message = self.watcher.step(lambda: self._play(guess))
         if message is None:
             return
-        demand = Mode.HARD.unmet_demand(guess, self.game.history)
-        if not self.game.hard and "must" in message.lower() and demand:
-            log.warning(f'The site is in hard mode ("{message}"), so arena obeys it.')
-            self.game.hard = True
-        else:
-            log.warning(f'The site rejected "{guess}": {message}')
-            self.game.rejected.append(guess)
+        game = self.game
+        for mode, wording in _REFUSALS.items():
+            is_news = mode.demands_more_than(game.mode) and wording.search(message)
+            if is_news and mode.unmet_demand(guess, game.history):
+                log.warning(f'The site is in {mode} mode ("{message}"), so arena obeys it.')
+                game.mode, game.is_hard_unofficially = mode, False
+                return
+        log.warning(f'The site rejected "{guess}": {message}')
+        game.rejected.append(guess)
 
     def wait_for_last_row(self) -> None:
         """Let the last row come to rest: a site may record the streak only then."""
@@ -88,12 +103,22 @@ class PageGame:
             raise SiteError(f"The site's plugin gave {day!r} as its date. Return a datetime.date.")
         return day.date() if isinstance(day, datetime.datetime) else day
 
-    def _hard_mode(self, switch_on: bool) -> bool:
+    def _site_mode(self, wanted: Mode) -> Mode:
+        """The site's mode, after raising it as near to `wanted` as it goes."""
+        site, step = self.watcher.site, self.watcher.step
+        if not step(lambda: self._setting(site.hard_mode, wanted is not Mode.NORMAL)):
+            return Mode.NORMAL
+        if type(site).strict_mode is Site.strict_mode:  # it has none, so trying again is no use
+            return Mode.HARD
+        is_strict = step(lambda: self._setting(site.strict_mode, wanted is Mode.STRICT))
+        return Mode.STRICT if is_strict else Mode.HARD
+
+    def _setting(self, ask: Callable[[bool], bool], switch_on: bool) -> bool:
         """A late dialog can block a click, swallow it, or take the settings' place."""
-        for _ in range(_HARD_MODE_TRIES):
+        for _ in range(_SETTING_TRIES):
             self.watcher.ready_board()
             with suppress(Error):
-                if (is_on := self.watcher.site.hard_mode(switch_on)) or not switch_on:
+                if (is_on := ask(switch_on)) or not switch_on:
                     return is_on
             if not (switch_on or self.watcher.is_covered()):
                 break

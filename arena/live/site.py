@@ -64,6 +64,11 @@ class Site(ABC):
         """Whether the site is in hard mode, after switching it on if asked to and able."""
         return False
 
+    def strict_mode(self, switch_on: bool) -> bool:
+        """The same, for a setting in which every guess must fit all the clues. It is asked only
+        once hard mode is on."""
+        return False
+
     def date(self) -> datetime.date | None:
         """The date of the puzzle on the page, on a daily site. Without one there is no past."""
         return None

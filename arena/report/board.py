@@ -143,6 +143,7 @@ class Board:
             **{role: len(words) for role, words in contest.lists.items()},
             "length": rules.length,
             "hard": rules.hard,
+            "strict": rules.strict,
             "max_guesses": rules.max_guesses,
         }
         digests = {role: shipped.digest(words) for role, words in contest.lists.items()}

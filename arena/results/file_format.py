@@ -10,6 +10,7 @@ from arena.errors import InputError
 from arena.game.contest import Contest
 from arena.game.days import Days
 from arena.game.games import Game
+from arena.game.modes import Mode
 from arena.game.rule_options import RuleOptions
 from arena.game.rules import make_rules
 from arena.lists import limits
@@ -82,6 +83,7 @@ def to_stored(data: ResultData) -> StoredResult:
         guesses=contest.rules.guesses,
         secrets=contest.secrets,
         sampled_from=contest.sampled_from,
+        strict=contest.rules.strict,
         days=_stored_days(contest.days) if contest.days else None,
     )
     entrants = [_stored_entrant(each, contest) for each in data.entrants]
@@ -100,7 +102,9 @@ def from_stored(stored: StoredResult) -> ResultData:
 def contest_of(stored: StoredResult) -> Contest:
     rules = stored.rules
     return Contest(
-        make_rules(rules.answers, rules.guesses, rules.hard, rules.max_guesses),
+        make_rules(
+            rules.answers, rules.guesses, Mode.of(rules.hard, rules.strict), rules.max_guesses
+        ),
         rules.secrets,
         rules.words,
         rules.secrets_name,
@@ -114,11 +118,8 @@ def require_shape(stored: StoredResult) -> None:
     """Raise, with a message that follows the file's name, unless the parts fit together."""
     rules = stored.rules
     days = rules.days
-    if rules.strict:
-        raise InputError(
-            "was played in strict mode, which this arena cannot replay. Upgrade arena."
-        )
     faults = {
+        "its mode is strict but not hard": rules.strict and not rules.hard,
         "one of its flags lacks its value": not _are_readable(stored.flags),
         "a word list is out of order or repeats a word": any(
             list(words) != sorted(set(words))

@@ -45,6 +45,13 @@ def test_check_finds_each_kind_of_fault(cli, plugin, body, trial, advice):
     assert advice in faults[trial]
 
 
+def test_check_tries_strict_mode_only_if_asked(cli, small, plugin):
+    body = "return turn.rules.answers[0] if turn.rules.strict else turn.candidates[0]"
+    command = ["check", plugin("mine", body), *small, "-j0"]
+    assert cli(*command).code == 0
+    assert "FAIL  mine: strict mode" in cli(*command, "--strict").out
+
+
 def test_check_raises_from_python():
     with pytest.raises(arena.ArenaError, match="failed on the first guess: it returned None"):
         arena.check(lambda turn: None)

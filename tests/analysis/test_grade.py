@@ -71,6 +71,7 @@ def test_the_command_says_it_in_words_and_as_the_library_does(cli):
         ("cat crane", "does not have 5 letters"),
         ("crane moist crane", "comes twice"),
         ("crane moist crate --hard", "breaks hard mode"),
+        ("crane carol moist --strict", 'contain "c". Check the words, or leave out --strict'),
         ("crane moist toast abbey --max-guesses 2", "the limit is 2"),
     ],
 )

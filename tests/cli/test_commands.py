@@ -15,7 +15,7 @@ def test_run_prints_a_board_of_every_strategy_and_saves_it(cli, small):
     assert (outcome.code, sorted(outcome.rows)) == (0, BUILT_IN)
     assert outcome.json["rules"] == {
         **{"words": "custom", "answers": 58, "guesses": 58, "secrets": 58},
-        **{"length": 5, "hard": False, "max_guesses": 6},
+        **{"length": 5, "hard": False, "strict": False, "max_guesses": 6},
     }
     assert cli("leaderboard", "--format", "json").json == outcome.json
 

@@ -46,3 +46,19 @@ def test_words_of_different_lengths_cannot_be_compared():
 )
 def test_hard_mode_demands_greens_in_place_and_every_revealed_copy(guess, feedback, word, demand):
     assert breach(word, ((guess, feedback),)) == demand
+
+
+@pytest.mark.parametrize(
+    ("guess", "feedback", "word", "demand"),
+    [
+        ("crane", "BYBBB", "rusty", None),
+        ("crane", "BYBBB", "moist", 'it must contain "r"'),
+        ("crane", "BYBBB", "fruit", 'letter 2 cannot be "r"'),
+        ("crane", "BYBBB", "curly", 'it cannot contain "c"'),
+        ("speed", "BBYBB", "other", 'letter 4 cannot be "e"'),
+        ("speed", "BBYBB", "eagle", 'it cannot contain "e" more than once'),
+        ("geese", "BGYBB", "eerie", 'it cannot contain "e" more than 2 times'),
+    ],
+)
+def test_strict_mode_also_forbids_what_the_clues_rule_out(guess, feedback, word, demand):
+    assert breach(word, ((guess, feedback),), "strict") == demand

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from support import breach, word_lists
 
 import arena
+from arena.game.rules import why_illegal
 
 
 def four():
@@ -27,6 +28,22 @@ def test_candidates_possible_and_legal_follow_the_history(words, rng, hard):
         assert turn.legal == tuple(w for w in words if not (hard and breach(w, turn.history)))
         assert turn.solved == (guess == secret)
     assert turn.guesses_left == 3
+
+
+@given(word_lists(), st.randoms(use_true_random=False))
+def test_in_strict_mode_the_legal_words_are_the_possible_ones(words, rng):
+    turn, secret = arena.start(answers=words[:1], guesses=words, strict=True), rng.choice(words)
+    assert (turn.rules.hard, turn.rules.strict) == (True, True)
+    for guess in rng.choices(words, k=3):
+        # A person may type colours that no word gives, such as the true ones in another order.
+        true = arena.compare(secret, guess)
+        turn = turn.after(guess, rng.choice([true, "".join(rng.sample(true, len(true)))]))
+        unrefused = tuple(w for w in words if not why_illegal(turn.rules, turn.history, w))
+        assert turn.legal == turn.possible == unrefused
+
+
+def test_a_yellow_after_a_grey_copy_leaves_no_legal_word_in_strict_mode():
+    assert arena.start(strict=True).after("speed", "BBBYB").legal == ()
 
 
 def test_a_grey_copy_rules_out_a_second_one():

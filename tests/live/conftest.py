@@ -23,21 +23,21 @@ class StandIn(ThreadingHTTPServer):
         """Set the game up. `settings` go to the page's script."""
         self.secret, self.refuses, self.status = secret, refuses, status
         self.history = [(word, compare(secret, word)) for word in played]
-        self.notes, self.hard = [], None
+        self.notes, self.hard, self.strict = [], None, None
         settings["rows"] = self.history
         script = f"const settings = {json.dumps(settings)};{(PAGES / 'game.js').read_text()}"
         markup = page if "<" in page else (PAGES / f"{page}.html").read_text()
         self.html = f"<!doctype html><script>{script}</script>{markup}"
         return f"http://127.0.0.1:{self.server_port}/{path}"
 
-    def judge(self, word, hard):
+    def judge(self, word, hard, strict):
         if self.refuses == "everything" or word in self.refuses:
             return {"refusal": "Not in word list"}
-        if hard and (demand := breach(word, tuple(self.history))):
+        if hard and (demand := breach(word, tuple(self.history), "strict" if strict else "hard")):
             self.notes.append("breach")
             return {"refusal": demand}
         self.history.append((word, compare(self.secret, word)))
-        self.hard = hard
+        self.hard, self.strict = hard, strict
         return {"feedback": self.history[-1][1]}
 
 
@@ -47,7 +47,8 @@ class Handler(BaseHTTPRequestHandler):
         query = {key: value for key, [value] in parse_qs(address.query).items()}
         body = self.server.html
         if address.path == "/judge":
-            body = json.dumps(self.server.judge(query["word"], query["hard"] == "true"))
+            modes = (query[mode] == "true" for mode in ("hard", "strict"))
+            body = json.dumps(self.server.judge(query["word"], *modes))
         elif address.path == "/note":
             self.server.notes.append(query["word"])
         self.send_response(self.server.status)

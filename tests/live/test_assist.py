@@ -58,6 +58,16 @@ def test_a_game_with_a_slip_an_undo_and_a_word_of_ones_own(cli):
         assert said in outcome.err
 
 
+def test_strict_mode_survives_impossible_colours_and_a_guess_that_breaks_it(cli, small):
+    secret = WORDS[-1]
+    rows = [f"{WORDS[0]} {arena.compare(secret, WORDS[0])}"] * 2
+    typed = "\n".join(["speed bbbyb", *rows, f"{secret} ggggg"])
+    outcome = cli("assist", "entropy", *small, "--strict", "--format", "json", typing=typed)
+    assert "No allowed word gives speed BBBYB" in outcome.err
+    assert f'"{WORDS[0]}" breaks strict mode' in outcome.err
+    assert (outcome.json["strict"], outcome.json["grade"]["score"]) == (True, 3)
+
+
 def test_the_newest_fair_result_picks_the_entrant(cli, small):
     def chosen(*options):
         return cli("assist", *small, "--format", "json", *options).json["strategy"]
@@ -74,9 +84,15 @@ def test_the_newest_fair_result_picks_the_entrant(cli, small):
     save("x2", "frequency")
     save("x3", "entropy", "random", hard=True)
     save("x4", "entropy", "random", max_guesses=5)
+    strict = save("x0", "frequency", "random", strict=True)
     Path("results/runs/x5.json").write_text("{")
     assert chosen() == fair == "minimax"
     assert chosen("--result", "results/runs/x2.json") == "frequency"
+    assert (
+        f"{strict} plays: it won {Path('results/runs/x0.json')}"
+        in cli("assist", *small, "--strict").err
+    )
+    assert "add --strict" in cli("assist", "--result", "results/runs/x0.json", "--hard").err
 
 
 def test_a_winner_whose_plugin_has_changed_or_gone_is_reported(cli, plugin, monkeypatch):

@@ -9,7 +9,7 @@ from playwright.sync_api import BrowserType, Error
 from support import WORDS
 
 import arena
-from arena.live import browser, loop, page_game, page_watcher
+from arena.live import browser, loop, page_game, page_watcher, practice
 from arena.live.sites import hello_wordl
 
 SITES = ["nyt", "original", "hello-wordl"]
@@ -81,6 +81,24 @@ def test_hard_mode_that_is_already_on_is_obeyed(play, site, hidden):
     assert (outcome.json["hard"], outcome.json["rejected"]) == (True, [])
     assert guesses(outcome) == offline("watch", hard=True)
     assert site.notes == ["breach"] * hidden
+
+
+@pytest.mark.parametrize(
+    ("options", "staging", "is_on"),
+    [
+        (["--strict"], {"page": "hello-wordl"}, True),
+        (["--hard"], {"page": "hello-wordl", "strict": True}, True),
+        ([], {"page": "hello-wordl", "strict": True, "noSettings": True}, True),
+        (["--strict"], {"page": "nyt"}, False),
+    ],
+    ids=["switched on", "found on", "told by a refusal", "no such setting"],
+)
+def test_strict_mode_is_obeyed_and_set_where_the_site_has_it(play, site, options, staging, is_on):
+    outcome = play(*options, secret="navel", **staging)
+    assert (outcome.json["strict"], outcome.json["rejected"]) == (True, [])
+    assert (site.hard, site.strict, "*" in outcome.json["share"]) == (True, is_on, True)
+    assert guesses(outcome) == offline("navel", strict=True) != offline("navel", hard=True)
+    assert bool(site.notes) == ("noSettings" in staging)
 
 
 @pytest.mark.parametrize("page", ["nyt", "original"])
@@ -198,6 +216,20 @@ def test_practice_needs_no_site(cli, words):
     played = [line.split()[0] for line in outcome.out.partition("\n\n")[0].splitlines()]
     assert played == offline(words[-1], "minimax", answers=words, hard=True)
     assert f"arena practice {len(played)}/6*" in outcome.out
+
+
+def test_the_practice_page_refuses_a_guess_that_breaks_the_mode():
+    with (
+        practice.serve_practice(arena.start(strict=True).rules, "rusty", "me") as url,
+        browser.open_page(True, None, None, True) as page,
+    ):
+        page.goto(url)
+        for word in ("crane", "fruit"):
+            page.keyboard.type(f"{word}\n")
+            page.wait_for_selector("#practice[aria-busy=false]")
+        site = practice.Practice(page)
+        assert site.look().message == 'In strict mode, letter 2 cannot be "r"'
+        assert site.strict_mode(False)
 
 
 @pytest.mark.parametrize("installed", [False, True])

@@ -84,6 +84,11 @@ def test_a_dishonest_or_damaged_file_is_refused(content, cause):
     assert cause in enter(content, hard=True)["error"]
 
 
+def test_a_file_is_held_to_strict_mode():
+    error = enter("bat\nbat,cat\nbat,bat,dog", strict=True)["error"]
+    assert '"bat" breaks strict mode: it cannot contain "b"' in error
+
+
 TOKENS = st.lists(
     st.sampled_from(["bat", "cat", "GGG1", "BGG1", "GGG2", "GGG0", ",", " ", "\n", "x"])
 )

@@ -26,13 +26,14 @@ def board(cli):
     return lambda form: cli("leaderboard", "odd.json", "--format", form).out
 
 
+@pytest.mark.parametrize("mode", ["hard", "strict"])
 @pytest.mark.parametrize("form", ["table", "markdown", "latex", "html"])
-def test_each_form_for_readers_states_its_rules(cli, small, form):
-    cli("run", "entropy", *small, "--hard", "-j0")
+def test_each_form_for_readers_states_its_rules(cli, small, form, mode):
+    cli("run", "entropy", *small, "--hard", f"--{mode}", "-j0")
     text = cli("leaderboard", "--format", form).out.replace("{-}", "-")
-    for fact in ("hard mode", f"{len(WORDS)} ({digest(WORDS)})", "lost game counts as 7"):
+    for fact in (f"{mode} mode", f"{len(WORDS)} ({digest(WORDS)})", "lost game counts as 7"):
         assert fact in text
-    assert "arena run entropy --answers words.txt --hard" in text
+    assert f"arena run entropy --answers words.txt --{mode}" in text
 
 
 def test_text_stays_text_in_a_terminal(board):

@@ -129,6 +129,8 @@ def test_results_under_one_set_of_rules_merge(cli, plugin):
     refused = cli("leaderboard", "a.json", save("c.json", "entropy", hard=True, max_guesses=5))
     assert refused.code == 2
     assert "mode (normal against hard); max guesses (6 against 5)" in refused.err
+    refused = cli("leaderboard", "c.json", save("d.json", "entropy", strict=True, max_guesses=5))
+    assert "mode (hard against strict)" in refused.err
 
 
 def test_numbers_are_made_storable_or_refused_before_play():

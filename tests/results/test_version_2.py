@@ -61,6 +61,11 @@ def played(result, name="careless"):
     return entrant(result, name)["rounds"][0]
 
 
+def claim_strict_mode(result):
+    result["rules"].update(hard=True, strict=True)
+    played(result)["games"][3] = "bat,bat,,,mat"
+
+
 def set_game(place, line):
     return lambda result: played(result)["games"].__setitem__(place, line)
 
@@ -86,7 +91,8 @@ def set_game(place, line):
         (lambda r: entrant(r)["limits"].update(rounds=5), "was to play 5 rounds"),
         (lambda r: played(r)["notes"].update(tokens=1e308), "out of range"),
         (lambda r: r["rules"].update(sampled_from=None), "not drawn from as many"),
-        (lambda r: r["rules"].update(strict=True), "Upgrade arena"),
+        (lambda r: r["rules"].update(strict=True, hard=False), "strict but not hard"),
+        (claim_strict_mode, '"bat" breaks strict mode: it cannot contain "b"'),
         (lambda r: r["rules"].update(days={"dates": [], "answers": [], "past": ""}), "not a sound"),
     ],
 )

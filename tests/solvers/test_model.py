@@ -39,8 +39,9 @@ def faultless():
     return games(arena.run({"it": first_candidate}, answers=WORDS, secrets=SECRETS))
 
 
-def test_each_game_is_one_conversation_and_calls_and_tokens_are_reported(server):
-    result = play(server, ":temperature=0", hard=True, max_guesses=9)
+@pytest.mark.parametrize("mode", ["hard", "strict"])
+def test_each_game_is_one_conversation_and_calls_and_tokens_are_reported(server, mode):
+    result = play(server, ":temperature=0", max_guesses=9, **{mode: True})
     calls = result.rows[0]["total"]
     assert games(result) == faultless()
     assert result.rows[0]["notes"] == {
@@ -53,7 +54,7 @@ def test_each_game_is_one_conversation_and_calls_and_tokens_are_reported(server)
     assert sum(len(each["messages"]) == 1 for each in server.requests) == len(SECRETS)
     last = server.requests[-1]
     assert (last["model"], last["temperature"], server.keys) == ("tiny:8b", 0, {KEY})
-    for rule in ("5 letters", "9 guesses", "hard mode", "<guess>"):
+    for rule in ("5 letters", "9 guesses", f"{mode} mode", "<guess>"):
         assert rule in last["messages"][0]["content"]
 
 

@@ -18,12 +18,18 @@ class HelloWordl(arena.Site):
         )
 
     def hard_mode(self, switch_on: bool) -> bool:
+        return self.difficulty_reaches(1, switch_on)
+
+    def strict_mode(self, switch_on: bool) -> bool:
+        return self.difficulty_reaches(2, switch_on)  # "Ultra Hard"
+
+    def difficulty_reaches(self, level: int, switch_on: bool) -> bool:
         if not self.click('button[aria-label="Settings"]'):
             return False
         difficulty = self.page.locator("#difficulty-setting")
-        if switch_on and difficulty.input_value() == "0":
-            difficulty.fill("1")
-        return difficulty.input_value() != "0"
+        if switch_on and int(difficulty.input_value()) < level:
+            difficulty.fill(str(level))
+        return int(difficulty.input_value()) >= level
 
     def title(self) -> str:
         return "hello wordl"

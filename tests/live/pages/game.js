@@ -1,11 +1,13 @@
 // The rules and timing that our stand-ins for the sites share. The server fills in `settings`.
 const later = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 const STATES = { G: "correct", Y: "present", B: "absent" };
-const game = { row: 0, typed: "", locked: true, over: false, hard: settings.hard ?? false, keys: 0 };
+const game = { row: 0, typed: "", locked: true, over: false, keys: 0 };
+game.strict = settings.strict ?? false;
+game.hard = settings.hard ?? game.strict;
 
 // `view` draws: letters(row, word), reveal(row, word, feedback), say(message), covered().
 async function begin(view) {
-  const ask = async (word) => (await fetch(`/judge?word=${word}&hard=${game.hard}`)).json();
+  const ask = async (word) => (await fetch(`/judge?word=${word}&hard=${game.hard}&strict=${game.strict}`)).json();
   const advance = (feedback) => {
     game.row += 1;
     game.typed = "";
