@@ -3,7 +3,12 @@ import arena
 
 def optimal(turn: arena.Turn, *, effort: float = 1.0) -> str:
     """Search the game tree for the fewest losses, then the fewest guesses."""
-    return arena.solve(turn, effort=effort).guess
+    best = arena.solve(turn, effort=effort)
+    if not best.proven and turn.history:
+        turn.note(unproven=1)
+    elif not best.proven and best.lost:
+        turn.note(unproven_losses=1)
+    return best.guess
 
 
 @arena.hookimpl

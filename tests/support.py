@@ -15,6 +15,7 @@ from arena.lists import shipped
 ROOT = Path(__file__).parent.parent
 ARENA = [sys.executable, "-m", "arena"]
 WORDS = shipped.answers("nyt")[::40]
+MODES = [{}, {"hard": True}, {"strict": True}]
 BUILT_IN = ["entropy", "expected-size", "frequency", "likely", "minimax", "most-parts", "optimal"]
 BUILT_IN += ["random", "random-filter"]
 

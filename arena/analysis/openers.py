@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import logging
-from collections import deque
+import math
+from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -23,7 +24,9 @@ from arena.plugins.options import OPENER
 from arena.plugins.spec import parse, with_options
 from arena.results.data import Limits
 from arena.results.storage import RUNS
+from arena.search.budget import FEWEST_MEMO_BITS, budget_for
 from arena.search.compile_units import searcher_for
+from arena.search.contenders import by_estimate, letters_of
 from arena.search.cost import ENDLESS, as_cost, lost_and_total
 from arena.search.solver import TABLE_BYTES, fits_in_memory, solve
 from arena.tournament.failure_messages import failure_message
@@ -34,11 +37,13 @@ from arena.workers.progress import Progress
 from arena.workers.task import ARENA, Failure, Task
 
 if TYPE_CHECKING:
-    from arena.search.root_search import Searcher
+    from arena.search.searcher import Searcher
 
 log = logging.getLogger(__name__)
 
-_SHORTLIST = 40
+OnProgress = Callable[[int, int, str], object]
+
+_SHORTLIST, _LONGLIST = 40, 250
 _BATCH = 32  # openers to a task, once most are quickly refuted
 
 
@@ -82,7 +87,11 @@ class OpenerSearch:
             raise InputError(
                 f"{entrant.name} already has an opener. Name openers with {option('only')}."
             )
-        if entrant is None and prove and not fits_in_memory(opening(contest.rules)):
+        if (
+            entrant is None
+            and prove
+            and not fits_in_memory(opening(contest.rules), len(contest.secrets))
+        ):
             raise InputError(
                 f"A proof must hold the feedback table, which is over {TABLE_BYTES >> 20} MB. "
                 f"Leave out {option('prove', True)}, or use shorter lists."
@@ -92,31 +101,53 @@ class OpenerSearch:
         self._scores: dict[str, OpenerScore] = {}
         self._leaders: list[OpenerScore] = []
 
-    def run(
-        self, pool: Pool, only: Sequence[str], progress: Callable[[int, int, str], object]
-    ) -> OpenerRanking:
+    def run(self, pool: Pool, only: Sequence[str], progress: OnProgress) -> OpenerRanking:
         """Score these openers, or if there are none the likeliest, or for a proof all."""
         words = list(only) or self._in_order_of_promise(pool)
-        journal = Journal(RUNS / f"openers-{self._identity(only)}.jsonl") if self._prove else None
-        if journal:
+        if self._prove:
+            journal = Journal(RUNS / f"openers-{self._identity(only)}.jsonl")
             self._note(journal.read())
-        elif not only:
-            words = words[: max(_SHORTLIST, 3 * self._top)]
-        pending = deque(word for word in words if not self._is_settled(word))
-        if done := len(words) - len(pending):
-            log.info(f"Resuming: {done:,} of {len(words):,} openers are done.")
-        progress(done, len(words), "")
-        for batch, scores in pool.run_all(lambda: self._next_task(pending)):
+            if done := sum(map(self._is_settled, words)):
+                log.info(f"Resuming: {done:,} of {len(words):,} openers are done.")
+            self._score(pool, words, progress, journal)
+            journal.discard()
+            return self._ranking(len(words), bool(only))
+        tried = 0
+        while tried < (
+            wanted := len(words) if only else min(self._worth_trying(words), len(words))
+        ):
+            # The limit changes only between waves, so the order in which tasks end has no effect.
+            tried = wanted if self._entrant else min(wanted, max(2 * tried, self._top))
+            self._score(pool, words[:tried], lambda done, _, note: progress(done, wanted, note))
+        return self._ranking(tried, bool(only))
+
+    def _worth_trying(self, words: list[str]) -> int:
+        """More where that is cheap, and more again if a leader was found late."""
+        fewest = max(_SHORTLIST, 3 * self._top)
+        if self._entrant or not all(each.exact for each in self._scores.values()):
+            return fewest
+        return max(fewest, _LONGLIST, *(2 * words.index(each.word) for each in self._leaders))
+
+    def _score(
+        self, pool: Pool, words: list[str], progress: OnProgress, journal: Journal | None = None
+    ) -> None:
+        pending, limit = deque(word for word in words if not self._is_settled(word)), self._limit
+        done = len(words) - len(pending)
+        progress(done, len(words), self._best_so_far)
+        for batch, scores in pool.run_all(
+            lambda: self._next_task(pending, self._limit if self._prove else limit)
+        ):
             if isinstance(scores, Failure):
                 raise ArenaError(self._failure_message(scores, batch[0]))
             self._note(scores)
             if journal:
                 journal.add(scores)
             done += len(scores)
-            progress(done, len(words), "".join(f"best: {s.word}" for s in self._leaders[:1]))
-        if journal:
-            journal.discard()
-        return self._ranking(len(words), bool(only))
+            progress(done, len(words), self._best_so_far)
+
+    @property
+    def _best_so_far(self) -> str:
+        return f"best: {self._leaders[0].word}" if self._leaders else ""
 
     def _ranking(self, tried: int, were_named: bool) -> OpenerRanking:
         games = len(self._contest.secrets)
@@ -133,7 +164,8 @@ class OpenerSearch:
         )
 
     def _in_order_of_promise(self, pool: Pool) -> list[str]:
-        [words] = pool.run_each([Task(ARENA, _by_most_groups, (self._contest.rules,))])
+        order = _by_most_groups if self._entrant else _by_promise
+        [words] = pool.run_each([Task(ARENA, order, (self._contest.rules,))])
         if isinstance(words, Failure):
             raise ArenaError(f"The search failed: {words.cause}")
         return list(words)
@@ -152,7 +184,7 @@ class OpenerSearch:
         reached = {*self._leaders, *(each for each in scores if each.reached)}
         self._leaders = sorted(reached, key=lambda each: (each.cost, each.word))[: self._top]
 
-    def _next_task(self, pending: deque[str]) -> tuple[list[str], Task] | None:
+    def _next_task(self, pending: deque[str], limit: int) -> tuple[list[str], Task] | None:
         rules, timeout = self._contest.rules, self._timeout
         if not pending:
             return None
@@ -160,11 +192,9 @@ class OpenerSearch:
         if self._entrant:
             arguments = (self._opening_with(batch[0]), self._contest, self._number)
             return batch, Task(owner_of(self._entrant), _by_entrant, arguments, timeout)
-        if not self._prove:
-            return batch, Task(ARENA, _by_bounded_search, (rules, batch[0]), timeout)
         while pending and len(batch) < min(_BATCH, len(self._scores) // self._top // 4):
             batch.append(pending.popleft())
-        return batch, Task(ARENA, _by_proof, (rules, batch, self._limit), timeout)
+        return batch, Task(ARENA, _by_best_play, (rules, batch, limit, self._prove), timeout)
 
     def _opening_with(self, word: str) -> Entrant:
         assert self._entrant
@@ -182,8 +212,14 @@ class OpenerSearch:
     def _identity(self, only: Sequence[str]) -> str:
         """Everything that a stored score depends on."""
         contest, rules = self._contest, self._contest.rules
-        facts: list[object] = [VERSION, rules.answers, rules.guesses, rules.hard, rules.max_guesses]
-        facts += [sorted(only), contest.secrets]
+        facts: list[object] = [
+            VERSION,
+            rules.answers,
+            rules.guesses,
+            rules.hard,
+            rules.max_guesses,
+        ]
+        facts += [sorted(only), contest.secrets] + ["strict"] * rules.strict
         if entrant := self._entrant:
             facts += [entrant.name, entrant.strategy.digest, contest.options.seed, self._number]
         return sha256(repr(facts).encode()).hexdigest()[:16]
@@ -192,6 +228,19 @@ class OpenerSearch:
 def _by_most_groups(progress: Progress, rules: Rules) -> list[str]:
     turn = opening(rules)
     return turn.ranked(turn.costs(lambda size: -1), len(rules.guesses))
+
+
+def _by_promise(progress: Progress, rules: Rules) -> list[str]:
+    """By a rough estimate. Words with the same letters score alike, so each puts off the next."""
+    position, earlier = Position(rules), Counter[str]()
+    due = {}
+    for rank, place in enumerate(
+        by_estimate(position.table, position.candidate_ids, position.legal_ids), 1
+    ):
+        word = rules.guesses[place]
+        earlier[letters_of(word)] += 1
+        due[word] = rank * earlier[letters_of(word)]
+    return sorted(due, key=due.__getitem__)
 
 
 def _by_entrant(
@@ -204,22 +253,34 @@ def _by_entrant(
     return [OpenerScore(entrant.options[OPENER], cost, True, not report.depends_on_chance)]
 
 
-def _by_bounded_search(progress: Progress, rules: Rules, word: str) -> list[OpenerScore]:
-    best = solve(opening(rules).only([word]))
-    return [OpenerScore(word, as_cost(best.lost, best.total), True, best.proven)]
-
-
-def _by_proof(progress: Progress, rules: Rules, words: list[str], limit: int) -> list[OpenerScore]:
-    id_of, scores = Position(rules).table.id_of, []
+def _by_best_play(
+    progress: Progress, rules: Rules, words: list[str], limit: int, prove: bool
+) -> list[OpenerScore]:
+    scores = []
     for word in words:
         progress.restart_clock()
         progress.note(word)
-        cost = _searcher(rules).cost(id_of[word], limit)
-        scores.append(OpenerScore(word, cost, cost < limit, True))
+        cost, exact = _cost_of(rules, word, limit, math.inf if prove else 1)
+        scores.append(OpenerScore(word, cost, cost < limit, exact))
     return scores
+
+
+def _cost_of(rules: Rules, word: str, limit: int, effort: float) -> tuple[int, bool]:
+    turn, size = opening(rules), len(rules.answers)
+    if not fits_in_memory(turn, size):
+        best = solve(turn.only([word]))
+        return as_cost(best.lost, best.total), best.proven
+    searcher = _searcher(rules)
+    from arena.search.root_search import score
+
+    if effort < math.inf:
+        searcher.forget()  # or how far the budget reaches would depend on the earlier openers
+    return score(
+        searcher, searcher.position.table.id_of[word], limit, budget_for(size, size, effort)
+    )
 
 
 @lru_cache(maxsize=1)
 def _searcher(rules: Rules) -> Searcher:
-    """One for each worker, so that what it learns from one opener serves the next."""
-    return searcher_for(Position(rules))
+    """One for each worker, so that in a proof what it learns from one opener serves the next."""
+    return searcher_for(Position(rules), rules.answers, FEWEST_MEMO_BITS)

@@ -74,7 +74,7 @@ def _show(ranking: OpenerRanking, number: int, were_named: bool) -> None:
     else:
         note = "Some searches were cut short, so a total may be too high; --prove finishes them."
     if not ranking.is_complete:
-        note += f" Not proven: only the {tried} openers that make the most groups were tried."
+        note += f" Not proven: only the {tried} most promising openers were tried."
         note += " --prove tries all."
     elif not were_named:
         note += (

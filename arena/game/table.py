@@ -5,7 +5,7 @@ needed, a block at a time, so memory stays flat on any list.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from types import ModuleType
 
 import numpy as np
@@ -39,6 +39,7 @@ class Table:
             np.min_scalar_type(len(alphabet))
         )
         self._by_place = np.ascontiguousarray(self.letters.T)
+        self._who_meets = lru_cache(maxsize=512)(self._find_who_meets)
         self._patterns: int = 3 ** len(words[0])
         self._code_type = np.min_scalar_type(self._patterns - 1)
         fits = len(answers) * len(words) * self._code_type.itemsize <= _HELD_BYTES
@@ -138,14 +139,19 @@ class Table:
 
     def meeting(self, demands: Iterable[Demand], words: Ids) -> Ids:
         """Those of the words that meet all these demands: `Demand.is_met_by`, for arrays."""
-        for letter, place, copies, forbidden in demands:
-            if place is None:
-                counts = (self._columns(words) == self._letter(letter)).sum(0, np.uint8)
-                has = counts >= copies
-            else:
-                has = self._by_place[place, words] == self._letter(letter)
-            words = words[~has if forbidden else has]
-        return words
+        if not (masks := list(map(self._who_meets, demands))):
+            return words
+        meets = reduce(np.logical_and, masks)
+        return words.compress(meets if words is self.every_word else meets.take(words))
+
+    def _find_who_meets(self, demand: Demand) -> np.ndarray:
+        """A mask over all the words."""
+        letter, place, copies, forbidden = demand
+        if place is None:
+            has = (self._by_place == self._letter(letter)).sum(0, np.uint8) >= copies
+        else:
+            has = self._by_place[place] == self._letter(letter)
+        return np.asarray(has != forbidden)
 
     def _kernels(self, *units: Unit) -> ModuleType:
         """The kernels, with these units ready. Importing them, and numba, waits until now."""

@@ -245,18 +245,8 @@ class Turn(ReadOnly):
                     f"np.where for if. It raised: {error}"
                 ) from error
 
-        if not isinstance(weights, Mapping):
-            raise InputError("weights must be a dict from each word to its weight.")
-        values = np.fromiter(weights.values(), float, len(weights))
-        if not (np.isfinite(values).all() and (values >= 0).all() and values.any()):
-            raise InputError("Weights must be finite and not negative, and one must be positive.")
-        return self._position.table.weighted_costs(
-            self._ids(weights)[values > 0],
-            self._legal_ids,
-            values[values > 0],
-            price,
-            largest,
-        )
+        secrets, values = unpack_weights(self, weights)
+        return self._position.table.weighted_costs(secrets, self._legal_ids, values, price, largest)
 
     def _one_for_each_legal_word(self, costs: ArrayLike) -> tuple[Floats, float]:
         """The costs as an array, and the least of them."""
@@ -322,9 +312,27 @@ def replay(turn: Turn, history: History) -> Turn:
     return turn
 
 
+def is_narrowed(turn: Turn) -> bool:
+    """Whether `Turn.only` has left out some legal words."""
+    return turn._narrowed is not None and len(turn._narrowed) < len(turn._position.legal_ids)
+
+
 def unpack(turn: Turn) -> tuple[Position, Ids]:
     """A turn as arrays, for the search: its position, and the words that may be played now."""
     return turn._position, turn._legal_ids
+
+
+def unpack_weights(turn: Turn, weights: Mapping[str, float]) -> tuple[Ids, Floats]:
+    """An author's weights as arrays: the words that have any, and how much."""
+    if not isinstance(weights, Mapping):
+        raise InputError("weights must be a dict from each word to its weight.")
+    try:
+        values = np.fromiter(weights.values(), float, len(weights))
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"Each weight must be a number: {error}.") from None
+    if not (np.isfinite(values).all() and (values >= 0).all() and values.any()):
+        raise InputError("Weights must be finite and not negative, and one must be positive.")
+    return turn._ids(weights)[values > 0], values[values > 0]
 
 
 def _turn(position: Position, random_source: RandomSource, past: Past, notes: Notes) -> Turn:

@@ -51,10 +51,26 @@ def on_limits(entrants: Sequence[EntrantResult]) -> list[str]:
 
 def on_row(row: Row, entrant: EntrantResult) -> list[str]:
     remarks = _on_forfeits(entrant) if row["forfeits"] else []
-    if row["notes"]:
-        counts = (f"{name} {round(value, 3):,}" for name, value in row["notes"].items())
+    notes = dict(row["notes"] or {})
+    remarks += _on_proofs(row, notes.pop("unproven", 0), notes.pop("unproven_losses", 0))
+    if counts := [f"{name} {round(value, 3):,}" for name, value in notes.items()]:
         remarks.append(f"{entrant.name} counted, in all: {'; '.join(counts)}.")
     return remarks
+
+
+def _on_proofs(row: Row, moves: float, losses: float) -> list[str]:
+    """What a search left open, by its own notes."""
+    name, sentences = row["strategy"], []
+    if moves:
+        places = counted(round(moves), "position")
+        sentences.append(f"{name} stopped short of a proof in {places} after its first move.")
+    if losses and row["lost"]:
+        sentences.append(f"{name} did not prove that every opener loses as many games.")
+    effort = (row["options"] or {}).get("effort")
+    if sentences and isinstance(effort, int | float):
+        more = max(10 * effort, 1)
+        sentences.append(f"Give it more with the option effort={more:g}; effort=inf proves all.")
+    return [" ".join(sentences)] if sentences else []
 
 
 def _on_forfeits(entrant: EntrantResult) -> list[str]:

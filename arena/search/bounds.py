@@ -5,8 +5,8 @@ import numpy as np
 from arena.game.arrays import Codes, Ids, Ints
 from arena.kernels.compiler import inner_kernel, kernel, lean_kernel
 from arena.search.cost import LOSS
-from arena.search.state import LANES, SPENT, Bits, Search, View
-from arena.search.vector_count import MOST_ROWS, count_distinct
+from arena.search.state import LANES, PASSES, SPENT, Bits, Search, View
+from arena.search.vector_loops import MOST_ROWS, count_distinct
 
 
 @lean_kernel
@@ -57,6 +57,23 @@ def floor_by_candidates(codes: Codes, own_column: Ids, rows: Ids, left: int) -> 
     return 2 * len(rows), fewest == 1 and left > 2
 
 
+@lean_kernel
+def is_safe_by_candidates(codes: Codes, own_column: Ids, rows: Ids, left: int) -> bool:
+    """Whether one of the first few candidates leaves groups that can be guessed word by word."""
+    if len(rows) <= left or len(rows) > left * left:
+        return len(rows) <= left
+    for candidate in rows[:left]:
+        column, largest = np.uint32(own_column[candidate]), 0
+        for place in range(1, len(rows)):
+            code, size = codes[np.uint32(rows[place]), column], 1
+            for earlier in range(place):
+                size += codes[np.uint32(rows[earlier]), column] == code
+            largest = max(largest, size)
+        if largest < left:
+            return True
+    return False
+
+
 @inner_kernel
 def floor_by_guesses(
     search: Search, view: View, rows: Ids, legal: Bits, left: int
@@ -77,21 +94,23 @@ def floor_by_guesses(
 
 @kernel
 def rank_guesses(
-    search: Search, view: View, rows: Ids, legal: Bits, left: int, limit: int
+    search: Search, view: View, rows: Ids, legal: Bits, left: int, limit: int, lost: int, price: int
 ) -> tuple[Ints, Ints]:
     """The columns whose floor is below `limit`, by falling merit, and their floors.
 
+    `lost` is the cost of the losses that no guess avoids, and `price` that of a guess.
     `floors` has one more entry, a floor for all the columns that were left out.
     """
     size = len(rows)
     merits, most = count_groups(search, view, rows, legal, size + 1)
+    search.tally[SPENT] += 3 * len(merits)
     for column in range(len(merits)):
         merits[column] *= 2
     for row in rows:
         merits[view.own_column[row]] += 1
     # Merit 2 is a guess that tells nothing and cannot win; any candidate does better.
     least = 3
-    while least <= 2 * most + 1 and floor_by_merit(size, least, left) >= limit:
+    while least <= 2 * most + 1 and lost + price * floor_by_merit(size, least, left) >= limit:
         least += 1
 
     ends = np.zeros(2 * most + 3, np.int64)
@@ -108,8 +127,11 @@ def rank_guesses(
     for column in open_columns[:count]:
         place = ends[merits[column] + 1]
         ends[merits[column] + 1] += 1
-        columns[place], floors[place] = column, floor_by_merit(size, merits[column], left)
-    floors[count] = max(limit, floor_by_merit(size, least - 1, left))
+        columns[place], floors[place] = (
+            column,
+            lost + price * floor_by_merit(size, merits[column], left),
+        )
+    floors[count] = max(limit, lost + price * floor_by_merit(size, least - 1, left))
     return columns, floors
 
 
@@ -125,6 +147,9 @@ def count_groups(
     groups = np.empty(view.codes.shape[1], np.int32)
     seen = np.zeros((LANES if size > MOST_ROWS else 0, search.bins), np.uint8)
     most = 0
+    steps = size * (12 + size) // 4 if size <= MOST_ROWS else 2000 + 70 * size
+    steps += 15 * size * (view.codes.size > 1 << 22)  # such a table is not in the cache
+    search.tally[PASSES] += 1
     for chunk, lanes in enumerate(legal):
         start = chunk * LANES
         if not lanes:
@@ -134,7 +159,7 @@ def count_groups(
             most = max(most, count_distinct(view.codes, rows, start, lanes, groups))
         else:
             most = max(most, _count_by_ticking(view.codes, rows, start, lanes, groups, seen))
-        search.tally[SPENT] += size * (16 + min(size, MOST_ROWS)) // 2
+        search.tally[SPENT] += steps
         if most >= enough:
             break
     return groups, most

@@ -6,15 +6,20 @@ from arena.game.arrays import Ids, Ints
 from arena.kernels.compiler import inner_kernel, lean_kernel
 from arena.search.state import SPENT, Search, View
 
-# A group is the rows from START to before END. The search keeps its FLOOR and STAGE beside them.
-START, END, FLOOR, STAGE = range(4)
+# A group is the rows from START to before END. Beside them the search keeps its FLOOR, the part
+# of that for games LOST, the STAGE that the floor has reached, whether it is UNPROVEN, and its
+# RISK: where to look first for a lost game.
+START, END, FLOOR, LOST, STAGE, UNPROVEN, RISK = range(7)
+
+# The stages: how a group's floor was found.
+BY_SIZE, BY_CANDIDATES, BY_GUESSES, EXACT = range(4)
 
 
 @inner_kernel
 def split_rows(search: Search, view: View, rows: Ids, column: int) -> tuple[Ids, Ints]:
     """The rows in order of their groups, and those groups, largest first, less the winning one."""
     group_of = np.zeros(search.bins, np.int32)
-    groups = np.empty((min(len(rows), search.bins) + 1, 4), np.int64)
+    groups = np.empty((min(len(rows), search.bins) + 1, 7), np.int64)
     homes = np.empty(len(rows), np.int32)
     count = groups[0, END] = 0
     for place, row in enumerate(rows):
@@ -31,6 +36,7 @@ def split_rows(search: Search, view: View, rows: Ids, column: int) -> tuple[Ids,
     for group in range(1, count + 1):
         size = groups[group, END]
         groups[group, START] = groups[group, END] = start
+        groups[group, LOST] = groups[group, UNPROVEN] = 0
         start += size
     members = np.empty(len(rows), np.int32)
     for place, row in enumerate(rows):
@@ -38,8 +44,21 @@ def split_rows(search: Search, view: View, rows: Ids, column: int) -> tuple[Ids,
         groups[homes[place], END] += 1
     groups = groups[1 : count + 1]
     _sort_by_falling_size(groups)
-    search.tally[SPENT] += 1000 + 100 * len(rows)
+    search.tally[SPENT] += 500 + 35 * len(rows)
     return members, groups
+
+
+@lean_kernel
+def sort_groups(groups: Ints, field: int) -> None:
+    for unsorted in range(1, len(groups)):
+        place = unsorted
+        while place and groups[place - 1, field] <= groups[place, field]:
+            for each in range(groups.shape[1]):
+                groups[place - 1, each], groups[place, each] = (
+                    groups[place, each],
+                    groups[place - 1, each],
+                )
+            place -= 1
 
 
 @lean_kernel

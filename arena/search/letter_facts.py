@@ -1,9 +1,10 @@
 """Words as sets of facts, such as "has E in place 2" and "has at least two E".
 
-Feedback tells exactly which of the guess's facts the secret shares. Two things follow:
+Feedback tells exactly which of the guess's facts the secret shares. Three things follow:
 
 - A guess whose useful facts are all among another's can tell nothing more than that one.
 - In hard mode, the legal words are those that have every fact the last guess shared.
+- In strict mode, they also lack every fact that any guess did not share.
 """
 
 from functools import lru_cache
@@ -49,16 +50,32 @@ def legal_columns(search: Search, view: View, guess: int, secret: int) -> Bits:
         legal[chunk] = ~np.uint64(0) >> np.uint64(padding)
     if search.hard and guess != OPENING:
         for fact in search.facts[guess]:
-            if has(search.facts, secret, fact):
+            shared = has(search.facts, secret, fact)
+            if shared or search.strict:
                 holders = view.holders[view.slot[fact]]
                 for chunk in range(len(legal)):
-                    legal[chunk] &= holders[chunk]
+                    legal[chunk] &= holders[chunk] if shared else ~holders[chunk]
     return legal
 
 
+@inner_kernel
+def columns_in(legal: Bits) -> Ids:
+    columns, count = np.empty(len(legal) * LANES, np.int32), 0
+    for chunk, lanes in enumerate(legal):
+        while lanes:
+            rest = lanes & (lanes - np.uint64(1))
+            columns[count] = chunk * LANES + count_bits((lanes ^ rest) - np.uint64(1))
+            lanes, count = rest, count + 1
+    return columns[:count]
+
+
 @lean_kernel
-def contains(columns: Bits, column: int) -> bool:
-    return bool(columns[column >> 6] >> np.uint64(column & 63) & np.uint64(1))
+def count_bits(bits: np.uint64) -> int:
+    count = 0
+    while bits:  # LLVM makes one instruction of this loop
+        bits &= bits - np.uint64(1)
+        count += 1
+    return count
 
 
 @inner_kernel
@@ -66,6 +83,7 @@ def number_useful_facts(search: Search, secrets: Ids, fact_count: int) -> tuple[
     """A slot for each fact that makes a difference against these secrets, and how many do.
 
     A fact that all of them have tells nothing, but in hard mode it still binds later guesses.
+    In strict mode, so does one that none of them has.
     """
     owners = np.zeros(fact_count, np.int32)
     for secret in secrets:
@@ -73,7 +91,9 @@ def number_useful_facts(search: Search, secrets: Ids, fact_count: int) -> tuple[
             owners[fact] += 1
     slots = 0
     for fact in range(fact_count):
-        useful = owners[fact] > 0 and (search.hard or owners[fact] < len(secrets))
+        useful = search.strict or (
+            owners[fact] > 0 and (search.hard or owners[fact] < len(secrets))
+        )
         owners[fact] = slots if useful else -1
         slots += useful
     return owners, slots

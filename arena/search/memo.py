@@ -1,41 +1,106 @@
-"""What is already known about a position, under a 128-bit hash of it."""
+"""What is already known about a position, under a 128-bit hash of it.
+
+An entry holds two findings: one that is proven, and one from a search that cut some guesses.
+Each is a floor or an exact cost.
+"""
 
 import numpy as np
 
+from arena.game.arrays import Ids
 from arena.kernels.compiler import lean_kernel
-from arena.search.state import Bits, Key
+from arena.search.cost import ENDLESS
+from arena.search.letter_facts import has
+from arena.search.state import CUTS, Bits, Key, Search, View
 
 # numpy numbers, because numba compiles a kernel anew for each plain constant that it is given.
-WORD, FACT, GUESSES_LEFT = np.arange(3)
+SECRET, GUESS, LEGAL, FACT, GUESSES_LEFT, FAMILY = np.arange(6)
+
+_PROVEN, _UNPROVEN = 2, 3  # an entry's columns, after the key
+_ROUND_SHIFT = 56
+_FINDING = (1 << _ROUND_SHIFT) - 1
+_MANY = 20  # candidates
 
 
-def empty_memo(candidates: int) -> Bits:
-    """Room for the search below so many candidates: 24 MB at most."""
-    return np.zeros((1 << min(20, (candidates**2 * 4).bit_length()), 3), np.uint64)
+def empty_memo(candidates: int, most_bits: int) -> Bits:
+    """Room for the search below so many candidates, at 32 bytes an entry."""
+    return np.zeros((1 << min(most_bits, (candidates**2 * 4).bit_length()), 4), np.uint64)
 
 
 @lean_kernel
 def including(key: Key, kind: np.intp, number: int) -> Key:
     """The key with one more thing in it. Keys are sums, so the order does not matter."""
-    thing = np.uint64(8 * number + 2 * kind)
+    thing = np.uint64(16 * number + 2 * kind)
     return key[0] + _scramble(thing + np.uint64(1)), key[1] + _scramble(thing + np.uint64(2))
 
 
 @lean_kernel
-def recall(memo: Bits, key: Key) -> tuple[int, bool]:
-    """A floor under the position's cost (0 if none is known), and whether it is the cost itself."""
-    slot = key[0] & np.uint64(len(memo) - 1)
-    if memo[slot, 0] != key[0] or memo[slot, 1] != key[1]:
-        return 0, False
-    entry = int(np.int64(memo[slot, 2]))
-    return entry >> 1, bool(entry & 1)
+def key_of(search: Search, view: View, rows: Ids, guess: int, left: int) -> Key:
+    """A position is its candidates, its guesses left and what its mode demands after `guess`."""
+    key = including((np.uint64(view.key[0]), np.uint64(view.key[1])), GUESSES_LEFT, left)
+    for row in rows:
+        key = including(key, SECRET, view.secrets[row])
+    if search.hard:
+        for fact in search.facts[guess]:
+            if has(search.facts, view.secrets[rows[0]], fact):
+                key = including(key, FACT, fact)
+    if search.strict:
+        key = including(key, GUESS, guess)
+    # Big positions are dear to search again, so they get slots that the many small ones do not.
+    return key[0] << np.uint64(1) | np.uint64(len(rows) >= _MANY), key[1]
 
 
 @lean_kernel
-def remember(memo: Bits, key: Key, floor: int, exact: bool) -> None:
-    """Overwrite whatever was in the slot: forgetting costs time, never truth."""
-    slot = key[0] & np.uint64(len(memo) - 1)
-    memo[slot, 0], memo[slot, 1], memo[slot, 2] = key[0], key[1], 2 * floor + exact
+def for_losses(key: Key) -> Key:
+    """The key of the same position when only its losses count."""
+    return key[0] + np.uint64(2), key[1]
+
+
+@lean_kernel
+def recall(search: Search, key: Key) -> tuple[int, bool]:
+    """A floor under the position's cost (0 if none is known), and whether it is the cost itself.
+
+    An unproven finding holds only for its own round, and to use it counts as a cut.
+    """
+    proven, unproven = _findings(search.memo, key)
+    if not proven & 1 and unproven >> _ROUND_SHIFT == search.round:
+        unproven &= _FINDING
+        if unproven & 1 or unproven > proven:
+            search.tally[CUTS] += 1
+            return unproven >> 1, bool(unproven & 1)
+    return proven >> 1, bool(proven & 1)
+
+
+@lean_kernel
+def ceiling(search: Search, key: Key) -> int:
+    """A cost that an earlier round reached."""
+    _, unproven = _findings(search.memo, key)
+    return (unproven & _FINDING) >> 1 if unproven & 1 else ENDLESS
+
+
+@lean_kernel
+def remember(search: Search, key: Key, floor: int, exact: bool, proven: bool) -> None:
+    """Overwrite any other position in the slot: forgetting costs time, never truth."""
+    memo, slot = search.memo, slot_of(search.memo, key)
+    if memo[slot, 0] != key[0] or memo[slot, 1] != key[1]:
+        memo[slot, 0], memo[slot, 1] = key
+        memo[slot, _PROVEN] = memo[slot, _UNPROVEN] = 0
+    if proven:
+        memo[slot, _PROVEN] = 2 * floor + exact
+    else:
+        memo[slot, _UNPROVEN] = (search.round << _ROUND_SHIFT) + 2 * floor + exact
+
+
+@lean_kernel
+def slot_of(memo: Bits, key: Key) -> np.uint64:
+    return key[0] & np.uint64(len(memo) - 1)
+
+
+@lean_kernel
+def _findings(memo: Bits, key: Key) -> tuple[int, int]:
+    slot = slot_of(memo, key)
+    if memo[slot, 0] != key[0] or memo[slot, 1] != key[1]:
+        return 0, 0
+    return int(np.int64(memo[slot, _PROVEN])), int(np.int64(memo[slot, _UNPROVEN]))
 
 
 @lean_kernel

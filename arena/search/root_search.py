@@ -1,158 +1,164 @@
-"""The search from one position: which guesses it tries, in what order, and for how long."""
+"""The search from one position: which guesses it tries, and for how long."""
 
-import signal
-import threading
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
-from arena.game.arrays import Ids, Ints
-from arena.game.position import Position
-from arena.search.bounds import rank_guesses
-from arena.search.branch_and_bound import WORTH_NARROWING, cost_of
-from arena.search.cost import ENDLESS
-from arena.search.letter_facts import OPENING, facts_of, legal_columns
-from arena.search.memo import empty_memo
-from arena.search.state import CUTS, LANES, SPENT, STOP, Bits, Search
-from arena.search.subtables import narrow, whole_view
-
-Outcome = TypeVar("Outcome")
-
-_WIDTHS = (2, 12, ENDLESS)
-_TOO_VARIED_TO_NARROW = 1000  # candidates; nearly every guess is of use against so many
+from arena.game.arrays import Ids
+from arena.search.budget import Budget
+from arena.search.contenders import FAVOURITES, Contenders
+from arena.search.cost import ENDLESS, LOSS
+from arena.search.searcher import Finding, Searcher
 
 
-@dataclass
-class Best:
-    """The best guess so far, and whether none can be better."""
+class Round(NamedTuple):
+    """The limits of one search for the fewest guesses."""
+
+    breadth: int
+    """The most guesses to try in the position itself, not counting those that lose more games."""
+    width: int
+    """The same for each later position."""
+    ends_at: int = 100
+    """The percentage of the wide budget by which it must end."""
+
+
+_FIRST, _SECOND = Round(2, 2), Round(FAVOURITES, 12)
+_WIDER = Round(200, 12, ends_at=50), Round(500, 40, ends_at=65), Round(1500, 150, ends_at=90)
+_FULL = Round(ENDLESS, ENDLESS)
+_PATIENCES = 8, 32, 128, 512, 2048, ENDLESS
+_USUAL_PATIENCE = 32
+
+
+class Best(NamedTuple):
+    """The best guess that was found, and whether none can be better."""
 
     guess: int
-    cost: int = ENDLESS
-    proven: bool = False
+    cost: int
+    proven: bool
 
 
-class Searcher:
-    """Holds the table of a position's candidates against its legal words, and searches it."""
+def best_of(searcher: Searcher, choices: Ids, budget: Budget) -> Best:
+    """The best of these guesses that ever wider searches find within the budget."""
+    return searcher.interruptibly(lambda: _RootSearch(searcher, choices, budget).run())
 
-    def __init__(self, position: Position) -> None:
-        secrets, guesses = position.candidate_ids, position.legal_ids
-        codes, bins = position.table.padded_labels(secrets, guesses, LANES)
-        facts, fact_count = facts_of(position.table)
-        self._left = position.guesses_left
-        self._rows = np.arange(len(secrets), dtype=np.int32)
-        self._search = Search(
-            facts=facts,
-            hard=position.rules.hard,
-            bins=bins,
-            width=ENDLESS,
-            budget=ENDLESS,
-            memo=empty_memo(len(secrets)),
-            tally=np.zeros(3, np.int64),
+
+def score(searcher: Searcher, guess: int, limit: int, budget: Budget) -> Finding:
+    """The cost of one guess. If that is proven not to be below `limit`, it may be only a floor."""
+    if limit < ENDLESS:  # most guesses are refuted sooner by a full search than by narrow ones
+        searcher.restrict(ENDLESS, ENDLESS, searcher.spent + budget.basic)
+        if finding := searcher.interruptibly(lambda: searcher.examine(guess, limit)):
+            return finding
+    best = best_of(searcher, np.array([guess], np.int32), budget)
+    return Finding(best.cost, best.proven)
+
+
+class _RootSearch:
+    """Its methods that take an `end` stop once the searcher has spent so much."""
+
+    def __init__(self, searcher: Searcher, choices: Ids, budget: Budget) -> None:
+        self._searcher, self._budget = searcher, budget
+        guesses, floors = searcher.ranked(choices)
+        self._contenders = Contenders(
+            searcher.position.table, searcher.view.secrets, guesses, floors
         )
-        own_column = guesses.searchsorted(secrets).astype(np.int32)
-        self._view = whole_view(self._search, codes, secrets, guesses, own_column, fact_count)
+        self._patience = 0
+        """What it took to find the fewest losses; 0 while no game seems at risk."""
 
-    def cost(self, guess: int, limit: int = ENDLESS) -> int:
-        """The cost of `guess` and best play after it; only a floor if it is not below `limit`."""
-        return self._interruptibly(lambda: self._cost(guess, limit))
+    def run(self) -> Best:
+        searcher, contenders, budget = self._searcher, self._contenders, self._budget
+        self._save_guesses(_FIRST, ENDLESS)  # with no budget, so that there is always a move
+        rescue_end = searcher.spent + budget.rescue
+        if contenders.cost >= LOSS or searcher.position.rules.hard:
+            self._patience = _USUAL_PATIENCE
+            self._save_games(rescue_end)
 
-    def best(self, choices: Ids, budget: int) -> Best:
-        """The best of these guesses that ever wider searches find within the budget."""
-        return self._interruptibly(lambda: self._best(choices, budget))
+        start = searcher.spent
+        spare = max(rescue_end - start, 0) if self._patience and budget.screening else 0
+        self._save_guesses(_SECOND, start + budget.basic + spare)
+        for limits in (*_WIDER, _FULL):
+            self._save_guesses(limits, start + budget.wide * limits.ends_at // 100)
+        self._save_guesses(_FULL._replace(breadth=1), start + budget.basic)
+        guess, cost = int(contenders.guesses[contenders.best]), contenders.cost
+        return Best(guess, cost, contenders.none_below(cost))
 
-    def _interruptibly(self, work: Callable[[], Outcome]) -> Outcome:
-        """Do the work on another thread. Inside a kernel, this one would not hear a signal."""
-        self._search.tally[STOP] = False
-        if not _has_signals_to_hear():
-            return work()
-        with ThreadPoolExecutor(1) as thread:
-            try:
-                outcome = thread.submit(work)
-                while wait([outcome], timeout=0.1).not_done:  # on Windows no signal ends a wait
-                    pass
-                return outcome.result()
-            finally:
-                self._search.tally[STOP] = True
+    def _save_games(self, end: int) -> None:
+        """Look for a guess that loses fewer games, ever more patiently."""
+        searcher, contenders = self._searcher, self._contenders
+        for patience in _PATIENCES:
+            if contenders.none_below(contenders.cost // LOSS * LOSS) or searcher.spent >= end:
+                return
+            halfway = (searcher.spent + end) // 2
+            searcher.restrict(_SECOND.width, patience, end if patience == ENDLESS else halfway)
+            if safer := self._safer_guess(tries=2 * patience):
+                place, lost = safer
+                self._patience = max(patience, self._patience)
+                searcher.restrict(_SECOND.width, patience, end + self._budget.basic)
+                finding = self._examine(place, lost + LOSS)
+                slowest = lost + len(searcher.rows) * (searcher.position.guesses_left + 1)
+                contenders.note_cost(place, min(finding.cost, slowest) if finding else slowest)
 
-    def _cost(self, guess: int, limit: int) -> int:
-        column = int((self._view.guesses == np.int32(guess)).argmax())
-        return cost_of(self._search, self._view, self._rows, column, self._left, limit)
-
-    def _best(self, choices: Ids, budget: int) -> Best:
-        guesses, floors = self._ranked(choices)
-        best = Best(int(guesses[0]))
-        for width in _WIDTHS:
-            # The first search has no budget, so there is always a move.
-            self._restart(width, budget if best.cost < ENDLESS else ENDLESS)
-            if width == ENDLESS:
-                self._consider(best, best.guess)
-                if self._is_hopeless(int(np.count_nonzero(floors < best.cost)), budget):
-                    break
-            for tried, (guess, floor) in enumerate(zip(guesses, floors, strict=True)):
-                if floor >= best.cost or self._exhausted:
-                    break
-                if tried == width:
-                    self._search.tally[CUTS] += 1
-                    break
-                self._consider(best, int(guess))
-            best.proven = not (self._exhausted or self._search.tally[CUTS])
-            if best.proven or self._spent > budget:
+    def _safer_guess(self, tries: int) -> tuple[int, int] | None:
+        """A guess that loses fewer games than the best, and the cost of those that it loses."""
+        contenders, safer = self._contenders, None
+        lost = contenders.cost // LOSS * LOSS
+        for place in contenders.in_order():
+            if not contenders.is_open(place, lost):
+                continue
+            if not (finding := self._examine(place, lost, price=0)):
                 break
-        return best
+            if finding.cost < lost:
+                safer, lost = (place, finding.cost), finding.cost
+            tries -= not finding.proven
+            if lost == 0 or tries < 0:
+                break
+        return safer
 
-    def _ranked(self, choices: Ids) -> tuple[Ids, Ints]:
-        """The choices that are worth a search, with their floors, the most promising first."""
-        if len(choices) == 1:
-            return choices, np.zeros(1, np.int64)
-        search, view = self._search, self._view
-        free_choice = len(choices) == len(view.guesses)
-        if free_choice and WORTH_NARROWING <= len(self._rows) <= _TOO_VARIED_TO_NARROW:
-            view = self._view = narrow(search, view, self._rows, self._every_column())
-        columns, floors = rank_guesses(
-            search, view, self._rows, self._every_column(), self._left, ENDLESS
-        )
-        guesses, floors = view.guesses[columns], floors[:-1]
-        if not free_choice:
-            # A guess that tells nothing may be all that is on offer, or the least binding.
-            offered = np.isin(guesses, choices)
-            idle = np.setdiff1d(choices, guesses)
-            guesses = np.concatenate([guesses[offered], idle])
-            floors = np.concatenate([floors[offered], np.full(len(idle), floors.max())])
-        order = floors.argsort(kind="stable")
-        return guesses[order], floors[order]
+    def _save_guesses(self, limits: Round, end: int) -> None:
+        """Look for a guess that costs less, in one round."""
+        searcher, contenders = self._searcher, self._contenders
+        if contenders.none_below(contenders.cost):
+            return
+        # A guess that comes this near may yet win in a wider round, so it goes early in that.
+        margin = len(searcher.rows) // (8 * limits.width) if limits in _WIDER else 0
+        tried = 0
+        for place in contenders.in_order():
+            if tried == limits.breadth or searcher.spent >= end:
+                return
+            if not contenders.is_open(place, contenders.cost):
+                continue
+            if (patience := self._patience_for(place, limits.width, end)) is None:
+                continue
+            searcher.restrict(limits.width, patience, end)
+            limit = min(contenders.cost + (1 if place == contenders.best else margin), ENDLESS)
+            if not (finding := self._examine(place, limit)):
+                return
+            if not patience or finding.cost // LOSS <= contenders.cost // LOSS:
+                contenders.note_cost(place, finding.cost if finding.cost < limit else None)
+                tried += 1
 
-    def _is_hopeless(self, rivals: int, budget: int) -> bool:
-        """In a big position, each rival takes at least a pass over the table to refute."""
-        big = len(self._rows) > _TOO_VARIED_TO_NARROW
-        return big and self._spent + rivals * self._view.codes.size > budget
+    def _patience_for(self, place: int, width: int, end: int) -> int | None:
+        """The patience to search a guess with, or None if it seems to lose a game needlessly.
 
-    def _every_column(self) -> Bits:
-        return legal_columns(self._search, self._view, OPENING, OPENING)
+        A narrow search for few guesses would overlook the rare ones that win every game. So where
+        no full search can follow, a rival of a guess that wins them all first gets its own.
+        """
+        searcher, contenders = self._searcher, self._contenders
+        usual = self._patience and max(self._patience, min(4 * width, ENDLESS))
+        is_rival = contenders.cost < LOSS and place != contenders.best
+        if not (is_rival and 0 < usual < ENDLESS and self._budget.screening):
+            return usual
+        end = min(searcher.spent + self._budget.screening, end)
+        for patience in _PATIENCES[_PATIENCES.index(_USUAL_PATIENCE) :]:
+            if patience > usual and place >= FAVOURITES:
+                break
+            searcher.restrict(width, patience, end)
+            finding = self._examine(place, LOSS, price=0)
+            if not finding or finding.proven or finding.cost == 0:
+                return patience if finding and finding.cost == 0 else None
+        return None
 
-    def _consider(self, best: Best, guess: int) -> None:
-        if (cost := self._cost(guess, best.cost)) < best.cost:
-            best.guess, best.cost = guess, cost
-
-    def _restart(self, width: int, budget: int) -> None:
-        if self._search.width != ENDLESS:
-            self._search.memo[:] = 0  # what a narrow search remembers is no proof
-        self._search.tally[CUTS] = 0
-        self._search = self._search._replace(width=width, budget=budget)
-
-    @property
-    def _spent(self) -> int:
-        return int(self._search.tally[SPENT])
-
-    @property
-    def _exhausted(self) -> bool:
-        return self._spent > self._search.budget or bool(self._search.tally[STOP])
-
-
-def _has_signals_to_hear() -> bool:
-    """Whether this thread handles Ctrl-C or a time limit. A worker leaves both to its parent."""
-    numbers = (getattr(signal, name, signal.SIGINT) for name in ("SIGINT", "SIGALRM"))
-    is_main = threading.current_thread() is threading.main_thread()
-    return is_main and any(callable(signal.getsignal(number)) for number in numbers)
+    def _examine(self, place: int, limit: int, price: int = 1) -> Finding | None:
+        finding = self._searcher.examine(int(self._contenders.guesses[place]), limit, price)
+        if finding and finding.proven:
+            self._contenders.note_floor(place, finding.cost)
+        return finding

@@ -1,86 +1,159 @@
 """Best play from any position."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TYPE_CHECKING, Generic, TypeVar, overload
+
+import numpy as np
 
 from arena.errors import InputError
 from arena.game.feedback import is_win, where
-from arena.game.turn import Turn, position_only, unpack
+from arena.game.turn import Turn, is_narrowed, position_only, unpack, unpack_weights
+from arena.lists.shipped import Words
+from arena.search.budget import budget_for
 from arena.search.compile_units import searcher_for
-from arena.search.cost import ENDLESS, lost_and_total
+from arena.search.cost import lost_and_total
 
-# Work is counted in steps of roughly a nanosecond. A budget that grows with the candidates
-# bounds each level of a whole game tree, however that level is divided.
-_STEPS_PER_CANDIDATE = 6_000_000
-_FEWEST_STEPS = 300_000_000
-_MOST_STEPS = 6_000_000_000
+if TYPE_CHECKING:  # before Python 3.13, only a type checker knows a default
+    import typing_extensions
+
+    Count = typing_extensions.TypeVar("Count", int, float, default=int)
+else:
+    Count = TypeVar("Count", int, float)
+
 TABLE_BYTES = 256 << 20
 _WORTH_KEEPING = 50  # candidates
+_MOST_WEIGHT = 1e300
+
+Weights = dict[str, float]
 
 
 @dataclass(frozen=True)
-class Solution:
+class Solution(Generic[Count]):
     """The best guess that `solve` found, and how the games go with best play after it."""
 
     guess: str
-    total: int
+    total: Count
     """Guesses from here on, summed over the candidates. A lost game counts one extra."""
-    lost: int
-    """How many of the candidates are not found in time."""
+    lost: Count
+    """How many of the candidates are not found in time. With weights, both are weighted sums."""
     proven: bool
     """Whether no play does better. If not, these figures can be reached and perhaps beaten."""
 
 
-def solve(turn: Turn, *, effort: float = 1.0) -> Solution:
+@overload
+def solve(turn: Turn, *, effort: float = ..., weights: None = ...) -> Solution[int]: ...
+@overload
+def solve(turn: Turn, *, effort: float = ..., weights: Mapping[str, float]) -> Solution[float]: ...
+def solve(
+    turn: Turn, *, effort: float = 1.0, weights: Mapping[str, float] | None = None
+) -> Solution[int] | Solution[float]:
     """Best play from `turn`: the fewest games lost, then the fewest guesses.
 
     `effort` scales the work allowed; with `math.inf` the search runs until it has a proof.
+    With `weights`, those words stand in for the candidates, and each game counts by its weight.
     """
     if turn.solved or turn.guesses_left < 1 or not turn.candidates:
         raise InputError(f"There is nothing to solve {where(turn.history)}: no game goes on there.")
     if not effort >= 0:
         raise InputError(f"effort must be 0 or more, not {effort}.")
-    if len(turn.candidates) < _WORTH_KEEPING:
-        return _solve(turn, effort)
-    return _solve_once(position_only(turn), effort)
+    if weights is None:
+        return _solve_evenly(turn, turn.candidates, effort)
+    return _solve_by_weight(turn, _checked(turn, weights), effort)
 
 
-def fits_in_memory(turn: Turn) -> bool:
-    """Whether the search may hold this position's table."""
+def fits_in_memory(turn: Turn, secrets: int) -> bool:
+    """Whether the search may hold a table of so many secrets in this position."""
     position, _ = unpack(turn)
     bytes_per_code = 1 if turn.rules.length <= 5 else 2
-    return len(turn.candidates) * len(position.legal_ids) * bytes_per_code <= TABLE_BYTES
+    return secrets * len(position.legal_ids) * bytes_per_code <= TABLE_BYTES
 
 
-def _solve(turn: Turn, effort: float) -> Solution:
-    position, choices = unpack(turn)
-    size = len(turn.candidates)
-    if (size <= 2 or turn.guesses_left == 1) and len(choices) == len(position.legal_ids):
-        return Solution(
-            turn.candidates[0], 2 * size - 1, (size - 1) * (turn.guesses_left == 1), True
+def _checked(turn: Turn, weights: Mapping[str, float]) -> Weights:
+    """The words that have weight, the heaviest first."""
+    given, values = unpack_weights(turn, weights)
+    secrets, places = np.unique(given, return_inverse=True)  # a word may be spelt in two ways
+    if values.max() > _MOST_WEIGHT:
+        raise InputError("The weights are too large to add up. Divide them by the largest.")
+    values = np.bincount(places, values).astype(float)
+    order = (-values).argsort(kind="stable")
+    words = [turn.rules.guesses[word] for word in secrets[order]]
+    if turn.history and (strangers := set(words).difference(turn.possible)):
+        raise InputError(
+            f'"{min(strangers)}" has a weight, but cannot be the secret {where(turn.history)}. '
+            "Give weights only to words of turn.possible."
         )
-    if not fits_in_memory(turn):
-        return _solve_by_groups(turn, effort, forced=len(choices) == 1)
+    return dict(zip(words, values[order].tolist(), strict=True))
 
-    steps = min(max(size * _STEPS_PER_CANDIDATE, _FEWEST_STEPS), _MOST_STEPS)
-    best = searcher_for(position).best(choices, int(min(effort * steps, ENDLESS)))
+
+def _solve_evenly(turn: Turn, secrets: Words, effort: float) -> Solution:
+    size = len(secrets)
+    if _is_obvious(turn, size):
+        return Solution(secrets[0], 2 * size - 1, (size - 1) * (turn.guesses_left == 1), True)
+    if size < _WORTH_KEEPING:
+        return _search(turn, secrets, effort)
+    return _search_once(position_only(turn), secrets, effort)
+
+
+def _search(turn: Turn, secrets: Words, effort: float) -> Solution:
+    if not fits_in_memory(turn, len(secrets)):
+        whole = _solve_by_groups(turn, dict.fromkeys(secrets, 1), effort)
+        return Solution(whole.guess, int(whole.total), int(whole.lost), whole.proven)
+    position, choices = unpack(turn)
+    budget = budget_for(len(secrets), len(turn.rules.answers), effort)
+    searcher = searcher_for(position, secrets, budget.memo_bits)
+    from arena.search.root_search import best_of
+
+    best = best_of(searcher, choices, budget)
     lost, total = lost_and_total(best.cost)
     return Solution(turn.rules.guesses[best.guess], total, lost, best.proven)
 
 
-_solve_once = lru_cache(maxsize=1024)(_solve)
+_search_once = lru_cache(maxsize=1024)(_search)
 
 
-def _solve_by_groups(turn: Turn, effort: float, forced: bool) -> Solution:
+def _solve_by_weight(turn: Turn, weights: Weights, effort: float) -> Solution[float]:
+    secrets, (heaviest, *others) = tuple(weights), weights.values()
+    if heaviest == min(weights.values()):
+        even = _solve_evenly(turn, secrets, effort)
+        return Solution(even.guess, heaviest * even.total, heaviest * even.lost, even.proven)
+    if _is_obvious(turn, len(secrets)):
+        rest = math.fsum(others)
+        return Solution(secrets[0], heaviest + 2 * rest, rest * (turn.guesses_left == 1), True)
+    if not fits_in_memory(turn, len(secrets)):
+        return _solve_by_groups(turn, weights, effort)
+    position, choices = unpack(turn)
+    budget = budget_for(len(secrets), len(turn.rules.answers), effort)
+    searcher = searcher_for(position, secrets, budget.memo_bits, weighted=True)
+    from arena.search.weighted_root_search import best_by_weight
+
+    best = best_by_weight(
+        searcher, np.array([heaviest, *others]), choices, budget.basic + budget.rescue
+    )
+    return Solution(turn.rules.guesses[best.guess], best.total, best.lost, best.proven)
+
+
+def _is_obvious(turn: Turn, secrets: int) -> bool:
+    """Whether the likeliest word is the best guess."""
+    return (secrets <= 2 or turn.guesses_left == 1) and not is_narrowed(turn)
+
+
+def _solve_by_groups(turn: Turn, weights: Weights, effort: float) -> Solution[float]:
     """Play the guess that makes the most groups, and solve each of those on its own."""
-    guess = turn.legal[0] if forced else turn.lowest(turn.costs(lambda size: -1))
-    total, lost, proven = len(turn.candidates), 0, forced
-    for feedback, group in turn.split(guess).items():
+    position, choices = unpack(turn)
+    table, secrets = position.table, tuple(weights)
+    one_for_each_group = np.array([0] + [-1] * len(secrets), float)
+    guess = turn.lowest(table.costs(table.ids(secrets), choices, one_for_each_group, largest=False))
+    total, lost, proven = math.fsum(weights.values()), 0.0, len(choices) == 1
+    for feedback, group in table.split(secrets, guess).items():
         if is_win(feedback):
             continue
+        theirs = {word: weights[word] for word in group}
         if turn.guesses_left == 1:
-            rest = Solution(guess, total=len(group), lost=len(group), proven=True)
+            rest = Solution(guess, sum(theirs.values()), sum(theirs.values()), proven=True)
         else:
-            rest = solve(turn.after(guess, feedback), effort=effort)
+            rest = _solve_by_weight(turn.after(guess, feedback), theirs, effort)
         total, lost, proven = total + rest.total, lost + rest.lost, proven and rest.proven
     return Solution(guess, total, lost, proven)

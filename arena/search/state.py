@@ -13,7 +13,7 @@ LANES = 64
 Bits = NDArray[np.uint64]
 Key = tuple[np.uint64, np.uint64]
 
-SPENT, CUTS, STOP = range(3)
+TALLIES = SPENT, PASSES, CUTS, STOP = range(4)
 
 
 class Search(NamedTuple):
@@ -21,16 +21,25 @@ class Search(NamedTuple):
 
     facts: Ids
     """One row for each allowed word; see letter_facts.py."""
+    families: Ids
+    """The same, if there is any patience; see families.py."""
+    family_count: int
     hard: bool
+    strict: bool
     bins: int
     """Every code is below this."""
     width: int
-    """The most guesses to try in one position."""
+    """The most guesses to try in one position, not counting those that lose too many games."""
+    patience: int
+    """The most guesses to try in one position for fewer losses. With 0, losses get no search
+    of their own."""
+    round: int
+    """It changes with the width or the patience."""
     budget: int
     memo: Bits
     tally: Ints
-    """The work SPENT, how often the width CUTS a guess that might have been better, and whether
-    another thread has asked the search to STOP."""
+    """The work SPENT, the PASSES over the guesses, how often a limit CUTS a guess that might have
+    been better, and whether another thread has asked the search to STOP."""
 
 
 class View(NamedTuple):
@@ -46,3 +55,5 @@ class View(NamedTuple):
     """For each fact, its row in `holders`, or -1 if it makes no difference here."""
     holders: Bits
     """For each slot, the columns whose word has that fact."""
+    key: tuple[int, int]
+    """In strict mode, a hash of the guesses. It is signed, to keep its type through Python."""

@@ -2,10 +2,22 @@
 
 import numpy as np
 
-from arena.game.arrays import Codes, Ids
+from arena.game.arrays import Codes, Ids, Ints
 from arena.kernels.compiler import inner_kernel, kernel, lean_kernel
-from arena.search.letter_facts import add_holder, contains, number_useful_facts
+from arena.search import memo
+from arena.search.letter_facts import (
+    OPENING,
+    add_holder,
+    columns_in,
+    legal_columns,
+    number_useful_facts,
+)
 from arena.search.state import LANES, SPENT, Bits, Search, View
+from arena.search.vector_loops import BLOCK, have_common_bit
+
+WORTH_NARROWING = 20  # candidates
+
+_ROWS_TO_REPAY = 2000  # narrowing all the guesses takes as long as trying one on so many rows
 
 
 @kernel
@@ -17,7 +29,25 @@ def whole_view(
     holders = np.zeros((slots, codes.shape[1] // LANES), np.uint64)
     for column in range(len(guesses) if search.hard else 0):
         add_holder(search.facts, slot, holders, guesses[column], column)
-    return View(codes, secrets, guesses, own, slot, holders)
+    return View(codes, secrets, guesses, own, slot, holders, (0, 0))
+
+
+@inner_kernel
+def view_after(search: Search, view: View, rows: Ids, guess: int) -> tuple[View, Ids, Bits]:
+    """A view, rows and legal columns for searching one of the groups of `guess`."""
+    legal = legal_columns(search, view, guess, view.secrets[rows[0]])
+    # In strict mode the last guess does not imply the earlier ones' demands, so a view holds them.
+    if not (search.strict or _is_worth_narrowing(search, len(rows))):
+        return view, rows, legal
+    inside = narrow(search, view, rows, legal)
+    # In a narrowed view, row n is guessed by column n.
+    return inside, inside.own_column, legal_columns(search, inside, OPENING, OPENING)
+
+
+@lean_kernel
+def _is_worth_narrowing(search: Search, size: int) -> bool:
+    tries = min(max(search.width, search.patience), _ROWS_TO_REPAY)
+    return size >= WORTH_NARROWING and (search.hard or size * tries >= _ROWS_TO_REPAY)
 
 
 @kernel
@@ -36,24 +66,26 @@ def narrow(search: Search, view: View, rows: Ids, legal: Bits) -> View:
             view.own_column[row],
         )
     slot, slots = number_useful_facts(search, secrets, len(view.slot))
-    asked = _count_useful_facts(search.facts, view.guesses, slot, legal)
-    holders = np.zeros((slots, len(legal)), np.uint64)
+    holders = np.zeros((slots, len(legal) + BLOCK), np.uint64)
+    others = legal.copy()
     for place in range(len(rows)):
         add_holder(search.facts, slot, holders, secrets[place], place)
-        asked[kept[place]] = 0
+        others[kept[place] >> 6] &= ~(np.uint64(1) << np.uint64(kept[place] & 63))
+    columns, starts = _by_useful_facts(search.facts, view.guesses, slot, others)
 
     count = len(rows)
-    rivals = np.empty(len(legal), np.uint64)
+    needed = np.empty(search.facts.shape[1], np.int32)
     for size in range(search.facts.shape[1], 0, -1):
         # In hard mode a guess that asks more also binds more, so only its equal can replace it.
         first_rival = count if search.hard else 0
-        for column in range(len(asked)):
-            if asked[column] == size:
-                word = view.guesses[column]
-                if not _is_covered(search.facts[word], slot, holders, first_rival, count, rivals):
-                    add_holder(search.facts, slot, holders, word, count)
-                    kept[count] = column
-                    count += 1
+        for column in columns[starts[size] : starts[size + 1]]:
+            word = view.guesses[column]
+            if search.strict or not _is_covered(
+                search.facts[word], slot, holders, first_rival, count, needed
+            ):
+                add_holder(search.facts, slot, holders, word, count)
+                kept[count] = column
+                count += 1
 
     chunks = -(-count // LANES)
     codes = np.zeros((len(rows), chunks * LANES), view.codes.dtype)
@@ -63,35 +95,48 @@ def narrow(search: Search, view: View, rows: Ids, legal: Bits) -> View:
     for place, row in enumerate(rows):
         for column in range(count):
             codes[place, column] = view.codes[row, np.uint32(kept[column])]
-    search.tally[SPENT] += 100 * len(view.guesses) + 4 * codes.size
-    return View(codes, secrets, guesses, own_column, slot, holders)
+    key = np.uint64(0), np.uint64(0)
+    for word in guesses[: count * search.strict]:
+        key = memo.including(key, memo.LEGAL, word)
+    signed = int(np.int64(key[0])), int(np.int64(key[1]))
+    search.tally[SPENT] += 3000 + (30 if search.hard else 70) * len(columns) + codes.size
+    return View(codes, secrets, guesses, own_column, slot, holders, signed)
 
 
 @inner_kernel
-def _count_useful_facts(facts: Ids, guesses: Ids, slot: Ids, legal: Bits) -> Codes:
-    counts = np.zeros(len(guesses), np.uint8)
-    for column, word in enumerate(guesses):
-        if contains(legal, column):
-            for place in range(facts.shape[1]):
-                counts[column] += slot[np.uint32(facts[word, place])] >= 0
-    return counts
+def _by_useful_facts(facts: Ids, guesses: Ids, slot: Ids, legal: Bits) -> tuple[Ids, Ints]:
+    """The legal columns in order of their number of useful facts, and where each number starts."""
+    columns = columns_in(legal)
+    counts, starts = np.empty(len(columns), np.uint8), np.zeros(facts.shape[1] + 3, np.int64)
+    for number, column in enumerate(columns):
+        word, count = np.uint32(guesses[np.uint32(column)]), 0
+        for place in range(facts.shape[1]):
+            count += slot[np.uint32(facts[word, place])] >= 0
+        counts[number] = count
+        starts[count + 2] += 1
+    for count in range(2, len(starts)):
+        starts[count] += starts[count - 1]
+    in_order = np.empty(len(columns), np.int32)
+    for number, column in enumerate(columns):
+        in_order[starts[counts[number] + 1]] = column
+        starts[counts[number] + 1] += 1
+    return in_order, starts
 
 
 @lean_kernel
-def _is_covered(facts: Ids, slot: Ids, holders: Bits, first: int, end: int, rivals: Bits) -> bool:
+def _is_covered(facts: Ids, slot: Ids, holders: Bits, first: int, end: int, needed: Ids) -> bool:
     """Whether one column, from `first` to before `end`, has every useful one of these facts."""
-    low, high = first >> 6, (end + 63) >> 6
-    rivals = rivals[low:high]
-    if not len(rivals):
-        return False
-    rivals[:] = ~np.uint64(0)
-    rivals[0] <<= np.uint64(first & 63)
+    count = 0
     for fact in facts:
-        if slot[fact] >= 0:
-            holding = holders[slot[fact], low:high]
-            for chunk in range(len(rivals)):
-                rivals[chunk] &= holding[chunk]
-    survivors = np.uint64(0)
-    for chunk in range(len(rivals)):
-        survivors |= rivals[chunk]
-    return bool(survivors)
+        needed[count] = slot[np.uint32(fact)]
+        count += needed[count] >= 0
+    chunk = first >> 6
+    lanes = ~np.uint64(0) << np.uint64(first & 63)
+    for row in needed[:count]:
+        lanes &= holders[np.uint32(row), chunk]
+    if lanes:
+        return True
+    for chunk in range((first >> 6) + 1, (end + 63) >> 6, BLOCK):
+        if have_common_bit(holders, needed[:count], chunk):
+            return True
+    return False

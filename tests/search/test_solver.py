@@ -1,15 +1,14 @@
 import math
 import random
-from functools import cache
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import breach, word_lists
+from support import MODES, breach, word_lists
 
 import arena
-from arena.game.feedback import is_win, split
+from arena.game.feedback import split
 from arena.game.position import Position
 from arena.lists import shipped
 from arena.search import bounds, letter_facts, solver
@@ -17,37 +16,11 @@ from arena.search.compile_units import searcher_for
 from arena.search.cost import ENDLESS
 
 
-def exhaustive(turn):
-    """(lost, total) for each legal guess, by trying everything."""
-
-    @cache
-    def best(words, legal, left):
-        if left == 0:
-            return len(words), len(words)
-        if len(words) == 1:
-            return 0, 1
-        return min(after(guess, words, legal, left) for guess in legal)
-
-    def after(guess, words, legal, left):
-        lost, total = 0, len(words)
-        for feedback, group in split(words, guess).items():
-            if not is_win(feedback):
-                rest = best(group, still_legal(legal, guess, feedback), left - 1)
-                lost, total = lost + rest[0], total + rest[1]
-        return lost, total
-
-    @cache
-    def still_legal(legal, *row):
-        return tuple(word for word in legal if not (turn.rules.hard and breach(word, (row,))))
-
-    everything = turn.rules.guesses
-    return {
-        guess: after(guess, turn.candidates, everything, turn.guesses_left) for guess in everything
-    }
+def opening_searcher(turn):
+    return searcher_for(Position(turn.rules), turn.candidates, 10)
 
 
-def assert_optimal(turn, rng):
-    truth = exhaustive(turn)
+def assert_optimal(turn, truth, rng):
     found = arena.solve(turn)
     assert found.proven
     assert (found.lost, found.total) == truth[found.guess] == min(truth.values())
@@ -57,33 +30,38 @@ def assert_optimal(turn, rng):
         assert (found.lost, found.total) == truth[found.guess] == min(map(truth.get, choices))
 
 
-@given(word_lists(most=16), st.randoms(use_true_random=False), st.booleans(), st.integers(1, 4))
+@given(
+    word_lists(most=16),
+    st.randoms(use_true_random=False),
+    st.sampled_from(MODES),
+    st.integers(1, 4),
+)
 @settings(max_examples=200)
-def test_solve_equals_an_exhaustive_search(words, rng, hard, limit):
+def test_solve_equals_an_exhaustive_search(exhaustive, words, rng, mode, limit):
     answers = rng.sample(words, rng.randint(1, len(words)))
-    assert_optimal(arena.start(answers=answers, guesses=words, hard=hard, max_guesses=limit), rng)
+    turn = arena.start(answers=answers, guesses=words, max_guesses=limit, **mode)
+    assert_optimal(turn, exhaustive(turn), rng)
 
 
-@pytest.mark.parametrize("hard", [False, True])
+@pytest.mark.parametrize("mode", MODES, ids=str)
 @pytest.mark.parametrize("seed", range(6))
-def test_it_does_so_where_needless_guesses_are_dropped(seed, hard):
+def test_it_does_so_where_needless_guesses_are_dropped(exhaustive, seed, mode):
     rng = random.Random(seed)
     pattern = ["ight", "er", "tch", "ll", "ound", "ee"][seed]
     rhymes = [word for word in shipped.guesses("nyt") if pattern in word]
     answers = rng.sample(rhymes, min(len(rhymes), 24))
     probes = rng.sample(shipped.guesses("nyt"), 20)
-    assert_optimal(
-        arena.start(answers=answers, guesses=probes, hard=hard, max_guesses=3 + seed % 2), rng
-    )
+    turn = arena.start(answers=answers, guesses=probes, max_guesses=3 + seed % 2, **mode)
+    assert_optimal(turn, exhaustive(turn), rng)
 
 
 @pytest.mark.parametrize("size", [3, 128, 129, 400])
 def test_groups_are_counted_as_split_counts_them(size):
     words = shipped.answers("nyt")[: 5 * size : 5]
-    searcher = searcher_for(Position(arena.start(answers=words).rules))
-    search, view = searcher._search, searcher._view
-    legal = letter_facts.legal_columns(search, view, letter_facts.OPENING, letter_facts.OPENING)
-    columns, floors = bounds.rank_guesses(search, view, searcher._rows, legal, 6, ENDLESS)
+    searcher = opening_searcher(arena.start(answers=words))
+    search, view = searcher.search, searcher.view
+    legal = searcher.every_column()
+    columns, floors = bounds.rank_guesses(search, view, searcher.rows, legal, 6, ENDLESS, 0, 1)
     assert dict(zip(columns, floors, strict=False)) == {
         column: 3 * size - len(split(words, guess)) - 1 for column, guess in enumerate(words)
     }
@@ -120,7 +98,7 @@ def test_a_move_does_not_depend_on_what_was_asked_before():
     opening = arena.start(hard=True)
     turns = [opening.after("crane", feedback) for feedback in list(opening.split("crane"))[:30]]
     forwards = [arena.solve(turn, effort=0.01) for turn in turns if not turn.solved]
-    solver._solve_once.cache_clear()
+    solver._search_once.cache_clear()
     assert [arena.solve(turn, effort=0.01) for turn in turns[::-1] if not turn.solved] == forwards[
         ::-1
     ]
@@ -139,10 +117,12 @@ def test_a_finished_game_cannot_be_solved():
         arena.solve(arena.start().after("crane", "GGGGG"))
 
 
-@given(word_lists(), st.randoms(use_true_random=False))
-def test_the_searchs_legal_words_are_those_of_the_mode(words, rng):
-    searcher = searcher_for(Position(arena.start(answers=words, hard=True).rules))
+@given(word_lists(), st.randoms(use_true_random=False), st.sampled_from(["hard", "strict"]))
+def test_the_searchs_legal_words_are_those_of_the_mode(words, rng, mode):
+    searcher = opening_searcher(arena.start(answers=words, **{mode: True}))
     guess, secret = (np.int32(rng.randrange(len(words))) for _ in range(2))
-    [bits] = letter_facts.legal_columns(searcher._search, searcher._view, guess, secret).tolist()
+    [bits] = letter_facts.legal_columns(searcher.search, searcher.view, guess, secret).tolist()
     row = words[guess], arena.compare(words[secret], words[guess])
-    assert [bits >> n & 1 for n in range(len(words))] == [not breach(w, (row,)) for w in words]
+    assert [bits >> n & 1 for n in range(len(words))] == [
+        not breach(w, (row,), mode) for w in words
+    ]

@@ -1,0 +1,152 @@
+"""A position's table and memo, and the calls into the kernels that search it."""
+
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from arena.game.arrays import Ids, Ints
+from arena.game.position import Position
+from arena.search.bounds import rank_guesses
+from arena.search.branch_and_bound import cost_of
+from arena.search.cost import ENDLESS
+from arena.search.families import families_of
+from arena.search.letter_facts import OPENING, facts_of, legal_columns
+from arena.search.memo import empty_memo
+from arena.search.state import CUTS, LANES, SPENT, STOP, TALLIES, Bits, Search
+from arena.search.subtables import WORTH_NARROWING, narrow, whole_view
+
+Outcome = TypeVar("Outcome")
+
+_TOO_VARIED_TO_NARROW = 1000  # candidates; nearly every guess is of use against so many
+
+
+class Finding(NamedTuple):
+    """What a search made of one guess."""
+
+    cost: int
+    """If it is not below the search's limit, it is only a floor."""
+    proven: bool
+
+
+class Searcher:
+    """Holds the table of some secrets against a position's legal words, and searches it."""
+
+    def __init__(self, position: Position, secrets: Ids, memo_bits: int) -> None:
+        guesses, rules = position.legal_ids, position.rules
+        codes, bins = position.table.padded_labels(secrets, guesses, LANES)
+        facts, fact_count = facts_of(position.table)
+        self.position = position
+        self._rounds: dict[tuple[int, int], int] = {}
+        self.rows = np.arange(len(secrets), dtype=np.int32)
+        self.search = Search(
+            facts=facts,
+            families=facts[:0],
+            family_count=0,
+            hard=rules.hard,
+            strict=rules.strict,
+            bins=bins,
+            width=ENDLESS,
+            patience=0,
+            round=0,
+            budget=ENDLESS,
+            memo=empty_memo(len(secrets), memo_bits),
+            tally=np.zeros(len(TALLIES), np.int64),
+        )
+        own_column = guesses.searchsorted(secrets).astype(np.int32)
+        self.view = whole_view(self.search, codes, secrets, guesses, own_column, fact_count)
+
+    def restrict(self, width: int, patience: int, budget: int) -> None:
+        """Search within these limits from now on. `budget` counts what is already spent."""
+        search = self.search
+        if patience and not search.family_count:
+            families, count = families_of(self.position.table)
+            search = search._replace(families=families, family_count=count)
+        number = self._rounds.setdefault((width, patience), len(self._rounds) + 1)
+        self.search = search._replace(
+            width=width, patience=patience, budget=min(budget, ENDLESS), round=number
+        )
+
+    def examine(self, guess: int, limit: int, price: int = 1) -> Finding | None:
+        """The cost of `guess` and the best play found after it, or None if the budget ran out."""
+        tally, left = self.search.tally, self.position.guesses_left
+        cuts = tally[CUTS]
+        cost = cost_of(self.search, self.view, self.rows, self.column_of(guess), left, limit, price)
+        return None if self.is_exhausted else Finding(cost, bool(tally[CUTS] == cuts))
+
+    def ranked(self, choices: Ids) -> tuple[Ids, Ints]:
+        """The choices that are worth a search, with their floors, the lowest first."""
+        if len(choices) == 1:
+            return choices, np.zeros(1, np.int64)
+        free_choice = self.drop_needless_guesses(choices)
+        columns, floors = rank_guesses(
+            self.search,
+            self.view,
+            self.rows,
+            self.every_column(),
+            self.position.guesses_left,
+            ENDLESS,
+            0,
+            1,
+        )
+        guesses, floors = self.view.guesses[columns], floors[:-1]
+        if not free_choice:
+            # A guess that tells nothing may be all that is on offer, or the least binding.
+            offered = np.isin(guesses, choices)
+            idle = np.setdiff1d(choices, guesses)
+            guesses = np.concatenate([guesses[offered], idle])
+            floors = np.concatenate([floors[offered], np.full(len(idle), floors.max())])
+        order = floors.argsort(kind="stable")
+        return guesses[order], floors[order]
+
+    def drop_needless_guesses(self, choices: Ids) -> bool:
+        """Narrow the table where that pays, if every legal word is on offer. Say whether it is."""
+        free_choice = len(choices) == len(self.position.legal_ids)
+        if free_choice and WORTH_NARROWING <= len(self.rows) <= _TOO_VARIED_TO_NARROW:
+            self.view = narrow(self.search, self.view, self.rows, self.every_column())
+        return free_choice
+
+    def forget(self) -> None:
+        self.search.memo[:] = 0
+
+    def column_of(self, guess: int) -> int:
+        return int((self.view.guesses == np.int32(guess)).argmax())
+
+    def every_column(self) -> Bits:
+        return legal_columns(self.search, self.view, OPENING, OPENING)
+
+    @property
+    def spent(self) -> int:
+        return int(self.search.tally[SPENT])
+
+    @property
+    def is_stopped(self) -> bool:
+        return bool(self.search.tally[STOP])
+
+    @property
+    def is_exhausted(self) -> bool:
+        return self.spent > self.search.budget or self.is_stopped
+
+    def interruptibly(self, work: Callable[[], Outcome]) -> Outcome:
+        """Do the work on another thread. Inside a kernel, this one would not hear a signal."""
+        self.search.tally[STOP] = False
+        if not _has_signals_to_hear():
+            return work()
+        with ThreadPoolExecutor(1) as thread:
+            try:
+                outcome = thread.submit(work)
+                while wait([outcome], timeout=0.1).not_done:  # on Windows no signal ends a wait
+                    pass
+                return outcome.result()
+            finally:
+                self.search.tally[STOP] = True
+
+
+def _has_signals_to_hear() -> bool:
+    """Whether this thread handles Ctrl-C or a time limit. A worker leaves both to its parent."""
+    numbers = (getattr(signal, name, signal.SIGINT) for name in ("SIGINT", "SIGALRM"))
+    is_main = threading.current_thread() is threading.main_thread()
+    return is_main and any(callable(signal.getsignal(number)) for number in numbers)

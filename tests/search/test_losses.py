@@ -1,0 +1,94 @@
+"""The search where games are at risk."""
+
+import math
+import random
+from itertools import product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import MODES
+
+import arena
+from arena.lists import shipped
+from arena.search import root_search
+
+
+@given(st.randoms(use_true_random=False), st.sampled_from(MODES), st.integers(4, 5))
+def test_families_are_solved_as_an_exhaustive_search_solves_them(exhaustive, rng, mode, limit):
+    twins = ["".join(word) for word in product("abcdefghi", "ax", "y")]
+    answers = rng.sample(twins[::2], rng.randint(5, 8)) + rng.sample(twins[1::2], rng.randint(0, 3))
+    probes = ["".join(rng.choices("abcdefghixy", k=3)) for _ in range(rng.randint(1, 4))]
+    turn = arena.start(answers=answers, guesses=probes, max_guesses=limit, **mode)
+    truth, found = exhaustive(turn), arena.solve(turn)
+    assert found.proven
+    assert (found.lost, found.total) == truth[found.guess] == min(truth.values())
+
+
+@pytest.mark.parametrize("mode", MODES, ids=str)
+def test_what_narrow_rounds_remember_does_not_mislead_a_proof(mode, monkeypatch):
+    rng, rhymes = random.Random(1), [word for word in shipped.guesses("nyt") if word.endswith("er")]
+    turns = [
+        arena.start(
+            answers=rng.sample(rhymes, 45),
+            guesses=rng.sample(rhymes, 60),
+            max_guesses=4 + n % 2,
+            **mode,
+        )
+        for n in range(6)
+    ]
+
+    def solved(first, later, patiences):
+        monkeypatch.setattr(root_search, "_FIRST", first)
+        monkeypatch.setattr(root_search, "_WIDER", later)
+        monkeypatch.setattr(root_search, "_PATIENCES", patiences)
+        found = [arena.solve(turn, effort=math.inf) for turn in turns]
+        return [(each.lost, each.total, each.proven) for each in found]
+
+    narrow = [root_search.Round(n, n) for n in (1, 2, 3)]
+    assert solved(narrow[0], narrow, (1, 2, 32)) == solved(root_search._FULL, (), (32,))
+
+
+def test_the_work_is_bounded_where_losses_cannot_be_avoided():
+    words = [letter + "ight" for letter in "abcdefghijklmnopqrstuvwxyz"]
+    found = arena.solve(arena.start(answers=words, max_guesses=12, hard=True), effort=0.1)
+    assert (found.lost, found.proven) == (14, False)
+
+
+@pytest.mark.parametrize(
+    ("words", "rules", "opener", "lost", "total"),
+    [
+        ("classic", {"hard": True, "max_guesses": 5}, "palet", 0, 8206),
+        ("classic", {"max_guesses": 4}, "rance", 18, 8016),
+        ("nyt", {"strict": True}, "salet", 0, 8101),
+        ("nyt", {"strict": True}, "least", 0, 8111),
+        ("nyt", {"strict": True}, "reast", 0, 8115),
+        ("nyt", {"strict": True}, "tarse", 0, 8128),
+    ],
+)
+def test_the_totals_of_published_openers(words, rules, opener, lost, total):
+    turn = arena.start(words, **rules).only([opener])
+    assert arena.solve(turn) == arena.Solution(opener, total, lost, True)
+
+
+@pytest.mark.parametrize("opener", ["trace", "crate", "slate"])
+def test_some_openers_must_lose_a_game_in_strict_mode(opener):
+    found = arena.solve(arena.start(strict=True).only([opener]))
+    assert found.proven
+    assert found.lost > 0
+
+
+def test_it_looks_past_the_guesses_that_make_the_most_groups():
+    turn = arena.start("classic", hard=True, max_guesses=5).after("palet", "BBBGB")
+    found = arena.solve(turn)
+    assert (found.lost, found.proven) == (0, True)
+    assert found.guess not in turn.ranked(turn.costs(lambda size: -1), 100)
+
+
+def test_a_run_says_where_it_stopped_short_and_how_to_give_more(cli):
+    rules = "-w", "classic", "--hard", "--max-guesses", "5"
+    said = " ".join(cli("run", "optimal:effort=0", *rules).out.split())
+    assert "stopped short of a proof in" in said
+    assert "did not prove that every opener loses as many games" in said
+    assert "with the option effort=1;" in said
+    assert "proof" not in cli("run", "optimal:opener=palet", *rules).out
