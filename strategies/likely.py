@@ -8,6 +8,8 @@ With a past, a word is of one of three kinds: listed and new, unlisted and new, 
 Each kind gets its share of the recent days. Within a kind, a word gains if recent answers had its
 trait: its rarity and shape if it is new, and its age if it was played. A day is a single game, so
 there is also time to try the best few guesses out, each to the end of every game.
+
+Once few words remain, `arena.solve` finds best play for their weights.
 """
 
 from bisect import bisect_left
@@ -22,6 +24,8 @@ import arena
 
 NEGLIGIBLE = 0.02  # of the likeliest word's weight
 BITS_FOR_A_WIN = 1.75  # what winning at once is worth, beside information
+FEW = 50  # words, which are searched for best play
+EFFORT = 0.05  # for those searches; near twins that need more are seldom worth it
 
 # The forecast. benchmarks/drift.py tries other values, and docs/real-days.md has the method.
 SHARE_HALF_LIFE = 45  # days
@@ -46,7 +50,8 @@ Weights = dict[str, float]
 def likely(turn: arena.Turn, *, unlisted: float = 0.14) -> str:
     """Weigh every allowed word by its chance of being the answer, and learn from earlier days."""
     if not turn.past:
-        return quick_guess(turn, fitting(turn, chances(turn.rules, unlisted)))
+        guess = searched_guess(turn, fitting(turn, chances(turn.rules, unlisted)))
+        return safe_guess(turn, guess) if turn.rules.hard else guess
     prior = forecast(turn.rules, unlisted, turn.past)
     if turn.history:
         return tried_guess(turn, prior)
@@ -58,6 +63,23 @@ def fitting(turn: arena.Turn, prior: Weights) -> Weights:
     """The words that fit, less the negligible ones."""
     least = NEGLIGIBLE * max(map(prior.__getitem__, turn.possible))
     return {word: prior[word] for word in turn.possible if prior[word] >= least}
+
+
+def searched_guess(turn: arena.Turn, weights: Weights) -> str:
+    """Best play once few words remain, unless one is likelier than all the rest."""
+    if len(weights) <= FEW and 2 * max(weights.values()) < sum(weights.values()):
+        return arena.solve(turn, weights=weights, effort=EFFORT).guess
+    return quick_guess(turn, weights)
+
+
+def safe_guess(turn: arena.Turn, guess: str) -> str:
+    """This guess, unless hard mode would then cost a listed word that another guess saves."""
+    if len(turn.candidates) == 1 or max(map(len, turn.split(guess).values())) < turn.guesses_left:
+        return guess
+    if not (lost := arena.solve(turn.only([guess]), effort=EFFORT).lost):
+        return guess
+    best = arena.solve(turn, effort=1 if turn.history else EFFORT)
+    return best.guess if best.lost < lost else guess
 
 
 def quick_guess(turn: arena.Turn, weights: Weights, probes: Sequence[str] = ()) -> str:
@@ -86,7 +108,7 @@ def costs(turn: arena.Turn, weights: Weights) -> np.ndarray:
 
 
 def tried_guess(turn: arena.Turn, prior: Weights) -> str:
-    """Of the favourite and the most telling guesses, the one with the best outlook."""
+    """Of the favourite, the most telling guesses and best play, the one with the best outlook."""
     likeliest = nlargest(SECRETS, turn.possible, key=prior.__getitem__)
     if len(likeliest) == 1 or turn.guesses_left == 1:
         return likeliest[0]
@@ -94,7 +116,14 @@ def tried_guess(turn: arena.Turn, prior: Weights) -> str:
     probes = turn.ranked(costs(turn, dict.fromkeys(likeliest, 1)), PROBES)
     favourite = likeliest[:1] if likeliest[0] in turn.legal else []
     tried = dict.fromkeys([*favourite, *turn.ranked(costs(turn, weights), TRIED), *probes[:TRIED]])
-    return min(tried, key=lambda guess: outlook(turn, guess, weights, probes))
+    outlooks = {guess: outlook(turn, guess, weights, probes) for guess in tried}
+    if len(weights) <= FEW:
+        # It is only one contender, as it pays any number of guesses to save the unlikeliest word.
+        best = arena.solve(turn, weights=weights, effort=EFFORT)
+        exact = best.total + (GUESSES_FOR_A_LOSS - 1) * best.lost
+        if exact < (1 - 1e-9) * min(outlooks.values()):
+            return best.guess
+    return min(outlooks, key=outlooks.__getitem__)
 
 
 def outlook(turn: arena.Turn, guess: str, weights: Weights, probes: list[str]) -> float:
