@@ -22,10 +22,12 @@ OURS = """
 import time, arena
 from arena.game.position import Position
 from arena.search.compile_units import searcher_for
-position = Position(arena.start({words!r}, {hard}).rules)
-searcher, opener = searcher_for(position), position.table.id_of[{opener!r}]
+from arena.search.cost import ENDLESS
+turn = arena.start({words!r}, {hard})
+position = Position(turn.rules)
+searcher, opener = searcher_for(position, turn.candidates, 20), position.table.id_of[{opener!r}]
 started = time.process_time()
-print("Best first guess score =", searcher.cost(opener))
+print("Best first guess score =", searcher.examine(opener, ENDLESS).cost)
 print("Time taken =", time.process_time() - started)
 """
 

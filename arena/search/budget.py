@@ -11,7 +11,7 @@ FEWEST_MEMO_BITS, _MOST_MEMO_BITS = 20, 23
 
 _STEPS_PER_CANDIDATE = 6e6
 _FEWEST_STEPS, _MOST_STEPS = 0.5e9, 6e9
-_RESCUE_PER_CANDIDATE = 10e6
+_RESCUE_PER_CANDIDATE = 30e6
 _FEWEST_RESCUE_STEPS, _RESCUE_FOR_ALL_ANSWERS = 1e9, 20e9
 _TOO_MANY_TO_PROVE = 1000  # candidates
 _STEPS_PER_PAIR = 100
@@ -43,7 +43,7 @@ def budget_for(candidates: int, answers: int, effort: float) -> Budget:
     each = min(_RESCUE_PER_CANDIDATE, _RESCUE_FOR_ALL_ANSWERS / max(answers, candidates))
     rescue, screening = max(candidates * each, _FEWEST_RESCUE_STEPS), 0
     if candidates > _TOO_MANY_TO_PROVE:
-        wide = min(candidates**2 * _STEPS_PER_PAIR, _MOST_STEPS_UNPROVABLE)
+        wide = min(max(candidates**2 * _STEPS_PER_PAIR, _FEWEST_STEPS), _MOST_STEPS_UNPROVABLE)
         rescue, screening = rescue + 2 * wide, int(2e9) + 30 * candidates**2
 
     def scaled(steps: float) -> int:

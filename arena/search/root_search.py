@@ -73,7 +73,8 @@ class _RootSearch:
             self._save_games(rescue_end)
 
         start = searcher.spent
-        spare = max(rescue_end - start, 0) if self._patience and budget.screening else 0
+        is_at_risk = contenders.cost >= LOSS or (self._patience and budget.screening)
+        spare = max(rescue_end - start, 0) if is_at_risk else 0
         self._save_guesses(_SECOND, start + budget.basic + spare)
         for limits in (*_WIDER, _FULL):
             self._save_guesses(limits, start + budget.wide * limits.ends_at // 100)
@@ -85,11 +86,14 @@ class _RootSearch:
         """Look for a guess that loses fewer games, ever more patiently."""
         searcher, contenders = self._searcher, self._contenders
         for patience in _PATIENCES:
-            if contenders.none_below(contenders.cost // LOSS * LOSS) or searcher.spent >= end:
+            lost = contenders.cost // LOSS * LOSS
+            if contenders.none_below(lost) or searcher.spent >= end:
                 return
             halfway = (searcher.spent + end) // 2
             searcher.restrict(_SECOND.width, patience, end if patience == ENDLESS else halfway)
-            if safer := self._safer_guess(tries=2 * patience):
+            if not self._examine(contenders.best, lost, price=0):
+                return  # more patience would not see even one guess through
+            if safer := self._safer_guess(lost, tries=2 * patience):
                 place, lost = safer
                 self._patience = max(patience, self._patience)
                 searcher.restrict(_SECOND.width, patience, end + self._budget.basic)
@@ -97,10 +101,9 @@ class _RootSearch:
                 slowest = lost + len(searcher.rows) * (searcher.position.guesses_left + 1)
                 contenders.note_cost(place, min(finding.cost, slowest) if finding else slowest)
 
-    def _safer_guess(self, tries: int) -> tuple[int, int] | None:
-        """A guess that loses fewer games than the best, and the cost of those that it loses."""
+    def _safer_guess(self, lost: int, tries: int) -> tuple[int, int] | None:
+        """The guess whose losses cost least, if that is below `lost`, and their cost."""
         contenders, safer = self._contenders, None
-        lost = contenders.cost // LOSS * LOSS
         for place in contenders.in_order():
             if not contenders.is_open(place, lost):
                 continue
@@ -143,9 +146,9 @@ class _RootSearch:
         no full search can follow, a rival of a guess that wins them all first gets its own.
         """
         searcher, contenders = self._searcher, self._contenders
-        usual = self._patience and max(self._patience, min(4 * width, ENDLESS))
+        usual = self._patience and max(self._patience, 4 * width * (width > _SECOND.width))
         is_rival = contenders.cost < LOSS and place != contenders.best
-        if not (is_rival and 0 < usual < ENDLESS and self._budget.screening):
+        if not (is_rival and usual and width < ENDLESS and self._budget.screening):
             return usual
         end = min(searcher.spent + self._budget.screening, end)
         for patience in _PATIENCES[_PATIENCES.index(_USUAL_PATIENCE) :]:

@@ -65,6 +65,7 @@ class Searcher:
         if patience and not search.family_count:
             families, count = families_of(self.position.table)
             search = search._replace(families=families, family_count=count)
+        patience = min(patience, ENDLESS)
         number = self._rounds.setdefault((width, patience), len(self._rounds) + 1)
         self.search = search._replace(
             width=width, patience=patience, budget=min(budget, ENDLESS), round=number
