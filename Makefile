@@ -5,8 +5,9 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
 
-BOARDS := nyt nyt-hard classic classic-hard played
+BOARDS := nyt nyt-hard nyt-strict classic classic-hard played
 rules_nyt-hard := --hard
+rules_nyt-strict := --strict
 rules_classic := --words classic
 rules_classic-hard := --words classic --hard
 rules_played := --secrets played

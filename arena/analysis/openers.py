@@ -3,41 +3,30 @@
 from __future__ import annotations
 
 import logging
-import math
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from hashlib import sha256
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from arena.analysis.opener_journal import Journal, OpenerScore
+from arena.analysis.opener_tasks import by_best_play, by_entrant, by_most_groups, by_promise
 from arena.errors import ArenaError, InputError
 from arena.game.contest import Contest
-from arena.game.position import Position
-from arena.game.rules import Rules
 from arena.game.turn import opening
 from arena.installation import VERSION
 from arena.messages import option
 from arena.plugins.entrant import Entrant
 from arena.plugins.options import OPENER
 from arena.plugins.spec import parse, with_options
-from arena.results.data import Limits
 from arena.results.storage import RUNS
-from arena.search.budget import FEWEST_MEMO_BITS, budget_for
-from arena.search.compile_units import searcher_for
-from arena.search.contenders import by_estimate, letters_of
-from arena.search.cost import ENDLESS, as_cost, lost_and_total
-from arena.search.solver import TABLE_BYTES, fits_in_memory, solve
+from arena.search.contenders import letters_of
+from arena.search.cost import ENDLESS, lost_and_total
+from arena.search.solver import TABLE_BYTES, fits_in_memory
 from arena.tournament.failure_messages import failure_message
 from arena.tournament.tasks import owner_of
-from arena.tournament.tree_round import play_round
 from arena.workers.pool import Pool
-from arena.workers.progress import Progress
 from arena.workers.task import ARENA, Failure, Task
-
-if TYPE_CHECKING:
-    from arena.search.searcher import Searcher
 
 log = logging.getLogger(__name__)
 
@@ -87,11 +76,8 @@ class OpenerSearch:
             raise InputError(
                 f"{entrant.name} already has an opener. Name openers with {option('only')}."
             )
-        if (
-            entrant is None
-            and prove
-            and not fits_in_memory(opening(contest.rules), len(contest.secrets))
-        ):
+        fits = entrant or fits_in_memory(opening(contest.rules), len(contest.secrets))
+        if prove and not fits:
             raise InputError(
                 f"A proof must hold the feedback table, which is over {TABLE_BYTES >> 20} MB. "
                 f"Leave out {option('prove', True)}, or use shorter lists."
@@ -109,31 +95,40 @@ class OpenerSearch:
             self._note(journal.read())
             if done := sum(map(self._is_settled, words)):
                 log.info(f"Resuming: {done:,} of {len(words):,} openers are done.")
-            self._score(pool, words, progress, journal)
+            self._score(pool, words, len(words), progress, journal)
             journal.discard()
             return self._ranking(len(words), bool(only))
-        tried = 0
-        while tried < (
-            wanted := len(words) if only else min(self._worth_trying(words), len(words))
-        ):
+        while len(self._scores) < len(wanted := words if only else self._worth_trying(words)):
             # The limit changes only between waves, so the order in which tasks end has no effect.
-            tried = wanted if self._entrant else min(wanted, max(2 * tried, self._top))
-            self._score(pool, words[:tried], lambda done, _, note: progress(done, wanted, note))
-        return self._ranking(tried, bool(only))
+            untried = [word for word in wanted if word not in self._scores]
+            size = len(untried) if self._entrant else max(len(self._scores), self._top)
+            self._score(pool, untried[:size], len(wanted), progress)
+        return self._ranking(len(self._scores), bool(only))
 
-    def _worth_trying(self, words: list[str]) -> int:
-        """More where that is cheap, and more again if a leader was found late."""
-        fewest = max(_SHORTLIST, 3 * self._top)
-        if self._entrant or not all(each.exact for each in self._scores.values()):
-            return fewest
-        return max(fewest, _LONGLIST, *(2 * words.index(each.word) for each in self._leaders))
+    def _worth_trying(self, words: list[str]) -> list[str]:
+        """Where exact scores come cheap, there are more: the leaders' anagrams too, and the order
+        is followed twice as far as to where any leader's letters first stand."""
+        count, letters = max(_SHORTLIST, 3 * self._top), list(map(letters_of, words))
+        leading: set[str] = set()
+        if not self._entrant and all(each.exact for each in self._scores.values()):
+            leading = {letters_of(each.word) for each in self._leaders}
+            count = max(count, _LONGLIST, *(2 * letters.index(each) for each in leading))
+        return [
+            word
+            for place, word in enumerate(words)
+            if place < count or letters[place] in leading or word in self._scores
+        ]
 
     def _score(
-        self, pool: Pool, words: list[str], progress: OnProgress, journal: Journal | None = None
+        self,
+        pool: Pool,
+        words: list[str],
+        wanted: int,
+        progress: OnProgress,
+        journal: Journal | None = None,
     ) -> None:
         pending, limit = deque(word for word in words if not self._is_settled(word)), self._limit
-        done = len(words) - len(pending)
-        progress(done, len(words), self._best_so_far)
+        progress(len(self._scores), wanted, self._best_so_far)
         for batch, scores in pool.run_all(
             lambda: self._next_task(pending, self._limit if self._prove else limit)
         ):
@@ -142,8 +137,7 @@ class OpenerSearch:
             self._note(scores)
             if journal:
                 journal.add(scores)
-            done += len(scores)
-            progress(done, len(words), self._best_so_far)
+            progress(len(self._scores), wanted, self._best_so_far)
 
     @property
     def _best_so_far(self) -> str:
@@ -164,7 +158,7 @@ class OpenerSearch:
         )
 
     def _in_order_of_promise(self, pool: Pool) -> list[str]:
-        order = _by_most_groups if self._entrant else _by_promise
+        order = by_most_groups if self._entrant else by_promise
         [words] = pool.run_each([Task(ARENA, order, (self._contest.rules,))])
         if isinstance(words, Failure):
             raise ArenaError(f"The search failed: {words.cause}")
@@ -191,10 +185,10 @@ class OpenerSearch:
         batch = [pending.popleft()]
         if self._entrant:
             arguments = (self._opening_with(batch[0]), self._contest, self._number)
-            return batch, Task(owner_of(self._entrant), _by_entrant, arguments, timeout)
+            return batch, Task(owner_of(self._entrant), by_entrant, arguments, timeout)
         while pending and len(batch) < min(_BATCH, len(self._scores) // self._top // 4):
             batch.append(pending.popleft())
-        return batch, Task(ARENA, _by_best_play, (rules, batch, limit, self._prove), timeout)
+        return batch, Task(ARENA, by_best_play, (rules, batch, limit, self._prove), timeout)
 
     def _opening_with(self, word: str) -> Entrant:
         assert self._entrant
@@ -223,64 +217,3 @@ class OpenerSearch:
         if entrant := self._entrant:
             facts += [entrant.name, entrant.strategy.digest, contest.options.seed, self._number]
         return sha256(repr(facts).encode()).hexdigest()[:16]
-
-
-def _by_most_groups(progress: Progress, rules: Rules) -> list[str]:
-    turn = opening(rules)
-    return turn.ranked(turn.costs(lambda size: -1), len(rules.guesses))
-
-
-def _by_promise(progress: Progress, rules: Rules) -> list[str]:
-    """By a rough estimate. Words with the same letters score alike, so each puts off the next."""
-    position, earlier = Position(rules), Counter[str]()
-    due = {}
-    for rank, place in enumerate(
-        by_estimate(position.table, position.candidate_ids, position.legal_ids), 1
-    ):
-        word = rules.guesses[place]
-        earlier[letters_of(word)] += 1
-        due[word] = rank * earlier[letters_of(word)]
-    return sorted(due, key=due.__getitem__)
-
-
-def _by_entrant(
-    progress: Progress, entrant: Entrant, contest: Contest, number: int
-) -> list[OpenerScore]:
-    report = play_round(progress, entrant, contest, number, Limits())
-    if report.stop:
-        raise ArenaError(report.stop.cause)
-    cost = as_cost(report.round.lost, report.round.total)
-    return [OpenerScore(entrant.options[OPENER], cost, True, not report.depends_on_chance)]
-
-
-def _by_best_play(
-    progress: Progress, rules: Rules, words: list[str], limit: int, prove: bool
-) -> list[OpenerScore]:
-    scores = []
-    for word in words:
-        progress.restart_clock()
-        progress.note(word)
-        cost, exact = _cost_of(rules, word, limit, math.inf if prove else 1)
-        scores.append(OpenerScore(word, cost, cost < limit, exact))
-    return scores
-
-
-def _cost_of(rules: Rules, word: str, limit: int, effort: float) -> tuple[int, bool]:
-    turn, size = opening(rules), len(rules.answers)
-    if not fits_in_memory(turn, size):
-        best = solve(turn.only([word]))
-        return as_cost(best.lost, best.total), best.proven
-    searcher = _searcher(rules)
-    from arena.search.root_search import score
-
-    if effort < math.inf:
-        searcher.forget()  # or how far the budget reaches would depend on the earlier openers
-    return score(
-        searcher, searcher.position.table.id_of[word], limit, budget_for(size, size, effort)
-    )
-
-
-@lru_cache(maxsize=1)
-def _searcher(rules: Rules) -> Searcher:
-    """One for each worker, so that in a proof what it learns from one opener serves the next."""
-    return searcher_for(Position(rules), rules.answers, FEWEST_MEMO_BITS)

@@ -10,11 +10,10 @@ from arena.search.groups import (
     END,
     EXACT,
     FLOOR,
-    RISK,
     STAGE,
     START,
     UNPROVEN,
-    sort_groups,
+    sort_by_falling_risk,
     split_rows,
 )
 from arena.search.state import CUTS, PASSES, SPENT, STOP, Search, View
@@ -39,7 +38,8 @@ def cost_of(
         total = size + raise_floors(search, view, members, groups, guess, left, limit - size)
     if price and careful and limit > max(total, LOSS):
         # It is quicker to learn the losses first, and then to search only the plays that meet them.
-        lost = cost_of(search, view, rows, column, left + 1, limit + -limit % LOSS, price - 1)
+        whole_losses = limit + -limit % LOSS
+        lost = cost_of(search, view, rows, column, left + 1, whole_losses, price - 1)
         if lost >= limit:
             return lost
         if lost > total:
@@ -47,7 +47,7 @@ def cost_of(
             total = size + raise_floors(search, view, members, groups, guess, left, limit - size)
 
     if careful and not price and total < limit <= total + LOSS:
-        sort_groups(groups, RISK + price)
+        sort_by_falling_risk(groups)  # one more lost game refutes the guess
     for group in groups:
         if total >= limit:
             break

@@ -79,7 +79,7 @@ def _lost_in_family(search: Search, view: View, members: Ids, guess: int, left: 
         # The last guess finds one of the members that no earlier one has singled out.
         while not _can_cover(search, masks, len(members), left - 1, 1 + lost):
             lost += 1
-        memo.remember(search, key, lost, lost >= 0, lost >= 0)
+        memo.remember(search, key, lost, exact=True, proven=True)
     return lost
 
 

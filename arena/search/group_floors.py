@@ -42,6 +42,7 @@ def raise_losses(
             floor, exact = memo.recall(search, memo.for_losses(key))
             if not (floor or exact):
                 lost, largest = lost_in_families(search, view, rows, guess, left)
+                # Groups with a long family go first. Small ones are quick, so they lead the rest.
                 floor, risk = LOSS * lost, (largest > left) * len(members) - len(rows)
         groups[group, LOST] = groups[group, FLOOR] = floor
         groups[group, STAGE], groups[group, RISK] = EXACT if exact else BY_SIZE, risk

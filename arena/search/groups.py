@@ -19,7 +19,7 @@ BY_SIZE, BY_CANDIDATES, BY_GUESSES, EXACT = range(4)
 def split_rows(search: Search, view: View, rows: Ids, column: int) -> tuple[Ids, Ints]:
     """The rows in order of their groups, and those groups, largest first, less the winning one."""
     group_of = np.zeros(search.bins, np.int32)
-    groups = np.empty((min(len(rows), search.bins) + 1, 7), np.int64)
+    groups = np.empty((min(len(rows), search.bins) + 1, RISK + 1), np.int64)
     homes = np.empty(len(rows), np.int32)
     count = groups[0, END] = 0
     for place, row in enumerate(rows):
@@ -49,15 +49,13 @@ def split_rows(search: Search, view: View, rows: Ids, column: int) -> tuple[Ids,
 
 
 @lean_kernel
-def sort_groups(groups: Ints, field: int) -> None:
+def sort_by_falling_risk(groups: Ints) -> None:
     for unsorted in range(1, len(groups)):
         place = unsorted
-        while place and groups[place - 1, field] <= groups[place, field]:
+        while place and groups[place - 1, RISK] <= groups[place, RISK]:
             for each in range(groups.shape[1]):
-                groups[place - 1, each], groups[place, each] = (
-                    groups[place, each],
-                    groups[place - 1, each],
-                )
+                above, below = groups[place - 1, each], groups[place, each]
+                groups[place - 1, each], groups[place, each] = below, above
             place -= 1
 
 

@@ -185,6 +185,5 @@ def _put_lowest_last(columns: Ints, totals: Floats, count: int, limit: complex) 
 
 @lean_kernel
 def _remember(search: Search, weighing: Weighing, key: Key, floor: complex, exact: bool) -> None:
-    known = floor.imag == floor.imag
-    memo.remember(search, key, int(known), exact, known)
+    memo.remember(search, key, 1, exact, proven=True)
     weighing.floors[memo.slot_of(search.memo, key)] = floor

@@ -1,0 +1,89 @@
+"""In a worker: putting openers in order, and scoring them."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from arena.analysis.opener_journal import OpenerScore
+from arena.errors import ArenaError
+from arena.game.contest import Contest
+from arena.game.position import Position
+from arena.game.rules import Rules
+from arena.game.turn import opening
+from arena.plugins.entrant import Entrant
+from arena.plugins.options import OPENER
+from arena.results.data import Limits
+from arena.search.budget import FEWEST_MEMO_BITS, budget_for
+from arena.search.compile_units import searcher_for
+from arena.search.contenders import by_estimate, letters_of
+from arena.search.cost import as_cost
+from arena.search.solver import fits_in_memory, solve
+from arena.tournament.tree_round import play_round
+from arena.workers.progress import Progress
+
+if TYPE_CHECKING:
+    from arena.search.searcher import Searcher
+
+
+def by_most_groups(progress: Progress, rules: Rules) -> list[str]:
+    turn = opening(rules)
+    return turn.ranked(turn.costs(lambda size: -1), len(rules.guesses))
+
+
+def by_promise(progress: Progress, rules: Rules) -> list[str]:
+    """By a rough estimate. Words with the same letters score alike, so each puts off the next."""
+    position, earlier = Position(rules), Counter[str]()
+    due = {}
+    for rank, place in enumerate(
+        by_estimate(position.table, position.candidate_ids, position.legal_ids), 1
+    ):
+        word = rules.guesses[place]
+        earlier[letters_of(word)] += 1
+        due[word] = rank * earlier[letters_of(word)]
+    return sorted(due, key=due.__getitem__)
+
+
+def by_entrant(
+    progress: Progress, entrant: Entrant, contest: Contest, number: int
+) -> list[OpenerScore]:
+    report = play_round(progress, entrant, contest, number, Limits())
+    if report.stop:
+        raise ArenaError(report.stop.cause)
+    cost = as_cost(report.round.lost, report.round.total)
+    return [OpenerScore(entrant.options[OPENER], cost, True, not report.depends_on_chance)]
+
+
+def by_best_play(
+    progress: Progress, rules: Rules, words: list[str], limit: int, prove: bool
+) -> list[OpenerScore]:
+    scores = []
+    for word in words:
+        progress.restart_clock()
+        progress.note(word)
+        cost, exact = _cost_of(rules, word, limit, math.inf if prove else 1)
+        scores.append(OpenerScore(word, cost, cost < limit, exact))
+    return scores
+
+
+def _cost_of(rules: Rules, word: str, limit: int, effort: float) -> tuple[int, bool]:
+    turn, size = opening(rules), len(rules.answers)
+    if not fits_in_memory(turn, size):
+        best = solve(turn.only([word]))
+        return as_cost(best.lost, best.total), best.proven
+    searcher = _searcher(rules)
+    from arena.search.root_search import score
+
+    if effort < math.inf:
+        searcher.forget()  # or how far the budget reaches would depend on the earlier openers
+    return score(
+        searcher, searcher.position.table.id_of[word], limit, budget_for(size, size, effort)
+    )
+
+
+@lru_cache(maxsize=1)
+def _searcher(rules: Rules) -> Searcher:
+    """One for each worker, so that in a proof what it learns from one opener serves the next."""
+    return searcher_for(Position(rules), rules.answers, FEWEST_MEMO_BITS)
