@@ -35,6 +35,7 @@ def test_openers_totals_and_losses(words, hard):
     rows = {row["strategy"]: "{opener} {total} {lost}".format(**row) for row in result.rows}
     assert ", ".join(map(rows.get, names)) == REFERENCE[words, hard]
     assert result.winner == "optimal"
+    assert "unproven" not in result.rows[0]["notes"]  # every move after the first is proven
 
 
 def test_optimal_finds_the_best_tree_below_a_given_opener():
@@ -62,6 +63,11 @@ def test_likely_is_good_on_the_list_and_off_it():
     assert unlisted["mean"] <= 4.0
 
 
+@pytest.mark.parametrize("rules", [{"hard": True}, {"words": "classic", "strict": True}], ids=str)
+def test_likely_loses_no_listed_word_where_clues_bind(rules):
+    assert arena.run("likely", **rules).rows[0]["lost"] == 0
+
+
 def test_likely_is_sound_where_english_says_nothing():
     cyrillic = str.maketrans("abcdefghijklmnopqrstuvwxyz", "абвгдежзийклмнопрстуфхцчшщ")
     words = [word.translate(cyrillic) for word in shipped.answers("nyt")[::3]]
@@ -84,11 +90,6 @@ def test_they_use_only_the_public_names():
                 assert not node.attr.startswith("_")
 
 
-@pytest.mark.parametrize(("words", "hard"), REFERENCE)
-def test_every_move_of_optimal_after_the_first_is_proven(words, hard):
-    def proven_only(turn):
-        best = arena.solve(turn)
-        assert best.proven == bool(turn.history)
-        return best.guess
-
-    assert arena.run(proven_only, words=words, hard=hard).rows[0]["error"] is None
+def test_optimal_finds_the_strict_optimum():
+    [row] = arena.run("optimal", strict=True).rows
+    assert (row["opener"], row["total"], row["lost"], row["notes"]) == ("salet", 8101, 0, {})

@@ -229,7 +229,7 @@ class Turn(ReadOnly):
     def _ids(self, words: Iterable[str]) -> Ids:
         table = self._position.table
         try:
-            return table.ids([as_listed(word, table.id_of) for word in words])
+            return table.ids([as_listed(str(word), table.id_of) for word in words])
         except KeyError as error:
             raise InputError(f"{error} is not an allowed word. Use turn.possible.") from None
 
@@ -328,8 +328,8 @@ def unpack_weights(turn: Turn, weights: Mapping[str, float]) -> tuple[Ids, Float
         raise InputError("weights must be a dict from each word to its weight.")
     try:
         values = np.fromiter(weights.values(), float, len(weights))
-    except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(f"Each weight must be a number: {error}.") from None
+    except (TypeError, ValueError, OverflowError):
+        raise InputError("Each weight must be a number that fits a float.") from None
     if not (np.isfinite(values).all() and (values >= 0).all() and values.any()):
         raise InputError("Weights must be finite and not negative, and one must be positive.")
     return turn._ids(weights)[values > 0], values[values > 0]

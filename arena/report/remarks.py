@@ -1,5 +1,6 @@
 """The sentences under a leaderboard that explain its marks, intervals, limits and forfeits."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -58,19 +59,20 @@ def on_row(row: Row, entrant: EntrantResult) -> list[str]:
     return remarks
 
 
-def _on_proofs(row: Row, moves: float, losses: float) -> list[str]:
+def _on_proofs(row: Row, moves: float, opener: float) -> list[str]:
     """What a search left open, by its own notes."""
-    name, sentences = row["strategy"], []
+    places = []
     if moves:
-        places = counted(round(moves), "position")
-        sentences.append(f"{name} stopped short of a proof in {places} after its first move.")
-    if losses and row["lost"]:
-        sentences.append(f"{name} did not prove that every opener loses as many games.")
+        places.append(f"in {counted(round(moves), 'position')} after its first move")
+    if opener and row["lost"]:
+        places.append("at its opener, so another opener may lose fewer games")
+    if not places:
+        return []
+    remark = f"{row['strategy']} stopped short of a proof {', and '.join(places)}."
     effort = (row["options"] or {}).get("effort")
-    if sentences and isinstance(effort, int | float):
-        more = max(10 * effort, 1)
-        sentences.append(f"Give it more with the option effort={more:g}; effort=inf proves all.")
-    return [" ".join(sentences)] if sentences else []
+    if isinstance(effort, int | float) and effort < math.inf:
+        remark += f" Let it search longer with the option effort={max(10 * effort, 1):g}."
+    return [remark]
 
 
 def _on_forfeits(entrant: EntrantResult) -> list[str]:

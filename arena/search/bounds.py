@@ -94,11 +94,18 @@ def floor_by_guesses(
 
 @kernel
 def rank_guesses(
-    search: Search, view: View, rows: Ids, legal: Bits, left: int, limit: int, lost: int, price: int
+    search: Search,
+    view: View,
+    rows: Ids,
+    legal: Bits,
+    left: int,
+    limit: int,
+    penalty: int,
+    price: int,
 ) -> tuple[Ints, Ints]:
     """The columns whose floor is below `limit`, by falling merit, and their floors.
 
-    `lost` is the cost of the losses that no guess avoids, and `price` that of a guess.
+    `penalty` is the cost of the losses that no guess avoids, and `price` that of a guess.
     `floors` has one more entry, a floor for all the columns that were left out.
     """
     size = len(rows)
@@ -110,7 +117,7 @@ def rank_guesses(
         merits[view.own_column[row]] += 1
     # Merit 2 is a guess that tells nothing and cannot win; any candidate does better.
     least = 3
-    while least <= 2 * most + 1 and lost + price * floor_by_merit(size, least, left) >= limit:
+    while least <= 2 * most + 1 and penalty + price * floor_by_merit(size, least, left) >= limit:
         least += 1
 
     ends = np.zeros(2 * most + 3, np.int64)
@@ -129,9 +136,9 @@ def rank_guesses(
         ends[merits[column] + 1] += 1
         columns[place], floors[place] = (
             column,
-            lost + price * floor_by_merit(size, merits[column], left),
+            penalty + price * floor_by_merit(size, merits[column], left),
         )
-    floors[count] = max(limit, lost + price * floor_by_merit(size, least - 1, left))
+    floors[count] = max(limit, penalty + price * floor_by_merit(size, least - 1, left))
     return columns, floors
 
 

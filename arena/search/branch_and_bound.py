@@ -39,10 +39,10 @@ def cost_of(
     if price and careful and limit > max(total, LOSS):
         # It is quicker to learn the losses first, and then to search only the plays that meet them.
         whole_losses = limit + -limit % LOSS
-        lost = cost_of(search, view, rows, column, left + 1, whole_losses, price - 1)
-        if lost >= limit:
-            return lost
-        if lost > total:
+        penalty = cost_of(search, view, rows, column, left + 1, whole_losses, price - 1)
+        if penalty >= limit:
+            return penalty
+        if penalty > total:
             raise_losses(search, view, members, groups, guess, left, limit)
             total = size + raise_floors(search, view, members, groups, guess, left, limit - size)
 
@@ -59,11 +59,11 @@ def cost_of(
         inside, subset, legal = view_after(search, view, subset, guess)
 
         # The group's best guess matters only if it fits in the room that the others leave.
-        room, lost = limit - total + group[FLOOR], group[FLOOR] // LOSS * LOSS
-        columns, floors = rank_guesses(search, inside, subset, legal, left, room, lost, price)
-        best, tried, safe, searched = memo.ceiling(search, key), 0, 0, 0
+        room, penalty = limit - total + group[FLOOR], group[FLOOR] // LOSS * LOSS
+        columns, floors = rank_guesses(search, inside, subset, legal, left, room, penalty, price)
+        best, tried, width_used, patience_used = memo.ceiling(search, key), 0, 0, 0
         while floors[tried] < min(best, room) and group[FLOOR] < best:
-            if safe == search.width or searched > search.patience > 0:
+            if width_used == search.width or patience_used > search.patience > 0:
                 search.tally[CUTS] += 1
                 break
             passes = search.tally[PASSES]
@@ -71,8 +71,10 @@ def cost_of(
             if search.tally[SPENT] > search.budget or search.tally[STOP]:
                 return ENDLESS
             best, tried = min(best, cost), tried + 1
-            safe += cost < lost + LOSS or not careful
-            searched += cost >= lost + LOSS and search.tally[PASSES] != passes
+            if cost < penalty + LOSS or not careful:
+                width_used += 1
+            elif search.tally[PASSES] != passes:  # it loses more games, and that took a search
+                patience_used += 1
         if best >= room:  # none fitted, which gives a higher floor
             best = max(room, min(best, floors[tried]))
         if best == group[FLOOR] and not group[UNPROVEN]:  # no guess that was cut can do better

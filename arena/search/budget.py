@@ -28,7 +28,8 @@ class Budget(NamedTuple):
     rescue: int
     """For a guess that loses fewer games."""
     screening: int
-    """For learning whether one guess can win every game; 0 where a proof is in reach instead."""
+    """For learning whether one guess can win every game; 0 where a proof is in reach instead.
+    It does not grow with the effort, which goes to more guesses."""
 
     @property
     def memo_bits(self) -> int:
@@ -37,16 +38,16 @@ class Budget(NamedTuple):
 
 
 def budget_for(candidates: int, answers: int, effort: float) -> Budget:
-    """A budget grows with the candidates. So it bounds each level of a whole game tree, however
-    that level is divided."""
+    """A budget grows with the candidates, so that the positions on one level of a game tree get
+    about as much together, however that level is divided."""
     basic = wide = min(max(candidates * _STEPS_PER_CANDIDATE, _FEWEST_STEPS), _MOST_STEPS)
     each = min(_RESCUE_PER_CANDIDATE, _RESCUE_FOR_ALL_ANSWERS / max(answers, candidates))
-    rescue, screening = max(candidates * each, _FEWEST_RESCUE_STEPS), 0
+    rescue, screening = max(candidates * each, _FEWEST_RESCUE_STEPS), 0.0
     if candidates > _TOO_MANY_TO_PROVE:
         wide = min(max(candidates**2 * _STEPS_PER_PAIR, _FEWEST_STEPS), _MOST_STEPS_UNPROVABLE)
-        rescue, screening = rescue + 2 * wide, int(2e9) + 30 * candidates**2
+        rescue, screening = rescue + 2 * wide, 2e9 + 30 * candidates**2
 
     def scaled(steps: float) -> int:
         return int(min(effort * steps, ENDLESS))
 
-    return Budget(scaled(basic), scaled(wide), scaled(rescue), screening)
+    return Budget(scaled(basic), scaled(wide), scaled(rescue), int(screening))

@@ -70,18 +70,18 @@ def raise_floors(
                 return total
             if groups[group, STAGE] >= stage:
                 continue
-            rows, lost = members[groups[group, START] : groups[group, END]], groups[group, LOST]
+            rows, penalty = members[groups[group, START] : groups[group, END]], groups[group, LOST]
             key, cuts = memo.key_of(search, view, rows, guess, left), search.tally[CUTS]
             floor, exact = memo.recall(search, key)
             groups[group, UNPROVEN] |= search.tally[CUTS] != cuts
-            reached, known = BY_GUESSES, floor > lost or exact
+            reached, known = BY_GUESSES, floor > penalty or exact
             if not known and stage == BY_CANDIDATES:
                 floor, exact = floor_by_candidates(view.codes, view.own_column, rows, left)
-                reached, floor = BY_CANDIDATES, floor + lost * (not exact)
+                reached, floor = BY_CANDIDATES, floor + penalty * (not exact)
             elif not known:
                 legal = legal_columns(search, view, guess, view.secrets[rows[0]])
                 floor, exact = floor_by_guesses(search, view, rows, legal, left)
-                floor += lost * (not exact)
+                floor += penalty * (not exact)
                 memo.remember(search, key, floor, exact, exact or not groups[group, UNPROVEN])
             total += floor - groups[group, FLOOR]
             groups[group, FLOOR], groups[group, STAGE] = floor, EXACT if exact else reached

@@ -16,8 +16,8 @@ from arena.search.state import CUTS, Bits, Key, Search, View
 SECRET, GUESS, LEGAL, FACT, GUESSES_LEFT, FAMILY = np.arange(6)
 
 _PROVEN, _UNPROVEN = 2, 3  # an entry's columns, after the key
-_ROUND_SHIFT = 56
-_FINDING = (1 << _ROUND_SHIFT) - 1
+_ATTEMPT_SHIFT = 56
+_FINDING = (1 << _ATTEMPT_SHIFT) - 1
 _MANY = 20  # candidates
 
 
@@ -59,10 +59,10 @@ def for_losses(key: Key) -> Key:
 def recall(search: Search, key: Key) -> tuple[int, bool]:
     """A floor under the position's cost (0 if none is known), and whether it is the cost itself.
 
-    An unproven finding holds only for its own round, and to use it counts as a cut.
+    An unproven finding holds only for its own attempt, and to use it counts as a cut.
     """
     proven, unproven = _findings(search.memo, key)
-    if not proven & 1 and unproven >> _ROUND_SHIFT == search.round:
+    if not proven & 1 and unproven >> _ATTEMPT_SHIFT == search.attempt:
         unproven &= _FINDING
         if unproven & 1 or unproven > proven:
             search.tally[CUTS] += 1
@@ -72,7 +72,7 @@ def recall(search: Search, key: Key) -> tuple[int, bool]:
 
 @lean_kernel
 def ceiling(search: Search, key: Key) -> int:
-    """A cost that an earlier round reached."""
+    """A cost that an earlier attempt reached."""
     _, unproven = _findings(search.memo, key)
     return (unproven & _FINDING) >> 1 if unproven & 1 else ENDLESS
 
@@ -87,7 +87,7 @@ def remember(search: Search, key: Key, floor: int, exact: bool, proven: bool) ->
     if proven:
         memo[slot, _PROVEN] = 2 * floor + exact
     else:
-        memo[slot, _UNPROVEN] = (search.round << _ROUND_SHIFT) + 2 * floor + exact
+        memo[slot, _UNPROVEN] = (search.attempt << _ATTEMPT_SHIFT) + 2 * floor + exact
 
 
 @lean_kernel

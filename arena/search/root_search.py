@@ -11,7 +11,7 @@ from arena.search.cost import ENDLESS, LOSS
 from arena.search.searcher import Finding, Searcher
 
 
-class Round(NamedTuple):
+class Attempt(NamedTuple):
     """The limits of one search for the fewest guesses."""
 
     breadth: int
@@ -22,9 +22,9 @@ class Round(NamedTuple):
     """The percentage of the wide budget by which it must end."""
 
 
-_FIRST, _SECOND = Round(2, 2), Round(FAVOURITES, 12)
-_WIDER = Round(200, 12, ends_at=50), Round(500, 40, ends_at=65), Round(1500, 150, ends_at=90)
-_FULL = Round(ENDLESS, ENDLESS)
+_FIRST, _SECOND = Attempt(2, 2), Attempt(FAVOURITES, 12)
+_WIDER = Attempt(200, 12, ends_at=50), Attempt(500, 40, ends_at=65), Attempt(1500, 150, ends_at=90)
+_FULL = Attempt(ENDLESS, ENDLESS)
 _PATIENCES = 8, 32, 128, 512, 2048, ENDLESS
 _USUAL_PATIENCE = 32
 
@@ -76,8 +76,8 @@ class _RootSearch:
         is_at_risk = contenders.cost >= LOSS or (self._patience and budget.screening)
         spare = max(rescue_end - start, 0) if is_at_risk else 0
         self._save_guesses(_SECOND, start + budget.basic + spare)
-        for limits in (*_WIDER, _FULL):
-            self._save_guesses(limits, start + budget.wide * limits.ends_at // 100)
+        for attempt in (*_WIDER, _FULL):
+            self._save_guesses(attempt, start + budget.wide * attempt.ends_at // 100)
         self._save_guesses(_FULL._replace(breadth=1), start + budget.basic)
         guess, cost = int(contenders.guesses[contenders.best]), contenders.cost
         return Best(guess, cost, contenders.none_below(cost))
@@ -86,52 +86,58 @@ class _RootSearch:
         """Look for a guess that loses fewer games, ever more patiently."""
         searcher, contenders = self._searcher, self._contenders
         for patience in _PATIENCES:
-            lost = contenders.cost // LOSS * LOSS
-            if contenders.none_below(lost) or searcher.spent >= end:
+            penalty = contenders.cost // LOSS * LOSS
+            if contenders.none_below(penalty) or searcher.spent >= end:
                 return
             halfway = (searcher.spent + end) // 2
             searcher.restrict(_SECOND.width, patience, end if patience == ENDLESS else halfway)
-            if not self._examine(contenders.best, lost, price=0):
+            if not self._examine(contenders.best, penalty, price=0):
                 return  # more patience would not see even one guess through
-            if safer := self._safer_guess(lost, tries=2 * patience):
-                place, lost = safer
+            if safer := self._safest_below(penalty, tries=2 * patience):
+                place, penalty = safer
                 self._patience = max(patience, self._patience)
                 searcher.restrict(_SECOND.width, patience, end + self._budget.basic)
-                finding = self._examine(place, lost + LOSS)
-                slowest = lost + len(searcher.rows) * (searcher.position.guesses_left + 1)
-                contenders.note_cost(place, min(finding.cost, slowest) if finding else slowest)
+                finding = self._examine(place, penalty + LOSS)
+                # If its total is not found in time, it is still no more than this.
+                most = (
+                    penalty + penalty // LOSS + len(searcher.rows) * searcher.position.guesses_left
+                )
+                contenders.note_cost(place, min(finding.cost, most) if finding else most)
 
-    def _safer_guess(self, lost: int, tries: int) -> tuple[int, int] | None:
-        """The guess whose losses cost least, if that is below `lost`, and their cost."""
-        contenders, safer = self._contenders, None
+    def _safest_below(self, penalty: int, tries: int) -> tuple[int, int] | None:
+        """The guess whose losses cost least, if that is below `penalty`, and their cost."""
+        contenders, safest = self._contenders, None
         for place in contenders.in_order():
-            if not contenders.is_open(place, lost):
+            if not contenders.is_open(place, penalty):
                 continue
-            if not (finding := self._examine(place, lost, price=0)):
+            if not (finding := self._examine(place, penalty, price=0)):
                 break
-            if finding.cost < lost:
-                safer, lost = (place, finding.cost), finding.cost
+            if finding.cost < penalty:
+                safest, penalty = (place, finding.cost), finding.cost
             tries -= not finding.proven
-            if lost == 0 or tries < 0:
+            if penalty == 0 or tries < 0:
                 break
-        return safer
+        return safest
 
-    def _save_guesses(self, limits: Round, end: int) -> None:
-        """Look for a guess that costs less, in one round."""
+    def _save_guesses(self, attempt: Attempt, end: int) -> None:
+        """Look for a guess that costs less."""
         searcher, contenders = self._searcher, self._contenders
         if contenders.none_below(contenders.cost):
             return
-        # A guess that comes this near may yet win in a wider round, so it goes early in that.
-        margin = len(searcher.rows) // (8 * limits.width) if limits in _WIDER else 0
+        # A guess that comes this near may yet win in a wider attempt, so it goes early in that.
+        margin = len(searcher.rows) // (8 * attempt.width) if attempt in _WIDER else 0
         tried = 0
         for place in contenders.in_order():
-            if tried == limits.breadth or searcher.spent >= end:
+            if tried == attempt.breadth or searcher.spent >= end or searcher.is_stopped:
                 return
             if not contenders.is_open(place, contenders.cost):
                 continue
-            if (patience := self._patience_for(place, limits.width, end)) is None:
-                continue
-            searcher.restrict(limits.width, patience, end)
+            patience = self._patience_at(attempt.width)
+            if self._needs_screening(place, attempt):
+                patience = self._patience_to_win_all(place, attempt.width, end)
+                if not patience:
+                    continue
+            searcher.restrict(attempt.width, patience, end)
             limit = min(contenders.cost + (1 if place == contenders.best else margin), ENDLESS)
             if not (finding := self._examine(place, limit)):
                 return
@@ -139,26 +145,29 @@ class _RootSearch:
                 contenders.note_cost(place, finding.cost if finding.cost < limit else None)
                 tried += 1
 
-    def _patience_for(self, place: int, width: int, end: int) -> int | None:
-        """The patience to search a guess with, or None if it seems to lose a game needlessly.
+    def _patience_at(self, width: int) -> int:
+        if self._patience and width > _SECOND.width:
+            return max(self._patience, 4 * width)
+        return self._patience
 
-        A narrow search for few guesses would overlook the rare ones that win every game. So where
-        no full search can follow, a rival of a guess that wins them all first gets its own.
-        """
-        searcher, contenders = self._searcher, self._contenders
-        usual = self._patience and max(self._patience, 4 * width * (width > _SECOND.width))
-        is_rival = contenders.cost < LOSS and place != contenders.best
-        if not (is_rival and usual and width < ENDLESS and self._budget.screening):
-            return usual
-        end = min(searcher.spent + self._budget.screening, end)
-        for patience in _PATIENCES[_PATIENCES.index(_USUAL_PATIENCE) :]:
-            if patience > usual and place >= FAVOURITES:
-                break
-            searcher.restrict(width, patience, end)
+    def _needs_screening(self, place: int, attempt: Attempt) -> bool:
+        """A narrow search for few guesses would overlook the rare ones that win every game. So
+        where no proof can follow, a rival of a guess that wins them all first gets its own."""
+        is_rival = self._contenders.cost < LOSS and place != self._contenders.best
+        return bool(is_rival and self._patience and self._budget.screening and attempt != _FULL)
+
+    def _patience_to_win_all(self, place: int, width: int, end: int) -> int:
+        """The patience with which a search wins every game after this guess, or 0 if none does."""
+        end = min(self._searcher.spent + self._budget.screening, end)
+        most = ENDLESS if place < FAVOURITES else self._patience_at(width)
+        for patience in (each for each in _PATIENCES if _USUAL_PATIENCE <= each <= most):
+            self._searcher.restrict(width, patience, end)
             finding = self._examine(place, LOSS, price=0)
-            if not finding or finding.proven or finding.cost == 0:
-                return patience if finding and finding.cost == 0 else None
-        return None
+            if finding and finding.cost == 0:
+                return patience
+            if not finding or finding.proven:
+                break
+        return 0
 
     def _examine(self, place: int, limit: int, price: int = 1) -> Finding | None:
         finding = self._searcher.examine(int(self._contenders.guesses[place]), limit, price)

@@ -40,7 +40,7 @@ class Searcher:
         codes, bins = position.table.padded_labels(secrets, guesses, LANES)
         facts, fact_count = facts_of(position.table)
         self.position = position
-        self._rounds: dict[tuple[int, int], int] = {}
+        self._attempts: dict[tuple[int, int], int] = {}
         self.rows = np.arange(len(secrets), dtype=np.int32)
         self.search = Search(
             facts=facts,
@@ -51,7 +51,7 @@ class Searcher:
             bins=bins,
             width=ENDLESS,
             patience=0,
-            round=0,
+            attempt=0,
             budget=ENDLESS,
             memo=empty_memo(len(secrets), memo_bits),
             tally=np.zeros(len(TALLIES), np.int64),
@@ -66,9 +66,9 @@ class Searcher:
             families, count = families_of(self.position.table)
             search = search._replace(families=families, family_count=count)
         patience = min(patience, ENDLESS)
-        number = self._rounds.setdefault((width, patience), len(self._rounds) + 1)
+        number = self._attempts.setdefault((width, patience), len(self._attempts) + 1)
         self.search = search._replace(
-            width=width, patience=patience, budget=min(budget, ENDLESS), round=number
+            width=width, patience=patience, budget=min(budget, ENDLESS), attempt=number
         )
 
     def examine(self, guess: int, limit: int, price: int = 1) -> Finding | None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from numbers import Real
 from typing import TYPE_CHECKING, Generic, TypeVar, overload
 
 import numpy as np
@@ -14,7 +15,7 @@ from arena.game.turn import Turn, is_narrowed, position_only, unpack, unpack_wei
 from arena.lists.shipped import Words
 from arena.search.budget import budget_for
 from arena.search.compile_units import searcher_for
-from arena.search.cost import lost_and_total
+from arena.search.cost import ENDLESS, lost_and_total
 
 if TYPE_CHECKING:  # before Python 3.13, only a type checker knows a default
     import typing_extensions
@@ -40,7 +41,7 @@ class Solution(Generic[Count]):
     lost: Count
     """How many of the candidates are not found in time. With weights, both are weighted sums."""
     proven: bool
-    """Whether no play does better. If not, these figures can be reached and perhaps beaten."""
+    """Whether no play does better. If not, some play does at least as well as these figures."""
 
 
 @overload
@@ -52,13 +53,14 @@ def solve(
 ) -> Solution[int] | Solution[float]:
     """Best play from `turn`: the fewest games lost, then the fewest guesses.
 
-    `effort` scales the work allowed; with `math.inf` the search runs until it has a proof.
+    `effort` scales the work allowed; with `math.inf` the search has no budget.
     With `weights`, those words stand in for the candidates, and each game counts by its weight.
     """
     if turn.solved or turn.guesses_left < 1 or not turn.candidates:
         raise InputError(f"There is nothing to solve {where(turn.history)}: no game goes on there.")
-    if not effort >= 0:
-        raise InputError(f"effort must be 0 or more, not {effort}.")
+    if not (isinstance(effort, Real) and effort >= 0):
+        raise InputError(f"effort must be a number, 0 or more, not {effort!r}.")
+    effort = min(effort, ENDLESS)
     if weights is None:
         return _solve_evenly(turn, turn.candidates, effort)
     return _solve_by_weight(turn, _checked(turn, weights), effort)

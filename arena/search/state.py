@@ -33,7 +33,7 @@ class Search(NamedTuple):
     patience: int
     """The most guesses to try in one position for fewer losses. With 0, losses get no search
     of their own."""
-    round: int
+    attempt: int
     """It changes with the width or the patience."""
     budget: int
     memo: Bits

@@ -12,7 +12,7 @@ from arena.kernels.compiler import inner_kernel, kernel, lean_kernel
 from arena.search.state import LANES, SPENT, Bits, Search, View
 from arena.search.vector_loops import MOST_ROWS, weigh_firsts
 
-ENDLESS = complex(1 << 50)
+NO_LIMIT = complex(1 << 50)
 
 
 @lean_kernel
@@ -40,9 +40,7 @@ def floor_by_weight(whole: float, heaviest: float, size: int, left: int) -> tupl
 
 @lean_kernel
 def floor_by_firsts(whole: float, firsts: float, hit: float, left: int) -> complex:
-    """A floor for a guess, from the weight of each group's heaviest word, and that of its own."""
-    if left == 1:
-        return complex(whole - hit, 2 * whole - hit)
+    """A floor for a guess but the last, from its groups' heaviest words and its own weight."""
     return complex((whole - firsts) * (left == 2), 3 * whole - firsts - hit)
 
 

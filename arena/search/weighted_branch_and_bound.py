@@ -23,7 +23,7 @@ from arena.search.letter_facts import legal_columns
 from arena.search.state import CUTS, SPENT, STOP, Bits, Key, Search, View
 from arena.search.subtables import view_after
 from arena.search.weighted_bounds import (
-    ENDLESS,
+    NO_LIMIT,
     floor_by_candidates,
     floor_by_guesses,
     floor_by_weight,
@@ -93,7 +93,7 @@ def weighted_cost_of(
             best = cost if is_below(cost, best) else best
             search.tally[SPENT] += count
             if search.tally[SPENT] > search.budget or search.tally[STOP]:
-                return ENDLESS
+                return NO_LIMIT
         _remember(search, weighing, key, best, best != room)
         total += best - floor
     return total
@@ -136,7 +136,7 @@ def raise_floors(
                 floor, exact = floor_by_candidates(view, rows, own[start:end], whole, left)
                 # No other guess has a floor below two guesses for each word.
                 reached = BY_GUESSES if left > 2 and floor.imag < 2 * whole else BY_CANDIDATES
-                if not exact and len(rows) > left > 2:
+                if search.patience and not exact and len(rows) > left > 2:
                     floor += own[end - 1] * lost_in_families(search, view, rows, guess, left)[0]
             elif not known:
                 legal = legal_columns(search, view, guess, view.secrets[rows[0]])

@@ -9,8 +9,7 @@ from arena.game.arrays import Floats, Ids
 from arena.search.cost import ENDLESS
 from arena.search.searcher import Searcher
 from arena.search.state import CUTS
-from arena.search.weighted_bounds import ENDLESS as ENDLESS_PAIR
-from arena.search.weighted_bounds import weigh_guesses
+from arena.search.weighted_bounds import NO_LIMIT, weigh_guesses
 from arena.search.weighted_branch_and_bound import Weighing, weighted_cost_of
 
 _WIDTHS = 2, 12, 100, ENDLESS
@@ -52,10 +51,12 @@ def _search(
     by_word[searcher.view.secrets] = units
     weighing = Weighing(by_word, np.zeros(len(searcher.search.memo), complex))
     ranked, left = _ranked(searcher, units, choices), searcher.position.guesses_left
-    best, least, proven = int(ranked.guesses[0]), ENDLESS_PAIR, False
+    best, least, proven = int(ranked.guesses[0]), NO_LIMIT, False
     for width in _WIDTHS:
-        # The first search has no budget, so there is always a move.
-        searcher.restrict(width, 1, ENDLESS if width == _WIDTHS[0] else steps)
+        if width == _WIDTHS[0]:  # with no budget, so that there is always a move
+            searcher.restrict(width, patience=0, budget=ENDLESS)
+        else:  # here, patience only turns on the floor from families
+            searcher.restrict(width, patience=ENDLESS, budget=steps)
         searcher.forget()  # what a narrow search remembers is no proof
         search = searcher.search
         search.tally[CUTS] = 0
@@ -92,11 +93,10 @@ def _ranked(searcher: Searcher, units: Floats, choices: Ids) -> _Ranked:
     hit = np.zeros(len(firsts))
     hit[view.own_column] = units
     columns = np.arange(len(view.guesses)) if is_free else view.guesses.searchsorted(choices)
-    hit = hit[columns]
-    firsts = firsts[columns] if left > 1 else hit
-    lost, total = (
-        (whole - firsts) * (left <= 2),
-        min(left + 1, 3) * whole - firsts - hit * (left > 1),
-    )
+    hit, firsts = hit[columns], firsts[columns]
+    if left == 1:
+        lost, total = whole - hit, 2 * whole - hit
+    else:
+        lost, total = (whole - firsts) * (left == 2), 3 * whole - firsts - hit
     order = np.lexsort((-hit, total, lost))
     return _Ranked(view.guesses[columns[order]], lost[order], total[order])

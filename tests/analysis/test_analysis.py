@@ -118,12 +118,26 @@ def ranking(cli):
     )
 
 
-def test_a_proof_ranks_openers_as_solving_each_does(ranking):
+@pytest.mark.parametrize("strict", [False, True])
+def test_a_proof_ranks_openers_as_solving_each_does(ranking, strict):
     words, run = ranking
-    solved = sorted((arena.solve(arena.start(answers=words).only([w])).total, w) for w in words)
-    proof = run("--prove", "--top", 3).json
+    turn = arena.start(answers=words, strict=strict)
+    solved = sorted((arena.solve(turn.only([word])).total, word) for word in words)
+    proof = run("--prove", "--top", 3, *["--strict"] * strict).json
     assert [(each["total"], each["word"]) for each in proof["openers"]] == solved[:3]
-    assert (proof["proven"], run().json["proven"]) == (True, False)
+    assert proof["proven"]
+
+
+def test_without_a_proof_openers_looks_past_those_with_the_most_groups():
+    primes = [str(n) for n in range(1000, 10_000) if all(n % d for d in range(2, 100))]
+    quick, proof = (
+        arena.openers(answers=primes, top=1, prove=each, jobs=0) for each in (False, True)
+    )
+    assert quick["openers"] == proof["openers"]
+    assert not quick["proven"]
+    assert quick["tried"] < len(primes) / 2
+    turn = arena.start(answers=primes)
+    assert proof["openers"][0]["word"] not in turn.ranked(turn.costs(lambda size: -1), 40)
 
 
 def test_openers_can_be_ranked_by_an_entrant(ranking):
@@ -137,16 +151,16 @@ def test_openers_can_be_ranked_by_an_entrant(ranking):
 
 def test_an_interrupted_proof_resumes(ranking, monkeypatch):
     words, run = ranking
-    whole, searched, prove = run("--prove").json, [], openers._by_proof
+    whole, searched, prove = run("--prove").json, [], openers.by_best_play
 
-    def interrupted_once(slate, rules, batch, limit):
+    def interrupted_once(progress, rules, batch, *limits):
         if len(searched) == 25:
             searched.append(None)
             raise KeyboardInterrupt
         searched.extend(batch)
-        return prove(slate, rules, batch, limit)
+        return prove(progress, rules, batch, *limits)
 
-    monkeypatch.setattr(openers, "_by_proof", interrupted_once)
+    monkeypatch.setattr(openers, "by_best_play", interrupted_once)
     assert run("--prove").code == 130
     [journal] = Path("results/runs").iterdir()
     journal.write_bytes(journal.read_bytes() + b'\n["cut')

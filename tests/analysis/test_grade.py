@@ -8,9 +8,10 @@ from support import WORDS, breach, word_lists
 
 import arena
 from arena import compare
+from arena.game.modes import Mode
 
 
-def exhaustive(guesses, hard, limit):
+def exhaustive(guesses, mode, limit):
     """Functions for the (lost, total) of best play, and of best play after one guess."""
 
     def after(words, history, guess):
@@ -25,28 +26,29 @@ def exhaustive(guesses, hard, limit):
     def best(words, history):
         if len(history) == limit:
             return len(words), len(words)
-        legal = (guess for guess in guesses if not (hard and breach(guess, history)))
+        legal = (guess for guess in guesses if not breach(guess, history, mode))
         return min(after(words, history, guess) for guess in legal)
 
     return best, after
 
 
-@given(word_lists(lengths=(2, 3, 4), most=8), st.booleans(), st.integers(1, 3), st.data())
-def test_costs_are_an_exhaustive_searchs_and_add_up_with_luck(guesses, hard, limit, data):
+@given(word_lists(lengths=(2, 3, 4), most=8), st.sampled_from(Mode), st.integers(1, 3), st.data())
+def test_costs_are_an_exhaustive_searchs_and_add_up_with_luck(guesses, mode, limit, data):
     answers = data.draw(st.lists(st.sampled_from(guesses), min_size=1, unique=True))
     secret, history = data.draw(st.sampled_from(guesses)), ()
-    best, after = exhaustive(guesses, hard, limit)
+    best, after = exhaustive(guesses, mode, limit)
     words = everything = tuple(sorted({*answers, secret}))
     costs = []
     while len(history) < limit and secret not in dict(history):
-        legal = [guess for guess in guesses if not (hard and breach(guess, history))]
+        legal = [guess for guess in guesses if not breach(guess, history, mode)]
         guess = data.draw(st.sampled_from(legal))
         costs.append((after(words, history, guess)[1] - best(words, history)[1]) / len(words))
         history += ((guess, compare(secret, guess)),)
         words = tuple(word for word in words if compare(word, guess) == history[-1][1])
     game = [guess for guess, _ in history if guess != secret] + [secret]
 
-    grade = arena.grade(game, answers=answers, guesses=guesses, hard=hard, max_guesses=limit)
+    rules = {"hard": mode == Mode.HARD, "strict": mode == Mode.STRICT, "max_guesses": limit}
+    grade = arena.grade(game, answers=answers, guesses=guesses, **rules)
     assert [move["cost"] for move in grade["moves"]] == pytest.approx(costs)
     assert (grade["secret"], grade["solved"]) == (secret, secret in dict(history))
     net = sum(move["cost"] - move["luck"] for move in grade["moves"])

@@ -12,6 +12,8 @@ from support import MODES
 import arena
 from arena.lists import shipped
 from arena.search import root_search
+from arena.search.searcher import Searcher
+from arena.search.state import STOP
 
 
 @given(st.randoms(use_true_random=False), st.sampled_from(MODES), st.integers(4, 5))
@@ -26,7 +28,7 @@ def test_families_are_solved_as_an_exhaustive_search_solves_them(exhaustive, rng
 
 
 @pytest.mark.parametrize("mode", MODES, ids=str)
-def test_what_narrow_rounds_remember_does_not_mislead_a_proof(mode, monkeypatch):
+def test_what_narrow_attempts_remember_does_not_mislead_a_proof(mode, monkeypatch):
     rng, rhymes = random.Random(1), [word for word in shipped.guesses("nyt") if word.endswith("er")]
     turns = [
         arena.start(
@@ -45,7 +47,7 @@ def test_what_narrow_rounds_remember_does_not_mislead_a_proof(mode, monkeypatch)
         found = [arena.solve(turn, effort=math.inf) for turn in turns]
         return [(each.lost, each.total, each.proven) for each in found]
 
-    narrow = [root_search.Round(n, n) for n in (1, 2, 3)]
+    narrow = [root_search.Attempt(n, n) for n in (1, 2, 3)]
     assert solved(narrow[0], narrow, (1, 2, 32)) == solved(root_search._FULL, (), (32,))
 
 
@@ -85,10 +87,23 @@ def test_it_looks_past_the_guesses_that_make_the_most_groups():
     assert found.guess not in turn.ranked(turn.costs(lambda size: -1), 100)
 
 
+def test_a_search_that_is_stopped_tries_no_more_guesses(monkeypatch):
+    examine, calls = Searcher.examine, []
+
+    def stopping(searcher, *arguments):
+        calls.append(arguments)
+        searcher.search.tally[STOP] = len(calls) > 12
+        return examine(searcher, *arguments)
+
+    monkeypatch.setattr(Searcher, "examine", stopping)
+    arena.solve(arena.start(hard=True, max_guesses=7), effort=math.inf)
+    assert 12 < len(calls) < 20
+
+
 def test_a_run_says_where_it_stopped_short_and_how_to_give_more(cli):
     rules = "-w", "classic", "--hard", "--max-guesses", "5"
     said = " ".join(cli("run", "optimal:effort=0", *rules).out.split())
     assert "stopped short of a proof in" in said
-    assert "did not prove that every opener loses as many games" in said
-    assert "with the option effort=1;" in said
+    assert "another opener may lose fewer games" in said
+    assert "with the option effort=1." in said
     assert "proof" not in cli("run", "optimal:opener=palet", *rules).out

@@ -112,6 +112,12 @@ def test_a_table_too_big_to_hold_is_solved_group_by_group(monkeypatch):
     assert found.total == arena.run("optimal", answers=words).rows[0]["total"]
 
 
+@pytest.mark.parametrize("effort", [-1, math.nan, None, "1"])
+def test_effort_is_a_number(effort):
+    with pytest.raises(arena.ArenaError, match="effort must be a number, 0 or more"):
+        arena.solve(arena.start(), effort=effort)
+
+
 def test_a_finished_game_cannot_be_solved():
     with pytest.raises(arena.ArenaError, match="nothing to solve"):
         arena.solve(arena.start().after("crane", "GGGGG"))

@@ -91,6 +91,7 @@ def test_a_table_too_big_to_hold_is_solved_group_by_group(monkeypatch):
     [
         ({"cloud": 1, "crane": 2}, '"crane" has a weight, but cannot be the secret'),
         ({"xyzzy": 1}, "not an allowed word"),
+        ({1: 1}, "not an allowed word"),
         ({}, "one must be positive"),
         ({"cloud": -1, "clump": 1}, "not negative"),
         ({"cloud": math.nan}, "finite"),
