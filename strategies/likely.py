@@ -25,7 +25,7 @@ import arena
 NEGLIGIBLE = 0.02  # of the likeliest word's weight
 BITS_FOR_A_WIN = 1.75  # what winning at once is worth, beside information
 FEW = 50  # words, which are searched for best play
-EFFORT = 0.05  # for those searches; near twins that need more are seldom worth it
+EFFORT = 0.02  # for those searches; near twins that need more are seldom worth it
 
 # The forecast. benchmarks/drift.py tries other values, and docs/real-days.md has the method.
 SHARE_HALF_LIFE = 45  # days

@@ -6,7 +6,6 @@ Every rule about modes is derived from `Mode.demands`. Only the search has a com
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import lru_cache
@@ -42,6 +41,9 @@ class Demand(NamedTuple):
         return f'it cannot contain "{letter}" more than {most}'
 
 
+_demand = lru_cache(maxsize=1024)(Demand)  # every move in hard mode needs several
+
+
 class Mode(StrEnum):
     """How far the clues bind later guesses. Each mode demands all that the one before it does."""
 
@@ -64,11 +66,17 @@ class Mode(StrEnum):
         """What one row asks of every later guess."""
         if self is Mode.NORMAL:
             return ()
-        tiles = list(enumerate(zip(guess, feedback, strict=True)))
-        greens = [Demand(letter, place) for place, (letter, colour) in tiles if colour == GREEN]
-        revealed = Counter(letter for _, (letter, colour) in tiles if colour != GREY)
-        reused = [Demand(letter, copies=count) for letter, count in revealed.items()]
-        return (*greens, *reused, *(_ruled_out(guess, feedback) if self is Mode.STRICT else ()))
+        demands: list[Demand] = []
+        revealed: dict[str, int] = {}
+        for place, colour in enumerate(feedback):
+            if colour != GREY:
+                revealed[guess[place]] = revealed.get(guess[place], 0) + 1
+            if colour == GREEN:
+                demands.append(_demand(guess[place], place))
+        demands += [_demand(letter, None, copies) for letter, copies in revealed.items()]
+        if self is Mode.STRICT:
+            demands += _ruled_out(guess, feedback)
+        return tuple(demands)
 
     def unmet_demand(self, word: str, history: History) -> Demand | None:
         """The first demand that `word` fails, or None if this mode allows it."""

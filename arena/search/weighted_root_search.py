@@ -1,11 +1,12 @@
 """The search from one position, where each secret has a weight."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from arena.game.arrays import Floats, Ids
+from arena.game.arrays import Floats, Ids, Ints
 from arena.search.cost import ENDLESS
 from arena.search.searcher import Searcher
 from arena.search.state import CUTS
@@ -50,53 +51,57 @@ def _search(
     by_word = np.zeros(len(searcher.position.table.words))
     by_word[searcher.view.secrets] = units
     weighing = Weighing(by_word, np.zeros(len(searcher.search.memo), complex))
-    ranked, left = _ranked(searcher, units, choices), searcher.position.guesses_left
-    best, least, proven = int(ranked.guesses[0]), NO_LIMIT, False
+    columns, lost, totals = _floors(searcher, units, choices)
+    view, left = searcher.view, searcher.position.guesses_left
+    best, least = 0, NO_LIMIT
     for width in _WIDTHS:
         if width == _WIDTHS[0]:  # with no budget, so that there is always a move
             searcher.restrict(width, patience=0, budget=ENDLESS)
         else:  # here, patience only turns on the floor from families
             searcher.restrict(width, patience=ENDLESS, budget=steps)
-        searcher.forget()  # what a narrow search remembers is no proof
+            searcher.forget()  # what a narrow search remembers is no proof
         search = searcher.search
         search.tally[CUTS] = 0
-        for tried, (guess, lost, total) in enumerate(zip(*ranked, strict=True)):
+        for tried, (place, total) in enumerate(_lowest_first(totals)):
             if (lost, total) >= (least.real, least.imag):
                 break
             if tried == width:
                 search.tally[CUTS] += 1
                 break
-            column = searcher.column_of(guess)
-            cost = weighted_cost_of(
-                search, weighing, searcher.view, searcher.rows, column, left, least
-            )
+            column = int(columns[place])
+            cost = weighted_cost_of(search, weighing, view, searcher.rows, column, left, least)
             if searcher.is_exhausted:
                 return best, least, False
             if (cost.real, cost.imag) < (least.real, least.imag):
-                best, least = int(guess), cost
-        if proven := not search.tally[CUTS]:
+                best, least = int(view.guesses[column]), cost
+        if not search.tally[CUTS]:
             break
-    return best, least, proven
+    return best, least, True
 
 
-class _Ranked(NamedTuple):
-    guesses: Ids
-    lost: Floats
-    total: Floats
-
-
-def _ranked(searcher: Searcher, units: Floats, choices: Ids) -> _Ranked:
-    """The choices with their floors, the lowest first, and of equals those that can win."""
+def _floors(searcher: Searcher, units: Floats, choices: Ids) -> tuple[Ints, float, Floats]:
+    """The columns that may be best, those that can win first; the weight that each must lose;
+    and their floors for the total."""
     is_free = searcher.drop_needless_guesses(choices)
     view, left, whole = searcher.view, searcher.position.guesses_left, units.sum()
     firsts, _ = weigh_guesses(searcher.search, view, searcher.rows, units, searcher.every_column())
     hit = np.zeros(len(firsts))
     hit[view.own_column] = units
     columns = np.arange(len(view.guesses)) if is_free else view.guesses.searchsorted(choices)
-    hit, firsts = hit[columns], firsts[columns]
-    if left == 1:
-        lost, total = whole - hit, 2 * whole - hit
-    else:
-        lost, total = (whole - firsts) * (left == 2), 3 * whole - firsts - hit
-    order = np.lexsort((-hit, total, lost))
-    return _Ranked(view.guesses[columns[order]], lost[order], total[order])
+    lost = 0.0
+    if left <= 2:  # the losses are exact
+        found = (hit if left == 1 else firsts)[columns]
+        columns, lost = columns[found == found.max()], whole - found.max()
+    can_win = hit[columns] > 0
+    columns = np.concatenate([columns[can_win], columns[~can_win]])
+    totals = 2 * whole - hit if left == 1 else 3 * whole - firsts - hit
+    return columns, lost, totals[columns]
+
+
+def _lowest_first(values: Floats) -> Iterator[tuple[int, float]]:
+    """Each place and its value. Few are ever asked for, so this is quicker than a sort."""
+    values = values.copy()
+    for _ in values:
+        place = int(values.argmin())
+        yield place, values[place]
+        values[place] = math.inf
