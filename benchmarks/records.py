@@ -35,7 +35,9 @@ RECORDS = [
     Record("extended, hard", "-w nyt --answers {extended} --hard", "tarse 11,627"),
     Record("Primel", "--answers {primes}", "29,016"),
     Record("all 12,972", "--answers {all}", "lants 52,896"),
-    Record("all 12,972, effort=20", "--answers {all}", "lants 52,896", "optimal:effort=20"),
+    Record(
+        "all 12,972, effort=10", "--answers {all} --timeout 0", "lants 52,896", "optimal:effort=10"
+    ),
 ]
 
 

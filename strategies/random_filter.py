@@ -11,7 +11,7 @@ import arena
 def random_filter(turn: arena.Turn) -> str:
     """Play a random word with the right letters, ignoring where yellows stood."""
     words = pool(turn.rules, turn.history)
-    if turn.rules.hard:
+    if turn.rules.hard and tuple(words) != turn.candidates:  # those are always legal
         words = sorted(set(words).intersection(turn.legal))
     return turn.rng.choice(words or turn.candidates)
 
