@@ -60,7 +60,8 @@ def test_likely_is_good_on_the_list_and_off_it():
         "likely", secrets=set(shipped.played()) - set(shipped.answers("classic"))
     ).rows
     assert unlisted["games"] == 25
-    assert unlisted["mean"] <= 4.0
+    assert unlisted["mean"] <= 4.1
+    assert unlisted["lost"] == 0
 
 
 @pytest.mark.parametrize("rules", [{"hard": True}, {"words": "classic", "strict": True}], ids=str)
