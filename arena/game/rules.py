@@ -44,9 +44,10 @@ class Rules(ReadOnly):
         return len(self.guesses[0])
 
     @cached_property
-    def _value(self) -> tuple[str, str, Mode, int]:
+    def _value(self) -> tuple[str, str, bool, int, bool]:
         # Joined, because a string remembers its hash and a tuple does not.
-        return "\n".join(self.answers), "\n".join(self.guesses), mode_of(self), self.max_guesses
+        answers, guesses = "\n".join(self.answers), "\n".join(self.guesses)
+        return answers, guesses, self.hard, self.max_guesses, self.strict
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Rules) and self._value == other._value
@@ -68,7 +69,8 @@ def make_rules(
     answers: Words, guesses: Words, mode: Mode = Mode.NORMAL, max_guesses: int = 6
 ) -> Rules:
     """Rules from clean, sorted lists; `guesses` must include `answers`."""
-    return _rules_of("\n".join(answers), "\n".join(guesses), mode, max_guesses)
+    hard, strict = mode is not Mode.NORMAL, mode is Mode.STRICT
+    return _rules_of("\n".join(answers), "\n".join(guesses), hard, max_guesses, strict)
 
 
 def mode_of(rules: Rules) -> Mode:
@@ -99,14 +101,19 @@ def why_illegal(rules: Rules, history: History, guess: str) -> str | None:
 
 
 @lru_cache(maxsize=8)
-def _rules_of(answers: str, guesses: str, mode: Mode, max_guesses: int) -> Rules:
-    """Equal rules are one object, so that a worker's caches serve every task it is sent."""
+def _rules_of(
+    answers: str, guesses: str, hard: bool, max_guesses: int, strict: bool = False
+) -> Rules:
+    """Equal rules are one object, so that a worker's caches serve every task it is sent.
+
+    Pickles call this, and those of release 0.1.0 give no `strict`.
+    """
     rules = object.__new__(Rules)
     vars(rules).update(
         answers=tuple(answers.split()),
         guesses=tuple(guesses.split()),
-        hard=mode is not Mode.NORMAL,
-        strict=mode is Mode.STRICT,
+        hard=hard,
+        strict=strict,
         max_guesses=max_guesses,
     )
     return rules
