@@ -76,8 +76,8 @@ class OpenerSearch:
             raise InputError(
                 f"{entrant.name} already has an opener. Name openers with {option('only')}."
             )
-        fits = entrant or fits_in_memory(opening(contest.rules), len(contest.secrets))
-        if prove and not fits:
+        size = len(contest.secrets)
+        if entrant is None and prove and not fits_in_memory(opening(contest.rules), size):
             raise InputError(
                 f"A proof must hold the feedback table, which is over {TABLE_BYTES >> 20} MB. "
                 f"Leave out {option('prove', True)}, or use shorter lists."
@@ -206,13 +206,7 @@ class OpenerSearch:
     def _identity(self, only: Sequence[str]) -> str:
         """Everything that a stored score depends on."""
         contest, rules = self._contest, self._contest.rules
-        facts: list[object] = [
-            VERSION,
-            rules.answers,
-            rules.guesses,
-            rules.hard,
-            rules.max_guesses,
-        ]
+        facts: list[object] = [VERSION, rules.answers, rules.guesses, rules.hard, rules.max_guesses]
         facts += [sorted(only), contest.secrets] + ["strict"] * rules.strict
         if entrant := self._entrant:
             facts += [entrant.name, entrant.strategy.digest, contest.options.seed, self._number]
