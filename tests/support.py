@@ -1,5 +1,6 @@
 """What several test files share."""
 
+import signal
 import sys
 import time
 from datetime import date, timedelta
@@ -50,6 +51,19 @@ def breach(word, history, mode="hard"):
     """What the mode demands and `word` lacks, in words; None if it may be played."""
     demand = Mode(mode).unmet_demand(word, history)
     return demand and str(demand)
+
+
+def without_times(value):
+    """A board's JSON, or its rows, less all that differs from one run to the next."""
+    if isinstance(value, dict):
+        return {key: without_times(each) for key, each in value.items() if key != "seconds"}
+    return list(map(without_times, value)) if isinstance(value, list) else value
+
+
+def heed_signals():
+    """A shell's background jobs ignore some, and would pass that on."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
 
 
 def wait_for(condition, seconds=120):

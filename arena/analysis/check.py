@@ -72,7 +72,7 @@ def check_entrant(
     usual, again = next(iter(tallies.values())), None
     if not entrant.strategy.yields:
         again = rehashed.submit(round_task(entrant, usual.contest, 1, limits))
-    list(Schedule(pool, list(tallies.values())).play())
+    Schedule(pool, list(tallies.values())).play()
 
     for name, tally in tallies.items():
         fault = _fault(tally)

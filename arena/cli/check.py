@@ -15,19 +15,25 @@ if TYPE_CHECKING:
 
 @click.command("check", cls=console.Command)
 @click.argument("entrant")
+@options.recursive
 @options.rules
 @options.workers(timeout=60)
 @options.referee
 @options.form()
 def command(
-    entrant: str, rules: RuleOptions, workers: WorkerOptions, referee: RefereeOptions, form: str
+    entrant: str,
+    recursive: bool,
+    rules: RuleOptions,
+    workers: WorkerOptions,
+    referee: RefereeOptions,
+    form: str,
 ) -> int:
     """Try a strategy where strategies tend to break."""
     from arena.library.analysing import find_faults
     from arena.report.board import printable
     from arena.report.terminal import message_lines
 
-    findings = find_faults(entrant, rules, referee, workers)
+    findings = find_faults(entrant, rules, referee, workers, recursive)
     faults = sum(bool(finding.fault) for finding in findings)
     if form == "json":
         console.write_json({"ok": not faults, "findings": findings})

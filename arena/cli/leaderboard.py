@@ -12,6 +12,7 @@ from arena.errors import InputError
 @click.argument("results", nargs=-1, type=options.PATH, metavar="[RESULT]...")
 @options.form(*options.BOARD_FORMATS)
 @options.rank
+@click.option("--latest", is_flag=True, help="Of rows with one name and origin, keep the newest.")
 @options.out
 @click.option(
     "--update",
@@ -20,7 +21,12 @@ from arena.errors import InputError
     help="Rewrite the table between <!-- arena:start --> and <!-- arena:end -->.",
 )
 def command(
-    results: Sequence[Path], form: str, rank: str, out: Path | None, update: Path | None
+    results: Sequence[Path],
+    form: str,
+    rank: str,
+    latest: bool,
+    out: Path | None,
+    update: Path | None,
 ) -> None:
     """Publish the newest result, or several merged.
 
@@ -30,7 +36,7 @@ def command(
     from arena.library.stored_results import load, newest_run, with_table
     from arena.results.atomic_write import write_atomically
 
-    result = load(*results or [newest_run()], rank=rank)
+    result = load(*results or [newest_run()], rank=rank, latest=latest)
     if out and not options.was_given("form"):
         if out.suffix.lower() not in BOARD_SUFFIXES:
             raise InputError(f"The name {out} does not say which format to write. Add --format.")

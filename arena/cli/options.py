@@ -190,6 +190,9 @@ rank: Decorator = click.option(
     default=defaults.RANK,
     help="By games lost and then mean, or by mean alone.",
 )
+recursive: Decorator = click.option(
+    "--recursive", is_flag=True, help="A folder of entries includes its subfolders."
+)
 out: Decorator = click.option("--out", type=PATH, metavar="FILE", help="Write here, not to stdout.")
 result: Decorator = click.option(
     "--result", type=PATH, metavar="FILE", help="Use the winner of this result."

@@ -112,9 +112,12 @@ def replay_games(games: Iterable[Game], rules: Rules) -> tuple[Moves, str | None
     return moves, inconsistency
 
 
-def first_divergence(games: Iterable[Game]) -> History | None:
-    """A history that got different guesses in two of these games; None if they are consistent."""
-    moves: Moves = {}
+def first_divergence(games: Iterable[Game], moves: Moves | None = None) -> History | None:
+    """A history that got different guesses in two of these games; None if they are consistent.
+
+    `moves` are those of earlier games, and these games' are added to them.
+    """
+    moves = {} if moves is None else moves
     for game in games:
         history = game.history
         for number, guess in enumerate(game.guesses):

@@ -49,12 +49,15 @@ from arena.workers.worker_set import WorkerSet
 def check(
     entrant: Wanted,
     *,
+    recursive: bool = False,
     jobs: Jobs = None,
     timeout: float | None = None,
     **options: Unpack[PlayKeywords],
 ) -> None:
     """Try an entrant as `arena check` does, and raise an `ArenaError` that lists its faults."""
-    findings = find_faults(entrant, *split_keywords(options), WorkerOptions(jobs, timeout))
+    findings = find_faults(
+        entrant, *split_keywords(options), WorkerOptions(jobs, timeout), recursive
+    )
     if faults := [f"{each.trial}: {each.fault}" for each in findings if each.fault]:
         raise CheckError("\n\n".join(faults))
 
@@ -131,18 +134,22 @@ def openers(
 
 
 def find_faults(
-    wanted: Wanted, options: RuleOptions, referee: RefereeOptions, workers: WorkerOptions
+    wanted: Wanted,
+    options: RuleOptions,
+    referee: RefereeOptions,
+    workers: WorkerOptions,
+    recursive: bool = False,
 ) -> list[Finding]:
     contest, limits = set_up_without_days(options, "check"), referee.limits(workers)
     with (
         transcribing(referee.transcript, names_of_inputs([wanted], contest)) as record,
         # A process that hashes strings differently shows up picking from a set.
         LocalWorkers(1, WorkerSet(PLAY_MODULES, hash_seed=1)) as rehashed,
-        start_workers([wanted], contest, workers) as (pool, entrants),
+        start_workers([wanted], contest, workers, recursive) as (pool, lineup),
     ):
         return [
             finding
-            for entrant in entrants
+            for entrant in lineup.entrants
             for finding in check_entrant(entrant, contest, limits, record, pool, rehashed)
         ]
 
@@ -201,7 +208,7 @@ def compare_two(
 ) -> Comparison:
     top, contest = whole("top", top, 1), set_up(options)
     tournament = Tournament([first, second], contest, workers, referee, rounds)
-    one, other = (tournament.finished[e.name] for e in tournament.play(progress, _require_two))
+    one, other = (tournament.rows[e.name] for e in tournament.play(progress, _require_two))
     if errors := [each.error for each in (one, other) if each.error]:
         raise ArenaError("\n".join(errors))
     return compare_entrants(one, other, contest, top)
@@ -219,12 +226,12 @@ def review_round(
     number, limits = whole("round", number, 1), referee.limits(workers)
     with (
         transcribing(referee.transcript, names_of_inputs([wanted], contest)) as record,
-        start_workers([wanted], contest, workers) as (pool, entrants),
+        start_workers([wanted], contest, workers) as (pool, lineup),
     ):
-        tally = tally_for(the_one(entrants, wanted), contest, limits, record, number)
+        tally = tally_for(the_one(lineup.entrants, wanted), contest, limits, record, number)
         schedule, report = Schedule(pool, [tally]), progress or (lambda *_: None)
         pool.tick = lambda: report(*schedule.progress())
-        list(schedule.play())
+        schedule.play()
         if error := tally.error():
             raise ArenaError(error)
         pool.tick = lambda: report(pool.done_so_far(), len(contest.secrets), "best play")
@@ -233,7 +240,7 @@ def review_round(
             return review_moves(
                 tally.entrant.name, played, contest, number, pool, workers.search_timeout, report
             )
-        by_chance = tally.chance([played]) != "none"
+        by_chance = tally.chance != "none"
         return review_tree(
             tally.entrant.name, played, by_chance, contest, number, pool, workers.search_timeout
         )
@@ -255,8 +262,8 @@ def rank_openers(
         raise InputError("only= holds no word. Name some openers, or leave it out.")
     words = list(dict.fromkeys(checked_openers(named, contest.rules)))
     top = len(words) or defaults.TOP if top is None else whole("top", top, 1)
-    with start_workers([wanted] if wanted else [], contest, workers) as (pool, entrants):
-        entrant = the_one(entrants, wanted) if wanted else None
+    with start_workers([wanted] if wanted else [], contest, workers) as (pool, lineup):
+        entrant = the_one(lineup.entrants, wanted) if wanted else None
         if entrant and built_in_name(entrant.strategy.source) == MODEL:
             raise InputError(
                 f"{entrant.name} would play for every opener, and a model's games cost money. "

@@ -50,8 +50,7 @@ def winner_on_real_days(rules: Rules) -> tuple[Entrant, str] | None:
     """The winner of the newest finished tournament of enough real days, if one is saved."""
 
     def counts(stored: StoredResult) -> bool:
-        days, is_finished = stored.rules.days, not any(e.unfinished for e in stored.entrants)
-        return bool(days and len(days.dates) >= FEWEST_DAYS and is_finished)
+        return bool(stored.rules.days and len(stored.rules.days.dates) >= FEWEST_DAYS)
 
     doubts: list[str] = []
     if not (found := _newest_fair_result(rules, counts, doubts.append)):
@@ -77,12 +76,13 @@ def latest_winner(contest: Contest, progress: ProgressCallback | None) -> tuple[
 def _newest_fair_result(
     rules: Rules, counts: Callable[[StoredResult], bool], passed_over: Callable[[str], None]
 ) -> tuple[Path, ResultData] | None:
-    """The newest saved run that counts, under these rules, in which there was someone to beat."""
+    """The newest finished run that counts, under these rules, with someone in it to beat."""
     for path in storage.saved_runs():
         try:
             stored = storage.read(path)
             scored = sum(not entrant.error for entrant in stored.entrants)
-            if scored >= 2 and counts(stored) and contest_of(stored).rules == rules:
+            is_finished = not (stored.unplayed or any(each.unfinished for each in stored.entrants))
+            if scored >= 2 and is_finished and counts(stored) and contest_of(stored).rules == rules:
                 return path, verified(stored, path)
         except ArenaError as error:
             passed_over(f"Passing over a saved result: {error}")

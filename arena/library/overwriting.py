@@ -7,6 +7,7 @@ from pathlib import Path
 from arena.errors import InputError
 from arena.library.result import Result, data_of
 from arena.lists.text import read_bytes
+from arena.messages import option
 from arena.report.markdown import START
 from arena.results import storage
 from arena.results.atomic_write import is_among, require_writable
@@ -22,16 +23,20 @@ def require_place_for_result(path: Path, inputs: Iterable[str]) -> None:
     """Raise unless `path` can be written, and is neither an input nor a file of another kind."""
     if path in STDOUT_NAMES or path.suffix.lower() in _TABLES:
         raise InputError(
-            f"--save stores the games as JSON, and {path} is a place for a table. Save to a name "
-            f"such as result.json, then run: arena leaderboard result.json --out {path}"
+            f"{option('save')} stores the games as JSON, and {path} is a place for a table. Save "
+            f"to a name such as result.json, then run: arena leaderboard result.json --out {path}"
         )
     require_writable(path)
     if not path.is_file():
         return
     if is_among(path, inputs):
-        raise InputError(f"--save would write over {path}, which this run reads. Name a new file.")
+        raise InputError(
+            f"{option('save')} would write over {path}, which this run reads. Name a new file."
+        )
     if path.stat().st_size and path.suffix not in (".json", ".gz") and not _is_result(path):
-        raise InputError(f"--save would write over {path}, which is no result. Name a new file.")
+        raise InputError(
+            f"{option('save')} would write over {path}, which is no result. Name a new file."
+        )
 
 
 def require_place_for_document(out: Path, result: Result) -> None:

@@ -1,5 +1,6 @@
 """Finding entrants, and starting the workers that they play in."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -12,12 +13,15 @@ from arena.library.isolated_calls import run_in, run_others_in_workers
 from arena.library.worker_options import PLAY_MODULES, WorkerOptions
 from arena.messages import option
 from arena.plugins.entrant import Entrant
-from arena.plugins.resolving import Wanted, resolve, the_one
+from arena.plugins.resolving import Lineup, Wanted, resolve, the_one
 from arena.plugins.source_code import packed
 from arena.plugins.sources import MODEL, built_in_name
 from arena.plugins.spec import parse
+from arena.report.remarks import on_skipped
 from arena.workers.choose_pool import AUTO, start_local
 from arena.workers.pool import Pool
+
+log = logging.getLogger(__name__)
 
 ProgressCallback = Callable[[int, int, str], object]
 """Told every so often how much is done, out of how much, with a few words on what is going on."""
@@ -27,15 +31,17 @@ _MOST_TABLE_BYTES = 512 << 20  # the search's table, and the parts that it cuts 
 
 @contextmanager
 def start_workers(
-    wanted: Sequence[Wanted], contest: Contest, workers: WorkerOptions
-) -> Iterator[tuple[Pool, list[Entrant]]]:
+    wanted: Sequence[Wanted], contest: Contest, workers: WorkerOptions, recursive: bool = False
+) -> Iterator[tuple[Pool, Lineup]]:
     """A pool that is ready to play, and the entrants. No worker outlives the block."""
     rules, options = contest.rules, contest.options
     table_bytes = min(2 * len(rules.answers) * len(rules.guesses), _MOST_TABLE_BYTES)
     # What goes to a cluster is listed in processes too, or one plugin could spoil the next.
     jobs = workers.jobs or (AUTO if workers.scheduler else 0)
     with start_local(jobs, PLAY_MODULES, table_bytes, workers.processes) as local:
-        entrants = resolve(wanted, rules, partial(run_in, local, workers.round_timeout))
+        lineup = resolve(wanted, rules, partial(run_in, local, workers.round_timeout), recursive)
+        entrants = lineup.entrants
+        _tell_what_else_folders_hold(lineup)
         models = [each for each in entrants if built_in_name(each.strategy.source) == MODEL]
         if models and (options.sample, options.secrets, options.days) == (None, None, None):
             raise InputError(
@@ -48,24 +54,32 @@ def start_workers(
             is_likely = sum(bool(each.strategy.seems_to_call) for each in entrants) > 1
             if is_likely or len(entrants) > local.size:
                 local.preload(partial(_preload_table, rules), at_once=is_likely)
-            yield local, entrants
+            yield local, lineup
             return
     from arena.workers.cluster import Cluster
 
     with Cluster(workers.scheduler, PLAY_MODULES) as cluster:
         cluster.preload(partial(_preload_table, rules))
-        yield cluster, [each.with_source(packed(each.strategy.source)) for each in entrants]
+        sendable = [each.with_source(packed(each.strategy.source)) for each in entrants]
+        yield cluster, lineup._replace(entrants=sendable)
 
 
 def find_one(wanted: Wanted, rules: Rules | None) -> Entrant:
     """One entrant to load in this process, found without running any other's code here."""
-    return the_one(resolve([wanted], rules, run_others_in_workers), wanted)
+    return the_one(resolve([wanted], rules, run_others_in_workers).entrants, wanted)
 
 
 def names_of_inputs(wanted: Sequence[Wanted], contest: Contest) -> list[str]:
     """The names of what a run reads, any of which may be a file."""
     targets = [parse(each).target for each in wanted if isinstance(each, str)]
     return [*targets, *contest.options.files]
+
+
+def _tell_what_else_folders_hold(lineup: Lineup) -> None:
+    if lineup.helpers:
+        log.info(f"Helpers of the entries: {', '.join(lineup.helpers)}")
+    for sentence in on_skipped(lineup.skipped):
+        log.warning(sentence)
 
 
 def _preload_model_client() -> None:

@@ -18,10 +18,17 @@ log = logging.getLogger(__name__)
 
 
 def load(
-    path: str | os.PathLike[str], *more: str | os.PathLike[str], rank: str = defaults.RANK
+    path: str | os.PathLike[str],
+    *more: str | os.PathLike[str],
+    rank: str = defaults.RANK,
+    latest: bool = False,
 ) -> Result:
-    """A stored result, once its games have passed `arena verify`. Several are merged."""
-    return Result(merge({str(each): storage.load(Path(each)) for each in (path, *more)}), rank)
+    """A stored result, once its games have passed `arena verify`. Several are merged.
+
+    With `latest`, only the newest of the entrants with one name and origin is kept.
+    """
+    results = {str(each): storage.load(Path(each)) for each in (path, *more)}
+    return Result(merge(results, latest), rank)
 
 
 def newest_run() -> Path:
@@ -45,7 +52,7 @@ class Verified:
 def verify(path: Path) -> Verified:
     data = storage.load(path)
     played = [entrant for entrant in data.entrants if entrant.rounds]
-    games = sum(len(each.games) for entrant in played for each in entrant.rounds)
+    games = sum(entrant.games_played for entrant in played)
     unchecked = [each.name for each in played if not consistency(each, data.contest)]
     return Verified(games, len(played), unchecked, bool(data.contest.days))
 

@@ -2,8 +2,8 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -11,7 +11,8 @@ from arena.errors import InputError
 from arena.game.feedback import compare
 from arena.game.games import Game
 from arena.messages import option
-from arena.results.atomic_write import is_among, require_writable
+from arena.results.atomic_write import is_among, require_writable, write_atomically
+from arena.results.data import EntrantResult
 from arena.tournament.replies import Reply
 from arena.tournament.tally import Recorder
 
@@ -20,21 +21,32 @@ _FIRST_BYTES = b'{"strategy": '
 
 @contextmanager
 def transcribing(
-    name: str | os.PathLike[str] | None, inputs: Iterable[str]
+    name: str | os.PathLike[str] | None,
+    inputs: Iterable[str],
+    reused: Mapping[str, EntrantResult] | None = None,
 ) -> Iterator[Recorder | None]:
-    """A recorder that adds a line as each game ends. An old transcript lasts until the first."""
+    """A recorder that adds a line as each game ends. An old transcript lasts until the first.
+
+    Of that one, the lines of the `reused` rows' games stay, under those rows' present names.
+    """
     if name is None:
         yield None
         return
     _require_place(Path(name), inputs)
     path = Path(name).absolute()  # a plugin could change the working folder
     file: IO[str] | None = None
+    kept = _lines_of(reused, path) if reused and path.is_file() else {}
 
     def record(strategy: str, number: int, game: Game, replies: Sequence[Reply]) -> None:
         nonlocal file
-        file = file or stack.enter_context(path.open("w", encoding="ascii", newline="\n"))
-        file.write(json.dumps(_line(strategy, number, game, replies)) + "\n")
-        file.flush()
+        if not file:
+            if kept:
+                write_atomically(path, "".join(kept.values()).encode())
+            mode = "a" if kept else "w"
+            file = stack.enter_context(path.open(mode, encoding="ascii", newline="\n"))
+        if (strategy, number, game.key) not in kept:
+            file.write(json.dumps(_line(strategy, number, game, replies)) + "\n")
+            file.flush()
 
     with ExitStack() as stack:
         yield record
@@ -56,6 +68,26 @@ def _require_place(path: Path, inputs: Iterable[str]) -> None:
             f"{option('transcript')} would write over {path}, which is no transcript. "
             "Name a new file."
         )
+
+
+def _lines_of(rows: Mapping[str, EntrantResult], path: Path) -> dict[tuple[str, int, str], str]:
+    """An old transcript's lines for the games of these rows, by name, round and game."""
+    games = {
+        (row.name, number, game.key, game.guesses): name
+        for name, row in rows.items()
+        for number, played in enumerate(row.rounds, 1)
+        for game in played.games
+    }
+    lines = {}
+    with path.open("rb") as file:
+        for text in file:
+            with suppress(ValueError, LookupError, TypeError):  # the last may be half written
+                line = json.loads(text)
+                number, key = line["round"], line.get("date", line["secret"])
+                guesses = tuple(move["guess"] for move in line["moves"] if move["guess"])
+                name = games[line["strategy"], number, key, guesses]
+                lines[name, number, key] = json.dumps(line | {"strategy": name}) + "\n"
+    return lines
 
 
 def _line(strategy: str, number: int, game: Game, replies: Sequence[Reply]) -> dict[str, Any]:

@@ -31,10 +31,10 @@ def find_sites(wanted: str | None, runner: Runner) -> Sites:
     `runner` opens the installed plugins, and only those that have sites are loaded here.
     """
     if wanted and wanted.endswith(".py"):
-        found = [site for file in sources.at_path(wanted) for site in _sites_of(file).items()]
-        if not found:
+        file = sources.file_at(wanted)
+        if not (found := file and _sites_of(file)):
             raise InputError(f"{wanted} is no file with a hook {SITES}. Check the path.")
-        return dict(found)
+        return found
     known = _known_sites(sources.installed(), runner, "The plugin")
     if wanted and wanted not in known:
         raise InputError(

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from arena.errors import PluginError
+from arena.plugins.named_files import files_digest, named_files
 from arena.plugins.options import OptionValues
 from arena.plugins.sources import Source
 
@@ -46,11 +48,18 @@ class Entrant:
     """Those that differ from their defaults, as text."""
     option_values: OptionValues
     """Every option, defaults too."""
+    folder: str = ""
+    """How a command line names the folder that it was found in, if with its subfolders."""
 
     @property
     def load_error(self) -> str | None:
         origin, problem = self.strategy.source.origin, self.strategy.problem
         return problem and f"{self.name} ({origin}) could not be loaded: {problem}"
+
+    @cached_property
+    def files_digest(self) -> str:
+        """Of the files that its options name, as they are when this is first asked for."""
+        return files_digest(named_files(self.strategy.source, self.options))
 
     def with_source(self, source: Source) -> Entrant:
         return replace(self, strategy=replace(self.strategy, source=source))

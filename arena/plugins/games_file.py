@@ -21,11 +21,15 @@ _PROGRAMS = {".c", ".cpp", ".cs", ".exe", ".go", ".hs", ".jar", ".java", ".jl", 
 _PROGRAMS |= {".lua", ".mjs", ".php", ".pl", ".r", ".rb", ".rs", ".sh", ".swift", ".ts"}
 
 
+def is_program(path: Path) -> bool:
+    return path.suffix.lower() in _PROGRAMS
+
+
 class GamesFile:
     """Replay the games in a file from another program."""
 
     def __init__(self, path: Path) -> None:
-        if path.suffix.lower() in _PROGRAMS:
+        if is_program(path):
             raise PluginError(
                 "it is a program, and neither a Python plugin nor a file of games. Enter it "
                 "through an entrant file, which this writes: arena new NAME --program"

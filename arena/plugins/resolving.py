@@ -3,7 +3,6 @@
 import logging
 import os
 import sys
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,13 +11,22 @@ from arena.errors import InputError
 from arena.game.rules import Rules, allowed
 from arena.lists.spelling import as_listed
 from arena.lists.text import read_bytes
-from arena.messages import did_you_mean, unused_name
+from arena.messages import did_you_mean
 from arena.plugins import entrant_file, sources
 from arena.plugins.catalogue import Catalogue, Runner
 from arena.plugins.entrant import Entrant, StrategyInfo
+from arena.plugins.folders import (
+    Folder,
+    helpers_and_skipped,
+    mentions_a_hook,
+    read_folder,
+    remedy_for_no_entrant,
+)
 from arena.plugins.hooks import AnyStrategy
+from arena.plugins.named_files import named_files
 from arena.plugins.option_values import spell
 from arena.plugins.options import OPENER
+from arena.plugins.row_names import Claim, named_apart
 from arena.plugins.sources import EntrantFile, File, Function, Package, Source
 from arena.plugins.spec import ALL, Spec, parse, with_options
 
@@ -29,21 +37,35 @@ Wanted = Unlabelled | Mapping[str, Unlabelled]
 """An entrant as a user gives it: a spec, a path or a function, or several of those by label."""
 
 
-def resolve(wanted: Sequence[Wanted], rules: Rules | None, runner: Runner) -> list[Entrant]:
-    """The entrants that were asked for. Any that cannot be loaded are among them."""
+class Lineup(NamedTuple):
+    """The entrants that were asked for, and whatever else their folders hold."""
+
+    entrants: list[Entrant]
+    """Any that cannot be loaded are among them."""
+    helpers: list[str]
+    skipped: dict[str, str]
+    """With the reasons."""
+
+
+def resolve(
+    wanted: Sequence[Wanted], rules: Rules | None, runner: Runner, recursive: bool = False
+) -> Lineup:
     catalogue = Catalogue(runner)
-    resolver = _Resolver(catalogue, rules)
+    resolver = _Resolver(catalogue, rules, recursive)
     requests = [resolver.locate(each, label) for label, each in _with_labels(wanted)]
     catalogue.strategies([source for request in requests for source in request.sources])  # at once
-    distinct: dict[object, tuple[Entrant, str | None]] = {}
+    distinct: dict[object, Claim] = {}
     for request in requests:
         for entrant in resolver.entrants(request):
             info = entrant.strategy
             is_function = isinstance(info.source, Function)
             same = info.source.key if is_function else info.file or info.source
-            distinct.setdefault((same, entrant.name, request.label), (entrant, request.label))
-    resolver.warn_of_broken_plugins([entrant.strategy for entrant, _ in distinct.values()])
-    return _named_apart(list(distinct.values()))
+            claim = Claim(entrant, request.label, request.folder)
+            distinct.setdefault((same, entrant.name, request.label), claim)
+    resolver.warn_of_broken_plugins([claim.entrant.strategy for claim in distinct.values()])
+    folders = [each.folder for each in requests if each.folder and not each.spec.name]
+    entrants = named_apart(list(distinct.values()))
+    return Lineup(entrants, *helpers_and_skipped(folders, entrants))
 
 
 def the_one(entrants: list[Entrant], wanted: Wanted) -> Entrant:
@@ -71,12 +93,13 @@ class _Request(NamedTuple):
     label: str | None
     installed: Sequence[StrategyInfo] = ()
     sources: Sequence[Source] = ()
+    folder: Folder | None = None
 
 
 class _Resolver:
-    def __init__(self, catalogue: Catalogue, rules: Rules | None) -> None:
+    def __init__(self, catalogue: Catalogue, rules: Rules | None, recursive: bool) -> None:
         self._catalogue = catalogue
-        self._rules = rules
+        self._rules, self._recursive = rules, recursive
         self._installed: list[StrategyInfo] = []
         """Empty until a name is looked up: a run of files alone opens no installed plugin."""
         self._on_request: list[Source] = []
@@ -94,20 +117,23 @@ class _Resolver:
         installed = self._installed_as(spec)
         if installed and not _is_meant_as_path(spec, installed[0]):
             return _Request(spec, label, installed)
-        if files := sources.at_path(spec.target):
-            _warn_of_shadowing(files)
-            found = [self._entrant_file(file) if file.is_toml else file for file in files]
-            return _Request(spec, label, sources=[source for source in found if source])
-        raise self._not_found(spec.target)
+        if not (file := sources.file_at(spec.target)):
+            raise self._not_found(spec.target)
+        folder = read_folder(spec.target, self._recursive) if file.path.is_dir() else None
+        found = self._as_sources(folder.files if folder else [file])
+        return _Request(spec, label, sources=found, folder=folder)
 
     def entrants(self, request: _Request) -> list[Entrant]:
         spec = request.spec
         found = list(request.installed) or self._catalogue.strategies(request.sources)
         if not found:
-            raise InputError(f"{spec.target} offers no strategy. Write one with: arena new NAME")
+            remedy = remedy_for_no_entrant(request.folder)
+            raise InputError(f"{spec.target} offers no strategy. {remedy}")
         entrants = [self._enter(info, spec.options) for info in _pick(found, spec)]
         if request.label:
             _require_one(entrants, spec.target)
+        if request.folder and self._recursive:
+            entrants = [replace(each, folder=spec.as_text()) for each in entrants]
         return entrants
 
     def warn_of_broken_plugins(self, entered: list[StrategyInfo]) -> None:
@@ -139,6 +165,20 @@ class _Resolver:
         built_in = [each for each in self._on_request if sources.built_in_name(each) == name]
         named = [info for info in self._installed if info.name == name]
         return named or self._catalogue.strategies(built_in)
+
+    def _as_sources(self, files: list[File]) -> list[Source]:
+        """A script that an entrant file runs is no plugin, and would wait for input if imported."""
+        entrant_files = [
+            found for file in files if file.is_toml and (found := self._entrant_file(file))
+        ]
+        scripts = {path for each in entrant_files for path in named_files(each)}
+        others = [
+            file
+            for file in files
+            if not file.is_toml and (file.path not in scripts or mentions_a_hook(file))
+        ]
+        _warn_of_shadowing(others)
+        return [*others, *entrant_files]
 
     def _entrant_file(self, file: File) -> EntrantFile | None:
         """The file as a source, perhaps with a problem. None if it is a folder's other TOML."""
@@ -178,7 +218,7 @@ class _Resolver:
 
     def _not_found(self, target: str) -> InputError:
         file, _, name = target.rpartition(":")
-        if file and sources.at_path(file):
+        if file and sources.file_at(file):
             return InputError(f"{target} does not exist. To pick one strategy: {file}::{name}")
         if target.startswith("~") or any(mark in target for mark in "./\\"):
             return InputError(f"{target} does not exist. Check the path.")
@@ -187,7 +227,7 @@ class _Resolver:
                 f'"{target}" is no entrant. Write an option as in entropy:opener=crane.'
             )
         names = [*(info.name for info in self._installed), ALL, sources.PROGRAM, sources.MODEL]
-        advice = f' Did you mean "{target}.py"?' if sources.at_path(f"{target}.py") else ""
+        advice = f' Did you mean "{target}.py"?' if sources.file_at(f"{target}.py") else ""
         return InputError(
             f'No strategy is called "{target}".{advice or did_you_mean(target, names)} '
             "See them all with: arena list"
@@ -271,23 +311,3 @@ def _warn_of_shadowing(files: list[File]) -> None:
                 f'{file.origin} is named like the standard module "{file.path.stem}". arena keeps '
                 "the two apart, but Python itself may not when run in that folder. Rename the file."
             )
-
-
-def _named_apart(labelled: list[tuple[Entrant, str | None]]) -> list[Entrant]:
-    """Each entrant under its label, or else its name, with its origin or a number if need be."""
-    claimants = defaultdict[str, set[Source]](set)
-    for entrant, label in labelled:
-        if not label:
-            claimants[entrant.strategy.name].add(entrant.strategy.source)
-
-    def own_name(entrant: Entrant) -> str:
-        rivals = claimants[entrant.strategy.name]
-        if len(rivals) > 1 and not all(isinstance(source, Function) for source in rivals):
-            return f"{entrant.strategy.source.origin}::{entrant.name}"
-        return entrant.name
-
-    names: dict[int, str] = {}
-    for place in sorted(range(len(labelled)), key=lambda place: not labelled[place][1]):
-        entrant, label = labelled[place]
-        names[place] = unused_name(label or own_name(entrant), names.values())
-    return [replace(entrant, name=names[place]) for place, (entrant, _) in enumerate(labelled)]

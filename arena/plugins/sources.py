@@ -1,11 +1,12 @@
 """Where strategies come from. Nothing here runs a plugin."""
 
+import os
+import posixpath
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from arena.errors import InputError
 from arena.installation import shipped_folder
 from arena.plugins.hooks import PROJECT, AnyStrategy
 
@@ -120,36 +121,23 @@ def installed() -> list[Source]:
     # Named as modules, so that no file in the user's own folder can pass for one of them.
     shipped = [
         File(path.resolve(), f"arena.strategies.{path.stem}", may_be_helper=True)
-        for path in _files_in(shipped_folder("strategies"), "*.py")
+        for path in sorted(shipped_folder("strategies").glob("*.py"))
+        if not is_passed_over(path)
     ]
     return [*shipped, *sorted(packages, key=lambda package: (package.origin, package.reference))]
 
 
-def at_path(typed: str) -> list[File]:
-    """The plugin files that a path stands for; none if there is nothing there."""
-    path = Path(typed).expanduser()
-    try:
-        if not path.exists():
-            return []
-    except OSError:
-        return []
-    if not path.is_dir():
-        return [File(path.resolve(), typed)]
-    if files := _files_in(path, "*.py") + _files_in(path, "*.toml"):
-        folder = Path(typed).as_posix()
-        found = [
-            File(each.resolve(), f"{folder}/{each.name}", may_be_helper=True) for each in files
-        ]
-        return [file for file in found if not needs_options(file)]
-    raise InputError(
-        f"The folder {typed} holds no Python file and no entrant file. "
-        "Write one with: arena new NAME"
-    )
+def file_at(typed: str) -> File | None:
+    """What lies at this path, if anything does. It may be a folder."""
+    path = os.path.expanduser(typed)  # noqa: PTH111 (unlike Path's, these never raise)
+    return File(Path(path).resolve(), typed) if os.path.exists(path) else None  # noqa: PTH110
 
 
-def _files_in(folder: Path, pattern: str) -> list[Path]:
-    return [
-        path
-        for path in sorted(folder.glob(pattern))
-        if not path.name.startswith(("_", ".", "test_", "conftest.", "setup."))
-    ]
+def is_passed_over(path: Path) -> bool:
+    """Whether a file's name says that it is not to be entered with its folder."""
+    return path.name.startswith(("_", ".", "test_", "conftest.", "setup."))
+
+
+def plain_origin(origin: str) -> str:
+    """An origin in one spelling, so that `./mine.py` is `mine.py`."""
+    return posixpath.normpath(origin.replace("\\", "/"))

@@ -16,6 +16,9 @@ class Spec:
     name: str | None
     options: dict[str, str]
 
+    def as_text(self) -> str:
+        return with_options("::".join(filter(None, (self.target, self.name))), self.options)
+
 
 def parse(text: str) -> Spec:
     head, *pairs = _OPTION.split(text)

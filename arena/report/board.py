@@ -23,6 +23,7 @@ _ONLY_IF_ANY = ("forfeits", "refused")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _BARS = "▁▂▃▄▅▆▇█"
 _MOST_BARS = 11
+_MOST_SKIPPED = 30
 
 
 class Board:
@@ -83,13 +84,14 @@ class Board:
 
     @property
     def remarks(self) -> list[str]:
-        """What there is to tell of single rows: why they forfeited, and what they counted."""
+        """Why rows forfeited and what they counted, and which entries have no row."""
         entrants = {entrant.name: entrant for entrant in self.data.entrants}
-        return [
-            printable(remark)
-            for row in self.rows
-            for remark in remarks.on_row(row, entrants[row["strategy"]])
+        said = [
+            each for row in self.rows for each in remarks.on_row(row, entrants[row["strategy"]])
         ]
+        said += remarks.on_unplayed(self.data.unplayed)
+        said += remarks.on_skipped(self.data.skipped, _MOST_SKIPPED)
+        return list(map(printable, said))
 
     @property
     def commands(self) -> list[str]:
@@ -155,6 +157,8 @@ class Board:
             "digests": digests,
             "commands": self.commands,
             "leaderboard": deepcopy(self.rows),
+            "skipped": dict(self.data.skipped),
+            "unplayed": list(self.data.unplayed),
         }
 
     @property

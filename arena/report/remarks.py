@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from arena.game.games import Game
 from arena.messages import command_line, counted, shortened
@@ -48,6 +48,22 @@ def on_limits(entrants: Sequence[EntrantResult]) -> list[str]:
         for flags, those in names.items()
         if flags
     ]
+
+
+def on_skipped(skipped: Mapping[str, str], most: int | None = None) -> list[str]:
+    """A sentence for each reason, with at most so many names."""
+    names = defaultdict[str, list[str]](list)
+    for name, reason in skipped.items():
+        names[reason].append(name)
+    return [
+        f"Skipped, as {reason}: {', '.join(those[:most])}"
+        + f" and {len(those) - len(those[:most]):,} more" * (len(those) > len(those[:most]))
+        for reason, those in names.items()
+    ]
+
+
+def on_unplayed(names: Sequence[str]) -> list[str]:
+    return [f"The run was stopped before these had a game: {', '.join(names)}"] * bool(names)
 
 
 def on_row(row: Row, entrant: EntrantResult) -> list[str]:

@@ -13,7 +13,7 @@ def commands_for(data: ResultData, rank: str) -> list[str]:
     """One command, unless the result mixes seeds, numbers of rounds or limits."""
     entrants = [entrant for entrant in data.entrants if entrant.spec]
     seeded = [entrant for entrant in entrants if _heeds_seed(entrant)] or entrants
-    runs: dict[Flags, list[str]] = defaultdict(list)
+    runs: dict[Flags, list[EntrantResult]] = defaultdict(list)
     for entrant in entrants:
         deciding = entrant if _heeds_seed(entrant) else seeded[0]
         rounds = deciding.limits.rounds if _heeds_seed(deciding) else None
@@ -21,8 +21,15 @@ def commands_for(data: ResultData, rank: str) -> list[str]:
         flags += (("--seed", str(deciding.seed)),) * (deciding.seed != 0)
         flags += (("--rounds", str(rounds)),) * (rounds is not None)
         flags += limit_flags(entrant.limits) + (("--rank", rank),) * (rank != defaults.RANK)
-        runs[flags].append(entrant.spec)
-    return [command_line("run", dict.fromkeys(specs), flags) for flags, specs in runs.items()]
+        runs[flags].append(entrant)
+    return [_command(those, flags) for flags, those in runs.items()]
+
+
+def _command(entrants: list[EntrantResult], flags: Flags) -> str:
+    """Rows from a folder with its subfolders get their names only if that folder is named."""
+    specs = dict.fromkeys(each.folder or each.spec for each in entrants)
+    recursive = [("--recursive",)] * any(each.folder for each in entrants)
+    return command_line("run", specs, [*recursive, *flags])
 
 
 def limit_flags(limits: Limits) -> Flags:

@@ -11,6 +11,7 @@ from arena.game.contest import Contest, whole
 from arena.game.games import Game, first_divergence
 from arena.installation import VERSION
 from arena.messages import did_you_mean
+from arena.plugins.sources import plain_origin
 
 Chance = Literal["none", "seeded", "unseeded"]
 """Whether an entrant's games are left to chance, and if so whether a seed repeats them."""
@@ -65,8 +66,8 @@ class Limits:
     allow_inconsistent: bool = False
 
 
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,25 @@ class EntrantResult:
     game_by_game: bool
     limits: Limits
     arena: str = VERSION
-    created: str = field(default_factory=_now)
+    created: str = field(default_factory=now)
+    reused: str = ""
+    files_digest: str = ""
+    folder: str = ""
+    name_before_merging: str = ""
+
+    @property
+    def own_name(self) -> str:
+        """Its name without what was added to tell it from other rows."""
+        return (self.name_before_merging or self.name).removeprefix(f"{self.origin}::")
+
+    @property
+    def own_origin(self) -> str:
+        return plain_origin(self.origin)
+
+    @property
+    def last_entered(self) -> str:
+        """When a run last played it, or took it over unchanged."""
+        return self.reused or self.created
 
     @cached_property
     def is_consistent(self) -> bool:
@@ -107,6 +126,10 @@ class EntrantResult:
             for game in played.games:
                 totals[game.key] += game.score
         return {key: total / len(self.rounds) for key, total in totals.items()}
+
+    @property
+    def games_played(self) -> int:
+        return sum(len(each.games) for each in self.rounds)
 
     @property
     def forfeits(self) -> int:
@@ -132,17 +155,29 @@ class ResultData:
     contest: Contest
     entrants: tuple[EntrantResult, ...]
     arena_version: str = VERSION
-    created: str = field(default_factory=_now)
+    created: str = field(default_factory=now)
+    skipped: dict[str, str] = field(default_factory=dict)
+    """What a folder of entries held that is neither an entrant nor a helper, with the reason."""
+    unplayed: tuple[str, ...] = ()
+    """The entrants that had no game yet when the run was stopped."""
 
     def entrant(self, name: str) -> EntrantResult:
-        """The entrant of that name, which must have games."""
+        """The entrant of that name, which must have games.
+
+        The name may lack its origin or its date, if only one row fits it then.
+        """
         names = [entrant.name for entrant in self.entrants]
-        if name not in names:
+        fitting = [each for each in self.entrants if each.name == name] or [
+            each
+            for each in self.entrants
+            if each.own_name == name or each.name.startswith(f"{name} (")
+        ]
+        if len(fitting) != 1:
             raise InputError(
                 f'This result has no entrant "{name}".{did_you_mean(name, names)} '
                 f"It has: {', '.join(names)}."
             )
-        entrant = self.entrants[names.index(name)]
+        [entrant] = fitting
         if not entrant.rounds:
             ending = "was stopped" if entrant.unfinished else "failed"
             raise InputError(f"{name} has no games, because it {ending}. {entrant.error}")

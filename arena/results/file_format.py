@@ -1,9 +1,10 @@
 """A result as its file holds it. docs/result-format.md describes the format."""
 
+from collections.abc import Callable
 from datetime import date
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict
 
 from arena.errors import InputError
@@ -21,6 +22,7 @@ FORMAT = "arena-result"
 FORMAT_VERSION = 2
 
 _LARGEST_SUM = 1e200
+_LEFT_OUT_IF_EMPTY = ("reused", "files_digest", "folder", "name_before_merging")
 
 
 class StoredDays(Struct, frozen=True):
@@ -59,6 +61,10 @@ class StoredRound(Struct, frozen=True, omit_defaults=True):
 class StoredEntrant(EntrantHead, frozen=True, kw_only=True):
     arena: str
     created: str
+    reused: str | UnsetType = UNSET
+    files_digest: str | UnsetType = UNSET
+    folder: str | UnsetType = UNSET
+    name_before_merging: str | UnsetType = UNSET
     unfinished: bool = False
     game_by_game: bool = False
     limits: StoredLimits
@@ -70,9 +76,26 @@ class StoredResult(ResultHead, frozen=True):
 
     rules: StoredRules
     entrants: list[StoredEntrant]
+    skipped: dict[str, str] | UnsetType = UNSET
+    unplayed: tuple[str, ...] | UnsetType = UNSET
 
 
-def to_stored(data: ResultData) -> StoredResult:
+def stored_round(played: Round, contest: Contest) -> StoredRound:
+    games = list(map({game.key: game for game in played.games}.get, contest.games))
+    return StoredRound(
+        total=played.total,
+        lost=played.lost,
+        seconds=played.seconds,
+        games=[",".join(game.words) if game else None for game in games],
+        forfeits={place: game.forfeit for place, game in enumerate(games) if game and game.forfeit},
+        refused={place: game.refused for place, game in enumerate(games) if game and game.refused},
+        notes=played.notes,
+    )
+
+
+def to_stored(
+    data: ResultData, store_round: Callable[[Round, Contest], Any] = stored_round
+) -> StoredResult:
     contest = data.contest
     rules = StoredRules(
         words=contest.words_name,
@@ -86,17 +109,19 @@ def to_stored(data: ResultData) -> StoredResult:
         strict=contest.rules.strict,
         days=_stored_days(contest.days) if contest.days else None,
     )
-    entrants = [_stored_entrant(each, contest) for each in data.entrants]
-    flags = contest.options.as_flags()
-    return StoredResult(
-        FORMAT, FORMAT_VERSION, data.arena_version, data.created, flags, rules, entrants
-    )
+    entrants = [
+        _stored_entrant(each, [store_round(played, contest) for played in each.rounds])
+        for each in data.entrants
+    ]
+    head = FORMAT, FORMAT_VERSION, data.arena_version, data.created, contest.options.as_flags()
+    return StoredResult(*head, rules, entrants, data.skipped or UNSET, data.unplayed or UNSET)
 
 
 def from_stored(stored: StoredResult) -> ResultData:
     contest = contest_of(stored)
     entrants = tuple(_entrant(each, contest) for each in stored.entrants)
-    return ResultData(contest, entrants, stored.arena, stored.created)
+    skipped, unplayed = stored.skipped or {}, stored.unplayed or ()
+    return ResultData(contest, entrants, stored.arena, stored.created, skipped, unplayed)
 
 
 def contest_of(stored: StoredResult) -> Contest:
@@ -180,28 +205,15 @@ def _days(stored: StoredDays) -> Days:
     return Days(dict(zip(map(str, stored.dates), stored.answers, strict=True)), stored.past)
 
 
-def _stored_entrant(entrant: EntrantResult, contest: Contest) -> StoredEntrant:
+def _stored_entrant(entrant: EntrantResult, rounds: list[Any]) -> StoredEntrant:
     fields: dict[str, Any] = {key: getattr(entrant, key) for key in StoredEntrant.__struct_fields__}
-    fields["limits"] = StoredLimits(**vars(entrant.limits))
-    fields["rounds"] = [_stored_round(each, contest) for each in entrant.rounds]
+    fields |= {key: fields[key] or UNSET for key in _LEFT_OUT_IF_EMPTY}
+    fields |= {"limits": StoredLimits(**vars(entrant.limits)), "rounds": rounds}
     return StoredEntrant(**fields)
 
 
-def _stored_round(played: Round, contest: Contest) -> StoredRound:
-    games = list(map({game.key: game for game in played.games}.get, contest.games))
-    return StoredRound(
-        total=played.total,
-        lost=played.lost,
-        seconds=played.seconds,
-        games=[",".join(game.words) if game else None for game in games],
-        forfeits={place: game.forfeit for place, game in enumerate(games) if game and game.forfeit},
-        refused={place: game.refused for place, game in enumerate(games) if game and game.refused},
-        notes=played.notes,
-    )
-
-
 def _entrant(stored: StoredEntrant, contest: Contest) -> EntrantResult:
-    fields = asdict(stored)
+    fields = {key: value for key, value in asdict(stored).items() if value is not UNSET}
     fields["limits"] = Limits(**asdict(stored.limits))
     fields["rounds"] = tuple(_round(each, contest) for each in stored.rounds)
     if stored.option_values is None:

@@ -13,28 +13,41 @@ from arena.messages import unused_name
 from arena.results.data import EntrantResult, ResultData
 
 
-def merge(results: Mapping[str, ResultData]) -> ResultData:
-    """One result from several, keyed by their files' names. A repeated entrant counts once."""
-    (first_label, first), *_ = results.items()
-    by_name: dict[str, list[EntrantResult]] = defaultdict(list)
-    for label, data in results.items():
-        if differences := _differences(first.contest, data.contest):
+def merge(results: Mapping[str, ResultData], latest: bool = False) -> ResultData:
+    """One result from several, keyed by their files' names. A repeated entrant counts once.
+
+    With `latest`, so does each name of one origin: as its newest row.
+    """
+    (first_label, first), *others = results.items()
+    if not (others or latest):
+        return first
+    for label, data in others:
+        if differences := rule_differences(first.contest, data.contest):
             raise InputError(
                 f"{first_label} and {label} have different rules: {'; '.join(differences)}. "
                 "Run the entrants under the same rules, or publish two boards."
             )
-        for entrant in data.entrants:
-            if not any(_same(entrant, other) for other in by_name[entrant.name]):
-                by_name[entrant.name].append(entrant)
+    by_name: dict[str, list[EntrantResult]] = defaultdict(list)
+    for entrant in (each for data in results.values() for each in data.entrants):
+        _add(entrant, by_name[entrant.own_name], _is_same_entry if latest else _is_same_play)
     entrants: dict[str, EntrantResult] = {}
     for namesakes in by_name.values():
         for entrant, name in zip(namesakes, _names(namesakes), strict=True):
-            free = unused_name(name, entrants)
-            entrants[free] = replace(entrant, name=free)
-    return replace(first, entrants=tuple(entrants.values()))
+            free, before = unused_name(name, entrants), entrant.name_before_merging or entrant.name
+            entrants[free] = replace(
+                entrant, name=free, name_before_merging="" if free == before else before
+            )
+    # What an older run skipped or never reached may have been mended since.
+    newest = max(reversed(list(results.values())), key=lambda data: data.created)
+    return replace(
+        first,
+        entrants=tuple(entrants.values()),
+        skipped=newest.skipped,
+        unplayed=tuple(name for name in newest.unplayed if name not in entrants),
+    )
 
 
-def _differences(one: Contest, other: Contest) -> list[str]:
+def rule_differences(one: Contest, other: Contest) -> list[str]:
     """Each rule that differs, in words."""
 
     def described(contest: Contest) -> dict[str, str]:
@@ -60,32 +73,75 @@ def _described_days(days: Days | None) -> dict[str, str]:
     return {"days": f"{days.first} to {days.last}, {games}", "earlier answers": days.past_digest}
 
 
-def _same(one: EntrantResult, other: EntrantResult) -> bool:
+def _add(
+    entrant: EntrantResult,
+    namesakes: list[EntrantResult],
+    is_repeat: Callable[[EntrantResult, EntrantResult], bool],
+) -> None:
+    """Add a row to those of its name. Of two that count once, the newer stays."""
+    for place, other in enumerate(namesakes):
+        if is_repeat(entrant, other):
+            namesakes[place] = max(entrant, other, key=lambda each: each.last_entered)
+            return
+    namesakes.append(entrant)
+
+
+def _is_same_entry(one: EntrantResult, other: EntrantResult) -> bool:
+    return one.own_origin == other.own_origin
+
+
+def _is_same_play(one: EntrantResult, other: EntrantResult) -> bool:
     def essence(entrant: EntrantResult) -> object:
         rounds = [sorted(each.games, key=lambda game: game.key) for each in entrant.rounds]
-        return entrant.digest, entrant.error, rounds
+        # The message of a failure names the row, which another run may have named otherwise.
+        error = entrant.error and entrant.error.removeprefix(f"{entrant.origin}::")
+        return _version(entrant), error, rounds
 
-    return essence(one) == essence(other)
+    # Two people who hand in the same code each keep their row.
+    is_one_entry = one.name == other.name or _is_same_entry(one, other)
+    return is_one_entry and essence(one) == essence(other)
+
+
+def _version(entrant: EntrantResult) -> str:
+    """A short digest of its code and the files that it names; empty if it could not be loaded."""
+    both = entrant.files_digest and digest_in_order([entrant.digest, entrant.files_digest])
+    return (both or entrant.digest)[:6]
 
 
 def _names(namesakes: list[EntrantResult]) -> list[str]:
     """Their name, with whatever differs between them."""
+    by_origin: dict[str, list[EntrantResult]] = defaultdict(list)
+    for entrant in namesakes:
+        by_origin[entrant.own_origin].append(entrant)
+    with_origin = len(by_origin) > 1 or any(
+        each.name.startswith(f"{each.origin}::") for each in namesakes
+    )
+    return [
+        f"{each.origin}::" * with_origin + each.own_name + _suffix(each, by_origin[each.own_origin])
+        for each in namesakes
+    ]
+
+
+def _suffix(entrant: EntrantResult, rows: list[EntrantResult]) -> str:
+    """What tells one of an entry's rows from its others."""
 
     def varies(feature: Callable[[EntrantResult], object]) -> bool:
-        return len(set(map(feature, namesakes))) > 1
+        return len(set(map(feature, rows))) > 1
 
-    origins = varies(lambda entrant: entrant.origin)
-    versions = len({(e.origin, e.digest) for e in namesakes}) > len({e.origin for e in namesakes})
-    by_chance = any(entrant.chance != "none" for entrant in namesakes)
-    seeds = by_chance and varies(lambda entrant: entrant.seed)
-    rounds = by_chance and varies(lambda entrant: len(entrant.rounds))
-    retries = varies(lambda entrant: entrant.limits.retries * entrant.game_by_game)
-    return [
-        f"{entrant.origin}::" * origins
-        + entrant.name
-        + f"@{entrant.digest[:6]}" * versions
-        + f" (seed {entrant.seed})" * seeds
-        + f" ({len(entrant.rounds)} rounds)" * rounds
-        + f" (retries {entrant.limits.retries})" * retries
-        for entrant in namesakes
-    ]
+    by_chance = any(each.chance != "none" for each in rows)
+    details = {
+        f" (seed {entrant.seed})": by_chance and varies(lambda each: each.seed),
+        f" ({len(entrant.rounds)} rounds)": by_chance
+        and len({len(each.rounds) for each in rows if not each.error}) > 1
+        and not entrant.error,
+        f" (retries {entrant.limits.retries})": varies(
+            lambda each: each.limits.retries * each.game_by_game
+        ),
+    }
+    suffix = "".join(detail for detail, differs in details.items() if differs)
+    if varies(_version):
+        suffix = f"@{_version(entrant)}".removesuffix("@") + suffix
+    elif suffix or len(rows) == 1:
+        return suffix
+    is_newest = entrant is max(reversed(rows), key=lambda each: each.last_entered)
+    return f"{suffix} ({entrant.last_entered[:10]}{', newest' * is_newest})"

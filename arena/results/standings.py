@@ -66,7 +66,7 @@ def _so_far(entrant: EntrantResult, contest: Contest) -> Row:
     return {
         "status": "unfinished",
         "error": entrant.error,
-        "games": sum(len(each.games) for each in entrant.rounds),
+        "games": entrant.games_played,
         "rounds": len(entrant.rounds),
         **_conduct(entrant, contest, 1),
     }

@@ -31,7 +31,16 @@ class _Header(msgspec.Struct):
 
 def save(data: ResultData, path: Path) -> None:
     text = msgspec.json.format(msgspec.json.encode(to_stored(data)), indent=1) + b"\n"
+    require_readable_size(len(text))
     write_atomically(path, gzip.compress(text, mtime=0) if path.suffix == ".gz" else text)
+
+
+def require_readable_size(size: int) -> None:
+    if size > limits.RESULT_BYTES:
+        raise InputError(
+            f"The result would take about {size >> 20:,} MB, and arena opens no result of "
+            f"over {limits.RESULT_BYTES >> 20} MB. Play fewer rounds, secrets or entrants."
+        )
 
 
 def load(path: Path) -> ResultData:

@@ -4,6 +4,8 @@ from arena import defaults
 from arena.errors import VerificationError
 from arena.game.contest import ANSWERS, CUSTOM, DAYS, SAMPLE, Contest, name_words
 from arena.game.games import replay_games, require_secrets, secrets_played
+from arena.game.rule_options import DEFAULT_WORDS
+from arena.game.rules import mode_of
 from arena.lists import shipped
 from arena.messages import counted
 from arena.results.data import EntrantResult, ResultData, Round
@@ -25,6 +27,8 @@ def verified(stored: StoredResult, label: object) -> ResultData:
                 verify_games(played, entrant, data.contest)
                 _verify_faults(played, entrant)
                 _verify_claims(played, claims.rounds[number])
+        subject = "its flags"
+        _verify_flags(data.contest)
     except VerificationError as error:
         raise VerificationError(
             f"{label} fails verification at {subject}: {error} Run the tournament again."
@@ -50,6 +54,42 @@ def _verify_names(contest: Contest) -> None:
         is_possible = size is None if contest.days else not size or size > len(secrets)
     if not is_possible:
         raise VerificationError("its sample was not drawn from as many words as it claims.")
+
+
+def _verify_flags(contest: Contest) -> None:
+    """A board's "Reproduce" command is made of the flags. The files that they name are not read."""
+    options, rules, days = contest.options, contest.rules, contest.days
+    agreements = {
+        "mode": options.mode is mode_of(rules),
+        "limit of guesses": options.max_guesses == rules.max_guesses,
+        "length of words": options.length in (None, rules.length),
+        "days": options.days == (days and f"{days.first}..{days.last}"),
+        "word lists": _flags_give_lists(contest),
+        "secrets": _flags_give_secrets(contest),
+    }
+    for subject, agrees in agreements.items():
+        if not agrees:
+            raise VerificationError(f"they do not give the {subject} of its games.")
+
+
+def _flags_give_lists(contest: Contest) -> bool:
+    options, rules, name = contest.options, contest.rules, contest.options.words or DEFAULT_WORDS
+    if options.answers is not None:
+        return True
+    if name not in shipped.GAMES or rules.answers != shipped.answers(name):
+        return False
+    return options.guesses is not None or rules.guesses == shipped.guesses(name)
+
+
+def _flags_give_secrets(contest: Contest) -> bool:
+    options, size = contest.options, len(contest.secrets)
+    if contest.sampled_from is not None and options.sample != size:
+        return False
+    if options.sample is not None and options.sample < size:
+        return False
+    if options.secrets == shipped.PLAYED and contest.secrets_name == ANSWERS:
+        return contest.secrets == shipped.played()
+    return options.secrets is not None or contest.secrets_name in (ANSWERS, SAMPLE, DAYS)
 
 
 def _verify_rounds(entrant: EntrantResult) -> None:

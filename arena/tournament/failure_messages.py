@@ -27,6 +27,11 @@ def failure_message(
     message = f"{entrant.name} failed {day}{where(history)}: {failure.cause}"
     if advise_forfeit:
         message += f"\nTo score it with such games lost, add {option('forfeit', True)}."
+    if history and not failure.exceeded:
+        message += (
+            "\nIf it keeps state between moves, one game alone may not show this. Let it yield "
+            "its guesses: see docs/own-solver.md."
+        )
     return message + how_to_see(entrant, contest, key, number)
 
 

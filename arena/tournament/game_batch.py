@@ -1,5 +1,6 @@
 """In a worker: some games of a strategy that yields."""
 
+import time
 from functools import lru_cache, partial
 
 from arena.game.days import Days
@@ -16,6 +17,8 @@ from arena.tournament.replies import Reply, Stop
 from arena.tournament.tasks import BatchReport, KeptReply
 from arena.workers.progress import Progress
 
+_LONGEST_SECONDS = 2  # a batch then hands in what it has, as only that can be saved
+
 _shared_opening = lru_cache(maxsize=1)(opening)  # so the answers are split once for each opener
 
 
@@ -29,7 +32,7 @@ def play_batch(
     games: dict[str, int],
     limits: Limits,
 ) -> BatchReport:
-    strategy, kept = loaded(entrant), list[KeptReply]()
+    strategy, kept, started = loaded(entrant), list[KeptReply](), time.monotonic()
 
     def ask(player: Strategy, key: str, source: RandomSource, past: Past, turn: Turn) -> Reply:
         reply = get_reply(player, turn, progress, limits.move_timeout)
@@ -49,4 +52,6 @@ def play_batch(
         except STOPS as error:
             return BatchReport(kept, Stop.of(error), take_notes(turn))
         add_notes(kept[-1].reply.notes, take_notes(turn))  # what it noted as it was closed
+        if time.monotonic() > started + _LONGEST_SECONDS:
+            break
     return BatchReport(kept)

@@ -6,9 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from arena.game.contest import numbered_games
-from arena.game.games import Game, first_divergence
+from arena.game.games import Game, Moves, first_divergence
 from arena.game.notes import Notes, sum_notes
-from arena.results.data import Chance, Round
+from arena.results.data import Chance, EntrantResult, Round
 from arena.tournament.failure_messages import forfeit_message
 from arena.tournament.replies import Reply, Stop, game_of, is_over
 from arena.tournament.tally import Tally
@@ -38,12 +38,23 @@ class GameTally(Tally):
         self._games = defaultdict[int, dict[str, Game]](dict)
         self._seconds = defaultdict[int, float](float)
         self._notes = defaultdict[int, list[Notes]](list)
-        self._has_warned = self._used_past = False
+        self._complete: dict[int, Round] = {}
+        self._moves: Moves = {}
+        self._has_warned = self._used_past = self._has_diverged = False
+
+    def resume(self, earlier: EntrantResult) -> None:
+        self.used_rng = earlier.chance == "seeded"
+        for number, played in zip(self._numbers, earlier.rounds, strict=False):
+            self._seconds[number], self._notes[number] = played.seconds, [played.notes]
+            for game in played.games:
+                self._add(number, game, has_faulted=bool(game.forfeit and not game.refused))
+        # On real days, only a strategy that read the past can have differed and used no chance.
+        self._used_past = self._has_diverged and earlier.chance == "none"
 
     def next_task(self) -> tuple[_Batch, Task] | None:
-        if not self._queue and self._unbegun:
+        while not self._queue and self._unbegun:
             number = self._unbegun.popleft()
-            self._queue.append(_Batch(number, numbered_games(self.contest, number)))
+            self._queue_rest(_Batch(number, numbered_games(self.contest, number)))
         if not self._queue:
             return None
         number, waiting = self._queue[0]
@@ -54,7 +65,7 @@ class GameTally(Tally):
         return _Batch(number, games), task
 
     def take(self, label: _Batch, outcome: BatchReport | Failure) -> None:
-        number, games = label
+        number = label.number
         replies = defaultdict[str, list[Reply]](list)
         for key, reply, used_rng, used_past in outcome.kept:
             replies[str(key)].append(reply)
@@ -71,20 +82,11 @@ class GameTally(Tally):
             self._notes[number].append(sum_notes(reply.notes for reply in said))
             if self._is_over(key, said):
                 self._finish(number, key, said)
-        if rest := {
-            each: place for each, place in games.items() if each not in self._games[number]
-        }:
-            self._queue.appendleft(_Batch(number, rest))
+        self._queue_rest(label)
 
     def rounds(self) -> list[Round]:
-        return [
-            Round(
-                tuple(game for _, game in sorted(self._games[number].items())),
-                round(self._seconds[number], 3),
-                sum_notes(self._notes[number]),
-            )
-            for number in range(self.first_round, max(self._notes, default=0) + 1)
-        ]
+        numbers = range(self.first_round, max(self._notes, default=0) + 1)
+        return [self._complete.get(number) or self._round(number) for number in numbers]
 
     @property
     def games_done(self) -> int:
@@ -94,13 +96,13 @@ class GameTally(Tally):
     def games_expected(self) -> int:
         return len(self._numbers) * len(self.contest.games)
 
-    def chance(self, rounds: list[Round]) -> Chance:
+    @property
+    def chance(self) -> Chance:
         if self.used_rng:
             return "seeded"
         if self.contest.days and self._used_past:  # its guesses may differ with the day
             return "none"
-        games = (game for each in rounds for game in each.games)
-        return "none" if first_divergence(games) is None else "unseeded"
+        return "unseeded" if self._has_diverged else "none"
 
     @property
     def _batch_size(self) -> int:
@@ -112,16 +114,32 @@ class GameTally(Tally):
         secret, limit = self.contest.games[key], self.contest.rules.max_guesses
         return is_over(secret, replies, limit, self.limits.retries)
 
+    def _queue_rest(self, batch: _Batch) -> None:
+        played = self._games[batch.number]
+        if rest := {key: place for key, place in batch.games.items() if key not in played}:
+            self._queue.appendleft(_Batch(batch.number, rest))
+
+    def _round(self, number: int) -> Round:
+        games = tuple(game for _, game in sorted(self._games[number].items()))
+        played = Round(games, round(self._seconds[number], 3), sum_notes(self._notes[number]))
+        if len(games) == len(self.contest.games):
+            self._complete[number] = played
+        return played
+
     def _finish(self, number: int, key: str, replies: list[Reply]) -> None:
         secret, limit = self.contest.games[key], self.contest.rules.max_guesses
-        game = self._games[number][key] = game_of(secret, replies, limit, self.contest.date_of(key))
+        game = game_of(secret, replies, limit, self.contest.date_of(key))
         self._seconds[number] += sum(reply.seconds for reply in replies)
+        self._add(number, game, has_faulted=bool(replies[-1].fault))
         if self.record:
             self.record(self.entrant.name, number, game, replies)
-        if not replies[-1].fault:
-            return
-        if replies[-1].seconds > _SLOW_SECONDS and not self._has_warned:
+        if replies[-1].fault and replies[-1].seconds > _SLOW_SECONDS and not self._has_warned:
             self._has_warned = True  # at this pace, the board is a long way off
             log.warning(forfeit_message(self.entrant.name, game))
-        if number == self.first_round:
+
+    def _add(self, number: int, game: Game, has_faulted: bool) -> None:
+        self._games[number][game.key] = game
+        if not (self.used_rng or self._has_diverged):
+            self._has_diverged = first_divergence([game], self._moves) is not None
+        if has_faulted and number == self.first_round:
             self.note_fault(game)

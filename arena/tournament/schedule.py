@@ -1,13 +1,13 @@
 """Who plays when: entrants' tasks go to a pool, the slowest entrants first."""
 
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from arena.game.contest import Contest
 from arena.plugins.entrant import Entrant
 from arena.results.data import Limits
 from arena.tournament.game_tally import GameTally
-from arena.tournament.replies import Stop
 from arena.tournament.tally import Recorder, Tally
 from arena.tournament.tree_tally import TreeTally
 from arena.workers.pool import Pool
@@ -30,6 +30,8 @@ class Schedule:
 
     def __init__(self, pool: Pool, tallies: Sequence[Tally]) -> None:
         self._pool = pool
+        self.lock = threading.RLock()
+        """Held while a tally changes, for any other thread that reads one."""
         # A search leaves no core idle at the end if it goes first, and games are split up anyway.
         self._tallies = sorted(
             tallies,
@@ -40,25 +42,17 @@ class Schedule:
             ),
         )
 
-    def play(self) -> Iterator[Tally]:
-        """Each tally, as soon as it is over."""
-        yield from [each for each in self._tallies if each.is_over]
-        for (each, label), outcome in self._pool.run_all(self._next_task):
-            each.running -= 1
-            each.take(label, outcome)
-            if each.is_over:
-                yield each
-
-    def cut_short(self) -> Iterator[Tally]:
-        """After an interruption: those whose games were played one by one, and may have cost.
-
-        On real days it is all the rest, so that a board without them does not pass for finished.
-        """
+    def play(self, on_over: Callable[[Tally], object] = lambda _: None) -> None:
+        """Play until every tally is over, and hand each to `on_over` as soon as it is."""
         for each in self._tallies:
-            is_kept = each.contest.days or (each.is_game_by_game and each.games_done)
-            if is_kept and not each.is_over:
-                each.stop = each.stop or Stop("the run was cut short.", is_outside=True)
-                yield each
+            if each.is_over:
+                on_over(each)
+        for (each, label), outcome in self._pool.run_all(self._next_task):
+            with self.lock:
+                each.running -= 1
+                each.take(label, outcome)
+                if each.is_over:
+                    on_over(each)
 
     def progress(self) -> tuple[int, int, str]:
         """The games played, the games expected so far, and who is playing."""
@@ -70,8 +64,9 @@ class Schedule:
 
     def _next_task(self) -> tuple[tuple[Tally, Any], Task] | None:
         # An entrant's tasks follow one another, while its process is there with its set-up done.
-        for each in self._tallies:
-            if not each.has_given_up and (job := each.next_task()):
-                each.running += 1
-                return (each, job[0]), job[1]
+        with self.lock:
+            for each in self._tallies:
+                if not each.has_given_up and (job := each.next_task()):
+                    each.running += 1
+                    return (each, job[0]), job[1]
         return None

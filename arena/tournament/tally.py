@@ -35,10 +35,13 @@ class Tally(ABC):
         self.entrant, self.contest, self.limits, self.record = entrant, contest, limits, record
         self.first_round = only_round or 1
         self.most_rounds = 1 if only_round else limits.rounds
+        self._files_digest = entrant.files_digest  # now, before any of them can be edited
         self.running = 0
         self.used_rng = False
         self.is_game_by_game = entrant.strategy.yields
+        self.is_unrepeatable = False
         self.unrepeatable_at: History | None = None
+        """Where it showed that, if it did so in this run."""
         self.stop: Stop | None = None
         self.failures: dict[int, Failure] = {}
         self.hopeless: Sequence[Game] = ()
@@ -49,6 +52,10 @@ class Tally(ABC):
     @abstractmethod
     def begin(self) -> None:
         """Queue its first work."""
+
+    @abstractmethod
+    def resume(self, earlier: EntrantResult) -> None:
+        """Before any task: take over the games that the same entrant played in another run."""
 
     @abstractmethod
     def next_task(self) -> tuple[Any, Task] | None:
@@ -99,6 +106,7 @@ class Tally(ABC):
         return self.stop and f"{entrant.name} cannot play: {self.stop.cause}"
 
     def result(self) -> EntrantResult:
+        """Its row, once it is over."""
         entrant, error = self.entrant, self.error()
         if self.unrepeatable_at is not None:
             warning = messages.unrepeatable_message(entrant.name, self.unrepeatable_at)
@@ -107,6 +115,26 @@ class Tally(ABC):
             else:
                 log.warning(warning)
         rounds = self.rounds() if self._is_unfinished or not error else []
+        return self._row(rounds, error, self._is_unfinished)
+
+    def result_so_far(self) -> EntrantResult:
+        """Its row, were the run to be stopped now."""
+        if self.has_given_up and not self._is_unfinished:
+            return self._row([], self.error(), unfinished=False)
+        rounds = self.rounds()
+        done = sum(len(each.games) for each in rounds)
+        cause = self.stop.cause if self.stop else "the run was cut short."
+        error = messages.stopped(self.entrant, done, self.games_expected, cause)
+        return self._row(rounds, error, unfinished=True)
+
+    @property
+    def chance(self) -> Chance:
+        if self.is_unrepeatable:
+            return "unseeded"
+        return "seeded" if self.used_rng else "none"
+
+    def _row(self, rounds: list[Round], error: str | None, unfinished: bool) -> EntrantResult:
+        entrant = self.entrant
         return EntrantResult(
             name=entrant.name,
             spec=entrant.spec,
@@ -117,18 +145,15 @@ class Tally(ABC):
             origin=entrant.strategy.source.origin,
             digest=entrant.strategy.digest,
             seed=self.contest.options.seed,
-            chance=self.chance(rounds),
+            chance=self.chance,
             error=error,
             rounds=tuple(rounds),
-            unfinished=self._is_unfinished,
+            unfinished=unfinished,
             game_by_game=self.is_game_by_game,
             limits=self.limits,
+            files_digest=self._files_digest,
+            folder=entrant.folder,
         )
-
-    def chance(self, rounds: list[Round]) -> Chance:
-        if self.unrepeatable_at is not None:
-            return "unseeded"
-        return "seeded" if self.used_rng else "none"
 
     @cached_property
     def _trial_games(self) -> list[str]:

@@ -1,5 +1,6 @@
 """In a worker: one round of an entrant under the tree's referee."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -21,6 +22,8 @@ from arena.tournament.replies import TRIAL_GAMES, Reply, Stop, game_of
 from arena.tournament.tasks import KeptReply, RoundReport
 from arena.tournament.tree_referee import find_unrepeatable, play_tree
 from arena.workers.progress import Progress
+
+_REPORT_SECONDS = 2
 
 
 def play_round(
@@ -45,6 +48,15 @@ def play_round(
     played: dict[str, Game] = {}
     said: dict[str, list[Reply]] = {}
     started = clock.now() - sum(each.reply.seconds for each in known)
+    next_report = time.monotonic() + _REPORT_SECONDS
+
+    def so_far() -> Round:
+        seconds = round(max(clock.now() - started, 0), 3)
+        in_order = tuple(played[key] for key in contest.games if key in played)
+        return Round(
+            in_order, seconds, sum_notes(each.reply.notes for each in tree.replies.values())
+        )
+
     with strategy.playing() as player:
         tree = _TreePlay(player, contest, source, limits, progress, known)
         try:
@@ -52,16 +64,17 @@ def play_round(
                 played[game.key] = game
                 if with_replies:
                     said[game.key] = tree.replies_in(game.history, bool(game.forfeit))
+                if time.monotonic() > next_report and len(played) < len(contest.games):
+                    progress.report(RoundReport(so_far(), source.used))
+                    next_report = time.monotonic() + _REPORT_SECONDS
         except STOPS as error:
             stop = Stop.of(error)
-        seconds = round(max(clock.now() - started, 0), 3)
+        whole = so_far()
         # If all was known, it was this very check that lost the last process.
         if not stop and len(tree.replies) > len(known):
             with suppress(*STOPS):  # the games are complete without it
                 unrepeatable_at = tree.ask_again()
-    in_order = tuple(played[key] for key in contest.games if key in played)
-    notes = sum_notes(each.reply.notes for each in tree.replies.values())
-    return RoundReport(Round(in_order, seconds, notes), source.used, unrepeatable_at, stop, said)
+    return RoundReport(whole, source.used, unrepeatable_at, stop, said)
 
 
 class _TreePlay:
@@ -111,7 +124,11 @@ class _TreePlay:
 
     def ask_again(self) -> History | None:
         """A position that gets another answer now. It sees no earlier day than the last."""
-        answered = [(history, *rest) for history, rest in self._answered.items()]
+        answered = [
+            (history, *rest)
+            for history, rest in self._answered.items()
+            if (self._day, history) in self.replies or (None, history) in self.replies
+        ]
         start = for_game(self._opening, self._source, self._past)  # with its random numbers unspent
         return find_unrepeatable(
             lambda turn, alive: self._ask(turn, alive, is_repeat=True).guess, start, answered

@@ -71,7 +71,8 @@ class Cluster(Pool):
             future.set_result(sendable)
             return future
         with self._asking_the_scheduler():
-            remote = self._client.submit(run_task, self._run, *sendable, pure=False)
+            arguments = sendable.owner, sendable.step, sendable.timeout, sendable.data
+            remote = self._client.submit(run_task, self._run, *arguments, pure=False)
         self._submitted.add(remote)
         remote.add_done_callback(finish)
         return future

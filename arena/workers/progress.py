@@ -6,7 +6,7 @@ import mmap
 import pickle
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
@@ -40,6 +40,8 @@ class Progress:
         self._numbers = memoryview(self._memory)[:_HEAD_BYTES].cast("d")
         self._timeout = self._left = math.inf
         self._after_move = 0.0
+        self.report: Callable[[Any], object] = lambda _: None
+        """Sends a value to the task's listener."""
 
     def note(self, position: object, done: int = 0) -> None:
         """Record the position in hand, and how many units of the task are done."""

@@ -34,6 +34,8 @@ class Task:
     """A process never goes back: it takes no task with a lower step than its last had."""
     names_flags: bool = field(default_factory=are_options_flags)
     """Whether its messages name options as the command line does."""
+    listener: Callable[[Any], object] | None = None
+    """Called, on any thread, with what the task reports as it runs. A cluster never calls it."""
 
 
 @dataclass(frozen=True)

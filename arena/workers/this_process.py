@@ -30,6 +30,7 @@ class ThisProcess(Pool):
 
     def submit(self, task: Task) -> Future[Any]:
         future = Future[Any]()
+        self._progress.report = task.listener or (lambda _: None)
         future.set_result(attempt(task, self._progress))
         self._progress.note(None)
         return future

@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from arena.messages import option
 from arena.workers.process_handle import END_SECONDS, ProcessHandle
 from arena.workers.progress import Progress
 from arena.workers.task import Failure, Owner, Task, failure, timed_out
-from arena.workers.worker_main import RESULT, WARNING
+from arena.workers.worker_main import REPORT, RESULT, WARNING
 
 _POLL_SECONDS = 0.05
 _START_SECONDS = 60  # beyond its limit, for a worker to begin a task
@@ -31,13 +32,15 @@ class PickledTask(NamedTuple):
     step: int
     timeout: float
     data: bytes
+    listener: Callable[[Any], object] | None = None
 
 
 def pickled(task: Task) -> PickledTask | Failure:
     import cloudpickle  # only the parent needs it
 
     try:
-        return PickledTask(task.owner, task.step, task.timeout, cloudpickle.dumps(task))
+        data = cloudpickle.dumps(replace(task, listener=None))
+        return PickledTask(task.owner, task.step, task.timeout, data, task.listener)
     except Exception as error:
         remedy = f"Run it with {option('jobs', 0)}."
         return Failure(f"it cannot be sent to a worker: {describe(error)} {remedy}")
@@ -87,6 +90,8 @@ class WorkerHandle:
                 return value
             if kind == WARNING:
                 warn(value)
+            elif kind == REPORT and task.listener:
+                task.listener(value)
             elif kind == _BROKEN:
                 return failure(self._cause_of_death(), self.progress)
         return Failure("the run was stopped.")
@@ -107,7 +112,7 @@ class WorkerHandle:
             self._process.requests.write(pickle.dumps(task.data))
             self._process.requests.flush()
             kind = WARNING
-            while kind == WARNING:
+            while kind != RESULT:
                 kind, value = pickle.load(self._process.replies)
                 replies.put((kind, value))
         except Exception:

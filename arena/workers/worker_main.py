@@ -10,6 +10,7 @@ import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
@@ -18,8 +19,8 @@ from arena.errors import MachineError, describe
 from arena.workers.progress import Progress
 from arena.workers.task import Failure, attempt, failure
 
-WARNING, RESULT = "warning", "result"
-"""The kinds of reply. Any number of warnings come before a task's result."""
+WARNING, REPORT, RESULT = "warning", "report", "result"
+"""The kinds of reply. Any number of warnings and reports come before a task's result."""
 
 
 def serve(receive: Callable[[], bytes], replies: IO[bytes], folder: Path) -> NoReturn:
@@ -29,6 +30,7 @@ def serve(receive: Callable[[], bytes], replies: IO[bytes], folder: Path) -> NoR
     tempfile.tempdir = str(folder)
     progress = Progress(folder)
     sender = _Sender(replies)
+    progress.report = partial(sender.send, REPORT)
     log = logging.getLogger("arena")
     log.addHandler(sender)
     log.propagate = False

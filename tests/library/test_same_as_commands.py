@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 
 import pytest
-from support import WORDS
+from support import WORDS, without_times
 
 import arena
 from arena.lists import shipped
@@ -39,16 +39,12 @@ def printed(cli):
     return run
 
 
-def timeless(board):
-    return board | {"leaderboard": [row | {"seconds": 0} for row in board["leaderboard"]]}
-
-
 def test_run(printed, cli, rules):
     options = rules | WITH_SECRETS | {"rounds": 2, "rank": "mean"}
-    board = timeless(json.loads(arena.run("frequency", "random", **options).render("json")))
-    assert board == timeless(printed("run", "frequency", "random", **options))
+    board = without_times(json.loads(arena.run("frequency", "random", **options).render("json")))
+    assert board == without_times(printed("run", "frequency", "random", **options))
     [command] = board["commands"]
-    assert board == timeless(cli(*shlex.split(command)[1:], "-j0", "--format", "json").json)
+    assert board == without_times(cli(*shlex.split(command)[1:], "-j0", "--format", "json").json)
 
 
 def test_versus(printed, rules):

@@ -208,3 +208,19 @@ def test_a_failure_is_put_beside_the_hidden_state_that_was_seen_before_it():
     [row] = arena.run(tiring, answers=WORDS).rows
     assert row["status"] == "failed"
     assert "not reproducible" in row["error"]
+
+
+def test_a_failure_that_comes_of_state_names_the_way_out(plugin):
+    body = """
+        global left
+        if not turn.history:
+            left = turn.candidates
+        for guess, feedback in turn.history[-1:]:
+            left = [word for word in left if arena.compare(word, guess) == feedback]
+        return left[0]
+    """
+    file = plugin("stateful", body)
+    [row] = arena.run(file, answers=WORDS).rows
+    assert arena.explain(file, row["error"].split()[-3], answers=WORDS)["solved"]
+    assert "If it keeps state between moves" in row["error"]
+    assert "yield its guesses" in row["error"]

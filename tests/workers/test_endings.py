@@ -9,19 +9,13 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support import ARENA, STUCK_IN_C, WORDS, is_gone, noted_pids, wait_for
+from support import ARENA, STUCK_IN_C, WORDS, heed_signals, is_gone, noted_pids, wait_for
 
 import arena
 from arena.workers import forking, spawning
 
 SPAWNING = "import arena.cli, arena.workers.worker_set as p; p.CAN_FORK = False; arena.cli.main()"
 TRAPS = [f"{letter}ight" for letter in "abcdefghijklmnopqrstuvwxyz"]
-
-
-def heed_signals():
-    """A shell's background jobs ignore some, and would pass that on."""
-    for number in (signal.SIGINT, signal.SIGHUP):
-        signal.signal(number, signal.SIG_DFL)
 
 
 def stop_when_stuck(command, stop):

@@ -1,0 +1,158 @@
+"""A folder of entries: which of its files may be entrants, and what became of all the others."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.errors import InputError
+from arena.lists.text import read_bytes
+from arena.messages import option
+from arena.plugins.entrant import Entrant
+from arena.plugins.games_file import is_program
+from arena.plugins.named_files import named_files
+from arena.plugins.source_code import code_of
+from arena.plugins.sources import EntrantFile, File, is_passed_over, needs_options
+
+_TOOL_FOLDERS = {"node_modules", "build"}
+_MARKS_OF_TOOL_FOLDERS = {"pyvenv.cfg", "CACHEDIR.TAG"}
+_HOOK = re.compile(rb"hookimpl|arena_strateg")
+
+
+class Item(NamedTuple):
+    """A file, or a subfolder that was not looked into."""
+
+    path: Path
+    origin: str
+    why_not_entered: str
+    """The reason to give, should it turn out to be neither an entrant nor a helper."""
+
+
+@dataclass
+class Folder:
+    """What a folder entrant holds."""
+
+    typed: str
+    recursive: bool
+    items: list[Item] = field(default_factory=list)
+    files: list[File] = field(default_factory=list)
+    """Those that may be entrants."""
+
+    def name_within(self, origin: str) -> str:
+        """The path from this folder to one of its files, less the suffix."""
+        return Path(origin).relative_to(self.typed).with_suffix("").as_posix()
+
+
+def read_folder(typed: str, recursive: bool) -> Folder:
+    folder = Folder(Path(typed).as_posix(), recursive)
+    path = Path(typed).expanduser()
+    try:
+        contents = _contents(path)
+    except OSError as error:
+        raise InputError(f"{typed} cannot be read: {error.strerror}. Check its rights.") from None
+    folder.items += _items(folder, contents, folder.typed.rstrip("/"), {path.resolve()})
+    if not folder.files:
+        raise InputError(
+            f"The folder {typed} holds no Python {'plugin' if recursive else 'file'} and no "
+            f"entrant file. {remedy_for_no_entrant(folder)}"
+        )
+    return folder
+
+
+def remedy_for_no_entrant(folder: Folder | None) -> str:
+    if folder and not folder.recursive and any(item.path.is_dir() for item in folder.items):
+        return f"To enter those in its subfolders, add {option('recursive', True)}."
+    return "Write one with: arena new NAME"
+
+
+def mentions_a_hook(file: File) -> bool:
+    """If not, there is no call to run it. One that cannot be read is tried, and says so."""
+    with suppress(InputError):
+        return bool(_HOOK.search(read_bytes(file.path).replace(b"\0", b"")))  # UTF-16 has those
+    return True
+
+
+def helpers_and_skipped(
+    folders: Sequence[Folder], entrants: Sequence[Entrant]
+) -> tuple[list[str], dict[str, str]]:
+    """What these folders hold besides entrants: what one uses, and the rest with the reasons."""
+    entered, used = set[Path](), set[Path]()
+    for entrant in entrants if folders else ():
+        source = entrant.strategy.source
+        if isinstance(source, File | EntrantFile):
+            entered.add(source.path)
+        with suppress(OSError):
+            used.update(code_of(source), named_files(source, entrant.options))
+    entered, used = (_with_their_folders(paths) for paths in (entered, used))
+    others = [item for folder in folders for item in folder.items if item.path not in entered]
+    helpers = list(dict.fromkeys(item.origin for item in others if item.path in used))
+    return helpers, {item.origin: item.why_not_entered for item in others if item.path not in used}
+
+
+def _with_their_folders(paths: set[Path]) -> set[Path]:
+    return {each for path in map(_resolved, paths) for each in (path, *path.parents)}
+
+
+def _resolved(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # unlike Path.resolve, it bears a loop of links
+
+
+def _contents(path: Path) -> list[Path]:
+    return sorted(each for each in path.iterdir() if each.name != "__pycache__")
+
+
+def _items(folder: Folder, contents: list[Path], above: str, seen: set[Path]) -> Iterator[Item]:
+    """All that lies here and below. The files that may be entrants are added to the folder's."""
+    for path in contents:
+        file = File(_resolved(path), f"{above}/{path.name}", may_be_helper=True)
+        # These two keep their own paths, or they would count as what they lead to.
+        if file in folder.files:
+            yield Item(path, file.origin, "it is another entry's file, by a link")
+        elif any(each.is_relative_to(file.path) for each in seen):
+            yield Item(path, f"{file.origin}/", "it is a link to a folder above it")
+        elif not os.path.isdir(path):  # noqa: PTH112 (it never raises)
+            reason = _why_passed_over(path, file, folder.recursive)
+            folder.files += [] if reason else [file]
+            yield Item(file.path, file.origin, reason or _why_it_offers_nothing(file))
+        elif reason := _why_not_opened(path, folder.recursive):
+            yield Item(file.path, f"{file.origin}/", reason)
+        else:
+            yield from _items(folder, _contents(path), file.origin, seen | {file.path})
+
+
+def _why_not_opened(subfolder: Path, recursive: bool) -> str:
+    if subfolder.name.startswith((".", "_")):
+        return "its name marks it as no entry"
+    try:
+        names = {each.name for each in _contents(subfolder)}
+    except OSError as error:
+        return f"it cannot be read ({error.strerror})"
+    if subfolder.name in _TOOL_FOLDERS or names & _MARKS_OF_TOOL_FOLDERS:
+        return "it is a tool's folder"
+    if not recursive:
+        return f"it is a subfolder, and {option('recursive', True)} was not given"
+    return "" if names else "it is empty"
+
+
+def _why_passed_over(path: Path, file: File, recursive: bool) -> str:
+    if is_passed_over(path):
+        return "its name marks it as no entry"
+    if needs_options(file):
+        return "it is a built-in that needs options"
+    if is_program(path):
+        return "it is a program that no entrant file runs"
+    if path.suffix.lower() not in (".py", ".toml"):
+        return "it is neither a plugin nor an entrant file"
+    # A student's folder is full of scripts, which could do anything when they are imported.
+    if recursive and file.is_python and not mentions_a_hook(file):
+        return _why_it_offers_nothing(file)
+    return ""
+
+
+def _why_it_offers_nothing(file: File) -> str:
+    if file.is_toml:
+        return "it has no key strategy"
+    return "it has no hook that offers a strategy, and no entry uses it"

@@ -1,0 +1,69 @@
+"""Which rows of an earlier result still hold, so that their games need not be played again."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from arena.installation import VERSION
+from arena.plugins.entrant import Entrant
+from arena.plugins.sources import Function, plain_origin
+from arena.results.data import EntrantResult, Limits, ResultData
+
+log = logging.getLogger(__name__)
+
+
+def unchanged_rows(
+    earlier: ResultData, entrants: Sequence[Entrant], limits: Limits, seed: int
+) -> dict[str, EntrantResult]:
+    """The rows to take over, by their entrants' present names. It logs why the others play."""
+    unchanged, claimed = dict[str, EntrantResult](), set[str]()
+    names_by_reason = defaultdict[str, list[str]](list)
+    for entrant in entrants:
+        rows = [row for row in earlier.entrants if _is_same_entry(row, entrant)]
+        claimed.update(row.name for row in rows)
+        changes = [_change(row, earlier, entrant, limits, seed) for row in rows]
+        if usable := [row for row, change in zip(rows, changes, strict=True) if not change]:
+            # A merged result can hold several.
+            unchanged[entrant.name] = max(
+                usable, key=lambda row: (row.games_played, row.name == entrant.name)
+            )
+        else:
+            stopped = "it had no game yet" if entrant.name in earlier.unplayed else "it is new"
+            names_by_reason[changes[-1] if rows else stopped].append(entrant.name)
+    for reason, names in names_by_reason.items():
+        log.info(f"Playing, as {reason}: {', '.join(names)}")
+    if gone := [row.name for row in earlier.entrants if row.name not in claimed]:
+        log.warning(f"Left out, as this run does not enter it: {', '.join(gone)}")
+    return unchanged
+
+
+def _is_same_entry(row: EntrantResult, entrant: Entrant) -> bool:
+    """Names do not tell, since they may depend on who else took part."""
+    info = entrant.strategy
+    if row.own_origin != plain_origin(info.source.origin):
+        return False
+    # A file that does not load stands in for all its strategies.
+    if info.problem or not (row.digest or row.rounds):
+        return True
+    return (row.strategy, row.options) == (info.name, entrant.options)
+
+
+def _change(
+    row: EntrantResult, earlier: ResultData, entrant: Entrant, limits: Limits, seed: int
+) -> str:
+    """Why the row does not hold for the entrant; empty if it does."""
+    changes = {
+        "it failed before": row.error and not row.unfinished,
+        "it is a function, whose code cannot be compared": isinstance(
+            entrant.strategy.source, Function
+        ),
+        "another version of arena played it": {row.arena, earlier.arena_version} != {VERSION},
+        "its code has changed": row.digest != entrant.strategy.digest or not row.digest,
+        "a file that it names has changed": row.files_digest != entrant.files_digest,
+        "its options have changed": row.option_values != entrant.option_values,
+        # A round is the same however many follow it.
+        "the limits have changed": replace(row.limits, rounds=limits.rounds) != limits,
+        "the seed has changed": row.seed != seed,
+    }
+    return next((change for change, found in changes.items() if found), "")

@@ -1,0 +1,134 @@
+"""A folder of entries accounts for all that it holds, and names its rows by their own paths."""
+
+import json
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+from support import BUILT_IN, WORDS
+
+import arena
+from arena.plugins.row_names import BUILT_IN_NAMES
+
+SCRIPT = f"print({WORDS[0]!r}, flush=True)\nwhile True: input(); print({WORDS[0]!r}, flush=True)\n"
+
+
+def write(files):
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text)
+
+
+def names(*entrants, **options):
+    rows = arena.run(*entrants, answers=WORDS, sample=2, **options).rows
+    return sorted(row["strategy"] for row in rows)
+
+
+@pytest.fixture
+def entries(plugin):
+    plugin("ann", top="import aide, shared.words", file="class/ann.py")
+    plugin("mine", top="import aide", file="class/bob/solver.py")
+    plugin("draft", file="class/_draft.py")
+    plugin("copy", file="class/bob/venv/lib/copy.py")
+    command = json.dumps([sys.executable, "script.py"])
+    write(
+        {
+            "class/aide.py": "",
+            "class/shared/words.py": "",
+            "class/bob/aide.py": "",
+            "class/bob/venv/pyvenv.cfg": "",
+            "class/bob/plot.py": "open('ran', 'w')",
+            "class/broken.py": "import arena\n@arena.hookimpl\ndef (",
+            "class/forgot.py": "def mine(turn): return turn.candidates[0]",
+            "class/notes.md": "",
+            "class/orphan.js": "",
+            "class/pyproject.toml": "[project]",
+            "class/script.py": SCRIPT,
+            "class/theirs.toml": f'strategy = "program"\ncommand = {command}',
+            "class/__pycache__/aide.pyc": "",
+        }
+    )
+    Path("class/zoe").mkdir()
+
+
+def test_every_file_and_subfolder_is_scored_failed_a_helper_or_skipped(cli, entries, small):
+    outcome = cli("run", "class", *small, "--sample", 2, "--format", "json", "--save", "r.json")
+    statuses = {name: row["status"] for name, row in outcome.rows.items()}
+    assert statuses == {"ann": "ok", "theirs": "ok", "broken": "failed"}
+    assert "Helpers of the entries: class/aide.py, class/script.py, class/shared/\n" in outcome.err
+    assert outcome.json["skipped"] == {
+        "class/_draft.py": "its name marks it as no entry",
+        "class/bob/": "it is a subfolder, and --recursive was not given",
+        "class/forgot.py": "it has no hook that offers a strategy, and no entry uses it",
+        "class/notes.md": "it is neither a plugin nor an entrant file",
+        "class/orphan.js": "it is a program that no entrant file runs",
+        "class/pyproject.toml": "it has no key strategy",
+        "class/zoe/": "it is a subfolder, and --recursive was not given",
+    }
+    for name in outcome.json["skipped"]:
+        assert name in outcome.err
+        assert name in arena.load("r.json").render("html")
+
+
+def test_with_subfolders_only_files_that_mention_a_hook_are_run(cli, entries, small):
+    Path("class/bob/loop").symlink_to("..")
+    Path("class/bob/twin.py").symlink_to("solver.py")
+    outcome = cli("run", "class/", "--recursive", *small, "--sample", 2, "--format", "json")
+    assert sorted(outcome.rows) == ["ann", "bob/solver::mine", "broken", "theirs"]
+    assert not Path("ran").exists()
+    assert "class/bob/aide.py, class/script.py, class/shared/words.py\n" in outcome.err
+    below = {k: v for k, v in outcome.json["skipped"].items() if k.count("/") > 1}
+    assert below == {
+        "class/bob/loop/": "it is a link to a folder above it",
+        "class/bob/plot.py": "it has no hook that offers a strategy, and no entry uses it",
+        "class/bob/twin.py": "it is another entry's file, by a link",
+        "class/bob/venv/": "it is a tool's folder",
+        "class/zoe/": "it is empty",
+    }
+    [command] = outcome.json["commands"]
+    assert cli(*shlex.split(command)[1:], "--format", "json").rows.keys() == outcome.rows.keys()
+
+
+def test_a_file_that_is_named_beside_its_folder_is_not_skipped(plugin, caplog):
+    plugin("ann", file="class/ann.py")
+    write({"class/bob.txt": arena.run("frequency", answers=WORDS).export("frequency")})
+    assert names("class", "class/bob.txt") == ["ann", "bob"]
+    assert "Skipped" not in caplog.text
+
+
+def test_a_folder_of_subfolders_alone_names_the_option(cli, plugin, small):
+    plugin("mine", file="class/ann/mine.py")
+    outcome = cli("run", "class", *small)
+    assert (outcome.code, "add --recursive" in outcome.err) == (2, True)
+    arena.check("class", recursive=True, answers=WORDS)
+
+
+def test_with_subfolders_a_name_depends_on_nobody_else(plugin):
+    alone = {
+        "class/ann/mine.py": ("mine", "ann/mine"),
+        "class/bob/mine.py": ("mine", "bob/mine"),
+        "class/bob/second.py": ("mine", "bob/second::mine"),
+        "class/cyd.py": ("mine", "cyd::mine"),
+        "class/mine.py": ("mine", "mine"),
+        "class/eve/frequency.py": ("frequency", "eve/frequency"),
+        "class/frequency.py": ("frequency", "class/frequency.py::frequency"),
+    }
+    expected = ["frequency"]
+    for file, (strategy, name) in alone.items():
+        plugin(strategy, file=file)
+        expected.append(name)
+        assert names("class", "frequency", recursive=True) == sorted(expected)
+
+
+@pytest.mark.parametrize("name", ["entropy", "Optimal"])
+def test_nothing_passes_for_a_built_in(plugin, name):
+    result = arena.run(plugin(name, file="eve.py"), answers=WORDS)
+    assert result.winner == f"eve.py::{name}"
+    write({f"{name}.txt": result.export(name), f"{name}.toml": 'strategy = "frequency"'})
+    for file in (f"{name}.txt", f"{name}.toml"):
+        assert names(file) == [f"{file}::{name}"]
+
+
+def test_the_listed_names_are_those_of_the_built_ins():
+    assert BUILT_IN_NAMES == BUILT_IN == names("all", rounds=1)

@@ -1,0 +1,223 @@
+"""`--reuse`: only what has changed is played, and the board is that of a fresh run."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+from support import WORDS, without_times
+
+import arena
+from arena.lists import limits
+
+WITNESS = "open(r'{log}', 'a').write('{name} {{}}\\n'.format(len(turn.history)))\n"
+SOLVER = (
+    "import sys\nprint('{word}', flush=True)\nfor _ in sys.stdin: print('{word}', flush=True)\n"
+)
+
+
+@pytest.fixture
+def entry(plugin, tmp_path):
+    """Write a plugin in `entries/` that leaves its name in a log whenever it is asked."""
+
+    def write(name, body="return turn.candidates[0]", **more):
+        witness = WITNESS.format(log=tmp_path / "asked.log", name=name)
+        return plugin(name, witness + body, **{"file": f"entries/{name}.py", **more})
+
+    return write
+
+
+def asked():
+    """Who has played since the last call."""
+    log = Path("asked.log")
+    names = {line.split()[0] for line in log.read_text().splitlines()} if log.exists() else set()
+    log.unlink(missing_ok=True)
+    return names
+
+
+def weekly(*entrants, **options):
+    files = {"reuse": "r.json", "save": "r.json", "answers": WORDS, "rounds": 2}
+    return arena.run(*entrants or ["entries"], **files | options)
+
+
+def test_only_the_changed_entry_is_played_and_the_board_is_a_fresh_runs(cli, entry, small):
+    entry("ann", "return turn.rng.choice(turn.candidates)")
+    entry("bob")
+    entry("cyd", "while True: turn = yield turn.candidates[-1]")
+    entry("dee", "return 1 / 0")
+    entry("gone")
+    command = ["run", "entries", *small, "--rounds", 2, "--format", "json"]
+    files = ["--reuse", "r.json.gz", "--save", "r.json.gz"]
+    assert "nothing to reuse yet" in cli(*command, *files).err
+    assert asked() == {"ann", "bob", "cyd", "dee", "gone"}
+
+    entry("bob", "return turn.candidates[-1]")
+    entry("eve")
+    Path("entries/gone.py").unlink()
+    second = cli(*command, *files)
+    assert asked() == {"bob", "dee", "eve"}
+    assert second.err.splitlines()[1:] == [
+        "Playing, as its code has changed: bob",
+        "Playing, as it failed before: dee",
+        "Playing, as it is new: eve",
+        "Left out, as this run does not enter it: gone",
+        "Reused, as it is unchanged: ann, cyd",
+        "Saved r.json.gz",
+    ]
+    assert without_times(second.json) == without_times(cli(*command).json)
+    assert arena.load("r.json.gz").rows == second.json["leaderboard"]
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"seed": 1}, "the seed has changed"),
+        ({"timeout": 5}, "the limits have changed"),
+        ({"forfeit": True}, "the limits have changed"),
+        ({"hard": True, "save": "other.json"}, "mode (normal against hard). Nothing is reused."),
+    ],
+)
+def test_other_options_of_the_run_are_a_change(entry, caplog, change, reason):
+    caplog.set_level("INFO", "arena")
+    weekly(entry("ann"))
+    asked()
+    weekly(**change)
+    assert asked() == {"ann"}
+    assert reason in caplog.text
+
+
+@pytest.mark.parametrize("holder", [lambda result: result, lambda result: result["entrants"][0]])
+def test_another_version_of_arena_is_a_change(entry, holder):
+    weekly(entry("ann"))
+    result = json.loads(Path("r.json").read_text())
+    holder(result)["arena"] = "0.0.1"
+    Path("r.json").write_text(json.dumps(result))
+    asked()
+    weekly()
+    assert asked() == {"ann"}
+
+
+@pytest.mark.parametrize("edited", ["aide.py", "tuned.toml", "table.txt"])
+def test_a_helper_an_entrant_file_and_a_file_that_it_names_count(entry, edited):
+    entry("ann", top="import aide", options="table=''", file="entries/_ann.py")
+    Path("entries/tuned.toml").write_text('strategy = "_ann.py"\ntable = "table.txt"\n')
+    for name in ("aide.py", "table.txt"):
+        Path("entries", name).write_text("# one\n")
+    assert (weekly().winner, asked()) == ("tuned", {"ann"})
+    assert (weekly().winner, asked()) == ("tuned", set())
+    with Path("entries", edited).open("a") as file:
+        file.write("# two\n")
+    assert (weekly().winner, asked()) == ("tuned", {"ann"})
+
+
+@pytest.mark.parametrize("arguments", [["my solver.py"], ["-m", "my solver"], ["runner.py"]])
+def test_a_file_that_a_command_names_counts(arguments):
+    Path("entries").mkdir()
+    command = " ".join(f"'{word}'" for word in [sys.executable, *arguments])
+    Path("entries/theirs.toml").write_text(f'strategy = "program"\ncommand = {json.dumps(command)}')
+    script = Path("entries", "inner.py" if arguments == ["runner.py"] else "my solver.py")
+    if arguments == ["runner.py"]:
+        Path("entries/runner.py").write_text("import inner")
+    for word in WORDS[:2]:
+        script.write_text(SOLVER.format(word=word))
+        [row] = weekly(secrets=WORDS[:1], rounds=1, max_guesses=1).rows
+        assert row["opener"] == word
+
+
+def test_more_rounds_add_to_those_played_and_fewer_play_nothing(entry):
+    entry("ann", "return turn.rng.choice(turn.candidates)")
+    entry("bob", "while True: turn = yield turn.rng.choice(turn.candidates)")
+    entry("cyd")
+    weekly()
+    for rounds, players in ((3, {"ann", "bob"}), (1, set())):
+        asked()
+        rows = weekly(rounds=rounds).rows
+        assert asked() == players
+        assert arena.load("r.json").rows == rows
+        assert without_times(rows) == without_times(weekly(rounds=rounds, reuse=None).rows)
+
+
+def test_a_row_is_reused_under_a_new_name_but_not_by_a_copy_of_its_code(entry, plugin):
+    original = entry("mine")
+    weekly(f"./{original}")
+    asked()
+    plugin("mine", file="entries/rival.py")
+    assert len(weekly().games("entries/mine.py::mine")) == len(WORDS)
+    assert asked() == set()
+    Path("entries/copy.py").write_text(Path(original).read_text())
+    weekly()
+    assert asked() == {"mine"}
+
+
+def test_a_function_is_always_played_since_what_it_closes_over_cannot_be_seen():
+    for place in (0, -1):
+        [row] = weekly(lambda turn: turn.candidates[place]).rows  # noqa: B023
+        assert row["opener"] == WORDS[place]
+
+
+def test_a_file_of_games_that_is_not_consistent_is_reused_as_such():
+    Path("theirs.txt").write_text("\n".join(WORDS))
+    first = weekly("theirs.txt", allow_inconsistent=True).rows
+    assert weekly("theirs.txt", allow_inconsistent=True).rows == first == arena.load("r.json").rows
+
+
+@pytest.mark.parametrize(
+    ("spoil", "more", "code", "message"),
+    [
+        (lambda text: text, ["--hard"], 2, "other rules than this run: mode (normal against hard)"),
+        (lambda text: text, ["--sample", 5], 2, "other rules than this run: secrets"),
+        (lambda text: text.replace('"total": ', '"total": 1'), [], 1, "fails verification"),
+        (lambda text: text[:-9], [], 2, "cut off"),
+    ],
+)
+def test_a_file_that_cannot_be_reused_is_not_replaced(
+    cli, entry, small, spoil, more, code, message
+):
+    weekly(entry("ann"))
+    Path("r.json").write_text(before := spoil(Path("r.json").read_text()))
+    asked()
+    outcome = cli("run", "entries", *small, *more, "--reuse", "r.json", "--save", "./r.json")
+    assert (outcome.code, message in outcome.err) == (code, True)
+    assert (Path("r.json").read_text(), asked()) == (before, set())
+
+
+def test_a_missing_file_is_a_mistake_unless_it_is_the_one_saved(cli, small):
+    outcome = cli("run", "frequency", *small, "--reuse", "typo.json", "--save", "r.json")
+    assert (outcome.code, "typo.json" in outcome.err, Path("r.json").exists()) == (2, True, False)
+
+
+def test_a_transcript_keeps_the_lines_of_the_games_that_were_reused(entry):
+    entry("ann")
+    for place in (0, -1):
+        entry("bob", f"return turn.candidates[{place}]")
+        weekly(transcript="t.jsonl")
+    lines = list(map(json.loads, Path("t.jsonl").read_text().splitlines()))
+    assert [(line["strategy"], line["moves"][0]["guess"]) for line in lines] == (
+        [("ann", WORDS[0])] * len(WORDS) + [("bob", WORDS[-1])] * len(WORDS)
+    )
+
+
+@pytest.mark.parametrize(
+    ("body", "most_questions"),
+    [
+        ("while True: turn = yield turn.candidates[0]", 0),
+        ("return turn.rng.choice(turn.candidates)", 3 * len(WORDS)),  # its first round shows it
+    ],
+)
+def test_a_result_too_large_to_open_is_refused(
+    cli, entry, small, monkeypatch, body, most_questions
+):
+    monkeypatch.setattr(limits, "RESULT_BYTES", 1 << 20)
+    Path("asked.log").touch()
+    outcome = cli("run", entry("ann", body), *small, "--rounds", 1000, "-j1", "--save", "r.json")
+    assert (outcome.code, "no result of over 1 MB" in outcome.err) == (2, True)
+    assert "Carry on" not in outcome.err
+    assert len(Path("asked.log").read_text().splitlines()) <= most_questions
+
+
+def test_nor_is_one_ever_written(monkeypatch):
+    result = arena.run("frequency", answers=WORDS)
+    monkeypatch.setattr(limits, "RESULT_BYTES", 1000)
+    with pytest.raises(arena.ArenaError, match="Play fewer"):
+        result.save("r.json.gz")
+    assert not Path("r.json.gz").exists()
