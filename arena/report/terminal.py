@@ -10,6 +10,7 @@ from wcwidth import wcswidth
 
 from arena.game.feedback import GREEN, GREY, YELLOW
 from arena.game.rules import Rules
+from arena.report.alphabet import alphabet_of
 from arena.report.board import Board, printable
 
 WIDTH = 80
@@ -76,7 +77,7 @@ def tiles(guess: str, feedback: str, rules: Rules, colour: bool) -> str:
     if not colour:
         return f"{padded(guess)} {feedback}"
     painted = (
-        f"\x1b[{_PAINT[mark]}m {padded(_capital(letter))} \x1b[0m"
+        f"\x1b[{_PAINT[mark]}m {padded(alphabet_of(rules).face(letter))} \x1b[0m"
         for letter, mark in zip(guess, feedback, strict=True)
     )
     return f"{''.join(painted)} {feedback}"
@@ -108,11 +109,6 @@ def _continued(command: str) -> list[str]:
             lines[-1:] = [f"{lines[-1]} \\", "   "]
         lines[-1] += f" {word}" if lines[-1] else word
     return lines
-
-
-def _capital(letter: str) -> str:
-    # The capital of ß is two letters, and that of ı is another letter's.
-    return letter.upper() if letter.upper().lower() == letter else letter
 
 
 @lru_cache(maxsize=1)

@@ -1,0 +1,31 @@
+import re
+
+import pytest
+
+import arena
+from arena.report.alphabet import alphabet_of
+from arena.report.terminal import tiles
+
+
+@pytest.mark.parametrize(
+    ("word", "faces", "typed", "direction"),
+    [
+        ("idea", "IDEA", "İDEa", "ltr"),
+        ("ılık", "ILIK", "ILıK", "ltr"),
+        ("kıyi", "KIYİ", "KIYİ", "ltr"),
+        ("süß", "SÜß", "SÜẞ", "ltr"),
+        ("σοφία", "ΣΟΦΊΑ", "ςΟΦΊΑ", "ltr"),
+        ("ენა", "ენა", "ენა", "ltr"),
+        ("1+2", "1+2", "1+2", "ltr"),
+        ("מלכה", "מלכה", "םלךה", "rtl"),
+        ("كتاب", "كتاب", "كتاب", "rtl"),
+    ],
+)
+def test_each_letter_has_its_own_face_and_can_be_typed(word, faces, typed, direction):
+    rules = arena.start(answers=[word]).rules
+    alphabet = alphabet_of(rules)
+    assert "".join(map(alphabet.face, word)) == faces
+    assert "".join(alphabet.typed[char] for char in typed) == word
+    assert alphabet.direction == direction
+    in_terminal = tiles(word, "G" * len(word), rules, colour=True)
+    assert "".join(re.findall(r"m (\S) \x1b", in_terminal)) == faces
