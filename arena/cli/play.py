@@ -2,11 +2,15 @@ from __future__ import annotations
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from arena.cli import console, options
 from arena.game.rule_options import RuleOptions
+
+if TYPE_CHECKING:
+    from arena.library.playing import LivePlay
 
 
 @click.command("play", cls=console.Command)
@@ -55,7 +59,6 @@ def command(
     """Play a game in a browser, by default with the tournament's winner."""
     from arena.library.playing import BrowserOptions, LivePlay
     from arena.live.site_plugins import may_be_daily
-    from arena.report.terminal import tiles
 
     where = BrowserOptions(
         url=url,
@@ -72,18 +75,26 @@ def command(
     sites, address = live.find_page(where)  # before any tournament is played
     with console.progress_bar("games") as progress:
         live.choose_entrant(progress, may_be_daily(sites))
-    live.in_browser(sites, address, where)
-
-    if form == "json":
-        console.write_json(live.as_data() | {"error": live.error and str(live.error)})
-    else:
-        for row in live.game.history:
-            console.show(tiles(*row, live.rules, console.in_colour()))
-        if live.share_text:
-            console.show(f"\n{live.share_text}")
+    live.in_browser(sites, address, where, ended=lambda: _show(live, form))
     if live.error:
         raise live.error
     return int(not live.game.solved)
+
+
+def _show(live: LivePlay, form: str) -> None:
+    from arena.report.board import printable
+    from arena.report.terminal import tiles
+
+    if form == "json":
+        error = live.error and str(live.error)
+        console.write_json(live.as_data() | {"error": error, "secret": live.secret})
+        return
+    for row in live.game.history:
+        console.show(tiles(*row, live.rules, console.in_colour()))
+    if live.secret and not live.game.solved:
+        console.show(f'\nThe word was "{printable(live.secret)}".')
+    if live.share_text:
+        console.show(f"\n{live.share_text}")
 
 
 def _ask_about_terms() -> bool:

@@ -26,6 +26,7 @@ from arena.library.run_setup import ProgressCallback, find_one
 from arena.live.event_loop import outside_event_loop
 from arena.live.loop import Host, LiveGame, play
 from arena.live.site_plugins import DEFAULT_SITE, ORIGINAL_SITE, Sites, find_sites
+from arena.report.alphabet import alphabet_of
 from arena.results.storage import new_run_path
 
 if TYPE_CHECKING:
@@ -72,6 +73,8 @@ class LivePlay:
         self.date: datetime.date | None = None
         self.error: ArenaError | None = None
         """Why a game in a browser ended early."""
+        self.secret: str | None = None
+        """The practice page's word, once its game is over."""
 
     def choose_entrant(self, progress: ProgressCallback | None, may_be_daily: bool) -> None:
         """Load the entrant that was named, or else the winner of a tournament."""
@@ -135,22 +138,28 @@ class LivePlay:
             browser.prepare_profile(options.profile)
         return sites, url or next(iter(sites.values())).url
 
-    def in_browser(self, sites: Sites, url: str, options: BrowserOptions) -> None:
-        """Play on a page. If the game ends early, `error` says why, and its rows are kept."""
+    def in_browser(
+        self, sites: Sites, url: str, options: BrowserOptions, ended: Callable[[], None]
+    ) -> None:
+        """Play on a page. If the game ends early, `error` says why, and its rows are kept.
+
+        `ended` is called when the outcome is known, since a practice window stays open after that.
+        """
         from arena.live import browser
         from arena.live.page_game import PageGame
         from arena.live.page_watcher import Watcher
-        from arena.live.practice import serve_practice
+        from arena.live.practice import leave_open
+        from arena.live.practice_server import serve_practice
 
         offline, host = options.practice is not None, None
+        hidden = options.headless or not browser.has_display()
         with ExitStack() as stack:
             if offline:
-                secret = self._practice_secret(options)
+                secret, letters = self._practice_secret(options), alphabet_of(self.rules)
                 url = stack.enter_context(
-                    serve_practice(self.rules, secret, self._strategy.__name__)
+                    serve_practice(self.rules, letters, secret, self._strategy.__name__)
                 )
             try:
-                hidden = options.headless or not browser.has_display()
                 page = stack.enter_context(
                     browser.open_page(hidden, options.browser, options.profile, offline)
                 )
@@ -163,8 +172,13 @@ class LivePlay:
                 self.error = SiteError(f"{error}{_screenshot(host)}")
             except ArenaError as error:
                 self.error = error
-        if host:
-            self.site, self.title = host.site_name, host.title
+            if host:
+                self.site, self.title = host.site_name, host.title
+            if offline and self.game.over:
+                self.secret = secret
+            ended()
+            if self.secret and not hidden:
+                leave_open(page)
 
     @property
     def share_text(self) -> str | None:

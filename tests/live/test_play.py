@@ -210,26 +210,28 @@ def test_a_profile_lasts_between_games(play, site):
 @pytest.mark.parametrize(
     "words", [WORDS, ["ığdır", "çiçek", "şeker", "üzgün"]], ids=["nyt", "turkish"]
 )
-def test_practice_needs_no_site(cli, words):
+def test_practice_needs_no_site_and_does_not_wait_if_headless(cli, monkeypatch, words):
+    monkeypatch.setattr(browser, "has_display", lambda: True)
+    monkeypatch.setattr(practice, "leave_open", lambda page: pytest.fail("it waited"))
     Path("words.txt").write_text("\n".join(words), encoding="utf-8")
-    outcome = cli("play", "minimax", "--practice", words[-1], "--answers", "words.txt", "--hard")
-    played = [line.split()[0] for line in outcome.out.partition("\n\n")[0].splitlines()]
+    options = ["--answers", "words.txt", "--hard", "--headless", "--format", "json"]
+    outcome = cli("play", "minimax", "--practice", words[-1], *options)
+    played = guesses(outcome)
     assert played == offline(words[-1], "minimax", answers=words, hard=True)
-    assert f"arena practice {len(played)}/6*" in outcome.out
+    assert f"arena practice {len(played)}/6*" in outcome.json["share"]
+    assert outcome.json["secret"] == words[-1]
 
 
-def test_the_practice_page_refuses_a_guess_that_breaks_the_mode():
-    with (
-        practice.serve_practice(arena.start(strict=True).rules, "rusty", "me") as url,
-        browser.open_page(True, None, None, True) as page,
-    ):
-        page.goto(url)
-        for word in ("crane", "fruit"):
-            page.keyboard.type(f"{word}\n")
-            page.wait_for_selector("#practice[aria-busy=false]")
-        site = practice.Practice(page)
-        assert site.look().message == 'In strict mode, letter 2 cannot be "r"'
-        assert site.strict_mode(False)
+def test_a_lost_practice_word_is_told_and_a_window_stays_to_be_read(cli, small, monkeypatch):
+    read = []
+    monkeypatch.setattr(browser, "has_display", lambda: True)
+    monkeypatch.setattr(practice, "leave_open", lambda page: read.append(page.inner_text("body")))
+    outcome = cli("play", "frequency", "--practice", "aback", "--max-guesses", 1, *small)
+    row, told, share, _ = outcome.out.split("\n\n")
+    guess, feedback = row.split()
+    assert (outcome.code, feedback) == (1, arena.compare("aback", guess))
+    assert (told, share) == ('The word was "aback".', "arena practice X/1")
+    assert 'frequency lost\n\nThe word was "ABACK"' in read[0]
 
 
 @pytest.mark.parametrize("installed", [False, True])

@@ -1,0 +1,125 @@
+"""The practice page in a person's hands."""
+
+from contextlib import ExitStack
+
+import pytest
+
+import arena
+from arena.live import practice
+from arena.live.browser import open_page
+from arena.live.practice_server import serve_practice
+from arena.report.alphabet import alphabet_of
+
+pytestmark = pytest.mark.xdist_group("practice page")
+
+WORDS = ["crane", "fruit", "rusty", "moist"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with open_page(headless=True, offline=True) as page:
+        yield page.context
+
+
+@pytest.fixture
+def game(browser):
+    """Open a game whose secret is given, with no animations to wait for."""
+    errors = []
+
+    def start(secret, answers=WORDS, **options):
+        rules = arena.start(answers=answers, **options).rules
+        page.goto(stack.enter_context(serve_practice(rules, alphabet_of(rules), secret, "mine")))
+        return page
+
+    with browser.new_page() as page, ExitStack() as stack:
+        page.emulate_media(reduced_motion="reduce")
+        page.on("pageerror", lambda error: errors.append(error))
+        yield start
+    assert errors == []
+
+
+def enter(page, word):
+    """Type a word and Enter, and return what the page then says."""
+    page.keyboard.type(f"{word}\n")
+    page.wait_for_selector("#practice[aria-busy=false]")
+    return page.text_content("#message")
+
+
+def test_capitals_and_the_keys_on_the_screen_play_a_game_to_its_end(game):
+    page = game("rusty")
+    page.click("h1")
+    assert enter(page, "CRA") == "Not enough letters"
+    assert enter(page, "ZY") == "Not in word list"
+    for key in ("Delete", "Delete", "N", "E", "Enter"):
+        page.get_by_role("button", name=key, exact=True).click()
+    page.wait_for_selector("#keys [data-letter=r][data-colour=Y]")
+    page.wait_for_selector("#practice[aria-busy=false]")
+    assert enter(page, "Rusty") == 'Found "RUSTY" in 2'
+    assert page.inner_text("#who") == "mine won"
+
+
+@pytest.mark.parametrize(
+    ("mode", "guess", "demand"),
+    [("hard", "moist", 'it must contain "R"'), ("strict", "fruit", 'letter 2 cannot be "R"')],
+)
+def test_a_guess_that_breaks_the_mode_is_refused(game, mode, guess, demand):
+    page = game("rusty", **{mode: True})
+    assert [enter(page, "crane"), enter(page, guess)] == ["", f"In {mode} mode, {demand}"]
+    site = practice.Practice(page)
+    assert (site.hard_mode(False), site.strict_mode(False)) == (True, mode == "strict")
+
+
+def test_the_secret_reaches_the_page_only_when_the_game_is_lost(game):
+    page = game("rusty", max_guesses=2)
+    with page.expect_response("**/*guess=crane") as reply:
+        enter(page, "crane")
+    assert reply.value.json() == {"feedback": "BYBBB"}
+    assert "rusty" not in page.content().lower()
+    assert enter(page, "moist") == 'The word was "RUSTY"'
+    assert page.inner_text("#who") == "mine lost"
+
+
+@pytest.mark.parametrize(
+    ("words", "typed", "faces"),
+    [
+        (["שלמה", "ילדה"], "שלמה", "המלש"),
+        (["kıyi", "kiyı"], "KIYİ", "KIYİ"),
+        (["größe", "grüße"], "GRÖßE", "GRÖßE"),
+        (["\u1100\u1161\u11bc", "\u1102\u1161\u11bc"], "강", "\u1100\u1161\u11bc"),
+    ],
+    ids=["hebrew", "turkish", "german", "korean"],
+)
+def test_tiles_and_keys_read_as_the_language_does(game, words, typed, faces):
+    page = game(words[0], words)
+    keys = page.locator("#keys [data-letter]").all_inner_texts()
+    assert len(set(keys)) == len(keys)
+    assert set(faces) <= set(keys)
+    styles = page.locator(".row div, #keys button, input").evaluate_all(
+        "all => all.map(e => getComputedStyle(e)).map(s => `${s.direction} ${s.fontVariantCaps}`)"
+    )
+    assert set(styles) == {"rtl normal" if faces == typed[::-1] else "ltr normal"}
+    assert enter(page, typed).startswith("Found")
+    seen = page.locator(".row:first-child div").evaluate_all(
+        "all => all.map(each => [each.offsetLeft, each.innerText])"
+    )
+    assert "".join(face for _, face in sorted(seen)) == faces
+
+
+def test_the_window_is_left_for_a_while_or_until_a_person_has_played(game, monkeypatch):
+    page = game("rusty", ["rusty"])
+    enter(page, "rusty")
+    with monkeypatch.context() as patch:
+        patch.setattr(practice, "_READING_SECONDS", 0.05)
+        practice.leave_open(page)
+    assert "this window closes in" in page.inner_text("footer")
+
+    seen = []
+
+    def play_and_close(_):
+        seen.extend([enter(page, "rusty"), page.inner_text("#who")])
+        page.close()
+
+    page.on("load", play_and_close)
+    page.evaluate("setTimeout(() => again.click(), 100)")
+    practice.leave_open(page)
+    assert seen == ['Found "RUSTY" in 1', "You won"]
