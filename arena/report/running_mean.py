@@ -8,6 +8,7 @@ from itertools import accumulate
 
 _SETTLING_SHARE = 0.08  # of the days. Means swing so widely at first that they would set the scale.
 _MOST_LEVELS, _DATES = 6, 5
+_MOST_POINTS = 300  # of one line. More would add to the page's size, and not to what it shows.
 _STEPS = (0.02, 0.05, 0.1, 0.2, 0.25, 0.5, 1, 2, 5, 10, 20, 50)
 
 
@@ -41,9 +42,11 @@ def running_means(scores: Mapping[str, Mapping[str, float]]) -> Chart | None:
         return round(100 * (high - mean / step) / (high - low), 2)
 
     marked = [days[0] + (days[-1] - days[0]) * n // (_DATES - 1) for n in range(_DATES)]
+    last, points = len(days) - 1, min(len(days), _MOST_POINTS)
+    drawn = [last * n // (points - 1) for n in range(points)]
     return Chart(
         lines={
-            name: " ".join(f"{across(d)},{down(mean)}" for d, mean in zip(days, each, strict=True))
+            name: " ".join(f"{across(days[n])},{down(each[n])}" for n in drawn)
             for name, each in means.items()
         },
         levels={f"{n * step:.2f}": down(n * step) for n in range(low, high + 1)},
