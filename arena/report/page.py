@@ -1,13 +1,18 @@
 """The leaderboard as one self-contained web page, and as a table for notebooks."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
 from arena.game.games import Game
+from arena.report.alphabet import alphabet_of
 from arena.report.board import Board
+from arena.report.packed_games import pack_games
 from arena.report.remarks import on_marks
 from arena.report.running_mean import running_means
+from arena.results.data import EntrantResult
 from arena.results.standings import Row
 
 _HARDEST = 12
@@ -15,25 +20,28 @@ _HARDEST = 12
 
 def as_page(board: Board) -> str:
     entrants = {entrant.name: entrant for entrant in board.data.entrants}
-    scored = [row for row in board.rows if not row["error"]]
-    games = {
-        row["strategy"]: {game.key: game for game in entrants[row["strategy"]].rounds[0].games}
-        for row in scored
-    }
-    hardest = _hardest_words(board, scored)
-    by_date = {name: entrants[name].scores_by_game for name in games}
+    rows = sorted(board.rows, key=_by_rank_and_name)
+    scored = [row for row in rows if not row["error"]]
+    finished = [entrants[row["strategy"]] for row in scored]
+    hardest = _hardest_words(board, finished)
+    by_date = {entrant.name: entrant.scores_by_game for entrant in finished}
     return _render(
         "page.html",
         board=board,
+        alphabet=alphabet_of(board.rules),
         entrants=entrants,
+        rows=rows,
         scored=scored,
-        marks=on_marks(board.rows),
-        tallest=max((max(row["distribution"]) for row in scored), default=1),
+        leaders=_leaders(board, scored),
+        table_notes=list(filter(_explains_the_table, board.notes)),
+        longest_bar=max((max(row["distribution"]) for row in scored), default=1),
         widest_gap=max((abs(row["behind"]) for row in scored), default=0) or 1,
         hardest=hardest,
         trend=running_means(by_date) if board.contest.days else None,
-        showpiece=_showpiece(games, hardest),
-        data=_for_script(board, games, scored),
+        header_game=_game_shown_first(finished[0], hardest[0]["key"]) if finished else None,
+        games=pack_games(board.contest, finished),
+        name_parts=_name_parts,
+        on_marks=on_marks,
     )
 
 
@@ -51,15 +59,42 @@ def _render(template: str, **values: Any) -> str:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment.get_template(template).render(values)
 
 
-def _hardest_words(board: Board, scored: list[Row]) -> list[dict[str, Any]]:
+def _by_rank_and_name(row: Row) -> tuple[bool, int, list[str | int]]:
+    """Numbers in names count as numbers, so bot2 comes before bot10."""
+    parts = re.split(r"(\d{1,18})", row["strategy"])
+    name = [int(part) if place % 2 else part for place, part in enumerate(parts)]
+    return not row["rank"], row["rank"] or 0, name
+
+
+def _name_parts(name: str) -> list[str]:
+    """A name, cut where a line may break: after a space, or a path's or option's punctuation."""
+    return re.split(r"(?<=[/:,_ ])(?=[\w(])", name)
+
+
+def _leaders(board: Board, scored: Sequence[Row]) -> dict[tuple[str, str], list[Row]]:
+    """The rows in first place, by their mean and losses as the table words them."""
+    leaders = defaultdict[tuple[str, str], list[Row]](list)
+    for row in scored:
+        if row["rank"] == 1:
+            cells = board.cells(row)
+            leaders[cells["mean"], cells["lost"]].append(row)
+    return leaders
+
+
+def _explains_the_table(note: str) -> bool:
+    """Whether a note gives the ranking rule, or begins with a sign such as ± or †."""
+    return note.startswith("Ranked") or not note[:1].isalnum()
+
+
+def _hardest_words(board: Board, entrants: Sequence[EntrantResult]) -> list[dict[str, Any]]:
     """The secrets that took the most guesses, with every entrant weighing the same."""
     means: dict[str, list[float]] = {key: [] for key in board.contest.games}
     lost_by = Counter[str]()
-    for row in scored:
-        entrant = board.data.entrant(row["strategy"])
+    for entrant in entrants:
         games = (game for each in entrant.rounds for game in each.games)
         lost_by.update({game.key for game in games if not game.solved})
         for key, score in entrant.scores_by_game.items():
@@ -71,48 +106,7 @@ def _hardest_words(board: Board, scored: list[Row]) -> list[dict[str, Any]]:
     ]
 
 
-def _showpiece(
-    games: dict[str, dict[str, Game]], hardest: list[dict[str, Any]]
-) -> list[list[tuple[str, str]]]:
-    """The winner's game against the hardest word, as rows of (letter, colour)."""
-    if not hardest:
-        return []
-    game = next(iter(games.values()))[hardest[0]["key"]]
-    return [list(zip(*row, strict=True)) for row in game.history[-6:]]
-
-
-def _for_script(
-    board: Board, games: dict[str, dict[str, Game]], scored: list[Row]
-) -> dict[str, Any]:
-    """Each entrant's first round. A game is its guesses' places in `words`, less a winning one."""
-    contest = board.contest
-    secrets = list(contest.games.values())
-    others = {
-        guess for played in games.values() for game in played.values() for guess in game.guesses
-    }
-    words = [*secrets, *sorted(others.difference(secrets))]
-    place = {word: number for number, word in enumerate(words)}
-    return {
-        "words": words,
-        "secrets": len(secrets),
-        "dates": list(contest.games) if contest.days else [],
-        "limit": board.rules.max_guesses,
-        "entrants": [
-            {
-                "name": row["strategy"],
-                "rounds": row["rounds"],
-                "games": ";".join(
-                    ",".join(
-                        f"{place[g]:x}" for g in games[row["strategy"]][key].guesses if g != secret
-                    )
-                    for key, secret in contest.games.items()
-                ),
-                "forfeits": {
-                    number: forfeit
-                    for number, key in enumerate(contest.games)
-                    if (forfeit := games[row["strategy"]][key].forfeit)
-                },
-            }
-            for row in scored
-        ],
-    }
+def _game_shown_first(entrant: EntrantResult, key: str) -> Game:
+    """Its first loss of that game, or else round 1, as the page's script chooses too."""
+    games = (game for each in entrant.rounds for game in each.games if game.key == key)
+    return min(games, key=lambda game: game.solved)

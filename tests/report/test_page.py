@@ -1,69 +1,141 @@
-"""The web page, in a real browser."""
+"""What the web page shows, in a real browser."""
 
-from pathlib import Path
+from dataclasses import replace
+from datetime import date, timedelta
 
 import pytest
 from support import AWKWARD, ROOT, WORDS
 
 import arena
-from arena.live.browser import open_page
+from arena.report.board import Board
+from arena.report.running_mean import running_means
 
+pytestmark = pytest.mark.xdist_group("page")
 
-@pytest.fixture
-def publish(cli):
-    """Open a result's page. Afterwards, it must have made no request and raised no error."""
-    troubles = []
-
-    def show(result, script=True):
-        result.save("result.json")
-        assert cli("leaderboard", "result.json", "--out", "board.html").code == 0
-        page.context.new_cdp_session(page).send(
-            "Emulation.setScriptExecutionDisabled", {"value": not script}
-        )
-        page.set_content(Path("board.html").read_text("utf-8"))
-        return page
-
-    with open_page(headless=True, offline=True) as page:
-        page.on("request", lambda request: troubles.append(request.url))
-        page.on("pageerror", lambda error: troubles.append(error))
-        yield show
-    assert troubles == []
+FAMILY = [f"{letter}at" for letter in "bcefhlmoprstv"]
+LONG_NAME = "entries/bob/solver.py::mine:depth=3"
 
 
 def names(page):
     return page.locator("tbody .name b").all_text_contents()
 
 
-def test_the_table_sorts_and_a_typed_word_shows_every_game(publish):
-    result = arena.run(
-        "entropy", "frequency", "random", lambda turn: None, answers=WORDS, max_guesses=3
-    )
-    page = publish(result)
-    ranked = [row["strategy"] for row in result.rows]
-    assert names(page) == ranked
-    for expected in (["entropy", "frequency", "random"], ["random", "frequency", "entropy"]):
-        page.get_by_role("button", name="Strategy").click()
-        assert names(page) == [*expected, "lambda"]
-
-    for secret in (page.locator("[data-word]").first.get_attribute("data-word"), WORDS[7]):
-        page.get_by_label("Secret word").fill(secret.upper())
-        for name, board in zip(ranked, page.locator("#games .board").all(), strict=False):
-            guesses = result.games(name)[secret]
-            colours = board.locator(".tile").evaluate_all("tiles => tiles.map(t => t.classList[1])")
-            assert board.text_content() == "".join(guesses)
-            assert "".join(colours) == "".join(arena.compare(secret, guess) for guess in guesses)
-        assert page.locator("#games .board").count() == 3
-    page.get_by_label("Secret word").fill("zzzzz")
-    assert "not one of" in page.get_by_role("status").text_content()
-
-    page.set_viewport_size({"width": 360, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+def with_entrants(result, *entrants):
+    return arena.Result(replace(result._board.data, entrants=entrants))
 
 
-def test_the_table_shows_without_javascript(publish):
-    page = publish(arena.run("entropy", answers=WORDS), script=False)
-    assert names(page) == ["entropy"]
+def styles(locator, name):
+    return locator.evaluate_all(f"all => all.map(each => getComputedStyle(each).{name})")
+
+
+@pytest.fixture(scope="module")
+def tied():
+    """Entrants that all lose one word of thirteen in twelve guesses. One is not reproducible."""
+    result = arena.run("frequency", "random", answers=FAMILY, max_guesses=12, rounds=2)
+    plain, lucky = result._board.data.entrants
+    copies = [replace(plain, name=name) for name in ("bot10", "bot2", LONG_NAME)]
+    return with_entrants(result, plain, *copies, replace(lucky, chance="unseeded"))
+
+
+def test_the_header_says_what_the_table_says_and_the_rule_stands_by_it(publish, tied):
+    page = publish(tied, script=False)
+    assert names(page) == ["bot2", "bot10", LONG_NAME, "frequency", "random *"]
+    assert page.locator(".leader dd").all_text_contents() == [
+        *(f"bot2, bot10, {LONG_NAME}, frequency", "7.0000", "1"),
+        *("random *", "7.000 ±0.000", "1.0"),
+    ]
+    assert page.locator(".leader dt").first.text_content() == "Tied for first place"
+    above = page.locator("#table-notes p").all_text_contents()
+    assert [note.split()[0] for note in above] == ["Ranked", "±", "*"]
     assert not page.locator("#replay").is_visible()
+
+
+def test_names_sort_by_their_numbers(publish, tied):
+    page = publish(tied)
+    ascending = ["bot2", "bot10", LONG_NAME, "frequency", "random *"]
+    for expected in (ascending, ascending[::-1]):
+        page.get_by_role("button", name="Strategy").press("Enter")
+        assert names(page) == expected
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_every_figure_and_bar_is_on_the_screen_and_no_name_is_cut(publish, tied, width):
+    page = publish(tied, width=width)
+    hidden = page.locator("tbody td, .name small, .chart div, .chart b").evaluate_all(
+        """all => all.filter(each => {
+            const [box, card] = [each, each.closest(".card")].map(e => e.getBoundingClientRect());
+            return !box.width || box.right > card.right || box.bottom > card.bottom;
+        }).map(each => each.outerHTML)"""
+    )
+    assert hidden == []
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    assert page.locator(".chart").first.locator("b").count() == 13
+    assert page.locator(".header-game .tile").count() == 12 * 3
+    heights = page.locator("main .entrant span").evaluate_all(
+        "all => all.map(each => each.offsetHeight / parseFloat(getComputedStyle(each).lineHeight))"
+    )
+    assert set(map(round, heights)) == {1}
+
+
+def test_forfeits_losses_marks_and_unscored_rows_are_explained(publish, monkeypatch):
+    result = arena.load(ROOT / "tests" / "fixtures" / "result-v2.json")
+    failed = replace(
+        result._board.data.entrants[-1], name="bad", rounds=(), error="bad failed:\nOops."
+    )
+    result = with_entrants(result, *result._board.data.entrants, failed)
+    board = Board(result._board.data)
+    said = {
+        kind: [*getattr(board, kind), f"More {kind}."] for kind in ("notes", "remarks", "errors")
+    }
+    for kind, sentences in said.items():
+        monkeypatch.setattr(Board, kind, sentences)
+    page = publish(result, "#word=mat")
+    text = page.inner_text("body")
+    assert [
+        each for sentences in said.values() for each in sentences if text.count(each) != 1
+    ] == []
+    assert page.locator(".unscored strong").all_text_contents() == ["failed", "unfinished"]
+    assert (
+        page.locator("tr", has_text="careless").locator("[data-label=Forfeits]").inner_text() == "1"
+    )
+    mark = page.locator("tr", has_text="drifting †").locator(".entrant")
+    assert mark.get_attribute("title").startswith("† Not consistent")
+
+    game = page.locator("#games figure", has_text="careless")
+    assert game.locator(".tile").count() == 9
+    assert "Forfeited: KeyError" in game.inner_text()
+    assert (
+        styles(game.get_by_text("✕/4"), "color") == styles(page.locator("td.losses"), "color")[:1]
+    )
+
+
+def test_a_board_without_a_score_still_shows(publish):
+    page = publish(arena.run(lambda turn: None, answers=FAMILY), "#word=cat&sort=mean")
+    assert names(page) == ["lambda"]
+
+
+@pytest.mark.parametrize(
+    ("words", "typed", "faces"),
+    [
+        (["שלמה", "ילדה"], "שלמה", "המלש"),
+        (["sınır", "sinir"], "SINIR", "SINIR"),
+        (["sınır", "sinir"], "SİNİR", "SİNİR"),
+        (["größe", "grüße"], "GRÖẞE", "GRÖßE"),
+    ],
+    ids=["hebrew", "dotless", "dotted", "german"],
+)
+def test_tiles_read_as_the_language_does(publish, words, typed, faces):
+    page = publish(arena.run("frequency", answers=words))
+    page.fill("#word", typed)
+    tiles = page.locator("#games .tile")
+    seen = tiles.evaluate_all("all => all.map(each => [each.offsetLeft, each.innerText])")
+    assert "".join(face for _, face in sorted(seen[-len(faces) :])) == faces
+    assert {*styles(tiles, "fontVariantCaps"), *styles(tiles, "textTransform")} == {
+        "normal",
+        "none",
+    }
+    direction = "rtl" if faces == typed[::-1] else "ltr"
+    assert set(styles(page.locator(".board, #word"), "direction")) == {direction}
 
 
 def test_users_text_stays_text(publish):
@@ -78,16 +150,7 @@ def test_users_text_stays_text(publish):
     assert sorted(names(page)) == sorted(f"x{text}x" for text in AWKWARD)
     assert sorted(page.locator("tbody .name small").all_text_contents()) == sorted(AWKWARD)
     page.get_by_label("Secret word").fill("<b>xx</b>")
-    assert page.locator("#games .board").first.text_content() == "</script><b>xx</b>"
-
-
-def test_a_forfeited_game_is_shown_as_lost_with_its_cause(publish):
-    page = publish(arena.load(ROOT / "tests" / "fixtures" / "result-v2.json"))
-    page.fill("#word", "mat")
-    game = page.locator("#games figure", has_text="careless")
-    assert game.locator(".tile").count() == 9
-    assert "✕/4" in game.inner_text()
-    assert "Forfeited: KeyError" in game.inner_text()
+    assert page.locator("#games .board").first.text_content() == "</SCRIPT><B>XX</B>"
 
 
 def test_a_board_of_days_charts_the_running_mean_and_replays_a_date(publish, history):
@@ -108,3 +171,10 @@ def test_a_board_of_days_charts_the_running_mean_and_replays_a_date(publish, his
         assert day in page.locator("#status").text_content()
         shown = page.locator("#games .board").first.get_attribute("aria-label")
         assert shown == ", ".join(result.games(result.winner)[day])
+    assert page.url.endswith("#date=2030-01-30")
+
+
+def test_a_line_of_many_days_has_few_points_and_keeps_its_ends():
+    scores = {str(date(2030, 1, 1) + timedelta(n)): 3 + n % 2 for n in range(2000)}
+    points = running_means({"mine": scores}).lines["mine"].split()
+    assert (len(points), points[0][:4], points[-1][:6]) == (300, "0.0,", "100.0,")
