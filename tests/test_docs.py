@@ -1,6 +1,7 @@
 """The manual's examples, run as a reader would run them."""
 
 import doctest
+import os
 import re
 import shlex
 import shutil
@@ -9,6 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import yaml
 from model_server import ModelServer
 from support import ROOT, WORDS
 
@@ -29,9 +31,16 @@ def blocks(page):
     return re.findall(r"^```(\w+)\n(.*?)^```$", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
 
 
+def with_braces_expanded(word):
+    if not (braces := re.search(r"\{(.*?,.*?)\}", word)):
+        return [word]
+    words = (word.replace(braces[0], choice, 1) for choice in braces[1].split(","))
+    return [each for one in words for each in with_braces_expanded(one)]
+
+
 def follow(command, cli, monkeypatch):
     """Do what a line typed at a prompt does, and return its output."""
-    match shlex.split(command):
+    match [each for word in shlex.split(command) for each in with_braces_expanded(word)]:
         case ["arena", *arguments]:
             outcome = cli(*arguments)
             assert outcome.code == 0, outcome
@@ -66,6 +75,33 @@ def test_the_examples_do_what_the_page_says(page, cli, monkeypatch, local_model)
             for command, *expected in (part.splitlines() for part in text.split("$ ")[1:]):
                 output = follow(command, cli, monkeypatch)
                 assert [line for line in expected if line not in output] == [], output
+
+
+def test_the_weekly_workflow_publishes_a_page_and_then_plays_only_what_changed(plugin, tmp_path):
+    [text] = [text for kind, text in blocks(ROOT / "docs" / "publishing.md") if kind == "yaml"]
+    steps = yaml.safe_load(text)["jobs"]["play"]["steps"]
+    scripts = [step["run"] for step in steps if "run" in step and "pip " not in step["run"]]
+    environment = os.environ | {
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
+        "SITE": (tmp_path / "published").as_uri(),
+        "GITHUB_STEP_SUMMARY": "summary.md",
+    }
+
+    def week():
+        options = {"env": environment, "capture_output": True, "text": True, "check": True}
+        said = [subprocess.run(["bash", "-e", "-c", each], **options).stderr for each in scripts]
+        shutil.rmtree("published", ignore_errors=True)
+        Path(steps[-1]["with"]["path"]).rename("published")
+        return "".join(said)
+
+    plugin("mine", file="entries/ann/mine.py")
+    plugin("mine", "return 1 / 0", file="entries/bob/mine.py")
+    week()
+    assert "ZeroDivisionError" in Path("published/index.html").read_text("utf-8")
+    plugin("mine", "return turn.candidates[-1]", file="entries/bob/mine.py")
+    assert "Reused, as it is unchanged: ann/mine, optimal\n" in week()
+    assert [row["status"] for row in arena.load("published/board.json.gz").rows] == ["ok"] * 3
+    assert "bob/mine" in Path("summary.md").read_text("utf-8")
 
 
 def test_the_site_example_is_the_real_plugin():

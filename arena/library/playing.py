@@ -26,7 +26,6 @@ from arena.library.run_setup import ProgressCallback, find_one
 from arena.live.event_loop import outside_event_loop
 from arena.live.loop import Host, LiveGame, play
 from arena.live.site_plugins import DEFAULT_SITE, ORIGINAL_SITE, Sites, find_sites
-from arena.report.alphabet import alphabet_of
 from arena.results.storage import new_run_path
 
 if TYPE_CHECKING:
@@ -155,9 +154,9 @@ class LivePlay:
         hidden = options.headless or not browser.has_display()
         with ExitStack() as stack:
             if offline:
-                secret, letters = self._practice_secret(options), alphabet_of(self.rules)
+                secret = self._practice_secret(options)
                 url = stack.enter_context(
-                    serve_practice(self.rules, letters, secret, self._strategy.__name__)
+                    serve_practice(self.rules, secret, self._strategy.__name__)
                 )
             try:
                 page = stack.enter_context(

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Protocol
 from urllib.parse import parse_qs, urlsplit
 
 import jinja2
 
+from arena.game.alphabet import alphabet_of
 from arena.game.feedback import compare
 from arena.game.rules import Rules, allowed, mode_of
 
@@ -20,25 +20,14 @@ _QWERTY = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _KEYS_IN_A_ROW, _MOST_KEYS = 10, 60
 
 
-class Letters(Protocol):
-    """What the page needs of a report's `Alphabet`, which this layer cannot import."""
-
-    @property
-    def faces(self) -> dict[str, str]: ...
-    @property
-    def typed(self) -> dict[str, str]: ...
-    @property
-    def direction(self) -> str: ...
-
-
 @contextmanager
-def serve_practice(rules: Rules, letters: Letters, secret: str, player: str) -> Iterator[str]:
+def serve_practice(rules: Rules, secret: str, player: str) -> Iterator[str]:
     """The address of a page on which `player` is to find `secret`.
 
     With `?game=NAME` it is a person's game instead, and each name has a secret drawn for it.
     """
     secrets = defaultdict(lambda: random.SystemRandom().choice(rules.answers), {"": secret})
-    entrants_page, persons_page = _render(rules, letters, player), _render(rules, letters, None)
+    entrants_page, persons_page = _render(rules, player), _render(rules, None)
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
@@ -46,7 +35,7 @@ def serve_practice(rules: Rules, letters: Letters, secret: str, player: str) -> 
             game = query.get("game", [""])[0]
             kind, body = "text/html", persons_page if game else entrants_page
             if guesses := query.get("guess"):
-                reply = _judge(rules, letters, secrets[game], guesses)
+                reply = _judge(rules, secrets[game], guesses)
                 kind, body = "application/json", json.dumps(reply)
             self.send_response(HTTPStatus.OK)
             self.send_header("Content-Type", f"{kind}; charset=utf-8")
@@ -64,7 +53,7 @@ def serve_practice(rules: Rules, letters: Letters, secret: str, player: str) -> 
             server.shutdown()
 
 
-def _judge(rules: Rules, letters: Letters, secret: str, guesses: list[str]) -> dict[str, str]:
+def _judge(rules: Rules, secret: str, guesses: list[str]) -> dict[str, str]:
     """The feedback for the last of a game's guesses, or why it is refused."""
     *earlier, guess = guesses
     if len(guess) < rules.length:
@@ -73,7 +62,7 @@ def _judge(rules: Rules, letters: Letters, secret: str, guesses: list[str]) -> d
         return {"refusal": "Not in word list"}
     history = tuple((word, compare(secret, word)) for word in earlier)
     if demand := mode_of(rules).unmet_demand(guess, history):
-        as_on_tiles = demand._replace(letter=letters.faces[demand.letter])
+        as_on_tiles = demand._replace(letter=alphabet_of(rules).face(demand.letter))
         return {"refusal": f"In {mode_of(rules)} mode, {as_on_tiles}"}
     is_over = guess == secret or len(guesses) >= rules.max_guesses
     return {"feedback": compare(secret, guess)} | ({"secret": secret} if is_over else {})
@@ -89,8 +78,12 @@ def _keyboard(rules: Rules) -> list[str]:
     return [*more, *rows] if len(letters) <= _MOST_KEYS else []
 
 
-def _render(rules: Rules, letters: Letters, player: str | None) -> str:
+def _render(rules: Rules, player: str | None) -> str:
     environment = jinja2.Environment(loader=jinja2.PackageLoader("arena.live"), autoescape=True)
     return environment.get_template("practice.html").render(
-        rules=rules, mode=mode_of(rules), letters=letters, player=player, keys=_keyboard(rules)
+        rules=rules,
+        mode=mode_of(rules),
+        letters=alphabet_of(rules),
+        player=player,
+        keys=_keyboard(rules),
     )

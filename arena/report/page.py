@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
+from arena.game.alphabet import alphabet_of
 from arena.game.games import Game
-from arena.report.alphabet import alphabet_of
 from arena.report.board import Board
 from arena.report.packed_games import pack_games
 from arena.report.remarks import on_marks

@@ -8,9 +8,9 @@ from functools import lru_cache
 from tabulate import DataRow, TableFormat, tabulate
 from wcwidth import wcswidth
 
+from arena.game.alphabet import alphabet_of
 from arena.game.feedback import GREEN, GREY, YELLOW
 from arena.game.rules import Rules
-from arena.report.alphabet import alphabet_of
 from arena.report.board import Board, printable
 
 WIDTH = 80

@@ -25,13 +25,13 @@ def failure_message(
     history, key, _ = failure.position
     day = f"on {key}, " if contest.days else ""
     message = f"{entrant.name} failed {day}{where(history)}: {failure.cause}"
-    if advise_forfeit:
-        message += f"\nTo score it with such games lost, add {option('forfeit', True)}."
     if history and not failure.exceeded:
         message += (
             "\nIf it keeps state between moves, one game alone may not show this. Let it yield "
             "its guesses: see docs/own-solver.md."
         )
+    if advise_forfeit:
+        message += f"\nTo score it with such games lost, add {option('forfeit', True)}."
     return message + how_to_see(entrant, contest, key, number)
 
 

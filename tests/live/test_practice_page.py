@@ -8,7 +8,6 @@ import arena
 from arena.live import practice
 from arena.live.browser import open_page
 from arena.live.practice_server import serve_practice
-from arena.report.alphabet import alphabet_of
 
 pytestmark = pytest.mark.xdist_group("practice page")
 
@@ -28,7 +27,7 @@ def game(browser):
 
     def start(secret, answers=WORDS, **options):
         rules = arena.start(answers=answers, **options).rules
-        page.goto(stack.enter_context(serve_practice(rules, alphabet_of(rules), secret, "mine")))
+        page.goto(stack.enter_context(serve_practice(rules, secret, "mine")))
         return page
 
     with browser.new_page() as page, ExitStack() as stack:

@@ -90,9 +90,8 @@ def test_a_dead_scheduler_gets_one_message_and_what_had_finished_is_saved(plugin
             messages = process.communicate(timeout=120)[1].decode().splitlines()
         wait_for(lambda: is_gone(worker))
     assert process.returncode == 1
-    assert [
-        line for line in messages if not line.startswith(("Read", "Saved", "The cluster has"))
-    ] == [
-        f"The cluster at {cluster.address} was lost. See that its scheduler is up, and run again."
-    ]
+    *_, carry_on, cause = messages
+    assert carry_on.endswith(f"--scheduler {cluster.address} --reuse r.json --save r.json")
+    assert cause.startswith(f"The cluster at {cluster.address} was lost. See that its scheduler")
+    assert all(line.startswith(("Read", "Sav", "The cluster", "Carry on")) for line in messages)
     assert arena.load("r.json").winner == "frequency"

@@ -3,7 +3,7 @@ import re
 import pytest
 
 import arena
-from arena.report.alphabet import alphabet_of
+from arena.game.alphabet import alphabet_of
 from arena.report.terminal import tiles
 
 
