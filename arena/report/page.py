@@ -72,7 +72,7 @@ def _by_rank_and_name(row: Row) -> tuple[bool, int, list[str | int]]:
 
 def _name_parts(name: str) -> list[str]:
     """A name, cut where a line may break: after a space, or a path's or option's punctuation."""
-    return re.split(r"(?<=[/:,_ ])(?=[\w(])", name)
+    return re.split(r"(?<=[/:,=_ ])(?=[\w(])", name)
 
 
 def _leaders(board: Board, scored: Sequence[Row]) -> dict[tuple[str, str], list[Row]]:
