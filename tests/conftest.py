@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 from support import WORDS, made_up_days
 
 from arena.cli import main
+from arena.live.browser import open_page
 from arena.workers import worker_set
 
 settings.register_profile(
@@ -120,3 +121,10 @@ def install(tmp_path, monkeypatch):
         sys.modules.pop(module, None)
 
     return register
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """One for each file of tests. It aborts every request that is not to loopback."""
+    with open_page(headless=True, offline=True) as page:
+        yield page.context

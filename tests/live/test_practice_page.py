@@ -6,18 +6,11 @@ import pytest
 
 import arena
 from arena.live import practice
-from arena.live.browser import open_page
 from arena.live.practice_server import serve_practice
 
 pytestmark = pytest.mark.xdist_group("practice page")
 
 WORDS = ["crane", "fruit", "rusty", "moist"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with open_page(headless=True, offline=True) as page:
-        yield page.context
 
 
 @pytest.fixture

@@ -1,14 +1,6 @@
-"""One browser for each file of tests of the web page."""
+"""Opening the web page in a browser."""
 
 import pytest
-
-from arena.live.browser import open_page
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with open_page(headless=True, offline=True) as page:
-        yield page.context
 
 
 @pytest.fixture
