@@ -58,7 +58,11 @@ def unused_name(name: str, taken: Collection[str]) -> str:
 
 def shortened(text: str, most: int) -> str:
     """A plugin's text, at a bounded length and fit to be stored as UTF-8."""
-    text = text if len(text) <= most else f"{text[: most - 3]}..."
+    return storable(text if len(text) <= most else f"{text[: most - 3]}...")
+
+
+def storable(text: str) -> str:
+    """The text with an escape for whatever UTF-8 cannot hold, as in a file's name in Latin-1."""
     return text.encode(errors="backslashreplace").decode()
 
 

@@ -14,7 +14,7 @@ from typing import Any, TextIO
 import click
 
 from arena.errors import ArenaError, MachineError
-from arena.messages import options_as_flags
+from arena.messages import options_as_flags, storable
 
 _PLAIN = dict(zip("·▁▂▃▄▅▆▇█─🟩🟨⬛", " ..::||##-GY.", strict=True)) | {"±": "~", "†": "+"}
 _DATA = "arena.stdout"
@@ -45,7 +45,7 @@ def write(document: str, for_people: bool = False) -> None:
         show(document.removesuffix("\n"))
         return
     with _writing() as stdout:
-        stdout.buffer.write(document.encode())
+        stdout.buffer.write(storable(document).encode())
 
 
 def write_json(data: object) -> None:

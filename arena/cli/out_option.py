@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arena.cli import console
+from arena.messages import storable
 
 if TYPE_CHECKING:
     from arena.library.result import Result
@@ -21,5 +22,5 @@ def deliver(document: str, out: Path | None, result: Result, for_people: bool = 
         console.write(document, for_people)
         return
     require_place_for_document(out, result)
-    write_atomically(out, document.encode())
+    write_atomically(out, storable(document).encode())
     console.say(f"Wrote {out}")

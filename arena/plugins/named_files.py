@@ -9,7 +9,7 @@ from hashlib import file_digest, sha256
 from pathlib import Path
 
 from arena.plugins.options import OPENER
-from arena.plugins.source_code import code_of
+from arena.plugins.source_code import code_of, helpers_on_added_paths
 from arena.plugins.sources import EntrantFile, File, Source
 
 _COMMAND = "command"
@@ -17,18 +17,26 @@ _IMPLIED_SUFFIXES = (".py", ".js", ".class", ".exe")  # as in `python -m solver`
 
 
 def named_files(source: Source, typed: Mapping[str, str] | None = None) -> list[Path]:
-    """Those that exist, in the order of their options, and the helpers of any in Python."""
+    """Those that exist, in the order of their options, and the helpers of any in Python.
+
+    Helpers that are reached through `sys.path` count too, since the code's digest leaves them out.
+    """
     options: dict[str, object] = dict(typed or {})
     folder = Path()
     if isinstance(source, EntrantFile):
         options, folder = source.options | options, source.path.parent
     found: list[Path] = []
+    plugin = source.base if isinstance(source, EntrantFile) else source
+    if isinstance(plugin, File) and plugin.is_python:
+        with suppress(OSError):
+            found += helpers_on_added_paths(plugin)
     for key, value in sorted(options.items()):
         for word in _words(value) if key != OPENER else ():
             for path in _files_called(folder / os.path.expanduser(word), key == _COMMAND):  # noqa: PTH111 (it never raises)
                 found.append(path)
-                with suppress(OSError):
-                    found += sorted(code_of(File(path, word))) if path.suffix == ".py" else ()
+                if (script := File(path, word)).is_python:
+                    with suppress(OSError):
+                        found += [*sorted(code_of(script)), *helpers_on_added_paths(script)]
     return list(dict.fromkeys(found))
 
 

@@ -2,9 +2,10 @@
 
 import ast
 import inspect
+import os
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
@@ -75,7 +76,22 @@ def unpacked(file: File) -> File:
     return File(_unpacked[key] / file.path.name, file.origin, file.may_be_helper)
 
 
-def _with_helpers(path: Path) -> Code:
+def helpers_on_added_paths(file: File) -> list[Path]:
+    """What the file seems to import from elsewhere, by adding a folder to `sys.path`.
+
+    The folders tried are the one above its own, and any that a string in its code names.
+    """
+    code, home = code_of(file), file.path.parent
+    nodes = [node for text in code.values() if b"sys.path" in text for node in _nodes(text)]
+    if not nodes:
+        return []
+    strings = {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
+    named = (each for text in strings for each in (Path(text), home / text.lstrip("/\\")))
+    folders = {home.parent, *(each.resolve() for each in filter(os.path.isdir, named))}
+    return sorted(set(_with_helpers(file.path, folders)).difference(code))
+
+
+def _with_helpers(path: Path, other_folders: Collection[Path] = ()) -> Code:
     found: Code = {}
     pending = [path]
     while pending:
@@ -85,16 +101,18 @@ def _with_helpers(path: Path) -> Code:
         found[file] = file.read_bytes()
         for module in _imports(found[file]) if file.suffix == ".py" else ():
             if module != "arena" and module not in sys.stdlib_module_names:
-                pending += [path.parent / f"{module}.py", *(path.parent / module).rglob("*.py")]
+                for folder in (path.parent, *other_folders):
+                    pending += [folder / f"{module}.py", *(folder / module).rglob("*.py")]
     return found
 
 
+def _nodes(text: bytes) -> Iterator[ast.AST]:
+    with suppress(SyntaxError, ValueError, RecursionError):
+        yield from ast.walk(ast.parse(text))
+
+
 def _imports(text: bytes) -> Iterator[str]:
-    try:
-        tree = ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError):
-        return
-    for node in ast.walk(tree):
+    for node in _nodes(text):
         if isinstance(node, ast.Import):
             yield from (alias.name.partition(".")[0] for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.installation import shipped_folder
+from arena.messages import storable
 from arena.plugins.hooks import PROJECT, AnyStrategy
 
 PROGRAM, MODEL = "program", "model"
@@ -140,4 +141,4 @@ def is_passed_over(path: Path) -> bool:
 
 def plain_origin(origin: str) -> str:
     """An origin in one spelling, so that `./mine.py` is `mine.py`."""
-    return posixpath.normpath(origin.replace("\\", "/"))
+    return posixpath.normpath(storable(origin).replace("\\", "/"))

@@ -15,6 +15,7 @@ from arena.game.contest import Contest
 from arena.results.atomic_write import write_atomically
 from arena.results.data import ResultData, Round
 from arena.results.file_format import stored_round, to_stored
+from arena.results.json_text import json_text
 from arena.results.storage import require_readable_size
 
 log = logging.getLogger(__name__)
@@ -71,7 +72,7 @@ class CheckpointWriter:
 
     def write(self, data: ResultData) -> None:
         outline = to_stored(data, lambda *_: msgspec.Raw(_ROUND_GOES_HERE))
-        *between, end = msgspec.json.encode(outline).split(_ROUND_GOES_HERE)
+        *between, end = json_text(outline).split(_ROUND_GOES_HERE)
         rounds = [played for each in data.entrants for played in each.rounds]
         self._rounds = {
             id(each): self._rounds.get(id(each)) or self._encode(each, data.contest)
@@ -86,7 +87,7 @@ class CheckpointWriter:
         write_atomically(self._path, b"".join([*pieces, self._pack(end)]))
 
     def _encode(self, played: Round, contest: Contest) -> tuple[Round, int, bytes]:
-        text = msgspec.json.encode(stored_round(played, contest))
+        text = json_text(stored_round(played, contest))
         return played, len(text), self._pack(text)
 
     def _pack(self, text: bytes) -> bytes:

@@ -1,7 +1,8 @@
 """Several results under the same rules, as one."""
 
+import logging
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from arena.errors import InputError
@@ -11,6 +12,8 @@ from arena.game.rules import mode_of
 from arena.lists.shipped import digest, digest_in_order
 from arena.messages import unused_name
 from arena.results.data import EntrantResult, ResultData
+
+log = logging.getLogger(__name__)
 
 
 def merge(results: Mapping[str, ResultData], latest: bool = False) -> ResultData:
@@ -39,6 +42,8 @@ def merge(results: Mapping[str, ResultData], latest: bool = False) -> ResultData
             )
     # What an older run skipped or never reached may have been mended since.
     newest = max(reversed(list(results.values())), key=lambda data: data.created)
+    if latest:
+        _warn_of_older_rows(entrants.values(), newest)
     return replace(
         first,
         entrants=tuple(entrants.values()),
@@ -64,6 +69,14 @@ def rule_differences(one: Contest, other: Contest) -> list[str]:
         for rule in ours
         if rule in theirs and ours[rule] != theirs[rule]
     ]
+
+
+def _warn_of_older_rows(rows: Iterable[EntrantResult], newest: ResultData) -> None:
+    """Such an entry may have been renamed, withdrawn, or changed and not yet played."""
+    present = {(each.own_name, each.own_origin) for each in newest.entrants}
+    if older := [each for each in rows if (each.own_name, each.own_origin) not in present]:
+        dated = ", ".join(f"{each.name} ({each.last_entered[:10]})" for each in older)
+        log.warning(f"Kept from an earlier result, as the newest has no row for it: {dated}")
 
 
 def _described_days(days: Days | None) -> dict[str, str]:

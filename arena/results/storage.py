@@ -16,6 +16,7 @@ from arena.results.atomic_write import write_atomically
 from arena.results.data import ResultData
 from arena.results.file_format import FORMAT, FORMAT_VERSION, StoredResult, require_shape, to_stored
 from arena.results.file_format_v1 import ResultV1
+from arena.results.json_text import json_text
 from arena.results.migration import from_version_1
 from arena.results.verification import verified
 
@@ -30,7 +31,7 @@ class _Header(msgspec.Struct):
 
 
 def save(data: ResultData, path: Path) -> None:
-    text = msgspec.json.format(msgspec.json.encode(to_stored(data)), indent=1) + b"\n"
+    text = msgspec.json.format(json_text(to_stored(data)), indent=1) + b"\n"
     require_readable_size(len(text))
     write_atomically(path, gzip.compress(text, mtime=0) if path.suffix == ".gz" else text)
 

@@ -1,6 +1,7 @@
 """Which rows of an earlier result still hold, so that their games need not be played again."""
 
 import logging
+import os
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -33,7 +34,12 @@ def unchanged_rows(
             names_by_reason[changes[-1] if rows else stopped].append(entrant.name)
     for reason, names in names_by_reason.items():
         log.info(f"Playing, as {reason}: {', '.join(names)}")
-    if gone := [row.name for row in earlier.entrants if row.name not in claimed]:
+    entered = {entrant.name for entrant in entrants}
+    if gone := [
+        row.name + f" (from {row.origin})" * (row.name in entered)
+        for row in earlier.entrants
+        if row.name not in claimed
+    ]:
         log.warning(f"Left out, as this run does not enter it: {', '.join(gone)}")
     return unchanged
 
@@ -41,7 +47,7 @@ def unchanged_rows(
 def _is_same_entry(row: EntrantResult, entrant: Entrant) -> bool:
     """Names do not tell, since they may depend on who else took part."""
     info = entrant.strategy
-    if row.own_origin != plain_origin(info.source.origin):
+    if os.path.realpath(row.own_origin) != os.path.realpath(plain_origin(info.source.origin)):
         return False
     # A file that does not load stands in for all its strategies.
     if info.problem or not (row.digest or row.rounds):

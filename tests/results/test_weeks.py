@@ -67,6 +67,12 @@ def test_a_merged_result_merges_again_as_its_parts_would(weeks, plugin):
         assert arena.load("merged.json", third, latest=latest).rows == parts.rows
 
 
+def test_a_row_that_the_newest_result_lacks_is_named_with_its_date(weeks, caplog):
+    Path("entries/frank.py").unlink()
+    assert "frank" in arena.load(*weeks, week(15), latest=True).render()
+    assert "as the newest has no row for it: frank (2031-03-08)" in caplog.text
+
+
 def test_a_version_that_is_entered_again_is_the_newest_though_it_was_reused(weeks, plugin):
     plugin("frank", file="entries/frank.py")
     result = arena.load(*weeks, week(15, reuse=weeks[0]), latest=True)

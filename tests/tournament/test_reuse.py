@@ -11,6 +11,7 @@ import arena
 from arena.lists import limits
 
 WITNESS = "open(r'{log}', 'a').write('{name} {{}}\\n'.format(len(turn.history)))\n"
+ANN = "entries/ann/ann.py"
 SOLVER = (
     "import sys\nprint('{word}', flush=True)\nfor _ in sys.stdin: print('{word}', flush=True)\n"
 )
@@ -221,3 +222,43 @@ def test_nor_is_one_ever_written(monkeypatch):
     with pytest.raises(arena.ArenaError, match="Play fewer"):
         result.save("r.json.gz")
     assert not Path("r.json.gz").exists()
+
+
+@pytest.mark.parametrize(
+    ("folder", "added"),
+    [
+        ("entries/ann/src", "os.path.dirname(__file__) + '/src'"),
+        ("entries", "os.path.dirname(os.path.dirname(__file__))"),
+        ("library", "'library'"),
+    ],
+)
+def test_a_helper_on_an_added_path_counts(entry, folder, added):
+    entry("ann", top=f"import os, sys; sys.path.append({added}); import far", file=ANN)
+    Path(folder).mkdir(exist_ok=True)
+    for text, played in (("# one", {"ann"}), ("# one", set()), ("# other", {"ann"})):
+        Path(folder, "far.py").write_text(text)
+        assert "far.py" not in weekly(recursive=True, jobs=1).render()
+        assert asked() == played
+
+
+def test_a_folder_is_the_same_by_its_whole_path_and_one_moved_is_named(entry, caplog):
+    entry("ann")
+    weekly()
+    asked()
+    weekly(str(Path("entries").absolute()))
+    assert asked() == set()
+    moved = Path("entries").rename("moved")
+    weekly(str(moved))
+    assert f"does not enter it: ann (from {Path.cwd().as_posix()}/entries/ann.py)" in caplog.text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has names that are not Unicode")
+def test_names_that_are_not_unicode_are_stored_escaped(cli, entry, small):
+    entry("ann", file="entries/Ren\udce9/ann.py")
+    Path("entries/r\udce9sum\udce9.txt").touch()
+    run = ["run", "entries", "--recursive", *small, "--reuse", "r.json", "--save", "r.json"]
+    for form, played in (("table", {"ann"}), ("csv", set()), ("html", set()), ("json", set())):
+        assert (cli(*run, "--format", form).code, asked()) == (0, played)
+    board = cli("leaderboard", "r.json", "--format", "json")
+    assert list(board.rows) == ["Ren\\udce9/ann"]
+    assert list(board.json["skipped"]) == ["entries/r\\udce9sum\\udce9.txt"]
