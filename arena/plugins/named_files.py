@@ -10,7 +10,7 @@ from pathlib import Path
 
 from arena.plugins.options import OPENER
 from arena.plugins.source_code import code_of, helpers_on_added_paths
-from arena.plugins.sources import EntrantFile, File, Source
+from arena.plugins.sources import EntrantFile, File, Source, base_of
 
 _COMMAND = "command"
 _IMPLIED_SUFFIXES = (".py", ".js", ".class", ".exe")  # as in `python -m solver` and `java Solver`
@@ -26,7 +26,7 @@ def named_files(source: Source, typed: Mapping[str, str] | None = None) -> list[
     if isinstance(source, EntrantFile):
         options, folder = source.options | options, source.path.parent
     found: list[Path] = []
-    plugin = source.base if isinstance(source, EntrantFile) else source
+    plugin = base_of(source)
     if isinstance(plugin, File) and plugin.is_python:
         with suppress(OSError):
             found += helpers_on_added_paths(plugin)

@@ -94,9 +94,14 @@ Source = File | Package | Function | EntrantFile
 """Where strategies come from. Its `key` tells it from every other source of a run."""
 
 
+def base_of(source: Source | None) -> Source | None:
+    """Where the strategy itself is: the source, or the one that an entrant file names."""
+    return source.base if isinstance(source, EntrantFile) else source
+
+
 def built_in_name(source: Source | None) -> str | None:
     """The stem of the file in `strategies/` that is behind this source, if one is."""
-    source = source.base if isinstance(source, EntrantFile) else source
+    source = base_of(source)
     if isinstance(source, File) and source.path.parent == shipped_folder("strategies").resolve():
         return source.path.stem
     return None
@@ -107,7 +112,7 @@ def needs_options(source: Source) -> bool:
 
 
 def is_games_file(source: Source | None) -> bool:
-    source = source.base if isinstance(source, EntrantFile) else source
+    source = base_of(source)
     return isinstance(source, File) and not source.is_python
 
 

@@ -20,8 +20,12 @@ def unchanged_rows(
     """The rows to take over, by their entrants' present names. It logs why the others play."""
     unchanged, claimed = dict[str, EntrantResult](), set[str]()
     names_by_reason = defaultdict[str, list[str]](list)
+    rows_by_origin = defaultdict[str, list[EntrantResult]](list)
+    for row in earlier.entrants:
+        rows_by_origin[_whole_path(row.origin)].append(row)
     for entrant in entrants:
-        rows = [row for row in earlier.entrants if _is_same_entry(row, entrant)]
+        of_its_origin = rows_by_origin[_whole_path(entrant.strategy.source.origin)]
+        rows = [row for row in of_its_origin if _is_same_entry(row, entrant)]
         claimed.update(row.name for row in rows)
         changes = [_change(row, earlier, entrant, limits, seed) for row in rows]
         if usable := [row for row, change in zip(rows, changes, strict=True) if not change]:
@@ -44,11 +48,16 @@ def unchanged_rows(
     return unchanged
 
 
+def _whole_path(origin: str) -> str:
+    try:
+        return os.path.realpath(plain_origin(origin))
+    except ValueError:  # a stored origin can be any text
+        return origin
+
+
 def _is_same_entry(row: EntrantResult, entrant: Entrant) -> bool:
-    """Names do not tell, since they may depend on who else took part."""
+    """For two of one origin. Names do not tell, since they may depend on who else took part."""
     info = entrant.strategy
-    if os.path.realpath(row.own_origin) != os.path.realpath(plain_origin(info.source.origin)):
-        return False
     # A file that does not load stands in for all its strategies.
     if info.problem or not (row.digest or row.rounds):
         return True

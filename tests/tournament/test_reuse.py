@@ -252,6 +252,16 @@ def test_a_folder_is_the_same_by_its_whole_path_and_one_moved_is_named(entry, ca
     assert f"does not enter it: ann (from {Path.cwd().as_posix()}/entries/ann.py)" in caplog.text
 
 
+def test_a_stored_origin_that_is_no_path_matches_no_entry(entry):
+    entry("ann")
+    weekly()
+    asked()
+    stored = json.loads(Path("r.json").read_text())
+    stored["entrants"][0]["origin"] += "\0"
+    Path("r.json").write_text(json.dumps(stored))
+    assert (weekly().winner, asked()) == ("ann", {"ann"})
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has names that are not Unicode")
 def test_names_that_are_not_unicode_are_stored_escaped(cli, entry, small):
     entry("ann", file="entries/Ren\udce9/ann.py")
