@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arena.errors import InputError, MoveError, PluginError, VerificationError
 from arena.game.games import Game, Moves, replay_games, require_secrets, secrets_played
 from arena.game.games_formats import read_games
+from arena.game.nested_tree import is_nested_tree
 from arena.game.rules import Rules
 from arena.lists import limits
 from arena.lists.text import decode, read_bytes
@@ -19,9 +21,14 @@ if TYPE_CHECKING:
 
 _PROGRAMS = {".c", ".cpp", ".cs", ".exe", ".go", ".hs", ".jar", ".java", ".jl", ".js", ".kt"}
 _PROGRAMS |= {".lua", ".mjs", ".php", ".pl", ".r", ".rb", ".rs", ".sh", ".swift", ".ts"}
+_MAY_EXPORT_A_TREE = {".js", ".mjs", ".ts"}
 
 
 def is_program(path: Path) -> bool:
+    """Whether its name says so. A JavaScript file that only exports a tree is none."""
+    if path.suffix.lower() in _MAY_EXPORT_A_TREE:
+        with suppress(InputError):
+            return not is_nested_tree(decode(read_bytes(path))[0])
     return path.suffix.lower() in _PROGRAMS
 
 
@@ -40,7 +47,8 @@ class GamesFile:
         """Games by secret, where no function could play them."""
         try:
             text, _ = decode(data)
-            if text.lstrip().startswith(("{", "round,secret,", "rank,strategy,")):
+            is_ours = text.lstrip().startswith(("{", "round,secret,", "rank,strategy,"))
+            if is_ours and not is_nested_tree(text):
                 raise InputError(
                     "is a result or a table, not a file of games. "
                     "Make one with: arena export RESULT NAME"

@@ -13,6 +13,7 @@ from arena.plugins.games_file import GamesFile
 
 THREE = {"answers": ["bat", "cat", "dog"], "guesses": ["zoo"]}
 HONEST = "bat\nbat,cat\nbat,dog\n"
+NESTED = '{"guess": "bat", "map": {"000": "dog", "022": {"guess": "CAT", "map": {}}}, "depth": 2}'
 
 
 def enter(content, **rules):
@@ -52,10 +53,24 @@ def test_a_tree_leaves_blank_what_a_line_shares_with_the_one_above():
         '"bat",""\n"bat", "cat"\n"bat","dog"',
         HONEST.replace(",", "\t").encode("utf-16"),
         "bat BBB1 dog GGG2\r\n    BGG1 cat GGG2\r\n\r\n\tGGG1",
+        "bat BBB1 dog GGG2\nbat BGG1 cat GGG2\nbat GGG1",
+        NESTED,
+        NESTED.replace('"000"', '"222": "bat", "bbb"'),
+        f"// A tree\nmodule.exports = {NESTED};\n",
     ],
 )
 def test_the_way_a_file_was_saved_does_not_matter(content):
     assert enter(content)["total"] == 5
+
+
+def test_a_tree_may_repeat_its_guesses_and_leave_their_marks_blank():
+    tree = "bat BGG1 cat BGG2 hat GGG3\nbat      cat GGG2\nbat GGG1"
+    assert enter(tree, answers=["bat", "cat", "hat"])["total"] == 6
+
+
+def test_a_script_that_only_exports_a_tree_is_no_program():
+    Path("bat.tree.js").write_text(f"export default {NESTED}")
+    assert arena.run("bat.tree.js", **THREE).games("bat.tree")["cat"] == ("bat", "cat")
 
 
 def test_a_game_is_cut_at_the_limit_before_any_check():
@@ -75,6 +90,12 @@ def test_a_game_is_cut_at_the_limit_before_any_check():
         ("bat,bat\nbat,cat\nbat,dog", "goes on after the secret is found"),
         ("bat BBB1 dog GGG2\n BGG1 cat", "line 2 does not continue the tree"),
         ("bat BBY1 dog GGG2", 'not what "dog" gives'),
+        ("bat GGG1\nbat cat dog GGG2", "line 2 does not continue the tree"),
+        (NESTED[:-9], "cut off"),
+        (NESTED.replace("000", "001"), 'ends in "dog", which does not give that feedback'),
+        (NESTED.replace("000", "00"), "Write a digit for each letter"),
+        (NESTED.replace('"dog"', "7"), "after bat BBB, its tree has neither a word nor a node"),
+        (NESTED.replace('"000": "dog", ', ""), 'the secret "dog" has no game'),
         ('{"format": "arena-result"}', "arena export"),
         ("", "holds no games"),
         (b"\0\1\2", "binary"),
