@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from arena.game.rules import Rules
+from arena.lists.spelling import FINAL_FORMS
 
 _TURKISH_FACES = {"i": "İ", "ı": "I"}
 # What else a keyboard may give for a letter: a capital that is not its face, or its final form.
-_OTHER_FORMS = dict(zip("İẞςךםןףץ", "ißσכמנפצ", strict=True))
+_OTHER_FORMS = {"İ": "i", "ẞ": "ß"} | FINAL_FORMS
 _RIGHT_TO_LEFT = ("R", "AL")
 
 

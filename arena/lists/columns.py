@@ -1,131 +1,121 @@
-"""Which column of a file holds the words, and at which row they start."""
+"""Which cells of a file hold the words."""
 
-import re
 from collections import Counter
 from itertools import pairwise
 
 from arena.errors import InputError
+from arena.lists.cells import Kind, is_figure, is_usual_heading, kind_of
+from arena.lists.edge_rows import count_title_rows, is_sum_of_the_rest, possible_totals
+from arena.lists.json_columns import KEYS
 from arena.lists.layouts import Layout
-from arena.lists.spelling import has_joined_tiles
 from arena.messages import option
 
 EVERY_COLUMN = "all"
-_HEADINGS = {"word", "answer", "solution", "guess", "guesses", "secret", "target", "equation"}
-_HEADINGS |= {f"{name}s" for name in _HEADINGS} | {"wordle", "wordlist", "word_list", "value"}
-_HEADINGS |= {"wort", "wörter", "mot", "mots", "palabra", "palabras", "parola", "kelime"}
-_FIGURE = re.compile(r"[-+#$]?\d[\d.,:/%' \xa0-]*([eE][-+]?\d+|T[\d:.+Z-]+)?\)?|[-*•]")
-_TITLE_ROWS = 10
+_COLUMNS_SHOWN = 8
 
 
 def pick_cells(layout: Layout, column: str | None) -> tuple[list[str], list[str]]:
     """The cells that hold the words, and what the user should know about that choice."""
-    start = 0 if layout.named else _first_row_of_words(list(layout.columns.values()))
+    columns = layout.columns
+    if layout.outer_keys and not (column == EVERY_COLUMN and columns):
+        columns = {KEYS: layout.outer_keys} | {k: v for k, v in columns.items() if k != KEYS}
+    start = 0 if layout.named else count_title_rows(list(columns.values()))
     layout.skipped["title or header row"] += start
-    bodies = {
-        key: body
-        for key, cells in layout.columns.items()
-        if (body := [cell for cell in cells[start:] if cell])
-    }
-    headings = {key: layout.columns[key][start - 1] if start else key for key in bodies}
+    bodies = {key: cells[start:] for key, cells in columns.items() if any(cells[start:])}
+    filled = {key: list(filter(None, body)) for key, body in bodies.items()}
+    headings = {key: columns[key][start - 1] if start else key for key in bodies}
+
     if len(bodies) <= 1 or column == EVERY_COLUMN:
-        cells = [cell for body in bodies.values() for cell in body]
-        doubtful = cells and not start and not layout.named and cells[0].lower() in _HEADINGS
-        return cells, [f'"{cells[0]}" counts as a word; # marks a heading.'] if doubtful else []
+        key, notes = None, []
+    elif column is not None:
+        key, notes = _named_column(column, headings), []
+    else:
+        key, notes = _likeliest_column(filled, headings, layout.named)
 
-    def label(key: str) -> str:
-        return key if headings[key] in ("", key) else f'{key} ("{headings[key]}")'
+    if key is None:
+        cells = [cell for body in filled.values() for cell in body]
+    else:
+        beside = [body for body in bodies.values() if len(body) == len(bodies[key])]
+        cells, doubts = _without_total(bodies[key], beside, layout.skipped)
+        notes += doubts
+    if cells and not layout.named:
+        notes += _doubts_about_the_top(cells, headings[key] if key and start else "", start)
+    return cells, notes
 
-    if column is not None:
-        for key in bodies:
-            if column.lower() in (key.lower(), headings[key].lower()):
-                return bodies[key], []
-        raise InputError(f'has no column "{column}". It has {", ".join(map(label, bodies))}.')
 
+def _named_column(name: str, headings: dict[str, str]) -> str:
+    for key, heading in headings.items():
+        if name.lower() in (key.lower(), heading.lower()):
+            return key
+    raise InputError(f'has no column "{name}". It has {_labels(list(headings), headings)}.')
+
+
+def _likeliest_column(
+    bodies: dict[str, list[str]], headings: dict[str, str], are_named: bool
+) -> tuple[str | None, list[str]]:
+    """The key of the column that holds the words, or None if they all do; and a note on that."""
     merits = {key: _merit(body) for key, body in bodies.items()}
     best = max(merits.values())
     rivals = [key for key in bodies if merits[key] == best]
-    headed = [key for key in bodies if headings[key].lower() in _HEADINGS and merits[key][0]]
-    if len(headed) == 1 and (not layout.named or len(rivals) == 1):
+    headed = [key for key in bodies if is_usual_heading(headings[key]) and merits[key][0]]
+    if len(headed) == 1 and (not are_named or len(rivals) == 1):
         rivals = headed
+    labels = _labels(rivals, headings)
     if len(rivals) == 1:
-        note = f"The words are in column {label(rivals[0])}; {option('column')} picks another."
-        return bodies[rivals[0]], [note]
-    if not layout.named and _is_wrapped(list(bodies.values())):
-        return [cell for body in bodies.values() for cell in body], ["Every cell is a word."]
+        return rivals[0], [f"The words are in column {labels}; {option('column')} picks another."]
+    if not are_named and _is_wrapped(list(bodies.values())):
+        return None, ["Every cell is a word."]
     raise InputError(
-        f"has several columns that could be the words: {', '.join(map(label, rivals[:8]))}. "
+        f"has several columns that could be the words: {labels}. "
         f"Pick one with {option('column', rivals[0])}, "
         f"or take them all with {option('column', EVERY_COLUMN)}."
     )
 
 
-def _merit(cells: list[str]) -> tuple[bool, int, bool]:
+def _labels(keys: list[str], headings: dict[str, str]) -> str:
+    labels = [key if headings[key] in ("", key) else f'{key} ("{headings[key]}")' for key in keys]
+    return ", ".join(labels[:_COLUMNS_SHOWN]) + " and more" * (len(keys) > _COLUMNS_SHOWN)
+
+
+def _merit(cells: list[str]) -> tuple[bool, Kind, bool]:
     """How much a column looks like words: varied single tokens, of letters, of one length."""
     tokens = [cell for cell in cells if len(cell.split()) == 1]
     counts_up = all(map(str.isdecimal, tokens)) and all(
         len(a + b) < 20 and abs(int(a) - int(b)) == 1 for a, b in pairwise(tokens)
     )
     varied = 2 * len(set(tokens)) > len(cells) and not counts_up
-    kind, _ = Counter(map(_kind, cells)).most_common(1)[0]
+    kind, _ = Counter(map(kind_of, cells)).most_common(1)[0]
     _, of_one_length = Counter(map(len, cells)).most_common(1)[0]
     return varied, kind, of_one_length >= 0.9 * len(cells)
 
 
-def _kind(cell: str) -> int:
-    """3 for letters, 2 for other symbols, 1 for digits, 0 for dates, amounts and phrases."""
-    if cell.isalpha() or has_joined_tiles(cell):
-        return 3
-    if cell.isdecimal():
-        return 1
-    return 0 if _FIGURE.fullmatch(cell) or len(cell.split()) != 1 else 2
-
-
 def _is_wrapped(columns: list[list[str]]) -> bool:
     """Whether this is one list that runs on from line to line, and no table."""
-    alike = len({(len(cell), _kind(cell)) for column in columns for cell in column}) == 1
+    alike = len({(len(cell), kind_of(cell)) for column in columns for cell in column}) == 1
     return alike and (len(columns) > 3 or len(columns[0]) != len(columns[-1]))
 
 
-def _first_row_of_words(columns: list[list[str]]) -> int:
-    rows = list(zip(*(column[: _TITLE_ROWS + 200] for column in columns), strict=True))
-    for number, row in enumerate(rows[: min(_TITLE_ROWS, len(rows) - 1)]):
-        if not _is_title(row, rows[number + 1 :]):
-            return number
-    return min(_TITLE_ROWS, max(len(rows) - 1, 0))
+def _without_total(
+    words: list[str], columns: list[list[str]], skipped: Counter[str]
+) -> tuple[list[str], list[str]]:
+    """A column's words, less the label of a row that sums the others; and any doubt about one."""
+    words, doubts = list(words), []
+    for place in list(possible_totals(words)):
+        if any(is_sum_of_the_rest(column, place) for column in columns):
+            skipped[f'sum of the other rows, labelled "{words[place][:40]}"'] += 1
+            words[place] = ""
+        elif any(is_figure(column[place]) for column in columns) and " " not in words[place]:
+            doubts.append(
+                f'"{words[place][:40]}" counts as a word, as its row is not the sum of the others. '
+                "Delete that row if it is a total."
+            )
+    return list(filter(None, words)), doubts
 
 
-def _is_title(row: tuple[str, ...], below: list[tuple[str, ...]]) -> bool:
-    """Whether a row stands out from those below it as words never do."""
-    if not any(cell and not _FIGURE.fullmatch(cell) for cell in row) and len(row) > 1:
-        return not any(row) or any(cell.isalpha() for cell in below[-1])
-    for place, cell in enumerate(row):
-        under = [other[place] for other in below[len(below) // 2 :] if other[place]]
-        if not cell or not under:
-            continue
-        figures = sum(bool(_FIGURE.fullmatch(other)) for other in under)
-        if 3 * figures > 2 * len(under) and re.match(r"[^\W\d]{2}|[#№]$", cell):
-            return True
-        if (place == 0 or len(row) > 1) and _is_heading(cell, under):
-            return True
-    if any(map(_is_alike, row, below[-1])):
-        return False
-    # A title fills one cell of a table's row, or spills out of the table.
-    widths = Counter(sum(map(bool, other)) for other in below)
-    usual, rows_like_it = widths.most_common(1)[0]
-    return sum(map(bool, row)) != usual and rows_like_it > max(2, 0.8 * len(below))
-
-
-def _is_alike(cell: str, other: str) -> bool:
-    same_case = (cell.islower(), cell.isupper()) == (other.islower(), other.isupper())
-    return cell.isalpha() and len(cell) == len(other) and same_case
-
-
-def _is_heading(cell: str, under: list[str]) -> bool:
-    if " " in cell or cell.endswith(":"):
-        return 2 * sum(" " in other or other.endswith(":") for other in under) < len(under)
-    other_length = all(len(other) != len(cell) for other in under)
-    other_case = cell.istitle() and not any(map(str.istitle, under))
-    if cell.lower() in _HEADINGS:
-        # "words" is a fine five-letter word, so a name alone is not enough.
-        return other_length or other_case or (cell.islower() and all(map(str.isupper, under)))
-    return other_length and (other_case or _kind(cell) not in set(map(_kind, under)))
+def _doubts_about_the_top(words: list[str], heading: str, start: int) -> list[str]:
+    """A first word that could be a heading, or a heading that could be a word."""
+    if not start and is_usual_heading(words[0]):
+        return [f'"{words[0]}" counts as a word; # marks a heading.']
+    if heading.isalpha() and len(heading) == len(words[0]) and not is_usual_heading(heading):
+        return [f'"{heading}" counts as a heading. If it is a word, put a header row above it.']
+    return []

@@ -8,7 +8,8 @@ from functools import cached_property
 
 from arena.errors import InputError
 from arena.lists.dates import Place, is_plain_date, with_plain_dates
-from arena.lists.layouts import is_document, require_within_limits, table_rows, without_comment
+from arena.lists.layouts import is_document, require_within_limits, without_comment
+from arena.lists.table_rows import table_rows
 
 # "#12" numbers a puzzle, "#," heads that column, and "###," is a date that did not fit its cell.
 _NO_COMMENT = re.compile(r"#\d|#+[,;\t]")

@@ -13,7 +13,7 @@ from arena.lists import limits
 from arena.lists.columns import pick_cells
 from arena.lists.layouts import lay_out
 from arena.lists.shipped import Words, WordSource
-from arena.lists.spelling import has_joined_tiles, respell
+from arena.lists.spelling import FINAL_FORMS, final_forms_in, has_joined_tiles, respell
 from arena.lists.text import decode, read_bytes
 from arena.messages import counted, option
 
@@ -37,10 +37,14 @@ class Reader:
         """The distinct words of a file or a collection, sorted. It logs what it skipped."""
         if isinstance(source, str | os.PathLike):
             return self.read_data(read_bytes(Path(source)), Path(source))
+        cells = [str(word).strip() for word in source]
         try:
-            return self._sift([str(word).strip() for word in source], Counter())
+            words = self._sift(cells, Counter())
         except InputError as error:
             raise InputError(f"The list of {role} {error}") from None
+        for note in _folding_notes(cells):
+            log.info(note)
+        return words
 
     def read_data(self, data: bytes, path: Path) -> Words:
         doubt = ""
@@ -53,6 +57,7 @@ class Reader:
             words = self._sift(cells, layout.skipped)
         except InputError as error:
             raise InputError(f"{path} {error}{doubt}") from None
+        notes += _folding_notes(cells)
         if reasons := [f"{why} ({count:,})" for why, count in layout.skipped.items() if count]:
             notes.append(f"Skipped: {', '.join(reasons)}.")
         summary = f"Read {counted(len(words), 'word')} from {path}."
@@ -94,6 +99,11 @@ class Reader:
                 f"has no word of {self.length} letters, only of {_lengths(words)}. "
                 f"Change {option('length')}."
             )
+
+
+def _folding_notes(cells: list[str]) -> list[str]:
+    pairs = ", ".join(f"{form} into {FINAL_FORMS[form]}" for form in final_forms_in(cells))
+    return [f"Final forms are folded into their letters: {pairs}."] if pairs else []
 
 
 def _require_playable(words: Words) -> None:

@@ -65,6 +65,21 @@ SHAPES = {
     "json records": json.dumps([{"id": n, "word": word} for n, word in enumerate(WORDS)]),
     "json pairs": json.dumps([[word, n] for n, word in enumerate(WORDS)]),
     "json counts": json.dumps(dict.fromkeys(WORDS, 3)),
+    "json word to lists": json.dumps({w: [[n, f"1/{n}/24"]] * n for n, w in enumerate(WORDS)}),
+    "json word to records": json.dumps(
+        {w: {"day": f"1/{n}/24", "n": n} for n, w in enumerate(WORDS)}
+    ),
+    "json word to meanings": json.dumps({word: [f"what {word} means"] for word in WORDS}),
+    "json date to records": json.dumps({f"1/{n}/24": {"word": w} for n, w in enumerate(WORDS)}),
+    "json columns": json.dumps({"words": WORDS, "dates": [f"1/{n}/24" for n in range(8)]}),
+    "json counts beside facts": json.dumps({"about": {"a": "b"}, "words": dict.fromkeys(WORDS, 3)}),
+    "a first count that is missing": each("{w},{n}").replace("amber,1", "amber,N/A"),
+    "a first count in words": each("{w},{n}", "word,count\n").replace("amber,1", "amber,lots"),
+    "a title above a heading like a word": each("{w},{n}", "Club night\ntoken,count\n"),
+    "a total like a word": each("{w},{n}", "word,count\n") + "total,36\n",
+    "a total on top": "TOTAL\t36,000\n" + each("{W}\t{n},000"),
+    "a total of shares, in Polish": each("{w};0,{n}") + "Razem;3,61\n",
+    "some words in quotes": LINES.replace("crown", "'crown'"),
     "json lines": each('{{"word": "{w}", "day": {n}}}'),
     "source": "// the list\nconst WORDS = [\n" + each("  '{w}', // number {n}") + "];\n",
     "graphbase": "* A database\n" + each("{w}*{n},12").replace("*2,12", "").replace("*3,", " 3,"),
@@ -89,6 +104,13 @@ def test_every_shape_gives_the_same_words(shape):
         ("02347\n91011\n00001", ["00001", "02347", "91011"]),
         ("n,code\n1,02347\n2,91011\n3,00001", ["00001", "02347", "91011"]),
         ("amber,12", ["amber"]),
+        ("amber,1\ncrown,2\nmarch,3", ["amber", "crown", "march"]),
+        ('{"primes": [10007, 10009]}', ["10007", "10009"]),
+        ("tlhab\n'Iwna\n'ej'a\n'aSa'", ["'asa'", "'ej'a", "'iwna", "tlhab"]),
+        ("tlhab,1\nqa'la,7\n'aSa',3", ["'asa'", "qa'la", "tlhab"]),
+        ("tlhab qa'la 'aSa'", ["'asa'", "qa'la", "tlhab"]),
+        ("ΚΟΣΜΟΣ\nκοσμος\nΣΠΙΤΙΑ", ["κοσμοσ", "σπιτια"]),
+        ("מלך\nלחם\nגפן\nכסף\nארץ", ["ארצ", "גפנ", "כספ", "לחמ", "מלכ"]),
         ("words\namber", ["amber", "words"]),
         *((word, [word]) for word in AWKWARD),
         ("a|b\nc|d\n1e5", ["1e5", "a|b", "c|d"]),
@@ -113,6 +135,9 @@ def test_a_tile_may_be_any_one_character(text, words):
         ("முகம்\nமரம்", "several code points"),
         ("amber,crown\nblitz,march", "column='1'"),
         ('{"first": ["amber"], "second": ["blitz"]}', "column='first'"),
+        ('{"answers": [10007, 10009], "allowed": [10037, 10039]}', "column='answers'"),
+        ('{"amber": ["brown"], "crown": ["tiara"]}', "column='keys'"),
+        ('{"answers": [], "guesses": []}', "holds no words"),
         ('words = "amber blitz crown".split()', "looks like code"),
         ("-" * 100_000 + "x", "limit of 32"),
         ("a," * (limits.CELLS + 1), "4,000,000 cells"),
@@ -131,6 +156,7 @@ def test_options_settle_an_ambiguous_file():
     pairs = "Ours,Theirs\namber,crown\nblitz,march"
     assert read(pairs, column="theirs") == read(pairs, column="2") == ("crown", "march")
     assert read(pairs, column="all") == ("amber", "blitz", "crown", "march")
+    assert read('{"north": ["amber"], "south": ["blitz"]}', column="all") == ("amber", "blitz")
     assert read("cat\namber\nAbe's\nParis", length=5) == ("amber", "paris")
     assert read("ılıca".encode("cp1254"), encoding="cp1254") == ("ılıca",)
 
@@ -140,6 +166,21 @@ def test_nothing_is_skipped_or_guessed_in_silence(caplog):
     read("# mine\nMy list\ngröße\nkäste\ngröße\nbaßes".encode("cp1252"))
     for part in ("Read 3 words", "comment (1)", "header row (1)", "repeat (1)", "a guess, cp1252"):
         assert part in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("content", "count", "notice"),
+    [
+        ("amber,5\ncrown,2\nTotal,7", 2, 'sum of the other rows, labelled "Total" (1)'),
+        ("amber,5\ncrown,2\ntotal,9", 3, '"total" counts as a word'),
+        ("token,count\namber,5\ncrown,2", 2, '"token" counts as a heading'),
+        ("לחם\nמלח", 2, "Final forms are folded into their letters: ם into מ."),
+    ],
+)
+def test_a_doubt_is_named(caplog, content, count, notice):
+    caplog.set_level(logging.INFO)
+    assert len(read(content)) == count
+    assert notice in caplog.text
 
 
 def test_a_file_over_the_limit_is_not_read():
