@@ -3,4 +3,5 @@
 ROUNDS = 10
 TIMEOUT = 600  # seconds
 TOP = 10
-RANK = "lost"
+RANKINGS = ("lost", "mean")
+RANK = RANKINGS[0]

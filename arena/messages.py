@@ -1,6 +1,6 @@
 """The pieces that messages are made of."""
 
-import shlex
+import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from itertools import count
 
 _on_command_line = ContextVar("on_command_line", default=False)
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 @contextmanager
@@ -35,15 +36,6 @@ def flag(keyword: str) -> str:
     return f"--{keyword.replace('_', '-')}"
 
 
-def command_line(command: str, words: Iterable[str], flags: Iterable[Iterable[str]]) -> str:
-    """An arena command, ready to paste into a shell."""
-    words, options = list(words), [part for each in flags for part in each]
-    dashed = any(word.startswith("-") for word in words)
-    return shlex.join(
-        ["arena", command, *([*options, "--", *words] if dashed else words + options)]
-    )
-
-
 def did_you_mean(typed: str, known: Iterable[str]) -> str:
     """A question to append to a message, if one of `known` is close to `typed`."""
     close = get_close_matches(typed.lower(), list(known), n=1)
@@ -64,6 +56,11 @@ def shortened(text: str, most: int) -> str:
 def storable(text: str) -> str:
     """The text with an escape for whatever UTF-8 cannot hold, as in a file's name in Latin-1."""
     return text.encode(errors="backslashreplace").decode()
+
+
+def printable(text: str) -> str:
+    """Users' text on one line, with nothing in it that a terminal would obey."""
+    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def counted(number: int, noun: str, plural: str = "s") -> str:

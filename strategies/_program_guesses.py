@@ -2,9 +2,9 @@
 
 import re
 import time
-from functools import lru_cache
 
 from _program_terminal import EndedError, Terminal
+from _spelling import alphabet
 
 import arena
 
@@ -26,7 +26,7 @@ class GuessFinder:
     def __init__(self, pattern: str | None, turn: arena.Turn, setup: object) -> None:
         rules, self.excuse = turn.rules, turn.excuse
         self.length, self.setup, self.last_guess = rules.length, setup, ""
-        word = rf"((?>[^\W\d_]|[{re.escape(letters_of(rules))}]){{{rules.length}}})[ \t]*$"
+        word = rf"((?>[^\W\d_]|[{re.escape(alphabet(rules))}]){{{rules.length}}})[ \t]*$"
         loose = pattern.removeprefix("^") if pattern else rf"[>:?][ \t]*{word}"
         try:
             self.exact = re.compile(pattern or rf"^[> \t]*{word}", re.MULTILINE)
@@ -79,8 +79,3 @@ class GuessFinder:
 
 def word_in(match: re.Match[str]) -> str:
     return match[match.lastindex or 0].strip()
-
-
-@lru_cache(maxsize=1)
-def letters_of(rules: arena.Rules) -> str:
-    return "".join(sorted(set("".join(rules.guesses))))

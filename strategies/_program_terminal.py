@@ -147,7 +147,9 @@ def spawn(name: str, *arguments: str) -> Any:
     from pexpect.popen_spawn import PopenSpawn
 
     typed = os.path.expanduser(name)  # noqa: PTH111 (unlike Path's, it keeps a leading ./)
-    if not (path := shutil.which(typed) or shutil.which(typed, path=os.curdir)):
+    folder, file = os.path.split(typed)
+    # Python 3.11 tries Windows' suffixes, such as .exe, only for a name without its folder.
+    if not (path := shutil.which(typed) or shutil.which(file, path=folder or os.curdir)):
         raise arena.SetupError(
             f'its command begins with "{name}", which is no program in the folder '
             f"{Path.cwd().name} or on the PATH. Build it, make it executable, or change command, "

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Generator
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from _model_server import Server
+from _spelling import alphabet, is_spelling_of
 
 import arena
 
@@ -43,8 +43,8 @@ def model(
         # Some servers refuse a conversation that holds an empty message.
         conversation.append({"role": "assistant", "content": text or "(no reply)"})
         guess = guess_in(text)
-        turn = yield text if guess is None else guess
-        message = on_refusal(turn, guess) if turn.refused else on_row(turn, guess)
+        asked, turn = turn, (yield text if guess is None else guess)
+        message = on_refusal(turn, guess) if turn.refused else on_row(turn, guess, asked)
 
 
 def guess_in(text: str) -> str | None:
@@ -53,11 +53,6 @@ def guess_in(text: str) -> str | None:
         return str(tagged[-1]).strip(DECORATION)
     words = text.rpartition("</think>")[2].strip(DECORATION).split()
     return words[0] if len(words) == 1 else None
-
-
-@cache
-def alphabet(rules: arena.Rules) -> str:
-    return "".join(sorted(set("".join(rules.guesses))))
 
 
 def opening(rules: arena.Rules, prompt: Path | None) -> str:
@@ -95,10 +90,11 @@ def opening(rules: arena.Rules, prompt: Path | None) -> str:
         ) from None
 
 
-def on_row(turn: arena.Turn, guess: str | None) -> str:
+def on_row(turn: arena.Turn, guess: str | None, asked: arena.Turn) -> str:
     played, feedback = turn.history[-1]
     tiles = ", ".join(f"{letter} {MEANINGS[c]}" for letter, c in zip(played, feedback, strict=True))
-    instead = f'"{played}" was played in place of your guess. ' * (played != str(guess).lower())
+    is_its_own = is_spelling_of(guess or "", played, asked)
+    instead = "" if is_its_own else f'"{played}" was played in place of your guess. '
     return f"{instead}{played}: {feedback} ({tiles}). Guesses left: {turn.guesses_left}. {FORMAT}"
 
 

@@ -4,10 +4,10 @@ from collections.abc import Generator
 from contextlib import closing
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
 from _program_guesses import GuessFinder
 from _program_terminal import EndedError, Terminal
+from _spelling import is_spelling_of
 
 import arena
 
@@ -44,11 +44,11 @@ def program(
                 turn.note(**terminal.take_exchange())
             (have_answered if turn.history else have_guessed).add(setup)
 
-            turn = yield word
+            asked, turn = turn, (yield word)
             while turn.refused:  # a program cannot be told, so it stands by its word
                 turn = yield word
             played, feedback = turn.history[-1]
-            if "{guess}" not in reply and not is_spelling_of(word, played):
+            if "{guess}" not in reply and not is_spelling_of(word, played, asked):
                 raise arena.ArenaError(
                     f'"{played}" was played, but the program chose "{word}" and cannot be told. '
                     'If it takes any word, give it one with reply = "{guess} {feedback}".'
@@ -64,11 +64,6 @@ def require_sound(colours: tuple[str, ...], reply: str, wait: float) -> None:
         raise arena.SetupError('reply must hold {feedback}, as in "{guess} {feedback}".')
     if not wait > 0:
         raise arena.SetupError("wait takes a number of seconds above 0.")
-
-
-def is_spelling_of(said: str, played: str) -> bool:
-    turkish = said.translate(str.maketrans("Iİ", "ıi"))
-    return played in (said, *(normalize("NFC", each.lower()) for each in (said, turkish)))
 
 
 def silence(terminal: Terminal, wait: float, setup: object) -> arena.ArenaError:

@@ -7,34 +7,31 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from itertools import chain
 from typing import NoReturn
 
 import click
 
 from arena.cli import console
+from arena.cli.help_sections import COMMANDS, GroupInSections
 from arena.errors import ArenaError
 from arena.installation import VERSION
 
-COMMANDS = ["run", "list", "new", "check", "explain", "versus", "review", "openers"]
-COMMANDS += ["leaderboard", "verify", "export", "puzzles", "play", "assist", "grade"]
 INTERRUPTED = 130
 
 
-class _InOrderOfUse(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return COMMANDS
-
-
 @click.group(
-    cls=_InOrderOfUse,
-    commands={name: import_module(f"arena.cli.{name}").command for name in COMMANDS},
+    cls=GroupInSections,
+    commands={
+        name: import_module(f"arena.cli.{name}").command for name in chain(*COMMANDS.values())
+    },
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(VERSION, prog_name="arena")
 def arena() -> None:
-    """Score Wordle strategies against every answer, beside the optimum.
+    """Score Wordle strategies on every answer, beside the best play.
 
-    Begin with: arena run
+    Begin with "arena run". For a command's options, type "arena COMMAND --help".
     """
 
 

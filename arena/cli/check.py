@@ -6,14 +6,14 @@ import click
 
 from arena.cli import console, options
 from arena.game.rule_options import RuleOptions
-from arena.messages import counted
+from arena.messages import counted, printable
 
 if TYPE_CHECKING:
     from arena.library.referee_options import RefereeOptions
     from arena.library.worker_options import WorkerOptions
 
 
-@click.command("check", cls=console.Command)
+@click.command("check", cls=console.Command, epilog=options.ABOUT_ENTRANTS)
 @click.argument("entrant")
 @options.recursive
 @options.rules
@@ -28,9 +28,12 @@ def command(
     referee: RefereeOptions,
     form: str,
 ) -> int:
-    """Try a strategy where strategies tend to break."""
+    """Test a strategy for common faults.
+
+    It plays in hard mode, against secrets that are not among the answers and on another word
+    length, and it is tested for hidden state.
+    """
     from arena.library.analysing import find_faults
-    from arena.report.board import printable
     from arena.report.terminal import message_lines
 
     findings = find_faults(entrant, rules, referee, workers, recursive)

@@ -13,14 +13,15 @@ from typing import Any, TextIO
 
 import click
 
+from arena.cli.help_sections import CommandInSections
 from arena.errors import ArenaError, MachineError
-from arena.messages import options_as_flags, storable
+from arena.messages import options_as_flags, printable, storable
 
 _PLAIN = dict(zip("·▁▂▃▄▅▆▇█─🟩🟨⬛", " ..::||##-GY.", strict=True)) | {"±": "~", "†": "+"}
 _DATA = "arena.stdout"
 
 
-class Command(click.Command):
+class Command(CommandInSections):
     """A command during which only `show` and `write` reach stdout."""
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -54,7 +55,6 @@ def write_json(data: object) -> None:
 
 def say(message: str) -> None:
     """A message on stderr, clear of any progress bar."""
-    from arena.report.board import printable
 
     text = "\n".join(map(printable, message.split("\n")))
     with suppress(OSError):  # there is nowhere left to report that
@@ -65,9 +65,13 @@ def say(message: str) -> None:
 
 
 def in_colour() -> bool:
-    return (
-        _stdout().isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    )
+    if not _stdout().isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    if sys.platform == "win32":
+        from colorama.winterm import enable_vt_processing
+
+        return bool(enable_vt_processing(_stdout().fileno()))  # an old console prints the codes
+    return True
 
 
 @contextmanager
@@ -77,8 +81,6 @@ def progress_bar(unit: str) -> Iterator[Callable[[int, int, str], None] | None]:
 
     def update(done: int, total: int, remark: str) -> None:
         from tqdm import tqdm
-
-        from arena.report.board import printable
 
         nonlocal bar
         if bar is None:

@@ -7,7 +7,7 @@ import click
 from arena.cli import console, options
 from arena.errors import PluginError, needs_no_line
 from arena.game.rule_options import RuleOptions
-from arena.messages import counted, shortened
+from arena.messages import counted, printable, shortened
 
 if TYPE_CHECKING:
     from arena.analysis.explain import Move
@@ -18,10 +18,10 @@ _WORDS_SHOWN = 8
 _NOTE_LENGTH = 200
 
 
-@click.command("explain", cls=console.Command)
+@click.command("explain", cls=console.Command, epilog=options.ABOUT_ENTRANTS)
 @click.argument("entrant")
 @click.argument("word", required=False)
-@options.date("Play this real day, with its past, in place of WORD.")
+@options.date("Play this day's puzzle in place of WORD. The strategy is told the earlier answers.")
 @options.rules_and_puzzles
 @options.one_round
 @options.retries
@@ -40,7 +40,6 @@ def command(
     It runs in this process, so breakpoint() works and an exception shows its traceback.
     """
     from arena.library.analysing import begin_explanation
-    from arena.report.board import printable
     from arena.tracebacks import authors_traceback
 
     try:
@@ -50,7 +49,7 @@ def command(
             console.say(f"\n{traceback}")
         raise
     if form == "table":
-        on_day = f" on {game.day}. Best play knows no past." * bool(game.day)
+        on_day = f" on {game.day}. Best play is not told earlier days' answers." * bool(game.day)
         console.show(printable(f'{game.name} against "{game.secret}"{on_day}'))
     try:
         for move in game.play():
@@ -75,7 +74,6 @@ def command(
 
 def _show(number: int, move: Move, rules: Rules) -> None:
     from arena.game.feedback import is_win
-    from arena.report.board import printable
     from arena.report.terminal import tiles
 
     gain = "no listed answer fits" if move.bits is None else f"{move.bits:.2f} bits"
@@ -97,7 +95,6 @@ def _show(number: int, move: Move, rules: Rules) -> None:
 
 
 def _note_lines(notes: Notes) -> list[str]:
-    from arena.report.board import printable
 
     texts = {name: shortened(str(value).strip(), _NOTE_LENGTH) for name, value in notes.items()}
     return [printable(f"   {name}: {text}") for name, text in texts.items()]

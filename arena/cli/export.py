@@ -15,9 +15,11 @@ _FORMATS = ("games", "csv", "tree", "json")
 @options.one_round
 @options.out
 def command(result: Path, name: str, form: str, number: int, out: Path | None) -> None:
-    """Write out one entrant's games. csv has every round; the others have one.
+    """Write out one entrant's games.
 
-    Without --format, an --out that ends in .csv, .tree or .json picks that format.
+    NAME is the entrant's name on the leaderboard. The csv format holds every round, and the others
+    hold the one that --round picks. Without --format, an --out that ends in .csv, .tree or .json
+    picks that format.
     """
     from arena.library.stored_results import load
 

@@ -7,7 +7,7 @@ import click
 
 from arena.cli import console, options
 from arena.game.rule_options import RuleOptions
-from arena.messages import counted
+from arena.messages import counted, printable
 
 if TYPE_CHECKING:
     from arena.analysis.grade import Grade, GradedMove
@@ -25,7 +25,7 @@ _NOTICEABLE, _STRIKING = 0.1, 0.75
 def command(game: Sequence[str], rules: RuleOptions, form: str) -> None:
     """Grade a game of yours: skill and luck, guess by guess.
 
-    Give your guesses in order. The last word is the secret, also if you did not find it.
+    Give your guesses in order. The last word is the secret, even if you did not find it.
     """
     from arena.library.analysing import grade_words
 
@@ -37,7 +37,6 @@ def command(game: Sequence[str], rules: RuleOptions, form: str) -> None:
 
 
 def show_grade(grade: Grade, rules: Rules) -> None:
-    from arena.report.board import printable
     from arena.report.terminal import tiles, wrap
 
     for number, move in enumerate(grade.moves, 1):

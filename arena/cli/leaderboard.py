@@ -12,7 +12,9 @@ from arena.errors import InputError
 @click.argument("results", nargs=-1, type=options.PATH, metavar="[RESULT]...")
 @options.form(*options.BOARD_FORMATS)
 @options.rank
-@click.option("--latest", is_flag=True, help="Of rows with one name and origin, keep the newest.")
+@click.option(
+    "--latest", is_flag=True, help="If an entrant is in several results, keep its newest row."
+)
 @options.out
 @click.option(
     "--update",
@@ -28,9 +30,10 @@ def command(
     out: Path | None,
     update: Path | None,
 ) -> None:
-    """Publish the newest result, or several merged.
+    """Show or write the leaderboard of one result, or of several.
 
-    Each result is verified first. Without --format, the name given to --out picks the format.
+    Without a RESULT, it takes the newest in results/runs. Each result is verified first. Without
+    --format, the name given to --out picks the format.
     """
     from arena.library.overwriting import BOARD_SUFFIXES
     from arena.library.stored_results import load, newest_run, with_table

@@ -1,6 +1,7 @@
 import click
 
 from arena.cli import console, options
+from arena.messages import printable
 
 
 @click.command("list", cls=console.Command)
@@ -8,7 +9,6 @@ from arena.cli import console, options
 def command(form: str) -> None:
     """Show the strategies, word lists and sites."""
     from arena.library.listing import inventory
-    from arena.report.board import printable
     from arena.report.terminal import table, wrap
 
     found = inventory()

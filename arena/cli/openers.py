@@ -6,17 +6,22 @@ import click
 
 from arena.cli import console, options
 from arena.game.rule_options import RuleOptions
+from arena.messages import printable
 
 if TYPE_CHECKING:
     from arena.analysis.openers import OpenerRanking
     from arena.library.worker_options import WorkerOptions
 
 
-@click.command("openers", cls=console.Command)
+@click.command("openers", cls=console.Command, epilog=options.ABOUT_ENTRANTS)
 @click.argument("entrant", required=False)
 @options.top("openers")
-@click.option("--only", metavar="WORD,...", help="Score just these.")
-@click.option("--prove", is_flag=True, help="Search every opener in full. It can be resumed.")
+@click.option("--only", metavar="WORD,...", help="Score only these openers.")
+@click.option(
+    "--prove",
+    is_flag=True,
+    help="Search every opener in full. The same command resumes a stopped search.",
+)
 @options.rules
 @options.one_round
 @options.workers(cluster=True)
@@ -31,7 +36,10 @@ def command(
     workers: WorkerOptions,
     form: str,
 ) -> None:
-    """Rank first guesses by a strategy's score, by default best play's."""
+    """Rank first guesses.
+
+    Each is scored by how well ENTRANT plays after it. Without ENTRANT, best play is used.
+    """
     from arena.library.analysing import rank_openers
 
     most = top if options.was_given("top") else None
@@ -49,7 +57,6 @@ def command(
 
 
 def _show(ranking: OpenerRanking, number: int, were_named: bool) -> None:
-    from arena.report.board import printable
     from arena.report.terminal import table, wrap
 
     scores = [(each["lost"], each["total"]) for each in ranking.openers]

@@ -21,40 +21,75 @@ Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 PATH = click.Path(path_type=Path, readable=False)
 BOARD_FORMATS = ("table", "markdown", "csv", "json", "latex", "html")
+ABOUT_ENTRANTS = (
+    "An ENTRANT is a strategy's name, a Python file, an entrant file (.toml), or another "
+    "program's file of games. Its options follow it, as in entropy:opener=crane."
+)
 
 _RULES: dict[str, dict[str, Any]] = {
     "words": {"metavar": "NAME", "help": "A shipped list: nyt or classic.  [default: nyt]"},
-    "answers": {"metavar": "FILE", "help": "Your own answers; alone, also the only guesses."},
+    "answers": {
+        "metavar": "FILE",
+        "help": "Your own list of answers. Without --guesses or --words, no other word may be "
+        "guessed.",
+    },
     "guesses": {"metavar": "FILE", "help": "Your own allowed guesses, besides the answers."},
-    "secrets": {"metavar": "FILE", "help": 'Play these words; "played" is real past puzzles.'},
-    "sample": {"type": int, "metavar": "N", "help": "Play a seeded sample of the secrets."},
-    "length": {"type": int, "metavar": "N", "help": "Keep the words of this length."},
+    "secrets": {
+        "metavar": "FILE",
+        "help": 'Play against these words in place of the answers. The name "played" gives a '
+        "shipped list of real past puzzles.",
+    },
+    "sample": {
+        "type": int,
+        "metavar": "N",
+        "help": "Play only N of the secrets, picked by --seed.",
+    },
+    "length": {"type": int, "metavar": "N", "help": "Keep only the words of this length."},
     "column": {"metavar": "NAME", "help": 'The column of a file that holds the words, or "all".'},
     "encoding": {"metavar": "NAME", "help": "The files' encoding, if it is not Unicode."},
     "hard": {"is_flag": True, "help": "Hard mode: revealed letters must be used."},
     "strict": {"is_flag": True, "help": "Strict mode: every guess must fit all the clues."},
-    "max_guesses": {"metavar": "N", "help": "A lost game counts as one more."},
-    "seed": {"metavar": "N", "help": "For strategies that use chance."},
+    "max_guesses": {
+        "metavar": "N",
+        "help": "The guesses allowed in a game. A lost game scores N + 1.",
+    },
+    "seed": {
+        "metavar": "N",
+        "help": "The random seed, for strategies, --sample and the order of games.",
+    },
 }
-_PUZZLES = {"puzzles": {"metavar": "FILE", "help": "Dated answers.  [default: from arena puzzles]"}}
+_PUZZLES = {
+    "puzzles": {
+        "metavar": "FILE",
+        "help": "Past puzzles' dates and answers.  [default: those that arena puzzles stored]",
+    }
+}
 _DAYS = {"days": {"metavar": "N|FROM..TO", "help": "Play the last N real days, or these dates."}}
 _REFEREE: dict[str, dict[str, Any]] = {
     "retries": {
         "type": click.IntRange(0, limits.RETRIES),
         "default": 0,
         "metavar": "N",
-        "help": "Ask a strategy that yields again so often, after an illegal guess.",
+        "help": "How many more tries a generator, program or model gets after an illegal guess.",
     },
-    "forfeit": {"is_flag": True, "help": "A fault costs a function those games, not its row."},
+    "forfeit": {
+        "is_flag": True,
+        "help": "If a function raises, times out or guesses illegally, count those games as lost "
+        "and score the rest.",
+    },
     "move_timeout": {
         "type": click.FloatRange(0),
         "metavar": "SECONDS",
-        "help": "A slower move is a fault.",
+        "help": "The time limit for one move.",
     },
-    "transcript": {"type": PATH, "metavar": "FILE", "help": "Write every reply, as JSON Lines."},
+    "transcript": {
+        "type": PATH,
+        "metavar": "FILE",
+        "help": "Write every reply to this file, as JSON Lines.",
+    },
     "allow_inconsistent": {
         "is_flag": True,
-        "help": "Admit files of games in which one history got different guesses.",
+        "help": "Accept a file of games even if it guesses differently after the same clues.",
     },
 }
 
@@ -107,14 +142,16 @@ def workers(timeout: int = defaults.TIMEOUT, cluster: bool = False) -> Decorator
             "--jobs",
             type=click.IntRange(0),
             metavar="N",
-            help="Worker processes; 0 runs in this one.  [default: what the machine can carry]",
+            help="How many worker processes to use; 0 plays in the main process.  "
+            "[default: one for each core, as memory allows]",
         ),
         click.option(
             "--timeout",
             type=click.FloatRange(0),
             default=timeout,
             metavar="SECONDS",
-            help="For one round of an entrant, or one game if it yields; 0 for none.",
+            help="The time limit for one round of a function, or for one game of a generator, "
+            "program or model; 0 for none.",
         ),
     ]
     if cluster:
@@ -173,7 +210,8 @@ rounds: Decorator = click.option(
     "--rounds",
     type=click.IntRange(1, limits.ROUNDS),
     metavar="N",
-    help=f"For strategies that use chance or yield.  [default: {defaults.ROUNDS}; 1 if it yields]",
+    help="How many times a random strategy, or a generator, program or model, plays each secret.  "
+    f"[default: {defaults.ROUNDS} for a random function, else 1]",
 )
 retries: Decorator = click.option("--retries", **_REFEREE["retries"])
 one_round: Decorator = click.option(
@@ -182,18 +220,20 @@ one_round: Decorator = click.option(
     type=click.IntRange(1),
     default=1,
     metavar="N",
-    help="Which round, for a strategy that uses chance.",
+    help="Which round to use, for a strategy that plays several.",
 )
 rank: Decorator = click.option(
     "--rank",
-    type=click.Choice(["lost", "mean"]),
+    type=click.Choice(defaults.RANKINGS),
     default=defaults.RANK,
-    help="By games lost and then mean, or by mean alone.",
+    help="Rank by games lost and then by mean, or by mean alone.",
 )
 recursive: Decorator = click.option(
-    "--recursive", is_flag=True, help="A folder of entries includes its subfolders."
+    "--recursive", is_flag=True, help="Look for entrants in subfolders too."
 )
-out: Decorator = click.option("--out", type=PATH, metavar="FILE", help="Write here, not to stdout.")
+out: Decorator = click.option(
+    "--out", type=PATH, metavar="FILE", help="Write to this file, not to stdout."
+)
 result: Decorator = click.option(
     "--result", type=PATH, metavar="FILE", help="Use the winner of this result."
 )

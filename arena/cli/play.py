@@ -8,26 +8,41 @@ import click
 
 from arena.cli import console, options
 from arena.game.rule_options import RuleOptions
+from arena.messages import printable
 
 if TYPE_CHECKING:
     from arena.library.playing import LivePlay
 
 
-@click.command("play", cls=console.Command)
+@click.command("play", cls=console.Command, epilog=options.ABOUT_ENTRANTS)
 @click.argument("entrant", required=False)
-@click.option("--url", metavar="ADDRESS", help="The page.  [default: the New York Times]")
-@click.option("--site", metavar="NAME|FILE", help="Use this site plugin, and by default its page.")
+@click.option("--url", metavar="ADDRESS", help="The page to play.  [default: the New York Times]")
+@click.option(
+    "--site",
+    metavar="NAME|FILE",
+    help="Use this site plugin, and open its page unless --url is given.",
+)
 @click.option(
     "--practice",
     is_flag=False,
     flag_value="",
     metavar="[WORD]",
-    help="Play offline, on a page of our own.",
+    help="Play offline on arena's own page, against WORD or a random word.",
 )
 @options.result
 @click.option("--headless", is_flag=True, help="Show no window.")
-@click.option("--browser", type=options.PATH, metavar="PATH", help="Chrome, Chromium or Edge.")
-@click.option("--profile", type=options.PATH, metavar="DIR", help="Keep a streak in this folder.")
+@click.option(
+    "--browser",
+    type=options.PATH,
+    metavar="PATH",
+    help="The program to start: Chrome, Chromium or Edge.",
+)
+@click.option(
+    "--profile",
+    type=options.PATH,
+    metavar="DIR",
+    help="Keep the browser's profile here, so that the site remembers your streak.",
+)
 @click.option("--accept-terms", is_flag=True, help="You accept the site's terms, if it asks.")
 @click.option(
     "--timeout",
@@ -56,7 +71,10 @@ def command(
     retries: int,
     form: str,
 ) -> int:
-    """Play a game in a browser, by default with the tournament's winner."""
+    """Have a strategy play a game in a browser.
+
+    Without ENTRANT, the winner of the latest tournament plays.
+    """
     from arena.library.playing import BrowserOptions, LivePlay
     from arena.live.site_plugins import may_be_daily
 
@@ -82,7 +100,6 @@ def command(
 
 
 def _show(live: LivePlay, form: str) -> None:
-    from arena.report.board import printable
     from arena.report.terminal import tiles
 
     if form == "json":

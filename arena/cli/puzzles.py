@@ -1,6 +1,7 @@
 import click
 
 from arena.cli import console, options
+from arena.messages import printable
 
 
 @click.command("puzzles", cls=console.Command)
@@ -17,7 +18,6 @@ def command(source: str | None, form: str) -> None:
     They are kept in your data folder, for --days, play and assist.
     """
     from arena.library.puzzles import fetch_puzzles
-    from arena.report.board import printable
 
     stored = fetch_puzzles(source)
     if form == "json":

@@ -6,7 +6,7 @@ import click
 
 from arena.cli import console, options
 from arena.game.rule_options import RuleOptions
-from arena.messages import counted
+from arena.messages import counted, printable
 
 if TYPE_CHECKING:
     from arena.analysis.review import Review
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from arena.library.worker_options import WorkerOptions
 
 
-@click.command("review", cls=console.Command)
+@click.command("review", cls=console.Command, epilog=options.ABOUT_ENTRANTS)
 @click.argument("entrant")
 @options.rules
 @options.one_round
@@ -31,10 +31,10 @@ def command(
     top: int,
     form: str,
 ) -> None:
-    """Find where a strategy gives guesses away against best play.
+    """Find the moves that cost a strategy guesses.
 
-    A position's regret is the best total after the move played, less the best total from that
-    position. The JSON lists every position that has any.
+    A move's regret is how many more guesses it leads to than the best move, summed over the words
+    that were still possible. The JSON lists every position that has any regret.
     """
     from arena.library.analysing import review_round
 
@@ -48,7 +48,6 @@ def command(
 
 def _show(review: Review, top: int) -> None:
     from arena.analysis.move_review import MoveReview
-    from arena.report.board import printable
     from arena.report.terminal import table, wrap
 
     name, notes, games = review.strategy, review.notes, counted(review.lost, "game")

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli import console, options
+from arena.command_text import command_line
 from arena.errors import InputError
 from arena.game.rule_options import RuleOptions
-from arena.messages import command_line, flag
+from arena.messages import flag
 
 if TYPE_CHECKING:
     from arena.library.referee_options import RefereeOptions
@@ -28,12 +29,18 @@ _FILES = ("reuse", "save")
 @options.referee
 @options.rank
 @options.form(*options.BOARD_FORMATS)
-@click.option("--save", type=options.PATH, metavar="FILE", help="[default: new, in results/runs]")
+@click.option(
+    "--save",
+    type=options.PATH,
+    metavar="FILE",
+    help="Store the result in this file.  [default: a new file in results/runs]",
+)
 @click.option(
     "--reuse",
     type=options.PATH,
     metavar="FILE",
-    help="Take all unchanged play from this result, finished or not. It may be the --save file.",
+    help="Copy the games of unchanged entrants from this result, and play only the rest. "
+    "This also resumes a stopped run. It may be the --save file.",
 )
 def command(
     entrants: Sequence[str],
@@ -51,7 +58,7 @@ def command(
 
     An ENTRANT is a strategy's name, "all" (the default), a Python file, an entrant file
     (.toml), a folder of those, or another program's file of games.
-    Options follow it: entropy:opener=crane.
+    Its options follow it, as in entropy:opener=crane.
     """
     from arena.game.contest import set_up
     from arena.library.result_files import ResultFiles

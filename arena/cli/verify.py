@@ -6,7 +6,7 @@ import click
 
 from arena.cli import console, options
 from arena.errors import ArenaError
-from arena.messages import counted
+from arena.messages import counted, printable
 
 _REAL_DAYS = (
     "Unchecked: all rows. On real days the games are legal, but cannot show that a strategy did "
@@ -20,7 +20,6 @@ _REAL_DAYS = (
 def command(results: Sequence[Path], form: str) -> int:
     """Replay stored results, without running any plugin."""
     from arena.library.stored_results import verify
-    from arena.report.board import printable
     from arena.report.terminal import wrap
 
     reports: list[dict[str, Any]] = []

@@ -6,7 +6,7 @@ import click
 
 from arena.cli import console, options
 from arena.game.rule_options import RuleOptions
-from arena.messages import counted
+from arena.messages import counted, printable
 
 if TYPE_CHECKING:
     from arena.analysis.versus import Comparison
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from arena.library.worker_options import WorkerOptions
 
 
-@click.command("versus", cls=console.Command)
+@click.command("versus", cls=console.Command, epilog=options.ABOUT_ENTRANTS)
 @click.argument("first", metavar="ENTRANT")
 @click.argument("second", metavar="ENTRANT")
 @options.rules_and_days
@@ -45,7 +45,6 @@ def command(
 
 
 def _show(result: Comparison, limit: int) -> None:
-    from arena.report.board import printable
     from arena.report.terminal import table, wrap
     from arena.results.interval import combined
 

@@ -4,6 +4,7 @@ import logging
 from dataclasses import replace
 from datetime import date, timedelta
 
+from arena.command_text import command_line
 from arena.errors import InputError
 from arena.game.contest import Contest
 from arena.game.day_options import load_puzzles
@@ -14,7 +15,7 @@ from arena.lists import shipped
 from arena.lists.dated_answers import Puzzles
 from arena.lists.shipped import Words
 from arena.lists.stored_puzzles import stored_path
-from arena.messages import command_line, counted
+from arena.messages import counted
 
 log = logging.getLogger(__name__)
 

@@ -33,7 +33,8 @@ def require_place_for_result(path: Path, inputs: Iterable[str]) -> None:
         raise InputError(
             f"{option('save')} would write over {path}, which this run reads. Name a new file."
         )
-    if path.stat().st_size and path.suffix not in (".json", ".gz") and not _is_result(path):
+    is_named_as_result = path.suffix.lower() in (".json", ".gz")
+    if path.stat().st_size and not is_named_as_result and not _is_result(path):
         raise InputError(
             f"{option('save')} would write over {path}, which is no result. Name a new file."
         )
@@ -45,7 +46,7 @@ def require_place_for_document(out: Path, result: Result) -> None:
     if not out.is_file():
         return
     kinds = {
-        "code": out.suffix == ".py",
+        "code": out.suffix.lower() == ".py",
         "a result": _is_result(out),
         "a list that this result was played on": is_among(
             out, data_of(result).contest.options.files

@@ -10,6 +10,7 @@ from typing import IO, Any
 from arena.errors import InputError
 from arena.game.feedback import compare
 from arena.game.games import Game
+from arena.library.overwriting import STDOUT_NAMES
 from arena.messages import option
 from arena.results.atomic_write import is_among, require_writable, write_atomically
 from arena.results.data import EntrantResult
@@ -53,13 +54,13 @@ def transcribing(
 
 
 def _require_place(path: Path, inputs: Iterable[str]) -> None:
-    if path == Path("-"):
+    if path in STDOUT_NAMES:
         raise InputError(f"{option('transcript')} needs a file. Name one such as games.jsonl.")
     require_writable(path)
     if not path.is_file():
         return
     with path.open("rb") as file:
-        is_transcript = path.suffix == ".jsonl" or file.read(len(_FIRST_BYTES)) in (
+        is_transcript = path.suffix.lower() == ".jsonl" or file.read(len(_FIRST_BYTES)) in (
             _FIRST_BYTES,
             b"",
         )

@@ -25,6 +25,7 @@ def pick_cells(layout: Layout, column: str | None) -> tuple[list[str], list[str]
     filled = {key: list(filter(None, body)) for key, body in bodies.items()}
     headings = {key: columns[key][start - 1] if start else key for key in bodies}
 
+    notes: list[str]
     if len(bodies) <= 1 or column == EVERY_COLUMN:
         key, notes = None, []
     elif column is not None:

@@ -90,7 +90,7 @@ def _launch(
 ) -> BrowserContext:
     choices: list[dict[str, Any]]
     if program:
-        choices = [{"executable_path": shutil.which(program) or str(program)}]
+        choices = [{"executable_path": shutil.which(str(program)) or str(program)}]
     else:
         paths = filter(None, map(shutil.which, _PROGRAMS))
         choices = [{}, *({"executable_path": path} for path in paths)]

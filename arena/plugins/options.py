@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import inspect
+import sys
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ForwardRef
 
 from arena.errors import InputError
 from arena.lists.spelling import as_listed
@@ -113,6 +114,10 @@ def scripted_move(turn: Turn, opener: str) -> str | None:
 
 def _signature(strategy: Callable[..., Any]) -> inspect.Signature:
     try:
+        if sys.version_info >= (3, 14):  # which would evaluate names that only type checkers see
+            from annotationlib import Format
+
+            return inspect.signature(strategy, annotation_format=Format.FORWARDREF)
         return inspect.signature(strategy)
     except ValueError:  # some compiled callables do not tell
         return inspect.signature(lambda turn: None)
@@ -136,7 +141,7 @@ def _type_of(parameter: inspect.Parameter, strategy: Callable[..., Any]) -> Any:
             annotation = eval(annotation, vars(module) if module else {})
         except Exception:
             annotation = parameter.empty
-    if annotation not in (parameter.empty, Any):
+    if annotation not in (parameter.empty, Any) and not isinstance(annotation, ForwardRef):
         return annotation
     if isinstance(parameter.default, tuple | list) and parameter.default:
         return type(parameter.default).__class_getitem__(type(parameter.default[0]))

@@ -5,6 +5,7 @@ import inspect
 import os
 import sys
 import tempfile
+import warnings
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -108,7 +109,9 @@ def _with_helpers(path: Path, other_folders: Collection[Path] = ()) -> Code:
 
 def _nodes(text: bytes) -> Iterator[ast.AST]:
     with suppress(SyntaxError, ValueError, RecursionError):
-        yield from ast.walk(ast.parse(text))
+        with warnings.catch_warnings(action="ignore"):  # importing it warns, with the file's name
+            tree = ast.parse(text)
+        yield from ast.walk(tree)
 
 
 def _imports(text: bytes) -> Iterator[str]:

@@ -136,7 +136,8 @@ def installed() -> list[Source]:
 def file_at(typed: str) -> File | None:
     """What lies at this path, if anything does. It may be a folder."""
     path = os.path.expanduser(typed)  # noqa: PTH111 (unlike Path's, these never raise)
-    return File(Path(path).resolve(), typed) if os.path.exists(path) else None  # noqa: PTH110
+    origin = typed.replace(os.sep, "/")  # a result's commands are run on other systems too
+    return File(Path(path).resolve(), origin) if os.path.exists(path) else None  # noqa: PTH110
 
 
 def is_passed_over(path: Path) -> bool:

@@ -1,6 +1,5 @@
 """A leaderboard: what every form of it says, before any is laid out."""
 
-import re
 from copy import deepcopy
 from typing import Any
 
@@ -8,7 +7,7 @@ from arena import defaults
 from arena.game.contest import SAMPLE
 from arena.game.rules import mode_of
 from arena.lists import shipped
-from arena.messages import counted
+from arena.messages import counted, printable
 from arena.report import remarks
 from arena.report.reproduction import commands_for
 from arena.results.data import ResultData
@@ -20,7 +19,6 @@ _COLUMNS |= {"forfeits": "right", "refused": "right", "worst": "right", "opener"
 _COLUMNS |= {"time": "right"}
 _ONLY_IF_ANY = ("forfeits", "refused")
 
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _BARS = "▁▂▃▄▅▆▇█"
 _MOST_BARS = 11
 _MOST_SKIPPED = 30
@@ -164,8 +162,3 @@ class Board:
     @property
     def _bar_count(self) -> int:
         return min(self.rules.max_guesses + 1, _MOST_BARS)
-
-
-def printable(text: str) -> str:
-    """Users' text on one line, with nothing in it that a terminal would obey."""
-    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)

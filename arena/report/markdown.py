@@ -5,7 +5,8 @@ import re
 from tabulate import tabulate
 
 from arena.errors import InputError
-from arena.report.board import Board, printable
+from arena.messages import printable
+from arena.report.board import Board
 
 START, END = "<!-- arena:start -->", "<!-- arena:end -->"
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}

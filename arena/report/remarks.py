@@ -4,8 +4,9 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from arena.command_text import command_line, see_with
 from arena.game.games import Game
-from arena.messages import command_line, counted, shortened
+from arena.messages import counted, shortened
 from arena.report.reproduction import limit_flags
 from arena.results.data import EntrantResult
 from arena.results.standings import Row
@@ -107,5 +108,5 @@ def _on_forfeits(entrant: EntrantResult) -> list[str]:
     count = sum(map(len, by_cause.values()))
     if count > len(remarks):
         export = command_line("export", ["RESULT", entrant.name], [("--format", "csv")])
-        remarks.append(f"See the causes of all {counted(count, 'forfeit')} with: {export}")
+        remarks.append(see_with(f"the causes of all {counted(count, 'forfeit')}", export))
     return remarks

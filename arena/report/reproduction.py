@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import replace
 
 from arena import defaults
+from arena.command_text import command_line
 from arena.game.rule_options import Flags
-from arena.messages import command_line
 from arena.results.data import EntrantResult, Limits, ResultData
 
 

@@ -8,10 +8,12 @@ from functools import lru_cache
 from tabulate import DataRow, TableFormat, tabulate
 from wcwidth import wcswidth
 
+from arena.command_text import can_continue_lines, ends_in_command
 from arena.game.alphabet import alphabet_of
 from arena.game.feedback import GREEN, GREY, YELLOW
 from arena.game.rules import Rules
-from arena.report.board import Board, printable
+from arena.messages import printable
+from arena.report.board import Board
 
 WIDTH = 80
 _NARROWEST_NAME = 10
@@ -88,7 +90,7 @@ def message_lines(message: str) -> list[str]:
     return [
         part
         for line in map(printable, message.split("\n"))
-        for part in (_continued(line) if line.startswith("See ") else wrap(line))
+        for part in (_continued(line) if ends_in_command(line) else wrap(line))
     ]
 
 
@@ -103,6 +105,8 @@ def width(text: str) -> int:
 
 def _continued(command: str) -> list[str]:
     """A command on as many lines as it needs, joined as a shell joins them."""
+    if not can_continue_lines():
+        return [command]
     lines = [""]
     for word in re.findall(r"""(?:'[^']*'|"[^"]*"|\S)+""", command):
         if lines[-1] and width(f"{lines[-1]} {word}") > WIDTH - 2:

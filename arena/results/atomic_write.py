@@ -2,12 +2,16 @@
 
 import os
 import stat
+import sys
+import time
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from arena.errors import InputError
+
+_BUSY_SECONDS = 3
 
 
 def require_writable(path: Path) -> None:
@@ -34,8 +38,19 @@ def write_atomically(path: Path, data: bytes) -> None:
         if temporary != target:
             if target.exists():
                 temporary.chmod(stat.S_IMODE(target.stat().st_mode))
-            temporary.replace(target)
+            _replace(temporary, target)
             _flush_folder(target.parent)
+
+
+def _replace(temporary: Path, target: Path) -> None:
+    """Windows refuses while another program, such as a virus scanner, has either file open."""
+    deadline = time.monotonic() + _BUSY_SECONDS * (sys.platform == "win32")
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            temporary.replace(target)
+            return
+        time.sleep(0.05)
+    temporary.replace(target)
 
 
 def _flush_folder(folder: Path) -> None:
@@ -57,7 +72,7 @@ def _temporary_beside(path: Path) -> Iterator[tuple[Path, Path]]:
         if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
             yield path, path
             return
-        target = path.resolve()
+        target = Path(os.path.realpath(path))  # unlike Path.resolve, it bears a loop of links
         if target.exists() and not os.access(target, os.W_OK):
             raise InputError(f"{path} cannot be written: it is read-only. Name another file.")
         target.parent.mkdir(parents=True, exist_ok=True)

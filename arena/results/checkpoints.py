@@ -16,7 +16,7 @@ from arena.results.atomic_write import write_atomically
 from arena.results.data import ResultData, Round
 from arena.results.file_format import stored_round, to_stored
 from arena.results.json_text import json_text
-from arena.results.storage import require_readable_size
+from arena.results.storage import is_compressed, require_readable_size
 
 log = logging.getLogger(__name__)
 
@@ -92,7 +92,7 @@ class CheckpointWriter:
 
     def _pack(self, text: bytes) -> bytes:
         # Compressed pieces, one after another, are a valid gzip file.
-        return gzip.compress(text, 1, mtime=0) if self._path.suffix == ".gz" else text
+        return gzip.compress(text, 1, mtime=0) if is_compressed(self._path) else text
 
 
 def _extent(data: ResultData) -> object:

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from arena import defaults
+from arena.defaults import RANKINGS
 from arena.errors import InputError
 from arena.game.contest import Contest
 from arena.game.notes import sum_notes
@@ -14,7 +15,6 @@ from arena.results.sampling_luck import sample_ci95
 
 Row = dict[str, Any]
 
-RANKINGS = ("lost", "mean")
 KEYS = ["rank", "strategy", "status", "error", "chance", "seed", "games", "rounds", "total", "mean"]
 KEYS += ["ci95", "behind", "lost", "worst", "opener", "distribution", "seconds", "options"]
 KEYS += ["consistent", "forfeits", "refused", "sample_ci95", "notes"]

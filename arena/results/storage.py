@@ -33,7 +33,11 @@ class _Header(msgspec.Struct):
 def save(data: ResultData, path: Path) -> None:
     text = msgspec.json.format(json_text(to_stored(data)), indent=1) + b"\n"
     require_readable_size(len(text))
-    write_atomically(path, gzip.compress(text, mtime=0) if path.suffix == ".gz" else text)
+    write_atomically(path, gzip.compress(text, mtime=0) if is_compressed(path) else text)
+
+
+def is_compressed(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
 
 
 def require_readable_size(size: int) -> None:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from arena.command_text import command_line, see_with
 from arena.game.contest import Contest
 from arena.game.feedback import History, where
 from arena.game.games import Game
-from arena.messages import command_line, counted, option
+from arena.messages import counted, option
 from arena.plugins.entrant import Entrant
 from arena.results.data import Limits
 from arena.workers.task import Failure
@@ -69,7 +70,7 @@ def how_to_see(
     flags += (("--round", str(number)),) * (number > 1)
     flags += (("--retries", str(retries)),) * (yields and retries > 0)
     command = command_line("explain", words, flags)
-    return f"\nSee {'it' if entrant.load_error else 'that game'} with: {command}"
+    return "\n" + see_with("it" if entrant.load_error else "that game", command)
 
 
 def unrepeatable_message(name: str, history: History) -> str:

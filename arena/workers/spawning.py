@@ -31,7 +31,9 @@ class SpawnedProcess(ProcessHandle):
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=environment | settings,
+            # Ctrl-C is for the parent. Each system ignores the other's way of saying so.
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         assert self._process.stdin and self._process.stdout
         self.requests, self.replies = self._process.stdin, self._process.stdout

@@ -81,6 +81,13 @@ def test_a_console_that_cannot_show_bars_still_gets_the_table():
     assert b"\\u" not in done.stdout
 
 
+def test_help_groups_the_commands_and_cuts_no_summary_short(cli):
+    listing = cli("--help").out.partition("Compare strategies:\n")[2]
+    assert "\nPlay the real game:\n  play " in listing
+    assert "..." not in listing
+    assert "\nWord lists:\n  -w, --words" in cli("run", "--help").out
+
+
 def test_help_loads_nothing_heavy():
     heavy = {"numpy", "numba", "playwright", "tabulate"}
     code = f"import sys, arena.cli; print(*{heavy} & set(sys.modules))"

@@ -140,6 +140,12 @@ def test_it_copes_with(body, options):
     assert games(play(enter(body, **options))) == games(play(first_candidate))
 
 
+def test_a_program_may_print_a_word_with_its_final_form():
+    body = "print('ΚΗΠΟΣ'); input(); print('σπιτι')"
+    result = play(enter(body), answers=["κηπος", "σπιτι"], secrets=None)
+    assert result.games("it") == {"κηποσ": ("κηποσ",), "σπιτι": ("κηποσ", "σπιτι")}
+
+
 def test_an_opener_needs_a_program_that_can_be_told_the_word():
     opener = f":opener={WORDS[5]}"
     [row] = play(enter() + opener).rows

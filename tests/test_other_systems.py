@@ -1,0 +1,105 @@
+"""What differs on Windows, on macOS and on newer Pythons, as far as any system can try it."""
+
+import shutil
+import sys
+import tomllib
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from packaging.requirements import Requirement
+from support import ROOT, WORDS
+
+import arena
+from arena import command_text
+from arena.live import browser
+from arena.results import atomic_write
+
+WINDOWS = SimpleNamespace(platform="win32")
+
+
+@pytest.mark.parametrize(
+    ("word", "quoted"),
+    [
+        ("entropy:opener=crane", "entropy:opener=crane"),
+        (r"results\runs\1.json", r"results\runs\1.json"),
+        ("my words.txt", '"my words.txt"'),
+        ("Ann's", '"Ann\'s"'),
+        ("entropy:opener=crane,moist", '"entropy:opener=crane,moist"'),
+        ("a&b", '"a&b"'),
+        ('say "hi"', '"say ""hi"""'),
+        ("my entries\\", '"my entries\\\\"'),
+    ],
+)
+def test_a_command_is_quoted_for_windows_shells(monkeypatch, word, quoted):
+    monkeypatch.setattr(command_text, "sys", WINDOWS)
+    assert command_text.command_line("run", [word], []) == f"arena run {quoted}"
+
+
+def test_a_long_command_stays_on_one_line_on_windows(monkeypatch):
+    name = "the words that our club has played on Mondays since it was founded.txt"
+    Path(name).write_text("\n".join(WORDS))
+    result = arena.run("frequency", answers=name)
+    monkeypatch.setattr(command_text, "sys", WINDOWS)
+    assert result.render("table").endswith(f'Reproduce: arena run frequency --answers "{name}"\n')
+
+
+def test_a_named_browser_is_looked_up_by_its_name_as_text(monkeypatch):
+    asked = []
+    monkeypatch.setattr(shutil, "which", asked.append)  # on Windows, 3.11's takes no Path
+    monkeypatch.setattr(browser, "_sandboxed_if_possible", lambda *_: None)
+    browser._launch(None, {}, Path("chrome"), None)
+    assert asked == ["chrome"]
+
+
+def test_a_save_waits_while_another_program_has_the_file_open(monkeypatch):
+    refusals, replace = [PermissionError()] * 2, Path.replace
+
+    def busy(path, target):
+        if refusals:
+            raise refusals.pop()
+        return replace(path, target)
+
+    monkeypatch.setattr(atomic_write, "sys", WINDOWS)
+    monkeypatch.setattr(Path, "replace", busy)
+    atomic_write.write_atomically(Path("result.json"), b"{}")
+    assert Path("result.json").read_bytes() == b"{}"
+
+
+def test_the_case_of_a_suffix_does_not_matter(cli, small):
+    Path("MINE.PY").write_text("# my work")
+    assert cli("run", "frequency", *small, "--save", "R.JSON.GZ").code == 0
+    assert Path("R.JSON.GZ").read_bytes().startswith(b"\x1f\x8b")
+    refusal = cli("leaderboard", "R.JSON.GZ", "--format", "markdown", "--out", "MINE.PY")
+    assert "which is code" in refusal.err
+    assert Path("MINE.PY").read_text() == "# my work"
+
+
+def test_a_stored_origin_has_forward_slashes(plugin):
+    typed = str(Path(plugin("mine", file="entries/mine.py")))
+    assert "arena run entries/mine.py" in arena.run(typed, answers=WORDS).render("table")
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="annotations are lazy from Python 3.14")
+def test_an_annotation_may_name_what_only_type_checkers_import(plugin):
+    mine = plugin("mine", "return turn.candidates[place]", options="place: Unimported = 0")
+    assert arena.run(f"{mine}:place=-1", answers=WORDS).rows[0]["error"] is None
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "newest"),
+    [("darwin", "x86_64", "0.62.9"), ("darwin", "arm64", "0.68.9"), ("win32", "AMD64", "0.68.9")],
+)
+def test_numba_is_held_to_versions_that_work_and_have_wheels(system, machine, newest):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    pins = (ROOT / "constraints.txt").read_text("utf-8").splitlines()
+    wanted, *pinned = (
+        each.specifier
+        for line in (*project["dependencies"], *pins)
+        if line.startswith("numba")
+        and (each := Requirement(line)).marker.evaluate(
+            {"sys_platform": system, "platform_machine": machine}
+        )
+    )
+    assert max(wanted.filter(f"0.{minor}.9" for minor in range(60, 99))) == newest
+    assert all(pin.version in wanted for specifier in pinned for pin in specifier)
