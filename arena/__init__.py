@@ -10,7 +10,9 @@ from arena.installation import VERSION as __version__  # noqa: N811
 if TYPE_CHECKING:
     from arena.game.rules import Rules
     from arena.game.turn import Turn
-    from arena.library.analysing import check, explain, grade, openers, review, versus
+    from arena.library.checking import check
+    from arena.library.comparing import openers, review, versus
+    from arena.library.one_game import explain, grade
     from arena.library.result import Result
     from arena.library.running import run
     from arena.library.start_and_strategy import start, strategy
@@ -50,7 +52,9 @@ __all__ = [
 _HOMES = {
     "game.rules": ["Rules"],
     "game.turn": ["Turn"],
-    "library.analysing": ["check", "explain", "grade", "openers", "review", "versus"],
+    "library.checking": ["check"],
+    "library.comparing": ["openers", "review", "versus"],
+    "library.one_game": ["explain", "grade"],
     "library.stored_results": ["load"],
     "library.result": ["Result"],
     "library.running": ["run"],

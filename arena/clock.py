@@ -38,7 +38,7 @@ def set_back(seconds: float) -> None:
 
 
 @contextmanager
-def governing(limit: TimeLimit) -> Iterator[None]:
+def pausing_limit(limit: TimeLimit) -> Iterator[None]:
     """Within this block, every pause suspends the limit."""
     with _lock:
         _limits.append(limit)

@@ -47,9 +47,11 @@ class SiteError(ArenaError):
     exit_code = 3
 
 
-def needs_no_line(error: BaseException) -> bool:
-    """Whether its message is the whole story. An InputError is a plugin's misuse of arena, so
-    there the plugin's line is of interest."""
+def is_self_explanatory(error: BaseException) -> bool:
+    """Whether to show the error without the plugin's file and line.
+
+    An InputError means that the plugin has misused arena, so it keeps them.
+    """
     return isinstance(error, ArenaError) and not isinstance(error, InputError)
 
 

@@ -70,7 +70,8 @@ class Server:
             turn.excuse(time.monotonic() - started + delay)
             time.sleep(delay)
         raise arena.Unavailable(
-            f"the server at {self.client.base_url.netloc.decode()} failed every try of {attempt}: "
+            f"the server at {self.client.base_url.netloc.decode()} failed every attempt "
+            f"({attempt} in all): "
             f"{trouble}. See that it is up at that url, and run again."
         )
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from arena.game.contest import Contest, in_mode, sample, set_up
+from arena.game.contest import Contest, in_mode, sample
+from arena.game.contest_setup import set_up
 from arena.game.days import Days
 from arena.game.feedback import where
-from arena.game.games import first_divergence
+from arena.game.games import first_inconsistency
 from arena.game.modes import Mode
 from arena.game.rule_options import RuleOptions
 from arena.lists import shipped
@@ -87,7 +88,7 @@ def check_entrant(
     if again and scored and not usual.is_game_by_game:
         differing = [each.unrepeatable_at for each in scored]
         if not usual.has_given_up and isinstance(repeated := again.result(), RoundReport):
-            differing.append(first_divergence([*usual.rounds()[0].games, *repeated.round.games]))
+            differing.append(first_inconsistency([*usual.rounds()[0].games, *repeated.round.games]))
         found = [history for history in differing if history is not None]
         fault = unrepeatable_message(entrant.name, found[0]) if found else None
         yield Finding(entrant.name, "hidden state and unseeded randomness", fault)
@@ -107,8 +108,8 @@ def _fault(tally: Tally) -> str | None:
 
 
 def _warn_of_inconsistency(name: str, played: Round) -> None:
-    """A model can hardly help it, so it is no fault."""
-    if (history := first_divergence(played.games)) is not None:
+    """Warn if one history got different guesses. It is no fault, as a model cannot avoid it."""
+    if (history := first_inconsistency(played.games)) is not None:
         log.warning(
             f"{name} is not consistent: {where(history)}, its guess differs from game to game. "
             "It can be scored, but boards will mark its row."

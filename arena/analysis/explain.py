@@ -66,7 +66,7 @@ class Explanation:
                 except MoveError as error:
                     raise MoveError(f"{self.name} failed {where(turn.history)}: {error}") from None
                 self._turn = turn.after(guess, compare(self.secret, guess))
-                self.moves.append(move := _judge(turn, self._turn, asked.refused))
+                self.moves.append(move := _beside_best_play(turn, self._turn, asked.refused))
                 yield move
 
     def as_data(self) -> dict[str, Any]:
@@ -77,7 +77,7 @@ class Explanation:
         return game | {"date": self.day} if self.day else game
 
 
-def _judge(turn: Turn, following: Turn, refused: tuple[tuple[str, str], ...]) -> Move:
+def _beside_best_play(turn: Turn, following: Turn, refused: tuple[tuple[str, str], ...]) -> Move:
     guess, feedback = following.history[-1]
     best, played = best_and_played(turn, guess)
     narrowed = following.candidates[0] in turn.candidates

@@ -6,7 +6,6 @@ it could have met, so it has none of that luck, and a few games tell much more.
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import fmean
@@ -25,7 +24,7 @@ from arena.results.interval import half_width
 from arena.search.cost import as_cost
 from arena.search.solver import Solution, solve
 from arena.tournament.tree_referee import play_tree
-from arena.workers.pool import Pool
+from arena.workers.pool import Pool, ProgressCallback
 from arena.workers.progress import Progress
 from arena.workers.task import ARENA, Task
 
@@ -39,7 +38,10 @@ _Move = tuple[History, str]
 
 @dataclass(frozen=True)
 class MoveReview(Review):
-    """Here best play is not told the secrets. A forfeit counts as a move that loses the game."""
+    """A review that judges each move alone, for an entrant that yields or forfeits.
+
+    Best play is not told the secrets, and a forfeit counts as a move that loses the game.
+    """
 
     moves: int
     regret_per_move: float
@@ -55,7 +57,7 @@ def review_moves(
     number: int,
     pool: Pool,
     timeout: float,
-    progress: Callable[[int, int, str], object],
+    progress: ProgressCallback,
 ) -> MoveReview:
     games = list(map(_moves_of, played.games))
     by_opener = defaultdict[str, dict[_Move, None]](dict)
@@ -71,7 +73,7 @@ def review_moves(
         pool.run_each([Task(ARENA, _best_play, (contest.rules, contest.secrets), timeout)]),
     )
     jobs = (
-        (opener, Task(ARENA, _judge, (contest.rules, list(moves), first), timeout))
+        (opener, Task(ARENA, _cost_moves, (contest.rules, list(moves), first), timeout))
         for opener, moves in by_opener.items()
     )
     verdicts: dict[_Move, Mistake] = {}
@@ -111,7 +113,9 @@ def _best_play(progress: Progress, rules: Rules, secrets: Words) -> tuple[int, S
     return as_cost(lost, total), _best(opening(rules))
 
 
-def _judge(progress: Progress, rules: Rules, moves: list[_Move], first: Solution) -> list[Mistake]:
+def _cost_moves(
+    progress: Progress, rules: Rules, moves: list[_Move], first: Solution
+) -> list[Mistake]:
     """A verdict on each move. Where it is as good as any, it is named as the best."""
     verdicts, start = [], opening(rules)
     for history, guess in moves:

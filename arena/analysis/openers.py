@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import Any
@@ -18,19 +18,18 @@ from arena.installation import VERSION
 from arena.messages import option
 from arena.plugins.entrant import Entrant
 from arena.plugins.options import OPENER
-from arena.plugins.spec import parse, with_options
+from arena.plugins.spec import parse
 from arena.results.storage import RUNS
 from arena.search.contenders import letters_of
 from arena.search.cost import ENDLESS, lost_and_total
 from arena.search.solver import TABLE_BYTES, fits_in_memory
 from arena.tournament.failure_messages import failure_message
 from arena.tournament.tasks import owner_of
-from arena.workers.pool import Pool
+from arena.workers.pool import Pool, ProgressCallback
 from arena.workers.task import ARENA, Failure, Task
 
 log = logging.getLogger(__name__)
 
-OnProgress = Callable[[int, int, str], object]
 
 _SHORTLIST, _LONGLIST = 40, 250
 _BATCH = 32  # openers to a task, once most are quickly refuted
@@ -87,7 +86,7 @@ class OpenerSearch:
         self._scores: dict[str, OpenerScore] = {}
         self._leaders: list[OpenerScore] = []
 
-    def run(self, pool: Pool, only: Sequence[str], progress: OnProgress) -> OpenerRanking:
+    def run(self, pool: Pool, only: Sequence[str], progress: ProgressCallback) -> OpenerRanking:
         """Score these openers, or if there are none the likeliest, or for a proof all."""
         words = list(only) or self._in_order_of_promise(pool)
         if self._prove:
@@ -106,8 +105,11 @@ class OpenerSearch:
         return self._ranking(len(self._scores), bool(only))
 
     def _worth_trying(self, words: list[str]) -> list[str]:
-        """Where exact scores come cheap, there are more: the leaders' anagrams too, and the order
-        is followed twice as far as to where any leader's letters first stand."""
+        """The openers to score: a shortlist from the top of `words`.
+
+        If best play has been exact so far, scores are cheap. Then the leaders' anagrams are added,
+        and the list goes twice as far down as the lowest place of a leader's letters.
+        """
         count, letters = max(_SHORTLIST, 3 * self._top), list(map(letters_of, words))
         leading: set[str] = set()
         if not self._entrant and all(each.exact for each in self._scores.values()):
@@ -124,7 +126,7 @@ class OpenerSearch:
         pool: Pool,
         words: list[str],
         wanted: int,
-        progress: OnProgress,
+        progress: ProgressCallback,
         journal: Journal | None = None,
     ) -> None:
         pending, limit = deque(word for word in words if not self._is_settled(word)), self._limit
@@ -194,8 +196,7 @@ class OpenerSearch:
         assert self._entrant
         options, spec = self._entrant.options | {OPENER: word}, self._entrant.spec
         if spec:
-            old = parse(spec)
-            spec = with_options(f"{old.target}::{old.name}" if old.name else old.target, options)
+            spec = replace(parse(spec), options=options).as_text()
         return replace(self._entrant, options=options, spec=spec)
 
     def _failure_message(self, failure: Failure, word: str) -> str:

@@ -11,7 +11,7 @@ from arena.results.interval import combined, half_width
 from arena.results.sampling_luck import is_choice_of_games, paired_ci95
 from arena.results.standings import per_round
 
-# A coin falls one way five times running more often than one time in twenty.
+# With five words or fewer, even winning them all is not significant at 5%, by a sign test.
 _FEWEST_TELLING_WORDS = 6
 
 

@@ -16,7 +16,7 @@ from arena.lists.spelling import as_listed
 from arena.live.clues import contradiction, read_feedback
 from arena.live.loop import LiveGame
 from arena.messages import counted
-from arena.report.terminal import tiles, wrap
+from arena.report.text_layout import tiles, wrap
 
 _HELP = """\
 Type the colours that you got (gybbg, GY..G, 21002), or paste the squares.

@@ -33,8 +33,8 @@ def command(
     It plays in hard mode, against secrets that are not among the answers and on another word
     length, and it is tested for hidden state.
     """
-    from arena.library.analysing import find_faults
-    from arena.report.terminal import message_lines
+    from arena.library.checking import find_faults
+    from arena.report.text_layout import message_lines
 
     findings = find_faults(entrant, rules, referee, workers, recursive)
     faults = sum(bool(finding.fault) for finding in findings)

@@ -7,15 +7,18 @@ import json
 import logging
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
 from arena.cli.help_sections import CommandInSections
 from arena.errors import ArenaError, MachineError
 from arena.messages import options_as_flags, printable, storable
+
+if TYPE_CHECKING:
+    from arena.workers.pool import ProgressCallback
 
 _PLAIN = dict(zip("·▁▂▃▄▅▆▇█─🟩🟨⬛", " ..::||##-GY.", strict=True)) | {"±": "~", "†": "+"}
 _DATA = "arena.stdout"
@@ -75,7 +78,7 @@ def in_colour() -> bool:
 
 
 @contextmanager
-def progress_bar(unit: str) -> Iterator[Callable[[int, int, str], None] | None]:
+def progress_bar(unit: str) -> Iterator[ProgressCallback | None]:
     """A library function's `progress`, on a terminal. The bar appears when it is first called."""
     bar = None
 

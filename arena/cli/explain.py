@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli import console, options
-from arena.errors import PluginError, needs_no_line
+from arena.errors import PluginError, is_self_explanatory
 from arena.game.rule_options import RuleOptions
 from arena.messages import counted, printable, shortened
 
@@ -39,7 +39,7 @@ def command(
 
     It runs in this process, so breakpoint() works and an exception shows its traceback.
     """
-    from arena.library.analysing import begin_explanation
+    from arena.library.one_game import begin_explanation
     from arena.tracebacks import authors_traceback
 
     try:
@@ -60,7 +60,7 @@ def command(
     except (Exception, SystemExit) as error:
         for line in _note_lines(game.notes_of_failed_move()):
             console.say(line)
-        if needs_no_line(error):
+        if is_self_explanatory(error):
             raise
         console.say(f"\n{authors_traceback(error)}")
         return 1
@@ -74,7 +74,7 @@ def command(
 
 def _show(number: int, move: Move, rules: Rules) -> None:
     from arena.game.feedback import is_win
-    from arena.report.terminal import tiles
+    from arena.report.text_layout import tiles
 
     gain = "no listed answer fits" if move.bits is None else f"{move.bits:.2f} bits"
     narrowing = f"{counted(move.candidates, 'candidate')} -> {len(move.left):,}"

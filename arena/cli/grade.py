@@ -27,7 +27,7 @@ def command(game: Sequence[str], rules: RuleOptions, form: str) -> None:
 
     Give your guesses in order. The last word is the secret, even if you did not find it.
     """
-    from arena.library.analysing import grade_words
+    from arena.library.one_game import grade_words
 
     grade, played_by = grade_words(game, rules)
     if form == "json":
@@ -37,7 +37,7 @@ def command(game: Sequence[str], rules: RuleOptions, form: str) -> None:
 
 
 def show_grade(grade: Grade, rules: Rules) -> None:
-    from arena.report.terminal import tiles, wrap
+    from arena.report.text_layout import tiles, wrap
 
     for number, move in enumerate(grade.moves, 1):
         row = tiles(move.guess, move.feedback, rules, console.in_colour())

@@ -9,7 +9,7 @@ from arena.messages import printable
 def command(form: str) -> None:
     """Show the strategies, word lists and sites."""
     from arena.library.listing import inventory
-    from arena.report.terminal import table, wrap
+    from arena.report.text_layout import table, wrap
 
     found = inventory()
     if form == "json":

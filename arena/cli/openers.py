@@ -40,7 +40,7 @@ def command(
 
     Each is scored by how well ENTRANT plays after it. Without ENTRANT, best play is used.
     """
-    from arena.library.analysing import rank_openers
+    from arena.library.comparing import rank_openers
 
     most = top if options.was_given("top") else None
     try:
@@ -57,7 +57,7 @@ def command(
 
 
 def _show(ranking: OpenerRanking, number: int, were_named: bool) -> None:
-    from arena.report.terminal import table, wrap
+    from arena.report.text_layout import table, wrap
 
     scores = [(each["lost"], each["total"]) for each in ranking.openers]
     rows = [

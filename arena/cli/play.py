@@ -11,7 +11,7 @@ from arena.game.rule_options import RuleOptions
 from arena.messages import printable
 
 if TYPE_CHECKING:
-    from arena.library.playing import LivePlay
+    from arena.library.browser_play import BrowserPlay
 
 
 @click.command("play", cls=console.Command, epilog=options.ABOUT_ENTRANTS)
@@ -75,7 +75,8 @@ def command(
 
     Without ENTRANT, the winner of the latest tournament plays.
     """
-    from arena.library.playing import BrowserOptions, LivePlay
+    from arena.library.browser_play import BrowserOptions, BrowserPlay
+    from arena.library.playing import LivePlay
     from arena.live.site_plugins import may_be_daily
 
     where = BrowserOptions(
@@ -90,26 +91,27 @@ def command(
         accepts_terms=lambda: accept_terms or _ask_about_terms(),
     )
     live = LivePlay(entrant, result, rules, number, retries)
-    sites, address = live.find_page(where)  # before any tournament is played
+    on_page = BrowserPlay(live, where)
     with console.progress_bar("games") as progress:
-        live.choose_entrant(progress, may_be_daily(sites))
-    live.in_browser(sites, address, where, ended=lambda: _show(live, form))
-    if live.error:
-        raise live.error
+        live.choose_entrant(progress, may_be_daily(on_page.sites))
+    on_page.play(ended=lambda: _show(on_page, form))
+    if on_page.error:
+        raise on_page.error
     return int(not live.game.solved)
 
 
-def _show(live: LivePlay, form: str) -> None:
-    from arena.report.terminal import tiles
+def _show(on_page: BrowserPlay, form: str) -> None:
+    from arena.report.text_layout import tiles
 
+    live, secret = on_page.live, on_page.secret
     if form == "json":
-        error = live.error and str(live.error)
-        console.write_json(live.as_data() | {"error": error, "secret": live.secret})
+        error = on_page.error and str(on_page.error)
+        console.write_json(live.as_data() | {"error": error, "secret": secret})
         return
     for row in live.game.history:
         console.show(tiles(*row, live.rules, console.in_colour()))
-    if live.secret and not live.game.solved:
-        console.show(f'\nThe word was "{printable(live.secret)}".')
+    if secret and not live.game.solved:
+        console.show(f'\nThe word was "{printable(secret)}".')
     if live.share_text:
         console.show(f"\n{live.share_text}")
 

@@ -36,7 +36,7 @@ def command(
     A move's regret is how many more guesses it leads to than the best move, summed over the words
     that were still possible. The JSON lists every position that has any regret.
     """
-    from arena.library.analysing import review_round
+    from arena.library.comparing import review_round
 
     with console.progress_bar("games") as progress:
         review = review_round(entrant, rules, referee, workers, number, progress)
@@ -48,7 +48,7 @@ def command(
 
 def _show(review: Review, top: int) -> None:
     from arena.analysis.move_review import MoveReview
-    from arena.report.terminal import table, wrap
+    from arena.report.text_layout import table, wrap
 
     name, notes, games = review.strategy, review.notes, counted(review.lost, "game")
     summary = (

@@ -60,7 +60,7 @@ def command(
     (.toml), a folder of those, or another program's file of games.
     Its options follow it, as in entropy:opener=crane.
     """
-    from arena.game.contest import set_up
+    from arena.game.contest_setup import set_up
     from arena.library.result_files import ResultFiles
     from arena.library.running import Tournament
     from arena.results.storage import new_run_path

@@ -20,7 +20,7 @@ _REAL_DAYS = (
 def command(results: Sequence[Path], form: str) -> int:
     """Replay stored results, without running any plugin."""
     from arena.library.stored_results import verify
-    from arena.report.terminal import wrap
+    from arena.report.text_layout import wrap
 
     reports: list[dict[str, Any]] = []
     exit_code = 0

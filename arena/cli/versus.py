@@ -34,7 +34,7 @@ def command(
     form: str,
 ) -> None:
     """Compare two strategies word by word."""
-    from arena.library.analysing import compare_two
+    from arena.library.comparing import compare_two
 
     with console.progress_bar("games") as progress:
         result = compare_two(first, second, rules, referee, workers, rounds, top, progress)
@@ -45,7 +45,7 @@ def command(
 
 
 def _show(result: Comparison, limit: int) -> None:
-    from arena.report.terminal import table, wrap
+    from arena.report.text_layout import table, wrap
     from arena.results.interval import combined
 
     first, second = map(printable, result.strategies)

@@ -33,6 +33,11 @@ class Days:
     def last(self) -> str:
         return next(reversed(self.answers))
 
+    @property
+    def as_option(self) -> str:
+        """The value of `--days` that gives them."""
+        return f"{self.first}..{self.last}"
+
     def past_of(self, day: str) -> Past:
         since = (word for other, word in self.answers.items() if other < day)
         return Past((*self.earlier, *since))

@@ -44,6 +44,11 @@ class Game(NamedTuple):
         return not self.unplayed and self.guesses[-1] == self.secret
 
     @property
+    def ended_in_fault(self) -> bool:
+        """Whether it was forfeited by an error or a time-out, and not by an illegal guess."""
+        return bool(self.forfeit and not self.refused)
+
+    @property
     def score(self) -> int:
         """The number of guesses. A lost game counts one more than the limit."""
         secret, guesses, unplayed, _, _, _ = self
@@ -112,7 +117,7 @@ def replay_games(games: Iterable[Game], rules: Rules) -> tuple[Moves, str | None
     return moves, inconsistency
 
 
-def first_divergence(games: Iterable[Game], moves: Moves | None = None) -> History | None:
+def first_inconsistency(games: Iterable[Game], moves: Moves | None = None) -> History | None:
     """A history that got different guesses in two of these games; None if they are consistent.
 
     `moves` are those of earlier games, and these games' are added to them.

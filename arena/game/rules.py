@@ -65,9 +65,7 @@ class Rules(ReadOnly):
         )
 
 
-def make_rules(
-    answers: Words, guesses: Words, mode: Mode = Mode.NORMAL, max_guesses: int = 6
-) -> Rules:
+def make_rules(answers: Words, guesses: Words, mode: Mode, max_guesses: int) -> Rules:
     """Rules from clean, sorted lists; `guesses` must include `answers`."""
     hard, strict = mode is not Mode.NORMAL, mode is Mode.STRICT
     return _rules_of("\n".join(answers), "\n".join(guesses), hard, max_guesses, strict)

@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import ArenaError, InputError
-from arena.game.contest import Contest, set_up
+from arena.game.contest import Contest
+from arena.game.contest_setup import set_up
 from arena.game.rules import Rules, make_rules, mode_of
 from arena.library.referee_options import RefereeOptions
 from arena.library.result import data_of
-from arena.library.run_setup import ProgressCallback, find_one
+from arena.library.run_setup import find_one
 from arena.library.running import Tournament
 from arena.library.worker_options import WorkerOptions
 from arena.plugins.entrant import Entrant
@@ -24,6 +25,7 @@ from arena.results.file_format import StoredResult, contest_of
 from arena.results.standings import standings, winner
 from arena.results.verification import verified
 from arena.workers.choose_pool import AUTO
+from arena.workers.pool import ProgressCallback
 
 log = logging.getLogger(__name__)
 
@@ -92,7 +94,10 @@ def _newest_fair_result(
 def _play_tournament(
     contest: Contest, progress: ProgressCallback | None
 ) -> tuple[Path, ResultData]:
-    log.info("No saved result of all the secrets has these rules, so the tournament comes first.")
+    log.info(
+        "No saved result of all the secrets has these rules, "
+        "so a tournament is played first to choose the strategy."
+    )
     if contest.sampled_from is not None:  # a sample would not choose the player either
         contest = set_up(replace(contest.options, sample=None))
     path = storage.new_run_path()

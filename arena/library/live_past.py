@@ -19,6 +19,8 @@ from arena.messages import counted
 
 log = logging.getLogger(__name__)
 
+_NO_PAST = "The strategy is told no past answers"
+
 
 class LivePast:
     """The dated answers that the user gave, or else the stored ones."""
@@ -40,21 +42,24 @@ class LivePast:
             )
             steps = ["arena puzzles"] if is_missing else []
             command = " && ".join([*steps, command_line("run", [], year.as_flags())])
-            log.info(f"It was chosen without real days. For a better player, run: {command}")
+            log.info(
+                "It won a tournament without real days. For a player that suits the daily game, "
+                f"run: {command}"
+            )
         elif is_missing:
-            log.info("There is no past, as no dated answers are stored. Fetch them: arena puzzles")
+            log.info(f"{_NO_PAST}, as none are stored. Fetch them with: arena puzzles")
 
     def before(self, day: date, rules: Rules) -> Words:
         """The answers strictly before that day. It tells the user how old they are."""
         puzzles = self._given or _stored()
         if 2 * sum(word in allowed(rules) for word in puzzles.values()) < len(puzzles):
             if not self.was_given:
-                log.info("The stored answers are not of these word lists, so there is no past.")
+                log.info(f"{_NO_PAST}, as the stored ones are not of these word lists.")
                 return ()
             log.warning("Most of the dated answers are not allowed guesses. Is it the right file?")
         if not (earlier := [other for other in puzzles if other < day]):
             if puzzles:
-                log.info(f"The dated answers have no day before {day}, so there is no past.")
+                log.info(f"{_NO_PAST}, as the dated answers have no day before {day}.")
             return ()
         known = f"The past has {counted(len(earlier), 'answer')}, up to {earlier[-1]}"
         if earlier[-1] == day - timedelta(1):
@@ -70,5 +75,5 @@ def _stored() -> Puzzles:
     try:
         return load_puzzles(None) if stored_path().exists() else {}
     except InputError as error:  # a streak may be at stake, so the game goes on
-        log.warning(f"There is no past, as {error}")
+        log.warning(f"{_NO_PAST}, as {error}")
         return {}

@@ -6,8 +6,8 @@ from numbers import Real
 from typing import Any
 
 from arena.errors import InputError
-from arena.game.contest import whole
 from arena.game.rule_options import RuleKeywords, RuleOptions
+from arena.game.whole_numbers import checked_int
 from arena.library.worker_options import WorkerOptions
 from arena.lists import limits
 from arena.messages import option
@@ -32,7 +32,7 @@ class RefereeOptions:
         if not (isinstance(move, Real) and move >= 0):
             raise InputError(f"{option('move_timeout')} must be 0 or more, not {move!r}.")
         return Limits(
-            rounds=None if rounds is None else whole("rounds", rounds, 1, limits.ROUNDS),
+            rounds=None if rounds is None else checked_int("rounds", rounds, 1, limits.ROUNDS),
             retries=checked_retries(self.retries),
             forfeit=bool(self.forfeit),
             timeout=_finite(workers.round_timeout),
@@ -60,7 +60,7 @@ def split_keywords(keywords: PlayKeywords) -> tuple[RuleOptions, RefereeOptions]
 
 
 def checked_retries(retries: int) -> int:
-    return whole("retries", retries, 0, limits.RETRIES)
+    return checked_int("retries", retries, 0, limits.RETRIES)
 
 
 def _finite(seconds: float) -> float:

@@ -1,7 +1,7 @@
 """Finding entrants, and starting the workers that they play in."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
@@ -13,7 +13,7 @@ from arena.library.isolated_calls import run_in, run_others_in_workers
 from arena.library.worker_options import PLAY_MODULES, WorkerOptions
 from arena.messages import option
 from arena.plugins.entrant import Entrant
-from arena.plugins.resolving import Lineup, Wanted, resolve, the_one
+from arena.plugins.resolving import Lineup, Wanted, resolve, single_entrant
 from arena.plugins.source_code import packed
 from arena.plugins.sources import MODEL, built_in_name
 from arena.plugins.spec import parse
@@ -22,9 +22,6 @@ from arena.workers.choose_pool import AUTO, start_local
 from arena.workers.pool import Pool
 
 log = logging.getLogger(__name__)
-
-ProgressCallback = Callable[[int, int, str], object]
-"""Told every so often how much is done, out of how much, with a few words on what is going on."""
 
 _MOST_TABLE_BYTES = 512 << 20  # the search's table, and the parts that it cuts from it
 
@@ -66,7 +63,7 @@ def start_workers(
 
 def find_one(wanted: Wanted, rules: Rules | None) -> Entrant:
     """One entrant to load in this process, found without running any other's code here."""
-    return the_one(resolve([wanted], rules, run_others_in_workers).entrants, wanted)
+    return single_entrant(resolve([wanted], rules, run_others_in_workers).entrants, wanted)
 
 
 def names_of_inputs(wanted: Sequence[Wanted], contest: Contest) -> list[str]:

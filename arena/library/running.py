@@ -7,11 +7,12 @@ from dataclasses import replace
 from typing import Unpack
 
 from arena import defaults
-from arena.game.contest import Contest, set_up
+from arena.game.contest import Contest
+from arena.game.contest_setup import set_up
 from arena.library.referee_options import PlayKeywords, RefereeOptions, split_keywords
 from arena.library.result import Result
 from arena.library.result_files import FileName, ResultFiles
-from arena.library.run_setup import ProgressCallback, names_of_inputs, start_workers
+from arena.library.run_setup import names_of_inputs, start_workers
 from arena.library.transcript import transcribing
 from arena.library.worker_options import WorkerOptions
 from arena.messages import counted
@@ -27,7 +28,7 @@ from arena.tournament.reuse import unchanged_rows
 from arena.tournament.schedule import Schedule, tally_for
 from arena.tournament.tally import Tally
 from arena.workers.choose_pool import Jobs
-from arena.workers.pool import Pool
+from arena.workers.pool import Pool, ProgressCallback
 
 log = logging.getLogger(__name__)
 

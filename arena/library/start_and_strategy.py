@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Set
 from typing import Unpack
 
 from arena.errors import InputError
-from arena.game.contest import set_up_without_days
+from arena.game.contest_setup import set_up_without_days
 from arena.game.past import Past
 from arena.game.rule_options import ListKeywords, RuleOptions
 from arena.game.rules import allowed

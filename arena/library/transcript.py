@@ -93,7 +93,7 @@ def _lines_of(rows: Mapping[str, EntrantResult], path: Path) -> dict[tuple[str, 
 
 def _line(strategy: str, number: int, game: Game, replies: Sequence[Reply]) -> dict[str, Any]:
     # A file's games that are not consistent come with no replies.
-    replies = replies or [Reply(guess, guess, None, None, 0, {}) for guess in game.guesses]
+    replies = replies or list(map(Reply.of_guess, game.guesses))
     return {
         "strategy": strategy,
         "round": number,

@@ -96,7 +96,10 @@ def play(
 
 @contextmanager
 def _playing(strategy: LoadedEntrant) -> Iterator[Strategy]:
-    """A generator runs once more, as it is closed."""
+    """The strategy for one game.
+
+    Closing a generator runs its code, so that too happens outside Playwright's event loop.
+    """
     stack = ExitStack()
     try:
         yield stack.enter_context(strategy.playing())

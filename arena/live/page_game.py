@@ -139,7 +139,7 @@ class PageGame:
 
     def _type(self, word: str) -> BoardState:
         """Make the current row read `word`, whatever it holds and whichever keys get lost."""
-        for attempt, _ in enumerate(self.watcher.polls(self.watcher.patience)):
+        for attempt, _ in enumerate(self.watcher.polls(self.watcher.timeout)):
             board = self.watcher.ready_board() if attempt else self._board_to_type_on(word)
             if board.typed == word or board.history != self.game.history:
                 return board
@@ -169,7 +169,7 @@ class PageGame:
             return board
         # Only until the colours show: the strategy can think while the last tile is still turning.
         return self.watcher.watch(
-            lambda now: now.history != before.history or not now.busy, self.watcher.patience
+            lambda now: now.history != before.history or not now.busy, self.watcher.timeout
         )
 
     def _has_moved_on(self, board: BoardState) -> bool:

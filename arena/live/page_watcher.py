@@ -28,9 +28,9 @@ class Watcher:
 
     site: Site
 
-    def __init__(self, page: Page, patience: float, consent: Callable[[], bool]) -> None:
-        """`patience` is the seconds that any one wait may take. `consent` asks about terms."""
-        self.page, self.patience = page, patience
+    def __init__(self, page: Page, timeout: float, consent: Callable[[], bool]) -> None:
+        """`timeout` is the seconds that any one wait may take. `consent` asks about terms."""
+        self.page, self.timeout = page, timeout
         self._consent = consent
         self._terms_accepted = False
         page.set_default_timeout(1000 * _ACTION_SECONDS)
@@ -60,14 +60,14 @@ class Watcher:
     def recognise(self, url: str, sites: Mapping[str, type[Site]]) -> str:
         """Open the page, and return the name of the site that its markup belongs to."""
         try:
-            response = self.page.goto(url, wait_until="commit", timeout=1000 * self.patience)
+            response = self.page.goto(url, wait_until="commit", timeout=1000 * self.timeout)
         except Error as error:
             cause = first_line(error).partition(" at ")[0].rstrip(".")
             raise SiteError(
                 f"{url} could not be opened: {cause}. Check the address and the network."
             ) from None
         status = response.status if response else 200
-        for _ in self.polls(self.patience / 2 if status < 400 else _ACTION_SECONDS):
+        for _ in self.polls(self.timeout / 2 if status < 400 else _ACTION_SECONDS):
             with _unless_navigating():
                 self._require_not_blocked()
                 # The latest first: the Times's landing page has the vaguest markup.
@@ -84,14 +84,14 @@ class Watcher:
 
     def ready_board(self) -> BoardState:
         """The board, once it is there, uncovered and at rest."""
-        for _ in self.polls(self.patience):
+        for _ in self.polls(self.timeout):
             with _unless_navigating():
                 if self.is_covered() or not (board := read(self.site.look())).height:
                     self._require_not_blocked()
                 elif not board.busy:
                     return board
         raise SiteError(
-            f"The board was still missing, covered or moving after {self.patience:g} s. "
+            f"The board was still missing, covered or moving after {self.timeout:g} s. "
             "Look at the screenshot, or wait longer with --timeout."
         )
 
@@ -131,7 +131,7 @@ class Watcher:
 
     @contextmanager
     def _translated_errors(self) -> Iterator[None]:
-        with watchdog(2 * self.patience + _FROZEN_SECONDS) as frozen:
+        with watchdog(2 * self.timeout + _FROZEN_SECONDS) as frozen:
             try:
                 yield
             except (ArenaError, _TermsShown):

@@ -19,6 +19,8 @@ _LOOK = """() => [
 
 
 class Practice(Site):
+    """The site plugin that reads arena's own practice page."""
+
     url = "http://127.0.0.1/"
     marker = "#practice[data-ready]"
 

@@ -9,7 +9,7 @@ from arena.lists.spelling import as_listed
 from arena.plugins.hooks import Strategy
 
 
-def judge(reply: object, turn: Turn) -> tuple[str, str | None]:
+def read_reply(reply: object, turn: Turn) -> tuple[str, str | None]:
     """The reply as a word, and why it is illegal if it is. It raises for what is no text at all."""
     if type(reply) is not str and hasattr(reply, "dtype") and getattr(reply, "shape", None) == ():
         reply = reply.item()  # type: ignore[attr-defined]
@@ -31,7 +31,7 @@ def ask(strategy: Strategy, turn: Turn, retries: int | None = None) -> tuple[str
     """
     for _ in range(1 + (retries or 0)):
         reply = strategy(turn)
-        guess, reason = judge(reply, turn)
+        guess, reason = read_reply(reply, turn)
         if reason is None:
             return guess, turn
         turn = refusing(turn, str(reply), reason)

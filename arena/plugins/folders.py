@@ -69,7 +69,10 @@ def remedy_for_no_entrant(folder: Folder | None) -> str:
 
 
 def mentions_a_hook(file: File) -> bool:
-    """If not, there is no call to run it. One that cannot be read is tried, and says so."""
+    """Whether the file's text mentions a hook. One that does not is never imported.
+
+    An unreadable file counts as one that does, so that loading it reports the error.
+    """
     with suppress(InputError):
         return bool(_HOOK.search(read_bytes(file.path).replace(b"\0", b"")))  # UTF-16 has those
     return True
@@ -125,7 +128,7 @@ def _items(folder: Folder, contents: list[Path], above: str, seen: set[Path]) ->
 
 def _why_not_opened(subfolder: Path, recursive: bool) -> str:
     if subfolder.name.startswith((".", "_")):
-        return "its name marks it as no entry"
+        return "its name begins with a dot or an underscore"
     try:
         names = {each.name for each in _contents(subfolder)}
     except OSError as error:
@@ -139,7 +142,7 @@ def _why_not_opened(subfolder: Path, recursive: bool) -> str:
 
 def _why_passed_over(path: Path, file: File, recursive: bool) -> str:
     if is_passed_over(path):
-        return "its name marks it as no entry"
+        return "its name is that of a hidden, private, test or setup file"
     if needs_options(file):
         return "it is a built-in that needs options"
     if is_program(path):

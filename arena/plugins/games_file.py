@@ -87,4 +87,4 @@ class GamesFile:
             self.check_games(turn.rules, ())
         if guess := self._moves[turn.rules].get(turn.history):
             return guess
-        raise MoveError("none of the file's games gets here.")
+        raise MoveError("no game in the file reaches this position, so it has no guess for it.")

@@ -16,7 +16,8 @@ from arena.plugins.generator_player import GeneratorPlayer
 from arena.plugins.hooks import Strategy
 from arena.plugins.introspection import summary
 from arena.plugins.loading import offered
-from arena.plugins.options import OPENER, convert, scripted_move
+from arena.plugins.openers import scripted_move
+from arena.plugins.options import OPENER, convert
 from arena.plugins.sources import EntrantFile
 
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 import inspect
 import sys
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, ForwardRef
+from typing import Any, ForwardRef
 
 from arena.errors import InputError
-from arena.lists.spelling import as_listed
 from arena.messages import did_you_mean
 from arena.plugins.option_values import (
     as_json,
@@ -18,9 +17,6 @@ from arena.plugins.option_values import (
     spell,
     without_secrets,
 )
-
-if TYPE_CHECKING:
-    from arena.game.turn import Turn
 
 OPENER = "opener"
 
@@ -99,17 +95,6 @@ def read(
     given |= {OPENER: typed[OPENER]} if OPENER in typed else {}
     texts = {key: spell(value) for key, value in given.items()}
     return texts, {key: as_json(value) for key, value in given.items()}
-
-
-def scripted_move(turn: Turn, opener: str) -> str | None:
-    """The next word of a fixed opening, while the game follows it and it is still of use."""
-    words, played = opener.split(","), [guess for guess, _ in turn.history]
-    if len(played) >= len(words) or len(turn.candidates) < 2:
-        return None
-    legal = set(turn.legal)
-    words = [as_listed(word.strip(), legal) for word in words]
-    follows = played == words[: len(played)]
-    return words[len(played)] if follows and words[len(played)] in legal else None
 
 
 def _signature(strategy: Callable[..., Any]) -> inspect.Signature:

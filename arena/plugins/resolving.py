@@ -8,8 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from arena.errors import InputError
-from arena.game.rules import Rules, allowed
-from arena.lists.spelling import as_listed
+from arena.game.rules import Rules
 from arena.lists.text import read_bytes
 from arena.messages import did_you_mean
 from arena.plugins import entrant_file, sources
@@ -23,10 +22,12 @@ from arena.plugins.folders import (
     remedy_for_no_entrant,
 )
 from arena.plugins.hooks import AnyStrategy
+from arena.plugins.installed import Installed
 from arena.plugins.named_files import named_files
+from arena.plugins.openers import checked_openers
 from arena.plugins.option_values import spell
 from arena.plugins.options import OPENER
-from arena.plugins.row_names import Claim, named_apart
+from arena.plugins.row_names import UnnamedEntrant, named_apart
 from arena.plugins.sources import EntrantFile, File, Function, Package, Source
 from arena.plugins.spec import ALL, Spec, parse, with_options
 
@@ -54,36 +55,25 @@ def resolve(
     resolver = _Resolver(catalogue, rules, recursive)
     requests = [resolver.locate(each, label) for label, each in _with_labels(wanted)]
     catalogue.strategies([source for request in requests for source in request.sources])  # at once
-    distinct: dict[object, Claim] = {}
+    distinct: dict[object, UnnamedEntrant] = {}
     for request in requests:
         for entrant in resolver.entrants(request):
             info = entrant.strategy
             is_function = isinstance(info.source, Function)
             same = info.source.key if is_function else info.file or info.source
-            claim = Claim(entrant, request.label, request.folder)
-            distinct.setdefault((same, entrant.name, request.label), claim)
-    resolver.warn_of_broken_plugins([claim.entrant.strategy for claim in distinct.values()])
+            unnamed = UnnamedEntrant(entrant, request.label, request.folder)
+            distinct.setdefault((same, entrant.name, request.label), unnamed)
+    resolver.installed.warn_of_broken([each.entrant.strategy for each in distinct.values()])
     folders = [each.folder for each in requests if each.folder and not each.spec.name]
     entrants = named_apart(list(distinct.values()))
     return Lineup(entrants, *helpers_and_skipped(folders, entrants))
 
 
-def the_one(entrants: list[Entrant], wanted: Wanted) -> Entrant:
+def single_entrant(entrants: list[Entrant], wanted: Wanted) -> Entrant:
     """The one entrant that `wanted` resolved to, which must load."""
     _require_one(entrants, wanted)
     entrants[0].require_loadable()
     return entrants[0]
-
-
-def checked_openers(openers: Sequence[str], rules: Rules) -> list[str]:
-    """These words as the list spells them. They must all be allowed."""
-    words = [as_listed(word.strip(), allowed(rules)) for word in openers]
-    for word in words:
-        if word not in allowed(rules):
-            raise InputError(
-                f'The opener "{word}" is not an allowed guess. Pick one from the list.'
-            )
-    return words
 
 
 class _Request(NamedTuple):
@@ -98,12 +88,8 @@ class _Request(NamedTuple):
 
 class _Resolver:
     def __init__(self, catalogue: Catalogue, rules: Rules | None, recursive: bool) -> None:
-        self._catalogue = catalogue
+        self._catalogue, self.installed = catalogue, Installed(catalogue)
         self._rules, self._recursive = rules, recursive
-        self._installed: list[StrategyInfo] = []
-        """Empty until a name is looked up: a run of files alone opens no installed plugin."""
-        self._on_request: list[Source] = []
-        """`program` and `model`, which are opened only when they are named."""
 
     def locate(self, wanted: Unlabelled, label: str | None) -> _Request:
         entrant = getattr(wanted, "entrant", None)
@@ -114,7 +100,7 @@ class _Resolver:
         if not isinstance(wanted, str | os.PathLike):
             raise InputError(f"An entrant is a name, a path or a function, not {wanted!r}.")
         spec = parse(wanted) if isinstance(wanted, str) else Spec(f"{os.fspath(wanted)}", None, {})
-        installed = self._installed_as(spec)
+        installed = self.installed.matching(spec)
         if installed and not _is_meant_as_path(spec, installed[0]):
             return _Request(spec, label, installed)
         if not (file := sources.file_at(spec.target)):
@@ -135,36 +121,6 @@ class _Resolver:
         if request.folder and self._recursive:
             entrants = [replace(each, folder=spec.as_text()) for each in entrants]
         return entrants
-
-    def warn_of_broken_plugins(self, entered: list[StrategyInfo]) -> None:
-        for info in self._installed:
-            if info.problem and not any(info is other for other in entered):
-                log.warning(f"The plugin {info.source.origin} could not be loaded: {info.problem}")
-
-    def _installed_as(self, spec: Spec) -> list[StrategyInfo]:
-        if spec.target.endswith((".py", ".toml")) or spec.target.startswith((".", "/", "\\", "~")):
-            return []
-        if not self._installed:
-            usual: list[Source] = []
-            for source in sources.installed():
-                (self._on_request if sources.needs_options(source) else usual).append(source)
-            found = self._catalogue.strategies(usual)
-            self._installed = list({(s.file or s.source, s.name): s for s in found}.values())
-        if spec.target == ALL:
-            return self._installed
-        named = [] if spec.name else self._claimants(spec.target)
-        with_origin = [each for each in self._on_request if each.origin == spec.target]
-        return (
-            _unambiguous(named)
-            or [info for info in self._installed if spec.target in _origin_names(info.source)]
-            or self._catalogue.strategies(with_origin)
-        )
-
-    def _claimants(self, name: str) -> list[StrategyInfo]:
-        """The installed strategies of this name. A user's own `program` or `model` keeps it."""
-        built_in = [each for each in self._on_request if sources.built_in_name(each) == name]
-        named = [info for info in self._installed if info.name == name]
-        return named or self._catalogue.strategies(built_in)
 
     def _as_sources(self, files: list[File]) -> list[Source]:
         """A script that an entrant file runs is no plugin, and would wait for input if imported."""
@@ -199,7 +155,7 @@ class _Resolver:
 
     def _base_of(self, spec: Spec, file: File) -> tuple[File | Package, str | None]:
         """The source of the strategy that an entrant file names, and its name there."""
-        if found := self._installed_as(spec):
+        if found := self.installed.matching(spec):
             installed = _pick(found, spec)
             source = installed[0].source
             if len(installed) > 1 or not isinstance(source, File | Package):
@@ -226,7 +182,7 @@ class _Resolver:
             return InputError(
                 f'"{target}" is no entrant. Write an option as in entropy:opener=crane.'
             )
-        names = [*(info.name for info in self._installed), ALL, sources.PROGRAM, sources.MODEL]
+        names = [*self.installed.names, ALL, sources.PROGRAM, sources.MODEL]
         advice = f' Did you mean "{target}.py"?' if sources.file_at(f"{target}.py") else ""
         return InputError(
             f'No strategy is called "{target}".{advice or did_you_mean(target, names)} '
@@ -245,7 +201,7 @@ class _Resolver:
 
     def _head(self, info: StrategyInfo) -> str:
         """The shortest target that names this strategy and no other."""
-        if self._claimants(info.name) == [info]:
+        if self.installed.with_name(info.name) == [info]:
             return info.name
         source = info.source
         alone = (
@@ -275,20 +231,6 @@ def _require_one(entrants: list[Entrant], wanted: object) -> None:
     if len(entrants) > 1:
         specs = ", ".join(each.spec or each.name for each in entrants)
         raise InputError(f'"{wanted}" stands for several strategies. Pick one: {specs}.')
-
-
-def _origin_names(source: Source) -> list[str]:
-    if isinstance(source, Package):
-        return [source.origin, source.entry_name, source.reference]
-    return [source.origin]
-
-
-def _unambiguous(named: list[StrategyInfo]) -> list[StrategyInfo]:
-    loaded = [info for info in named if info.file] or named[:1]
-    if len(loaded) > 1:
-        choices = " or ".join(f"{info.source.origin}::{info.name}" for info in loaded)
-        raise InputError(f'Several plugins claim the name "{loaded[0].name}". Ask for {choices}.')
-    return loaded
 
 
 def _pick(found: list[StrategyInfo], spec: Spec) -> list[StrategyInfo]:

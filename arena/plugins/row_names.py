@@ -16,7 +16,7 @@ BUILT_IN_NAMES += ["optimal", "random", "random-filter"]
 """They are listed, so that a run of files alone need not open the built-in plugins."""
 
 
-class Claim(NamedTuple):
+class UnnamedEntrant(NamedTuple):
     """An entrant, with what its name depends on."""
 
     entrant: Entrant
@@ -33,29 +33,29 @@ class Claim(NamedTuple):
         return path if path.rpartition("/")[2] == info.name else f"{path}::{info.name}"
 
 
-def named_apart(claims: Sequence[Claim]) -> list[Entrant]:
+def named_apart(unnamed: Sequence[UnnamedEntrant]) -> list[Entrant]:
     """Each entrant under its label, or else its name, with its origin or a number if need be."""
-    claimants = defaultdict[str, set[Source]](set)
-    for claim in claims:
-        if not (claim.label or (claim.folder and claim.folder.recursive and _poses(claim))):
-            claimants[claim.name].add(claim.entrant.strategy.source)
+    sources_by_name = defaultdict[str, set[Source]](set)
+    for each in unnamed:
+        if not (each.label or (each.folder and each.folder.recursive and _looks_built_in(each))):
+            sources_by_name[each.name].add(each.entrant.strategy.source)
 
-    def own_name(claim: Claim) -> str:
-        rivals, name = claimants[claim.name], with_options(claim.name, claim.entrant.options)
-        is_contested = len(rivals) > 1 and not all(isinstance(each, Function) for each in rivals)
-        if is_contested or _poses(claim):
-            return f"{claim.entrant.strategy.source.origin}::{name}"
+    def own_name(each: UnnamedEntrant) -> str:
+        rivals, name = sources_by_name[each.name], with_options(each.name, each.entrant.options)
+        is_contested = len(rivals) > 1 and not all(isinstance(one, Function) for one in rivals)
+        if is_contested or _looks_built_in(each):
+            return f"{each.entrant.strategy.source.origin}::{name}"
         return name
 
     names: dict[int, str] = {}
-    for place in sorted(range(len(claims)), key=lambda place: not claims[place].label):
-        names[place] = unused_name(claims[place].label or own_name(claims[place]), names.values())
-    return [replace(claim.entrant, name=names[place]) for place, claim in enumerate(claims)]
+    for place in sorted(range(len(unnamed)), key=lambda place: not unnamed[place].label):
+        names[place] = unused_name(unnamed[place].label or own_name(unnamed[place]), names.values())
+    return [replace(each.entrant, name=names[place]) for place, each in enumerate(unnamed)]
 
 
-def _poses(claim: Claim) -> bool:
+def _looks_built_in(unnamed: UnnamedEntrant) -> bool:
     """Whether its name alone would pass for a built-in's. A function is the user's own to name."""
-    source = claim.entrant.strategy.source
+    source = unnamed.entrant.strategy.source
     if isinstance(source, Function) or (built_in_name(source) and type(source) is not EntrantFile):
         return False
-    return claim.name.partition(":")[0].strip().casefold() in BUILT_IN_NAMES
+    return unnamed.name.partition(":")[0].strip().casefold() in BUILT_IN_NAMES

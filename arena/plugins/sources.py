@@ -1,14 +1,12 @@
 """Where strategies come from. Nothing here runs a plugin."""
 
 import os
-import posixpath
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from arena.installation import shipped_folder
-from arena.messages import storable
 from arena.plugins.hooks import PROJECT, AnyStrategy
 
 PROGRAM, MODEL = "program", "model"
@@ -143,8 +141,3 @@ def file_at(typed: str) -> File | None:
 def is_passed_over(path: Path) -> bool:
     """Whether a file's name says that it is not to be entered with its folder."""
     return path.name.startswith(("_", ".", "test_", "conftest.", "setup."))
-
-
-def plain_origin(origin: str) -> str:
-    """An origin in one spelling, so that `./mine.py` is `mine.py`."""
-    return posixpath.normpath(storable(origin).replace("\\", "/"))

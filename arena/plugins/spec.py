@@ -12,6 +12,8 @@ _OPTION = re.compile(r":([^\W\d]\w*)=")
 
 @dataclass(frozen=True)
 class Spec:
+    """An entrant as it was typed: what to open, which of its strategies, and the options."""
+
     target: str
     name: str | None
     options: dict[str, str]

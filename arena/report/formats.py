@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 
 from arena.errors import InputError
-from arena.game.games import first_divergence
+from arena.game.games import first_inconsistency
 from arena.game.games_formats import write_games, write_tree
 from arena.messages import counted, did_you_mean
 from arena.report.board import Board
@@ -36,7 +36,7 @@ def export(entrant: EntrantResult, form: str, number: int) -> str:
             f"{entrant.name} forfeited {counted(len(forfeited), 'game')}, which the {form} format "
             "cannot hold. Export it as csv, which gives each cause."
         )
-    if form == "tree" and first_divergence(games) is not None:
+    if form == "tree" and first_inconsistency(games) is not None:
         why = "plays differently from day to day" if games[0].date else "is not consistent"
         raise InputError(f"{entrant.name} {why}, so its games make no tree. Export it as games.")
     writers = {

@@ -1,5 +1,6 @@
 """What a result holds: the contest, and every game of every entrant."""
 
+import posixpath
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -7,11 +8,11 @@ from functools import cached_property
 from typing import Any, Literal
 
 from arena.errors import InputError
-from arena.game.contest import Contest, whole
-from arena.game.games import Game, first_divergence
+from arena.game.contest import Contest
+from arena.game.games import Game, first_inconsistency
+from arena.game.whole_numbers import checked_int
 from arena.installation import VERSION
-from arena.messages import did_you_mean
-from arena.plugins.sources import plain_origin
+from arena.messages import did_you_mean, storable
 
 Chance = Literal["none", "seeded", "unseeded"]
 """Whether an entrant's games are left to chance, and if so whether a seed repeats them."""
@@ -115,7 +116,7 @@ class EntrantResult:
         """Whether, within each round, one history always got the same guess."""
         # The tree's referee asks each position once, and verification holds stored games to that.
         return not self.game_by_game or all(
-            first_divergence(each.games) is None for each in self.rounds
+            first_inconsistency(each.games) is None for each in self.rounds
         )
 
     @cached_property
@@ -137,7 +138,7 @@ class EntrantResult:
         return sum(len(each.forfeited) for each in self.rounds)
 
     def round(self, number: int) -> Round:
-        number, last = whole("round", number), len(self.rounds)
+        number, last = checked_int("round", number), len(self.rounds)
         if not 1 <= number <= last:
             raise InputError(f"{self.name} has no round {number}. Its last is round {last}.")
         return self.rounds[number - 1]
@@ -186,3 +187,8 @@ class ResultData:
     def guesses(self, name: str, number: int = 1) -> dict[str, tuple[str, ...]]:
         """Each game's key, with the guesses that this entrant played in it in one round."""
         return {game.key: game.guesses for game in self.entrant(name).round(number).games}
+
+
+def plain_origin(origin: str) -> str:
+    """An origin in one spelling, so that `./mine.py` is `mine.py`."""
+    return posixpath.normpath(storable(origin).replace("\\", "/"))

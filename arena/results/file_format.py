@@ -7,7 +7,6 @@ from typing import Annotated, Any
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict
 
-from arena.errors import InputError
 from arena.game.contest import Contest
 from arena.game.days import Days
 from arena.game.games import Game
@@ -16,12 +15,11 @@ from arena.game.rule_options import RuleOptions
 from arena.game.rules import make_rules
 from arena.lists import limits
 from arena.results.data import EntrantResult, Limits, ResultData, Round
-from arena.results.file_format_v1 import EntrantHead, Flags, ResultHead, RulesV1, Seconds
+from arena.results.file_format_v1 import EntrantHead, ResultHead, RulesV1, Seconds
 
 FORMAT = "arena-result"
 FORMAT_VERSION = 2
 
-_LARGEST_SUM = 1e200
 _LEFT_OUT_IF_EMPTY = ("reused", "files_digest", "folder", "name_before_merging")
 
 
@@ -80,13 +78,17 @@ class StoredResult(ResultHead, frozen=True):
     unplayed: tuple[str, ...] | UnsetType = UNSET
 
 
+def as_line(game: Game) -> str:
+    return ",".join(game.words)
+
+
 def stored_round(played: Round, contest: Contest) -> StoredRound:
     games = list(map({game.key: game for game in played.games}.get, contest.games))
     return StoredRound(
         total=played.total,
         lost=played.lost,
         seconds=played.seconds,
-        games=[",".join(game.words) if game else None for game in games],
+        games=[as_line(game) if game else None for game in games],
         forfeits={place: game.forfeit for place, game in enumerate(games) if game and game.forfeit},
         refused={place: game.refused for place, game in enumerate(games) if game and game.refused},
         notes=played.notes,
@@ -137,63 +139,6 @@ def contest_of(stored: StoredResult) -> Contest:
         rules.sampled_from,
         _days(rules.days) if rules.days else None,
     )
-
-
-def require_shape(stored: StoredResult) -> None:
-    """Raise, with a message that follows the file's name, unless the parts fit together."""
-    rules = stored.rules
-    days = rules.days
-    faults = {
-        "its mode is strict but not hard": rules.strict and not rules.hard,
-        "one of its flags lacks its value": not _are_readable(stored.flags),
-        "a word list is out of order or repeats a word": any(
-            list(words) != sorted(set(words))
-            for words in (rules.answers, rules.guesses, rules.secrets)
-        ),
-        "its words differ in length": len(set(map(len, rules.guesses))) > 1,
-        "an answer or a secret is not an allowed guess": not set(rules.guesses).issuperset(
-            rules.answers + rules.secrets
-        ),
-        "its dates are out of order, or do not match its answers": days
-        and (days.dates != sorted(set(days.dates)) or len(days.dates) != len(days.answers)),
-        "its secrets are not the answers of its days": days
-        and set(days.answers) != set(rules.secrets),
-        "a round does not have a place for each day": days
-        and any(
-            len(played.games) != len(days.dates)
-            for each in stored.entrants
-            for played in each.rounds
-        ),
-        "two entrants have one name": len({each.name for each in stored.entrants})
-        < len(stored.entrants),
-        "an entrant has both games and an error, or neither": any(
-            not each.error if each.unfinished else bool(each.error) == bool(each.rounds)
-            for each in stored.entrants
-        ),
-        "a noted number is out of range": any(
-            abs(value) > _LARGEST_SUM
-            for each in stored.entrants
-            for played in each.rounds
-            for value in played.notes.values()
-        ),
-        "a forfeit or a refusal belongs to no game": any(
-            not (0 <= place < len(played.games) and played.games[place])
-            for each in stored.entrants
-            for played in each.rounds
-            for place in (*played.forfeits, *played.refused)
-        ),
-    }
-    for fault, found in faults.items():
-        if found:
-            raise InputError(f"is not a sound result: {fault}. Get a fresh copy.")
-
-
-def _are_readable(flags: Flags) -> bool:
-    try:
-        RuleOptions.from_flags(flags)
-    except ValueError:
-        return False
-    return True
 
 
 def _stored_days(days: Days) -> StoredDays:

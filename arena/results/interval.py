@@ -26,7 +26,7 @@ def combined(
     known = [each for each in (of_rounds, of_games) if each is not None]
     if not known:
         return None
-    # Where play is not consistent, chance falls game by game, and the second holds the first.
+    # Without consistent play, the spread over games already includes the spread over rounds.
     return max(known) if is_consistent is False else math.hypot(*known)
 
 

@@ -32,7 +32,7 @@ def merge(results: Mapping[str, ResultData], latest: bool = False) -> ResultData
             )
     by_name: dict[str, list[EntrantResult]] = defaultdict(list)
     for entrant in (each for data in results.values() for each in data.entrants):
-        _add(entrant, by_name[entrant.own_name], _is_same_entry if latest else _is_same_play)
+        _add(entrant, by_name[entrant.own_name], _has_same_origin if latest else _is_same_play)
     entrants: dict[str, EntrantResult] = {}
     for namesakes in by_name.values():
         for entrant, name in zip(namesakes, _names(namesakes), strict=True):
@@ -99,20 +99,20 @@ def _add(
     namesakes.append(entrant)
 
 
-def _is_same_entry(one: EntrantResult, other: EntrantResult) -> bool:
+def _has_same_origin(one: EntrantResult, other: EntrantResult) -> bool:
     return one.own_origin == other.own_origin
 
 
 def _is_same_play(one: EntrantResult, other: EntrantResult) -> bool:
-    def essence(entrant: EntrantResult) -> object:
+    def comparable(entrant: EntrantResult) -> object:
         rounds = [sorted(each.games, key=lambda game: game.key) for each in entrant.rounds]
         # The message of a failure names the row, which another run may have named otherwise.
         error = entrant.error and entrant.error.removeprefix(f"{entrant.origin}::")
         return _version(entrant), error, rounds
 
     # Two people who hand in the same code each keep their row.
-    is_one_entry = one.name == other.name or _is_same_entry(one, other)
-    return is_one_entry and essence(one) == essence(other)
+    is_one_entry = one.name == other.name or _has_same_origin(one, other)
+    return is_one_entry and comparable(one) == comparable(other)
 
 
 def _version(entrant: EntrantResult) -> str:

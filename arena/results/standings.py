@@ -68,11 +68,11 @@ def _so_far(entrant: EntrantResult, contest: Contest) -> Row:
         "error": entrant.error,
         "games": entrant.games_played,
         "rounds": len(entrant.rounds),
-        **_conduct(entrant, contest, 1),
+        **_counts(entrant, contest, 1),
     }
 
 
-def _conduct(entrant: EntrantResult, contest: Contest, rounds: int) -> Row:
+def _counts(entrant: EntrantResult, contest: Contest, rounds: int) -> Row:
     notes = sum_notes(each.notes for each in entrant.rounds)
     return {
         "chance": entrant.chance,
@@ -105,6 +105,6 @@ def _figures(entrant: EntrantResult, contest: Contest) -> tuple[Row, Fraction, F
         "distribution": [per_round(counts[guesses], rounds) for guesses in range(1, loss + 1)],
         "seconds": round(sum(each.seconds for each in entrant.rounds) / rounds, 3),
         "sample_ci95": sample_spread and round(sample_spread, 4),
-        **_conduct(entrant, contest, rounds),
+        **_counts(entrant, contest, rounds),
     }
     return figures, Fraction(counts[loss], rounds), Fraction(total, games * rounds)

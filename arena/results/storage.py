@@ -14,10 +14,11 @@ from arena.lists import limits
 from arena.lists.text import decode, read_bytes
 from arena.results.atomic_write import write_atomically
 from arena.results.data import ResultData
-from arena.results.file_format import FORMAT, FORMAT_VERSION, StoredResult, require_shape, to_stored
+from arena.results.file_format import FORMAT, FORMAT_VERSION, StoredResult, to_stored
 from arena.results.file_format_v1 import ResultV1
 from arena.results.json_text import json_text
 from arena.results.migration import from_version_1
+from arena.results.shape import require_shape
 from arena.results.verification import verified
 
 RUNS = Path("results", "runs")

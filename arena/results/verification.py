@@ -9,7 +9,7 @@ from arena.game.rules import mode_of
 from arena.lists import shipped
 from arena.messages import counted
 from arena.results.data import EntrantResult, ResultData, Round
-from arena.results.file_format import StoredResult, StoredRound, from_stored
+from arena.results.file_format import StoredResult, StoredRound, as_line, from_stored
 
 
 def verified(stored: StoredResult, label: object) -> ResultData:
@@ -63,13 +63,13 @@ def _verify_flags(contest: Contest) -> None:
         "mode": options.mode is mode_of(rules),
         "limit of guesses": options.max_guesses == rules.max_guesses,
         "length of words": options.length in (None, rules.length),
-        "days": options.days == (days and f"{days.first}..{days.last}"),
+        "days": options.days == (days and days.as_option),
         "word lists": _flags_give_lists(contest),
         "secrets": _flags_give_secrets(contest),
     }
     for subject, agrees in agreements.items():
         if not agrees:
-            raise VerificationError(f"they do not give the {subject} of its games.")
+            raise VerificationError(f"they disagree with its games about the {subject}.")
 
 
 def _flags_give_lists(contest: Contest) -> bool:
@@ -140,7 +140,7 @@ def _verify_faults(played: Round, entrant: EntrantResult) -> None:
 
 def _verify_claims(played: Round, claimed: StoredRound) -> None:
     for game, line in zip(played.games, filter(None, claimed.games), strict=True):
-        if line != ",".join(game.words):
+        if line != as_line(game):
             raise VerificationError(f'the game for "{game.secret}" goes on after its end.')
     if (claimed.total, claimed.lost) != (played.total, played.lost):
         raise VerificationError(

@@ -17,7 +17,7 @@ def failure_message(
     failure: Failure,
     entrant: Entrant,
     contest: Contest,
-    number: int = 1,
+    number: int,
     advise_forfeit: bool = False,
 ) -> str:
     """Where and why an entrant failed, and the command that shows it."""
@@ -40,7 +40,7 @@ def forfeit_message(name: str, game: Game) -> str:
     return f'{name} forfeits "{game.secret}" {where(game.history)}: {game.forfeit}'
 
 
-def hopeless(
+def all_forfeited_message(
     games: Sequence[Game], entrant: Entrant, contest: Contest, number: int, limits: Limits
 ) -> str:
     first = games[0]
@@ -51,7 +51,7 @@ def hopeless(
     )
 
 
-def stopped(entrant: Entrant, done: int, expected: int, cause: str) -> str:
+def stopped_message(entrant: Entrant, done: int, expected: int, cause: str) -> str:
     return f"{entrant.name} stopped after {done:,} of {counted(expected, 'game')}: {cause}"
 
 

@@ -12,9 +12,9 @@ from arena.plugins.entrant import Entrant
 from arena.plugins.hooks import Strategy
 from arena.results.data import Limits
 from arena.tournament.game_referee import play_game
-from arena.tournament.questioning import STOPS, get_reply, loaded
 from arena.tournament.replies import Reply, Stop
 from arena.tournament.tasks import BatchReport, KeptReply
+from arena.tournament.timed_reply import STOPS, loaded, timed_reply
 from arena.workers.progress import Progress
 
 _LONGEST_SECONDS = 2  # a batch then hands in what it has, as only that can be saved
@@ -35,7 +35,7 @@ def play_batch(
     strategy, kept, started = loaded(entrant), list[KeptReply](), time.monotonic()
 
     def ask(player: Strategy, key: str, source: RandomSource, past: Past, turn: Turn) -> Reply:
-        reply = get_reply(player, turn, progress, limits.move_timeout)
+        reply = timed_reply(player, turn, progress, limits.move_timeout)
         kept.append(KeptReply(key, reply, source.used, past.used))
         progress.keep(kept[-1])
         return reply

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from arena.game.contest import numbered_games
-from arena.game.games import Game, Moves, first_divergence
+from arena.game.games import Game, Moves, first_inconsistency
 from arena.game.notes import Notes, sum_notes
 from arena.results.data import Chance, EntrantResult, Round
 from arena.tournament.failure_messages import forfeit_message
@@ -29,7 +29,7 @@ class _Batch(NamedTuple):
 
 
 class GameTally(Tally):
-    """A task is a batch of games: one at first, and more as they prove quick."""
+    """Collects an entrant's games. A task holds one at first, and more as they prove quick."""
 
     def begin(self) -> None:
         self._numbers = range(self.first_round, self.first_round + (self.most_rounds or 1))
@@ -40,16 +40,16 @@ class GameTally(Tally):
         self._notes = defaultdict[int, list[Notes]](list)
         self._complete: dict[int, Round] = {}
         self._moves: Moves = {}
-        self._has_warned = self._used_past = self._has_diverged = False
+        self._has_warned = self._used_past = self._is_inconsistent = False
 
     def resume(self, earlier: EntrantResult) -> None:
         self.used_rng = earlier.chance == "seeded"
         for number, played in zip(self._numbers, earlier.rounds, strict=False):
             self._seconds[number], self._notes[number] = played.seconds, [played.notes]
             for game in played.games:
-                self._add(number, game, has_faulted=bool(game.forfeit and not game.refused))
+                self._add(number, game, has_faulted=game.ended_in_fault)
         # On real days, only a strategy that read the past can have differed and used no chance.
-        self._used_past = self._has_diverged and earlier.chance == "none"
+        self._used_past = self._is_inconsistent and earlier.chance == "none"
 
     def next_task(self) -> tuple[_Batch, Task] | None:
         while not self._queue and self._unbegun:
@@ -102,7 +102,7 @@ class GameTally(Tally):
             return "seeded"
         if self.contest.days and self._used_past:  # its guesses may differ with the day
             return "none"
-        return "unseeded" if self._has_diverged else "none"
+        return "unseeded" if self._is_inconsistent else "none"
 
     @property
     def _batch_size(self) -> int:
@@ -139,7 +139,7 @@ class GameTally(Tally):
 
     def _add(self, number: int, game: Game, has_faulted: bool) -> None:
         self._games[number][game.key] = game
-        if not (self.used_rng or self._has_diverged):
-            self._has_diverged = first_divergence([game], self._moves) is not None
+        if not (self.used_rng or self._is_inconsistent):
+            self._is_inconsistent = first_inconsistency([game], self._moves) is not None
         if has_faulted and number == self.first_round:
             self.note_fault(game)

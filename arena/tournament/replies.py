@@ -28,6 +28,11 @@ class Reply(NamedTuple):
     notes: Notes
 
     @classmethod
+    def of_guess(cls, guess: str) -> Self:
+        """What stands in for the reply behind a guess that is known from a stored game."""
+        return cls(guess, guess, None, None, 0, {})
+
+    @classmethod
     def instead_of(cls, failure: Failure) -> Self:
         """What stands in for the reply that a time-out or a crash has cut short."""
         seconds = failure.exceeded[1] if failure.exceeded else 0
@@ -51,7 +56,7 @@ def as_cause(text: str) -> str:
 
 
 def is_over(secret: str, replies: Sequence[Reply], limit: int, retries: int) -> bool:
-    """Whether a game has ended with these replies."""
+    """Whether a game has ended with these replies, as `play_game` would have ended it."""
     if not replies:
         return False
     if replies[-1].refused:

@@ -9,7 +9,10 @@ _MARGIN = 1.05  # later rounds may be longer than the first
 
 
 def expected_bytes(tallies: Iterable[Tally]) -> int:
-    """It grows as functions turn out to use chance, and so to need more rounds."""
+    """The estimated size of the result file.
+
+    It rises when a function turns out to use chance, and so needs more rounds.
+    """
     going = (each for each in tallies if not each.has_given_up)
     return int(_MARGIN * sum(each.games_expected * _bytes_a_game(each) for each in going))
 

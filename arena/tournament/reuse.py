@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from arena.installation import VERSION
 from arena.plugins.entrant import Entrant
-from arena.plugins.sources import Function, plain_origin
-from arena.results.data import EntrantResult, Limits, ResultData
+from arena.plugins.sources import Function
+from arena.results.data import EntrantResult, Limits, ResultData, plain_origin
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ def unchanged_rows(
         rows_by_origin[_whole_path(row.origin)].append(row)
     for entrant in entrants:
         of_its_origin = rows_by_origin[_whole_path(entrant.strategy.source.origin)]
-        rows = [row for row in of_its_origin if _is_same_entry(row, entrant)]
+        rows = [row for row in of_its_origin if _has_same_strategy_and_options(row, entrant)]
         claimed.update(row.name for row in rows)
         changes = [_change(row, earlier, entrant, limits, seed) for row in rows]
         if usable := [row for row, change in zip(rows, changes, strict=True) if not change]:
@@ -44,7 +44,7 @@ def unchanged_rows(
         for row in earlier.entrants
         if row.name not in claimed
     ]:
-        log.warning(f"Left out, as this run does not enter it: {', '.join(gone)}")
+        log.warning(f"Left out of the new result, as this run does not enter it: {', '.join(gone)}")
     return unchanged
 
 
@@ -55,8 +55,8 @@ def _whole_path(origin: str) -> str:
         return origin
 
 
-def _is_same_entry(row: EntrantResult, entrant: Entrant) -> bool:
-    """For two of one origin. Names do not tell, since they may depend on who else took part."""
+def _has_same_strategy_and_options(row: EntrantResult, entrant: Entrant) -> bool:
+    """For a row and an entrant of one origin. Their names may depend on who else took part."""
     info = entrant.strategy
     # A file that does not load stands in for all its strategies.
     if info.problem or not (row.digest or row.rounds):

@@ -22,7 +22,10 @@ Recorder = Callable[[str, int, Game, Sequence[Reply]], object]
 
 
 class Tally(ABC):
-    """There is one kind for each referee."""
+    """One entrant's share of a run. Each referee has a subclass.
+
+    It hands out the entrant's tasks, collects their reports, and makes its row.
+    """
 
     def __init__(
         self,
@@ -44,7 +47,7 @@ class Tally(ABC):
         """Where it showed that, if it did so in this run."""
         self.stop: Stop | None = None
         self.failures: dict[int, Failure] = {}
-        self.hopeless: Sequence[Game] = ()
+        self.first_games_forfeited: Sequence[Game] = ()
         """Its first games, if they show that it cannot play."""
         self._faulted: dict[str, Game] = {}
         self.begin()
@@ -79,7 +82,9 @@ class Tally(ABC):
 
     @property
     def has_given_up(self) -> bool:
-        return bool(self.entrant.load_error or self.failures or self.stop or self.hopeless)
+        return bool(
+            self.entrant.load_error or self.failures or self.stop or self.first_games_forfeited
+        )
 
     @property
     def is_over(self) -> bool:
@@ -89,20 +94,24 @@ class Tally(ABC):
         """Take in a game of its first round that it forfeited, and not by an illegal guess."""
         self._faulted[game.key] = game
         if all(key in self._faulted for key in self._trial_games):
-            self.hopeless = [self._faulted[key] for key in self._trial_games]
+            self.first_games_forfeited = [self._faulted[key] for key in self._trial_games]
 
     def error(self, advise_forfeit: bool = True) -> str | None:
         """Why it has no score."""
         entrant, contest, limits = self.entrant, self.contest, self.limits
         if entrant.load_error:
             return entrant.load_error + messages.how_to_see(entrant, contest, min(contest.games))
-        if self.hopeless:
-            return messages.hopeless(self.hopeless, entrant, contest, self.first_round, limits)
+        if self.first_games_forfeited:
+            return messages.all_forfeited_message(
+                self.first_games_forfeited, entrant, contest, self.first_round, limits
+            )
         if self.failures:
             number, failure = min(self.failures.items())
             return messages.failure_message(failure, entrant, contest, number, advise_forfeit)
         if self.stop and self._is_unfinished:
-            return messages.stopped(entrant, self.games_done, self.games_expected, self.stop.cause)
+            return messages.stopped_message(
+                entrant, self.games_done, self.games_expected, self.stop.cause
+            )
         return self.stop and f"{entrant.name} cannot play: {self.stop.cause}"
 
     def result(self) -> EntrantResult:
@@ -124,7 +133,7 @@ class Tally(ABC):
         rounds = self.rounds()
         done = sum(len(each.games) for each in rounds)
         cause = self.stop.cause if self.stop else "the run was cut short."
-        error = messages.stopped(self.entrant, done, self.games_expected, cause)
+        error = messages.stopped_message(self.entrant, done, self.games_expected, cause)
         return self._row(rounds, error, unfinished=True)
 
     @property
@@ -162,6 +171,6 @@ class Tally(ABC):
     @property
     def _is_unfinished(self) -> bool:
         """Games that were played are kept, whatever stopped the entrant afterwards."""
-        if self.hopeless or self.failures or not self.stop:
+        if self.first_games_forfeited or self.failures or not self.stop:
             return False
         return self.stop.is_outside or self.games_done > 0

@@ -17,9 +17,9 @@ from arena.plugins.asking import with_advice
 from arena.plugins.entrant import Entrant
 from arena.plugins.hooks import Strategy
 from arena.results.data import Limits, Round
-from arena.tournament.questioning import STOPS, get_reply, loaded
 from arena.tournament.replies import TRIAL_GAMES, Reply, Stop, game_of
 from arena.tournament.tasks import KeptReply, RoundReport
+from arena.tournament.timed_reply import STOPS, loaded, timed_reply
 from arena.tournament.tree_referee import find_unrepeatable, play_tree
 from arena.workers.progress import Progress
 
@@ -70,7 +70,7 @@ def play_round(
         except STOPS as error:
             stop = Stop.of(error)
         whole = so_far()
-        # If all was known, it was this very check that lost the last process.
+        # If no new position was asked, the last worker died in this check, so it is left out.
         if not stop and len(tree.replies) > len(known):
             with suppress(*STOPS):  # the games are complete without it
                 unrepeatable_at = tree.ask_again()
@@ -114,7 +114,7 @@ class _TreePlay:
                 self._answered.clear()
             [game] = self._walk((answer,))
             yield game
-            faults += bool(game.forfeit and not game.refused)
+            faults += game.ended_in_fault
             if faults == self._done == TRIAL_GAMES and self._source.round == 1:
                 return  # it has failed, and every further day could take a whole time limit
 
@@ -172,7 +172,7 @@ class _TreePlay:
         self._progress.note((turn.history, self._day or alive[0], is_repeat), self._done)
         if self._limits.forfeit:
             self._progress.restart_clock()  # or a slow round would cost the position in hand
-        return get_reply(self._player, turn, self._progress, self._limits.move_timeout)
+        return timed_reply(self._player, turn, self._progress, self._limits.move_timeout)
 
     def _kept(self, history: History) -> KeptReply:
         return self.replies.get((self._day, history)) or self.replies[None, history]

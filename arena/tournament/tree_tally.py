@@ -17,7 +17,7 @@ _NO_GAMES = Round((), 0)
 
 
 class TreeTally(Tally):
-    """A task is a whole round."""
+    """Collects the rounds of a plain function, with one task for each round."""
 
     def begin(self) -> None:
         self._queue = deque([self.first_round])
@@ -110,8 +110,8 @@ class TreeTally(Tally):
             self._after_first_round(report)
 
     def _after_first_round(self, report: RoundReport) -> None:
-        for game in report.round.forfeited:
-            if not game.refused:
+        for game in report.round.games:
+            if game.ended_in_fault:
                 self.note_fault(game)
         if self.chance != "none":
             self._round_count = self.most_rounds or defaults.ROUNDS
@@ -123,7 +123,7 @@ def _replies_behind(played: Round) -> Iterator[KeptReply]:
     for game in played.games:
         history = game.history
         for rows, guess in enumerate(game.guesses):
-            yield KeptReply((game.date, history[:rows]), Reply(guess, guess, None, None, 0, {}))
+            yield KeptReply((game.date, history[:rows]), Reply.of_guess(guess))
         if game.forfeit:
             refused, fault = (game.forfeit, None) if game.refused else (None, game.forfeit)
             yield KeptReply((game.date, history), Reply(None, None, refused, fault, 0, {}))

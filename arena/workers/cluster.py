@@ -104,7 +104,7 @@ class Cluster(Pool):
 
     def _lost(self, error: BaseException) -> MachineError:
         if isinstance(error, ImportError):
-            return MachineError(f"A Dask worker lacks arena {VERSION}. Install it there.")
+            return MachineError(wrong_version_message("that took a task", VERSION))
         return MachineError(
             f"The cluster at {self._address} was lost. See that its scheduler is up, and run again."
         )

@@ -13,6 +13,9 @@ Label = TypeVar("Label")
 
 TICK_SECONDS = 0.1
 
+ProgressCallback = Callable[[int, int, str], object]
+"""Told every so often how much is done, out of how much, with a few words on what is going on."""
+
 
 class Pool(ABC):
     """Workers that take tasks. None of them outlives the `with` block."""

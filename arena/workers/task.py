@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from arena import clock
-from arena.errors import MachineError, needs_no_line
+from arena.errors import MachineError, is_self_explanatory
 from arena.messages import are_options_flags, options_as_flags
 from arena.tracebacks import describe_with_line
 from arena.workers.progress import OutOfTime, Progress
@@ -57,7 +57,7 @@ def attempt(task: Task, progress: Progress) -> Any:
         with (
             options_as_flags(task.names_flags),
             progress.timing(task.timeout),
-            clock.governing(progress),
+            clock.pausing_limit(progress),
         ):
             return task.function(progress, *task.arguments)
     except (KeyboardInterrupt, MachineError):
@@ -69,7 +69,7 @@ def attempt(task: Task, progress: Progress) -> Any:
 
 
 def cause_of(error: BaseException) -> str:
-    return str(error) if needs_no_line(error) else describe_with_line(error)
+    return str(error) if is_self_explanatory(error) else describe_with_line(error)
 
 
 def failure(cause: str, progress: Progress, exceeded: tuple[str, float] | None = None) -> Failure:

@@ -4,7 +4,7 @@ import pytest
 
 import arena
 from arena.game.alphabet import alphabet_of
-from arena.report.terminal import tiles
+from arena.report.text_layout import tiles
 
 
 @pytest.mark.parametrize(

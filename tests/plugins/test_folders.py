@@ -58,7 +58,7 @@ def test_every_file_and_subfolder_is_scored_failed_a_helper_or_skipped(cli, entr
     assert statuses == {"ann": "ok", "theirs": "ok", "broken": "failed"}
     assert "Helpers of the entries: class/aide.py, class/script.py, class/shared/\n" in outcome.err
     assert outcome.json["skipped"] == {
-        "class/_draft.py": "its name marks it as no entry",
+        "class/_draft.py": "its name is that of a hidden, private, test or setup file",
         "class/bob/": "it is a subfolder, and --recursive was not given",
         "class/forgot.py": "it has no hook that offers a strategy, and no entry uses it",
         "class/notes.md": "it is neither a plugin nor an entrant file",

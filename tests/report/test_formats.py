@@ -10,7 +10,7 @@ from support import AWKWARD, ROOT, WORDS
 import arena
 from arena.lists.shipped import digest
 from arena.report.markdown import END, START
-from arena.report.terminal import tiles, width
+from arena.report.text_layout import tiles, width
 
 NAMES = [*AWKWARD, "two\nlines"]
 

@@ -102,4 +102,4 @@ def test_flags_that_do_not_give_the_rules_fail_verification(cli, options, flags,
     result["flags"] = [] if flags is None else [["--answers", "FILE"], *flags]
     Path("r.json").write_text(json.dumps(result))
     outcome = cli("verify", "r.json")
-    assert (outcome.code, f"flags: they do not give the {subject} of" in outcome.err) == (1, True)
+    assert (outcome.code, f"its games about the {subject}." in outcome.err) == (1, True)

@@ -61,7 +61,7 @@ def test_only_the_changed_entry_is_played_and_the_board_is_a_fresh_runs(cli, ent
         "Playing, as its code has changed: bob",
         "Playing, as it failed before: dee",
         "Playing, as it is new: eve",
-        "Left out, as this run does not enter it: gone",
+        "Left out of the new result, as this run does not enter it: gone",
         "Reused, as it is unchanged: ann, cyd",
         "Saved r.json.gz",
     ]

@@ -4,7 +4,7 @@ from arena import clock, python_process
 from arena.errors import MachineError, SetupError, Unavailable
 from arena.game.turn import Turn, take_notes
 from arena.messages import shortened
-from arena.plugins.asking import judge
+from arena.plugins.asking import read_reply
 from arena.plugins.entrant import Entrant
 from arena.plugins.hooks import Strategy
 from arena.plugins.loaded_entrant import LoadedEntrant
@@ -30,7 +30,7 @@ def loaded(entrant: Entrant) -> LoadedEntrant:
     return _last_loaded
 
 
-def get_reply(strategy: Strategy, turn: Turn, progress: Progress, limit: float | None) -> Reply:
+def timed_reply(strategy: Strategy, turn: Turn, progress: Progress, limit: float | None) -> Reply:
     """Ask once, within `limit` seconds. A time-out, or one of `STOPS`, ends the whole task."""
     text = guess = refused = fault = None
     if limit:
@@ -38,7 +38,7 @@ def get_reply(strategy: Strategy, turn: Turn, progress: Progress, limit: float |
     started = clock.now()
     try:
         given = strategy(turn)
-        guess, refused = judge(given, turn)
+        guess, refused = read_reply(given, turn)
         text = str(given)
         if refused:
             text, guess, refused = shortened(text, LONGEST_TEXT), None, as_cause(refused)

@@ -1,0 +1,65 @@
+"""Whether the parts of a result file fit together, before any game is replayed."""
+
+from arena.errors import InputError
+from arena.game.rule_options import RuleOptions
+from arena.results.file_format import StoredResult
+from arena.results.file_format_v1 import Flags
+
+_LARGEST_SUM = 1e200
+
+
+def require_shape(stored: StoredResult) -> None:
+    """Raise, with a message that follows the file's name, unless the parts fit together."""
+    rules = stored.rules
+    days = rules.days
+    faults = {
+        "its mode is strict but not hard": rules.strict and not rules.hard,
+        "one of its flags lacks its value": not _are_readable(stored.flags),
+        "a word list is out of order or repeats a word": any(
+            list(words) != sorted(set(words))
+            for words in (rules.answers, rules.guesses, rules.secrets)
+        ),
+        "its words differ in length": len(set(map(len, rules.guesses))) > 1,
+        "an answer or a secret is not an allowed guess": not set(rules.guesses).issuperset(
+            rules.answers + rules.secrets
+        ),
+        "its dates are out of order, or do not match its answers": days
+        and (days.dates != sorted(set(days.dates)) or len(days.dates) != len(days.answers)),
+        "its secrets are not the answers of its days": days
+        and set(days.answers) != set(rules.secrets),
+        "a round does not have a place for each day": days
+        and any(
+            len(played.games) != len(days.dates)
+            for each in stored.entrants
+            for played in each.rounds
+        ),
+        "two entrants have one name": len({each.name for each in stored.entrants})
+        < len(stored.entrants),
+        "an entrant has both games and an error, or neither": any(
+            not each.error if each.unfinished else bool(each.error) == bool(each.rounds)
+            for each in stored.entrants
+        ),
+        "a noted number is out of range": any(
+            abs(value) > _LARGEST_SUM
+            for each in stored.entrants
+            for played in each.rounds
+            for value in played.notes.values()
+        ),
+        "a forfeit or a refusal belongs to no game": any(
+            not (0 <= place < len(played.games) and played.games[place])
+            for each in stored.entrants
+            for played in each.rounds
+            for place in (*played.forfeits, *played.refused)
+        ),
+    }
+    for fault, found in faults.items():
+        if found:
+            raise InputError(f"is not a sound result: {fault}. Get a fresh copy.")
+
+
+def _are_readable(flags: Flags) -> bool:
+    try:
+        RuleOptions.from_flags(flags)
+    except ValueError:
+        return False
+    return True
