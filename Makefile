@@ -17,7 +17,9 @@ rules_played := --secrets played
 run: .venv/installed
 	@$(BIN)/arena run $(ARGS)
 
+# The tests start over a thousand Pythons. Where those may not write bytecode, each would compile arena.
 test: .venv/installed-dev
+	@$(BIN)/python -m compileall -q arena
 	@sh .ci/find-browser $(BIN)/python
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup $(ARGS)
 
