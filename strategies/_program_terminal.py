@@ -11,6 +11,7 @@ import shutil
 import signal
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -23,6 +24,12 @@ PLAIN_OUTPUT = {"TERM": "dumb", "NO_COLOR": "1", "PYTHONUNBUFFERED": "1", "PYTHO
 KEPT_CHARACTERS, SHOWN_CHARACTERS = 1 << 16, 300
 EXIT_SECONDS, SETTLE_SECONDS = 1, 0.2
 IDLE_WORK_SECONDS = 0.015  # a runtime's own housekeeping takes a clock tick now and then
+CAN_SEE_WAITING = sys.platform == "linux"  # elsewhere a process that waits still counts as running
+SILENCE_SECONDS, QUIET_MOVES_TO_TRUST = 0.05, 20
+FIRST_WINDOWS_FAULT = 0xC0000000
+
+# For each program: in how many moves in a row it has printed no further line after its guess.
+quiet_moves = Counter[object]()
 
 
 class EndedError(Exception):
@@ -42,6 +49,7 @@ class Terminal:
         self._decoder = codecs.getincrementaldecoder("utf-8-sig")("replace")
         self._work = 0.0
         self._processes: list[Any] = []
+        self._command = Path.cwd(), command
         self._child = spawn(*split(command))
 
     def send(self, line: str) -> None:
@@ -61,10 +69,12 @@ class Terminal:
         """Whether it printed anything within this time."""
         import pexpect
 
-        deadline = time.monotonic() + seconds
+        deadline = time.perf_counter() + seconds
+        # On Windows pexpect never waits, and with no time to spend it would not even look.
+        timeout = None if sys.platform == "win32" else seconds
         try:
-            while not (data := self._child.read_nonblocking(KEPT_CHARACTERS, seconds)):
-                if time.monotonic() > deadline:  # only Windows' pipe returns with nothing
+            while not (data := self._child.read_nonblocking(KEPT_CHARACTERS, timeout)):
+                if time.perf_counter() > deadline:
                     return False
                 time.sleep(0.001)
         except pexpect.TIMEOUT:
@@ -102,11 +112,22 @@ class Terminal:
     def _settle(self) -> None:
         """Read until it has stopped to wait."""
         deadline = time.monotonic() + SETTLE_SECONDS
+        if not CAN_SEE_WAITING:
+            self._settle_by_silence(deadline)
+            return
         while time.monotonic() < deadline:
             states = self._of_each(lambda each: each.status(), look_again=not self.sent)
-            is_busy = bool({"running", "disk-sleep"} & set(states)) and sys.platform == "linux"
+            is_busy = bool({"running", "disk-sleep"} & set(states))
             if not self.read(0.001 * is_busy) and not is_busy:
                 return
+
+    def _settle_by_silence(self, deadline: float) -> None:
+        """Wait for a pause in its output, unless its guess was its last line in many moves."""
+        silence = SILENCE_SECONDS * (quiet_moves[self._command] < QUIET_MOVES_TO_TRUST)
+        while time.monotonic() < deadline and self.read(silence):
+            pass
+        was_quiet = "\n" not in self._unread
+        quiet_moves[self._command] = (quiet_moves[self._command] + 1) * was_quiet
 
     def _of_each(self, action: Callable[[Any], Any], look_again: bool = True) -> list[Any]:
         """Do this to its process and to those below it, of which any may end meanwhile."""
@@ -139,6 +160,8 @@ class Terminal:
                 time.sleep(0.001)
         if (code := self._child.wait()) is None:
             return EndedError(f"crashed ({signal.strsignal(self._child.signalstatus)})")
+        if code >= FIRST_WINDOWS_FAULT:
+            return EndedError(f"crashed (status 0x{code:X})")
         return EndedError(f"exited with code {code}", code)
 
 

@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import sys
 from pathlib import Path
 from textwrap import dedent
@@ -18,6 +19,12 @@ settings.register_profile(
     "arena", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("arena")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"browser", "play"} & set(item.fixturenames) or item.path.name == "test_play.py":
+            item.add_marker("browser")
 
 
 class Outcome(NamedTuple):
@@ -50,7 +57,8 @@ def cli(capfd, monkeypatch):
         capfd.readouterr()
         with pytest.raises(SystemExit) as stop:
             main([str(argument) for argument in arguments])
-        return Outcome(stop.value.code, *capfd.readouterr())
+        out, err = (text.replace(os.linesep, "\n") for text in capfd.readouterr())
+        return Outcome(stop.value.code, out, err)
 
     return run
 

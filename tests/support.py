@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import psutil
+import pytest
 from hypothesis import strategies as st
 
 import arena
@@ -19,6 +20,15 @@ WORDS = shipped.answers("nyt")[::40]
 MODES = [{}, {"hard": True}, {"strict": True}]
 BUILT_IN = ["entropy", "expected-size", "frequency", "likely", "minimax", "most-parts", "optimal"]
 BUILT_IN += ["random", "random-filter"]
+
+IS_WINDOWS = sys.platform == "win32"
+needs_signals = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no POSIX signals")
+needs_alarm = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no alarm to end a hang in-process")
+needs_shell = pytest.mark.skipif(IS_WINDOWS, reason="it runs a POSIX shell script")
+needs_fork = pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only on Linux")
+
+KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # on Windows, that too kills outright
+SLEEP = [sys.executable, "-S", "-c", "import time; time.sleep(600)"]
 
 # A strategy's body that leaves its process's number in a folder, and then never lets Python run.
 STUCK_IN_C = """
@@ -64,6 +74,19 @@ def heed_signals():
     """A shell's background jobs ignore some, and would pass that on."""
     for number in (signal.SIGINT, signal.SIGHUP):
         signal.signal(number, signal.SIG_DFL)
+
+
+HEEDING_SIGNALS = {} if IS_WINDOWS else {"preexec_fn": heed_signals}
+
+
+def stops(*names):
+    """Signals as a test's parameters. Windows can send none but the one that kills outright."""
+    return [
+        pytest.param(KILL, id=name)
+        if name == "SIGKILL"
+        else pytest.param(getattr(signal, name, None), id=name, marks=needs_signals)
+        for name in names
+    ]
 
 
 def wait_for(condition, seconds=120):

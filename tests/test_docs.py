@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 import yaml
 from model_server import ModelServer
-from support import ROOT, WORDS
+from support import IS_WINDOWS, ROOT, WORDS, needs_shell
 
 import arena
 from arena.cli import arena as command_line
@@ -60,12 +60,15 @@ def follow(command, cli, monkeypatch):
     ids=lambda page: page.name,
 )
 def test_the_examples_do_what_the_page_says(page, cli, monkeypatch, local_model):
+    if IS_WINDOWS and 'command = "sh ' in page.read_text("utf-8"):
+        pytest.skip("it runs a POSIX shell script")
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     for kind, text in blocks(page):
         if named := re.match(r"# (\w+\.\w+)\n", text):
             file = named[1]
             body = text[named.end() :] if kind == "text" else text
             Path(file).write_text(body.replace("http://localhost:11434/v1", local_model), "utf-8")
-        if kind == "python":
+        if kind == "python" and "import arena" in text:
             [row] = arena.run(file, answers=WORDS, hard=True).rows
             assert (row["error"], row["chance"]) == (None, "none")
         elif kind == "pycon":
@@ -77,6 +80,7 @@ def test_the_examples_do_what_the_page_says(page, cli, monkeypatch, local_model)
                 assert [line for line in expected if line not in output] == [], output
 
 
+@needs_shell
 def test_the_weekly_workflow_publishes_a_page_and_then_plays_only_what_changed(plugin, tmp_path):
     [text] = [text for kind, text in blocks(ROOT / "docs" / "publishing.md") if kind == "yaml"]
     steps = yaml.safe_load(text)["jobs"]["play"]["steps"]

@@ -11,23 +11,26 @@ import shutil
 import subprocess
 import sys
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import IO
 
 from arena.python_process import python_command
 from arena.workers.killing import kill_descendants, kill_group
 from arena.workers.process_handle import END_SECONDS, ProcessHandle
+from arena.workers.windows_job import put_in_job
 from arena.workers.worker_main import redirect_streams, serve
 
 
 class SpawnedProcess(ProcessHandle):
     """A worker that is this process's own child."""
 
-    def __init__(self, folder: Path, settings: dict[str, str]) -> None:
+    def __init__(self, folder: Path, modules: Sequence[str], settings: dict[str, str]) -> None:
         command, environment = python_command(__name__)
         self._process = subprocess.Popen(
-            [*command, folder],
+            [*command, folder, *modules],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=environment | settings,
@@ -35,6 +38,7 @@ class SpawnedProcess(ProcessHandle):
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
+        self._close_job = put_in_job(self._process.pid)
         assert self._process.stdin and self._process.stdout
         self.requests, self.replies = self._process.stdin, self._process.stdout
 
@@ -45,6 +49,7 @@ class SpawnedProcess(ProcessHandle):
         if self._process.poll() is None:
             kill_descendants(self._process.pid)
         kill_group(self._process.pid)
+        self._close_job()
         with suppress(OSError, subprocess.TimeoutExpired):
             self._process.kill()
             self._process.wait(END_SECONDS)
@@ -56,6 +61,8 @@ def main() -> None:
     redirect_streams()
     folder, inbox = Path(sys.argv[1]), queue.SimpleQueue[bytes]()
     threading.Thread(target=_listen, args=(requests, inbox, folder), daemon=True).start()
+    for module in sys.argv[2:]:  # now, or an entrant's clock would run meanwhile
+        import_module(module)
     serve(inbox.get, replies, folder)
 
 

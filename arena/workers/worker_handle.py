@@ -23,6 +23,7 @@ from arena.workers.worker_main import REPORT, RESULT, WARNING
 _POLL_SECONDS = 0.05
 _START_SECONDS = 60  # beyond its limit, for a worker to begin a task
 _BROKEN = "broken"
+_FIRST_WINDOWS_FAULT = 0xC0000000
 
 
 class PickledTask(NamedTuple):
@@ -124,6 +125,8 @@ class WorkerHandle:
             if time.monotonic() > deadline:
                 return "it closed or spoilt the pipe between its process and arena."
             time.sleep(0.005)
+        if code >= _FIRST_WINDOWS_FAULT:
+            return f"its process crashed with status 0x{code:X}."
         if code >= 0:
             return f"its process exited with code {code}."
         hint = " Did it run out of memory?" if code == -9 else ""

@@ -155,7 +155,7 @@ class WorkerSet:
         return ForkServer(self._folder, self._modules, self._settings)
 
     def _spawn(self, folder: Path) -> ProcessHandle:
-        return SpawnedProcess(folder, self._settings)
+        return SpawnedProcess(folder, self._modules, self._settings)
 
     def _warn(self, message: str) -> None:
         """Pass a worker's warning on, unless another worker has given the same."""

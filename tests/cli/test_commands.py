@@ -159,7 +159,7 @@ def test_explain_shows_where_a_plugin_fails_to_load_and_imports_it_once(cli, plu
     assert (outcome.code, Path("imports").read_text()) == (1, "x")
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="it needs /dev/full")
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /dev/full")
 @pytest.mark.parametrize(
     "shell",
     [

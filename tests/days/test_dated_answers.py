@@ -1,4 +1,5 @@
 import json
+import re
 from datetime import date, timedelta
 
 import pytest
@@ -73,7 +74,8 @@ SPELLINGS += ["%Y-%m-%dT%H:%M:%SZ", "%m/%d/%Y %I:%M %p", "%Y-%m-%d %H:%M:%S"]
 )
 def test_a_month_of_days_reads_back_in_any_spelling(first, spelling, separator):
     days = {first + timedelta(n): f"word{chr(97 + n % 26)}" for n in range(31) if n != 7}
-    assert read(lines(f"{{d:{spelling}}}{separator}{{w}}", days)) == days
+    fields = re.sub(r"%\w", r"{d:\g<0>}", spelling)  # Windows' strftime takes no Chinese
+    assert read(lines(f"{fields}{separator}{{w}}", days)) == days
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support import ARENA, WORDS
+from support import ARENA, WORDS, needs_alarm
 
 import arena
 from arena import clock
@@ -108,6 +108,7 @@ def test_a_pause_counts_neither_as_time_nor_towards_the_limit(jobs):
     assert row["seconds"] < 1.2
 
 
+@needs_alarm
 def test_overlapping_pauses_leave_the_limit_in_force():
     def overlaps(turn):
         first, second = clock.paused(), clock.paused()

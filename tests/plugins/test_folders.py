@@ -3,6 +3,7 @@
 import json
 import shlex
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -71,18 +72,27 @@ def test_every_file_and_subfolder_is_scored_failed_a_helper_or_skipped(cli, entr
         assert name in arena.load("r.json").render("html")
 
 
+def test_a_link_is_not_entered_twice(cli, plugin, small):
+    plugin("mine", file="class/bob/solver.py")
+    with suppress(OSError):
+        Path("class/bob/loop").symlink_to("..", target_is_directory=True)
+        Path("class/bob/twin.py").symlink_to("solver.py")
+    if not Path("class/bob/twin.py").is_symlink():
+        pytest.skip("symbolic links cannot be made here")
+    assert cli("run", "class", "--recursive", *small, "--format", "json").json["skipped"] == {
+        "class/bob/loop/": "it is a link to a folder above it",
+        "class/bob/twin.py": "it is another entry's file, by a link",
+    }
+
+
 def test_with_subfolders_only_files_that_mention_a_hook_are_run(cli, entries, small):
-    Path("class/bob/loop").symlink_to("..")
-    Path("class/bob/twin.py").symlink_to("solver.py")
     outcome = cli("run", "class/", "--recursive", *small, "--sample", 2, "--format", "json")
     assert sorted(outcome.rows) == ["ann", "bob/solver::mine", "broken", "theirs"]
     assert not Path("ran").exists()
     assert "class/bob/aide.py, class/script.py, class/shared/words.py\n" in outcome.err
     below = {k: v for k, v in outcome.json["skipped"].items() if k.count("/") > 1}
     assert below == {
-        "class/bob/loop/": "it is a link to a folder above it",
         "class/bob/plot.py": "it has no hook that offers a strategy, and no entry uses it",
-        "class/bob/twin.py": "it is another entry's file, by a link",
         "class/bob/venv/": "it is a tool's folder",
         "class/zoe/": "it is empty",
     }

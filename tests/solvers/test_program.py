@@ -1,13 +1,24 @@
 """The built-in `program`, with real programs on real terminals."""
 
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 from textwrap import dedent
 
 import pytest
-from support import WORDS, first_candidate, games, is_gone, lone_words, noted_pids, wait_for
+from support import (
+    IS_WINDOWS,
+    SLEEP,
+    WORDS,
+    first_candidate,
+    games,
+    is_gone,
+    lone_words,
+    noted_pids,
+    wait_for,
+)
 
 import arena
 
@@ -40,6 +51,7 @@ def play(entrant, **options):
     return arena.run({"it": entrant}, **{"answers": WORDS, "secrets": SECRETS} | options)
 
 
+@pytest.mark.skipif(IS_WINDOWS and not shutil.which("cc"), reason="there is no C compiler")
 def test_a_c_program_that_never_flushes_plays_as_the_built_in_does(cli, small):
     subprocess.run(["cc", "-o", "solver", Path(__file__).with_name("frequency.c")], check=True)
     Path("c.toml").write_text('strategy = "program"\ncommand = "solver words.txt"')
@@ -140,6 +152,16 @@ def test_it_copes_with(body, options):
     assert games(play(enter(body, **options))) == games(play(first_candidate))
 
 
+def test_late_lines_are_no_guesses_where_a_wait_cannot_be_seen(monkeypatch):
+    entrant = enter("while True: print(*words[:3], sep='\\n'); learn(words[0], input())")
+    strategy = arena.strategy(entrant)
+    copies = [each for name, each in sys.modules.items() if name.endswith("_program_terminal")]
+    for terminal in copies:
+        monkeypatch.setattr(terminal, "CAN_SEE_WAITING", False)
+    assert games(play(strategy)) == games(play(first_candidate))
+    assert any(terminal.quiet_moves for terminal in copies)
+
+
 def test_a_program_may_print_a_word_with_its_final_form():
     body = "print('ΚΗΠΟΣ'); input(); print('σπιτι')"
     result = play(enter(body), answers=["κηπος", "σπιτι"], secrets=None)
@@ -163,7 +185,11 @@ def test_an_opener_needs_a_program_that_can_be_told_the_word():
         ('print(words[0])\nwhile True: input(); print("Eh?")', {}, ["Eh?", "set colours"]),
         ("raise OSError('no list')", {}, ["exited with code 1", "OSError: no list"]),
         ("", {"command": "no-such-solver"}, ['"no-such-solver"', "change command"]),
-        ("", {"command": "./words.txt"}, ["make it executable"]),
+        (
+            "",
+            {"command": "./words.txt"},
+            ["does not start" if IS_WINDOWS else "make it executable"],
+        ),
         ("", {"command": "a 'b"}, ["cannot be split"]),
         ("", {"command": ""}, ["arena new NAME --program"]),
         ("", {"guess": "("}, ["no regular expression"]),
@@ -207,7 +233,7 @@ def test_a_program_that_dies_or_stalls_loses_those_games_alone():
     """
     causes = play(enter(body, wait=1)).forfeits("it")
     assert list(causes) == list(SECRETS[1:3])
-    assert "crashed (Abort" in causes[SECRETS[1]]
+    assert ("crashed (status 0xC" if IS_WINDOWS else "crashed (Abort") in causes[SECRETS[1]]
     assert "gave no guess after" in causes[SECRETS[2]]
 
 
@@ -215,11 +241,11 @@ def test_a_program_that_dies_or_stalls_loses_those_games_alone():
 def test_no_program_outlives_its_game_even_one_that_times_out(jobs):
     body = f"""
         import pathlib, signal, subprocess
-        signal.signal(signal.SIGHUP, signal.SIG_IGN)
+        signal.signal(getattr(signal, "SIGHUP", signal.SIGINT), signal.SIG_IGN)
         for note in pathlib.Path("..").glob("*.pid"):
-            stat = pathlib.Path("/proc", note.stem, "stat")
+            stat = pathlib.Path("/proc" if sys.platform == "linux" else "none", note.stem, "stat")
             assert not stat.exists() or stat.read_text().split()[2] in "ZX", "one lives on"
-        helper = subprocess.Popen(["sleep", "99"], start_new_session=True)
+        helper = subprocess.Popen({SLEEP!r}, start_new_session=True)
         for pid in os.getpid(), helper.pid:
             pathlib.Path("..", f"{{pid}}.pid").touch()
         while True:
@@ -252,6 +278,9 @@ def test_new_writes_an_entrant_file_whose_suggestions_all_work(cli, small):
         f"#!{sys.executable} -S{SOLVER}while True: learn(words[0], input(f'Try {{words[0]}}\\n'))"
     )
     Path("mine").chmod(0o755)
+    if IS_WINDOWS:
+        Path("mine").rename("solver.py")
+        Path("mine.bat").write_text(f'@"{sys.executable}" -S solver.py')
     lines = Path("mine.toml").read_text().splitlines()
     Path("mine.toml").write_text("\n".join(line.lstrip("# ") for line in lines if " = " in line))
     assert cli("check", "mine.toml", *small, "--sample", 3, "-j0").code == 0

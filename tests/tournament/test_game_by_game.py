@@ -9,7 +9,16 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import ARENA, WORDS, first_candidate, games, lone_words, wait_for
+from support import (
+    ARENA,
+    WORDS,
+    first_candidate,
+    games,
+    lone_words,
+    needs_alarm,
+    needs_signals,
+    wait_for,
+)
 
 import arena
 
@@ -127,6 +136,7 @@ def test_a_crash_on_being_asked_again_costs_no_game_that_was_played(plugin):
     assert result.rows[0]["chance"] == "unseeded"
 
 
+@needs_alarm
 def test_a_hang_in_this_process_loses_its_game_too(plugin):
     word = lone_words()[0]
     body = f"while True:{faults_on([], word, '', '')}turn = yield word"
@@ -203,6 +213,7 @@ def test_unavailable_stops_an_entrant_with_its_games_kept(cli, plugin, small, yi
     assert kept.items() < play(first_candidate).games("it").items()
 
 
+@needs_signals
 def test_an_interrupted_generator_keeps_its_games(plugin, small):
     entrant = plugin("mine", f"time.sleep(0.2)\n{FIRST}", "import time")
     command = [*ARENA, "run", entrant, *small, "-j1", "--save", "r.json", "--transcript", "t.jsonl"]

@@ -1,13 +1,12 @@
 """A run that is stopped, in any way, carries on to the games of an unbroken one."""
 
 import shlex
-import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from support import WORDS, heed_signals, wait_for, without_times
+from support import HEEDING_SIGNALS, WORDS, stops, wait_for, without_times
 
 import arena
 from arena.library.result import data_of
@@ -42,7 +41,7 @@ def questions(name):
     return count
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("stop", stops("SIGINT", "SIGTERM", "SIGKILL"))
 def test_the_command_that_it_prints_carries_on(cli, plugin, small, stop):
     choice = "pause('{}') or turn.rng.choice(turn.candidates)"
     entrants = [
@@ -61,7 +60,7 @@ def test_the_command_that_it_prints_carries_on(cli, plugin, small, stop):
     arguments = [*start, *command, "-j4", "--save", "r.json.gz"]
     with (
         said.open("w") as err,
-        subprocess.Popen(arguments, stdout=err, stderr=err, preexec_fn=heed_signals) as process,
+        subprocess.Popen(arguments, stdout=err, stderr=err, **HEEDING_SIGNALS) as process,
     ):
         try:
             wait_for(is_saved)

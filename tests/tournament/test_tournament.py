@@ -4,7 +4,7 @@ import shlex
 from pathlib import Path
 
 import pytest
-from support import WORDS
+from support import IS_WINDOWS, WORDS, needs_alarm
 
 import arena
 from arena.results.interval import half_width, t_quantile
@@ -100,7 +100,7 @@ def test_one_entrant_cannot_spoil_the_tournament(cli, plugin, small):
         "raises": ("1 / 0", "ZeroDivisionError: division by zero (raises.py, line 5)"),
         "hangs": (HANG, "timed out after 3 s"),
         "exits": ("import os; os._exit(0)", "exited with code 0"),
-        "crashes": ("import os; os.kill(os.getpid(), 9)", "signal 9"),
+        "crashes": ("import os; os.kill(os.getpid(), 9)", "code 9" if IS_WINDOWS else "signal 9"),
         "illegal": ("return 'xyzzy'", '"xyzzy" is not an allowed guess'),
         "nothing": ("return None", "returned None"),
     }
@@ -134,6 +134,7 @@ def test_one_entrant_cannot_spoil_the_tournament(cli, plugin, small):
     assert "referee" not in explained.err
 
 
+@needs_alarm
 def test_in_this_process_prints_stay_off_stdout_and_a_hang_is_still_caught(cli, plugin, small):
     loud = plugin("loud", "import os; print('x'); os.write(1, b'x'); return turn.candidates[0]")
     rows = cli(
@@ -193,7 +194,7 @@ def test_a_result_replaces_an_older_one_but_not_a_document(cli, small):
 def test_save_is_not_mistaken_for_out(cli, small, target):
     outcome = cli("run", "frequency", *small, "--save", target)
     assert (outcome.code, outcome.out) == (2, "")
-    assert f"--out {target}" in outcome.err
+    assert f"--out {Path(target)}" in outcome.err
 
 
 def test_a_failure_is_put_beside_the_hidden_state_that_was_seen_before_it():

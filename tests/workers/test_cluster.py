@@ -1,7 +1,6 @@
 """A real Dask scheduler and two workers, on loopback."""
 
 import os
-import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,9 +8,10 @@ from pathlib import Path
 import psutil
 import pytest
 from clusters import LoopbackCluster
-from support import ARENA, STUCK_IN_C, WORDS, games, is_gone, noted_pids, wait_for
+from support import ARENA, STUCK_IN_C, WORDS, games, is_gone, noted_pids, stops, wait_for
 
 import arena
+from arena.workers import worker_set
 
 pytestmark = pytest.mark.xdist_group("cluster")
 
@@ -41,13 +41,13 @@ def test_a_scheduler_that_is_not_there_is_bad_input(cli, small):
     assert "No Dask scheduler answers" in outcome.err
 
 
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("stop", stops("SIGTERM", "SIGKILL"))
 def test_the_clusters_processes_end_with_the_command(scheduler, plugin, small, stop):
     stuck = plugin("stuck", STUCK_IN_C.format(folder=Path.cwd()))
     with subprocess.Popen([*ARENA, "run", stuck, *small, "--scheduler", scheduler]) as process:
         try:
             [worker] = noted_pids(1)
-            fork_server = psutil.Process(worker).ppid()
+            fork_server = psutil.Process(worker).ppid() if worker_set.CAN_FORK else worker
         finally:
             process.send_signal(stop)
     wait_for(lambda: is_gone(worker) and is_gone(fork_server))

@@ -9,10 +9,23 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support import ARENA, STUCK_IN_C, WORDS, heed_signals, is_gone, noted_pids, wait_for
+from support import (
+    ARENA,
+    HEEDING_SIGNALS,
+    IS_WINDOWS,
+    KILL,
+    SLEEP,
+    STUCK_IN_C,
+    WORDS,
+    is_gone,
+    needs_signals,
+    noted_pids,
+    stops,
+    wait_for,
+)
 
 import arena
-from arena.workers import forking, spawning
+from arena.workers import forking, spawning, worker_set
 
 SPAWNING = "import arena.cli, arena.workers.worker_set as p; p.CAN_FORK = False; arena.cli.main()"
 TRAPS = [f"{letter}ight" for letter in "abcdefghijklmnopqrstuvwxyz"]
@@ -23,7 +36,7 @@ def stop_when_stuck(command, stop):
     Path("temporary").mkdir()
     environment = os.environ | {"TMPDIR": str(Path("temporary").resolve())}
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, text=True, env=environment, preexec_fn=heed_signals
+        command, stdout=subprocess.PIPE, text=True, env=environment, **HEEDING_SIGNALS
     ) as process:
         try:
             noted_pids(1)
@@ -33,29 +46,28 @@ def stop_when_stuck(command, stop):
         finally:
             process.kill()
     wait_for(lambda: all(is_gone(each.pid) for each in descendants))
-    wait_for(lambda: not any(Path("temporary").iterdir()))
+    if worker_set.CAN_FORK or stop != KILL:  # else no process is left to delete it
+        wait_for(lambda: not any(Path("temporary").iterdir()))
     return process.returncode, out
 
 
-@pytest.mark.parametrize(
-    ("start", "stop", "code"),
-    [
-        (ARENA, signal.SIGINT, 130),
-        (ARENA, signal.SIGTERM, -signal.SIGTERM),
-        (ARENA, signal.SIGHUP, -signal.SIGHUP),
-        (ARENA, signal.SIGKILL, -signal.SIGKILL),
-        ([sys.executable, "-c", SPAWNING], signal.SIGTERM, -signal.SIGTERM),
-    ],
-)
-def test_nothing_outlives_the_command_and_what_had_finished_is_kept(
-    plugin, small, start, stop, code
-):
-    escapee = "import subprocess; subprocess.Popen(['sleep', '600'], start_new_session=True)"
+@pytest.mark.parametrize("stop", stops("SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"))
+def test_nothing_outlives_the_command_and_what_had_finished_is_kept(plugin, small, stop):
+    assert_clean_ending(plugin, small, ARENA, stop)
+
+
+@needs_signals
+def test_nor_if_workers_are_spawned(plugin, small):
+    assert_clean_ending(plugin, small, [sys.executable, "-c", SPAWNING], signal.SIGTERM)
+
+
+def assert_clean_ending(plugin, small, start, stop):
+    escapee = f"import subprocess; subprocess.Popen({SLEEP!r}, start_new_session=True)"
     stuck = plugin("stuck", f"\n    {escapee}{STUCK_IN_C.format(folder='.')}")
     command = [*start, "run", "frequency", stuck, *small, "-j1", "--save", "r.json"]
     exit_code, out = stop_when_stuck(command, stop)
-    assert exit_code == code
-    if stop != signal.SIGKILL:
+    if stop != KILL:
+        assert exit_code == (130 if stop == signal.SIGINT else -stop)
         assert "frequency" in out
         assert [row["strategy"] for row in arena.load("r.json").rows] == ["frequency"]
 
@@ -63,13 +75,15 @@ def test_nothing_outlives_the_command_and_what_had_finished_is_kept(
 def test_nothing_outlives_a_program_that_uses_the_library(plugin):
     stuck = plugin("stuck", STUCK_IN_C.format(folder="."))
     program = f"import arena; arena.run({stuck!r}, answers=['crane'], jobs=1)"
-    assert stop_when_stuck([sys.executable, "-c", program], signal.SIGTERM)[0] == -signal.SIGTERM
+    exit_code, _ = stop_when_stuck([sys.executable, "-c", program], signal.SIGTERM)
+    assert exit_code == (1 if IS_WINDOWS else -signal.SIGTERM)
 
 
 def test_a_kill_that_fails_is_not_waited_for(plugin, monkeypatch, either_start):
     for module in (forking, spawning):
         monkeypatch.setattr(module, "kill_group", lambda pid: None)
         monkeypatch.setattr(module, "kill_descendants", lambda pid: None)
+    monkeypatch.setattr(spawning, "put_in_job", lambda pid: lambda: None)
     monkeypatch.setattr(subprocess.Popen, "kill", lambda process: None)
     stuck = plugin("stuck", STUCK_IN_C.format(folder="."))
     try:
@@ -77,7 +91,7 @@ def test_a_kill_that_fails_is_not_waited_for(plugin, monkeypatch, either_start):
     finally:
         for pid in noted_pids(1):
             if not is_gone(pid):
-                os.kill(pid, signal.SIGKILL)
+                os.kill(pid, KILL)
     assert "timed out" in row["error"]
 
 
@@ -110,7 +124,7 @@ def test_a_strategy_may_use_a_spawn_pool(plugin, jobs):
 
 def test_a_crash_is_a_crash_though_its_pool_lives_on(plugin, either_start):
     body = """
-        others = pool("fork")
+        others = pool("spawn" if os.name == "nt" else "fork")
         open(f"{others.submit(os.getpid).result()}.pid", "w").close()
         os._exit(3)
     """

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from support import WORDS, games
+from support import WORDS, games, needs_fork
 
 import arena
 
@@ -90,6 +90,7 @@ def test_nor_however_workers_are_started(plugin, victim, either_start):
     assert victims_games(neighbour, victim, jobs=1) == alone
 
 
+@needs_fork
 def test_nor_one_that_kills_the_process_that_starts_workers(plugin, victim):
     killer = plugin("killer", "os.kill(os.getppid(), 9); time.sleep(600)", "import os, time")
     result = arena.run(killer, victim, answers=WORDS, jobs=2)
