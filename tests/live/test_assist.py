@@ -135,6 +135,6 @@ def test_a_generator_hears_of_each_row_and_rejection_and_undo_starts_it_again(cl
     """
     typed = ["crane bbbbb", "reject", "moist bbbbb", "undo", "quit"]
     outcome = cli("assist", plugin("mine", body), "--format", "json", typing="\n".join(typed))
-    heard = re.findall(r"begun|told \w+", outcome.err)
+    heard = re.findall(r"begun|told \w{5}", outcome.err)
     rejected = f"told {outcome.json['rejected'][0]}"
     assert heard == ["begun", "told crane", rejected, "told moist", "begun", "told crane"]

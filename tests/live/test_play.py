@@ -9,7 +9,8 @@ from playwright.sync_api import BrowserType, Error
 from support import WORDS
 
 import arena
-from arena.live import browser, loop, page_game, page_watcher, practice
+from arena.library import browser_play
+from arena.live import browser, loop, page_game, page_watcher
 from arena.live.sites import hello_wordl
 
 SITES = ["nyt", "original", "hello-wordl"]
@@ -212,7 +213,7 @@ def test_a_profile_lasts_between_games(play, site):
 )
 def test_practice_needs_no_site_and_does_not_wait_if_headless(cli, monkeypatch, words):
     monkeypatch.setattr(browser, "has_display", lambda: True)
-    monkeypatch.setattr(practice, "leave_open", lambda page: pytest.fail("it waited"))
+    monkeypatch.setattr(browser_play, "leave_open", lambda page: pytest.fail("it waited"))
     Path("words.txt").write_text("\n".join(words), encoding="utf-8")
     options = ["--answers", "words.txt", "--hard", "--headless", "--format", "json"]
     outcome = cli("play", "minimax", "--practice", words[-1], *options)
@@ -225,7 +226,9 @@ def test_practice_needs_no_site_and_does_not_wait_if_headless(cli, monkeypatch, 
 def test_a_lost_practice_word_is_told_and_a_window_stays_to_be_read(cli, small, monkeypatch):
     read = []
     monkeypatch.setattr(browser, "has_display", lambda: True)
-    monkeypatch.setattr(practice, "leave_open", lambda page: read.append(page.inner_text("body")))
+    monkeypatch.setattr(
+        browser_play, "leave_open", lambda page: read.append(page.inner_text("body"))
+    )
     outcome = cli("play", "frequency", "--practice", "aback", "--max-guesses", 1, *small)
     row, told, share, _ = outcome.out.split("\n\n")
     guess, feedback = row.split()

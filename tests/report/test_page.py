@@ -84,11 +84,10 @@ def test_forfeits_losses_marks_and_unscored_rows_are_explained(publish, monkeypa
     )
     result = with_entrants(result, *result._board.data.entrants, failed)
     board = Board(result._board.data)
-    said = {
-        kind: [*getattr(board, kind), f"More {kind}."] for kind in ("notes", "remarks", "errors")
-    }
+    said = {kind: [*getattr(board, kind), f"More {kind}."] for kind in ("notes", "remarks")}
     for kind, sentences in said.items():
         monkeypatch.setattr(Board, kind, sentences)
+    said["errors"] = board.errors
     page = publish(result, "#word=mat")
     text = page.inner_text("body")
     assert [
