@@ -17,11 +17,12 @@ rules_played := --secrets played
 run: .venv/installed
 	@$(BIN)/arena run $(ARGS)
 
-# The tests start over a thousand Pythons. Where those may not write bytecode, each would compile arena.
+# The tests start many Pythons. Where those may not write bytecode, each would compile arena.
+# Some tests only wait, so four at once are quickest even on two cores.
 test: .venv/installed-dev
 	@$(BIN)/python -m compileall -q arena
 	@sh .ci/find-browser $(BIN)/python
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 4 --dist loadgroup $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,4 +1,7 @@
-"""`arena run optimal` on the problems that have a published best, beside that best."""
+"""`arena run optimal` on the problems that have a published best, beside that best.
+
+It fails if a run falls short of its record.
+"""
 
 import argparse
 import json
@@ -17,27 +20,30 @@ class Record(NamedTuple):
     problem: str
     options: str
     """For `arena run`, with a field for each list that is a file."""
-    best_known: str = ""
+    total: int | None = None
+    lost: int | None = 0
+    """With `total`, the best that has been published. None where there is nothing to reach."""
     entrant: str = "optimal"
+
+    def is_reached_by(self, total: int, lost: int) -> bool:
+        return self.lost is None or (lost, total) <= (self.lost, self.total or total)
 
 
 RECORDS = [
-    Record("nyt", "", "tarse 7,883"),
-    Record("nyt, hard", "--hard", "salet 8,097"),
-    Record("nyt, strict", "--strict", "salet 8,101"),
-    Record("classic", "-w classic", "salet 7,920"),
-    Record("classic, hard", "-w classic --hard", "salet 8,122"),
-    Record("classic, hard, 5 guesses", "-w classic --hard --max-guesses 5", "palet 8,206"),
-    Record("classic, 4 guesses", "-w classic --max-guesses 4", "rance, 18 lost"),
-    Record("classic, 3 guesses", "-w classic --max-guesses 3"),
-    Record("classic, 2 guesses", "-w classic --max-guesses 2"),
-    Record("extended", "-w nyt --answers {extended}", "tarse 11,219"),
-    Record("extended, hard", "-w nyt --answers {extended} --hard", "tarse 11,627"),
-    Record("Primel", "--answers {primes}", "29,016"),
-    Record("all 12,972", "--answers {all}", "lants 52,896"),
-    Record(
-        "all 12,972, effort=10", "--answers {all} --timeout 0", "lants 52,896", "optimal:effort=10"
-    ),
+    Record("nyt", "", 7_883),
+    Record("nyt, hard", "--hard", 8_097),
+    Record("nyt, strict", "--strict", 8_101),
+    Record("classic", "-w classic", 7_920),
+    Record("classic, hard", "-w classic --hard", 8_122),
+    Record("classic, hard, 5 guesses", "-w classic --hard --max-guesses 5", 8_206),
+    Record("classic, 4 guesses", "-w classic --max-guesses 4", lost=18),
+    Record("classic, 3 guesses", "-w classic --max-guesses 3", lost=None),
+    Record("classic, 2 guesses", "-w classic --max-guesses 2", lost=None),
+    Record("extended", "-w nyt --answers {extended}", 11_219),
+    Record("extended, hard", "-w nyt --answers {extended} --hard", 11_627),
+    Record("Primel", "--answers {primes}", 29_016),
+    Record("all 12,972", "--answers {all}", lost=None),
+    Record("all 12,972, effort=10", "--answers {all} --timeout 0", 52_896, 0, "optimal:effort=10"),
 ]
 
 
@@ -48,14 +54,25 @@ def write_primes(path: Path) -> Path:
     return path
 
 
-def play(record: Record, lists: dict[str, Path]) -> list[object]:
+def describe(total: int | None, lost: int | None) -> str:
+    parts = [f"{total:,}" if total else "", f"{lost:,} lost" if lost else ""]
+    return ", ".join(filter(None, parts))
+
+
+def play(record: Record, lists: dict[str, Path]) -> dict[str, object]:
     options = [option.format_map(lists) for option in record.options.split()]
     run = measure([*ARENA, "run", record.entrant, *options, "--format", "json"])
     board, _ = json.JSONDecoder().raw_decode(run.output, run.output.index("{\n"))
     [row] = board["leaderboard"]
-    ours = f"{row['opener']} {row['total']:,}" + f", {row['lost']:,} lost" * bool(row["lost"])
-    unproven = row["notes"].get("unproven", 0)
-    return [record.problem, record.best_known, ours, unproven, run.seconds, run.megabytes]
+    return {
+        "problem": record.problem,
+        "best known": describe(record.total, record.lost),
+        "arena": f"{row['opener']} {describe(row['total'], row['lost'])}",
+        "reached": record.is_reached_by(row["total"], row["lost"]),
+        "unproven moves": row["notes"].get("unproven", 0),
+        "seconds": run.seconds,
+        "MB": run.megabytes,
+    }
 
 
 def main() -> None:
@@ -64,7 +81,7 @@ def main() -> None:
     parser.add_argument("--only", default="", help="the problems whose name has this text")
     options = parser.parse_args()
 
-    rows: list[list[object]] = []
+    rows: list[dict[str, object]] = []
     with tempfile.TemporaryDirectory() as folder:
         lists = {"all": WORDLISTS / "classic-guesses.txt"}
         lists["primes"] = write_primes(Path(folder, "primes.txt"))
@@ -74,11 +91,12 @@ def main() -> None:
             if options.only not in record.problem:
                 continue
             if "{extended}" in record.options and not options.extended:
-                rows.append([record.problem, record.best_known, "needs --extended"])
+                rows.append({"problem": record.problem, "arena": "needs --extended"})
             else:
                 rows.append(play(record, lists))
-    headings = ["problem", "best known", "arena", "unproven moves", "seconds", "MB"]
-    print(tabulate(rows, headings, "pipe", floatfmt=".0f"))
+    print(tabulate(rows, "keys", "pipe", floatfmt=".0f"))
+    if short := [str(row["problem"]) for row in rows if row.get("reached") is False]:
+        raise SystemExit(f"Short of the record: {'; '.join(short)}.")
 
 
 if __name__ == "__main__":

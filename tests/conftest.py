@@ -23,7 +23,7 @@ settings.load_profile("arena")
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"browser", "play"} & set(item.fixturenames) or item.path.name == "test_play.py":
+        if "browser" in item.fixturenames:
             item.add_marker("browser")
 
 

@@ -8,34 +8,29 @@ from support import BUILT_IN, ROOT
 import arena
 from arena.lists import shipped
 
+HEURISTICS = ["frequency", "entropy", "minimax", "expected-size", "most-parts"]
 REFERENCE = {
-    (
-        "nyt",
-        False,
-    ): "slate 8403 14, tarse 7915 0, olate 8214 0, roate 8032 0, trace 7919 0, tarse 7883 0",
-    (
-        "nyt",
-        True,
-    ): "slate 8403 14, tarse 8167 6, olate 8428 3, roate 8300 5, trace 8143 7, salet 8097 0",
-    (
-        "classic",
-        False,
-    ): "slate 8426 14, soare 8020 0, arise 8272 0, roate 8059 0, trace 7949 0, salet 7920 0",
-    (
-        "classic",
-        True,
-    ): "slate 8426 14, soare 8337 7, arise 8506 15, roate 8327 5, trace 8172 7, salet 8122 0",
+    ("nyt", False): "slate 8403 14, tarse 7915 0, olate 8214 0, roate 8032 0, trace 7919 0",
+    ("nyt", True): "slate 8403 14, tarse 8167 6, olate 8428 3, roate 8300 5, trace 8143 7",
+    ("classic", False): "slate 8426 14, soare 8020 0, arise 8272 0, roate 8059 0, trace 7949 0",
+    ("classic", True): "slate 8426 14, soare 8337 7, arise 8506 15, roate 8327 5, trace 8172 7",
 }
 
 
 @pytest.mark.parametrize(("words", "hard"), REFERENCE)
 def test_openers_totals_and_losses(words, hard):
-    names = ["frequency", "entropy", "minimax", "expected-size", "most-parts", "optimal"]
-    result = arena.run(*names, words=words, hard=hard)
+    result = arena.run(*HEURISTICS, words=words, hard=hard)
     rows = {row["strategy"]: "{opener} {total} {lost}".format(**row) for row in result.rows}
-    assert ", ".join(map(rows.get, names)) == REFERENCE[words, hard]
-    assert result.winner == "optimal"
-    assert "unproven" not in result.rows[0]["notes"]  # every move after the first is proven
+    assert ", ".join(map(rows.get, HEURISTICS)) == REFERENCE[words, hard]
+
+
+@pytest.mark.parametrize(
+    ("hard", "opener", "total"), [(False, "tarse", 7883), (True, "salet", 8097)]
+)
+def test_optimal_finds_and_proves_the_optimum(hard, opener, total):
+    """`benchmarks/records.py` checks the other records."""
+    [row] = arena.run("optimal", hard=hard).rows
+    assert (row["opener"], row["total"], row["lost"], row["notes"]) == (opener, total, 0, {})
 
 
 def test_optimal_finds_the_best_tree_below_a_given_opener():
@@ -79,7 +74,8 @@ def test_likely_is_sound_where_english_says_nothing():
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_each_passes_the_check_that_authors_use(name):
-    assert arena.check(name, strict=True) is None
+    lists = {"answers": shipped.answers("nyt")[::8], "guesses": shipped.answers("nyt")}
+    assert arena.check(name, strict=True, **lists) is None
 
 
 def test_they_use_only_the_public_names():
@@ -89,8 +85,3 @@ def test_they_use_only_the_public_names():
             if isinstance(node, ast.Attribute) and ast.unparse(node.value) in ("arena", "turn"):
                 assert node.attr in [*arena.__all__, *dir(arena.Turn)]
                 assert not node.attr.startswith("_")
-
-
-def test_optimal_finds_the_strict_optimum():
-    [row] = arena.run("optimal", strict=True).rows
-    assert (row["opener"], row["total"], row["lost"], row["notes"]) == ("salet", 8101, 0, {})

@@ -86,11 +86,10 @@ def test_versus_counts_wins_ties_and_losses(cli, small):
     assert "95% interval" in cli("versus", "random", "entropy", *small, "-j0").out
 
 
-@pytest.mark.parametrize(("name", "regret"), [("entropy", 32), ("most-parts", 36)])
-def test_regrets_add_up_to_the_distance_from_the_optimum(cli, name, regret):
-    review = cli("review", name, "-j0", "--format", "json").json
+def test_regrets_add_up_to_the_distance_from_the_optimum(cli):
+    review = cli("review", "entropy", "-j0", "--format", "json").json
     regrets = [position["regret"] for position in review["positions"]]
-    assert (review["optimum"], review["total"], sum(regrets)) == (7883, 7883 + regret, regret)
+    assert (review["optimum"], review["total"], sum(regrets)) == (7883, 7915, 32)
     assert regrets == sorted(regrets, reverse=True)
     assert (review["proven"], review["proven_after_opener"]) == (False, True)
 

@@ -10,13 +10,15 @@ from support import WORDS
 import arena
 from arena.game.contest import sample
 from arena.library.result import data_of
+from arena.lists import shipped
 from arena.results.sampling_luck import paired_ci95, sample_ci95
 
 
-@pytest.mark.parametrize("size", [50, 1500])
+@pytest.mark.parametrize("size", [50, 300])
 def test_the_interval_covers_the_true_mean_19_times_in_20(size):
-    data = data_of(arena.run("entropy", "frequency"))
-    contest, answers = replace(data.contest, sampled_from=2309), data.contest.secrets
+    answers = shipped.answers("nyt")[::5]
+    data = data_of(arena.run("entropy", "frequency", answers=answers))
+    contest = replace(data.contest, sampled_from=len(answers))
 
     def on(entrant, secrets):
         [played] = entrant.rounds

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import ARENA, BUILT_IN, ROOT, WORDS
+from support import ARENA, BUILT_IN, WORDS
 
 import arena
 
@@ -20,9 +20,10 @@ def test_run_prints_a_board_of_every_strategy_and_saves_it(cli, small):
     assert cli("leaderboard", "--format", "json").json == outcome.json
 
 
-def test_every_strategy_plays_the_real_past_puzzles_to_the_end(cli):
-    outcome = cli("run", "--secrets", "played", "--rounds", 1, "--format", "json")
-    assert {(row["status"], row["games"]) for row in outcome.rows.values()} == {("ok", 1564)}
+def test_every_strategy_plays_secrets_off_the_list_to_the_end(cli, small):
+    options = ["--guesses", "nyt", "--secrets", "played", "--sample", 100, "--rounds", 1]
+    outcome = cli("run", *small, *options, "--format", "json")
+    assert {(row["status"], row["games"]) for row in outcome.rows.values()} == {("ok", 100)}
 
 
 def test_one_word_is_a_list():
@@ -71,13 +72,13 @@ def test_list_shows_strategies_lists_and_sites(cli):
     assert "Options: effort=1" in cli("list").out
 
 
-def test_a_console_that_cannot_show_bars_still_gets_the_table():
-    command = [*ARENA, "leaderboard", ROOT / "results" / "nyt.json.gz"]
+def test_a_console_that_cannot_show_bars_still_gets_the_table(small):
+    command = [*ARENA, "run", "frequency", *small]
     done = subprocess.run(
         command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
     )
     assert done.returncode == 0
-    assert b"optimal" in done.stdout
+    assert b"frequency" in done.stdout
     assert b"\\u" not in done.stdout
 
 

@@ -11,7 +11,7 @@ import pytest
 from support import breach
 
 from arena import compare
-from arena.live import browser
+from arena.live.browser import open_page
 
 PAGES = Path(__file__).with_name("pages")
 
@@ -69,22 +69,36 @@ def site():
 
 
 @pytest.fixture(autouse=True)
-def pages(monkeypatch):
+def on_loopback(monkeypatch):
     """Every browser is hidden, and aborts each request that is not to loopback."""
-    opened, open_page = [], browser.open_page
+    monkeypatch.setattr(
+        "arena.live.browser.open_page",
+        lambda headless, program, profile, offline: open_page(True, program, profile, offline=True),
+    )
+
+
+@pytest.fixture
+def pages(on_loopback, browser, monkeypatch):
+    """Play in tabs of one browser, since starting a browser costs more than a game."""
+    opened = []
 
     @contextmanager
-    def on_loopback(headless, program, profile, offline):
-        with open_page(True, program, profile, offline=True) as page:
+    def in_new_tab(*_):
+        with browser.new_page() as page:
             opened.append(page)
             yield page
 
-    monkeypatch.setattr(browser, "open_page", on_loopback)
+    monkeypatch.setattr("arena.live.browser.open_page", in_new_tab)
     return opened
 
 
 @pytest.fixture
-def play(cli, site):
+def play(play_in_own_browser, pages):
+    return play_in_own_browser
+
+
+@pytest.fixture
+def play_in_own_browser(cli, site):
     def run(*options, entrant="entropy", **staging):
         named = [entrant] if entrant else []
         return cli("play", *named, "--url", site.stage(**staging), "--format", "json", *options)

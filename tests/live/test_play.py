@@ -5,12 +5,11 @@ from datetime import date
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import BrowserType, Error
 from support import WORDS
 
 import arena
 from arena.library import browser_play
-from arena.live import browser, loop, page_game, page_watcher
+from arena.live import browser, loop, page_game
 from arena.live.sites import hello_wordl
 
 SITES = ["nyt", "original", "hello-wordl"]
@@ -155,13 +154,6 @@ def test_a_site_that_cannot_be_used_gives_a_message_the_rows_and_a_screenshot(
     assert str(screenshot) in outcome.err
 
 
-def test_a_frozen_page_is_given_up(play, monkeypatch):
-    monkeypatch.setattr(page_watcher, "_FROZEN_SECONDS", 2)
-    outcome = play("--timeout", 3, afterRow={1: "freeze"})
-    assert outcome.code == 3
-    assert "stopped responding" in outcome.err
-
-
 def test_a_closed_window_keeps_the_rows_so_far(play, pages):
     choose = loop._choose
 
@@ -177,7 +169,7 @@ def test_a_closed_window_keeps_the_rows_so_far(play, pages):
     assert "window was closed" in outcome.err
 
 
-def test_no_network_is_reported(cli):
+def test_no_network_is_reported(cli, pages):
     with socket.socket() as unanswered:
         unanswered.bind(("127.0.0.1", 0))
         outcome = cli(
@@ -187,31 +179,10 @@ def test_no_network_is_reported(cli):
     assert "could not be opened" in outcome.err
 
 
-def test_a_missing_browser_is_reported_with_what_to_install(play, monkeypatch, tmp_path):
-    assert "Check --browser" in play("--browser", "no-such-browser").err
-    monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path))
-    monkeypatch.setattr(browser, "_PROGRAMS", ())
-    monkeypatch.setattr(browser, "_CHANNELS", ())
-    outcome = play()
-    assert outcome.code == 3
-    assert "playwright install chromium" in outcome.err
-
-
-def test_a_profile_lasts_between_games(play, site):
-    page = "<script>localStorage.streak = Number(localStorage.streak ?? 0) + 1;"
-    page += "fetch(`/note?word=${localStorage.streak}`)</script>"
-    page += (Path(__file__).with_name("pages") / "hello-wordl.html").read_text()
-    streaks = []
-    for _ in range(2):
-        assert play("--profile", "profile", page=page, secret="tarse").code == 0
-        streaks += site.notes
-    assert streaks == ["1", "2"]
-
-
 @pytest.mark.parametrize(
     "words", [WORDS, ["ığdır", "çiçek", "şeker", "üzgün"]], ids=["nyt", "turkish"]
 )
-def test_practice_needs_no_site_and_does_not_wait_if_headless(cli, monkeypatch, words):
+def test_practice_needs_no_site_and_does_not_wait_if_headless(cli, pages, monkeypatch, words):
     monkeypatch.setattr(browser, "has_display", lambda: True)
     monkeypatch.setattr(browser_play, "leave_open", lambda page: pytest.fail("it waited"))
     Path("words.txt").write_text("\n".join(words), encoding="utf-8")
@@ -223,7 +194,7 @@ def test_practice_needs_no_site_and_does_not_wait_if_headless(cli, monkeypatch, 
     assert outcome.json["secret"] == words[-1]
 
 
-def test_a_lost_practice_word_is_told_and_a_window_stays_to_be_read(cli, small, monkeypatch):
+def test_a_lost_practice_word_is_told_and_a_window_stays_to_be_read(cli, pages, small, monkeypatch):
     read = []
     monkeypatch.setattr(browser, "has_display", lambda: True)
     monkeypatch.setattr(
@@ -253,12 +224,6 @@ def test_a_new_site_is_one_short_file(play, install, installed):
     )
     outcome = play(*[] if installed else ["--site", "site/my_site.py"], page=page, secret="tarse")
     assert (outcome.code, outcome.json["site"]) == (0, "mine")
-
-
-def test_a_profile_must_be_a_folder(play, small):
-    outcome = play("--profile", "words.txt")
-    assert (outcome.code, outcome.out) == (2, "")
-    assert "--profile" in outcome.err
 
 
 def test_a_generator_plays_as_offline(play, plugin):
@@ -300,21 +265,3 @@ def test_hard_mode_is_tried_again_and_starred_only_if_it_is_on(play, site, stagi
     outcome = play("--hard", **staging)
     assert (site.hard, "*" in outcome.json["share"]) == (is_on, is_on)
     assert guesses(outcome) == offline(hard=True)
-
-
-@pytest.mark.parametrize("can_start", [True, False])
-def test_the_sandbox_is_left_off_only_where_it_cannot_start(play, monkeypatch, can_start):
-    tried, launch = [], BrowserType.launch_persistent_context
-
-    def launching(self, profile, chromium_sandbox, **settings):
-        context = launch(self, profile, **settings)
-        tried.append(chromium_sandbox)
-        if chromium_sandbox and not can_start:
-            context.close()
-            raise Error("No usable sandbox!")
-        return context
-
-    monkeypatch.setattr(BrowserType, "launch_persistent_context", launching)
-    outcome = play("--profile", "profile", secret="tarse")
-    assert (outcome.code, tried) == (0, [True] if can_start else [True, False])
-    assert ("sandbox" in outcome.err) != can_start

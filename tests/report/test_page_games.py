@@ -1,7 +1,7 @@
 """The web page's games, and the address that names them, in a real browser."""
 
 import threading
-from functools import partial
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -73,8 +73,10 @@ def test_every_game_of_every_round_is_as_it_was_played(visit, result, file):
         [WORDS, list(range(1, ROUNDS + 1))],
     )
 
+    games = cache(result.games)
+
     def board(row, number, secret):
-        guesses = result.games(row["strategy"], min(number, row["rounds"]))[secret]
+        guesses = games(row["strategy"], min(number, row["rounds"]))[secret]
         return [", ".join(guesses), "".join(arena.compare(secret, guess) for guess in guesses)]
 
     assert shown == [
