@@ -24,6 +24,7 @@ PLAIN_OUTPUT = {"TERM": "dumb", "NO_COLOR": "1", "PYTHONUNBUFFERED": "1", "PYTHO
 KEPT_CHARACTERS, SHOWN_CHARACTERS = 1 << 16, 300
 EXIT_SECONDS, SETTLE_SECONDS = 1, 0.2
 IDLE_WORK_SECONDS = 0.015  # a runtime's own housekeeping takes a clock tick now and then
+HAS_TERMINAL = sys.platform != "win32"
 CAN_SEE_WAITING = sys.platform == "linux"  # elsewhere a process that waits still counts as running
 SILENCE_SECONDS, QUIET_MOVES_TO_TRUST = 0.05, 20
 FIRST_WINDOWS_FAULT = 0xC0000000

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from _program_guesses import GuessFinder
-from _program_terminal import EndedError, Terminal
+from _program_terminal import HAS_TERMINAL, EndedError, Terminal
 from _spelling import is_spelling_of
 
 import arena
@@ -71,6 +71,8 @@ def silence(terminal: Terminal, wait: float, setup: object) -> arena.ArenaError:
     if terminal.sent:
         have_stalled.add(setup)
     message = f"{no_guess('gave no guess', terminal)} If it needs over {wait:g} s, raise wait."
+    if not HAS_TERMINAL:
+        message += " On Windows it must flush its output after each guess."
     return (arena.ArenaError if setup in have_guessed else arena.SetupError)(message)
 
 

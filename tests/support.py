@@ -23,7 +23,7 @@ BUILT_IN += ["random", "random-filter"]
 
 IS_WINDOWS = sys.platform == "win32"
 needs_signals = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no POSIX signals")
-needs_alarm = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no alarm to end a hang in-process")
+needs_alarm = pytest.mark.skipif(IS_WINDOWS, reason="Windows cannot interrupt a sleep in-process")
 needs_shell = pytest.mark.skipif(IS_WINDOWS, reason="it runs a POSIX shell script")
 needs_fork = pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only on Linux")
 

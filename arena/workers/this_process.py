@@ -1,20 +1,16 @@
 """Tasks in the calling process, where breakpoints work and nothing is kept apart."""
 
 import math
-import signal
-import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import Any
 
+from arena.workers.alarm import Alarm, take_alarm
 from arena.workers.pool import TICK_SECONDS, Pool
 from arena.workers.progress import Progress
 from arena.workers.task import Task, attempt
-
-_LONGEST_ALARM = 1e8  # seconds; some systems refuse more
-_REPEAT_SECONDS = 1  # a strategy may hang again as it cleans up
 
 
 class ThisProcess(Pool):
@@ -48,7 +44,7 @@ class _SelfTimedProgress(Progress):
     def __init__(self, tick: Callable[[], object]) -> None:
         super().__init__()
         self._tick, self._next_tick = tick, 0.0
-        self._has_alarm = False
+        self._alarm: Alarm | None = None
 
     def note(self, position: object, done: int = 0) -> None:
         if position is not None:
@@ -60,12 +56,10 @@ class _SelfTimedProgress(Progress):
 
     def allow(self, seconds: float) -> None:
         super().allow(seconds)
-        if seconds < math.inf and not self._has_alarm and _is_alarm_free():
-            self._usual_handler = signal.signal(signal.SIGALRM, lambda *_: self.require_time())
-            self._has_alarm = True
-        if self._has_alarm:
-            delay = min(max(seconds, 0) + 0.001, _LONGEST_ALARM) if seconds < math.inf else 0
-            signal.setitimer(signal.ITIMER_REAL, delay, _REPEAT_SECONDS if delay else 0)
+        if seconds < math.inf and not self._alarm:
+            self._alarm = take_alarm(self.require_time)
+        if self._alarm:
+            self._alarm.set(seconds)
 
     @contextmanager
     def timing(self, timeout: float) -> Iterator[None]:
@@ -73,15 +67,6 @@ class _SelfTimedProgress(Progress):
             with super().timing(timeout):
                 yield
         finally:
-            if self._has_alarm:
-                signal.signal(signal.SIGALRM, self._usual_handler)
-                self._has_alarm = False
-
-
-def _is_alarm_free() -> bool:
-    """Whether the system has a timer that this thread may set, and that nobody else is using."""
-    return (
-        hasattr(signal, "setitimer")
-        and threading.current_thread() is threading.main_thread()
-        and not any(signal.getitimer(signal.ITIMER_REAL))
-    )
+            if self._alarm:
+                self._alarm.release()
+                self._alarm = None

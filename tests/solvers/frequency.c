@@ -1,4 +1,4 @@
-/* The built-in `frequency`, as a program that never flushes. Its argument is a list of words. */
+/* The built-in `frequency`, as a program that flushes only where it must. Its argument is a list of words. */
 #include <stdio.h>
 #include <string.h>
 
@@ -36,6 +36,9 @@ int main(int argc, char **argv) {
     for (;;) {
         char guess[LENGTH + 1], told[LENGTH + 1], feedback[LENGTH + 1] = "";
         printf("%s\n", strcpy(guess, commonest()));
+#ifdef _WIN32
+        fflush(stdout);
+#endif
         if (scanf("%5s", told) != 1) return 0;
         int kept = 0;
         for (int w = 0; w < count; w++) {

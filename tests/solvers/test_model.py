@@ -77,8 +77,10 @@ def test_the_networks_faults_change_no_score_and_refusals_are_counted(server, qu
 
 
 def test_waiting_out_a_fault_is_not_held_against_a_time_limit(server):
+    play(server, secrets=[WORDS[9]])  # importing the client can take longer than the limit
+    server.requests.clear()
     server.script = lambda number, _: "dropped" if number in (2, 3) else None
-    [row] = play(server, secrets=[WORDS[9]], move_timeout=1.4, timeout=1.4, jobs=1).rows
+    [row] = play(server, secrets=[WORDS[9]], move_timeout=1.4, timeout=1.4).rows
     assert (row["status"], row["forfeits"]) == ("ok", 0)
     assert row["notes"]["seconds_excused"] > 1.4
 

@@ -52,7 +52,7 @@ def play(entrant, **options):
 
 
 @pytest.mark.skipif(IS_WINDOWS and not shutil.which("cc"), reason="there is no C compiler")
-def test_a_c_program_that_never_flushes_plays_as_the_built_in_does(cli, small):
+def test_a_c_program_plays_as_the_built_in_does(cli, small):
     subprocess.run(["cc", "-o", "solver", Path(__file__).with_name("frequency.c")], check=True)
     Path("c.toml").write_text('strategy = "program"\ncommand = "solver words.txt"')
     outcome = cli("run", "c.toml", "frequency", *small, "--save", "r.json", "--format", "json")
@@ -113,7 +113,7 @@ def test_a_c_program_that_never_flushes_plays_as_the_built_in_does(cli, small):
                 learn(words[0], input())
                 print("Colours:", words[0])
             """,
-            {"wait": 1.5},
+            {"wait": 3},
             id="a prompt that it holds back until its next guess",
         ),
         pytest.param(

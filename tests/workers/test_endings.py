@@ -25,7 +25,7 @@ from support import (
 )
 
 import arena
-from arena.workers import forking, spawning, worker_set
+from arena.workers import alarm, forking, spawning, worker_set
 
 SPAWNING = "import arena.cli, arena.workers.worker_set as p; p.CAN_FORK = False; arena.cli.main()"
 TRAPS = [f"{letter}ight" for letter in "abcdefghijklmnopqrstuvwxyz"]
@@ -144,3 +144,31 @@ def test_the_time_limit_holds_inside_the_search(cli, command, jobs):
     outcome = cli(*command.split(), *rules, "--timeout", 0.5, "-j", jobs)
     assert outcome.code == 1
     assert "timed out after 0.5 s" in " ".join((outcome.out + outcome.err).split())
+
+
+def test_without_a_system_timer_an_endless_loop_in_this_process_is_still_ended(monkeypatch):
+    def endless(turn):
+        while True:
+            pass
+
+    monkeypatch.setattr(alarm, "HAS_SYSTEM_TIMER", False)
+    handler = signal.getsignal(signal.SIGTERM)
+    rows = arena.run(endless, "frequency", answers=WORDS, timeout=1).rows
+    assert [row["status"] for row in rows] == ["ok", "failed"]
+    assert "timed out" in rows[1]["error"]
+    assert signal.getsignal(signal.SIGTERM) is handler
+
+
+def test_a_time_limit_in_this_process_lets_an_import_finish(monkeypatch):
+    Path("slow_library.py").write_text(
+        "import time; time.sleep(0.6); open('finished', 'w').close()"
+    )
+    monkeypatch.syspath_prepend(Path.cwd())
+
+    def importer(turn):
+        __import__("slow_library")
+        while True:
+            pass
+
+    assert "timed out" in arena.run(importer, answers=WORDS, timeout=0.3).rows[0]["error"]
+    assert Path("finished").exists()
