@@ -96,7 +96,7 @@ def _play_tournament(
 ) -> tuple[Path, ResultData]:
     log.info(
         "No saved result of all the secrets has these rules, "
-        "so a tournament is played first to choose the strategy."
+        "so the tournament comes first, to choose who plays."
     )
     if contest.sampled_from is not None:  # a sample would not choose the player either
         contest = set_up(replace(contest.options, sample=None))

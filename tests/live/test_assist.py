@@ -78,8 +78,8 @@ def test_the_newest_fair_result_picks_the_entrant(cli, small):
         return result.winner
 
     first = cli("assist", *small)
-    assert "a tournament is played first" in first.err
-    assert "a tournament is played first" not in cli("assist", *small).err
+    assert "the tournament comes first" in first.err
+    assert "the tournament comes first" not in cli("assist", *small).err
     fair = save("x1", "minimax", "random-filter")
     save("x2", "frequency")
     save("x3", "entropy", "random", hard=True)
