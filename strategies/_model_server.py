@@ -126,7 +126,8 @@ def client_for(url: str | None, key: str) -> Any:
         import openai
     except ImportError:
         raise arena.SetupError(
-            'it needs the openai package. In the checkout, run: pip install ".[models]"'
+            "it needs the openai package. Run pip install openai, or in arena's checkout: "
+            'pip install ".[models]"'
         ) from None
     if not (url or key):
         raise arena.SetupError("it needs a key in OPENAI_API_KEY, or the url of a local server.")

@@ -50,6 +50,7 @@ class GuessFinder:
                 break
             if time.monotonic() > deadline or (idle >= enough and not may_idle):
                 raise TimeoutError
+            started = time.monotonic()
             try:
                 is_idle = not terminal.read(STEP_SECONDS) and not terminal.has_worked()
             except EndedError as ending:
@@ -57,9 +58,10 @@ class GuessFinder:
                 if match and (exact or ending.code == 0):
                     break
                 raise
-            idle = idle + STEP_SECONDS if is_idle else 0
+            step = time.monotonic() - started  # looking at processes is slow on some systems
+            idle = idle + step if is_idle else 0
             if match and is_idle:
-                self.excuse(STEP_SECONDS)  # it is we who are hesitating
+                self.excuse(step)  # it is we who are hesitating
         rest_of_line = text.find("\n", match.end() - 1) + 1
         terminal.leave_unread(text[max(rest_of_line, match.end()) :])
         self.last_guess = word_in(match)

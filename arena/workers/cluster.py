@@ -115,7 +115,8 @@ def _connect(address: str) -> Any:
         from distributed import Client
     except ImportError:
         raise InputError(
-            f'{option("scheduler")} needs Dask. In the checkout, run: pip install ".[cluster]"'
+            f"{option('scheduler')} needs Dask. Run pip install distributed, or in "
+            'arena\'s checkout: pip install ".[cluster]"'
         ) from None
     try:
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

@@ -214,7 +214,7 @@ def test_a_program_that_stalls_in_its_first_games_is_still_scored():
             print(words[0]); learn(words[0], input())
             if len(games.read_text()) <= 2: input()
     """
-    [row] = play(enter(body, wait=0.6), secrets=SECRETS[1:]).rows
+    [row] = play(enter(body, wait=2), secrets=SECRETS[1:]).rows
     assert (row["status"], row["forfeits"]) == ("ok", 2)
 
 
