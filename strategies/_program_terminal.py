@@ -23,7 +23,7 @@ ESCAPE_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\)|
 PLAIN_OUTPUT = {"TERM": "dumb", "NO_COLOR": "1", "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
 KEPT_CHARACTERS, SHOWN_CHARACTERS = 1 << 16, 300
 EXIT_SECONDS, SETTLE_SECONDS = 1, 0.2
-IDLE_WORK_SECONDS = 0.015  # a runtime's own housekeeping takes a clock tick now and then
+IDLE_WORK_SECONDS = 0.017  # a runtime's housekeeping takes a clock tick, of 10 or 16 ms, at times
 HAS_TERMINAL = sys.platform != "win32"
 CAN_SEE_WAITING = sys.platform == "linux"  # elsewhere a process that waits still counts as running
 SILENCE_SECONDS, QUIET_MOVES_TO_TRUST = 0.05, 20

@@ -1,5 +1,6 @@
 """What several test files share."""
 
+import ctypes
 import signal
 import sys
 import time
@@ -22,6 +23,7 @@ BUILT_IN = ["entropy", "expected-size", "frequency", "likely", "minimax", "most-
 BUILT_IN += ["random", "random-filter"]
 
 IS_WINDOWS = sys.platform == "win32"
+IS_WINE = IS_WINDOWS and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
 needs_signals = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no POSIX signals")
 needs_alarm = pytest.mark.skipif(IS_WINDOWS, reason="Windows cannot interrupt a sleep in-process")
 needs_shell = pytest.mark.skipif(IS_WINDOWS, reason="it runs a POSIX shell script")

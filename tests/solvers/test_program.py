@@ -10,6 +10,7 @@ from textwrap import dedent
 import pytest
 from support import (
     IS_WINDOWS,
+    IS_WINE,
     SLEEP,
     WORDS,
     first_candidate,
@@ -115,6 +116,7 @@ def test_a_c_program_plays_as_the_built_in_does(cli, small):
             """,
             {"wait": 3},
             id="a prompt that it holds back until its next guess",
+            marks=pytest.mark.skipif(IS_WINE, reason="Wine cannot tell another process's CPU time"),
         ),
         pytest.param(
             """
