@@ -21,10 +21,13 @@ settings.register_profile(
 settings.load_profile("arena")
 
 
+@pytest.hookimpl(tryfirst=True)  # xdist reads the groups in the same hook
 def pytest_collection_modifyitems(items):
+    """A file's browser tests go to one process, so that its browser is started only once."""
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker("browser")
+            item.add_marker(pytest.mark.xdist_group(item.path.stem))
 
 
 class Outcome(NamedTuple):

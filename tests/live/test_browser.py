@@ -17,7 +17,7 @@ def play(play_in_own_browser):
 
 def test_a_frozen_page_is_given_up(play, monkeypatch):
     monkeypatch.setattr(page_watcher, "_FROZEN_SECONDS", 2)
-    outcome = play("--timeout", 3, afterRow={1: "freeze"})
+    outcome = play("--timeout", 2, afterRow={1: "freeze"})
     assert outcome.code == 3
     assert "stopped responding" in outcome.err
 

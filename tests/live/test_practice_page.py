@@ -8,8 +8,6 @@ import arena
 from arena.live import practice
 from arena.live.practice_server import serve_practice
 
-pytestmark = pytest.mark.xdist_group("practice page")
-
 WORDS = ["crane", "fruit", "rusty", "moist"]
 
 

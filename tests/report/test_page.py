@@ -10,8 +10,6 @@ import arena
 from arena.report.board import Board
 from arena.report.running_mean import running_means
 
-pytestmark = pytest.mark.xdist_group("page")
-
 FAMILY = [f"{letter}at" for letter in "bcefhlmoprstv"]
 LONG_NAME = "entries/bob/solver.py::mine:depth=3"
 

@@ -10,8 +10,6 @@ from support import WORDS
 
 import arena
 
-pytestmark = pytest.mark.xdist_group("page games")
-
 ROUNDS = 3
 BOARDS = """all => all.map(board =>
     [board.ariaLabel, [...board.children].map(tile => tile.classList[1]).join("")])"""
