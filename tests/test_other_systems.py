@@ -1,5 +1,6 @@
 """What differs on Windows, on macOS and on newer Pythons, as far as any system can try it."""
 
+import ast
 import shutil
 import sys
 import tomllib
@@ -103,3 +104,16 @@ def test_numba_is_held_to_versions_that_work_and_have_wheels(system, machine, ne
     )
     assert max(wanted.filter(f"0.{minor}.9" for minor in range(60, 99))) == newest
     assert all(pin.version in wanted for specifier in pinned for pin in specifier)
+
+
+def test_no_field_hides_a_name_that_its_class_uses_in_an_annotation():
+    """From Python 3.14 annotations are evaluated late, when the field has taken the name."""
+    hidden = []
+    for path in (ROOT / "arena").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            body = node.body if isinstance(node, ast.ClassDef) else []
+            fields = [each for each in body if isinstance(each, ast.AnnAssign)]
+            parts = [part for field in fields for part in ast.walk(field.annotation)]
+            used = {part.id for part in parts if isinstance(part, ast.Name)}
+            hidden += [(path.name, each.target.id) for each in fields if each.target.id in used]
+    assert hidden == []

@@ -13,7 +13,7 @@ from arena.game.games import Game
 from arena.game.modes import Mode
 from arena.game.rule_options import RuleOptions
 from arena.game.rules import make_rules
-from arena.lists import limits
+from arena.lists.limits import RETRIES, ROUNDS, WORDS
 from arena.results.data import EntrantResult, Limits, ResultData, Round
 from arena.results.file_format_v1 import EntrantHead, ResultHead, RulesV1, Seconds
 
@@ -30,14 +30,14 @@ class StoredDays(Struct, frozen=True):
 
 
 class StoredRules(RulesV1, frozen=True):
-    sampled_from: Annotated[int, Meta(ge=0, le=limits.WORDS)] | None = None
+    sampled_from: Annotated[int, Meta(ge=0, le=WORDS)] | None = None
     strict: bool = False
     days: StoredDays | None = None
 
 
 class StoredLimits(Struct, frozen=True):
-    rounds: Annotated[int, Meta(ge=1, le=limits.ROUNDS)] | None = None
-    retries: Annotated[int, Meta(ge=0, le=limits.RETRIES)] = 0
+    rounds: Annotated[int, Meta(ge=1, le=ROUNDS)] | None = None
+    retries: Annotated[int, Meta(ge=0, le=RETRIES)] = 0
     forfeit: bool = False
     timeout: Seconds | None = None
     move_timeout: Seconds | None = None
@@ -48,7 +48,7 @@ class StoredRound(Struct, frozen=True, omit_defaults=True):
     total: int
     lost: int
     seconds: Seconds
-    games: Annotated[list[str | None], Meta(min_length=1, max_length=limits.WORDS)]
+    games: Annotated[list[str | None], Meta(min_length=1, max_length=WORDS)]
     """Each game's `words`, joined by commas; None for one that was not played."""
     forfeits: dict[int, Annotated[str, Meta(min_length=1)]] = {}
     """Causes, by the game's place in `games`."""
@@ -66,7 +66,7 @@ class StoredEntrant(EntrantHead, frozen=True, kw_only=True):
     unfinished: bool = False
     game_by_game: bool = False
     limits: StoredLimits
-    rounds: Annotated[list[StoredRound], Meta(max_length=limits.ROUNDS)]
+    rounds: Annotated[list[StoredRound], Meta(max_length=ROUNDS)]
 
 
 class StoredResult(ResultHead, frozen=True):
