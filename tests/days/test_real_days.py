@@ -10,9 +10,10 @@ from support import ROOT, WORDS, first_candidate
 import arena
 
 NOTE_PAST = """
-    import json, os
+    import json, os, sys, uuid
+    process = vars(sys).setdefault("token", uuid.uuid4())  # Windows soon gives a pid out again
     def note(turn):
-        with open(r"{folder}/" + f"{{os.getpid()}}.seen", "a") as file:
+        with open(r"{folder}/" + f"{{process}}.seen", "a") as file:
             print(json.dumps(turn.past), file=file)
 """
 
