@@ -39,6 +39,12 @@ STUCK_IN_C = """
     sum(range(10**15))
 """
 
+# A plugin's first lines. They name its process by more than its number, which Windows soon reuses.
+NAME_PROCESS = """
+import os, sys
+process = f"{os.getpid()}-{vars(sys).setdefault('token', os.urandom(8).hex())}"
+"""
+
 # Text that some format would take for markup, a formula or a number.
 AWKWARD = ["a|b", "<b>x</b>", "</script>", "=1+1", "1e5", "02347", "50%_&"]
 

@@ -5,16 +5,15 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from support import ROOT, WORDS, first_candidate
+from support import NAME_PROCESS, ROOT, WORDS, first_candidate
 
 import arena
 
 NOTE_PAST = """
-    import json, os, sys, uuid
-    process = vars(sys).setdefault("token", uuid.uuid4())  # Windows soon gives a pid out again
-    def note(turn):
-        with open(r"{folder}/" + f"{{process}}.seen", "a") as file:
-            print(json.dumps(turn.past), file=file)
+import json
+def note(turn):
+    with open(r"{folder}/" + f"{{process}}.seen", "a") as file:
+        print(json.dumps(turn.past), file=file)
 """
 
 
@@ -63,7 +62,8 @@ def test_a_spy_sees_exactly_the_answers_of_the_earlier_days(history):
 @pytest.mark.xdist_group("cluster")
 @pytest.mark.parametrize("on_cluster", [False, True])
 def test_no_process_goes_back_to_an_earlier_day(history, plugin, tmp_path, request, on_cluster):
-    top, move = NOTE_PAST.format(folder=tmp_path), "note(turn) or turn.rng.choice(turn.candidates)"
+    top = NAME_PROCESS + NOTE_PAST.format(folder=tmp_path)
+    move = "note(turn) or turn.rng.choice(turn.candidates)"
     crash = "if len(turn.past) == 20: os._exit(1)"
     function = plugin("function", f"{crash}\nreturn {move}", top)
     generator = plugin("generator", f"{crash}\nwhile True: turn = yield {move}", top)

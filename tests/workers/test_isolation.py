@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from support import WORDS, games, needs_fork
+from support import NAME_PROCESS, WORDS, games, needs_fork
 
 import arena
 
@@ -114,15 +114,15 @@ def test_one_plugin_entered_twice_shares_no_cache(plugin, where, request):
 
 
 def test_no_process_runs_two_entrants_or_anothers_import(plugin):
-    note = "with open('seen', 'a') as file: print(os.getpid(), {}, file=file)"
+    note = "with open('seen', 'a') as file: print(process, {}, file=file)"
     for name in ("one", "two"):
         body = f"{note.format(f'{name!r} + str(n)')}\nreturn turn.rng.choice(turn.candidates)"
-        plugin(name, body, f"import os\n{note.format(repr(name))}", "n=0")
+        plugin(name, body, NAME_PROCESS + note.format(repr(name)), "n=0")
     arena.run("one.py", "one.py:n=1", "two.py", "two.py:n=1", answers=WORDS, rounds=3, jobs=2)
     seen = {}
-    for pid, name in map(str.split, Path("seen").read_text().splitlines()):
-        seen.setdefault(int(pid), set()).add(name)
-    assert os.getpid() not in seen
+    for process, name in map(str.split, Path("seen").read_text().splitlines()):
+        seen.setdefault(process, set()).add(name)
+    assert not any(process.startswith(f"{os.getpid()}-") for process in seen)
     assert {"one0", "one1", "two0", "two1"} < set().union(*seen.values())
     for names in seen.values():
         assert len(names) <= 2
@@ -145,13 +145,14 @@ def test_workers_do_not_share_numpys_unseeded_numbers(plugin):
 
 @pytest.mark.parametrize("command", ["run wrapper.py", "explain entropy aback", "assist entropy"])
 def test_looking_up_a_name_runs_no_other_plugin_here(plugin, install, cli, small, command):
-    witness = f"import os  # {command}\nopen('pids', 'a').write(f'{{os.getpid()}} ')"
+    witness = f"{NAME_PROCESS}open('pids', 'a').write(process + ' ')  # {command}"
     plugin("guest", top=witness, file="site/nosy.py")
     install("nosy-package", "nosy")
-    top = "import os\nopen('mine', 'a').write(f'{os.getpid()} ')\nbest = arena.strategy('entropy')"
+    top = f"{NAME_PROCESS}open('mine', 'a').write(process + ' ')\nbest = arena.strategy('entropy')"
     plugin("wrapper", "return best(turn)", top)
-    Path("mine").write_text(f"{os.getpid()} ")
+    Path("mine").touch()
     assert cli(*command.split(), *small).code == 0
     theirs, ours = (set(Path(name).read_text().split()) for name in ("pids", "mine"))
     assert theirs
     assert not theirs & ours
+    assert not any(process.startswith(f"{os.getpid()}-") for process in theirs)
