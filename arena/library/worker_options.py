@@ -15,8 +15,9 @@ PLAY_MODULES = (
     "arena.plugins.catalogue",
     "arena.tournament.tree_round",
     "arena.tournament.game_batch",
+    "importlib.metadata",  # from Python 3.11.9, invalidate_caches() imports it
 )
-"""What every worker needs for a round, and so is imported once for all."""
+"""What every worker needs for a round, and so is imported before any entrant's clock starts."""
 
 
 @dataclass(frozen=True)

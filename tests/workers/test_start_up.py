@@ -1,0 +1,21 @@
+"""What a worker has done before an entrant's clock starts."""
+
+import subprocess
+import sys
+
+from arena.library.worker_options import PLAY_MODULES
+
+LOAD = f"""
+import pathlib, sys
+import {", ".join(PLAY_MODULES)}
+from arena.plugins import loading, sources
+
+before = set(sys.modules)
+loading.offered(sources.File(pathlib.Path("mine.py").resolve(), "mine.py"))
+print(*set(sys.modules) - before)
+"""
+
+
+def test_loading_a_plugin_spends_its_time_on_no_module_but_its_own(plugin):
+    plugin("mine")
+    assert subprocess.check_output([sys.executable, "-c", LOAD], text=True).split() == ["mine"]
