@@ -10,7 +10,8 @@ from support import WORDS, without_times
 import arena
 from arena.lists import limits
 
-WITNESS = "open(r'{log}', 'a').write('{name} {{}}\\n'.format(len(turn.history)))\n"
+# A log for each entry: on Windows, processes that append to one file can overwrite each other.
+WITNESS = "open(r'{log}', 'a').write('.')\n"
 ANN = "entries/ann/ann.py"
 SOLVER = (
     "import sys\nprint('{word}', flush=True)\nfor _ in sys.stdin: print('{word}', flush=True)\n"
@@ -19,10 +20,10 @@ SOLVER = (
 
 @pytest.fixture
 def entry(plugin, tmp_path):
-    """Write a plugin in `entries/` that leaves its name in a log whenever it is asked."""
+    """Write a plugin in `entries/` that leaves a dot in its log whenever it is asked."""
 
     def write(name, body="return turn.candidates[0]", **more):
-        witness = WITNESS.format(log=tmp_path / "asked.log", name=name)
+        witness = WITNESS.format(log=tmp_path / f"{name}.asked")
         return plugin(name, witness + body, **{"file": f"entries/{name}.py", **more})
 
     return write
@@ -30,10 +31,10 @@ def entry(plugin, tmp_path):
 
 def asked():
     """Who has played since the last call."""
-    log = Path("asked.log")
-    names = {line.split()[0] for line in log.read_text().splitlines()} if log.exists() else set()
-    log.unlink(missing_ok=True)
-    return names
+    logs = list(Path().glob("*.asked"))
+    for log in logs:
+        log.unlink()
+    return {log.stem for log in logs}
 
 
 def weekly(*entrants, **options):
@@ -57,7 +58,8 @@ def test_only_the_changed_entry_is_played_and_the_board_is_a_fresh_runs(cli, ent
     Path("entries/gone.py").unlink()
     second = cli(*command, *files)
     assert asked() == {"bob", "dee", "eve"}
-    assert second.err.splitlines()[1:] == [
+    said = [line for line in second.err.splitlines() if "as it goes" not in line]  # if it is slow
+    assert said[1:] == [
         "Playing, as its code has changed: bob",
         "Playing, as it failed before: dee",
         "Playing, as it is new: eve",
@@ -209,11 +211,11 @@ def test_a_result_too_large_to_open_is_refused(
     cli, entry, small, monkeypatch, body, most_questions
 ):
     monkeypatch.setattr(limits, "RESULT_BYTES", 1 << 20)
-    Path("asked.log").touch()
+    Path("ann.asked").touch()
     outcome = cli("run", entry("ann", body), *small, "--rounds", 1000, "-j1", "--save", "r.json")
     assert (outcome.code, "no result of over 1 MB" in outcome.err) == (2, True)
     assert "Carry on" not in outcome.err
-    assert len(Path("asked.log").read_text().splitlines()) <= most_questions
+    assert len(Path("ann.asked").read_text()) <= most_questions
 
 
 def test_nor_is_one_ever_written(monkeypatch):

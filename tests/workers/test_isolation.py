@@ -114,14 +114,12 @@ def test_one_plugin_entered_twice_shares_no_cache(plugin, where, request):
 
 
 def test_no_process_runs_two_entrants_or_anothers_import(plugin):
-    note = "with open('seen', 'a') as file: print(process, {}, file=file)"
+    note = "with open(process + '.seen', 'a') as file: print({}, file=file)"
     for name in ("one", "two"):
         body = f"{note.format(f'{name!r} + str(n)')}\nreturn turn.rng.choice(turn.candidates)"
         plugin(name, body, NAME_PROCESS + note.format(repr(name)), "n=0")
     arena.run("one.py", "one.py:n=1", "two.py", "two.py:n=1", answers=WORDS, rounds=3, jobs=2)
-    seen = {}
-    for process, name in map(str.split, Path("seen").read_text().splitlines()):
-        seen.setdefault(process, set()).add(name)
+    seen = {log.stem: set(log.read_text().split()) for log in Path().glob("*.seen")}
     assert not any(process.startswith(f"{os.getpid()}-") for process in seen)
     assert {"one0", "one1", "two0", "two1"} < set().union(*seen.values())
     for names in seen.values():
