@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
@@ -114,12 +115,15 @@ def _nodes(text: bytes) -> Iterator[ast.AST]:
         yield from ast.walk(tree)
 
 
-def _imports(text: bytes) -> Iterator[str]:
+@lru_cache(maxsize=256)  # every run from Python asks again about each built-in strategy
+def _imports(text: bytes) -> tuple[str, ...]:
+    modules: list[str] = []
     for node in _nodes(text):
         if isinstance(node, ast.Import):
-            yield from (alias.name.partition(".")[0] for alias in node.names)
+            modules += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            yield node.module.partition(".")[0]
+            modules.append(node.module)
+    return tuple(module.partition(".")[0] for module in modules)
 
 
 def _package_files(package: Package) -> Code:
