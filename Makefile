@@ -12,17 +12,21 @@ rules_classic := --words classic
 rules_classic-hard := --words classic --hard
 rules_played := --secrets played
 
-.PHONY: run test lint bench results $(BOARDS:%=board-%)
+.PHONY: run test figures lint bench results $(BOARDS:%=board-%)
 
 run: .venv/installed
 	@$(BIN)/arena run $(ARGS)
 
 # The tests start many Pythons. Where those may not write bytecode, each would compile arena.
-# Some tests only wait, so four at once are quickest even on two cores.
+# Some tests only wait, so four at once are quickest even on two cores. numpy's own threads
+# would only take time from them.
 test: .venv/installed-dev
 	@$(BIN)/python -m compileall -q arena
 	@sh .ci/find-browser $(BIN)/python
-	$(BIN)/python -m pytest --numprocesses 4 --dist loadgroup $(ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 4 --dist loadgroup $(ARGS)
+
+figures: .venv/installed-dev
+	$(BIN)/python -m pytest --numprocesses auto benchmarks $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import os
@@ -28,6 +29,10 @@ def pytest_collection_modifyitems(items):
         if "browser" in item.fixturenames:
             item.add_marker("browser")
             item.add_marker(pytest.mark.xdist_group(item.path.stem))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # what the tests import lasts, so the collector need not visit it
 
 
 class Outcome(NamedTuple):

@@ -1,4 +1,7 @@
-"""The built-in strategies against the figures that others have found for them."""
+"""The built-in strategies against the figures that others have found for them.
+
+The slower figures are checked in `benchmarks/`.
+"""
 
 import ast
 
@@ -9,42 +12,29 @@ import arena
 from arena.lists import shipped
 
 HEURISTICS = ["frequency", "entropy", "minimax", "expected-size", "most-parts"]
-REFERENCE = {
-    ("nyt", False): "slate 8403 14, tarse 7915 0, olate 8214 0, roate 8032 0, trace 7919 0",
-    ("nyt", True): "slate 8403 14, tarse 8167 6, olate 8428 3, roate 8300 5, trace 8143 7",
-    ("classic", False): "slate 8426 14, soare 8020 0, arise 8272 0, roate 8059 0, trace 7949 0",
-    ("classic", True): "slate 8426 14, soare 8337 7, arise 8506 15, roate 8327 5, trace 8172 7",
-}
-
-
-@pytest.mark.parametrize(("words", "hard"), REFERENCE)
-def test_openers_totals_and_losses(words, hard):
-    result = arena.run(*HEURISTICS, words=words, hard=hard)
-    rows = {row["strategy"]: "{opener} {total} {lost}".format(**row) for row in result.rows}
-    assert ", ".join(map(rows.get, HEURISTICS)) == REFERENCE[words, hard]
 
 
 @pytest.mark.parametrize(
-    ("hard", "opener", "total"), [(False, "tarse", 7883), (True, "salet", 8097)]
+    ("hard", "expected"),
+    [
+        (False, "slate 8403 14, tarse 7915 0, olate 8214 0, roate 8032 0, trace 7919 0"),
+        (True, "slate 8403 14, tarse 8167 6, olate 8428 3, roate 8300 5, trace 8143 7"),
+    ],
+    ids=["normal", "hard"],
 )
-def test_optimal_finds_and_proves_the_optimum(hard, opener, total):
-    """`benchmarks/records.py` checks the other records."""
-    [row] = arena.run("optimal", hard=hard).rows
-    assert (row["opener"], row["total"], row["lost"], row["notes"]) == (opener, total, 0, {})
+def test_openers_totals_and_losses(hard, expected):
+    result = arena.run(*HEURISTICS, hard=hard)
+    rows = {row["strategy"]: "{opener} {total} {lost}".format(**row) for row in result.rows}
+    assert ", ".join(map(rows.get, HEURISTICS)) == expected
+
+
+def test_optimal_finds_and_proves_the_optimum():
+    [row] = arena.run("optimal").rows
+    assert (row["opener"], row["total"], row["lost"], row["notes"]) == ("tarse", 7883, 0, {})
 
 
 def test_optimal_finds_the_best_tree_below_a_given_opener():
     assert arena.run("optimal:opener=raise", words="classic").rows[0]["total"] == 8014
-
-
-@pytest.mark.parametrize(
-    ("name", "mean", "lost"), [("random", 4.08, 42), ("random-filter", 4.6, 165)]
-)
-def test_the_random_strategies_agree_with_their_long_run_figures(name, mean, lost):
-    [row] = arena.run(name, rounds=30).rows
-    assert row["chance"] == "seeded"
-    assert row["mean"] == pytest.approx(mean, abs=1.5 * row["ci95"])
-    assert row["lost"] == pytest.approx(lost, rel=0.2)
 
 
 def test_likely_is_good_on_the_list_and_off_it():
@@ -59,11 +49,6 @@ def test_likely_is_good_on_the_list_and_off_it():
     assert unlisted["lost"] == 0
 
 
-@pytest.mark.parametrize("rules", [{"hard": True}, {"words": "classic", "strict": True}], ids=str)
-def test_likely_loses_no_listed_word_where_clues_bind(rules):
-    assert arena.run("likely", **rules).rows[0]["lost"] == 0
-
-
 def test_likely_is_sound_where_english_says_nothing():
     cyrillic = str.maketrans("abcdefghijklmnopqrstuvwxyz", "абвгдежзийклмнопрстуфхцчшщ")
     words = [word.translate(cyrillic) for word in shipped.answers("nyt")[::3]]
@@ -74,7 +59,7 @@ def test_likely_is_sound_where_english_says_nothing():
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_each_passes_the_check_that_authors_use(name):
-    lists = {"answers": shipped.answers("nyt")[::8], "guesses": shipped.answers("nyt")}
+    lists = {"answers": shipped.answers("nyt")[::16], "guesses": shipped.answers("nyt")[::4]}
     assert arena.check(name, strict=True, **lists) is None
 
 

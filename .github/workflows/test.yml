@@ -22,6 +22,15 @@ jobs:
           python-version: "3.11"
       - run: make lint
 
+  figures:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: make figures
+
   test:
     strategy:
       fail-fast: false

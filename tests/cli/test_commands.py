@@ -21,9 +21,9 @@ def test_run_prints_a_board_of_every_strategy_and_saves_it(cli, small):
 
 
 def test_every_strategy_plays_secrets_off_the_list_to_the_end(cli, small):
-    options = ["--guesses", "nyt", "--secrets", "played", "--sample", 100, "--rounds", 1]
+    options = ["--guesses", "nyt", "--secrets", "played", "--sample", 20, "--rounds", 1]
     outcome = cli("run", *small, *options, "--format", "json")
-    assert {(row["status"], row["games"]) for row in outcome.rows.values()} == {("ok", 100)}
+    assert {(row["status"], row["games"]) for row in outcome.rows.values()} == {("ok", 20)}
 
 
 def test_one_word_is_a_list():

@@ -1,4 +1,7 @@
-"""Each command and its library function give equal data."""
+"""Each command and its library function give equal data.
+
+Workers take longer to start than these games take, so most commands here play without them.
+"""
 
 import json
 import shlex
@@ -50,14 +53,14 @@ def test_run(printed, cli, rules):
 def test_versus(printed, rules):
     options = rules | WITH_SECRETS | {"rounds": 2, "top": 3}
     found = arena.versus("random", "frequency", **options)
-    assert found == printed("versus", "random", "frequency", **options)
+    assert found == printed("versus", "random", "frequency", jobs=0, **options)
     assert len(found["words"]) == 3
 
 
 def test_review(printed, rules):
     options = rules | WITH_SECRETS | {"round": 2}
     found = arena.review("random", **options)
-    assert found == printed("review", "random", **options)
+    assert found == printed("review", "random", jobs=0, **options)
     assert found["positions"]
 
 
@@ -71,7 +74,7 @@ def test_explain(printed, rules):
 def test_openers(printed, rules, entrant):
     only = sorted(WORDS, key=lambda word: -len(set(word) & set("earlots")))[:2]
     found = arena.openers(*entrant, only=only, **rules)
-    assert found == printed("openers", *entrant, only=",".join(only), **rules)
+    assert found == printed("openers", *entrant, only=",".join(only), jobs=0, **rules)
     assert sorted(each["word"] for each in found["openers"]) == sorted(only)
 
 

@@ -135,24 +135,10 @@ def test_a_result_suits_a_notebook(board):
     assert pd.DataFrame(result.rows)["mean"].tolist() == [1.0] * len(NAMES)
 
 
-@pytest.mark.parametrize(
-    "name", ["nyt", "nyt-hard", "nyt-strict", "classic", "classic-hard", "played"]
-)
-def test_a_published_table_matches_its_verified_result(cli, name):
-    outcome = cli("leaderboard", ROOT / "results" / f"{name}.json.gz", "--format", "markdown")
-    assert outcome.out == (ROOT / "results" / f"{name}.md").read_text("utf-8")
-    if name == "nyt":
-        assert f"{START}\n\n{outcome.out}\n{END}" in (ROOT / "README.md").read_text("utf-8")
-
-
-@pytest.mark.parametrize(
-    ("name", "games", "total"), [("primel", 8363, 28858), ("all-words", 12972, 52762)]
-)
-def test_a_published_record_is_verified(cli, name, games, total):
-    [row] = cli(
-        "leaderboard", ROOT / "results" / f"{name}.json.gz", "--format", "json"
-    ).rows.values()
-    assert (row["games"], row["total"], row["lost"], row["consistent"]) == (games, total, 0, True)
+def test_the_readmes_table_matches_its_verified_result(cli):
+    outcome = cli("leaderboard", ROOT / "results" / "nyt.json.gz", "--format", "markdown")
+    assert outcome.out == (ROOT / "results" / "nyt.md").read_text("utf-8")
+    assert f"{START}\n\n{outcome.out}\n{END}" in (ROOT / "README.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("colour", [False, True])

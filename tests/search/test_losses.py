@@ -63,9 +63,6 @@ def test_the_work_is_bounded_where_losses_cannot_be_avoided():
         ("classic", {"hard": True, "max_guesses": 5}, "palet", 0, 8206),
         ("classic", {"max_guesses": 4}, "rance", 18, 8016),
         ("nyt", {"strict": True}, "salet", 0, 8101),
-        ("nyt", {"strict": True}, "least", 0, 8111),
-        ("nyt", {"strict": True}, "reast", 0, 8115),
-        ("nyt", {"strict": True}, "tarse", 0, 8128),
     ],
 )
 def test_the_totals_of_published_openers(words, rules, opener, lost, total):

@@ -68,23 +68,12 @@ def test_groups_are_counted_as_split_counts_them(size):
 
 
 @pytest.mark.parametrize(
-    ("words", "hard", "totals"),
-    [
-        ("nyt", False, {"tarse": 7883, "salet": 7894, "reast": 7896, "crate": 7899, "slate": 7899}),
-        ("nyt", False, {"trace": 7899, "crane": 7902, "carle": 7909}),
-        (
-            "classic",
-            False,
-            {"reast": 7923, "crate": 7926, "trace": 7926, "slate": 7928, "adieu": 8370},
-        ),
-        ("nyt", True, {"salet": 8097}),
-    ],
+    ("hard", "opener", "total"),
+    [(False, "tarse", 7883), (False, "salet", 7894), (True, "salet", 8097)],
 )
-def test_the_totals_for_given_openers_are_the_proven_ones(words, hard, totals):
-    for opener, total in totals.items():
-        assert arena.solve(arena.start(words, hard).only([opener])) == arena.Solution(
-            opener, total, 0, True
-        )
+def test_the_totals_for_given_openers_are_the_proven_ones(hard, opener, total):
+    turn = arena.start(hard=hard).only([opener])
+    assert arena.solve(turn) == arena.Solution(opener, total, 0, True)
 
 
 def test_a_search_that_is_cut_short_says_so_and_still_plays_well():

@@ -1,0 +1,74 @@
+"""Published figures on the full word lists, too slow for `make test`. `make figures` runs these."""
+
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+import arena
+
+RESULTS = Path(__file__).resolve().parent.parent / "results"
+HEURISTICS = ["frequency", "entropy", "minimax", "expected-size", "most-parts"]
+
+
+@pytest.mark.parametrize(
+    ("hard", "expected"),
+    [
+        (False, "slate 8426 14, soare 8020 0, arise 8272 0, roate 8059 0, trace 7949 0"),
+        (True, "slate 8426 14, soare 8337 7, arise 8506 15, roate 8327 5, trace 8172 7"),
+    ],
+)
+def test_the_heuristics_on_the_classic_list(hard: bool, expected: str) -> None:
+    result = arena.run(*HEURISTICS, words="classic", hard=hard)
+    rows = {row["strategy"]: "{opener} {total} {lost}".format(**row) for row in result.rows}
+    assert ", ".join(rows[name] for name in HEURISTICS) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "mean", "lost"), [("random", 4.08, 42), ("random-filter", 4.6, 165)]
+)
+def test_the_long_run_figures_of_the_random_strategies(name: str, mean: float, lost: int) -> None:
+    [row] = arena.run(name, rounds=30).rows
+    assert row["chance"] == "seeded"
+    assert row["mean"] == pytest.approx(mean, abs=1.5 * row["ci95"])
+    assert row["lost"] == pytest.approx(lost, rel=0.2)
+
+
+def test_optimal_finds_and_proves_the_optimum_of_hard_mode() -> None:
+    [row] = arena.run("optimal", hard=True).rows
+    assert (row["opener"], row["total"], row["lost"], row["notes"]) == ("salet", 8097, 0, {})
+
+
+@pytest.mark.parametrize(
+    ("rules", "totals"),
+    [
+        ({}, {"reast": 7896, "crate": 7899, "slate": 7899}),
+        ({}, {"trace": 7899, "crane": 7902, "carle": 7909}),
+        ({"words": "classic"}, {"reast": 7923, "crate": 7926, "trace": 7926}),
+        ({"words": "classic"}, {"slate": 7928, "adieu": 8370}),
+        ({"strict": True}, {"least": 8111, "reast": 8115, "tarse": 8128}),
+    ],
+)
+def test_the_proven_totals_of_openers(rules: dict[str, Any], totals: dict[str, int]) -> None:
+    turn = arena.start(**rules)
+    for opener, total in totals.items():
+        assert arena.solve(turn.only([opener])) == arena.Solution(opener, total, 0, True)
+
+
+@pytest.mark.parametrize("rules", [{"hard": True}, {"words": "classic", "strict": True}], ids=str)
+def test_likely_loses_no_listed_word_where_clues_bind(rules: dict[str, Any]) -> None:
+    assert arena.run("likely", **rules).rows[0]["lost"] == 0
+
+
+@pytest.mark.parametrize("name", ["nyt-hard", "nyt-strict", "classic", "classic-hard", "played"])
+def test_a_published_table_matches_its_verified_result(name: str) -> None:
+    table = arena.load(RESULTS / f"{name}.json.gz").render("markdown")
+    assert table == (RESULTS / f"{name}.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "games", "total"), [("primel", 8363, 28858), ("all-words", 12972, 52762)]
+)
+def test_a_published_record_is_verified(name: str, games: int, total: int) -> None:
+    [row] = arena.load(RESULTS / f"{name}.json.gz").rows
+    assert (row["games"], row["total"], row["lost"], row["consistent"]) == (games, total, 0, True)
