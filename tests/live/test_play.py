@@ -2,6 +2,7 @@
 
 import socket
 from datetime import date
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from arena.live.sites import hello_wordl
 SITES = ["nyt", "original", "hello-wordl"]
 
 
+@cache
 def offline(secret="abbey", entrant="entropy", **rules):
     return list(arena.run(entrant, secrets=[secret], **rules).games(entrant)[secret])
 
@@ -55,7 +57,7 @@ def test_overlays_decoys_and_lost_keys_change_nothing(play, site, staging):
 @pytest.mark.parametrize("page", SITES)
 def test_a_rejected_word_is_erased_and_forgotten(play, page):
     outcome = play(page=page, refuses=["tarse", "tiare"], toastFor=1300)
-    allowed = set(arena.start().legal) - {"tarse", "tiare"}
+    allowed = frozenset(arena.start().legal) - {"tarse", "tiare"}
     assert (outcome.json["rejected"], guesses(outcome)) == (
         ["tarse", "tiare"],
         offline(guesses=allowed),
@@ -180,7 +182,7 @@ def test_no_network_is_reported(cli, pages):
 
 
 @pytest.mark.parametrize(
-    "words", [WORDS, ["ığdır", "çiçek", "şeker", "üzgün"]], ids=["nyt", "turkish"]
+    "words", [WORDS, ("ığdır", "çiçek", "şeker", "üzgün")], ids=["nyt", "turkish"]
 )
 def test_practice_needs_no_site_and_does_not_wait_if_headless(cli, pages, monkeypatch, words):
     monkeypatch.setattr(browser, "has_display", lambda: True)
