@@ -21,7 +21,7 @@ run: .venv/installed
 # Some tests only wait, so four at once are quickest even on two cores. numpy's own threads
 # would only take time from them.
 test: .venv/installed-dev
-	@$(BIN)/python -m compileall -q arena strategies
+	@$(BIN)/python -m compileall -q arena
 	@sh .ci/find-browser $(BIN)/python
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 4 --dist loadgroup $(ARGS)
 

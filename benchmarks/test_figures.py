@@ -8,20 +8,6 @@ import pytest
 import arena
 
 RESULTS = Path(__file__).resolve().parent.parent / "results"
-HEURISTICS = ["frequency", "entropy", "minimax", "expected-size", "most-parts"]
-
-
-@pytest.mark.parametrize(
-    ("hard", "expected"),
-    [
-        (False, "slate 8426 14, soare 8020 0, arise 8272 0, roate 8059 0, trace 7949 0"),
-        (True, "slate 8426 14, soare 8337 7, arise 8506 15, roate 8327 5, trace 8172 7"),
-    ],
-)
-def test_the_heuristics_on_the_classic_list(hard: bool, expected: str) -> None:
-    result = arena.run(*HEURISTICS, words="classic", hard=hard)
-    rows = {row["strategy"]: "{opener} {total} {lost}".format(**row) for row in result.rows}
-    assert ", ".join(rows[name] for name in HEURISTICS) == expected
 
 
 @pytest.mark.parametrize(

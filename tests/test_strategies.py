@@ -12,20 +12,19 @@ import arena
 from arena.lists import shipped
 
 HEURISTICS = ["frequency", "entropy", "minimax", "expected-size", "most-parts"]
+REFERENCE = {
+    ("nyt", False): "slate 8403 14, tarse 7915 0, olate 8214 0, roate 8032 0, trace 7919 0",
+    ("nyt", True): "slate 8403 14, tarse 8167 6, olate 8428 3, roate 8300 5, trace 8143 7",
+    ("classic", False): "slate 8426 14, soare 8020 0, arise 8272 0, roate 8059 0, trace 7949 0",
+    ("classic", True): "slate 8426 14, soare 8337 7, arise 8506 15, roate 8327 5, trace 8172 7",
+}
 
 
-@pytest.mark.parametrize(
-    ("hard", "expected"),
-    [
-        (False, "slate 8403 14, tarse 7915 0, olate 8214 0, roate 8032 0, trace 7919 0"),
-        (True, "slate 8403 14, tarse 8167 6, olate 8428 3, roate 8300 5, trace 8143 7"),
-    ],
-    ids=["normal", "hard"],
-)
-def test_openers_totals_and_losses(hard, expected):
-    result = arena.run(*HEURISTICS, hard=hard)
+@pytest.mark.parametrize(("words", "hard"), REFERENCE)
+def test_openers_totals_and_losses(words, hard):
+    result = arena.run(*HEURISTICS, words=words, hard=hard)
     rows = {row["strategy"]: "{opener} {total} {lost}".format(**row) for row in result.rows}
-    assert ", ".join(map(rows.get, HEURISTICS)) == expected
+    assert ", ".join(map(rows.get, HEURISTICS)) == REFERENCE[words, hard]
 
 
 def test_optimal_finds_and_proves_the_optimum():

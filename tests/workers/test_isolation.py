@@ -69,9 +69,8 @@ def assert_unmoved(plugin, victim, **options):
     alone = victims_games(victim, **options)
     neighbours = [meddler(plugin, *each) for each in MEDDLING.items()]
     assert alone
+    assert victims_games(victim, *neighbours, **options) == alone
     assert victims_games(*neighbours, victim, **options) == alone
-    if options.get("jobs") == 1:  # with one worker, the order decides who plays first
-        assert victims_games(victim, *neighbours, **options) == alone
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
