@@ -1,69 +1,96 @@
-"""The clock that entrants are timed by. It stands still while arena loads or compiles kernels."""
+"""Timing an entrant. Its clock stands still while arena loads or compiles kernels."""
 
+import math
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import perf_counter
 from typing import Protocol
 
+from arena.messages import option
 
-class TimeLimit(Protocol):
-    """A limit that must not run while the clock stands still."""
 
-    def suspend(self) -> None: ...
+class Timer:
+    """The referee's clock, with a limit on the whole and one on each move. 0 is no limit."""
+
+    def __init__(self, timeout: float | None = 0, move_timeout: float | None = 0) -> None:
+        self._timeout, self._move_timeout = timeout or math.inf, move_timeout or math.inf
+        self._paused_at = self._left_out = 0.0
+        self.restart()
+
+    def restart(self) -> None:
+        self._began = self._move_began = self._now()
+
+    def lap(self) -> float:
+        """The seconds of the move that ends now. The next one begins."""
+        began, self._move_began = self._move_began, self._now()
+        return max(self._move_began - began, 0)
+
+    def pause(self) -> None:
+        self._paused_at = self._paused_at or perf_counter()
+
+    def resume(self) -> None:
+        if self._paused_at:
+            self._left_out += perf_counter() - self._paused_at
+            self._paused_at = 0
+
+    def excuse(self, seconds: float) -> None:
+        self._left_out += seconds
+
+    @property
+    def seconds_left(self) -> float:
+        return math.inf if self._paused_at else min(self._deadlines) - self._now()
+
+    @property
+    def why_time_is_up(self) -> str:
+        whole, move = self._deadlines
+        spent, keyword = f"{self._timeout:g} s", "timeout"
+        if move < whole:
+            spent, keyword = f"{self._move_timeout:g} s on a move", "move_timeout"
+        return f"it timed out after {spent}. If it is only slow, raise {option(keyword)}."
+
+    @property
+    def _deadlines(self) -> tuple[float, float]:
+        return self._began + self._timeout, self._move_began + self._move_timeout
+
+    def _now(self) -> float:
+        return (self._paused_at or perf_counter()) - self._left_out
+
+
+class Listener(Protocol):
+    """A `Timer`, or whatever passes these calls on to one in another process."""
+
+    def pause(self) -> None: ...
 
     def resume(self) -> None: ...
 
-    def extend(self, seconds: float) -> None: ...
+    def excuse(self, seconds: float) -> None: ...
 
+
+listeners: list[Listener] = []
+"""Those who are timing the code of this process."""
 
 _lock = threading.RLock()
-_limits: list[TimeLimit] = []
 _pauses = 0  # they nest, and a strategy's threads can overlap them
-_paused_at = _paused_seconds = 0.0
 
 
-def now() -> float:
-    with _lock:
-        return (_paused_at if _pauses else time.perf_counter()) - _paused_seconds
-
-
-def set_back(seconds: float) -> None:
-    """Leave this much time out of the clock, and out of every limit."""
-    global _paused_seconds
-    with _lock:
-        _paused_seconds += seconds
-        for limit in _limits:
-            limit.extend(seconds)
-
-
-@contextmanager
-def pausing_limit(limit: TimeLimit) -> Iterator[None]:
-    """Within this block, every pause suspends the limit."""
-    with _lock:
-        _limits.append(limit)
-    try:
-        yield
-    finally:
-        with _lock:
-            _limits.remove(limit)
+def excuse(seconds: float) -> None:
+    """Leave this much time out of the entrant's, and out of every limit."""
+    for listener in listeners:
+        listener.excuse(seconds)
 
 
 @contextmanager
 def paused() -> Iterator[None]:
-    global _pauses, _paused_at, _paused_seconds
+    global _pauses
     with _lock:
-        if not _pauses:
-            _paused_at = time.perf_counter()
-            for limit in _limits:
-                limit.suspend()
         _pauses += 1
+        for listener in listeners:
+            listener.pause()
     try:
         yield
     finally:
         with _lock:
             _pauses -= 1
-            if not _pauses:
-                _paused_seconds += time.perf_counter() - _paused_at
-                for limit in _limits:
-                    limit.resume()
+            for listener in () if _pauses else listeners:
+                listener.resume()

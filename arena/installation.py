@@ -2,11 +2,14 @@
 
 from pathlib import Path
 
-VERSION = "0.2.0"
+VERSION = "0.3.0.dev0"
 PACKAGE = Path(__file__).resolve().parent
 
 SPARE_CACHE = "ARENA_SPARE_CACHE"
 """The variable that names a folder for a run's kernels, if the user's cannot be written."""
+
+SCRATCH = ".arena-"
+"""How the names of arena's passing files begin, such as the lock beside a result."""
 
 
 def shipped_folder(name: str) -> Path:

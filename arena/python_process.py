@@ -1,7 +1,10 @@
 """What arena notes of this Python process, and how it starts another like it."""
 
 import os
+import site
 import sys
+import sysconfig
+from functools import cache
 from pathlib import Path
 
 from arena.installation import PACKAGE
@@ -32,3 +35,14 @@ def restore_import_variable() -> None:
         os.environ["PYTHONPATH"] = users
     else:
         os.environ.pop("PYTHONPATH", None)
+
+
+@cache
+def installed_folders() -> tuple[str, ...]:
+    """How the paths of Python's own files begin, and those of its libraries and of arena."""
+    python = [sysconfig.get_path(each) for each in ("stdlib", "platstdlib", "purelib", "platlib")]
+    folders = [*python, *site.getsitepackages(), site.getusersitepackages(), str(PACKAGE)]
+    if sys.platform == "win32":  # where the site's folders begin with the whole environment
+        folders = [each for each in folders if each not in (sys.prefix, sys.base_prefix)]
+        folders.append(str(Path(sys.base_prefix, "DLLs")))
+    return tuple({each + os.sep for one in folders for each in (one, os.path.realpath(one))})

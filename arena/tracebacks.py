@@ -3,8 +3,13 @@
 import traceback
 from pathlib import Path
 
-from arena.errors import describe
+from arena.errors import describe, is_self_explanatory
 from arena.installation import PACKAGE, shipped_folder
+
+
+def cause_of(error: BaseException) -> str:
+    """Why an entrant failed, in a sentence for its author."""
+    return str(error) if is_self_explanatory(error) else describe_with_line(error)
 
 
 def describe_with_line(error: BaseException) -> str:

@@ -184,7 +184,13 @@ def spawn(name: str, *arguments: str) -> Any:
         if sys.platform == "win32":  # which has no such terminals
             return PopenSpawn([path, *arguments], env=environment)
         child: Any = pexpect.spawn(
-            path, list(arguments), env=environment, echo=False, dimensions=(24, 500), use_poll=True
+            path,
+            list(arguments),
+            env=environment,
+            echo=False,
+            dimensions=(24, 500),
+            use_poll=True,
+            preexec_fn=heed_signals,
         )
     except (OSError, pexpect.ExceptionPexpect) as error:
         raise arena.SetupError(
@@ -192,6 +198,12 @@ def spawn(name: str, *arguments: str) -> Any:
         ) from None
     child.delaybeforesend, child.ptyproc.delayafterclose = None, 0
     return child
+
+
+def heed_signals() -> None:
+    """A program would inherit those that Python ignores, and `yes | head -1` would never end."""
+    for number in (signal.SIGPIPE, signal.SIGXFSZ, signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
 
 
 def split(command: str | tuple[str, ...]) -> list[str]:

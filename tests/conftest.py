@@ -12,6 +12,7 @@ from clusters import LoopbackCluster
 from hypothesis import HealthCheck, settings
 from support import WORDS, made_up_days
 
+from arena import defaults
 from arena.cli import main
 from arena.live.browser import open_page
 from arena.workers import worker_set
@@ -54,6 +55,13 @@ def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.setenv("ARENA_DATA_DIR", str(tmp_path / ".data"))
+
+
+@pytest.fixture(autouse=True)
+def quick_library(request, monkeypatch):
+    """Starting workers takes a second, so the library plays here unless a test says otherwise."""
+    if not request.node.get_closest_marker("usual_jobs"):
+        monkeypatch.setattr(defaults, "JOBS", 0)
 
 
 @pytest.fixture

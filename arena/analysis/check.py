@@ -18,9 +18,8 @@ from arena.plugins.entrant import Entrant
 from arena.plugins.sources import is_games_file, needs_options
 from arena.results.data import Limits, Round
 from arena.tournament.failure_messages import forfeit_message, how_to_see, unrepeatable_message
-from arena.tournament.schedule import Schedule, tally_for
+from arena.tournament.schedule import Schedule
 from arena.tournament.tally import Recorder, Tally
-from arena.tournament.tasks import RoundReport, round_task
 from arena.workers.pool import Pool
 
 log = logging.getLogger(__name__)
@@ -61,7 +60,7 @@ def check_entrant(
         return
     # Made-up lists and days are in no file, so no command can show their games.
     tallies = {
-        name: tally_for(
+        name: Tally(
             replace(entrant, spec="") if name in (_OTHER_LENGTH, _MADE_UP_DAYS) else entrant,
             trial,
             limits,
@@ -70,9 +69,10 @@ def check_entrant(
         )
         for name, trial in _trials(entrant, contest).items()
     }
-    usual, again = next(iter(tallies.values())), None
-    if not entrant.strategy.yields:
-        again = rehashed.submit(round_task(entrant, usual.contest, 1, limits))
+    usual = next(iter(tallies.values()))
+    again = Tally(entrant, usual.contest, limits, only_round=1)
+    sitting = None if entrant.strategy.yields else again.next_sitting()
+    rehashing = sitting and rehashed.submit(sitting)
     Schedule(pool, list(tallies.values())).play()
 
     for name, tally in tallies.items():
@@ -85,10 +85,14 @@ def check_entrant(
         _warn_of_repeats(entrant.name, usual.rounds()[0])
         _warn_of_inconsistency(entrant.name, usual.rounds()[0])
     scored = [each for each in tallies.values() if not each.has_given_up]
-    if again and scored and not usual.is_game_by_game:
+    if sitting and rehashing:
+        rehashing.result()
+        again.finish(sitting)
+    if sitting and scored and not usual.is_game_by_game:
         differing = [each.unrepeatable_at for each in scored]
-        if not usual.has_given_up and isinstance(repeated := again.result(), RoundReport):
-            differing.append(first_inconsistency([*usual.rounds()[0].games, *repeated.round.games]))
+        if not (usual.has_given_up or again.has_given_up):
+            both = [*usual.rounds()[0].games, *again.rounds()[0].games]
+            differing.append(first_inconsistency(both))
         found = [history for history in differing if history is not None]
         fault = unrepeatable_message(entrant.name, found[0]) if found else None
         yield Finding(entrant.name, "hidden state and unseeded randomness", fault)

@@ -6,7 +6,8 @@ it could have met, so it has none of that luck, and a few games tell much more.
 
 import logging
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass
 from functools import lru_cache
 from statistics import fmean
 
@@ -16,17 +17,17 @@ from arena.game.contest import Contest
 from arena.game.feedback import History
 from arena.game.games import Game
 from arena.game.rules import Rules
-from arena.game.turn import Turn, opening, replay
+from arena.game.turn import Turn, moved_to, opening, replay
 from arena.lists.shipped import Words
 from arena.messages import option
 from arena.results.data import Round
 from arena.results.interval import half_width
 from arena.search.cost import as_cost
 from arena.search.solver import Solution, solve
-from arena.tournament.tree_referee import play_tree
+from arena.tournament import referee
+from arena.tournament.replies import Reply, game_of
 from arena.workers.pool import Pool, ProgressCallback
-from arena.workers.progress import Progress
-from arena.workers.task import ARENA, Task
+from arena.workers.task import ARENA, Collect
 
 log = logging.getLogger(__name__)
 
@@ -68,18 +69,18 @@ def review_moves(
             f"{name} has {len(by_opener):,} openers, and each takes seconds to judge. "
             f"{option('sample', _MANY_OPENERS)} is quicker."
         )
-    [(best_cost, first)] = map(
-        searched,
-        pool.run_each([Task(ARENA, _best_play, (contest.rules, contest.secrets), timeout)]),
-    )
-    jobs = (
-        (opener, Task(ARENA, _cost_moves, (contest.rules, list(moves), first), timeout))
-        for opener, moves in by_opener.items()
+    best = Collect(ARENA, _best_play, contest.rules, contest.secrets, timeout=timeout)
+    pool.tick = lambda: progress(len(best.record.items), len(contest.secrets), "best play")
+    pool.run_each([best])
+    best_cost, first = sum(cost for cost, _ in searched(best)), best.record.items[0][1]
+    tasks = (
+        Collect(ARENA, _cost_moves, contest.rules, list(moves), Solution(*first), timeout=timeout)
+        for moves in by_opener.values()
     )
     verdicts: dict[_Move, Mistake] = {}
     pool.tick = lambda: progress(len(verdicts), sum(map(len, by_opener.values())), "best play")
-    for _, outcome in pool.run_all(lambda: next(jobs, None)):
-        verdicts |= {(each.history, each.played): each for each in searched(outcome)}
+    for task in pool.run_all(lambda: next(tasks, None)):
+        verdicts |= {(each.history, each.played): each for each in searched(task)}
 
     regrets = [sum(verdicts[m].regret / verdicts[m].candidates for m in moves) for moves in games]
     mistakes = [each for each in verdicts.values() if each.best != each.played]
@@ -102,22 +103,23 @@ def _moves_of(game: Game) -> list[_Move]:
     return [(history[:rows], guess) for rows, guess in enumerate(guesses)]
 
 
-def _best_play(progress: Progress, rules: Rules, secrets: Words) -> tuple[int, Solution]:
-    """The cost of best play against these secrets, and its solution for the opening."""
-    lost = total = 0
-    for group, guesses in play_tree(lambda turn, _: _best(turn).guess, opening(rules), secrets):
-        games = [Game(secret, guesses) for secret in group]
-        lost += sum(not game.solved for game in games)
-        total += sum(game.score for game in games)
-        progress.note(None, progress.done + len(group))
-    return as_cost(lost, total), _best(opening(rules))
+def _best_play(rules: Rules, secrets: Words) -> Iterator[tuple[int, tuple[str, int, int, bool]]]:
+    """The cost of best play against each secret, beside its `Solution` for the opening."""
+    start = turn = opening(rules)
+
+    def ask(history: History, *_: object) -> Reply:
+        nonlocal turn
+        turn = moved_to(turn, history)
+        return Reply(guess=_best(turn).guess)
+
+    for group, said in referee.play(secrets, ask, rules):
+        for game in (game_of(secret, said, rules.max_guesses, None) for secret in group):
+            yield as_cost(not game.solved, game.score), astuple(_best(start))
 
 
-def _cost_moves(
-    progress: Progress, rules: Rules, moves: list[_Move], first: Solution
-) -> list[Mistake]:
+def _cost_moves(rules: Rules, moves: list[_Move], first: Solution) -> Iterator[Mistake]:
     """A verdict on each move. Where it is as good as any, it is named as the best."""
-    verdicts, start = [], opening(rules)
+    start = opening(rules)
     for history, guess in moves:
         turn = replay(start, history)
         size, best = len(turn.candidates), _best(turn) if history else first
@@ -127,8 +129,7 @@ def _cost_moves(
         else:  # at the usual effort, as proving each poor opener takes many seconds
             best, move = best_and_played(turn, guess, best)
         regret, losses = move.total - best.total, move.lost - best.lost
-        verdicts.append(Mistake(history, size, guess, best.guess, regret, losses, best.proven))
-    return verdicts
+        yield Mistake(history, size, guess, best.guess, regret, losses, best.proven)
 
 
 @lru_cache(maxsize=4096)

@@ -4,36 +4,30 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from arena.analysis.opener_journal import OpenerScore
-from arena.errors import ArenaError
-from arena.game.contest import Contest
 from arena.game.position import Position
 from arena.game.rules import Rules
 from arena.game.turn import opening
-from arena.plugins.entrant import Entrant
-from arena.plugins.options import OPENER
-from arena.results.data import Limits
 from arena.search.budget import FEWEST_MEMO_BITS, budget_for
 from arena.search.compile_units import searcher_for
 from arena.search.contenders import by_estimate, letters_of
 from arena.search.cost import as_cost
 from arena.search.solver import fits_in_memory, solve
-from arena.tournament.tree_round import play_round
-from arena.workers.progress import Progress
 
 if TYPE_CHECKING:
     from arena.search.searcher import Searcher
 
 
-def by_most_groups(progress: Progress, rules: Rules) -> list[str]:
+def by_most_groups(rules: Rules) -> Iterator[list[str]]:
     turn = opening(rules)
-    return turn.ranked(turn.costs(lambda size: -1), len(rules.guesses))
+    yield turn.ranked(turn.costs(lambda size: -1), len(rules.guesses))
 
 
-def by_promise(progress: Progress, rules: Rules) -> list[str]:
+def by_promise(rules: Rules) -> Iterator[list[str]]:
     """By a rough estimate. Words with the same letters score alike, so each puts off the next."""
     position, earlier = Position(rules), Counter[str]()
     due = {}
@@ -43,29 +37,13 @@ def by_promise(progress: Progress, rules: Rules) -> list[str]:
         word = rules.guesses[place]
         earlier[letters_of(word)] += 1
         due[word] = rank * earlier[letters_of(word)]
-    return sorted(due, key=due.__getitem__)
+    yield sorted(due, key=due.__getitem__)
 
 
-def by_entrant(
-    progress: Progress, entrant: Entrant, contest: Contest, number: int
-) -> list[OpenerScore]:
-    report = play_round(progress, entrant, contest, number, Limits())
-    if report.stop:
-        raise ArenaError(report.stop.cause)
-    cost = as_cost(report.round.lost, report.round.total)
-    return [OpenerScore(entrant.options[OPENER], cost, True, not report.depends_on_chance)]
-
-
-def by_best_play(
-    progress: Progress, rules: Rules, words: list[str], limit: int, prove: bool
-) -> list[OpenerScore]:
-    scores = []
+def by_best_play(rules: Rules, words: list[str], limit: int, prove: bool) -> Iterator[OpenerScore]:
     for word in words:
-        progress.restart_clock()
-        progress.note(word)
         cost, exact = _cost_of(rules, word, limit, math.inf if prove else 1)
-        scores.append(OpenerScore(word, cost, cost < limit, exact))
-    return scores
+        yield OpenerScore(word, int(cost), bool(cost < limit), bool(exact))
 
 
 def _cost_of(rules: Rules, word: str, limit: int, effort: float) -> tuple[int, bool]:

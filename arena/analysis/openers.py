@@ -10,7 +10,7 @@ from hashlib import sha256
 from typing import Any
 
 from arena.analysis.opener_journal import Journal, OpenerScore
-from arena.analysis.opener_tasks import by_best_play, by_entrant, by_most_groups, by_promise
+from arena.analysis.opener_tasks import by_best_play, by_most_groups, by_promise
 from arena.errors import ArenaError, InputError
 from arena.game.contest import Contest
 from arena.game.turn import opening
@@ -19,14 +19,15 @@ from arena.messages import option
 from arena.plugins.entrant import Entrant
 from arena.plugins.options import OPENER
 from arena.plugins.spec import parse
+from arena.results.data import Limits
 from arena.results.storage import RUNS
 from arena.search.contenders import letters_of
-from arena.search.cost import ENDLESS, lost_and_total
+from arena.search.cost import ENDLESS, as_cost, lost_and_total
 from arena.search.solver import TABLE_BYTES, fits_in_memory
-from arena.tournament.failure_messages import failure_message
-from arena.tournament.tasks import owner_of
+from arena.tournament.sitting import Sitting
+from arena.tournament.tally import Tally
 from arena.workers.pool import Pool, ProgressCallback
-from arena.workers.task import ARENA, Failure, Task
+from arena.workers.task import ARENA, Collect, Task
 
 log = logging.getLogger(__name__)
 
@@ -84,6 +85,7 @@ class OpenerSearch:
         self._contest, self._entrant, self._number = contest, entrant, number
         self._top, self._prove, self._timeout = top, prove, timeout
         self._scores: dict[str, OpenerScore] = {}
+        self._tallies: dict[Sitting, Tally] = {}
         self._leaders: list[OpenerScore] = []
 
     def run(self, pool: Pool, only: Sequence[str], progress: ProgressCallback) -> OpenerRanking:
@@ -131,11 +133,10 @@ class OpenerSearch:
     ) -> None:
         pending, limit = deque(word for word in words if not self._is_settled(word)), self._limit
         progress(len(self._scores), wanted, self._best_so_far)
-        for batch, scores in pool.run_all(
+        for task in pool.run_all(
             lambda: self._next_task(pending, self._limit if self._prove else limit)
         ):
-            if isinstance(scores, Failure):
-                raise ArenaError(self._failure_message(scores, batch[0]))
+            scores = self._scores_of(task)
             self._note(scores)
             if journal:
                 journal.add(scores)
@@ -161,10 +162,11 @@ class OpenerSearch:
 
     def _in_order_of_promise(self, pool: Pool) -> list[str]:
         order = by_most_groups if self._entrant else by_promise
-        [words] = pool.run_each([Task(ARENA, order, (self._contest.rules,))])
-        if isinstance(words, Failure):
-            raise ArenaError(f"The search failed: {words.cause}")
-        return list(words)
+        task = Collect(ARENA, order, self._contest.rules)
+        pool.run_each([task])
+        if task.record.fault:
+            raise ArenaError(f"The search failed: {task.record.fault}")
+        return task.record.items[0]
 
     @property
     def _limit(self) -> int:
@@ -180,17 +182,35 @@ class OpenerSearch:
         reached = {*self._leaders, *(each for each in scores if each.reached)}
         self._leaders = sorted(reached, key=lambda each: (each.cost, each.word))[: self._top]
 
-    def _next_task(self, pending: deque[str], limit: int) -> tuple[list[str], Task] | None:
-        rules, timeout = self._contest.rules, self._timeout
+    def _next_task(self, pending: deque[str], limit: int) -> Task[Any] | None:
         if not pending:
             return None
-        batch = [pending.popleft()]
+        batch, timeout = [pending.popleft()], self._timeout
         if self._entrant:
-            arguments = (self._opening_with(batch[0]), self._contest, self._number)
-            return batch, Task(owner_of(self._entrant), by_entrant, arguments, timeout)
+            entrant, limits = self._opening_with(batch[0]), Limits(timeout=timeout)
+            tally = Tally(entrant, self._contest, limits, None, self._number, as_function=True)
+            sitting = tally.next_sitting()
+            assert sitting
+            self._tallies[sitting] = tally
+            return sitting
         while pending and len(batch) < min(_BATCH, len(self._scores) // self._top // 4):
             batch.append(pending.popleft())
-        return batch, Task(ARENA, by_best_play, (rules, batch, limit, self._prove), timeout)
+        arguments = self._contest.rules, batch, limit, self._prove
+        return Collect(ARENA, by_best_play, *arguments, timeout=timeout, is_timeout_for_each=True)
+
+    def _scores_of(self, task: Task[Any]) -> list[OpenerScore]:
+        if isinstance(task, Collect):
+            if task.record.fault:
+                word = task.arguments[1][len(task.record.items) :][:1]
+                raise ArenaError(f'The search failed at "{"".join(word)}": {task.record.fault}')
+            return task.record.items
+        assert isinstance(task, Sitting)
+        tally = self._tallies.pop(task)
+        tally.finish(task)
+        if error := tally.error(advise_forfeit=False):
+            raise ArenaError(error)
+        [played], word = tally.rounds(), tally.entrant.options[OPENER]
+        return [OpenerScore(word, as_cost(played.lost, played.total), True, tally.chance == "none")]
 
     def _opening_with(self, word: str) -> Entrant:
         assert self._entrant
@@ -198,11 +218,6 @@ class OpenerSearch:
         if spec:
             spec = replace(parse(spec), options=options).as_text()
         return replace(self._entrant, options=options, spec=spec)
-
-    def _failure_message(self, failure: Failure, word: str) -> str:
-        if self._entrant:
-            return failure_message(failure, self._opening_with(word), self._contest, self._number)
-        return f'The search failed at "{failure.position or word}": {failure.cause}'
 
     def _identity(self, only: Sequence[str]) -> str:
         """Everything that a stored score depends on."""

@@ -1,20 +1,20 @@
 """Where an entrant gives guesses away against best play."""
 
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.game.contest import Contest
 from arena.game.feedback import History, is_win
-from arena.game.games import replay_games
+from arena.game.games import Game, replay_games
 from arena.game.rules import Rules, make_rules, mode_of
 from arena.game.turn import Turn, opening
 from arena.results.data import Round
 from arena.search.cost import as_cost, lost_and_total
 from arena.search.solver import solve
-from arena.workers.pool import Pool
-from arena.workers.progress import Progress
-from arena.workers.task import ARENA, Failure, Task
+from arena.workers.pool import Pool, ProgressCallback
+from arena.workers.task import ARENA, Collect, Item
 
 EFFORT = 5  # a judge has more time than a player
 
@@ -58,10 +58,17 @@ def review_tree(
     number: int,
     pool: Pool,
     timeout: float,
+    progress: ProgressCallback,
 ) -> Review:
-    """Judge a round of the tree's referee, in a process that the entrant has not run in."""
-    [verdict] = pool.run_each([Task(ARENA, _judge, (played, contest), timeout)])
-    cost, mistakes, unproven = searched(verdict)
+    """Judge a function's round, in a process that the entrant has not run in."""
+    task = Collect(ARENA, _judge, played.games, contest, timeout=timeout)
+    pool.tick = lambda: progress(
+        sum(each.games for each in task.record.items), len(contest.secrets), "best play"
+    )
+    pool.run_each([task])
+    verdicts = searched(task)
+    mistakes = [each.mistake for each in verdicts if each.mistake]
+    unproven = [each.history for each in verdicts if not each.proven]
 
     notes, rules = [], contest.rules
     if by_chance:
@@ -69,13 +76,13 @@ def review_tree(
         notes.append(f"It uses chance, so this counts round {number} of seed {seed} alone.")
     if contest.secrets != rules.answers:
         notes.append("Best play was told which secrets are played; the strategy was not.")
-    return summary(name, number, played, rules, cost, mistakes, unproven, notes)
+    return summary(name, number, played, rules, verdicts[-1].cost, mistakes, unproven, notes)
 
 
-def searched(outcome: Any) -> Any:
-    if isinstance(outcome, Failure):
-        raise ArenaError(f"The search for best play failed: {outcome.cause}")
-    return outcome
+def searched(task: Collect[Item]) -> list[Item]:
+    if task.record.fault:
+        raise ArenaError(f"The search for best play failed: {task.record.fault}")
+    return task.record.items
 
 
 def summary(
@@ -115,37 +122,41 @@ def summary(
     )
 
 
-def _judge(
-    progress: Progress, played: Round, contest: Contest
-) -> tuple[int, list[Mistake], list[History]]:
-    """The cost of best play, the round's mistakes, and the positions that have no proof."""
-    rules = contest.rules
-    moves, _ = replay_games(played.games, rules)
-    mistakes: list[Mistake] = []
-    unproven: list[History] = []
+class _Verdict(NamedTuple):
+    history: History
+    cost: int
+    """That of best play from there."""
+    proven: bool
+    mistake: Mistake | None
+    games: int
+    """How many end there."""
 
-    def best_cost(turn: Turn) -> int:
-        """The cost of best play from here, noting each mistake at or below this position."""
+
+def _judge(games: Sequence[Game], contest: Contest) -> Iterator[_Verdict]:
+    """A verdict on each position of these games, after those on the positions below it."""
+    rules = contest.rules
+    moves, _ = replay_games(games, rules)
+
+    def judge(turn: Turn) -> Generator[_Verdict, None, tuple[int, bool]]:
+        """It returns the cost of best play from here, and whether all of that is proven."""
         guess, size = moves[turn.history], len(turn.candidates)
-        after_move, doubts = size, len(unproven)
+        after_move, is_proven, ended, mistake = size, True, 0, None
         for feedback, group in turn.split(guess).items():
             if is_win(feedback) or turn.guesses_left == 1:
                 after_move += 0 if is_win(feedback) else as_cost(len(group), len(group))
-                progress.note(turn.history, progress.done + len(group))
+                ended += len(group)
             else:
-                after_move += best_cost(turn.after(guess, feedback))
+                cost, proven = yield from judge(turn.after(guess, feedback))
+                after_move, is_proven = after_move + cost, is_proven and proven
         best = solve(turn, effort=EFFORT)
-        if not best.proven:
-            unproven.append(turn.history)
-        if after_move <= as_cost(best.lost, best.total):
-            return after_move
-        lost, total = lost_and_total(after_move)
-        regret, proven = total - best.total, len(unproven) == doubts
-        mistakes.append(
-            Mistake(turn.history, size, guess, best.guess, regret, lost - best.lost, proven)
-        )
-        return as_cost(best.lost, best.total)
+        cost, is_proven = min(after_move, as_cost(best.lost, best.total)), is_proven and best.proven
+        if cost < after_move:
+            lost, total = lost_and_total(after_move)
+            regret, losses = total - best.total, lost - best.lost
+            mistake = Mistake(turn.history, size, guess, best.guess, regret, losses, is_proven)
+        yield _Verdict(turn.history, cost, best.proven, mistake, ended)
+        return cost, is_proven
 
     # Best play is told the secrets, so that it is scored on the very games that were played.
     informed = make_rules(contest.secrets, rules.guesses, mode_of(rules), rules.max_guesses)
-    return best_cost(opening(informed)), mistakes, unproven
+    yield from judge(opening(informed))

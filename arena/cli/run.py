@@ -70,7 +70,7 @@ def command(
     tournament = Tournament(
         entrants, set_up(rules), workers, referee, rounds, rank, recursive, files
     )
-    tournament.on_first_save = lambda: console.say(
+    tournament.on_long_run = lambda: console.say(
         f"Saving as it goes. If it is stopped, carry on with: {carry_on}"
     )
     try:

@@ -42,6 +42,14 @@ class Contest:
     def date_of(self, key: str) -> str | None:
         return key if self.days else None
 
+    def past_of(self, key: str | None) -> str:
+        return self.days.past_of(key) if self.days and key else ""
+
+    @cached_property
+    def has_hidden_secrets(self) -> bool:
+        """Whether a strategy could gain by knowing them, beyond knowing the answers."""
+        return bool(self.days) or self.secrets != self.rules.answers
+
     @property
     def lists(self) -> dict[str, Words]:
         rules = self.rules
@@ -66,8 +74,10 @@ def order_of_play(contest: Contest, number: int) -> list[str]:
     """The keys of one round's games: by date, or shuffled so that counting them tells nothing."""
     if contest.days:
         return list(contest.games)
-    secrets = contest.secrets
-    return random.Random(f"order {contest.options.seed} {number}").sample(secrets, len(secrets))
+    secrets, seed = contest.secrets, f"order {contest.options.seed} {number}"
+    if contest.secrets_name == CUSTOM:  # or a game's number would give its place in the alphabet
+        seed += f" {shipped.digest(secrets)}"
+    return random.Random(seed).sample(secrets, len(secrets))
 
 
 def numbered_games(contest: Contest, number: int) -> dict[str, int]:

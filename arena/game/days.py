@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
+from itertools import accumulate
 from typing import Self
 
-from arena.game.past import Past
+from arena.game.past import as_lines
 from arena.lists.shipped import Words, digest_in_order
 
 
@@ -38,9 +40,16 @@ class Days:
         """The value of `--days` that gives them."""
         return f"{self.first}..{self.last}"
 
-    def past_of(self, day: str) -> Past:
-        since = (word for other, word in self.answers.items() if other < day)
-        return Past((*self.earlier, *since))
+    def past_of(self, day: str) -> str:
+        """The answers before one of these days, one to a line."""
+        lines, starts = self._timeline
+        return lines[: starts[day]]
+
+    @cached_property
+    def _timeline(self) -> tuple[str, dict[str, int]]:
+        earlier, words = as_lines(self.earlier), tuple(self.answers.values())
+        starts = accumulate((len(word) + 1 for word in words), initial=len(earlier))
+        return earlier + as_lines(words), dict(zip(self.answers, starts, strict=False))
 
 
 def answers_before(puzzles: Mapping[date, str], day: date) -> Words:

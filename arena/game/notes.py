@@ -12,7 +12,7 @@ Notes = dict[str, Any]
 
 _LONGEST_TEXT = 100_000
 _LONGEST_NAME = 100
-_DEEPEST = 8
+_DEEPEST, _MOST_NAMES = 8, 1000
 _LARGEST = 1e100  # so that no sum overflows
 
 
@@ -21,7 +21,16 @@ def add_notes(notes: Notes, values: Mapping[str, object]) -> None:
     for key, given in values.items():
         name, value = shortened(key, _LONGEST_NAME), _as_json(given, _DEEPEST)
         adds = _is_number(value) and _is_number(notes.get(name))
-        notes[name] = notes[name] + value if adds else value
+        if name in notes or len(notes) < _MOST_NAMES:
+            notes[name] = notes[name] + value if adds else value
+
+
+def checked_notes(*several: Notes, numbers_only: bool = False) -> Notes:
+    """Notes that come from another process, together and within the bounds of `Turn.note`."""
+    notes: Notes = {}
+    for values in several:
+        add_notes(notes, values)
+    return sum_notes([notes]) if numbers_only else notes
 
 
 def sum_notes(several: Iterable[Notes]) -> dict[str, float]:
@@ -33,7 +42,7 @@ def sum_notes(several: Iterable[Notes]) -> dict[str, float]:
                 numbers.setdefault(name, []).append(value)
     return {
         name: sum(each) if {*map(type, each)} == {int} else math.fsum(each)
-        for name, each in sorted(numbers.items())
+        for name, each in sorted(numbers.items())[:_MOST_NAMES]
     }
 
 

@@ -8,8 +8,9 @@ from arena.lists.shipped import Words
 class Past:
     """The answers, oldest first. It notes whether a strategy has asked for them."""
 
-    def __init__(self, answers: Words = ()) -> None:
-        self._answers = answers
+    def __init__(self, lines: str = "") -> None:
+        self.value = lines
+        """One to a line. Unlike a tuple, text is quick to send, and remembers its hash."""
         self.used = False
 
     def read(self) -> Words:
@@ -17,6 +18,9 @@ class Past:
         return self._answers
 
     @cached_property
-    def value(self) -> str:
-        # Joined, because a string remembers its hash and a tuple does not.
-        return "\n".join(self._answers)
+    def _answers(self) -> Words:
+        return tuple(self.value.splitlines())
+
+
+def as_lines(answers: Words) -> str:
+    return "".join(f"{word}\n" for word in answers)

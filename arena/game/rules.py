@@ -7,6 +7,7 @@ from typing import Any, NoReturn, Self
 from arena.game.feedback import History
 from arena.game.modes import Mode
 from arena.lists.shipped import Words
+from arena.lists.spelling import as_listed
 
 
 class ReadOnly:
@@ -42,6 +43,10 @@ class Rules(ReadOnly):
     def length(self) -> int:
         """The number of letters in each word."""
         return len(self.guesses[0])
+
+    @cached_property
+    def _allowed(self) -> frozenset[str]:
+        return frozenset(self.guesses)
 
     @cached_property
     def _value(self) -> tuple[str, str, bool, int, bool]:
@@ -84,9 +89,21 @@ def without(rules: Rules, words: Collection[str]) -> Rules:
     return make_rules(answers, guesses, mode_of(rules), rules.max_guesses)
 
 
-@lru_cache(maxsize=8)
 def allowed(rules: Rules) -> frozenset[str]:
-    return frozenset(rules.guesses)
+    return rules._allowed
+
+
+def judged(text: str, rules: Rules, history: History) -> tuple[str, str | None]:
+    """A strategy's reply as a word, and why that may not be played now if it may not."""
+    if not rules.hard and text in rules._allowed:
+        return text, None
+    guess = as_listed(text, rules._allowed)
+    return guess, why_illegal(rules, history, guess)
+
+
+def with_advice(reason: str) -> str:
+    """Why a function's guess is illegal, for its author."""
+    return f"{reason} Pick from turn.legal."
 
 
 def why_illegal(rules: Rules, history: History, guess: str) -> str | None:

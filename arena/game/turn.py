@@ -109,7 +109,7 @@ class Turn(ReadOnly):
         """Keep time that goes to an outside fault, past or to come, out of every time limit."""
         if not 0 <= seconds < math.inf:
             raise InputError(f"turn.excuse() takes seconds, 0 or more, not {seconds!r}.")
-        clock.set_back(seconds)
+        clock.excuse(seconds)
         self.note(seconds_excused=round(seconds, 3))
 
     def split(self, guess: str) -> dict[str, tuple[str, ...]]:
@@ -200,7 +200,8 @@ class Turn(ReadOnly):
         ours, theirs = self._random, other._random
         if ours.game != theirs.game and (ours.used or theirs.used):
             return False
-        # A move that a cache serves may rest on the past, though this time nobody reads it.
+        # A move that a cache serves may rest on chance or the past, though nobody asks this time.
+        ours.used = theirs.used = ours.used or theirs.used
         self._past.used = other._past.used = self._past.used or other._past.used
         return True
 
@@ -282,6 +283,16 @@ def position_only(turn: Turn) -> Turn:
 def following(turn: Turn, guess: str, feedback: str) -> Turn:
     """`turn.after`, without its checks, for a row that the referee has made itself."""
     return _turn(turn._position.after(guess, feedback), turn._random, turn._past, turn._notes)
+
+
+def moved_to(turn: Turn, history: History) -> Turn:
+    """Any position of this turn's game, which shares the work done on the rows that they share."""
+    position = turn._position
+    while position.before and position.history != history[: len(position.history)]:
+        position = position.before
+    for guess, feedback in history[len(position.history) :]:
+        position = position.after(guess, feedback)
+    return _turn(position, turn._random, turn._past, turn._notes)
 
 
 def refusing(turn: Turn, reply: str, reason: str) -> Turn:

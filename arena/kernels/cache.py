@@ -25,7 +25,7 @@ _NUMBA_SETTINGS = ("CPU_NAME", "CPU_FEATURES", "ENABLE_AVX", "OPT", "BOUNDSCHECK
 @cache
 def cache_folder() -> Path:
     """A folder for this build of the kernels: the user's if it can be written, else a spare."""
-    home, name = _users_cache(), f"kernels-{_build_digest()}"
+    home, name = users_cache(), f"kernels-{_build_digest()}"
     try:
         return _writable(home / name)
     except OSError as error:
@@ -41,7 +41,7 @@ def cache_folder() -> Path:
 
 def is_lasting() -> bool:
     """Whether what is compiled now will be there for the next run."""
-    return cache_folder().parent == _users_cache()
+    return cache_folder().parent == users_cache()
 
 
 def clear() -> None:
@@ -54,13 +54,13 @@ def clear() -> None:
 
 def cache_error(error: OSError) -> MachineError:
     return MachineError(
-        f"arena cannot store its compiled fast paths in {_users_cache()}: {error.strerror}. "
+        f"arena cannot store its compiled fast paths in {users_cache()}: {error.strerror}. "
         "Make room there, or set NUMBA_CACHE_DIR to another folder."
     )
 
 
 @cache
-def _users_cache() -> Path:
+def users_cache() -> Path:
     chosen = os.environ.get("NUMBA_CACHE_DIR")
     return Path(chosen or platformdirs.user_cache_dir("wordle-arena")).absolute()
 

@@ -13,10 +13,9 @@ from arena.library.referee_options import (
 )
 from arena.library.run_setup import names_of_inputs, start_workers
 from arena.library.transcript import transcribing
-from arena.library.worker_options import PLAY_MODULES, WorkerOptions
+from arena.library.worker_options import PLAY_MODULES, Jobs, WorkerOptions
 from arena.plugins.resolving import Wanted
-from arena.workers.choose_pool import Jobs
-from arena.workers.local import LocalWorkers
+from arena.workers.pool import LocalPool
 from arena.workers.worker_set import WorkerSet
 
 
@@ -47,7 +46,7 @@ def find_faults(
     with (
         transcribing(referee.transcript, names_of_inputs([wanted], contest)) as record,
         # A process that hashes strings differently shows up picking from a set.
-        LocalWorkers(1, WorkerSet(PLAY_MODULES, hash_seed=1)) as rehashed,
+        LocalPool(1, WorkerSet(PLAY_MODULES, hash_seed=1)) as rehashed,
         start_workers([wanted], contest, workers, recursive) as (pool, lineup),
     ):
         return [

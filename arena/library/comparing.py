@@ -24,13 +24,13 @@ from arena.library.referee_options import (
 from arena.library.run_setup import names_of_inputs, start_workers
 from arena.library.running import Tournament
 from arena.library.transcript import transcribing
-from arena.library.worker_options import WorkerOptions
+from arena.library.worker_options import Jobs, WorkerOptions
 from arena.plugins.entrant import Entrant
 from arena.plugins.openers import checked_openers
 from arena.plugins.resolving import Wanted, single_entrant
 from arena.plugins.sources import MODEL, built_in_name
-from arena.tournament.schedule import Schedule, tally_for
-from arena.workers.choose_pool import Jobs
+from arena.tournament.schedule import Schedule
+from arena.tournament.tally import Tally
 from arena.workers.pool import ProgressCallback
 
 
@@ -96,22 +96,17 @@ def review_round(
         transcribing(referee.transcript, names_of_inputs([wanted], contest)) as record,
         start_workers([wanted], contest, workers) as (pool, lineup),
     ):
-        tally = tally_for(single_entrant(lineup.entrants, wanted), contest, limits, record, number)
+        tally = Tally(single_entrant(lineup.entrants, wanted), contest, limits, record, number)
         schedule, report = Schedule(pool, [tally]), progress or (lambda *_: None)
         pool.tick = lambda: report(*schedule.progress())
         schedule.play()
         if error := tally.error():
             raise ArenaError(error)
-        pool.tick = lambda: report(pool.done_so_far(), len(contest.secrets), "best play")
-        [played] = tally.rounds()
+        [played], name, timeout = tally.rounds(), tally.entrant.name, workers.search_timeout
         if tally.is_game_by_game or played.forfeited:
-            return review_moves(
-                tally.entrant.name, played, contest, number, pool, workers.search_timeout, report
-            )
+            return review_moves(name, played, contest, number, pool, timeout, report)
         by_chance = tally.chance != "none"
-        return review_tree(
-            tally.entrant.name, played, by_chance, contest, number, pool, workers.search_timeout
-        )
+        return review_tree(name, played, by_chance, contest, number, pool, timeout, report)
 
 
 def openers(

@@ -13,7 +13,7 @@ from arena.library.referee_options import RefereeOptions
 from arena.library.result import data_of
 from arena.library.run_setup import find_one
 from arena.library.running import Tournament
-from arena.library.worker_options import WorkerOptions
+from arena.library.worker_options import AUTO, WorkerOptions
 from arena.plugins.entrant import Entrant
 from arena.plugins.source_code import code_of, digest
 from arena.plugins.sources import File
@@ -24,7 +24,6 @@ from arena.results.data import EntrantResult, ResultData
 from arena.results.file_format import StoredResult, contest_of
 from arena.results.standings import standings, winner
 from arena.results.verification import verified
-from arena.workers.choose_pool import AUTO
 from arena.workers.pool import ProgressCallback
 
 log = logging.getLogger(__name__)

@@ -3,38 +3,48 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, get_type_hints
 
-from arena.errors import ArenaError, PluginError
+from msgspec import Struct, convert
+
+from arena.errors import ArenaError, InputError, PluginError
+from arena.library.worker_options import AUTO, start_local
 from arena.plugins.catalogue import Call, Runner
 from arena.plugins.source_code import code_of, digest
 from arena.plugins.sources import File, built_in_name
-from arena.workers.choose_pool import AUTO, start_local
 from arena.workers.pool import Pool
-from arena.workers.progress import Progress
-from arena.workers.task import Failure, Task
+from arena.workers.task import Collect, Yield
 
 _IMPORT_SECONDS = 60
 
 _remembered: dict[tuple[Call, str], Any] = {}
 
 
+class _Outcome(Struct):
+    """What came of a call, as plain data."""
+
+    value: Any = None
+    error: str | None = None
+    is_bad_input: bool = False
+    traceback: str = ""
+
+
 def run_in(pool: Pool, timeout: float, calls: Sequence[Call]) -> list[Any]:
     """A `Runner` on a pool."""
     limit = min(timeout, _IMPORT_SECONDS)
     # Reading options can run the plugin's code too, so no entrant plays in that process.
-    tasks = (
-        Task((call.source.key, *["options"] * bool(call.arguments)), _make, (call,), limit)
+    tasks = [
+        Collect((call.source.key, *["options"] * bool(call.arguments)), _make, call, timeout=limit)
         for call in calls
-    )
-    results = pool.run_each(tasks)
-    return [PluginError(each.cause) if isinstance(each, Failure) else each for each in results]
+    ]
+    pool.run_each(tasks)
+    return [_result(call, task.record) for call, task in zip(calls, tasks, strict=True)]
 
 
 @contextmanager
 def runner_with_workers() -> Iterator[Runner]:
     """A `Runner` with workers of its own, for a command that plays in none."""
-    with start_local(AUTO, [Call.__module__]) as pool:
+    with start_local(AUTO, [__name__]) as pool:
         yield partial(run_in, pool, _IMPORT_SECONDS)
 
 
@@ -61,5 +71,24 @@ def _is_shipped(call: Call) -> bool:
     return isinstance(call.source, File) and bool(built_in_name(call.source))
 
 
-def _make(progress: Progress, call: Call) -> Any:
-    return call.make()
+def _make(call: Call) -> Iterator[_Outcome]:
+    if not isinstance(result := call.make(), ArenaError):
+        yield _Outcome(result)
+    else:
+        traceback = "".join(getattr(result, "__notes__", ()))
+        yield _Outcome(None, str(result), isinstance(result, InputError), traceback)
+
+
+def _result(call: Call, given: Yield[_Outcome]) -> Any:
+    if given.fault:
+        return PluginError(given.fault)
+    try:
+        [outcome] = given.items
+        if outcome.error is None:
+            return convert(outcome.value, get_type_hints(call.function)["return"])
+    except ValueError:
+        return PluginError("it wrote junk to its channel to arena.")
+    error = (InputError if outcome.is_bad_input else PluginError)(outcome.error)
+    if outcome.traceback:
+        error.add_note(outcome.traceback)
+    return error

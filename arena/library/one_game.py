@@ -15,6 +15,7 @@ from arena.errors import InputError
 from arena.game.contest import numbered_games
 from arena.game.contest_setup import as_secret, set_up, set_up_without_days
 from arena.game.day_options import as_date
+from arena.game.past import Past
 from arena.game.rule_options import RuleKeywords, RuleOptions
 from arena.game.rules import Rules, allowed
 from arena.game.turn import RandomSource, opening
@@ -63,7 +64,7 @@ def begin_explanation(
     source = RandomSource(contest.options.seed, number)
     if strategy.yields:
         source.game = numbered_games(contest, number).get(key or secret)
-    past = contest.days.past_of(key) if contest.days and key else None
+    past = Past(contest.past_of(key))
     return Explanation(strategy, opening(contest.rules, source, past), secret, key, retries)
 
 

@@ -19,24 +19,17 @@ BOARD_SUFFIXES |= {".html": "html", ".htm": "html", ".txt": "table", "": "table"
 _TABLES = {suffix for suffix, form in BOARD_SUFFIXES.items() if form not in ("json", "table")}
 
 
-def require_place_for_result(path: Path, inputs: Iterable[str]) -> None:
-    """Raise unless `path` can be written, and is neither an input nor a file of another kind."""
+def require_place_for_run(path: Path, inputs: Iterable[str]) -> None:
+    """Raise unless `path` can be written, and is neither an input nor meant for a table."""
     if path in STDOUT_NAMES or path.suffix.lower() in _TABLES:
         raise InputError(
             f"{option('save')} stores the games as JSON, and {path} is a place for a table. Save "
             f"to a name such as result.json, then run: arena leaderboard result.json --out {path}"
         )
     require_writable(path)
-    if not path.is_file():
-        return
     if is_among(path, inputs):
         raise InputError(
             f"{option('save')} would write over {path}, which this run reads. Name a new file."
-        )
-    is_named_as_result = path.suffix.lower() in (".json", ".gz")
-    if path.stat().st_size and not is_named_as_result and not _is_result(path):
-        raise InputError(
-            f"{option('save')} would write over {path}, which is no result. Name a new file."
         )
 
 

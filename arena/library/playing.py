@@ -64,7 +64,7 @@ class LivePlay:
         else:
             entrant, self._why = latest_winner(self._contest, progress)
         self._strategy = entrant.load()
-        self._strategy.check_games(self.rules, ())
+        self._strategy.check_games(self.rules)
 
     def begin_assisting(self, day: datetime.date) -> None:
         self.site, self.title = "assist", "Wordle"

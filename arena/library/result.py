@@ -10,7 +10,7 @@ from arena.report import formats
 from arena.report.board import Board
 from arena.report.page import as_notebook_table
 from arena.results import storage
-from arena.results.atomic_write import is_among
+from arena.results.atomic_write import is_among, require_writable, sole_writer
 from arena.results.data import ResultData
 from arena.results.standings import winner
 
@@ -50,10 +50,13 @@ class Result:
         return formats.export(self._board.data.entrant(name), format, round)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the result file, compressed if its name ends in `.gz`."""
+        """Write the result, compressed if the name ends in `.gz`. It replaces only a result."""
         if is_among(Path(path), self._board.contest.options.files):
             raise InputError(f"{path} is a list that this result was played on. Name a new file.")
-        storage.save(self._board.data, Path(path))
+        require_writable(Path(path))
+        with sole_writer(Path(path)):
+            storage.games_to_be_replaced(Path(path))
+            storage.save(self._board.data, Path(path))
 
     def __repr__(self) -> str:
         return self.render().removesuffix("\n")

@@ -2,15 +2,18 @@
 
 import logging
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from arena.errors import InputError
 from arena.game.contest import Contest
-from arena.library.overwriting import require_place_for_result
+from arena.library.overwriting import require_place_for_run
+from arena.lists import limits
+from arena.lists.text import read_bytes
 from arena.messages import option
 from arena.results import storage
+from arena.results.atomic_write import sole_writer, write_atomically
 from arena.results.data import ResultData
 from arena.results.merging import rule_differences
 
@@ -19,42 +22,74 @@ log = logging.getLogger(__name__)
 FileName = str | os.PathLike[str]
 
 
-@dataclass(frozen=True)
 class ResultFiles:
-    """The options `save` and `reuse`."""
+    """The options `save` and `reuse`. No game that the saved file has held is ever lost."""
 
-    save: FileName | None = None
-    reuse: FileName | None = None
+    def __init__(self, save: FileName | None = None, reuse: FileName | None = None) -> None:
+        self._save, self._reuse = save, reuse
+        # Absolute, as a plugin could change the working folder.
+        self.place = None if save is None else Path(save).absolute()
+        self._home = Path.cwd()
+        self._held: dict[str, int] = {}
+        """How many games of each row the file holds."""
 
-    def place_to_save(self, inputs: Iterable[str], transcript: FileName | None) -> Path | None:
-        """Where to save, checked. It is absolute, as a plugin could change the working folder."""
-        if self.save is None:
-            return None
-        path = Path(self.save)
-        require_place_for_result(path, inputs)
+    @contextmanager
+    def claimed(self, inputs: Iterable[str], transcript: FileName | None) -> Iterator[None]:
+        """Check the place to save, and keep other runs from it during the block."""
+        if self._save is None:
+            yield
+            return
+        path = Path(self._save)
+        require_place_for_run(path, inputs)
         if transcript and _are_one_file(path, transcript):
             raise InputError(
                 f"{option('save')} and {option('transcript')} both name {path}. Name two files."
             )
-        return path.absolute()
+        with sole_writer(path):
+            self._held = storage.games_to_be_replaced(path)
+            yield
 
     def earlier(self, contest: Contest) -> ResultData | None:
         """The result to reuse, verified, if there is one under the rules of this contest."""
-        if self.reuse is None:
+        if self._reuse is None:
             return None
-        path = Path(self.reuse)
-        is_replaced = self.save is not None and _are_one_file(path, self.save)
-        if is_replaced and not (path.is_file() and path.stat().st_size):
+        path = Path(self._reuse)
+        if self._reuses_own_file and not (path.is_file() and path.stat().st_size):
             log.info(f"{path} holds nothing to reuse yet, so every entrant plays.")
             return None
         data = storage.load(path)
         if not (differences := rule_differences(data.contest, contest)):
             return data
         cause = f"{path} has other rules than this run: {'; '.join(differences)}."
-        if is_replaced:
+        if self._reuses_own_file:
             raise InputError(f"{cause} Run under its rules, or give {option('save')} another file.")
         log.warning(f"{cause} Nothing is reused.")
         return None
+
+    def begin(self, reused: Iterable[tuple[str, str, int]]) -> None:
+        """Before play. Each reused row is given by its old name, its new one and its games."""
+        reused = list(reused) if self._reuses_own_file else []
+        taken = {(old, games) for old, _, games in reused}
+        if any(games and (name, games) not in taken for name, games in self._held.items()):
+            self._keep_a_copy("this run does not reuse all its games")
+        self._held = {new: games for _, new, games in reused}
+
+    def before_saving(self, data: ResultData) -> None:
+        """An entrant that fails has no games in a result, though it may have had some saved."""
+        games = {row.name: row.games_played for row in data.entrants}
+        if failed := [name for name, held in self._held.items() if games.get(name, 0) < held]:
+            self._keep_a_copy(f"it has games that {', '.join(failed)} played before failing")
+        self._held = games
+
+    def _keep_a_copy(self, reason: str) -> None:
+        if self.place and self.place.is_file():
+            copy = storage.new_path_for_replaced(self.place)
+            write_atomically(self._home / copy, read_bytes(self.place, limits.RESULT_BYTES))
+            log.warning(f"Kept the old {self._save} as {copy}, since {reason}.")
+
+    @property
+    def _reuses_own_file(self) -> bool:
+        return bool(self._save and self._reuse and _are_one_file(self._reuse, self._save))
 
 
 def _are_one_file(one: FileName, other: FileName) -> bool:

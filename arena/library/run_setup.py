@@ -4,13 +4,13 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from importlib import import_module
 
 from arena.errors import InputError
 from arena.game.contest import Contest
 from arena.game.rules import Rules
 from arena.library.isolated_calls import run_in, run_others_in_workers
-from arena.library.worker_options import PLAY_MODULES, WorkerOptions
+from arena.library.preloading import preload_kernels, preload_model_client, preload_words
+from arena.library.worker_options import PLAY_MODULES, WorkerOptions, start_local
 from arena.messages import option
 from arena.plugins.entrant import Entrant
 from arena.plugins.resolving import Lineup, Wanted, resolve, single_entrant
@@ -18,7 +18,6 @@ from arena.plugins.source_code import packed
 from arena.plugins.sources import MODEL, built_in_name
 from arena.plugins.spec import parse
 from arena.report.remarks import on_skipped
-from arena.workers.choose_pool import AUTO, start_local
 from arena.workers.pool import Pool
 
 log = logging.getLogger(__name__)
@@ -33,9 +32,8 @@ def start_workers(
     """A pool that is ready to play, and the entrants. No worker outlives the block."""
     rules, options = contest.rules, contest.options
     table_bytes = min(2 * len(rules.answers) * len(rules.guesses), _MOST_TABLE_BYTES)
-    # What goes to a cluster is listed in processes too, or one plugin could spoil the next.
-    jobs = workers.jobs or (AUTO if workers.scheduler else 0)
-    with start_local(jobs, PLAY_MODULES, table_bytes, workers.processes) as local:
+    with start_local(workers.local_jobs, PLAY_MODULES, table_bytes, workers.processes) as local:
+        local.preload(partial(preload_words, rules), at_once=True)
         lineup = resolve(wanted, rules, partial(run_in, local, workers.round_timeout), recursive)
         entrants = lineup.entrants
         _tell_what_else_folders_hold(lineup)
@@ -47,16 +45,16 @@ def start_workers(
             )
         if workers.scheduler is None:
             if models:
-                local.preload(_preload_model_client, at_once=True)
+                local.preload(preload_model_client, at_once=True)
             is_likely = sum(bool(each.strategy.seems_to_call) for each in entrants) > 1
             if is_likely or len(entrants) > local.size:
-                local.preload(partial(_preload_table, rules), at_once=is_likely)
+                local.preload(partial(preload_kernels, rules), at_once=is_likely)
             yield local, lineup
             return
     from arena.workers.cluster import Cluster
 
     with Cluster(workers.scheduler, PLAY_MODULES) as cluster:
-        cluster.preload(partial(_preload_table, rules))
+        cluster.preload(partial(preload_kernels, rules))
         sendable = [each.with_source(packed(each.strategy.source)) for each in entrants]
         yield cluster, lineup._replace(entrants=sendable)
 
@@ -77,18 +75,3 @@ def _tell_what_else_folders_hold(lineup: Lineup) -> None:
         log.info(f"Helpers of the entries: {', '.join(lineup.helpers)}")
     for sentence in on_skipped(lineup.skipped):
         log.warning(sentence)
-
-
-def _preload_model_client() -> None:
-    """It takes a second to import, and a model is played in many more processes than cores."""
-    # Much of it is set up on first use. Nothing here sends a request.
-    client = import_module("openai").OpenAI(api_key="none", base_url="http://localhost")
-    client.chat.completions  # noqa: B018
-    completion = import_module("openai.types.chat").ChatCompletion
-    completion.construct(choices=[{"message": {}}], usage={})
-
-
-def _preload_table(rules: Rules) -> None:
-    from arena.game.table import table_for  # this runs where numpy is loaded already
-
-    table_for(rules).preload()

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import replace
 from typing import Unpack
 
@@ -14,7 +14,7 @@ from arena.library.result import Result
 from arena.library.result_files import FileName, ResultFiles
 from arena.library.run_setup import names_of_inputs, start_workers
 from arena.library.transcript import transcribing
-from arena.library.worker_options import WorkerOptions
+from arena.library.worker_options import Jobs, WorkerOptions
 from arena.messages import counted
 from arena.plugins.entrant import Entrant
 from arena.plugins.resolving import Wanted
@@ -23,14 +23,16 @@ from arena.results import storage
 from arena.results.checkpoints import saving_as_it_goes
 from arena.results.data import EntrantResult, ResultData, now
 from arena.results.standings import require_ranking
-from arena.tournament.result_size import expected_bytes
-from arena.tournament.reuse import unchanged_rows
-from arena.tournament.schedule import Schedule, tally_for
+from arena.tournament.failure_messages import unrepeatable_message
+from arena.tournament.reuse import reusable_rows
+from arena.tournament.schedule import Schedule
 from arena.tournament.tally import Tally
-from arena.workers.choose_pool import Jobs
 from arena.workers.pool import Pool, ProgressCallback
 
 log = logging.getLogger(__name__)
+
+_BYTES_AROUND_A_GAME = 8
+_MARGIN = 1.05  # later rounds may be longer than the first
 
 
 def run(
@@ -46,7 +48,7 @@ def run(
     progress: ProgressCallback | None = None,
     **options: Unpack[PlayKeywords],
 ) -> Result:
-    """A tournament, in this process unless `jobs` or `scheduler` is given.
+    """A tournament. Each entrant plays in processes of its own, or with `jobs=0` in this one.
 
     It is saved, as it goes, only if `save` names a file. `reuse` names a result whose unchanged
     play is taken over, and may be that same file.
@@ -79,17 +81,15 @@ class Tournament:
         require_ranking(rank)
         self._wanted, self._contest, self._workers = wanted or [ALL], contest, workers
         self._limits, self._transcript = referee.limits(workers, rounds), referee.transcript
-        self._rank, self._recursive, files = rank, recursive, files or ResultFiles()
+        self._rank, self._recursive, self._files = rank, recursive, files or ResultFiles()
         self._inputs = names_of_inputs(self._wanted, contest)
-        self._place = files.place_to_save(self._inputs, self._transcript)
-        self._earlier = files.earlier(contest)
         self._tallies: list[Tally] = []
         self._skipped: dict[str, str] = {}
         self._size_checked_at: object = None
         self.rows: dict[str, EntrantResult] = {}
         """During play, those that are over. After it, the unfinished too."""
         self.is_saved = False
-        self.on_first_save: Callable[[], object] = lambda: None
+        self.on_long_run: Callable[[], object] = lambda: None
 
     def play(
         self,
@@ -101,17 +101,21 @@ class Tournament:
         `check` sees them before any game, and may raise.
         """
         contest, limits = self._contest, self._limits
-        with start_workers(self._wanted, contest, self._workers, self._recursive) as (pool, lineup):
-            entrants, self._skipped, reused = lineup.entrants, lineup.skipped, {}
+        with ExitStack() as stack:
+            stack.enter_context(self._files.claimed(self._inputs, self._transcript))
+            earlier = self._files.earlier(contest)
+            pool, lineup = stack.enter_context(
+                start_workers(self._wanted, contest, self._workers, self._recursive)
+            )
+            entrants, self._skipped = lineup.entrants, lineup.skipped
             if check:
                 check(entrants)
-            if self._earlier:
-                reused = unchanged_rows(self._earlier, entrants, limits, contest.options.seed)
-            with transcribing(self._transcript, self._inputs, reused) as record:
-                self._tallies = [tally_for(each, contest, limits, record) for each in entrants]
-                self._take_over(reused)
-                self._require_room()
-                self._play_and_save(pool, progress)
+            seed = contest.options.seed
+            reused = reusable_rows(earlier, entrants, limits, seed) if earlier else {}
+            record = stack.enter_context(transcribing(self._transcript, self._inputs, reused))
+            self._tallies = [Tally(each, contest, limits, record) for each in entrants]
+            self._take_over(reused)
+            self._play_and_save(pool, progress)
         return entrants
 
     def result(self) -> Result:
@@ -123,19 +127,23 @@ class Tournament:
         return len(self.rows) < len(self._tallies) or any(r.unfinished for r in self.rows.values())
 
     def _take_over(self, reused: Mapping[str, EntrantResult]) -> None:
+        taken = []
         for tally in self._tallies:
             if not (row := reused.get(name := tally.entrant.name)):
                 continue
             tally.resume(row)
+            taken.append((row.name, name, tally.games_done))
             if tally.is_over:
                 self.rows[name] = replace(tally.result(), created=row.created, reused=now())
             else:
-                log.info(f"Carrying on after {counted(row.games_played, 'game')}: {name}")
+                log.info(f"Carrying on after {counted(tally.games_done, 'game')}: {name}")
         if self.rows:
             log.info(f"Reused, as it is unchanged: {', '.join(self.rows)}")
+        self._require_room()
+        self._files.begin(taken)
 
     def _play_and_save(self, pool: Pool, progress: ProgressCallback | None) -> None:
-        schedule = Schedule(pool, self._tallies)
+        schedule, place = Schedule(pool, self._tallies), self._files.place
 
         def tick() -> None:
             self._require_room()
@@ -144,29 +152,37 @@ class Tournament:
 
         def snapshot() -> ResultData:
             with schedule.lock:
-                return self._data(self._rows_so_far())
+                schedule.catch_up()
+                data = self._data(self._rows_so_far())
+            self._files.before_saving(data)
+            return data
 
-        pool.tick, place = tick, self._place
+        pool.tick = tick
         try:
-            with saving_as_it_goes(place, snapshot, self.on_first_save) if place else nullcontext():
+            with saving_as_it_goes(place, snapshot, self.on_long_run) if place else nullcontext():
                 schedule.play(self._keep)
             tick()
         finally:
+            with suppress(OSError):  # in writing the transcript, which must not cost the result
+                schedule.catch_up()
             self.rows = self._rows_so_far()
             if place and self.rows:
-                storage.save(self._data(self.rows), place)
+                self._files.before_saving(data := self._data(self.rows))
+                storage.save(data, place)
                 self.is_saved = True
 
     def _keep(self, tally: Tally) -> None:
-        if tally.entrant.name not in self.rows:
-            self.rows[tally.entrant.name] = tally.result()
+        if (name := tally.entrant.name) not in self.rows:
+            self.rows[name] = row = tally.result()
+            if tally.unrepeatable_at is not None and not row.error:
+                log.warning(unrepeatable_message(name, tally.unrepeatable_at))
 
     def _rows_so_far(self) -> dict[str, EntrantResult]:
         """One that has no game yet has no row, except on real days."""
-        going = (each for each in self._tallies if each.entrant.name not in self.rows)
+        going = (each.result() for each in self._tallies if each.entrant.name not in self.rows)
         return self.rows | {
             row.name: row
-            for row in map(Tally.result_so_far, going)
+            for row in going
             if row.games_played or self._contest.days or not row.unfinished
         }
 
@@ -182,6 +198,18 @@ class Tournament:
     def _require_room(self) -> None:
         """Refuse a result that could not be opened again, as soon as that can be foreseen."""
         state = len(self.rows), sum(each.games_expected for each in self._tallies)
-        if self._place and state != self._size_checked_at:
+        if self._files.place and state != self._size_checked_at:
             self._size_checked_at = state
-            storage.require_readable_size(expected_bytes(self._tallies))
+            going = (each for each in self._tallies if not each.has_given_up)
+            storage.require_readable_size(sum(map(_expected_bytes, going)))
+
+
+def _expected_bytes(tally: Tally) -> int:
+    """Its row's size in the file. That rises if a function turns out to need more rounds."""
+    contest, rounds = tally.contest, tally.rounds()
+    if rounds and len(rounds[0].games) == len(contest.games):
+        words = rounds[0].total / len(contest.games)
+    else:  # a generator may go on for long before it has a whole round to judge by
+        words = contest.rules.max_guesses + 1 if tally.is_game_by_game else 1
+    game = words * (len(contest.secrets[0].encode()) + 1) + _BYTES_AROUND_A_GAME
+    return int(_MARGIN * game * tally.games_expected)

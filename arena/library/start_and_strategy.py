@@ -5,7 +5,7 @@ from typing import Unpack
 
 from arena.errors import InputError
 from arena.game.contest_setup import set_up_without_days
-from arena.game.past import Past
+from arena.game.past import Past, as_lines
 from arena.game.rule_options import ListKeywords, RuleOptions
 from arena.game.rules import allowed
 from arena.game.turn import RandomSource, Turn, opening
@@ -34,7 +34,9 @@ def start(
     options = RuleOptions(words=words, hard=hard, strict=strict, **rules)
     contest = set_up_without_days(options, "start")
     earlier = tuple(as_listed(str(word), allowed(contest.rules)) for word in past)
-    return opening(contest.rules, RandomSource(contest.options.seed, round), Past(earlier))
+    return opening(
+        contest.rules, RandomSource(contest.options.seed, round), Past(as_lines(earlier))
+    )
 
 
 def strategy(entrant: Wanted) -> Strategy:

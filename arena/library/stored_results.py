@@ -27,7 +27,7 @@ def load(
 
     With `latest`, only the newest of the entrants with one name and origin is kept.
     """
-    results = {str(each): storage.load(Path(each)) for each in (path, *more)}
+    results = ((name, storage.load(Path(name))) for name in dict.fromkeys(map(str, (path, *more))))
     return Result(merge(results, latest), rank)
 
 

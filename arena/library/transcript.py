@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
@@ -14,7 +14,7 @@ from arena.library.overwriting import STDOUT_NAMES
 from arena.messages import option
 from arena.results.atomic_write import is_among, require_writable, write_atomically
 from arena.results.data import EntrantResult
-from arena.tournament.replies import Reply
+from arena.tournament.replies import Said
 from arena.tournament.tally import Recorder
 
 _FIRST_BYTES = b'{"strategy": '
@@ -38,16 +38,15 @@ def transcribing(
     file: IO[str] | None = None
     kept = _lines_of(reused, path) if reused and path.is_file() else {}
 
-    def record(strategy: str, number: int, game: Game, replies: Sequence[Reply]) -> None:
+    def record(strategy: str, number: int, game: Game, replies: Said) -> None:
         nonlocal file
         if not file:
             if kept:
                 write_atomically(path, "".join(kept.values()).encode())
             mode = "a" if kept else "w"
             file = stack.enter_context(path.open(mode, encoding="ascii", newline="\n"))
-        if (strategy, number, game.key) not in kept:
-            file.write(json.dumps(_line(strategy, number, game, replies)) + "\n")
-            file.flush()
+        file.write(json.dumps(_line(strategy, number, game, replies)) + "\n")
+        file.flush()
 
     with ExitStack() as stack:
         yield record
@@ -91,9 +90,7 @@ def _lines_of(rows: Mapping[str, EntrantResult], path: Path) -> dict[tuple[str, 
     return lines
 
 
-def _line(strategy: str, number: int, game: Game, replies: Sequence[Reply]) -> dict[str, Any]:
-    # A file's games that are not consistent come with no replies.
-    replies = replies or list(map(Reply.of_guess, game.guesses))
+def _line(strategy: str, number: int, game: Game, replies: Said) -> dict[str, Any]:
     return {
         "strategy": strategy,
         "round": number,
@@ -108,7 +105,7 @@ def _line(strategy: str, number: int, game: Game, replies: Sequence[Reply]) -> d
                 "refused": reply.refused,
                 "feedback": reply.guess and compare(game.secret, reply.guess),
                 "seconds": round(reply.seconds, 6),
-                "notes": reply.notes,
+                "notes": reply.notes or {},
             }
             for reply in replies
         ],

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 from arena.errors import ArenaError, MoveError, SetupError, SiteError, Unavailable
 from arena.game.feedback import GREEN, GREY, YELLOW, History, is_win, where
 from arena.game.modes import Mode
-from arena.game.past import Past
+from arena.game.past import Past, as_lines
 from arena.game.rules import Rules, make_rules, without
 from arena.game.turn import RandomSource, Turn, opening, refusing, replay
 from arena.installation import shipped_folder
@@ -111,7 +111,7 @@ def _playing(strategy: LoadedEntrant) -> Iterator[Strategy]:
 def _turn(game: LiveGame, rules: Rules, random_source: RandomSource) -> Turn:
     as_hosted = make_rules(rules.answers, rules.guesses, game.mode, game.limit)
     known = without(as_hosted, set(game.rejected))
-    start = opening(known, random_source, Past(game.past)) if known.guesses else None
+    start = opening(known, random_source, Past(as_lines(game.past))) if known.guesses else None
     turn = start and replay(start, game.history)
     if turn is None or not turn.candidates:
         raise ArenaError(

@@ -3,25 +3,18 @@
 import inspect
 
 from arena.errors import MoveError
-from arena.game.rules import allowed, why_illegal
+from arena.game.rules import judged, with_advice
 from arena.game.turn import Turn, refusing
-from arena.lists.spelling import as_listed
 from arena.plugins.hooks import Strategy
 
 
-def read_reply(reply: object, turn: Turn) -> tuple[str, str | None]:
-    """The reply as a word, and why it is illegal if it is. It raises for what is no text at all."""
+def as_text(reply: object) -> str:
+    """What a strategy returned, as text. It raises for what is none."""
     if type(reply) is not str and hasattr(reply, "dtype") and getattr(reply, "shape", None) == ():
         reply = reply.item()  # type: ignore[attr-defined]
     if not isinstance(reply, str):
         raise MoveError(_why_no_word(reply))
-    guess = as_listed(str(reply), allowed(turn.rules))
-    return guess, why_illegal(turn.rules, turn.history, guess)
-
-
-def with_advice(reason: str) -> str:
-    """Why a function's guess is illegal, for its author."""
-    return f"{reason} Pick from turn.legal."
+    return str(reply)
 
 
 def ask(strategy: Strategy, turn: Turn, retries: int | None = None) -> tuple[str, Turn]:
@@ -30,11 +23,11 @@ def ask(strategy: Strategy, turn: Turn, retries: int | None = None) -> tuple[str
     `retries` is None for a strategy that does not yield.
     """
     for _ in range(1 + (retries or 0)):
-        reply = strategy(turn)
-        guess, reason = read_reply(reply, turn)
+        reply = as_text(strategy(turn))
+        guess, reason = judged(reply, turn.rules, turn.history)
         if reason is None:
             return guess, turn
-        turn = refusing(turn, str(reply), reason)
+        turn = refusing(turn, reply, reason)
     _, reason = turn.refused[-1]
     raise MoveError(with_advice(reason) if retries is None else reason)
 

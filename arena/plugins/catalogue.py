@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Required, TypedDict
 
 from arena.errors import ArenaError, MachineError
 from arena.plugins import options
 from arena.plugins.entrant import StrategyInfo
 from arena.plugins.entrant_file import in_its_folder
-from arena.plugins.introspection import name_of, summary, yields
-from arena.plugins.loading import file_of, offered
+from arena.plugins.introspection import summary, yields
+from arena.plugins.loading import file_of, offered, settings_of
 from arena.plugins.options import OptionValues
 from arena.plugins.source_code import code_of, digest, with_code_snapshot
 from arena.plugins.sources import EntrantFile, File, Function, Source
@@ -82,28 +82,50 @@ def _stand_in(source: Source, error: ArenaError) -> StrategyInfo:
     if isinstance(source, EntrantFile):
         name = source.path.stem
     if isinstance(source, Function):
-        name = name_of(source.strategy)
+        name = source.name
     traceback = "".join(getattr(error, "__notes__", ()))
     return StrategyInfo(source, name.removesuffix(".py"), problem=str(error), traceback=traceback)
 
 
-def _open(source: Source) -> list[dict[str, Any]]:
-    """The fields of each `StrategyInfo`, less the source, which could come back as a copy."""
+class _Description(TypedDict, total=False):
+    """The fields of a `StrategyInfo`, less its source."""
+
+    name: Required[str]
+    description: str
+    yields: bool
+    default_texts: dict[str, str]
+    default_values: OptionValues
+    file: str
+    digest: str
+    seems_to_call: frozenset[str]
+    seems_to_read_past: bool
+    problem: str
+
+
+def _open(source: Source) -> list[_Description]:
     strategies, code = offered(source), code_of(source)
     text = b"".join(code.values())
-    common = {
-        "file": file_of(source),
-        "digest": digest(code),
-        "seems_to_call": frozenset(name for name in _KERNEL_CALLS if f"{name}(".encode() in text),
-        "seems_to_read_past": bool(re.search(rb"\.past\b", text)),
-    }
-    return [common | {"name": name} | _describe(each) for name, each in strategies.items()]
+    if isinstance(source, EntrantFile):
+        code[source.path] = repr(settings_of(source)).encode()  # so that a comment changes nothing
+    return [
+        _describe(name, strategy)
+        | {
+            "file": file_of(source),
+            "digest": digest(code),
+            "seems_to_call": frozenset(
+                call for call in _KERNEL_CALLS if f"{call}(".encode() in text
+            ),
+            "seems_to_read_past": bool(re.search(rb"\.past\b", text)),
+        }
+        for name, strategy in strategies.items()
+    ]
 
 
-def _describe(strategy: Any) -> dict[str, Any]:
+def _describe(name: str, strategy: Any) -> _Description:
     if problem := options.fault_in_signature(strategy):
-        return {"problem": problem}
+        return {"name": name, "problem": problem}
     return {
+        "name": name,
         "description": summary(strategy),
         "yields": yields(strategy),
         "default_texts": options.default_texts(strategy),

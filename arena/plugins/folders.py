@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import InputError
+from arena.installation import SCRATCH
 from arena.lists.text import read_bytes
 from arena.messages import option
 from arena.plugins.entrant import Entrant
@@ -17,6 +18,7 @@ from arena.plugins.named_files import named_files
 from arena.plugins.source_code import code_of
 from arena.plugins.sources import EntrantFile, File, is_passed_over, needs_options
 
+_NEVER_LISTED = ("__pycache__", SCRATCH)
 _TOOL_FOLDERS = {"node_modules", "build"}
 _MARKS_OF_TOOL_FOLDERS = {"pyvenv.cfg", "CACHEDIR.TAG"}
 _HOOK = re.compile(rb"hookimpl|arena_strateg")
@@ -104,7 +106,7 @@ def _resolved(path: Path) -> Path:
 
 
 def _contents(path: Path) -> list[Path]:
-    return sorted(each for each in path.iterdir() if each.name != "__pycache__")
+    return sorted(each for each in path.iterdir() if not each.name.startswith(_NEVER_LISTED))
 
 
 def _items(folder: Folder, contents: list[Path], above: str, seen: set[Path]) -> Iterator[Item]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arena.errors import InputError, MoveError, PluginError, VerificationError
+from arena.game.contest import Contest
 from arena.game.games import Game, Moves, replay_games, require_secrets, secrets_played
 from arena.game.games_formats import read_games
 from arena.game.nested_tree import is_nested_tree
@@ -15,6 +16,7 @@ from arena.game.rules import Rules
 from arena.lists import limits
 from arena.lists.text import decode, read_bytes
 from arena.messages import option
+from arena.plugins.sources import File, Source, base_of
 
 if TYPE_CHECKING:
     from arena.game.turn import Turn
@@ -35,16 +37,8 @@ def is_program(path: Path) -> bool:
 class GamesFile:
     """Replay the games in a file from another program."""
 
-    def __init__(self, path: Path) -> None:
-        if is_program(path):
-            raise PluginError(
-                "it is a program, and neither a Python plugin nor a file of games. Enter it "
-                "through an entrant file, which this writes: arena new NAME --program"
-            )
-        data = read_bytes(path)
+    def __init__(self, data: bytes) -> None:
         self._moves: dict[Rules, Moves] = {}
-        self.inconsistent: dict[Rules, dict[str, Game]] = {}
-        """Games by secret, where no function could play them."""
         try:
             text, _ = decode(data)
             is_ours = text.lstrip().startswith(("{", "round,secret,", "rank,strategy,"))
@@ -61,8 +55,11 @@ class GamesFile:
 
     def check_games(
         self, rules: Rules, secrets: Iterable[str], allow_inconsistent: bool = False
-    ) -> None:
-        """Raise unless the games are honest play under these rules, and cover these secrets."""
+    ) -> dict[str, Game]:
+        """Raise unless the games are honest play under these rules, and cover these secrets.
+
+        If no function could play them and that is allowed, it returns them, by secret.
+        """
         try:
             games = [Game.from_words(words, rules.max_guesses) for words in self._games]
             played = secrets_played(games)
@@ -74,13 +71,13 @@ class GamesFile:
             ) from None
         if not inconsistency:
             self._moves[rules] = moves
-        elif allow_inconsistent:
-            self.inconsistent[rules] = {game.secret: game for game in games}
-        else:
+            return {}
+        if not allow_inconsistent:
             raise VerificationError(
                 f"{inconsistency} If you trust its author, score it with "
                 f"{option('allow_inconsistent', True)}, and its row will be marked."
             )
+        return {game.secret: game for game in games}
 
     def __call__(self, turn: Turn) -> str:
         if turn.rules not in self._moves:
@@ -88,3 +85,15 @@ class GamesFile:
         if guess := self._moves[turn.rules].get(turn.history):
             return guess
         raise MoveError("no game in the file reaches this position, so it has no guess for it.")
+
+
+def open_games(file: File) -> GamesFile:
+    return GamesFile(file.code[file.path] if file.code else read_bytes(file.path))
+
+
+def inconsistent_games(source: Source, contest: Contest, allow: bool) -> dict[str, Game]:
+    """What `check_games` gives if the source is a file of games, which runs no code."""
+    file = base_of(source)
+    if not isinstance(file, File) or file.is_python:
+        return {}
+    return open_games(file).check_games(contest.rules, contest.secrets, allow)

@@ -1,12 +1,11 @@
 """An entrant whose plugin has run in this process."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from arena.errors import InputError, PluginError
-from arena.game.games import Game
+from arena.errors import PluginError
 from arena.game.rules import Rules
 from arena.game.turn import Turn
 from arena.plugins.entrant import Entrant
@@ -65,23 +64,10 @@ class LoadedEntrant:
             with in_its_folder(self._source):
                 player.close()
 
-    def check_games(
-        self, rules: Rules, secrets: Iterable[str], allow_inconsistent: bool = False
-    ) -> None:
+    def check_games(self, rules: Rules) -> None:
         """A file of games is checked as a whole before it plays."""
         if isinstance(self._function, GamesFile):
-            self._function.check_games(rules, secrets, allow_inconsistent)
-
-    def inconsistent_games(self, rules: Rules) -> dict[str, Game]:
-        """The games of a file that was checked and is not consistent, by secret. Else nothing."""
-        games = (
-            self._function.inconsistent.get(rules)
-            if isinstance(self._function, GamesFile)
-            else None
-        )
-        if games and self._opener:
-            raise InputError("its games are not consistent, so they cannot follow an opener.")
-        return games or {}
+            self._function.check_games(rules, ())
 
     def _move(self, player: Strategy, turn: Turn) -> str:
         scripted = self._opener and scripted_move(turn, self._opener)

@@ -15,12 +15,11 @@ from arena.errors import ArenaError, InputError, MachineError, PluginError
 from arena.messages import did_you_mean
 from arena.plugins import hooks
 from arena.plugins.entrant_file import in_its_folder
-from arena.plugins.games_file import GamesFile
+from arena.plugins.games_file import is_program, open_games
 from arena.plugins.importing import import_file, importing
-from arena.plugins.introspection import name_of
-from arena.plugins.options import convert, fault_in_signature
+from arena.plugins.options import convert, fault_in_signature, read
 from arena.plugins.source_code import code_of, unpacked
-from arena.plugins.sources import EntrantFile, File, Function, Package, Source
+from arena.plugins.sources import EntrantFile, File, Function, Package, Source, without_patience
 from arena.tracebacks import authors_traceback, describe_with_line
 
 _EXAMPLE = '@arena.hookimpl def arena_strategies(): return {"mine": mine}'
@@ -29,11 +28,16 @@ _EXAMPLE = '@arena.hookimpl def arena_strategies(): return {"mine": mine}'
 def offered(source: Source, hook: str = hooks.STRATEGIES) -> dict[str, Any]:
     """What the source gives for one hook, by name."""
     if isinstance(source, Function):
-        return {name_of(source.strategy): source.strategy}
+        return {source.name: source.strategy}
     if isinstance(source, EntrantFile):
         return {source.path.stem: _with_its_options(source)}
     if isinstance(source, File) and not source.is_python:
-        return {source.path.stem: GamesFile(unpacked(source).path)}
+        if is_program(source.path):
+            raise PluginError(
+                "it is a program, and neither a Python plugin nor a file of games. Enter it "
+                "through an entrant file, which this writes: arena new NAME --program"
+            )
+        return {source.path.stem: open_games(source)}
     try:
         return _call_hook(source, hook)
     except (PluginError, MachineError, KeyboardInterrupt):
@@ -53,23 +57,35 @@ def file_of(source: Source) -> str:
     return str(Path(file).resolve()) if file else source.key
 
 
+def settings_of(file: EntrantFile) -> object:
+    """All in an entrant file that decides its games, spelt in one way."""
+    with in_its_folder(file):
+        name, strategy = _strategy_of(file)
+        texts = {} if fault_in_signature(strategy) else read(name, strategy, file.options)[0]
+    return name, sorted(without_patience(file, texts).items()), file.opener
+
+
 def _with_its_options(file: EntrantFile) -> Any:
     """The strategy that an entrant file names, with the file's options as its defaults."""
-    if file.base is None:
-        raise PluginError(file.problem)
     with in_its_folder(file):
-        strategies = offered(file.base)
-        names = [file.strategy] if file.strategy else list(strategies)
-        if len(names) != 1 or names[0] not in strategies:
-            choices = " or ".join(f'"{file.base.origin}::{name}"' for name in strategies)
-            raise PluginError(f"it must name one strategy: {choices or 'that plugin has none'}.")
-        strategy = strategies[names[0]]
+        name, strategy = _strategy_of(file)
         if not file.options or fault_in_signature(strategy):
             return strategy
         try:
-            return partial(strategy, **convert(names[0], strategy, file.options))
+            return partial(strategy, **convert(name, strategy, file.options))
         except InputError as error:
             raise PluginError(str(error)) from None
+
+
+def _strategy_of(file: EntrantFile) -> tuple[str, Any]:
+    if file.base is None:
+        raise PluginError(file.problem)
+    strategies = offered(file.base)
+    names = [file.strategy] if file.strategy else list(strategies)
+    if len(names) != 1 or names[0] not in strategies:
+        choices = " or ".join(f'"{file.base.origin}::{name}"' for name in strategies)
+        raise PluginError(f"it must name one strategy: {choices or 'that plugin has none'}.")
+    return names[0], strategies[names[0]]
 
 
 def _call_hook(source: File | Package, hook: str) -> dict[str, Any]:

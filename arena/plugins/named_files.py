@@ -10,26 +10,19 @@ from pathlib import Path
 
 from arena.plugins.options import OPENER
 from arena.plugins.source_code import code_of, helpers_on_added_paths
-from arena.plugins.sources import EntrantFile, File, Source, base_of
+from arena.plugins.sources import EntrantFile, File, Source
 
 _COMMAND = "command"
 _IMPLIED_SUFFIXES = (".py", ".js", ".class", ".exe")  # as in `python -m solver` and `java Solver`
 
 
 def named_files(source: Source, typed: Mapping[str, str] | None = None) -> list[Path]:
-    """Those that exist, in the order of their options, and the helpers of any in Python.
-
-    Helpers that are reached through `sys.path` count too, since the code's digest leaves them out.
-    """
+    """Those that exist, in the order of their options, and the helpers of any in Python."""
     options: dict[str, object] = dict(typed or {})
     folder = Path()
     if isinstance(source, EntrantFile):
         options, folder = source.options | options, source.path.parent
     found: list[Path] = []
-    plugin = base_of(source)
-    if isinstance(plugin, File) and plugin.is_python:
-        with suppress(OSError):
-            found += helpers_on_added_paths(plugin)
     for key, value in sorted(options.items()):
         for word in _words(value) if key != OPENER else ():
             for path in _files_called(folder / os.path.expanduser(word), key == _COMMAND):  # noqa: PTH111 (it never raises)

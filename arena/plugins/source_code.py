@@ -40,8 +40,8 @@ def code_of(source: Source) -> Code:
 
 
 def digest(code: Code) -> str:
-    """A digest of these files' text, whatever their names and line endings."""
-    texts = sorted(data.replace(b"\r\n", b"\n") for data in code.values())
+    """A digest of these files' text, in their order, wherever they lie and however lines end."""
+    texts = [data.replace(b"\r\n", b"\n") for data in code.values()]
     return sha256(b"\0".join(texts)).hexdigest()[:16] if texts else ""
 
 
@@ -90,7 +90,7 @@ def helpers_on_added_paths(file: File) -> list[Path]:
     strings = {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
     named = (each for text in strings for each in (Path(text), home / text.lstrip("/\\")))
     folders = {home.parent, *(each.resolve() for each in filter(os.path.isdir, named))}
-    return sorted(set(_with_helpers(file.path, folders)).difference(code))
+    return sorted(set(_with_helpers(file.path, sorted(folders))).difference(code))
 
 
 def _with_helpers(path: Path, other_folders: Collection[Path] = ()) -> Code:
@@ -104,7 +104,7 @@ def _with_helpers(path: Path, other_folders: Collection[Path] = ()) -> Code:
         for module in _imports(found[file]) if file.suffix == ".py" else ():
             if module != "arena" and module not in sys.stdlib_module_names:
                 for folder in (path.parent, *other_folders):
-                    pending += [folder / f"{module}.py", *(folder / module).rglob("*.py")]
+                    pending += [folder / f"{module}.py", *sorted((folder / module).rglob("*.py"))]
     return found
 
 
@@ -131,6 +131,6 @@ def _package_files(package: Package) -> Code:
     with suppress(ImportError, OSError, ValueError):
         if top != "arena" and (spec := find_spec(top)):  # finding a top level runs none of it
             folders = spec.submodule_search_locations or ()
-            paths = [path for folder in folders for path in Path(folder).rglob("*.py")]
+            paths = sorted(path for folder in folders for path in Path(folder).rglob("*.py"))
             return {path: path.read_bytes() for path in paths or [Path(str(spec.origin))]}
     return {}

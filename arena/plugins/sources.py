@@ -2,12 +2,18 @@
 
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from arena.installation import shipped_folder
 from arena.plugins.hooks import PROJECT, AnyStrategy
+from arena.plugins.introspection import name_of
+from arena.plugins.pickling import pickled, unpickled
+
+Value = TypeVar("Value")
 
 PROGRAM, MODEL = "program", "model"
 """The built-ins that need options, and so never play in `all`."""
@@ -56,16 +62,30 @@ class Package:
         return re.split(r"[\s:\[]", self.reference)[0]
 
 
-@dataclass(frozen=True, eq=False)
 class Function:
-    """A strategy handed to the library."""
+    """A strategy handed to the library. In another process, it is unpickled only when asked for."""
 
-    strategy: AnyStrategy
-    origin: str = "python"
+    origin = "python"
 
-    @property
-    def key(self) -> str:
-        return f"function {id(self.strategy)}"
+    def __init__(self, strategy: AnyStrategy) -> None:
+        self.strategy, self.name, self.key = strategy, name_of(strategy), f"function {id(strategy)}"
+
+    @cached_property
+    def strategy(self) -> AnyStrategy:
+        return cast(AnyStrategy, unpickled(self._pickled))
+
+    @cached_property
+    def _pickled(self) -> bytes:
+        return pickled(self.strategy)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {"name": self.name, "key": self.key, "_pickled": self._pickled}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Function) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
 
 
 @dataclass(frozen=True)
@@ -107,6 +127,12 @@ def built_in_name(source: Source | None) -> str | None:
 
 def needs_options(source: Source) -> bool:
     return built_in_name(source) in (PROGRAM, MODEL)
+
+
+def without_patience(source: Source, options: Mapping[str, Value]) -> dict[str, Value]:
+    """These options less those of `model` and `program` that cannot change a finished game."""
+    patience = ("wait", "attempts", "key_env") if needs_options(source) else ()
+    return {key: value for key, value in options.items() if key not in patience}
 
 
 def is_games_file(source: Source | None) -> bool:

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.installation import SCRATCH
 
 _BUSY_SECONDS = 3
 
@@ -25,6 +26,30 @@ def is_among(path: Path, names: Iterable[str]) -> bool:
     # Unlike Path's methods these never raise, and a name may be no path at all.
     files = filter(os.path.isfile, map(os.path.expanduser, names))
     return os.path.isfile(path) and any(map(path.samefile, files))  # noqa: PTH113
+
+
+@contextmanager
+def sole_writer(path: Path) -> Iterator[None]:
+    """Refuse, if another run is within such a block for this file. A killed run holds no lock."""
+    import filelock
+
+    if path.exists() and not path.is_file():  # a device or a pipe
+        yield
+        return
+    target = Path(os.path.realpath(path))
+    marker = target.with_name(f"{SCRATCH}{target.name[-100:]}.lock")
+    try:
+        lock = filelock.FileLock(marker).acquire(blocking=False)
+    except filelock.Timeout:
+        raise InputError(
+            f"Another run is saving to {path}. Wait for it to end, or name another file."
+        ) from None
+    with lock:
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # on Windows, the lock deletes its own file
+                marker.unlink()
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -76,7 +101,7 @@ def _temporary_beside(path: Path) -> Iterator[tuple[Path, Path]]:
         if target.exists() and not os.access(target, os.W_OK):
             raise InputError(f"{path} cannot be written: it is read-only. Name another file.")
         target.parent.mkdir(parents=True, exist_ok=True)
-        temporary = target.with_name(f".arena-{uuid.uuid4().hex[:8]}.tmp")
+        temporary = target.with_name(f"{SCRATCH}{uuid.uuid4().hex[:8]}.tmp")
         temporary.touch()
         try:
             yield temporary, target

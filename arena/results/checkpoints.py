@@ -21,36 +21,37 @@ from arena.results.storage import is_compressed, require_readable_size
 log = logging.getLogger(__name__)
 
 INTERVAL_SECONDS = 5
+_LONG_RUN_INTERVALS = 6
 
 _ROUND_GOES_HERE = b"\0"  # which JSON cannot hold
 
 
 @contextmanager
 def saving_as_it_goes(
-    path: Path, snapshot: Callable[[], ResultData], on_first_save: Callable[[], object]
+    path: Path, snapshot: Callable[[], ResultData], on_long_run: Callable[[], object]
 ) -> Iterator[None]:
-    """Within this block, save `snapshot()` every few seconds, if it has new rows or games."""
+    """Within this block, save `snapshot()` every few seconds, if it has new rows or games.
+
+    `on_long_run` is called once, if something is saved and the block goes on for long.
+    """
     if path.exists() and not path.is_file():  # a pipe or a device takes the final result alone
         yield
         return
     writer, is_over = CheckpointWriter(path), threading.Event()
 
     def keep_saving() -> None:
-        saved, has_warned = None, False
+        saved, has_warned, due = None, False, _LONG_RUN_INTERVALS
         while not is_over.wait(INTERVAL_SECONDS):
-            data = snapshot()
-            if not data.entrants or _extent(data) == saved:
-                continue
             try:
-                writer.write(data)
-            except ArenaError as error:
+                if (data := snapshot()).entrants and _extent(data) != saved:
+                    writer.write(data)
+                    saved = _extent(data)
+            except (ArenaError, OSError) as error:
                 if not has_warned:
                     log.warning(f"The run goes on, but is not being saved. {error}")
                 has_warned = True
-                continue
-            if saved is None:
-                on_first_save()
-            saved = _extent(data)
+            if saved and (due := due - 1) == 0:
+                on_long_run()
 
     # A thread, since this one may be held up by a slow move of its own, or by a silent cluster.
     thread = threading.Thread(target=copy_context().run, args=[keep_saving], daemon=True)

@@ -27,7 +27,7 @@ class Round:
     notes: dict[str, float] = field(default_factory=dict)
     """The sum of each number that the entrant noted."""
 
-    @property
+    @cached_property
     def total(self) -> int:
         return sum(game.score for game in self.games)
 
@@ -42,14 +42,6 @@ class Round:
     @property
     def refused(self) -> int:
         return sum(game.refused for game in self.games)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # Plain tuples leave a worker several times faster than named ones.
-        return _round_of, (list(map(tuple, self.games)), self.seconds, self.notes)
-
-
-def _round_of(games: list[tuple[Any, ...]], seconds: float, notes: dict[str, float]) -> Round:
-    return Round(tuple(map(Game._make, games)), seconds, notes)
 
 
 @dataclass(frozen=True)
@@ -94,6 +86,7 @@ class EntrantResult:
     created: str = field(default_factory=now)
     reused: str = ""
     files_digest: str = ""
+    files: dict[str, str] = field(default_factory=dict)
     folder: str = ""
     name_before_merging: str = ""
 

@@ -20,7 +20,7 @@ from arena.results.file_format_v1 import EntrantHead, ResultHead, RulesV1, Secon
 FORMAT = "arena-result"
 FORMAT_VERSION = 2
 
-_LEFT_OUT_IF_EMPTY = ("reused", "files_digest", "folder", "name_before_merging")
+_LEFT_OUT_IF_EMPTY = ("reused", "files_digest", "files", "folder", "name_before_merging")
 
 
 class StoredDays(Struct, frozen=True):
@@ -61,6 +61,7 @@ class StoredEntrant(EntrantHead, frozen=True, kw_only=True):
     created: str
     reused: str | UnsetType = UNSET
     files_digest: str | UnsetType = UNSET
+    files: dict[str, str] | UnsetType = UNSET
     folder: str | UnsetType = UNSET
     name_before_merging: str | UnsetType = UNSET
     unfinished: bool = False

@@ -2,8 +2,9 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from arena.errors import InputError
 from arena.game.contest import Contest
@@ -16,32 +17,44 @@ from arena.results.data import EntrantResult, ResultData
 log = logging.getLogger(__name__)
 
 
-def merge(results: Mapping[str, ResultData], latest: bool = False) -> ResultData:
-    """One result from several, keyed by their files' names. A repeated entrant counts once.
+class _Row(NamedTuple):
+    label: str
+    """The name of its file."""
+    entrant: EntrantResult
 
-    With `latest`, so does each name of one origin: as its newest row.
+
+def merge(results: Iterable[tuple[str, ResultData]], latest: bool = False) -> ResultData:
+    """One result from several, each with its file's name. A repeated entrant counts once.
+
+    With `latest`, so does each name of one origin: as its newest row. The results are taken one at
+    a time, and only the rows that count are kept.
     """
-    (first_label, first), *others = results.items()
-    if not (others or latest):
-        return first
-    for label, data in others:
+    by_name: dict[str, list[_Row]] = defaultdict(list)
+    dropped: list[str] = []
+    count = 0
+    for count, (label, data) in enumerate(results, 1):
+        if count == 1:
+            first_label, first, newest = label, replace(data, entrants=()), data
         if differences := rule_differences(first.contest, data.contest):
             raise InputError(
                 f"{first_label} and {label} have different rules: {'; '.join(differences)}. "
                 "Run the entrants under the same rules, or publish two boards."
             )
-    by_name: dict[str, list[EntrantResult]] = defaultdict(list)
-    for entrant in (each for data in results.values() for each in data.entrants):
-        _add(entrant, by_name[entrant.own_name], _has_same_origin if latest else _is_same_play)
+        # What an older run skipped or never reached may have been mended since.
+        newest = max(data, newest, key=lambda each: each.created)
+        for entrant in data.entrants:
+            dropped += _add(_Row(label, entrant), by_name[entrant.own_name], latest)
+    if count == 1 and not latest:
+        return newest
     entrants: dict[str, EntrantResult] = {}
-    for namesakes in by_name.values():
+    for namesakes in ([row.entrant for row in rows] for rows in by_name.values()):
         for entrant, name in zip(namesakes, _names(namesakes), strict=True):
             free, before = unused_name(name, entrants), entrant.name_before_merging or entrant.name
             entrants[free] = replace(
                 entrant, name=free, name_before_merging="" if free == before else before
             )
-    # What an older run skipped or never reached may have been mended since.
-    newest = max(reversed(list(results.values())), key=lambda data: data.created)
+    if dropped:
+        log.warning(f"Left out, as a newer row has its name and origin: {', '.join(dropped)}")
     if latest:
         _warn_of_older_rows(entrants.values(), newest)
     return replace(
@@ -86,17 +99,20 @@ def _described_days(days: Days | None) -> dict[str, str]:
     return {"days": f"{days.first} to {days.last}, {games}", "earlier answers": days.past_digest}
 
 
-def _add(
-    entrant: EntrantResult,
-    namesakes: list[EntrantResult],
-    is_repeat: Callable[[EntrantResult, EntrantResult], bool],
-) -> None:
-    """Add a row to those of its name. Of two that count once, the newer stays."""
+def _add(row: _Row, namesakes: list[_Row], latest: bool) -> Iterator[str]:
+    """Add a row to those of its name. Of two that count once, the newer stays.
+
+    It yields the other's name, unless the newer has all that it had.
+    """
+    is_repeat = _has_same_origin if latest else _is_same_play
     for place, other in enumerate(namesakes):
-        if is_repeat(entrant, other):
-            namesakes[place] = max(entrant, other, key=lambda each: each.last_entered)
+        if is_repeat(row.entrant, other.entrant):
+            older, newer = sorted((other, row), key=lambda each: each.entrant.last_entered)
+            namesakes[place] = newer
+            if latest and not _is_same_play(row.entrant, other.entrant):
+                yield f"{older.entrant.name} of {older.label} ({older.entrant.last_entered[:10]})"
             return
-    namesakes.append(entrant)
+    namesakes.append(row)
 
 
 def _has_same_origin(one: EntrantResult, other: EntrantResult) -> bool:

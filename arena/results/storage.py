@@ -37,6 +37,22 @@ def save(data: ResultData, path: Path) -> None:
     write_atomically(path, gzip.compress(text, mtime=0) if is_compressed(path) else text)
 
 
+def games_to_be_replaced(path: Path) -> dict[str, int]:
+    """How many games each row has in the result at `path`. Any other file must not be replaced."""
+    if not (path.is_file() and path.stat().st_size):
+        return {}
+    try:
+        rows = read(path).entrants
+    except InputError:
+        raise InputError(
+            f"Saving would write over {path}, which is no result. Name a new file, or delete it."
+        ) from None
+    return {
+        row.name: sum(len(each.games) - each.games.count(None) for each in row.rounds)
+        for row in rows
+    }
+
+
 def is_compressed(path: Path) -> bool:
     return path.suffix.lower() == ".gz"
 
@@ -90,6 +106,10 @@ def parse(data: bytes, path: Path) -> StoredResult:
 
 def new_run_path() -> Path:
     return RUNS / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:4]}.json"
+
+
+def new_path_for_replaced(path: Path) -> Path:
+    return RUNS / "replaced" / f"{new_run_path().stem}-{path.name[-100:]}"
 
 
 def saved_runs() -> list[Path]:

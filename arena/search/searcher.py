@@ -148,6 +148,6 @@ class Searcher:
 
 def _has_signals_to_hear() -> bool:
     """Whether this thread handles Ctrl-C or a time limit. A worker leaves both to its parent."""
-    numbers = (getattr(signal, name, signal.SIGINT) for name in ("SIGINT", "SIGALRM"))
+    numbers = signal.SIGINT, getattr(signal, "SIGUSR2", signal.SIGTERM)
     is_main = threading.current_thread() is threading.main_thread()
     return is_main and any(callable(signal.getsignal(number)) for number in numbers)

@@ -1,1 +1,1 @@
-"""Playing entrants against every secret: the two referees, their tasks, and the schedule."""
+"""Playing entrants against the secrets. referee.py is the place to begin."""

@@ -1,5 +1,6 @@
 """What an author is told when an entrant fails, forfeits, stops or does not repeat itself."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,26 +8,27 @@ from arena.command_text import command_line, see_with
 from arena.game.contest import Contest
 from arena.game.feedback import History, where
 from arena.game.games import Game
+from arena.game.rules import with_advice
 from arena.messages import counted, option
 from arena.plugins.entrant import Entrant
 from arena.results.data import Limits
-from arena.workers.task import Failure
+from arena.tournament.replies import Said, game_of
 
 
 def failure_message(
-    failure: Failure,
-    entrant: Entrant,
-    contest: Contest,
-    number: int,
-    advise_forfeit: bool = False,
+    key: str, said: Said, entrant: Entrant, contest: Contest, number: int, advise_forfeit: bool
 ) -> str:
-    """Where and why an entrant failed, and the command that shows it."""
-    if failure.position is None:
-        return f"{entrant.name} failed before play: {failure.cause}"
-    history, key, _ = failure.position
-    day = f"on {key}, " if contest.days else ""
-    message = f"{entrant.name} failed {day}{where(history)}: {failure.cause}"
-    if history and not failure.exceeded:
+    """Where and why an entrant failed in this game, and the command that shows it."""
+    last = said[-1]
+    if last.trouble in ("loading", "setup"):
+        has_begun = last.trouble == "setup" or entrant.strategy.yields
+        return (
+            f"{entrant.name} {'cannot play' if has_begun else 'failed before play'}: {last.fault}"
+        )
+    history = game_of(contest.games[key], said, contest.rules.max_guesses, None).history
+    day, cause = f"on {key}, " * bool(contest.days), last.fault or with_advice(str(last.refused))
+    message = f"{entrant.name} failed {day}{where(history)}: {cause}"
+    if history and not is_lack_of_time(cause):
         message += (
             "\nIf it keeps state between moves, one game alone may not show this. Let it yield "
             "its guesses: see docs/own-solver.md."
@@ -34,6 +36,11 @@ def failure_message(
     if advise_forfeit:
         message += f"\nTo score it with such games lost, add {option('forfeit', True)}."
     return message + how_to_see(entrant, contest, key, number)
+
+
+def is_lack_of_time(cause: str) -> bool:
+    """Whether a fault's cause advises a longer limit. A result stores no more than that text."""
+    return bool(re.search(r"If it [^,]+, raise (--)?((move.)?timeout|wait)", cause))
 
 
 def forfeit_message(name: str, game: Game) -> str:

@@ -1,20 +1,24 @@
 """Which rows of an earlier result still hold, so that their games need not be played again."""
 
 import logging
+import math
 import os
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import lt
 
 from arena.installation import VERSION
 from arena.plugins.entrant import Entrant
-from arena.plugins.sources import Function
+from arena.plugins.own_files import changed_file
+from arena.plugins.sources import Function, without_patience
 from arena.results.data import EntrantResult, Limits, ResultData, plain_origin
+from arena.tournament.failure_messages import is_lack_of_time
 
 log = logging.getLogger(__name__)
 
 
-def unchanged_rows(
+def reusable_rows(
     earlier: ResultData, entrants: Sequence[Entrant], limits: Limits, seed: int
 ) -> dict[str, EntrantResult]:
     """The rows to take over, by their entrants' present names. It logs why the others play."""
@@ -30,9 +34,16 @@ def unchanged_rows(
         changes = [_change(row, earlier, entrant, limits, seed) for row in rows]
         if usable := [row for row, change in zip(rows, changes, strict=True) if not change]:
             # A merged result can hold several.
-            unchanged[entrant.name] = max(
-                usable, key=lambda row: (row.games_played, row.name == entrant.name)
+            best = max(
+                usable,
+                key=lambda row: (
+                    row.option_values == entrant.option_values,
+                    row.games_played,
+                    row.name == entrant.name,
+                ),
             )
+            has_more_time = _patience(entrant, limits) != _patience(best, best.limits)
+            unchanged[entrant.name] = _without_timeouts(best) if has_more_time else best
         else:
             stopped = "it had no game yet" if entrant.name in earlier.unplayed else "it is new"
             names_by_reason[changes[-1] if rows else stopped].append(entrant.name)
@@ -61,24 +72,50 @@ def _has_same_strategy_and_options(row: EntrantResult, entrant: Entrant) -> bool
     # A file that does not load stands in for all its strategies.
     if info.problem or not (row.digest or row.rounds):
         return True
-    return (row.strategy, row.options) == (info.name, entrant.options)
+    ours, theirs = (without_patience(info.source, each.options) for each in (entrant, row))
+    return (row.strategy, theirs) == (info.name, ours)
 
 
 def _change(
     row: EntrantResult, earlier: ResultData, entrant: Entrant, limits: Limits, seed: int
 ) -> str:
     """Why the row does not hold for the entrant; empty if it does."""
+    source = entrant.strategy.source
+    values = [without_patience(source, each.option_values) for each in (entrant, row)]
+    # A round is the same however many follow it, and a finished game however much time was left.
+    as_now = replace(
+        row.limits, rounds=limits.rounds, timeout=limits.timeout, move_timeout=limits.move_timeout
+    )
+    has_less_time = any(map(lt, _patience(entrant, limits), _patience(row, row.limits)))
     changes = {
         "it failed before": row.error and not row.unfinished,
-        "it is a function, whose code cannot be compared": isinstance(
-            entrant.strategy.source, Function
-        ),
+        "it is a function, whose code cannot be compared": isinstance(source, Function),
         "another version of arena played it": {row.arena, earlier.arena_version} != {VERSION},
+        "its options have changed": values[0] != values[1] and not entrant.load_error,
         "its code has changed": row.digest != entrant.strategy.digest or not row.digest,
         "a file that it names has changed": row.files_digest != entrant.files_digest,
-        "its options have changed": row.option_values != entrant.option_values,
-        # A round is the same however many follow it.
-        "the limits have changed": replace(row.limits, rounds=limits.rounds) != limits,
+        "the limits have changed": as_now != limits or has_less_time,
         "the seed has changed": row.seed != seed,
     }
-    return next((change for change, found in changes.items() if found), "")
+    if change := next((change for change, found in changes.items() if found), ""):
+        return change
+    file = changed_file(row.files)
+    return f"a file that it opens has changed ({file})" if file else ""
+
+
+def _patience(who: Entrant | EntrantResult, limits: Limits) -> tuple[float, ...]:
+    """The time limits past which a game is forfeited. A model's `wait` is none of them."""
+    wait = who.option_values.get("wait") if "command" in who.option_values else None
+    times = limits.timeout, limits.move_timeout, wait
+    return tuple(each if each and isinstance(each, int | float) else math.inf for each in times)
+
+
+def _without_timeouts(row: EntrantResult) -> EntrantResult:
+    """The row, less the games that it forfeited on time."""
+    rounds = tuple(
+        replace(
+            played, games=tuple(g for g in played.games if not is_lack_of_time(g.forfeit or ""))
+        )
+        for played in row.rounds
+    )
+    return replace(row, rounds=rounds)

@@ -1,31 +1,38 @@
-"""One entrant's play so far: which task comes next, and what its result is."""
+"""One entrant's share of a run: which sitting comes next, and the row that their records give."""
 
 import logging
-from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from itertools import islice
+from operator import attrgetter
 
-from arena.game.contest import Contest, order_of_play
+from arena import defaults
+from arena.game.contest import Contest, numbered_games, order_of_play
 from arena.game.feedback import History
-from arena.game.games import Game
+from arena.game.games import Game, Moves, first_inconsistency
+from arena.game.notes import sum_notes
 from arena.plugins.entrant import Entrant
+from arena.plugins.own_files import OwnFiles
 from arena.results.data import Chance, EntrantResult, Limits, Round
 from arena.tournament import failure_messages as messages
-from arena.tournament.replies import TRIAL_GAMES, Reply, Stop
-from arena.workers.task import Failure, Task
+from arena.tournament.replies import Reply, Said, game_of
+from arena.tournament.sitting import TRIAL_GAMES, Sitting
 
 log = logging.getLogger(__name__)
 
-Recorder = Callable[[str, int, Game, Sequence[Reply]], object]
+Recorder = Callable[[str, int, Game, Said], object]
 """Told of each finished game: the entrant's name, the round, the game and its replies."""
 
+_BATCH_SECONDS = 0.25  # long beside a task's overhead, and short beside a wait for the last batch
+_BATCH_GAMES = 200
+_SLOW_SECONDS = 5
+_NO_GAMES = Round((), 0)
 
-class Tally(ABC):
-    """One entrant's share of a run. Each referee has a subclass.
 
-    It hands out the entrant's tasks, collects their reports, and makes its row.
-    """
+class Tally:
+    """Hands out an entrant's sittings, and reads their replies into rounds."""
 
     def __init__(
         self,
@@ -34,116 +41,157 @@ class Tally(ABC):
         limits: Limits,
         record: Recorder | None = None,
         only_round: int | None = None,
+        as_function: bool = False,
     ) -> None:
-        self.entrant, self.contest, self.limits, self.record = entrant, contest, limits, record
-        self.first_round = only_round or 1
-        self.most_rounds = 1 if only_round else limits.rounds
+        """With `as_function`, even a generator is asked each position once."""
+        self.entrant, self.contest, self.limits, self._record = entrant, contest, limits, record
+        self._first, self._most_rounds = only_round or 1, 1 if only_round else limits.rounds
+        self.is_game_by_game = self._in_batches = entrant.strategy.yields and not as_function
+        self._round_count = (self._most_rounds or 1) if self._in_batches else 1
+        self._unbegun = deque(range(self._first, self._first + self._round_count))
+        self._waiting = deque[tuple[int, dict[str, int]]]()
+        self.running: dict[Sitting, tuple[int, set[int]]] = {}
+        """With how many of each one's games have been read, and which replies they had."""
+        self._rounds: dict[int, Round] = {}
+        self._stops: dict[int, tuple[str, Said]] = {}
+        self._files = OwnFiles(entrant.strategy.source)
         self._files_digest = entrant.files_digest  # now, before any of them can be edited
-        self.running = 0
-        self.used_rng = False
-        self.is_game_by_game = entrant.strategy.yields
-        self.is_unrepeatable = False
+        self._moves: Moves = {}
+        self._used_rng = self._used_past = self._is_unseeded = self._has_warned = False
         self.unrepeatable_at: History | None = None
-        """Where it showed that, if it did so in this run."""
-        self.stop: Stop | None = None
-        self.failures: dict[int, Failure] = {}
-        self.first_games_forfeited: Sequence[Game] = ()
-        """Its first games, if they show that it cannot play."""
-        self._faulted: dict[str, Game] = {}
-        self.begin()
+        self._failed_trial: Sequence[Game] = ()
 
-    @abstractmethod
-    def begin(self) -> None:
-        """Queue its first work."""
-
-    @abstractmethod
     def resume(self, earlier: EntrantResult) -> None:
-        """Before any task: take over the games that the same entrant played in another run."""
+        """Before any sitting: take over the games that this entrant played in another run."""
+        self._used_rng, self._is_unseeded = earlier.chance == "seeded", earlier.chance == "unseeded"
+        self._files.take_over(earlier.files)
+        if earlier.game_by_game and not self._in_batches:
+            self._play_from_file()
+        most = self._round_count if self._in_batches else self._most_rounds or defaults.ROUNDS
+        for number, played in enumerate(earlier.rounds[:most], 1):
+            self._add(number, played)
+        # On real days, only a strategy that read the past can have differed and used no chance.
+        self._used_past = self._is_unseeded and earlier.chance == "none"
+        # Else it may have been stopped before it was asked again, which would have shown chance.
+        if self._is_whole(1) and (not earlier.unfinished or self.chance != "none"):
+            self._after_first_round()
 
-    @abstractmethod
-    def next_task(self) -> tuple[Any, Task] | None:
-        """A task with its label, if one is ready."""
+    def next_sitting(self) -> Sitting | None:
+        while not self._waiting and self._unbegun:
+            number = self._unbegun.popleft()
+            if self._in_batches:
+                self._wait(number, numbered_games(self.contest, number))
+            elif number == self._first or not self._is_whole(number):
+                return self._sitting(number, None, self._rounds.get(number, _NO_GAMES).games)
+        if not self._waiting:
+            return None
+        number, games = self._waiting[0]
+        batch = {key: games.pop(key) for key in list(islice(games, self._batch_size))}
+        if not games:
+            self._waiting.popleft()
+        return self._sitting(number, batch, ())
 
-    @abstractmethod
-    def take(self, label: Any, outcome: Any) -> None:
-        """Take in a task's report, or its `Failure`."""
+    def read(self, sitting: Sitting) -> None:
+        """Take in the games that a sitting has finished since it was last read."""
+        count, seen = self.running[sitting]
+        if not (ended := sitting.record.games[count:]):
+            return
+        if not self._in_batches:
+            ended.sort()
+        secrets, limit = self.contest.games, self.contest.rules.max_guesses
+        has_days = bool(self.contest.days)
+        games = [game_of(secrets[k], said, limit, k if has_days else None) for k, said in ended]
+        # A function's reply stands in every game that reached its position, and counts once.
+        replies = {id(reply): reply for _, said in ended for reply in said}
+        new = [replies[each] for each in replies.keys() - seen]
+        self._used_rng |= any(reply.used_rng for reply in new)
+        self._used_past |= any(reply.used_past for reply in new)
+        self.running[sitting] = count + len(ended), seen.union(replies)
+        self._add(sitting.number, _round_of(games, new))
+        if self._record or self._in_batches:
+            for game, (_, said) in zip(games, ended, strict=True):
+                self._tell_of(sitting.number, game, said)
 
-    @abstractmethod
+    def finish(self, sitting: Sitting) -> None:
+        """Take in a sitting that has ended."""
+        self.read(sitting)
+        del self.running[sitting]
+        record, number = sitting.record, sitting.number
+        if record.is_from_file:
+            self._play_from_file()
+        if record.stop:
+            self._stops.setdefault(number, record.stop)
+            if self._in_batches:  # it may have paid for those moves
+                self._add(number, replace(_round_of((), record.stop[1]), seconds=0))
+        if self.unrepeatable_at is None and record.unrepeatable_at is not None:
+            self._is_unseeded, self.unrepeatable_at = True, record.unrepeatable_at
+        self._files.update(record.files)
+        if sitting.batch:
+            self._wait(number, sitting.batch)
+        elif number == self._first:
+            self._after_first_round()
+
     def rounds(self) -> list[Round]:
-        """The rounds so far, in order. The last ones may lack games."""
+        """The rounds so far, in order. Any of them may lack games."""
+        numbers = range(self._first, max(self._rounds, default=0) + 1)
+        return [self._rounds.get(number, _NO_GAMES) for number in numbers]
 
     @property
-    @abstractmethod
-    def games_done(self) -> int: ...
+    def games_done(self) -> int:
+        unread = sum(len(each.record.games) - count for each, (count, _) in self.running.items())
+        return unread + sum(len(each.games) for each in self._rounds.values())
 
     @property
-    @abstractmethod
-    def games_expected(self) -> int: ...
+    def games_expected(self) -> int:
+        return max(self._round_count, len(self._rounds)) * len(self.contest.games)
 
     @property
     def has_given_up(self) -> bool:
-        return bool(
-            self.entrant.load_error or self.failures or self.stop or self.first_games_forfeited
-        )
+        return bool(self.entrant.load_error or self._stops or self._failed_trial)
 
     @property
     def is_over(self) -> bool:
-        return not self.running and (self.has_given_up or self.games_done == self.games_expected)
-
-    def note_fault(self, game: Game) -> None:
-        """Take in a game of its first round that it forfeited, and not by an illegal guess."""
-        self._faulted[game.key] = game
-        if all(key in self._faulted for key in self._trial_games):
-            self.first_games_forfeited = [self._faulted[key] for key in self._trial_games]
-
-    def error(self, advise_forfeit: bool = True) -> str | None:
-        """Why it has no score."""
-        entrant, contest, limits = self.entrant, self.contest, self.limits
-        if entrant.load_error:
-            return entrant.load_error + messages.how_to_see(entrant, contest, min(contest.games))
-        if self.first_games_forfeited:
-            return messages.all_forfeited_message(
-                self.first_games_forfeited, entrant, contest, self.first_round, limits
-            )
-        if self.failures:
-            number, failure = min(self.failures.items())
-            return messages.failure_message(failure, entrant, contest, number, advise_forfeit)
-        if self.stop and self._is_unfinished:
-            return messages.stopped_message(
-                entrant, self.games_done, self.games_expected, self.stop.cause
-            )
-        return self.stop and f"{entrant.name} cannot play: {self.stop.cause}"
-
-    def result(self) -> EntrantResult:
-        """Its row, once it is over."""
-        entrant, error = self.entrant, self.error()
-        if self.unrepeatable_at is not None:
-            warning = messages.unrepeatable_message(entrant.name, self.unrepeatable_at)
-            if error:  # its state may be the cause, and then one game alone will not show it
-                error += f"\n{warning}"
-            else:
-                log.warning(warning)
-        rounds = self.rounds() if self._is_unfinished or not error else []
-        return self._row(rounds, error, self._is_unfinished)
-
-    def result_so_far(self) -> EntrantResult:
-        """Its row, were the run to be stopped now."""
-        if self.has_given_up and not self._is_unfinished:
-            return self._row([], self.error(), unfinished=False)
-        rounds = self.rounds()
-        done = sum(len(each.games) for each in rounds)
-        cause = self.stop.cause if self.stop else "the run was cut short."
-        error = messages.stopped_message(self.entrant, done, self.games_expected, cause)
-        return self._row(rounds, error, unfinished=True)
+        is_checked = self._in_batches or self._first not in self._unbegun
+        is_complete = is_checked and self.games_done == self.games_expected
+        return not self.running and (self.has_given_up or is_complete)
 
     @property
     def chance(self) -> Chance:
-        if self.is_unrepeatable:
+        if not self._in_batches and self._is_unseeded:
             return "unseeded"
-        return "seeded" if self.used_rng else "none"
+        if self._used_rng:
+            return "seeded"
+        # On real days, the guesses of a generator that reads the past may differ with the day.
+        is_excused = self.contest.days and self._used_past
+        return "unseeded" if self._is_unseeded and not is_excused else "none"
 
-    def _row(self, rounds: list[Round], error: str | None, unfinished: bool) -> EntrantResult:
-        entrant = self.entrant
+    def error(self, advise_forfeit: bool = True) -> str | None:
+        """Why it has no score."""
+        entrant, contest = self.entrant, self.contest
+        if entrant.load_error:
+            return entrant.load_error + messages.how_to_see(entrant, contest, min(contest.games))
+        if self._failed_trial:
+            return messages.all_forfeited_message(
+                self._failed_trial, entrant, contest, self._first, self.limits
+            )
+        if not self._stops:
+            return None
+        number, (key, said) = min(self._stops.items(), key=self._gravest_first)
+        if self._is_unfinished and said[-1].trouble != "lost":
+            done, expected = self.games_done, self.games_expected
+            return messages.stopped_message(entrant, done, expected, str(said[-1].fault))
+        return messages.failure_message(key, said, entrant, contest, number, advise_forfeit)
+
+    def result(self) -> EntrantResult:
+        """Its row, were the run to end now."""
+        entrant, error, rounds = self.entrant, self.error(), self.rounds()
+        unfinished = self._is_unfinished if error else not self.is_over
+        if unfinished and not error:
+            done, cause = sum(len(each.games) for each in rounds), "the run was cut short."
+            error = messages.stopped_message(entrant, done, self.games_expected, cause)
+        elif error and self.unrepeatable_at is not None:
+            # Its state may be the cause, and then one game alone will not show it.
+            error += "\n" + messages.unrepeatable_message(entrant.name, self.unrepeatable_at)
         return EntrantResult(
             name=entrant.name,
             spec=entrant.spec,
@@ -156,21 +204,89 @@ class Tally(ABC):
             seed=self.contest.options.seed,
             chance=self.chance,
             error=error,
-            rounds=tuple(rounds),
+            rounds=tuple(rounds) if unfinished or not error else (),
             unfinished=unfinished,
             game_by_game=self.is_game_by_game,
             limits=self.limits,
             files_digest=self._files_digest,
+            files=self._files.as_stored(),
             folder=entrant.folder,
         )
 
+    def _sitting(self, number: int, batch: dict[str, int] | None, had: Sequence[Game]) -> Sitting:
+        terms = self.entrant, self.contest, self.limits
+        sitting = Sitting(*terms, number, batch, had, self._files.copy(), bool(self._record))
+        self.running[sitting] = 0, set()
+        return sitting
+
+    def _wait(self, number: int, games: dict[str, int]) -> None:
+        """Queue those of a generator's games that are yet to be played."""
+        played = {game.key for game in self._rounds.get(number, _NO_GAMES).games}
+        if rest := {key: place for key, place in games.items() if key not in played}:
+            self._waiting.appendleft((number, rest))
+
+    def _add(self, number: int, part: Round) -> None:
+        before = self._rounds.get(number, _NO_GAMES)
+        key = attrgetter("date" if self.contest.days else "secret")
+        self._rounds[number] = whole = Round(
+            tuple(sorted(before.games + part.games, key=key)),
+            round(before.seconds + part.seconds, 6),
+            sum_notes([before.notes, part.notes]),
+        )
+        if self._in_batches and not (self._used_rng or self._is_unseeded):
+            self._is_unseeded = first_inconsistency(part.games, self._moves) is not None
+        if number == self._first and any(game.forfeit for game in part.games):
+            faulted = {game.key: game for game in whole.games if game.ended_in_fault}
+            if all(key in faulted for key in self._trial):
+                self._failed_trial = [faulted[key] for key in self._trial]
+
+    def _tell_of(self, number: int, game: Game, said: Said) -> None:
+        if self._record:
+            self._record(self.entrant.name, number, game, said)
+        if said[-1].fault and said[-1].seconds > _SLOW_SECONDS and not self._has_warned:
+            self._has_warned = True  # at this pace, the board is a long way off
+            log.warning(messages.forfeit_message(self.entrant.name, game))
+
+    def _after_first_round(self) -> None:
+        """Only then is it known whether a function uses chance, and so needs more rounds."""
+        if not self._in_batches:
+            if self.chance != "none":
+                self._round_count = self._most_rounds or defaults.ROUNDS
+            self._unbegun = deque(range(self._first + 1, self._first + self._round_count))
+
+    def _play_from_file(self) -> None:
+        self.is_game_by_game, self.limits = True, replace(self.limits, rounds=None)
+
+    def _is_whole(self, number: int) -> bool:
+        return len(self._rounds.get(number, _NO_GAMES).games) == len(self.contest.games)
+
+    @property
+    def _batch_size(self) -> int:
+        """One game at first, and more as they prove quick."""
+        done, seconds = self.games_done, sum(each.seconds for each in self._rounds.values())
+        affordable = _BATCH_SECONDS * done / seconds if seconds else done
+        return max(1, int(min(affordable, done, _BATCH_GAMES)))
+
     @cached_property
-    def _trial_games(self) -> list[str]:
-        return order_of_play(self.contest, self.first_round)[:TRIAL_GAMES]
+    def _trial(self) -> list[str]:
+        return order_of_play(self.contest, self._first)[:TRIAL_GAMES]
 
     @property
     def _is_unfinished(self) -> bool:
-        """Games that were played are kept, whatever stopped the entrant afterwards."""
-        if self.first_games_forfeited or self.failures or not self.stop:
-            return False
-        return self.stop.is_outside or self.games_done > 0
+        """Whether it keeps its games though it has given up, so that it can be resumed."""
+        stops = [said[-1] for _, said in self._stops.values()]
+        return bool(stops) and not self._failed_trial and all(map(self._keeps_games, stops))
+
+    def _keeps_games(self, last: Reply) -> bool:
+        if last.trouble == "lost":  # one that has played a whole round is no mere bug
+            return self._is_whole(self._first)
+        return last.trouble == "unavailable" or (bool(last.trouble) and self.games_done > 0)
+
+    def _gravest_first(self, stop: tuple[int, tuple[str, Said]]) -> tuple[bool, int]:
+        number, (_, said) = stop
+        return self._keeps_games(said[-1]), number
+
+
+def _round_of(games: Sequence[Game], replies: Sequence[Reply]) -> Round:
+    notes = sum_notes(reply.notes for reply in replies if reply.notes)
+    return Round(tuple(games), sum([reply.seconds for reply in replies]), notes)

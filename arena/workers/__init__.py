@@ -1,1 +1,1 @@
-"""Running tasks: in processes of their own, in this process, or on a cluster. It knows no game."""
+"""Running code apart from its caller: in other processes, here or on a cluster."""

@@ -1,6 +1,8 @@
 """Tasks on a Dask cluster: the client's end. dask_worker.py is what runs on its workers."""
 
 import logging
+import pickle
+import pkgutil
 import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
@@ -10,18 +12,17 @@ from dataclasses import replace
 from typing import Any
 
 from arena.errors import ArenaError, InputError, MachineError, describe
-from arena.installation import VERSION
 from arena.messages import option
-from arena.workers.dask_worker import RemoteRun, installed_version, run_task, wrong_version_message
+from arena.workers.dask_worker import VERSIONS, RemoteRun, run_task
 from arena.workers.pool import Pool
-from arena.workers.task import Failure, Task
-from arena.workers.worker_handle import pickled
+from arena.workers.task import Task
 
 log = logging.getLogger(__name__)
 
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 1
 _FEWEST_TASKS = 16  # an adaptive cluster grows only for the tasks that it can see waiting
+_DASKS_LOGS = ("distributed.client", "distributed.batched", "asyncio", "tornado.application")
 
 
 class Cluster(Pool):
@@ -30,14 +31,18 @@ class Cluster(Pool):
     def __init__(self, address: str, modules: Sequence[str]) -> None:
         super().__init__()
         self._address = address
-        self._run = RemoteRun(uuid.uuid4().hex, VERSION, tuple(modules))
+        self._run = RemoteRun(uuid.uuid4().hex, VERSIONS, tuple(modules))
         self._submitted: set[Any] = set()  # Dask cancels a future that nobody holds
         self._threads, self._counted_at = 0, -float("inf")
         with ExitStack() as stack:
-            stack.enter_context(_without_dasks_log())
+            # A client that loses its scheduler logs tracebacks, where our one message says it all.
+            for each in map(logging.getLogger, _DASKS_LOGS):
+                each.addFilter(drop := lambda _: False)
+                stack.callback(each.removeFilter, drop)
             self._client = _connect(address)
             stack.callback(self._disconnect)
-            self._require_arena_on_workers()
+            if not self._require_our_versions():
+                log.warning("The cluster has no workers yet. Play begins when one joins.")
             self._exit = stack.pop_all()
 
     @property
@@ -51,28 +56,19 @@ class Cluster(Pool):
     def preload(self, set_up: Callable[[], object], at_once: bool = False) -> None:
         self._run = replace(self._run, preload=set_up)
 
-    def submit(self, task: Task) -> Future[Any]:
-        from distributed import KilledWorker
-
-        future = Future[Any]()
+    def submit(self, task: Task[Any]) -> Future[None]:
+        future = Future[None]()
 
         def finish(remote: Any) -> None:
             try:
-                future.set_result(remote.result())
-            except KilledWorker:
-                future.set_result(Failure("every Dask worker that took it on was lost."))
+                self._take_record(task, remote)
+                future.set_result(None)
             except ArenaError as error:
                 future.set_exception(error)
-            except BaseException as error:
-                future.set_exception(self._lost(error))
             self._submitted.discard(remote)
 
-        if isinstance(sendable := pickled(task), Failure):
-            future.set_result(sendable)
-            return future
         with self._asking_the_scheduler():
-            arguments = sendable.owner, sendable.step, sendable.timeout, sendable.data
-            remote = self._client.submit(run_task, self._run, *arguments, pure=False)
+            remote = self._client.submit(run_task, self._run, pickle.dumps(task), pure=False)
         self._submitted.add(remote)
         remote.add_done_callback(finish)
         return future
@@ -80,13 +76,39 @@ class Cluster(Pool):
     def close(self) -> None:
         self._exit.close()
 
-    def _require_arena_on_workers(self) -> None:
+    def _take_record(self, task: Task[Any], remote: Any) -> None:
+        from distributed import KilledWorker
+
+        try:
+            task.record = remote.result()
+        except KilledWorker:
+            task.fail("every Dask worker that took it on was lost.")
+        except ArenaError:
+            raise
+        except BaseException:
+            self._require_our_versions()  # a worker may have joined since
+            raise self._lost() from None
+
+    def _require_our_versions(self) -> int:
+        """It returns the number of workers. What it sends them needs no particular version."""
         with self._asking_the_scheduler():
-            versions = self._client.run(installed_version, on_error="return")
-        if not versions:
-            log.warning("The cluster has no workers yet. Play begins when one joins.")
-        if odd := [worker for worker, version in versions.items() if version != VERSION]:
-            raise InputError(wrong_version_message(odd[0], VERSION))
+            arenas, majors, minors = (
+                self._client.run(pkgutil.resolve_name, name, on_error="return")
+                for name in (
+                    "arena:__version__",
+                    "sys:version_info.major",
+                    "sys:version_info.minor",
+                )
+            )
+        for worker in arenas.keys() & majors.keys() & minors.keys():
+            theirs = arenas[worker], f"{majors[worker]}.{minors[worker]}"
+            if theirs != VERSIONS:
+                has = f"arena {theirs[0]}" if isinstance(theirs[0], str) else "no arena"
+                raise InputError(
+                    f"The Dask worker {worker} has {has} on Python {theirs[1]}, and this is arena "
+                    f"{VERSIONS[0]} on Python {VERSIONS[1]}. Install the same two there."
+                )
+        return len(arenas)
 
     def _disconnect(self) -> None:
         """Leaving cancels this client's tasks, and the Dask workers then end their processes."""
@@ -99,12 +121,10 @@ class Cluster(Pool):
             if self._client.status != "running":
                 raise ConnectionError
             yield
-        except Exception as error:
-            raise self._lost(error) from None
+        except Exception:
+            raise self._lost() from None
 
-    def _lost(self, error: BaseException) -> MachineError:
-        if isinstance(error, ImportError):
-            return MachineError(wrong_version_message("that took a task", VERSION))
+    def _lost(self) -> MachineError:
         return MachineError(
             f"The cluster at {self._address} was lost. See that its scheduler is up, and run again."
         )
@@ -124,21 +144,3 @@ def _connect(address: str) -> Any:
         raise InputError(
             f"No Dask scheduler answers at {address}: {describe(error)} Check the address."
         ) from None
-
-
-@contextmanager
-def _without_dasks_log() -> Iterator[None]:
-    """A client that loses its scheduler logs tracebacks, where our one message says it all."""
-
-    def drop(record: logging.LogRecord) -> bool:
-        return False
-
-    logs = [logging.getLogger(name) for name in ("distributed.client", "asyncio")]
-    logs += [logging.getLogger(name) for name in ("distributed.batched", "tornado.application")]
-    for each in logs:
-        each.addFilter(drop)
-    try:
-        yield
-    finally:
-        for each in logs:
-            each.removeFilter(drop)

@@ -1,9 +1,11 @@
-"""What runs on a Dask worker: it hands each task to a process of ours, as a local run does.
+"""What runs on a Dask worker: the task itself, with a process of ours beside it, as in a local run.
 
 So an entrant that hangs or crashes never harms the cluster, and Dask redoes only what a lost
 machine was doing. The client may vanish at any time, so this end cleans up by itself.
 """
 
+import pickle
+import sys
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -11,11 +13,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from arena.errors import MachineError
 from arena.installation import VERSION
-from arena.workers.task import Owner
-from arena.workers.worker_handle import PickledTask
 from arena.workers.worker_set import WorkerSet
+
+VERSIONS = VERSION, f"{sys.version_info.major}.{sys.version_info.minor}"
+"""Of arena and of Python."""
 
 _IDLE_SECONDS = 1  # without a task, after which a run's processes are ended
 
@@ -30,25 +32,18 @@ class RemoteRun:
     """What a Dask worker must know to start the processes of one run."""
 
     key: str
-    version: str
+    versions: tuple[str, str]
     modules: tuple[str, ...]
     preload: Callable[[], object] | None = None
 
 
-def installed_version() -> str:
-    return VERSION
+def run_task(run: RemoteRun, pickled: bytes) -> Any:
+    """The task's record."""
+    from distributed import Reschedule, get_worker
 
-
-def wrong_version_message(worker: str, wanted: str) -> str:
-    return f"The Dask worker {worker} lacks arena {wanted}. Install it there."
-
-
-def run_task(run: RemoteRun, owner: Owner, step: int, timeout: float, data: bytes) -> Any:
-    from distributed import get_worker
-
-    worker = get_worker()
-    if run.version != VERSION:
-        raise MachineError(wrong_version_message(worker.address, run.version))
+    if run.versions != VERSIONS:
+        raise RuntimeError("The versions differ.")  # the client finds out how
+    worker, task = get_worker(), pickle.loads(pickled)
     state = worker.state.tasks[worker.get_current_task()]
 
     def is_wanted() -> bool:
@@ -56,12 +51,10 @@ def run_task(run: RemoteRun, owner: Owner, step: int, timeout: float, data: byte
         return state.state != "cancelled" and worker.status.name not in ("closing", "closed")
 
     with _processes_of(run, worker.state.nthreads) as processes:
-        result = processes.run(PickledTask(owner, step, timeout, data), is_wanted)
+        processes.run(task, is_wanted)
     if not is_wanted():
-        from distributed import Reschedule
-
         raise Reschedule  # if it is wanted after all, it is played again and not called failed
-    return result
+    return task.record
 
 
 @contextmanager

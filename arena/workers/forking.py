@@ -1,7 +1,7 @@
 """Starting workers on Linux, as copies of a server that has already imported what they need.
 
-The server has no threads and never runs a plugin, so each copy starts clean, in a few milliseconds.
-This is the parent's end; fork_server_main.py is the server's.
+The server has no threads, never runs a plugin and is never told a secret, so each copy starts
+clean, in a few milliseconds. This is the parent's end; fork_server_main.py is the server's.
 """
 
 import os
@@ -9,19 +9,14 @@ import pickle
 import signal
 import socket
 import subprocess
-import threading
+import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from arena.python_process import python_command
-from arena.workers.killing import kill_descendants, kill_group
-from arena.workers.process_handle import END_SECONDS, ProcessHandle
+from arena.workers.processes import END_SECONDS, Process, kill_descendants, kill_group
 
-EXIT_FILE = "exit-code"
-"""The server writes this in a worker's folder when that worker has ended."""
-_LENGTH_BYTES = 8
 _REAP_SECONDS = 0.2
 
 
@@ -34,7 +29,7 @@ class ForkServer:
 
     def __init__(self, folder: Path, modules: Sequence[str], settings: dict[str, str]) -> None:
         command, environment = python_command("arena.workers.fork_server_main")
-        ours, theirs = socket.socketpair()
+        self._link, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
                 [*command, str(theirs.fileno()), str(os.getpid()), folder, *modules],
@@ -43,31 +38,23 @@ class ForkServer:
                 env=environment | settings,
                 start_new_session=True,
             )
-        self._link, self._replies = ours, ours.makefile("rb")
-        self._lock = threading.Lock()
 
     @property
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def fork(self, folder: Path) -> ProcessHandle:
-        ours, theirs = socket.socketpair()
-        with self._lock, ours, theirs:
-            try:
-                _send_request(self._link, folder, theirs.fileno())
-                pid = pickle.load(self._replies)
-            except (EOFError, OSError):
-                with suppress(subprocess.TimeoutExpired):
-                    self._process.wait(END_SECONDS)
-                raise ServerLostError from None
-            if isinstance(pid, OSError):
-                raise pid
-            return _ForkedProcess(self, pid, ours, folder)
+    def fork(self) -> Process:
+        (link, their_link), (news, their_news) = socket.socketpair(), socket.socketpair()
+        with their_link, their_news, suppress(OSError):  # the lack of news will tell
+            socket.send_fds(self._link, [b"f"], [their_link.fileno(), their_news.fileno()])
+        return _ForkedProcess(link, news)
 
     def preload(self, set_up: Callable[[], object]) -> None:
         """Have the server call this, so that later workers start with it done."""
-        with self._lock, suppress(OSError):
-            _send_request(self._link, set_up)
+        with suppress(OSError), tempfile.TemporaryFile() as file:
+            pickle.dump(set_up, file)
+            file.seek(0)
+            socket.send_fds(self._link, [b"p"], [file.fileno()])
 
     def close(self) -> None:
         if self.is_alive:
@@ -78,46 +65,38 @@ class ForkServer:
         with suppress(OSError, subprocess.TimeoutExpired):
             self._process.kill()
             self._process.wait(END_SECONDS)
-        if self._lock.acquire(timeout=END_SECONDS):
-            self._replies.close()
-            self._link.close()
-            self._lock.release()
+        self._link.close()
 
 
-def _send_request(link: socket.socket, value: object, *descriptors: int) -> None:
-    """Send a new worker's folder with its end of a socket, or else a function to call."""
-    data = pickle.dumps(value)
-    socket.send_fds(link, [len(data).to_bytes(_LENGTH_BYTES)], descriptors)
-    link.sendall(data)
+class _ForkedProcess(Process):
+    """The server sends `news` of it, 8 bytes at a time: its number, and later its exit code."""
 
-
-def receive_request(link: socket.socket) -> tuple[Any, list[int]]:
-    """The value and the descriptors of one request. It raises EOFError if the parent has gone."""
-    length, descriptors, *_ = socket.recv_fds(link, _LENGTH_BYTES, maxfds=1)
-    data, wanted = b"", int.from_bytes(length)
-    while len(data) < wanted and (more := link.recv(wanted - len(data))):
-        data += more
-    return pickle.loads(data), descriptors
-
-
-class _ForkedProcess(ProcessHandle):
-    def __init__(self, server: ForkServer, pid: int, link: socket.socket, folder: Path) -> None:
-        self._server, self._pid, self._folder = server, pid, folder
-        self.requests = os.fdopen(os.dup(link.fileno()), "wb")
-        self.replies = os.fdopen(os.dup(link.fileno()), "rb")
+    def __init__(self, link: socket.socket, news: socket.socket) -> None:
+        self.link, self._news = link, news
+        self._code: int | None = None
+        self._pid = self._next_news()
+        if self._pid < 0:
+            raise OSError(-self._pid, os.strerror(-self._pid))
+        news.setblocking(False)
 
     def exit_code(self) -> int | None:
-        with suppress(OSError, ValueError):
-            return int((self._folder / EXIT_FILE).read_text())
-        if not self._server.is_alive:
-            raise ServerLostError
-        return None
+        if self._code is None:
+            with suppress(BlockingIOError):
+                self._code = self._next_news()
+        return self._code
 
     def kill(self, is_busy: bool) -> None:
-        if is_busy and self._server.is_alive and not (self._folder / EXIT_FILE).exists():
-            # A program on a terminal of its own has left the group. Stopped, the worker cannot
-            # start another while we look for it.
-            with suppress(OSError):
+        with suppress(ServerLostError, OSError):
+            if is_busy and self.exit_code() is None:
+                # A program on a terminal of its own has left the group. Stopped, the worker cannot
+                # start another while we look for it.
                 os.kill(self._pid, signal.SIGSTOP)
-            kill_descendants(self._pid)
+                kill_descendants(self._pid)
         kill_group(self._pid)
+        self.link.close()
+        self._news.close()
+
+    def _next_news(self) -> int:
+        if not (data := self._news.recv(8)):
+            raise ServerLostError
+        return int.from_bytes(data, signed=True)

@@ -1,15 +1,14 @@
-"""What every place that runs tasks has in common."""
+"""Where tasks run: on this machine's workers here, and elsewhere in the subclasses' files."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import replace
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import Any, Self, TypeVar
 
-from arena.messages import option
-from arena.workers.task import Failure, Task
+from arena.workers.task import Task
+from arena.workers.worker_set import WorkerSet
 
-Label = TypeVar("Label")
+AnyTask = TypeVar("AnyTask", bound=Task[Any])
 
 TICK_SECONDS = 0.1
 
@@ -18,7 +17,7 @@ ProgressCallback = Callable[[int, int, str], object]
 
 
 class Pool(ABC):
-    """Workers that take tasks. None of them outlives the `with` block."""
+    """Runs tasks, each with a worker. No worker outlives the `with` block."""
 
     def __init__(self) -> None:
         self.tick: Callable[[], object] = lambda: None
@@ -30,14 +29,11 @@ class Pool(ABC):
         """How many tasks to have under way at once."""
 
     @abstractmethod
-    def submit(self, task: Task) -> Future[Any]: ...
+    def submit(self, task: Task[Any]) -> Future[None]:
+        """Once the future is done, so is the task's record."""
 
-    @abstractmethod
-    def close(self) -> None: ...
-
-    def done_so_far(self) -> int:
-        """The units of work that the unfinished tasks have noted as done."""
-        return 0
+    def close(self) -> None:  # noqa: B027
+        """End the tasks that still run."""
 
     def preload(self, set_up: Callable[[], object], at_once: bool = False) -> None:  # noqa: B027
         """Name arena's own set-up, for a pool that can do it once for all its later workers.
@@ -45,28 +41,25 @@ class Pool(ABC):
         It is done when a worker has turned out to need it, or else `at_once`.
         """
 
-    def run_all(
-        self, supply: Callable[[], tuple[Label, Task] | None]
-    ) -> Iterator[tuple[Label, Any]]:
-        """Each task's label and its result or `Failure`, as they finish.
+    def run_all(self, supply: Callable[[], AnyTask | None]) -> Iterator[AnyTask]:
+        """Each task, as it ends.
 
-        `supply` is asked whenever there is room, so a task can depend on the results so far.
+        `supply` is asked whenever there is room, so a task can depend on the records so far.
         """
-        running: dict[Future[Any], Label] = {}
+        running: dict[Future[None], AnyTask] = {}
         while True:
-            while len(running) < self.size and (job := supply()):
-                running[self.submit(job[1])] = job[0]
+            while len(running) < self.size and (task := supply()):
+                running[self.submit(task)] = task
             if not running:
                 return
             for future in wait(running, TICK_SECONDS, FIRST_COMPLETED).done:
-                yield running.pop(future), _with_advice(future.result())
+                future.result()
+                yield running.pop(future)
             self.tick()
 
-    def run_each(self, tasks: Iterable[Task]) -> list[Any]:
-        """The results of these tasks, in their order."""
-        jobs = enumerate(tasks)
-        results = dict(self.run_all(lambda: next(jobs, None)))
-        return [results[number] for number in sorted(results)]
+    def run_each(self, tasks: Iterable[Task[Any]]) -> None:
+        waiting = iter(tasks)
+        list(self.run_all(lambda: next(waiting, None)))
 
     def __enter__(self) -> Self:
         return self
@@ -75,9 +68,24 @@ class Pool(ABC):
         self.close()
 
 
-def _with_advice(result: Any) -> Any:
-    """Only this thread knows whether its user writes flags or keywords."""
-    if isinstance(result, Failure) and result.exceeded:
-        advice = f"If it is only slow, raise {option(result.exceeded[0])}."
-        return replace(result, cause=f"{result.cause} {advice}")
-    return result
+class LocalPool(Pool):
+    """Runs each task on a thread of this process, with its worker in another."""
+
+    def __init__(self, size: int, workers: WorkerSet) -> None:
+        super().__init__()
+        workers.most = size
+        self._workers, self._threads = workers, ThreadPoolExecutor(size)
+
+    @property
+    def size(self) -> int:
+        return self._workers.most
+
+    def submit(self, task: Task[Any]) -> Future[None]:
+        return self._threads.submit(self._workers.run, task)
+
+    def preload(self, set_up: Callable[[], object], at_once: bool = False) -> None:
+        self._workers.preload(set_up, at_once)
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._workers.close()

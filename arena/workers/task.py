@@ -1,84 +1,124 @@
-"""A unit of work that may run plugin code, and what comes of it."""
+"""A task, and the worker that it talks to.
 
-from collections.abc import Callable
+A task is arena's own code, and runs beside the command or on a Dask worker. Whatever could hang,
+crash or cheat, it has a `Worker` do.
+"""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from typing import Any, Generic, TypeVar, get_args, get_type_hints
 
-from arena import clock
-from arena.errors import MachineError, is_self_explanatory
-from arena.messages import are_options_flags, options_as_flags
-from arena.tracebacks import describe_with_line
-from arena.workers.progress import OutOfTime, Progress
+import msgspec
+
+from arena.clock import Timer
+from arena.errors import describe
+from arena.messages import are_options_flags
+from arena.workers.opened_files import Opening
+
+Item = TypeVar("Item")
+Record = TypeVar("Record")
 
 Owner = tuple[str, ...]
-"""Whose code a task runs, from the general to the particular: a file, and then an entrant of it.
+"""Whose code a process runs, from the general to the particular: a file, an entrant, a round.
 
-A process takes a task only if the task's owner begins with that of all its earlier tasks. So the
-process that listed a file may go on to play one of its entrants, but never a second.
+A process only ever moves on to a more particular owner. So the one that listed a file may go on to
+play one of its entrants, but never a second.
 """
 ARENA: Owner = ("arena",)
 """The owner of work in which no plugin has a part."""
 
 
-@dataclass(frozen=True)
-class Task:
-    """A call to make in a worker."""
-
-    owner: Owner
-    function: Callable[..., Any]
-    """Called with a `Progress`, and then the arguments."""
-    arguments: tuple[Any, ...] = ()
-    timeout: float = 0
-    """In seconds; 0 for no limit."""
-    step: int = 0
-    """A process never goes back: it takes no task with a lower step than its last had."""
-    names_flags: bool = field(default_factory=are_options_flags)
-    """Whether its messages name options as the command line does."""
-    listener: Callable[[Any], object] | None = None
-    """Called, on any thread, with what the task reports as it runs. A cluster never calls it."""
+class WorkerLostError(Exception):
+    """A worker crashed, ran out of time or broke off. It has been ended, and has forgotten all."""
 
 
-@dataclass(frozen=True)
-class Failure:
-    """What a task gives in place of a result if it raises, hangs or crashes."""
+class Worker(ABC):
+    """Holds one object, and calls it with what it is sent. Each call yields plain data."""
 
-    cause: str
-    position: Any = None
-    """The last that the task noted in its `Progress`."""
-    kept: tuple[Any, ...] = ()
-    """What the task kept there."""
-    exceeded: tuple[str, float] | None = None
-    """If it timed out: the keyword of the limit, and its seconds."""
+    def __init__(self) -> None:
+        self.opened = set[Opening]()
+        """The files that its code has opened, since this set was last emptied."""
+        self._recipe: tuple[Any, ...] | None = None
 
+    def hold(self, make: Callable[..., Callable[..., Iterator[Any]]], *arguments: Any) -> bool:
+        """Have it hold `make(*arguments)` from the next call on. False if it does so already."""
+        if self._recipe == (make, *arguments):
+            return False
+        self._recipe = make, *arguments
+        self._replace(partial(make, *arguments))
+        return True
 
-def attempt(task: Task, progress: Progress) -> Any:
-    """The task's result, or its `Failure`. Every kind of worker comes through here."""
-    try:
-        with (
-            options_as_flags(task.names_flags),
-            progress.timing(task.timeout),
-            clock.pausing_limit(progress),
-        ):
-            return task.function(progress, *task.arguments)
-    except (KeyboardInterrupt, MachineError):
-        raise
-    except OutOfTime:
-        return timed_out(task.timeout, progress)
-    except BaseException as error:
-        return failure(cause_of(error), progress)
+    @abstractmethod
+    def _replace(self, make: Callable[[], Any]) -> None: ...
+
+    @abstractmethod
+    def send(self, *arguments: Any) -> None:
+        """Call what it holds. All that the last call yielded must have been received."""
+
+    @abstractmethod
+    def receive(self, kind: type[Item], timer: Timer) -> Item:
+        """The next thing that the call yields, or else a `WorkerLostError`."""
 
 
-def cause_of(error: BaseException) -> str:
-    return str(error) if is_self_explanatory(error) else describe_with_line(error)
+class Task(ABC, Generic[Record]):
+    """Work for one worker. What comes of it is added to `record`, which others may read at once."""
+
+    def __init__(self, owner: Owner, record: Record, step: int = 0) -> None:
+        """A process never goes back: it takes no task with a lower `step` than its last had."""
+        self.owner, self.record, self.step = owner, record, step
+        self.names_flags = are_options_flags()
+
+    @abstractmethod
+    def run(self, worker: Worker) -> None: ...
+
+    @abstractmethod
+    def fail(self, cause: str) -> None:
+        """Record that no worker could do it."""
 
 
-def failure(cause: str, progress: Progress, exceeded: tuple[str, float] | None = None) -> Failure:
-    return Failure(cause, progress.position, progress.kept, exceeded)
+@dataclass
+class Yield(Generic[Item]):
+    items: list[Item] = field(default_factory=list)
+    fault: str | None = None
+    """Why there are no more."""
 
 
-def timed_out(seconds: float, progress: Progress) -> Failure:
-    if move := progress.move_limit:
-        return failure(
-            f"it timed out after {move:g} s on a move.", progress, ("move_timeout", move)
-        )
-    return failure(f"it timed out after {seconds:g} s.", progress, ("timeout", seconds))
+class Collect(Task[Yield[Item]]):
+    """Collects what a generator function yields in a worker, checked against its annotation."""
+
+    def __init__(
+        self,
+        owner: Owner,
+        function: Callable[..., Iterator[Item]],
+        *arguments: Any,
+        timeout: float = 0,
+        is_timeout_for_each: bool = False,
+    ) -> None:
+        super().__init__(owner, Yield())
+        self._function, self.arguments = function, arguments
+        self._timeout, self._is_timeout_for_each = timeout, is_timeout_for_each
+
+    def run(self, worker: Worker) -> None:
+        [kind] = get_args(get_type_hints(self._function)["return"])
+        timer, self.record = Timer(self._timeout), Yield()
+        worker.hold(partial, _as_texts)
+        worker.send(self._function, self.arguments)
+        try:
+            while text := worker.receive(str, timer):
+                self.record.items.append(msgspec.convert(json.loads(text), kind))
+                if self._is_timeout_for_each:
+                    timer.restart()
+        except (WorkerLostError, ValueError, RecursionError) as error:
+            self.fail(str(error) if isinstance(error, WorkerLostError) else describe(error))
+
+    def fail(self, cause: str) -> None:
+        self.record.fault = cause
+
+
+def _as_texts(function: Callable[..., Iterator[Any]], arguments: tuple[Any, ...]) -> Iterator[str]:
+    # Python's JSON, unlike msgspec's, carries file names that are not Unicode.
+    yield from (json.dumps(msgspec.to_builtins(item)) for item in function(*arguments))
+    yield ""

@@ -1,72 +1,146 @@
-"""Tasks in the calling process, where breakpoints work and nothing is kept apart."""
+"""A worker that is a direct call, where breakpoints work and nothing is kept apart."""
 
-import math
+import _thread
+import inspect
+import signal
+import sys
+import threading
 import time
+import traceback
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from types import FrameType
 from typing import Any
 
-from arena.workers.alarm import Alarm, take_alarm
+from arena import clock
+from arena.clock import Timer
+from arena.tracebacks import cause_of
+from arena.workers.opened_files import Opening, listening
 from arena.workers.pool import TICK_SECONDS, Pool
-from arena.workers.progress import Progress
-from arena.workers.task import Task, attempt
+from arena.workers.task import Item, Task, Worker, WorkerLostError
+
+_ALARM = getattr(signal, "SIGUSR2", signal.SIGTERM)  # Windows itself never sends the second
+_LOOK_SECONDS, _REPEAT_SECONDS = 0.02, 1  # a strategy may hang again as it cleans up
+_LONGEST_IMPORT = 10  # seconds past the limit, as an import may itself be what hangs
+
+_opened_by = defaultdict[str, set[Opening]](set)
+"""For each source. What it has imported here stays, so a later run would not open it again."""
 
 
-class ThisProcess(Pool):
-    """Runs each task on the spot. A crash takes everything down."""
+class _OutOfTime(BaseException):
+    """Not an Exception, so that a strategy's own `except Exception` lets it through."""
+
+
+class ThisProcess(Pool, Worker):
+    """Runs each task on the spot, and is its worker too. A crash takes everything down."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self._progress = _SelfTimedProgress(lambda: self.tick())
+        Pool.__init__(self)
+        Worker.__init__(self)
+        self._timer: Timer | None = None
+        self._next_tick = 0.0
 
     @property
     def size(self) -> int:
         return 1
 
-    def submit(self, task: Task) -> Future[Any]:
-        future = Future[Any]()
-        self._progress.report = task.listener or (lambda _: None)
-        future.set_result(attempt(task, self._progress))
-        self._progress.note(None)
+    def submit(self, task: Task[Any]) -> Future[None]:
+        self._ever_opened = _opened_by[task.owner[0]]
+        self.opened = set(self._ever_opened)
+        with self._alarm(), listening(self._note_opening):
+            task.run(self)
+        future = Future[None]()
+        future.set_result(None)
         return future
 
-    def done_so_far(self) -> int:
-        return self._progress.done
-
     def close(self) -> None:
-        self._progress.close()
+        self._held, self._items = None, iter(())  # a game that was cut short is then closed
 
+    def send(self, *arguments: Any) -> None:
+        self._items = self._call(arguments)
 
-class _SelfTimedProgress(Progress):
-    """No parent watches this task. An alarm ends it, or where there is none, its next note."""
-
-    def __init__(self, tick: Callable[[], object]) -> None:
-        super().__init__()
-        self._tick, self._next_tick = tick, 0.0
-        self._alarm: Alarm | None = None
-
-    def note(self, position: object, done: int = 0) -> None:
-        if position is not None:
-            self.require_time()
-        super().note(position, done)
+    def receive(self, kind: type[Item], timer: Timer) -> Item:
         if time.monotonic() > self._next_tick:
             self._next_tick = time.monotonic() + TICK_SECONDS
-            self._tick()
+            timer.pause()
+            self.tick()
+            timer.resume()
+        clock.listeners.append(timer)
+        try:
+            try:
+                self._timer = timer
+                item: Item = next(self._items)
+                self._require_time()
+            finally:
+                self._timer = None
+            return item
+        except BaseException as error:
+            is_late = isinstance(error, _OutOfTime)
+            # In a run within a run, the time that is up may be the outer one's.
+            if isinstance(error, KeyboardInterrupt) or (is_late and error.args[0] is not timer):
+                raise
+            self._recipe = None
+            raise WorkerLostError(timer.why_time_is_up if is_late else cause_of(error)) from None
+        finally:
+            clock.listeners.remove(timer)
 
-    def allow(self, seconds: float) -> None:
-        super().allow(seconds)
-        if seconds < math.inf and not self._alarm:
-            self._alarm = take_alarm(self.require_time)
-        if self._alarm:
-            self._alarm.set(seconds)
+    def _replace(self, make: Callable[[], Any]) -> None:
+        self._make, self._held = make, None
+
+    def _call(self, arguments: tuple[Any, ...]) -> Iterator[Any]:
+        self._held = held = self._held or self._make()
+        yield from held(*arguments)
+
+    def _note_opening(self, opening: Opening) -> None:
+        if self._timer and opening not in self._ever_opened:
+            self._ever_opened.add(opening)
+            self.opened.add(opening)
+
+    @property
+    def _seconds_late(self) -> float:
+        is_at_breakpoint = "pdb" in sys.modules and sys.gettrace()
+        return 0 if is_at_breakpoint or not (timer := self._timer) else -timer.seconds_left
+
+    def _require_time(self, grace: float = 0) -> None:
+        if self._seconds_late > grace:
+            raise _OutOfTime(self._timer)
 
     @contextmanager
-    def timing(self, timeout: float) -> Iterator[None]:
+    def _alarm(self) -> Iterator[None]:
+        """Interrupt a call that is late. Only the main thread can be, and on Windows not asleep."""
+        if threading.current_thread() is not threading.main_thread():
+            yield
+            return
+        is_over, outer_imports = threading.Event(), _import_depth(inspect.currentframe())
+
+        def ring(number: int, frame: FrameType | None) -> None:
+            # A library such as numpy stays broken if its import is cut short.
+            self._require_time(_LONGEST_IMPORT * (_import_depth(frame) > outer_imports))
+            if callable(usual):
+                usual(number, frame)
+
+        def watch() -> None:
+            while not is_over.wait(_LOOK_SECONDS):
+                if (timer := self._timer) and timer.seconds_left < 0:
+                    if sys.platform == "win32":
+                        _thread.interrupt_main(_ALARM)
+                    else:
+                        signal.pthread_kill(threading.main_thread().ident or 0, _ALARM)
+                    is_over.wait(_REPEAT_SECONDS)
+
+        usual, watcher = signal.signal(_ALARM, ring), threading.Thread(target=watch, daemon=True)
+        watcher.start()
         try:
-            with super().timing(timeout):
-                yield
+            yield
         finally:
-            if self._alarm:
-                self._alarm.release()
-                self._alarm = None
+            is_over.set()
+            watcher.join()
+            signal.signal(_ALARM, usual)
+
+
+def _import_depth(frame: FrameType | None) -> int:
+    """How many of this frame and its callers belong to Python's import machinery."""
+    files = (each.f_code.co_filename for each, _ in traceback.walk_stack(frame))
+    return sum(file.startswith("<frozen importlib") for file in files)

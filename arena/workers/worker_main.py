@@ -1,82 +1,119 @@
-"""What runs inside a worker process: it takes pickled tasks from a pipe, and answers on another."""
+"""What runs inside a worker's process. channel.py is the other end."""
 
 import gc
 import logging
 import os
 import pickle
 import signal
+import socket
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from pathlib import Path
-from typing import IO, Any, NoReturn
+from typing import Annotated, Any, Literal, NoReturn
 
-from arena import python_process
-from arena.errors import MachineError, describe
-from arena.workers.progress import Progress
-from arena.workers.task import Failure, attempt, failure
+from msgspec import Meta, Struct, json
 
-WARNING, REPORT, RESULT = "warning", "report", "result"
-"""The kinds of reply. Any number of warnings and reports come before a task's result."""
+from arena import clock, python_process
+from arena.installation import SPARE_CACHE
+from arena.messages import options_as_flags, shortened
+from arena.tracebacks import cause_of
+from arena.workers.opened_files import Opening, listening
+
+NOTICE_MARK = b"!"
+CHANNEL_CLOSED = 121
+"""The exit code of a worker that can no longer be heard."""
+
+_LONGEST_TEXT, _LONGEST_EXCUSE = 4096, 1e9
 
 
-def serve(receive: Callable[[], bytes], replies: IO[bytes], folder: Path) -> NoReturn:
-    """Answer tasks until the process is killed. `folder` is its own, and is deleted after it."""
+class Notice(Struct, omit_defaults=True):
+    """What a worker may say at any time, on a line that begins with `NOTICE_MARK`."""
+
+    kind: Literal["pause", "resume", "excuse", "read", "write", "warn", "raise"]
+    text: Annotated[str, Meta(max_length=_LONGEST_TEXT)] = ""
+    path: Annotated[bytes, Meta(max_length=_LONGEST_TEXT)] = b""
+    seconds: Annotated[float, Meta(ge=0, le=_LONGEST_EXCUSE)] = 0
+
+
+def serve(link: socket.socket) -> NoReturn:
+    """Answer requests until the process is killed."""
     python_process.is_worker = True
     python_process.restore_import_variable()
-    tempfile.tempdir = str(folder)
-    progress = Progress(folder)
-    sender = _Sender(replies)
-    progress.report = partial(sender.send, REPORT)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that the search need not listen for it
+    link.set_inheritable(False)
+    requests = link.makefile("rb")
+    tempfile.tempdir = pickle.load(requests)
+    sender = _Sender(link)
     log = logging.getLogger("arena")
     log.addHandler(sender)
     log.propagate = False
+    clock.listeners.append(sender)
     gc.freeze()  # arena's own objects last, so the collector need not visit them
     gc.enable()
-    while True:
-        result = _answer(receive(), progress)
-        for stream in (sys.stdout, sys.stderr):
-            with suppress(Exception):  # a plugin may have closed or replaced it
-                stream.flush()
-        sender.send(RESULT, result)
+    sender.send(True)
+    held: Any = None
+    with suppress(EOFError, OSError), listening(sender.opened):
+        while request := pickle.load(requests):
+            try:
+                make, arguments, names_flags = pickle.loads(request)
+                with options_as_flags(names_flags):
+                    held = make() if make else held
+                    for item in held(*arguments):
+                        _flush_streams()
+                        sender.send(item)
+            except BaseException as error:  # Ctrl-C never comes here, so a plugin raised that too
+                sender.notify(Notice("raise", shortened(cause_of(error), _LONGEST_TEXT // 6)))
+    os._exit(CHANNEL_CLOSED)
 
 
 def redirect_streams() -> None:
-    """Send all that plugins print to stderr, give them no input, and leave Ctrl-C to the parent."""
+    """Send all that plugins print to stderr, and give them no input."""
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = os.fdopen(1, "w", 1, sys.stderr.encoding, sys.stderr.errors, closefd=False)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _answer(message: bytes, progress: Progress) -> Any:
-    try:
-        task = pickle.loads(message)
-    except Exception as error:
-        return Failure(f"a worker could not set it up: {describe(error)} Put it in a plugin file.")
-    try:
-        return attempt(task, progress)
-    except MachineError as error:
-        return error
-    except KeyboardInterrupt as error:  # a worker ignores Ctrl-C, so the plugin raised this
-        return failure(describe(error), progress)
+def _flush_streams() -> None:
+    """The process may be killed as soon as it has answered."""
+    with suppress(Exception):  # a plugin may have closed or replaced them
+        sys.stderr.flush()
+        sys.stdout.flush()
 
 
 class _Sender(logging.Handler):
-    """Sends results to the parent, and arena's warnings too."""
+    """Sends what the worker yields, and arena's warnings, pauses and opened files."""
 
-    def __init__(self, replies: IO[bytes]) -> None:
+    def __init__(self, link: socket.socket) -> None:
         super().__init__(logging.WARNING)
-        self._replies, self._pid, self._writing = replies, os.getpid(), threading.Lock()
+        self._link, self._pid, self._writing = link, os.getpid(), threading.RLock()
+        self._opened, self._scratch = set[Opening](), os.fsencode(os.environ[SPARE_CACHE] + os.sep)
+
+    def send(self, item: object, mark: bytes = b"") -> None:
+        if os.getpid() == self._pid:  # and not in a process that a plugin has forked
+            line = b"%b%b\n" % (mark, json.encode(item))
+            try:
+                with self._writing:
+                    self._link.sendall(line)
+            except OSError:
+                os._exit(CHANNEL_CLOSED)
+
+    def notify(self, notice: Notice) -> None:
+        self.send(notice, NOTICE_MARK)
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.send(WARNING, record.getMessage())
+        self.notify(Notice("warn", shortened(record.getMessage(), _LONGEST_TEXT // 6)))
 
-    def send(self, kind: str, value: object) -> None:
-        if os.getpid() == self._pid:  # and not in a process that a plugin has forked
-            with self._writing:
-                self._replies.write(pickle.dumps((kind, value)))
-                self._replies.flush()
+    def pause(self) -> None:
+        self.notify(Notice("pause"))
+
+    def resume(self) -> None:
+        self.notify(Notice("resume"))
+
+    def excuse(self, seconds: float) -> None:
+        self.notify(Notice("excuse", seconds=min(float(seconds), _LONGEST_EXCUSE)))
+
+    def opened(self, opening: Opening) -> None:
+        if opening not in self._opened and not opening[1].startswith(self._scratch):
+            self._opened.add(opening)
+            self.notify(Notice(opening[0], path=opening[1][:_LONGEST_TEXT]))

@@ -1,31 +1,34 @@
-"""The worker processes of one run on one machine. No two owners ever share one."""
+"""The workers of one run on one machine. No two owners ever share one."""
 
 import logging
+import os
 import shutil
 import sys
 import tempfile
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from itertools import count
+from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from arena.errors import MachineError
 from arena.installation import SPARE_CACHE
+from arena.messages import options_as_flags
+from arena.workers.channel import ProcessWorker, UnwantedError
 from arena.workers.forking import ForkServer, ServerLostError
-from arena.workers.process_handle import ProcessHandle
+from arena.workers.processes import Process
 from arena.workers.spawning import SpawnedProcess
-from arena.workers.task import Failure
-from arena.workers.worker_handle import PickledTask, WorkerHandle
+from arena.workers.task import Task
 
 log = logging.getLogger(__name__)
 
 CAN_FORK = sys.platform == "linux"
+_DEPTH, _DEEPEST = "ARENA_DEPTH", 3
 
 
 class WorkerSet:
-    """Starts a worker for each owner, and keeps up to `most` for their owners' next tasks.
+    """Gives each task a worker, and keeps up to `most` for their owners' next tasks.
 
     Any thread may hand it a task.
     """
@@ -35,28 +38,38 @@ class WorkerSet:
         self.most = 1
         self._modules = modules
         self._lock = threading.Condition()
-        self._idle: list[WorkerHandle] = []
-        self._busy: set[WorkerHandle] = set()
+        self._idle: list[ProcessWorker] = []
         self._tasks = 0
-        self._numbers = count()
         self._is_open = True
-        self._warnings: set[str] = set()
+        self._warn = cache(log.warning)  # once, however many workers say the same
         self._set_up: Callable[[], object] | None = None
+        if (depth := int(os.environ.get(_DEPTH, 0)) + 1) > _DEEPEST:
+            raise MachineError(
+                "it starts runs within runs without end. In a file that arena imports, put "
+                'arena.run under: if __name__ == "__main__":'
+            )
         try:
             self._folder = Path(tempfile.mkdtemp(prefix="arena-"))
-            self._settings = {"PYTHONHASHSEED": str(hash_seed), SPARE_CACHE: str(self._folder)}
+            self._settings = {"PYTHONHASHSEED": str(hash_seed), _DEPTH: str(depth)}
+            self._settings[SPARE_CACHE] = str(self._folder)
             self._server = self._new_server() if CAN_FORK else None
         except OSError as error:
             raise _cannot_start(error) from None
 
-    def run(self, task: PickledTask, is_wanted: Callable[[], bool] = lambda: True) -> Any:
-        """The task's result, or its `Failure`."""
+    def run(self, task: Task[Any], is_wanted: Callable[[], bool] = lambda: True) -> None:
+        """Do the task. It is left half done once this set is closed, or it is not wanted."""
+
+        def go_on() -> bool:
+            return self._is_open and is_wanted()
+
         with self._lock:
             self._tasks += 1
         try:
-            with suppress(ServerLostError):
-                return self._run_on(self._worker_for(task), task, is_wanted)
-            return self._run_on_own_server(task, is_wanted)
+            with suppress(UnwantedError), options_as_flags(task.names_flags):
+                try:
+                    self._run_on(self._worker_for(task), task, go_on)
+                except ServerLostError:
+                    self._run_on_own_server(task, go_on)
         except OSError as error:
             raise _cannot_start(error) from None
         finally:
@@ -67,14 +80,10 @@ class WorkerSet:
     def preload(self, set_up: Callable[[], object] | None, at_once: bool = False) -> None:
         """See `Pool.preload`."""
         self._set_up = set_up
-        if set_up and at_once and self._server:
-            self._server.preload(set_up)
+        if at_once and self._server:
+            self._preload_now()
             with self._lock:
                 self._close_idle()  # they would each have to do it
-
-    def done_so_far(self) -> int:
-        with self._lock:
-            return sum(worker.progress.done for worker in self._busy)
 
     def close(self) -> None:
         with self._lock:
@@ -86,82 +95,61 @@ class WorkerSet:
             self._close_idle()
         shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _worker_for(self, task: PickledTask) -> WorkerHandle:
+    def _worker_for(self, task: Task[Any]) -> ProcessWorker:
         with self._lock:
-            if not self._is_open:
-                raise ServerLostError
-            if self._server and not self._server.is_alive:
-                self._close_idle()
-                self._server.close()
-                self._server = self._new_server()
             for worker in sorted(self._idle, key=lambda each: -len(each.owner)):
-                if worker.may_take(task) and not worker.has_ended():
-                    self._idle.remove(worker)
-                    return worker
+                with suppress(ServerLostError):
+                    if worker.may_take(task):
+                        self._idle.remove(worker)
+                        return worker
             while self._idle and len(self._idle) + self._tasks > self.most:
                 self._idle.pop(0).close()
-        return WorkerHandle(self._server.fork if self._server else self._spawn, self._new_folder())
+        return ProcessWorker(self._start, self._folder, self._warn, self._preload_now)
 
-    def _run_on(
-        self, worker: WorkerHandle, task: PickledTask, is_wanted: Callable[[], bool]
-    ) -> Any:
-        def go_on() -> bool:
-            if worker.progress.has_paused and self._server and (set_up := self._set_up):
-                self._set_up = None
-                self._server.preload(set_up)
-            return self._is_open and is_wanted()
-
+    def _run_on(self, worker: ProcessWorker, task: Task[Any], go_on: Callable[[], bool]) -> None:
+        try:
+            worker.run(task, go_on)
+        except BaseException:
+            worker.close(is_busy=True)
+            raise
         with self._lock:
-            self._busy.add(worker)
-        try:
-            result = worker.run(task, self._warn, go_on)
-            go_on()
-        finally:
-            with self._lock:
-                self._busy.remove(worker)
-                if worker.is_usable:
-                    self._idle.append(worker)
-            if not worker.is_usable:
-                worker.close()
-        if isinstance(result, MachineError):
-            raise result
-        return result
+            self._idle.append(worker)
 
-    def _run_on_own_server(self, task: PickledTask, is_wanted: Callable[[], bool]) -> Any:
-        """Try again, after the shared server has died. If this one dies, the task is the cause."""
-        if not self._is_open:
-            return Failure("the run was stopped.")
-        server = self._new_server()
-        try:
-            worker = WorkerHandle(server.fork, self._new_folder())
+    def _run_on_own_server(self, task: Task[Any], go_on: Callable[[], bool]) -> None:
+        """Go on after the shared server has died. If this one dies too, the task is the cause."""
+        if not go_on():
+            return
+        with (
+            closing(self._new_server()) as server,
+            closing(ProcessWorker(server.fork, self._folder, self._warn)) as worker,
+        ):
             try:
-                return worker.run(task, self._warn, lambda: self._is_open and is_wanted())
-            finally:
-                worker.close()
-        except ServerLostError:
-            return Failure("the process that starts its workers died, twice.")
-        finally:
-            server.close()
+                worker.run(task, go_on)
+            except ServerLostError:
+                task.fail("the process that starts its workers died, twice.")
+
+    def _start(self) -> Process:
+        with self._lock:
+            if not self._is_open:
+                raise UnwantedError
+            if self._server and not self._server.is_alive:
+                self._server.close()
+                self._server = self._new_server()
+        if self._server:
+            return self._server.fork()
+        return SpawnedProcess(self._folder, self._modules, self._settings)
+
+    def _preload_now(self) -> None:
+        set_up, self._set_up = self._set_up, None
+        if set_up and self._server:
+            self._server.preload(set_up)
 
     def _close_idle(self) -> None:
         while self._idle:
             self._idle.pop().close()
 
-    def _new_folder(self) -> Path:
-        # A short name: plugins make sockets there, whose whole path has a limit of 103 bytes.
-        return self._folder / f"{next(self._numbers):x}"
-
     def _new_server(self) -> ForkServer:
         return ForkServer(self._folder, self._modules, self._settings)
-
-    def _spawn(self, folder: Path) -> ProcessHandle:
-        return SpawnedProcess(folder, self._modules, self._settings)
-
-    def _warn(self, message: str) -> None:
-        """Pass a worker's warning on, unless another worker has given the same."""
-        if message not in self._warnings:
-            self._warnings.add(message)
-            log.warning(message)
 
 
 def _cannot_start(error: OSError) -> MachineError:

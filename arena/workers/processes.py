@@ -1,12 +1,28 @@
-"""Ending processes together with all that they have started."""
+"""A worker's process, however it was started, and ending it with all that it has started."""
 
 import os
 import signal
+import socket
 import sys
 import time
+from abc import ABC, abstractmethod
 from contextlib import suppress
 
-from arena.workers.process_handle import END_SECONDS
+END_SECONDS = 2
+"""The longest wait for a process to end, or to be seen to have ended. A kill can fail."""
+
+
+class Process(ABC):
+    link: socket.socket
+    """Our end of its channel."""
+
+    @abstractmethod
+    def exit_code(self) -> int | None:
+        """None while it runs, and less than 0 for a signal."""
+
+    @abstractmethod
+    def kill(self, is_busy: bool) -> None:
+        """Kill it and its children, and close its channel. `is_busy` if it is within a call."""
 
 
 def kill_group(pid: int) -> None:
