@@ -21,10 +21,14 @@ class Timer:
     def restart(self) -> None:
         self._began = self._move_began = self._now()
 
+    def renew(self) -> None:
+        """Give the move in hand the whole time limit."""
+        self._began = self._move_began
+
     def lap(self) -> float:
         """The seconds of the move that ends now. The next one begins."""
         began, self._move_began = self._move_began, self._now()
-        return max(self._move_began - began, 0)
+        return self._move_began - began if self._move_began > began else 0.0
 
     def pause(self) -> None:
         self._paused_at = self._paused_at or perf_counter()

@@ -18,14 +18,13 @@ from arena.game.feedback import History
 from arena.game.games import Game
 from arena.game.rules import Rules
 from arena.game.turn import Turn, moved_to, opening, replay
-from arena.lists.shipped import Words
 from arena.messages import option
 from arena.results.data import Round
 from arena.results.interval import half_width
 from arena.search.cost import as_cost
 from arena.search.solver import Solution, solve
 from arena.tournament import referee
-from arena.tournament.replies import Reply, game_of
+from arena.tournament.replies import Reply, games_of
 from arena.workers.pool import Pool, ProgressCallback
 from arena.workers.task import ARENA, Collect
 
@@ -69,7 +68,7 @@ def review_moves(
             f"{name} has {len(by_opener):,} openers, and each takes seconds to judge. "
             f"{option('sample', _MANY_OPENERS)} is quicker."
         )
-    best = Collect(ARENA, _best_play, contest.rules, contest.secrets, timeout=timeout)
+    best = Collect(ARENA, _best_play, contest, timeout=timeout)
     pool.tick = lambda: progress(len(best.record.items), len(contest.secrets), "best play")
     pool.run_each([best])
     best_cost, first = sum(cost for cost, _ in searched(best)), best.record.items[0][1]
@@ -103,17 +102,17 @@ def _moves_of(game: Game) -> list[_Move]:
     return [(history[:rows], guess) for rows, guess in enumerate(guesses)]
 
 
-def _best_play(rules: Rules, secrets: Words) -> Iterator[tuple[int, tuple[str, int, int, bool]]]:
+def _best_play(contest: Contest) -> Iterator[tuple[int, tuple[str, int, int, bool]]]:
     """The cost of best play against each secret, beside its `Solution` for the opening."""
-    start = turn = opening(rules)
+    start = turn = opening(contest.rules)
 
-    def ask(history: History, *_: object) -> Reply:
+    def ask(position: referee.Open, _: object) -> Reply:
         nonlocal turn
-        turn = moved_to(turn, history)
+        turn = moved_to(turn, position[0])
         return Reply(guess=_best(turn).guess)
 
-    for group, said in referee.play(secrets, ask, rules):
-        for game in (game_of(secret, said, rules.max_guesses, None) for secret in group):
+    for group, said in referee.play(contest.secrets, ask, contest.rules):
+        for game in games_of([(secret, said) for secret in group], contest):
             yield as_cost(not game.solved, game.score), astuple(_best(start))
 
 

@@ -3,6 +3,7 @@
 Commands import the rest of arena inside their bodies, so that `--help` is instant.
 """
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -36,6 +37,8 @@ def arena() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    gc.set_threshold(100_000)  # games are many and lasting, and the collector would revisit them
+    sys.setswitchinterval(0.0005)  # or one referee's thread would keep another's entrant waiting
     try:
         sys.exit(arena.main(arguments, "arena", standalone_mode=False) or 0)
     except click.ClickException as error:

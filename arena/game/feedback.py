@@ -1,9 +1,12 @@
 """The colours for a guess. Every score comes from `compare`."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from functools import lru_cache
+from string import ascii_letters
 
 GREEN, YELLOW, GREY = "G", "Y", "B"
+_MANY_WORDS, _MARKS = 8, f"\n{ascii_letters}"
 
 History = tuple[tuple[str, str], ...]
 """The (guess, feedback) pairs of a game so far."""
@@ -34,15 +37,28 @@ def compare(answer: str, guess: str, /) -> str:
     return feedback
 
 
-@lru_cache(maxsize=4)  # the referee and the turn ask the same, one after the other
 def split(words: tuple[str, ...], guess: str) -> Mapping[str, tuple[str, ...]]:
     """The words, grouped by the feedback that each would give for `guess`."""
-    if words == (guess,):  # as in most positions
-        return {GREEN * len(guess): words}
-    groups: dict[str, list[str]] = {}
-    for word in words:
-        groups.setdefault(compare(word, guess), []).append(word)
+    if len(words) < _MANY_WORDS:
+        few: dict[str, tuple[str, ...]] = {}
+        for word in words:
+            feedback = GREEN * len(word) if word == guess else compare(word, guess)
+            few[feedback] = (*few[feedback], word) if feedback in few else (word,)
+        return few
+    # Only the places of the guess's letters matter. With those numbered and the others blanked
+    # out, most pairs have been compared before.
+    marks = defaultdict(lambda: ".", zip(map(ord, f"\n{guess}"), _MARKS, strict=False))
+    shapes = "\n".join(words).translate(marks).split("\n")
+    feedbacks = map(_compare_shapes(guess.translate(marks)), shapes)
+    groups: dict[str, list[str]] = defaultdict(list)
+    for word, feedback in zip(words, feedbacks, strict=True):
+        groups[feedback].append(word)
     return {feedback: tuple(group) for feedback, group in groups.items()}
+
+
+@lru_cache(maxsize=32)
+def _compare_shapes(guess: str) -> Callable[[str], str]:
+    return lru_cache(maxsize=4096)(lambda answer: compare(answer, guess))
 
 
 def is_win(feedback: str) -> bool:

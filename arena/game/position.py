@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from arena.game.arrays import Ids
-from arena.game.feedback import History
+from arena.game.feedback import History, split
 from arena.game.rules import Rules, mode_of
 from arena.game.table import Table, table_for
 from arena.lists.shipped import Words
@@ -18,10 +18,10 @@ class FittingWords:
     """The words of a list that fit a history."""
 
     def __init__(
-        self, table: Table, words: Words = (), after: tuple[FittingWords, str, str] | None = None
+        self, words: Words = (), after: tuple[FittingWords, str, str] | None = None
     ) -> None:
         """Either a whole list of `words`, or those left of earlier ones `after` one more row."""
-        self._table, self._words, self._pending = table, words, after
+        self._words, self._pending = words, after
         self._last_split: tuple[str, Mapping[str, Words]] = ("", {})
 
     @property
@@ -35,7 +35,7 @@ class FittingWords:
         # The positions that follow one guess are visited together, and share its split.
         last, groups = self._last_split
         if guess != last:
-            groups = self._table.split(self.words, guess)
+            groups = split(self.words, guess)
             self._last_split = guess, groups
         return groups
 
@@ -49,17 +49,17 @@ class Position:
         if before is None:
             self.table: Table = table_for(rules)
             self.history: History = ()
-            self.listed: FittingWords = FittingWords(self.table, rules.answers)
+            self.listed: FittingWords = FittingWords(rules.answers)
         else:
             self.table = before.table
             self.history = before.history + row
-            self.listed = FittingWords(self.table, after=(before.listed, *row[0]))
+            self.listed = FittingWords(after=(before.listed, *row[0]))
 
     @cached_property
     def possible(self) -> FittingWords:
         if self.before is None:
-            return FittingWords(self.table, self.rules.guesses)
-        return FittingWords(self.table, after=(self.before.possible, *self.history[-1]))
+            return FittingWords(self.rules.guesses)
+        return FittingWords(after=(self.before.possible, *self.history[-1]))
 
     def after(self, guess: str, feedback: str) -> Position:
         return Position(self.rules, self, ((guess, feedback),))

@@ -4,14 +4,14 @@ The answers' rows are held if they fit a memory budget. All other cells are comp
 needed, a block at a time, so memory stays flat on any list.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property, lru_cache, reduce
 from types import ModuleType
 
 import numpy as np
 
 from arena import clock
-from arena.game import compile_units, feedback
+from arena.game import compile_units
 from arena.game.arrays import Codes, Floats, Ids, Letters
 from arena.game.modes import Demand
 from arena.game.rules import Rules
@@ -21,7 +21,6 @@ from arena.lists.shipped import Words
 _HELD_BYTES = 64 << 20
 _BLOCK_CELLS = 1 << 20
 _MOST_BINS = 3**8  # a bigger histogram would not stay in the processor's cache
-_FEW_WORDS = 100  # up to here, plain Python splits words faster than numpy
 
 
 class Table:
@@ -118,24 +117,6 @@ class Table:
             groups, starts = weigh(*self.labels(secrets, guesses[block]), weights)
             costs[block] = (np.maximum if largest else np.add).reduceat(price(groups), starts)
         return costs
-
-    def split(self, words: Words, guess: str) -> Mapping[str, Words]:
-        """What `feedback.split` gives, faster."""
-        if len(words) <= _FEW_WORDS:
-            return feedback.split(words, guess)
-        # In numpy and not in a kernel, so that a strategy that only splits needs no compiler.
-        letters = self._by_place.take(self.ids(words), 1)
-        wanted = [self._letter(letter) for letter in guess]
-        missed = letters != np.array(wanted, letters.dtype)[:, None]
-        spare = {each: ((letters == each) & missed).sum(0, np.int8) for each in set(wanted)}
-        codes = np.zeros(len(words), np.int64)
-        for letter, not_green in zip(wanted, missed, strict=True):
-            codes = 3 * codes + np.where(not_green, spare[letter] > 0, 2)
-            spare[letter] -= not_green
-        groups: dict[int, list[str]] = {}
-        for word, code in zip(words, codes.tolist(), strict=True):
-            groups.setdefault(code, []).append(word)
-        return {feedback.compare(group[0], guess): tuple(group) for group in groups.values()}
 
     def meeting(self, demands: Iterable[Demand], words: Ids) -> Ids:
         """Those of the words that meet all these demands: `Demand.is_met_by`, for arrays."""

@@ -285,6 +285,15 @@ def following(turn: Turn, guess: str, feedback: str) -> Turn:
     return _turn(turn._position.after(guess, feedback), turn._random, turn._past, turn._notes)
 
 
+def every_following(turn: Turn, guess: str) -> list[Turn]:
+    """The turns that listed answers go on to after this guess, in the order of their feedback."""
+    position = turn._position
+    if position.listed.words == (guess,) or position.guesses_left == 1:
+        return []
+    groups = sorted(position.listed.split(guess))
+    return [following(turn, guess, feedback) for feedback in groups if not is_win(feedback)]
+
+
 def moved_to(turn: Turn, history: History) -> Turn:
     """Any position of this turn's game, which shares the work done on the rows that they share."""
     position = turn._position

@@ -50,7 +50,8 @@ def importing(code: Code) -> Iterator[None]:
     _last_seen.update(code)
     if _Finder not in sys.meta_path:
         sys.meta_path.insert(sys.meta_path.index(PathFinder), _Finder)
-    invalidate_caches()
+    if not python_process.is_worker:  # a worker has looked for no plugin before
+        invalidate_caches()
     _being_imported.append(code)
     try:
         yield

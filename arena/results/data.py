@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, Literal
 
 from arena.errors import InputError
@@ -28,12 +29,17 @@ class Round:
     """The sum of each number that the entrant noted."""
 
     @cached_property
-    def total(self) -> int:
-        return sum(game.score for game in self.games)
+    def scores(self) -> Counter[int]:
+        """How many games had each score."""
+        return Counter(map(attrgetter("score"), self.games))
 
     @property
+    def total(self) -> int:
+        return sum(score * games for score, games in self.scores.items())
+
+    @cached_property
     def lost(self) -> int:
-        return sum(not game.solved for game in self.games)
+        return len(self.games) - sum(map(attrgetter("solved"), self.games))
 
     @property
     def forfeited(self) -> list[Game]:

@@ -86,10 +86,9 @@ def _counts(entrant: EntrantResult, contest: Contest, rounds: int) -> Row:
 def _figures(entrant: EntrantResult, contest: Contest) -> tuple[Row, Fraction, Fraction]:
     """A row's figures, and its exact losses and mean to rank by."""
     loss, rounds, games = contest.rules.max_guesses + 1, len(entrant.rounds), len(contest.games)
-    scores = [[game.score for game in each.games] for each in entrant.rounds]
-    counts = Counter(each for played in scores for each in played)
-    total = sum(map(sum, scores))
-    spread = half_width([sum(played) / games for played in scores])
+    counts = sum((each.scores for each in entrant.rounds), Counter[int]())
+    total = sum(each.total for each in entrant.rounds)
+    spread = half_width([each.total / games for each in entrant.rounds])
     sample_spread = sample_ci95(entrant, contest)
     openers = {game.guesses[0] for each in entrant.rounds for game in each.games if game.guesses}
     figures = {

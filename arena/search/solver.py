@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar, overload
 import numpy as np
 
 from arena.errors import InputError
-from arena.game.feedback import is_win, where
+from arena.game.feedback import is_win, split, where
 from arena.game.turn import Turn, is_narrowed, position_only, unpack, unpack_weights
 from arena.lists.shipped import Words
 from arena.search.budget import budget_for
@@ -149,7 +149,7 @@ def _solve_by_groups(turn: Turn, weights: Weights, effort: float) -> Solution[fl
     one_for_each_group = np.array([0] + [-1] * len(secrets), float)
     guess = turn.lowest(table.costs(table.ids(secrets), choices, one_for_each_group, largest=False))
     total, lost, proven = math.fsum(weights.values()), 0.0, len(choices) == 1
-    for feedback, group in table.split(secrets, guess).items():
+    for feedback, group in split(secrets, guess).items():
         if is_win(feedback):
             continue
         theirs = {word: weights[word] for word in group}

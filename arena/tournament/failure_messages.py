@@ -12,7 +12,7 @@ from arena.game.rules import with_advice
 from arena.messages import counted, option
 from arena.plugins.entrant import Entrant
 from arena.results.data import Limits
-from arena.tournament.replies import Said, game_of
+from arena.tournament.replies import Said, games_of
 
 
 def failure_message(
@@ -25,7 +25,7 @@ def failure_message(
         return (
             f"{entrant.name} {'cannot play' if has_begun else 'failed before play'}: {last.fault}"
         )
-    history = game_of(contest.games[key], said, contest.rules.max_guesses, None).history
+    history = games_of([(key, said)], contest)[0].history
     day, cause = f"on {key}, " * bool(contest.days), last.fault or with_advice(str(last.refused))
     message = f"{entrant.name} failed {day}{where(history)}: {cause}"
     if history and not is_lack_of_time(cause):

@@ -3,24 +3,23 @@
 Nothing here is ever told a secret.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 
 from arena.errors import MachineError, SetupError, Unavailable
-from arena.game.feedback import GREEN, History
+from arena.game.feedback import History
 from arena.game.notes import Notes, sum_notes
 from arena.game.past import Past
 from arena.game.rules import Rules, judged
 from arena.game.turn import (
     RandomSource,
     Turn,
-    following,
+    every_following,
     for_game,
     moved_to,
     opening,
     refusing,
     take_notes,
-    unpack,
 )
 from arena.messages import shortened
 from arena.plugins.asking import as_text
@@ -37,17 +36,19 @@ class Player:
 
     def __init__(self, entrant: Entrant, rules: Rules, seed: int, sends_all_notes: bool) -> None:
         self._entrant, self._seed, self._sends_all_notes = entrant.load(), seed, sends_all_notes
-        self._turn, self._game = opening(rules), ExitStack()
+        self._rules, self._turn, self._game = rules, opening(rules), ExitStack()
         self._scene: Scene | None = None
 
     def __call__(
         self,
         scene: Scene | None = None,
-        history: History = (),
+        histories: Sequence[History] | None = None,
         refusal: tuple[str, str] | None = None,
-        runs_ahead: bool = False,
     ) -> Iterator[Reply]:
-        """The reply to a position. With no `scene`, it closes the game and sends its last notes."""
+        """The replies to these positions, or to all, until one cannot be played.
+
+        With no `scene`, it closes the game in hand and sends the last of its notes.
+        """
         if scene != self._scene:
             self._game.close()
             self._scene = scene
@@ -55,48 +56,42 @@ class Player:
                 self._begin(*scene)
         if not scene:
             yield Reply("", notes=self._notes())
-        elif runs_ahead:
-            yield from self._every_position(moved_to(self._turn, ()))
+        elif refusal:
+            yield self._reply(refusing(self._turn, *refusal))
+        elif histories is None:
+            yield from self._every_position()
         else:
-            self._turn = (
-                refusing(self._turn, *refusal) if refusal else moved_to(self._turn, history)
-            )
-            yield self._reply(self._turn)
+            for history in histories:
+                yield (reply := self._reply(moved_to(self._turn, history)))
+                if judged(reply.text or "", self._rules, history)[1]:
+                    return
 
     def _begin(self, number: int, game: int | None, past: str) -> None:
         self._random, self._past = RandomSource(self._seed, number, game), Past(past)
         self._turn = for_game(self._turn, self._random, self._past)
         self._strategy = self._game.enter_context(self._entrant.playing())
 
-    def _every_position(self, start: Turn) -> Iterator[Reply]:
-        """The replies that the referee will ask for, in its order, if every answer is a secret.
-
-        It stops after one that cannot be played.
-        """
-        rules, pending = start.rules, [start]
-        win = GREEN * rules.length
+    def _every_position(self) -> Iterator[Reply]:
+        """The replies that the referee will want, in its order, if every answer is a secret."""
+        pending = [moved_to(self._turn, ())]
         while pending:
-            position, _ = unpack(turn := pending.pop())
+            turn = pending.pop()
             yield (reply := self._reply(turn))
-            guess, reason = judged(reply.text or "", rules, position.history)
+            guess, reason = judged(reply.text or "", self._rules, turn.history)
             if reason:
                 return
-            if position.guesses_left > 1:
-                groups = sorted(position.listed.split(guess))
-                pending += [following(turn, guess, each) for each in groups if each != win]
+            pending += every_following(turn, guess)
 
     def _reply(self, turn: Turn) -> Reply:
+        self._turn = turn
         try:
             reply = Reply(shortened(as_text(self._strategy(turn)), LONGEST_TEXT))
         except Exception as error:
             reply = Reply(fault=as_cause(cause_of(error)))
             if isinstance(error, SetupError | Unavailable | MachineError):
                 reply.trouble = "setup" if isinstance(error, SetupError) else "unavailable"
-        reply.notes, reply.used_rng, reply.used_past = (
-            self._notes(),
-            self._random.used,
-            self._past.used,
-        )
+        reply.notes = self._notes()
+        reply.used_rng, reply.used_past = self._random.used, self._past.used
         return reply
 
     def _notes(self) -> Notes | None:

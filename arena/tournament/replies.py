@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from itertools import takewhile
+from operator import attrgetter
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from arena.game.contest import Contest
 from arena.game.feedback import History
 from arena.game.games import Game
 from arena.game.notes import Notes
@@ -14,9 +16,10 @@ from arena.messages import shortened
 LONGEST_TEXT = 1000
 
 _Text = Annotated[str, Meta(min_length=1, max_length=6 * LONGEST_TEXT)]  # escapes lengthen it
+_guess = attrgetter("guess")
 
 
-class Reply(Struct, omit_defaults=True, gc=False):
+class Reply(Struct, omit_defaults=True, eq=False, gc=False):
     """What came of one question. Exactly one of `guess`, `refused` and `fault` is set."""
 
     text: Annotated[str, Meta(max_length=6 * LONGEST_TEXT)] | None = None
@@ -46,14 +49,20 @@ def refusals_in_a_row(said: Said) -> int:
     return len(list(takewhile(lambda reply: reply.refused, reversed(said))))
 
 
-def game_of(secret: str, said: Said, limit: int, day: str | None) -> Game:
-    """The game that these replies made. It was forfeited if the last of them was not played."""
-    guesses, last = tuple([reply.guess for reply in said if reply.guess]), said[-1]
-    if len(guesses) == len(said):
-        return Game(secret, guesses, 0, None, 0, day)
-    unplayed = 0 if last.guess else limit - len(guesses)
-    refused = sum(bool(reply.refused) for reply in said)
-    return Game(secret, guesses, unplayed, last.refused or last.fault, refused, day)
+def games_of(ended: Iterable[tuple[str, Said]], contest: Contest) -> list[Game]:
+    """The games that these replies made. One whose last reply was not played was forfeited."""
+    games, secrets, days = [], contest.games, contest.days
+    for key, said in ended:
+        guesses, day = tuple(filter(None, map(_guess, said))), key if days else None
+        if len(guesses) == len(said):
+            games.append(Game(secrets[key], guesses, 0, None, 0, day))
+            continue
+        last, refused = said[-1], sum(bool(reply.refused) for reply in said)
+        unplayed = 0 if last.guess else contest.rules.max_guesses - len(guesses)
+        games.append(
+            Game(secrets[key], guesses, unplayed, last.refused or last.fault, refused, day)
+        )
+    return games
 
 
 def replies_behind(games: Iterable[Game]) -> dict[tuple[str | None, History], Reply]:

@@ -1,16 +1,18 @@
 """The referee's side of the line to an entrant: asking against the clock, and judging replies."""
 
+from collections.abc import Sequence
+from math import inf
 from typing import Any
 
 from arena.clock import Timer
 from arena.game.contest import Contest
-from arena.game.feedback import History
 from arena.game.notes import checked_notes
 from arena.game.rules import judged
 from arena.plugins.entrant import Entrant
 from arena.plugins.own_files import OwnFiles
 from arena.results.data import Limits
-from arena.tournament.replies import Reply, Said, as_cause
+from arena.tournament.referee import Open
+from arena.tournament.replies import Reply, as_cause
 from arena.workers.task import Worker, WorkerLostError
 
 
@@ -33,28 +35,35 @@ class Seat:
         self.scene: tuple[int, int | None, str] | None = None
         self.may_run_ahead = False
         """If set, it answers every position of the answers' tree without waiting to be asked."""
-        self._is_ahead = self._is_seated = False
+        self.has_time_for_each = False
+        """If set, each position has the whole time limit."""
+        self._owed: float = 0
+        """How many replies are on their way. None follows one that cannot be played."""
+        self._is_seated = False
 
-    def ask(self, history: History, said: Said = ()) -> Reply:
-        if not self._is_ahead:
+    def ask(self, position: Open, upcoming: Sequence[Open] = ()) -> Reply:
+        history, said, _ = position
+        if not self._owed:
             if failure := self._sit_down():
                 return failure
+            histories = [history, *(each[0] for each in reversed(upcoming))]
             refusal = (said[-1].text, said[-1].refused) if said and said[-1].refused else None
-            self._is_ahead, self.may_run_ahead = self.may_run_ahead, False
-            self._worker.send(self.scene, history, refusal, self._is_ahead)
+            self._worker.send(self.scene, None if self.may_run_ahead else histories, refusal)
+            self._owed, self.may_run_ahead = inf if self.may_run_ahead else len(histories), False
             self.timer.lap()
+        if self.has_time_for_each:
+            self.timer.renew()
         reply = self._receive(self.timer)
         reply.seconds, reply.guess, reply.refused = self.timer.lap(), None, None
         if not reply.fault:
             guess, reason = judged(reply.text or "", self._rules, history)
             reply.guess, reply.refused = (None, as_cause(reason)) if reason else (guess, None)
             reply.trouble = None
-        if not reply.guess:
-            self._is_ahead = False
+        self._owed = self._owed - 1 if reply.guess else 0
         return reply
 
-    def begin_asking_again(self) -> None:
-        self._is_ahead = False
+    def end_round(self) -> None:
+        self._owed = 0
         self.timer.restart()
 
     def close_game(self, last: Reply) -> None:

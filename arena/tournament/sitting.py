@@ -16,7 +16,8 @@ from arena.plugins.options import OPENER
 from arena.plugins.own_files import OwnFiles
 from arena.results.data import Limits
 from arena.tournament import referee
-from arena.tournament.replies import Reply, Said, as_cause, game_of, replies_behind
+from arena.tournament.referee import Open
+from arena.tournament.replies import Reply, Said, as_cause, games_of, replies_behind
 from arena.tournament.seat import Seat
 from arena.workers.task import Task, Worker
 
@@ -24,6 +25,7 @@ TRIAL_GAMES = 10
 """An entrant fails if so many games, its first, are all forfeited by faults."""
 
 _LONGEST_SECONDS = 2  # for a batch of games, as a cluster hands in nothing before a task ends
+_POSITIONS_AT_ONCE = 64
 _FEWEST_REPEATS, _MOST_REPEATS = 8, 40
 
 
@@ -98,12 +100,8 @@ class Sitting(Task[Record]):
         for key in (key for key in batch if key not in done):
             seat.scene = self.number, batch[key], contest.past_of(key)
             seat.timer.restart()
-            [(_, said)] = referee.play(
-                (contest.games[key],),
-                lambda history, said, _: seat.ask(history, said),
-                contest.rules,
-                self._limits.retries,
-            )
+            secret = contest.games[key]
+            [(_, said)] = referee.play((secret,), seat.ask, contest.rules, self._limits.retries)
             seat.close_game(said[-1])
             if self._stops(key, said):
                 return
@@ -114,36 +112,50 @@ class Sitting(Task[Record]):
     def _play_together(self, seat: Seat) -> None:
         """All the secrets at once, or on real days each in its turn."""
         contest, record = self._contest, self.record
-        limit = contest.rules.max_guesses
-        earlier = [
-            *self._earlier,
-            *(
-                game_of(contest.games[k], said, limit, contest.date_of(k))
-                for k, said in record.games
-            ),
-        ]
-        done, tree = {game.key for game in earlier}, _Tree(seat, earlier, self._limits.forfeit)
+        earlier = [*self._earlier, *games_of(record.games, contest)]
+        done, memory = {game.key for game in earlier}, _Memory(seat, earlier)
         seat.may_run_ahead = not (contest.has_hidden_secrets or earlier)
+        seat.has_time_for_each = self._limits.forfeit  # or a slow round would cost the one in hand
+        at_once = 1 if seat.may_run_ahead else _POSITIONS_AT_ONCE
+        ask = memory.ask if earlier or contest.days else seat.ask
+        ended: list[tuple[Words, Said]] = []
         for day in contest.games if contest.days else [None]:
-            seat.scene, tree.day = (self.number, None, contest.past_of(day)), day
+            seat.scene, memory.day = (self.number, None, contest.past_of(day)), day
             secrets = (contest.games[day],) if day else contest.secrets
-            for group, said in referee.play(secrets, tree.ask, contest.rules):
+            for group, said in referee.play(secrets, ask, contest.rules, 0, at_once):
                 if not said[-1].guess and self._stops(day or group[0], said):
                     return
+                ended.append((group, said))
                 for key in (day,) if day else group:
                     if key not in done:
                         record.games.append((key, said))
             if self._has_failed_its_trial():  # every further day could take a whole time limit
                 return
-        seat.begin_asking_again()
-        for history, (said, alive) in tree.sample():
-            if (again := seat.ask(history)).guess == said[-1].guess:
-                continue
+        # It is shown no earlier day again, so only replies that hold for the last can be checked.
+        is_by_day = memory.reads_past or (contest.days and earlier)
+        self._ask_again(seat, ended[-1:] if is_by_day else ended, memory.day)
+
+    def _ask_again(self, seat: Seat, ended: list[tuple[Words, Said]], day: str | None) -> None:
+        """Ask some positions again, in another order, to find out hidden state."""
+        count, chance = min(max(len(ended) // 10, _FEWEST_REPEATS), _MOST_REPEATS), random.Random(0)
+        asked: dict[History, tuple[Open, str]] = {}
+        for group, said in chance.sample(ended, min(len(ended), 4 * count)):
+            history = Game(group[0], tuple(reply.guess for reply in said if reply.guess)).history
+            # Before a game's last move, a strategy has the most room to choose differently.
+            for rows, (guess, _) in enumerate(history[:-1] if len(ended) > count else history):
+                asked[history[:rows]] = (history[:rows], said[:rows], group), guess
+        every = [position for position, _ in asked.values()]
+        positions = every[:1] + chance.sample(every[1:], min(count, len(every[1:])))
+        seat.end_round()
+        while positions:
+            history, said, alive = position = positions.pop()
+            again = seat.ask(position, positions)
             if again.trouble == "lost" and not self._limits.forfeit:
-                record.stop = day or alive[0], (*said[:-1], again)
-            elif again.trouble in (None, "lost"):  # else the games are complete without it
-                record.unrepeatable_at = history
-            return
+                self.record.stop = day or alive[0], (*said, again)
+            elif again.guess != asked[history][1] and again.trouble in (None, "lost"):
+                self.record.unrepeatable_at = history
+            if not again.guess:
+                return
 
     def _stops(self, key: str, said: Said) -> bool:
         """Whether the entrant cannot go on after this game. That is then recorded."""
@@ -158,45 +170,24 @@ class Sitting(Task[Record]):
         return is_trial and all(said[-1].fault for _, said in games)
 
 
-class _Tree:
-    """Asks a function each position once. Until it reads the past, a reply stands for all days."""
+class _Memory:
+    """Spares a function the positions that it has answered, in an earlier run or on other days.
 
-    def __init__(self, seat: Seat, earlier: Sequence[Game], has_time_for_each: bool) -> None:
-        self._seat, self._has_time_for_each = seat, has_time_for_each
-        self._replies = replies_behind(earlier)
-        self._answered: dict[History, tuple[str | None, Said, Words]] = {}
-        self._reads_past = False
+    Until it first reads the past, a reply stands for all days.
+    """
+
+    def __init__(self, seat: Seat, earlier: Sequence[Game]) -> None:
+        self._seat, self._replies = seat, replies_behind(earlier)
         self.day: str | None = None
+        self.reads_past = False
 
-    def ask(self, history: History, said: Said, alive: Words) -> Reply:
-        day = self.day
-        reply = self._replies.get((day, history))
-        if day and not (reply or self._reads_past):
-            reply = self._replies.get((None, history))
-        if not reply:
-            if self._has_time_for_each:  # or a slow round would cost the position in hand
-                self._seat.timer.restart()
-            reply = self._seat.ask(history)
-            self._reads_past |= reply.used_past
-            # One that was lost may have read the past just then.
-            if day and not (self._reads_past or reply.trouble):
-                self._replies[None, history] = reply
-        if reply.guess:
-            self._answered[history] = day, (*said, reply), alive
+    def ask(self, position: Open, upcoming: Sequence[Open]) -> Reply:
+        day, history, known = self.day, position[0], self._replies
+        for_all_days = None if self.reads_past else known.get((None, history))
+        if reply := known.get((day, history)) or for_all_days:
+            return reply
+        reply = self._seat.ask(position, [each for each in upcoming if (day, each[0]) not in known])
+        self.reads_past |= bool(day) and reply.used_past
+        if day and not (self.reads_past or reply.trouble):  # one that is lost may have just read it
+            known[None, history] = reply
         return reply
-
-    def sample(self) -> list[tuple[History, tuple[Said, Words]]]:
-        """Some positions that it has answered, in another order. None is of an earlier day."""
-        answered = [
-            (history, (said, alive))
-            for history, (day, said, alive) in self._answered.items()
-            if day == self.day or (not self._reads_past and (None, history) in self._replies)
-        ]
-        first, others = answered[:1], answered[1:]
-        count = min(max(len(answered) // 10, _FEWEST_REPEATS), _MOST_REPEATS)
-        # Where several secrets remain, a strategy has the most room to choose differently.
-        chosen: list[tuple[History, tuple[Said, Words]]] = []
-        for size in (3, 2, 1):
-            alike = [each for each in others if min(len(each[1][1]), 3) == size]
-            chosen += random.Random(0).sample(alike, min(len(alike), count - len(chosen)))
-        return [*chosen, *first]

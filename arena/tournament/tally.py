@@ -2,10 +2,10 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from operator import attrgetter
 
 from arena import defaults
@@ -17,7 +17,7 @@ from arena.plugins.entrant import Entrant
 from arena.plugins.own_files import OwnFiles
 from arena.results.data import Chance, EntrantResult, Limits, Round
 from arena.tournament import failure_messages as messages
-from arena.tournament.replies import Reply, Said, game_of
+from arena.tournament.replies import Reply, Said, games_of
 from arena.tournament.sitting import TRIAL_GAMES, Sitting
 
 log = logging.getLogger(__name__)
@@ -50,7 +50,7 @@ class Tally:
         self._round_count = (self._most_rounds or 1) if self._in_batches else 1
         self._unbegun = deque(range(self._first, self._first + self._round_count))
         self._waiting = deque[tuple[int, dict[str, int]]]()
-        self.running: dict[Sitting, tuple[int, set[int]]] = {}
+        self.running: dict[Sitting, tuple[int, set[Reply]]] = {}
         """With how many of each one's games have been read, and which replies they had."""
         self._rounds: dict[int, Round] = {}
         self._stops: dict[int, tuple[str, Said]] = {}
@@ -98,15 +98,12 @@ class Tally:
             return
         if not self._in_batches:
             ended.sort()
-        secrets, limit = self.contest.games, self.contest.rules.max_guesses
-        has_days = bool(self.contest.days)
-        games = [game_of(secrets[k], said, limit, k if has_days else None) for k, said in ended]
+        games = games_of(ended, self.contest)
         # A function's reply stands in every game that reached its position, and counts once.
-        replies = {id(reply): reply for _, said in ended for reply in said}
-        new = [replies[each] for each in replies.keys() - seen]
-        self._used_rng |= any(reply.used_rng for reply in new)
-        self._used_past |= any(reply.used_past for reply in new)
-        self.running[sitting] = count + len(ended), seen.union(replies)
+        new = set(chain.from_iterable(said for _, said in ended)) - seen
+        self._used_rng |= any(map(attrgetter("used_rng"), new))
+        self._used_past |= any(map(attrgetter("used_past"), new))
+        self.running[sitting] = count + len(ended), seen | new
         self._add(sitting.number, _round_of(games, new))
         if self._record or self._in_batches:
             for game, (_, said) in zip(games, ended, strict=True):
@@ -287,6 +284,6 @@ class Tally:
         return self._keeps_games(said[-1]), number
 
 
-def _round_of(games: Sequence[Game], replies: Sequence[Reply]) -> Round:
+def _round_of(games: Sequence[Game], replies: Collection[Reply]) -> Round:
     notes = sum_notes(reply.notes for reply in replies if reply.notes)
     return Round(tuple(games), sum([reply.seconds for reply in replies]), notes)

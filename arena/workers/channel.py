@@ -27,10 +27,10 @@ from arena.workers.worker_main import CHANNEL_CLOSED, NOTICE_MARK, Notice
 
 _LONGEST_LINE, _MOST_BYTES_A_TASK, _MOST_WARNINGS = 4 << 20, 256 << 20, 100
 _START_SECONDS, _POLL_SECONDS = 60, 0.05
-_NAP_SECONDS = 0.002
+_LONGEST_NAP, _FEW_LINES = 0.004, 100
 _FIRST_WINDOWS_FAULT = 0xC0000000
 
-_decoder: Callable[[type[Any]], msgspec.json.Decoder[Any]] = cache(msgspec.json.Decoder)
+_decoder: Callable[[Any], msgspec.json.Decoder[Any]] = cache(msgspec.json.Decoder)
 
 
 class UnwantedError(Exception):
@@ -68,7 +68,7 @@ class ProcessWorker(Worker):
         task.run(self)
 
     def send(self, *arguments: Any) -> None:
-        self._request = arguments
+        self._request, self._asked_at = arguments, time.monotonic()
 
     def receive(self, kind: type[Item], timer: Timer) -> Item:
         try:
@@ -89,7 +89,7 @@ class ProcessWorker(Worker):
     def _forget(self) -> None:
         self._process = self._recipe = self._make = self._request = None
         self._unsent, self._lines, self._half_line = b"", deque[bytes](), b""
-        self._has_ended = False
+        self._has_ended = self._is_trickling = False
 
     def _next(self, kind: type[Item], timer: Timer) -> Item:
         if self._request is not None:
@@ -136,13 +136,15 @@ class ProcessWorker(Worker):
         link = self._process.link
         if link.gettimeout() != seconds:
             link.settimeout(seconds)
-        if not self._unsent:
-            time.sleep(_NAP_SECONDS)  # or each line of a quick stream would wake this thread
+        if self._is_trickling and not self._unsent:
+            # Or each line of a quick stream would wake this thread.
+            time.sleep(min((time.monotonic() - self._asked_at) / 10, _LONGEST_NAP))
         try:
             while self._unsent:
                 self._unsent = self._unsent[link.send(self._unsent) :]
             data = link.recv(1 << 16)
         except TimeoutError:
+            self._is_trickling = False
             # The channel can stay open after a crash, if the process's children hold it too.
             if not self._has_ended:
                 self._has_ended = self._process.exit_code() is not None
@@ -162,6 +164,7 @@ class ProcessWorker(Worker):
             )
         *lines, self._half_line = (self._half_line + data).split(b"\n")
         self._lines += lines
+        self._is_trickling = len(lines) < _FEW_LINES
 
     def _heed(self, notice: Notice, timer: Timer) -> None:
         match notice.kind:

@@ -42,6 +42,7 @@ def serve(link: socket.socket) -> NoReturn:
     python_process.restore_import_variable()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that the search need not listen for it
     link.set_inheritable(False)
+    link.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 22)  # to run ahead without waiting
     requests = link.makefile("rb")
     tempfile.tempdir = pickle.load(requests)
     sender = _Sender(link)
@@ -76,9 +77,11 @@ def redirect_streams() -> None:
 
 def _flush_streams() -> None:
     """The process may be killed as soon as it has answered."""
-    with suppress(Exception):  # a plugin may have closed or replaced them
+    try:
         sys.stderr.flush()
         sys.stdout.flush()
+    except Exception:  # a plugin may have closed or replaced them
+        return
 
 
 class _Sender(logging.Handler):

@@ -1,3 +1,4 @@
+import functools
 from pathlib import Path
 
 import pytest
@@ -152,12 +153,13 @@ def test_an_interrupted_proof_resumes(ranking, monkeypatch):
     words, run = ranking
     whole, searched, prove = run("--prove").json, [], openers.by_best_play
 
-    def interrupted_once(progress, rules, batch, *limits):
+    @functools.wraps(prove)
+    def interrupted_once(rules, batch, *limits):
         if len(searched) == 25:
             searched.append(None)
             raise KeyboardInterrupt
         searched.extend(batch)
-        return prove(progress, rules, batch, *limits)
+        return prove(rules, batch, *limits)
 
     monkeypatch.setattr(openers, "by_best_play", interrupted_once)
     assert run("--prove").code == 130

@@ -11,7 +11,6 @@ from support import HEEDING_SIGNALS, WORDS, stops, wait_for, without_times
 import arena
 from arena.library.result import data_of
 from arena.results import checkpoints
-from arena.tournament import tree_round
 
 SAVING_OFTEN = (
     "import arena.cli, arena.results.checkpoints as c; c.INTERVAL_SECONDS = 0.05; arena.cli.main()"
@@ -90,9 +89,8 @@ BODIES = {
 @pytest.mark.parametrize("on_days", [False, True])
 @pytest.mark.parametrize("kind", BODIES)
 def test_a_functions_round_is_carried_on_from_its_last_games(
-    plugin, history, monkeypatch, kind, on_days, ending
+    plugin, history, kind, on_days, ending
 ):
-    monkeypatch.setattr(tree_round, "_REPORT_SECONDS", -1)
     file = plugin("mine", f"pause('mine', {ending})\n{BODIES[kind]}", PAUSE.replace("100", "20"))
     options = {"answers": WORDS, "rounds": 2, "forfeit": True}
     options |= {"days": 30, "puzzles": "days.json"} if on_days else {}

@@ -25,7 +25,7 @@ from support import (
 )
 
 import arena
-from arena.workers import alarm, forking, spawning, worker_set
+from arena.workers import forking, spawning, worker_set
 
 SPAWNING = "import arena.cli, arena.workers.worker_set as p; p.CAN_FORK = False; arena.cli.main()"
 TRAPS = [f"{letter}ight" for letter in "abcdefghijklmnopqrstuvwxyz"]
@@ -146,17 +146,16 @@ def test_the_time_limit_holds_inside_the_search(cli, command, jobs):
     assert "timed out after 0.5 s" in " ".join((outcome.out + outcome.err).split())
 
 
-def test_without_a_system_timer_an_endless_loop_in_this_process_is_still_ended(monkeypatch):
+def test_an_endless_loop_in_this_process_is_ended():
     def endless(turn):
         while True:
             pass
 
-    monkeypatch.setattr(alarm, "HAS_SYSTEM_TIMER", False)
-    handler = signal.getsignal(signal.SIGTERM)
+    handlers = list(map(signal.getsignal, signal.valid_signals()))
     rows = arena.run(endless, "frequency", answers=WORDS, timeout=1).rows
     assert [row["status"] for row in rows] == ["ok", "failed"]
     assert "timed out" in rows[1]["error"]
-    assert signal.getsignal(signal.SIGTERM) is handler
+    assert list(map(signal.getsignal, signal.valid_signals())) == handlers
 
 
 def test_a_time_limit_in_this_process_lets_an_import_finish(monkeypatch):
