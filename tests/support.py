@@ -129,7 +129,7 @@ def lone_words():
         lone.extend(turn.candidates if len(turn.candidates) == 1 else ())
         return turn.candidates[0]
 
-    arena.run(spy, answers=WORDS)
+    arena.run(spy, answers=WORDS, jobs=0)
     return list(dict.fromkeys(lone))
 
 

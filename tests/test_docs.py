@@ -18,6 +18,8 @@ import arena
 from arena.cli import arena as command_line
 from arena.lists import shipped
 
+pytestmark = pytest.mark.usual_jobs
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -69,7 +71,7 @@ def test_the_examples_do_what_the_page_says(page, cli, monkeypatch, local_model)
             body = text[named.end() :] if kind == "text" else text
             Path(file).write_text(body.replace("http://localhost:11434/v1", local_model), "utf-8")
         if kind == "python" and "import arena" in text:
-            [row] = arena.run(file, answers=WORDS, hard=True).rows
+            [row] = arena.run(file, answers=WORDS, hard=True, jobs=0).rows
             assert (row["error"], row["chance"]) == (None, "none")
         elif kind == "pycon":
             examples = doctest.DocTestParser().get_doctest(text, {}, page.name, None, 0)

@@ -46,11 +46,12 @@ class ResultFiles:
                 f"{option('save')} and {option('transcript')} both name {path}. Name two files."
             )
         with sole_writer(path):
-            self._held = storage.games_to_be_replaced(path)
             yield
 
     def earlier(self, contest: Contest) -> ResultData | None:
-        """The result to reuse, verified, if there is one under the rules of this contest."""
+        """Read both files. It returns the result to reuse, if that has this contest's rules."""
+        if self._save is not None and not self._reuses_own_file:
+            self._held = storage.games_to_be_replaced(Path(self._save))
         if self._reuse is None:
             return None
         path = Path(self._reuse)
@@ -58,6 +59,8 @@ class ResultFiles:
             log.info(f"{path} holds nothing to reuse yet, so every entrant plays.")
             return None
         data = storage.load(path)
+        if self._reuses_own_file:
+            self._held = {row.name: row.games_played for row in data.entrants}
         if not (differences := rule_differences(data.contest, contest)):
             return data
         cause = f"{path} has other rules than this run: {'; '.join(differences)}."

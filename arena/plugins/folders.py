@@ -15,8 +15,8 @@ from arena.messages import option
 from arena.plugins.entrant import Entrant
 from arena.plugins.games_file import is_program
 from arena.plugins.named_files import named_files
-from arena.plugins.source_code import code_of
-from arena.plugins.sources import EntrantFile, File, is_passed_over, needs_options
+from arena.plugins.source_code import code_of, helpers_on_added_paths
+from arena.plugins.sources import EntrantFile, File, base_of, is_passed_over, needs_options
 
 _NEVER_LISTED = ("__pycache__", SCRATCH)
 _TOOL_FOLDERS = {"node_modules", "build"}
@@ -91,6 +91,8 @@ def helpers_and_skipped(
             entered.add(source.path)
         with suppress(OSError):
             used.update(code_of(source), named_files(source, entrant.options))
+            if isinstance(plugin := base_of(source), File) and plugin.is_python:
+                used.update(helpers_on_added_paths(plugin))
     entered, used = (_with_their_folders(paths) for paths in (entered, used))
     others = [item for folder in folders for item in folder.items if item.path not in entered]
     helpers = list(dict.fromkeys(item.origin for item in others if item.path in used))

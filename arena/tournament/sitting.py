@@ -89,7 +89,8 @@ class Sitting(Task[Record]):
             self._play_each(seat, self.batch)
         else:
             self._play_together(seat)
-            seat.close_game(Reply())
+            if entrant.strategy.yields:
+                seat.close_game(Reply())
 
     def fail(self, cause: str) -> None:
         self.record.stop = min(self._contest.games), (Reply(None, as_cause(cause), "loading"),)

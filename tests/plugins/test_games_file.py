@@ -121,4 +121,4 @@ def test_any_bytes_give_a_player_or_our_own_error(data):
     Path("theirs.txt").write_bytes(data)
     turn = arena.start(**THREE)
     with suppress(arena.ArenaError):
-        assert GamesFile(Path("theirs.txt"))(turn) in turn.legal
+        assert GamesFile(Path("theirs.txt").read_bytes())(turn) in turn.legal

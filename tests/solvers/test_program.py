@@ -17,6 +17,7 @@ from support import (
     games,
     is_gone,
     lone_words,
+    needs_shell,
     noted_pids,
     wait_for,
 )
@@ -287,3 +288,11 @@ def test_new_writes_an_entrant_file_whose_suggestions_all_work(cli, small):
     Path("mine.toml").write_text("\n".join(line.lstrip("# ") for line in lines if " = " in line))
     assert cli("check", "mine.toml", *small, "--sample", 3, "-j0").code == 0
     assert cli("new", "mine", "--program").code == 2
+
+
+@needs_shell
+@pytest.mark.parametrize("jobs", [0, 1])
+def test_a_program_starts_with_default_signals(jobs):
+    Path("pipe.sh").write_text("(while :; do echo crane; done) 2>/dev/null | head -1 >w; cat w")
+    result = arena.run({"it": "program:command=sh pipe.sh:wait=5"}, answers=["crane"], jobs=jobs)
+    assert result.games("it") == {"crane": ("crane",)}

@@ -50,9 +50,12 @@ def test_the_command_that_it_prints_carries_on(cli, plugin, small, stop):
     command = ["run", *entrants, *small, "--rounds", "3", "--seed", "4", "-j2"]
     Path("pause").touch()
 
+    def is_said():
+        return "Saving as it goes" in said.read_text()
+
     def is_saved():
         rows = arena.load("r.json.gz").rows if Path("r.json.gz").exists() else []
-        return len(rows) == 2 and len(list(Path().glob("*.paused"))) == 2 and said.stat().st_size
+        return len(rows) == 2 and len(list(Path().glob("*.paused"))) == 2 and is_said()
 
     said, start = Path("said.txt"), [sys.executable, "-c", SAVING_OFTEN]
     # Each of the seeded one's processes would pause, and leave none for the other.

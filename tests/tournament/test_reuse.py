@@ -58,13 +58,14 @@ def test_only_the_changed_entry_is_played_and_the_board_is_a_fresh_runs(cli, ent
     Path("entries/gone.py").unlink()
     second = cli(*command, *files)
     assert asked() == {"bob", "dee", "eve"}
-    said = [line for line in second.err.splitlines() if "as it goes" not in line]  # if it is slow
-    assert said[1:] == [
+    [copy] = Path("results/runs/replaced").iterdir()
+    assert second.err.splitlines()[1:] == [
         "Playing, as its code has changed: bob",
         "Playing, as it failed before: dee",
         "Playing, as it is new: eve",
         "Left out of the new result, as this run does not enter it: gone",
         "Reused, as it is unchanged: ann, cyd",
+        f"Kept the old r.json.gz as {copy}, since this run does not reuse all its games.",
         "Saved r.json.gz",
     ]
     assert without_times(second.json) == without_times(cli(*command).json)
@@ -109,7 +110,7 @@ def test_a_helper_an_entrant_file_and_a_file_that_it_names_count(entry, edited):
     assert (weekly().winner, asked()) == ("tuned", {"ann"})
     assert (weekly().winner, asked()) == ("tuned", set())
     with Path("entries", edited).open("a") as file:
-        file.write("# two\n")
+        file.write(f'opener = "{WORDS[1]}"\n')
     assert (weekly().winner, asked()) == ("tuned", {"ann"})
 
 

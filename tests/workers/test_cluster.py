@@ -11,6 +11,7 @@ from clusters import LoopbackCluster
 from support import ARENA, STUCK_IN_C, WORDS, games, is_gone, noted_pids, stops, wait_for
 
 import arena
+from arena.workers import cluster as client_end
 from arena.workers import worker_set
 
 pytestmark = pytest.mark.xdist_group("cluster")
@@ -95,3 +96,24 @@ def test_a_dead_scheduler_gets_one_message_and_what_had_finished_is_saved(plugin
     assert cause.startswith(f"The cluster at {cluster.address} was lost. See that its scheduler")
     assert all(line.startswith(("Read", "Sav", "The cluster", "Carry on")) for line in messages)
     assert arena.load("r.json").winner == "frequency"
+
+
+def test_a_worker_with_another_version_is_named_with_both(scheduler, cli, small, monkeypatch):
+    arena_there, python_there = client_end.VERSIONS
+    monkeypatch.setattr(client_end, "VERSIONS", ("9.9", "3.99"))
+    outcome = cli("run", "frequency", *small, "--scheduler", scheduler)
+    assert outcome.code == 2
+    expected = (
+        f"has arena {arena_there} on Python {python_there}, and this is arena 9.9 on Python 3.99"
+    )
+    assert expected in outcome.err
+
+
+def test_so_is_one_that_joins_late(tmp_path, monkeypatch):
+    monkeypatch.setattr(client_end, "VERSIONS", ("9.9", "3.99"))
+    with LoopbackCluster(tmp_path) as cluster, ThreadPoolExecutor() as threads:
+        remote = threads.submit(arena.run, "frequency", answers=WORDS, scheduler=cluster.address)
+        wait_for(cluster.task_count)
+        cluster.add_worker()
+        with pytest.raises(arena.ArenaError, match=r"and this is arena 9\.9"):
+            remote.result(120)
