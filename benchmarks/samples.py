@@ -27,10 +27,15 @@ def main() -> None:
     options = parser.parse_args()
     for strategy in (frequency_by_game, random_by_game):
         truth = arena.run(strategy, rounds=10).rows[0]["mean"]
-        rows = [arena.run(strategy, sample=50, seed=seed).rows[0] for seed in range(options.seeds)]
+        rows = [
+            arena.run(strategy, sample=50, seed=seed, jobs=0).rows[0]
+            for seed in range(options.seeds)
+        ]
         covered = fmean(abs(row["mean"] - truth) <= row["sample_ci95"] for row in rows)
         print(f"{strategy.__name__}: the interval covers {truth} in {covered:.1%} of samples")
-    reviews = [arena.review(frequency_by_game, sample=50, seed=n) for n in range(options.reviews)]
+    reviews = [
+        arena.review(frequency_by_game, sample=50, seed=n, jobs=0) for n in range(options.reviews)
+    ]
     means = [each["total"] / 50 for each in reviews]
     regrets = [each["regret_per_game"] for each in reviews]
     print(f"standard deviation of the mean {stdev(means):.3f}, of the regret {stdev(regrets):.3f}")
