@@ -15,7 +15,7 @@ from support import WORDS, made_up_days
 from arena import defaults
 from arena.cli import main
 from arena.live.browser import open_page
-from arena.workers import worker_set
+from arena.workers import local
 
 settings.register_profile(
     "arena", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -90,9 +90,9 @@ def scheduler(tmp_path_factory):
 @pytest.fixture(params=["forked", "spawned"])
 def either_start(request, monkeypatch):
     """Start workers as on Linux, and then as on other systems."""
-    if request.param == "forked" and not worker_set.CAN_FORK:
+    if request.param == "forked" and not local.CAN_FORK:
         pytest.skip("workers are forked only on Linux")
-    monkeypatch.setattr(worker_set, "CAN_FORK", request.param == "forked")
+    monkeypatch.setattr(local, "CAN_FORK", request.param == "forked")
 
 
 @pytest.fixture

@@ -15,8 +15,7 @@ from arena.library.run_setup import names_of_inputs, start_workers
 from arena.library.transcript import transcribing
 from arena.library.worker_options import PLAY_MODULES, Jobs, WorkerOptions
 from arena.plugins.resolving import Wanted
-from arena.workers.pool import LocalPool
-from arena.workers.worker_set import WorkerSet
+from arena.workers.local import LocalPool
 
 
 def check(
@@ -46,7 +45,7 @@ def find_faults(
     with (
         transcribing(referee.transcript, names_of_inputs([wanted], contest)) as record,
         # A process that hashes strings differently shows up picking from a set.
-        LocalPool(1, WorkerSet(PLAY_MODULES, hash_seed=1)) as rehashed,
+        LocalPool(PLAY_MODULES, hash_seed=1) as rehashed,
         start_workers([wanted], contest, workers, recursive) as (pool, lineup),
     ):
         return [

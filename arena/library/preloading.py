@@ -3,11 +3,13 @@
 from importlib import import_module
 
 from arena.game.rules import Rules, allowed
+from arena.plugins.own_files import others_folders
 
 
 def preload_words(rules: Rules) -> None:
     from arena.game.table import table_for  # this runs where numpy is loaded already
 
+    others_folders()
     allowed(rules)
     table_for(rules)
 

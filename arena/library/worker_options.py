@@ -1,7 +1,7 @@
 """Where entrants play, and for how long. It imports little, so that workers can start early."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Final, Literal
@@ -10,9 +10,9 @@ from arena import defaults
 from arena.errors import InputError
 from arena.machine import usable_cores, usable_memory
 from arena.messages import option
-from arena.workers.pool import LocalPool, Pool
+from arena.workers.local import LocalPool
+from arena.workers.pool import Pool
 from arena.workers.this_process import ThisProcess
-from arena.workers.worker_set import WorkerSet
 
 AUTO: Final = "auto"
 Jobs = int | Literal["auto"] | None
@@ -38,7 +38,7 @@ class WorkerOptions:
     timeout: float | None = None
     """None is the default limit for an entrant, and no limit for arena's own search."""
     scheduler: str | None = None
-    processes: WorkerSet | None = None
+    processes: LocalPool | None = None
     """Set by `with_workers_started`."""
 
     def __post_init__(self) -> None:
@@ -71,7 +71,7 @@ def with_workers_started(workers: WorkerOptions) -> Iterator[WorkerOptions]:
     if not workers.local_jobs:
         yield workers
         return
-    with closing(WorkerSet(PLAY_MODULES)) as processes:
+    with LocalPool(PLAY_MODULES) as processes:
         yield replace(workers, processes=processes)
 
 
@@ -79,9 +79,13 @@ def start_local(
     jobs: int | Literal["auto"],
     modules: Sequence[str],
     extra_bytes: int = 0,
-    started: WorkerSet | None = None,
+    started: LocalPool | None = None,
 ) -> Pool:
     """A pool on this machine. Each worker has `modules` imported, and may need `extra_bytes`."""
     if isinstance(jobs, str):
         jobs = max(1, min(usable_cores(), usable_memory() // (_WORKER_BYTES + extra_bytes)))
-    return LocalPool(jobs, started or WorkerSet(modules)) if jobs else ThisProcess()
+    if not jobs:
+        return ThisProcess()
+    pool = started or LocalPool(modules)
+    pool.size = jobs
+    return pool

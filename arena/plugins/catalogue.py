@@ -11,6 +11,7 @@ from arena.plugins.entrant_file import in_its_folder
 from arena.plugins.introspection import summary, yields
 from arena.plugins.loading import file_of, offered, settings_of
 from arena.plugins.options import OptionValues
+from arena.plugins.own_files import Watch
 from arena.plugins.source_code import code_of, digest, with_code_snapshot
 from arena.plugins.sources import EntrantFile, File, Function, Source
 
@@ -27,7 +28,8 @@ class Call(NamedTuple):
     def make(self) -> Any:
         """The function's result, or the `ArenaError` that it raised."""
         try:
-            return self.function(self.source, *self.arguments)
+            with Watch(self.source):  # a process that has listed a file may go on to play it
+                return self.function(self.source, *self.arguments)
         except MachineError:
             raise
         except ArenaError as error:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +16,7 @@ from arena.game.rules import Rules
 from arena.lists import limits
 from arena.lists.text import decode, read_bytes
 from arena.messages import option
+from arena.plugins.options import OPENER
 from arena.plugins.sources import File, Source, base_of
 
 if TYPE_CHECKING:
@@ -91,9 +92,14 @@ def open_games(file: File) -> GamesFile:
     return GamesFile(file.code[file.path] if file.code else read_bytes(file.path))
 
 
-def inconsistent_games(source: Source, contest: Contest, allow: bool) -> dict[str, Game]:
+def inconsistent_games(
+    source: Source, options: Container[str], contest: Contest, allow: bool
+) -> dict[str, Game]:
     """What `check_games` gives if the source is a file of games, which runs no code."""
     file = base_of(source)
     if not isinstance(file, File) or file.is_python:
         return {}
-    return open_games(file).check_games(contest.rules, contest.secrets, allow)
+    games = open_games(file).check_games(contest.rules, contest.secrets, allow)
+    if games and OPENER in options:
+        raise InputError("its games are not consistent, so they cannot follow an opener.")
+    return games

@@ -1,88 +1,131 @@
-"""The files of its own that an entrant's process has opened, so that `--reuse` sees them change."""
+"""The files of its own that an entrant opens or imports, so that `--reuse` sees them change.
+
+Its own are those that are no part of arena, of Python, of a library or of the system.
+"""
 
 import os
 import re
+import sys
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from copy import copy
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache
+from itertools import islice
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from arena.installation import shipped_folder
+from arena.installation import SPARE_CACHE, shipped_folder
 from arena.kernels.cache import users_cache
 from arena.plugins.named_files import files_digest
 from arena.plugins.sources import Package, Source, base_of
 from arena.python_process import installed_folders
 
-MOST_FILES = 20_000
+Opening = tuple[bytes, bool]
+"""A file's whole path, and whether it was opened to be written."""
 
+_MOST_FILES = 10_000
 _SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/lib", "/lib64", "/usr/lib", "/usr/share")
 _BYTECODE = re.compile(r"__pycache__[/\\]([^/\\.]+)\.[^/\\]+\.pyc\Z")
 _METADATA = re.compile(r"\.(dist|egg)-info[/\\]")
+_PATH_IN_EVENT = {"open": 0, "import": 1, "sqlite3.connect": 0, "ctypes.dlopen": 0}
+
+_opened = defaultdict[str, dict[Opening, None]](dict)
+"""By source, for the life of the process, as what is imported once is not opened again."""
+_watches: list["Watch"] = []
 
 
-class OwnFiles:
-    """Those that are no part of arena, of Python, of a library or of the system."""
+class Watch:
+    """In the entrant's process: hears what is opened within its `with` blocks."""
 
     def __init__(self, source: Source) -> None:
         base = base_of(source)
         self._package = base.module.partition(".")[0] if isinstance(base, Package) else None
-        self._home = Path.cwd()  # now, as a plugin in this process could change it
-        self._read: dict[str, str] = {}
-        """Each one's digest, from when it was first read."""
-        self._written = set[str]()
+        self._opened, self._told, self._others = _opened[source.key], 0, others_folders()
+        _add_hook()
 
-    def note(self, openings: Iterable[tuple[str, bytes]]) -> None:
-        for purpose, name in openings:
-            path = _BYTECODE.sub(r"\1.py", os.fsdecode(name))
-            if len(self._read) + len(self._written) > 2 * MOST_FILES or not self._is_own(path):
-                continue
-            if purpose == "write":
-                self._written.add(path)
-            elif path not in self._read and (digest := _digest(path)):
-                self._read[path] = digest
+    def __enter__(self) -> None:
+        _watches.append(self)
 
-    def take_over(self, stored: Mapping[str, str]) -> None:
-        self._read |= {str(self._home / _expanded(name)): each for name, each in stored.items()}
+    def __exit__(self, *_: object) -> None:
+        _watches.remove(self)
 
-    def update(self, other: Self) -> None:
-        self._read = other._read | self._read
-        self._written |= other._written
+    def news(self) -> list[Opening] | None:
+        told, self._told = self._told, len(self._opened)
+        return list(islice(self._opened, told, self._told)) if self._told > told else None
 
-    def copy(self) -> Self:
-        twin = copy(self)
-        twin._read, twin._written = dict(self._read), set(self._written)
-        return twin
+    def hear(self, path: str, flags: int) -> None:
+        is_own = not (path.startswith(self._others) or _METADATA.search(path))
+        if self._package and f"{os.sep}{self._package}{os.sep}" in path:
+            is_own = not path.endswith(".py")  # those are in the digest of its code
+        if is_own and not flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
+            self._opened[os.fsencode(path), False] = None
+        if is_own and flags & (os.O_WRONLY | os.O_RDWR):
+            self._opened[os.fsencode(path), True] = None
 
-    def as_stored(self) -> dict[str, str]:
+
+@dataclass
+class OwnFiles:
+    """On the referee's side: what those files held."""
+
+    read: dict[str, str] = field(default_factory=dict)
+    """Each one's digest, from when it was first read."""
+    written: set[str] = field(default_factory=set)
+
+    def note(self, openings: Iterable[Opening]) -> None:
+        for name, is_to_write in openings:
+            path = os.fsdecode(name)
+            if is_to_write and len(self.written) <= _MOST_FILES:
+                self.written.add(path)
+            elif path not in self.read and len(self.read) <= _MOST_FILES:
+                self.read |= {path: digest} if (digest := _digest(path)) else {}
+
+    def __or__(self, later: Self) -> Self:
+        return type(self)(later.read | self.read, self.written | later.written)
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, str], home: Path) -> Self:
+        return cls({str(home / _expanded(name)): digest for name, digest in stored.items()})
+
+    def as_stored(self, home: Path) -> dict[str, str]:
         """Digests by name. What it wrote itself, such as a cache, counts as it has left it."""
-        now = {path: _digest(path) for path in self._written.intersection(self._read)}
-        return {
-            self._name(Path(path)): digest
-            for path, digest in sorted((self._read | now).items())
-            if digest
-        }
-
-    def _is_own(self, path: str) -> bool:
-        if _METADATA.search(path):
-            return False
-        is_its_packages = self._package and f"{os.sep}{self._package}{os.sep}" in path
-        # Its package's Python files are in the digest of its code.
-        return not path.endswith(".py") if is_its_packages else not path.startswith(_not_own())
-
-    def _name(self, path: Path) -> str:
-        """A name that holds in another checkout, and tells little of this machine."""
-        for folder, start in ((self._home, "."), (_expanded("~"), "~")):
-            if path.is_relative_to(folder):
-                return (start / path.relative_to(folder)).as_posix()
-        return path.as_posix()
+        now = self.read | {path: _digest(path) for path in self.written.intersection(self.read)}
+        return {_name(Path(path), home): digest for path, digest in sorted(now.items()) if digest}
 
 
 def changed_file(stored: Mapping[str, str]) -> str | None:
     """One of these files that is no longer as it was. Of too many, some were never noted."""
-    if len(stored) > MOST_FILES // 2:
-        return f"perhaps one of {len(stored):,}"
+    if len(stored) > _MOST_FILES:
+        return f"perhaps one of over {_MOST_FILES:,}"
     return next((name for name, was in stored.items() if _digest(_expanded(name)) != was), None)
+
+
+@cache
+def others_folders() -> tuple[str, ...]:
+    """How the paths of other files begin. The spare cache holds the workers' temporary folders."""
+    folders = *_SYSTEM, shipped_folder("wordlists"), users_cache(), os.environ.get(SPARE_CACHE)
+    return *installed_folders(), *(f"{each}{os.sep}" for each in folders if each)
+
+
+@cache  # a hook cannot be taken off again
+def _add_hook() -> None:
+    sys.addaudithook(_audit)
+
+
+def _audit(event: str, arguments: tuple[Any, ...]) -> None:
+    if event in _PATH_IN_EVENT and _watches:
+        with suppress(TypeError, ValueError, OSError):  # it may be a descriptor, or no path at all
+            path = os.path.abspath(os.fsdecode(arguments[_PATH_IN_EVENT[event]]))  # noqa: PTH100
+            for watch in _watches:
+                watch.hear(_BYTECODE.sub(r"\1.py", path), arguments[2] if event == "open" else 0)
+
+
+def _name(path: Path, home: Path) -> str:
+    """A name that holds in another checkout, and tells little of this machine."""
+    for folder, start in ((home, "."), (_expanded("~"), "~")):
+        if path.is_relative_to(folder):
+            return (start / path.relative_to(folder)).as_posix()
+    return path.as_posix()
 
 
 def _expanded(name: str) -> Path:
@@ -91,9 +134,3 @@ def _expanded(name: str) -> Path:
 
 def _digest(path: str | Path) -> str:
     return files_digest([Path(path)]) if os.path.isfile(path) else ""  # noqa: PTH113 (the same)
-
-
-@cache
-def _not_own() -> tuple[str, ...]:
-    others = *_SYSTEM, shipped_folder("wordlists"), users_cache()
-    return *installed_folders(), *(f"{each}{os.sep}" for each in others)

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 
 from arena.errors import MachineError, SetupError, Unavailable
 from arena.game.feedback import History
-from arena.game.notes import Notes, sum_notes
+from arena.game.notes import sum_notes
 from arena.game.past import Past
 from arena.game.rules import Rules, judged
 from arena.game.turn import (
@@ -24,18 +24,19 @@ from arena.game.turn import (
 from arena.messages import shortened
 from arena.plugins.asking import as_text
 from arena.plugins.entrant import Entrant
-from arena.tournament.replies import LONGEST_TEXT, Reply, as_cause
+from arena.plugins.own_files import Watch
+from arena.tournament.replies import LONGEST_TEXT, Reply, Scene, as_cause
 from arena.tracebacks import cause_of
-
-Scene = tuple[int, int | None, str]
-"""What a game's turns have in common: the round, the game's number if it has one, and the past."""
 
 
 class Player:
     """An entrant, loaded, with the game that it has in hand."""
 
     def __init__(self, entrant: Entrant, rules: Rules, seed: int, sends_all_notes: bool) -> None:
-        self._entrant, self._seed, self._sends_all_notes = entrant.load(), seed, sends_all_notes
+        self._seed, self._sends_all_notes = seed, sends_all_notes
+        self._watch = Watch(entrant.strategy.source)
+        with self._watch:
+            self._entrant = entrant.load()
         self._rules, self._turn, self._game = rules, opening(rules), ExitStack()
         self._scene: Scene | None = None
 
@@ -55,7 +56,7 @@ class Player:
             if scene:
                 self._begin(*scene)
         if not scene:
-            yield Reply("", notes=self._notes())
+            yield self._with_news(Reply(""))
         elif refusal:
             yield self._reply(refusing(self._turn, *refusal))
         elif histories is None:
@@ -85,16 +86,17 @@ class Player:
     def _reply(self, turn: Turn) -> Reply:
         self._turn = turn
         try:
-            reply = Reply(shortened(as_text(self._strategy(turn)), LONGEST_TEXT))
+            with self._watch:
+                reply = Reply(shortened(as_text(self._strategy(turn)), LONGEST_TEXT))
         except Exception as error:
             reply = Reply(fault=as_cause(cause_of(error)))
             if isinstance(error, SetupError | Unavailable | MachineError):
                 reply.trouble = "setup" if isinstance(error, SetupError) else "unavailable"
-        reply.notes = self._notes()
         reply.used_rng, reply.used_past = self._random.used, self._past.used
-        return reply
+        return self._with_news(reply)
 
-    def _notes(self) -> Notes | None:
-        if not (notes := take_notes(self._turn)):
-            return None
-        return notes if self._sends_all_notes else sum_notes([notes])
+    def _with_news(self, reply: Reply) -> Reply:
+        if notes := take_notes(self._turn):
+            reply.notes = notes if self._sends_all_notes else sum_notes([notes])
+        reply.opened = self._watch.news()
+        return reply

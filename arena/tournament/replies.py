@@ -30,6 +30,8 @@ class Reply(Struct, omit_defaults=True, eq=False, gc=False):
     notes: Notes | None = None
     used_rng: bool = False
     used_past: bool = False
+    opened: list[tuple[bytes, bool]] | None = None
+    """Files of its own, each with whether it was opened to be written."""
     # The entrant's process sends those above. These are the referee's to fill in.
     guess: str | None = None
     refused: str | None = None
@@ -37,6 +39,8 @@ class Reply(Struct, omit_defaults=True, eq=False, gc=False):
     seconds: float = 0
 
 
+Scene = tuple[int, int | None, str]
+"""What a game's turns have in common: the round, the game's number if it has one, and the past."""
 Said = tuple[Reply, ...]
 """The replies of one game, in order."""
 

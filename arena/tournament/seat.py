@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from arena.clock import Timer
 from arena.game.contest import Contest
@@ -12,49 +12,54 @@ from arena.plugins.entrant import Entrant
 from arena.plugins.own_files import OwnFiles
 from arena.results.data import Limits
 from arena.tournament.referee import Open
-from arena.tournament.replies import Reply, as_cause
+from arena.tournament.replies import Reply, Scene, as_cause
 from arena.workers.task import Worker, WorkerLostError
+
+
+class Terms(NamedTuple):
+    """Who plays, on what, and within which limits."""
+
+    entrant: Entrant
+    contest: Contest
+    limits: Limits
+    keeps_all_notes: bool
+    """Else only their numbers."""
 
 
 class Seat:
     """An entrant in a worker. Whatever happens to that, each question gets a `Reply`."""
 
-    def __init__(
-        self,
-        worker: Worker,
-        entrant: Entrant,
-        contest: Contest,
-        limits: Limits,
-        files: OwnFiles,
-        keeps_all_notes: bool,
-    ) -> None:
-        self._worker, self._rules, self._files = worker, contest.rules, files
-        self._player = entrant, contest.rules, contest.options.seed, keeps_all_notes
-        self._timeout, self._keeps_all_notes = limits.timeout, keeps_all_notes
-        self.timer = Timer(limits.timeout, limits.move_timeout)
-        self.scene: tuple[int, int | None, str] | None = None
-        self.may_run_ahead = False
-        """If set, it answers every position of the answers' tree without waiting to be asked."""
-        self.has_time_for_each = False
-        """If set, each position has the whole time limit."""
+    def __init__(self, worker: Worker, terms: Terms, files: OwnFiles) -> None:
+        self._worker, self._terms, self._files = worker, terms, files
+        self._rules, self._timer = (
+            terms.contest.rules,
+            Timer(terms.limits.timeout, terms.limits.move_timeout),
+        )
+        self._is_seated = False
+
+    def begin(self, scene: Scene, runs_ahead: bool = False) -> None:
+        """Go on to another game or day. If it `runs_ahead`, it is sent no position until a fault."""
+        self._scene, self._runs_ahead = scene, runs_ahead
         self._owed: float = 0
         """How many replies are on their way. None follows one that cannot be played."""
-        self._is_seated = False
+
+    def restart_clock(self) -> None:
+        self._timer.restart()
 
     def ask(self, position: Open, upcoming: Sequence[Open] = ()) -> Reply:
         history, said, _ = position
         if not self._owed:
-            if failure := self._sit_down():
-                return failure
+            if not self._is_seated and (cause := self._sit_down()):
+                return Reply(fault=cause, trouble="loading")
             histories = [history, *(each[0] for each in reversed(upcoming))]
             refusal = (said[-1].text, said[-1].refused) if said and said[-1].refused else None
-            self._worker.send(self.scene, None if self.may_run_ahead else histories, refusal)
-            self._owed, self.may_run_ahead = inf if self.may_run_ahead else len(histories), False
-            self.timer.lap()
-        if self.has_time_for_each:
-            self.timer.renew()
-        reply = self._receive(self.timer)
-        reply.seconds, reply.guess, reply.refused = self.timer.lap(), None, None
+            self._worker.send(self._scene, None if self._runs_ahead else histories, refusal)
+            self._owed, self._runs_ahead = inf if self._runs_ahead else len(histories), False
+            self._timer.lap()
+        if self._terms.limits.forfeit and self._scene[1] is None:
+            self._timer.renew()  # or a function's slow round would cost the position in hand
+        reply = self._receive(self._timer)
+        reply.seconds, reply.guess, reply.refused = self._timer.lap(), None, None
         if not reply.fault:
             guess, reason = judged(reply.text or "", self._rules, history)
             reply.guess, reply.refused = (None, as_cause(reason)) if reason else (guess, None)
@@ -62,27 +67,26 @@ class Seat:
         self._owed = self._owed - 1 if reply.guess else 0
         return reply
 
-    def end_round(self) -> None:
-        self._owed = 0
-        self.timer.restart()
-
     def close_game(self, last: Reply) -> None:
         """What it notes as it is closed is added to its last reply. Nothing else can change."""
-        if self._is_seated:
-            self._worker.send()
-            if notes := self._receive(Timer(self._timeout)).notes:
-                last.notes = checked_notes(last.notes or {}, notes)
+        if self._is_seated and self._terms.entrant.strategy.yields and (notes := self._nod().notes):
+            last.notes = checked_notes(last.notes or {}, notes)
 
-    def _sit_down(self) -> Reply | None:
-        """Have the entrant loaded, on a clock of its own. If that fails, the reply that says so."""
-        if not self._is_seated:
-            self._is_seated = True
-            if self._worker.hold(_player, *self._player):
-                self._worker.send()
-                if cause := self._receive(Timer(self._timeout)).fault:
-                    return Reply(fault=cause, trouble="loading")
-            self.timer.restart()
-        return None
+    def _sit_down(self) -> str | None:
+        """Have the entrant loaded. It returns why that failed."""
+        entrant, contest, _, keeps_all_notes = self._terms
+        self._is_seated = True
+        is_new = self._worker.hold(
+            _player, entrant, self._rules, contest.options.seed, keeps_all_notes
+        )
+        cause = self._nod().fault if is_new else None
+        self._timer.restart()
+        return cause
+
+    def _nod(self) -> Reply:
+        """A question about no position, with a clock of its own."""
+        self._worker.send()
+        return self._receive(Timer(self._terms.limits.timeout))
 
     def _receive(self, timer: Timer) -> Reply:
         try:
@@ -90,11 +94,11 @@ class Seat:
         except WorkerLostError as error:
             reply, self._is_seated = Reply(fault=as_cause(str(error)), trouble="lost"), False
         if reply.notes:
-            reply.notes = checked_notes(reply.notes, numbers_only=not self._keeps_all_notes)
-        if self._worker.opened:
+            reply.notes = checked_notes(reply.notes, numbers_only=not self._terms.keeps_all_notes)
+        if reply.opened:
             timer.pause()
-            self._files.note(self._worker.opened)
-            self._worker.opened.clear()
+            self._files.note(reply.opened)
+            reply.opened = None
             timer.resume()
         return reply
 

@@ -5,20 +5,16 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from arena.errors import ArenaError, InputError
-from arena.game.contest import Contest
+from arena.errors import ArenaError
 from arena.game.feedback import History
 from arena.game.games import Game
 from arena.lists.shipped import Words
-from arena.plugins.entrant import Entrant
 from arena.plugins.games_file import inconsistent_games
-from arena.plugins.options import OPENER
 from arena.plugins.own_files import OwnFiles
-from arena.results.data import Limits
 from arena.tournament import referee
 from arena.tournament.referee import Open
 from arena.tournament.replies import Reply, Said, as_cause, games_of, replies_behind
-from arena.tournament.seat import Seat
+from arena.tournament.seat import Seat, Terms
 from arena.workers.task import Task, Worker
 
 TRIAL_GAMES = 10
@@ -33,13 +29,13 @@ _FEWEST_REPEATS, _MOST_REPEATS = 8, 40
 class Record:
     """All that is known of a sitting."""
 
-    files: OwnFiles
     games: list[tuple[str, Said]] = field(default_factory=list)
     """Each game's key and replies, added as it ends."""
     stop: tuple[str, Said] | None = None
     """The game that the entrant could not go on from. Its last reply says why."""
     unrepeatable_at: History | None = None
     """A position that got another reply when it was asked again."""
+    files: OwnFiles = field(default_factory=OwnFiles)
     is_from_file: bool = False
     """Its games are not consistent, so they were taken from their file as they stand."""
 
@@ -48,61 +44,50 @@ class Sitting(Task[Record]):
     """A function's whole round, or some games of a generator's."""
 
     def __init__(
-        self,
-        entrant: Entrant,
-        contest: Contest,
-        limits: Limits,
-        number: int,
-        batch: dict[str, int] | None,
-        earlier: Sequence[Game],
-        files: OwnFiles,
-        keeps_all_notes: bool,
+        self, terms: Terms, number: int, batch: dict[str, int] | None, earlier: Sequence[Game]
     ) -> None:
         """`batch` has a generator's keys and game numbers; `earlier`, a function's games so far."""
+        entrant, contest, *_ = terms
         owner: tuple[str, ...] = entrant.strategy.source.key, f"entrant {entrant.name}"
         if contest.has_hidden_secrets:  # it must not carry what it learns into another round
             owner += (f"round {number} with {entrant.options}, on days: {bool(contest.days)}",)
-        super().__init__(owner, Record(files), min(batch.values()) if batch and contest.days else 0)
-        self._entrant, self._contest, self._limits = entrant, contest, limits
-        self.number, self.batch, self._earlier = number, batch, earlier
-        self._keeps_all_notes = keeps_all_notes
+        super().__init__(owner, Record(), min(batch.values()) if batch and contest.days else 0)
+        self._terms, self.number, self.batch, self._earlier = terms, number, batch, earlier
 
     def run(self, worker: Worker) -> None:
-        entrant, contest, limits = self._entrant, self._contest, self._limits
+        entrant, contest, limits, _ = self._terms
+        seat = Seat(worker, self._terms, self.record.files)
+        source, options = entrant.strategy.source, entrant.option_values | entrant.options
         try:
-            as_filed = inconsistent_games(
-                entrant.strategy.source, contest, limits.allow_inconsistent
-            )
-            if as_filed and OPENER in entrant.option_values | entrant.options:
-                raise InputError("its games are not consistent, so they cannot follow an opener.")
+            as_filed = inconsistent_games(source, options, contest, limits.allow_inconsistent)
         except ArenaError as error:
             self.fail(str(error))
             return
-        seat = Seat(worker, entrant, contest, limits, self.record.files, self._keeps_all_notes)
         if as_filed:
             self.record.is_from_file = True
-            self.record.games += [
-                (key, tuple(Reply(guess, guess=guess) for guess in as_filed[secret].guesses))
-                for key, secret in contest.games.items()
-            ]
+            for key, secret in contest.games.items():
+                said = tuple(Reply(guess, guess=guess) for guess in as_filed[secret].guesses)
+                self.record.games.append((key, said))
         elif self.batch:
             self._play_each(seat, self.batch)
         else:
             self._play_together(seat)
-            if entrant.strategy.yields:
-                seat.close_game(Reply())
+            seat.close_game(Reply())
 
     def fail(self, cause: str) -> None:
-        self.record.stop = min(self._contest.games), (Reply(None, as_cause(cause), "loading"),)
+        self.record.stop = (
+            min(self._terms.contest.games),
+            (Reply(None, as_cause(cause), "loading"),),
+        )
 
     def _play_each(self, seat: Seat, batch: dict[str, int]) -> None:
-        contest, deadline = self._contest, time.monotonic() + _LONGEST_SECONDS
-        done = dict(self.record.games)  # a task is run again if the fork server dies
-        for key in (key for key in batch if key not in done):
-            seat.scene = self.number, batch[key], contest.past_of(key)
-            seat.timer.restart()
-            secret = contest.games[key]
-            [(_, said)] = referee.play((secret,), seat.ask, contest.rules, self._limits.retries)
+        (_, contest, limits, _), deadline = self._terms, time.monotonic() + _LONGEST_SECONDS
+        for key in list(batch)[len(self.record.games) :]:  # it is run again if the fork server dies
+            seat.begin((self.number, batch[key], contest.past_of(key)))
+            seat.restart_clock()
+            [(_, said)] = referee.play(
+                (contest.games[key],), seat.ask, contest.rules, limits.retries
+            )
             seat.close_game(said[-1])
             if self._stops(key, said):
                 return
@@ -112,32 +97,29 @@ class Sitting(Task[Record]):
 
     def _play_together(self, seat: Seat) -> None:
         """All the secrets at once, or on real days each in its turn."""
-        contest, record = self._contest, self.record
-        earlier = [*self._earlier, *games_of(record.games, contest)]
+        contest, games = self._terms.contest, self.record.games
+        earlier = [*self._earlier, *games_of(games, contest)]
         done, memory = {game.key for game in earlier}, _Memory(seat, earlier)
-        seat.may_run_ahead = not (contest.has_hidden_secrets or earlier)
-        seat.has_time_for_each = self._limits.forfeit  # or a slow round would cost the one in hand
-        at_once = 1 if seat.may_run_ahead else _POSITIONS_AT_ONCE
         ask = memory.ask if earlier or contest.days else seat.ask
-        ended: list[tuple[Words, Said]] = []
+        runs_ahead = not (contest.has_hidden_secrets or earlier)
+        at_once, ended = 1 if runs_ahead else _POSITIONS_AT_ONCE, list[tuple[Words, Said]]()
         for day in contest.games if contest.days else [None]:
-            seat.scene, memory.day = (self.number, None, contest.past_of(day)), day
-            secrets = (contest.games[day],) if day else contest.secrets
+            seat.begin(scene := (self.number, None, contest.past_of(day)), runs_ahead)
+            memory.day, secrets = day, (contest.games[day],) if day else contest.secrets
             for group, said in referee.play(secrets, ask, contest.rules, 0, at_once):
                 if not said[-1].guess and self._stops(day or group[0], said):
                     return
                 ended.append((group, said))
-                for key in (day,) if day else group:
-                    if key not in done:
-                        record.games.append((key, said))
-            if self._has_failed_its_trial():  # every further day could take a whole time limit
-                return
+                games += [(key, said) for key in ((day,) if day else group) if key not in done]
+            is_trial = self.number == 1 and len(ended) == TRIAL_GAMES
+            if is_trial and day and all(said[-1].fault for _, said in ended):
+                return  # it has failed, and every further day could take a whole time limit
+        seat.begin(scene)
         # It is shown no earlier day again, so only replies that hold for the last can be checked.
-        is_by_day = memory.reads_past or (contest.days and earlier)
-        self._ask_again(seat, ended[-1:] if is_by_day else ended, memory.day)
+        self._ask_again(seat, ended[-1:] if day and (memory.reads_past or earlier) else ended, day)
 
     def _ask_again(self, seat: Seat, ended: list[tuple[Words, Said]], day: str | None) -> None:
-        """Ask some positions again, in another order, to find out hidden state."""
+        """Ask the opening and some other positions again, to find out hidden state."""
         count, chance = min(max(len(ended) // 10, _FEWEST_REPEATS), _MOST_REPEATS), random.Random(0)
         asked: dict[History, tuple[Open, str]] = {}
         for group, said in chance.sample(ended, min(len(ended), 4 * count)):
@@ -147,11 +129,11 @@ class Sitting(Task[Record]):
                 asked[history[:rows]] = (history[:rows], said[:rows], group), guess
         every = [position for position, _ in asked.values()]
         positions = every[:1] + chance.sample(every[1:], min(count, len(every[1:])))
-        seat.end_round()
+        seat.restart_clock()
         while positions:
             history, said, alive = position = positions.pop()
             again = seat.ask(position, positions)
-            if again.trouble == "lost" and not self._limits.forfeit:
+            if again.trouble == "lost" and not self._terms.limits.forfeit:
                 self.record.stop = day or alive[0], (*said, again)
             elif again.guess != asked[history][1] and again.trouble in (None, "lost"):
                 self.record.unrepeatable_at = history
@@ -160,15 +142,10 @@ class Sitting(Task[Record]):
 
     def _stops(self, key: str, said: Said) -> bool:
         """Whether the entrant cannot go on after this game. That is then recorded."""
-        may_forfeit = self.batch or self._limits.forfeit
+        may_forfeit = self.batch or self._terms.limits.forfeit
         if not (said[-1].guess or (may_forfeit and said[-1].trouble in (None, "lost"))):
             self.record.stop = key, said
         return bool(self.record.stop)
-
-    def _has_failed_its_trial(self) -> bool:
-        games = self.record.games
-        is_trial = self.number == 1 and len(games) == TRIAL_GAMES and not self._earlier
-        return is_trial and all(said[-1].fault for _, said in games)
 
 
 class _Memory:

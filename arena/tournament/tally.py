@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 from operator import attrgetter
+from pathlib import Path
 
 from arena import defaults
 from arena.game.contest import Contest, numbered_games, order_of_play
@@ -18,6 +19,7 @@ from arena.plugins.own_files import OwnFiles
 from arena.results.data import Chance, EntrantResult, Limits, Round
 from arena.tournament import failure_messages as messages
 from arena.tournament.replies import Reply, Said, games_of
+from arena.tournament.seat import Terms
 from arena.tournament.sitting import TRIAL_GAMES, Sitting
 
 log = logging.getLogger(__name__)
@@ -53,9 +55,10 @@ class Tally:
         self.running: dict[Sitting, tuple[int, set[Reply]]] = {}
         """With how many of each one's games have been read, and which replies they had."""
         self._rounds: dict[int, Round] = {}
-        self._stops: dict[int, tuple[str, Said]] = {}
-        self._files = OwnFiles(entrant.strategy.source)
-        self._files_digest = entrant.files_digest  # now, before any of them can be edited
+        self._stop: tuple[int, str, Said] | None = None
+        """The round, the game and the replies at which it gave up."""
+        # Now, before a plugin can edit one of them or change the working folder.
+        self._files, self._files_digest, self._home = OwnFiles(), entrant.files_digest, Path.cwd()
         self._moves: Moves = {}
         self._used_rng = self._used_past = self._is_unseeded = self._has_warned = False
         self.unrepeatable_at: History | None = None
@@ -64,7 +67,7 @@ class Tally:
     def resume(self, earlier: EntrantResult) -> None:
         """Before any sitting: take over the games that this entrant played in another run."""
         self._used_rng, self._is_unseeded = earlier.chance == "seeded", earlier.chance == "unseeded"
-        self._files.take_over(earlier.files)
+        self._files = OwnFiles.from_stored(earlier.files, self._home)
         if earlier.game_by_game and not self._in_batches:
             self._play_from_file()
         most = self._round_count if self._in_batches else self._most_rounds or defaults.ROUNDS
@@ -94,6 +97,7 @@ class Tally:
     def read(self, sitting: Sitting) -> None:
         """Take in the games that a sitting has finished since it was last read."""
         count, seen = self.running[sitting]
+        self._files |= sitting.record.files
         if not (ended := sitting.record.games[count:]):
             return
         if not self._in_batches:
@@ -117,12 +121,12 @@ class Tally:
         if record.is_from_file:
             self._play_from_file()
         if record.stop:
-            self._stops.setdefault(number, record.stop)
+            stops = filter(None, [self._stop, (number, *record.stop)])
+            self._stop = min(stops, key=lambda stop: (self._keeps_games(stop[2][-1]), stop[0]))
             if self._in_batches:  # it may have paid for those moves
                 self._add(number, replace(_round_of((), record.stop[1]), seconds=0))
         if self.unrepeatable_at is None and record.unrepeatable_at is not None:
             self._is_unseeded, self.unrepeatable_at = True, record.unrepeatable_at
-        self._files.update(record.files)
         if sitting.batch:
             self._wait(number, sitting.batch)
         elif number == self._first:
@@ -144,7 +148,7 @@ class Tally:
 
     @property
     def has_given_up(self) -> bool:
-        return bool(self.entrant.load_error or self._stops or self._failed_trial)
+        return bool(self.entrant.load_error or self._stop or self._failed_trial)
 
     @property
     def is_over(self) -> bool:
@@ -171,9 +175,9 @@ class Tally:
             return messages.all_forfeited_message(
                 self._failed_trial, entrant, contest, self._first, self.limits
             )
-        if not self._stops:
+        if not self._stop:
             return None
-        number, (key, said) = min(self._stops.items(), key=self._gravest_first)
+        number, key, said = self._stop
         if self._is_unfinished and said[-1].trouble != "lost":
             done, expected = self.games_done, self.games_expected
             return messages.stopped_message(entrant, done, expected, str(said[-1].fault))
@@ -206,13 +210,13 @@ class Tally:
             game_by_game=self.is_game_by_game,
             limits=self.limits,
             files_digest=self._files_digest,
-            files=self._files.as_stored(),
+            files=self._files.as_stored(self._home),
             folder=entrant.folder,
         )
 
     def _sitting(self, number: int, batch: dict[str, int] | None, had: Sequence[Game]) -> Sitting:
-        terms = self.entrant, self.contest, self.limits
-        sitting = Sitting(*terms, number, batch, had, self._files.copy(), bool(self._record))
+        terms = Terms(self.entrant, self.contest, self.limits, bool(self._record))
+        sitting = Sitting(terms, number, batch, had)
         self.running[sitting] = 0, set()
         return sitting
 
@@ -271,17 +275,12 @@ class Tally:
     @property
     def _is_unfinished(self) -> bool:
         """Whether it keeps its games though it has given up, so that it can be resumed."""
-        stops = [said[-1] for _, said in self._stops.values()]
-        return bool(stops) and not self._failed_trial and all(map(self._keeps_games, stops))
+        return bool(self._stop and not self._failed_trial and self._keeps_games(self._stop[2][-1]))
 
     def _keeps_games(self, last: Reply) -> bool:
         if last.trouble == "lost":  # one that has played a whole round is no mere bug
             return self._is_whole(self._first)
         return last.trouble == "unavailable" or (bool(last.trouble) and self.games_done > 0)
-
-    def _gravest_first(self, stop: tuple[int, tuple[str, Said]]) -> tuple[bool, int]:
-        number, (_, said) = stop
-        return self._keeps_games(said[-1]), number
 
 
 def _round_of(games: Sequence[Game], replies: Collection[Reply]) -> Round:

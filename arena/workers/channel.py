@@ -20,7 +20,6 @@ import msgspec
 from arena.clock import Timer
 from arena.errors import describe
 from arena.messages import option
-from arena.workers.opened_files import MOST_FILES
 from arena.workers.processes import END_SECONDS, Process
 from arena.workers.task import ARENA, Item, Owner, Task, Worker, WorkerLostError
 from arena.workers.worker_main import CHANNEL_CLOSED, NOTICE_MARK, Notice
@@ -53,7 +52,6 @@ class ProcessWorker(Worker):
         self._step = self._warnings = 0
         self._after_pause = after_pause
         self._process: Process | None
-        self._make: Callable[[], Any] | None
         self._request: tuple[Any, ...] | None
         self._forget()
 
@@ -82,9 +80,6 @@ class ProcessWorker(Worker):
             self._process.kill(is_busy)
             shutil.rmtree(self._folder, ignore_errors=True)
         self._forget()
-
-    def _replace(self, make: Callable[[], Any]) -> None:
-        self._make = make
 
     def _forget(self) -> None:
         self._process = self._recipe = self._make = self._request = None
@@ -175,8 +170,6 @@ class ProcessWorker(Worker):
                 self._after_pause()
             case "excuse":
                 timer.excuse(notice.seconds)
-            case "read" | "write" if len(self.opened) < MOST_FILES:
-                self.opened.add((notice.kind, notice.path))
             case "warn" if self._warnings < _MOST_WARNINGS:
                 self._warnings += 1
                 self._warn(notice.text)

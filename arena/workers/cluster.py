@@ -29,7 +29,6 @@ class Cluster(Pool):
     """Hands tasks to a Dask scheduler, for as many workers as it has at the time."""
 
     def __init__(self, address: str, modules: Sequence[str]) -> None:
-        super().__init__()
         self._address = address
         self._run = RemoteRun(uuid.uuid4().hex, VERSIONS, tuple(modules))
         self._submitted: set[Any] = set()  # Dask cancels a future that nobody holds
@@ -46,7 +45,7 @@ class Cluster(Pool):
             self._exit = stack.pop_all()
 
     @property
-    def size(self) -> int:
+    def size(self) -> int:  # type: ignore[override]
         if time.monotonic() > self._counted_at + _RECOUNT_SECONDS:
             with self._asking_the_scheduler():
                 self._threads = sum(self._client.nthreads().values())

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from arena.installation import VERSION
-from arena.workers.worker_set import WorkerSet
+from arena.workers.local import LocalPool
 
 VERSIONS = VERSION, f"{sys.version_info.major}.{sys.version_info.minor}"
 """Of arena and of Python."""
@@ -22,7 +22,7 @@ VERSIONS = VERSION, f"{sys.version_info.major}.{sys.version_info.minor}"
 _IDLE_SECONDS = 1  # without a task, after which a run's processes are ended
 
 _lock = threading.Lock()
-_processes: dict[str, WorkerSet] = {}
+_processes: dict[str, LocalPool] = {}
 _running = Counter[str]()
 _timers: dict[str, threading.Timer] = {}
 
@@ -58,13 +58,12 @@ def run_task(run: RemoteRun, pickled: bytes) -> Any:
 
 
 @contextmanager
-def _processes_of(run: RemoteRun, most: int) -> Iterator[WorkerSet]:
+def _processes_of(run: RemoteRun, size: int) -> Iterator[LocalPool]:
     with _lock:
         if timer := _timers.pop(run.key, None):
             timer.cancel()
         if run.key not in _processes:
-            _processes[run.key] = new = WorkerSet(run.modules)
-            new.most = most
+            _processes[run.key] = new = LocalPool(run.modules, size)
             new.preload(run.preload)
         _running[run.key] += 1
     try:

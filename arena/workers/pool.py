@@ -1,12 +1,11 @@
-"""Where tasks run: on this machine's workers here, and elsewhere in the subclasses' files."""
+"""What every place that runs tasks has in common."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any, Self, TypeVar
 
 from arena.workers.task import Task
-from arena.workers.worker_set import WorkerSet
 
 AnyTask = TypeVar("AnyTask", bound=Task[Any])
 
@@ -19,20 +18,17 @@ ProgressCallback = Callable[[int, int, str], object]
 class Pool(ABC):
     """Runs tasks, each with a worker. No worker outlives the `with` block."""
 
-    def __init__(self) -> None:
-        self.tick: Callable[[], object] = lambda: None
-        """Called every so often while tasks run."""
-
-    @property
-    @abstractmethod
-    def size(self) -> int:
-        """How many tasks to have under way at once."""
+    size: int
+    """How many tasks to have under way at once."""
+    tick: Callable[[], object] = staticmethod(lambda: None)
+    """Called every so often while tasks run."""
 
     @abstractmethod
     def submit(self, task: Task[Any]) -> Future[None]:
         """Once the future is done, so is the task's record."""
 
-    def close(self) -> None:  # noqa: B027
+    @abstractmethod
+    def close(self) -> None:
         """End the tasks that still run."""
 
     def preload(self, set_up: Callable[[], object], at_once: bool = False) -> None:  # noqa: B027
@@ -66,26 +62,3 @@ class Pool(ABC):
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-class LocalPool(Pool):
-    """Runs each task on a thread of this process, with its worker in another."""
-
-    def __init__(self, size: int, workers: WorkerSet) -> None:
-        super().__init__()
-        workers.most = size
-        self._workers, self._threads = workers, ThreadPoolExecutor(size)
-
-    @property
-    def size(self) -> int:
-        return self._workers.most
-
-    def submit(self, task: Task[Any]) -> Future[None]:
-        return self._threads.submit(self._workers.run, task)
-
-    def preload(self, set_up: Callable[[], object], at_once: bool = False) -> None:
-        self._workers.preload(set_up, at_once)
-
-    def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
-        self._workers.close()

@@ -5,6 +5,7 @@ needs no `__main__` guard in the user's script.
 """
 
 import os
+import pickle
 import shutil
 import socket
 import subprocess
@@ -14,7 +15,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from arena.python_process import python_command
 from arena.workers.processes import END_SECONDS, Process, kill_descendants, kill_group
@@ -31,11 +31,22 @@ class SpawnedProcess(Process):
         self.link, self._theirs = socket.socketpair()
         self._process = subprocess.Popen(
             [*command, str(self._theirs.fileno()), folder, *modules],
+            bufsize=0,
             stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
             env=environment | settings,
-            **self._apart_and_linked(),
+            pass_fds=() if sys.platform == "win32" else [self._theirs.fileno()],
+            # Ctrl-C is for the parent. Each system ignores the other's way of saying so.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._close_job = put_in_job(self._process.pid)
+        if sys.platform == "win32":  # where it may be a launcher's child, so it tells its number
+            for end in (self.link, self._theirs):
+                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            with suppress(EOFError, OSError, pickle.UnpicklingError):  # its exit code will tell
+                pid = pickle.load(self._process.stdout)
+                self._process.stdin.write(pickle.dumps(self._theirs.share(pid)))
 
     def exit_code(self) -> int | None:
         return self._process.poll()
@@ -48,31 +59,24 @@ class SpawnedProcess(Process):
         with suppress(OSError, subprocess.TimeoutExpired):
             self._process.kill()
             self._process.wait(END_SECONDS)
-            self._process.stdin.close()  # type: ignore[union-attr]
-        self.link.close()
-        self._theirs.close()
-
-    def _apart_and_linked(self) -> dict[str, Any]:
-        """How this system gives a process our channel, and keeps Ctrl-C from it."""
-        if sys.platform == "win32":
-            for end in (self.link, self._theirs):
-                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            self._theirs.set_inheritable(True)
-            handles = subprocess.STARTUPINFO(
-                lpAttributeList={"handle_list": [self._theirs.fileno()]}
-            )
-            return {"startupinfo": handles, "creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
-        return {"pass_fds": [self._theirs.fileno()], "start_new_session": True}
+        for each in (self.link, self._theirs, self._process.stdin, self._process.stdout):
+            each.close()  # type: ignore[union-attr]
 
 
 def main() -> None:
     """A spawned worker's whole life."""
-    link, folder, *modules = sys.argv[1:]
-    threading.Thread(target=_end_with_parent, args=(os.dup(0), folder), daemon=True).start()
+    number, folder, *modules = sys.argv[1:]
+    if sys.platform == "win32":
+        os.write(1, pickle.dumps(os.getpid()))
+        link = socket.fromshare(pickle.load(sys.stdin.buffer))
+    else:
+        link = socket.socket(fileno=int(number))
+    parent = os.dup(0)
     redirect_streams()
+    threading.Thread(target=_end_with_parent, args=(parent, folder), daemon=True).start()
     for module in modules:  # now, or an entrant's clock would run meanwhile
         import_module(module)
-    serve(socket.socket(fileno=int(link)))
+    serve(link)
 
 
 def _end_with_parent(pipe: int, folder: str) -> None:

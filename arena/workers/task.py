@@ -16,7 +16,6 @@ import msgspec
 from arena.clock import Timer
 from arena.errors import describe
 from arena.messages import are_options_flags
-from arena.workers.opened_files import Opening
 
 Item = TypeVar("Item")
 Record = TypeVar("Record")
@@ -38,21 +37,15 @@ class WorkerLostError(Exception):
 class Worker(ABC):
     """Holds one object, and calls it with what it is sent. Each call yields plain data."""
 
-    def __init__(self) -> None:
-        self.opened = set[Opening]()
-        """The files that its code has opened, since this set was last emptied."""
-        self._recipe: tuple[Any, ...] | None = None
+    _recipe: tuple[Any, ...] | None = None
+    _make: Callable[[], Any] | None = None
+    """What makes the object, until it has been made."""
 
     def hold(self, make: Callable[..., Callable[..., Iterator[Any]]], *arguments: Any) -> bool:
         """Have it hold `make(*arguments)` from the next call on. False if it does so already."""
-        if self._recipe == (make, *arguments):
-            return False
-        self._recipe = make, *arguments
-        self._replace(partial(make, *arguments))
-        return True
-
-    @abstractmethod
-    def _replace(self, make: Callable[[], Any]) -> None: ...
+        if is_new := self._recipe != (make, *arguments):
+            self._recipe, self._make = (make, *arguments), partial(make, *arguments)
+        return is_new
 
     @abstractmethod
     def send(self, *arguments: Any) -> None:

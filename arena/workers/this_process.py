@@ -7,8 +7,7 @@ import sys
 import threading
 import time
 import traceback
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from types import FrameType
@@ -17,16 +16,12 @@ from typing import Any
 from arena import clock
 from arena.clock import Timer
 from arena.tracebacks import cause_of
-from arena.workers.opened_files import Opening, listening
 from arena.workers.pool import TICK_SECONDS, Pool
 from arena.workers.task import Item, Task, Worker, WorkerLostError
 
 _ALARM = getattr(signal, "SIGUSR2", signal.SIGTERM)  # Windows itself never sends the second
 _LOOK_SECONDS, _REPEAT_SECONDS = 0.02, 1  # a strategy may hang again as it cleans up
 _LONGEST_IMPORT = 10  # seconds past the limit, as an import may itself be what hangs
-
-_opened_by = defaultdict[str, set[Opening]](set)
-"""For each source. What it has imported here stays, so a later run would not open it again."""
 
 
 class _OutOfTime(BaseException):
@@ -36,27 +31,19 @@ class _OutOfTime(BaseException):
 class ThisProcess(Pool, Worker):
     """Runs each task on the spot, and is its worker too. A crash takes everything down."""
 
-    def __init__(self) -> None:
-        Pool.__init__(self)
-        Worker.__init__(self)
-        self._timer: Timer | None = None
-        self._next_tick = 0.0
-
-    @property
-    def size(self) -> int:
-        return 1
+    size = 1
+    _timer: Timer | None = None
+    _next_tick = 0.0
 
     def submit(self, task: Task[Any]) -> Future[None]:
-        self._ever_opened = _opened_by[task.owner[0]]
-        self.opened = set(self._ever_opened)
-        with self._alarm(), listening(self._note_opening):
+        with self._alarm():
             task.run(self)
         future = Future[None]()
         future.set_result(None)
         return future
 
     def close(self) -> None:
-        self._held, self._items = None, iter(())  # a game that was cut short is then closed
+        vars(self).clear()  # a game that was cut short is then closed
 
     def send(self, *arguments: Any) -> None:
         self._items = self._call(arguments)
@@ -86,25 +73,14 @@ class ThisProcess(Pool, Worker):
         finally:
             clock.listeners.remove(timer)
 
-    def _replace(self, make: Callable[[], Any]) -> None:
-        self._make, self._held = make, None
-
     def _call(self, arguments: tuple[Any, ...]) -> Iterator[Any]:
-        self._held = held = self._held or self._make()
-        yield from held(*arguments)
-
-    def _note_opening(self, opening: Opening) -> None:
-        if self._timer and opening not in self._ever_opened:
-            self._ever_opened.add(opening)
-            self.opened.add(opening)
-
-    @property
-    def _seconds_late(self) -> float:
-        is_at_breakpoint = "pdb" in sys.modules and sys.gettrace()
-        return 0 if is_at_breakpoint or not (timer := self._timer) else -timer.seconds_left
+        if make := self._make:
+            self._make, self._held = None, make()
+        yield from self._held(*arguments)
 
     def _require_time(self, grace: float = 0) -> None:
-        if self._seconds_late > grace:
+        is_late = self._timer and self._timer.seconds_left < -grace
+        if is_late and not ("pdb" in sys.modules and sys.gettrace()):  # at a breakpoint
             raise _OutOfTime(self._timer)
 
     @contextmanager

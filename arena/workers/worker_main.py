@@ -15,10 +15,8 @@ from typing import Annotated, Any, Literal, NoReturn
 from msgspec import Meta, Struct, json
 
 from arena import clock, python_process
-from arena.installation import SPARE_CACHE
 from arena.messages import options_as_flags, shortened
 from arena.tracebacks import cause_of
-from arena.workers.opened_files import Opening, listening
 
 NOTICE_MARK = b"!"
 CHANNEL_CLOSED = 121
@@ -30,9 +28,8 @@ _LONGEST_TEXT, _LONGEST_EXCUSE = 4096, 1e9
 class Notice(Struct, omit_defaults=True):
     """What a worker may say at any time, on a line that begins with `NOTICE_MARK`."""
 
-    kind: Literal["pause", "resume", "excuse", "read", "write", "warn", "raise"]
+    kind: Literal["pause", "resume", "excuse", "warn", "raise"]
     text: Annotated[str, Meta(max_length=_LONGEST_TEXT)] = ""
-    path: Annotated[bytes, Meta(max_length=_LONGEST_TEXT)] = b""
     seconds: Annotated[float, Meta(ge=0, le=_LONGEST_EXCUSE)] = 0
 
 
@@ -43,9 +40,8 @@ def serve(link: socket.socket) -> NoReturn:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that the search need not listen for it
     link.set_inheritable(False)
     link.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 22)  # to run ahead without waiting
-    requests = link.makefile("rb")
+    requests, sender = link.makefile("rb"), _Sender(link)
     tempfile.tempdir = pickle.load(requests)
-    sender = _Sender(link)
     log = logging.getLogger("arena")
     log.addHandler(sender)
     log.propagate = False
@@ -54,7 +50,7 @@ def serve(link: socket.socket) -> NoReturn:
     gc.enable()
     sender.send(True)
     held: Any = None
-    with suppress(EOFError, OSError), listening(sender.opened):
+    with suppress(EOFError, OSError):
         while request := pickle.load(requests):
             try:
                 make, arguments, names_flags = pickle.loads(request)
@@ -85,12 +81,11 @@ def _flush_streams() -> None:
 
 
 class _Sender(logging.Handler):
-    """Sends what the worker yields, and arena's warnings, pauses and opened files."""
+    """Sends what the worker yields, and arena's warnings and pauses."""
 
     def __init__(self, link: socket.socket) -> None:
         super().__init__(logging.WARNING)
         self._link, self._pid, self._writing = link, os.getpid(), threading.RLock()
-        self._opened, self._scratch = set[Opening](), os.fsencode(os.environ[SPARE_CACHE] + os.sep)
 
     def send(self, item: object, mark: bytes = b"") -> None:
         if os.getpid() == self._pid:  # and not in a process that a plugin has forked
@@ -115,8 +110,3 @@ class _Sender(logging.Handler):
 
     def excuse(self, seconds: float) -> None:
         self.notify(Notice("excuse", seconds=min(float(seconds), _LONGEST_EXCUSE)))
-
-    def opened(self, opening: Opening) -> None:
-        if opening not in self._opened and not opening[1].startswith(self._scratch):
-            self._opened.add(opening)
-            self.notify(Notice(opening[0], path=opening[1][:_LONGEST_TEXT]))

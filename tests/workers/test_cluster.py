@@ -12,7 +12,7 @@ from support import ARENA, STUCK_IN_C, WORDS, games, is_gone, noted_pids, stops,
 
 import arena
 from arena.workers import cluster as client_end
-from arena.workers import worker_set
+from arena.workers import local
 
 pytestmark = pytest.mark.xdist_group("cluster")
 
@@ -48,7 +48,7 @@ def test_the_clusters_processes_end_with_the_command(scheduler, plugin, small, s
     with subprocess.Popen([*ARENA, "run", stuck, *small, "--scheduler", scheduler]) as process:
         try:
             [worker] = noted_pids(1)
-            fork_server = psutil.Process(worker).ppid() if worker_set.CAN_FORK else worker
+            fork_server = psutil.Process(worker).ppid() if local.CAN_FORK else worker
         finally:
             process.send_signal(stop)
     wait_for(lambda: is_gone(worker) and is_gone(fork_server))

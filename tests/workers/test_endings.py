@@ -25,9 +25,9 @@ from support import (
 )
 
 import arena
-from arena.workers import forking, spawning, worker_set
+from arena.workers import forking, local, spawning
 
-SPAWNING = "import arena.cli, arena.workers.worker_set as p; p.CAN_FORK = False; arena.cli.main()"
+SPAWNING = "import arena.cli, arena.workers.local as p; p.CAN_FORK = False; arena.cli.main()"
 TRAPS = [f"{letter}ight" for letter in "abcdefghijklmnopqrstuvwxyz"]
 
 
@@ -46,7 +46,7 @@ def stop_when_stuck(command, stop):
         finally:
             process.kill()
     wait_for(lambda: all(is_gone(each.pid) for each in descendants))
-    if worker_set.CAN_FORK or stop != KILL:  # else no process is left to delete it
+    if local.CAN_FORK or stop != KILL:  # else no process is left to delete it
         wait_for(lambda: not any(Path("temporary").iterdir()))
     return process.returncode, out
 

@@ -7,6 +7,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
@@ -17,6 +18,7 @@ from arena.installation import SPARE_CACHE
 from arena.messages import options_as_flags
 from arena.workers.channel import ProcessWorker, UnwantedError
 from arena.workers.forking import ForkServer, ServerLostError
+from arena.workers.pool import Pool
 from arena.workers.processes import Process
 from arena.workers.spawning import SpawnedProcess
 from arena.workers.task import Task
@@ -27,15 +29,12 @@ CAN_FORK = sys.platform == "linux"
 _DEPTH, _DEEPEST = "ARENA_DEPTH", 3
 
 
-class WorkerSet:
-    """Gives each task a worker, and keeps up to `most` for their owners' next tasks.
+class LocalPool(Pool):
+    """Runs each task on a thread, and keeps up to `size` workers for their owners' next tasks."""
 
-    Any thread may hand it a task.
-    """
-
-    def __init__(self, modules: Sequence[str], hash_seed: int = 0) -> None:
+    def __init__(self, modules: Sequence[str], size: int = 1, hash_seed: int = 0) -> None:
         """Workers start with `modules` imported. `hash_seed` fixes the order of their sets."""
-        self.most = 1
+        self.size, self._threads = size, ThreadPoolExecutor(sys.maxsize)
         self._modules = modules
         self._lock = threading.Condition()
         self._idle: list[ProcessWorker] = []
@@ -56,8 +55,11 @@ class WorkerSet:
         except OSError as error:
             raise _cannot_start(error) from None
 
+    def submit(self, task: Task[Any]) -> Future[None]:
+        return self._threads.submit(self.run, task)
+
     def run(self, task: Task[Any], is_wanted: Callable[[], bool] = lambda: True) -> None:
-        """Do the task. It is left half done once this set is closed, or it is not wanted."""
+        """Do the task. It is left half done once the pool is closed, or it is not wanted."""
 
         def go_on() -> bool:
             return self._is_open and is_wanted()
@@ -78,7 +80,6 @@ class WorkerSet:
                 self._lock.notify_all()
 
     def preload(self, set_up: Callable[[], object] | None, at_once: bool = False) -> None:
-        """See `Pool.preload`."""
         self._set_up = set_up
         if at_once and self._server:
             self._preload_now()
@@ -88,6 +89,7 @@ class WorkerSet:
     def close(self) -> None:
         with self._lock:
             was_open, self._is_open = self._is_open, False
+        self._threads.shutdown(wait=False)
         if self._server and was_open:
             self._server.close()
         with self._lock:
@@ -102,7 +104,7 @@ class WorkerSet:
                     if worker.may_take(task):
                         self._idle.remove(worker)
                         return worker
-            while self._idle and len(self._idle) + self._tasks > self.most:
+            while self._idle and len(self._idle) + self._tasks > self.size:
                 self._idle.pop(0).close()
         return ProcessWorker(self._start, self._folder, self._warn, self._preload_now)
 
