@@ -82,7 +82,8 @@ def _newest_fair_result(
         try:
             stored = storage.read(path)
             scored = sum(not entrant.error for entrant in stored.entrants)
-            is_finished = not (stored.unplayed or any(each.unfinished for each in stored.entrants))
+            is_stopped = any(each.unfinished and not each.timed_out for each in stored.entrants)
+            is_finished = not (stored.unplayed or is_stopped)
             if scored >= 2 and is_finished and counts(stored) and contest_of(stored).rules == rules:
                 return path, verified(stored, path)
         except ArenaError as error:

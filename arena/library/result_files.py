@@ -9,7 +9,7 @@ from pathlib import Path
 from arena.errors import InputError
 from arena.game.contest import Contest
 from arena.library.overwriting import require_place_for_run
-from arena.lists import limits
+from arena.lists.limits import RESULT_BYTES
 from arena.lists.text import read_bytes
 from arena.messages import option
 from arena.results import storage
@@ -85,10 +85,14 @@ class ResultFiles:
         self._held = games
 
     def _keep_a_copy(self, reason: str) -> None:
-        if self.place and self.place.is_file():
-            copy = storage.new_path_for_replaced(self.place)
-            write_atomically(self._home / copy, read_bytes(self.place, limits.RESULT_BYTES))
-            log.warning(f"Kept the old {self._save} as {copy}, since {reason}.")
+        if not (self.place and self.place.is_file()):
+            return
+        copy, data = storage.new_path_for_replaced(self.place), read_bytes(self.place, RESULT_BYTES)
+        try:
+            write_atomically(self._home / copy, data)
+        except InputError:  # the working folder may be read-only, and the run must still be saved
+            write_atomically(copy := self.place.with_name(copy.name), data)
+        log.warning(f"Kept the old {self._save} as {copy}, since {reason}.")
 
     @property
     def _reuses_own_file(self) -> bool:

@@ -124,7 +124,8 @@ class Tournament:
     @property
     def can_carry_on(self) -> bool:
         """Whether there are games left that another run could play."""
-        return len(self.rows) < len(self._tallies) or any(r.unfinished for r in self.rows.values())
+        is_stopped = any(row.unfinished and not row.timed_out for row in self.rows.values())
+        return is_stopped or len(self.rows) < len(self._tallies)
 
     def _take_over(self, reused: Mapping[str, EntrantResult]) -> None:
         taken = []

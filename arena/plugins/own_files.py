@@ -10,9 +10,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
+from stat import S_ISREG
 from typing import Any, Self
 
 from arena.installation import SPARE_CACHE, shipped_folder
@@ -28,7 +29,14 @@ _MOST_FILES = 10_000
 _SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/lib", "/lib64", "/usr/lib", "/usr/share")
 _BYTECODE = re.compile(r"__pycache__[/\\]([^/\\.]+)\.[^/\\]+\.pyc\Z")
 _METADATA = re.compile(r"\.(dist|egg)-info[/\\]")
-_PATH_IN_EVENT = {"open": 0, "import": 1, "sqlite3.connect": 0, "ctypes.dlopen": 0}
+_EVENTS: dict[str, tuple[int, int | None]] = {
+    "open": (0, None),
+    "import": (1, os.O_RDONLY),
+    "ctypes.dlopen": (0, os.O_RDONLY),
+    "sqlite3.connect": (0, os.O_RDWR),
+    "os.rename": (1, os.O_WRONLY),
+}
+"""Python's audit events: which argument is the path, and what is done to it unless they say."""
 
 _opened = defaultdict[str, dict[Opening, None]](dict)
 """By source, for the life of the process, as what is imported once is not opened again."""
@@ -75,8 +83,8 @@ class OwnFiles:
     def note(self, openings: Iterable[Opening]) -> None:
         for name, is_to_write in openings:
             path = os.fsdecode(name)
-            if is_to_write and len(self.written) <= _MOST_FILES:
-                self.written.add(path)
+            if is_to_write:
+                self.written |= {path} if len(self.written) <= _MOST_FILES else set()
             elif path not in self.read and len(self.read) <= _MOST_FILES:
                 self.read |= {path: digest} if (digest := _digest(path)) else {}
 
@@ -87,10 +95,13 @@ class OwnFiles:
     def from_stored(cls, stored: Mapping[str, str], home: Path) -> Self:
         return cls({str(home / _expanded(name)): digest for name, digest in stored.items()})
 
-    def as_stored(self, home: Path) -> dict[str, str]:
-        """Digests by name. What it wrote itself, such as a cache, counts as it has left it."""
-        now = self.read | {path: _digest(path) for path in self.written.intersection(self.read)}
-        return {_name(Path(path), home): digest for path, digest in sorted(now.items()) if digest}
+    def as_stored(self, home: Path, is_final: bool) -> dict[str, str]:
+        """Digests by name. A file that it has rewritten, such as a cache, counts as it is left."""
+        digests = dict(self.read)
+        for path in self.written.intersection(digests):
+            now = _digest(path)
+            digests[path] = now if is_final or now == digests[path] else ""
+        return {_name(Path(path), home): each for path, each in sorted(digests.items()) if each}
 
 
 def changed_file(stored: Mapping[str, str]) -> str | None:
@@ -113,11 +124,12 @@ def _add_hook() -> None:
 
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
-    if event in _PATH_IN_EVENT and _watches:
+    if event in _EVENTS and _watches:
+        place, flags = _EVENTS[event]
         with suppress(TypeError, ValueError, OSError):  # it may be a descriptor, or no path at all
-            path = os.path.abspath(os.fsdecode(arguments[_PATH_IN_EVENT[event]]))  # noqa: PTH100
+            path = os.path.abspath(os.fsdecode(arguments[place]))  # noqa: PTH100
             for watch in _watches:
-                watch.hear(_BYTECODE.sub(r"\1.py", path), arguments[2] if event == "open" else 0)
+                watch.hear(_BYTECODE.sub(r"\1.py", path), arguments[2] if flags is None else flags)
 
 
 def _name(path: Path, home: Path) -> str:
@@ -133,4 +145,12 @@ def _expanded(name: str) -> Path:
 
 
 def _digest(path: str | Path) -> str:
-    return files_digest([Path(path)]) if os.path.isfile(path) else ""  # noqa: PTH113 (the same)
+    with suppress(OSError, ValueError):
+        if S_ISREG((now := Path(path).stat()).st_mode):
+            return _digest_at(Path(path), now.st_size, now.st_mtime_ns, now.st_ctime_ns)
+    return ""
+
+
+@lru_cache(maxsize=1024)  # a model's weights may be asked about at every checkpoint
+def _digest_at(path: Path, *version: int) -> str:
+    return files_digest([path])

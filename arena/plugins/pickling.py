@@ -6,9 +6,9 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 from arena.errors import PluginError, describe
 from arena.messages import option
@@ -39,14 +39,31 @@ def unpickled(data: bytes) -> Any:
         ) from None
 
 
+class _Module:
+    """Stands for a module of the user's in a worker."""
+
+    def __setstate__(self, state: tuple[dict[str, Any], dict[str, Any]]) -> None:
+        self.__dict__, values = state
+        vars(self).update(values)
+        sys.modules.setdefault(values["__name__"], cast(ModuleType, self))
+
+
 def _dumps(value: object, by_value: list[ModuleType]) -> bytes:
     import cloudpickle  # a run of files is spared this import
 
     class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         def reducer_override(self, part: Any) -> Any:
-            if type(part) is not _CACHED or not _is_sent_whole(part, by_value):
-                return super().reducer_override(part)
-            return _cached, (part.__wrapped__, part.cache_parameters())
+            if type(part) is _CACHED and _is_sent_whole(part, by_value):
+                return _cached, (part.__wrapped__, part.cache_parameters())
+            if type(part) is cached_property:
+                return cached_property, (part.func,), {"attrname": part.attrname}
+            if type(part) is ModuleType and part in by_value:
+                # cloudpickle would give the module other globals than its own functions get.
+                shared = self.globals_ref.setdefault(id(vars(part)), {})
+                values = vars(part) | dict.fromkeys(("__loader__", "__spec__"))
+                values.pop("__builtins__", None)
+                return _Module, (), (shared, values)
+            return super().reducer_override(part)
 
     with ExitStack() as stack, io.BytesIO() as file:
         already = cloudpickle.list_registry_pickle_by_value()

@@ -91,6 +91,8 @@ class EntrantResult:
     arena: str = VERSION
     created: str = field(default_factory=now)
     reused: str = ""
+    timed_out: bool = False
+    """It is unfinished because its time was up. It has failed, but more time can use its games."""
     files_digest: str = ""
     files: dict[str, str] = field(default_factory=dict)
     folder: str = ""

@@ -20,7 +20,14 @@ from arena.results.file_format_v1 import EntrantHead, ResultHead, RulesV1, Secon
 FORMAT = "arena-result"
 FORMAT_VERSION = 2
 
-_LEFT_OUT_IF_EMPTY = ("reused", "files_digest", "files", "folder", "name_before_merging")
+_LEFT_OUT_IF_EMPTY = (
+    "reused",
+    "timed_out",
+    "files_digest",
+    "files",
+    "folder",
+    "name_before_merging",
+)
 
 
 class StoredDays(Struct, frozen=True):
@@ -65,6 +72,7 @@ class StoredEntrant(EntrantHead, frozen=True, kw_only=True):
     folder: str | UnsetType = UNSET
     name_before_merging: str | UnsetType = UNSET
     unfinished: bool = False
+    timed_out: bool | UnsetType = UNSET
     game_by_game: bool = False
     limits: StoredLimits
     rounds: Annotated[list[StoredRound], Meta(max_length=ROUNDS)]

@@ -31,7 +31,7 @@ def standings(data: ResultData, rank: str = defaults.RANK) -> list[Row]:
         row = dict.fromkeys(KEYS) | {"strategy": entrant.name, "seed": entrant.seed}
         row["options"] = entrant.option_values
         row |= {key: getattr(entrant.limits, key) for key in LIMIT_KEYS}
-        if entrant.unfinished:
+        if entrant.unfinished and not entrant.timed_out:
             rows.append(row | _so_far(entrant, data.contest))
             continue
         if entrant.error:

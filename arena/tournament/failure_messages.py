@@ -1,6 +1,5 @@
 """What an author is told when an entrant fails, forfeits, stops or does not repeat itself."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -12,14 +11,12 @@ from arena.game.rules import with_advice
 from arena.messages import counted, option
 from arena.plugins.entrant import Entrant
 from arena.results.data import Limits
-from arena.tournament.replies import Said, games_of
+from arena.tournament.replies import Stop, games_of
 
 
-def failure_message(
-    key: str, said: Said, entrant: Entrant, contest: Contest, number: int, advise_forfeit: bool
-) -> str:
-    """Where and why an entrant failed in this game, and the command that shows it."""
-    last = said[-1]
+def failure_message(stop: Stop, entrant: Entrant, contest: Contest, advise_forfeit: bool) -> str:
+    """Where and why an entrant failed, and the command that shows it."""
+    (number, key, said), last = stop, stop.said[-1]
     if last.trouble in ("loading", "setup"):
         has_begun = last.trouble == "setup" or entrant.strategy.yields
         return (
@@ -28,7 +25,7 @@ def failure_message(
     history = games_of([(key, said)], contest)[0].history
     day, cause = f"on {key}, " * bool(contest.days), last.fault or with_advice(str(last.refused))
     message = f"{entrant.name} failed {day}{where(history)}: {cause}"
-    if history and not is_lack_of_time(cause):
+    if history and not stop.is_for_time:
         message += (
             "\nIf it keeps state between moves, one game alone may not show this. Let it yield "
             "its guesses: see docs/own-solver.md."
@@ -36,11 +33,6 @@ def failure_message(
     if advise_forfeit:
         message += f"\nTo score it with such games lost, add {option('forfeit', True)}."
     return message + how_to_see(entrant, contest, key, number)
-
-
-def is_lack_of_time(cause: str) -> bool:
-    """Whether a fault's cause advises a longer limit. A result stores no more than that text."""
-    return bool(re.search(r"If it [^,]+, raise (--)?((move.)?timeout|wait)", cause))
 
 
 def forfeit_message(name: str, game: Game) -> str:

@@ -1,9 +1,10 @@
 """What an entrant said at each move, and the games that come of it."""
 
+import re
 from collections.abc import Iterable
 from itertools import takewhile
 from operator import attrgetter
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
@@ -43,6 +44,23 @@ Scene = tuple[int, int | None, str]
 """What a game's turns have in common: the round, the game's number if it has one, and the past."""
 Said = tuple[Reply, ...]
 """The replies of one game, in order."""
+
+
+class Stop(NamedTuple):
+    """The game that an entrant could not go on from. Its last reply says why."""
+
+    round: int
+    key: str
+    said: Said
+
+    @property
+    def is_for_time(self) -> bool:
+        return self.said[-1].trouble == "lost" and is_lack_of_time(self.said[-1].fault)
+
+
+def is_lack_of_time(cause: str | None) -> bool:
+    """Whether a fault's cause advises a longer limit. A result stores no more than that text."""
+    return bool(re.search(r"If it [^,]+, raise (--)?((move.)?timeout|wait)", cause or ""))
 
 
 def as_cause(text: str) -> str:

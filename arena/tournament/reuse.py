@@ -13,7 +13,7 @@ from arena.plugins.entrant import Entrant
 from arena.plugins.own_files import changed_file
 from arena.plugins.sources import Function, without_patience
 from arena.results.data import EntrantResult, Limits, ResultData, plain_origin
-from arena.tournament.failure_messages import is_lack_of_time
+from arena.tournament.replies import is_lack_of_time
 
 log = logging.getLogger(__name__)
 
@@ -86,15 +86,15 @@ def _change(
     as_now = replace(
         row.limits, rounds=limits.rounds, timeout=limits.timeout, move_timeout=limits.move_timeout
     )
-    has_less_time = any(map(lt, _patience(entrant, limits), _patience(row, row.limits)))
+    now, then = _patience(entrant, limits), _patience(row, row.limits)
     changes = {
-        "it failed before": row.error and not row.unfinished,
+        "it failed before": (row.error and not row.unfinished) or (row.timed_out and now == then),
         "it is a function, whose code cannot be compared": isinstance(source, Function),
         "another version of arena played it": {row.arena, earlier.arena_version} != {VERSION},
         "its options have changed": values[0] != values[1] and not entrant.load_error,
         "its code has changed": row.digest != entrant.strategy.digest or not row.digest,
         "a file that it names has changed": row.files_digest != entrant.files_digest,
-        "the limits have changed": as_now != limits or has_less_time,
+        "the limits have changed": as_now != limits or any(map(lt, now, then)),
         "the seed has changed": row.seed != seed,
     }
     if change := next((change for change, found in changes.items() if found), ""):
@@ -113,9 +113,7 @@ def _patience(who: Entrant | EntrantResult, limits: Limits) -> tuple[float, ...]
 def _without_timeouts(row: EntrantResult) -> EntrantResult:
     """The row, less the games that it forfeited on time."""
     rounds = tuple(
-        replace(
-            played, games=tuple(g for g in played.games if not is_lack_of_time(g.forfeit or ""))
-        )
+        replace(played, games=tuple(g for g in played.games if not is_lack_of_time(g.forfeit)))
         for played in row.rounds
     )
     return replace(row, rounds=rounds)

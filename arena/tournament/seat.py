@@ -22,6 +22,7 @@ class Terms(NamedTuple):
     entrant: Entrant
     contest: Contest
     limits: Limits
+    by_game: bool
     keeps_all_notes: bool
     """Else only their numbers."""
 
@@ -38,7 +39,7 @@ class Seat:
         self._is_seated = False
 
     def begin(self, scene: Scene, runs_ahead: bool = False) -> None:
-        """Go on to another game or day. If it `runs_ahead`, it is sent no position until a fault."""
+        """Go on to a game or a day. One that `runs_ahead` is sent no position until a fault."""
         self._scene, self._runs_ahead = scene, runs_ahead
         self._owed: float = 0
         """How many replies are on their way. None follows one that cannot be played."""
@@ -56,7 +57,7 @@ class Seat:
             self._worker.send(self._scene, None if self._runs_ahead else histories, refusal)
             self._owed, self._runs_ahead = inf if self._runs_ahead else len(histories), False
             self._timer.lap()
-        if self._terms.limits.forfeit and self._scene[1] is None:
+        if self._terms.limits.forfeit and not self._terms.by_game:
             self._timer.renew()  # or a function's slow round would cost the position in hand
         reply = self._receive(self._timer)
         reply.seconds, reply.guess, reply.refused = self._timer.lap(), None, None
@@ -74,7 +75,7 @@ class Seat:
 
     def _sit_down(self) -> str | None:
         """Have the entrant loaded. It returns why that failed."""
-        entrant, contest, _, keeps_all_notes = self._terms
+        entrant, contest, *_, keeps_all_notes = self._terms
         self._is_seated = True
         is_new = self._worker.hold(
             _player, entrant, self._rules, contest.options.seed, keeps_all_notes
@@ -93,6 +94,7 @@ class Seat:
             reply = self._worker.receive(Reply, timer)
         except WorkerLostError as error:
             reply, self._is_seated = Reply(fault=as_cause(str(error)), trouble="lost"), False
+            timer.resume()  # it may have been lost in a pause
         if reply.notes:
             reply.notes = checked_notes(reply.notes, numbers_only=not self._terms.keeps_all_notes)
         if reply.opened:

@@ -2,10 +2,10 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 from operator import attrgetter
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from arena.plugins.entrant import Entrant
 from arena.plugins.own_files import OwnFiles
 from arena.results.data import Chance, EntrantResult, Limits, Round
 from arena.tournament import failure_messages as messages
-from arena.tournament.replies import Reply, Said, games_of
+from arena.tournament.replies import Reply, Said, Stop, games_of
 from arena.tournament.seat import Terms
 from arena.tournament.sitting import TRIAL_GAMES, Sitting
 
@@ -30,7 +30,6 @@ Recorder = Callable[[str, int, Game, Said], object]
 _BATCH_SECONDS = 0.25  # long beside a task's overhead, and short beside a wait for the last batch
 _BATCH_GAMES = 200
 _SLOW_SECONDS = 5
-_NO_GAMES = Round((), 0)
 
 
 class Tally:
@@ -48,15 +47,12 @@ class Tally:
         """With `as_function`, even a generator is asked each position once."""
         self.entrant, self.contest, self.limits, self._record = entrant, contest, limits, record
         self._first, self._most_rounds = only_round or 1, 1 if only_round else limits.rounds
-        self.is_game_by_game = self._in_batches = entrant.strategy.yields and not as_function
-        self._round_count = (self._most_rounds or 1) if self._in_batches else 1
-        self._unbegun = deque(range(self._first, self._first + self._round_count))
+        self.is_game_by_game = self._by_game = entrant.strategy.yields and not as_function
+        self._rounds = dict[int, Round]()
+        self._rounds_begun = 0
         self._waiting = deque[tuple[int, dict[str, int]]]()
-        self.running: dict[Sitting, tuple[int, set[Reply]]] = {}
-        """With how many of each one's games have been read, and which replies they had."""
-        self._rounds: dict[int, Round] = {}
-        self._stop: tuple[int, str, Said] | None = None
-        """The round, the game and the replies at which it gave up."""
+        self.running: list[Sitting] = []
+        self._stop: Stop | None = None
         # Now, before a plugin can edit one of them or change the working folder.
         self._files, self._files_digest, self._home = OwnFiles(), entrant.files_digest, Path.cwd()
         self._moves: Moves = {}
@@ -68,83 +64,72 @@ class Tally:
         """Before any sitting: take over the games that this entrant played in another run."""
         self._used_rng, self._is_unseeded = earlier.chance == "seeded", earlier.chance == "unseeded"
         self._files = OwnFiles.from_stored(earlier.files, self._home)
-        if earlier.game_by_game and not self._in_batches:
-            self._play_from_file()
-        most = self._round_count if self._in_batches else self._most_rounds or defaults.ROUNDS
-        for number, played in enumerate(earlier.rounds[:most], 1):
+        self.is_game_by_game = earlier.game_by_game
+        for number, played in enumerate(earlier.rounds[: self._rounds_asked], 1):
             self._add(number, played)
         # On real days, only a strategy that read the past can have differed and used no chance.
         self._used_past = self._is_unseeded and earlier.chance == "none"
-        # Else it may have been stopped before it was asked again, which would have shown chance.
-        if self._is_whole(1) and (not earlier.unfinished or self.chance != "none"):
-            self._after_first_round()
 
     def next_sitting(self) -> Sitting | None:
-        while not self._waiting and self._unbegun:
-            number = self._unbegun.popleft()
-            if self._in_batches:
-                self._wait(number, numbered_games(self.contest, number))
-            elif number == self._first or not self._is_whole(number):
-                return self._sitting(number, None, self._rounds.get(number, _NO_GAMES).games)
+        while not self._waiting and self._rounds_begun < self._round_count:
+            number, self._rounds_begun = self._first + self._rounds_begun, self._rounds_begun + 1
+            contest = self.contest
+            games = (
+                numbered_games(contest, number)
+                if self._by_game
+                else dict.fromkeys(contest.games, 0)
+            )
+            self._wait(number, games)
         if not self._waiting:
             return None
-        number, games = self._waiting[0]
+        number, games = self._waiting.popleft()
         batch = {key: games.pop(key) for key in list(islice(games, self._batch_size))}
-        if not games:
-            self._waiting.popleft()
-        return self._sitting(number, batch, ())
+        self._waiting.extendleft([(number, games)] if games else [])
+        terms = Terms(self.entrant, self.contest, self.limits, self._by_game, bool(self._record))
+        earlier = () if self._by_game else self._round(number).games
+        self.running.append(sitting := Sitting(terms, number, batch, earlier))
+        return sitting
 
     def read(self, sitting: Sitting) -> None:
         """Take in the games that a sitting has finished since it was last read."""
-        count, seen = self.running[sitting]
-        self._files |= sitting.record.files
-        if not (ended := sitting.record.games[count:]):
-            return
-        if not self._in_batches:
-            ended.sort()
-        games = games_of(ended, self.contest)
-        # A function's reply stands in every game that reached its position, and counts once.
-        new = set(chain.from_iterable(said for _, said in ended)) - seen
-        self._used_rng |= any(map(attrgetter("used_rng"), new))
-        self._used_past |= any(map(attrgetter("used_past"), new))
-        self.running[sitting] = count + len(ended), seen | new
-        self._add(sitting.number, _round_of(games, new))
-        if self._record or self._in_batches:
-            for game, (_, said) in zip(games, ended, strict=True):
-                self._tell_of(sitting.number, game, said)
+        record = sitting.record
+        ended, replies = record.unread()
+        self._files |= record.files
+        self._used_rng |= any(map(attrgetter("used_rng"), replies))
+        self._used_past |= any(map(attrgetter("used_past"), replies))
+        self.is_game_by_game |= record.is_from_file
+        if self.unrepeatable_at is None and record.unrepeatable_at is not None:
+            self._is_unseeded, self.unrepeatable_at = True, record.unrepeatable_at
+        if games := games_of(ended if self._by_game else sorted(ended), self.contest):
+            seconds = sum([reply.seconds for reply in replies])
+            self._add(sitting.number, Round(tuple(games), seconds, _notes_of(replies)))
+        said = dict(ended) if self._record or self._by_game else {}
+        for game in games if said else ():
+            self._tell_of(sitting.number, game, said[game.key])
 
     def finish(self, sitting: Sitting) -> None:
         """Take in a sitting that has ended."""
         self.read(sitting)
-        del self.running[sitting]
-        record, number = sitting.record, sitting.number
-        if record.is_from_file:
-            self._play_from_file()
-        if record.stop:
-            stops = filter(None, [self._stop, (number, *record.stop)])
-            self._stop = min(stops, key=lambda stop: (self._keeps_games(stop[2][-1]), stop[0]))
-            if self._in_batches:  # it may have paid for those moves
-                self._add(number, replace(_round_of((), record.stop[1]), seconds=0))
-        if self.unrepeatable_at is None and record.unrepeatable_at is not None:
-            self._is_unseeded, self.unrepeatable_at = True, record.unrepeatable_at
-        if sitting.batch:
-            self._wait(number, sitting.batch)
-        elif number == self._first:
-            self._after_first_round()
+        self.running.remove(sitting)
+        if stop := sitting.record.stop:
+            self._stop = min(stop, self._stop or stop, key=lambda it: (self._spares(it), it.round))
+            if self._by_game:  # it may have paid for those moves
+                self._add(stop.round, Round((), 0, _notes_of(stop.said)))
+        elif self._by_game:
+            self._wait(sitting.number, sitting.games)
 
     def rounds(self) -> list[Round]:
         """The rounds so far, in order. Any of them may lack games."""
-        numbers = range(self._first, max(self._rounds, default=0) + 1)
-        return [self._rounds.get(number, _NO_GAMES) for number in numbers]
+        return list(map(self._round, range(self._first, max(self._rounds, default=0) + 1)))
 
     @property
     def games_done(self) -> int:
-        unread = sum(len(each.record.games) - count for each, (count, _) in self.running.items())
+        unread = sum(len(each.record.games) - each.record.read for each in self.running)
         return unread + sum(len(each.games) for each in self._rounds.values())
 
     @property
     def games_expected(self) -> int:
-        return max(self._round_count, len(self._rounds)) * len(self.contest.games)
+        return self._round_count * len(self.contest.games)
 
     @property
     def has_given_up(self) -> bool:
@@ -152,19 +137,15 @@ class Tally:
 
     @property
     def is_over(self) -> bool:
-        is_checked = self._in_batches or self._first not in self._unbegun
-        is_complete = is_checked and self.games_done == self.games_expected
-        return not self.running and (self.has_given_up or is_complete)
+        return not self.running and (self.has_given_up or self.games_done == self.games_expected)
 
     @property
     def chance(self) -> Chance:
-        if not self._in_batches and self._is_unseeded:
-            return "unseeded"
-        if self._used_rng:
+        if self._used_rng and (self._by_game or not self._is_unseeded):
             return "seeded"
-        # On real days, the guesses of a generator that reads the past may differ with the day.
-        is_excused = self.contest.days and self._used_past
-        return "unseeded" if self._is_unseeded and not is_excused else "none"
+        # On real days, the games of a generator that reads the past need not agree.
+        may_differ = self._by_game and self.contest.days and self._used_past
+        return "unseeded" if self._is_unseeded and not may_differ else "none"
 
     def error(self, advise_forfeit: bool = True) -> str | None:
         """Why it has no score."""
@@ -177,16 +158,16 @@ class Tally:
             )
         if not self._stop:
             return None
-        number, key, said = self._stop
-        if self._is_unfinished and said[-1].trouble != "lost":
+        if self._spares(self._stop) and (last := self._stop.said[-1]).trouble != "lost":
             done, expected = self.games_done, self.games_expected
-            return messages.stopped_message(entrant, done, expected, str(said[-1].fault))
-        return messages.failure_message(key, said, entrant, contest, number, advise_forfeit)
+            return messages.stopped_message(entrant, done, expected, str(last.fault))
+        return messages.failure_message(self._stop, entrant, contest, advise_forfeit)
 
     def result(self) -> EntrantResult:
         """Its row, were the run to end now."""
-        entrant, error, rounds = self.entrant, self.error(), self.rounds()
-        unfinished = self._is_unfinished if error else not self.is_over
+        entrant, limits, error, rounds = self.entrant, self.limits, self.error(), self.rounds()
+        stop = None if self._failed_trial else self._stop
+        unfinished = bool(stop and self._spares(stop)) if error else not self.is_over
         if unfinished and not error:
             done, cause = sum(len(each.games) for each in rounds), "the run was cut short."
             error = messages.stopped_message(entrant, done, self.games_expected, cause)
@@ -208,33 +189,34 @@ class Tally:
             rounds=tuple(rounds) if unfinished or not error else (),
             unfinished=unfinished,
             game_by_game=self.is_game_by_game,
-            limits=self.limits,
+            timed_out=bool(unfinished and stop and stop.is_for_time),
+            # A file's games are one round, however many were asked for.
+            limits=replace(limits, rounds=None)
+            if self.is_game_by_game != self._by_game
+            else limits,
             files_digest=self._files_digest,
-            files=self._files.as_stored(self._home),
+            files=self._files.as_stored(self._home, is_final=self.is_over),
             folder=entrant.folder,
         )
 
-    def _sitting(self, number: int, batch: dict[str, int] | None, had: Sequence[Game]) -> Sitting:
-        terms = Terms(self.entrant, self.contest, self.limits, bool(self._record))
-        sitting = Sitting(terms, number, batch, had)
-        self.running[sitting] = 0, set()
-        return sitting
+    def _round(self, number: int) -> Round:
+        return self._rounds.get(number) or Round((), 0)
 
     def _wait(self, number: int, games: dict[str, int]) -> None:
-        """Queue those of a generator's games that are yet to be played."""
-        played = {game.key for game in self._rounds.get(number, _NO_GAMES).games}
+        """Queue those of these games that are yet to be played."""
+        played = {game.key for game in self._round(number).games}
         if rest := {key: place for key, place in games.items() if key not in played}:
             self._waiting.appendleft((number, rest))
 
     def _add(self, number: int, part: Round) -> None:
-        before = self._rounds.get(number, _NO_GAMES)
+        before = self._round(number)
         key = attrgetter("date" if self.contest.days else "secret")
         self._rounds[number] = whole = Round(
             tuple(sorted(before.games + part.games, key=key)),
             round(before.seconds + part.seconds, 6),
             sum_notes([before.notes, part.notes]),
         )
-        if self._in_batches and not (self._used_rng or self._is_unseeded):
+        if self._by_game and not (self._used_rng or self._is_unseeded):
             self._is_unseeded = first_inconsistency(part.games, self._moves) is not None
         if number == self._first and any(game.forfeit for game in part.games):
             faulted = {game.key: game for game in whole.games if game.ended_in_fault}
@@ -248,41 +230,40 @@ class Tally:
             self._has_warned = True  # at this pace, the board is a long way off
             log.warning(messages.forfeit_message(self.entrant.name, game))
 
-    def _after_first_round(self) -> None:
-        """Only then is it known whether a function uses chance, and so needs more rounds."""
-        if not self._in_batches:
-            if self.chance != "none":
-                self._round_count = self._most_rounds or defaults.ROUNDS
-            self._unbegun = deque(range(self._first + 1, self._first + self._round_count))
-
-    def _play_from_file(self) -> None:
-        self.is_game_by_game, self.limits = True, replace(self.limits, rounds=None)
-
-    def _is_whole(self, number: int) -> bool:
-        return len(self._rounds.get(number, _NO_GAMES).games) == len(self.contest.games)
+    def _spares(self, stop: Stop) -> bool:
+        """Whether it keeps its games after this stop, so that another run can go on from them."""
+        trouble = stop.said[-1].trouble
+        if trouble == "lost" and not stop.is_for_time:  # after a whole round, that is no mere bug
+            return self._has_played_a_round
+        return trouble == "unavailable" or bool(trouble and self.games_done)
 
     @property
-    def _batch_size(self) -> int:
-        """One game at first, and more as they prove quick."""
+    def _has_played_a_round(self) -> bool:
+        return len(self._rounds) > 1 or len(self._round(self._first).games) == len(
+            self.contest.games
+        )
+
+    @property
+    def _rounds_asked(self) -> int:
+        return self._most_rounds or (1 if self._by_game else defaults.ROUNDS)
+
+    @property
+    def _round_count(self) -> int:
+        """A function's first round shows whether it uses chance, and so needs more."""
+        needs_more = self._by_game or (self._has_played_a_round and self.chance != "none")
+        return self._rounds_asked if needs_more else 1
+
+    @property
+    def _batch_size(self) -> int | None:
+        """All of a function's games. A generator gets one at first, and more as they prove quick."""
         done, seconds = self.games_done, sum(each.seconds for each in self._rounds.values())
         affordable = _BATCH_SECONDS * done / seconds if seconds else done
-        return max(1, int(min(affordable, done, _BATCH_GAMES)))
+        return max(1, int(min(affordable, done, _BATCH_GAMES))) if self._by_game else None
 
     @cached_property
     def _trial(self) -> list[str]:
         return order_of_play(self.contest, self._first)[:TRIAL_GAMES]
 
-    @property
-    def _is_unfinished(self) -> bool:
-        """Whether it keeps its games though it has given up, so that it can be resumed."""
-        return bool(self._stop and not self._failed_trial and self._keeps_games(self._stop[2][-1]))
 
-    def _keeps_games(self, last: Reply) -> bool:
-        if last.trouble == "lost":  # one that has played a whole round is no mere bug
-            return self._is_whole(self._first)
-        return last.trouble == "unavailable" or (bool(last.trouble) and self.games_done > 0)
-
-
-def _round_of(games: Sequence[Game], replies: Collection[Reply]) -> Round:
-    notes = sum_notes(reply.notes for reply in replies if reply.notes)
-    return Round(tuple(games), sum([reply.seconds for reply in replies]), notes)
+def _notes_of(replies: Iterable[Reply]) -> dict[str, float]:
+    return sum_notes(reply.notes for reply in replies if reply.notes)

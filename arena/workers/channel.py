@@ -84,12 +84,11 @@ class ProcessWorker(Worker):
     def _forget(self) -> None:
         self._process = self._recipe = self._make = self._request = None
         self._unsent, self._lines, self._half_line = b"", deque[bytes](), b""
-        self._has_ended = self._is_trickling = False
+        self._has_ended = self._is_trickling = self._was_late = False
 
     def _next(self, kind: type[Item], timer: Timer) -> Item:
         if self._request is not None:
             self._post(timer)
-        was_late = False
         while True:
             while self._lines:
                 line = self._lines.popleft()
@@ -101,9 +100,9 @@ class ProcessWorker(Worker):
                     raise WorkerLostError("it wrote junk to its channel to arena.") from None
                 self._heed(notice, timer)
             # One more look after the deadline, as it may be we who are late.
-            if (is_late := timer.seconds_left <= 0) and was_late:
+            if (is_late := timer.seconds_left <= 0) and self._was_late:
                 raise WorkerLostError(timer.why_time_is_up)
-            was_late = is_late
+            self._was_late = is_late
             self._exchange(min(max(timer.seconds_left, 0.001), _POLL_SECONDS))
 
     def _post(self, timer: Timer) -> None:

@@ -74,6 +74,7 @@ class _ForkedProcess(Process):
     def __init__(self, link: socket.socket, news: socket.socket) -> None:
         self.link, self._news = link, news
         self._code: int | None = None
+        news.setblocking(True)
         self._pid = self._next_news()
         if self._pid < 0:
             raise OSError(-self._pid, os.strerror(-self._pid))

@@ -39,7 +39,9 @@ def serve(link: socket.socket) -> NoReturn:
     python_process.restore_import_variable()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that the search need not listen for it
     link.set_inheritable(False)
-    link.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 22)  # to run ahead without waiting
+    link.setblocking(True)  # whatever the default of the program that made it
+    with suppress(OSError):  # room to run ahead, if the system allows so much
+        link.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 22)
     requests, sender = link.makefile("rb"), _Sender(link)
     tempfile.tempdir = pickle.load(requests)
     log = logging.getLogger("arena")

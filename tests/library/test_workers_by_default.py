@@ -15,16 +15,22 @@ import arena
 pytestmark = pytest.mark.usual_jobs
 
 SCRIPT = """
-    import functools, arena
+    import functools, socket, arena
 
     @functools.cache
     def place(length):
         return 0 if length < 2 else place(length - 1) - 1
 
+    socket.setdefaulttimeout(30)
+
     class Solver:
+        @functools.cached_property
+        def find(self):
+            return place
+
         @functools.lru_cache(maxsize=None)
         def choose(self, turn):
-            return turn.candidates[place(len(turn.candidates))]
+            return turn.candidates[self.find(len(turn.candidates))]
 
     solver = Solver()
 
@@ -102,3 +108,20 @@ def test_a_plugin_that_runs_itself_as_it_is_imported_comes_to_an_end(plugin):
     )
     [row] = arena.run(plugin("mine", top=top), answers=WORDS).rows
     assert 'if __name__ == "__main__"' in row["error"]
+
+
+def test_a_module_and_its_own_functions_share_their_globals(monkeypatch):
+    Path("aide.py").write_text(
+        "PLACE, WORDS = 0, None\n"
+        "def load(turn):\n    global WORDS\n    WORDS = turn.candidates\n"
+        "def pick(): return WORDS[PLACE]"
+    )
+    monkeypatch.syspath_prepend(Path.cwd())
+    aide = __import__("aide")
+
+    def mine(turn):
+        aide.PLACE = -1
+        aide.load(turn)
+        return aide.WORDS and aide.pick()
+
+    assert (arena.run(mine, answers=WORDS).rows[0]["opener"], aide.PLACE) == (WORDS[-1], 0)

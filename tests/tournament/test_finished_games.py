@@ -319,3 +319,56 @@ def test_a_short_run_does_not_say_that_it_is_saving(cli, plugin, small, monkeypa
     waits = "while not os.path.exists('r.json'): time.sleep(0.01)\nreturn turn.candidates[0]"
     entrants = ["frequency", plugin("waits", waits, "import os, time")]
     assert "as it goes" not in cli("run", *entrants, *small, "-j0", "--save", "r.json").err
+
+
+@pytest.mark.parametrize("jobs", [0, 1])
+def test_a_function_that_failed_on_time_goes_on_from_its_games_only_with_more(plugin, jobs):
+    body = "open('asked', 'a').write('.'); time.sleep(0.003)\nreturn turn.candidates[0]"
+    mine, options = plugin("mine", body, "import time"), FILES | {"answers": "nyt", "sample": 600}
+    for _ in range(2):
+        [row] = arena.run(mine, timeout=1, jobs=jobs, **options).rows
+        assert (row["status"], "timed out after 1 s" in row["error"]) == ("failed", True)
+    had, _ = len(arena.load("r.json").games("mine")), asked()
+    resumed, rest = arena.run(mine, timeout=600, **options), asked()
+    fresh = arena.run(mine, answers="nyt", sample=600)
+    assert (games(resumed), rest <= asked() - had, had > 0) == (games(fresh), True, True)
+
+
+def test_a_stopped_row_knows_its_files_too(plugin):
+    body = """
+        if len(turn.history) == 2 and os.path.exists("stop"): raise KeyboardInterrupt
+        return turn.candidates[int(open("data.txt").read())]
+    """
+    mine = plugin("mine", body, "import os")
+    Path("data.txt").write_text("0")
+    Path("stop").touch()
+    with pytest.raises(KeyboardInterrupt):
+        arena.run(mine, **FILES)
+    Path("data.txt").write_text("-1")
+    Path("stop").unlink()
+    assert games(arena.run(mine, **FILES)) == games(arena.run(mine, answers=WORDS))
+
+
+def test_a_database_that_it_fills_does_not_stop_it_from_being_resumed(plugin, caplog):
+    caplog.set_level(logging.INFO, "arena")
+    body = """
+        if len(turn.history) == 2 and os.path.exists("stop"): raise KeyboardInterrupt
+        with closing(sqlite3.connect("cache.db", isolation_level=None)) as cache:
+            cache.execute(f"create table t{os.urandom(8).hex()} (word)")
+        return turn.candidates[0]
+    """
+    mine = plugin("mine", body, "import os, sqlite3\nfrom contextlib import closing")
+    Path("stop").touch()
+    with pytest.raises(KeyboardInterrupt):
+        arena.run(mine, **FILES)
+    Path("stop").unlink()
+    for said in ("Carrying on after", "Reused, as it is unchanged"):
+        arena.run(mine, **FILES)
+        assert said in caplog.text
+
+
+def test_where_the_usual_folder_cannot_be_made_the_copy_lies_beside_the_result(caplog):
+    Path("results").touch()
+    for name in ("frequency", "random"):
+        arena.run(name, answers=WORDS, save="r.json")
+    assert [arena.load(copy).winner for copy in COPY.findall(caplog.text)] == ["frequency"]
