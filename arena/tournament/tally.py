@@ -255,7 +255,7 @@ class Tally:
 
     @property
     def _batch_size(self) -> int | None:
-        """All of a function's games. A generator gets one at first, and more as they prove quick."""
+        """All, for a function. A generator gets one game at first, and more if they are quick."""
         done, seconds = self.games_done, sum(each.seconds for each in self._rounds.values())
         affordable = _BATCH_SECONDS * done / seconds if seconds else done
         return max(1, int(min(affordable, done, _BATCH_GAMES))) if self._by_game else None

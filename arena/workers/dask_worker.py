@@ -22,9 +22,8 @@ VERSIONS = VERSION, f"{sys.version_info.major}.{sys.version_info.minor}"
 _IDLE_SECONDS = 1  # without a task, after which a run's processes are ended
 
 _lock = threading.Lock()
-_processes: dict[str, LocalPool] = {}
-_running = Counter[str]()
-_timers: dict[str, threading.Timer] = {}
+_pools: dict[str, LocalPool] = {}
+_users = Counter[str]()
 
 
 @dataclass(frozen=True)
@@ -50,37 +49,31 @@ def run_task(run: RemoteRun, pickled: bytes) -> Any:
         """Dask cannot stop a thread. It only marks its task, when the client has gone."""
         return state.state != "cancelled" and worker.status.name not in ("closing", "closed")
 
-    with _processes_of(run, worker.state.nthreads) as processes:
-        processes.run(task, is_wanted)
+    with _pool_of(run, worker.state.nthreads) as pool:
+        pool.run(task, is_wanted)
     if not is_wanted():
         raise Reschedule  # if it is wanted after all, it is played again and not called failed
     return task.record
 
 
 @contextmanager
-def _processes_of(run: RemoteRun, size: int) -> Iterator[LocalPool]:
+def _pool_of(run: RemoteRun, size: int) -> Iterator[LocalPool]:
     with _lock:
-        if timer := _timers.pop(run.key, None):
-            timer.cancel()
-        if run.key not in _processes:
-            _processes[run.key] = new = LocalPool(run.modules, size)
-            new.preload(run.preload)
-        _running[run.key] += 1
+        if run.key not in _pools:
+            _pools[run.key] = LocalPool(run.modules, size)
+            _pools[run.key].preload(run.preload)
+        _users[run.key] += 1
     try:
-        yield _processes[run.key]
+        yield _pools[run.key]
     finally:
-        with _lock:
-            _running[run.key] -= 1
-            if not _running[run.key]:
-                _timers[run.key] = threading.Timer(_IDLE_SECONDS, _close_if_idle, [run.key])
-                _timers[run.key].daemon = True
-                _timers[run.key].start()
+        leaving = threading.Timer(_IDLE_SECONDS, _leave, [run.key])
+        leaving.daemon = True
+        leaving.start()
 
 
-def _close_if_idle(key: str) -> None:
+def _leave(key: str) -> None:
     with _lock:
-        if _timers.get(key) is not threading.current_thread():
-            return
-        del _timers[key], _running[key]
-        processes = _processes.pop(key)
-    processes.close()
+        _users[key] -= 1
+        if not _users[key]:
+            del _users[key]
+            _pools.pop(key).close()

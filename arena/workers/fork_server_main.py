@@ -4,16 +4,14 @@ import ctypes
 import gc
 import os
 import pickle
-import shutil
 import signal
 import socket
 import sys
 from contextlib import suppress
-from importlib import import_module
 from typing import NoReturn
 
-from arena.workers.processes import kill_descendants
-from arena.workers.worker_main import redirect_streams, serve
+from arena.workers.processes import channel_to_parent
+from arena.workers.worker_main import clean_up, prepare, serve
 
 _POLL_SECONDS = 0.02
 # From linux/prctl.h: be killed when the parent dies; inherit the orphans among one's descendants.
@@ -24,21 +22,18 @@ _news_of: dict[int, int] = {}
 """For each worker, the descriptor on which to tell of it."""
 
 
-def main() -> None:
-    link, parent, folder, *modules = sys.argv[1:]
-    redirect_streams()
+def main() -> NoReturn:
+    connection, parent = channel_to_parent(), os.getppid()
     _on_termination(signal.SIG_IGN)  # it must outlast the parent, to clean up
     signal.signal(signal.SIGUSR1, _reap_and_exit)
     _prctl(_SET_CHILD_SUBREAPER, ctypes.c_ulong(1), 0, 0, 0)
     gc.disable()
     try:
-        for module in modules:
-            import_module(module)
+        prepare()
         with suppress(ConnectionError):
-            _answer_requests(socket.socket(fileno=int(link)), int(parent))
+            _answer_requests(connection, parent)
     finally:
-        kill_descendants(os.getpid())
-        shutil.rmtree(folder, ignore_errors=True)
+        clean_up(sys.argv[2])
     _reap_and_exit()
 
 

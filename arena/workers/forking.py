@@ -12,10 +12,8 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
 
-from arena.python_process import python_command
-from arena.workers.processes import END_SECONDS, Process, kill_descendants, kill_group
+from arena.workers.processes import NewPython, Process, kill_descendants, kill_group
 
 _REAP_SECONDS = 0.2
 
@@ -24,29 +22,16 @@ class ServerLostError(Exception):
     """The fork server has died, and its workers with it."""
 
 
-class ForkServer:
-    """The server process, which cleans up `folder` and its workers if this process is killed."""
+class ForkServer(NewPython):
+    """The server process, which cleans up after its workers if this process is killed."""
 
-    def __init__(self, folder: Path, modules: Sequence[str], settings: dict[str, str]) -> None:
-        command, environment = python_command("arena.workers.fork_server_main")
-        self._link, theirs = socket.socketpair()
-        with theirs:
-            self._process = subprocess.Popen(
-                [*command, str(theirs.fileno()), str(os.getpid()), folder, *modules],
-                pass_fds=[theirs.fileno()],
-                stdout=subprocess.DEVNULL,
-                env=environment | settings,
-                start_new_session=True,
-            )
-
-    @property
-    def is_alive(self) -> bool:
-        return self._process.poll() is None
+    def __init__(self, arguments: Sequence[str], settings: dict[str, str]) -> None:
+        super().__init__("arena.workers.fork_server_main", arguments, settings)
 
     def fork(self) -> Process:
         (link, their_link), (news, their_news) = socket.socketpair(), socket.socketpair()
         with their_link, their_news, suppress(OSError):  # the lack of news will tell
-            socket.send_fds(self._link, [b"f"], [their_link.fileno(), their_news.fileno()])
+            socket.send_fds(self.link, [b"f"], [their_link.fileno(), their_news.fileno()])
         return _ForkedProcess(link, news)
 
     def preload(self, set_up: Callable[[], object]) -> None:
@@ -54,21 +39,18 @@ class ForkServer:
         with suppress(OSError), tempfile.TemporaryFile() as file:
             pickle.dump(set_up, file)
             file.seek(0)
-            socket.send_fds(self._link, [b"p"], [file.fileno()])
+            socket.send_fds(self.link, [b"p"], [file.fileno()])
 
     def close(self) -> None:
-        if self.is_alive:
-            kill_descendants(self._process.pid)
-            with suppress(OSError, subprocess.TimeoutExpired):
-                self._process.send_signal(signal.SIGUSR1)  # reap them, and exit
-                self._process.wait(_REAP_SECONDS)
-        with suppress(OSError, subprocess.TimeoutExpired):
-            self._process.kill()
-            self._process.wait(END_SECONDS)
-        self._link.close()
+        if self.exit_code() is None:
+            kill_descendants(self.popen.pid)
+            with suppress(subprocess.TimeoutExpired):
+                self.popen.send_signal(signal.SIGUSR1)  # reap them, and exit
+                self.popen.wait(_REAP_SECONDS)
+        self.kill(is_busy=True)
 
 
-class _ForkedProcess(Process):
+class _ForkedProcess:
     """The server sends `news` of it, 8 bytes at a time: its number, and later its exit code."""
 
     def __init__(self, link: socket.socket, news: socket.socket) -> None:

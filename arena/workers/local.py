@@ -16,11 +16,10 @@ from typing import Any
 from arena.errors import MachineError
 from arena.installation import SPARE_CACHE
 from arena.messages import options_as_flags
-from arena.workers.channel import ProcessWorker, UnwantedError
+from arena.workers.channel import NewPython, ProcessWorker, UnwantedError
 from arena.workers.forking import ForkServer, ServerLostError
 from arena.workers.pool import Pool
 from arena.workers.processes import Process
-from arena.workers.spawning import SpawnedProcess
 from arena.workers.task import Task
 
 log = logging.getLogger(__name__)
@@ -35,7 +34,6 @@ class LocalPool(Pool):
     def __init__(self, modules: Sequence[str], size: int = 1, hash_seed: int = 0) -> None:
         """Workers start with `modules` imported. `hash_seed` fixes the order of their sets."""
         self.size, self._threads = size, ThreadPoolExecutor(sys.maxsize)
-        self._modules = modules
         self._lock = threading.Condition()
         self._idle: list[ProcessWorker] = []
         self._tasks = 0
@@ -51,6 +49,7 @@ class LocalPool(Pool):
             self._folder = Path(tempfile.mkdtemp(prefix="arena-"))
             self._settings = {"PYTHONHASHSEED": str(hash_seed), _DEPTH: str(depth)}
             self._settings[SPARE_CACHE] = str(self._folder)
+            self._arguments = str(self._folder), *modules
             self._server = self._new_server() if CAN_FORK else None
         except OSError as error:
             raise _cannot_start(error) from None
@@ -134,12 +133,12 @@ class LocalPool(Pool):
         with self._lock:
             if not self._is_open:
                 raise UnwantedError
-            if self._server and not self._server.is_alive:
+            if self._server and self._server.exit_code() is not None:
                 self._server.close()
                 self._server = self._new_server()
         if self._server:
             return self._server.fork()
-        return SpawnedProcess(self._folder, self._modules, self._settings)
+        return NewPython("arena.workers.worker_main", self._arguments, self._settings)
 
     def _preload_now(self) -> None:
         set_up, self._set_up = self._set_up, None
@@ -151,7 +150,7 @@ class LocalPool(Pool):
             self._idle.pop().close()
 
     def _new_server(self) -> ForkServer:
-        return ForkServer(self._folder, self._modules, self._settings)
+        return ForkServer(self._arguments, self._settings)
 
 
 def _cannot_start(error: OSError) -> MachineError:

@@ -1,28 +1,86 @@
-"""A worker's process, however it was started, and ending it with all that it has started."""
+"""Starting a new Python with a channel to it, and ending a process with all that it has started.
+
+It is a plain subprocess. Unlike a multiprocessing pool's, it can start inside a Dask worker, and
+needs no `__main__` guard in the user's script.
+"""
 
 import os
+import pickle
 import signal
 import socket
+import subprocess
 import sys
 import time
-from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from contextlib import suppress
+from typing import Protocol
+
+from arena.python_process import python_command
+from arena.workers.windows_job import put_in_job
 
 END_SECONDS = 2
 """The longest wait for a process to end, or to be seen to have ended. A kill can fail."""
 
 
-class Process(ABC):
+class Process(Protocol):
     link: socket.socket
     """Our end of its channel."""
 
-    @abstractmethod
     def exit_code(self) -> int | None:
         """None while it runs, and less than 0 for a signal."""
 
-    @abstractmethod
     def kill(self, is_busy: bool) -> None:
         """Kill it and its children, and close its channel. `is_busy` if it is within a call."""
+
+
+class NewPython:
+    """A `Process` that runs a module's `main`, which gets its channel from `channel_to_parent`."""
+
+    def __init__(self, module: str, arguments: Sequence[str], settings: dict[str, str]) -> None:
+        command, environment = python_command(module)
+        self.link, self._theirs = socket.socketpair()
+        self.popen = subprocess.Popen(
+            [*command, str(self._theirs.fileno()), *arguments],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=environment | settings,
+            pass_fds=() if sys.platform == "win32" else [self._theirs.fileno()],
+            # Ctrl-C is for the parent. Each system ignores the other's way of saying so.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        self._close_job = put_in_job(self.popen.pid)
+        if sys.platform == "win32":
+            # Its end stays open here too, or Windows would drop what a crashed worker said last.
+            for end in (self.link, self._theirs):
+                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            with suppress(EOFError, OSError, pickle.UnpicklingError):  # its exit code will tell
+                shared = self._theirs.share(pickle.load(self.popen.stdout))
+                self.popen.stdin.write(pickle.dumps(shared))
+        else:
+            self._theirs.close()
+
+    def exit_code(self) -> int | None:
+        return self.popen.poll()
+
+    def kill(self, is_busy: bool) -> None:
+        if self.popen.poll() is None:
+            kill_descendants(self.popen.pid)
+        kill_group(self.popen.pid)
+        self._close_job()
+        with suppress(OSError, subprocess.TimeoutExpired):
+            self.popen.kill()
+            self.popen.wait(END_SECONDS)
+        for each in filter(None, (self.link, self._theirs, self.popen.stdin, self.popen.stdout)):
+            each.close()
+
+
+def channel_to_parent() -> socket.socket:
+    if sys.platform == "win32":  # where the parent may know only the number of a launcher
+        os.write(1, pickle.dumps(os.getpid()))
+        return socket.fromshare(pickle.load(sys.stdin.buffer))
+    return socket.socket(fileno=int(sys.argv[1]))
 
 
 def kill_group(pid: int) -> None:

@@ -4,12 +4,14 @@ import gc
 import logging
 import os
 import pickle
+import shutil
 import signal
 import socket
 import sys
 import tempfile
 import threading
 from contextlib import suppress
+from importlib import import_module
 from typing import Annotated, Any, Literal, NoReturn
 
 from msgspec import Meta, Struct, json
@@ -17,6 +19,7 @@ from msgspec import Meta, Struct, json
 from arena import clock, python_process
 from arena.messages import options_as_flags, shortened
 from arena.tracebacks import cause_of
+from arena.workers.processes import channel_to_parent, kill_descendants
 
 NOTICE_MARK = b"!"
 CHANNEL_CLOSED = 121
@@ -31,6 +34,35 @@ class Notice(Struct, omit_defaults=True):
     kind: Literal["pause", "resume", "excuse", "warn", "raise"]
     text: Annotated[str, Meta(max_length=_LONGEST_TEXT)] = ""
     seconds: Annotated[float, Meta(ge=0, le=_LONGEST_EXCUSE)] = 0
+
+
+def main() -> NoReturn:
+    """The life of a worker that is a new Python, on a system where forking is not safe."""
+    link, parent, folder = channel_to_parent(), os.dup(0), sys.argv[2]
+
+    def end_with_parent() -> None:
+        os.read(parent, 1)
+        clean_up(folder)
+        os._exit(1)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    prepare()
+    serve(link)
+
+
+def prepare() -> None:
+    """Give plugins no input and only stderr, and import what an entrant's clock would run for."""
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = os.fdopen(1, "w", 1, sys.stderr.encoding, sys.stderr.errors, closefd=False)
+    for module in sys.argv[3:]:
+        import_module(module)
+
+
+def clean_up(folder: str) -> None:
+    """For when the parent has gone."""
+    kill_descendants(os.getpid())
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def serve(link: socket.socket) -> NoReturn:
@@ -64,13 +96,6 @@ def serve(link: socket.socket) -> NoReturn:
             except BaseException as error:  # Ctrl-C never comes here, so a plugin raised that too
                 sender.notify(Notice("raise", shortened(cause_of(error), _LONGEST_TEXT // 6)))
     os._exit(CHANNEL_CLOSED)
-
-
-def redirect_streams() -> None:
-    """Send all that plugins print to stderr, and give them no input."""
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    sys.stdout = os.fdopen(1, "w", 1, sys.stderr.encoding, sys.stderr.errors, closefd=False)
 
 
 def _flush_streams() -> None:

@@ -25,7 +25,7 @@ from support import (
 )
 
 import arena
-from arena.workers import forking, local, spawning
+from arena.workers import forking, local, processes
 
 SPAWNING = "import arena.cli, arena.workers.local as p; p.CAN_FORK = False; arena.cli.main()"
 TRAPS = [f"{letter}ight" for letter in "abcdefghijklmnopqrstuvwxyz"]
@@ -80,10 +80,10 @@ def test_nothing_outlives_a_program_that_uses_the_library(plugin):
 
 
 def test_a_kill_that_fails_is_not_waited_for(plugin, monkeypatch, either_start):
-    for module in (forking, spawning):
+    for module in (forking, processes):
         monkeypatch.setattr(module, "kill_group", lambda pid: None)
         monkeypatch.setattr(module, "kill_descendants", lambda pid: None)
-    monkeypatch.setattr(spawning, "put_in_job", lambda pid: lambda: None)
+    monkeypatch.setattr(processes, "put_in_job", lambda pid: lambda: None)
     monkeypatch.setattr(subprocess.Popen, "kill", lambda process: None)
     stuck = plugin("stuck", STUCK_IN_C.format(folder="."))
     try:
