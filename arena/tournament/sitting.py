@@ -1,6 +1,5 @@
 """The task of a tournament: refereeing some games of one round, and keeping the replies."""
 
-import random
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,21 +8,18 @@ from itertools import chain
 from arena.errors import ArenaError
 from arena.game.feedback import History
 from arena.game.games import Game
-from arena.lists.shipped import Words
 from arena.plugins.games_file import inconsistent_games
 from arena.plugins.own_files import OwnFiles
 from arena.tournament import referee
-from arena.tournament.referee import Open
-from arena.tournament.replies import Reply, Said, Stop, as_cause, games_of, replies_behind
+from arena.tournament.replies import Reply, Said, Stop, as_cause, games_of
 from arena.tournament.seat import Seat, Terms
+from arena.tournament.tree import Tree
 from arena.workers.task import Task, Worker
 
 TRIAL_GAMES = 10
 """An entrant fails if so many games, its first, are all forfeited by faults."""
 
 _LONGEST_SECONDS = 2  # for a batch of games, as a cluster hands in nothing before a task ends
-_POSITIONS_AT_ONCE = 64
-_FEWEST_REPEATS, _MOST_REPEATS = 8, 40
 
 
 @dataclass
@@ -75,10 +71,8 @@ class Sitting(Task[Record]):
         if as_filed:
             self.record.is_from_file = True
             for key in self.games:
-                said = tuple(
-                    Reply(guess, guess=guess) for guess in as_filed[contest.games[key]].guesses
-                )
-                self.record.games.append((key, said))
+                guesses = as_filed[contest.games[key]].guesses
+                self.record.games.append((key, tuple(Reply(each, guess=each) for each in guesses)))
         elif by_game:
             self._play_each(seat)
         else:
@@ -105,54 +99,32 @@ class Sitting(Task[Record]):
                 return
 
     def _play_together(self, seat: Seat) -> None:
-        """All the secrets at once, or on real days each in its turn."""
-        contest, games = self._terms.contest, self.record.games
-        earlier = [*self._earlier, *games_of(games, contest)]
-        left, memory = self.games.keys() - dict(games), _Memory(seat, earlier)
-        ask = memory.ask if earlier or contest.days else seat.ask
-        runs_ahead = not (contest.has_hidden_secrets or earlier)
-        at_once, ended = 1 if runs_ahead else _POSITIONS_AT_ONCE, list[tuple[Words, Said]]()
-        last: list[tuple[str, Said]] = []
-        for day in contest.games if contest.days else [None]:
-            seat.begin(scene := (self.number, None, contest.past_of(day)), runs_ahead)
-            memory.day, secrets = day, (contest.games[day],) if day else contest.secrets
-            for group, said in referee.play(secrets, ask, contest.rules, 0, at_once):
-                if not said[-1].guess and self._stops(day or group[0], said):
-                    return
-                ended.append((group, said))
-                new = [(key, said) for key in ((day,) if day else group) if key in left]
-                # The last wait for the check, or a run that was resumed could go without it.
-                (games if len(games) + len(new) < len(self.games) else last).extend(new)
-            is_trial = self.number == 1 and len(ended) == TRIAL_GAMES
-            if is_trial and day and all(said[-1].fault for _, said in ended):
-                games += last
-                return  # it has failed, and every further day could take a whole time limit
-        seat.begin(scene)
-        # It is shown no earlier day again, so only replies that hold for the last can be checked.
-        self._ask_again(seat, ended[-1:] if day and (memory.reads_past or earlier) else ended, day)
-        games += () if self.record.stop else last
-
-    def _ask_again(self, seat: Seat, ended: list[tuple[Words, Said]], day: str | None) -> None:
-        """Ask the opening and some other positions again, to find out hidden state."""
-        count, chance = min(max(len(ended) // 10, _FEWEST_REPEATS), _MOST_REPEATS), random.Random(0)
-        asked: dict[History, tuple[Open, str]] = {}
-        for group, said in chance.sample(ended, min(len(ended), 4 * count)):
-            history = Game(group[0], tuple(reply.guess for reply in said if reply.guess)).history
-            # Before a game's last move, a strategy has the most room to choose differently.
-            for rows, (guess, _) in enumerate(history[:-1] if len(ended) > count else history):
-                asked[history[:rows]] = (history[:rows], said[:rows], group), guess
-        every = [position for position, _ in asked.values()]
-        positions = every[:1] + chance.sample(every[1:], min(count, len(every[1:])))
-        seat.restart_clock()
-        while positions:
-            history, said, alive = position = positions.pop()
-            again = seat.ask(position, positions)
-            if again.trouble == "lost" and not self._terms.limits.forfeit:
-                self._stops(day or alive[0], (*said, again))
-            elif again.guess != asked[history][1] and again.trouble in (None, "lost"):
-                self.record.unrepeatable_at = history
-            if not again.guess:
+        (_, contest, limits, *_), record = self._terms, self.record
+        left = self.games.keys() - dict(record.games)
+        tree = Tree(seat, contest, self.number, [*self._earlier, *games_of(record.games, contest)])
+        for keys, said in tree.play():
+            if not said[-1].guess and self._stops(keys[0], said):
                 return
+            for key in filter(left.__contains__, keys):
+                left.remove(key)
+                if left:
+                    record.games.append((key, said))
+                else:  # it waits for the check, which a resumed run would otherwise go without
+                    last = key, said
+            if said[-1].fault and contest.days and self._has_failed_its_trial():
+                return  # every further day could take a whole time limit
+        for key, history, said in tree.ask_again():
+            if said[-1].trouble == "lost" and not limits.forfeit:
+                self._stops(key, said)
+                return
+            if said[-1].trouble in (None, "lost"):
+                record.unrepeatable_at = history
+        record.games.append(last)
+
+    def _has_failed_its_trial(self) -> bool:
+        games = self.record.games
+        is_trial = self.number == 1 and len(games) == TRIAL_GAMES and not self._earlier
+        return is_trial and all(said[-1].fault for _, said in games)
 
     def _stops(self, key: str, said: Said) -> bool:
         """Whether the entrant cannot go on after this game. That is then recorded."""
@@ -160,26 +132,3 @@ class Sitting(Task[Record]):
         if not (said[-1].guess or (may_forfeit and said[-1].trouble in (None, "lost"))):
             self.record.stop = Stop(self.number, key, said)
         return bool(self.record.stop)
-
-
-class _Memory:
-    """Spares a function the positions that it has answered, in an earlier run or on other days.
-
-    Until it first reads the past, a reply stands for all days.
-    """
-
-    def __init__(self, seat: Seat, earlier: Sequence[Game]) -> None:
-        self._seat, self._replies = seat, replies_behind(earlier)
-        self.day: str | None = None
-        self.reads_past = False
-
-    def ask(self, position: Open, upcoming: Sequence[Open]) -> Reply:
-        day, history, known = self.day, position[0], self._replies
-        for_all_days = None if self.reads_past else known.get((None, history))
-        if reply := known.get((day, history)) or for_all_days:
-            return reply
-        reply = self._seat.ask(position, [each for each in upcoming if (day, each[0]) not in known])
-        self.reads_past |= bool(day) and reply.used_past
-        if day and not (self.reads_past or reply.trouble):  # one that is lost may have just read it
-            known[None, history] = reply
-        return reply

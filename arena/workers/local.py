@@ -16,10 +16,10 @@ from typing import Any
 from arena.errors import MachineError
 from arena.installation import SPARE_CACHE
 from arena.messages import options_as_flags
-from arena.workers.channel import NewPython, ProcessWorker, UnwantedError
+from arena.workers.channel import ProcessWorker, UnwantedError
 from arena.workers.forking import ForkServer, ServerLostError
 from arena.workers.pool import Pool
-from arena.workers.processes import Process
+from arena.workers.processes import NewPython, Process
 from arena.workers.task import Task
 
 log = logging.getLogger(__name__)

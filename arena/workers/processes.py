@@ -72,8 +72,8 @@ class NewPython:
         with suppress(OSError, subprocess.TimeoutExpired):
             self.popen.kill()
             self.popen.wait(END_SECONDS)
-        for each in filter(None, (self.link, self._theirs, self.popen.stdin, self.popen.stdout)):
-            each.close()
+        for each in (self.link, self._theirs, self.popen.stdin, self.popen.stdout):
+            each.close()  # type: ignore[union-attr]
 
 
 def channel_to_parent() -> socket.socket:
