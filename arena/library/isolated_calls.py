@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, get_type_hints
 
-from msgspec import Struct, convert
+from msgspec import convert
 
 from arena.errors import ArenaError, InputError, PluginError
 from arena.library.worker_options import AUTO, start_local
-from arena.plugins.catalogue import Call, Runner
+from arena.plugins.catalogue import Call, Outcome, Runner, outcome_of
 from arena.plugins.source_code import code_of, digest
 from arena.plugins.sources import File, built_in_name
 from arena.workers.pool import Pool
@@ -20,21 +20,14 @@ _IMPORT_SECONDS = 60
 _remembered: dict[tuple[Call, str], Any] = {}
 
 
-class _Outcome(Struct):
-    """What came of a call, as plain data."""
-
-    value: Any = None
-    error: str | None = None
-    is_bad_input: bool = False
-    traceback: str = ""
-
-
 def run_in(pool: Pool, timeout: float, calls: Sequence[Call]) -> list[Any]:
     """A `Runner` on a pool."""
     limit = min(timeout, _IMPORT_SECONDS)
     # Reading options can run the plugin's code too, so no entrant plays in that process.
     tasks = [
-        Collect((call.source.key, *["options"] * bool(call.arguments)), _make, call, timeout=limit)
+        Collect(
+            (call.source.key, *["options"] * bool(call.arguments)), outcome_of, call, timeout=limit
+        )
         for call in calls
     ]
     pool.run_each(tasks)
@@ -44,7 +37,7 @@ def run_in(pool: Pool, timeout: float, calls: Sequence[Call]) -> list[Any]:
 @contextmanager
 def runner_with_workers() -> Iterator[Runner]:
     """A `Runner` with workers of its own, for a command that plays in none."""
-    with start_local(AUTO, [__name__]) as pool:
+    with start_local(AUTO, [Call.__module__, Collect.__module__]) as pool:
         yield partial(run_in, pool, _IMPORT_SECONDS)
 
 
@@ -71,15 +64,7 @@ def _is_shipped(call: Call) -> bool:
     return isinstance(call.source, File) and bool(built_in_name(call.source))
 
 
-def _make(call: Call) -> Iterator[_Outcome]:
-    if not isinstance(result := call.make(), ArenaError):
-        yield _Outcome(result)
-    else:
-        traceback = "".join(getattr(result, "__notes__", ()))
-        yield _Outcome(None, str(result), isinstance(result, InputError), traceback)
-
-
-def _result(call: Call, given: Yield[_Outcome]) -> Any:
+def _result(call: Call, given: Yield[Outcome]) -> Any:
     if given.fault:
         return PluginError(given.fault)
     try:

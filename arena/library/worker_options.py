@@ -19,7 +19,7 @@ Jobs = int | Literal["auto"] | None
 """A number of worker processes; "auto" or None for what the machine can carry; 0 for none."""
 
 PLAY_MODULES = (
-    "arena.library.isolated_calls",
+    "arena.plugins.catalogue",
     "arena.tournament.seat",
     "arena.tournament.player",
     "arena.plugins.loaded_entrant",

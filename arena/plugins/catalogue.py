@@ -1,10 +1,10 @@
 """Learning what sources offer, with each plugin's faults kept to itself."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, Required, TypedDict
 
-from arena.errors import ArenaError, MachineError
+from arena.errors import ArenaError, InputError, MachineError
 from arena.plugins import options
 from arena.plugins.entrant import StrategyInfo
 from arena.plugins.entrant_file import in_its_folder
@@ -34,6 +34,23 @@ class Call(NamedTuple):
             raise
         except ArenaError as error:
             return error
+
+
+class Outcome(NamedTuple):
+    """What came of a call in another process, as plain data."""
+
+    value: Any = None
+    error: str | None = None
+    is_bad_input: bool = False
+    traceback: str = ""
+
+
+def outcome_of(call: Call) -> Iterator[Outcome]:
+    if isinstance(result := call.make(), ArenaError):
+        traceback = "".join(getattr(result, "__notes__", ()))
+        yield Outcome(None, str(result), isinstance(result, InputError), traceback)
+    else:
+        yield Outcome(result)
 
 
 Runner = Callable[[Sequence[Call]], list[Any]]
