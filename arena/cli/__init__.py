@@ -3,6 +3,7 @@
 Commands import the rest of arena inside their bodies, so that `--help` is instant.
 """
 
+import atexit
 import gc
 import os
 import sys
@@ -38,6 +39,7 @@ def arena() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     gc.set_threshold(100_000)  # games are many and lasting, and the collector would revisit them
+    atexit.register(gc.freeze)  # and would free them one by one as Python exits
     sys.setswitchinterval(0.0005)  # or one referee's thread would keep another's entrant waiting
     try:
         sys.exit(arena.main(arguments, "arena", standalone_mode=False) or 0)

@@ -30,13 +30,12 @@ class Table:
         self.words = words
         self.id_of = {word: number for number, word in enumerate(words)}
         self.every_word: Ids = np.arange(len(words), dtype=np.int32)
-        points = np.frombuffer("".join(words).encode("utf-32-le"), np.uint32)
-        alphabet, letters = np.unique(points, return_inverse=True)
-        self._letter_of = {chr(point): number for number, point in enumerate(alphabet)}
+        text = "".join(words)
+        self._letter_of = {letter: number for number, letter in enumerate(sorted(set(text)))}
         # One number past the alphabet stands for any letter that no word has.
-        self.letters: Letters = letters.reshape(len(words), -1).astype(
-            np.min_scalar_type(len(alphabet))
-        )
+        letter_type = np.min_scalar_type(len(self._letter_of))
+        letters = np.fromiter(map(self._letter_of.__getitem__, text), letter_type, len(text))
+        self.letters: Letters = letters.reshape(len(words), -1)
         self._by_place = np.ascontiguousarray(self.letters.T)
         self._who_meets = lru_cache(maxsize=512)(self._find_who_meets)
         self._patterns: int = 3 ** len(words[0])
