@@ -14,7 +14,6 @@ from support import ROOT, WORDS
 import arena
 from arena import command_text
 from arena.live import browser
-from arena.results import atomic_write
 
 WINDOWS = SimpleNamespace(platform="win32")
 
@@ -51,20 +50,6 @@ def test_a_named_browser_is_looked_up_by_its_name_as_text(monkeypatch):
     monkeypatch.setattr(browser, "_sandboxed_if_possible", lambda *_: None)
     browser._launch(None, {}, Path("chrome"), None)
     assert asked == ["chrome"]
-
-
-def test_a_save_waits_while_another_program_has_the_file_open(monkeypatch):
-    refusals, replace = [PermissionError()] * 2, Path.replace
-
-    def busy(path, target):
-        if refusals:
-            raise refusals.pop()
-        return replace(path, target)
-
-    monkeypatch.setattr(atomic_write, "sys", WINDOWS)
-    monkeypatch.setattr(Path, "replace", busy)
-    atomic_write.write_atomically(Path("result.json"), b"{}")
-    assert Path("result.json").read_bytes() == b"{}"
 
 
 def test_the_case_of_a_suffix_does_not_matter(cli, small):

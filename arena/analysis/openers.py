@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import logging
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
-from arena.analysis.opener_journal import Journal, OpenerScore
-from arena.analysis.opener_tasks import by_best_play, by_most_groups, by_promise
+import msgspec
+
 from arena.errors import ArenaError, InputError
+from arena.files import require_writable
 from arena.game.contest import Contest
 from arena.game.turn import opening
 from arena.installation import VERSION
@@ -23,6 +26,7 @@ from arena.results.data import Limits
 from arena.results.storage import RUNS
 from arena.search.contenders import letters_of
 from arena.search.cost import ENDLESS, as_cost, lost_and_total
+from arena.search.openers import OpenerScore, by_best_play, by_most_groups, by_promise
 from arena.search.solver import TABLE_BYTES, fits_in_memory
 from arena.tournament.sitting import Sitting
 from arena.tournament.tally import Tally
@@ -227,3 +231,25 @@ class OpenerSearch:
         if entrant := self._entrant:
             facts += [entrant.name, entrant.strategy.digest, contest.options.seed, self._number]
         return sha256(repr(facts).encode()).hexdigest()[:16]
+
+
+class Journal:
+    """A file with a line for each opener that is done."""
+
+    def __init__(self, path: Path) -> None:
+        require_writable(path)
+        self.path = path
+
+    def read(self) -> list[OpenerScore]:
+        scores = []
+        for line in self.path.read_bytes().splitlines() if self.path.exists() else ():
+            with suppress(ValueError):  # a line cut short is simply done again
+                scores.append(msgspec.json.decode(line, type=OpenerScore))
+        return scores
+
+    def add(self, scores: Iterable[OpenerScore]) -> None:
+        with self.path.open("ab") as file:
+            file.write(b"".join(b"\n" + msgspec.json.encode(score) for score in scores))
+
+    def discard(self) -> None:
+        self.path.unlink(missing_ok=True)

@@ -35,9 +35,9 @@ def command(
     Without a RESULT, it takes the newest in results/runs. Each result is verified first. Without
     --format, the name given to --out picks the format.
     """
+    from arena.files import write_atomically
     from arena.library.overwriting import BOARD_SUFFIXES
     from arena.library.stored_results import load, newest_run, with_table
-    from arena.results.atomic_write import write_atomically
 
     result = load(*results or [newest_run()], rank=rank, latest=latest)
     if out and not options.was_given("form"):

@@ -11,10 +11,9 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from arena import defaults
+from arena import defaults, limits
 from arena.cli import signals
 from arena.game.rule_options import RuleOptions
-from arena.lists import limits
 from arena.messages import flag
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]

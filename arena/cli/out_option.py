@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 def deliver(document: str, out: Path | None, result: Result, for_people: bool = False) -> None:
     """Print a document that was made from `result`, or write it to a file."""
+    from arena.files import write_atomically
     from arena.library.overwriting import STDOUT_NAMES, require_place_for_document
-    from arena.results.atomic_write import write_atomically
 
     # While a command runs, the system's names for stdout lead to stderr; see console.py.
     if out is None or out in STDOUT_NAMES:

@@ -4,13 +4,14 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+from arena import limits
 from arena.errors import InputError
 from arena.game.contest import ANSWERS, CUSTOM, DAYS, SAMPLE, Contest, name_words, sample
 from arena.game.modes import Mode
 from arena.game.rule_options import DEFAULT_WORDS, RuleOptions
 from arena.game.rules import Rules, allowed, make_rules
 from arena.game.whole_numbers import checked_int
-from arena.lists import limits, shipped
+from arena.lists import shipped
 from arena.lists.shipped import Words, WordSource
 from arena.lists.spelling import as_listed
 from arena.messages import did_you_mean, nor_more, option

@@ -11,9 +11,8 @@ from arena.errors import InputError
 from arena.game.days import Days
 from arena.game.rule_options import DayRange, PuzzleSource, RuleOptions
 from arena.game.rules import Rules, allowed
-from arena.lists.dated_answers import Puzzles, described, read_puzzles
+from arena.lists.dated_answers import Puzzles, described, read_puzzles, stored_path
 from arena.lists.spelling import respell
-from arena.lists.stored_puzzles import stored_path
 from arena.messages import counted, nor_more, option
 
 log = logging.getLogger(__name__)

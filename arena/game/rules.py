@@ -116,13 +116,8 @@ def why_illegal(rules: Rules, history: History, guess: str) -> str | None:
 
 
 @lru_cache(maxsize=8)
-def _rules_of(
-    answers: str, guesses: str, hard: bool, max_guesses: int, strict: bool = False
-) -> Rules:
-    """Equal rules are one object, so that a worker's caches serve every task it is sent.
-
-    Pickles call this, and those of release 0.1.0 give no `strict`.
-    """
+def _rules_of(answers: str, guesses: str, hard: bool, max_guesses: int, strict: bool) -> Rules:
+    """Equal rules are one object, so that a worker's caches serve every task it is sent."""
     rules = object.__new__(Rules)
     vars(rules).update(
         answers=tuple(answers.split()),

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import ArenaError, InputError
+from arena.files import require_writable
 from arena.game.contest import Contest
 from arena.game.contest_setup import set_up
 from arena.game.rules import Rules, make_rules, mode_of
@@ -19,7 +20,6 @@ from arena.plugins.source_code import code_of, digest
 from arena.plugins.sources import File
 from arena.plugins.spec import with_options
 from arena.results import storage
-from arena.results.atomic_write import require_writable
 from arena.results.data import EntrantResult, ResultData
 from arena.results.file_format import StoredResult, contest_of
 from arena.results.standings import standings, winner

@@ -12,9 +12,8 @@ from arena.game.days import answers_before
 from arena.game.rule_options import RuleOptions
 from arena.game.rules import Rules, allowed
 from arena.lists import shipped
-from arena.lists.dated_answers import Puzzles
+from arena.lists.dated_answers import Puzzles, stored_path
 from arena.lists.shipped import Words
-from arena.lists.stored_puzzles import stored_path
 from arena.messages import counted
 
 log = logging.getLogger(__name__)

@@ -5,12 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.files import is_among, read_bytes, require_writable
 from arena.library.result import Result, data_of
-from arena.lists.text import read_bytes
 from arena.messages import option
 from arena.report.markdown import START
 from arena.results import storage
-from arena.results.atomic_write import is_among, require_writable
 
 STDOUT_NAMES = frozenset(map(Path, ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")))
 

@@ -9,14 +9,12 @@ from pathlib import Path
 from urllib.error import HTTPError, URLError
 from urllib.request import Request, urlopen
 
+from arena import limits
 from arena.errors import InputError, SiteError
+from arena.files import read_bytes, require_writable, write_atomically
 from arena.installation import VERSION
-from arena.lists import limits
-from arena.lists.dated_answers import Puzzles, described, parse_puzzles, read_puzzles
-from arena.lists.stored_puzzles import stored_path
-from arena.lists.text import read_bytes
+from arena.lists.dated_answers import Puzzles, described, parse_puzzles, read_puzzles, stored_path
 from arena.messages import counted
-from arena.results.atomic_write import require_writable, write_atomically
 
 log = logging.getLogger(__name__)
 

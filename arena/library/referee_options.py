@@ -5,11 +5,11 @@ from dataclasses import dataclass, fields
 from numbers import Real
 from typing import Any
 
+from arena import limits
 from arena.errors import InputError
 from arena.game.rule_options import RuleKeywords, RuleOptions
 from arena.game.whole_numbers import checked_int
 from arena.library.worker_options import WorkerOptions
-from arena.lists import limits
 from arena.messages import option
 from arena.results.data import Limits
 

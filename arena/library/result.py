@@ -6,11 +6,11 @@ from typing import Any
 
 from arena import defaults
 from arena.errors import InputError
+from arena.files import is_among, require_writable, sole_writer
 from arena.report import formats
 from arena.report.board import Board
 from arena.report.page import as_notebook_table
 from arena.results import storage
-from arena.results.atomic_write import is_among, require_writable, sole_writer
 from arena.results.data import ResultData
 from arena.results.standings import winner
 

@@ -7,13 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.files import read_bytes, sole_writer, write_atomically
 from arena.game.contest import Contest
 from arena.library.overwriting import require_place_for_run
-from arena.lists.limits import RESULT_BYTES
-from arena.lists.text import read_bytes
+from arena.limits import RESULT_BYTES
 from arena.messages import option
 from arena.results import storage
-from arena.results.atomic_write import sole_writer, write_atomically
 from arena.results.data import ResultData
 from arena.results.merging import rule_differences
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from arena import defaults
 from arena.errors import InputError
+from arena.files import read_bytes
 from arena.library.result import Result
-from arena.lists.text import read_bytes
 from arena.report.markdown import between_markers
 from arena.results import storage
 from arena.results.data import consistency

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import IO, Any
 
 from arena.errors import InputError
+from arena.files import is_among, require_writable, write_atomically
 from arena.game.feedback import compare
 from arena.game.games import Game
 from arena.library.overwriting import STDOUT_NAMES
 from arena.messages import option
-from arena.results.atomic_write import is_among, require_writable, write_atomically
 from arena.results.data import EntrantResult
 from arena.tournament.replies import Said
 from arena.tournament.tally import Recorder

@@ -1,16 +1,19 @@
 """The reader for dated answers: a daily game's history, as people keep it."""
 
 import logging
+import os
 import re
 from collections import Counter
 from datetime import date
 from pathlib import Path
 
+from platformdirs import user_data_path
+
 from arena.errors import InputError
+from arena.files import decode, read_bytes
 from arena.lists.dated_rows import Row, rows_of
 from arena.lists.dates import is_plain_date, read_dates
 from arena.lists.spelling import respell
-from arena.lists.text import decode, read_bytes
 from arena.messages import counted
 
 log = logging.getLogger(__name__)
@@ -32,7 +35,7 @@ def read_puzzles(path: Path, encoding: str | None = None) -> Puzzles:
 def parse_puzzles(data: bytes, label: object, encoding: str | None = None) -> Puzzles:
     """The days in a file's contents. It warns of any row left out that could be one."""
     try:
-        rows = rows_of(decode(data, encoding)[0])
+        rows = rows_of(decode(data, encoding, has_option=True))
         dates = _date_column(rows)
         dated = [row for row in rows if is_plain_date(row.cells.get(dates, ""))]
         words = _word_column(rows, dated)
@@ -162,3 +165,11 @@ def _by_date(entries: list[Row], dates: str, words: str) -> Puzzles:
                 f'"{row.cells[words]}" in {row.place}. Remove one.'
             )
     return {day: found[day].cells[words] for day in sorted(found)}
+
+
+FOLDER_VARIABLE = "ARENA_DATA_DIR"
+
+
+def stored_path() -> Path:
+    folder = os.environ.get(FOLDER_VARIABLE) or user_data_path("wordle-arena", appauthor=False)
+    return Path(folder, "puzzles.json")

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
+from arena import limits
 from arena.errors import InputError
-from arena.lists import limits
 from arena.lists.cells import Kind, kind_of
 from arena.lists.json_columns import json_columns
 from arena.lists.table_rows import table_rows

@@ -8,13 +8,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena import limits
 from arena.errors import InputError
-from arena.lists import limits
+from arena.files import decode, read_bytes
 from arena.lists.columns import pick_cells
 from arena.lists.layouts import lay_out
 from arena.lists.shipped import Words, WordSource
 from arena.lists.spelling import FINAL_FORMS, final_forms_in, has_joined_tiles, respell
-from arena.lists.text import decode, read_bytes
 from arena.messages import counted, option
 
 log = logging.getLogger(__name__)
@@ -47,21 +47,18 @@ class Reader:
         return words
 
     def read_data(self, data: bytes, path: Path) -> Words:
-        doubt = ""
         try:
-            text, guessed = decode(data, self.encoding)
-            if guessed:
-                doubt = f" Its encoding is a guess, {guessed}; {option('encoding')} names another."
+            text = decode(data, self.encoding, has_option=True)
             layout = lay_out(text, path.suffix.lower())
             cells, notes = pick_cells(layout, self.column)
             words = self._sift(cells, layout.skipped)
         except InputError as error:
-            raise InputError(f"{path} {error}{doubt}") from None
+            raise InputError(f"{path} {error}") from None
         notes += _folding_notes(cells)
         if reasons := [f"{why} ({count:,})" for why, count in layout.skipped.items() if count]:
             notes.append(f"Skipped: {', '.join(reasons)}.")
         summary = f"Read {counted(len(words), 'word')} from {path}."
-        log.log(logging.WARNING if doubt else logging.INFO, " ".join([summary, *notes]) + doubt)
+        log.info(" ".join([summary, *notes]))
         return words
 
     def _sift(self, cells: list[str], skipped: Counter[str]) -> Words:

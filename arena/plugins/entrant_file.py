@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager, chdir, nullcontext
 from typing import Any
 
 from arena.errors import InputError
-from arena.lists.text import decode
+from arena.files import decode
 from arena.messages import did_you_mean
 from arena.plugins.sources import EntrantFile, Source
 
@@ -15,7 +15,7 @@ def read_keys(data: bytes) -> dict[str, Any]:
     import tomllib  # most runs are spared this import
 
     try:
-        text, _ = decode(data)
+        text = decode(data)
         return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
     except InputError as error:
         raise InputError(f"the file {error}") from None

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import InputError
+from arena.files import read_bytes
 from arena.installation import SCRATCH
-from arena.lists.text import read_bytes
 from arena.messages import option
 from arena.plugins.entrant import Entrant
 from arena.plugins.games_file import is_program

@@ -8,13 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arena.errors import InputError, MoveError, PluginError, VerificationError
+from arena.files import decode, read_bytes
 from arena.game.contest import Contest
 from arena.game.games import Game, Moves, replay_games, require_secrets, secrets_played
-from arena.game.games_formats import read_games
-from arena.game.nested_tree import is_nested_tree
+from arena.game.games_formats import is_nested_tree, read_games
 from arena.game.rules import Rules
-from arena.lists import limits
-from arena.lists.text import decode, read_bytes
 from arena.messages import option
 from arena.plugins.options import OPENER
 from arena.plugins.sources import File, Source, base_of
@@ -31,7 +29,7 @@ def is_program(path: Path) -> bool:
     """Whether its name says so. A JavaScript file that only exports a tree is none."""
     if path.suffix.lower() in _MAY_EXPORT_A_TREE:
         with suppress(InputError):
-            return not is_nested_tree(decode(read_bytes(path))[0])
+            return not is_nested_tree(decode(read_bytes(path)))
     return path.suffix.lower() in _PROGRAMS
 
 
@@ -41,16 +39,7 @@ class GamesFile:
     def __init__(self, data: bytes) -> None:
         self._moves: dict[Rules, Moves] = {}
         try:
-            text, _ = decode(data)
-            is_ours = text.lstrip().startswith(("{", "round,secret,", "rank,strategy,"))
-            if is_ours and not is_nested_tree(text):
-                raise InputError(
-                    "is a result or a table, not a file of games. "
-                    "Make one with: arena export RESULT NAME"
-                )
-            if max(map(text.count, "\n\r")) > 2 * limits.WORDS:
-                raise InputError(f"has too many lines; the limit is {limits.WORDS:,} games.")
-            self._games = read_games(text)
+            self._games = read_games(decode(data))
         except InputError as error:
             raise PluginError(f"the file {error}") from None
 

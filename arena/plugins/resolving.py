@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from arena.errors import InputError
+from arena.files import read_bytes
 from arena.game.rules import Rules
-from arena.lists.text import read_bytes
 from arena.messages import did_you_mean
 from arena.plugins import entrant_file, sources
 from arena.plugins.catalogue import Catalogue, Runner

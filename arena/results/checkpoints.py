@@ -11,8 +11,8 @@ from pathlib import Path
 import msgspec
 
 from arena.errors import ArenaError
+from arena.files import write_atomically
 from arena.game.contest import Contest
-from arena.results.atomic_write import write_atomically
 from arena.results.data import ResultData, Round
 from arena.results.file_format import stored_round, to_stored
 from arena.results.json_text import json_text

@@ -13,7 +13,7 @@ from arena.game.games import Game
 from arena.game.modes import Mode
 from arena.game.rule_options import RuleOptions
 from arena.game.rules import make_rules
-from arena.lists.limits import RETRIES, ROUNDS, WORDS
+from arena.limits import RETRIES, ROUNDS, WORDS
 from arena.results.data import EntrantResult, Limits, ResultData, Round
 from arena.results.file_format_v1 import EntrantHead, ResultHead, RulesV1, Seconds
 

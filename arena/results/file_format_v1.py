@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from arena.lists import limits
+from arena import limits
 from arena.results.data import Chance
 
 Flags = tuple[Annotated[tuple[str, ...], Meta(min_length=1)], ...]

@@ -9,10 +9,9 @@ from pathlib import Path
 
 import msgspec
 
+from arena import limits
 from arena.errors import InputError
-from arena.lists import limits
-from arena.lists.text import decode, read_bytes
-from arena.results.atomic_write import write_atomically
+from arena.files import decode, read_bytes, write_atomically
 from arena.results.data import ResultData
 from arena.results.file_format import FORMAT, FORMAT_VERSION, StoredResult, to_stored
 from arena.results.file_format_v1 import ResultV1
@@ -77,7 +76,7 @@ def read(path: Path) -> StoredResult:
 
 def parse(data: bytes, path: Path) -> StoredResult:
     try:
-        text, _ = decode(_inflate(data) if data.startswith(_GZIP) else data)
+        text = decode(_inflate(data) if data.startswith(_GZIP) else data)
         header = msgspec.json.decode(text, type=_Header)
         if header.format != FORMAT and header.leaderboard:
             raise InputError("is a leaderboard, which holds no games. Name the result behind it.")

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from support import WORDS, made_up_days
 
+from arena import limits
 from arena.library import puzzles
-from arena.lists import limits
-from arena.lists.stored_puzzles import stored_path
+from arena.lists.dated_answers import stored_path
 
 
 def body_of(words):

@@ -113,10 +113,3 @@ def test_the_generator_depends_on_seed_round_and_history_alone():
 def test_misuse_is_named(misuse, message):
     with pytest.raises(arena.ArenaError, match=message):
         misuse(four())
-
-
-@pytest.mark.parametrize("hard", [False, True])
-def test_rules_that_the_first_release_pickled_keep_their_mode(hard):
-    rules = arena.start(answers=["ab", "cd"], hard=hard).rules
-    rebuild, _ = rules.__reduce__()
-    assert rebuild("ab\ncd", "ab\ncd", hard, 6) == rules

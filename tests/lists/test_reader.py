@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import AWKWARD
 
+from arena import limits
 from arena.errors import InputError
-from arena.lists import limits, shipped
+from arena.lists import shipped
 from arena.lists.reader import Reader
 
 WORDS = ("amber", "blitz", "crown", "false", "guess", "index", "march", "words")

@@ -8,7 +8,7 @@ import pytest
 from support import WORDS, without_times
 
 import arena
-from arena.lists import limits
+from arena import limits
 
 # A log for each entry: on Windows, processes that append to one file can overwrite each other.
 WITNESS = "open(r'{log}', 'a').write('.')\n"

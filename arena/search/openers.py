@@ -1,4 +1,4 @@
-"""In a worker: putting openers in order, and scoring them."""
+"""Putting openers in order, and scoring them by best play. These run in workers."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from arena.analysis.opener_journal import OpenerScore
+import msgspec
+
 from arena.game.position import Position
 from arena.game.rules import Rules
 from arena.game.turn import opening
@@ -20,6 +21,16 @@ from arena.search.solver import fits_in_memory, solve
 
 if TYPE_CHECKING:
     from arena.search.searcher import Searcher
+
+
+class OpenerScore(msgspec.Struct, frozen=True, array_like=True):
+    """What is known of one opener."""
+
+    word: str
+    cost: int
+    reached: bool
+    """If not, the cost is only a floor, and the opener was dropped for it."""
+    exact: bool
 
 
 def by_most_groups(rules: Rules) -> Iterator[list[str]]:
