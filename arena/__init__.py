@@ -10,15 +10,18 @@ from arena.installation import VERSION as __version__  # noqa: N811
 if TYPE_CHECKING:
     from arena.game.rules import Rules
     from arena.game.turn import Turn
-    from arena.library.checking import check
-    from arena.library.comparing import openers, review, versus
-    from arena.library.one_game import explain, grade
-    from arena.library.result import Result
-    from arena.library.running import run
+    from arena.library.check import check
+    from arena.library.explain import explain
+    from arena.library.grade import grade
+    from arena.library.openers import openers
+    from arena.library.result import Result, load
+    from arena.library.review import review
+    from arena.library.run import run
     from arena.library.start_and_strategy import start, strategy
-    from arena.library.stored_results import load
+    from arena.library.versus import versus
     from arena.live.site import Sight, Site
     from arena.plugins.hooks import Strategy, hookimpl
+    from arena.plugins.traits import traits
     from arena.search.solver import Solution, solve
 
 __all__ = [
@@ -45,6 +48,7 @@ __all__ = [
     "solve",
     "start",
     "strategy",
+    "traits",
     "versus",
 ]
 
@@ -52,15 +56,18 @@ __all__ = [
 _HOMES = {
     "game.rules": ["Rules"],
     "game.turn": ["Turn"],
-    "library.checking": ["check"],
-    "library.comparing": ["openers", "review", "versus"],
-    "library.one_game": ["explain", "grade"],
-    "library.stored_results": ["load"],
-    "library.result": ["Result"],
-    "library.running": ["run"],
+    "library.check": ["check"],
+    "library.explain": ["explain"],
+    "library.grade": ["grade"],
+    "library.openers": ["openers"],
+    "library.result": ["Result", "load"],
+    "library.review": ["review"],
+    "library.run": ["run"],
     "library.start_and_strategy": ["start", "strategy"],
+    "library.versus": ["versus"],
     "live.site": ["Sight", "Site"],
     "plugins.hooks": ["Strategy", "hookimpl"],
+    "plugins.traits": ["traits"],
     "search.solver": ["Solution", "solve"],
 }
 

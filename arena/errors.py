@@ -1,4 +1,9 @@
-"""Our own errors. Each message names the cause and, where there is one, the remedy."""
+"""Our own errors, each naming its cause and remedy, and how a plugin's are told to its author."""
+
+import traceback
+from pathlib import Path
+
+from arena.installation import PACKAGE, shipped_folder
 
 
 class ArenaError(Exception):
@@ -61,3 +66,46 @@ def describe(error: BaseException) -> str:
         return str(error)
     text = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
     return text if text.endswith((".", "?", "!")) else f"{text}."
+
+
+def cause_of(error: BaseException) -> str:
+    """Why an entrant failed, in a sentence for its author."""
+    return str(error) if is_self_explanatory(error) else describe_with_line(error)
+
+
+def describe_with_line(error: BaseException) -> str:
+    """The error as a sentence, with the author's last line, and a library's if that raised it."""
+    if isinstance(error, SyntaxError) and error.filename:
+        return f"{type(error).__name__}: {error.msg} ({_line(error.filename, error.lineno)})."
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if not _is_ours(f.filename)]
+    if not frames:
+        return describe(error)
+    authors = [frame for frame in frames if frame.filename == frames[0].filename][-1]
+    place = _line(authors.filename, authors.lineno)
+    if (last := frames[-1]) is not authors:
+        beside = Path(last.filename).parent == Path(authors.filename).parent
+        place += f"; raised in {_line(last.filename, last.lineno, parts=1 if beside else 2)}"
+    return f"{describe(error).removesuffix('.')} ({place})."
+
+
+def authors_traceback(error: BaseException) -> str:
+    """The traceback from the author's first frame down."""
+    frame = error.__traceback__
+    while frame and _is_ours(frame.tb_frame.f_code.co_filename):
+        frame = frame.tb_next
+    lines = traceback.format_exception(type(error), error, frame or error.__traceback__)
+    return "".join(lines).rstrip()
+
+
+def _is_ours(filename: str) -> bool:
+    """Whether the file is part of arena, or of what arena calls a plugin through."""
+    path = Path(filename)
+    if filename.startswith("<frozen") or path.parent.name in ("pluggy", "importlib"):
+        return True
+    if path.parts[-3:-1] == ("importlib", "metadata"):
+        return True
+    return path.is_relative_to(PACKAGE) and not path.is_relative_to(shipped_folder("strategies"))
+
+
+def _line(filename: str, number: int | None, parts: int = 1) -> str:
+    return f"{Path(*Path(filename).parts[-parts:]).as_posix()}, line {number}"

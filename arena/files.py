@@ -13,8 +13,7 @@ from arena import limits
 from arena.errors import InputError
 from arena.installation import SCRATCH
 from arena.messages import option
-
-FileName = str | os.PathLike[str]
+from arena.options import FileName
 
 STDOUT_NAMES = frozenset(map(Path, ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")))
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -97,7 +96,7 @@ def write_atomically(path: Path, data: bytes) -> None:
         part = target.with_name(f"{SCRATCH}{uuid.uuid4().hex[:8]}.tmp")
         try:
             with atomic_save(str(target), part_file=part.name) as file:
-                file.write(data)
+                file.write(data)  # type: ignore[union-attr]
         finally:
             part.unlink(missing_ok=True)  # on a full disk, atomic_save leaves it
 

@@ -47,6 +47,7 @@ LISTED, UNLISTED, PLAYED = "listed", "unlisted", "played"
 Weights = dict[str, float]
 
 
+@arena.traits(slow=True)
 def likely(turn: arena.Turn, *, unlisted: float = 0.14) -> str:
     """Weigh every allowed word by its chance of being the answer, and learn from earlier days."""
     if not turn.past:

@@ -17,6 +17,12 @@ FORMAT = "What is your guess? Reply with that word alone, or end with it in <gue
 MEANINGS = {"G": "green", "Y": "yellow", "B": "grey"}
 
 
+@arena.traits(
+    needs_options=True,
+    costs_money=True,
+    patience=("wait", "attempts"),
+    imports=("openai.resources.chat", "openai.types.chat"),
+)
 def model(
     turn: arena.Turn,
     *,

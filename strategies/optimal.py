@@ -1,6 +1,7 @@
 import arena
 
 
+@arena.traits(slow=True)
 def optimal(turn: arena.Turn, *, effort: float = 1.0) -> str:
     """Search the game tree for the fewest losses, then the fewest guesses."""
     best = arena.solve(turn, effort=effort)

@@ -15,6 +15,7 @@ import arena
 have_guessed, have_answered, have_stalled = set[object](), set[object](), set[object]()
 
 
+@arena.traits(needs_options=True, told_rules=False, patience="wait")
 def program(
     turn: arena.Turn,
     *,

@@ -12,8 +12,8 @@ from clusters import LoopbackCluster
 from hypothesis import HealthCheck, settings
 from support import WORDS, made_up_days
 
-from arena import defaults
 from arena.cli import main
+from arena.library import entering
 from arena.live.browser import open_page
 from arena.workers import local
 
@@ -61,7 +61,7 @@ def in_empty_folder(tmp_path, monkeypatch):
 def quick_library(request, monkeypatch):
     """Starting workers takes a second, so the library plays here unless a test says otherwise."""
     if not request.node.get_closest_marker("usual_jobs"):
-        monkeypatch.setattr(defaults, "JOBS", 0)
+        monkeypatch.setattr(entering, "USUAL_JOBS", 0)
 
 
 @pytest.fixture

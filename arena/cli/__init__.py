@@ -1,4 +1,4 @@
-"""The `arena` command. Each module is one subcommand: it parses, calls and prints.
+"""The `arena` command. A subcommand calls its public function, and prints.
 
 Commands import the rest of arena inside their bodies, so that `--help` is instant.
 """
@@ -8,14 +8,12 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-from itertools import chain
 from typing import NoReturn
 
 import click
 
-from arena.cli import console
-from arena.cli.help_sections import COMMANDS, GroupInSections
+from arena.cli import compare, console, improve, play, share
+from arena.cli.command import Commands
 from arena.errors import ArenaError
 from arena.installation import VERSION
 
@@ -23,9 +21,17 @@ INTERRUPTED = 130
 
 
 @click.group(
-    cls=GroupInSections,
-    commands={
-        name: import_module(f"arena.cli.{name}").command for name in chain(*COMMANDS.values())
+    cls=Commands,
+    topics={
+        "Compare strategies": [compare.run, compare.versus, compare.openers, compare.list_all],
+        "Write and improve a strategy": [
+            improve.new,
+            improve.check,
+            improve.explain,
+            improve.review,
+        ],
+        "Share results": [share.leaderboard, share.verify, share.export],
+        "Play the real game": [play.play, play.assist, play.grade, play.puzzles],
     },
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )

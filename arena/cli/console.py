@@ -6,35 +6,30 @@ import codecs
 import json
 import logging
 import os
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, TextIO
 
 import click
 
-from arena.cli.help_sections import CommandInSections
-from arena.errors import ArenaError, MachineError
-from arena.messages import options_as_flags, printable, storable
+from arena.errors import MachineError
+from arena.messages import printable, storable
 
 if TYPE_CHECKING:
+    from arena.game.rules import Rules
     from arena.workers.pool import ProgressCallback
 
 _PLAIN = dict(zip("·▁▂▃▄▅▆▇█─🟩🟨⬛", " ..::||##-GY.", strict=True)) | {"±": "~", "†": "+"}
 _DATA = "arena.stdout"
 
 
-class Command(CommandInSections):
-    """A command during which only `show` and `write` reach stdout."""
-
-    def invoke(self, ctx: click.Context) -> Any:
-        with _reserved_stdout() as ctx.meta[_DATA], _logging_to_stderr(), options_as_flags():
-            try:
-                return super().invoke(ctx)
-            except EOFError as error:  # click would take it for Ctrl-C
-                from arena.tracebacks import describe_with_line
-
-                raise ArenaError(f"Some input ended early: {describe_with_line(error)}") from None
+@contextmanager
+def reserved(context: click.Context) -> Iterator[None]:
+    """Within this block only this module reaches stdout, and arena's log goes to stderr."""
+    with _reserved_stdout() as context.meta[_DATA], _logging_to_stderr():
+        yield
 
 
 def show(text: str = "") -> None:
@@ -43,10 +38,33 @@ def show(text: str = "") -> None:
         stdout.write(f"{text}\n")
 
 
+def paragraph(text: str, indent: str = "") -> None:
+    """Users' text, wrapped."""
+    from arena.report.text_layout import wrap
+
+    show("\n".join(wrap(indent + printable(text), indent)))
+
+
+def table(columns: str, rows: Sequence[Sequence[object]]) -> None:
+    """`columns` has the headings, with commas. One that begins with > is aligned to the right."""
+    from arena.report.text_layout import table
+
+    headings = columns.split(",")
+    alignment = ["right" if each.startswith(">") else "left" for each in headings]
+    cells = [[printable(str(cell)) for cell in row] for row in rows]
+    show(table([each.removeprefix(">") for each in headings], cells, alignment))
+
+
+def tiles(guess: str, feedback: str, rules: Rules) -> str:
+    from arena.report.text_layout import tiles
+
+    return tiles(guess, feedback, rules, in_colour())
+
+
 def write(document: str, for_people: bool = False) -> None:
     """A file's contents. Unless they are for people, they are UTF-8 wherever they are piped."""
     if for_people or _stdout().isatty():
-        show(document.removesuffix("\n"))
+        show("\n".join(map(printable, re.split("\r?\n", document.rstrip("\r\n")))))
         return
     with _writing() as stdout:
         stdout.buffer.write(storable(document).encode())
@@ -58,7 +76,6 @@ def write_json(data: object) -> None:
 
 def say(message: str) -> None:
     """A message on stderr, clear of any progress bar."""
-
     text = "\n".join(map(printable, message.split("\n")))
     with suppress(OSError):  # there is nowhere left to report that
         if bars := sys.modules.get("tqdm"):

@@ -1,20 +1,77 @@
 """What a tournament is played on: the rules, and the secrets that strategies are not told."""
 
 import random
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import cached_property
+from itertools import accumulate
+from typing import Self
 
-from arena.game.days import Days, number_of
 from arena.game.modes import Mode
-from arena.game.rule_options import RuleOptions
 from arena.game.rules import Rules, make_rules
 from arena.lists import shipped
-from arena.lists.shipped import Words
+from arena.lists.shipped import Words, digest_in_order
+from arena.options import RuleOptions
 
 CUSTOM = "custom"
 ANSWERS = "answers"
 SAMPLE = "sample"
 DAYS = "days"
+
+
+@dataclass(frozen=True)
+class Days:
+    """The days of a contest."""
+
+    answers: dict[str, str]
+    """By ISO date, oldest first."""
+    past_digest: str
+    earlier: Words = field(default=(), compare=False)
+    """The answers before the first day. A stored result has only their digest."""
+
+    @classmethod
+    def of(cls, puzzles: Mapping[date, str], first: date, last: date) -> Self:
+        earlier = answers_before(puzzles, first)
+        played = {str(day): word for day, word in puzzles.items() if first <= day <= last}
+        return cls(played, digest_in_order(earlier), earlier)
+
+    @property
+    def first(self) -> str:
+        return next(iter(self.answers))
+
+    @property
+    def last(self) -> str:
+        return next(reversed(self.answers))
+
+    @property
+    def as_option(self) -> str:
+        """The value of `--days` that gives them."""
+        return f"{self.first}..{self.last}"
+
+    def past_of(self, day: str) -> str:
+        """The answers before one of these days, one to a line."""
+        lines, starts = self._timeline
+        return lines[: starts[day]]
+
+    @cached_property
+    def _timeline(self) -> tuple[str, dict[str, int]]:
+        earlier, words = as_lines(self.earlier), tuple(self.answers.values())
+        starts = accumulate((len(word) + 1 for word in words), initial=len(earlier))
+        return earlier + as_lines(words), dict(zip(self.answers, starts, strict=False))
+
+
+def answers_before(puzzles: Mapping[date, str], day: date) -> Words:
+    return tuple(word for other, word in puzzles.items() if other < day)
+
+
+def number_of(day: date | str) -> int:
+    """The number that seeds a day's game. It is the same in any run, and in live play."""
+    return date.fromisoformat(str(day)).toordinal()
+
+
+def as_lines(answers: Words) -> str:
+    return "".join(f"{word}\n" for word in answers)
 
 
 @dataclass(frozen=True)
@@ -39,8 +96,11 @@ class Contest:
         """The secret of each game of a round, by the game's key: its date, or else that secret."""
         return self.days.answers if self.days else {secret: secret for secret in self.secrets}
 
-    def date_of(self, key: str) -> str | None:
-        return key if self.days else None
+    @property
+    def files(self) -> list[str]:
+        """The names that were given for word lists and dated answers."""
+        sources = map(self.options.get, ("answers", "guesses", "secrets", "puzzles"))
+        return [each for each in sources if isinstance(each, str)]
 
     def past_of(self, key: str | None) -> str:
         return self.days.past_of(key) if self.days and key else ""
@@ -62,8 +122,13 @@ def in_mode(contest: Contest, mode: Mode) -> Contest:
     return replace(
         contest,
         rules=make_rules(rules.answers, rules.guesses, mode, rules.max_guesses),
-        options=contest.options.in_mode(mode),
+        options=contest.options | mode_options(mode),
     )
+
+
+def mode_options(mode: Mode) -> RuleOptions:
+    """The one flag that names this mode."""
+    return {"hard": mode is Mode.HARD, "strict": mode is Mode.STRICT}
 
 
 def sample(words: Words, size: int, seed: int | str) -> Words:
@@ -74,7 +139,7 @@ def order_of_play(contest: Contest, number: int) -> list[str]:
     """The keys of one round's games: by date, or shuffled so that counting them tells nothing."""
     if contest.days:
         return list(contest.games)
-    secrets, seed = contest.secrets, f"order {contest.options.seed} {number}"
+    secrets, seed = contest.secrets, f"order {contest.options['seed']} {number}"
     if contest.secrets_name == CUSTOM:  # or a game's number would give its place in the alphabet
         seed += f" {shipped.digest(secrets)}"
     return random.Random(seed).sample(secrets, len(secrets))

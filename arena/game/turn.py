@@ -17,9 +17,9 @@ from arena.errors import InputError
 from arena.game.arrays import Codes, Floats, Ids
 from arena.game.feedback import GREEN, GREY, YELLOW, History, is_win, where
 from arena.game.notes import Notes, add_notes
-from arena.game.past import Past
 from arena.game.position import Position
 from arena.game.rules import ReadOnly, Rules
+from arena.lists.shipped import Words
 from arena.lists.spelling import as_listed
 
 _TIE = 1e-9
@@ -39,6 +39,23 @@ class RandomSource:
         self.used = True
         game = "" if self.game is None else f" game {self.game}"
         return random.Random(f"{self.seed} {self.round}{game} {history}")
+
+
+class Past:
+    """The answers, oldest first. It notes whether a strategy has asked for them."""
+
+    def __init__(self, lines: str = "") -> None:
+        self.value = lines
+        """One to a line. Unlike a tuple, text is quick to send, and remembers its hash."""
+        self.used = False
+
+    def read(self) -> Words:
+        self.used = True
+        return self._answers
+
+    @cached_property
+    def _answers(self) -> Words:
+        return tuple(self.value.splitlines())
 
 
 class Turn(ReadOnly):

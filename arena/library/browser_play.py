@@ -3,80 +3,67 @@
 import random
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
 
 from arena.errors import ArenaError, InputError, SiteError
 from arena.game.contest_setup import as_secret
-from arena.library.isolated_calls import run_others_in_workers
 from arena.library.playing import LivePlay
 from arena.live import browser
 from arena.live.page_game import PageGame
 from arena.live.page_watcher import Watcher
-from arena.live.practice import Practice, leave_open
-from arena.live.practice_server import serve_practice
+from arena.live.practice import Practice, leave_open, serve_practice
 from arena.live.site_plugins import DEFAULT_SITE, Sites, find_sites
+from arena.options import PlayOptions
 from arena.results.storage import new_run_path
-
-
-@dataclass(frozen=True)
-class BrowserOptions:
-    """Where to play, and in what. These are the options of `arena play`."""
-
-    url: str | None
-    site: str | None
-    practice: str | None
-    """The practice page's secret, or "" to have one drawn."""
-    practice_seed: int | None
-    headless: bool
-    browser: Path | None
-    profile: Path | None
-    timeout: float
-    accepts_terms: Callable[[], bool]
 
 
 class BrowserPlay:
     """A live game on a page."""
 
-    def __init__(self, live: LivePlay, options: BrowserOptions) -> None:
-        """Bad options are refused here, before any tournament is played to choose the entrant."""
-        self.live, self._options = live, options
+    def __init__(self, live: LivePlay, options: PlayOptions, seed: int | None) -> None:
+        """Bad options are refused here, before any tournament is played to choose the entrant.
+
+        `seed` picks a practice game's word.
+        """
+        self.live, self._options, self._seed = live, options, seed
+        self._profile = Path(options["profile"]) if options["profile"] else None
         self.error: ArenaError | None = None
         """Why the game ended early."""
         self.secret: str | None = None
         """The practice page's word, once its game is over."""
-        url, site = options.url, options.site
-        if options.practice is not None and (url or site):
+        url, site = options["url"], options["site"]
+        if options["practice"] is not None and (url or site):
             raise InputError("--practice has a page of its own. Leave out --url and --site.")
         if url is not None and "://" not in url:
             raise InputError(f'"{url}" is not a whole address. Begin it with https:// or http://')
-        if options.practice and live.are_rules_settled:
+        if options["practice"] and live.are_rules_settled:
             self._practice_secret()
         self.sites: Sites = {"practice": Practice}
         """Those that the page may be."""
-        if options.practice is None:
-            self.sites = find_sites(site if site or url else DEFAULT_SITE, run_others_in_workers)
-        if options.profile:
-            browser.prepare_profile(options.profile)
+        if options["practice"] is None:
+            self.sites = find_sites(site if site or url else DEFAULT_SITE)
+        if self._profile:
+            browser.prepare_profile(self._profile)
 
-    def play(self, ended: Callable[[], None]) -> None:
+    def play(self, accepts_terms: Callable[[], bool], ended: Callable[[], None]) -> None:
         """If the game ends early, `error` says why, and its rows are kept.
 
         `ended` is called when the outcome is known, since a practice window stays open after that.
         """
         live, options = self.live, self._options
-        url = options.url or next(iter(self.sites.values())).url
-        offline, host = options.practice is not None, None
-        hidden = options.headless or not browser.has_display()
+        url = options["url"] or next(iter(self.sites.values())).url
+        offline, host = options["practice"] is not None, None
+        hidden = options["headless"] or not browser.has_display()
+        program = Path(options["browser"]) if options["browser"] else None
         with ExitStack() as stack:
             if offline:
                 secret = self._practice_secret()
                 url = stack.enter_context(serve_practice(live.rules, secret, live.strategy_name))
             try:
                 page = stack.enter_context(
-                    browser.open_page(hidden, options.browser, options.profile, offline)
+                    browser.open_page(hidden, program, self._profile, offline)
                 )
-                host = PageGame(Watcher(page, options.timeout, options.accepts_terms), live.game)
+                host = PageGame(Watcher(page, options["timeout"], accepts_terms), live.game)
                 host.open(url, self.sites, live.rules.length)
                 live.begin_on_page(host.date, host.site_name)
                 live.play(host)
@@ -94,9 +81,9 @@ class BrowserPlay:
                 leave_open(page)
 
     def _practice_secret(self) -> str:
-        rules, word = self.live.rules, self._options.practice
+        rules, word = self.live.rules, self._options["practice"]
         if not word:
-            return random.Random(self._options.practice_seed).choice(self.live.secrets)
+            return random.Random(self._seed).choice(self.live.secrets)
         if len(word) == rules.length:
             return as_secret(word, rules)
         return as_secret(word, rules, "Put ENTRANT before --practice.")

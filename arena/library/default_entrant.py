@@ -2,23 +2,17 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import ArenaError, InputError
-from arena.files import require_writable
+from arena.files import real_path, require_writable
 from arena.game.contest import Contest
-from arena.game.contest_setup import set_up
 from arena.game.rules import Rules, make_rules, mode_of
-from arena.library.referee_options import RefereeOptions
 from arena.library.result import data_of
-from arena.library.run_setup import find_one
-from arena.library.running import Tournament
-from arena.library.worker_options import AUTO, WorkerOptions
-from arena.plugins.entrant import Entrant
-from arena.plugins.source_code import code_of, digest
-from arena.plugins.sources import File
-from arena.plugins.spec import with_options
+from arena.library.run import run
+from arena.plugins.catalogue import Catalogue
+from arena.plugins.entrant import Entrant, with_options
+from arena.plugins.resolving import find_one, resolve
 from arena.results import storage
 from arena.results.data import EntrantResult, ResultData
 from arena.results.file_format import StoredResult, contest_of
@@ -82,7 +76,7 @@ def _newest_fair_result(
         try:
             stored = storage.read(path)
             scored = sum(not entrant.error for entrant in stored.entrants)
-            is_stopped = any(each.unfinished and not each.timed_out for each in stored.entrants)
+            is_stopped = any(each.was_stopped for each in stored.entrants)
             is_finished = not (stored.unplayed or is_stopped)
             if scored >= 2 and is_finished and counts(stored) and contest_of(stored).rules == rules:
                 return path, verified(stored, path)
@@ -98,13 +92,10 @@ def _play_tournament(
         "No saved result of all the secrets has these rules, "
         "so the tournament comes first, to choose who plays."
     )
-    if contest.sampled_from is not None:  # a sample would not choose the player either
-        contest = set_up(replace(contest.options, sample=None))
     path = storage.new_run_path()
     require_writable(path)
-    tournament = Tournament([], contest, WorkerOptions(AUTO), RefereeOptions(), _QUICK_ROUNDS)
-    tournament.play(progress)
-    result = tournament.result()
+    unsampled = contest.options | {"sample": None}  # a sample would not choose the player either
+    result = run(progress=progress, rounds=_QUICK_ROUNDS, jobs="auto", **unsampled)
     result.save(path)
     return path, data_of(result)
 
@@ -122,7 +113,7 @@ def _winner(data: ResultData, path: Path, rules: Rules) -> Entrant:
             f"{name} won {path}, but its plugin ({stored.origin}) is gone or cannot play: {error} "
             "Name an entrant, or run the tournament again."
         ) from None
-    if entrant.strategy.digest != stored.digest:
+    if entrant.digest != stored.digest:
         log.warning(f"{stored.origin} has changed since {name} won. It plays as it is now.")
     return entrant
 
@@ -134,8 +125,9 @@ def _find_again(stored: EntrantResult, result: Path, rules: Rules) -> Entrant:
     if stored.spec.startswith(origin):
         # The run may have been made in another folder, which the result is usually below.
         nearby = (folder / origin for folder in (Path(), *result.resolve().parents))
-        files = [path for path in nearby if path.is_file()]
-        unchanged = [path for path in files if digest(code_of(File(path, origin))) == stored.digest]
-        if (best := unchanged or files) and best[0] != Path(origin):
+        files = list(dict.fromkeys(real_path(path) for path in nearby if path.is_file()))
+        rivals = resolve(files, rules, Catalogue(None)).entrants if len(files) > 1 else []
+        unchanged = [Path(each.file) for each in rivals if each.digest == stored.digest]
+        if (best := unchanged or files) and best[0] != real_path(origin):
             origin = str(best[0])
     return find_one(with_options(f"{origin}::{stored.strategy}", stored.options), rules)

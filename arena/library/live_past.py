@@ -1,20 +1,18 @@
 """The answers of earlier days, for a live game."""
 
 import logging
-from dataclasses import replace
 from datetime import date, timedelta
 
 from arena.command_text import command_line
 from arena.errors import InputError
-from arena.game.contest import Contest
-from arena.game.day_options import load_puzzles
-from arena.game.days import answers_before
-from arena.game.rule_options import RuleOptions
+from arena.game.contest import Contest, answers_before
+from arena.game.contest_setup import load_puzzles
 from arena.game.rules import Rules, allowed
 from arena.lists import shipped
 from arena.lists.dated_answers import Puzzles, stored_path
 from arena.lists.shipped import Words
 from arena.messages import counted
+from arena.options import RuleOptions, as_flags
 
 log = logging.getLogger(__name__)
 
@@ -26,9 +24,9 @@ class LivePast:
 
     def __init__(self, options: RuleOptions) -> None:
         """A file that was given is read at once, so that a fault in it costs no game."""
-        self._source = source = options.puzzles
+        self._source = source = options["puzzles"]
         self.was_given = source is not None
-        self._given = load_puzzles(source, options.encoding) if self.was_given else {}
+        self._given = load_puzzles(source, options["encoding"]) if self.was_given else {}
 
     def advise(self, contest: Contest, was_chosen_without_days: bool) -> None:
         """Say in one line how to get a better player, or a past."""
@@ -36,11 +34,11 @@ class LivePast:
             return  # the public history is of no use on these lists
         is_missing = not (self.was_given or stored_path().exists())
         if was_chosen_without_days:
-            year = replace(
-                contest.options, secrets=None, sample=None, days=365, puzzles=self._source
-            )
+            year = {"secrets": None, "sample": None, "days": 365, "puzzles": self._source}
             steps = ["arena puzzles"] if is_missing else []
-            command = " && ".join([*steps, command_line("run", [], year.as_flags())])
+            command = " && ".join(
+                [*steps, command_line("run", [], as_flags({**contest.options, **year}))]
+            )
             log.info(
                 "It won a tournament without real days. For a player that suits the daily game, "
                 f"run: {command}"

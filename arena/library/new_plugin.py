@@ -7,7 +7,8 @@ from pathlib import Path
 from string import Template
 
 from arena.errors import InputError
-from arena.library.listing import strategy_names
+from arena.plugins.catalogue import Catalogue
+from arena.plugins.sources import installed
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _TAKEN = {"all", "arena", "arena_strategies", "numpy", "turn", "dict", "str", "float", "list"}
@@ -59,7 +60,7 @@ def _require_free(name: str, function: str) -> None:
         owner = "a standard module"
     elif keyword.iskeyword(function) or function in _TAKEN:
         owner = "something in Python or arena"
-    elif name in strategy_names():
+    elif any(each.name == name for each in Catalogue(None).strategies(installed())):
         owner = "an installed strategy"
     else:
         return

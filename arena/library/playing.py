@@ -5,25 +5,24 @@ from __future__ import annotations
 import datetime
 import logging
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from arena.analysis.grade import Grade, grade_game
 from arena.errors import InputError
+from arena.game.contest import number_of
 from arena.game.contest_setup import set_up
-from arena.game.days import number_of
 from arena.game.modes import Mode
-from arena.game.rule_options import RuleOptions
 from arena.game.rules import make_rules, mode_of
 from arena.game.turn import RandomSource, opening, replay
 from arena.library.default_entrant import latest_winner, winner_of_file, winner_on_real_days
+from arena.library.grade import Grade, grade_game
 from arena.library.live_past import LivePast
-from arena.library.run_setup import find_one
 from arena.lists.shipped import Words
-from arena.live.event_loop import outside_event_loop
-from arena.live.loop import Host, LiveGame, play
+from arena.live.loop import Host, LiveGame, outside_event_loop, play
 from arena.live.site_plugins import ORIGINAL_SITE
+from arena.options import LiveOptions
+from arena.plugins.loaded_entrant import LoadedEntrant
+from arena.plugins.resolving import find_one
 from arena.workers.pool import ProgressCallback
 
 log = logging.getLogger(__name__)
@@ -32,18 +31,11 @@ log = logging.getLogger(__name__)
 class LivePlay:
     """One live game: who plays it, by which rules, and how far it has got."""
 
-    def __init__(
-        self,
-        named: str | None,
-        result: Path | None,
-        options: RuleOptions,
-        number: int,
-        retries: int,
-    ) -> None:
-        self._named, self._result, self._options = named, result, options
-        self._contest, self._past = set_up(replace(options, puzzles=None)), LivePast(options)
-        self._random = RandomSource(self._contest.options.seed, number)
-        self._retries, self._why, self._won_real_days = retries, "", False
+    def __init__(self, named: str | None, options: LiveOptions) -> None:
+        self._named, self._result, self._options = named, options["result"], options
+        self._contest, self._past = set_up(options | {"puzzles": None}), LivePast(options)
+        self._random = RandomSource(options["seed"], options["round"])
+        self._why, self._won_real_days = "", False
         self.rules = self._contest.rules
         self.game = LiveGame(self.rules.max_guesses, mode_of(self.rules))
         self.site: str | None = None
@@ -56,14 +48,15 @@ class LivePlay:
         if self._named:
             entrant, self._why = find_one(self._named, self.rules), "you named it"
         elif self._result:
-            given = self._options
-            no_lists = given.words is given.answers is given.guesses is None
-            entrant, self.rules, self._why = winner_of_file(self._result, self.rules, no_lists)
+            no_lists = all(self._options.get(k) is None for k in ("words", "answers", "guesses"))
+            entrant, self.rules, self._why = winner_of_file(
+                Path(self._result), self.rules, no_lists
+            )
         elif found := may_be_daily and winner_on_real_days(self.rules):
             (entrant, self._why), self._won_real_days = found, True
         else:
             entrant, self._why = latest_winner(self._contest, progress)
-        self._strategy = entrant.load()
+        self._strategy = LoadedEntrant(entrant)
         self._strategy.check_games(self.rules)
 
     def begin_assisting(self, day: datetime.date) -> None:
@@ -81,7 +74,7 @@ class LivePlay:
             log.info("Resuming the game on the board.")
 
     def play(self, host: Host) -> None:
-        play(self.game, host, self._strategy, self.rules, self._random, self._retries)
+        play(self.game, host, self._strategy, self.rules, self._random, self._options["retries"])
 
     def grade(self) -> Grade | None:
         """The grade of a game that is over, if its secret is known."""

@@ -1,24 +1,24 @@
-"""The public `Result`."""
+"""`Result` and `load`."""
 
-import os
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
-from arena import defaults
 from arena.errors import InputError
 from arena.files import is_among, require_writable, sole_writer
+from arena.options import RANK, FileName, LoadOptions, settled
 from arena.report import formats
 from arena.report.board import Board
 from arena.report.page import as_notebook_table
 from arena.results import storage
 from arena.results.data import ResultData
+from arena.results.merging import merge
 from arena.results.standings import winner
 
 
 class Result:
     """The rules and every game of a tournament. It comes from `run` or `load`."""
 
-    def __init__(self, _data: ResultData, _rank: str = defaults.RANK) -> None:
+    def __init__(self, _data: ResultData, _rank: str = RANK) -> None:
         self._board = Board(_data, _rank)
 
     @property
@@ -33,7 +33,9 @@ class Result:
 
     def games(self, name: str, round: int = 1) -> dict[str, tuple[str, ...]]:
         """Each secret, or on real days each ISO date, with the guesses that this entrant played."""
-        return self._board.data.guesses(name, round)
+        return {
+            game.key: game.guesses for game in self._board.data.entrant(name).round(round).games
+        }
 
     def forfeits(self, name: str, round: int = 1) -> dict[str, str]:
         """Each secret or date whose game this entrant forfeited, with the cause."""
@@ -49,9 +51,9 @@ class Result:
         """One entrant's games as `arena export` writes them: games, csv, tree or json."""
         return formats.export(self._board.data.entrant(name), format, round)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: FileName) -> None:
         """Write the result, compressed if the name ends in `.gz`. It replaces only a result."""
-        if is_among(Path(path), self._board.contest.options.files):
+        if is_among(Path(path), self._board.contest.files):
             raise InputError(f"{path} is a list that this result was played on. Name a new file.")
         require_writable(Path(path))
         with sole_writer(Path(path)):
@@ -63,6 +65,16 @@ class Result:
 
     def _repr_html_(self) -> str:
         return as_notebook_table(self._board)
+
+
+def load(path: FileName, *more: FileName, **keywords: Unpack[LoadOptions]) -> Result:
+    """A stored result, once its games have passed `arena verify`. Several are merged.
+
+    With `latest`, only the newest of the entrants with one name and origin is kept.
+    """
+    options = settled(LoadOptions, keywords)
+    results = ((name, storage.load(Path(name))) for name in dict.fromkeys(map(str, (path, *more))))
+    return Result(merge(results, options["latest"]), options["rank"])
 
 
 def data_of(result: Result) -> ResultData:

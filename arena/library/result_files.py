@@ -7,18 +7,26 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.files import read_bytes, sole_writer, write_atomically
+from arena.files import (
+    STDOUT_NAMES,
+    is_among,
+    read_bytes,
+    require_writable,
+    sole_writer,
+    write_atomically,
+)
 from arena.game.contest import Contest
-from arena.library.overwriting import require_place_for_run
 from arena.limits import RESULT_BYTES
 from arena.messages import option
+from arena.options import FileName
+from arena.report.formats import BOARD_SUFFIXES
 from arena.results import storage
 from arena.results.data import ResultData
 from arena.results.merging import rule_differences
 
 log = logging.getLogger(__name__)
 
-FileName = str | os.PathLike[str]
+_TABLES = {suffix for suffix, form in BOARD_SUFFIXES.items() if form not in ("json", "table")}
 
 
 class ResultFiles:
@@ -39,7 +47,7 @@ class ResultFiles:
             yield
             return
         path = Path(self._save)
-        require_place_for_run(path, inputs)
+        _require_place(path, inputs)
         if transcript and _are_one_file(path, transcript):
             raise InputError(
                 f"{option('save')} and {option('transcript')} both name {path}. Name two files."
@@ -96,6 +104,20 @@ class ResultFiles:
     @property
     def _reuses_own_file(self) -> bool:
         return bool(self._save and self._reuse and _are_one_file(self._reuse, self._save))
+
+
+def _require_place(path: Path, inputs: Iterable[str]) -> None:
+    """Raise unless `path` can be written, and is neither an input nor meant for a table."""
+    if path in STDOUT_NAMES or path.suffix.lower() in _TABLES:
+        raise InputError(
+            f"{option('save')} stores the games as JSON, and {path} is a place for a table. Save "
+            f"to a name such as result.json, then run: arena leaderboard result.json --out {path}"
+        )
+    require_writable(path)
+    if is_among(path, inputs):
+        raise InputError(
+            f"{option('save')} would write over {path}, which this run reads. Name a new file."
+        )
 
 
 def _are_one_file(one: FileName, other: FileName) -> bool:

@@ -1,26 +1,31 @@
 """The play loop. It knows no site and no browser."""
 
 import logging
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-from arena.errors import ArenaError, MoveError, SetupError, SiteError, Unavailable
+from arena.errors import (
+    ArenaError,
+    MoveError,
+    SetupError,
+    SiteError,
+    Unavailable,
+    describe_with_line,
+)
+from arena.game.contest import as_lines
 from arena.game.feedback import GREEN, GREY, YELLOW, History, is_win, where
 from arena.game.modes import Mode
-from arena.game.past import Past, as_lines
 from arena.game.rules import Rules, make_rules, without
-from arena.game.turn import RandomSource, Turn, opening, refusing, replay
+from arena.game.turn import Past, RandomSource, Turn, opening, refusing, replay
 from arena.installation import shipped_folder
 from arena.lists.shipped import Words
-from arena.live.event_loop import outside_event_loop
-from arena.plugins.asking import ask
 from arena.plugins.hooks import Strategy
-from arena.plugins.loaded_entrant import LoadedEntrant
+from arena.plugins.loaded_entrant import LoadedEntrant, ask
 from arena.plugins.loading import offered
 from arena.plugins.sources import File
-from arena.tracebacks import describe_with_line
 
 log = logging.getLogger(__name__)
 
@@ -134,3 +139,21 @@ def _choose(player: _Player, turn: Turn) -> str:
         log.warning(f"{name} {trouble} {where(turn.history)}: {cause} entropy plays this move.")
         entropy = File(shipped_folder("strategies") / "entropy.py", "arena")
         return ask(offered(entropy)["entropy"], turn)[0]
+
+
+@contextmanager
+def outside_event_loop() -> Iterator[None]:
+    """Within this block `asyncio.run` works, and Playwright must not be called.
+
+    Between its calls Playwright's loop is suspended, but it marks it as running, in this same way.
+    A thread would do too, but a strategy could then not use signals as it does in a tournament.
+    """
+    if not (asyncio := sys.modules.get("asyncio")):
+        yield
+        return
+    suspended = asyncio._get_running_loop()
+    asyncio._set_running_loop(None)
+    try:
+        yield
+    finally:
+        asyncio._set_running_loop(suspended)

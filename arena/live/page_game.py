@@ -11,9 +11,8 @@ from playwright.sync_api import Error
 from arena.errors import ArenaError, InputError, SiteError
 from arena.game.modes import Mode
 from arena.game.turn import Turn
-from arena.live.board_state import BoardState
 from arena.live.loop import LiveGame
-from arena.live.page_watcher import Watcher
+from arena.live.page_watcher import BoardState, Watcher
 from arena.live.site import Site
 
 log = logging.getLogger(__name__)

@@ -3,24 +3,55 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 from playwright.sync_api import Error, Frame, Page
 
-from arena.errors import ArenaError, SiteError
-from arena.live.board_state import BoardState, read
+from arena.errors import ArenaError, SiteError, describe_with_line
+from arena.game.feedback import History
+from arena.lists.spelling import respell
 from arena.live.browser import first_line, watchdog
-from arena.live.site import Site
-from arena.tracebacks import describe_with_line
-
-Outcome = TypeVar("Outcome")
+from arena.live.site import Sight, Site
 
 _POLL_MILLISECONDS = 15
 _ACTION_SECONDS = 3  # for a control to become clickable, or an error page to show its text
 _FROZEN_SECONDS = 12  # beyond the longest that the waits of one step can honestly take
 _FRAME_MILLISECONDS = 300
 _BLOCKED = "You have been blocked"
+
+
+@dataclass(frozen=True)
+class BoardState:
+    """A `Sight`, read as words and feedback."""
+
+    history: History
+    """The rows that are fully coloured."""
+    typed: str
+    """The letters in the row after those."""
+    height: int
+    length: int
+    busy: bool
+    message: str
+
+
+def read(sight: Sight) -> BoardState:
+    words = respell(["".join(letter.strip() for letter, _ in row) for row in sight.rows])
+    colours = ["".join(colour for _, colour in row) for row in sight.rows]
+    length = len(sight.rows[0]) if sight.rows else 0
+    done = next((n for n, each in enumerate(colours) if not each or len(each) < length), len(words))
+    return BoardState(
+        history=tuple(zip(words[:done], colours[:done], strict=True)),
+        typed="".join(words[done : done + 1]),
+        height=len(words) if length else 0,
+        length=length,
+        busy=sight.busy or any(colours[done:]),
+        message=" ".join(sight.message.split()),
+    )
+
+
+Outcome = TypeVar("Outcome")
 
 
 class Watcher:

@@ -9,10 +9,11 @@ from arena.errors import ArenaError, InputError, PluginError
 from arena.live.site import Site
 from arena.messages import did_you_mean
 from arena.plugins import sources
-from arena.plugins.catalogue import Call, Runner, run_here
+from arena.plugins.calls import Call, make_calls
 from arena.plugins.hooks import SITES
 from arena.plugins.loading import offered
 from arena.plugins.sources import Package, Source
+from arena.workers.pool import Pool
 
 log = logging.getLogger(__name__)
 
@@ -25,17 +26,17 @@ _BUILT_IN = [
 Sites = dict[str, type[Site]]
 
 
-def find_sites(wanted: str | None, runner: Runner) -> Sites:
+def find_sites(wanted: str | None) -> Sites:
     """The sites that a page may be: those of one name or file, or else all of them.
 
-    `runner` opens the installed plugins, and only those that have sites are loaded here.
+    Workers open the installed plugins, and only those that have sites are loaded here.
     """
     if wanted and wanted.endswith(".py"):
         file = sources.file_at(wanted)
         if not (found := file and _sites_of(file)):
             raise InputError(f"{wanted} is no file with a hook {SITES}. Check the path.")
         return found
-    known = _known_sites(sources.installed(), runner, "The plugin")
+    known = _known_sites(sources.installed(), None, "The plugin")
     if wanted and wanted not in known:
         raise InputError(
             f'No site is called "{wanted}".{did_you_mean(wanted, known)} '
@@ -49,10 +50,8 @@ def may_be_daily(sites: Sites) -> bool:
     return any(site.date is not Site.date for site in sites.values())
 
 
-def site_addresses(installed: Sequence[Source], runner: Runner) -> dict[str, str]:
-    return {
-        name: site.url for name, site in _known_sites(installed, runner, "The sites of").items()
-    }
+def site_addresses(installed: Sequence[Source], pool: Pool) -> dict[str, str]:
+    return {name: site.url for name, site in _known_sites(installed, pool, "The sites of").items()}
 
 
 class _SiteInfo(NamedTuple):
@@ -61,10 +60,12 @@ class _SiteInfo(NamedTuple):
     url: str
 
 
-def _known_sites(installed: Sequence[Source], runner: Runner, subject: str) -> dict[str, _SiteInfo]:
+def _known_sites(
+    installed: Sequence[Source], pool: Pool | None, subject: str
+) -> dict[str, _SiteInfo]:
     """Every site, ours first. A name that is taken gets its origin."""
-    answers = run_here([Call(_addresses, each) for each in _BUILT_IN])
-    answers += runner([Call(_addresses, each) for each in installed])
+    answers = [Call(_addresses, each).make() for each in _BUILT_IN]
+    answers += make_calls([Call(_addresses, each) for each in installed], pool)
     known: dict[str, _SiteInfo] = {}
     for source, found in zip([*_BUILT_IN, *installed], answers, strict=True):
         if isinstance(found, ArenaError):

@@ -1,154 +1,123 @@
-"""Learning what sources offer, with each plugin's faults kept to itself."""
+"""Learning what sources offer, and looking up the installed strategies by name."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple, Required, TypedDict
+import logging
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, Required, TypedDict
 
-from arena.errors import ArenaError, InputError, MachineError
-from arena.plugins import options
-from arena.plugins.entrant import StrategyInfo
+from arena.errors import ArenaError, InputError
+from arena.plugins import options, sources
+from arena.plugins.calls import IMPORT_SECONDS, Call, make_calls
+from arena.plugins.entrant import ALL, Entrant, Spec
 from arena.plugins.entrant_file import in_its_folder
-from arena.plugins.introspection import summary, yields
-from arena.plugins.loading import file_of, offered, settings_of
+from arena.plugins.loading import code_that_ran, file_of, offered
 from arena.plugins.options import OptionValues
-from arena.plugins.own_files import Watch
-from arena.plugins.source_code import code_of, digest, with_code_snapshot
-from arena.plugins.sources import EntrantFile, File, Function, Source
+from arena.plugins.snapshots import digest, possible_helpers, python_file, texts_of, with_code
+from arena.plugins.sources import EntrantFile, File, Function, Package, Source
+from arena.plugins.traits import Traits, summary, traits_of, yields
+from arena.workers.pool import Pool
 
-_KERNEL_CALLS = ("costs", "solve")
-
-
-class Call(NamedTuple):
-    """A call that runs one source's code: `function(source, *arguments)`."""
-
-    function: Callable[..., Any]
-    source: Source
-    arguments: tuple[Any, ...] = ()
-
-    def make(self) -> Any:
-        """The function's result, or the `ArenaError` that it raised."""
-        try:
-            with Watch(self.source):  # a process that has listed a file may go on to play it
-                return self.function(self.source, *self.arguments)
-        except MachineError:
-            raise
-        except ArenaError as error:
-            return error
-
-
-class Outcome(NamedTuple):
-    """What came of a call in another process, as plain data."""
-
-    value: Any = None
-    error: str | None = None
-    is_bad_input: bool = False
-    traceback: str = ""
-
-
-def outcome_of(call: Call) -> Iterator[Outcome]:
-    if isinstance(result := call.make(), ArenaError):
-        traceback = "".join(getattr(result, "__notes__", ()))
-        yield Outcome(None, str(result), isinstance(result, InputError), traceback)
-    else:
-        yield Outcome(result)
-
-
-Runner = Callable[[Sequence[Call]], list[Any]]
-"""Makes calls, perhaps in other processes. An `ArenaError` stands in for a missing result."""
-
-
-def run_here(calls: Sequence[Call]) -> list[Any]:
-    return [call.make() for call in calls]
+log = logging.getLogger(__name__)
 
 
 class Catalogue:
-    """Opens each source once, through a runner."""
+    """Opens each source once. Its strategies come as entrants with no options."""
 
-    def __init__(self, runner: Runner) -> None:
-        self._runner = runner
-        self._strategies: dict[Source, list[StrategyInfo]] = {}
+    def __init__(self, pool: Pool | None, timeout: float = IMPORT_SECONDS) -> None:
+        self._pool, self._timeout = pool, timeout
+        self._opened: dict[Source, list[Entrant]] = {}
+        self._possible_helpers = cache(possible_helpers)
+        self.installed: list[Entrant] = []
+        """It is filled by the first look-up, so that a run of files alone opens none."""
 
-    def strategies(self, sources: Sequence[Source]) -> list[StrategyInfo]:
+    def strategies(self, of: Sequence[Source]) -> list[Entrant]:
         """Every strategy of these sources. One that fails gives one stand-in, with the problem."""
-        new = [
-            with_code_snapshot(each)
-            for each in dict.fromkeys(sources)
-            if each not in self._strategies
-        ]
-        opened = self._runner([Call(_open, source) for source in new]) if new else []
-        for source, found in zip(new, opened, strict=True):
+        new = [self._snapshot(each) for each in dict.fromkeys(of) if each not in self._opened]
+        answers = make_calls([Call(_open, each) for each in new], self._pool, self._timeout)
+        for source, found in zip(new, answers, strict=True):
             if isinstance(found, ArenaError):
-                self._strategies[source] = [_stand_in(source, found)]
+                self._opened[source] = [_stand_in(source, found)]
             else:
-                self._strategies[source] = [StrategyInfo(source, **fields) for fields in found]
-        return [info for source in sources for info in self._strategies[source]]
+                self._opened[source] = [_entrant(source, each) for each in found]
+        return [entrant for source in of for entrant in self._opened[source]]
 
     def read_options(
-        self, info: StrategyInfo, typed: dict[str, str]
+        self, entrant: Entrant, typed: dict[str, str]
     ) -> tuple[dict[str, str], OptionValues]:
         """The options that differ from their defaults, spelt in one way, and their values."""
-        if info.problem or typed.keys() <= {options.OPENER}:
+        if entrant.problem or typed.keys() <= {options.OPENER}:
             return dict(typed), dict(typed)
-        [result] = self._runner([Call(_read_options, info.source, (info.name, typed))])
+        call = Call(_read_options, entrant.source, (entrant.strategy, typed))
+        [result] = make_calls([call], self._pool, self._timeout)
         if isinstance(result, ArenaError):
             raise result
         texts, values = result
         return texts, values
 
+    def look_up(self, spec: Spec) -> list[Entrant]:
+        """The installed strategies that the spec stands for: by name, by origin, or all."""
+        if spec.target.endswith((".py", ".toml")) or spec.target.startswith((".", "/", "\\", "~")):
+            return []
+        if not self.installed:
+            found = self.strategies(sources.installed())
+            self.installed += {(e.file or e.source, e.strategy): e for e in found}.values()
+        if spec.target == ALL:
+            return [each for each in self.installed if not each.traits.needs_options]
+        named = [] if spec.name else self.installed_as(spec.target)
+        with_origin = [each for each in self.installed if spec.target in _origin_names(each.source)]
+        return _unambiguous(named) or with_origin
 
-def _stand_in(source: Source, error: ArenaError) -> StrategyInfo:
-    name = source.path.name if isinstance(source, File) else source.origin
-    if isinstance(source, EntrantFile):
-        name = source.path.stem
-    if isinstance(source, Function):
-        name = source.name
-    traceback = "".join(getattr(error, "__notes__", ()))
-    return StrategyInfo(source, name.removesuffix(".py"), problem=str(error), traceback=traceback)
+    def installed_as(self, name: str) -> list[Entrant]:
+        return [each for each in self.installed if each.strategy == name]
+
+    def warn_of_broken(self, entered: list[Entrant]) -> None:
+        """Those that were entered need no warning, as their rows say what is wrong."""
+        in_rows = {(each.source, each.strategy) for each in entered}
+        for each in self.installed:
+            if each.problem and (each.source, each.strategy) not in in_rows:
+                log.warning(f"The plugin {each.source.origin} could not be loaded: {each.problem}")
+
+    def _snapshot(self, source: Source) -> Source:
+        file = python_file(source)
+        return with_code(source, self._possible_helpers(file.path.parent)) if file else source
 
 
 class _Description(TypedDict, total=False):
-    """The fields of a `StrategyInfo`, less its source."""
+    """The fields of an `Entrant` that only its plugin's process can tell."""
 
-    name: Required[str]
+    strategy: Required[str]
     description: str
     yields: bool
+    traits: Traits
     default_texts: dict[str, str]
-    default_values: OptionValues
+    option_values: OptionValues
     file: str
+    imported: tuple[str, ...]
     digest: str
-    seems_to_call: frozenset[str]
-    seems_to_read_past: bool
     problem: str
 
 
 def _open(source: Source) -> list[_Description]:
-    strategies, code = offered(source), code_of(source)
-    text = b"".join(code.values())
-    if isinstance(source, EntrantFile):
-        code[source.path] = repr(settings_of(source)).encode()  # so that a comment changes nothing
+    strategies, code = offered(source), code_that_ran(source)
+    imported = tuple(map(str, code)) if python_file(source) else ()
     return [
         _describe(name, strategy)
-        | {
-            "file": file_of(source),
-            "digest": digest(code),
-            "seems_to_call": frozenset(
-                call for call in _KERNEL_CALLS if f"{call}(".encode() in text
-            ),
-            "seems_to_read_past": bool(re.search(rb"\.past\b", text)),
-        }
+        | {"file": file_of(source), "imported": imported, "digest": digest(code)}
         for name, strategy in strategies.items()
     ]
 
 
 def _describe(name: str, strategy: Any) -> _Description:
     if problem := options.fault_in_signature(strategy):
-        return {"name": name, "problem": problem}
+        return {"strategy": name, "problem": problem}
     return {
-        "name": name,
+        "strategy": name,
         "description": summary(strategy),
         "yields": yields(strategy),
+        "traits": traits_of(strategy),
         "default_texts": options.default_texts(strategy),
-        "default_values": options.default_values(strategy),
+        "option_values": options.default_values(strategy),
     }
 
 
@@ -157,3 +126,36 @@ def _read_options(
 ) -> tuple[dict[str, str], OptionValues]:
     with in_its_folder(source):
         return options.read(name, offered(source)[name], typed)
+
+
+def _entrant(source: Source, description: _Description) -> Entrant:
+    """Its snapshot gains what it imported besides, such as another plugin in its folder."""
+    if file := python_file(source):
+        paths = {Path(each) for each in description.get("imported", ()) if each.endswith(".py")}
+        beside = (path for path in paths - file.code.keys() if file.path.parent in path.parents)
+        source = with_code(source, texts_of(path for path in beside if ".." not in path.parts))
+    return Entrant(source, name=description["strategy"], **description)
+
+
+def _stand_in(source: Source, error: ArenaError) -> Entrant:
+    name = source.path.name.removesuffix(".py") if isinstance(source, File) else source.origin
+    if isinstance(source, EntrantFile):
+        name = source.path.stem
+    if isinstance(source, Function):
+        name = source.name
+    traceback = "".join(getattr(error, "__notes__", ()))
+    return Entrant(source, name, name, problem=str(error), traceback=traceback)
+
+
+def _origin_names(source: Source) -> list[str]:
+    if isinstance(source, Package):
+        return [source.origin, source.entry_name, source.reference]
+    return [source.origin]
+
+
+def _unambiguous(named: list[Entrant]) -> list[Entrant]:
+    loaded = [each for each in named if each.file] or named[:1]
+    if len(loaded) > 1:
+        choices = " or ".join(f"{each.source.origin}::{each.name}" for each in loaded)
+        raise InputError(f'Several plugins claim the name "{loaded[0].name}". Ask for {choices}.')
+    return loaded

@@ -1,79 +1,89 @@
-"""A strategy with its options."""
+"""An entrant: a strategy with its options, and how a user writes one."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass, field, replace
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from arena.errors import PluginError
-from arena.plugins.named_files import files_digest, named_files
+from arena.errors import InputError, PluginError
 from arena.plugins.options import OptionValues
+from arena.plugins.own_files import files_digest, named_files
 from arena.plugins.sources import Source
+from arena.plugins.traits import Traits
 
-if TYPE_CHECKING:
-    from arena.plugins.loaded_entrant import LoadedEntrant
-
-
-@dataclass(frozen=True)
-class StrategyInfo:
-    """One strategy of one source, described without holding it. Or why it cannot be had."""
-
-    source: Source
-    name: str
-    description: str = ""
-    yields: bool = False
-    default_texts: dict[str, str] = field(default_factory=dict)
-    default_values: OptionValues = field(default_factory=dict)
-    file: str = ""
-    """What tells that two sources are one. It is empty if the source did not load."""
-    digest: str = ""
-    seems_to_call: frozenset[str] = frozenset()
-    """Which of `costs` and `solve` its text calls. It is a hint, which can only save time."""
-    seems_to_read_past: bool = False
-    problem: str | None = None
-    traceback: str = ""
+ALL = "all"
+_OPTION = re.compile(r":([^\W\d]\w*)=")
 
 
 @dataclass(frozen=True)
 class Entrant:
-    """A strategy with its options, named and described. None of its code is loaded."""
+    """One strategy of a source, with its options; or why it cannot be had. No code is loaded."""
 
+    source: Source
+    strategy: str
+    """Its name in that source."""
     name: str
     """Its row's name, unique in its run."""
-    spec: str
+    spec: str = ""
     """How a command line names it."""
-    strategy: StrategyInfo
-    options: dict[str, str]
-    """Those that differ from their defaults, as text."""
-    option_values: OptionValues
-    """Every option, defaults too."""
     folder: str = ""
     """How a command line names the folder that it was found in, if with its subfolders."""
+    options: dict[str, str] = field(default_factory=dict)
+    """Those that differ from their defaults, as text."""
+    option_values: OptionValues = field(default_factory=dict)
+    """Every option, defaults too."""
+    default_texts: dict[str, str] = field(default_factory=dict)
+    description: str = ""
+    yields: bool = False
+    traits: Traits = field(default_factory=Traits)
+    file: str = ""
+    """What tells that two sources are one. It is empty if the source did not load."""
+    imported: tuple[str, ...] = ()
+    """Its plugin file, and the helpers that ran with it."""
+    digest: str = ""
+    problem: str | None = None
+    traceback: str = ""
 
     @property
     def load_error(self) -> str | None:
-        origin, problem = self.strategy.source.origin, self.strategy.problem
-        return problem and f"{self.name} ({origin}) could not be loaded: {problem}"
+        origin = self.source.origin
+        return self.problem and f"{self.name} ({origin}) could not be loaded: {self.problem}"
 
     @cached_property
     def files_digest(self) -> str:
         """Of the files that its options name, as they are when this is first asked for."""
-        return files_digest(named_files(self.strategy.source, self.options))
-
-    def with_source(self, source: Source) -> Entrant:
-        return replace(self, strategy=replace(self.strategy, source=source))
+        return files_digest(named_files(self.source, self.options))
 
     def require_loadable(self) -> None:
         if self.load_error:
             error = PluginError(self.load_error)
-            if self.strategy.traceback:
-                error.add_note(self.strategy.traceback)
+            if self.traceback:
+                error.add_note(self.traceback)
             raise error
 
-    def load(self) -> LoadedEntrant:
-        """Run its plugin in this process."""
-        from arena.plugins.loaded_entrant import LoadedEntrant  # it imports numpy
 
-        self.require_loadable()
-        return LoadedEntrant(self)
+class Spec(NamedTuple):
+    """An entrant as it was typed: TARGET[::NAME][:key=value]..."""
+
+    target: str
+    name: str | None
+    options: dict[str, str]
+
+    def as_text(self) -> str:
+        return with_options("::".join(filter(None, (self.target, self.name))), self.options)
+
+
+def parse(text: str) -> Spec:
+    head, *pairs = _OPTION.split(text)
+    target, _, name = head.partition("::")
+    if not target:
+        raise InputError(f'"{text}" names no strategy. See them with: arena list')
+    options = dict(zip(pairs[::2], pairs[1::2], strict=True))
+    if 2 * len(options) < len(pairs):
+        raise InputError(f'"{text}" gives one option twice. Name the entrant once for each value.')
+    return Spec(target, name or None, options)
+
+
+def with_options(head: str, options: Mapping[str, str]) -> str:
+    return head + "".join(f":{key}={value}" for key, value in sorted(options.items()))

@@ -1,27 +1,25 @@
 """A folder of entries: which of its files may be entrants, and what became of all the others."""
 
 import os
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import InputError
-from arena.files import read_bytes
+from arena.files import expanded, read_bytes, real_path
 from arena.installation import SCRATCH
 from arena.messages import option
 from arena.plugins.entrant import Entrant
 from arena.plugins.games_file import is_program
-from arena.plugins.named_files import named_files
-from arena.plugins.source_code import code_of, helpers_on_added_paths
-from arena.plugins.sources import EntrantFile, File, base_of, is_passed_over, needs_options
+from arena.plugins.own_files import named_files
+from arena.plugins.snapshots import mentions_a_hook
+from arena.plugins.sources import EntrantFile, File, base_of, is_passed_over
 
 _NEVER_LISTED = ("__pycache__", SCRATCH)
 _TOOL_FOLDERS = {"node_modules", "build"}
 _MARKS_OF_TOOL_FOLDERS = {"pyvenv.cfg", "CACHEDIR.TAG"}
-_HOOK = re.compile(rb"hookimpl|arena_strateg")
 
 
 class Item(NamedTuple):
@@ -43,14 +41,21 @@ class Folder:
     files: list[File] = field(default_factory=list)
     """Those that may be entrants."""
 
-    def name_within(self, origin: str) -> str:
-        """The path from this folder to one of its files, less the suffix."""
-        return Path(origin).relative_to(self.typed).with_suffix("").as_posix()
+    def name_of(self, entrant: Entrant) -> str:
+        """The path from this folder to the entrant's file, and its strategy if that differs."""
+        path = Path(entrant.source.origin).relative_to(self.typed).with_suffix("")
+        return path.as_posix() + f"::{entrant.strategy}" * (path.name != entrant.strategy)
+
+    def pass_over(self, origin: str, reason: str) -> None:
+        self.items = [
+            item._replace(why_not_entered=reason) if item.origin == origin else item
+            for item in self.items
+        ]
 
 
 def read_folder(typed: str, recursive: bool) -> Folder:
     folder = Folder(Path(typed).as_posix(), recursive)
-    path = Path(typed).expanduser()
+    path = expanded(typed)
     try:
         contents = _contents(path)
     except OSError as error:
@@ -70,29 +75,29 @@ def remedy_for_no_entrant(folder: Folder | None) -> str:
     return "Write one with: arena new NAME"
 
 
-def mentions_a_hook(file: File) -> bool:
-    """Whether the file's text mentions a hook. One that does not is never imported.
-
-    An unreadable file counts as one that does, so that loading it reports the error.
-    """
+def may_be_plugin(file: File) -> bool:
+    """Whether its text mentions a hook. One that cannot be read may, so that loading it fails."""
     with suppress(InputError):
-        return bool(_HOOK.search(read_bytes(file.path).replace(b"\0", b"")))  # UTF-16 has those
+        return mentions_a_hook(read_bytes(file.path))
     return True
 
 
 def helpers_and_skipped(
-    folders: Sequence[Folder], entrants: Sequence[Entrant]
+    folders: Sequence[Folder], entrants: Sequence[Entrant], opened: Iterable[str]
 ) -> tuple[list[str], dict[str, str]]:
-    """What these folders hold besides entrants: what one uses, and the rest with the reasons."""
-    entered, used = set[Path](), set[Path]()
-    for entrant in entrants if folders else ():
-        source = entrant.strategy.source
-        if isinstance(source, File | EntrantFile):
+    """What these folders hold besides entrants: what one uses, and the rest with the reasons.
+
+    `opened` has the files that the entrants opened or imported as they played.
+    """
+    if not folders:
+        return [], {}
+    entered, used = set[Path](), {Path(each) for each in opened if each.endswith(".py")}
+    for entrant in entrants:
+        if isinstance(source := entrant.source, File | EntrantFile):
             entered.add(source.path)
-        with suppress(OSError):
-            used.update(code_of(source), named_files(source, entrant.options))
-            if isinstance(plugin := base_of(source), File) and plugin.is_python:
-                used.update(helpers_on_added_paths(plugin))
+        if isinstance(base := base_of(source), File):
+            used.add(base.path)
+        used.update(map(Path, entrant.imported), named_files(source, entrant.options))
     entered, used = (_with_their_folders(paths) for paths in (entered, used))
     others = [item for folder in folders for item in folder.items if item.path not in entered]
     helpers = list(dict.fromkeys(item.origin for item in others if item.path in used))
@@ -100,11 +105,7 @@ def helpers_and_skipped(
 
 
 def _with_their_folders(paths: set[Path]) -> set[Path]:
-    return {each for path in map(_resolved, paths) for each in (path, *path.parents)}
-
-
-def _resolved(path: Path) -> Path:
-    return Path(os.path.realpath(path))  # unlike Path.resolve, it bears a loop of links
+    return {each for path in map(real_path, paths) for each in (path, *path.parents)}
 
 
 def _contents(path: Path) -> list[Path]:
@@ -114,7 +115,7 @@ def _contents(path: Path) -> list[Path]:
 def _items(folder: Folder, contents: list[Path], above: str, seen: set[Path]) -> Iterator[Item]:
     """All that lies here and below. The files that may be entrants are added to the folder's."""
     for path in contents:
-        file = File(_resolved(path), f"{above}/{path.name}", may_be_helper=True)
+        file = File(real_path(path), f"{above}/{path.name}", may_be_helper=True)
         # These two keep their own paths, or they would count as what they lead to.
         if file in folder.files:
             yield Item(path, file.origin, "it is another entry's file, by a link")
@@ -147,14 +148,12 @@ def _why_not_opened(subfolder: Path, recursive: bool) -> str:
 def _why_passed_over(path: Path, file: File, recursive: bool) -> str:
     if is_passed_over(path):
         return "its name is that of a hidden, private, test or setup file"
-    if needs_options(file):
-        return "it is a built-in that needs options"
     if is_program(path):
         return "it is a program that no entrant file runs"
     if path.suffix.lower() not in (".py", ".toml"):
         return "it is neither a plugin nor an entrant file"
     # A student's folder is full of scripts, which could do anything when they are imported.
-    if recursive and file.is_python and not mentions_a_hook(file):
+    if recursive and file.is_python and not may_be_plugin(file):
         return _why_it_offers_nothing(file)
     return ""
 

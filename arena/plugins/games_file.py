@@ -78,7 +78,7 @@ class GamesFile:
 
 
 def open_games(file: File) -> GamesFile:
-    return GamesFile(file.code[file.path] if file.code else read_bytes(file.path))
+    return GamesFile(file.code.get(file.path) or read_bytes(file.path))
 
 
 def inconsistent_games(

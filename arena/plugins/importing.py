@@ -1,6 +1,7 @@
-"""Importing a plugin so that the code that plays is the code that its digest was taken of."""
+"""Importing a plugin from its snapshot, and learning which helpers it really imports."""
 
 import sys
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import sha256
@@ -9,44 +10,52 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
+from typing import NamedTuple
 
 from arena import python_process
-from arena.plugins.source_code import Code, digest
-from arena.python_process import plugin_folders
+from arena.plugins.own_files import note_import
+from arena.plugins.snapshots import code_of, digest, texts_of
+from arena.plugins.sources import Code, File
+from arena.python_process import installed_folders, plugin_folders
+
+
+class Imported(NamedTuple):
+    module: ModuleType
+    code: Code
+    """The file, and the helpers that it imported from its folder as it ran."""
+
 
 # What is imported belongs to the process, and so does our record of it.
-_modules: dict[tuple[Path, str], ModuleType] = {}
+_imported: dict[Path, Imported] = {}
 _last_seen: Code = {}
 _being_imported: list[Code] = []
+_unpacked: dict[str, Path] = {}
+_originals: dict[Path, Path] = {}
 
 
-def import_file(path: Path, code: Code) -> ModuleType:
+def import_file(file: File) -> Imported:
     """The file as a module, run once for each version of its text and its helpers'."""
+    path, code = _unpack(file) if file.is_from_elsewhere else (file.path, code_of(file))
+    if earlier := _imported.get(path):
+        code = texts_of(earlier.code.keys() - code) | code
     _add_to_import_path(path.parent)
-    key = path, digest(code)
     with importing(code):
-        if module := _modules.get(key):
-            sys.modules[module.__name__] = module
-            return module
-        name = _module_name(path)
-        loader = _Loader(name, str(path))
-        spec = spec_from_file_location(name, path, loader=loader)
-        assert spec is not None
-        module = sys.modules[name] = module_from_spec(spec)
-        try:
-            exec(loader.get_code(name), vars(module))
-        except BaseException:
-            sys.modules.pop(name, None)
-            raise
-    _modules[key] = module
-    return module
+        if path not in _imported:
+            _imported[path] = _run(path, code)
+    imported = _imported[path]
+    sys.modules[imported.module.__name__] = imported.module
+    # In a process that it shares, it could import any of these later without being heard.
+    for each in _files_of(_modules_from(path.parent)):
+        if each in code:
+            note_import(_originals.get(each, each))
+    return imported
 
 
 @contextmanager
 def importing(code: Code) -> Iterator[None]:
     """Within this block, these files import as given. If one has changed, all are run again."""
-    if any(_last_seen.get(path, text) != text for path, text in code.items()):
-        _forget(code)
+    if changed := {path for path, text in code.items() if _last_seen.get(path, text) != text}:
+        _forget(code, changed)
     _last_seen.update(code)
     if _Finder not in sys.meta_path:
         sys.meta_path.insert(sys.meta_path.index(PathFinder), _Finder)
@@ -57,6 +66,26 @@ def importing(code: Code) -> Iterator[None]:
         yield
     finally:
         _being_imported.pop()
+
+
+def _run(path: Path, code: Code) -> Imported:
+    """What was imported from its folder is put aside meanwhile, so that its imports all show."""
+    name = _module_name(path)
+    put_aside = {key: sys.modules.pop(key) for key in _modules_from(path.parent)}
+    loader = _Loader(name, str(path))
+    spec = spec_from_file_location(name, path, loader=loader)
+    assert spec is not None
+    module = sys.modules[name] = module_from_spec(spec)
+    try:
+        exec(loader.get_code(name), vars(module))
+        files = [path, *reversed(_files_of(_modules_from(path.parent)))]
+    except BaseException:
+        sys.modules.pop(name, None)
+        raise
+    finally:
+        sys.modules.update(put_aside)
+    _last_seen.update(others := texts_of(set(files) - code.keys()))
+    return Imported(module, {each: code.get(each, others.get(each, b"")) for each in files})
 
 
 class _Finder:
@@ -80,16 +109,29 @@ class _Loader(SourceFileLoader):
         # A user's own process may import the file again later, and must then get what is on disk.
         versions = [_last_seen] if python_process.is_worker else _being_imported
         given = [code[path] for code in versions if path in code]
+        note_import(_originals.get(path, path))
         return compile(given[-1] if given else path.read_bytes(), path, "exec", dont_inherit=True)
 
 
-def _forget(code: Code) -> None:
-    files = set(map(str, code))
+def _forget(code: Code, changed: set[Path]) -> None:
     for name, module in list(sys.modules.items()):
-        if getattr(module, "__dict__", {}).get("__file__") in files:
-            del sys.modules[name]
-    for key in [key for key in _modules if key[0] in code]:
-        del _modules[key]
+        for path in _files_of({name: module}) if name != "__main__" else ():
+            if path in changed or (path in code and type(module.__loader__) is _Loader):
+                del sys.modules[name]
+    for path in [path for path, each in _imported.items() if each.code.keys() & code]:
+        del _imported[path]
+
+
+def _unpack(file: File) -> tuple[Path, Code]:
+    """Write out a file that came from another machine, with its helpers."""
+    if (key := f"{file.path} {digest(file.code)}") not in _unpacked:
+        _unpacked[key] = Path(tempfile.mkdtemp())
+    copies = {_unpacked[key] / path.relative_to(file.path.parent): path for path in file.code}
+    for copy in copies.keys() - _originals:
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(file.code[copies[copy]])
+    _originals.update(copies)
+    return _unpacked[key] / file.path.name, {copy: file.code[path] for copy, path in copies.items()}
 
 
 def _module_name(path: Path) -> str:
@@ -114,9 +156,23 @@ def _add_to_import_path(folder: Path) -> None:
         others = [entry for entry in sys.path if entry in plugin_folders and entry != here]
         sys.path[:] = [*(entry for entry in sys.path if entry not in plugin_folders), here, *others]
     # Where several plugins share a process, two may each have a helper.py.
+    for name in _modules_from(folder, homes=plugin_folders - {here}):
+        del sys.modules[name]
+
+
+def _modules_from(folder: Path, homes: set[str] | None = None) -> dict[str, ModuleType]:
+    """The modules named like what this folder holds, if they came from it, or from `homes`."""
+    names = set()
     for name in {entry.name.removesuffix(".py") for entry in folder.iterdir()} & set(sys.modules):
         module = vars(sys.modules[name])
-        file = next(iter(module.get("__path__", ())), module.get("__file__") or "")
-        if (home := str(Path(file).parent)) in plugin_folders and home != here:
-            for loaded in [key for key in sys.modules if key.partition(".")[0] == name]:
-                del sys.modules[loaded]
+        place = next(iter(module.get("__path__", ())), module.get("__file__") or "")
+        is_own = name != "__main__" and not f"{Path(place, name)}".startswith(installed_folders())
+        if is_own and str(Path(place).parent) in ({str(folder)} if homes is None else homes):
+            names.add(name)
+    modules = list(sys.modules.items()) if names else []
+    return {key: module for key, module in modules if key.partition(".")[0] in names}
+
+
+def _files_of(modules: dict[str, ModuleType]) -> list[Path]:
+    files = (getattr(module, "__dict__", {}).get("__file__") for module in modules.values())
+    return [Path(file) for file in files if isinstance(file, str) and file.endswith(".py")]

@@ -11,16 +11,23 @@ from typing import Any
 
 from pluggy import PluginManager, PluginValidationError
 
-from arena.errors import ArenaError, InputError, MachineError, PluginError
+from arena.errors import (
+    ArenaError,
+    InputError,
+    MachineError,
+    PluginError,
+    authors_traceback,
+    describe_with_line,
+)
 from arena.messages import did_you_mean
 from arena.plugins import hooks
 from arena.plugins.entrant_file import in_its_folder
 from arena.plugins.games_file import is_program, open_games
 from arena.plugins.importing import import_file, importing
 from arena.plugins.options import convert, fault_in_signature, read
-from arena.plugins.source_code import code_of, unpacked
-from arena.plugins.sources import EntrantFile, File, Function, Package, Source, without_patience
-from arena.tracebacks import authors_traceback, describe_with_line
+from arena.plugins.snapshots import code_of, python_file
+from arena.plugins.sources import Code, EntrantFile, File, Function, Package, Source
+from arena.plugins.traits import traits_of
 
 _EXAMPLE = '@arena.hookimpl def arena_strategies(): return {"mine": mine}'
 
@@ -57,12 +64,17 @@ def file_of(source: Source) -> str:
     return str(Path(file).resolve()) if file else source.key
 
 
-def settings_of(file: EntrantFile) -> object:
-    """All in an entrant file that decides its games, spelt in one way."""
-    with in_its_folder(file):
-        name, strategy = _strategy_of(file)
-        texts = {} if fault_in_signature(strategy) else read(name, strategy, file.options)[0]
-    return name, sorted(without_patience(file, texts).items()), file.opener
+def code_that_ran(source: Source) -> Code:
+    """The code of a loaded source that its digest is taken of."""
+    if not (isinstance(source, EntrantFile) and source.base):
+        file = python_file(source)
+        return import_file(file).code if file else code_of(source)
+    # An entrant file is spelt in one way, so that a comment changes nothing.
+    with in_its_folder(source):
+        name, strategy = _strategy_of(source)
+        texts = {} if fault_in_signature(strategy) else read(name, strategy, source.options)[0]
+    settings = name, sorted(traits_of(strategy).without_patience(texts).items()), source.opener
+    return {source.path: repr(settings).encode()} | code_that_ran(source.base)
 
 
 def _with_its_options(file: EntrantFile) -> Any:
@@ -90,8 +102,7 @@ def _strategy_of(file: EntrantFile) -> tuple[str, Any]:
 
 def _call_hook(source: File | Package, hook: str) -> dict[str, Any]:
     if isinstance(source, File):
-        file = unpacked(source)
-        plugin = import_file(file.path, code_of(file))
+        plugin = import_file(source).module
     else:
         from importlib.metadata import EntryPoint  # slow to import, and files do not need it
 

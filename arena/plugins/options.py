@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import inspect
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ForwardRef
 
 from arena.errors import InputError
+from arena.game.rules import Rules, allowed
+from arena.lists.spelling import as_listed
 from arena.messages import did_you_mean
 from arena.plugins.option_values import (
     as_json,
@@ -95,6 +97,17 @@ def read(
     given |= {OPENER: typed[OPENER]} if OPENER in typed else {}
     texts = {key: spell(value) for key, value in given.items()}
     return texts, {key: as_json(value) for key, value in given.items()}
+
+
+def checked_openers(openers: Sequence[str], rules: Rules) -> list[str]:
+    """These words as the list spells them. They must all be allowed."""
+    words = [as_listed(word.strip(), allowed(rules)) for word in openers]
+    for word in words:
+        if word not in allowed(rules):
+            raise InputError(
+                f'The opener "{word}" is not an allowed guess. Pick one from the list.'
+            )
+    return words
 
 
 def _signature(strategy: Callable[..., Any]) -> inspect.Signature:

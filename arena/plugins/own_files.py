@@ -1,31 +1,37 @@
-"""The files of its own that an entrant opens or imports, so that `--reuse` sees them change.
+"""The files of its own that an entrant names, opens or imports, so that `--reuse` sees them change.
 
 Its own are those that are no part of arena, of Python, of a library or of the system.
 """
 
 import os
 import re
+import shlex
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from hashlib import file_digest, sha256
 from itertools import islice
 from pathlib import Path
 from stat import S_ISREG
 from typing import Any, Self
 
+from arena.files import expanded
 from arena.installation import SPARE_CACHE, shipped_folder
 from arena.kernels.cache import users_cache
-from arena.plugins.named_files import files_digest
-from arena.plugins.sources import Package, Source, base_of
+from arena.plugins.options import OPENER
+from arena.plugins.snapshots import possible_helpers
+from arena.plugins.sources import Code, EntrantFile, Package, Source, base_of
 from arena.python_process import installed_folders
 
 Opening = tuple[bytes, bool]
 """A file's whole path, and whether it was opened to be written."""
 
 _MOST_FILES = 10_000
+_COMMAND = "command"
+_IMPLIED_SUFFIXES = (".py", ".js", ".class", ".exe")  # as in `python -m solver` and `java Solver`
 _SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/lib", "/lib64", "/usr/lib", "/usr/share")
 _BYTECODE = re.compile(r"__pycache__[/\\]([^/\\.]+)\.[^/\\]+\.pyc\Z")
 _METADATA = re.compile(r"\.(dist|egg)-info[/\\]")
@@ -80,41 +86,96 @@ class OwnFiles:
     """Each one's digest, from when it was first read."""
     written: set[str] = field(default_factory=set)
 
-    def note(self, openings: Iterable[Opening]) -> None:
+    def note(self, openings: Iterable[Opening], snapshot: Code) -> None:
         for name, is_to_write in openings:
             path = os.fsdecode(name)
             if is_to_write:
                 self.written |= {path} if len(self.written) <= _MOST_FILES else set()
             elif path not in self.read and len(self.read) <= _MOST_FILES:
-                self.read |= {path: digest} if (digest := _digest(path)) else {}
+                text = snapshot.get(Path(path))
+                digest = _digest(path) if text is None else _joined([sha256(text).digest()])
+                self.read |= {path: digest} if digest else {}
 
     def __or__(self, later: Self) -> Self:
         return type(self)(later.read | self.read, self.written | later.written)
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, str], home: Path) -> Self:
-        return cls({str(home / _expanded(name)): digest for name, digest in stored.items()})
+        return cls({str(home / expanded(name)): digest for name, digest in stored.items()})
 
-    def as_stored(self, home: Path, is_final: bool) -> dict[str, str]:
+    def as_stored(self, home: Path, is_final: bool, but: Iterable[str]) -> dict[str, str]:
         """Digests by name. A file that it has rewritten, such as a cache, counts as it is left."""
-        digests = dict(self.read)
+        digests = {path: self.read[path] for path in self.read.keys() - but}
         for path in self.written.intersection(digests):
             now = _digest(path)
             digests[path] = now if is_final or now == digests[path] else ""
         return {_name(Path(path), home): each for path, each in sorted(digests.items()) if each}
 
 
+def note_import(path: Path) -> None:
+    """A file that is imported from its snapshot is never opened."""
+    for watch in _watches:
+        watch.hear(str(path), os.O_RDONLY)
+
+
+def named_files(source: Source, typed: Mapping[str, str] | None = None) -> list[Path]:
+    """Those that exist, in the order of their options, and what any in Python may import."""
+    options: dict[str, object] = dict(typed or {})
+    folder = Path()
+    if isinstance(source, EntrantFile):
+        options, folder = source.options | options, source.path.parent
+    found: list[Path] = []
+    for key, value in sorted(options.items()):
+        for word in _words(value) if key != OPENER else ():
+            for path in _files_called(folder / expanded(word), key == _COMMAND):
+                found += [path, *(possible_helpers(path.parent) if path.suffix == ".py" else ())]
+    return list(dict.fromkeys(found))
+
+
+def files_digest(paths: list[Path]) -> str:
+    """A digest of these files' bytes, which may be more than memory holds. Empty for no file."""
+    digests = []
+    for path in paths:
+        with suppress(OSError), path.open("rb") as file:
+            digests.append(file_digest(file, sha256).digest())
+    return _joined(digests) if paths else ""
+
+
+def _joined(digests: list[bytes]) -> str:
+    return sha256(b"".join(digests)).hexdigest()[:16]
+
+
+def _words(value: object) -> Iterator[str]:
+    """Each part of a value that could be a file's name."""
+    if isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _words(item)
+    elif isinstance(value, str):
+        yield value
+        with suppress(ValueError):
+            yield from shlex.split(value)
+        yield from re.split(r"""[\s"'=,;<]+""", value)
+
+
+def _files_called(path: Path, is_in_command: bool) -> list[Path]:
+    names = [str(path)]
+    if is_in_command and not os.path.isfile(path):  # noqa: PTH113 (a word may be no path at all)
+        names = [f"{path}{suffix}" for suffix in _IMPLIED_SUFFIXES]
+    return [Path(name).resolve() for name in filter(os.path.isfile, names)]
+
+
 def changed_file(stored: Mapping[str, str]) -> str | None:
     """One of these files that is no longer as it was. Of too many, some were never noted."""
     if len(stored) > _MOST_FILES:
         return f"perhaps one of over {_MOST_FILES:,}"
-    return next((name for name, was in stored.items() if _digest(_expanded(name)) != was), None)
+    return next((name for name, was in stored.items() if _digest(expanded(name)) != was), None)
 
 
 @cache
 def others_folders() -> tuple[str, ...]:
     """How the paths of other files begin. The spare cache holds the workers' temporary folders."""
-    folders = *_SYSTEM, shipped_folder("wordlists"), users_cache(), os.environ.get(SPARE_CACHE)
+    shipped = map(shipped_folder, ("wordlists", "strategies"))
+    folders = *_SYSTEM, *shipped, users_cache(), os.environ.get(SPARE_CACHE)
     return *installed_folders(), *(f"{each}{os.sep}" for each in folders if each)
 
 
@@ -134,14 +195,10 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
 
 def _name(path: Path, home: Path) -> str:
     """A name that holds in another checkout, and tells little of this machine."""
-    for folder, start in ((home, "."), (_expanded("~"), "~")):
+    for folder, start in ((home, "."), (expanded("~"), "~")):
         if path.is_relative_to(folder):
             return (start / path.relative_to(folder)).as_posix()
     return path.as_posix()
-
-
-def _expanded(name: str) -> Path:
-    return Path(os.path.expanduser(name))  # noqa: PTH111 (unlike Path's, it never raises)
 
 
 def _digest(path: str | Path) -> str:

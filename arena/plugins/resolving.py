@@ -3,33 +3,25 @@
 import logging
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from arena.errors import InputError
-from arena.files import read_bytes
+from arena.files import expanded, read_bytes
 from arena.game.rules import Rules
-from arena.messages import did_you_mean
+from arena.messages import did_you_mean, unused_name
 from arena.plugins import entrant_file, sources
-from arena.plugins.catalogue import Catalogue, Runner
-from arena.plugins.entrant import Entrant, StrategyInfo
-from arena.plugins.folders import (
-    Folder,
-    helpers_and_skipped,
-    mentions_a_hook,
-    read_folder,
-    remedy_for_no_entrant,
-)
+from arena.plugins.catalogue import Catalogue
+from arena.plugins.entrant import ALL, Entrant, Spec, parse, with_options
+from arena.plugins.folders import Folder, may_be_plugin, read_folder, remedy_for_no_entrant
 from arena.plugins.hooks import AnyStrategy
-from arena.plugins.installed import Installed
-from arena.plugins.named_files import named_files
-from arena.plugins.openers import checked_openers
 from arena.plugins.option_values import spell
-from arena.plugins.options import OPENER
-from arena.plugins.row_names import UnnamedEntrant, named_apart
+from arena.plugins.options import OPENER, checked_openers
+from arena.plugins.own_files import named_files
 from arena.plugins.sources import EntrantFile, File, Function, Package, Source
-from arena.plugins.spec import ALL, Spec, parse, with_options
 
 log = logging.getLogger(__name__)
 
@@ -39,87 +31,88 @@ Wanted = Unlabelled | Mapping[str, Unlabelled]
 
 
 class Lineup(NamedTuple):
-    """The entrants that were asked for, and whatever else their folders hold."""
+    """The entrants that were asked for, and the folders that were entered whole."""
 
     entrants: list[Entrant]
     """Any that cannot be loaded are among them."""
-    helpers: list[str]
-    skipped: dict[str, str]
-    """With the reasons."""
+    folders: list[Folder]
+
+    def only(self, wanted: Wanted) -> Entrant:
+        """The one entrant that `wanted` came to, which must load."""
+        _require_one(self.entrants, wanted)
+        self.entrants[0].require_loadable()
+        return self.entrants[0]
 
 
 def resolve(
-    wanted: Sequence[Wanted], rules: Rules | None, runner: Runner, recursive: bool = False
+    wanted: Sequence[Wanted], rules: Rules | None, catalogue: Catalogue, recursive: bool = False
 ) -> Lineup:
-    catalogue = Catalogue(runner)
     resolver = _Resolver(catalogue, rules, recursive)
-    requests = [resolver.locate(each, label) for label, each in _with_labels(wanted)]
-    catalogue.strategies([source for request in requests for source in request.sources])  # at once
-    distinct: dict[object, UnnamedEntrant] = {}
-    for request in requests:
-        for entrant in resolver.entrants(request):
-            info = entrant.strategy
-            is_function = isinstance(info.source, Function)
-            same = info.source.key if is_function else info.file or info.source
-            unnamed = UnnamedEntrant(entrant, request.label, request.folder)
-            distinct.setdefault((same, entrant.name, request.label), unnamed)
-    resolver.installed.warn_of_broken([each.entrant.strategy for each in distinct.values()])
-    folders = [each.folder for each in requests if each.folder and not each.spec.name]
-    entrants = named_apart(list(distinct.values()))
-    return Lineup(entrants, *helpers_and_skipped(folders, entrants))
+    requests = [(label, resolver.locate(each)) for label, each in _with_labels(wanted)]
+    catalogue.strategies([source for _, each in requests for source in each.sources])  # at once
+    distinct: dict[object, tuple[str | None, Entrant]] = {}
+    for label, request in requests:
+        entrants = resolver.entrants(request)
+        if label:
+            _require_one(entrants, request.spec.target)
+        for each in entrants:
+            place = each.source if isinstance(each.source, Function) else each.file or each.source
+            identity = place, with_options(each.strategy, each.options), label
+            distinct.setdefault(identity, (label, each))
+    entrants = _named_apart(list(distinct.values()))
+    catalogue.warn_of_broken(entrants)
+    return Lineup(entrants, [it.folder for _, it in requests if it.folder and not it.spec.name])
 
 
-def single_entrant(entrants: list[Entrant], wanted: Wanted) -> Entrant:
-    """The one entrant that `wanted` resolved to, which must load."""
-    _require_one(entrants, wanted)
-    entrants[0].require_loadable()
-    return entrants[0]
+def find_one(wanted: Wanted, rules: Rules | None) -> Entrant:
+    """One entrant to load in this process, found without running any other's code here."""
+    return resolve([wanted], rules, Catalogue(None)).only(wanted)
 
 
 class _Request(NamedTuple):
     """One thing that the user named: some installed strategies, or sources yet to be opened."""
 
     spec: Spec
-    label: str | None
-    installed: Sequence[StrategyInfo] = ()
+    installed: Sequence[Entrant] = ()
     sources: Sequence[Source] = ()
     folder: Folder | None = None
 
 
 class _Resolver:
     def __init__(self, catalogue: Catalogue, rules: Rules | None, recursive: bool) -> None:
-        self._catalogue, self.installed = catalogue, Installed(catalogue)
-        self._rules, self._recursive = rules, recursive
+        self._catalogue, self._rules, self._recursive = catalogue, rules, recursive
 
-    def locate(self, wanted: Unlabelled, label: str | None) -> _Request:
+    def locate(self, wanted: Unlabelled) -> _Request:
         entrant = getattr(wanted, "entrant", None)
-        if isinstance(entrant, Entrant) and entrant.strategy.yields:  # from `arena.strategy`
-            return _Request(Spec("", None, entrant.options), label, [entrant.strategy])
+        if isinstance(entrant, Entrant) and entrant.yields:  # from `arena.strategy`
+            return _Request(Spec("", None, entrant.options), [entrant])
         if callable(wanted):
-            return _Request(Spec("", None, {}), label, sources=[Function(wanted)])
+            return _Request(Spec("", None, {}), sources=[Function(wanted)])
         if not isinstance(wanted, str | os.PathLike):
             raise InputError(f"An entrant is a name, a path or a function, not {wanted!r}.")
         spec = parse(wanted) if isinstance(wanted, str) else Spec(f"{os.fspath(wanted)}", None, {})
-        installed = self.installed.matching(spec)
-        if installed and not _is_meant_as_path(spec, installed[0]):
-            return _Request(spec, label, installed)
+        if installed := self._catalogue.look_up(spec):
+            return _Request(spec, installed)
         if not (file := sources.file_at(spec.target)):
             raise self._not_found(spec.target)
         folder = read_folder(spec.target, self._recursive) if file.path.is_dir() else None
         found = self._as_sources(folder.files if folder else [file])
-        return _Request(spec, label, sources=found, folder=folder)
+        return _Request(spec, sources=found, folder=folder)
 
     def entrants(self, request: _Request) -> list[Entrant]:
-        spec = request.spec
+        """Each is named by its strategy, or in a folder taken with its subfolders by its path."""
+        spec, folder = request.spec, request.folder
         found = list(request.installed) or self._catalogue.strategies(request.sources)
+        if folder and not (spec.name or spec.options):
+            for each in list(found):
+                if each.traits.needs_options and not isinstance(each.source, EntrantFile):
+                    folder.pass_over(each.source.origin, "it needs options")
+                    found.remove(each)
         if not found:
-            remedy = remedy_for_no_entrant(request.folder)
-            raise InputError(f"{spec.target} offers no strategy. {remedy}")
-        entrants = [self._enter(info, spec.options) for info in _pick(found, spec)]
-        if request.label:
-            _require_one(entrants, spec.target)
-        if request.folder and self._recursive:
-            entrants = [replace(each, folder=spec.as_text()) for each in entrants]
+            raise InputError(f"{spec.target} offers no strategy. {remedy_for_no_entrant(folder)}")
+        entrants = [self._enter(each, spec.options) for each in _pick(found, spec)]
+        if folder and self._recursive:
+            return [replace(e, name=folder.name_of(e), folder=spec.as_text()) for e in entrants]
         return entrants
 
     def _as_sources(self, files: list[File]) -> list[Source]:
@@ -131,7 +124,7 @@ class _Resolver:
         others = [
             file
             for file in files
-            if not file.is_toml and (file.path not in scripts or mentions_a_hook(file))
+            if not file.is_toml and (file.path not in scripts or may_be_plugin(file))
         ]
         _warn_of_shadowing(others)
         return [*others, *entrant_files]
@@ -155,13 +148,13 @@ class _Resolver:
 
     def _base_of(self, spec: Spec, file: File) -> tuple[File | Package, str | None]:
         """The source of the strategy that an entrant file names, and its name there."""
-        if found := self.installed.matching(spec):
+        if found := self._catalogue.look_up(spec):
             installed = _pick(found, spec)
             source = installed[0].source
             if len(installed) > 1 or not isinstance(source, File | Package):
                 raise InputError(f'"{spec.target}" stands for several strategies. Name one.')
-            return source, installed[0].name
-        path = file.path.parent / os.path.expanduser(spec.target)  # noqa: PTH111 (it never raises)
+            return source, installed[0].strategy
+        path = file.path.parent / expanded(spec.target)
         if not os.path.exists(path):  # noqa: PTH110
             raise self._not_found(spec.target)
         base = File(path.resolve(), spec.target)
@@ -182,39 +175,64 @@ class _Resolver:
             return InputError(
                 f'"{target}" is no entrant. Write an option as in entropy:opener=crane.'
             )
-        names = [*self.installed.names, ALL, sources.PROGRAM, sources.MODEL]
+        names = [*(each.name for each in self._catalogue.installed), ALL]
         advice = f' Did you mean "{target}.py"?' if sources.file_at(f"{target}.py") else ""
         return InputError(
             f'No strategy is called "{target}".{advice or did_you_mean(target, names)} '
             "See them all with: arena list"
         )
 
-    def _enter(self, info: StrategyInfo, typed: dict[str, str]) -> Entrant:
-        options, values = self._catalogue.read_options(info, typed)
+    def _enter(self, bare: Entrant, typed: dict[str, str]) -> Entrant:
+        options, values = self._catalogue.read_options(bare, typed)
         if OPENER in options:
             values[OPENER] = options[OPENER] = self._opener(options[OPENER])
-        elif isinstance(info.source, EntrantFile) and info.source.opener:
-            values[OPENER] = info.source.opener
-        spec = "" if isinstance(info.source, Function) else with_options(self._head(info), options)
-        name = with_options(info.name, options)
-        return Entrant(name, spec, info, options, info.default_values | values)
+        elif isinstance(bare.source, EntrantFile) and bare.source.opener:
+            values[OPENER] = bare.source.opener
+        spec = "" if isinstance(bare.source, Function) else with_options(self._head(bare), options)
+        values = bare.option_values | values
+        return replace(bare, name=bare.strategy, spec=spec, options=options, option_values=values)
 
-    def _head(self, info: StrategyInfo) -> str:
+    def _head(self, bare: Entrant) -> str:
         """The shortest target that names this strategy and no other."""
-        if self.installed.with_name(info.name) == [info]:
-            return info.name
-        source = info.source
-        alone = (
-            isinstance(source, File | EntrantFile)
-            and len(self._catalogue.strategies([source])) == 1
-        )
-        return source.origin if alone else f"{source.origin}::{info.name}"
+        source, name = bare.source, bare.strategy
+        if [each.source for each in self._catalogue.installed_as(name)] == [source]:
+            return name
+        is_file = isinstance(source, File | EntrantFile)
+        is_alone = is_file and len(self._catalogue.strategies([source])) == 1
+        return source.origin if is_alone else f"{source.origin}::{name}"
 
 
-def _is_meant_as_path(spec: Spec, installed: StrategyInfo) -> bool:
-    """`program` and `model` cannot play without options, so then a path of that name wins."""
-    is_bare = sources.needs_options(installed.source) and not spec.options
-    return is_bare and os.path.exists(spec.target)  # noqa: PTH110
+def _named_apart(labelled: Sequence[tuple[str | None, Entrant]]) -> list[Entrant]:
+    """Each entrant under its label, or else its name, with its origin or a number if need be."""
+    sources_by_name = defaultdict[str, set[Source]](set)
+    for label, each in labelled:
+        if not (label or (each.folder and _looks_built_in(each))):
+            sources_by_name[each.name].add(each.source)
+
+    def own_name(each: Entrant) -> str:
+        rivals, name = sources_by_name[each.name], with_options(each.name, each.options)
+        is_contested = len(rivals) > 1 and not all(isinstance(one, Function) for one in rivals)
+        return f"{each.source.origin}::{name}" if is_contested or _looks_built_in(each) else name
+
+    names: dict[int, str] = {}
+    for place, (label, each) in sorted(enumerate(labelled), key=lambda item: not item[1][0]):
+        names[place] = unused_name(label or own_name(each), names.values())
+    return [replace(each, name=names[place]) for place, (_, each) in enumerate(labelled)]
+
+
+def _looks_built_in(entrant: Entrant) -> bool:
+    """Whether its name alone would pass for a built-in's. A function is the user's own to name."""
+    if isinstance(entrant.source, Function) or sources.is_built_in(entrant.source):
+        return False
+    return entrant.name.partition(":")[0].strip().casefold() in _built_in_names()
+
+
+@cache
+def _built_in_names() -> set[str]:
+    """They come from the files' names, so that a run of files alone need not open those."""
+    # The file of `random` has a longer name, as Python has a module called that.
+    stems = (file.path.stem.removesuffix("_candidate") for file in sources.built_in())
+    return {stem.replace("_", "-") for stem in stems}
 
 
 def _with_labels(wanted: Sequence[Wanted]) -> Iterator[tuple[str | None, Unlabelled]]:
@@ -233,13 +251,13 @@ def _require_one(entrants: list[Entrant], wanted: object) -> None:
         raise InputError(f'"{wanted}" stands for several strategies. Pick one: {specs}.')
 
 
-def _pick(found: list[StrategyInfo], spec: Spec) -> list[StrategyInfo]:
+def _pick(found: list[Entrant], spec: Spec) -> list[Entrant]:
     if spec.name is None:
         return found
-    unloaded = [info for info in found if not info.file]
-    if picked := [info for info in found if info.name == spec.name] or unloaded:
+    unloaded = [each for each in found if not each.file]
+    if picked := [each for each in found if each.strategy == spec.name] or unloaded:
         return picked
-    names = [info.name for info in found]
+    names = [each.strategy for each in found]
     raise InputError(
         f'{spec.target} has no strategy "{spec.name}".{did_you_mean(spec.name, names)} '
         f"It has: {', '.join(names)}."

@@ -2,21 +2,19 @@
 
 import os
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
+from arena.files import expanded, real_path
 from arena.installation import shipped_folder
 from arena.plugins.hooks import PROJECT, AnyStrategy
-from arena.plugins.introspection import name_of
 from arena.plugins.pickling import pickled, unpickled
+from arena.plugins.traits import name_of
 
-Value = TypeVar("Value")
-
-PROGRAM, MODEL = "program", "model"
-"""The built-ins that need options, and so never play in `all`."""
+Code = dict[Path, bytes]
+"""Files, with their text."""
 
 
 @dataclass(frozen=True)
@@ -27,8 +25,8 @@ class File:
     origin: str = field(compare=False)
     may_be_helper: bool = field(default=False, compare=False)
     """It was found in a folder, where a file without a hook is no mistake."""
-    code: dict[Path, bytes] | None = field(default=None, compare=False, repr=False)
-    """The file and its helpers, as they were when the run began."""
+    code: Code = field(default_factory=dict, compare=False, repr=False)
+    """The file and those that it may import, as they were when the run began."""
     is_from_elsewhere: bool = field(default=False, compare=False)
     """Its paths are another machine's, so `code` must be written out before it is loaded."""
 
@@ -117,22 +115,8 @@ def base_of(source: Source | None) -> Source | None:
     return source.base if isinstance(source, EntrantFile) else source
 
 
-def built_in_name(source: Source | None) -> str | None:
-    """The stem of the file in `strategies/` that is behind this source, if one is."""
-    source = base_of(source)
-    if isinstance(source, File) and source.path.parent == shipped_folder("strategies").resolve():
-        return source.path.stem
-    return None
-
-
-def needs_options(source: Source) -> bool:
-    return built_in_name(source) in (PROGRAM, MODEL)
-
-
-def without_patience(source: Source, options: Mapping[str, Value]) -> dict[str, Value]:
-    """These options less those of `model` and `program` that cannot change a finished game."""
-    patience = ("wait", "attempts", "key_env") if needs_options(source) else ()
-    return {key: value for key, value in options.items() if key not in patience}
+def is_built_in(source: Source | None) -> bool:
+    return isinstance(source, File) and source.path.parent == shipped_folder("strategies").resolve()
 
 
 def is_games_file(source: Source | None) -> bool:
@@ -148,20 +132,23 @@ def installed() -> list[Source]:
         Package(point.value, point.dist.name if point.dist else point.name, point.name)
         for point in entry_points(group=PROJECT)
     }
+    return [*built_in(), *sorted(packages, key=lambda each: (each.origin, each.reference))]
+
+
+def built_in() -> list[File]:
     # Named as modules, so that no file in the user's own folder can pass for one of them.
-    shipped = [
+    return [
         File(path.resolve(), f"arena.strategies.{path.stem}", may_be_helper=True)
         for path in sorted(shipped_folder("strategies").glob("*.py"))
         if not is_passed_over(path)
     ]
-    return [*shipped, *sorted(packages, key=lambda package: (package.origin, package.reference))]
 
 
 def file_at(typed: str) -> File | None:
     """What lies at this path, if anything does. It may be a folder."""
-    path = os.path.expanduser(typed)  # noqa: PTH111 (unlike Path's, these never raise)
+    path = expanded(typed)
     origin = typed.replace(os.sep, "/")  # a result's commands are run on other systems too
-    return File(Path(path).resolve(), origin) if os.path.exists(path) else None  # noqa: PTH110
+    return File(real_path(path), origin) if os.path.exists(path) else None  # noqa: PTH110
 
 
 def is_passed_over(path: Path) -> bool:

@@ -3,15 +3,15 @@
 from copy import deepcopy
 from typing import Any
 
-from arena import defaults
 from arena.game.contest import SAMPLE
 from arena.game.rules import mode_of
 from arena.lists import shipped
 from arena.messages import counted, printable
+from arena.options import RANK
 from arena.report import remarks
-from arena.report.reproduction import commands_for
+from arena.report.remarks import commands_for
 from arena.results.data import ResultData
-from arena.results.interval import combined
+from arena.results.intervals import combined
 from arena.results.standings import Row, standings
 
 _COLUMNS = {"#": "right", "strategy": "left", "mean": "left", "behind": "right", "lost": "right"}
@@ -27,7 +27,7 @@ _MOST_SKIPPED = 30
 class Board:
     """A result, ranked: its rows, title, notes and commands."""
 
-    def __init__(self, data: ResultData, rank: str = defaults.RANK) -> None:
+    def __init__(self, data: ResultData, rank: str = RANK) -> None:
         self.data = data
         self.contest, self.rules = data.contest, data.contest.rules
         self.rank = rank

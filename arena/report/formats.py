@@ -15,6 +15,9 @@ from arena.report.spreadsheet import as_csv, games_as_csv
 from arena.report.terminal import as_table
 from arena.results.data import EntrantResult
 
+BOARD_SUFFIXES = {".md": "markdown", ".csv": "csv", ".json": "json", ".tex": "latex"}
+BOARD_SUFFIXES |= {".html": "html", ".htm": "html", ".txt": "table", "": "table"}
+
 
 def render(board: Board, form: str) -> str:
     writers = {

@@ -1,14 +1,16 @@
-"""The sentences under a leaderboard that explain its marks, intervals, limits and forfeits."""
+"""What stands under a leaderboard: its marks, intervals, limits, forfeits and commands."""
 
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import asdict
+
 from arena.command_text import command_line, see_with
 from arena.game.games import Game
 from arena.messages import counted, shortened
-from arena.report.reproduction import limit_flags
-from arena.results.data import EntrantResult
+from arena.options import RANK, TIMEOUT, Flags, RefereeOptions, as_flags
+from arena.results.data import EntrantResult, Limits, ResultData
 from arena.results.standings import Row
 
 _MARKS = {
@@ -110,3 +112,37 @@ def _on_forfeits(entrant: EntrantResult) -> list[str]:
         export = command_line("export", ["RESULT", entrant.name], [("--format", "csv")])
         remarks.append(see_with(f"the causes of all {counted(count, 'forfeit')}", export))
     return remarks
+
+
+def commands_for(data: ResultData, rank: str) -> list[str]:
+    """One command, unless the result mixes seeds, numbers of rounds or limits."""
+    entrants = [entrant for entrant in data.entrants if entrant.spec]
+    seeded = [entrant for entrant in entrants if _heeds_seed(entrant)] or entrants
+    runs: dict[Flags, list[EntrantResult]] = defaultdict(list)
+    for entrant in entrants:
+        deciding = entrant if _heeds_seed(entrant) else seeded[0]
+        rounds = deciding.limits.rounds if _heeds_seed(deciding) else None
+        flags = as_flags(data.contest.options | {"seed": 0})
+        flags += (("--seed", str(deciding.seed)),) * (deciding.seed != 0)
+        flags += (("--rounds", str(rounds)),) * (rounds is not None)
+        flags += limit_flags(entrant.limits) + (("--rank", rank),) * (rank != RANK)
+        runs[flags].append(entrant)
+    return [_command(those, flags) for flags, those in runs.items()]
+
+
+def _command(entrants: list[EntrantResult], flags: Flags) -> str:
+    """Rows from a folder with its subfolders get their names only if that folder is named."""
+    specs = dict.fromkeys(each.folder or each.spec for each in entrants)
+    recursive = [("--recursive",)] * any(each.folder for each in entrants)
+    return command_line("run", specs, [*recursive, *flags])
+
+
+def limit_flags(limits: Limits) -> Flags:
+    """Those that differ from their defaults, but for the rounds."""
+    timeout = None if limits.timeout == TIMEOUT else limits.timeout
+    return as_flags(asdict(limits) | {"timeout": timeout}, RefereeOptions)
+
+
+def _heeds_seed(entrant: EntrantResult) -> bool:
+    """Whether the seed and the number of rounds make a difference to its play."""
+    return entrant.chance != "none" or entrant.game_by_game

@@ -15,19 +15,12 @@ _DATE = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\
 
 
 def as_csv(board: Board) -> str:
-    # The columns keep their places from release to release, so later keys follow the wins.
-    first, later = KEYS[: KEYS.index("options")], KEYS[KEYS.index("options") :]
-    keys = [key for key in first if key != "distribution"]
     wins = [f"won_in_{guesses}" for guesses in range(1, board.rules.max_guesses + 1)]
-    rows = (
-        [
-            *map(row.get, keys),
-            *(row["distribution"] or [None] * (len(wins) + 1))[:-1],
-            *(_in_one_cell(row[key]) for key in later),
-        ]
-        for row in board.rows
+    columns = [column for key in KEYS for column in (wins if key == "distribution" else [key])]
+    records = (row | dict(zip(wins, row["distribution"] or (), strict=False)) for row in board.rows)
+    return _write(
+        [columns, *([_in_one_cell(each.get(key)) for key in columns] for each in records)]
     )
-    return _write([[*keys, *wins, *later], *rows])
 
 
 def games_as_csv(rounds: Sequence[Round]) -> str:

@@ -11,11 +11,10 @@ from pathlib import Path
 import msgspec
 
 from arena.errors import ArenaError
-from arena.files import write_atomically
+from arena.files import is_stream, write_atomically
 from arena.game.contest import Contest
 from arena.results.data import ResultData, Round
-from arena.results.file_format import stored_round, to_stored
-from arena.results.json_text import json_text
+from arena.results.file_format import json_text, stored_round, to_stored
 from arena.results.storage import is_compressed, require_readable_size
 
 log = logging.getLogger(__name__)
@@ -34,7 +33,7 @@ def saving_as_it_goes(
 
     `on_long_run` is called once, if something is saved and the block goes on for long.
     """
-    if path.exists() and not path.is_file():  # a pipe or a device takes the final result alone
+    if is_stream(path):  # which takes the final result alone
         yield
         return
     writer, is_over = CheckpointWriter(path), threading.Event()

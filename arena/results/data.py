@@ -1,31 +1,37 @@
-"""What a result holds: the contest, and every game of every entrant."""
+"""What a result holds, in memory and in its file. docs/result-format.md describes each field."""
 
+import math
 import posixpath
 from collections import Counter
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, Self
+
+from msgspec import Meta, Struct, field
 
 from arena.errors import InputError
 from arena.game.contest import Contest
 from arena.game.games import Game, first_inconsistency
-from arena.game.whole_numbers import checked_int
 from arena.installation import VERSION
+from arena.limits import RETRIES, ROUNDS
 from arena.messages import did_you_mean, storable
+from arena.options import TIMEOUT, WorkerOptions, whole_number
 
 Chance = Literal["none", "seeded", "unseeded"]
 """Whether an entrant's games are left to chance, and if so whether a seed repeats them."""
 
 
-@dataclass(frozen=True)
-class Round:
+_LONGEST = 1e9  # seconds; a longer limit is stored as none
+Seconds = Annotated[float, Meta(ge=0, le=_LONGEST)]
+
+
+class Round(Struct, frozen=True, dict=True):
     """One entrant's game against each secret, or if it is unfinished against some."""
 
     games: tuple[Game, ...]
     seconds: float
-    notes: dict[str, float] = field(default_factory=dict)
+    notes: dict[str, float] = {}
     """The sum of each number that the entrant noted."""
 
     @cached_property
@@ -50,28 +56,39 @@ class Round:
         return sum(game.refused for game in self.games)
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(Struct, frozen=True):
     """The options of a run that an entrant was held to. Unlike the rules, they may differ between
     the rows of one board."""
 
-    rounds: int | None = None
+    rounds: Annotated[int, Meta(ge=1, le=ROUNDS)] | None = None
     """None if the user left it to arena."""
-    retries: int = 0
+    retries: Annotated[int, Meta(ge=0, le=RETRIES)] = 0
     forfeit: bool = False
-    timeout: float | None = None
+    timeout: Seconds | None = None
     """0 is no limit, and None is not known."""
-    move_timeout: float | None = None
+    move_timeout: Seconds | None = None
     allow_inconsistent: bool = False
+
+    @classmethod
+    def of(cls, options: WorkerOptions) -> Self:
+        """Those that these options set."""
+        given: dict[str, Any] = {key: options.get(key) for key in cls.__struct_fields__}
+        seconds = TIMEOUT if given["timeout"] is None else given["timeout"]
+        given["timeout"] = float(seconds) if seconds <= _LONGEST else 0.0
+        seconds = given["move_timeout"] or math.inf
+        given["move_timeout"] = float(seconds) if seconds <= _LONGEST else None
+        return cls(**{key: value for key, value in given.items() if value is not None})
 
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
-@dataclass(frozen=True)
-class EntrantResult:
-    """Who an entrant was, and its rounds or why it failed. docs/result-format.md has each field."""
+class EntrantResult(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
+    """Who an entrant was, and its rounds or why it failed.
+
+    A file leaves out a field that has its default, unless that comes from `bool`.
+    """
 
     name: str
     spec: str
@@ -84,19 +101,19 @@ class EntrantResult:
     seed: int
     chance: Chance
     error: str | None
-    rounds: tuple[Round, ...]
-    unfinished: bool
-    game_by_game: bool
-    limits: Limits
-    arena: str = VERSION
-    created: str = field(default_factory=now)
+    arena: str
+    created: str
     reused: str = ""
-    timed_out: bool = False
-    """It is unfinished because its time was up. It has failed, but more time can use its games."""
     files_digest: str = ""
-    files: dict[str, str] = field(default_factory=dict)
+    files: dict[str, str] = {}
     folder: str = ""
     name_before_merging: str = ""
+    unfinished: bool = field(default_factory=bool)
+    timed_out: bool = False
+    """It is unfinished because its time was up. It has failed, but more time can use its games."""
+    game_by_game: bool = field(default_factory=bool)
+    limits: Limits
+    rounds: tuple[Round, ...]
 
     @property
     def own_name(self) -> str:
@@ -130,6 +147,11 @@ class EntrantResult:
         return {key: total / len(self.rounds) for key, total in totals.items()}
 
     @property
+    def was_stopped(self) -> bool:
+        """Whether it is unfinished through no fault of its own."""
+        return self.unfinished and not self.timed_out
+
+    @property
     def games_played(self) -> int:
         return sum(len(each.games) for each in self.rounds)
 
@@ -139,7 +161,7 @@ class EntrantResult:
         return sum(len(each.forfeited) for each in self.rounds)
 
     def round(self, number: int) -> Round:
-        number, last = checked_int("round", number), len(self.rounds)
+        number, last = whole_number("round", number), len(self.rounds)
         if not 1 <= number <= last:
             raise InputError(f"{self.name} has no round {number}. Its last is round {last}.")
         return self.rounds[number - 1]
@@ -150,15 +172,14 @@ def consistency(entrant: EntrantResult, contest: Contest) -> bool | None:
     return None if contest.days else entrant.is_consistent
 
 
-@dataclass(frozen=True)
-class ResultData:
+class ResultData(Struct, frozen=True):
     """The contents of a `Result`, which adds the public methods."""
 
     contest: Contest
     entrants: tuple[EntrantResult, ...]
     arena_version: str = VERSION
     created: str = field(default_factory=now)
-    skipped: dict[str, str] = field(default_factory=dict)
+    skipped: dict[str, str] = {}
     """What a folder of entries held that is neither an entrant nor a helper, with the reason."""
     unplayed: tuple[str, ...] = ()
     """The entrants that had no game yet when the run was stopped."""
@@ -184,10 +205,6 @@ class ResultData:
             ending = "was stopped" if entrant.unfinished else "failed"
             raise InputError(f"{name} has no games, because it {ending}. {entrant.error}")
         return entrant
-
-    def guesses(self, name: str, number: int = 1) -> dict[str, tuple[str, ...]]:
-        """Each game's key, with the guesses that this entrant played in it in one round."""
-        return {game.key: game.guesses for game in self.entrant(name).round(number).games}
 
 
 def plain_origin(origin: str) -> str:

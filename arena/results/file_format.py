@@ -1,33 +1,35 @@
-"""A result as its file holds it. docs/result-format.md describes the format."""
+"""A result as its file holds it, in each version. docs/result-format.md describes the format.
+
+The file has the types of data.py, but for two that it spells in less room: the contest as rules and
+flags, and each game as a line of words.
+"""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from msgspec import UNSET, Meta, Struct, UnsetType
-from msgspec.structs import asdict
+from msgspec import Meta, Struct, json
+from msgspec.structs import asdict, replace
 
-from arena.game.contest import Contest
-from arena.game.days import Days
+from arena import limits
+from arena.errors import InputError
+from arena.game.contest import SAMPLE, Contest, Days
 from arena.game.games import Game
 from arena.game.modes import Mode
-from arena.game.rule_options import RuleOptions
 from arena.game.rules import make_rules
-from arena.limits import RETRIES, ROUNDS, WORDS
-from arena.results.data import EntrantResult, Limits, ResultData, Round
-from arena.results.file_format_v1 import EntrantHead, ResultHead, RulesV1, Seconds
+from arena.messages import storable
+from arena.options import ROUNDS, Flags, as_flags, from_flags
+from arena.results.data import EntrantResult, Limits, ResultData, Round, Seconds
 
 FORMAT = "arena-result"
 FORMAT_VERSION = 2
 
-_LEFT_OUT_IF_EMPTY = (
-    "reused",
-    "timed_out",
-    "files_digest",
-    "files",
-    "folder",
-    "name_before_merging",
-)
+_LARGEST_SUM = 1e200
+_Word = Annotated[str, Meta(max_length=limits.LETTERS, pattern=r"^[^\s,]+\Z")]
+_Words = Annotated[tuple[_Word, ...], Meta(min_length=1, max_length=limits.WORDS)]
+
+Row = TypeVar("Row", bound=EntrantResult)
 
 
 class StoredDays(Struct, frozen=True):
@@ -36,26 +38,24 @@ class StoredDays(Struct, frozen=True):
     past: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}\Z")]
 
 
-class StoredRules(RulesV1, frozen=True):
-    sampled_from: Annotated[int, Meta(ge=0, le=WORDS)] | None = None
+class StoredRules(Struct, frozen=True):
+    words: str
+    secrets_name: str
+    hard: bool
+    max_guesses: Annotated[int, Meta(ge=1, le=limits.GUESSES)]
+    answers: _Words
+    guesses: _Words
+    secrets: _Words
+    sampled_from: Annotated[int, Meta(ge=0, le=limits.WORDS)] | None = None
     strict: bool = False
     days: StoredDays | None = None
-
-
-class StoredLimits(Struct, frozen=True):
-    rounds: Annotated[int, Meta(ge=1, le=ROUNDS)] | None = None
-    retries: Annotated[int, Meta(ge=0, le=RETRIES)] = 0
-    forfeit: bool = False
-    timeout: Seconds | None = None
-    move_timeout: Seconds | None = None
-    allow_inconsistent: bool = False
 
 
 class StoredRound(Struct, frozen=True, omit_defaults=True):
     total: int
     lost: int
     seconds: Seconds
-    games: Annotated[list[str | None], Meta(min_length=1, max_length=WORDS)]
+    games: Annotated[list[str | None], Meta(min_length=1, max_length=limits.WORDS)]
     """Each game's `words`, joined by commas; None for one that was not played."""
     forfeits: dict[int, Annotated[str, Meta(min_length=1)]] = {}
     """Causes, by the game's place in `games`."""
@@ -63,51 +63,36 @@ class StoredRound(Struct, frozen=True, omit_defaults=True):
     notes: dict[str, int | float] = {}
 
 
-class StoredEntrant(EntrantHead, frozen=True, kw_only=True):
-    arena: str
-    created: str
-    reused: str | UnsetType = UNSET
-    files_digest: str | UnsetType = UNSET
-    files: dict[str, str] | UnsetType = UNSET
-    folder: str | UnsetType = UNSET
-    name_before_merging: str | UnsetType = UNSET
-    unfinished: bool = False
-    timed_out: bool | UnsetType = UNSET
-    game_by_game: bool = False
-    limits: StoredLimits
-    rounds: Annotated[list[StoredRound], Meta(max_length=ROUNDS)]
+class StoredEntrant(EntrantResult, frozen=True, kw_only=True):
+    option_values: dict[str, Any] | None = None  # type: ignore[assignment]
+    rounds: Annotated[list[StoredRound], Meta(max_length=limits.ROUNDS)]  # type: ignore[assignment]
 
 
-class StoredResult(ResultHead, frozen=True):
+class StoredResult(Struct, frozen=True, omit_defaults=True):
     """A whole file, as it was read. What it claims is yet to be verified."""
 
+    format: str
+    version: int
+    arena: str
+    created: str
+    flags: tuple[Annotated[tuple[str, ...], Meta(min_length=1)], ...]
     rules: StoredRules
     entrants: list[StoredEntrant]
-    skipped: dict[str, str] | UnsetType = UNSET
-    unplayed: tuple[str, ...] | UnsetType = UNSET
-
-
-def as_line(game: Game) -> str:
-    return ",".join(game.words)
-
-
-def stored_round(played: Round, contest: Contest) -> StoredRound:
-    games = list(map({game.key: game for game in played.games}.get, contest.games))
-    return StoredRound(
-        total=played.total,
-        lost=played.lost,
-        seconds=played.seconds,
-        games=[as_line(game) if game else None for game in games],
-        forfeits={place: game.forfeit for place, game in enumerate(games) if game and game.forfeit},
-        refused={place: game.refused for place, game in enumerate(games) if game and game.refused},
-        notes=played.notes,
-    )
+    skipped: dict[str, str] = {}
+    unplayed: list[str] = []
 
 
 def to_stored(
-    data: ResultData, store_round: Callable[[Round, Contest], Any] = stored_round
+    data: ResultData, store_round: Callable[[Round, Contest], Any] | None = None
 ) -> StoredResult:
-    contest = data.contest
+    contest, store_round = data.contest, store_round or stored_round
+    days = None
+    if contest.days:
+        days = StoredDays(
+            dates=list(map(date.fromisoformat, contest.days.answers)),
+            answers=list(contest.days.answers.values()),
+            past=contest.days.past_digest,
+        )
     rules = StoredRules(
         words=contest.words_name,
         secrets_name=contest.secrets_name,
@@ -118,61 +103,57 @@ def to_stored(
         secrets=contest.secrets,
         sampled_from=contest.sampled_from,
         strict=contest.rules.strict,
-        days=_stored_days(contest.days) if contest.days else None,
+        days=days,
     )
     entrants = [
-        _stored_entrant(each, [store_round(played, contest) for played in each.rounds])
-        for each in data.entrants
+        _as(StoredEntrant, row, rounds=[store_round(each, contest) for each in row.rounds])
+        for row in data.entrants
     ]
-    head = FORMAT, FORMAT_VERSION, data.arena_version, data.created, contest.options.as_flags()
-    return StoredResult(*head, rules, entrants, data.skipped or UNSET, data.unplayed or UNSET)
+    head = FORMAT, FORMAT_VERSION, data.arena_version, data.created, as_flags(contest.options)
+    return StoredResult(*head, rules, entrants, data.skipped, list(data.unplayed))
+
+
+def stored_round(played: Round, contest: Contest) -> StoredRound:
+    games = list(map({game.key: game for game in played.games}.get, contest.games))
+    return StoredRound(
+        total=played.total,
+        lost=played.lost,
+        seconds=played.seconds,
+        games=[",".join(game.words) if game else None for game in games],
+        forfeits={place: game.forfeit for place, game in enumerate(games) if game and game.forfeit},
+        refused={place: game.refused for place, game in enumerate(games) if game and game.refused},
+        notes=played.notes,
+    )
 
 
 def from_stored(stored: StoredResult) -> ResultData:
-    contest = contest_of(stored)
-    entrants = tuple(_entrant(each, contest) for each in stored.entrants)
-    skipped, unplayed = stored.skipped or {}, stored.unplayed or ()
-    return ResultData(contest, entrants, stored.arena, stored.created, skipped, unplayed)
+    contest, entrants = contest_of(stored), []
+    for row in stored.entrants:
+        rounds = tuple(_round(each, contest) for each in row.rounds)
+        values = row.options if row.option_values is None else row.option_values
+        entrants.append(_as(EntrantResult, row, rounds=rounds, option_values=values))
+    rest = stored.arena, stored.created, stored.skipped, tuple(stored.unplayed)
+    return ResultData(contest, tuple(entrants), *rest)
+
+
+def _as(kind: type[Row], row: EntrantResult, **changes: Any) -> Row:
+    return kind(**asdict(row) | changes)
 
 
 def contest_of(stored: StoredResult) -> Contest:
-    rules = stored.rules
+    rules, days = stored.rules, stored.rules.days
+    mode = Mode.of(rules.hard, rules.strict)
     return Contest(
-        make_rules(
-            rules.answers, rules.guesses, Mode.of(rules.hard, rules.strict), rules.max_guesses
-        ),
+        make_rules(rules.answers, rules.guesses, mode, rules.max_guesses),
         rules.secrets,
         rules.words,
         rules.secrets_name,
-        RuleOptions.from_flags(stored.flags),
+        from_flags(stored.flags),
         rules.sampled_from,
-        _days(rules.days) if rules.days else None,
+        Days(dict(zip(map(str, days.dates), days.answers, strict=True)), days.past)
+        if days
+        else None,
     )
-
-
-def _stored_days(days: Days) -> StoredDays:
-    dates = list(map(date.fromisoformat, days.answers))
-    return StoredDays(dates, list(days.answers.values()), days.past_digest)
-
-
-def _days(stored: StoredDays) -> Days:
-    return Days(dict(zip(map(str, stored.dates), stored.answers, strict=True)), stored.past)
-
-
-def _stored_entrant(entrant: EntrantResult, rounds: list[Any]) -> StoredEntrant:
-    fields: dict[str, Any] = {key: getattr(entrant, key) for key in StoredEntrant.__struct_fields__}
-    fields |= {key: fields[key] or UNSET for key in _LEFT_OUT_IF_EMPTY}
-    fields |= {"limits": StoredLimits(**vars(entrant.limits)), "rounds": rounds}
-    return StoredEntrant(**fields)
-
-
-def _entrant(stored: StoredEntrant, contest: Contest) -> EntrantResult:
-    fields = {key: value for key, value in asdict(stored).items() if value is not UNSET}
-    fields["limits"] = Limits(**asdict(stored.limits))
-    fields["rounds"] = tuple(_round(each, contest) for each in stored.rounds)
-    if stored.option_values is None:
-        fields["option_values"] = dict(stored.options)
-    return EntrantResult(**fields)
 
 
 def _round(stored: StoredRound, contest: Contest) -> Round:
@@ -188,3 +169,134 @@ def _round(stored: StoredRound, contest: Contest) -> Round:
         forfeit, refused = stored.forfeits.get(place), stored.refused.get(place, 0)
         games[place] = games[place]._replace(forfeit=forfeit, refused=refused)
     return Round(tuple(games.values()), stored.seconds, stored.notes)
+
+
+def json_text(stored: Struct) -> bytes:
+    """It takes any text, such as a file's name that is not Unicode."""
+    try:
+        return json.encode(stored)
+    except UnicodeEncodeError:  # rare, and escaping is slow
+        return json.encode(_escaped(stored))
+
+
+def _escaped(value: object) -> object:
+    if isinstance(value, Struct):
+        fields = {name: _escaped(each) for name, each in asdict(value).items()}
+        return replace(value, **fields)
+    if isinstance(value, dict):
+        return {_escaped(key): _escaped(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_escaped, value))
+    return storable(value) if isinstance(value, str) else value
+
+
+class _Header(Struct):
+    format: str = ""
+    version: int = 0
+    leaderboard: object = None
+
+
+def from_json(text: str) -> StoredResult:
+    """A file of any version, as the current one. Our own errors follow the file's name."""
+    header = json.decode(text, type=_Header)
+    if header.format != FORMAT and header.leaderboard:
+        raise InputError("is a leaderboard, which holds no games. Name the result behind it.")
+    if header.format != FORMAT or header.version < 1:
+        raise InputError("is not an arena result. Make one with: arena run --save FILE")
+    if header.version > FORMAT_VERSION:
+        raise InputError(
+            f"has format version {header.version}, which is newer than this arena's "
+            f"{FORMAT_VERSION}. Upgrade arena."
+        )
+    stored = _from_version_1(text) if header.version == 1 else json.decode(text, type=StoredResult)
+    _require_shape(stored)
+    return stored
+
+
+class _EntrantV1(StoredEntrant, frozen=True, kw_only=True):
+    arena: str = ""
+    created: str = ""
+    limits: Limits = Limits()
+
+
+class _ResultV1(StoredResult, frozen=True):
+    entrants: list[_EntrantV1]  # type: ignore[assignment]
+
+
+def _from_version_1(text: str) -> StoredResult:
+    """Version 1 stored no row's date or limits, and not what a sample was drawn from."""
+    old, entrants = json.decode(text, type=_ResultV1), list[StoredEntrant]()
+    for row in old.entrants:
+        was_asked = row.chance != "none" and len(row.rounds) not in (0, ROUNDS)
+        asked = Limits(rounds=len(row.rounds) if was_asked else None)
+        entrants.append(replace(row, arena=old.arena, created=old.created, limits=asked))
+    rules = replace(old.rules, sampled_from=_sampled_from(old))
+    head = old.format, FORMAT_VERSION, old.arena, old.created, old.flags
+    return StoredResult(*head, rules, entrants)
+
+
+def _sampled_from(old: StoredResult) -> int | None:
+    if old.rules.secrets_name == SAMPLE:
+        return len(old.rules.answers)
+    with suppress(ValueError):  # the check of the file's shape says what is wrong with its flags
+        options = from_flags(old.flags)
+        if options["secrets"] is not None and options["sample"] == len(old.rules.secrets):
+            return 0
+    return None
+
+
+def _require_shape(stored: StoredResult) -> None:
+    """Raise unless the parts fit together. No game is replayed."""
+    rules = stored.rules
+    days = rules.days
+    faults = {
+        "its mode is strict but not hard": rules.strict and not rules.hard,
+        "one of its flags lacks its value": not _are_readable(stored.flags),
+        "a word list is out of order or repeats a word": any(
+            list(words) != sorted(set(words))
+            for words in (rules.answers, rules.guesses, rules.secrets)
+        ),
+        "its words differ in length": len(set(map(len, rules.guesses))) > 1,
+        "an answer or a secret is not an allowed guess": not set(rules.guesses).issuperset(
+            rules.answers + rules.secrets
+        ),
+        "its dates are out of order, or do not match its answers": days
+        and (days.dates != sorted(set(days.dates)) or len(days.dates) != len(days.answers)),
+        "its secrets are not the answers of its days": days
+        and set(days.answers) != set(rules.secrets),
+        "a round does not have a place for each day": days
+        and any(
+            len(played.games) != len(days.dates)
+            for each in stored.entrants
+            for played in each.rounds
+        ),
+        "two entrants have one name": len({each.name for each in stored.entrants})
+        < len(stored.entrants),
+        "an entrant has both games and an error, or neither": any(
+            not each.error if each.unfinished else bool(each.error) == bool(each.rounds)
+            for each in stored.entrants
+        ),
+        "a noted number is out of range": any(
+            abs(value) > _LARGEST_SUM
+            for each in stored.entrants
+            for played in each.rounds
+            for value in played.notes.values()
+        ),
+        "a forfeit or a refusal belongs to no game": any(
+            not (0 <= place < len(played.games) and played.games[place])
+            for each in stored.entrants
+            for played in each.rounds
+            for place in (*played.forfeits, *played.refused)
+        ),
+    }
+    for fault, found in faults.items():
+        if found:
+            raise InputError(f"is not a sound result: {fault}. Get a fresh copy.")
+
+
+def _are_readable(flags: Flags) -> bool:
+    try:
+        from_flags(flags)
+    except ValueError:
+        return False
+    return True

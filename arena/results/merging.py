@@ -3,12 +3,12 @@
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from arena.errors import InputError
-from arena.game.contest import Contest
-from arena.game.days import Days
+from arena.game.contest import Contest, Days
 from arena.game.rules import mode_of
 from arena.lists.shipped import digest, digest_in_order
 from arena.messages import unused_name

@@ -4,34 +4,30 @@ from collections import Counter
 from fractions import Fraction
 from typing import Any
 
-from arena import defaults
-from arena.defaults import RANKINGS
-from arena.errors import InputError
 from arena.game.contest import Contest
 from arena.game.notes import sum_notes
+from arena.options import RANK
 from arena.results.data import EntrantResult, ResultData, consistency
-from arena.results.interval import half_width
-from arena.results.sampling_luck import sample_ci95
+from arena.results.intervals import half_width, sample_ci95
 
 Row = dict[str, Any]
 
 KEYS = ["rank", "strategy", "status", "error", "chance", "seed", "games", "rounds", "total", "mean"]
-KEYS += ["ci95", "behind", "lost", "worst", "opener", "distribution", "seconds", "options"]
+KEYS += ["ci95", "behind", "lost", "worst", "opener", "seconds", "distribution", "options"]
 KEYS += ["consistent", "forfeits", "refused", "sample_ci95", "notes"]
 LIMIT_KEYS = ["retries", "forfeit", "timeout", "move_timeout"]
 KEYS += LIMIT_KEYS
 
 
-def standings(data: ResultData, rank: str = defaults.RANK) -> list[Row]:
+def standings(data: ResultData, rank: str = RANK) -> list[Row]:
     """One row for each entrant: the scored by rank and name, then the others."""
-    require_ranking(rank)
     rows: list[Row] = []
     keys: dict[object, tuple[Fraction | int, Fraction]] = {}
     for entrant in data.entrants:
         row = dict.fromkeys(KEYS) | {"strategy": entrant.name, "seed": entrant.seed}
         row["options"] = entrant.option_values
         row |= {key: getattr(entrant.limits, key) for key in LIMIT_KEYS}
-        if entrant.unfinished and not entrant.timed_out:
+        if entrant.was_stopped:
             rows.append(row | _so_far(entrant, data.contest))
             continue
         if entrant.error:
@@ -50,11 +46,6 @@ def standings(data: ResultData, rank: str = defaults.RANK) -> list[Row]:
 
 def winner(rows: list[Row]) -> str | None:
     return rows[0]["strategy"] if rows and rows[0]["rank"] else None
-
-
-def require_ranking(rank: str) -> None:
-    if rank not in RANKINGS:
-        raise InputError(f'Rank by {" or ".join(RANKINGS)}, not by "{rank}".')
 
 
 def per_round(count: int, rounds: int) -> int | float:

@@ -13,21 +13,16 @@ from arena import limits
 from arena.errors import InputError
 from arena.files import decode, read_bytes, write_atomically
 from arena.results.data import ResultData
-from arena.results.file_format import FORMAT, FORMAT_VERSION, StoredResult, to_stored
-from arena.results.file_format_v1 import ResultV1
-from arena.results.json_text import json_text
-from arena.results.migration import from_version_1
-from arena.results.shape import require_shape
+from arena.results.file_format import (
+    StoredResult,
+    from_json,
+    json_text,
+    to_stored,
+)
 from arena.results.verification import verified
 
 RUNS = Path("results", "runs")
 _GZIP = b"\x1f\x8b"
-
-
-class _Header(msgspec.Struct):
-    format: str = ""
-    version: int = 0
-    leaderboard: object = None
 
 
 def save(data: ResultData, path: Path) -> None:
@@ -76,22 +71,7 @@ def read(path: Path) -> StoredResult:
 
 def parse(data: bytes, path: Path) -> StoredResult:
     try:
-        text = decode(_inflate(data) if data.startswith(_GZIP) else data)
-        header = msgspec.json.decode(text, type=_Header)
-        if header.format != FORMAT and header.leaderboard:
-            raise InputError("is a leaderboard, which holds no games. Name the result behind it.")
-        if header.format != FORMAT or header.version < 1:
-            raise InputError("is not an arena result. Make one with: arena run --save FILE")
-        if header.version > FORMAT_VERSION:
-            raise InputError(
-                f"has format version {header.version}, which is newer than this arena's "
-                f"{FORMAT_VERSION}. Upgrade arena."
-            )
-        if header.version == 1:
-            stored = from_version_1(msgspec.json.decode(text, type=ResultV1))
-        else:
-            stored = msgspec.json.decode(text, type=StoredResult)
-        require_shape(stored)
+        return from_json(decode(_inflate(data) if data.startswith(_GZIP) else data))
     except InputError as error:
         raise InputError(f"{path} {error}") from None
     except msgspec.ValidationError as error:
@@ -100,7 +80,6 @@ def parse(data: bytes, path: Path) -> StoredResult:
         raise InputError(
             f"{path} is cut off, damaged or no result at all ({error}). Get a fresh copy."
         ) from None
-    return stored
 
 
 def new_run_path() -> Path:

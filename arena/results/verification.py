@@ -1,15 +1,15 @@
 """Replaying a stored result with `compare` alone. No plugin runs."""
 
-from arena import defaults
 from arena.errors import VerificationError
 from arena.game.contest import ANSWERS, CUSTOM, DAYS, SAMPLE, Contest, name_words
 from arena.game.games import replay_games, require_secrets, secrets_played
-from arena.game.rule_options import DEFAULT_WORDS
+from arena.game.modes import Mode
 from arena.game.rules import mode_of
 from arena.lists import shipped
 from arena.messages import counted
+from arena.options import ROUNDS, WORDS
 from arena.results.data import EntrantResult, ResultData, Round
-from arena.results.file_format import StoredResult, StoredRound, as_line, from_stored
+from arena.results.file_format import StoredResult, StoredRound, from_stored
 
 
 def verified(stored: StoredResult, label: object) -> ResultData:
@@ -60,10 +60,10 @@ def _verify_flags(contest: Contest) -> None:
     """A board's "Reproduce" command is made of the flags. The files that they name are not read."""
     options, rules, days = contest.options, contest.rules, contest.days
     agreements = {
-        "mode": options.mode is mode_of(rules),
-        "limit of guesses": options.max_guesses == rules.max_guesses,
-        "length of words": options.length in (None, rules.length),
-        "days": options.days == (days and days.as_option),
+        "mode": Mode.of(options["hard"], options["strict"]) is mode_of(rules),
+        "limit of guesses": options["max_guesses"] == rules.max_guesses,
+        "length of words": options["length"] in (None, rules.length),
+        "days": options["days"] == (days and days.as_option),
         "word lists": _flags_give_lists(contest),
         "secrets": _flags_give_secrets(contest),
     }
@@ -73,23 +73,23 @@ def _verify_flags(contest: Contest) -> None:
 
 
 def _flags_give_lists(contest: Contest) -> bool:
-    options, rules, name = contest.options, contest.rules, contest.options.words or DEFAULT_WORDS
-    if options.answers is not None:
+    options, rules, name = contest.options, contest.rules, contest.options["words"] or WORDS
+    if options["answers"] is not None:
         return True
     if name not in shipped.GAMES or rules.answers != shipped.answers(name):
         return False
-    return options.guesses is not None or rules.guesses == shipped.guesses(name)
+    return options["guesses"] is not None or rules.guesses == shipped.guesses(name)
 
 
 def _flags_give_secrets(contest: Contest) -> bool:
     options, size = contest.options, len(contest.secrets)
-    if contest.sampled_from is not None and options.sample != size:
+    if contest.sampled_from is not None and options["sample"] != size:
         return False
-    if options.sample is not None and options.sample < size:
+    if options["sample"] is not None and options["sample"] < size:
         return False
-    if options.secrets == shipped.PLAYED and contest.secrets_name == ANSWERS:
+    if options["secrets"] == shipped.PLAYED and contest.secrets_name == ANSWERS:
         return contest.secrets == shipped.played()
-    return options.secrets is not None or contest.secrets_name in (ANSWERS, SAMPLE, DAYS)
+    return options["secrets"] is not None or contest.secrets_name in (ANSWERS, SAMPLE, DAYS)
 
 
 def _verify_rounds(entrant: EntrantResult) -> None:
@@ -98,7 +98,7 @@ def _verify_rounds(entrant: EntrantResult) -> None:
         if count > 1:
             raise VerificationError("it claims to use no chance, yet has several rounds.")
     elif not entrant.error:
-        due = asked or (1 if entrant.game_by_game else defaults.ROUNDS)
+        due = asked or (1 if entrant.game_by_game else ROUNDS)
         if count != due:
             raise VerificationError(f"it was to play {counted(due, 'round')}, yet has {count}.")
 
@@ -140,7 +140,7 @@ def _verify_faults(played: Round, entrant: EntrantResult) -> None:
 
 def _verify_claims(played: Round, claimed: StoredRound) -> None:
     for game, line in zip(played.games, filter(None, claimed.games), strict=True):
-        if line != as_line(game):
+        if line != ",".join(game.words):
             raise VerificationError(f'the game for "{game.secret}" goes on after its end.')
     if (claimed.total, claimed.lost) != (played.total, played.lost):
         raise VerificationError(

@@ -1,7 +1,6 @@
 """What an author is told when an entrant fails, forfeits, stops or does not repeat itself."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from arena.command_text import command_line, see_with
 from arena.game.contest import Contest
@@ -9,6 +8,7 @@ from arena.game.feedback import History, where
 from arena.game.games import Game
 from arena.game.rules import with_advice
 from arena.messages import counted, option
+from arena.options import as_flags
 from arena.plugins.entrant import Entrant
 from arena.results.data import Limits
 from arena.tournament.replies import Stop, games_of
@@ -18,7 +18,7 @@ def failure_message(stop: Stop, entrant: Entrant, contest: Contest, advise_forfe
     """Where and why an entrant failed, and the command that shows it."""
     (number, key, said), last = stop, stop.said[-1]
     if last.trouble in ("loading", "setup"):
-        has_begun = last.trouble == "setup" or entrant.strategy.yields
+        has_begun = last.trouble == "setup" or entrant.yields
         return (
             f"{entrant.name} {'cannot play' if has_begun else 'failed before play'}: {last.fault}"
         )
@@ -61,9 +61,9 @@ def how_to_see(
     if not entrant.spec:
         return ""
     # The order of play seeds a strategy that yields, and that depends on the secrets.
-    yields, options = entrant.strategy.yields, contest.options
-    options = options if yields else replace(options, secrets=None, sample=None)
-    words, flags = [entrant.spec, key], replace(options, days=None).as_flags()
+    yields, options = entrant.yields, contest.options
+    options = options if yields else options | {"secrets": None, "sample": None}
+    words, flags = [entrant.spec, key], as_flags(options | {"days": None})
     if contest.days:
         words, flags = [entrant.spec], (("--date", key), *flags)
     flags += (("--round", str(number)),) * (number > 1)

@@ -6,12 +6,12 @@ Nothing here is ever told a secret.
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 
-from arena.errors import MachineError, SetupError, Unavailable
+from arena.errors import MachineError, SetupError, Unavailable, cause_of
 from arena.game.feedback import History
 from arena.game.notes import sum_notes
-from arena.game.past import Past
 from arena.game.rules import Rules, judged
 from arena.game.turn import (
+    Past,
     RandomSource,
     Turn,
     every_following,
@@ -22,11 +22,10 @@ from arena.game.turn import (
     take_notes,
 )
 from arena.messages import shortened
-from arena.plugins.asking import as_text
 from arena.plugins.entrant import Entrant
+from arena.plugins.loaded_entrant import LoadedEntrant, as_text
 from arena.plugins.own_files import Watch
 from arena.tournament.replies import LONGEST_TEXT, Reply, Scene, as_cause
-from arena.tracebacks import cause_of
 
 
 class Player:
@@ -34,9 +33,9 @@ class Player:
 
     def __init__(self, entrant: Entrant, rules: Rules, seed: int, sends_all_notes: bool) -> None:
         self._seed, self._sends_all_notes = seed, sends_all_notes
-        self._watch = Watch(entrant.strategy.source)
+        self._watch = Watch(entrant.source)
         with self._watch:
-            self._entrant = entrant.load()
+            self._entrant = LoadedEntrant(entrant)
         self._rules, self._turn, self._game = rules, opening(rules), ExitStack()
         self._scene: Scene | None = None
 

@@ -5,13 +5,14 @@ import math
 import os
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from operator import lt
+
+from msgspec.structs import replace
 
 from arena.installation import VERSION
 from arena.plugins.entrant import Entrant
 from arena.plugins.own_files import changed_file
-from arena.plugins.sources import Function, without_patience
+from arena.plugins.sources import Function
 from arena.results.data import EntrantResult, Limits, ResultData, plain_origin
 from arena.tournament.replies import is_lack_of_time
 
@@ -28,7 +29,7 @@ def reusable_rows(
     for row in earlier.entrants:
         rows_by_origin[_whole_path(row.origin)].append(row)
     for entrant in entrants:
-        of_its_origin = rows_by_origin[_whole_path(entrant.strategy.source.origin)]
+        of_its_origin = rows_by_origin[_whole_path(entrant.source.origin)]
         rows = [row for row in of_its_origin if _has_same_strategy_and_options(row, entrant)]
         claimed.update(row.name for row in rows)
         changes = [_change(row, earlier, entrant, limits, seed) for row in rows]
@@ -42,7 +43,7 @@ def reusable_rows(
                     row.name == entrant.name,
                 ),
             )
-            has_more_time = _patience(entrant, limits) != _patience(best, best.limits)
+            has_more_time = _time(entrant, entrant, limits) != _time(entrant, best, best.limits)
             unchanged[entrant.name] = _without_timeouts(best) if has_more_time else best
         else:
             stopped = "it had no game yet" if entrant.name in earlier.unplayed else "it is new"
@@ -68,31 +69,30 @@ def _whole_path(origin: str) -> str:
 
 def _has_same_strategy_and_options(row: EntrantResult, entrant: Entrant) -> bool:
     """For a row and an entrant of one origin. Their names may depend on who else took part."""
-    info = entrant.strategy
     # A file that does not load stands in for all its strategies.
-    if info.problem or not (row.digest or row.rounds):
+    if entrant.problem or not (row.digest or row.rounds):
         return True
-    ours, theirs = (without_patience(info.source, each.options) for each in (entrant, row))
-    return (row.strategy, theirs) == (info.name, ours)
+    ours, theirs = (entrant.traits.without_patience(each.options) for each in (entrant, row))
+    return (row.strategy, theirs) == (entrant.strategy, ours)
 
 
 def _change(
     row: EntrantResult, earlier: ResultData, entrant: Entrant, limits: Limits, seed: int
 ) -> str:
     """Why the row does not hold for the entrant; empty if it does."""
-    source = entrant.strategy.source
-    values = [without_patience(source, each.option_values) for each in (entrant, row)]
+    source, traits = entrant.source, entrant.traits
+    values = [traits.without_patience(each.option_values) for each in (entrant, row)]
     # A round is the same however many follow it, and a finished game however much time was left.
     as_now = replace(
         row.limits, rounds=limits.rounds, timeout=limits.timeout, move_timeout=limits.move_timeout
     )
-    now, then = _patience(entrant, limits), _patience(row, row.limits)
+    now, then = _time(entrant, entrant, limits), _time(entrant, row, row.limits)
     changes = {
         "it failed before": (row.error and not row.unfinished) or (row.timed_out and now == then),
         "it is a function, whose code cannot be compared": isinstance(source, Function),
         "another version of arena played it": {row.arena, earlier.arena_version} != {VERSION},
         "its options have changed": values[0] != values[1] and not entrant.load_error,
-        "its code has changed": row.digest != entrant.strategy.digest or not row.digest,
+        "its code has changed": row.digest != entrant.digest or not row.digest,
         "a file that it names has changed": row.files_digest != entrant.files_digest,
         "the limits have changed": as_now != limits or any(map(lt, now, then)),
         "the seed has changed": row.seed != seed,
@@ -103,10 +103,10 @@ def _change(
     return f"a file that it opens has changed ({file})" if file else ""
 
 
-def _patience(who: Entrant | EntrantResult, limits: Limits) -> tuple[float, ...]:
-    """The time limits past which a game is forfeited. A model's `wait` is none of them."""
-    wait = who.option_values.get("wait") if "command" in who.option_values else None
-    times = limits.timeout, limits.move_timeout, wait
+def _time(entrant: Entrant, then: Entrant | EntrantResult, limits: Limits) -> tuple[float, ...]:
+    """The limits past which it forfeits a game. Its own patience never replays a paid one."""
+    own = () if entrant.traits.costs_money else entrant.traits.patience
+    times = limits.timeout, limits.move_timeout, *map(then.option_values.get, own)
     return tuple(each if each and isinstance(each, int | float) else math.inf for each in times)
 
 

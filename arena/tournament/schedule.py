@@ -17,12 +17,7 @@ class Schedule:
         """Held while a tally changes, for any other thread that reads one."""
         # A search leaves no core idle at the end if it goes first, and games are split up anyway.
         self._tallies = sorted(
-            tallies,
-            key=lambda each: (
-                each.entrant.strategy.yields,
-                not (each.contest.days and each.entrant.strategy.seems_to_read_past),
-                "solve" not in each.entrant.strategy.seems_to_call,
-            ),
+            tallies, key=lambda each: (each.entrant.yields, not each.entrant.traits.slow)
         )
         self._tally_of: dict[Sitting, Tally] = {}
 

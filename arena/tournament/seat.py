@@ -1,15 +1,17 @@
 """The referee's side of the line to an entrant: asking against the clock, and judging replies."""
 
 from collections.abc import Sequence
+from importlib import import_module
 from math import inf
 from typing import Any, NamedTuple
 
 from arena.clock import Timer
 from arena.game.contest import Contest
 from arena.game.notes import checked_notes
-from arena.game.rules import judged
+from arena.game.rules import Rules, allowed, judged
 from arena.plugins.entrant import Entrant
-from arena.plugins.own_files import OwnFiles
+from arena.plugins.own_files import OwnFiles, others_folders
+from arena.plugins.snapshots import python_file
 from arena.results.data import Limits
 from arena.tournament.referee import Open
 from arena.tournament.replies import Reply, Scene, as_cause
@@ -70,7 +72,7 @@ class Seat:
 
     def close_game(self, last: Reply) -> None:
         """What it notes as it is closed is added to its last reply. Nothing else can change."""
-        if self._is_seated and self._terms.entrant.strategy.yields and (notes := self._nod().notes):
+        if self._is_seated and self._terms.entrant.yields and (notes := self._nod().notes):
             last.notes = checked_notes(last.notes or {}, notes)
 
     def _sit_down(self) -> str | None:
@@ -78,7 +80,7 @@ class Seat:
         entrant, contest, *_, keeps_all_notes = self._terms
         self._is_seated = True
         is_new = self._worker.hold(
-            _player, entrant, self._rules, contest.options.seed, keeps_all_notes
+            _player, entrant, self._rules, contest.options["seed"], keeps_all_notes
         )
         cause = self._nod().fault if is_new else None
         self._timer.restart()
@@ -98,11 +100,32 @@ class Seat:
         if reply.notes:
             reply.notes = checked_notes(reply.notes, numbers_only=not self._terms.keeps_all_notes)
         if reply.opened:
+            file = python_file(self._terms.entrant.source)
             timer.pause()
-            self._files.note(reply.opened)
+            self._files.note(reply.opened, file.code if file else {})
             reply.opened = None
             timer.resume()
         return reply
+
+
+def preload_words(rules: Rules) -> None:
+    """Like the next two, the fork server does this once for all its workers."""
+    from arena.game.table import table_for  # this runs where numpy is loaded already
+
+    others_folders()
+    allowed(rules)
+    table_for(rules)
+
+
+def preload_kernels(rules: Rules) -> None:
+    from arena.game.table import table_for
+
+    table_for(rules).preload()
+
+
+def preload_modules(names: Sequence[str]) -> None:
+    for name in names:
+        import_module(name)
 
 
 def _player(*arguments: Any) -> Any:

@@ -53,7 +53,7 @@ class Sitting(Task[Record]):
     ) -> None:
         """`games` has the keys to play, with their numbers; `earlier`, a function's other games."""
         entrant, contest, *_ = terms
-        owner: tuple[str, ...] = entrant.strategy.source.key, f"entrant {entrant.name}"
+        owner: tuple[str, ...] = entrant.source.key, f"entrant {entrant.name}"
         if contest.has_hidden_secrets:  # it must not carry what it learns into another round
             owner += (f"round {number} with {entrant.options}, on days: {bool(contest.days)}",)
         super().__init__(owner, Record(), min(games.values()) if contest.days else 0)
@@ -62,7 +62,7 @@ class Sitting(Task[Record]):
     def run(self, worker: Worker) -> None:
         entrant, contest, limits, by_game, _ = self._terms
         seat = Seat(worker, self._terms, self.record.files)
-        source, options = entrant.strategy.source, entrant.option_values | entrant.options
+        source, options = entrant.source, entrant.option_values | entrant.options
         try:
             as_filed = inconsistent_games(source, options, contest, limits.allow_inconsistent)
         except ArenaError as error:

@@ -3,20 +3,22 @@
 import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from operator import attrgetter
 from pathlib import Path
 
-from arena import defaults
+from msgspec.structs import replace
+
 from arena.game.contest import Contest, numbered_games, order_of_play
 from arena.game.feedback import History
 from arena.game.games import Game, Moves, first_inconsistency
 from arena.game.notes import sum_notes
+from arena.installation import VERSION
+from arena.options import ROUNDS
 from arena.plugins.entrant import Entrant
 from arena.plugins.own_files import OwnFiles
-from arena.results.data import Chance, EntrantResult, Limits, Round
+from arena.results.data import Chance, EntrantResult, Limits, Round, now
 from arena.tournament import failure_messages as messages
 from arena.tournament.replies import Reply, Said, Stop, games_of
 from arena.tournament.seat import Terms
@@ -47,28 +49,28 @@ class Tally:
         """With `as_function`, even a generator is asked each position once."""
         self.entrant, self.contest, self.limits, self._record = entrant, contest, limits, record
         self._first, self._most_rounds = only_round or 1, 1 if only_round else limits.rounds
-        self.is_game_by_game = self._by_game = entrant.strategy.yields and not as_function
+        self.is_game_by_game = self._by_game = entrant.yields and not as_function
         self._rounds = dict[int, Round]()
         self._rounds_begun = 0
         self._waiting = deque[tuple[int, dict[str, int]]]()
         self.running: list[Sitting] = []
         self._stop: Stop | None = None
         # Now, before a plugin can edit one of them or change the working folder.
-        self._files, self._files_digest, self._home = OwnFiles(), entrant.files_digest, Path.cwd()
+        self.files, self._files_digest, self._home = OwnFiles(), entrant.files_digest, Path.cwd()
         self._moves: Moves = {}
-        self._used_rng = self._used_past = self._is_unseeded = self._has_warned = False
+        self._used_rng = self.used_past = self._is_unseeded = self._has_warned = False
         self.unrepeatable_at: History | None = None
         self._failed_trial: Sequence[Game] = ()
 
     def resume(self, earlier: EntrantResult) -> None:
         """Before any sitting: take over the games that this entrant played in another run."""
         self._used_rng, self._is_unseeded = earlier.chance == "seeded", earlier.chance == "unseeded"
-        self._files = OwnFiles.from_stored(earlier.files, self._home)
+        self.files = OwnFiles.from_stored(earlier.files, self._home)
         self.is_game_by_game = earlier.game_by_game
         for number, played in enumerate(earlier.rounds[: self._rounds_asked], 1):
             self._add(number, played)
         # On real days, only a strategy that read the past can have differed and used no chance.
-        self._used_past = self._is_unseeded and earlier.chance == "none"
+        self.used_past = self._is_unseeded and earlier.chance == "none"
 
     def next_sitting(self) -> Sitting | None:
         while not self._waiting and self._rounds_begun < self._round_count:
@@ -94,9 +96,9 @@ class Tally:
         """Take in the games that a sitting has finished since it was last read."""
         record = sitting.record
         ended, replies = record.unread()
-        self._files |= record.files
+        self.files |= record.files
         self._used_rng |= any(map(attrgetter("used_rng"), replies))
-        self._used_past |= any(map(attrgetter("used_past"), replies))
+        self.used_past |= any(map(attrgetter("used_past"), replies))
         self.is_game_by_game |= record.is_from_file
         if self.unrepeatable_at is None and record.unrepeatable_at is not None:
             self._is_unseeded, self.unrepeatable_at = True, record.unrepeatable_at
@@ -113,6 +115,7 @@ class Tally:
         self.running.remove(sitting)
         if stop := sitting.record.stop:
             self._stop = min(stop, self._stop or stop, key=lambda it: (self._spares(it), it.round))
+            self.used_past |= any(map(attrgetter("used_past"), stop.said))
             if self._by_game:  # it may have paid for those moves
                 self._add(stop.round, Round((), 0, _notes_of(stop.said)))
         elif self._by_game:
@@ -144,7 +147,7 @@ class Tally:
         if self._used_rng and (self._by_game or not self._is_unseeded):
             return "seeded"
         # On real days, the games of a generator that reads the past need not agree.
-        may_differ = self._by_game and self.contest.days and self._used_past
+        may_differ = self._by_game and self.contest.days and self.used_past
         return "unseeded" if self._is_unseeded and not may_differ else "none"
 
     def error(self, advise_forfeit: bool = True) -> str | None:
@@ -177,15 +180,17 @@ class Tally:
         return EntrantResult(
             name=entrant.name,
             spec=entrant.spec,
-            strategy=entrant.strategy.name,
+            strategy=entrant.strategy,
             options=entrant.options,
             option_values=entrant.option_values,
-            description=entrant.strategy.description,
-            origin=entrant.strategy.source.origin,
-            digest=entrant.strategy.digest,
-            seed=self.contest.options.seed,
+            description=entrant.description,
+            origin=entrant.source.origin,
+            digest=entrant.digest,
+            seed=self.contest.options["seed"],
             chance=self.chance,
             error=error,
+            arena=VERSION,
+            created=now(),
             rounds=tuple(rounds) if unfinished or not error else (),
             unfinished=unfinished,
             game_by_game=self.is_game_by_game,
@@ -195,7 +200,7 @@ class Tally:
             if self.is_game_by_game != self._by_game
             else limits,
             files_digest=self._files_digest,
-            files=self._files.as_stored(self._home, is_final=self.is_over),
+            files=self.files.as_stored(self._home, self.is_over, but=entrant.imported),
             folder=entrant.folder,
         )
 
@@ -245,7 +250,7 @@ class Tally:
 
     @property
     def _rounds_asked(self) -> int:
-        return self._most_rounds or (1 if self._by_game else defaults.ROUNDS)
+        return self._most_rounds or (1 if self._by_game else ROUNDS)
 
     @property
     def _round_count(self) -> int:

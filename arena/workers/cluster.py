@@ -1,19 +1,28 @@
-"""Tasks on a Dask cluster: the client's end. dask_worker.py is what runs on its workers."""
+"""Tasks on a Dask cluster: the client's end, and then what runs on its workers.
+
+There a task has a process of ours beside it, as in a local run. So an entrant that hangs or crashes
+never harms the cluster, and Dask redoes only what a lost machine was doing. The client may vanish
+at any time, so that end cleans up by itself.
+"""
 
 import logging
 import pickle
 import pkgutil
+import sys
+import threading
 import time
 import uuid
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from arena.errors import ArenaError, InputError, MachineError, describe
+from arena.installation import VERSION
 from arena.messages import option
-from arena.workers.dask_worker import VERSIONS, RemoteRun, run_task
+from arena.workers.local import LocalPool
 from arena.workers.pool import Pool
 from arena.workers.task import Task
 
@@ -23,6 +32,10 @@ _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 1
 _FEWEST_TASKS = 16  # an adaptive cluster grows only for the tasks that it can see waiting
 _DASKS_LOGS = ("distributed.client", "distributed.batched", "asyncio", "tornado.application")
+
+VERSIONS = VERSION, f"{sys.version_info.major}.{sys.version_info.minor}"
+"""Of arena and of Python."""
+_IDLE_SECONDS = 1  # without a task, after which a run's processes are ended
 
 
 class Cluster(Pool):
@@ -143,3 +156,61 @@ def _connect(address: str) -> Any:
         raise InputError(
             f"No Dask scheduler answers at {address}: {describe(error)} Check the address."
         ) from None
+
+
+_lock = threading.Lock()
+_pools: dict[str, LocalPool] = {}
+_users = Counter[str]()
+
+
+@dataclass(frozen=True)
+class RemoteRun:
+    """What a Dask worker must know to start the processes of one run."""
+
+    key: str
+    versions: tuple[str, str]
+    modules: tuple[str, ...]
+    preload: Callable[[], object] | None = None
+
+
+def run_task(run: RemoteRun, pickled: bytes) -> Any:
+    """The task's record."""
+    from distributed import Reschedule, get_worker
+
+    if run.versions != VERSIONS:
+        raise RuntimeError("The versions differ.")  # the client finds out how
+    worker, task = get_worker(), pickle.loads(pickled)
+    state = worker.state.tasks[worker.get_current_task()]
+
+    def is_wanted() -> bool:
+        """Dask cannot stop a thread. It only marks its task, when the client has gone."""
+        return state.state != "cancelled" and worker.status.name not in ("closing", "closed")
+
+    with _pool_of(run, worker.state.nthreads) as pool:
+        pool.run(task, is_wanted)
+    if not is_wanted():
+        raise Reschedule  # if it is wanted after all, it is played again and not called failed
+    return task.record
+
+
+@contextmanager
+def _pool_of(run: RemoteRun, size: int) -> Iterator[LocalPool]:
+    with _lock:
+        if run.key not in _pools:
+            _pools[run.key] = LocalPool(run.modules, size)
+            _pools[run.key].preload(run.preload)
+        _users[run.key] += 1
+    try:
+        yield _pools[run.key]
+    finally:
+        leaving = threading.Timer(_IDLE_SECONDS, _leave, [run.key])
+        leaving.daemon = True
+        leaving.start()
+
+
+def _leave(key: str) -> None:
+    with _lock:
+        _users[key] -= 1
+        if not _users[key]:
+            del _users[key]
+            _pools.pop(key).close()

@@ -6,26 +6,54 @@ import shutil
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from arena.errors import MachineError
 from arena.installation import SPARE_CACHE
+from arena.machine import usable_cores, usable_memory
 from arena.messages import options_as_flags
 from arena.workers.channel import ProcessWorker, UnwantedError
 from arena.workers.forking import ForkServer, ServerLostError
 from arena.workers.pool import Pool
 from arena.workers.processes import NewPython, Process
 from arena.workers.task import Task
+from arena.workers.this_process import ThisProcess
 
 log = logging.getLogger(__name__)
 
 CAN_FORK = sys.platform == "linux"
 _DEPTH, _DEEPEST = "ARENA_DEPTH", 3
+_WORKER_BYTES = 300 << 20
+
+_started: ContextVar[list["LocalPool"]] = ContextVar("started")
+
+
+def start_local(jobs: int | Literal["auto"], modules: Sequence[str], extra_bytes: int = 0) -> Pool:
+    """A pool on this machine. Each worker has `modules` imported, and may need `extra_bytes`."""
+    if isinstance(jobs, str):
+        jobs = max(1, min(usable_cores(), usable_memory() // (_WORKER_BYTES + extra_bytes)))
+    if not jobs:
+        return ThisProcess()
+    pool = started.pop() if (started := _started.get([])) else LocalPool(modules)
+    pool.size = jobs
+    return pool
+
+
+@contextmanager
+def head_start(modules: Sequence[str]) -> Iterator[None]:
+    """Have the block's first pool get ready while the caller still imports and reads."""
+    with LocalPool(modules) as pool:
+        token = _started.set([pool])
+        try:
+            yield
+        finally:
+            _started.reset(token)
 
 
 class LocalPool(Pool):

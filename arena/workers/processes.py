@@ -4,22 +4,29 @@ It is a plain subprocess. Unlike a multiprocessing pool's, it can start inside a
 needs no `__main__` guard in the user's script.
 """
 
+import ctypes
 import os
 import pickle
 import signal
 import socket
+import struct
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Protocol
 
 from arena.python_process import python_command
-from arena.workers.windows_job import put_in_job
 
 END_SECONDS = 2
 """The longest wait for a process to end, or to be seen to have ended. A kill can fail."""
+
+# From winnt.h.
+_EXTENDED_LIMITS, _KILL_ON_CLOSE = 9, 0x2000
+_LIMITS_BYTES, _FLAGS_OFFSET = (144 if sys.maxsize > 1 << 32 else 112), 16
+_MAY_SET_QUOTA_AND_TERMINATE = 0x0101
 
 
 class Process(Protocol):
@@ -104,3 +111,23 @@ def kill_descendants(pid: int) -> None:
                         process.kill()
                         found = True
         time.sleep(0.002 * found)
+
+
+def put_in_job(pid: int) -> Callable[[], object]:
+    """Tie a process, and all that it starts from now on, to this one. Call the result to end them.
+
+    Windows' counterpart of a process group is a job, which the system closes when this process
+    dies. On other systems, and if Windows refuses, nothing happens.
+    """
+    if sys.platform == "win32":
+        kernel = ctypes.WinDLL("kernel32")
+        kernel.CreateJobObjectW.restype = kernel.OpenProcess.restype = ctypes.c_void_p
+        job = ctypes.c_void_p(kernel.CreateJobObjectW(None, None))
+        limits = ctypes.create_string_buffer(_LIMITS_BYTES)
+        struct.pack_into("I", limits, _FLAGS_OFFSET, _KILL_ON_CLOSE)
+        kernel.SetInformationJobObject(job, _EXTENDED_LIMITS, limits, _LIMITS_BYTES)
+        process = ctypes.c_void_p(kernel.OpenProcess(_MAY_SET_QUOTA_AND_TERMINATE, False, pid))
+        kernel.AssignProcessToJobObject(job, process)
+        kernel.CloseHandle(process)
+        return cache(lambda: kernel.CloseHandle(job))  # a handle must be closed only once
+    return lambda: None

@@ -15,7 +15,7 @@ from typing import Any
 
 from arena import clock
 from arena.clock import Timer
-from arena.tracebacks import cause_of
+from arena.errors import cause_of
 from arena.workers.pool import TICK_SECONDS, Pool
 from arena.workers.task import Item, Task, Worker, WorkerLostError
 

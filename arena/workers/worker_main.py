@@ -17,8 +17,8 @@ from typing import Annotated, Any, Literal, NoReturn
 from msgspec import Meta, Struct, json
 
 from arena import clock, python_process
+from arena.errors import cause_of
 from arena.messages import options_as_flags, shortened
-from arena.tracebacks import cause_of
 from arena.workers.processes import channel_to_parent, kill_descendants
 
 NOTICE_MARK = b"!"

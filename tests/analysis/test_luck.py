@@ -11,7 +11,7 @@ import arena
 from arena.game.contest import sample
 from arena.library.result import data_of
 from arena.lists import shipped
-from arena.results.sampling_luck import paired_ci95, sample_ci95
+from arena.results.intervals import paired_ci95, sample_ci95
 
 
 @pytest.mark.parametrize("size", [50, 300])

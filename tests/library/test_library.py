@@ -9,7 +9,7 @@ import pytest
 from support import WORDS
 
 import arena
-from arena.game.rule_options import RuleKeywords, RuleOptions
+from arena.options import RuleKeywords, RuleOptions
 
 
 def test_a_named_list_supplies_the_guesses_for_ones_own_answers():

@@ -6,7 +6,7 @@ import pytest
 
 import arena
 from arena.live import practice
-from arena.live.practice_server import serve_practice
+from arena.live.practice import serve_practice
 
 WORDS = ["crane", "fruit", "rusty", "moist"]
 

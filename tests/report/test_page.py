@@ -8,7 +8,7 @@ from support import AWKWARD, ROOT, WORDS
 
 import arena
 from arena.report.board import Board
-from arena.report.running_mean import running_means
+from arena.report.page import running_means
 
 FAMILY = [f"{letter}at" for letter in "bcefhlmoprstv"]
 LONG_NAME = "entries/bob/solver.py::mine:depth=3"

@@ -7,7 +7,7 @@ import pytest
 from support import IS_WINDOWS, WORDS, needs_alarm
 
 import arena
-from arena.results.interval import half_width, t_quantile
+from arena.results.intervals import half_width, t_quantile
 
 HANG = "import time\ntime.sleep(600)"
 

@@ -1,1 +1,0 @@
-"""What an author learns about a strategy beyond its score."""

@@ -1,0 +1,97 @@
+"""Finding the entrants of a run, and starting the workers that they play in."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import Literal
+
+from arena.errors import InputError
+from arena.game.contest import Contest
+from arena.messages import option
+from arena.options import TIMEOUT, WorkerOptions
+from arena.plugins.catalogue import Catalogue
+from arena.plugins.entrant import Entrant, parse
+from arena.plugins.folders import helpers_and_skipped
+from arena.plugins.resolving import Lineup, Wanted, resolve
+from arena.plugins.snapshots import packed
+from arena.plugins.sources import base_of, is_built_in
+from arena.report.remarks import on_skipped
+from arena.tournament import PLAY_MODULES, seat
+from arena.tournament.tally import Tally
+from arena.workers.local import start_local
+from arena.workers.pool import Pool
+
+log = logging.getLogger(__name__)
+
+USUAL_JOBS: int | Literal["auto"] = "auto"
+_MOST_TABLE_BYTES = 512 << 20  # the search's table, and the parts that it cuts from it
+
+
+@contextmanager
+def start_workers(
+    wanted: Sequence[Wanted], contest: Contest, options: WorkerOptions
+) -> Iterator[tuple[Pool, Lineup]]:
+    """A pool that is ready to play, and the entrants. No worker outlives the block."""
+    rules, scheduler = contest.rules, options.get("scheduler")
+    jobs = USUAL_JOBS if options["jobs"] is None else options["jobs"]
+    if (
+        scheduler
+    ):  # what goes to a cluster is listed in processes, or one plugin could spoil the next
+        jobs = jobs or "auto"
+    table_bytes = min(2 * len(rules.answers) * len(rules.guesses), _MOST_TABLE_BYTES)
+    with start_local(jobs, PLAY_MODULES, table_bytes) as local:
+        local.preload(partial(seat.preload_words, rules), at_once=True)
+        catalogue = Catalogue(local, TIMEOUT if options["timeout"] is None else options["timeout"])
+        lineup = resolve(wanted, rules, catalogue, bool(options.get("recursive")))
+        _require_choice_of_paid_games(lineup.entrants, contest)
+        if scheduler is None:
+            _preload(local, lineup.entrants, contest)
+            yield local, lineup
+            return
+    from arena.workers.cluster import Cluster
+
+    with Cluster(str(scheduler), PLAY_MODULES) as cluster:
+        cluster.preload(partial(seat.preload_kernels, rules))
+        sendable = [replace(each, source=packed(each.source)) for each in lineup.entrants]
+        yield cluster, lineup._replace(entrants=sendable)
+
+
+def names_of_inputs(wanted: Sequence[Wanted], contest: Contest) -> list[str]:
+    """The names of what a run reads, any of which may be a file."""
+    targets = [parse(each).target for each in wanted if isinstance(each, str)]
+    return [*targets, *contest.files]
+
+
+def left_in_folders(lineup: Lineup, tallies: Iterable[Tally]) -> tuple[list[str], dict[str, str]]:
+    """The helpers, and what was skipped. A plugin may import a helper as late as its last move."""
+    opened = (path for each in tallies for path in each.files.read)
+    return helpers_and_skipped(lineup.folders, lineup.entrants, opened)
+
+
+def tell_of_folders(lineup: Lineup, tallies: Iterable[Tally]) -> None:
+    helpers, skipped = left_in_folders(lineup, tallies)
+    if helpers:
+        log.info(f"Helpers of the entries: {', '.join(helpers)}")
+    for sentence in on_skipped(skipped):
+        log.warning(sentence)
+
+
+def _require_choice_of_paid_games(entrants: list[Entrant], contest: Contest) -> None:
+    paid = [each for each in entrants if each.traits.costs_money]
+    if paid and all(contest.options.get(key) is None for key in ("sample", "secrets", "days")):
+        raise InputError(
+            f"{paid[0].name} would play all {len(contest.secrets):,} answers, and its games cost "
+            f"money. Choose some with {option('sample', 50)} or {option('secrets')}."
+        )
+
+
+def _preload(pool: Pool, entrants: list[Entrant], contest: Contest) -> None:
+    """Have the pool do once what several workers would each do."""
+    built_in = [each for each in entrants if is_built_in(base_of(each.source))]
+    if modules := [name for each in built_in for name in each.traits.imports]:
+        pool.preload(partial(seat.preload_modules, modules), at_once=True)
+    is_likely = sum(not each.yields for each in built_in) > 1
+    if is_likely or len(entrants) > pool.size:
+        pool.preload(partial(seat.preload_kernels, contest.rules), at_once=is_likely)

@@ -1,0 +1,269 @@
+"""`review`: where an entrant gives guesses away against best play.
+
+A function's round is judged as a tree. Other rounds are judged move by move: a game's score is
+mostly the luck of its secret, but a move's regret is taken over all the secrets that it could have
+met, so a few games tell much more.
+"""
+
+import logging
+from collections import defaultdict
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import astuple, dataclass
+from functools import lru_cache
+from statistics import fmean
+from typing import Any, NamedTuple, Unpack
+
+from arena.errors import ArenaError
+from arena.game.contest import Contest
+from arena.game.contest_setup import set_up_without_days
+from arena.game.feedback import History, is_win
+from arena.game.games import Game, replay_games
+from arena.game.rules import Rules, make_rules, mode_of
+from arena.game.turn import Turn, moved_to, opening, replay
+from arena.library import as_plain, ignore
+from arena.library.entering import names_of_inputs, start_workers
+from arena.library.grade import best_and_played, better_of
+from arena.messages import option
+from arena.options import ReviewOptions, settled
+from arena.plugins.resolving import Wanted
+from arena.results.data import Limits
+from arena.results.intervals import half_width
+from arena.search.cost import as_cost, lost_and_total
+from arena.search.solver import Solution, solve
+from arena.tournament import referee
+from arena.tournament.replies import Reply, games_of
+from arena.tournament.schedule import Schedule
+from arena.tournament.tally import Tally
+from arena.tournament.transcript import transcribing
+from arena.workers.pool import Pool, ProgressCallback
+from arena.workers.task import ARENA, Collect, Item
+
+log = logging.getLogger(__name__)
+
+_EFFORT = 5  # a judge has more time than a player
+_FORFEIT = "(forfeit)"
+_MANY_OPENERS = 50
+
+_Move = tuple[History, str]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A position in which the move played costs more than the best one."""
+
+    history: History
+    candidates: int
+    played: str
+    best: str
+    regret: int
+    """The best total after the move played, less the best total from the position."""
+    extra_losses: int
+    proven: bool
+
+
+def review(
+    entrant: Wanted, *, progress: ProgressCallback | None = None, **keywords: Unpack[ReviewOptions]
+) -> dict[str, Any]:
+    """Every position in which an entrant gives guesses away against best play."""
+    options, report = settled(ReviewOptions, keywords), progress or ignore
+    contest = set_up_without_days(options, "review")
+    with (
+        transcribing(options["transcript"], names_of_inputs([entrant], contest)) as record,
+        start_workers([entrant], contest, options) as (pool, lineup),
+    ):
+        tally = Tally(lineup.only(entrant), contest, Limits.of(options), record, options["round"])
+        schedule = Schedule(pool, [tally])
+        pool.tick = lambda: report(*schedule.progress())
+        schedule.play()
+        if error := tally.error():
+            raise ArenaError(error)
+        return as_plain(_Judge(tally, options, pool, report).review())
+
+
+class _Judge:
+    """Judges one round, in processes that the entrant has not run in."""
+
+    def __init__(
+        self, tally: Tally, options: ReviewOptions, pool: Pool, progress: ProgressCallback
+    ) -> None:
+        self._tally, self._pool, self._progress = tally, pool, progress
+        self._contest, [self._played] = tally.contest, tally.rounds()
+        self._number, self._timeout = options["round"], options["timeout"] or 0
+
+    def review(self) -> dict[str, Any]:
+        is_tree = not (self._tally.is_game_by_game or self._played.forfeited)
+        return self._as_tree() if is_tree else self._move_by_move()
+
+    def _as_tree(self) -> dict[str, Any]:
+        """The regrets add up to `total - optimum`."""
+        contest = self._contest
+        task = Collect(ARENA, _judge_tree, self._played.games, contest, timeout=self._timeout)
+        self._pool.tick = lambda: self._tell(sum(each.games for each in task.record.items))
+        self._pool.run_each([task])
+        verdicts, notes = _searched(task), []
+        if self._tally.chance != "none":
+            number, seed = self._number, contest.options["seed"]
+            notes.append(f"It uses chance, so this counts round {number} of seed {seed} alone.")
+        if contest.secrets != contest.rules.answers:
+            notes.append("Best play was told which secrets are played; the strategy was not.")
+        mistakes = [each.mistake for each in verdicts if each.mistake]
+        unproven = [each.history for each in verdicts if not each.proven]
+        return self._summary(verdicts[-1].cost, mistakes, unproven, notes)
+
+    def _move_by_move(self) -> dict[str, Any]:
+        """Best play is not told the secrets, and a forfeit counts as a move that loses the game."""
+        games = list(map(_moves_of, self._played.games))
+        best_cost, verdicts = self._judge_moves(games)
+        regrets = [sum(verdicts[m].regret / verdicts[m].candidates for m in each) for each in games]
+        mistakes = [each for each in verdicts.values() if each.best != each.played]
+        unproven = [each.history for each in verdicts.values() if not each.proven]
+        notes = ["A position's regret is summed over its words, as if each had been the secret."]
+        count = sum(map(len, games))
+        spread = half_width(regrets) if len(games) < len(self._contest.rules.answers) else None
+        return self._summary(best_cost, mistakes, unproven, notes) | {
+            "moves": count,
+            "regret_per_move": round(sum(regrets) / count, 4),
+            "regret_per_game": round(fmean(regrets), 4),
+            "regret_per_game_ci95": spread and round(spread, 4),
+        }
+
+    def _judge_moves(self, games: list[list[_Move]]) -> tuple[int, dict[_Move, Mistake]]:
+        """The cost of best play on the same secrets, and a verdict on each move."""
+        pool, contest, timeout = self._pool, self._contest, self._timeout
+        by_opener = defaultdict[str, dict[_Move, None]](dict)
+        for moves in games:
+            by_opener[moves[0][1]] |= dict.fromkeys(moves)
+        if len(by_opener) > _MANY_OPENERS:
+            log.info(
+                f"{self._tally.entrant.name} has {len(by_opener):,} openers, and each takes "
+                f"seconds to judge. {option('sample', _MANY_OPENERS)} is quicker."
+            )
+        best = Collect(ARENA, _best_play, contest, timeout=timeout)
+        pool.tick = lambda: self._tell(len(best.record.items))
+        pool.run_each([best])
+        costs, first = [cost for cost, _ in _searched(best)], Solution(*best.record.items[0][1])
+        tasks = (
+            Collect(ARENA, _cost_moves, contest.rules, list(moves), first, timeout=timeout)
+            for moves in by_opener.values()
+        )
+        verdicts: dict[_Move, Mistake] = {}
+        pool.tick = lambda: self._tell(len(verdicts), sum(map(len, by_opener.values())))
+        for task in pool.run_all(lambda: next(tasks, None)):
+            verdicts |= {(each.history, each.played): each for each in _searched(task)}
+        return sum(costs), verdicts
+
+    def _tell(self, done: int, total: int | None = None) -> None:
+        self._progress(done, total or len(self._contest.secrets), "best play")
+
+    def _summary(
+        self, best_cost: int, mistakes: list[Mistake], unproven: list[History], notes: list[str]
+    ) -> dict[str, Any]:
+        if self._played.lost:
+            notes.append(
+                f"A lost game counts as {self._contest.rules.max_guesses + 1}. Best play avoids "
+                "losses first, even at the price of guesses, so a regret can be negative."
+            )
+        if unproven:
+            notes.append(
+                "Some positions were too big for a proof. There, best play is the best found."
+                if any(unproven)
+                else "Best play is proven after the first guess. The opener is the best found."
+            )
+        fewest_lost, optimum = lost_and_total(best_cost)
+        return {
+            "strategy": self._tally.entrant.name,
+            "round": self._number,
+            "total": self._played.total,
+            "lost": self._played.lost,
+            "optimum": optimum,
+            "optimum_lost": fewest_lost,
+            "proven": not unproven,
+            "proven_after_opener": not any(unproven),
+            "positions": sorted(mistakes, key=lambda m: (-m.regret, -m.extra_losses, m.history)),
+            "notes": notes,
+        }
+
+
+def _searched(task: Collect[Item]) -> list[Item]:
+    if task.record.fault:
+        raise ArenaError(f"The search for best play failed: {task.record.fault}")
+    return task.record.items
+
+
+class _Verdict(NamedTuple):
+    history: History
+    cost: int
+    """That of best play from there."""
+    proven: bool
+    mistake: Mistake | None
+    games: int
+    """How many end there."""
+
+
+def _judge_tree(games: Sequence[Game], contest: Contest) -> Iterator[_Verdict]:
+    """A verdict on each position of these games, after those on the positions below it."""
+    rules = contest.rules
+    moves, _ = replay_games(games, rules)
+
+    def judge(turn: Turn) -> Generator[_Verdict, None, tuple[int, bool]]:
+        """It returns the cost of best play from here, and whether all of that is proven."""
+        guess, size = moves[turn.history], len(turn.candidates)
+        after_move, is_proven, ended, mistake = size, True, 0, None
+        for feedback, group in turn.split(guess).items():
+            if is_win(feedback) or turn.guesses_left == 1:
+                after_move += 0 if is_win(feedback) else as_cost(len(group), len(group))
+                ended += len(group)
+            else:
+                cost, proven = yield from judge(turn.after(guess, feedback))
+                after_move, is_proven = after_move + cost, is_proven and proven
+        best = solve(turn, effort=_EFFORT)
+        cost, is_proven = min(after_move, as_cost(best.lost, best.total)), is_proven and best.proven
+        if cost < after_move:
+            lost, total = lost_and_total(after_move)
+            regret, losses = total - best.total, lost - best.lost
+            mistake = Mistake(turn.history, size, guess, best.guess, regret, losses, is_proven)
+        yield _Verdict(turn.history, cost, best.proven, mistake, ended)
+        return cost, is_proven
+
+    # Best play is told the secrets, so that it is scored on the very games that were played.
+    informed = make_rules(contest.secrets, rules.guesses, mode_of(rules), rules.max_guesses)
+    yield from judge(opening(informed))
+
+
+def _moves_of(game: Game) -> list[_Move]:
+    history, guesses = game.history, (*game.guesses, *[_FORFEIT] * bool(game.forfeit))
+    return [(history[:rows], guess) for rows, guess in enumerate(guesses)]
+
+
+def _best_play(contest: Contest) -> Iterator[tuple[int, tuple[str, int, int, bool]]]:
+    """The cost of best play against each secret, beside its `Solution` for the opening."""
+    start = turn = opening(contest.rules)
+
+    def ask(position: referee.Open, _: object) -> Reply:
+        nonlocal turn
+        turn = moved_to(turn, position[0])
+        return Reply(guess=_best(turn).guess)
+
+    for group, said in referee.play(contest.secrets, ask, contest.rules):
+        for game in games_of([(secret, said) for secret in group], contest):
+            yield as_cost(not game.solved, game.score), astuple(_best(start))
+
+
+def _cost_moves(rules: Rules, moves: list[_Move], first: Solution) -> Iterator[Mistake]:
+    """A verdict on each move. Where it is as good as any, it is named as the best."""
+    start = opening(rules)
+    for history, guess in moves:
+        turn = replay(start, history)
+        size, best = len(turn.candidates), _best(turn) if history else first
+        if guess == _FORFEIT:
+            move = Solution(guess, total=size * (turn.guesses_left + 1), lost=size, proven=True)
+            best = better_of(move, best)
+        else:  # at the usual effort, as proving each poor opener takes many seconds
+            best, move = best_and_played(turn, guess, best)
+        regret, losses = move.total - best.total, move.lost - best.lost
+        yield Mistake(history, size, guess, best.guess, regret, losses, best.proven)
+
+
+@lru_cache(maxsize=4096)
+def _best(turn: Turn) -> Solution:
+    return solve(turn, effort=_EFFORT)

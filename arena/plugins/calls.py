@@ -1,0 +1,108 @@
+"""Running plugins' code in worker processes, so that none can hang, crash or change this one."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, get_type_hints
+
+from msgspec import convert
+
+from arena.errors import ArenaError, InputError, MachineError, PluginError
+from arena.plugins.own_files import Watch
+from arena.plugins.snapshots import code_of, digest
+from arena.plugins.sources import Source, is_built_in
+from arena.workers.local import start_local
+from arena.workers.pool import Pool
+from arena.workers.task import Collect, Yield
+
+IMPORT_SECONDS = 60
+
+
+class Call(NamedTuple):
+    """A call that runs one source's code: `function(source, *arguments)`."""
+
+    function: Callable[..., Any]
+    source: Source
+    arguments: tuple[Any, ...] = ()
+
+    def make(self) -> Any:
+        """The function's result, or the `ArenaError` that it raised."""
+        try:
+            with Watch(self.source):  # a process that has listed a file may go on to play it
+                return self.function(self.source, *self.arguments)
+        except MachineError:
+            raise
+        except ArenaError as error:
+            return error
+
+
+_remembered: dict[tuple[Call, str], Any] = {}
+
+
+def make_calls(
+    calls: Sequence[Call], pool: Pool | None, timeout: float = IMPORT_SECONDS
+) -> list[Any]:
+    """Each call's result, or an `ArenaError` in its place.
+
+    Without a pool, one entrant is to play in this process. A lone source is then that entrant's,
+    and the built-in ones are part of arena. The others are still opened apart, and only once for
+    each version, since a strategy may ask at every move.
+    """
+    if pool:
+        return _in_workers(calls, pool, min(timeout, IMPORT_SECONDS))
+    others = [call for call in calls if len(calls) > 1 and not is_built_in(call.source)]
+    keys = {call: (call, digest(code_of(call.source))) for call in others}
+    answers = {call: _remembered[key] for call, key in keys.items() if key in _remembered}
+    if new := [call for call in keys if call not in answers]:
+        with start_callers() as callers:
+            answers |= zip(new, make_calls(new, callers), strict=True)
+        _remembered.update(
+            (keys[call], answers[call]) for call in new if not isinstance(answers[call], ArenaError)
+        )
+    return [answers[call] if call in answers else call.make() for call in calls]
+
+
+def start_callers() -> Pool:
+    """A pool for a command in which no entrant plays."""
+    return start_local("auto", ["arena.plugins.catalogue"])
+
+
+class _Outcome(NamedTuple):
+    """What came of a call in another process, as plain data."""
+
+    value: Any = None
+    error: str | None = None
+    is_bad_input: bool = False
+    traceback: str = ""
+
+
+def _in_workers(calls: Sequence[Call], pool: Pool, timeout: float) -> list[Any]:
+    # Reading options can run the plugin's code too, so no entrant plays in that process.
+    owners = [(call.source.key, *["options"] * bool(call.arguments)) for call in calls]
+    tasks = [
+        Collect(owner, _outcome_of, call, timeout=timeout)
+        for owner, call in zip(owners, calls, strict=True)
+    ]
+    pool.run_each(tasks)
+    return [_result(call, task.record) for call, task in zip(calls, tasks, strict=True)]
+
+
+def _outcome_of(call: Call) -> Iterator[_Outcome]:
+    if isinstance(result := call.make(), ArenaError):
+        traceback = "".join(getattr(result, "__notes__", ()))
+        yield _Outcome(None, str(result), isinstance(result, InputError), traceback)
+    else:
+        yield _Outcome(result)
+
+
+def _result(call: Call, given: Yield[_Outcome]) -> Any:
+    if given.fault:
+        return PluginError(given.fault)
+    try:
+        [outcome] = given.items
+        if outcome.error is None:
+            return convert(outcome.value, get_type_hints(call.function)["return"])
+    except ValueError:
+        return PluginError("it wrote junk to its channel to arena.")
+    error = (InputError if outcome.is_bad_input else PluginError)(outcome.error)
+    if outcome.traceback:
+        error.add_note(outcome.traceback)
+    return error

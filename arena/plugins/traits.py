@@ -1,0 +1,80 @@
+"""What a strategy declares about itself, and what its callable shows without being called."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+Declaring = TypeVar("Declaring")
+Value = TypeVar("Value")
+
+_ATTRIBUTE = "_arena_traits"
+
+
+class Traits(NamedTuple):
+    """What `traits` takes. docs/strategies.md describes them."""
+
+    needs_options: bool = False
+    costs_money: bool = False
+    told_rules: bool = True
+    slow: bool = False
+    patience: tuple[str, ...] = ()
+    """The options that say how long it waits, and so cannot change a game that it finished."""
+    imports: tuple[str, ...] = ()
+    """Libraries to import once for all workers. Only a built-in is trusted with that."""
+
+    def without_patience(self, options: Mapping[str, Value]) -> dict[str, Value]:
+        return {key: value for key, value in options.items() if key not in self.patience}
+
+
+def traits(
+    *,
+    needs_options: bool = False,
+    costs_money: bool = False,
+    told_rules: bool = True,
+    slow: bool = False,
+    patience: str | Iterable[str] = (),
+    imports: str | Iterable[str] = (),
+) -> Callable[[Declaring], Declaring]:
+    """A decorator with which a strategy declares what arena cannot see."""
+    truths = map(bool, (needs_options, costs_money, told_rules, slow))
+    names = ((each,) if isinstance(each, str) else tuple(each) for each in (patience, imports))
+    declared = Traits._make([*truths, *names])
+
+    def declare(strategy: Declaring) -> Declaring:
+        setattr(strategy, _ATTRIBUTE, declared)
+        return strategy
+
+    return declare
+
+
+def traits_of(strategy: Any) -> Traits:
+    while hasattr(strategy, "func") and not hasattr(strategy, _ATTRIBUTE):
+        strategy = strategy.func
+    declared = getattr(strategy, _ATTRIBUTE, None)
+    return declared if isinstance(declared, Traits) else Traits()
+
+
+def innermost(strategy: Any) -> Any:
+    """The function inside a `functools.partial`, unless the partial has a docstring of its own."""
+    while hasattr(strategy, "func") and "__doc__" not in getattr(strategy, "__dict__", {}):
+        strategy = strategy.func
+    return strategy
+
+
+def name_of(strategy: object) -> str:
+    inner = innermost(strategy)
+    name = getattr(strategy, "__name__", None) or getattr(inner, "__name__", type(inner).__name__)
+    return str(name).strip("<>")
+
+
+def yields(strategy: Any) -> bool:
+    """Whether it is a generator function, perhaps inside a partial, a decorator or an object."""
+    while hasattr(strategy, "func") and not inspect.isgeneratorfunction(strategy):
+        strategy = strategy.func
+    layers = (strategy, inspect.unwrap(strategy), inspect.unwrap(type(strategy).__call__))
+    return any(map(inspect.isgeneratorfunction, layers))
+
+
+def summary(strategy: object) -> str:
+    """The first line of a callable's docstring."""
+    return (inspect.getdoc(innermost(strategy)) or "").partition("\n")[0].strip()
