@@ -8,9 +8,12 @@ from arena import limits
 from arena.errors import InputError, VerificationError
 from arena.game.feedback import GREEN, GREY, YELLOW, History, compare, is_win, where
 from arena.game.games import Game
+from arena.lists.json_rows import BEFORE_DATA
 from arena.lists.spelling import respell
 
 _MARK = re.compile(r"([GYB]+)(\d{1,3})", re.IGNORECASE)
+_COLOURS = str.maketrans("210", GREEN + YELLOW + GREY)
+_OUR_TABLES = ("round,secret,", "rank,strategy,")
 
 
 def write_games(games: Iterable[Game]) -> str:
@@ -34,18 +37,35 @@ def write_tree(games: Iterable[Game]) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
+def _distinct(games: Iterable[Game]) -> Iterable[tuple[str, ...]]:
+    """On real days, a game can recur."""
+    return dict.fromkeys(game.words for game in games)
+
+
 def read_games(text: str) -> list[list[str]]:
     """The games in a file of any of the formats, each as its words with the secret last."""
-    is_ours = text.lstrip().startswith(("{", "round,secret,", "rank,strategy,"))
-    if is_ours and not is_nested_tree(text):
-        raise InputError(
-            "is a result or a table, not a file of games. Make one with: arena export RESULT NAME"
-        )
     if max(map(text.count, "\n\r")) > 2 * limits.WORDS:
         raise InputError(f"has too many lines; the limit is {limits.WORDS:,} games.")
-    games = games_of_nested_tree(text) if is_nested_tree(text) else _games_of_lines(text)
+    before = BEFORE_DATA.match(text)
+    if before and is_nested_tree(text):
+        games = _games_of_nested_tree(text, before.end())
+    elif before or text.lstrip().startswith(_OUR_TABLES):
+        raise InputError(
+            "is in none of the formats for games: a game on each line, a tree in lines, or a JSON "
+            'tree whose nodes have "guess" and "map". From a result, make one with: '
+            "arena export RESULT NAME"
+        )
+    else:
+        games = _games_of_lines(text)
     spelt = iter(respell([word for game in games for word in game]))
     return [[next(spelt) for _ in game] for game in games]
+
+
+def is_nested_tree(text: str) -> bool:
+    """Whether it is meant as one. It may still be damaged."""
+    before = BEFORE_DATA.match(text)
+    has_keys = all(re.search(rf'"{key}"\s*:\s*["{{]', text) for key in ("guess", "map"))
+    return has_keys and before is not None and text[before.end()] == "{"
 
 
 def _games_of_lines(text: str) -> list[list[str]]:
@@ -60,11 +80,6 @@ def _games_of_lines(text: str) -> list[list[str]]:
     first = rows[0][1]
     is_tree = len(first) > 1 and _MARK.fullmatch(first[1]) and len(first[1]) == len(first[0]) + 1
     return list(_games_of_tree(rows)) if is_tree else [row for _, row in rows]
-
-
-def _distinct(games: Iterable[Game]) -> Iterable[tuple[str, ...]]:
-    """On real days, a game can recur."""
-    return dict.fromkeys(game.words for game in games)
 
 
 def _games_of_tree(rows: list[tuple[int, list[str]]]) -> Iterator[list[str]]:
@@ -103,23 +118,10 @@ def _continued(above: list[str], tokens: list[str], length: int) -> list[str]:
     return path if all(path) else []
 
 
-_COMMENT_LINES = r"(?:\s*+(?://.*+|/\*(?s:.*?)\*/))*+"
-_EXPORT = r"export\s+default|module\.exports\s*=|(?:export\s+)?(?:const|let|var)\s+\w+\s*="
-_BEFORE_THE_TREE = re.compile(rf"{_COMMENT_LINES}\s*+(?:{_EXPORT})?\s*+(?={{)")
-_COLOURS = str.maketrans("210", GREEN + YELLOW + GREY)
-
-
-def is_nested_tree(text: str) -> bool:
-    """Whether it is meant as one. It may still be damaged."""
-    has_keys = all(re.search(rf'"{key}"\s*:\s*["{{]', text) for key in ("guess", "map"))
-    return has_keys and bool(_BEFORE_THE_TREE.match(text))
-
-
-def games_of_nested_tree(text: str) -> list[list[str]]:
+def _games_of_nested_tree(text: str, start: int) -> list[list[str]]:
     """A game for each word that the tree finds, as its words with the secret last."""
-    start = _BEFORE_THE_TREE.match(text)
     try:
-        root, _ = json.JSONDecoder().raw_decode(text, start.end() if start else 0)
+        root, _ = json.JSONDecoder().raw_decode(text, start)
     except (ValueError, RecursionError) as error:
         raise VerificationError(
             f"its tree is cut off, or is not valid JSON ({error}). Get a fresh copy."

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import ssl
 import time
 from contextlib import suppress
 from http.client import HTTPException, HTTPResponse
@@ -54,22 +55,33 @@ def _download(address: str, name: str) -> bytes:
             return _whole_body(response, name)
     except InputError:
         raise
-    except HTTPError as error:
-        cause = f"the server answered with error {error.code}"
-    except URLError as error:
-        cause = str(getattr(error.reason, "strerror", None) or error.reason)
-    except TimeoutError:
-        cause = "the server is too slow"
-    except ValueError:
-        cause = "its address is not valid"
-    except (HTTPException, OSError):
-        cause = "the transfer was cut off"
-    raise SiteError(
-        f"{name} could not be fetched: {cause}. Try again, or name another source with --from."
-    )
+    except (OSError, HTTPException, ValueError) as error:
+        raise SiteError(f"{name} could not be fetched: {_cause_and_remedy(error)}") from None
+
+
+def _cause_and_remedy(error: Exception) -> str:
+    match error:
+        case URLError(reason=ssl.SSLCertVerificationError() as reason):
+            return (
+                f"its certificate is not trusted ({reason.verify_message.rstrip('.')}). Behind a "
+                "proxy with its own certificate, set SSL_CERT_FILE to a PEM file of that one. Or "
+                "save the list with a browser, and name it with --from."
+            )
+        case HTTPError():
+            cause = f"the server answered with error {error.code}"
+        case URLError():
+            cause = str(getattr(error.reason, "strerror", None) or error.reason)
+        case TimeoutError():
+            cause = "the server is too slow"
+        case ValueError():
+            cause = "its address is not valid"
+        case _:
+            cause = "the transfer was cut off"
+    return f"{cause}. Try again, or name another source with --from."
 
 
 def _whole_body(response: HTTPResponse, name: str) -> bytes:
+    """Read in pieces, since `urlopen` bounds neither the size nor the whole time."""
     body, deadline = bytearray(), time.monotonic() + _TOTAL_SECONDS
     while chunk := response.read1(_CHUNK_BYTES):
         body += chunk

@@ -5,6 +5,9 @@ from enum import IntEnum
 
 from arena.lists.spelling import has_joined_tiles
 
+Row = dict[str, str]
+"""The cells of a line or a record, by their column's number or JSON key."""
+
 _HEADINGS = {"word", "answer", "solution", "guess", "guesses", "secret", "target", "equation"}
 _HEADINGS |= {f"{name}s" for name in _HEADINGS} | {"wordle", "wordlist", "word_list", "value"}
 _HEADINGS |= {"wort", "wörter", "mot", "mots", "palabra", "palabras", "parola", "kelime"}

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
 from itertools import pairwise
 
 from arena.errors import InputError
 
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_MONTH = rf"({'|'.join(_MONTHS)})(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?\.?"
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_MONTH = rf"({_MONTHS})(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?\.?"
 _DAY, _YEAR = r"(\d\d?)(?:st|nd|rd|th|\.)?", r"'?(\d{4}|\d\d)"
 # In "1035 April 19, 2024" and "12 April 19, 2024", the first number is the puzzle's.
 _SPELLINGS = (
@@ -26,7 +27,9 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _PLAIN = re.compile(r"(\d+|[a-z]{3})/(\d+|[a-z]{3})/\d+")
+_MARKED = re.compile(rf"\W*+({_PLAIN.pattern})(?:\[\d+\]|\W)*+")
 _ASCII = str.maketrans("\xa0\u202f\u2011\u2013", "  --")
+_ORDERS = ("dmy", "mdy", "ymd")
 _DAYS_A_ROW = 7  # at most, on average, in what can be called a daily history
 _MANY, _LONELY_DAYS = 10, 1000
 
@@ -36,6 +39,8 @@ Place = str
 
 def with_plain_dates(text: str) -> str:
     """The text with each date as its three parts and two slashes, so that it stays in one cell."""
+    if text.isalpha():
+        return text
     return _DATE.sub(
         lambda found: "/".join(filter(None, found.groups())).lower(), text.translate(_ASCII)
     )
@@ -45,12 +50,20 @@ def is_plain_date(cell: str) -> bool:
     return bool(_PLAIN.fullmatch(cell))
 
 
+def unmarked_date(cell: str) -> str | None:
+    """The plain date in this cell, less any signs or footnote marks around it."""
+    found = _MARKED.fullmatch(cell)
+    return found[1] if found else None
+
+
 def read_dates(cells: Sequence[tuple[Place, str]]) -> list[date]:
     """These plain dates, all read in one order. Errors follow the file's name."""
-    tried = {order: [_read(text, order) for _, text in cells] for order in ("dmy", "mdy", "ymd")}
-    readings = {order: [*filter(None, dates)] for order, dates in tried.items() if all(dates)}
+    readings = {}
+    for order in ("ymd",) if all(text[:4].isdigit() for _, text in cells) else _ORDERS:
+        with suppress(ValueError):
+            readings[order] = [_read(text, order) for _, text in cells]
     if not readings:
-        raise InputError(_why_unreadable(cells, tried))
+        raise InputError(_why_unreadable(cells))
     # Days taken for years would spread a daily history over decades.
     dates = min(readings.values(), key=_span)
     if dates is readings.get("ymd"):
@@ -98,7 +111,10 @@ def _require_no_stray(cells: Sequence[tuple[Place, str]], dates: list[date]) -> 
                 raise InputError(f"has {text} in {place}, years from all its other dates. Mend it.")
 
 
-def _read(text: str, order: str) -> date | None:
+def _read(text: str, order: str) -> date:
+    """Raises ValueError if it is no date in this order, or in the one that its spelling shows."""
+    from dateutil.parser import parse  # a run without dates is spared this import
+
     first, second, third = parts = text.split("/")
     if len(first) == 4:
         order = "ymd"
@@ -107,26 +123,24 @@ def _read(text: str, order: str) -> date | None:
     elif second.isalpha() and (order == "mdy" or len(third) == 4):
         order = "dmy"
     year, month, day = (parts[order.index(part)] for part in "ymd")
-    if len(year) not in (2, 4) or not year.isdigit():
-        return None
-    try:
-        return date(
-            int(year) + 2000 * (len(year) == 2),
-            _MONTHS.index(month) + 1 if month.isalpha() else int(month),
-            int(day),
-        )
-    except ValueError:
-        return None
+    if len(year) not in (2, 4) or len(month) > 3 or len(day) > 2:
+        raise ValueError(text)
+    # With the whole year first, dateutil neither tries another order nor fills in a part.
+    return parse(f"{year if len(year) == 4 else '20' + year}-{month}-{day}", yearfirst=True).date()
 
 
-def _why_unreadable(cells: Sequence[tuple[Place, str]], tried: dict[str, list[date | None]]) -> str:
-    day_first, month_first = (
-        "{1} in {0}".format(*cells[tried[order].index(None)]) for order in ("mdy", "dmy")
-    )
-    for (place, text), *dates in zip(cells, tried["dmy"], tried["mdy"], strict=True):
-        if not any(dates):
-            return f"has {text} in {place}, which is no date. Mend it."
+def _why_unreadable(cells: Sequence[tuple[Place, str]]) -> str:
+    misfits: dict[str, list[str]] = {"dmy": [], "mdy": []}
+    for place, text in cells:
+        cell = f"{text} in {place}"
+        for order, found in misfits.items():
+            try:
+                _read(text, order)
+            except ValueError:
+                found.append(cell)
+        if all(cell in found[-1:] for found in misfits.values()):
+            return f"has {cell}, which is no date. Mend it."
     return (
-        f"has the day first in {day_first}, but the month first in {month_first}. "
+        f"has the day first in {misfits['mdy'][0]}, but the month first in {misfits['dmy'][0]}. "
         "Write all the dates in one way."
     )

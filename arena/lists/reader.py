@@ -12,7 +12,7 @@ from arena import limits
 from arena.errors import InputError
 from arena.files import decode, read_bytes
 from arena.lists.columns import pick_cells
-from arena.lists.layouts import lay_out
+from arena.lists.rows import read_table
 from arena.lists.shipped import Words, WordSource
 from arena.lists.spelling import FINAL_FORMS, final_forms_in, has_joined_tiles, respell
 from arena.messages import counted, option
@@ -49,13 +49,13 @@ class Reader:
     def read_data(self, data: bytes, path: Path) -> Words:
         try:
             text = decode(data, self.encoding, has_option=True)
-            layout = lay_out(text, path.suffix.lower())
-            cells, notes = pick_cells(layout, self.column)
-            words = self._sift(cells, layout.skipped)
+            table = read_table(text, path.suffix.lower())
+            cells, notes = pick_cells(table, self.column)
+            words = self._sift(cells, table.skipped)
         except InputError as error:
             raise InputError(f"{path} {error}") from None
         notes += _folding_notes(cells)
-        if reasons := [f"{why} ({count:,})" for why, count in layout.skipped.items() if count]:
+        if reasons := [f"{why} ({count:,})" for why, count in table.skipped.items() if count]:
             notes.append(f"Skipped: {', '.join(reasons)}.")
         summary = f"Read {counted(len(words), 'word')} from {path}."
         log.info(" ".join([summary, *notes]))
