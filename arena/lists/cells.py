@@ -1,4 +1,4 @@
-"""What the text of one cell looks like: a word, a figure, a heading or a missing value."""
+"""What the text of one cell looks like: a word, a figure or a heading."""
 
 import re
 from enum import IntEnum
@@ -12,7 +12,6 @@ _HEADINGS = {"word", "answer", "solution", "guess", "guesses", "secret", "target
 _HEADINGS |= {f"{name}s" for name in _HEADINGS} | {"wordle", "wordlist", "word_list", "value"}
 _HEADINGS |= {"wort", "wörter", "mot", "mots", "palabra", "palabras", "parola", "kelime"}
 _FIGURE = re.compile(r"[-+#$]?\d[\d.,:/%' \xa0-]*([eE][-+]?\d+|T[\d:.+Z-]+)?\)?|[-*•]")
-_MISSING = re.compile(r"#?n[/.]?a\.?|nan|nil|none|null|unknown|missing|tbd|[-–—?.]*", re.IGNORECASE)
 
 
 class Kind(IntEnum):
@@ -35,11 +34,6 @@ def kind_of(cell: str) -> Kind:
 def is_figure(cell: str) -> bool:
     """Whether it is a number, an amount, a date, or the bullet of a list."""
     return bool(_FIGURE.fullmatch(cell))
-
-
-def is_missing(cell: str) -> bool:
-    """Whether it is how tables write that a value is not known."""
-    return bool(_MISSING.fullmatch(cell))
 
 
 def is_usual_heading(cell: str) -> bool:

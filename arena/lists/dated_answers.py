@@ -4,15 +4,18 @@ import logging
 import os
 import re
 from collections import Counter
+from collections.abc import Collection
 from datetime import date
 from pathlib import Path
+from statistics import mode
 
 from platformdirs import user_data_path
 
 from arena.errors import InputError
 from arena.files import decode, read_bytes
-from arena.lists.cells import Row
-from arena.lists.dates import Place, is_plain_date, read_dates, unmarked_date
+from arena.lists.cells import Kind, Row, kind_of
+from arena.lists.columns import columns_of, likeliest
+from arena.lists.dates import Place, is_plain_date, read_dates
 from arena.lists.rows import read_table
 from arena.lists.spelling import respell
 from arena.messages import counted
@@ -24,12 +27,10 @@ Puzzles = dict[date, str]
 
 FOLDER_VARIABLE = "ARENA_DATA_DIR"
 
-# Headings, the most telling first.
-_ANSWER = (r"\b(answer|solution|secret)s?\b", r"\bword(s|le)?\b")
-_DATE = (r"^(print.?|puzzle.?)?(date|day)$",)
-_WORD = re.compile(r"[^\s,]+")
+_ANSWER, _WORD = r"\b(answer|solution|secret)s?\b", r"\bword(s|le)?\b"
+_DATE = r"^(print.?|puzzle.?)?(date|day)$"
+_HEADING = f"{_ANSWER}|{_WORD}|{_DATE}"
 _MARKS = "():*@†‡"
-_WEEKDAYS = 7
 
 
 def stored_path() -> Path:
@@ -50,112 +51,88 @@ def parse_puzzles(
 ) -> Puzzles:
     """The days in a file's contents. It warns of any row left out that could be one."""
     try:
-        rows, dates, words = _rows_and_columns(decode(data, encoding, has_option=has_option))
-        answers = _answers(rows, dates, words)
-        days = read_dates([(place, rows[place][dates]) for place in answers])
-        puzzles = _by_date(days, answers)
+        table = read_table(decode(data, encoding, has_option=has_option), has_dates=True)
+        marks = "" if table.is_json else _MARKS  # in JSON, they are letters
+        rows = {at: {k: c.strip(marks) for k, c in row.items()} for at, row in table.rows.items()}
+        dates, words = _pick_columns(list(rows.values()))
+        answers = _answers(rows, dates, words, label)
+        return _by_date(read_dates({place: rows[place][dates] for place in answers}), answers)
     except InputError as error:
         raise InputError(f"{label} {error}") from None
-    length = len(puzzles[days[0]])
-    if left := [at for at, row in rows.items() if at not in answers and _may_be_day(row, length)]:
-        others = f", and {len(left) - 1:,} more" if left[1:] else ""
-        text = " ".join(rows[left[0]].values()).strip()[:60]
-        log.warning(f'Skipped {left[0]} of {label}, "{text}", as no whole day{others}.')
-    return puzzles
 
 
-def _rows_and_columns(text: str) -> tuple[dict[Place, Row], str, str]:
-    """The rows by their place, the column of the dates, and that of the answers."""
-    table = read_table(text, has_dates=True)
-    marks = _MARKS if table.lines else ""  # in JSON, they are letters
-    rows = [
-        {key: unmarked_date(cell) or cell.strip(marks) for key, cell in row.items()}
-        for row in table.rows
-    ]
-    headers = [row for row in rows if not _has_date(row)]
-    dates = _date_column(rows, headers)
-    words = _word_column([row for row in rows if is_plain_date(row.get(dates, ""))], headers)
-    if table.lines:
-        return {f"line {n}": row for n, row in zip(table.lines, rows, strict=True)}, dates, words
-    # The other collections of a document are no part of its history.
-    entries = [row for row in rows if words in row or (_has_date(row) and _has_text(row))]
-    return {f"entry {number}": row for number, row in enumerate(entries, 1)}, dates, words
-
-
-def _date_column(rows: list[Row], headers: list[Row]) -> str:
-    distinct = {(key, cell) for row in rows for key, cell in row.items() if is_plain_date(cell)}
-    counts = Counter(sorted(key for key, _ in distinct))
-    if not counts:
+def _pick_columns(rows: list[Row]) -> tuple[str, str]:
+    """The column of the dates, and that of the answers."""
+    if not (columns := columns_of(list(filter(_has_date, rows)))):
         raise InputError(
             "has no dates that arena can read. Each answer needs a day, a month and a year, as in "
             "2024-01-02,crane. In a spreadsheet, format that column as dates."
         )
-    most = max(counts.values())
-    full = [key for key, count in counts.items() if 2 * count > most]
-    return _the_column(_headed(full, headers, _DATE) or full, rows, "date")
+    headers = columns_of([row for row in rows if not _has_date(row)])
+    names = {key: {key, *headers.get(key, ())} for key in columns}
 
+    def headed(keys: Collection[str], heading: str) -> list[str]:
+        return [key for key in keys if any(_says(heading, name) for name in names[key])]
 
-def _word_column(dated: list[Row], headers: list[Row]) -> str:
-    """Answers have one length. Text comes before numbers, and then variety, which weekdays lack."""
-    merits = {}
-    for key in dict.fromkeys(key for row in dated for key in row):
-        cells = [cell for row in dated if _is_word(cell := row.get(key, ""))]
-        is_named = bool(_headed([key], headers, _ANSWER))
-        is_text = 2 * sum(map(str.isalpha, cells)) > len(cells)
-        of_one_length = max(Counter(map(len, cells)).values(), default=0)
-        if cells and (is_named or (is_text and 2 * of_one_length >= len(dated))):
-            merits[key] = is_text, is_named or len(set(cells)) > min(_WEEKDAYS, len(cells) // 2)
-    if not merits:
-        raise InputError('has dates, but no column of words beside them. Head it "answer".')
-    best = [key for key, merit in merits.items() if merit == max(merits.values())]
-    return _the_column(_headed(best, headers, _ANSWER) or best, dated, "answer")
-
-
-def _headed(keys: list[str], headers: list[Row], headings: tuple[str, ...]) -> list[str]:
-    """Those of these columns that have the most telling heading that any has."""
-    names = {key: {key, *(row.get(key, "") for row in headers)} for key in keys}
-    found = ([key for key in keys if any(_says(h, name) for name in names[key])] for h in headings)
-    return next(filter(None, found), [])
-
-
-def _the_column(keys: list[str], rows: list[Row], name: str) -> str:
-    first, *others = keys
-    for other in others:
-        if any(row.get(first) != row.get(other) and _has_date(row) for row in rows):
+    def sole(keys: list[str], name: str) -> str:
+        if others := [key for key in keys if columns[key] != columns[keys[0]]]:
             raise InputError(
-                f"has two columns that could hold the {name}s, {first} and {other}. Give each day "
-                f'a row of its own, and head only the right column "{name}".'
+                f"has two columns that could hold the {name}s, {keys[0]} and {others[0]}. Give "
+                f'each day a row of its own, and head only the right column "{name}".'
             )
-    return first
+        return keys[0]
+
+    counts = {key: len(set(filter(is_plain_date, cells))) for key, cells in columns.items()}
+    full = [key for key, count in counts.items() if 2 * count > max(counts.values())]
+    dates = sole(headed(full, _DATE) or full, "date")
+
+    # Text comes before numbers, which are answers only under a heading that says so.
+    words = {key: found for key in columns if (found := list(filter(_is_word, columns[key])))}
+    texts = [key for key, cells in words.items() if _are_like_words(cells, len(columns[dates]))]
+    named = (headed(keys, heading) for keys in (texts, words) for heading in (_ANSWER, _WORD))
+    if not (best := next(filter(None, named), None) or likeliest({k: words[k] for k in texts})):
+        raise InputError('has dates, but no column of words beside them. Head it "answer".')
+    return dates, sole(best, "answer")
 
 
-def _answers(rows: dict[Place, Row], dates: str, words: str) -> dict[Place, str]:
+def _answers(rows: dict[Place, Row], dates: str, words: str, label: object) -> dict[Place, str]:
     """The answers that have a date. Any other row must be a heading, a remark or a gap."""
     pairs = {place: (row.get(dates, ""), row.get(words, "")) for place, row in rows.items()}
     whole = {at: word for at, (day, word) in pairs.items() if is_plain_date(day) and _is_word(word)}
+    if not whole:
+        raise InputError("has its dates and its answers apart. Give each day a row of its own.")
     spelt = respell(list(whole.values()))
-    [(length, _)] = Counter(map(len, spelt)).most_common(1)
-    [(width, _)] = Counter(len(rows[place]) for place in whole).most_common(1)
+    length, width = mode(map(len, spelt)), mode(len(rows[place]) for place in whole)
     answers = {at: word for at, word in zip(whole, spelt, strict=True) if len(word) == length}
-    passed = 0
+    passed, left = 0, []
     for place, (day, word) in pairs.items():
-        passed += place in answers
-        is_inside = 0 < passed < len(answers)
-        if place in answers or not (is_inside or len(rows[place]) == width):
+        if place in answers:
+            passed += 1
             continue
-        if is_plain_date(day):
-            if any(map(str.isalnum, word)):
-                raise InputError(
-                    f'has "{word[:40]}" in {place}, where the other answers have {length} '
-                    "letters. Mend it, or leave that day out."
-                )
-        elif is_inside and _has_date(rows[place]):
+        row, is_inside = rows[place], 0 < passed < len(answers)
+        is_like_a_day = is_inside or len(row) == width
+        is_heading = any(_says(_HEADING, cell) for cell in row.values())
+        if is_like_a_day and is_plain_date(day) and any(map(str.isalnum, word)):
+            raise InputError(
+                f'has "{word[:40]}" in {place}, where the other answers have {length} '
+                "letters. Mend it, or leave that day out."
+            )
+        if is_inside and _has_date(row) and not is_plain_date(day):
             raise InputError(f"has other columns in {place} than in the rest. Mend that line.")
-        elif len(word) == length and _is_word(word) and not _is_label(day, word):
+        is_label = is_heading or day.replace(" ", "").isalpha() or word.lower() == "total"
+        if is_like_a_day and len(word) == length and _is_word(word) and not is_label:
             raise InputError(
                 f'has "{day[:40]}" in {place}, where the date of "{word}" should be. '
                 "Write it as in 2024-01-02."
             )
+        if _has_date(row) or (
+            (day or word) and not is_heading and length in map(len, row.values())
+        ):
+            left.append(place)
+    if left:
+        others = f", and {len(left) - 1:,} more" if left[1:] else ""
+        text = " ".join(rows[left[0]].values()).strip()[:60]
+        log.warning(f'Skipped {left[0]} of {label}, "{text}", as no whole day{others}.')
     return answers
 
 
@@ -175,25 +152,16 @@ def _has_date(row: Row) -> bool:
     return any(map(is_plain_date, row.values()))
 
 
-def _has_text(row: Row) -> bool:
-    return any(map(str.isalpha, row.values()))
-
-
 def _says(heading: str, cell: str) -> bool:
     return bool(re.search(heading, cell.replace("_", " "), re.IGNORECASE))
 
 
 def _is_word(cell: str) -> bool:
     """A cell of signs alone, such as "?", stands for no answer."""
-    return bool(_WORD.fullmatch(cell)) and any(map(str.isalnum, cell)) and not is_plain_date(cell)
+    return not re.search(r"[\s,]", cell) and any(map(str.isalnum, cell)) and not is_plain_date(cell)
 
 
-def _is_label(day: str, word: str) -> bool:
-    """Whether these cells belong to a heading or a sum."""
-    is_text = day.replace(" ", "").isalpha()
-    return is_text or word.lower() == "total" or any(_says(each, word) for each in _ANSWER)
-
-
-def _may_be_day(row: Row, length: int) -> bool:
-    is_heading = any(_says(each, cell) for each in (*_ANSWER, *_DATE) for cell in row.values())
-    return _has_date(row) or (not is_heading and length in map(len, row.values()))
+def _are_like_words(cells: list[str], days: int) -> bool:
+    """Whether most days have text of one length in this column."""
+    lengths = Counter(len(cell) for cell in cells if kind_of(cell) is Kind.LETTERS)
+    return 2 * max(lengths.values(), default=0) >= days

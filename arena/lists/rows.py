@@ -4,34 +4,33 @@ import csv
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cache
 
 from arena import limits
 from arena.errors import InputError
 from arena.lists.cells import Row
-from arena.lists.dates import with_plain_dates
-from arena.lists.json_rows import JsonRows, data_in
+from arena.lists.dates import Place, with_plain_dates
+from arena.lists.json_rows import json_rows
 
 _DOCUMENT = re.compile(r"\s*+(<\?xml|<!doctype|<html|\{\\rtf|%pdf)", re.IGNORECASE)
 _COMMENT = re.compile(r"#|//|```|\*(\s|$)|sep=.$|(?=.*(---|===))[-=|:+ ]*+$")
 _TRAILING_COMMENT = re.compile(r"\s(#|//)\s.*")
 # "#12" numbers a puzzle, "#," heads that column, and "###," is a date that did not fit its cell.
 _NO_COMMENT_AMONG_DATES = re.compile(r"#\d|#+[,;\t]")
-_COLON_AFTER_DATE = re.compile(r"(?<=[\d)@*†‡]): ")
 # Hunspell's `apple/MS`, and the Stanford GraphBase's `aback*2,2,3`.
 _MARKED_WORD = re.compile(r"([^\W\d_]+)(?:/\w+|[*+][\d,]*| [\d,]+)?")
 _QUOTES = {'""', "''", "``", "“”", "‘’", "„“", "«»"}
 _SEPARATORS = ("\t", ";", ",", "|", ":", " ")
+_BLANK = " \xa0\t,;"
 
 
 @dataclass
 class Table:
     """What a file holds."""
 
-    rows: list[Row]
-    lines: list[int] = field(default_factory=list)
-    """Each row's line number. JSON and source code have none, and so no title or header rows."""
-    labels: set[str] = field(default_factory=set)
-    """The columns of JSON keys that may be no more than labels."""
+    rows: dict[Place, Row]
+    is_json: bool = False
+    """JSON and source code name their columns, and have no title or header rows."""
     skipped: Counter[str] = field(default_factory=Counter)
 
 
@@ -46,53 +45,41 @@ def read_table(text: str, suffix: str = "", *, has_dates: bool = False) -> Table
         raise InputError(f"has more than {limits.CELLS:,} cells. Save the words alone, one a line.")
     if _DOCUMENT.match(text):
         raise InputError("is a web page or a document, not a list. Give JSON, CSV or plain text.")
-    if data := data_in(text, suffix):
-        found = JsonRows(data, has_dates)
-        return Table(found.rows, labels=found.labels)
+    spelt = cache(with_plain_dates) if has_dates else str
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if (entries := json_rows(text, suffix)) is not None:
+        rows = ({key: spelt(cell) for key, cell in row.items()} for row in entries)
+        return Table({f"entry {number}": row for number, row in enumerate(rows, 1)}, is_json=True)
 
-    filled = {number: line for number, line in enumerate(text.splitlines(), 1) if line.strip()}
-    clean = _with_whole_dates if has_dates else _without_comment
-    kept = {number: rest for number, line in filled.items() if (rest := clean(line))}
-    lines, skipped = list(kept.values()), Counter({"comment": len(filled) - len(kept)})
+    filled = {n: line for n, line in enumerate(text.splitlines(), 1) if line.strip(_BLANK)}
+    kept = {n: rest for n, line in filled.items() if (rest := _without_comment(line, has_dates))}
+    lines, skipped = list(map(spelt, kept.values())), Counter(comment=len(filled) - len(kept))
     cells = _dictionary_cells(lines, suffix, skipped) or _table_cells(lines)
-    width = max(map(len, cells), default=0)
-    if len(cells) * width > 2 * limits.CELLS:
-        raise InputError("has rows of very different widths. Save the words one a line.")
-    names = [str(number) for number in range(1, width + 1)]
-    rows = [dict(zip(names, row, strict=False)) for row in cells]
-    return Table(rows, list(kept)[-len(rows) :], skipped=skipped)
+    names = [str(number) for number in range(1, max(map(len, cells), default=0) + 1)]
+    rows = (dict(zip(names, row, strict=False)) for row in cells)
+    return Table({f"line {n}": row for n, row in zip(kept, rows, strict=False)}, skipped=skipped)
 
 
-def _without_comment(line: str) -> str:
-    if line.isalnum():  # as most lines are, which makes a big list quick to read
+def _without_comment(line: str, has_dates: bool) -> str:
+    # Most lines are one word, and passing them by makes a big list quick to read.
+    if line.isalnum() or (has_dates and _NO_COMMENT_AMONG_DATES.match(line)):
         return line
     return "" if _COMMENT.match(line.strip()) else _TRAILING_COMMENT.sub("", line)
 
 
-def _with_whole_dates(line: str) -> str:
-    line = line if _NO_COMMENT_AMONG_DATES.match(line) else _without_comment(line)
-    return _COLON_AFTER_DATE.sub(" ", with_plain_dates(line)) if line.strip(" \t,;|") else ""
-
-
 def _dictionary_cells(lines: list[str], suffix: str, skipped: Counter[str]) -> list[list[str]]:
     """The words of a file that writes marks straight after them; nothing for other files."""
-    if lines and lines[0].strip().isdigit() and (suffix == ".dic" or _has_marks(lines[1:])):
-        skipped["count of entries"] += 1
-        words = [re.split(r"[/\t]", line)[0].strip() for line in lines[1:]]
-    elif _has_marks(lines):
-        words = [re.split("[/*+ ]", line.strip())[0] for line in lines]
-    else:
+    has_count = bool(lines) and lines[0].strip().isdigit()
+    entries = [line.strip() for line in lines[has_count:]]
+    if not (has_count and suffix == ".dic") and not (
+        len(set(map(len, entries))) > 1
+        and all(map(_MARKED_WORD.fullmatch, entries))
+        and any(re.search(r"\w{3}[/*+]", line) for line in entries)
+    ):
         return []
-    skipped["mark after a word"] += sum(bool(re.search("[/*+]", line)) for line in lines)
-    return [[word] for word in words]
-
-
-def _has_marks(lines: list[str]) -> bool:
-    return (
-        len(set(map(len, lines))) > 1
-        and all(_MARKED_WORD.fullmatch(line.strip()) for line in lines)
-        and any(re.search(r"\w{3}[/*+]", line) for line in lines)
-    )
+    skipped["count of entries"] += has_count
+    skipped["mark after a word"] += sum(bool(re.search("[/*+]", line)) for line in entries)
+    return [[re.split(r"[/\t]" if has_count else "[/*+ ]", line)[0].strip()] for line in entries]
 
 
 def _table_cells(lines: list[str]) -> list[list[str]]:

@@ -126,7 +126,8 @@ def test_a_tile_may_be_any_one_character(text, words):
     [
         ("", "holds no words"),
         ("# nothing\n", "holds no words"),
-        (bytes(range(256)), "binary"),
+        (bytes(range(128)), "binary"),
+        ("ветер\nгроза".encode("cp1251"), "name its encoding"),
         (b"PK\x03\x04...", "Save it as CSV"),
         ("<!DOCTYPE html>\n<p>amber</p>", "a document"),
         ('["amber", "blitz"', "no whole list"),
@@ -164,8 +165,8 @@ def test_options_settle_an_ambiguous_file():
 
 def test_nothing_is_skipped_or_guessed_in_silence(caplog):
     caplog.set_level(logging.INFO)
-    read("# mine\nMy list\ngröße\nkäste\ngröße\nbaßes".encode("cp1252"))
-    for part in ("Read 3 words", "comment (1)", "header row (1)", "repeat (1)", "a guess, cp1252"):
+    read("# mine\nMy list\ngröße\nkäste\ngröße\nbaßes".encode("cp1252"), encoding="cp1252")
+    for part in ("Read 3 words", "comment (1)", "header row (1)", "repeat (1)"):
         assert part in caplog.text
 
 
