@@ -23,6 +23,10 @@ class Kind(IntEnum):
     LETTERS = 3
 
 
+def count_filled(row: Row) -> int:
+    return sum(map(bool, row.values()))
+
+
 def kind_of(cell: str) -> Kind:
     if cell.isalpha() or has_joined_tiles(cell):
         return Kind.LETTERS

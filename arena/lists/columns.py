@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import mode
 
 from arena.errors import InputError
-from arena.lists.cells import Kind, Row, is_figure, is_usual_heading, kind_of
+from arena.lists.cells import Kind, Row, count_filled, is_figure, is_usual_heading, kind_of
 from arena.lists.rows import Table
 from arena.messages import option
 
@@ -105,6 +105,7 @@ def _chosen(
         raise InputError(f'has no column "{name}". It has {labels(keys)}.')
     best = likeliest(columns)
     headed = [key for key in keys if is_usual_heading(headings[key]) and _is_varied(columns[key])]
+    headed = [key for key in headed if kind_of(columns[key][0]) is not Kind.FIGURE_OR_PHRASE]
     if len(headed) == 1 and (not is_json or len(best) == 1):
         best = headed
     if len(best) == 1:
@@ -171,14 +172,16 @@ def _is_title(row: Row, below: list[Row], is_below_header: bool) -> bool:
         _NAME.match(cell) and 3 * sum(map(is_figure, under)) > 2 * len(under)
         for cell, under in pairs
     )
+    if is_below_header and any(is_figure(cell) and is_figure(under[0]) for cell, under in pairs):
+        return False
     is_header = len(row) > 1 and not is_below_header
     if any(_is_like(*pair) and not (is_header and is_usual_heading(pair[0])) for pair in pairs):
         return names_figures and not is_below_header
     if names_figures or any(_is_heading(*pair) for pair in pairs):
         return True
     # A title fills one cell of a table's row, or spills out of the table.
-    widths = {sum(map(bool, other.values())) for other in below}
-    return len(below) > 1 and len(widths) == 1 and sum(map(bool, row.values())) not in widths
+    widths = list(map(count_filled, below))
+    return len(below) > 1 and not min(widths) <= count_filled(row) <= max(widths)
 
 
 def _is_like(cell: str, under: list[str]) -> bool:

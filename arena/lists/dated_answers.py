@@ -13,7 +13,7 @@ from platformdirs import user_data_path
 
 from arena.errors import InputError
 from arena.files import decode, read_bytes
-from arena.lists.cells import Kind, Row, kind_of
+from arena.lists.cells import Kind, Row, count_filled, kind_of
 from arena.lists.columns import columns_of, likeliest
 from arena.lists.dates import Place, is_plain_date, read_dates
 from arena.lists.rows import read_table
@@ -68,7 +68,7 @@ def _pick_columns(rows: list[Row]) -> tuple[str, str]:
             "has no dates that arena can read. Each answer needs a day, a month and a year, as in "
             "2024-01-02,crane. In a spreadsheet, format that column as dates."
         )
-    headers = columns_of([row for row in rows if not _has_date(row)])
+    headers = columns_of([row for row in rows if count_filled(row) > 1 and not _has_date(row)])
     names = {key: {key, *headers.get(key, ())} for key in columns}
 
     def headed(keys: Collection[str], heading: str) -> list[str]:
@@ -86,11 +86,16 @@ def _pick_columns(rows: list[Row]) -> tuple[str, str]:
     full = [key for key, count in counts.items() if 2 * count > max(counts.values())]
     dates = sole(headed(full, _DATE) or full, "date")
 
-    # Text comes before numbers, which are answers only under a heading that says so.
     words = {key: found for key in columns if (found := list(filter(_is_word, columns[key])))}
     texts = [key for key, cells in words.items() if _are_like_words(cells, len(columns[dates]))]
-    named = (headed(keys, heading) for keys in (texts, words) for heading in (_ANSWER, _WORD))
-    if not (best := next(filter(None, named), None) or likeliest({k: words[k] for k in texts})):
+    best = (
+        headed(words, "^(answer|solution|secret)$")
+        or headed(texts, _ANSWER)
+        or headed(texts, _WORD)
+        or likeliest({key: words[key] for key in texts})
+        or headed(words, f"{_ANSWER}|{_WORD}")  # numbers are answers only if a heading says so
+    )
+    if not best:
         raise InputError('has dates, but no column of words beside them. Head it "answer".')
     return dates, sole(best, "answer")
 

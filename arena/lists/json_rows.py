@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from arena.errors import InputError
 from arena.lists.cells import Row, is_figure, is_usual_heading
+from arena.lists.dates import is_plain_date, with_plain_dates
 
 _SUFFIXES = {".c", ".cpp", ".cs", ".go", ".h", ".java", ".js", ".json", ".jsx", ".kt", ".php"}
 _SUFFIXES |= {".py", ".r", ".rb", ".rs", ".swift", ".toml", ".ts", ".tsx"}
@@ -19,6 +20,7 @@ _ASSIGNMENT = re.compile(r"^[\w :\[\]<>]{1,80}=\s*+[\[({]?\s*+[\"']", re.MULTILI
 _DECLARATION = r"export\s+default|[\w .:\[\]<>]{1,80}="
 _OPENING = r"""[\[{]\s*+(?:[\[\]{}("'/#]|\Z|\d++\s*+,)|\{\s*+\w+\s*:"""
 _FEW_SETTINGS = 3
+_MEND = ", so it has no whole list. Mend it, or get a fresh copy."
 
 BEFORE_DATA = re.compile(rf"(?:\s|{_COMMENT})*+({_DECLARATION})?\s*+(?={_OPENING})")
 """It matches a text that is JSON or a script that declares some, up to where the data start."""
@@ -56,16 +58,14 @@ def _data(code: str) -> dict[str, object]:
             if not start[1]:  # JSON Lines
                 return {"": [_JSON.decode(line) for line in data.split("\n") if line.strip()]}
         except json.JSONDecodeError as error:
-            # In a script that is cut off, the lists that are whole may be the lesser part.
-            outside = Counter(re.sub(_STRING, "", code))
-            if not start[1] or outside["["] > outside["]"]:
-                raise InputError(
-                    f"is cut off, or is not valid JSON ({error}), so it has no whole list. "
-                    "Mend it, or get a fresh copy."
-                ) from None
+            if not start[1]:
+                raise InputError(f"is cut off, or is not valid JSON ({error}){_MEND}") from None
+        outside = Counter(re.sub(_STRING, "", code))
+        if outside["["] > outside["]"]:  # the lists that are whole may be the lesser part
+            raise InputError(f"is cut off{_MEND}")
     lists = [each for each in _LIST_OF_STRINGS.findall(code) if "\\" not in each]
     if not lists:
-        raise InputError("looks like code but has no whole list of words. Save them one a line.")
+        raise InputError("looks like code or JSON, but has no whole list. Save it as plain .txt.")
     words = ([quoted[1:-1] for quoted in re.findall(_STRING, each)] for each in lists)
     return {str(number): each for number, each in enumerate(words, 1)}
 
@@ -85,8 +85,9 @@ def _rows(value: object, name: str, row: Row | None) -> Iterator[Row]:
             yield from _entry(item, name or "1", {})
     elif isinstance(value, _Object) and _is_keyed(value, name, row is not None):
         for key, member in value:
+            name = "answers" if name and _is_date(key) else name  # however the days are grouped
             entry = {f"{name}.keys" if name else "keys": key.strip()}
-            if isinstance(member, list):
+            if isinstance(member, list) and not any(map(_is_date, [key, *member[:1]])):
                 yield from [entry, *_rows(member, key, None)]
             else:
                 yield from _entry(member, name or "values", entry)
@@ -102,6 +103,10 @@ def _entry(value: object, name: str, row: Row) -> list[Row]:
         cells = [(str(place), cell) for place, cell in enumerate(value, 1)]
         return [row, *(inner for key, cell in cells for inner in _rows(cell, key, row))]
     return [row, *_rows(value, name, row)]
+
+
+def _is_date(value: object) -> bool:
+    return isinstance(value, str) and is_plain_date(with_plain_dates(value))
 
 
 def _is_keyed(members: _Object, name: str, is_in_entry: bool) -> bool:

@@ -54,6 +54,15 @@ def lines(pattern, days=DAYS):
         "first guess,answer,date\n" + lines("sl{n:03},{w},{d}"),
         "| date | word |\n|---|---|\n" + lines("| {d} | {w} |"),
         lines("{d},{w}") + "\n2024-01-12,CRANE",
+        *(lines("{W} {n} {d:%m/%d/%y}").replace("13/24", f"13/24{m}") for m in ("@", " *", "[2]")),
+        lines("{d}†,{w}*"),
+        "var past = [\n" + lines('{{"date": "{d}", "word": "{w}"}},').rstrip(",") + "];",
+        "// Ours\nexport default [\n" + lines("{{date: '{d}', word: '{w}'}}, // it's {n}") + "\n]",
+        "PAST = [\n" + lines("('{d}', '{w}'),") + "\n]",
+        json.dumps({day: [word, 1] for day, word in ISO.items()}),
+        json.dumps({"Jan": dict(list(ISO.items())[:2]), "Feb": dict(list(ISO.items())[2:])}),
+        "Wordle answers\n" + lines("{d} 10{n:02} {W}"),
+        "Wordle answers,,\nDay,Date,Word\n" + lines("{d:%a}x,{d},{w}"),
     ],
     ids=lambda text: "",
 )
@@ -126,6 +135,11 @@ def test_what_cannot_be_read_for_certain_is_refused_with_the_cause(text, cause):
 def test_a_row_that_is_left_out_is_named(first, caplog):
     assert read(f"{first}\n" + lines("{W} {n} {d:%m/%d/%y}")) == DAYS
     assert "Skipped line 1" in caplog.text
+
+
+def test_numbers_are_answers_under_a_heading_that_says_so():
+    for text in ("by,date,answer\nann,2024-01-12,10007", '{"answers": {"2024-01-12": "10007"}}'):
+        assert read(text) == {date(2024, 1, 12): "10007"}
 
 
 def test_few_words_may_recur_and_one_day_is_a_history():

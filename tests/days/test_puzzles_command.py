@@ -1,7 +1,9 @@
 import json
+import ssl
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.error import URLError
 
 import pytest
 from support import WORDS, made_up_days
@@ -77,6 +79,18 @@ def test_a_bad_download_leaves_the_old_copy(fetch, monkeypatch, reply, cause):
     [message] = outcome.err.splitlines()
     assert (bool(outcome.code), cause in message, "unchanged" in message) == (True, True, True)
     assert [path.read_bytes() for path in stored_path().parent.iterdir()] == [before]
+
+
+def test_a_certificate_that_is_not_trusted_is_named_with_its_remedy(fetch, monkeypatch):
+    def refuse(*_, **__):
+        reason = ssl.SSLCertVerificationError()
+        reason.verify_message = "self-signed certificate in certificate chain"
+        raise URLError(reason)
+
+    monkeypatch.setattr(puzzles, "urlopen", refuse)
+    message = fetch(b"").err
+    assert "not trusted (self-signed" in message
+    assert "SSL_CERT_FILE" in message
 
 
 def test_a_file_replaces_a_damaged_copy_and_gets_no_other_credit(cli):

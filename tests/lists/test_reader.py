@@ -81,6 +81,11 @@ SHAPES = {
     "a total on top": "TOTAL\t36,000\n" + each("{W}\t{n},000"),
     "a total of shares, in Polish": each("{w};0,{n}") + "Razem;3,61\n",
     "some words in quotes": LINES.replace("crown", "'crown'"),
+    "json numbered": json.dumps({"name": "Our nights", "seen": dict(enumerate(WORDS))}),
+    "json beside settings": json.dumps({"meta": {"lang": "en", "by": "me"}, "list": WORDS}),
+    "a title above dates": each("2024-01-{day},{w}", "Wordle,\n"),
+    "records in a script": "export default [\n" + each("  {{id: {n}, word: '{w}'}},") + "]",
+    "a printed set": str(set(WORDS)),
     "json lines": each('{{"word": "{w}", "day": {n}}}'),
     "source": "// the list\nconst WORDS = [\n" + each("  '{w}', // number {n}") + "];\n",
     "graphbase": "* A database\n" + each("{w}*{n},12").replace("*2,12", "").replace("*3,", " 3,"),
@@ -91,6 +96,19 @@ SHAPES = {
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_shape_gives_the_same_words(shape):
     assert read(SHAPES[shape]) == WORDS
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("a.go", 'package a\nimport "fmt"\nvar Words = []string{%s}'),
+        ("a.java", "class A { String[] words = {%s}; }"),
+        ("a.py", '"""Mine."""\nWORDS = (%s,)\nprint("done")'),
+        ("a.r", "words <- c(%s)"),
+    ],
+)
+def test_a_list_is_found_in_source_code(name, code):
+    assert read(code % json.dumps(WORDS)[1:-1], name) == WORDS
 
 
 @pytest.mark.parametrize(
@@ -131,6 +149,9 @@ def test_a_tile_may_be_any_one_character(text, words):
         (b"PK\x03\x04...", "Save it as CSV"),
         ("<!DOCTYPE html>\n<p>amber</p>", "a document"),
         ('["amber", "blitz"', "no whole list"),
+        ('{"a": ["amber", "blitz"],\n"b": ["crown" "march"]}', "not valid JSON .*line 2"),
+        ('let a = ["amber", "blitz"], b = ["crown", "ma', "cut off"),
+        ("[" * 100_000, "nested too deeply"),
         (f"cat\n{LINES}", r"3 \(1 word\), 5 \(8 words\).*length=5"),
         ("a\ncrane\nabacus\nzodiac\nexample", "length=5"),
         (f"{LINES}\nbridge", 'length=5 .*"bridge"'),
@@ -175,6 +196,7 @@ def test_nothing_is_skipped_or_guessed_in_silence(caplog):
     [
         ("amber,5\ncrown,2\nTotal,7", 2, 'sum of the other rows, labelled "Total" (1)'),
         ("amber,5\ncrown,2\ntotal,9", 3, '"total" counts as a word'),
+        ("word,count\nice cream,3\namber,5\ncrown,2", 2, 'not one word, as "ice cream" (1)'),
         ("token,count\namber,5\ncrown,2", 2, '"token" counts as a heading'),
         ("לחם\nמלח", 2, "Final forms are folded into their letters: ם into מ."),
     ],

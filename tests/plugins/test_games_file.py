@@ -97,6 +97,7 @@ def test_a_game_is_cut_at_the_limit_before_any_check():
         (NESTED.replace('"dog"', "7"), "after bat BBB, its tree has neither a word nor a node"),
         (NESTED.replace('"000": "dog", ', ""), 'the secret "dog" has no game'),
         ('{"format": "arena-result"}', "arena export"),
+        (NESTED.replace("map", "children"), 'a JSON tree whose nodes have "guess" and "map"'),
         ("", "holds no games"),
         (b"\0\1\2", "binary"),
     ],
