@@ -8,7 +8,6 @@ from arena import limits
 from arena.errors import InputError, VerificationError
 from arena.game.feedback import GREEN, GREY, YELLOW, History, compare, is_win, where
 from arena.game.games import Game
-from arena.lists.json_rows import BEFORE_DATA
 from arena.lists.spelling import respell
 
 _MARK = re.compile(r"([GYB]+)(\d{1,3})", re.IGNORECASE)
@@ -46,10 +45,9 @@ def read_games(text: str) -> list[list[str]]:
     """The games in a file of any of the formats, each as its words with the secret last."""
     if max(map(text.count, "\n\r")) > 2 * limits.WORDS:
         raise InputError(f"has too many lines; the limit is {limits.WORDS:,} games.")
-    before = BEFORE_DATA.match(text)
-    if before and is_nested_tree(text):
-        games = _games_of_nested_tree(text, before.end())
-    elif before or text.lstrip().startswith(_OUR_TABLES):
+    if is_nested_tree(text):
+        games = _games_of_nested_tree(_data_in(text))
+    elif _data_in(text) or text.lstrip().startswith(_OUR_TABLES):
         raise InputError(
             "is in none of the formats for games: a game on each line, a tree in lines, or a JSON "
             'tree whose nodes have "guess" and "map". From a result, make one with: '
@@ -63,9 +61,16 @@ def read_games(text: str) -> list[list[str]]:
 
 def is_nested_tree(text: str) -> bool:
     """Whether it is meant as one. It may still be damaged."""
-    before = BEFORE_DATA.match(text)
     has_keys = all(re.search(rf'"{key}"\s*:\s*["{{]', text) for key in ("guess", "map"))
-    return has_keys and before is not None and text[before.end()] == "{"
+    return has_keys and _data_in(text).startswith("{")
+
+
+def _data_in(text: str) -> str:
+    """The text from where its JSON starts; nothing, if it is no JSON and declares none."""
+    from arena.lists.json_rows import BEFORE_DATA  # a run that reads no file is spared this import
+
+    before = BEFORE_DATA.match(text)
+    return text[before.end() :] if before else ""
 
 
 def _games_of_lines(text: str) -> list[list[str]]:
@@ -118,10 +123,10 @@ def _continued(above: list[str], tokens: list[str], length: int) -> list[str]:
     return path if all(path) else []
 
 
-def _games_of_nested_tree(text: str, start: int) -> list[list[str]]:
+def _games_of_nested_tree(text: str) -> list[list[str]]:
     """A game for each word that the tree finds, as its words with the secret last."""
     try:
-        root, _ = json.JSONDecoder().raw_decode(text, start)
+        root, _ = json.JSONDecoder().raw_decode(text)
     except (ValueError, RecursionError) as error:
         raise VerificationError(
             f"its tree is cut off, or is not valid JSON ({error}). Get a fresh copy."

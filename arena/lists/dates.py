@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import date
+from functools import cache
 from itertools import pairwise
 
 from arena.errors import InputError
@@ -83,8 +83,6 @@ def read_dates(cells: dict[Place, str]) -> list[date]:
 
 def _read(text: str, order: str) -> date | None:
     """The date in this order, or in the one that its spelling shows; None if there is none."""
-    from dateutil.parser import parse  # a run without dates is spared this import
-
     first, second, third = parts = text.split("/")
     if len(first) == 4:
         order = "ymd"
@@ -93,11 +91,19 @@ def _read(text: str, order: str) -> date | None:
     elif second.isalpha() and (order == "mdy" or len(third) == 4):
         order = "dmy"
     year, month, day = (parts[order.index(part)] for part in "ymd")
-    if len(year) in (2, 4) and len(month) < 4 and len(day) < 3:
-        # With the whole year first, dateutil neither tries another order nor fills in a part.
-        with suppress(ValueError):
-            return parse(f"{('20' + year)[-4:]}-{month}-{day}", yearfirst=True).date()
-    return None
+    fits = len(year) in (2, 4) and len(month) < 4 and len(day) < 3
+    return _parse(f"{('20' + year)[-4:]}-{month}-{day}") if fits else None
+
+
+@cache
+def _parse(text: str) -> date | None:
+    """With the whole year first, dateutil neither tries another order nor fills in a part."""
+    from dateutil.parser import parse  # a run without dates is spared this import
+
+    try:
+        return parse(text, yearfirst=True).date()
+    except ValueError:
+        return None
 
 
 def _require_no_slip(shown: list[str], dates: list[date]) -> None:

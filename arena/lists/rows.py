@@ -56,6 +56,8 @@ def read_table(text: str, suffix: str = "", *, has_dates: bool = False) -> Table
     lines, skipped = list(map(spelt, kept.values())), Counter(comment=len(filled) - len(kept))
     cells = _dictionary_cells(lines, suffix, skipped) or _table_cells(lines)
     names = [str(number) for number in range(1, max(map(len, cells), default=0) + 1)]
+    if len(cells) * len(names) > 2 * limits.CELLS:
+        raise InputError("has rows of very different widths. Save the words one a line.")
     rows = (dict(zip(names, row, strict=False)) for row in cells)
     return Table({f"line {n}": row for n, row in zip(kept, rows, strict=False)}, skipped=skipped)
 
