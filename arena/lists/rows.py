@@ -105,7 +105,7 @@ def _merit(separator: str, lines: list[str]) -> tuple[int, int]:
     used = sum(separator in line or (separator == " " and "\xa0" in line) for line in lines)
     if 2 * used <= len(lines) or (separator in "|:" and 2 * with_word <= len(lines)):
         return 0, 0
-    return round(3 * with_word / len(lines)), 1 if with_word else 1 + clean
+    return round(3 * min(1, with_word / used)), 1 if with_word else 1 + clean
 
 
 def _split(line: str, separator: str) -> list[str]:

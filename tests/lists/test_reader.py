@@ -123,6 +123,10 @@ def test_a_list_is_found_in_source_code(name, code):
         ("02347\n91011\n00001", ["00001", "02347", "91011"]),
         ("n,code\n1,02347\n2,91011\n3,00001", ["00001", "02347", "91011"]),
         ("amber,12", ["amber"]),
+        (
+            "Our list\nMay 1 2024;amber\nMay 2 2024;crown\nMay 3 2024;blitz",
+            ["amber", "blitz", "crown"],
+        ),
         ("amber,1\ncrown,2\nmarch,3", ["amber", "crown", "march"]),
         ('{"primes": [10007, 10009]}', ["10007", "10009"]),
         ("tlhab\n'Iwna\n'ej'a\n'aSa'", ["'asa'", "'ej'a", "'iwna", "tlhab"]),
