@@ -1,15 +1,17 @@
-"""What the text of one cell looks like: a word, a figure, a heading or a missing value."""
+"""What the text of one cell looks like: a word, a figure or a heading."""
 
 import re
 from enum import IntEnum
 
 from arena.lists.spelling import has_joined_tiles
 
+Row = dict[str, str]
+"""The cells of a line or a record, by their column's number or JSON key."""
+
 _HEADINGS = {"word", "answer", "solution", "guess", "guesses", "secret", "target", "equation"}
 _HEADINGS |= {f"{name}s" for name in _HEADINGS} | {"wordle", "wordlist", "word_list", "value"}
 _HEADINGS |= {"wort", "wörter", "mot", "mots", "palabra", "palabras", "parola", "kelime"}
 _FIGURE = re.compile(r"[-+#$]?\d[\d.,:/%' \xa0-]*([eE][-+]?\d+|T[\d:.+Z-]+)?\)?|[-*•]")
-_MISSING = re.compile(r"#?n[/.]?a\.?|nan|nil|none|null|unknown|missing|tbd|[-–—?.]*", re.IGNORECASE)
 
 
 class Kind(IntEnum):
@@ -19,6 +21,10 @@ class Kind(IntEnum):
     DIGITS = 1
     SYMBOLS = 2
     LETTERS = 3
+
+
+def count_filled(row: Row) -> int:
+    return sum(map(bool, row.values()))
 
 
 def kind_of(cell: str) -> Kind:
@@ -32,11 +38,6 @@ def kind_of(cell: str) -> Kind:
 def is_figure(cell: str) -> bool:
     """Whether it is a number, an amount, a date, or the bullet of a list."""
     return bool(_FIGURE.fullmatch(cell))
-
-
-def is_missing(cell: str) -> bool:
-    """Whether it is how tables write that a value is not known."""
-    return bool(_MISSING.fullmatch(cell))
 
 
 def is_usual_heading(cell: str) -> bool:

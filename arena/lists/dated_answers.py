@@ -4,15 +4,19 @@ import logging
 import os
 import re
 from collections import Counter
+from collections.abc import Collection
 from datetime import date
 from pathlib import Path
+from statistics import mode
 
 from platformdirs import user_data_path
 
 from arena.errors import InputError
 from arena.files import decode, read_bytes
-from arena.lists.dated_rows import Row, rows_of
-from arena.lists.dates import is_plain_date, read_dates
+from arena.lists.cells import Kind, Row, count_filled, kind_of
+from arena.lists.columns import columns_of, likeliest
+from arena.lists.dates import Place, is_plain_date, read_dates
+from arena.lists.rows import read_table
 from arena.lists.spelling import respell
 from arena.messages import counted
 
@@ -21,85 +25,136 @@ log = logging.getLogger(__name__)
 Puzzles = dict[date, str]
 """Each day's answer, oldest first."""
 
-# Headings, the most telling first.
-_ANSWER = (r"\b(answer|solution|secret)s?\b", r"\bword(s|le)?\b")
-_DATE = (r"^(print.?|puzzle.?)?(date|day)$",)
-_WORD = re.compile(r"[^\s,]+")
-_WEEKDAYS = 7
+FOLDER_VARIABLE = "ARENA_DATA_DIR"
+
+_ANSWER, _WORD = r"\b(answer|solution|secret)s?\b", r"\bword(s|le)?\b"
+_DATE = r"^(print.?|puzzle.?)?(date|day)$"
+_HEADING = f"{_ANSWER}|{_WORD}|{_DATE}"
+_MARKS = "():*@†‡"
 
 
-def read_puzzles(path: Path, encoding: str | None = None) -> Puzzles:
-    return parse_puzzles(read_bytes(path), path, encoding)
-
-
-def parse_puzzles(data: bytes, label: object, encoding: str | None = None) -> Puzzles:
-    """The days in a file's contents. It warns of any row left out that could be one."""
-    try:
-        rows = rows_of(decode(data, encoding, has_option=True))
-        dates = _date_column(rows)
-        dated = [row for row in rows if is_plain_date(row.cells.get(dates, ""))]
-        words = _word_column(rows, dated)
-        entries = _entries(rows, dates, words)
-        puzzles = _by_date(entries, dates, words)
-    except InputError as error:
-        raise InputError(f"{label} {error}") from None
-    used, length = {row.place for row in entries}, len(entries[0].cells[words])
-    if skipped := [row for row in rows if row.place not in used and _could_be_a_day(row, length)]:
-        others = f", and {len(skipped) - 1:,} more" if skipped[1:] else ""
-        text = " ".join(skipped[0].cells.values()).strip()[:60]
-        log.warning(f'Skipped {skipped[0].place} of {label}, "{text}", as no whole day{others}.')
-    return puzzles
+def stored_path() -> Path:
+    folder = os.environ.get(FOLDER_VARIABLE) or user_data_path("wordle-arena", appauthor=False)
+    return Path(folder, "puzzles.json")
 
 
 def described(puzzles: Puzzles) -> str:
     return f"{counted(len(puzzles), 'day')}, from {min(puzzles)} to {max(puzzles)}"
 
 
-def _date_column(rows: list[Row]) -> str:
-    distinct = {
-        (key, cell) for row in rows for key, cell in row.cells.items() if is_plain_date(cell)
-    }
-    counts = Counter(key for key, _ in sorted(distinct))
-    if not counts:
+def read_puzzles(path: Path, encoding: str | None = None) -> Puzzles:
+    return parse_puzzles(read_bytes(path), path, encoding, has_option=path != stored_path())
+
+
+def parse_puzzles(
+    data: bytes, label: object, encoding: str | None = None, *, has_option: bool = False
+) -> Puzzles:
+    """The days in a file's contents. It warns of any row left out that could be one."""
+    try:
+        table = read_table(decode(data, encoding, has_option=has_option), has_dates=True)
+        marks = "" if table.is_json else _MARKS  # in JSON, they are letters
+        rows = {at: {k: c.strip(marks) for k, c in row.items()} for at, row in table.rows.items()}
+        dates, words = _pick_columns(list(rows.values()))
+        answers = _answers(rows, dates, words, label)
+        return _by_date(read_dates({place: rows[place][dates] for place in answers}), answers)
+    except InputError as error:
+        raise InputError(f"{label} {error}") from None
+
+
+def _pick_columns(rows: list[Row]) -> tuple[str, str]:
+    """The column of the dates, and that of the answers."""
+    if not (columns := columns_of(list(filter(_has_date, rows)))):
         raise InputError(
             "has no dates that arena can read. Each answer needs a day, a month and a year, as in "
             "2024-01-02,crane. In a spreadsheet, format that column as dates."
         )
-    full = [key for key, count in counts.items() if 2 * count > max(counts.values())]
-    return _the_column(full, rows, _DATE, "date")
+    headers = columns_of([row for row in rows if count_filled(row) > 1 and not _has_date(row)])
+    names = {key: {key, *headers.get(key, ())} for key in columns}
 
+    def headed(keys: Collection[str], heading: str) -> list[str]:
+        return [key for key in keys if any(_says(heading, name) for name in names[key])]
 
-def _word_column(rows: list[Row], dated: list[Row]) -> str:
-    """Answers have one length. Text comes before numbers, and then variety, which weekdays lack."""
-    merits = {}
-    for key in dict.fromkeys(key for row in dated for key in row.cells):
-        cells = [cell for row in dated if _is_word(cell := row.cells.get(key, ""))]
-        is_named = any(_has_heading(rows, key, heading) for heading in _ANSWER)
-        is_text = 2 * sum(map(str.isalpha, cells)) > len(cells)
-        of_one_length = max(Counter(map(len, cells)).values(), default=0)
-        if cells and (is_named or (is_text and 2 * of_one_length >= len(dated))):
-            merits[key] = is_text, is_named or len(set(cells)) > min(_WEEKDAYS, len(cells) // 2)
-    if not merits:
-        raise InputError('has dates, but no column of words beside them. Head it "answer".')
-    best = [key for key, merit in merits.items() if merit == max(merits.values())]
-    return _the_column(best, rows, _ANSWER, "answer")
-
-
-def _the_column(keys: list[str], rows: list[Row], headings: tuple[str, ...], name: str) -> str:
-    named = ([key for key in keys if _has_heading(rows, key, each)] for each in headings)
-    first, *others = next(filter(None, named), keys)
-    for other in others:
-        if any(row.cells.get(first) != row.cells.get(other) for row in rows if row.has_date):
+    def sole(keys: list[str], name: str) -> str:
+        if others := [key for key in keys if columns[key] != columns[keys[0]]]:
             raise InputError(
-                f"has two columns that could hold the {name}s, {first} and {other}. Give each day "
-                f'a row of its own, and head only the right column "{name}".'
+                f"has two columns that could hold the {name}s, {keys[0]} and {others[0]}. Give "
+                f'each day a row of its own, and head only the right column "{name}".'
             )
-    return first
+        return keys[0]
+
+    counts = {key: len(set(filter(is_plain_date, cells))) for key, cells in columns.items()}
+    full = [key for key, count in counts.items() if 2 * count > max(counts.values())]
+    dates = sole(headed(full, _DATE) or full, "date")
+
+    words = {key: found for key in columns if (found := list(filter(_is_word, columns[key])))}
+    texts = [key for key, cells in words.items() if _are_like_words(cells, len(columns[dates]))]
+    best = (
+        headed(words, "^(answer|solution|secret)$")
+        or headed(texts, _ANSWER)
+        or headed(texts, _WORD)
+        or likeliest({key: words[key] for key in texts})
+        or headed(words, f"{_ANSWER}|{_WORD}")  # numbers are answers only if a heading says so
+    )
+    if not best:
+        raise InputError('has dates, but no column of words beside them. Head it "answer".')
+    return dates, sole(best, "answer")
 
 
-def _has_heading(rows: list[Row], key: str, heading: str) -> bool:
-    names = [key, *(row.cells.get(key, "") for row in rows if not row.has_date)]
-    return any(_says(heading, name) for name in names)
+def _answers(rows: dict[Place, Row], dates: str, words: str, label: object) -> dict[Place, str]:
+    """The answers that have a date. Any other row must be a heading, a remark or a gap."""
+    pairs = {place: (row.get(dates, ""), row.get(words, "")) for place, row in rows.items()}
+    whole = {at: word for at, (day, word) in pairs.items() if is_plain_date(day) and _is_word(word)}
+    if not whole:
+        raise InputError("has its dates and its answers apart. Give each day a row of its own.")
+    spelt = respell(list(whole.values()))
+    length, width = mode(map(len, spelt)), mode(len(rows[place]) for place in whole)
+    answers = {at: word for at, word in zip(whole, spelt, strict=True) if len(word) == length}
+    passed, left = 0, []
+    for place, (day, word) in pairs.items():
+        if place in answers:
+            passed += 1
+            continue
+        row, is_inside = rows[place], 0 < passed < len(answers)
+        is_like_a_day = is_inside or len(row) == width
+        is_heading = any(_says(_HEADING, cell) for cell in row.values())
+        if is_like_a_day and is_plain_date(day) and any(map(str.isalnum, word)):
+            raise InputError(
+                f'has "{word[:40]}" in {place}, where the other answers have {length} '
+                "letters. Mend it, or leave that day out."
+            )
+        if is_inside and _has_date(row) and not is_plain_date(day):
+            raise InputError(f"has other columns in {place} than in the rest. Mend that line.")
+        is_label = is_heading or day.replace(" ", "").isalpha() or word.lower() == "total"
+        if is_like_a_day and len(word) == length and _is_word(word) and not is_label:
+            raise InputError(
+                f'has "{day[:40]}" in {place}, where the date of "{word}" should be. '
+                "Write it as in 2024-01-02."
+            )
+        if _has_date(row) or (
+            (day or word) and not is_heading and length in map(len, row.values())
+        ):
+            left.append(place)
+    if left:
+        others = f", and {len(left) - 1:,} more" if left[1:] else ""
+        text = " ".join(rows[left[0]].values()).strip()[:60]
+        log.warning(f'Skipped {left[0]} of {label}, "{text}", as no whole day{others}.')
+    return answers
+
+
+def _by_date(days: list[date], answers: dict[Place, str]) -> Puzzles:
+    places: dict[date, Place] = {}
+    for day, (place, word) in zip(days, answers.items(), strict=True):
+        first = places.setdefault(day, place)
+        if answers[first] != word:
+            raise InputError(
+                f'has two answers for {day}: "{answers[first]}" in {first} and '
+                f'"{word}" in {place}. Remove one.'
+            )
+    return {day: answers[places[day]] for day in sorted(places)}
+
+
+def _has_date(row: Row) -> bool:
+    return any(map(is_plain_date, row.values()))
 
 
 def _says(heading: str, cell: str) -> bool:
@@ -108,68 +163,10 @@ def _says(heading: str, cell: str) -> bool:
 
 def _is_word(cell: str) -> bool:
     """A cell of signs alone, such as "?", stands for no answer."""
-    return bool(_WORD.fullmatch(cell)) and any(map(str.isalnum, cell)) and not is_plain_date(cell)
+    return not re.search(r"[\s,]", cell) and any(map(str.isalnum, cell)) and not is_plain_date(cell)
 
 
-def _entries(rows: list[Row], dates: str, words: str) -> list[Row]:
-    """The rows with a date and an answer. Any other must be a heading, a remark or a gap."""
-    pairs = [(row.cells.get(dates, ""), row.cells.get(words, "")) for row in rows]
-    whole = {
-        n: word for n, (day, word) in enumerate(pairs) if is_plain_date(day) and _is_word(word)
-    }
-    answers = dict(zip(whole, respell(list(whole.values())), strict=True))
-    [(length, _)] = Counter(map(len, answers.values())).most_common(1)
-    [(width, _)] = Counter(len(rows[number].cells) for number in whole).most_common(1)
-    sound = [number for number, word in answers.items() if len(word) == length]
-    for number in sorted(set(range(len(rows))).difference(sound)):
-        row, (day, word) = rows[number], pairs[number]
-        is_inside = sound[0] < number < sound[-1]
-        if not is_inside and len(row.cells) != width:
-            continue
-        if is_plain_date(day):
-            if any(map(str.isalnum, word)):
-                raise InputError(
-                    f'has "{word[:40]}" in {row.place}, where the other answers have {length} '
-                    "letters. Mend it, or leave that day out."
-                )
-        elif is_inside and row.has_date:
-            raise InputError(f"has other columns in {row.place} than in the rest. Mend that line.")
-        elif len(word) == length and _is_word(word) and not _is_label(day, word):
-            raise InputError(
-                f'has "{day[:40]}" in {row.place}, where the date of "{word}" should be. '
-                "Write it as in 2024-01-02."
-            )
-    return [Row(rows[n].place, rows[n].cells | {words: answers[n]}) for n in sound]
-
-
-def _is_label(day: str, word: str) -> bool:
-    """Whether these cells belong to a heading or a sum."""
-    is_text = day.replace(" ", "").isalpha()
-    return is_text or word.lower() == "total" or any(_says(each, word) for each in _ANSWER)
-
-
-def _could_be_a_day(row: Row, length: int) -> bool:
-    cells = row.cells.values()
-    is_heading = any(_says(heading, cell) for heading in (*_ANSWER, *_DATE) for cell in cells)
-    return row.has_date or (not is_heading and any(len(cell) == length for cell in cells))
-
-
-def _by_date(entries: list[Row], dates: str, words: str) -> Puzzles:
-    days = read_dates([(row.place, row.cells[dates]) for row in entries])
-    found: dict[date, Row] = {}
-    for day, row in zip(days, entries, strict=True):
-        first = found.setdefault(day, row)
-        if first.cells[words] != row.cells[words]:
-            raise InputError(
-                f'has two answers for {day}: "{first.cells[words]}" in {first.place} and '
-                f'"{row.cells[words]}" in {row.place}. Remove one.'
-            )
-    return {day: found[day].cells[words] for day in sorted(found)}
-
-
-FOLDER_VARIABLE = "ARENA_DATA_DIR"
-
-
-def stored_path() -> Path:
-    folder = os.environ.get(FOLDER_VARIABLE) or user_data_path("wordle-arena", appauthor=False)
-    return Path(folder, "puzzles.json")
+def _are_like_words(cells: list[str], days: int) -> bool:
+    """Whether most days have text of one length in this column."""
+    lengths = Counter(len(cell) for cell in cells if kind_of(cell) is Kind.LETTERS)
+    return 2 * max(lengths.values(), default=0) >= days

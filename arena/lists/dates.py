@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from datetime import date
+from functools import cache
 from itertools import pairwise
 
 from arena.errors import InputError
 
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_MONTH = rf"({'|'.join(_MONTHS)})(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?\.?"
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_MONTH = rf"({_MONTHS})(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?\.?"
 _DAY, _YEAR = r"(\d\d?)(?:st|nd|rd|th|\.)?", r"'?(\d{4}|\d\d)"
 # In "1035 April 19, 2024" and "12 April 19, 2024", the first number is the puzzle's.
 _SPELLINGS = (
@@ -20,13 +21,16 @@ _SPELLINGS = (
 )
 _WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? "
 _TIME = r"(?:T|,? )\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?:Z| UTC| GMT)?(?: ?[+-]\d\d:?\d\d)?"
+_FOOTNOTE = r""" ?(?:\[\d+\]|[^\w\s,;|"'])++(?![^\s,;|"])"""
 # What may not follow keeps the answer MARCH, beside a number and a date, from being a month.
 _DATE = re.compile(
-    rf"(?<![\w/.])(?:{_WEEKDAY})?(?:{'|'.join(_SPELLINGS)})(?:{_TIME})?(?!\w|[-/.]\d)",
+    rf"(?<![\w/.])[(\[*]{{0,3}}(?:{_WEEKDAY})?(?:{'|'.join(_SPELLINGS)})(?:{_TIME})?"
+    rf"(?!\w|[-/.]\d)(?:{_FOOTNOTE})?",
     re.IGNORECASE,
 )
 _PLAIN = re.compile(r"(\d+|[a-z]{3})/(\d+|[a-z]{3})/\d+")
 _ASCII = str.maketrans("\xa0\u202f\u2011\u2013", "  --")
+_ORDERS = ("dmy", "mdy", "ymd")
 _DAYS_A_ROW = 7  # at most, on average, in what can be called a daily history
 _MANY, _LONELY_DAYS = 10, 1000
 
@@ -45,60 +49,40 @@ def is_plain_date(cell: str) -> bool:
     return bool(_PLAIN.fullmatch(cell))
 
 
-def read_dates(cells: Sequence[tuple[Place, str]]) -> list[date]:
+def read_dates(cells: dict[Place, str]) -> list[date]:
     """These plain dates, all read in one order. Errors follow the file's name."""
-    tried = {order: [_read(text, order) for _, text in cells] for order in ("dmy", "mdy", "ymd")}
-    readings = {order: [*filter(None, dates)] for order, dates in tried.items() if all(dates)}
+    shown = [f"{text} in {place}" for place, text in cells.items()]
+    tried = {order: [_read(text, order) for text in cells.values()] for order in _ORDERS}
+    readings = {order: list(filter(None, each)) for order, each in tried.items() if all(each)}
     if not readings:
-        raise InputError(_why_unreadable(cells, tried))
+        for cell, day_first, month_first in zip(shown, tried["dmy"], tried["mdy"], strict=True):
+            if not (day_first or month_first):
+                raise InputError(f"has {cell}, which is no date. Mend it.")
+        raise InputError(
+            f"has the day first in {shown[tried['mdy'].index(None)]}, but the month first in "
+            f"{shown[tried['dmy'].index(None)]}. Write all the dates in one way."
+        )
     # Days taken for years would spread a daily history over decades.
-    dates = min(readings.values(), key=_span)
-    if dates is readings.get("ymd"):
-        rivals = [] if _span(dates) <= _DAYS_A_ROW * len(dates) else list(readings.values())
-    else:
-        rivals = [each for order, each in readings.items() if order != "ymd"]
-    for rival in rivals:
-        for (place, text), one, other in zip(cells, dates, rival, strict=True):
+    best = min(readings, key=lambda order: _span(readings[order]))
+    dates = readings[best]
+    if best != "ymd":
+        readings.pop("ymd", None)
+    elif _span(dates) <= _DAYS_A_ROW * len(dates):
+        readings.clear()
+    for rival in readings.values():
+        for cell, one, other in zip(shown, dates, rival, strict=True):
             if one != other:
                 doubt = "month" if one.year == other.year else "year"
                 raise InputError(
-                    f"does not tell the day from the {doubt}: {text} in {place} could be {one} or "
-                    f"{other}. Write the dates with the whole year first, as in {one}."
+                    f"does not tell the day from the {doubt}: {cell} could be {one} or {other}. "
+                    f"Write the dates with the whole year first, as in {one}."
                 )
-    _require_no_swap(cells, dates)
-    _require_no_stray(cells, dates)
+    _require_no_slip(shown, dates)
     return dates
 
 
-def _span(dates: Sequence[date]) -> int:
-    return (max(dates) - min(dates)).days
-
-
-def _require_no_swap(cells: Sequence[tuple[Place, str]], dates: list[date]) -> None:
-    """A spreadsheet of another country turns round the dates that it can, and leaves the rest."""
-    breaks = [(row, pair) for row, pair in enumerate(pairwise(dates), 1) if _span(pair) != 1]
-    if 2 * len(breaks) >= len(dates):  # it is not kept day by day
-        return
-    for row, (before, day) in breaks:
-        if day.day <= 12 and _span([before, turned := date(day.year, day.day, day.month)]) == 1:
-            place, text = cells[row]
-            raise InputError(
-                f"has {text} in {place}, which reads as {day} but stands where {turned} belongs. "
-                "Its day and month seem swapped. Write all the dates in one way."
-            )
-
-
-def _require_no_stray(cells: Sequence[tuple[Place, str]], dates: list[date]) -> None:
-    """A slip in a year would make that day the first or the last of all."""
-    ordered = sorted(dates)
-    if len(dates) >= _MANY and _span(ordered[1:-1]) <= _DAYS_A_ROW * len(dates):
-        for end, neighbour in (ordered[:2], ordered[:-3:-1]):
-            if _span([end, neighbour]) > _LONELY_DAYS:
-                place, text = cells[dates.index(end)]
-                raise InputError(f"has {text} in {place}, years from all its other dates. Mend it.")
-
-
 def _read(text: str, order: str) -> date | None:
+    """The date in this order, or in the one that its spelling shows; None if there is none."""
     first, second, third = parts = text.split("/")
     if len(first) == 4:
         order = "ymd"
@@ -107,26 +91,38 @@ def _read(text: str, order: str) -> date | None:
     elif second.isalpha() and (order == "mdy" or len(third) == 4):
         order = "dmy"
     year, month, day = (parts[order.index(part)] for part in "ymd")
-    if len(year) not in (2, 4) or not year.isdigit():
-        return None
+    fits = len(year) in (2, 4) and len(month) < 4 and len(day) < 3
+    return _parse(f"{('20' + year)[-4:]}-{month}-{day}") if fits else None
+
+
+@cache
+def _parse(text: str) -> date | None:
+    """With the whole year first, dateutil neither tries another order nor fills in a part."""
+    from dateutil.parser import parse  # a run without dates is spared this import
+
     try:
-        return date(
-            int(year) + 2000 * (len(year) == 2),
-            _MONTHS.index(month) + 1 if month.isalpha() else int(month),
-            int(day),
-        )
+        return parse(text, yearfirst=True).date()
     except ValueError:
         return None
 
 
-def _why_unreadable(cells: Sequence[tuple[Place, str]], tried: dict[str, list[date | None]]) -> str:
-    day_first, month_first = (
-        "{1} in {0}".format(*cells[tried[order].index(None)]) for order in ("mdy", "dmy")
-    )
-    for (place, text), *dates in zip(cells, tried["dmy"], tried["mdy"], strict=True):
-        if not any(dates):
-            return f"has {text} in {place}, which is no date. Mend it."
-    return (
-        f"has the day first in {day_first}, but the month first in {month_first}. "
-        "Write all the dates in one way."
-    )
+def _require_no_slip(shown: list[str], dates: list[date]) -> None:
+    # A spreadsheet of another country turns round the dates that it can, and leaves the rest.
+    breaks = [(row, pair) for row, pair in enumerate(pairwise(dates), 1) if _span(pair) != 1]
+    for row, (before, day) in breaks if 2 * len(breaks) < len(dates) else ():
+        if day.day <= 12 and _span([before, turned := date(day.year, day.day, day.month)]) == 1:
+            raise InputError(
+                f"has {shown[row]}, which reads as {day} but stands where {turned} belongs. "
+                "Its day and month seem swapped. Write all the dates in one way."
+            )
+    # A slip in a year would make that day the first or the last of all.
+    ordered = sorted(dates)
+    if len(dates) >= _MANY and _span(ordered[1:-1]) <= _DAYS_A_ROW * len(dates):
+        for end, neighbour in (ordered[:2], ordered[:-3:-1]):
+            if _span([end, neighbour]) > _LONELY_DAYS:
+                cell = shown[dates.index(end)]
+                raise InputError(f"has {cell}, years from all its other dates. Mend it.")
+
+
+def _span(dates: Sequence[date]) -> int:
+    return (max(dates) - min(dates)).days
