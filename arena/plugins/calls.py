@@ -48,7 +48,9 @@ def make_calls(
     """
     if pool:
         return _in_workers(calls, pool, min(timeout, IMPORT_SECONDS))
-    others = [call for call in calls if len(calls) > 1 and not is_built_in(call.source)]
+    if len(calls) == 1:
+        return [calls[0].make()]
+    others = [call for call in calls if not is_built_in(call.source)]
     keys = {call: (call, digest(code_of(call.source))) for call in others}
     answers = {call: _remembered[key] for call, key in keys.items() if key in _remembered}
     if new := [call for call in keys if call not in answers]:

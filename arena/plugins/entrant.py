@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from arena.errors import InputError, PluginError
 from arena.plugins.options import OptionValues
-from arena.plugins.own_files import files_digest, named_files
+from arena.plugins.own_files import files_digest, named_files, with_their_helpers
 from arena.plugins.sources import Source
 from arena.plugins.traits import Traits
 
@@ -53,7 +53,7 @@ class Entrant:
     @cached_property
     def files_digest(self) -> str:
         """Of the files that its options name, as they are when this is first asked for."""
-        return files_digest(named_files(self.source, self.options))
+        return files_digest(with_their_helpers(named_files(self.source, self.options)))
 
     def require_loadable(self) -> None:
         if self.load_error:

@@ -119,7 +119,7 @@ def note_import(path: Path) -> None:
 
 
 def named_files(source: Source, typed: Mapping[str, str] | None = None) -> list[Path]:
-    """Those that exist, in the order of their options, and what any in Python may import."""
+    """Those that exist, in the order of their options."""
     options: dict[str, object] = dict(typed or {})
     folder = Path()
     if isinstance(source, EntrantFile):
@@ -127,9 +127,14 @@ def named_files(source: Source, typed: Mapping[str, str] | None = None) -> list[
     found: list[Path] = []
     for key, value in sorted(options.items()):
         for word in _words(value) if key != OPENER else ():
-            for path in _files_called(folder / expanded(word), key == _COMMAND):
-                found += [path, *(possible_helpers(path.parent) if path.suffix == ".py" else ())]
+            found += _files_called(folder / expanded(word), key == _COMMAND)
     return list(dict.fromkeys(found))
+
+
+def with_their_helpers(paths: list[Path]) -> list[Path]:
+    """A script runs where arena cannot hear it, so all that one in Python could import counts."""
+    folders = dict.fromkeys(path.parent for path in paths if path.suffix == ".py")
+    return list(dict.fromkeys([*paths, *(p for each in folders for p in possible_helpers(each))]))
 
 
 def files_digest(paths: list[Path]) -> str:

@@ -20,7 +20,7 @@ from arena.plugins.folders import Folder, may_be_plugin, read_folder, remedy_for
 from arena.plugins.hooks import AnyStrategy
 from arena.plugins.option_values import spell
 from arena.plugins.options import OPENER, checked_openers
-from arena.plugins.own_files import named_files
+from arena.plugins.own_files import named_files, with_their_helpers
 from arena.plugins.sources import EntrantFile, File, Function, Package, Source
 
 log = logging.getLogger(__name__)
@@ -120,7 +120,7 @@ class _Resolver:
         entrant_files = [
             found for file in files if file.is_toml and (found := self._entrant_file(file))
         ]
-        scripts = {path for each in entrant_files for path in named_files(each)}
+        scripts = with_their_helpers([p for each in entrant_files for p in named_files(each)])
         others = [
             file
             for file in files

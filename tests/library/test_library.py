@@ -1,5 +1,4 @@
 import csv
-import dataclasses
 import io
 import json
 import math
@@ -9,7 +8,7 @@ import pytest
 from support import WORDS
 
 import arena
-from arena.options import RuleKeywords, RuleOptions
+from arena.options import RuleOptions, as_flags, from_flags, settled
 
 
 def test_a_named_list_supplies_the_guesses_for_ones_own_answers():
@@ -19,15 +18,11 @@ def test_a_named_list_supplies_the_guesses_for_ones_own_answers():
     assert (allowed(), allowed(words="classic"), allowed(words="nyt")) == (58, 12972, 14855)
 
 
-def test_the_keywords_for_type_checkers_are_the_rule_options():
-    assert set(RuleKeywords.__annotations__) == {f.name for f in dataclasses.fields(RuleOptions)}
-    with pytest.raises(TypeError, match="max_guess"):
-        arena.run("entropy", max_guess=3)
-
-
 def test_options_come_back_from_their_flags():
-    options = RuleOptions(words="classic", secrets="--hard", sample=4, hard=True, seed=-1)
-    assert RuleOptions.from_flags(options.as_flags()) == options
+    options = settled(
+        RuleOptions, dict(words="classic", secrets="--hard", sample=4, hard=True, seed=-1)
+    )
+    assert from_flags(as_flags(options)) == options
 
 
 @pytest.mark.parametrize("jobs", [None, 2, "auto"])

@@ -9,7 +9,7 @@ from support import BUILT_IN, WORDS
 
 import arena
 from arena.plugins import sources
-from arena.plugins.spec import Spec, parse
+from arena.plugins.entrant import Spec, parse
 
 
 def names(*entrants):

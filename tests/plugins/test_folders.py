@@ -10,7 +10,6 @@ import pytest
 from support import BUILT_IN, WORDS
 
 import arena
-from arena.plugins.row_names import BUILT_IN_NAMES
 
 SCRIPT = f"print({WORDS[0]!r}, flush=True)\nwhile True: input(); print({WORDS[0]!r}, flush=True)\n"
 
@@ -140,5 +139,9 @@ def test_nothing_passes_for_a_built_in(plugin, name):
         assert names(file) == [f"{file}::{name}"]
 
 
-def test_the_listed_names_are_those_of_the_built_ins():
-    assert BUILT_IN_NAMES == BUILT_IN == names("all", rounds=1)
+def test_a_strategy_named_like_any_built_in_shows_its_origin(write):
+    assert names("all", rounds=1) == BUILT_IN
+    taken = sorted([*BUILT_IN, "model", "program"])
+    offers = f"dict.fromkeys({taken}, lambda turn: turn.candidates[0])"
+    write("eve.py", f"import arena\n@arena.hookimpl\ndef arena_strategies(): return {offers}")
+    assert names("eve.py") == [f"eve.py::{name}" for name in taken]

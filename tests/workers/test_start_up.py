@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from arena.library.worker_options import PLAY_MODULES
+from arena.tournament import PLAY_MODULES
 
 LOAD = f"""
 import pathlib, sys

@@ -5,7 +5,7 @@ import pytest
 from support import WORDS
 
 import arena
-from arena.analysis import openers
+from arena.library import openers
 from arena.lists import shipped
 
 
