@@ -21,8 +21,8 @@ JOBS = [
 OURS = """
 import time, arena
 from arena.game.position import Position
-from arena.search.compile_units import searcher_for
 from arena.search.cost import ENDLESS
+from arena.search.solver import searcher_for
 turn = arena.start({words!r}, {hard})
 position = Position(turn.rules)
 searcher, opener = searcher_for(position, turn.candidates, 20), position.table.id_of[{opener!r}]

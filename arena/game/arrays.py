@@ -1,15 +1,24 @@
-"""Names for the kinds of array that the fast paths pass around."""
+"""Names for the kinds of array that the fast paths pass around.
 
-from typing import Any
+Each says what a kernel that takes it is compiled for: a numpy type, or a field of `ArrayTypes`
+where that depends on the word list, and the number of dimensions.
+"""
+
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Ids = NDArray[np.int32]
-"""Words, as places in the sorted list of allowed guesses."""
-Letters = NDArray[np.unsignedinteger[Any]]
+Unsigned = NDArray[np.unsignedinteger[Any]]
+
+Id = Annotated[int, "int32", 0]
+"""A word, as its place in the sorted list of allowed guesses."""
+Ids = Annotated[NDArray[np.int32], "int32", 1]
+Letters = Annotated[Unsigned, "letters", 2]
 """Letters, as places in the list's alphabet."""
-Codes = NDArray[np.unsignedinteger[Any]]
+Codes = Annotated[Unsigned, "codes", 2]
 """Feedback as numbers, one row a secret and one column a guess."""
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+Labels = Annotated[Unsigned, "labels", 2]
+"""Small codes that only compare within a column."""
+Floats = Annotated[NDArray[np.float64], "float64", 1]
+Ints = Annotated[NDArray[np.int64], "int64", 1]

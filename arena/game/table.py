@@ -11,13 +11,13 @@ from types import ModuleType
 import numpy as np
 
 from arena import clock
-from arena.game import compile_units
-from arena.game.arrays import Codes, Floats, Ids, Letters
+from arena.game.arrays import Codes, Floats, Ids, Labels, Letters
 from arena.game.modes import Demand
 from arena.game.rules import Rules
-from arena.kernels.loading import ArrayTypes, Unit, is_compiled, load
+from arena.kernels.loading import ArrayTypes, is_compiled, load
 from arena.lists.shipped import Words
 
+_KERNELS = "arena.game.table_kernels"
 _HELD_BYTES = 64 << 20
 _BLOCK_CELLS = 1 << 20
 _MOST_BINS = 3**8  # a bigger histogram would not stay in the processor's cache
@@ -44,8 +44,10 @@ class Table:
         self._held_words = self.ids(answers if fits else ())
         self._held_row = np.full(len(words), -1)
         self._held_row[self._held_words] = np.arange(len(self._held_words))
-        labels = self._code_type.name if self._patterns <= _MOST_BINS else "uint16"
-        self.array_types = ArrayTypes(self.letters.dtype.name, self._code_type.name, labels)
+        is_renumbered = self._patterns > _MOST_BINS
+        labels = "uint16" if is_renumbered else self._code_type.name
+        self._types = ArrayTypes(self.letters.dtype.name, self._code_type.name, labels)
+        self._units = ("codes", "labels") if is_renumbered else ("codes",)
 
     @cached_property
     def _held(self) -> Codes:
@@ -54,9 +56,13 @@ class Table:
 
     def preload(self) -> None:
         """Do now what the first call of `costs` would, unless that takes compiling."""
-        if is_compiled(self.array_types, compile_units.codes, compile_units.costs):
-            self._kernels(compile_units.costs)
+        if is_compiled(self._types, "costs", *self._units):
+            self._kernels("costs")
             self._held  # noqa: B018 (a cached property)
+
+    def load_kernels(self, module: str, *units: str, last: str) -> None:
+        """Get a module's units ready for this table, beside its own. `last` builds on the rest."""
+        load(self._types, (_KERNELS, module), (*units, *self._units), (last,))
 
     def ids(self, words: Collection[str]) -> Ids:
         return np.fromiter(map(self.id_of.__getitem__, words), np.int32, len(words))
@@ -77,15 +83,15 @@ class Table:
             codes[others] = self._compute(secrets[others], guesses)
         return codes
 
-    def labels(self, secrets: Ids, guesses: Ids) -> tuple[Codes, int]:
-        """Small codes that only compare within a column, and a number that they are all below."""
+    def labels(self, secrets: Ids, guesses: Ids) -> tuple[Labels, int]:
+        """The same as labels, and a number that they are all below."""
         if self._patterns <= _MOST_BINS:
             return self.codes(secrets, guesses), self._patterns
         labels = np.empty((len(secrets), len(guesses)), "u2" if len(secrets) < 1 << 16 else "u4")
         self._kernels().renumber(self.codes(secrets, guesses), labels)
         return labels, len(secrets)
 
-    def padded_labels(self, secrets: Ids, guesses: Ids, multiple: int) -> tuple[Codes, int]:
+    def padded_labels(self, secrets: Ids, guesses: Ids, multiple: int) -> tuple[Labels, int]:
         """`labels`, with columns of zeros added to make a whole multiple."""
         sample, bins = self.labels(secrets, guesses[:1])
         padded = np.zeros((len(secrets), len(guesses) + -len(guesses) % multiple), sample.dtype)
@@ -97,7 +103,7 @@ class Table:
         """For each guess, the sum or the largest of `price[size]` over its groups."""
         if len(secrets) == 1:
             return np.full(len(guesses), price[1])
-        costs, fill_costs = np.empty(len(guesses)), self._kernels(compile_units.costs).fill_costs
+        costs, fill_costs = np.empty(len(guesses)), self._kernels("costs").fill_costs
         for block in _blocks(secrets, guesses):
             fill_costs(*self.labels(secrets, guesses[block]), price, largest, costs[block])
         return costs
@@ -111,7 +117,7 @@ class Table:
         largest: bool,
     ) -> Floats:
         """The same, with each group priced by the total weight of its words."""
-        costs, weigh = np.empty(len(guesses)), self._kernels(compile_units.weights).weigh_groups
+        costs, weigh = np.empty(len(guesses)), self._kernels("weights").weigh_groups
         for block in _blocks(secrets, guesses):
             groups, starts = weigh(*self.labels(secrets, guesses[block]), weights)
             costs[block] = (np.maximum if largest else np.add).reduceat(price(groups), starts)
@@ -133,9 +139,9 @@ class Table:
             has = self._by_place[place] == self._letter(letter)
         return np.asarray(has != forbidden)
 
-    def _kernels(self, *units: Unit) -> ModuleType:
+    def _kernels(self, *units: str) -> ModuleType:
         """The kernels, with these units ready. Importing them, and numba, waits until now."""
-        load(self.array_types, *units, compile_units.codes)
+        load(self._types, (_KERNELS,), units + self._units)
         from arena.game import table_kernels
 
         return table_kernels

@@ -6,7 +6,7 @@ A feedback code is a number in base 3, first tile first: 0 grey, 1 yellow, 2 gre
 
 import numpy as np
 
-from arena.game.arrays import Codes, Floats, Ints, Letters
+from arena.game.arrays import Codes, Floats, Ints, Labels, Letters, Unsigned
 from arena.kernels.compiler import kernel, lean_kernel
 
 _BLOCK = 1024  # guesses at a time; their working rows stay in the first-level cache
@@ -14,7 +14,7 @@ _LANES = 16  # histograms filled side by side
 _FEW_WORDS = 48  # up to here, comparing rows pairwise beats a histogram for each guess
 
 
-@kernel
+@kernel("codes")
 def fill_codes(secrets: Letters, guesses: Letters, codes: Codes) -> None:
     """Compare each secret (a row of letters) with each guess (a column of letters)."""
     scratch = np.empty((len(guesses) + 1, _BLOCK), np.uint8)
@@ -24,7 +24,9 @@ def fill_codes(secrets: Letters, guesses: Letters, codes: Codes) -> None:
 
 
 @lean_kernel
-def _fill_row(secret: Letters, guesses: Letters, start: int, codes: Codes, scratch: Codes) -> None:
+def _fill_row(
+    secret: Unsigned, guesses: Letters, start: int, codes: Unsigned, scratch: Unsigned
+) -> None:
     length, width = len(secret), len(codes)
     missed, spare = scratch[:length], scratch[length]
     for place in range(length):
@@ -49,8 +51,8 @@ def _fill_row(secret: Letters, guesses: Letters, start: int, codes: Codes, scrat
             codes[g] = codes[g] * np.uint8(3) + (yellow if missed[place, g] else np.uint8(2))
 
 
-@kernel
-def renumber(codes: Codes, labels: Codes) -> None:
+@kernel("labels")
+def renumber(codes: Codes, labels: Labels) -> None:
     """Number each column's distinct codes from 0, so that they can index a small histogram."""
     slots = 2 * len(codes) + 1
     seen_in = np.full(slots, -1, np.int64)
@@ -70,8 +72,8 @@ def renumber(codes: Codes, labels: Codes) -> None:
             labels[row, g] = label_at[slot]
 
 
-@kernel
-def fill_costs(codes: Codes, bins: int, price: Floats, largest: bool, costs: Floats) -> None:
+@kernel("costs")
+def fill_costs(codes: Labels, bins: int, price: Floats, largest: bool, costs: Floats) -> None:
     """For each guess, the sum (or the largest) of `price[size]` over its groups.
 
     A group is charged at its first word. Its other words are charged `price[0]`, which is neutral.
@@ -89,7 +91,7 @@ def fill_costs(codes: Codes, bins: int, price: Floats, largest: bool, costs: Flo
 
 @lean_kernel
 def _cost_by_pairs(
-    codes: Codes, start: int, price: Floats, largest: bool, costs: Floats, sizes: Codes
+    codes: Labels, start: int, price: Floats, largest: bool, costs: Floats, sizes: Unsigned
 ) -> None:
     width = len(costs)
     for row in range(len(codes)):
@@ -109,7 +111,7 @@ def _cost_by_pairs(
 
 @lean_kernel
 def _cost_by_counts(
-    codes: Codes, start: int, price: Floats, largest: bool, costs: Floats, counts: Codes
+    codes: Labels, start: int, price: Floats, largest: bool, costs: Floats, counts: Unsigned
 ) -> None:
     for row in range(len(codes)):
         mine = codes[row, start:]
@@ -126,8 +128,8 @@ def _cost_by_counts(
             counts[code, g] = 0
 
 
-@kernel
-def weigh_groups(codes: Codes, bins: int, weights: Floats) -> tuple[Floats, Ints]:
+@kernel("weights")
+def weigh_groups(codes: Labels, bins: int, weights: Floats) -> tuple[Floats, Ints]:
     """The weight of every group of every guess, end to end, and where each guess's groups start.
 
     The weights must be positive: a total of zero marks a bin as empty.
@@ -144,7 +146,7 @@ def weigh_groups(codes: Codes, bins: int, weights: Floats) -> tuple[Floats, Ints
 
 @lean_kernel
 def _weigh_lanes(
-    codes: Codes,
+    codes: Labels,
     start: int,
     weights: Floats,
     totals: Floats,

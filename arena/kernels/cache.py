@@ -1,11 +1,13 @@
-"""The folder in which compiled kernels are kept."""
+"""The folder in which compiled kernels are kept. It is named for all that they are made from."""
 
 import atexit
 import logging
 import os
+import re
 import shutil
 import sys
 import tempfile
+import time
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -20,6 +22,10 @@ from arena.installation import PACKAGE, SPARE_CACHE
 log = logging.getLogger(__name__)
 
 _NUMBA_SETTINGS = ("CPU_NAME", "CPU_FEATURES", "ENABLE_AVX", "OPT", "BOUNDSCHECK", "DISABLE_JIT")
+_OUR_FOLDER = re.compile(r"kernels-[0-9a-f]{16}")
+_OUR_FILE = re.compile(r".+\.(done|lock|nb[ic](\.tmp\.\w+)?)")
+_SUBFOLDER_OF_0_2 = re.compile(r"(game|search)_[0-9a-f]{40}")
+_MONTH = 30 * 24 * 3600
 
 
 @cache
@@ -39,6 +45,16 @@ def cache_folder() -> Path:
         raise cache_error(error) from None
 
 
+def tidy() -> None:
+    """Note that this build is in use, and delete those that nobody has used lately."""
+    with suppress(OSError):
+        os.utime(cache_folder())
+        for folder in cache_folder().parent.iterdir():
+            with suppress(OSError):  # it may be another user's, or another process may be at it
+                if _OUR_FOLDER.fullmatch(folder.name) and _is_abandoned(folder):
+                    _delete(folder)
+
+
 def is_lasting() -> bool:
     """Whether what is compiled now will be there for the next run."""
     return cache_folder().parent == users_cache()
@@ -46,8 +62,8 @@ def is_lasting() -> bool:
 
 def clear() -> None:
     """Delete all that is compiled. The locks stay, because other processes may hold them."""
-    for path in cache_folder().rglob("*.*"):
-        if path.suffix != ".lock":
+    for path in cache_folder().glob("*"):
+        if _OUR_FILE.fullmatch(path.name) and path.suffix != ".lock":
             with suppress(OSError):
                 path.unlink()
 
@@ -79,19 +95,51 @@ def _writable(folder: Path) -> Path:
     return folder
 
 
-def _build_digest() -> str:
-    """A digest of all that the machine code depends on.
+def _is_abandoned(folder: Path) -> bool:
+    """Whether a build's folder has lain unused for a month, and holds nothing but our files."""
+    since = time.time() - _MONTH
+    if folder.is_symlink() or folder.stat().st_mtime > since:
+        return False
+    # Release 0.2 does not note that it uses a folder, so only the times of its reads can tell.
+    subfolders = [path for path in folder.iterdir() if _SUBFOLDER_OF_0_2.fullmatch(path.name)]
+    if subfolders and sys.platform == "linux" and os.statvfs(folder).f_flag & os.ST_NOATIME:
+        since -= 11 * _MONTH  # this disk does not record them
+    return all(
+        _OUR_FILE.fullmatch(path.name) and path.stat().st_atime < since
+        for path in folder.rglob("*")
+        if path not in subfolders
+    )
 
-    numba notices a change to a kernel's own file, but not to the kernels that it calls. And one
-    home folder may serve several kinds of processor.
+
+def _delete(folder: Path) -> None:
+    """`shutil.rmtree` opens relative paths, which would pass for files that an entrant has read."""
+    for path in [*sorted(folder.rglob("*"), reverse=True), folder]:
+        (path.rmdir if path.is_dir() else path.unlink)()
+
+
+def _build_digest() -> str:
+    """A digest of all that the machine code depends on. No path and no file's time is part of it.
+
+    One home folder may serve several versions, and several kinds of processor.
     """
-    numba = find_spec("numba")
-    sources = [PACKAGE / "game" / "table_kernels.py", PACKAGE / "game" / "compile_units.py"]
-    sources += sorted((PACKAGE / "search").glob("*.py"))
-    sources += [PACKAGE / "kernels" / "compiler.py", Path(str(numba and numba.origin))]
-    build: list[object] = [(str(source), source.stat().st_mtime_ns) for source in sources]
+    import llvmlite
+    import numpy
+
+    numba = find_spec("numba")  # importing it would take a third of a second
+    files = [Path(str(numba and numba.origin)).with_name("_version.py"), *_sources()]
+    build = [sys.version, llvmlite.__version__, numpy.__version__, _processor()]
     build += [os.environ.get(f"NUMBA_{name}") for name in _NUMBA_SETTINGS]
-    return sha256(repr([sys.version, _processor(), build]).encode()).hexdigest()[:16]
+    return sha256(b"".join([repr(build).encode(), *map(Path.read_bytes, files)])).hexdigest()[:16]
+
+
+def _sources() -> list[Path]:
+    """The files that define kernels, and those from which they take constants and types."""
+    files = set()
+    for file in PACKAGE.glob("*/*.py"):
+        if b"\nfrom arena.kernels.compiler import" in (text := file.read_bytes()):
+            imported = re.findall(r"\nfrom arena\.([\w.]+) import", text.decode())
+            files |= {file, *(PACKAGE / f"{name.replace('.', '/')}.py" for name in imported)}
+    return sorted(filter(Path.is_file, files))
 
 
 def _processor() -> str:

@@ -1,42 +1,91 @@
 """The decorators that make a function a kernel."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from functools import partial
+from typing import Annotated, Any, TypeVar, cast, get_args, get_origin
 
 import numba
+import numpy as np
+from numba.core.caching import CompileResultCacheImpl, FunctionCache
 
 from arena.kernels.cache import cache_folder
+from arena.kernels.loading import ArrayTypes, units
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
-def kernel(function: Function) -> Function:
-    """Compile `function` when it is first called, and keep the result for later runs."""
-    return _compile(function)
+def kernel(unit: str, inner: bool = False) -> Callable[[Function], Function]:
+    """A kernel that is compiled with `unit`, for the types in its annotations.
+
+    An `inner` one is like an `inner_kernel`, but big enough to be worth compiling beside others.
+    """
+
+    def decorate(function: Function) -> Function:
+        compiled = _jit(function, no_cpython_wrapper=inner)
+        units.setdefault(unit, []).append(partial(_compile, compiled))
+        return compiled
+
+    return decorate
 
 
 def inner_kernel(function: Function) -> Function:
     """A kernel for other kernels alone, which compiles faster. Calling it from Python crashes."""
-    return _compile(function, no_cpython_wrapper=True)
+    return _jit(function, no_cpython_wrapper=True)
 
 
 def lean_kernel(function: Function) -> Function:
     """An inner kernel that makes no arrays, and so can skip the counting of references to them."""
-    return _compile(function, no_cpython_wrapper=True, _nrt=False)
+    return _jit(function, no_cpython_wrapper=True, _nrt=False)
 
 
-def compile_for(function: Any, *arguments: object) -> None:
-    """Compile a kernel for the types of these arguments, or load it, without calling it."""
+def _jit(function: Function, **options: bool) -> Function:
+    compiler = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+    compiled = compiler(function)
+    compiled._cache = _Cache(function)
+    return cast(Function, compiled)
+
+
+def _compile(function: Any, types: ArrayTypes) -> None:
+    """Compile a kernel, or load it, without calling it."""
     if not numba.config.DISABLE_JIT:
-        function.compile(tuple(map(numba.typeof, arguments)))
+        kinds = [kind for name, kind in function.__annotations__.items() if name != "return"]
+        function.compile(tuple(numba.typeof(_example(kind, types)) for kind in kinds))
 
 
-def _compile(function: Function, **options: bool) -> Function:
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
-    try:
-        compiler = numba.njit(
-            cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options
-        )
-        return cast(Function, compiler(function))
-    finally:
-        numba.config.CACHE_DIR = usual
+def _example(kind: Any, types: ArrayTypes) -> object:
+    """A value of the type that an annotation stands for; see game/arrays.py."""
+    if get_origin(kind) is Annotated:
+        dtype, dimensions = kind.__metadata__
+        return np.zeros((1,) * dimensions, getattr(types, dtype, dtype))[()]
+    if get_origin(kind) is tuple:
+        return tuple(_example(part, types) for part in get_args(kind))
+    if issubclass(kind, tuple):  # a named one
+        return kind(*(_example(field, types) for field in kind.__annotations__.values()))
+    return kind()
+
+
+class _Locator:
+    """Where numba keeps a kernel. Its own locators go by the path and time of the source file,
+    which change with each install, and overlook a change to the kernels that this one calls."""
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        self._py_file = function.__code__.co_filename  # for numba's warnings
+
+    def get_cache_path(self) -> str:
+        return str(cache_folder())
+
+    def ensure_cache_path(self) -> None:
+        cache_folder().mkdir(parents=True, exist_ok=True)
+
+    def get_source_stamp(self) -> str:
+        return cache_folder().name
+
+
+class _Storage(CompileResultCacheImpl):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., object]) -> None:
+        self._locator, self._lineno = _Locator(function), function.__code__.co_firstlineno
+        self._filename_base = f"{function.__module__}.{function.__name__}"
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    _impl_class = _Storage

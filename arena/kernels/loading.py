@@ -1,8 +1,8 @@
 """Getting kernels ready on first use: from the cache, or by compiling them on every core.
 
-Kernels come in *units*. A unit is a function that compiles some of them for given array types,
-which loads them if they are in the cache. Each unit has a lock and a marker in the cache, so the
-processes that want it, and the helpers that they start, share the work and do none of it twice.
+Each kernel that Python calls names its *unit*: the kernels that are compiled together. A unit has
+a lock and a marker in the cache, so the processes that want it, and the helpers that they start,
+share the work and do none of it twice.
 """
 
 import gc
@@ -15,12 +15,13 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 from arena import clock, python_process
 from arena.errors import ArenaError
-from arena.kernels.cache import cache_error, cache_folder, clear, is_lasting
+from arena.kernels.cache import cache_error, cache_folder, clear, is_lasting, tidy
 from arena.machine import usable_cores
 from arena.python_process import python_command
 
@@ -35,64 +36,75 @@ class ArrayTypes(NamedTuple):
     labels: str
 
 
-Unit = Callable[[ArrayTypes], None]
+units: dict[str, list[Callable[[ArrayTypes], None]]] = {}
+"""For each unit, what compiles or loads its kernels. They enter as their modules are imported."""
 
-_loaded: set[tuple[Unit, ArrayTypes]] = set()
+_loaded: set[tuple[str, ArrayTypes]] = set()
 
 
-def load(types: ArrayTypes, *units: Unit, last: Unit | None = None) -> None:
-    """Make these units ready to call, off the entrant's clock. `last` builds on the others."""
-    steps = [units, (last,)] if last else [units]
+def load(types: ArrayTypes, modules: Sequence[str], *steps: Sequence[str]) -> None:
+    """Make some units of these modules ready to call, off the entrant's clock.
+
+    The units of one step are compiled side by side, and may build on those of earlier steps.
+    """
     if all((unit, types) in _loaded for step in steps for unit in step):
         return
     with clock.paused(), _without_garbage_collection():
+        tidy()
         try:
-            _load_steps(steps, types)
+            _load_steps(types, modules, steps)
         except ArenaError:
             raise
         except Exception:  # a file in the cache is damaged
             clear()
             try:
-                _load_steps(steps, types)
+                _load_steps(types, modules, steps)
             except OSError as error:
                 raise cache_error(error) from None
 
 
-def is_compiled(types: ArrayTypes, *units: Unit) -> bool:
-    return all(_marker(unit, types).exists() for unit in units)
+def is_compiled(types: ArrayTypes, *names: str) -> bool:
+    return all(_marker(unit, types).exists() for unit in names)
 
 
-def _load_steps(steps: Sequence[Sequence[Unit]], types: ArrayTypes) -> None:
+def _load_steps(types: ArrayTypes, modules: Sequence[str], steps: Sequence[Sequence[str]]) -> None:
     for step in steps:
-        units = [unit for unit in step if (unit, types) not in _loaded]
-        if missing := [unit for unit in units if not is_compiled(types, unit)]:
+        wanted = [unit for unit in step if (unit, types) not in _loaded]
+        if missing := [unit for unit in wanted if not is_compiled(types, unit)]:
             _announce_compiling()
-            with _helpers(missing, types):
-                _compile(missing, types, wait=False)
-                _compile(missing, types, wait=True)
-        for unit in units:
-            unit(types)
+            with _helpers(types, modules, missing):
+                _compile(types, modules, missing, wait=False)
+                _compile(types, modules, missing, wait=True)
+        for unit in wanted:
+            _load_unit(types, modules, unit)
             _loaded.add((unit, types))
 
 
-def _compile(units: Sequence[Unit], types: ArrayTypes, wait: bool) -> None:
+def _load_unit(types: ArrayTypes, modules: Sequence[str], unit: str) -> None:
+    for module in modules:  # only now, so that the helpers need not wait for numba's import
+        import_module(module)
+    for load_kernel in units[unit]:
+        load_kernel(types)
+
+
+def _compile(types: ArrayTypes, modules: Sequence[str], names: Sequence[str], wait: bool) -> None:
     """Compile the units that are still missing. Without `wait`, skip those that others are at."""
     import filelock
 
-    for unit in units:
+    for unit in names:
         marker = _marker(unit, types)
         lock = filelock.FileLock(marker.with_suffix(".lock"), blocking=wait)
         with suppress(filelock.Timeout), lock:
             if not marker.exists():
-                unit(types)
+                _load_unit(types, modules, unit)
                 marker.touch()
 
 
 @contextmanager
-def _helpers(units: Sequence[Unit], types: ArrayTypes) -> Iterator[None]:
+def _helpers(types: ArrayTypes, modules: Sequence[str], names: Sequence[str]) -> Iterator[None]:
     """Processes that compile beside this one. Whatever they fail at is left to this one."""
     with ExitStack() as stack:
-        for _ in range(min(len(units), usable_cores()) - 1):
+        for _ in range(min(len(names), usable_cores()) - 1):
             with suppress(OSError):
                 command, environment = python_command(__name__)
                 helper = subprocess.Popen(
@@ -106,23 +118,23 @@ def _helpers(units: Sequence[Unit], types: ArrayTypes) -> Iterator[None]:
                 stack.enter_context(helper)
                 stack.callback(helper.kill)
                 assert helper.stdin
-                helper.stdin.write(pickle.dumps((units, types)))
+                helper.stdin.write(pickle.dumps((types, modules, names)))
         yield
 
 
 def main() -> None:
     """A helper process's whole life. It ends early if the process that started it has gone."""
     gc.disable()
-    units, types = pickle.load(sys.stdin.buffer)
+    types, modules, names = pickle.load(sys.stdin.buffer)
     parent = os.dup(0)  # on Windows, a pending read of stdin can stall the loading of libraries
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     threading.Thread(target=lambda: (os.read(parent, 1), os._exit(0)), daemon=True).start()
-    _compile(units, types, wait=False)
+    _compile(types, modules, names, wait=False)
     os._exit(0)
 
 
-def _marker(unit: Unit, types: ArrayTypes) -> Path:
-    return cache_folder() / f"{unit.__name__}-{'-'.join(types)}.done"
+def _marker(unit: str, types: ArrayTypes) -> Path:
+    return cache_folder() / f"{unit}-{'-'.join(types)}.done"
 
 
 @cache

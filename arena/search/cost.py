@@ -1,8 +1,18 @@
 """Games lost and guesses made, as one number that ranks by losses first."""
 
+from typing import NamedTuple
+
 LOSS = 1 << 24
 """What a lost game adds, beyond its guesses. The limits keep every total of guesses below it."""
 ENDLESS = 1 << 60
+
+
+class Finding(NamedTuple):
+    """What a search made of one guess."""
+
+    cost: int
+    """If it is not below the search's limit, it is only a floor."""
+    proven: bool
 
 
 def as_cost(lost: int, total: int) -> int:

@@ -13,11 +13,10 @@ import msgspec
 from arena.game.position import Position
 from arena.game.rules import Rules
 from arena.game.turn import opening
-from arena.search.budget import FEWEST_MEMO_BITS, budget_for
-from arena.search.compile_units import searcher_for
 from arena.search.contenders import by_estimate, letters_of
 from arena.search.cost import as_cost
-from arena.search.solver import fits_in_memory, solve
+from arena.search.root_search import FEWEST_MEMO_BITS, budget_for, score
+from arena.search.solver import fits_in_memory, searcher_for, solve
 
 if TYPE_CHECKING:
     from arena.search.searcher import Searcher
@@ -63,13 +62,10 @@ def _cost_of(rules: Rules, word: str, limit: int, effort: float) -> tuple[int, b
         best = solve(turn.only([word]))
         return as_cost(best.lost, best.total), best.proven
     searcher = _searcher(rules)
-    from arena.search.root_search import score
-
     if effort < math.inf:
         searcher.forget()  # or how far the budget reaches would depend on the earlier openers
-    return score(
-        searcher, searcher.position.table.id_of[word], limit, budget_for(size, size, effort)
-    )
+    guess = searcher.position.table.id_of[word]
+    return score(searcher, guess, limit, budget_for(size, size, effort))
 
 
 @lru_cache(maxsize=1)

@@ -4,32 +4,28 @@ import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from arena.game.arrays import Ids, Ints
 from arena.game.position import Position
-from arena.search.bounds import rank_guesses
+from arena.search.bounds import families_of, rank_guesses
 from arena.search.branch_and_bound import cost_of
-from arena.search.cost import ENDLESS
-from arena.search.families import families_of
-from arena.search.letter_facts import OPENING, facts_of, legal_columns
-from arena.search.memo import empty_memo
-from arena.search.state import CUTS, LANES, SPENT, STOP, TALLIES, Bits, Search
-from arena.search.subtables import WORTH_NARROWING, narrow, whole_view
+from arena.search.cost import ENDLESS, Finding
+from arena.search.state import CUTS, LANES, SPENT, STOP, TALLIES, Bits, Search, empty_memo
+from arena.search.subtables import (
+    OPENING,
+    WORTH_NARROWING,
+    facts_of,
+    legal_columns,
+    narrow,
+    whole_view,
+)
 
 Outcome = TypeVar("Outcome")
 
 _TOO_VARIED_TO_NARROW = 1000  # candidates; nearly every guess is of use against so many
-
-
-class Finding(NamedTuple):
-    """What a search made of one guess."""
-
-    cost: int
-    """If it is not below the search's limit, it is only a floor."""
-    proven: bool
 
 
 class Searcher:
@@ -83,15 +79,9 @@ class Searcher:
         if len(choices) == 1:
             return choices, np.zeros(1, np.int64)
         free_choice = self.drop_needless_guesses(choices)
+        legal, left = self.every_column(), self.position.guesses_left
         columns, floors = rank_guesses(
-            self.search,
-            self.view,
-            self.rows,
-            self.every_column(),
-            self.position.guesses_left,
-            ENDLESS,
-            0,
-            1,
+            self.search, self.view, self.rows, legal, left, ENDLESS, 0, 1
         )
         guesses, floors = self.view.guesses[columns], floors[:-1]
         if not free_choice:

@@ -11,15 +11,18 @@ import numpy as np
 
 from arena.errors import InputError
 from arena.game.feedback import is_win, split, where
+from arena.game.position import Position
 from arena.game.turn import Turn, is_narrowed, position_only, unpack, unpack_weights
 from arena.lists.shipped import Words
-from arena.search.budget import budget_for
-from arena.search.compile_units import searcher_for
 from arena.search.cost import ENDLESS, lost_and_total
+from arena.search.root_search import best_of, budget_for
 
-if TYPE_CHECKING:  # before Python 3.13, only a type checker knows a default
+if TYPE_CHECKING:
     import typing_extensions
 
+    from arena.search.searcher import Searcher
+
+    # Before Python 3.13, only a type checker knows a default.
     Count = typing_extensions.TypeVar("Count", int, float, default=int)
 else:
     Count = TypeVar("Count", int, float)
@@ -73,6 +76,20 @@ def fits_in_memory(turn: Turn, secrets: int) -> bool:
     return secrets * len(position.legal_ids) * bytes_per_code <= TABLE_BYTES
 
 
+def searcher_for(
+    position: Position, secrets: Words, memo_bits: int, weighted: bool = False
+) -> "Searcher":
+    """A `Searcher` whose kernels are ready. Importing them, and numba, waits until now."""
+    load = position.table.load_kernels
+    if weighted:
+        load("arena.search.weighted", "weighted_floors", "narrowing", last="weighted_search")
+    else:
+        load("arena.search.branch_and_bound", "losses", "floors", "narrowing", last="search")
+    from arena.search.searcher import Searcher
+
+    return Searcher(position, position.table.ids(secrets), memo_bits)
+
+
 def _checked(turn: Turn, weights: Mapping[str, float]) -> Weights:
     """The words that have weight, the heaviest first."""
     given, values = unpack_weights(turn, weights)
@@ -106,8 +123,6 @@ def _search(turn: Turn, secrets: Words, effort: float) -> Solution:
     position, choices = unpack(turn)
     budget = budget_for(len(secrets), len(turn.rules.answers), effort)
     searcher = searcher_for(position, secrets, budget.memo_bits)
-    from arena.search.root_search import best_of
-
     best = best_of(searcher, choices, budget)
     lost, total = lost_and_total(best.cost)
     return Solution(turn.rules.guesses[best.guess], total, lost, best.proven)
@@ -129,12 +144,11 @@ def _solve_by_weight(turn: Turn, weights: Weights, effort: float) -> Solution[fl
     position, choices = unpack(turn)
     budget = budget_for(len(secrets), len(turn.rules.answers), effort)
     searcher = searcher_for(position, secrets, budget.memo_bits, weighted=True)
-    from arena.search.weighted_root_search import best_by_weight
+    from arena.search.weighted import best_by_weight
 
-    best = best_by_weight(
-        searcher, np.array([heaviest, *others]), choices, budget.basic + budget.rescue
-    )
-    return Solution(turn.rules.guesses[best.guess], best.total, best.lost, best.proven)
+    values, steps = np.array([heaviest, *others]), budget.basic + budget.rescue
+    guess, total, lost, proven = best_by_weight(searcher, values, choices, steps)
+    return Solution(turn.rules.guesses[guess], total, lost, proven)
 
 
 def _is_obvious(turn: Turn, secrets: int) -> bool:

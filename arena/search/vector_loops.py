@@ -26,8 +26,7 @@ def _count_distinct(_: Any, codes: Any, rows: Any, start: Any, legal: Any, count
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         codes, rows, start, legal, counts = _unpack(context, builder, signature, arguments)
         vector = ir.VectorType(codes.data.type.pointee, LANES)
-        distinct = cgutils.alloca_once(builder, vector)
-        builder.store(_filled(vector, 0), distinct)
+        distinct = cgutils.alloca_once_value(builder, _filled(vector, 0))
 
         def count(_: Any, is_first: Any) -> None:
             builder.store(builder.add(builder.load(distinct), is_first), distinct)
@@ -49,8 +48,7 @@ def _weigh_firsts(_: Any, codes: Any, rows: Any, start: Any, weights: Any, sums:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         codes, rows, start, weights, sums = _unpack(context, builder, signature, arguments)
         vector = ir.VectorType(sums.data.type.pointee, LANES)
-        total = cgutils.alloca_once(builder, vector)
-        builder.store(_filled(vector, 0), total)
+        total = cgutils.alloca_once_value(builder, _filled(vector, 0))
 
         def weigh(place: Any, is_first: Any) -> None:
             weight = builder.load(builder.gep(weights.data, [place]))
@@ -75,8 +73,7 @@ def _have_common_bit(_: Any, bits: Any, rows: Any, start: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         bits, rows, start = _unpack(context, builder, signature, arguments)
         vector = ir.VectorType(_NUMBER, BLOCK)
-        common = cgutils.alloca_once(builder, vector)
-        builder.store(_filled(vector, -1), common)
+        common = cgutils.alloca_once_value(builder, _filled(vector, -1))
         with cgutils.for_range(builder, rows.nitems) as this:
             mine = _load_row(builder, bits, rows, this.index, start, vector)
             builder.store(builder.and_(builder.load(common), mine), common)

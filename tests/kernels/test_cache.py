@@ -7,12 +7,15 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from support import ARENA, WORDS, needs_alarm
 
 import arena
 from arena import clock
+from arena.installation import PACKAGE, shipped_folder
+from arena.kernels import cache as kernel_cache
 
 pytestmark = pytest.mark.xdist_group("cache")
 
@@ -69,6 +72,133 @@ def test_a_damaged_file_is_compiled_again(first_run, pattern, kept, jobs):
     assert totals[0] == totals[1]
     assert "Compiling" in messages
     assert file.stat().st_size > kept
+
+
+def install(place):
+    """A copy of arena with new file times, and the environment that uses it."""
+    folders = {"": PACKAGE} | {name: shipped_folder(name) for name in ("strategies", "wordlists")}
+    for name, folder in folders.items():
+        target = Path(place, "arena", name)
+        shutil.copytree(folder, target, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    return {"PYTHONPATH": str(Path(place).absolute())}
+
+
+def machine_code(cache):
+    return {path: path.stat().st_mtime_ns for path in Path(cache).rglob("*.nb?")}
+
+
+def test_another_install_of_the_same_version_compiles_nothing(first_run):
+    shutil.copytree(first_run[0], "cache")
+    before = machine_code("cache")
+    assert "Compiling" not in run("cache", "run", "entropy", **install("elsewhere"))[1]
+    assert machine_code("cache") == before != {}
+
+
+@pytest.mark.parametrize(
+    ("file", "matters"),
+    [
+        ("game/table_kernels.py", True),
+        ("search/vector_loops.py", True),
+        ("search/cost.py", True),
+        ("kernels/compiler.py", True),
+        ("search/solver.py", False),
+    ],
+)
+def test_a_build_is_named_for_the_files_that_go_into_it(file, matters, monkeypatch):
+    before = kernel_cache._build_digest()
+    install("edited")
+    with Path("edited/arena", file).open("a") as source:
+        source.write("# edited\n")
+    monkeypatch.setattr(kernel_cache, "PACKAGE", Path("edited/arena"))
+    assert (kernel_cache._build_digest() != before) == matters
+
+
+def test_the_search_calls_its_kernels_with_the_types_that_they_declare():
+    program = """
+import arena
+from numba.core import event
+from arena import clock
+
+class Compiling(event.Listener):
+    def on_start(self, _):
+        assert clock._pauses, "on the entrant's clock"
+    def on_end(self, _): ...
+
+event.register("numba:compiler_lock", Compiling())
+turn = arena.start(hard=True).after("crane", "BBYBB")
+weights = {word: 1 + n % 3 for n, word in enumerate(turn.candidates)}
+arena.solve(turn, weights=weights, effort=0.01)
+arena.solve(turn, effort=0.01)
+turn.costs(lambda weight: weight, weights=weights)"""
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+OTHER = "kernels-0123456789abcdef"
+OF_0_2 = f"{OTHER}/search_{'a' * 40}/memo.recall-60.py311.nbi"
+
+
+def leave(file, written, read):
+    """A file in the cache, written and last read so many days ago."""
+    path = Path("cache", file)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch()
+    for each in path, *path.parents[:-2]:
+        os.utime(each, tuple(time.time() - days * 24 * 3600 for days in (read, written)))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("file", "written", "read", "stays"),
+    [
+        (f"{OTHER}/codes.done", 40, 40, False),
+        (f"{OTHER}/codes.done", 20, 40, True),
+        (OF_0_2, 400, 400, False),
+        (OF_0_2, 400, 2, True),
+        (f"{OTHER}/notes.txt", 400, 400, True),
+        (f"{OTHER}/mine/fast.nbi", 400, 400, True),
+        ("kernels-mine/codes.done", 400, 400, True),
+        (f"kernels_{'a' * 40}/fast.nbi", 400, 400, True),
+        (OTHER, 400, 400, True),
+    ],
+)
+def test_only_our_own_folders_go_once_nobody_uses_them(file, written, read, stays, tidy):
+    path = leave(file, written, read)
+    tidy()
+    assert path.exists() == Path("cache", file.partition("/")[0]).exists() == stays
+
+
+@pytest.fixture
+def tidy(monkeypatch):
+    own = Path("cache", "kernels-" + "0" * 16)
+    own.mkdir(parents=True)
+    monkeypatch.setattr(kernel_cache, "cache_folder", lambda: own)
+    return kernel_cache.tidy
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, release 0.2 leaves a trace")
+def test_a_folder_of_release_0_2_stays_longer_where_reads_are_not_recorded(tidy, monkeypatch):
+    monkeypatch.setattr(os, "statvfs", lambda _: SimpleNamespace(f_flag=os.ST_NOATIME))
+    path = leave(OF_0_2, 100, 100)
+    tidy()
+    assert path.exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
+def test_a_link_is_not_followed(tidy):
+    path = leave("mine/codes.done", 400, 400)
+    Path("cache", OTHER).symlink_to("mine")
+    tidy()
+    assert path.exists()
+
+
+def test_a_run_marks_its_folder_as_used_and_deletes_the_abandoned(first_run):
+    shutil.copytree(first_run[0], "cache")
+    [own] = Path("cache").iterdir()
+    os.utime(own, (0, 0))
+    leave(OF_0_2, 400, 400)
+    assert "Compiling" not in run("cache", "run", "entropy")[1]
+    assert list(Path("cache").iterdir()) == [own]
+    assert own.stat().st_mtime > time.time() - 3600
 
 
 def test_each_kind_of_processor_has_its_own_folder():

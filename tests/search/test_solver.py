@@ -11,13 +11,12 @@ import arena
 from arena.game.feedback import split
 from arena.game.position import Position
 from arena.lists import shipped
-from arena.search import bounds, letter_facts, solver
-from arena.search.compile_units import searcher_for
+from arena.search import bounds, solver, subtables
 from arena.search.cost import ENDLESS
 
 
 def opening_searcher(turn):
-    return searcher_for(Position(turn.rules), turn.candidates, 10)
+    return solver.searcher_for(Position(turn.rules), turn.candidates, 10)
 
 
 def assert_optimal(turn, truth, rng):
@@ -116,7 +115,7 @@ def test_a_finished_game_cannot_be_solved():
 def test_the_searchs_legal_words_are_those_of_the_mode(words, rng, mode):
     searcher = opening_searcher(arena.start(answers=words, **{mode: True}))
     guess, secret = (np.int32(rng.randrange(len(words))) for _ in range(2))
-    [bits] = letter_facts.legal_columns(searcher.search, searcher.view, guess, secret).tolist()
+    [bits] = subtables.legal_columns(searcher.search, searcher.view, guess, secret).tolist()
     row = words[guess], arena.compare(words[secret], words[guess])
     assert [bits >> n & 1 for n in range(len(words))] == [
         not breach(w, (row,), mode) for w in words
