@@ -84,7 +84,7 @@ class Table:
         return codes
 
     def labels(self, secrets: Ids, guesses: Ids) -> tuple[Labels, int]:
-        """The same as labels, and a number that they are all below."""
+        """The feedback as `Labels`, and a number that they are all below."""
         if self._patterns <= _MOST_BINS:
             return self.codes(secrets, guesses), self._patterns
         labels = np.empty((len(secrets), len(guesses)), "u2" if len(secrets) < 1 << 16 else "u4")
