@@ -13,9 +13,10 @@ from arena.errors import InputError
 from arena.files import decode, read_bytes
 from arena.lists.columns import pick_cells
 from arena.lists.rows import read_table
-from arena.lists.shipped import Words, WordSource
+from arena.lists.shipped import Words
 from arena.lists.spelling import FINAL_FORMS, final_forms_in, has_joined_tiles, respell
 from arena.messages import counted, option
+from arena.options import WordSource
 
 log = logging.getLogger(__name__)
 

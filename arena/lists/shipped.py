@@ -1,6 +1,5 @@
 """The lists that come with arena."""
 
-import os
 from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
@@ -8,8 +7,6 @@ from hashlib import sha256
 from arena.installation import shipped_folder
 
 Words = tuple[str, ...]
-WordSource = str | os.PathLike[str] | Iterable[str]
-"""A shipped list's name, a file, or the words themselves."""
 
 GAMES = {
     "nyt": "the New York Times game",

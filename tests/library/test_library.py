@@ -18,10 +18,14 @@ def test_a_named_list_supplies_the_guesses_for_ones_own_answers():
     assert (allowed(), allowed(words="classic"), allowed(words="nyt")) == (58, 12972, 14855)
 
 
+def test_a_misspelt_keyword_is_refused():
+    with pytest.raises(TypeError, match="max_guess"):
+        arena.run("entropy", max_guess=3)
+
+
 def test_options_come_back_from_their_flags():
-    options = settled(
-        RuleOptions, dict(words="classic", secrets="--hard", sample=4, hard=True, seed=-1)
-    )
+    given = {"words": "classic", "secrets": "--hard", "sample": 4, "hard": True, "seed": -1}
+    options = settled(RuleOptions, given)
     assert from_flags(as_flags(options)) == options
 
 

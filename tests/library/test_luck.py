@@ -5,6 +5,7 @@ from dataclasses import replace
 from statistics import fmean, stdev
 
 import pytest
+from msgspec import structs
 from support import WORDS
 
 import arena
@@ -23,7 +24,7 @@ def test_the_interval_covers_the_true_mean_19_times_in_20(size):
     def on(entrant, secrets):
         [played] = entrant.rounds
         games = tuple(game for game in played.games if game.secret in secrets)
-        return replace(entrant, rounds=(replace(played, games=games),))
+        return structs.replace(entrant, rounds=(structs.replace(played, games=games),))
 
     def error(whole, part):
         return part.rounds[0].total / size - whole.rounds[0].total / len(answers)
@@ -101,3 +102,16 @@ def test_review_takes_games_that_are_inconsistent_or_forfeited(cli, plugin, smal
     assert "(forfeit)" in [each["played"] for each in review["positions"]]
     entrant = plugin("mine", "while True: turn = yield turn.candidates[0]")
     assert "guesses per move" in " ".join(cli("review", entrant, *small, "-j0").out.split())
+
+
+def test_one_round_of_a_random_function_gives_no_verdict():
+    def opening_by_chance(turn):
+        return turn.rng.choice(turn.candidates)
+
+    def the_same_reversed(turn):
+        return turn.rng.choice(turn.candidates[::-1])
+
+    for seed in range(5):
+        found = arena.versus(opening_by_chance, the_same_reversed, rounds=1, sample=300, seed=seed)
+        assert "could be luck. It would take more rounds" in found["verdict"]
+        assert found["sample_ci95"] is None

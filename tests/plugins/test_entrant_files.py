@@ -79,12 +79,14 @@ def test_its_winner_is_found_again_to_play(cli, small):
     assert (outcome.json["strategy"], "has changed" in outcome.err) == ("wise", False)
 
 
-def test_program_and_model_never_play_in_all_and_a_users_own_keep_their_names(plugin, install):
+def test_program_and_model_never_play_in_all_and_clash_like_any_other_name(plugin, install):
     plugin("model", file="site/my_model.py")
     install("my-model", "my_model")
     plugin("student", file="program/student.py")
-    result = arena.run("all", "model", "program", answers=WORDS, rounds=1)
-    assert sorted(games(result)) == sorted([*BUILT_IN, "model", "student"])
+    result = arena.run("all", "./program", answers=WORDS, rounds=1)
+    assert sorted(games(result)) == sorted([*BUILT_IN, "my-model::model", "student"])
+    with pytest.raises(arena.ArenaError, match='Several plugins claim the name "model"'):
+        arena.run("model", answers=WORDS)
 
 
 def test_nor_do_they_play_in_their_folder():

@@ -139,9 +139,11 @@ def test_nothing_passes_for_a_built_in(plugin, name):
         assert names(file) == [f"{file}::{name}"]
 
 
-def test_a_strategy_named_like_any_built_in_shows_its_origin(write):
+def test_a_strategy_named_like_any_built_in_shows_its_origin():
     assert names("all", rounds=1) == BUILT_IN
     taken = sorted([*BUILT_IN, "model", "program"])
     offers = f"dict.fromkeys({taken}, lambda turn: turn.candidates[0])"
-    write("eve.py", f"import arena\n@arena.hookimpl\ndef arena_strategies(): return {offers}")
+    Path("eve.py").write_text(
+        f"import arena\n@arena.hookimpl\ndef arena_strategies(): return {offers}"
+    )
     assert names("eve.py") == [f"eve.py::{name}" for name in taken]
