@@ -100,7 +100,8 @@ def _chosen(
     if len(keys) <= 1 or name == EVERY_COLUMN:
         return keys, []
     if name is not None:
-        if named := [key for key in keys if name.lower() in (key.lower(), headings[key].lower())]:
+        exact = [key for key in keys if name.lower() in (key.lower(), headings[key].lower())]
+        if named := exact or [key for key in keys if key.lower().endswith(f".{name.lower()}")]:
             return named[:1], []
         raise InputError(f'has no column "{name}". It has {labels(keys)}.')
     best = likeliest(columns)
