@@ -354,11 +354,11 @@ def declared(options: type) -> dict[str, Option]:
 
 
 def settled(options: type[Options], given: Mapping[str, Any]) -> Options:
-    """Every one of these options, checked. One that is not given, or is None, has its default."""
+    """Every one of these options, checked. One that is not given has its default."""
     known = declared(options)
     if unknown := [keyword for keyword in given if keyword not in known]:
         raise TypeError(f"got an unexpected keyword argument {unknown[0]!r}")
-    values = {key: _checked(key, given.get(key), each) for key, each in known.items()}
+    values = {key: _checked(key, given.get(key, each.default), each) for key, each in known.items()}
     return cast(Options, values)
 
 
@@ -366,8 +366,8 @@ def as_flags(values: Mapping[str, Any], options: type = RuleOptions) -> Flags:
     """Those of these options that differ from their defaults."""
     return tuple(
         (flag(keyword),) if each.kind is bool else (flag(keyword), _as_text(value, each))
-        for keyword, each in declared(options).items()
-        if (value := values.get(keyword)) not in (None, each.default)
+        for keyword, value in values.items()
+        if (each := declared(options).get(keyword)) and value not in (None, each.default)
     )
 
 
@@ -395,8 +395,8 @@ def whole_number(keyword: str, value: Any) -> int:
 
 def _checked(keyword: str, value: Any, declaration: Option) -> Any:
     kind, least, most = declaration.kind, declaration.least, declaration.most
-    if value is None:
-        return declaration.default
+    if value is None and declaration.default is None:
+        return None
     if kind is bool:
         return bool(value)
     if kind is str and not declaration.choices:

@@ -103,7 +103,7 @@ def _name_secrets(rules: Rules, secrets: Words) -> str:
 
 def _checked(given: RuleOptions) -> RuleOptions:
     """The rule options alone, spelt in one way."""
-    options = settled(RuleOptions, {key: given.get(key) for key in declared(RuleOptions)})
+    options = settled(RuleOptions, {k: v for k, v in given.items() if k in declared(RuleOptions)})
     words, guesses = options["words"], options["guesses"]
     if not isinstance(words, str | None):
         raise InputError("words= is the name of a shipped list. Give your own words as answers=.")

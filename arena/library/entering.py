@@ -92,6 +92,6 @@ def _preload(pool: Pool, entrants: list[Entrant], contest: Contest) -> None:
     built_in = [each for each in entrants if is_built_in(base_of(each.source))]
     if modules := [name for each in built_in for name in each.traits.imports]:
         pool.preload(partial(seat.preload_modules, modules), at_once=True)
-    is_likely = sum(not each.yields for each in built_in) > 1
+    is_likely = len(entrants) > 1 and any(each.traits.slow for each in built_in)  # it searches
     if is_likely or len(entrants) > pool.size:
         pool.preload(partial(seat.preload_kernels, contest.rules), at_once=is_likely)

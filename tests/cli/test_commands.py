@@ -188,3 +188,14 @@ def test_a_plugin_that_changes_folder_does_not_move_the_result(cli, plugin, smal
     file = plugin("mine", top="import os; os.mkdir('sub'); os.chdir('sub')")
     assert cli("run", file, *small, "-j0", "--save", "r.json").code == 0
     assert (tmp_path / "r.json").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a terminal")
+def test_a_document_on_a_terminal_holds_no_control_character():
+    import pexpect
+
+    arena.run({"\x1b[31mred": "frequency"}, answers=WORDS).save("r.json")
+    for form in ("csv", "markdown", "latex"):
+        shown = pexpect.run(shlex.join([*ARENA, "leaderboard", "r.json", "--format", form]))
+        assert b"31mred" in shown
+        assert b"\x1b" not in shown

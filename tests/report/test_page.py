@@ -1,9 +1,9 @@
 """What the web page shows, in a real browser."""
 
-from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
+from msgspec.structs import replace
 from support import AWKWARD, ROOT, WORDS
 
 import arena

@@ -8,8 +8,9 @@ from arena.tournament import PLAY_MODULES
 LOAD = f"""
 import pathlib, sys
 import {", ".join(PLAY_MODULES)}
-from arena.plugins import loading, sources
+from arena.plugins import loading, own_files, sources
 
+own_files.others_folders()
 before = set(sys.modules)
 loading.offered(sources.File(pathlib.Path("mine.py").resolve(), "mine.py"))
 print(*set(sys.modules) - before)
