@@ -1,7 +1,5 @@
 # Each target sets up what it needs in .venv. Pass options on with: make run ARGS="--hard"
-PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; do \
-	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
-	&& echo $$python && break; done)
+# To choose the Python that .venv is made from: make run PYTHON=path
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
 
@@ -45,8 +43,9 @@ $(BOARDS:%=board-%): board-%: .venv/installed
 	$(BIN)/arena leaderboard results/$*.json.gz --out results/$*.md
 
 $(BIN)/pip:
-	$(if $(PYTHON),,$(error arena needs Python 3.11 or newer. Install it, or set PYTHON=path))
-	$(PYTHON) -m venv .venv
+	@$(if $(PYTHON),set -- $(PYTHON),python=$$(sh .ci/find-python) && set -- $$python) \
+		&& version=$$("$$@" --version) && echo "Making .venv with $$* ($$version)" >&2 \
+		&& "$$@" -m venv .venv
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing arena in .venv" >&2
