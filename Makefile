@@ -10,10 +10,14 @@ rules_classic := --words classic
 rules_classic-hard := --words classic --hard
 rules_played := --secrets played
 
-.PHONY: run test figures lint bench results $(BOARDS:%=board-%)
+.PHONY: run quick test figures lint bench results $(BOARDS:%=board-%)
 
 run: .venv/installed
 	@$(BIN)/arena run $(ARGS)
+
+# Lint, and the tests that start no process or browser.
+quick: lint
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -p quick -m "not browser" --numprocesses auto $(ARGS)
 
 # The tests start many Pythons. Where those may not write bytecode, each would compile arena.
 # Some tests only wait, so four at once are quickest even on two cores. numpy's own threads
