@@ -51,9 +51,13 @@ def main() -> None:
         subprocess.run(["cc", "-O2", "-o", solver, ROOT / "tests/solvers/frequency.c"], check=True)
         program = f"program:command={solver} {ROOT / 'wordlists/nyt-answers.txt'}"
         jobs: dict[str, tuple[list[str], Path | None]] = {
+            "arena --help": (["--help"], cache),
             "arena run": (["run"], cache),
             "arena run entropy": (["run", "entropy"], cache),
             "arena run frequency": (["run", "frequency"], cache),
+            "arena run entropy minimax": (["run", "entropy", "minimax"], cache),
+            "arena check entropy": (["check", "entropy"], cache),
+            "arena review entropy": (["review", "entropy"], cache),
             "arena run --secrets played": (["run", "--secrets", "played"], cache),
             "a program in C": (["run", program], cache),
             "arena run, empty cache": (["run"], None),

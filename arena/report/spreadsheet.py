@@ -9,14 +9,18 @@ from datetime import date
 from arena.plugins.option_values import spell
 from arena.report.board import Board
 from arena.results.data import Round
-from arena.results.standings import KEYS
 
 _DATE = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d", re.IGNORECASE)
 
 
 def as_csv(board: Board) -> str:
     wins = [f"won_in_{guesses}" for guesses in range(1, board.rules.max_guesses + 1)]
-    columns = [column for key in KEYS for column in (wins if key == "distribution" else [key])]
+    columns = [
+        *("rank", "strategy", "status", "error", "chance", "seed", "games", "rounds", "total"),
+        *("mean", "ci95", "behind", "lost", "worst", "opener", "seconds", *wins, "options"),
+        *("consistent", "forfeits", "refused", "sample_ci95", "notes"),
+        *("retries", "forfeit", "timeout", "move_timeout"),
+    ]
     records = (row | dict(zip(wins, row["distribution"] or (), strict=False)) for row in board.rows)
     return _write(
         [columns, *([_in_one_cell(each.get(key)) for key in columns] for each in records)]

@@ -133,8 +133,9 @@ def _is_same_play(one: EntrantResult, other: EntrantResult) -> bool:
 
 def _version(entrant: EntrantResult) -> str:
     """A short digest of its code and the files that it names; empty if it could not be loaded."""
-    both = entrant.files_digest and digest_in_order([entrant.digest, entrant.files_digest])
-    return (both or entrant.digest)[:6]
+    helpers = (each for name, each in entrant.files.items() if name.endswith(".py"))
+    more = list(filter(None, [entrant.files_digest, *helpers]))
+    return (digest_in_order([entrant.digest, *more]) if more else entrant.digest)[:6]
 
 
 def _names(namesakes: list[EntrantResult]) -> list[str]:

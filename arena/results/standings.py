@@ -13,7 +13,7 @@ from arena.results.intervals import half_width, sample_ci95
 Row = dict[str, Any]
 
 KEYS = ["rank", "strategy", "status", "error", "chance", "seed", "games", "rounds", "total", "mean"]
-KEYS += ["ci95", "behind", "lost", "worst", "opener", "seconds", "distribution", "options"]
+KEYS += ["ci95", "behind", "lost", "worst", "opener", "distribution", "seconds", "options"]
 KEYS += ["consistent", "forfeits", "refused", "sample_ci95", "notes"]
 LIMIT_KEYS = ["retries", "forfeit", "timeout", "move_timeout"]
 KEYS += LIMIT_KEYS
