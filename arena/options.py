@@ -10,7 +10,7 @@ import operator
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from numbers import Real
+from numbers import Integral, Real
 from typing import Annotated, Any, Literal, NamedTuple, TypedDict, TypeVar, cast, get_args
 
 from arena import limits
@@ -405,10 +405,12 @@ def _checked(keyword: str, value: Any, declaration: Option) -> Any:
         return value
     wanted = [f'"{choice}"' for choice in declaration.choices]
     if kind is not str:
-        number: Any = whole_number(keyword, value) if kind is int else value
-        if least is None or (isinstance(value, Real) and least <= number <= (most or math.inf)):
+        number: Any = whole_number(keyword, value) if kind is int and not wanted else value
+        is_number = isinstance(number, Integral if kind is int else Real)
+        if least is None or (is_number and least <= number <= (most or math.inf)):
             return number
-        wanted = [f"from {least} to {most:,}" if most else f"{least} or more"]
+        bounds = f"from {least} to {most:,}" if most else f"{least} or more"
+        wanted = [bounds] if is_number else [f"a number ({bounds})", *wanted]
     raise InputError(f"{option(keyword)} must be {' or '.join(wanted)}, not {value!r}.")
 
 

@@ -34,7 +34,7 @@ def run(entrants: Sequence[str], form: str, **options: Any) -> int:
     """
     from arena.results.storage import new_run_path
 
-    path = options["save"] = Path(options["save"] or new_run_path())
+    path = options["save"] = new_run_path() if options["save"] is None else Path(options["save"])
     carry_on = _command_to_carry_on(entrants, path)
 
     def follow(tournament: Tournament) -> None:

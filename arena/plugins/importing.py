@@ -13,7 +13,7 @@ from types import CodeType, ModuleType
 from typing import NamedTuple
 
 from arena import python_process
-from arena.plugins.own_files import note_import
+from arena.plugins.own_files import note_import, python_files_used
 from arena.plugins.snapshots import code_of, digest, texts_of
 from arena.plugins.sources import Code, File
 from arena.python_process import installed_folders, plugin_folders
@@ -23,12 +23,14 @@ class Imported(NamedTuple):
     module: ModuleType
     code: Code
     """The file, and the helpers that it imported from its folder as it ran."""
+    could_import: set[Path]
 
 
 # What is imported belongs to the process, and so does our record of it.
 _imported: dict[Path, Imported] = {}
 _last_seen: Code = {}
 _being_imported: list[Code] = []
+_put_aside: dict[str, ModuleType] = {}
 _unpacked: dict[str, Path] = {}
 _originals: dict[Path, Path] = {}
 
@@ -36,27 +38,28 @@ _originals: dict[Path, Path] = {}
 def import_file(file: File) -> Imported:
     """The file as a module, run once for each version of its text and its helpers'."""
     path, code = _unpack(file) if file.is_from_elsewhere else (file.path, code_of(file))
-    if earlier := _imported.get(path):
-        code = texts_of(earlier.code.keys() - code) | code
     _add_to_import_path(path.parent)
+    if not python_process.is_worker:  # here it may have played before, and been edited since
+        earlier = _imported.get(path)
+        used = {*_helpers_in(path.parent), *python_files_used(), *(earlier.code if earlier else ())}
+        if earlier and code.keys() - earlier.could_import:
+            del _imported[path]
+        _forget_if_changed(dict.fromkeys(used, b"") | texts_of(used - code.keys()) | code)
     with importing(code):
         if path not in _imported:
             _imported[path] = _run(path, code)
     imported = _imported[path]
     sys.modules[imported.module.__name__] = imported.module
-    # In a process that it shares, it could import any of these later without being heard.
-    for each in _files_of(_modules_from(path.parent)):
-        if each in code:
-            note_import(_originals.get(each, each))
+    # In a process that it shares, it could use any of these without being heard.
+    for each in _helpers_in(path.parent):
+        note_import(_originals.get(each, each))
     return imported
 
 
 @contextmanager
 def importing(code: Code) -> Iterator[None]:
-    """Within this block, these files import as given. If one has changed, all are run again."""
-    if changed := {path for path, text in code.items() if _last_seen.get(path, text) != text}:
-        _forget(code, changed)
-    _last_seen.update(code)
+    """Within this block, these files import as given."""
+    _forget_if_changed(code)
     if _Finder not in sys.meta_path:
         sys.meta_path.insert(sys.meta_path.index(PathFinder), _Finder)
     if not python_process.is_worker:  # a worker has looked for no plugin before
@@ -69,11 +72,12 @@ def importing(code: Code) -> Iterator[None]:
 
 
 def _run(path: Path, code: Code) -> Imported:
-    """What was imported from its folder is put aside meanwhile, so that its imports all show."""
+    """Modules from its folder are put aside until it imports them, so that its imports all show."""
     name = _module_name(path)
-    put_aside = {key: sys.modules.pop(key) for key in _modules_from(path.parent)}
+    earlier = {key: sys.modules.pop(key) for key in _modules_from(path.parent)}
+    _put_aside.update(earlier)
     loader = _Loader(name, str(path))
-    spec = spec_from_file_location(name, path, loader=loader)
+    spec = spec_from_file_location(name, path, loader=loader)  # type: ignore[arg-type, unused-ignore]
     assert spec is not None
     module = sys.modules[name] = module_from_spec(spec)
     try:
@@ -83,22 +87,35 @@ def _run(path: Path, code: Code) -> Imported:
         sys.modules.pop(name, None)
         raise
     finally:
-        sys.modules.update(put_aside)
-    _last_seen.update(others := texts_of(set(files) - code.keys()))
-    return Imported(module, {each: code.get(each, others.get(each, b"")) for each in files})
+        sys.modules.update(earlier)
+        for key in earlier:
+            _put_aside.pop(key, None)
+    return Imported(module, {each: _last_seen.get(each, b"") for each in files}, {*code, *files})
 
 
 class _Finder:
-    """Finds modules as Python does, and gives those of plugins our loader."""
+    """Finds modules as Python does. It notes the text of users' own, to see them change."""
 
     @staticmethod
     def find_spec(
         name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
+        if name in _put_aside:
+            return ModuleSpec(name, _Returner(name, ""))
         spec = PathFinder.find_spec(name, path, target)
-        if spec and type(spec.loader) is SourceFileLoader and Path(str(spec.origin)) in _last_seen:
-            spec.loader = _Loader(name, str(spec.origin))
+        if spec and spec.origin and type(spec.loader) is SourceFileLoader:
+            if Path(spec.origin) in _last_seen:
+                spec.loader = _Loader(name, spec.origin)
+            elif not spec.origin.startswith(installed_folders()):
+                _last_seen.update(texts_of([Path(spec.origin)]))
         return spec
+
+
+class _Returner(SourceFileLoader):
+    """Hands back a module that was put aside, so that there is never a second copy of it."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        sys.modules[module.__name__] = _put_aside[module.__name__]
 
 
 class _Loader(SourceFileLoader):
@@ -113,11 +130,15 @@ class _Loader(SourceFileLoader):
         return compile(given[-1] if given else path.read_bytes(), path, "exec", dont_inherit=True)
 
 
-def _forget(code: Code, changed: set[Path]) -> None:
+def _forget_if_changed(code: Code) -> None:
+    """If one of these files has changed, those that may hold on to it are run again too."""
+    changed = {path for path, text in code.items() if _last_seen.get(path, text) != text}
+    _last_seen.update(code)
+    if not changed:
+        return
     for name, module in list(sys.modules.items()):
-        for path in _files_of({name: module}) if name != "__main__" else ():
-            if path in changed or (path in code and type(module.__loader__) is _Loader):
-                del sys.modules[name]
+        if name != "__main__" and code.keys() & _files_of({name: module}):
+            del sys.modules[name]
     for path in [path for path, each in _imported.items() if each.code.keys() & code]:
         del _imported[path]
 
@@ -140,7 +161,7 @@ def _module_name(path: Path) -> str:
     If that name leads elsewhere, as for a plugin called random.py, it gets a made-up one.
     """
     name = path.stem
-    if "." not in name and name not in sys.modules:
+    if "." not in name and name not in sys.modules and name not in _put_aside:
         spec = find_spec(name)
         if spec and spec.origin and Path(spec.origin) == path:
             return name
@@ -164,13 +185,17 @@ def _modules_from(folder: Path, homes: set[str] | None = None) -> dict[str, Modu
     """The modules named like what this folder holds, if they came from it, or from `homes`."""
     names = set()
     for name in {entry.name.removesuffix(".py") for entry in folder.iterdir()} & set(sys.modules):
-        module = vars(sys.modules[name])
+        module = getattr(sys.modules[name], "__dict__", {})
         place = next(iter(module.get("__path__", ())), module.get("__file__") or "")
         is_own = name != "__main__" and not f"{Path(place, name)}".startswith(installed_folders())
         if is_own and str(Path(place).parent) in ({str(folder)} if homes is None else homes):
             names.add(name)
     modules = list(sys.modules.items()) if names else []
     return {key: module for key, module in modules if key.partition(".")[0] in names}
+
+
+def _helpers_in(folder: Path) -> set[Path]:
+    return set(_files_of(_modules_from(folder))) - _imported.keys()
 
 
 def _files_of(modules: dict[str, ModuleType]) -> list[Path]:

@@ -18,6 +18,7 @@ from arena.plugins.hooks import AnyStrategy, GameGenerator, Strategy
 from arena.plugins.loading import offered
 from arena.plugins.options import OPENER, convert
 from arena.plugins.sources import EntrantFile
+from arena.plugins.traits import traits
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +34,7 @@ class LoadedEntrant:
             raise PluginError(f'{source.origin} no longer offers "{name}".')
         self.__name__, self.__doc__, self.yields = entrant.name, entrant.description, entrant.yields
         self.entrant, self._source, self._function = entrant, source, function
+        traits(**entrant.traits._asdict())(self)
         with in_its_folder(source):
             self._call = partial(function, **convert(name, function, entrant.options))
         usual_opener = source.opener if isinstance(source, EntrantFile) else None

@@ -55,7 +55,7 @@ class Watch:
     def __init__(self, source: Source) -> None:
         base = base_of(source)
         self._package = base.module.partition(".")[0] if isinstance(base, Package) else None
-        self._opened, self._told, self._others = _opened[source.key], 0, others_folders()
+        self.opened, self._told, self._others = _opened[source.key], 0, others_folders()
         _add_hook()
 
     def __enter__(self) -> None:
@@ -65,17 +65,17 @@ class Watch:
         _watches.remove(self)
 
     def news(self) -> list[Opening] | None:
-        told, self._told = self._told, len(self._opened)
-        return list(islice(self._opened, told, self._told)) if self._told > told else None
+        told, self._told = self._told, len(self.opened)
+        return list(islice(self.opened, told, self._told)) if self._told > told else None
 
     def hear(self, path: str, flags: int) -> None:
         is_own = not (path.startswith(self._others) or _METADATA.search(path))
         if self._package and f"{os.sep}{self._package}{os.sep}" in path:
             is_own = not path.endswith(".py")  # those are in the digest of its code
         if is_own and not flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
-            self._opened[os.fsencode(path), False] = None
+            self.opened[os.fsencode(path), False] = None
         if is_own and flags & (os.O_WRONLY | os.O_RDWR):
-            self._opened[os.fsencode(path), True] = None
+            self.opened[os.fsencode(path), True] = None
 
 
 @dataclass
@@ -110,6 +110,12 @@ class OwnFiles:
             now = _digest(path)
             digests[path] = now if is_final or now == digests[path] else ""
         return {_name(Path(path), home): each for path, each in sorted(digests.items()) if each}
+
+
+def python_files_used() -> list[Path]:
+    """Those that the source now being watched has ever opened or imported in this process."""
+    names = (name for watch in _watches[-1:] for name, _ in watch.opened)
+    return [Path(os.fsdecode(name)) for name in names if name.endswith(b".py")]
 
 
 def note_import(path: Path) -> None:

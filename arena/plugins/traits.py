@@ -37,7 +37,9 @@ def traits(
 ) -> Callable[[Declaring], Declaring]:
     """A decorator with which a strategy declares what arena cannot see."""
     truths = map(bool, (needs_options, costs_money, told_rules, slow))
-    names = ((each,) if isinstance(each, str) else tuple(each) for each in (patience, imports))
+    names = (
+        (each,) if isinstance(each, str) else tuple(map(str, each)) for each in (patience, imports)
+    )
     declared = Traits._make([*truths, *names])
 
     def declare(strategy: Declaring) -> Declaring:
@@ -48,17 +50,17 @@ def traits(
 
 
 def traits_of(strategy: Any) -> Traits:
-    while hasattr(strategy, "func") and not hasattr(strategy, _ATTRIBUTE):
-        strategy = strategy.func
-    declared = getattr(strategy, _ATTRIBUTE, None)
-    return declared if isinstance(declared, Traits) else Traits()
+    layers = _layers(strategy)
+    declared = (
+        getattr(each, _ATTRIBUTE, None) for each in [*layers, getattr(layers[-1], "__self__", 0)]
+    )
+    return next((each for each in declared if isinstance(each, Traits)), Traits())
 
 
 def innermost(strategy: Any) -> Any:
     """The function inside a `functools.partial`, unless the partial has a docstring of its own."""
-    while hasattr(strategy, "func") and "__doc__" not in getattr(strategy, "__dict__", {}):
-        strategy = strategy.func
-    return strategy
+    *partials, function = _layers(strategy)
+    return next((each for each in partials if "__doc__" in getattr(each, "__dict__", {})), function)
 
 
 def name_of(strategy: object) -> str:
@@ -69,12 +71,16 @@ def name_of(strategy: object) -> str:
 
 def yields(strategy: Any) -> bool:
     """Whether it is a generator function, perhaps inside a partial, a decorator or an object."""
-    while hasattr(strategy, "func") and not inspect.isgeneratorfunction(strategy):
-        strategy = strategy.func
-    layers = (strategy, inspect.unwrap(strategy), inspect.unwrap(type(strategy).__call__))
-    return any(map(inspect.isgeneratorfunction, layers))
+    layers = _layers(strategy)
+    inner = inspect.unwrap(layers[-1]), inspect.unwrap(type(layers[-1]).__call__)
+    return any(map(inspect.isgeneratorfunction, (*layers, *inner)))
 
 
 def summary(strategy: object) -> str:
     """The first line of a callable's docstring."""
     return (inspect.getdoc(innermost(strategy)) or "").partition("\n")[0].strip()
+
+
+def _layers(strategy: Any) -> list[Any]:
+    """It, and what each `functools.partial` in it holds."""
+    return [strategy, *(_layers(strategy.func) if hasattr(strategy, "func") else ())]

@@ -45,7 +45,14 @@ def test_one_that_needs_options_is_left_out_of_all(install):
 
 def test_one_that_costs_money_plays_only_chosen_games():
     paid = arena.traits(costs_money=True)(lambda turn, *, place=0: turn.candidates[place])
-    for entrant in (paid, partial(paid, place=-1), declaring("costs_money=True")):
+    file = declaring("costs_money=True")
+
+    @arena.traits(costs_money=True)
+    class Paid:
+        def guess(self, turn):
+            return turn.candidates[0]
+
+    for entrant in (paid, partial(paid, place=-1), file, arena.strategy(file), Paid().guess):
         with pytest.raises(arena.ArenaError, match="its games cost money"):
             arena.run(entrant, answers=WORDS)
     assert arena.run(paid, answers=WORDS, sample=3).winner
@@ -107,3 +114,36 @@ def test_a_helper_that_the_users_program_has_imported_counts_and_stays(monkeypat
     assert sys.modules["shared_aide"] is users
     write("shared_aide.py", "PLACE = -1")
     assert digest() != first
+
+
+def test_plugins_in_one_process_share_one_copy_of_a_helper():
+    write("bots/aide.py", "class Mark: pass")
+    late = "from aide import Mark as Later; assert Later is Mark; return turn.candidates[0]"
+    for name in "ab":
+        write(
+            f"bots/{name}.py",
+            f"import arena\nfrom aide import Mark\ndef mine(turn): {late}\n{HOOK}",
+        )
+    assert [row["error"] for row in arena.run("bots", answers=WORDS, jobs=0).rows] == [None, None]
+
+
+@pytest.mark.parametrize("helper", ["loose/aide.py", "rival.py", "local.py"])
+def test_an_edited_or_new_helper_plays_in_the_same_process(helper):
+    def opener(place=None):
+        if place is not None:
+            write(helper, f"PLACE = {place}" + " # hookimpl" * (helper == "rival.py"))
+        return arena.run("mine.py", answers=WORDS, jobs=0).rows[0]["opener"]
+
+    module = helper.removesuffix(".py").replace("/", ".")
+    body = f"""
+@functools.cache
+def place():
+    try: from {module} import PLACE
+    except ImportError: PLACE = 1
+    return PLACE
+def mine(turn): return turn.candidates[0 if turn.history else place()]
+"""
+    write("mine.py", f"import arena, functools{body}{HOOK}")
+    if helper == "local.py":
+        assert opener() == sorted(WORDS)[1]
+    assert [opener(0), opener(2)] == sorted(WORDS)[0:3:2]
