@@ -139,6 +139,8 @@ def _forget_if_changed(code: Code) -> None:
     for name, module in list(sys.modules.items()):
         if name != "__main__" and code.keys() & _files_of({name: module}):
             del sys.modules[name]
+            package, _, member = name.rpartition(".")  # `from package import member` looks there
+            getattr(sys.modules.get(package), "__dict__", {}).pop(member, None)
     for path in [path for path, each in _imported.items() if each.code.keys() & code]:
         del _imported[path]
 

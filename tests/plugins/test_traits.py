@@ -134,13 +134,13 @@ def test_an_edited_or_new_helper_plays_in_the_same_process(helper):
             write(helper, f"PLACE = {place}" + " # hookimpl" * (helper == "rival.py"))
         return arena.run("mine.py", answers=WORDS, jobs=0).rows[0]["opener"]
 
-    module = helper.removesuffix(".py").replace("/", ".")
+    statement = "from loose import aide" if "/" in helper else f"import {Path(helper).stem}"
     body = f"""
 @functools.cache
 def place():
-    try: from {module} import PLACE
-    except ImportError: PLACE = 1
-    return PLACE
+    try: {statement} as aide
+    except ImportError: return 1
+    return aide.PLACE
 def mine(turn): return turn.candidates[0 if turn.history else place()]
 """
     write("mine.py", f"import arena, functools{body}{HOOK}")
