@@ -55,6 +55,11 @@ def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.setenv("ARENA_DATA_DIR", str(tmp_path / ".data"))
+    before = set(sys.modules)
+    yield
+    for name in sys.modules.keys() - before:  # or the next test's helper.py would be this one's
+        if str(tmp_path) in str(getattr(sys.modules[name], "__dict__", {}).get("__spec__")):
+            del sys.modules[name]
 
 
 @pytest.fixture(autouse=True)

@@ -11,7 +11,7 @@ from arena.plugins.snapshots import code_of, digest
 from arena.plugins.sources import Source, is_built_in
 from arena.workers.local import start_local
 from arena.workers.pool import Pool
-from arena.workers.task import Collect, Yield
+from arena.workers.task import Collect, Owner, Yield
 
 IMPORT_SECONDS = 60
 
@@ -77,14 +77,18 @@ class _Outcome(NamedTuple):
 
 
 def _in_workers(calls: Sequence[Call], pool: Pool, timeout: float) -> list[Any]:
-    # Reading options can run the plugin's code too, so no entrant plays in that process.
-    owners = [(call.source.key, *["options"] * bool(call.arguments)) for call in calls]
-    tasks = [
-        Collect(owner, _outcome_of, call, timeout=timeout)
-        for owner, call in zip(owners, calls, strict=True)
-    ]
+    tasks = [Collect(_owner(call), _outcome_of, call, timeout=timeout) for call in calls]
     pool.run_each(tasks)
     return [_result(call, task.record) for call, task in zip(calls, tasks, strict=True)]
+
+
+def _owner(call: Call) -> Owner:
+    if is_built_in(
+        call.source
+    ):  # they are many and trusted, so they share a process that plays none
+        return ("built-in",)
+    # Reading options can run the plugin's code too, so no entrant plays in that process.
+    return call.source.key, *["options"] * bool(call.arguments)
 
 
 def _outcome_of(call: Call) -> Iterator[_Outcome]:
