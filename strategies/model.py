@@ -21,7 +21,7 @@ MEANINGS = {"G": "green", "Y": "yellow", "B": "grey"}
     needs_options=True,
     costs_money=True,
     patience=("wait", "attempts"),
-    imports=("openai.resources.chat", "openai.types.chat"),
+    warm_up="_model_warm_up.py",
 )
 def model(
     turn: arena.Turn,

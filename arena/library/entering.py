@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from runpy import run_path
 from typing import Literal
 
 from arena.errors import InputError
 from arena.game.contest import Contest
+from arena.installation import shipped_folder
 from arena.messages import option
 from arena.options import TIMEOUT, WorkerOptions
 from arena.plugins.catalogue import Catalogue
@@ -90,8 +92,8 @@ def _require_choice_of_paid_games(entrants: list[Entrant], contest: Contest) -> 
 def _preload(pool: Pool, entrants: list[Entrant], contest: Contest) -> None:
     """Have the pool do once what several workers would each do."""
     built_in = [each for each in entrants if is_built_in(base_of(each.source))]
-    if modules := [name for each in built_in for name in each.traits.imports]:
-        pool.preload(partial(seat.preload_modules, modules), at_once=True)
+    for script in {each.traits.warm_up for each in built_in} - {""}:
+        pool.preload(partial(run_path, str(shipped_folder("strategies") / script)), at_once=True)
     is_likely = len(entrants) > 1 and any(each.traits.slow for each in built_in)  # it searches
     if is_likely or len(entrants) > pool.size:
         pool.preload(partial(seat.preload_kernels, contest.rules), at_once=is_likely)

@@ -19,8 +19,8 @@ class Traits(NamedTuple):
     slow: bool = False
     patience: tuple[str, ...] = ()
     """The options that say how long it waits, and so cannot change a game that it finished."""
-    imports: tuple[str, ...] = ()
-    """Libraries to import once for all workers. Only a built-in is trusted with that."""
+    warm_up: str = ""
+    """A script beside it, to run once for all workers. Only a built-in is trusted with that."""
 
     def without_patience(self, options: Mapping[str, Value]) -> dict[str, Value]:
         return {key: value for key, value in options.items() if key not in self.patience}
@@ -33,14 +33,12 @@ def traits(
     told_rules: bool = True,
     slow: bool = False,
     patience: str | Iterable[str] = (),
-    imports: str | Iterable[str] = (),
+    warm_up: str = "",
 ) -> Callable[[Declaring], Declaring]:
     """A decorator with which a strategy declares what arena cannot see."""
     truths = map(bool, (needs_options, costs_money, told_rules, slow))
-    names = (
-        (each,) if isinstance(each, str) else tuple(map(str, each)) for each in (patience, imports)
-    )
-    declared = Traits._make([*truths, *names])
+    names = (patience,) if isinstance(patience, str) else tuple(map(str, patience))
+    declared = Traits._make([*truths, names, str(warm_up)])
 
     def declare(strategy: Declaring) -> Declaring:
         setattr(strategy, _ATTRIBUTE, declared)

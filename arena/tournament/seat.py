@@ -1,7 +1,6 @@
 """The referee's side of the line to an entrant: asking against the clock, and judging replies."""
 
 from collections.abc import Sequence
-from importlib import import_module
 from math import inf
 from typing import Any, NamedTuple
 
@@ -109,7 +108,7 @@ class Seat:
 
 
 def preload_words(rules: Rules) -> None:
-    """Like the next two, the fork server does this once for all its workers."""
+    """Like the next, the fork server does this once for all its workers."""
     from arena.game.table import table_for  # this runs where numpy is loaded already
 
     others_folders()
@@ -121,11 +120,6 @@ def preload_kernels(rules: Rules) -> None:
     from arena.game.table import table_for
 
     table_for(rules).preload()
-
-
-def preload_modules(names: Sequence[str]) -> None:
-    for name in names:
-        import_module(name)
 
 
 def _player(*arguments: Any) -> Any:
