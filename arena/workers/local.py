@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -107,9 +107,10 @@ class LocalPool(Pool):
                 self._lock.notify_all()
 
     def preload(self, set_up: Callable[[], object] | None, at_once: bool = False) -> None:
-        self._set_up = set_up
-        if at_once and self._server:
-            self._preload_now()
+        if not at_once:
+            self._set_up = set_up
+        elif set_up and self._server:
+            self._server.preload(set_up)
             with self._lock:
                 self._close_idle()  # they would each have to do it
 
@@ -171,7 +172,7 @@ class LocalPool(Pool):
     def _preload_now(self) -> None:
         set_up, self._set_up = self._set_up, None
         if set_up and self._server:
-            self._server.preload(set_up)
+            self._server.preload(partial(_quietly, set_up))
 
     def _close_idle(self) -> None:
         while self._idle:
@@ -179,6 +180,15 @@ class LocalPool(Pool):
 
     def _new_server(self) -> ForkServer:
         return ForkServer(self._arguments, self._settings)
+
+
+def _quietly(set_up: Callable[[], object]) -> None:
+    """For what a worker has done before, and so has given its warnings."""
+    logging.disable()
+    try:
+        set_up()
+    finally:
+        logging.disable(logging.NOTSET)
 
 
 def _cannot_start(error: OSError) -> MachineError:
