@@ -48,7 +48,8 @@ def _jit(function: Function, **options: bool) -> Function:
 def _compile(function: Any, types: ArrayTypes) -> None:
     """Compile a kernel, or load it, without calling it."""
     if not numba.config.DISABLE_JIT:
-        kinds = [kind for name, kind in function.__annotations__.items() if name != "return"]
+        annotations = function.py_func.__annotations__
+        kinds = [kind for name, kind in annotations.items() if name != "return"]
         function.compile(tuple(numba.typeof(_example(kind, types)) for kind in kinds))
 
 
