@@ -8,6 +8,7 @@ import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from arena import limits
 from arena.errors import InputError
@@ -94,11 +95,14 @@ def write_atomically(path: Path, data: bytes) -> None:
             path.write_bytes(data)
             return
         part = target.with_name(f"{SCRATCH}{uuid.uuid4().hex[:8]}.tmp")
+        file: Any = None
         try:
             with atomic_save(str(target), part_file=part.name) as file:
-                file.write(data)  # type: ignore[union-attr]
-        finally:
-            part.unlink(missing_ok=True)  # on a full disk, atomic_save leaves it
+                file.write(data)
+        finally:  # on a full disk, atomic_save leaves its file behind, and open
+            with suppress(OSError, AttributeError):
+                file.close()
+            part.unlink(missing_ok=True)
 
 
 @contextmanager
