@@ -43,23 +43,24 @@ def make_calls(
     """Each call's result, or an `ArenaError` in its place.
 
     Without a pool, one entrant is to play in this process. A lone source is then that entrant's,
-    and the built-in ones are part of arena. The others are still opened apart, and only once for
-    each version, since a strategy may ask at every move.
+    and the built-in ones are part of arena. The others are still opened apart. Each is opened once
+    for each version, since a strategy may ask at every move.
     """
     if pool:
         return _in_workers(calls, pool, min(timeout, IMPORT_SECONDS))
     if len(calls) == 1:
         return [calls[0].make()]
-    others = [call for call in calls if not is_built_in(call.source)]
-    keys = {call: (call, digest(code_of(call.source))) for call in others}
+    keys = {call: (call, digest(code_of(call.source))) for call in calls}
     answers = {call: _remembered[key] for call, key in keys.items() if key in _remembered}
-    if new := [call for call in keys if call not in answers]:
+    new = [call for call in calls if call not in answers]
+    if others := [call for call in new if not is_built_in(call.source)]:
         with start_callers() as callers:
-            answers |= zip(new, make_calls(new, callers), strict=True)
-        _remembered.update(
-            (keys[call], answers[call]) for call in new if not isinstance(answers[call], ArenaError)
-        )
-    return [answers[call] if call in answers else call.make() for call in calls]
+            answers |= zip(others, make_calls(others, callers), strict=True)
+    answers |= {call: call.make() for call in new if call not in answers}
+    _remembered.update(
+        (keys[call], answers[call]) for call in new if not isinstance(answers[call], ArenaError)
+    )
+    return [answers[call] for call in calls]
 
 
 def start_callers() -> Pool:
@@ -83,9 +84,8 @@ def _in_workers(calls: Sequence[Call], pool: Pool, timeout: float) -> list[Any]:
 
 
 def _owner(call: Call) -> Owner:
-    if is_built_in(
-        call.source
-    ):  # they are many and trusted, so they share a process that plays none
+    # The built-ins are many and trusted, so they share a process, which plays none.
+    if is_built_in(call.source):
         return ("built-in",)
     # Reading options can run the plugin's code too, so no entrant plays in that process.
     return call.source.key, *["options"] * bool(call.arguments)

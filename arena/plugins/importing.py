@@ -56,6 +56,11 @@ def import_file(file: File) -> Imported:
     return imported
 
 
+def code_imported(file: File) -> Code:
+    """The file, and the helpers that ran with it."""
+    return (_imported.get(file.path) or import_file(file)).code
+
+
 @contextmanager
 def importing(code: Code) -> Iterator[None]:
     """Within this block, these files import as given."""

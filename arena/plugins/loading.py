@@ -23,7 +23,7 @@ from arena.messages import did_you_mean
 from arena.plugins import hooks
 from arena.plugins.entrant_file import in_its_folder
 from arena.plugins.games_file import is_program, open_games
-from arena.plugins.importing import import_file, importing
+from arena.plugins.importing import code_imported, import_file, importing
 from arena.plugins.options import convert, fault_in_signature, read
 from arena.plugins.snapshots import code_of, python_file
 from arena.plugins.sources import Code, EntrantFile, File, Function, Package, Source
@@ -68,7 +68,7 @@ def code_that_ran(source: Source) -> Code:
     """The code of a loaded source that its digest is taken of."""
     if not (isinstance(source, EntrantFile) and source.base):
         file = python_file(source)
-        return import_file(file).code if file else code_of(source)
+        return code_imported(file) if file else code_of(source)
     # An entrant file is spelt in one way, so that a comment changes nothing.
     with in_its_folder(source):
         name, strategy = _strategy_of(source)
