@@ -365,7 +365,7 @@ def settled(options: type[Options], given: Mapping[str, Any]) -> Options:
 def as_flags(values: Mapping[str, Any], options: type = RuleOptions) -> Flags:
     """Those of these options that differ from their defaults."""
     return tuple(
-        (flag(keyword),) if each.kind is bool else (flag(keyword), _as_text(value, each))
+        (flag(keyword),) if each.kind is bool else (flag(keyword), as_text(value))
         for keyword, value in values.items()
         if (each := declared(options).get(keyword)) and value not in (None, each.default)
     )
@@ -414,5 +414,6 @@ def _checked(keyword: str, value: Any, declaration: Option) -> Any:
     raise InputError(f"{option(keyword)} must be {' or '.join(wanted)}, not {value!r}.")
 
 
-def _as_text(value: object, declaration: Option) -> str:
-    return str(value).removesuffix(".0") if declaration.kind is float else str(value)
+def as_text(value: object) -> str:
+    """A value as its flag takes it."""
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

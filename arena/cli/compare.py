@@ -16,7 +16,7 @@ from arena.cli.command import ABOUT_ENTRANTS, BOARD_FORMATS, REAL_DAYS, command,
 from arena.command_text import command_line
 from arena.errors import InputError
 from arena.messages import counted, printable
-from arena.options import OpenerOptions, RunOptions, VersusOptions
+from arena.options import OpenerOptions, RunOptions, VersusOptions, as_text
 
 if TYPE_CHECKING:
     from arena.library.openers import OpenerRanking
@@ -32,6 +32,7 @@ def run(entrants: Sequence[str], form: str, **options: Any) -> int:
     (.toml), a folder of those, or another program's file of games.
     Its options follow it, as in entropy:opener=crane.
     """
+    from arena.library.result import data_of
     from arena.results.storage import new_run_path
 
     path = options["save"] = new_run_path() if options["save"] is None else Path(options["save"])
@@ -45,16 +46,14 @@ def run(entrants: Sequence[str], form: str, **options: Any) -> int:
     def show(tournament: Tournament) -> None:
         if tournament.rows:
             console.write(tournament.result().render(form), for_people=form == "table")
-            failures.extend(row for row in tournament.rows.values() if row.error)
         if tournament.is_saved:
             console.say(f"Saved {path}")
             if tournament.can_carry_on and not isinstance(sys.exception(), InputError):
                 console.say(f"Carry on with: {carry_on}")
 
-    failures: list[object] = []
     with ExitStack() as at_the_end, console.progress_bar("games") as progress:
-        arena.run(*entrants, progress=progress, _details=follow, **options)
-    return int(bool(failures))
+        result = arena.run(*entrants, progress=progress, _details=follow, **options)
+    return int(any(row.error for row in data_of(result).entrants))
 
 
 def _command_to_carry_on(entrants: Sequence[str], path: Path) -> str:
@@ -64,8 +63,7 @@ def _command_to_carry_on(entrants: Sequence[str], path: Path) -> str:
     for each in context.command.params:
         name = str(each.name)
         if isinstance(each, click.Option) and name not in files and was_given(name):
-            value = context.params[name]
-            text = str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+            text = as_text(context.params[name])
             flags.append((each.opts[-1],) if each.is_flag else (each.opts[-1], text))
     return command_line("run", entrants, [*flags, *((f"--{name}", str(path)) for name in files)])
 

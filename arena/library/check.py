@@ -90,10 +90,9 @@ class _Trials:
         again = Tally(entrant, next(iter(trials.values())), self.limits, only_round=1)
         sitting = None if entrant.yields else again.next_sitting()
         rehashing = sitting and self.rehashed.submit(sitting)
-        on_days = {name: trial for name, trial in trials.items() if name == _MADE_UP_DAYS}
-        tallies = self._play(entrant, {n: t for n, t in trials.items() if n not in on_days})
-        if any(each.used_past for each in tallies.values()):
-            tallies |= self._play(entrant, on_days)
+        tallies = self._play(entrant, {n: t for n, t in trials.items() if n != _MADE_UP_DAYS})
+        if _MADE_UP_DAYS in trials and any(each.used_past for each in tallies.values()):
+            tallies |= self._play(entrant, {_MADE_UP_DAYS: trials[_MADE_UP_DAYS]})
 
         usual = next(iter(tallies.values()))
         for name in filter(tallies.__contains__, trials):

@@ -38,9 +38,8 @@ def start_workers(
     """A pool that is ready to play, and the entrants. No worker outlives the block."""
     rules, scheduler = contest.rules, options.get("scheduler")
     jobs = USUAL_JOBS if options["jobs"] is None else options["jobs"]
-    if (
-        scheduler
-    ):  # what goes to a cluster is listed in processes, or one plugin could spoil the next
+    # What goes to a cluster is listed in processes too, or one plugin could spoil the next.
+    if scheduler:
         jobs = jobs or "auto"
     table_bytes = min(2 * len(rules.answers) * len(rules.guesses), _MOST_TABLE_BYTES)
     with start_local(jobs, PLAY_MODULES, table_bytes) as local:

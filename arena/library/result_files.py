@@ -1,7 +1,6 @@
 """The files of a run: where it is saved, and the earlier result that it reuses."""
 
 import logging
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +10,7 @@ from arena.files import (
     STDOUT_NAMES,
     is_among,
     read_bytes,
+    real_path,
     require_writable,
     sole_writer,
     write_atomically,
@@ -124,4 +124,4 @@ def _are_one_file(one: FileName, other: FileName) -> bool:
     try:
         return Path(one).samefile(other)
     except OSError:  # one of them is yet to be written
-        return os.path.realpath(one) == os.path.realpath(other)
+        return real_path(one) == real_path(other)

@@ -36,9 +36,14 @@ def traits(
     warm_up: str = "",
 ) -> Callable[[Declaring], Declaring]:
     """A decorator with which a strategy declares what arena cannot see."""
-    truths = map(bool, (needs_options, costs_money, told_rules, slow))
-    names = (patience,) if isinstance(patience, str) else tuple(map(str, patience))
-    declared = Traits._make([*truths, names, str(warm_up)])
+    declared = Traits(
+        needs_options=bool(needs_options),
+        costs_money=bool(costs_money),
+        told_rules=bool(told_rules),
+        slow=bool(slow),
+        patience=(patience,) if isinstance(patience, str) else tuple(map(str, patience)),
+        warm_up=str(warm_up),
+    )
 
     def declare(strategy: Declaring) -> Declaring:
         setattr(strategy, _ATTRIBUTE, declared)
