@@ -13,7 +13,10 @@ from arena.messages import option
 class Timer:
     """The referee's clock, with a limit on the whole and one on each move. 0 is no limit."""
 
-    def __init__(self, timeout: float | None = 0, move_timeout: float | None = 0) -> None:
+    def __init__(
+        self, timeout: float | None = 0, move_timeout: float | None = 0, bank: "Bank | None" = None
+    ) -> None:
+        self._bank = bank
         self._timeout, self._move_timeout = timeout or math.inf, move_timeout or math.inf
         self._paused_at = self._left_out = 0.0
         self.restart()
@@ -32,21 +35,30 @@ class Timer:
 
     def pause(self) -> None:
         self._paused_at = self._paused_at or perf_counter()
+        if self._bank:
+            self._bank.pause()
 
     def resume(self) -> None:
+        if self._bank:
+            self._bank.resume()
         if self._paused_at:
             self._left_out += perf_counter() - self._paused_at
             self._paused_at = 0
 
     def excuse(self, seconds: float) -> None:
         self._left_out += seconds
+        if self._bank:
+            self._bank.excuse(seconds)
 
     @property
     def seconds_left(self) -> float:
-        return math.inf if self._paused_at else min(self._deadlines) - self._now()
+        left = math.inf if self._paused_at else min(self._deadlines) - self._now()
+        return min(left, self._bank.seconds_left) if self._bank else left
 
     @property
     def why_time_is_up(self) -> str:
+        if self._bank and self._bank.seconds_left <= 0:
+            return self._bank.why_time_is_up
         whole, move = self._deadlines
         spent, keyword = f"{self._timeout:g} s", "timeout"
         if move < whole:
@@ -59,6 +71,23 @@ class Timer:
 
     def _now(self) -> float:
         return (self._paused_at or perf_counter()) - self._left_out
+
+
+class Bank(Timer):
+    """The clock of an entrant's budget. It goes on from what was `spent`, and never restarts."""
+
+    def __init__(self, budget: float, spent: float = 0) -> None:
+        super().__init__(budget)
+        self._began -= spent
+
+    @property
+    def spent(self) -> float:
+        return self._now() - self._began
+
+    @property
+    def why_time_is_up(self) -> str:
+        spent = f"it used up its budget of {self._timeout:g} s"
+        return f"{spent}. If it is only slow, raise {option('budget')}."
 
 
 class Listener(Protocol):

@@ -4,6 +4,7 @@ import traceback
 from pathlib import Path
 
 from arena.installation import PACKAGE, shipped_folder
+from arena.messages import option
 
 
 class ArenaError(Exception):
@@ -16,6 +17,20 @@ class InputError(ArenaError, ValueError):
     """An argument or a file cannot be used."""
 
     exit_code = 2
+
+
+class CannotConfineError(InputError):
+    """This machine cannot confine an entry."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause)
+        self.cause, self._remedy = cause, option("sandbox", False)
+
+    def __str__(self) -> str:
+        return (
+            f"Entries cannot be confined here: {self.cause} If you trust them with all that you "
+            f"can read and write, add {self._remedy}."
+        )
 
 
 class PluginError(ArenaError):

@@ -1,7 +1,9 @@
-"""The cores and the memory that this process may use, with a container's limits counted."""
+"""The cores and memory that this process may use, in a container too, and what others hold."""
 
 import math
 import os
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 _CGROUPS = Path("/sys/fs/cgroup")
@@ -26,6 +28,31 @@ def usable_memory() -> int:
         for limit in _numbers(group, "memory.max", "memory.limit_in_bytes")
     ]
     return min([int(psutil.virtual_memory().available), *limits])
+
+
+def memory_of(pids: Iterable[int], limit: int) -> int:
+    """The bytes that these processes hold. Past `limit`, a page that they share counts once."""
+    import psutil
+
+    held = {}
+    for pid in pids:
+        with suppress(psutil.Error):
+            process = psutil.Process(pid)
+            held[process] = process.memory_info().rss
+    for process in held if sum(held.values()) > limit else ():  # this is slow to find out
+        with suppress(psutil.Error):
+            whole = process.memory_full_info()
+            held[process] = getattr(whole, "pss", whole.uss) + getattr(whole, "swap", 0)
+    return sum(held.values())
+
+
+def memory_of_tree(pid: int, limit: int) -> int:
+    import psutil
+
+    with suppress(psutil.Error):
+        below = psutil.Process(pid).children(recursive=True)
+        return memory_of([pid, *(each.pid for each in below)], limit)
+    return 0
 
 
 def _control_groups(controller: str) -> list[Path]:

@@ -29,6 +29,8 @@ def option(keyword: str, value: object = None) -> str:
     """An option as this user would write it: `length=5` in Python, `--length 5` in a shell."""
     if not _on_command_line.get():
         return f"{keyword}={'' if value is None else repr(value)}"
+    if value is False:
+        return flag(f"no_{keyword}")
     return flag(keyword) if value is None or value is True else f"{flag(keyword)} {value}"
 
 

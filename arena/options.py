@@ -29,14 +29,15 @@ Flags = tuple[tuple[str, ...], ...]
 Options = TypeVar("Options", bound=Mapping[str, Any])
 
 # Defaults that hold only in some cases, so that their options' own default is None.
-WORDS, ROUNDS, TIMEOUT, TOP = "nyt", 10, 600, 10
+WORDS, ROUNDS, TIMEOUT, TOP, MEMORY = "nyt", 10, 600, 10, 2048
 RANK = "lost"
 
-LISTS, GAMES, FAULTS = SECTIONS = "Word lists", "Games", "Faulty entrants"
+SECTIONS = "Word lists", "Games", "Faulty entrants", "Other people's entries"
+LISTS, GAMES, FAULTS, STRANGERS = SECTIONS
 
 
 class Option(NamedTuple):
-    """What an option's annotation says besides its type. A `bool` is off by default."""
+    """What an option's annotation says besides its type. A plain `bool` is off by default."""
 
     help: str
     metavar: str | None = None
@@ -174,7 +175,30 @@ Recursive = Annotated[bool, Option("Look for entrants in subfolders too.")]
 Scheduler = Annotated[str | None, Option("Play on this Dask cluster.", "ADDRESS")]
 
 
-class WorkerOptions(RuleOptions, total=False):
+class ConfiningOptions(TypedDict, total=False):
+    """Those of every function that takes an entrant."""
+
+    sandbox: Annotated[
+        bool | None,
+        Option(
+            "Confine every entrant but the built-in strategies, or none.  "
+            "[default: a folder's entries, unless ARENA_SANDBOX is 0 or 1]",
+            section=STRANGERS,
+        ),
+    ]
+    memory: Annotated[
+        int | None,
+        Option(
+            f"The most memory for an entrant's processes.  [default: {MEMORY} if it is confined]",
+            "MB",
+            least=1,
+            most=1 << 30,
+            section=STRANGERS,
+        ),
+    ]
+
+
+class WorkerOptions(RuleOptions, ConfiningOptions, total=False):
     """Those of every function whose entrants play in workers."""
 
     jobs: Annotated[
@@ -214,6 +238,10 @@ class RefereeOptions(WorkerOptions, total=False):
     ]
     move_timeout: Annotated[
         float | None, Option("The time limit for one move.", "SECONDS", least=0, section=FAULTS)
+    ]
+    budget: Annotated[
+        float | None,
+        Option("One entrant's time in the whole run.", "SECONDS", least=0, section=STRANGERS),
     ]
     transcript: Annotated[
         FileName | None,
@@ -282,8 +310,8 @@ class ExportOptions(TypedDict, total=False):
     round: RoundNumber
 
 
-class OneGameOptions(RuleOptions, total=False):
-    """Those of every command that has a strategy play one game in this process."""
+class OneGameOptions(RuleOptions, ConfiningOptions, total=False):
+    """Those of every command that has a strategy play one game."""
 
     round: RoundNumber
     retries: Retries
@@ -347,7 +375,7 @@ def declared(options: type) -> dict[str, Option]:
     for keyword, annotation in options.__annotations__.items():
         types, declaration = get_args(annotation)
         first = (*get_args(types), types)[0]
-        if first is bool:
+        if types is bool:
             declaration = declaration._replace(default=False)
         found[keyword] = declaration._replace(kind=first if first in (bool, int, float) else str)
     return found

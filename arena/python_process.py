@@ -4,6 +4,7 @@ import os
 import site
 import sys
 import sysconfig
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -15,17 +16,26 @@ is_worker = False
 plugin_folders: set[str] = set()
 """What was added to this process's import path for plugins. A new process must not inherit it."""
 
+CONFINED = "ARENA_CONFINED"
+"""The variable that is set within a sandbox."""
+
 # One thread each: arena's processes themselves fill the cores.
 _THREADS = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _USERS_PATH = "ARENA_USERS_PYTHONPATH"
 
 
-def python_command(module: str) -> tuple[list[str], dict[str, str]]:
+def is_confined() -> bool:
+    return CONFINED in os.environ
+
+
+def python_command(
+    module: str, inherited: Mapping[str, str] = os.environ
+) -> tuple[list[str], dict[str, str]]:
     """The command and the environment that call a module's `main` in a new Python like this."""
     paths = [str(Path(path).absolute()) for path in sys.path if path not in plugin_folders]
     paths.append(str(PACKAGE.parent))
-    environment = _THREADS | dict(os.environ) | {"PYTHONPATH": os.pathsep.join(paths)}
-    environment[_USERS_PATH] = os.environ.get("PYTHONPATH", "")
+    environment = _THREADS | dict(inherited) | {"PYTHONPATH": os.pathsep.join(paths)}
+    environment[_USERS_PATH] = inherited.get("PYTHONPATH", "")
     return [sys.executable, "-P", "-c", f"from {module} import main; main()"], environment
 
 

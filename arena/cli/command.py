@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -11,8 +12,8 @@ import click
 from click.core import ParameterSource
 
 from arena.cli import console
-from arena.errors import ArenaError, describe_with_line
-from arena.messages import flag, options_as_flags
+from arena.errors import ArenaError, CannotConfineError, describe_with_line
+from arena.messages import flag, options_as_flags, printable
 from arena.options import SECTIONS, Option, declared
 
 Decorator = Callable[[Callable[..., Any]], Any]
@@ -59,13 +60,16 @@ class Flag(click.Option):
 
     def __init__(self, keyword: str, option: Option) -> None:
         settings: dict[str, Any] = {"type": option.kind, "default": option.default}
-        if option.kind is bool:
+        name = flag(keyword)
+        if option.kind is bool and option.default is None:
+            name, settings = f"{name}/{flag(f'no_{keyword}')}", {"default": None}
+        elif option.kind is bool:
             settings = {"is_flag": True}
         elif option.if_bare is not None:
             settings = {"is_flag": False, "flag_value": option.if_bare}
         elif option.kind is str and option.choices:
             settings["type"] = click.Choice(option.choices)
-        names = [*filter(None, [option.short]), flag(keyword)]
+        names = [*filter(None, [option.short]), name]
         super().__init__(names, metavar=option.metavar, help=option.help, **settings)
         self.section = option.section
 
@@ -83,9 +87,25 @@ class Command(click.Command):
                 stack.enter_context(head_start(PLAY_MODULES))
                 ctx.params["jobs"] = ctx.params["jobs"] or "auto"
             try:
-                return super().invoke(ctx)
+                return self._invoke_or_ask(ctx)
             except EOFError as error:  # click would take it for Ctrl-C
                 raise ArenaError(f"Some input ended early: {describe_with_line(error)}") from None
+
+    def _invoke_or_ask(self, ctx: click.Context) -> Any:
+        """No entry has run by the time that confinement fails, so the command can begin again."""
+        try:
+            return super().invoke(ctx)
+        except CannotConfineError as error:
+            question = (
+                f"Entries cannot be confined here: {printable(error.cause)}\n"
+                "Run them unconfined, able to read and change all that you can?"
+            )
+            if not (
+                sys.stdin.isatty() and sys.stderr.isatty() and click.confirm(question, err=True)
+            ):
+                raise
+        ctx.params["sandbox"] = False
+        return super().invoke(ctx)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """Its own options first, and then the shared ones by topic."""

@@ -64,7 +64,8 @@ def _command_to_carry_on(entrants: Sequence[str], path: Path) -> str:
         name = str(each.name)
         if isinstance(each, click.Option) and name not in files and was_given(name):
             text = as_text(context.params[name])
-            flags.append((each.opts[-1],) if each.is_flag else (each.opts[-1], text))
+            spelt = (each.secondary_opts if context.params[name] is False else each.opts)[-1]
+            flags.append((spelt,) if each.is_flag else (spelt, text))
     return command_line("run", entrants, [*flags, *((f"--{name}", str(path)) for name in files)])
 
 

@@ -54,10 +54,10 @@ class Table:
         with clock.paused():  # every entrant that uses the table needs the same
             return self._compute(self._held_words, self.every_word)
 
-    def preload(self) -> None:
-        """Do now what the first call of `costs` would, unless that takes compiling."""
-        if is_compiled(self._types, "costs", *self._units):
-            self._kernels("costs")
+    def preload(self, in_full: bool = False) -> None:
+        """Do now what `costs` first would: `in_full`, or only if that takes no compiling."""
+        if in_full or is_compiled(self._types, "costs", *self._units):
+            self._kernels("costs", *["weights"] * in_full)
             self._held  # noqa: B018 (a cached property)
 
     def load_kernels(self, module: str, *units: str, last: str) -> None:

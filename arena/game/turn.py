@@ -21,6 +21,7 @@ from arena.game.position import Position
 from arena.game.rules import ReadOnly, Rules
 from arena.lists.shipped import Words
 from arena.lists.spelling import as_listed
+from arena.python_process import is_confined
 
 _TIE = 1e-9
 
@@ -127,7 +128,8 @@ class Turn(ReadOnly):
         if not 0 <= seconds < math.inf:
             raise InputError(f"turn.excuse() takes seconds, 0 or more, not {seconds!r}.")
         clock.excuse(seconds)
-        self.note(seconds_excused=round(seconds, 3))
+        if not is_confined():  # there the referee does not believe it
+            self.note(seconds_excused=round(seconds, 3))
 
     def split(self, guess: str) -> dict[str, tuple[str, ...]]:
         """Each feedback that `guess` can get, with the candidates that give it."""
@@ -333,6 +335,10 @@ def turns_before(turn: Turn, rows: int) -> list[Turn]:
         positions.append(position)
         position = position.before
     return [_turn(each, turn._random, turn._past, turn._notes) for each in reversed(positions)]
+
+
+def chance_and_past(turn: Turn) -> tuple[RandomSource, Past]:
+    return turn._random, turn._past
 
 
 def take_notes(turn: Turn) -> Notes:

@@ -18,6 +18,7 @@ import platformdirs
 
 from arena.errors import MachineError
 from arena.installation import PACKAGE, SPARE_CACHE
+from arena.python_process import is_confined
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ def cache_folder() -> Path:
     """A folder for this build of the kernels: the user's if it can be written, else a spare."""
     home, name = users_cache(), f"kernels-{_build_digest()}"
     try:
-        return _writable(home / name)
+        return home / name if is_confined() else _writable(home / name)
     except OSError as error:
         log.warning(
             f"The cache folder {home} cannot be written ({error.strerror}), so arena compiles its "

@@ -10,6 +10,7 @@ from numba.core.caching import CompileResultCacheImpl, FunctionCache
 
 from arena.kernels.cache import cache_folder
 from arena.kernels.loading import ArrayTypes, units
+from arena.python_process import is_confined
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -90,3 +91,7 @@ class _Storage(CompileResultCacheImpl):  # type: ignore[misc]
 
 class _Cache(FunctionCache):  # type: ignore[misc]
     _impl_class = _Storage
+
+    def save_overload(self, *compiled: object) -> None:
+        if not is_confined():  # there the cache is read-only
+            super().save_overload(*compiled)

@@ -70,7 +70,8 @@ def is_compiled(types: ArrayTypes, *names: str) -> bool:
 def _load_steps(types: ArrayTypes, modules: Sequence[str], steps: Sequence[Sequence[str]]) -> None:
     for step in steps:
         wanted = [unit for unit in step if (unit, types) not in _loaded]
-        if missing := [unit for unit in wanted if not is_compiled(types, unit)]:
+        missing = [unit for unit in wanted if not is_compiled(types, unit)]
+        if missing and not python_process.is_confined():  # there they are compiled in memory
             _announce_compiling()
             with _helpers(types, modules, missing):
                 _compile(types, modules, missing, wait=False)

@@ -4,13 +4,16 @@ import logging
 from collections.abc import Callable
 from pathlib import Path
 
-from arena.errors import ArenaError, InputError
+from arena.errors import ArenaError, CannotConfineError, InputError
 from arena.files import real_path, require_writable
 from arena.game.contest import Contest
 from arena.game.rules import Rules, make_rules, mode_of
+from arena.library.entering import confinement_of
 from arena.library.result import data_of
 from arena.library.run import run
+from arena.options import ConfiningOptions
 from arena.plugins.catalogue import Catalogue
+from arena.plugins.confining import Confinement
 from arena.plugins.entrant import Entrant, with_options
 from arena.plugins.resolving import find_one, resolve
 from arena.results import storage
@@ -27,7 +30,9 @@ FEWEST_DAYS = 100
 _QUICK_ROUNDS = 2  # a person is waiting
 
 
-def winner_of_file(path: Path, rules: Rules, take_its_lists: bool) -> tuple[Entrant, Rules, str]:
+def winner_of_file(
+    path: Path, rules: Rules, take_its_lists: bool, options: ConfiningOptions
+) -> tuple[Entrant, Rules, str]:
     """The winner of this result, the rules for it to play by, and the reason to give the user."""
     data = storage.load(path)
     theirs = data.contest.rules
@@ -38,10 +43,10 @@ def winner_of_file(path: Path, rules: Rules, take_its_lists: bool) -> tuple[Entr
         why += f", though in {mode} mode; add --{mode} to play that way"
     elif theirs != rules:
         why += ", though under other rules"
-    return _winner(data, path, rules), rules, why
+    return _winner(data, path, rules, options), rules, why
 
 
-def winner_on_real_days(rules: Rules) -> tuple[Entrant, str] | None:
+def winner_on_real_days(rules: Rules, options: ConfiningOptions) -> tuple[Entrant, str] | None:
     """The winner of the newest finished tournament of enough real days, if one is saved."""
 
     def counts(stored: StoredResult) -> bool:
@@ -53,10 +58,12 @@ def winner_on_real_days(rules: Rules) -> tuple[Entrant, str] | None:
     for doubt in doubts:
         log.warning(doubt)
     path, data = found
-    return _winner(data, path, rules), f"it won {path}, the newest tournament on real days"
+    return _winner(data, path, rules, options), f"it won {path}, the newest tournament on real days"
 
 
-def latest_winner(contest: Contest, progress: ProgressCallback | None) -> tuple[Entrant, str]:
+def latest_winner(
+    contest: Contest, options: ConfiningOptions, progress: ProgressCallback | None
+) -> tuple[Entrant, str]:
     """The winner of the newest tournament under these rules, which is played now if need be."""
 
     def counts(stored: StoredResult) -> bool:
@@ -65,7 +72,7 @@ def latest_winner(contest: Contest, progress: ProgressCallback | None) -> tuple[
     found = _newest_fair_result(contest.rules, counts, log.warning)
     path, data = found or _play_tournament(contest, progress)
     why = f"it won {path}, the newest tournament under these rules"
-    return _winner(data, path, contest.rules), why
+    return _winner(data, path, contest.rules, options), why
 
 
 def _newest_fair_result(
@@ -100,14 +107,17 @@ def _play_tournament(
     return path, data_of(result)
 
 
-def _winner(data: ResultData, path: Path, rules: Rules) -> Entrant:
+def _winner(data: ResultData, path: Path, rules: Rules, options: ConfiningOptions) -> Entrant:
     """The result's winner with its options, found again among today's plugins."""
     name = winner(standings(data))
     if name is None:
         raise InputError(f"{path} has no winner, because no entrant was scored. Name an entrant.")
     stored = data.entrant(name)
     try:
-        entrant = _find_again(stored, path, rules)
+        confinement = confinement_of(options, rules, stored.sandboxed or None)
+        entrant = _find_again(stored, path, rules, confinement)
+    except CannotConfineError:
+        raise
     except ArenaError as error:
         raise InputError(
             f"{name} won {path}, but its plugin ({stored.origin}) is gone or cannot play: {error} "
@@ -118,7 +128,9 @@ def _winner(data: ResultData, path: Path, rules: Rules) -> Entrant:
     return entrant
 
 
-def _find_again(stored: EntrantResult, result: Path, rules: Rules) -> Entrant:
+def _find_again(
+    stored: EntrantResult, result: Path, rules: Rules, confinement: Confinement
+) -> Entrant:
     if not stored.spec:
         raise InputError("it was a function handed to arena.run().")
     origin = stored.origin
@@ -126,8 +138,12 @@ def _find_again(stored: EntrantResult, result: Path, rules: Rules) -> Entrant:
         # The run may have been made in another folder, which the result is usually below.
         nearby = (folder / origin for folder in (Path(), *result.resolve().parents))
         files = list(dict.fromkeys(real_path(path) for path in nearby if path.is_file()))
-        rivals = resolve(files, rules, Catalogue(None)).entrants if len(files) > 1 else []
+        rivals = (
+            resolve(files, rules, Catalogue(None, confinement)).entrants if len(files) > 1 else []
+        )
         unchanged = [Path(each.file) for each in rivals if each.digest == stored.digest]
         if (best := unchanged or files) and best[0] != real_path(origin):
             origin = str(best[0])
-    return find_one(with_options(f"{origin}::{stored.strategy}", stored.options), rules)
+    return find_one(
+        with_options(f"{origin}::{stored.strategy}", stored.options), rules, confinement
+    )

@@ -1,33 +1,45 @@
 """Finding the entrants of a run, and starting the workers that they play in."""
 
 import logging
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from runpy import run_path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from arena.errors import InputError
 from arena.game.contest import Contest
+from arena.game.rules import Rules
 from arena.installation import shipped_folder
 from arena.messages import option
-from arena.options import TIMEOUT, WorkerOptions
+from arena.options import MEMORY, TIMEOUT, ConfiningOptions, WorkerOptions
 from arena.plugins.catalogue import Catalogue
+from arena.plugins.confining import Confinement, packed_sandbox
 from arena.plugins.entrant import Entrant, parse
 from arena.plugins.folders import helpers_and_skipped
 from arena.plugins.resolving import Lineup, Wanted, resolve
 from arena.plugins.snapshots import packed
 from arena.plugins.sources import base_of, is_built_in
 from arena.report.remarks import on_skipped
+from arena.results import storage
+from arena.results.data import Limits
+from arena.sandbox import Sandbox
 from arena.tournament import PLAY_MODULES, seat
 from arena.tournament.tally import Tally
 from arena.workers.local import start_local
 from arena.workers.pool import Pool
 
+if TYPE_CHECKING:
+    from arena.plugins.loaded_entrant import Contestant
+
 log = logging.getLogger(__name__)
 
 USUAL_JOBS: int | Literal["auto"] = "auto"
+_SETTING = "ARENA_SANDBOX"
+_FILE_OPTIONS = "answers", "guesses", "secrets", "puzzles", "save", "reuse", "transcript", "result"
 _MOST_TABLE_BYTES = 512 << 20  # the search's table, and the parts that it cuts from it
 
 
@@ -41,10 +53,16 @@ def start_workers(
     # What goes to a cluster is listed in processes too, or one plugin could spoil the next.
     if scheduler:
         jobs = jobs or "auto"
+    if options["memory"] and options["jobs"] == 0 and not scheduler:
+        raise InputError(f"{option('memory')} needs workers. Leave out {option('jobs', 0)}.")
+    confinement = confinement_of(options, rules)
     table_bytes = min(2 * len(rules.answers) * len(rules.guesses), _MOST_TABLE_BYTES)
     with start_local(jobs, PLAY_MODULES, table_bytes) as local:
         local.preload(partial(seat.preload_words, rules), at_once=True)
-        catalogue = Catalogue(local, TIMEOUT if options["timeout"] is None else options["timeout"])
+        if confinement.wish or (confinement.wish is None and any(map(_is_folder, wanted))):
+            local.expect_sandbox()
+        timeout = TIMEOUT if options["timeout"] is None else options["timeout"]
+        catalogue = Catalogue(local, confinement, timeout)
         lineup = resolve(wanted, rules, catalogue, bool(options.get("recursive")))
         _require_choice_of_paid_games(lineup.entrants, contest)
         if scheduler is None:
@@ -55,8 +73,44 @@ def start_workers(
 
     with Cluster(str(scheduler), PLAY_MODULES) as cluster:
         cluster.preload(partial(seat.preload_kernels, rules))
-        sendable = [replace(each, source=packed(each.source)) for each in lineup.entrants]
+        sendable = [
+            replace(each, sandbox=packed_sandbox(each.sandbox))
+            if each.sandbox and not each.sandbox.is_host
+            else replace(each, source=packed(each.source), sandbox=packed_sandbox(each.sandbox))
+            for each in lineup.entrants
+        ]
         yield cluster, lineup._replace(entrants=sendable)
+
+
+def confinement_of(
+    options: ConfiningOptions, rules: Rules | None, usually: bool | None = None
+) -> Confinement:
+    """Who is confined by these options, the environment, or else `usually`."""
+    if (setting := os.environ.get(_SETTING, "")) not in ("", "0", "1"):
+        raise InputError(f'{_SETTING} is "{setting}". Set it to 0 or 1, or unset it.')
+    wish = {"0": False, "1": True}.get(setting, usually)
+    files = (options.get(key) for key in _FILE_OPTIONS)
+    usual = Sandbox({}, Path.cwd(), options["memory"] or MEMORY)
+    if rules:
+        loaders = seat.preload_words, seat.preload_every_kernel
+        words, kernels = (partial(each, rules) for each in loaders)
+        usual = replace(usual, load_words=words, load_kernels=kernels)
+    return Confinement(
+        wish if options["sandbox"] is None else options["sandbox"],
+        usual,
+        [each for each in files if isinstance(each, str | os.PathLike)],
+        storage.is_result,
+    )
+
+
+def ready_for_one_game(entrant: Entrant, options: ConfiningOptions) -> "Contestant":
+    """It plays in this process, unless it is confined or its memory is limited."""
+    from arena.plugins.loaded_entrant import LoadedEntrant  # these need numpy, and a run does not
+    from arena.tournament.remote import RemoteEntrant
+
+    if not (entrant.sandbox or (options["memory"] and not is_built_in(entrant.source))):
+        return LoadedEntrant(entrant)
+    return RemoteEntrant(entrant, Limits(memory=options["memory"]))
 
 
 def names_of_inputs(wanted: Sequence[Wanted], contest: Contest) -> list[str]:
@@ -79,6 +133,10 @@ def tell_of_folders(lineup: Lineup, tallies: Iterable[Tally]) -> None:
         log.warning(sentence)
 
 
+def _is_folder(wanted: Wanted) -> bool:
+    return isinstance(wanted, str | os.PathLike) and os.path.isdir(wanted)  # noqa: PTH112
+
+
 def _require_choice_of_paid_games(entrants: list[Entrant], contest: Contest) -> None:
     paid = [each for each in entrants if each.traits.costs_money]
     if paid and all(contest.options.get(key) is None for key in ("sample", "secrets", "days")):
@@ -90,6 +148,7 @@ def _require_choice_of_paid_games(entrants: list[Entrant], contest: Contest) -> 
 
 def _preload(pool: Pool, entrants: list[Entrant], contest: Contest) -> None:
     """Have the pool do once what several workers would each do."""
+    entrants = [each for each in entrants if not each.sandbox]
     built_in = [each for each in entrants if is_built_in(base_of(each.source))]
     for script in {each.traits.warm_up for each in built_in} - {""}:
         pool.preload(partial(run_path, str(shipped_folder("strategies") / script)), at_once=True)

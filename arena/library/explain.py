@@ -12,10 +12,11 @@ from arena.game.feedback import compare, where
 from arena.game.notes import Notes
 from arena.game.turn import Past, RandomSource, Turn, opening, take_notes
 from arena.library import Details, as_plain, ignore
+from arena.library.entering import confinement_of, ready_for_one_game
 from arena.library.grade import best_and_played
 from arena.messages import option
 from arena.options import ExplainOptions, settled
-from arena.plugins.loaded_entrant import LoadedEntrant, ask
+from arena.plugins.loaded_entrant import Contestant, ask
 from arena.plugins.resolving import Wanted, find_one
 
 
@@ -26,7 +27,7 @@ def explain(
     _details: Details["Explanation"] = ignore,
     **keywords: Unpack[ExplainOptions],
 ) -> dict[str, Any]:
-    """The game for a word or a date, move by move. It runs here, and the strategy's errors pass."""
+    """The game for a word or a date, move by move. Unless it is confined, it runs here."""
     options = settled(ExplainOptions, keywords)
     day, number = options["date"], options["round"]
     if bool(word) == bool(day) or options["days"] is not None or (word and options["puzzles"]):
@@ -36,7 +37,8 @@ def explain(
     key = options["days"] = str(as_date(day, "date")) if day else None
     contest = set_up(options)
     secret = contest.games[key] if key else as_secret(str(word), contest.rules)
-    strategy = LoadedEntrant(find_one(entrant, contest.rules))
+    found = find_one(entrant, contest.rules, confinement_of(options, contest.rules))
+    strategy = ready_for_one_game(found, options)
     source = RandomSource(options["seed"], number)
     if strategy.yields:
         source.game = numbered_games(contest, number).get(key or secret)
@@ -73,7 +75,7 @@ class Explanation:
     """One game of a strategy, played as its moves are asked for."""
 
     def __init__(
-        self, strategy: LoadedEntrant, start: Turn, secret: str, day: str | None, retries: int
+        self, strategy: Contestant, start: Turn, secret: str, day: str | None, retries: int
     ) -> None:
         self.day = day
         self.name, self.secret, self.rules = strategy.__name__, secret, start.rules

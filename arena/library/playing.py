@@ -15,13 +15,13 @@ from arena.game.modes import Mode
 from arena.game.rules import make_rules, mode_of
 from arena.game.turn import RandomSource, opening, replay
 from arena.library.default_entrant import latest_winner, winner_of_file, winner_on_real_days
+from arena.library.entering import confinement_of, ready_for_one_game
 from arena.library.grade import Grade, grade_game
 from arena.library.live_past import LivePast
 from arena.lists.shipped import Words
 from arena.live.loop import Host, LiveGame, outside_event_loop, play
 from arena.live.site_plugins import ORIGINAL_SITE
 from arena.options import LiveOptions
-from arena.plugins.loaded_entrant import LoadedEntrant
 from arena.plugins.resolving import find_one
 from arena.workers.pool import ProgressCallback
 
@@ -45,18 +45,20 @@ class LivePlay:
     def choose_entrant(self, progress: ProgressCallback | None, may_be_daily: bool) -> None:
         """Load the entrant that was named, or else the winner of a tournament."""
         self._won_real_days = False
+        options = self._options
         if self._named:
-            entrant, self._why = find_one(self._named, self.rules), "you named it"
+            entrant = find_one(self._named, self.rules, confinement_of(options, self.rules))
+            self._why = "you named it"
         elif self._result:
             no_lists = all(self._options.get(k) is None for k in ("words", "answers", "guesses"))
             entrant, self.rules, self._why = winner_of_file(
-                Path(self._result), self.rules, no_lists
+                Path(self._result), self.rules, no_lists, options
             )
-        elif found := may_be_daily and winner_on_real_days(self.rules):
+        elif found := may_be_daily and winner_on_real_days(self.rules, options):
             (entrant, self._why), self._won_real_days = found, True
         else:
-            entrant, self._why = latest_winner(self._contest, progress)
-        self._strategy = LoadedEntrant(entrant)
+            entrant, self._why = latest_winner(self._contest, options, progress)
+        self._strategy = ready_for_one_game(entrant, options)
         self._strategy.check_games(self.rules)
 
     def begin_assisting(self, day: datetime.date) -> None:

@@ -8,10 +8,10 @@ from arena.game.contest import as_lines
 from arena.game.contest_setup import set_up_without_days
 from arena.game.rules import allowed
 from arena.game.turn import Past, RandomSource, Turn, opening
+from arena.library.entering import confinement_of, ready_for_one_game
 from arena.lists.spelling import as_listed
-from arena.options import RuleOptions, settled
+from arena.options import ConfiningOptions, RuleOptions, settled
 from arena.plugins.hooks import Strategy
-from arena.plugins.loaded_entrant import LoadedEntrant
 from arena.plugins.resolving import Wanted, find_one
 
 
@@ -37,6 +37,7 @@ def start(
     return opening(contest.rules, RandomSource(options["seed"], round), Past(as_lines(earlier)))
 
 
-def strategy(entrant: Wanted) -> Strategy:
+def strategy(entrant: Wanted, **keywords: Unpack[ConfiningOptions]) -> Strategy:
     """An entrant such as "entropy:opener=crane", as a callable."""
-    return LoadedEntrant(find_one(entrant, rules=None))
+    options = settled(ConfiningOptions, keywords)
+    return ready_for_one_game(find_one(entrant, None, confinement_of(options, None)), options)

@@ -23,7 +23,7 @@ from arena.game.turn import Past, RandomSource, Turn, opening, refusing, replay
 from arena.installation import shipped_folder
 from arena.lists.shipped import Words
 from arena.plugins.hooks import Strategy
-from arena.plugins.loaded_entrant import LoadedEntrant, ask
+from arena.plugins.loaded_entrant import Contestant, ask
 from arena.plugins.loading import offered
 from arena.plugins.sources import File
 
@@ -76,7 +76,7 @@ class _Player(NamedTuple):
 def play(
     game: LiveGame,
     host: Host,
-    strategy: LoadedEntrant,
+    strategy: Contestant,
     rules: Rules,
     random_source: RandomSource,
     retries: int,
@@ -100,7 +100,7 @@ def play(
 
 
 @contextmanager
-def _playing(strategy: LoadedEntrant) -> Iterator[Strategy]:
+def _playing(strategy: Contestant) -> Iterator[Strategy]:
     """The strategy for one game.
 
     Closing a generator runs its code, so that too happens outside Playwright's event loop.

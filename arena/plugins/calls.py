@@ -9,6 +9,7 @@ from arena.errors import ArenaError, InputError, MachineError, PluginError
 from arena.plugins.own_files import Watch
 from arena.plugins.snapshots import code_of, digest
 from arena.plugins.sources import Source, is_built_in
+from arena.sandbox import Sandbox
 from arena.workers.local import start_local
 from arena.workers.pool import Pool
 from arena.workers.task import Collect, Owner, Yield
@@ -22,6 +23,7 @@ class Call(NamedTuple):
     function: Callable[..., Any]
     source: Source
     arguments: tuple[Any, ...] = ()
+    sandbox: Sandbox | None = None
 
     def make(self) -> Any:
         """The function's result, or the `ArenaError` that it raised."""
@@ -48,6 +50,9 @@ def make_calls(
     """
     if pool:
         return _in_workers(calls, pool, min(timeout, IMPORT_SECONDS))
+    if any(call.sandbox for call in calls):
+        with start_callers() as callers:
+            return make_calls(calls, callers, timeout)
     if len(calls) == 1:
         return [calls[0].make()]
     keys = {call: (call, digest(code_of(call.source))) for call in calls}
@@ -78,7 +83,10 @@ class _Outcome(NamedTuple):
 
 
 def _in_workers(calls: Sequence[Call], pool: Pool, timeout: float) -> list[Any]:
-    tasks = [Collect(_owner(call), _outcome_of, call, timeout=timeout) for call in calls]
+    tasks = [
+        Collect(_owner(call), _outcome_of, Call(*call[:3]), timeout=timeout, sandbox=call.sandbox)
+        for call in calls
+    ]
     pool.run_each(tasks)
     return [_result(call, task.record) for call, task in zip(calls, tasks, strict=True)]
 

@@ -2,13 +2,16 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Required, TypedDict
 
-from arena.errors import ArenaError, InputError
+from arena.errors import ArenaError, InputError, PluginError
+from arena.messages import option
 from arena.plugins import options, sources
 from arena.plugins.calls import IMPORT_SECONDS, Call, make_calls
+from arena.plugins.confining import Confinement
 from arena.plugins.entrant import ALL, Entrant, Spec
 from arena.plugins.entrant_file import in_its_folder
 from arena.plugins.loading import code_that_ran, file_of, offered
@@ -16,16 +19,24 @@ from arena.plugins.options import OptionValues
 from arena.plugins.snapshots import digest, possible_helpers, python_file, texts_of, with_code
 from arena.plugins.sources import EntrantFile, File, Function, Package, Source
 from arena.plugins.traits import Traits, summary, traits_of, yields
+from arena.sandbox import Sandbox, explained, original_of
 from arena.workers.pool import Pool
 
 log = logging.getLogger(__name__)
+
+_MOST_OFFERED = 100  # by a confined file, as each has a budget of its own
 
 
 class Catalogue:
     """Opens each source once. Its strategies come as entrants with no options."""
 
-    def __init__(self, pool: Pool | None, timeout: float = IMPORT_SECONDS) -> None:
-        self._pool, self._timeout = pool, timeout
+    def __init__(
+        self,
+        pool: Pool | None,
+        confinement: Confinement | None = None,
+        timeout: float = IMPORT_SECONDS,
+    ) -> None:
+        self._pool, self.confinement, self._timeout = pool, confinement or Confinement(), timeout
         self._opened: dict[Source, list[Entrant]] = {}
         self._possible_helpers = cache(possible_helpers)
         self.installed: list[Entrant] = []
@@ -33,13 +44,20 @@ class Catalogue:
 
     def strategies(self, of: Sequence[Source]) -> list[Entrant]:
         """Every strategy of these sources. One that fails gives one stand-in, with the problem."""
-        new = [self._snapshot(each) for each in dict.fromkeys(of) if each not in self._opened]
-        answers = make_calls([Call(_open, each) for each in new], self._pool, self._timeout)
-        for source, found in zip(new, answers, strict=True):
+        calls = []
+        for source in [each for each in dict.fromkeys(of) if each not in self._opened]:
+            try:
+                sandbox = self.confinement.sandbox_for(source)
+                calls.append(Call(_open, self._snapshot(source, sandbox), (), sandbox))
+            except PluginError as error:
+                self._opened[source] = [_stand_in(source, error, Sandbox({}, Path()))]
+        for call, found in zip(calls, make_calls(calls, self._pool, self._timeout), strict=True):
+            if call.sandbox and not isinstance(found, ArenaError) and len(found) > _MOST_OFFERED:
+                found = PluginError(f"it offers over {_MOST_OFFERED} strategies. Offer fewer.")
             if isinstance(found, ArenaError):
-                self._opened[source] = [_stand_in(source, found)]
+                self._opened[call.source] = [_stand_in(call.source, found, call.sandbox)]
             else:
-                self._opened[source] = [_entrant(source, each) for each in found]
+                self._opened[call.source] = [_entrant(call.source, e, call.sandbox) for e in found]
         return [entrant for source in of for entrant in self._opened[source]]
 
     def read_options(
@@ -48,7 +66,7 @@ class Catalogue:
         """The options that differ from their defaults, spelt in one way, and their values."""
         if entrant.problem or typed.keys() <= {options.OPENER}:
             return dict(typed), dict(typed)
-        call = Call(_read_options, entrant.source, (entrant.strategy, typed))
+        call = Call(_read_options, entrant.source, (entrant.strategy, typed), entrant.sandbox)
         [result] = make_calls([call], self._pool, self._timeout)
         if isinstance(result, ArenaError):
             raise result
@@ -78,9 +96,13 @@ class Catalogue:
             if each.problem and (each.source, each.strategy) not in in_rows:
                 log.warning(f"The plugin {each.source.origin} could not be loaded: {each.problem}")
 
-    def _snapshot(self, source: Source) -> Source:
-        file = python_file(source)
-        return with_code(source, self._possible_helpers(file.path.parent)) if file else source
+    def _snapshot(self, source: Source, sandbox: Sandbox | None) -> Source:
+        if not (file := python_file(source)):
+            return source
+        helpers = self._possible_helpers(file.path.parent)
+        if sandbox and not sandbox.is_host:
+            helpers = {path: text for path, text in helpers.items() if path in sandbox.files}
+        return with_code(source, helpers)
 
 
 class _Description(TypedDict, total=False):
@@ -100,7 +122,7 @@ class _Description(TypedDict, total=False):
 
 def _open(source: Source) -> list[_Description]:
     strategies, code = offered(source), code_that_ran(source)
-    imported = tuple(map(str, code)) if python_file(source) else ()
+    imported = tuple(original_of(str(path)) for path in code) if python_file(source) else ()
     return [
         _describe(name, strategy)
         | {"file": file_of(source), "imported": imported, "digest": digest(code)}
@@ -128,23 +150,39 @@ def _read_options(
         return options.read(name, offered(source)[name], typed)
 
 
-def _entrant(source: Source, description: _Description) -> Entrant:
+def _entrant(source: Source, description: _Description, sandbox: Sandbox | None) -> Entrant:
     """Its snapshot gains what it imported besides, such as another plugin in its folder."""
+    entrant = Entrant(source, name=description["strategy"], sandbox=sandbox, **description)
+    if sandbox:  # it could claim to be another entry, or to have imported one
+        imported = tuple(each for each in entrant.imported if entrant.may_open(Path(each)))
+        entrant = replace(entrant, imported=imported)
+        if isinstance(source, File | EntrantFile):
+            entrant = replace(entrant, file=str(source.path))
+        if entrant.traits.costs_money:
+            entrant = replace(entrant, problem=_needs_network(source), traits=Traits())
     if file := python_file(source):
-        paths = {Path(each) for each in description.get("imported", ()) if each.endswith(".py")}
+        paths = {Path(each) for each in entrant.imported if each.endswith(".py")}
         beside = (path for path in paths - file.code.keys() if file.path.parent in path.parents)
         source = with_code(source, texts_of(path for path in beside if ".." not in path.parts))
-    return Entrant(source, name=description["strategy"], **description)
+    return replace(entrant, source=source)
 
 
-def _stand_in(source: Source, error: ArenaError) -> Entrant:
+def _needs_network(source: Source) -> str:
+    return (
+        "it pays a server for its moves, and a confined entry has no network and no key. If you "
+        f"trust it, name its file, {source.origin}, without {option('sandbox', True)}."
+    )
+
+
+def _stand_in(source: Source, error: ArenaError, sandbox: Sandbox | None) -> Entrant:
     name = source.path.name.removesuffix(".py") if isinstance(source, File) else source.origin
     if isinstance(source, EntrantFile):
         name = source.path.stem
     if isinstance(source, Function):
         name = source.name
     traceback = "".join(getattr(error, "__notes__", ()))
-    return Entrant(source, name, name, problem=str(error), traceback=traceback)
+    problem = explained(str(error)) if sandbox else str(error)
+    return Entrant(source, name, name, problem=problem, traceback=traceback, sandbox=sandbox)
 
 
 def _origin_names(source: Source) -> list[str]:

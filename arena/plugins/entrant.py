@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import InputError, PluginError
@@ -11,6 +12,7 @@ from arena.plugins.options import OptionValues
 from arena.plugins.own_files import files_digest, named_files, with_their_helpers
 from arena.plugins.sources import Source
 from arena.plugins.traits import Traits
+from arena.sandbox import Sandbox
 
 ALL = "all"
 _OPTION = re.compile(r":([^\W\d]\w*)=")
@@ -44,6 +46,7 @@ class Entrant:
     digest: str = ""
     problem: str | None = None
     traceback: str = ""
+    sandbox: Sandbox | None = field(default=None, compare=False, repr=False)
 
     @property
     def load_error(self) -> str | None:
@@ -53,7 +56,12 @@ class Entrant:
     @cached_property
     def files_digest(self) -> str:
         """Of the files that its options name, as they are when this is first asked for."""
-        return files_digest(with_their_helpers(named_files(self.source, self.options)))
+        paths = with_their_helpers(named_files(self.source, self.options))
+        return files_digest(list(filter(self.may_open, paths)))
+
+    def may_open(self, path: Path) -> bool:
+        """What a confined one says of other files is not looked into."""
+        return not self.sandbox or path in self.sandbox.files
 
     def require_loadable(self) -> None:
         if self.load_error:

@@ -7,6 +7,7 @@ from arena.errors import InputError
 from arena.files import decode
 from arena.messages import did_you_mean
 from arena.plugins.sources import EntrantFile, Source
+from arena.sandbox import as_found_here
 
 STRATEGY = "strategy"
 
@@ -46,6 +47,6 @@ def strategy_in(keys: dict[str, Any]) -> str:
 
 def in_its_folder(source: Source) -> AbstractContextManager[None]:
     """Within this block, paths start from an entrant file's folder, if this machine has it."""
-    if isinstance(source, EntrantFile) and source.path.parent.is_dir():
-        return chdir(source.path.parent)
+    if isinstance(source, EntrantFile) and (folder := as_found_here(source.path).parent).is_dir():
+        return chdir(folder)
     return nullcontext()

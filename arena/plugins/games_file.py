@@ -16,6 +16,7 @@ from arena.game.rules import Rules
 from arena.messages import option
 from arena.plugins.options import OPENER
 from arena.plugins.sources import File, Source, base_of
+from arena.sandbox import as_found_here
 
 if TYPE_CHECKING:
     from arena.game.turn import Turn
@@ -78,7 +79,7 @@ class GamesFile:
 
 
 def open_games(file: File) -> GamesFile:
-    return GamesFile(file.code.get(file.path) or read_bytes(file.path))
+    return GamesFile(file.code.get(file.path) or read_bytes(as_found_here(file.path)))
 
 
 def inconsistent_games(

@@ -17,6 +17,7 @@ from arena.plugins.own_files import note_import, python_files_used
 from arena.plugins.snapshots import code_of, digest, texts_of
 from arena.plugins.sources import Code, File
 from arena.python_process import installed_folders, plugin_folders
+from arena.sandbox import as_found_here
 
 
 class Imported(NamedTuple):
@@ -37,7 +38,7 @@ _originals: dict[Path, Path] = {}
 
 def import_file(file: File) -> Imported:
     """The file as a module, run once for each version of its text and its helpers'."""
-    path, code = _unpack(file) if file.is_from_elsewhere else (file.path, code_of(file))
+    path, code = _unpack(file) if file.is_from_elsewhere else _as_found_here(file)
     _add_to_import_path(path.parent)
     if not python_process.is_worker:  # here it may have played before, and been edited since
         earlier = _imported.get(path)
@@ -58,7 +59,7 @@ def import_file(file: File) -> Imported:
 
 def code_imported(file: File) -> Code:
     """The file, and the helpers that ran with it."""
-    return (_imported.get(file.path) or import_file(file)).code
+    return (_imported.get(as_found_here(file.path)) or import_file(file)).code
 
 
 @contextmanager
@@ -148,6 +149,10 @@ def _forget_if_changed(code: Code) -> None:
             getattr(sys.modules.get(package), "__dict__", {}).pop(member, None)
     for path in [path for path, each in _imported.items() if each.code.keys() & code]:
         del _imported[path]
+
+
+def _as_found_here(file: File) -> tuple[Path, Code]:
+    return as_found_here(file.path), {as_found_here(p): text for p, text in code_of(file).items()}
 
 
 def _unpack(file: File) -> tuple[Path, Code]:

@@ -3,9 +3,9 @@
 import inspect
 import logging
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 from arena.errors import MachineError, MoveError, PluginError, describe_with_line
 from arena.game.rules import Rules, judged, with_advice
@@ -21,6 +21,19 @@ from arena.plugins.sources import EntrantFile
 from arena.plugins.traits import traits
 
 log = logging.getLogger(__name__)
+
+
+class Contestant(Protocol):
+    """An entrant that is ready for single games, in this process or in a worker."""
+
+    __name__: str
+    yields: bool
+
+    def __call__(self, turn: Turn) -> str: ...
+
+    def playing(self) -> AbstractContextManager[Strategy]: ...
+
+    def check_games(self, rules: Rules) -> None: ...
 
 
 class LoadedEntrant:

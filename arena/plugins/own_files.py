@@ -25,6 +25,7 @@ from arena.plugins.options import OPENER
 from arena.plugins.snapshots import possible_helpers
 from arena.plugins.sources import Code, EntrantFile, Package, Source, base_of
 from arena.python_process import installed_folders
+from arena.sandbox import original_of
 
 Opening = tuple[bytes, bool]
 """A file's whole path, and whether it was opened to be written."""
@@ -69,6 +70,7 @@ class Watch:
         return list(islice(self.opened, told, self._told)) if self._told > told else None
 
     def hear(self, path: str, flags: int) -> None:
+        path = original_of(path)
         is_own = not (path.startswith(self._others) or _METADATA.search(path))
         if self._package and f"{os.sep}{self._package}{os.sep}" in path:
             is_own = not path.endswith(".py")  # those are in the digest of its code

@@ -15,6 +15,7 @@ from arena.game.rules import Rules
 from arena.messages import did_you_mean, unused_name
 from arena.plugins import entrant_file, sources
 from arena.plugins.catalogue import Catalogue
+from arena.plugins.confining import Confinement
 from arena.plugins.entrant import ALL, Entrant, Spec, parse, with_options
 from arena.plugins.folders import Folder, may_be_plugin, read_folder, remedy_for_no_entrant
 from arena.plugins.hooks import AnyStrategy
@@ -49,6 +50,10 @@ def resolve(
 ) -> Lineup:
     resolver = _Resolver(catalogue, rules, recursive)
     requests = [(label, resolver.locate(each)) for label, each in _with_labels(wanted)]
+    named = [source for _, each in requests if not each.folder for source in each.sources]
+    for _, request in requests:
+        if request.folder:
+            catalogue.confinement.bring_in(request.folder, request.sources, named)
     catalogue.strategies([source for _, each in requests for source in each.sources])  # at once
     distinct: dict[object, tuple[str | None, Entrant]] = {}
     for label, request in requests:
@@ -64,9 +69,9 @@ def resolve(
     return Lineup(entrants, [it.folder for _, it in requests if it.folder and not it.spec.name])
 
 
-def find_one(wanted: Wanted, rules: Rules | None) -> Entrant:
-    """One entrant to load in this process, found without running any other's code here."""
-    return resolve([wanted], rules, Catalogue(None)).only(wanted)
+def find_one(wanted: Wanted, rules: Rules | None, confinement: Confinement) -> Entrant:
+    """One entrant for a single game, found without running any other's code here."""
+    return resolve([wanted], rules, Catalogue(None, confinement)).only(wanted)
 
 
 class _Request(NamedTuple):
@@ -84,7 +89,9 @@ class _Resolver:
 
     def locate(self, wanted: Unlabelled) -> _Request:
         entrant = getattr(wanted, "entrant", None)
-        if isinstance(entrant, Entrant) and entrant.yields:  # from `arena.strategy`
+        if isinstance(entrant, Entrant) and (
+            entrant.yields or entrant.sandbox
+        ):  # from `arena.strategy`
             return _Request(Spec("", None, entrant.options), [entrant])
         if callable(wanted):
             return _Request(Spec("", None, {}), sources=[Function(wanted)])
@@ -190,6 +197,10 @@ class _Resolver:
             values[OPENER] = bare.source.opener
         spec = "" if isinstance(bare.source, Function) else with_options(self._head(bare), options)
         values = bare.option_values | values
+        if sources.is_built_in(bare.source) and bare.traits.needs_options:
+            runs_a_program = not bare.traits.costs_money
+            sandbox = self._catalogue.confinement.sandbox_for(bare.source, runs_a_program)
+            bare = replace(bare, sandbox=sandbox)
         return replace(bare, name=bare.strategy, spec=spec, options=options, option_values=values)
 
     def _head(self, bare: Entrant) -> str:

@@ -16,7 +16,7 @@ from arena.game.games import Game, first_inconsistency
 from arena.installation import VERSION
 from arena.limits import RETRIES, ROUNDS
 from arena.messages import did_you_mean, storable
-from arena.options import TIMEOUT, WorkerOptions, whole_number
+from arena.options import TIMEOUT, ConfiningOptions, whole_number
 
 Chance = Literal["none", "seeded", "unseeded"]
 """Whether an entrant's games are left to chance, and if so whether a seed repeats them."""
@@ -68,15 +68,17 @@ class Limits(Struct, frozen=True):
     """0 is no limit, and None is not known."""
     move_timeout: Seconds | None = None
     allow_inconsistent: bool = False
+    budget: Seconds | None = None
+    memory: Annotated[int, Meta(ge=1)] | None = None
 
     @classmethod
-    def of(cls, options: WorkerOptions) -> Self:
+    def of(cls, options: ConfiningOptions) -> Self:
         """Those that these options set."""
         given: dict[str, Any] = {key: options.get(key) for key in cls.__struct_fields__}
         seconds = TIMEOUT if given["timeout"] is None else given["timeout"]
         given["timeout"] = float(seconds) if seconds <= _LONGEST else 0.0
-        seconds = given["move_timeout"] or math.inf
-        given["move_timeout"] = float(seconds) if seconds <= _LONGEST else None
+        for key in ("move_timeout", "budget"):
+            given[key] = float(given[key]) if (given[key] or math.inf) <= _LONGEST else None
         return cls(**{key: value for key, value in given.items() if value is not None})
 
 
@@ -108,6 +110,7 @@ class EntrantResult(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=
     files: dict[str, str] = {}
     folder: str = ""
     name_before_merging: str = ""
+    sandboxed: bool = False
     unfinished: bool = field(default_factory=bool)
     timed_out: bool = False
     """It is unfinished because its time was up. It has failed, but more time can use its games."""

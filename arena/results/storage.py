@@ -2,8 +2,10 @@
 
 import gzip
 import io
+import re
 import uuid
 import zlib
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -14,6 +16,7 @@ from arena.errors import InputError
 from arena.files import decode, read_bytes, write_atomically
 from arena.results.data import ResultData
 from arena.results.file_format import (
+    FORMAT,
     StoredResult,
     from_json,
     json_text,
@@ -45,6 +48,15 @@ def games_to_be_replaced(path: Path) -> dict[str, int]:
         row.name: sum(len(each.games) - each.games.count(None) for each in row.rounds)
         for row in rows
     }
+
+
+def is_result(path: Path) -> bool:
+    """Whether the file begins as a result does, whatever it is called."""
+    with suppress(OSError, zlib.error), path.open("rb") as file:
+        if (start := file.read(4096)).startswith(_GZIP):
+            start = zlib.decompressobj(wbits=31).decompress(start, 4096)
+        return bool(re.search(rf'"format":\s*"{FORMAT}"'.encode(), start.replace(b"\0", b"")))
+    return False
 
 
 def is_compressed(path: Path) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 from arena.errors import InputError
 from arena.game.feedback import is_win, split, where
 from arena.game.position import Position
+from arena.game.table import Table
 from arena.game.turn import Turn, is_narrowed, position_only, unpack, unpack_weights
 from arena.lists.shipped import Words
 from arena.search.cost import ENDLESS, lost_and_total
@@ -80,14 +81,18 @@ def searcher_for(
     position: Position, secrets: Words, memo_bits: int, weighted: bool = False
 ) -> "Searcher":
     """A `Searcher` whose kernels are ready. Importing them, and numba, waits until now."""
-    load = position.table.load_kernels
+    load_search(position.table, weighted)
+    from arena.search.searcher import Searcher
+
+    return Searcher(position, position.table.ids(secrets), memo_bits)
+
+
+def load_search(table: Table, weighted: bool) -> None:
+    load = table.load_kernels
     if weighted:
         load("arena.search.weighted", "weighted_floors", "narrowing", last="weighted_search")
     else:
         load("arena.search.branch_and_bound", "losses", "floors", "narrowing", last="search")
-    from arena.search.searcher import Searcher
-
-    return Searcher(position, position.table.ids(secrets), memo_bits)
 
 
 def _checked(turn: Turn, weights: Mapping[str, float]) -> Weights:

@@ -17,6 +17,8 @@ from arena.tournament.replies import Stop, games_of
 def failure_message(stop: Stop, entrant: Entrant, contest: Contest, advise_forfeit: bool) -> str:
     """Where and why an entrant failed, and the command that shows it."""
     (number, key, said), last = stop, stop.said[-1]
+    if last.trouble == "limit":
+        return f"{entrant.name} failed: {last.fault}"
     if last.trouble in ("loading", "setup"):
         has_begun = last.trouble == "setup" or entrant.yields
         return (
@@ -68,6 +70,7 @@ def how_to_see(
         words, flags = [entrant.spec], (("--date", key), *flags)
     flags += (("--round", str(number)),) * (number > 1)
     flags += (("--retries", str(retries)),) * (yields and retries > 0)
+    flags += (("--sandbox",),) * bool(entrant.sandbox)
     command = command_line("explain", words, flags)
     return "\n" + see_with("it" if entrant.load_error else "that game", command)
 

@@ -56,8 +56,10 @@ class Player:
                 self._begin(*scene)
         if not scene:
             yield self._with_news(Reply(""))
-        elif refusal:
-            yield self._reply(refusing(self._turn, *refusal))
+        elif refusal and histories:
+            is_in_hand = self._turn.history == histories[0]  # a live game's rules can change
+            turn = self._turn if is_in_hand else moved_to(self._turn, histories[0])
+            yield self._reply(refusing(turn, *refusal))
         elif histories is None:
             yield from self._every_position()
         else:

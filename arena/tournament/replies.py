@@ -26,7 +26,7 @@ class Reply(Struct, omit_defaults=True, eq=False, gc=False):
     text: Annotated[str, Meta(max_length=6 * LONGEST_TEXT)] | None = None
     fault: _Text | None = None
     """Why there is no text."""
-    trouble: Literal["unavailable", "setup", "loading", "lost"] | None = None
+    trouble: Literal["unavailable", "setup", "loading", "lost", "limit"] | None = None
     """The kind of fault, unless the strategy simply failed at this move."""
     notes: Notes | None = None
     used_rng: bool = False
@@ -55,12 +55,12 @@ class Stop(NamedTuple):
 
     @property
     def is_for_time(self) -> bool:
-        return self.said[-1].trouble == "lost" and is_lack_of_time(self.said[-1].fault)
+        return self.said[-1].trouble in ("lost", "limit") and is_lack_of_time(self.said[-1].fault)
 
 
 def is_lack_of_time(cause: str | None) -> bool:
     """Whether a fault's cause advises a longer limit. A result stores no more than that text."""
-    return bool(re.search(r"If it [^,]+, raise (--)?((move.)?timeout|wait)", cause or ""))
+    return bool(re.search(r"If it [^,]+, raise (--)?((move.)?timeout|wait|budget)", cause or ""))
 
 
 def as_cause(text: str) -> str:

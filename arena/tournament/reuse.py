@@ -18,6 +18,8 @@ from arena.tournament.replies import is_lack_of_time
 
 log = logging.getLogger(__name__)
 
+_TIMES = "timeout", "move_timeout", "budget"
+
 
 def reusable_rows(
     earlier: ResultData, entrants: Sequence[Entrant], limits: Limits, seed: int
@@ -83,14 +85,14 @@ def _change(
     source, traits = entrant.source, entrant.traits
     values = [traits.without_patience(each.option_values) for each in (entrant, row)]
     # A round is the same however many follow it, and a finished game however much time was left.
-    as_now = replace(
-        row.limits, rounds=limits.rounds, timeout=limits.timeout, move_timeout=limits.move_timeout
-    )
+    as_now = replace(row.limits, **{key: getattr(limits, key) for key in ("rounds", *_TIMES)})
     now, then = _time(entrant, entrant, limits), _time(entrant, row, row.limits)
     changes = {
         "it failed before": (row.error and not row.unfinished) or (row.timed_out and now == then),
         "it is a function, whose code cannot be compared": isinstance(source, Function),
         "another version of arena played it": {row.arena, earlier.arena_version} != {VERSION},
+        f"it was {'' if row.sandboxed else 'not '}confined before": row.sandboxed
+        != bool(entrant.sandbox),
         "its options have changed": values[0] != values[1] and not entrant.load_error,
         "its code has changed": row.digest != entrant.digest or not row.digest,
         "a file that it names has changed": row.files_digest != entrant.files_digest,
@@ -106,7 +108,7 @@ def _change(
 def _time(entrant: Entrant, then: Entrant | EntrantResult, limits: Limits) -> tuple[float, ...]:
     """The limits past which it forfeits a game. Its own patience never replays a paid one."""
     own = () if entrant.traits.costs_money else entrant.traits.patience
-    times = limits.timeout, limits.move_timeout, *map(then.option_values.get, own)
+    times = *(getattr(limits, key) for key in _TIMES), *map(then.option_values.get, own)
     return tuple(each if each and isinstance(each, int | float) else math.inf for each in times)
 
 

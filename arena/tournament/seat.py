@@ -1,10 +1,13 @@
 """The referee's side of the line to an entrant: asking against the clock, and judging replies."""
 
+import os
 from collections.abc import Sequence
+from dataclasses import replace
 from math import inf
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from arena.clock import Timer
+from arena.clock import Bank, Timer
 from arena.game.contest import Contest
 from arena.game.notes import checked_notes
 from arena.game.rules import Rules, allowed, judged
@@ -12,6 +15,7 @@ from arena.plugins.entrant import Entrant
 from arena.plugins.own_files import OwnFiles, others_folders
 from arena.plugins.snapshots import python_file
 from arena.results.data import Limits
+from arena.sandbox import explained
 from arena.tournament.referee import Open
 from arena.tournament.replies import Reply, Scene, as_cause
 from arena.workers.task import Worker, WorkerLostError
@@ -31,19 +35,24 @@ class Terms(NamedTuple):
 class Seat:
     """An entrant in a worker. Whatever happens to that, each question gets a `Reply`."""
 
-    def __init__(self, worker: Worker, terms: Terms, files: OwnFiles) -> None:
-        self._worker, self._terms, self._files = worker, terms, files
-        self._rules, self._timer = (
-            terms.contest.rules,
-            Timer(terms.limits.timeout, terms.limits.move_timeout),
-        )
-        self._is_seated = False
+    def __init__(
+        self, worker: Worker, terms: Terms, files: OwnFiles, bank: Bank | None = None
+    ) -> None:
+        self._worker, self._terms, self._files, self._bank = worker, terms, files, bank
+        self._timer = Timer(terms.limits.timeout, terms.limits.move_timeout, bank)
+        self._rules, self._as_sent = terms.contest.rules, replace(terms.entrant, sandbox=None)
+        self._is_seated = self._plays_by_game = False
 
     def begin(self, scene: Scene, runs_ahead: bool = False) -> None:
         """Go on to a game or a day. One that `runs_ahead` is sent no position until a fault."""
         self._scene, self._runs_ahead = scene, runs_ahead
         self._owed: float = 0
         """How many replies are on their way. None follows one that cannot be played."""
+
+    def begin_game(self, scene: Scene) -> None:
+        """Go on to one of a generator's games, which starts afresh if it is confined."""
+        self.begin(scene)
+        self._is_seated, self._plays_by_game = False, True
 
     def restart_clock(self) -> None:
         self._timer.restart()
@@ -52,7 +61,7 @@ class Seat:
         history, said, _ = position
         if not self._owed:
             if not self._is_seated and (cause := self._sit_down()):
-                return Reply(fault=cause, trouble="loading")
+                return self._if_out_of_budget() or Reply(fault=cause, trouble="loading")
             histories = [history, *(each[0] for each in reversed(upcoming))]
             refusal = (said[-1].text, said[-1].refused) if said and said[-1].refused else None
             self._worker.send(self._scene, None if self._runs_ahead else histories, refusal)
@@ -61,6 +70,7 @@ class Seat:
         if self._terms.limits.forfeit and not self._terms.by_game:
             self._timer.renew()  # or a function's slow round would cost the position in hand
         reply = self._receive(self._timer)
+        reply = self._if_out_of_budget() or reply
         reply.seconds, reply.guess, reply.refused = self._timer.lap(), None, None
         if not reply.fault:
             guess, reason = judged(reply.text or "", self._rules, history)
@@ -69,26 +79,40 @@ class Seat:
         self._owed = self._owed - 1 if reply.guess else 0
         return reply
 
-    def close_game(self, last: Reply) -> None:
-        """What it notes as it is closed is added to its last reply. Nothing else can change."""
+    def close_game(self, last: Reply) -> Reply | None:
+        """What it notes as it is closed joins its last reply. It returns any breach of a limit."""
         if self._is_seated and self._terms.entrant.yields and (notes := self._nod().notes):
             last.notes = checked_notes(last.notes or {}, notes)
+        try:
+            self._worker.end_play()
+        except WorkerLostError as error:
+            return Reply(fault=as_cause(str(error)), trouble="limit")
+        return None
+
+    def _if_out_of_budget(self) -> Reply | None:
+        is_out = self._bank and self._bank.seconds_left <= 0
+        return Reply(fault=self._timer.why_time_is_up, trouble="limit") if is_out else None
 
     def _sit_down(self) -> str | None:
         """Have the entrant loaded. It returns why that failed."""
-        entrant, contest, *_, keeps_all_notes = self._terms
+        _, contest, *_, keeps_all_notes = self._terms
         self._is_seated = True
         is_new = self._worker.hold(
-            _player, entrant, self._rules, contest.options["seed"], keeps_all_notes
+            _player, self._as_sent, self._rules, contest.options["seed"], keeps_all_notes
         )
         cause = self._nod().fault if is_new else None
+        try:
+            if self._plays_by_game and not cause:
+                self._worker.begin_game()
+        except WorkerLostError as error:
+            cause, self._is_seated = as_cause(str(error)), False
         self._timer.restart()
         return cause
 
     def _nod(self) -> Reply:
         """A question about no position, with a clock of its own."""
         self._worker.send()
-        return self._receive(Timer(self._terms.limits.timeout))
+        return self._receive(Timer(self._terms.limits.timeout, bank=self._bank))
 
     def _receive(self, timer: Timer) -> Reply:
         try:
@@ -96,12 +120,16 @@ class Seat:
         except WorkerLostError as error:
             reply, self._is_seated = Reply(fault=as_cause(str(error)), trouble="lost"), False
             timer.resume()  # it may have been lost in a pause
+        entrant = self._terms.entrant
+        if reply.fault and entrant.sandbox:
+            reply.fault = explained(reply.fault)
         if reply.notes:
             reply.notes = checked_notes(reply.notes, numbers_only=not self._terms.keeps_all_notes)
         if reply.opened:
-            file = python_file(self._terms.entrant.source)
+            file = python_file(entrant.source)
+            opened = [each for each in reply.opened if entrant.may_open(Path(os.fsdecode(each[0])))]
             timer.pause()
-            self._files.note(reply.opened, file.code if file else {})
+            self._files.note(opened, file.code if file else {})
             reply.opened = None
             timer.resume()
         return reply
@@ -120,6 +148,15 @@ def preload_kernels(rules: Rules) -> None:
     from arena.game.table import table_for
 
     table_for(rules).preload()
+
+
+def preload_every_kernel(rules: Rules) -> None:
+    from arena.game.table import table_for
+    from arena.search.solver import load_search
+
+    for weighted in (False, True):
+        load_search(table_for(rules), weighted)
+    table_for(rules).preload(in_full=True)
 
 
 def _player(*arguments: Any) -> Any:

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
+from arena.clock import Bank
 from arena.errors import ArenaError
 from arena.game.feedback import History
 from arena.game.games import Game
 from arena.plugins.games_file import inconsistent_games
 from arena.plugins.own_files import OwnFiles
+from arena.plugins.sources import is_built_in
 from arena.tournament import referee
 from arena.tournament.replies import Reply, Said, Stop, as_cause, games_of
 from arena.tournament.seat import Seat, Terms
@@ -34,6 +36,8 @@ class Record:
     files: OwnFiles = field(default_factory=OwnFiles)
     is_from_file: bool = False
     """Its games are not consistent, so they were taken from their file as they stand."""
+    seconds: float = 0
+    """What it has taken of the entrant's budget."""
     read: int = 0
     _counted: set[Reply] = field(default_factory=set)
 
@@ -49,19 +53,37 @@ class Sitting(Task[Record]):
     """A function's whole round, or some games of a generator's."""
 
     def __init__(
-        self, terms: Terms, number: int, games: dict[str, int], earlier: Sequence[Game]
+        self,
+        terms: Terms,
+        number: int,
+        games: dict[str, int],
+        earlier: Sequence[Game],
+        spent: float,
     ) -> None:
-        """`games` has the keys to play, with their numbers; `earlier`, a function's other games."""
-        entrant, contest, *_ = terms
+        """`games` has the keys to play, with their numbers; `earlier`, a function's other games.
+
+        `spent` is what the entrant has used of its budget.
+        """
+        entrant, contest, limits, *_ = terms
         owner: tuple[str, ...] = entrant.source.key, f"entrant {entrant.name}"
         if contest.has_hidden_secrets:  # it must not carry what it learns into another round
             owner += (f"round {number} with {entrant.options}, on days: {bool(contest.days)}",)
         super().__init__(owner, Record(), min(games.values()) if contest.days else 0)
         self._terms, self.number, self.games, self._earlier = terms, number, games, earlier
+        self._spent, self.sandbox = spent, entrant.sandbox
+        if entrant.traits.needs_options or not is_built_in(entrant.source):
+            self.memory = None if entrant.sandbox else limits.memory
 
     def run(self, worker: Worker) -> None:
+        budget = self._terms.limits.budget
+        bank = Bank(budget, self._spent + self.record.seconds) if budget else None
+        try:
+            self._play(Seat(worker, self._terms, self.record.files, bank))
+        finally:
+            self.record.seconds = bank.spent - self._spent if bank else 0
+
+    def _play(self, seat: Seat) -> None:
         entrant, contest, limits, by_game, _ = self._terms
-        seat = Seat(worker, self._terms, self.record.files)
         source, options = entrant.source, entrant.option_values | entrant.options
         try:
             as_filed = inconsistent_games(source, options, contest, limits.allow_inconsistent)
@@ -77,7 +99,8 @@ class Sitting(Task[Record]):
             self._play_each(seat)
         else:
             self._play_together(seat)
-            seat.close_game(Reply())
+            if (breach := seat.close_game(Reply())) and not self.record.stop:
+                self._stops(min(self.games), (breach,))
 
     def fail(self, cause: str) -> None:
         self._stops(min(self.games), (Reply(fault=as_cause(cause), trouble="loading"),))
@@ -86,12 +109,12 @@ class Sitting(Task[Record]):
         (_, contest, limits, *_), deadline = self._terms, time.monotonic() + _LONGEST_SECONDS
         # It is run again if the fork server dies.
         for key in list(self.games)[len(self.record.games) :]:
-            seat.begin((self.number, self.games[key], contest.past_of(key)))
-            seat.restart_clock()
+            seat.begin_game((self.number, self.games[key], contest.past_of(key)))
             [(_, said)] = referee.play(
                 (contest.games[key],), seat.ask, contest.rules, limits.retries
             )
-            seat.close_game(said[-1])
+            if breach := seat.close_game(said[-1]):
+                said += (breach,)
             if self._stops(key, said):
                 return
             self.record.games.append((key, said))
@@ -99,7 +122,7 @@ class Sitting(Task[Record]):
                 return
 
     def _play_together(self, seat: Seat) -> None:
-        (_, contest, limits, *_), record = self._terms, self.record
+        contest, record = self._terms.contest, self.record
         left = self.games.keys() - dict(record.games)
         tree = Tree(seat, contest, self.number, [*self._earlier, *games_of(record.games, contest)])
         for keys, said in tree.play():
@@ -114,8 +137,7 @@ class Sitting(Task[Record]):
             if said[-1].fault and contest.days and self._has_failed_its_trial():
                 return  # every further day could take a whole time limit
         for key, history, said in tree.ask_again():
-            if said[-1].trouble == "lost" and not limits.forfeit:
-                self._stops(key, said)
+            if said[-1].trouble in ("lost", "limit") and self._stops(key, said):
                 return
             if said[-1].trouble in (None, "lost"):
                 record.unrepeatable_at = history

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from arena.clock import Bank
 from arena.game.contest import Contest, numbered_games, order_of_play
 from arena.game.feedback import History
 from arena.game.games import Game, Moves, first_inconsistency
@@ -55,6 +56,7 @@ class Tally:
         self._waiting = deque[tuple[int, dict[str, int]]]()
         self.running: list[Sitting] = []
         self._stop: Stop | None = None
+        self._spent = 0.0
         # Now, before a plugin can edit one of them or change the working folder.
         self.files, self._files_digest, self._home = OwnFiles(), entrant.files_digest, Path.cwd()
         self._moves: Moves = {}
@@ -69,6 +71,7 @@ class Tally:
         self.is_game_by_game = earlier.game_by_game
         for number, played in enumerate(earlier.rounds[: self._rounds_asked], 1):
             self._add(number, played)
+            self._spent += played.seconds
         # On real days, only a strategy that read the past can have differed and used no chance.
         self.used_past = self._is_unseeded and earlier.chance == "none"
 
@@ -89,7 +92,7 @@ class Tally:
         self._waiting.extendleft([(number, games)] if games else [])
         terms = Terms(self.entrant, self.contest, self.limits, self._by_game, bool(self._record))
         earlier = () if self._by_game else self._round(number).games
-        self.running.append(sitting := Sitting(terms, number, batch, earlier))
+        self.running.append(sitting := Sitting(terms, number, batch, earlier, self._spent))
         return sitting
 
     def read(self, sitting: Sitting) -> None:
@@ -113,7 +116,12 @@ class Tally:
         """Take in a sitting that has ended."""
         self.read(sitting)
         self.running.remove(sitting)
-        if stop := sitting.record.stop:
+        self._spent += sitting.record.seconds
+        stop, bank = sitting.record.stop, Bank(self.limits.budget or 0, self._spent)
+        if not stop and bank.seconds_left <= 0:  # in sittings that ran side by side
+            said = (Reply(fault=bank.why_time_is_up, trouble="limit"),)
+            stop = Stop(sitting.number, min(self.contest.games), said)
+        if stop:
             self._stop = min(stop, self._stop or stop, key=lambda it: (self._spares(it), it.round))
             self.used_past |= any(map(attrgetter("used_past"), stop.said))
             if self._by_game:  # it may have paid for those moves
@@ -202,6 +210,7 @@ class Tally:
             files_digest=self._files_digest,
             files=self.files.as_stored(self._home, self.is_over, but=entrant.imported),
             folder=entrant.folder,
+            sandboxed=bool(entrant.sandbox),
         )
 
     def _round(self, number: int) -> Round:
@@ -240,6 +249,8 @@ class Tally:
         trouble = stop.said[-1].trouble
         if trouble == "lost" and not stop.is_for_time:  # after a whole round, that is no mere bug
             return self._has_played_a_round
+        if trouble == "limit" and not stop.is_for_time:
+            return False
         return trouble == "unavailable" or bool(trouble and self.games_done)
 
     @property

@@ -7,11 +7,12 @@ size and of the type that is expected, or else the process is ended.
 import pickle
 import shutil
 import signal
+import socket
 import tempfile
 import time
 from collections import deque
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -19,13 +20,15 @@ import msgspec
 
 from arena.clock import Timer
 from arena.errors import describe
+from arena.machine import memory_of_tree
 from arena.messages import option
+from arena.sandbox import over_memory
 from arena.workers.processes import END_SECONDS, Process
 from arena.workers.task import ARENA, Item, Owner, Task, Worker, WorkerLostError
-from arena.workers.worker_main import CHANNEL_CLOSED, NOTICE_MARK, Notice
+from arena.workers.worker_main import CHANNEL_CLOSED, NOTICE_MARK, Notice, use_folder
 
 _LONGEST_LINE, _MOST_BYTES_A_TASK, _MOST_WARNINGS = 4 << 20, 256 << 20, 100
-_START_SECONDS, _POLL_SECONDS = 60, 0.05
+START_SECONDS, _POLL_SECONDS = 60, 0.05
 _LONGEST_NAP, _FEW_LINES = 0.004, 100
 _FIRST_WINDOWS_FAULT = 0xC0000000
 
@@ -38,6 +41,8 @@ class UnwantedError(Exception):
 
 class ProcessWorker(Worker):
     """Its process starts when it is first needed, and again after it has been lost."""
+
+    is_confined = False
 
     def __init__(
         self,
@@ -58,11 +63,14 @@ class ProcessWorker(Worker):
     def may_take(self, task: Task[Any]) -> bool:
         if task.owner[: len(self.owner)] != self.owner or task.step < self._step:
             return False
+        if bool(task.sandbox) != self.is_confined:
+            return False
         return bool(self._process and self._process.exit_code() is None)
 
     def run(self, task: Task[Any], is_wanted: Callable[[], bool]) -> None:
         self.owner, self._step, self._is_wanted = task.owner, task.step, is_wanted
         self._names_flags, self._bytes_received = task.names_flags, 0
+        self._memory, self._next_look = task.memory, 0.0
         task.run(self)
 
     def send(self, *arguments: Any) -> None:
@@ -72,6 +80,13 @@ class ProcessWorker(Worker):
         try:
             return self._next(kind, timer)
         except BaseException:
+            self.close(is_busy=True)
+            raise
+
+    def end_play(self) -> None:
+        try:
+            self._require_memory()
+        except WorkerLostError:
             self.close(is_busy=True)
             raise
 
@@ -103,6 +118,8 @@ class ProcessWorker(Worker):
             if (is_late := timer.seconds_left <= 0) and self._was_late:
                 raise WorkerLostError(timer.why_time_is_up)
             self._was_late = is_late
+            if self._memory and time.monotonic() > self._next_look:
+                self._require_memory()
             self._exchange(min(max(timer.seconds_left, 0.001), _POLL_SECONDS))
 
     def _post(self, timer: Timer) -> None:
@@ -117,10 +134,20 @@ class ProcessWorker(Worker):
             timer.pause()
             # A short name: plugins make sockets there, whose whole path has a limit of 103 bytes.
             self._folder = tempfile.mkdtemp(prefix="", dir=self._parent_folder)
-            self._process, self._unsent = self._start(), pickle.dumps(self._folder)
-            self._next(bool, Timer(_START_SECONDS))
+            self._process = self._start()
+            self._set_up(self._process.link)
+            self._next(bool, Timer(START_SECONDS))
             timer.resume()
         self._unsent += pickle.dumps(request)  # twice, so that one that cannot be loaded is whole
+
+    def _set_up(self, link: socket.socket) -> None:
+        self._unsent = pickle.dumps(partial(use_folder, self._folder))
+
+    def _require_memory(self) -> None:
+        self._next_look = time.monotonic() + _POLL_SECONDS
+        limit = self._memory or 0
+        if limit and self._process and memory_of_tree(self._process.pid, limit << 20) > limit << 20:
+            raise WorkerLostError(over_memory(limit))
 
     def _exchange(self, seconds: float) -> None:
         """Send what is waiting, and take in whatever arrives within this time."""

@@ -10,7 +10,7 @@ import signal
 import socket
 import subprocess
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from arena.workers.processes import NewPython, Process, kill_descendants, kill_group
@@ -25,8 +25,13 @@ class ServerLostError(Exception):
 class ForkServer(NewPython):
     """The server process, which cleans up after its workers if this process is killed."""
 
-    def __init__(self, arguments: Sequence[str], settings: dict[str, str]) -> None:
-        super().__init__("arena.workers.fork_server_main", arguments, settings)
+    def __init__(
+        self,
+        arguments: Sequence[str],
+        settings: dict[str, str],
+        inherited: Mapping[str, str] = os.environ,
+    ) -> None:
+        super().__init__("arena.workers.fork_server_main", arguments, settings, inherited)
 
     def fork(self) -> Process:
         (link, their_link), (news, their_news) = socket.socketpair(), socket.socketpair()
@@ -57,9 +62,9 @@ class _ForkedProcess:
         self.link, self._news = link, news
         self._code: int | None = None
         news.setblocking(True)
-        self._pid = self._next_news()
-        if self._pid < 0:
-            raise OSError(-self._pid, os.strerror(-self._pid))
+        self.pid = self._next_news()
+        if self.pid < 0:
+            raise OSError(-self.pid, os.strerror(-self.pid))
         news.setblocking(False)
 
     def exit_code(self) -> int | None:
@@ -73,9 +78,9 @@ class _ForkedProcess:
             if is_busy and self.exit_code() is None:
                 # A program on a terminal of its own has left the group. Stopped, the worker cannot
                 # start another while we look for it.
-                os.kill(self._pid, signal.SIGSTOP)
-                kill_descendants(self._pid)
-        kill_group(self._pid)
+                os.kill(self.pid, signal.SIGSTOP)
+                kill_descendants(self.pid)
+        kill_group(self.pid)
         self.link.close()
         self._news.close()
 

@@ -8,21 +8,24 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal
 
-from arena.errors import MachineError
+from arena.errors import CannotConfineError, MachineError
 from arena.installation import SPARE_CACHE
 from arena.machine import usable_cores, usable_memory
 from arena.messages import options_as_flags
-from arena.workers.channel import ProcessWorker, UnwantedError
+from arena.sandbox import Sandbox
+from arena.sandbox.probe import ways_out
+from arena.workers.channel import START_SECONDS, ProcessWorker, UnwantedError
+from arena.workers.confined import ConfinedWorker, SandboxServer
 from arena.workers.forking import ForkServer, ServerLostError
 from arena.workers.pool import Pool
 from arena.workers.processes import NewPython, Process
-from arena.workers.task import Task
+from arena.workers.task import Collect, Task
 from arena.workers.this_process import ThisProcess
 
 log = logging.getLogger(__name__)
@@ -39,7 +42,7 @@ def start_local(jobs: int | Literal["auto"], modules: Sequence[str], extra_bytes
     if isinstance(jobs, str):
         jobs = max(1, min(usable_cores(), usable_memory() // (_WORKER_BYTES + extra_bytes)))
     if not jobs:
-        return ThisProcess()
+        return _HereIfTrusted(modules)
     pool = started.pop() if (started := _started.get([])) else LocalPool(modules)
     pool.size = jobs
     return pool
@@ -56,10 +59,30 @@ def head_start(modules: Sequence[str]) -> Iterator[None]:
             _started.reset(token)
 
 
+class _HereIfTrusted(ThisProcess):
+    """A confined task gets a process all the same."""
+
+    def __init__(self, modules: Sequence[str]) -> None:
+        self._modules, self._apart = modules, list[LocalPool]()
+
+    def submit(self, task: Task[Any]) -> Future[None]:
+        if not task.sandbox:
+            return super().submit(task)
+        self._apart = self._apart or [LocalPool(self._modules, is_for_trusted=False)]
+        return self._apart[0].submit(task)
+
+    def close(self) -> None:
+        for pool in vars(self).get("_apart", ()):
+            pool.close()
+        super().close()
+
+
 class LocalPool(Pool):
     """Runs each task on a thread, and keeps up to `size` workers for their owners' next tasks."""
 
-    def __init__(self, modules: Sequence[str], size: int = 1, hash_seed: int = 0) -> None:
+    def __init__(
+        self, modules: Sequence[str], size: int = 1, hash_seed: int = 0, is_for_trusted: bool = True
+    ) -> None:
         """Workers start with `modules` imported. `hash_seed` fixes the order of their sets."""
         self.size, self._threads = size, ThreadPoolExecutor(sys.maxsize)
         self._lock = threading.Condition()
@@ -68,6 +91,8 @@ class LocalPool(Pool):
         self._is_open = True
         self._warn = cache(log.warning)  # once, however many workers say the same
         self._set_up: Callable[[], object] | None = None
+        self._sandbox_server: SandboxServer | None = None
+        self._probing, self._probed = threading.Lock(), False
         if (depth := int(os.environ.get(_DEPTH, 0)) + 1) > _DEEPEST:
             raise MachineError(
                 "it starts runs within runs without end. In a file that arena imports, put "
@@ -78,7 +103,7 @@ class LocalPool(Pool):
             self._settings = {"PYTHONHASHSEED": str(hash_seed), _DEPTH: str(depth)}
             self._settings[SPARE_CACHE] = str(self._folder)
             self._arguments = str(self._folder), *modules
-            self._server = self._new_server() if CAN_FORK else None
+            self._server = self._new_server() if CAN_FORK and is_for_trusted else None
         except OSError as error:
             raise _cannot_start(error) from None
 
@@ -96,6 +121,8 @@ class LocalPool(Pool):
         try:
             with suppress(UnwantedError), options_as_flags(task.names_flags):
                 try:
+                    if task.sandbox:
+                        self._require_confinement(go_on)
                     self._run_on(self._worker_for(task), task, go_on)
                 except ServerLostError:
                     self._run_on_own_server(task, go_on)
@@ -114,12 +141,17 @@ class LocalPool(Pool):
             with self._lock:
                 self._close_idle()  # they would each have to do it
 
+    def expect_sandbox(self) -> None:
+        if CAN_FORK:
+            self._server_for_sandboxes()
+
     def close(self) -> None:
         with self._lock:
             was_open, self._is_open = self._is_open, False
         self._threads.shutdown(wait=False)
-        if self._server and was_open:
-            self._server.close()
+        for server in (self._server, self._sandbox_server) if was_open else ():
+            if server:
+                server.close()
         with self._lock:
             self._lock.wait_for(lambda: not self._tasks, timeout=10)  # each closes its own worker
             self._close_idle()
@@ -134,7 +166,44 @@ class LocalPool(Pool):
                         return worker
             while self._idle and len(self._idle) + self._tasks > self.size:
                 self._idle.pop(0).close()
+        if task.sandbox:
+            return ConfinedWorker(
+                self._server_for_sandboxes, self._folder, self._warn, task.sandbox
+            )
         return ProcessWorker(self._start, self._folder, self._warn, self._preload_now)
+
+    def _server_for_sandboxes(self) -> SandboxServer:
+        with self._lock:
+            if not self._is_open:
+                raise UnwantedError
+            if self._sandbox_server and self._sandbox_server.exit_code() is not None:
+                self._sandbox_server.close()
+                self._sandbox_server = None
+            if not self._sandbox_server:
+                self._sandbox_server = SandboxServer(self._arguments, self._settings)
+            return self._sandbox_server
+
+    def _require_confinement(self, go_on: Callable[[], bool]) -> None:
+        """Before the first confined task, have arena's own code try to get out."""
+        if not CAN_FORK:
+            raise CannotConfineError("that takes Linux.")
+        with self._probing:
+            if self._probed:
+                return
+            (decoy := self._folder / "decoy").write_bytes(b"?")
+            empty = Sandbox({}, self._folder)
+            probe = Collect(("probe",), ways_out, decoy, timeout=START_SECONDS, sandbox=empty)
+            worker = ConfinedWorker(self._server_for_sandboxes, self._folder, self._warn, empty)
+            with closing(worker):
+                worker.run(probe, go_on)
+            if fault := probe.record.fault:
+                raise CannotConfineError(
+                    f"{fault.removeprefix('its sandbox failed: ')} That takes Linux 6.2 or later "
+                    "with Landlock, libseccomp, and the right to trace one's own children."
+                )
+            if ways := probe.record.items:
+                raise CannotConfineError(f"a trial one could still {', '.join(ways)}.")
+            self._probed = True
 
     def _run_on(self, worker: ProcessWorker, task: Task[Any], go_on: Callable[[], bool]) -> None:
         try:
@@ -149,12 +218,15 @@ class LocalPool(Pool):
         """Go on after the shared server has died. If this one dies too, the task is the cause."""
         if not go_on():
             return
-        with (
-            closing(self._new_server()) as server,
-            closing(ProcessWorker(server.fork, self._folder, self._warn)) as worker,
-        ):
+        with ExitStack() as stack:
+            if task.sandbox:  # which cannot have killed it
+                self._require_confinement(go_on)
+                worker = self._worker_for(task)
+            else:
+                server = stack.enter_context(closing(self._new_server()))
+                worker = ProcessWorker(server.fork, self._folder, self._warn)
             try:
-                worker.run(task, go_on)
+                stack.enter_context(closing(worker)).run(task, go_on)
             except ServerLostError:
                 task.fail("the process that starts its workers died, twice.")
 

@@ -37,6 +37,9 @@ class Pool(ABC):
         It is done when a worker has turned out to need it, or else `at_once`.
         """
 
+    def expect_sandbox(self) -> None:  # noqa: B027
+        """Get ready for confined tasks, while the caller is still finding out what they are."""
+
     def run_all(self, supply: Callable[[], AnyTask | None]) -> Iterator[AnyTask]:
         """Each task, as it ends.
 

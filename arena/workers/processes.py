@@ -13,7 +13,7 @@ import struct
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Protocol
@@ -32,6 +32,7 @@ _MAY_SET_QUOTA_AND_TERMINATE = 0x0101
 class Process(Protocol):
     link: socket.socket
     """Our end of its channel."""
+    pid: int
 
     def exit_code(self) -> int | None:
         """None while it runs, and less than 0 for a signal."""
@@ -43,8 +44,14 @@ class Process(Protocol):
 class NewPython:
     """A `Process` that runs a module's `main`, which gets its channel from `channel_to_parent`."""
 
-    def __init__(self, module: str, arguments: Sequence[str], settings: dict[str, str]) -> None:
-        command, environment = python_command(module)
+    def __init__(
+        self,
+        module: str,
+        arguments: Sequence[str],
+        settings: dict[str, str],
+        inherited: Mapping[str, str] = os.environ,
+    ) -> None:
+        command, environment = python_command(module, inherited)
         self.link, self._theirs = socket.socketpair()
         self.popen = subprocess.Popen(
             [*command, str(self._theirs.fileno()), *arguments],
@@ -57,7 +64,7 @@ class NewPython:
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
-        self._close_job = put_in_job(self.popen.pid)
+        self.pid, self._close_job = self.popen.pid, put_in_job(self.popen.pid)
         if sys.platform == "win32":
             # Its end stays open here too, or Windows would drop what a crashed worker said last.
             for end in (self.link, self._theirs):

@@ -16,6 +16,7 @@ import msgspec
 from arena.clock import Timer
 from arena.errors import describe
 from arena.messages import are_options_flags
+from arena.sandbox import Sandbox
 
 Item = TypeVar("Item")
 Record = TypeVar("Record")
@@ -55,9 +56,19 @@ class Worker(ABC):
     def receive(self, kind: type[Item], timer: Timer) -> Item:
         """The next thing that the call yields, or else a `WorkerLostError`."""
 
+    def begin_game(self) -> None:  # noqa: B027
+        """If it is confined, what it holds starts from now on with no memory of any other game."""
+
+    def end_play(self) -> None:  # noqa: B027
+        """After a game or a round. It raises `WorkerLostError` if a limit has been passed."""
+
 
 class Task(ABC, Generic[Record]):
     """Work for one worker. What comes of it is added to `record`, which others may read at once."""
+
+    sandbox: Sandbox | None = None
+    memory: int | None = None
+    """The limit in MB for a worker that is not confined."""
 
     def __init__(self, owner: Owner, record: Record, step: int = 0) -> None:
         """A process never goes back: it takes no task with a lower `step` than its last had."""
@@ -89,8 +100,10 @@ class Collect(Task[Yield[Item]]):
         *arguments: Any,
         timeout: float = 0,
         is_timeout_for_each: bool = False,
+        sandbox: Sandbox | None = None,
     ) -> None:
         super().__init__(owner, Yield())
+        self.sandbox = sandbox
         self._function, self.arguments = function, arguments
         self._timeout, self._is_timeout_for_each = timeout, is_timeout_for_each
 

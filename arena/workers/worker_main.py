@@ -12,6 +12,7 @@ import tempfile
 import threading
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated, Any, Literal, NoReturn
 
 from msgspec import Meta, Struct, json
@@ -74,9 +75,9 @@ def serve(link: socket.socket) -> NoReturn:
     link.setblocking(True)  # whatever the default of the program that made it
     with suppress(OSError):  # room to run ahead, if the system allows so much
         link.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 22)
-    requests, sender = link.makefile("rb"), _Sender(link)
-    tempfile.tempdir = pickle.load(requests)
-    log = logging.getLogger("arena")
+    requests = link.makefile("rb")
+    pickle.load(requests)(link)  # it is given a folder, and perhaps confined
+    log, sender = logging.getLogger("arena"), _Sender(link)
     log.addHandler(sender)
     log.propagate = False
     clock.listeners.append(sender)
@@ -85,7 +86,11 @@ def serve(link: socket.socket) -> NoReturn:
     sender.send(True)
     held: Any = None
     with suppress(EOFError, OSError):
-        while request := pickle.load(requests):
+        while True:
+            if not (request := pickle.load(requests)):
+                _fork_for_each_game()
+                sender.pid = os.getpid()
+                continue
             try:
                 make, arguments, names_flags = pickle.loads(request)
                 with options_as_flags(names_flags):
@@ -96,6 +101,30 @@ def serve(link: socket.socket) -> NoReturn:
             except BaseException as error:  # Ctrl-C never comes here, so a plugin raised that too
                 sender.notify(Notice("raise", shortened(cause_of(error), _LONGEST_TEXT // 6)))
     os._exit(CHANNEL_CLOSED)
+
+
+def use_folder(folder: str, _: socket.socket) -> None:
+    tempfile.tempdir = folder
+
+
+def reseed() -> None:
+    """After a fork, or every child would draw the same "unseeded" numbers."""
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed()
+
+
+def _fork_for_each_game() -> None:
+    """It returns in each game's process. This one is held by its warden while a game goes on."""
+    if sys.platform == "linux":
+        folder = Path.cwd()
+        gc.freeze()
+        signal.raise_signal(signal.SIGSTOP)
+        while game := os.fork():
+            signal.raise_signal(signal.SIGSTOP)
+            with suppress(ChildProcessError):  # the plugin may have a handler that waits
+                os.waitpid(game, 0)
+        os.chdir(folder)  # it may have been made anew
+        reseed()
 
 
 def _flush_streams() -> None:
@@ -112,10 +141,10 @@ class _Sender(logging.Handler):
 
     def __init__(self, link: socket.socket) -> None:
         super().__init__(logging.WARNING)
-        self._link, self._pid, self._writing = link, os.getpid(), threading.RLock()
+        self._link, self.pid, self._writing = link, os.getpid(), threading.RLock()
 
     def send(self, item: object, mark: bytes = b"") -> None:
-        if os.getpid() == self._pid:  # and not in a process that a plugin has forked
+        if os.getpid() == self.pid:  # and not in a process that a plugin has forked
             line = b"%b%b\n" % (mark, json.encode(item))
             try:
                 with self._writing:

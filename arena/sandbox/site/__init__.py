@@ -1,0 +1,1 @@
+"""This folder is the import path of every confined Python."""

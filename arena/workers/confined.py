@@ -1,0 +1,242 @@
+"""A worker in a sandbox, seen from outside. sandbox/warden.py is the other end."""
+
+import codecs
+import logging
+import os
+import pickle
+import select
+import socket
+import sys
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from arena.clock import Timer
+from arena.messages import printable
+from arena.sandbox import OUTPUT_MB, Sandbox
+from arena.sandbox.reach import clean_environment
+from arena.sandbox.throwaway import remove
+from arena.workers.channel import START_SECONDS, ProcessWorker
+from arena.workers.forking import ForkServer
+from arena.workers.processes import Process
+from arena.workers.task import Owner, Task, WorkerLostError
+from arena.workers.worker_main import Notice
+
+log = logging.getLogger(__name__)
+
+_LOOK, _HOLD, _NEXT_GAME = b"l", b"h", b"n"
+_HOSTS_EXCUSES = 10.0  # seconds in all, for the waits in which a host learns its program's prompts
+
+
+class KernelsWantedError(Exception):
+    """The entry needs arena's kernels. It may neither write their cache nor stop its own clock, so
+    its server must load them, and the task must begin again."""
+
+
+class SandboxServer(ForkServer):
+    """The server of confined workers. Even its memory holds none of the user's environment."""
+
+    def __init__(self, arguments: Sequence[str], settings: dict[str, str]) -> None:
+        super().__init__([*arguments, __name__], settings, clean_environment())
+        self.preload(_prepare)
+        self._lock = threading.Lock()
+        self.has_words = self.has_kernels = False
+        self.output = Counter[Owner]()
+        """How many bytes each entrant has printed."""
+
+    def load_words(self, sandbox: Sandbox) -> None:
+        with self._lock:
+            if sandbox.load_words and not self.has_words:
+                self.preload(sandbox.load_words)
+                self.has_words = True
+
+    def load_kernels(self, sandbox: Sandbox) -> None:
+        with self._lock:
+            if sandbox.load_kernels and not self.has_kernels:
+                self.preload(sandbox.load_kernels)
+            self.has_kernels = True
+
+
+class ConfinedWorker(ProcessWorker):
+    """Its process is the warden, and its channel leads to the warden's child."""
+
+    is_confined = True
+    _serves_games: bool | None
+    """Whether it can be reset after the game in hand. None until its first."""
+
+    def __init__(
+        self,
+        server: Callable[[], SandboxServer],
+        folder: Path,
+        warn: Callable[[str], None],
+        sandbox: Sandbox,
+    ) -> None:
+        super().__init__(self._fork, folder, warn)
+        self._get_server, self._sandbox = server, sandbox
+        self._orders: socket.socket | None = None
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._excusable = _HOSTS_EXCUSES * sandbox.is_host
+
+    def run(self, task: Task[Any], is_wanted: Callable[[], bool]) -> None:
+        try:
+            super().run(task, is_wanted)
+        except KernelsWantedError:
+            self._server.load_kernels(self._sandbox)
+            super().run(task, is_wanted)
+
+    def hold(self, make: Callable[..., Callable[..., Iterator[Any]]], *arguments: Any) -> bool:
+        if self._serves_games is not None and self._recipe != (make, *arguments):
+            self.close()  # a game's process would hold it, and not the one that lasts
+        return super().hold(make, *arguments)
+
+    def begin_game(self) -> None:
+        if self._serves_games is None:
+            self._serves_games = False
+            if self._sandbox.is_host:
+                self._serves_games = self._order(_NEXT_GAME)
+            elif self._order(_HOLD):
+                self._process.link.sendall(pickle.dumps(None))  # type: ignore[union-attr]
+                self._serves_games = self._order(_NEXT_GAME)
+            if not self._process:
+                raise WorkerLostError("its process ended before its game began.")
+
+    def end_play(self) -> None:
+        if not self._process:
+            return
+        is_spent = self._serves_games is False
+        answer = self._order(_NEXT_GAME if self._serves_games else _LOOK)
+        if is_spent:
+            self.close()  # the plugin is imported again for the next game
+        elif self._serves_games:
+            self._serves_games = answer
+            self._drop_what_is_left()
+
+    def close(self, is_busy: bool = False) -> None:
+        if self._process:
+            self._process.kill(is_busy=False)  # all that a tracer follows dies with it
+            if self._orders:
+                self._pass_on_output()
+                self._orders.close()
+                self._output.close()
+            remove(Path(self._folder))
+        self._orders = None
+        self._forget()
+
+    def _forget(self) -> None:
+        super()._forget()
+        self._serves_games = None
+
+    def _fork(self) -> Process:
+        self._server = self._get_server()
+        self._server.load_words(self._sandbox)
+        self._has_kernels = self._server.has_kernels
+        return self._server.fork()
+
+    def _set_up(self, link: socket.socket) -> None:
+        given = replace(self._sandbox, load_words=None, load_kernels=None)
+        link.settimeout(START_SECONDS)
+        with suppress(OSError, ValueError):  # its silence will tell
+            link.sendall(pickle.dumps(partial(_enter, self._folder, given)))
+            ends = socket.recv_fds(link, 1, 2)[1]
+            self._orders, self._output = (socket.socket(fileno=each) for each in ends)
+            self._output.setblocking(False)
+
+    def _order(self, order: bytes) -> bool:
+        """The warden's answer. If it has ended the entry at a limit, that is raised."""
+        answer = b""
+        if self._orders:
+            self._orders.settimeout(START_SECONDS)
+            with suppress(OSError):
+                self._orders.send(order)
+            answer = self._last_word()
+        if answer in (b"y", b"n"):
+            return answer == b"y"
+        self.close()
+        if answer:
+            raise WorkerLostError(answer.decode())
+        return False
+
+    def _last_word(self) -> bytes:
+        for _ in range(2):  # a reset comes first, if it ended with an order unread
+            with suppress(OSError):
+                return self._orders.recv(4096) if self._orders else b""
+        return b""
+
+    def _drop_what_is_left(self) -> None:
+        """A game must not answer for the next."""
+        self._lines.clear()
+        self._half_line = b""
+        if self._process:
+            self._process.link.setblocking(False)
+            with suppress(OSError):
+                self._process.link.recv(1 << 24)
+
+    def _exchange(self, seconds: float) -> None:
+        if self._orders and self._process and not self._unsent:
+            waiting = select.poll()
+            for each in (self._process.link, self._output):
+                waiting.register(each, select.POLLIN)
+            ready = dict(waiting.poll(1000 * seconds))
+            has_printed = self._output.fileno() in ready and self._pass_on_output()
+            if has_printed and len(ready) == 1 and self._is_wanted():
+                return
+            seconds = 0.001
+        super()._exchange(seconds)
+
+    def _pass_on_output(self) -> bool:
+        """Show what it has printed, as text. It returns whether there was any."""
+        data, entrant = b"", self.owner[:2]
+        with suppress(OSError):
+            data = self._output.recv(1 << 20)
+        room = (OUTPUT_MB << 20) - self._server.output[entrant]
+        self._server.output[entrant] += len(data)
+        if data and room >= 0:
+            lines = self._decoder.decode(data[:room]).expandtabs().split("\n")
+            with suppress(OSError, ValueError):
+                sys.stderr.write("\n".join(map(printable, lines)))
+            if len(data) > room:
+                log.warning(f"\nThe output of {entrant[-1]} is cut after {OUTPUT_MB} MB.")
+        return bool(data)
+
+    def _heed(self, notice: Notice, timer: Timer) -> None:
+        match notice.kind:
+            case "pause" if not self._has_kernels:
+                raise KernelsWantedError
+            case "excuse":
+                timer.excuse(seconds := min(notice.seconds, self._excusable))
+                self._excusable -= seconds
+            case "warn" | "raise":
+                super()._heed(notice, timer)
+
+    def _cause_of_death(self, process: Process) -> str:
+        cause = super()._cause_of_death(process)
+        if self._orders:
+            self._orders.setblocking(False)
+        return self._last_word().decode() or cause
+
+
+def _prepare() -> None:
+    from arena.sandbox import warden  # it changes the process that imports it
+
+    warden.prepare()
+
+
+def _enter(folder: str, sandbox: Sandbox, link: socket.socket) -> None:
+    """In a new worker: hand over a line for orders and one for output, and become the warden."""
+    orders, their_orders = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    output, their_output = socket.socketpair()
+    with their_orders, their_output, output:
+        socket.send_fds(link, [b"!"], [their_orders.fileno(), their_output.fileno()])
+        for number in (1, 2):
+            os.dup2(output.fileno(), number)
+    try:
+        from arena.sandbox import warden
+    except Exception as error:  # libseccomp is missing
+        orders.send(f"its sandbox failed: {error}.".encode())
+        raise
+    warden.enter(folder, sandbox, link, orders)
