@@ -8,6 +8,9 @@ PACKAGE = Path(__file__).resolve().parent
 SPARE_CACHE = "ARENA_SPARE_CACHE"
 """The variable that names a folder for a run's kernels, if the user's cannot be written."""
 
+BUILT_IN_ORIGIN = "arena.strategies."
+"""How a built-in's origin begins. It is named as a module, so that no user's file passes for it."""
+
 SCRATCH = ".arena-"
 """How the names of arena's passing files begin, such as the lock beside a result."""
 

@@ -10,7 +10,7 @@ import click
 import arena
 from arena.cli import console
 from arena.cli.command import ABOUT_ENTRANTS, REAL_DAYS, command
-from arena.errors import CheckError, PluginError, authors_traceback, is_self_explanatory
+from arena.errors import CheckError, InputError, PluginError, authors_traceback, is_self_explanatory
 from arena.messages import counted, printable, shortened
 from arena.options import TOP, CheckOptions, ExplainOptions, ReviewOptions
 
@@ -29,12 +29,16 @@ _NOTE_LENGTH = 200
 @click.argument("name")
 @click.option("--package", is_flag=True, help="Write an installable project with a test.")
 @click.option("--program", is_flag=True, help="Write an entrant file for a program of your own.")
-def new(name: str, package: bool, program: bool) -> None:
-    """Write a small working strategy to start from."""
-    from arena.library.new_plugin import write_plugin
+@click.option("--contest", is_flag=True, help="Write a repository for a contest on GitHub.")
+def new(name: str, package: bool, program: bool, contest: bool) -> None:
+    """Write a small working strategy, or a contest, to start from."""
+    from arena.library.new_plugin import write_contest, write_plugin
 
-    files, steps = write_plugin(name, package, program)
-    console.show(f"Wrote {', '.join(files)}. Next:\n")
+    if package + program + contest > 1:
+        raise InputError("--package, --program and --contest write different things. Give one.")
+    files, steps = write_contest(name) if contest else write_plugin(name, package, program)
+    console.paragraph(f"Wrote {', '.join(files)}. Next:")
+    console.show()
     console.show("\n".join(f"    {step}" for step in steps))
 
 
@@ -75,7 +79,7 @@ def _show_findings(form: str, findings: list[Finding]) -> None:
 def explain(entrant: str, word: str | None, form: str, **options: Any) -> None:
     """Show one game, move by move, beside best play.
 
-    It runs in this process, so breakpoint() works and an exception shows its traceback.
+    Unless it is confined it runs in this process, so breakpoint() works and an exception shows its traceback.
     """
     try:
         game = arena.explain(entrant, word, _details=partial(_play, form == "table"), **options)

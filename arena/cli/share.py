@@ -35,8 +35,14 @@ _out = click.option("--out", type=_PATH, metavar="FILE", help="Write to this fil
     metavar="FILE",
     help="Rewrite the table between <!-- arena:start --> and <!-- arena:end -->.",
 )
+@click.option("--no-games", is_flag=True, help="Show no secret and no guess, for a blind final.")
 def leaderboard(
-    results: Sequence[Path], form: str, out: Path | None, update: Path | None, **options: Any
+    results: Sequence[Path],
+    form: str,
+    out: Path | None,
+    update: Path | None,
+    no_games: bool,
+    **options: Any,
 ) -> None:
     """Show or write the leaderboard of one result, or of several.
 
@@ -52,10 +58,10 @@ def leaderboard(
             raise InputError(f"The name {out} does not say which format to write. Add --format.")
         form = BOARD_SUFFIXES[out.suffix.lower()]
     if update:  # checked before either is written
-        table = result.render("markdown").removesuffix("\n")
+        table = result.render("markdown", no_games=no_games).removesuffix("\n")
         updated = between_markers(read_bytes(update), table, update)
     if out or not update:
-        _deliver(result.render(form), out, result, for_people=form == "table")
+        _deliver(result.render(form, no_games=no_games), out, result, for_people=form == "table")
     if update:
         write_atomically(update, updated)
         console.say(f"Updated {update}")

@@ -56,6 +56,21 @@ def split(words: tuple[str, ...], guess: str) -> Mapping[str, tuple[str, ...]]:
     return {feedback: tuple(group) for feedback, group in groups.items()}
 
 
+def fitting(words: tuple[str, ...], guess: str, feedback: str) -> tuple[str, ...]:
+    """One group of `split`, which is quicker to find than all."""
+    left, seen = list(words), {each for each, c in zip(guess, feedback, strict=True) if c != GREY}
+    for place, letter in enumerate(guess):
+        if feedback[place] == GREEN:
+            left = [word for word in left if word[place] == letter]
+        elif letter in seen:
+            left = [word for word in left if letter in word and word[place] != letter]
+        else:
+            left = [word for word in left if letter not in word]
+    if any(guess.count(letter) > 1 for letter in seen):
+        left = [word for word in left if compare(word, guess) == feedback]
+    return tuple(left)
+
+
 @lru_cache(maxsize=32)
 def _compare_shapes(guess: str) -> Callable[[str], str]:
     return lru_cache(maxsize=4096)(lambda answer: compare(answer, guess))

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from arena.game.arrays import Ids
-from arena.game.feedback import History, split
+from arena.game.feedback import History, fitting, split
 from arena.game.rules import Rules, mode_of
 from arena.game.table import Table, table_for
 from arena.lists.shipped import Words
@@ -23,12 +23,13 @@ class FittingWords:
         """Either a whole list of `words`, or those left of earlier ones `after` one more row."""
         self._words, self._pending = words, after
         self._last_split: tuple[str, Mapping[str, Words]] = ("", {})
+        self._last_guess = ""
 
     @property
     def words(self) -> Words:
         if pending := self._pending:
             before, guess, feedback = pending
-            self._words, self._pending = before.split(guess).get(feedback, ()), None
+            self._words, self._pending = before._group(guess, feedback), None
         return self._words
 
     def split(self, guess: str) -> Mapping[str, Words]:
@@ -38,6 +39,13 @@ class FittingWords:
             groups = split(self.words, guess)
             self._last_split = guess, groups
         return groups
+
+    def _group(self, guess: str, feedback: str) -> Words:
+        """A process that plays one game needs no other group. One that asks again will."""
+        if guess in (self._last_guess, self._last_split[0]):
+            return self.split(guess).get(feedback, ())
+        self._last_guess = guess
+        return fitting(self.words, guess, feedback)
 
 
 class Position:

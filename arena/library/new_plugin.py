@@ -1,4 +1,4 @@
-"""Writing a small working plugin for an author to start from."""
+"""Writing a small working plugin, or a whole contest, to start from."""
 
 import keyword
 import re
@@ -7,17 +7,24 @@ from pathlib import Path
 from string import Template
 
 from arena.errors import InputError
+from arena.library.own_wheel import own_wheel
 from arena.plugins.catalogue import Catalogue
 from arena.plugins.sources import installed
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _TAKEN = {"all", "arena", "arena_strategies", "numpy", "turn", "dict", "str", "float", "list"}
+_CONTEST = {
+    "README.md": "readme.md",
+    "rules.txt": "rules.txt",
+    ".gitattributes": "gitattributes.txt",
+    ".gitignore": "gitignore.txt",
+    ".github/workflows/check.yml": "check.yml",
+    ".github/workflows/weekly.yml": "weekly.yml",
+}
 
 
 def write_plugin(name: str, package: bool, program: bool) -> tuple[list[str], list[str]]:
     """Write a plugin, a project or an entrant file. Return the files, and the commands to try."""
-    if package and program:
-        raise InputError("--package is for Python, and --program for a program. Give one of them.")
     name = name.removesuffix(".toml" if program else ".py")
     function = name.replace("-", "_")
     _require_free(name, function)
@@ -36,26 +43,48 @@ def write_plugin(name: str, package: bool, program: bool) -> tuple[list[str], li
         files = {f"{name}.py": "strategy"}
         steps = [f"arena check {name}.py", f"arena run {name}.py all", f"arena review {name}.py"]
 
+    return _write({path: _filled(f"{each}.txt", name) for path, each in files.items()}), steps
+
+
+def write_contest(name: str) -> tuple[list[str], list[str]]:
+    """Write a repository for a contest. Return the files, and the commands to try."""
+    _require_plain(name)
+    files = {path: _filled(f"contest-{each}", name) for path, each in _CONTEST.items()}
+    wheel, data = own_wheel()
+    files |= {"entries/example/mine.py": _filled("strategy.txt", "mine"), f"vendor/{wheel}": data}
+    steps = [f"cd {name}", "arena run entries optimal --recursive", "# then follow README.md"]
+    return _write({f"{name}/{path}": data for path, data in files.items()}), steps
+
+
+def _filled(template: str, name: str) -> bytes:
+    text = Template((_TEMPLATES / template).read_text("utf-8"))
+    return text.safe_substitute(name=name, function=name.replace("-", "_")).encode()
+
+
+def _write(files: dict[str, bytes]) -> list[str]:
     if existing := [path for path in files if Path(path).exists() or Path(path).is_symlink()]:
         raise InputError(f"{existing[0]} already exists. Pick another name, or move it away.")
-    for path, template in files.items():
-        text = Template((_TEMPLATES / f"{template}.txt").read_text("utf-8"))
+    for path, data in files.items():
         try:
-            Path(path).parent.mkdir(exist_ok=True)
-            with Path(path).open("x", encoding="utf-8") as file:
-                file.write(text.substitute(name=name, function=function))
+            Path(path).parent.mkdir(parents=True, exist_ok=True)
+            with Path(path).open("xb") as file:
+                file.write(data)
         except OSError as error:
             raise InputError(
                 f"{path} cannot be written: {error.strerror}. Try elsewhere."
             ) from None
-    return list(files), steps
+    return list(files)
 
 
-def _require_free(name: str, function: str) -> None:
+def _require_plain(name: str) -> None:
     if not re.fullmatch(r"[A-Za-z]([\w-]{0,60}[A-Za-z0-9])?", name, re.ASCII):
         raise InputError(
             f'"{name}" will not do as a name. Use letters, digits and hyphens: my-idea'
         )
+
+
+def _require_free(name: str, function: str) -> None:
+    _require_plain(name)
     if function in sys.stdlib_module_names:
         owner = "a standard module"
     elif keyword.iskeyword(function) or function in _TAKEN:

@@ -42,10 +42,11 @@ class Result:
         games = self._board.data.entrant(name).round(round).games
         return {game.key: game.forfeit for game in games if game.forfeit}
 
-    def render(self, format: str = "table") -> str:
+    def render(self, format: str = "table", *, no_games: bool = False) -> str:
         """The leaderboard as `arena leaderboard` writes it: table, markdown, csv, json, latex or
-        html."""
-        return formats.render(self._board, format)
+        html. With `no_games` it holds no secret and no guess."""
+        board = Board(self._board.data, self._board.rank, False) if no_games else self._board
+        return formats.render(board, format)
 
     def export(self, name: str, format: str = "games", round: int = 1) -> str:
         """One entrant's games as `arena export` writes them: games, csv, tree or json."""

@@ -1,6 +1,5 @@
 """`versus`: two entrants on the same secrets."""
 
-from itertools import cycle
 from statistics import fmean
 from typing import Any, Unpack
 
@@ -11,13 +10,10 @@ from arena.library.run import Tournament
 from arena.options import RunOptions, VersusOptions, settled
 from arena.plugins.entrant import Entrant
 from arena.plugins.resolving import Wanted
+from arena.results.comparing import Difference, Figures
 from arena.results.data import EntrantResult, consistency
-from arena.results.intervals import combined, half_width, is_choice_of_games, paired_ci95
 from arena.results.standings import per_round
 from arena.workers.pool import ProgressCallback
-
-# With five words or fewer, even winning them all is not significant at 5%, by a sign test.
-_FEWEST_TELLING_WORDS = 6
 
 
 def versus(
@@ -53,29 +49,22 @@ def _compare(
     differing = [each for each in words if each["scores"][0] != each["scores"][1]]
     differing.sort(key=lambda each: -abs(each["scores"][0] - each["scores"][1]))
     wins = sum(each["scores"][0] < each["scores"][1] for each in differing)
-    ours, theirs = ([fmean(g.score for g in one.games) for one in each.rounds] for each in both)
-    # Rounds are paired, and the one round of an entrant without chance stands for all.
-    pairs = zip(range(max(len(ours), len(theirs))), cycle(ours), cycle(theirs))
-    differences = [mine - other for _, mine, other in pairs]
-    difference, spread = fmean(differences), half_width(differences)
-    is_one_draw = any(map(_is_one_draw, both))
-    sample_spread = None if is_one_draw else paired_ci95(first, second, contest)
-    consistent = [consistency(each, contest) for each in both]
-    luck = None if is_one_draw else combined(spread, sample_spread, False not in consistent)
+    figures = [Figures(each) for each in both]
+    gap = Difference(figures[0], figures[1], contest)
     return {
         "strategies": [first.name, second.name],
-        "rounds": [len(ours), len(theirs)],
-        "means": [round(fmean(ours), 4), round(fmean(theirs), 4)],
+        "rounds": [len(each.rounds) for each in both],
+        "means": [round(fmean(each.by_round), 4) for each in figures],
         "wins": wins,
         "ties": len(words) - len(differing),
         "losses": len(differing) - wins,
-        "difference": round(difference, 4),
-        "ci95": spread and round(spread, 4),
+        "difference": round(gap.mean, 4),
+        "ci95": gap.ci95 and round(gap.ci95, 4),
         "words": differing[:top],
-        "sample_ci95": sample_spread and round(sample_spread, 4),
-        "verdict": _verdict(first, second, contest, difference, len(differing), luck),
+        "sample_ci95": gap.sample_ci95 and round(gap.sample_ci95, 4),
+        "verdict": _verdict((first if gap.mean < 0 else second).name, gap),
         "forfeits": [per_round(each.forfeits, len(each.rounds)) for each in both],
-        "consistent": consistent,
+        "consistent": [consistency(each, contest) for each in both],
     }
 
 
@@ -92,26 +81,11 @@ def _side_by_side(first: EntrantResult, second: EntrantResult) -> list[dict[str,
     ]
 
 
-def _is_one_draw(entrant: EntrantResult) -> bool:
-    """The games of a random function's round share their opener, so one round shows no spread."""
-    return entrant.chance != "none" and not entrant.game_by_game and len(entrant.rounds) == 1
-
-
-def _verdict(
-    first: EntrantResult,
-    second: EntrantResult,
-    contest: Contest,
-    difference: float,
-    differing_words: int,
-    luck: float | None,
-) -> str:
-    better = first.name if difference < 0 else second.name
-    is_choice = is_choice_of_games([first, second], contest)
-    if not is_choice and first.chance == second.chance == "none":
-        outcome = f"{better} takes fewer guesses" if difference else "They take as many guesses"
+def _verdict(better: str, gap: Difference) -> str:
+    if gap.is_exact:
+        outcome = f"{better} takes fewer guesses" if gap.mean else "They take as many guesses"
         return f"{outcome}. Every secret was played and neither uses chance, so this is exact."
-    is_enough = not is_choice or differing_words >= _FEWEST_TELLING_WORDS
-    if luck is not None and abs(difference) > luck and is_enough:
+    if gap.is_more_than_luck():
         return f"{better} takes fewer guesses, by more than luck would explain."
-    more = "games" if is_choice and not any(map(_is_one_draw, (first, second))) else "rounds"
+    more = "games" if gap.is_choice_of_games and not gap.is_one_draw else "rounds"
     return f"The difference could be luck. It would take more {more} to tell them apart."

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from arena.files import expanded, real_path
-from arena.installation import shipped_folder
+from arena.installation import BUILT_IN_ORIGIN, shipped_folder
 from arena.plugins.hooks import PROJECT, AnyStrategy
 from arena.plugins.pickling import pickled, unpickled
 from arena.plugins.traits import name_of
@@ -136,9 +136,8 @@ def installed() -> list[Source]:
 
 
 def built_in() -> list[File]:
-    # Named as modules, so that no file in the user's own folder can pass for one of them.
     return [
-        File(path.resolve(), f"arena.strategies.{path.stem}", may_be_helper=True)
+        File(path.resolve(), BUILT_IN_ORIGIN + path.stem, may_be_helper=True)
         for path in sorted(shipped_folder("strategies").glob("*.py"))
         if not is_passed_over(path)
     ]

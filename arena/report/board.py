@@ -27,16 +27,18 @@ _MOST_SKIPPED = 30
 class Board:
     """A result, ranked: its rows, title, notes and commands."""
 
-    def __init__(self, data: ResultData, rank: str = RANK) -> None:
-        self.data = data
+    def __init__(self, data: ResultData, rank: str = RANK, has_games: bool = True) -> None:
+        self.data, self.has_games = data, has_games
         self.contest, self.rules = data.contest, data.contest.rules
         self.rank = rank
         self.rows = standings(data, rank)
-        self.headings = [
-            heading
-            for heading in _COLUMNS
-            if heading not in _ONLY_IF_ANY or any(row[heading] for row in self.rows if row["rank"])
-        ]
+        if not has_games:
+            self.rows = list(map(remarks.without_games, self.rows))
+        self.marks = remarks.marks_of(self.rows, data.entrants)
+        scored = [row for row in self.rows if row["rank"]]
+        unused = {each for each in _ONLY_IF_ANY if not any(row[each] for row in scored)}
+        unused |= set() if has_games else {"opener"}
+        self.headings = [heading for heading in _COLUMNS if heading not in unused]
         self.alignment = [_COLUMNS[heading] for heading in self.headings]
 
     @property
@@ -65,8 +67,9 @@ class Board:
             " ".join(f"{k}: {len(v):,} ({shipped.digest(v)})." for k, v in lists.items()),
             f"Ranked by {order}. A lost game counts as {rules.max_guesses + 1} guesses.",
         ]
-        notes += remarks.on_intervals(self.rows) + remarks.on_marks(self.rows)
-        notes += remarks.on_limits(self.data.entrants)
+        notes += remarks.on_ranks(self.rows) + remarks.on_intervals(self.rows)
+        notes += remarks.on_marks("".join(self.marks.values()))
+        notes += remarks.on_limits(self.data.entrants) + remarks.on_confinement(self.data.entrants)
         if contest.days:
             notes.append(
                 "Each day, strategies were told the answers of the days before "
@@ -85,7 +88,9 @@ class Board:
         """Why rows forfeited and what they counted, and which entries have no row."""
         entrants = {entrant.name: entrant for entrant in self.data.entrants}
         said = [
-            each for row in self.rows for each in remarks.on_row(row, entrants[row["strategy"]])
+            each
+            for row in (self.rows if self.has_games else ())
+            for each in remarks.on_row(row, entrants[row["strategy"]])
         ]
         said += remarks.on_unplayed(self.data.unplayed)
         said += remarks.on_skipped(self.data.skipped, _MOST_SKIPPED)
@@ -97,7 +102,7 @@ class Board:
 
     def cells(self, row: Row) -> dict[str, str]:
         """A row as people read it, by heading."""
-        name = " ".join(filter(None, [printable(row["strategy"]), remarks.mark_of(row)]))
+        name = " ".join(filter(None, [printable(row["strategy"]), self.marks[row["strategy"]]]))
         if row["error"]:
             return dict.fromkeys(self.headings, "") | {
                 "#": "-",
@@ -108,7 +113,7 @@ class Board:
         is_rough = self.contest.sampled_from is not None or not row["consistent"]
         places = 2 if is_rough else 4 if luck is None else 3
         cells = {
-            "#": str(row["rank"]),
+            "#": "-".join(map(str, dict.fromkeys(row["rank_range"]))),
             "strategy": name,
             "mean": f"{row['mean']:.{places}f}" + ("" if luck is None else f" ±{luck:.{places}f}"),
             "behind": f"{row['behind']:+.{2 if places == 2 else 4}f}" if row["behind"] else "-",

@@ -31,7 +31,7 @@ def as_page(board: Board) -> str:
     rows = sorted(board.rows, key=_by_rank_and_name)
     scored = [row for row in rows if not row["error"]]
     finished = [entrants[row["strategy"]] for row in scored]
-    hardest = _hardest_words(board, finished)
+    hardest = _hardest_words(board, finished) if board.has_games else []
     by_date = {entrant.name: entrant.scores_by_game for entrant in finished}
     return _render(
         "page.html",
@@ -45,9 +45,9 @@ def as_page(board: Board) -> str:
         longest_bar=max((max(row["distribution"]) for row in scored), default=1),
         widest_gap=max((abs(row["behind"]) for row in scored), default=0) or 1,
         hardest=hardest,
-        trend=running_means(by_date) if board.contest.days else None,
-        header_game=_game_shown_first(finished[0], hardest[0]["key"]) if finished else None,
-        games=pack_games(board.contest, finished),
+        trend=running_means(by_date) if board.contest.days and board.has_games else None,
+        header_game=_game_shown_first(finished[0], hardest[0]["key"]) if hardest else None,
+        games=pack_games(board.contest, finished) if board.has_games else None,
         name_parts=_name_parts,
         on_marks=on_marks,
     )
@@ -84,10 +84,10 @@ def _name_parts(name: str) -> list[str]:
 
 
 def _leaders(board: Board, scored: Sequence[Row]) -> dict[tuple[str, str], list[Row]]:
-    """The rows in first place, by their mean and losses as the table words them."""
+    """The rows that may be in first place, by their mean and losses as the table words them."""
     leaders = defaultdict[tuple[str, str], list[Row]](list)
     for row in scored:
-        if row["rank"] == 1:
+        if row["rank_range"][0] == 1:
             cells = board.cells(row)
             leaders[cells["mean"], cells["lost"]].append(row)
     return leaders

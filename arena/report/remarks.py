@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 
 from arena.command_text import command_line, see_with
 from arena.game.games import Game
+from arena.installation import BUILT_IN_ORIGIN
 from arena.messages import counted, shortened
 from arena.options import RANK, TIMEOUT, Flags, RefereeOptions, as_flags
 from arena.results.data import EntrantResult, Limits, ResultData
@@ -17,18 +18,34 @@ _MARKS = {
     "*": "Not reproducible: it keeps hidden state or has unseeded randomness.",
     "†": "Not consistent: one history got different guesses in different games. So its games "
     "cannot show that it did not know the secret, and another run may score differently.",
+    "!": "Not confined, unlike other entries: it could read the secrets, and the others' code.",
+}
+_PLAIN_CAUSES = {
+    "could not be loaded": "It could not be loaded",
+    "used up its budget": "It used up its budget of time",
+    "it timed out after": "It timed out",
+    "MB of memory": "It took too much memory",
+    "MB of disk": "It took too much disk",
+    "Let it start fewer": "It started too many processes or threads",
+    "the run was cut short": "The run was cut short",
 }
 _CAUSES_SHOWN, _CAUSE_LENGTH = 3, 300
 
 
-def mark_of(row: Row) -> str:
-    if row["consistent"] is False:
-        return "†"
-    return "*" if row["chance"] == "unseeded" else ""
+def marks_of(rows: Sequence[Row], entrants: Sequence[EntrantResult]) -> dict[str, str]:
+    """Each row's marks, by its name."""
+    is_any_confined = any(each.sandboxed for each in entrants)
+    loose = {each.name for each in entrants if not (each.sandboxed or _is_ours(each))}
+    return {
+        row["strategy"]: (
+            "†" if row["consistent"] is False else "*" * (row["chance"] == "unseeded")
+        )
+        + "!" * (is_any_confined and row["strategy"] in loose)
+        for row in rows
+    }
 
 
-def on_marks(rows: Sequence[Row]) -> list[str]:
-    used = set(map(mark_of, rows))
+def on_marks(used: str) -> list[str]:
     return [f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in used]
 
 
@@ -39,6 +56,17 @@ def on_intervals(rows: Sequence[Row]) -> list[str]:
         sources.insert(0, "for the luck of which games were played")
     per_round = " Lost and time are per round." * bool(rounds)
     return [f"± is a 95% interval {', and '.join(sources)}.{per_round}"] if sources else []
+
+
+def on_ranks(rows: Sequence[Row]) -> list[str]:
+    is_in_doubt = any(len(set(row["rank_range"] or ())) > 1 for row in rows)
+    return ["# as a range spans the ranks that luck leaves open, by 95% intervals."] * is_in_doubt
+
+
+def on_confinement(entrants: Sequence[EntrantResult]) -> list[str]:
+    is_so = all(each.sandboxed or _is_ours(each) for each in entrants)
+    note = "The entries played confined: each could read only its own files, and had no network."
+    return [note] * (is_so and any(each.sandboxed for each in entrants))
 
 
 def on_limits(entrants: Sequence[EntrantResult]) -> list[str]:
@@ -118,6 +146,7 @@ def commands_for(data: ResultData, rank: str) -> list[str]:
     """One command, unless the result mixes seeds, numbers of rounds or limits."""
     entrants = [entrant for entrant in data.entrants if entrant.spec]
     seeded = [entrant for entrant in entrants if _heeds_seed(entrant)] or entrants
+    is_any_confined = any(entrant.sandboxed for entrant in entrants)
     runs: dict[Flags, list[EntrantResult]] = defaultdict(list)
     for entrant in entrants:
         deciding = entrant if _heeds_seed(entrant) else seeded[0]
@@ -126,7 +155,8 @@ def commands_for(data: ResultData, rank: str) -> list[str]:
         flags += (("--seed", str(deciding.seed)),) * (deciding.seed != 0)
         flags += (("--rounds", str(rounds)),) * (rounds is not None)
         flags += limit_flags(entrant.limits) + (("--rank", rank),) * (rank != RANK)
-        runs[flags].append(entrant)
+        is_confined = entrant.sandboxed or (is_any_confined and _is_ours(entrant))
+        runs[flags + (("--sandbox",),) * is_confined].append(entrant)
     return [_command(those, flags) for flags, those in runs.items()]
 
 
@@ -141,6 +171,20 @@ def limit_flags(limits: Limits) -> Flags:
     """Those that differ from their defaults, but for the rounds."""
     timeout = None if limits.timeout == TIMEOUT else limits.timeout
     return as_flags(asdict(limits) | {"timeout": timeout}, RefereeOptions)
+
+
+def _is_ours(entrant: EntrantResult) -> bool:
+    """Whether all its code is arena's. One that runs a program plays game by game."""
+    return entrant.origin.startswith(BUILT_IN_ORIGIN) and not entrant.game_by_game
+
+
+def without_games(row: Row) -> Row:
+    """Less all that could quote a secret or a guess. A cause is put in words of ours."""
+    if row["error"]:
+        causes = (cause for sign, cause in _PLAIN_CAUSES.items() if sign in row["error"])
+        cause = next(causes, "The cause is left out, as it could quote a secret")
+        row = row | {"error": f"{row['strategy']} has no score. {cause}."}
+    return row | {"opener": None, "notes": row["notes"] and {}}
 
 
 def _heeds_seed(entrant: EntrantResult) -> bool:

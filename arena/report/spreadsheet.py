@@ -19,7 +19,7 @@ def as_csv(board: Board) -> str:
         *("rank", "strategy", "status", "error", "chance", "seed", "games", "rounds", "total"),
         *("mean", "ci95", "behind", "lost", "worst", "opener", "seconds", *wins, "options"),
         *("consistent", "forfeits", "refused", "sample_ci95", "notes"),
-        *("retries", "forfeit", "timeout", "move_timeout"),
+        *("retries", "forfeit", "timeout", "move_timeout", "sandboxed", "rank_range"),
     ]
     records = (row | dict(zip(wins, row["distribution"] or (), strict=False)) for row in board.rows)
     return _write(
@@ -45,6 +45,8 @@ def games_as_csv(rounds: Sequence[Round]) -> str:
 def _in_one_cell(value: object) -> object:
     if isinstance(value, dict):
         return ":".join(f"{key}={spell(each)}" for key, each in value.items())
+    if isinstance(value, list):
+        return " to ".join(map(str, value))
     return spell(value) if isinstance(value, bool) else value
 
 

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Sequence
 from functools import cache
 
-from arena.game.contest import Contest
+from arena.game.contest import ANSWERS, SAMPLE, Contest
 from arena.results.data import EntrantResult
 
 
@@ -19,7 +19,12 @@ def half_width(samples: Sequence[float]) -> float | None:
 def half_width_of_sample(scores: Sequence[float], population: int) -> float | None:
     """The same for scores drawn without replacement from so many, where 0 is endlessly many."""
     spread = half_width(scores)
-    return spread and spread * math.sqrt(1 - len(scores) / population if population else 1)
+    return spread and spread * unseen_share(len(scores), population)
+
+
+def unseen_share(size: int, population: int) -> float:
+    """The factor by which an interval narrows, as a sample comes near to being all there is."""
+    return math.sqrt(1 - size / population if population else 1)
 
 
 def combined(
@@ -53,13 +58,8 @@ def _share_within(angle: float, freedom: int) -> float:
     return part / whole
 
 
-def is_choice_of_games(entrants: Sequence[EntrantResult], contest: Contest) -> bool:
-    """Whether other games could have been played in the place of these."""
-    return _population(entrants, contest) is not None
-
-
 def sample_ci95(entrant: EntrantResult, contest: Contest) -> float | None:
-    population = _population([entrant], contest)
+    population = population_of([entrant], contest)
     if population is None:
         return None
     scores = list(entrant.scores_by_game.values())
@@ -68,18 +68,9 @@ def sample_ci95(entrant: EntrantResult, contest: Contest) -> float | None:
     return 1 - 0.05 ** (1 / len(scores)) if spread == 0 else spread
 
 
-def paired_ci95(first: EntrantResult, second: EntrantResult, contest: Contest) -> float | None:
-    """The same for the difference between two entrants, which is taken game by game."""
-    population = _population([first, second], contest)
-    if population is None:
-        return None
-    ours, theirs = first.scores_by_game, second.scores_by_game
-    return half_width_of_sample([ours[key] - theirs[key] for key in ours], population)
-
-
-def _population(entrants: Sequence[EntrantResult], contest: Contest) -> int | None:
+def population_of(entrants: Sequence[EntrantResult], contest: Contest) -> int | None:
     """How many games these were drawn from: 0 for endlessly many, and None if they are all."""
-    if contest.days:  # they stand for the days to come
+    if contest.secrets_name not in (ANSWERS, SAMPLE):  # they stand for other days, or other lists
         return 0
     # Without consistency, a secret could have had any number of other games.
     return contest.sampled_from if all(each.is_consistent for each in entrants) else 0

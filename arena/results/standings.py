@@ -7,6 +7,7 @@ from typing import Any
 from arena.game.contest import Contest
 from arena.game.notes import sum_notes
 from arena.options import RANK
+from arena.results.comparing import rank_ranges
 from arena.results.data import EntrantResult, ResultData, consistency
 from arena.results.intervals import half_width, sample_ci95
 
@@ -16,7 +17,7 @@ KEYS = ["rank", "strategy", "status", "error", "chance", "seed", "games", "round
 KEYS += ["ci95", "behind", "lost", "worst", "opener", "distribution", "seconds", "options"]
 KEYS += ["consistent", "forfeits", "refused", "sample_ci95", "notes"]
 LIMIT_KEYS = ["retries", "forfeit", "timeout", "move_timeout"]
-KEYS += LIMIT_KEYS
+KEYS += [*LIMIT_KEYS, "sandboxed", "rank_range"]
 
 
 def standings(data: ResultData, rank: str = RANK) -> list[Row]:
@@ -25,7 +26,7 @@ def standings(data: ResultData, rank: str = RANK) -> list[Row]:
     keys: dict[object, tuple[Fraction | int, Fraction]] = {}
     for entrant in data.entrants:
         row = dict.fromkeys(KEYS) | {"strategy": entrant.name, "seed": entrant.seed}
-        row["options"] = entrant.option_values
+        row |= {"options": entrant.option_values, "sandboxed": entrant.sandboxed}
         row |= {key: getattr(entrant.limits, key) for key in LIMIT_KEYS}
         if entrant.was_stopped:
             rows.append(row | _so_far(entrant, data.contest))
@@ -41,7 +42,13 @@ def standings(data: ResultData, rank: str = RANK) -> list[Row]:
         if key := keys.get(row["strategy"]):
             row["rank"] = ladder.index(key) + 1
             row["behind"] = round(float(key[1] - ladder[0][1]), 4)
-    return sorted(rows, key=lambda row: (row["rank"] or len(rows) + 1, row["strategy"]))
+    last = len(rows) + 1
+    rows.sort(key=lambda row: (row["rank"] or last, row["strategy"]))
+    entrants = {each.name: each for each in data.entrants}
+    ranked = [(row["rank"], entrants[row["strategy"]]) for row in rows if row["rank"]]
+    for row, doubt in zip(rows, rank_ranges(ranked, data.contest, rank == "lost"), strict=False):
+        row["rank_range"] = doubt
+    return rows
 
 
 def winner(rows: list[Row]) -> str | None:

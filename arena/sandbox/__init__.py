@@ -16,6 +16,17 @@ from arena.options import MEMORY
 DISK_MB, OUTPUT_MB = 1024, 10
 PROCESSES, THREADS = 64, 1024
 
+# The orders that a warden takes, and its answers. Any other answer is why it has ended the entry.
+LOOK = b"l"
+"""Look at the limits now."""
+HOLD = b"h"
+"""Hold the child once it stops itself. Yes if it can be forked for each game."""
+NEXT_GAME = b"n"
+"""Leave nothing of the last game. Yes if that can be done again after the next."""
+REST = b"r"
+"""Freeze the entry until another byte comes. Yes if it takes little memory."""
+YES, NO = b"+", b"-"
+
 _MAY_BE_OUR_DOING = re.compile(
     r"permission ?(denied|error)|not permitted|not implemented|no such file|(module|file)notfound"
     r"|not found|cannot find module|unable to open|no program in the folder|gaierror"

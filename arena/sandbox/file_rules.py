@@ -6,6 +6,7 @@ Only rights that Linux 6.2 has are used, so that every kernel confines alike.
 import os
 import stat
 from collections.abc import Mapping
+from itertools import count
 from pathlib import Path
 
 import py_landlock as landlock
@@ -22,7 +23,7 @@ _OF_A_FILE = int(AccessFs.EXECUTE | AccessFs.READ_FILE | AccessFs.WRITE_FILE | A
 _ALL = 2 * int(AccessFs.TRUNCATE) - 1
 _OWN = _ALL & ~int(AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK | AccessFs.MAKE_SOCK)
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom", "/dev/tty")
-_OLDEST_ABI = 3
+_OLDEST_ABI, _MOST_TERMINALS = 3, 100
 
 OF_A_HOST: Rules = {"/proc": _READ, "/dev/ptmx": _OF_A_FILE, "/dev/pts": _OF_A_FILE}
 """What it takes to give a program a terminal, and to see whether it is at work."""
@@ -40,13 +41,34 @@ def rules_for(folder: Path, libraries: tuple[str, ...]) -> Rules:
     )
 
 
-def with_terminal(rules: Rules) -> Rules:
-    """These rules, and the right to open this process's terminal again, as /dev/stdin does."""
-    return {**rules, "/proc/self/fd/0": _OF_A_FILE} if os.isatty(0) else rules
-
-
 def restrict(rules: Rules) -> None:
     """Rules can only ever narrow those that are in force."""
+    landlock.restrict_self(ruleset := _ruleset(rules), None)
+    os.close(ruleset)
+
+
+def restrict_each_child(rules: Rules) -> None:
+    """Each that Python forks may also open its own terminal again, as /dev/stdin does."""
+    # The children add their terminals to one set, as making a set takes longer than a quick game.
+    rulesets, uses = [_ruleset(rules)], count(1)
+
+    def renew() -> None:
+        if not next(uses) % _MOST_TERMINALS:
+            os.close(rulesets.pop())
+            rulesets.append(_ruleset(rules))
+
+    def in_child() -> None:
+        try:
+            if os.isatty(0):
+                landlock.add_rule(rulesets[0], landlock.PathBeneathAttr(_OF_A_FILE, 0))
+            landlock.restrict_self(rulesets[0], None)
+        except BaseException:  # which Python would only print
+            os._exit(1)
+
+    os.register_at_fork(before=renew, after_in_child=in_child)
+
+
+def _ruleset(rules: Rules) -> landlock.RulesetFd:
     ruleset = landlock.create_ruleset(landlock.RulesetAttr(handled_access_fs=_ALL))
     for path, rights in rules.items():
         try:
@@ -56,5 +78,4 @@ def restrict(rules: Rules) -> None:
         rights &= _ALL if stat.S_ISDIR(os.fstat(handle).st_mode) else _OF_A_FILE
         landlock.add_rule(ruleset, landlock.PathBeneathAttr(rights, handle))
         os.close(handle)
-    landlock.restrict_self(ruleset, None)
-    os.close(ruleset)
+    return ruleset

@@ -30,7 +30,7 @@ def readable() -> tuple[str, ...]:
     paths += [*_SYSTEM, *installed_folders(), *map(shipped_folder, ("strategies", "wordlists"))]
     paths += [each for each in sys.path if each.endswith(("site-packages", "dist-packages"))]
     paths += filter(None, map(_installation_of, _RUNTIMES))
-    real = {os.path.realpath(each) for each in paths if os.path.exists(each)}  # noqa: PTH110
+    real = {os.path.realpath(each) for each in paths if os.path.exists(each)}
     return tuple(sorted(each for each in real if not _is_below(Path(each).parent, real)))
 
 

@@ -47,7 +47,7 @@ class Throwaway:
                 marks[path] = found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
                 size += max(512 * found.st_blocks, _SMALLEST_FILE)
                 if stat.S_ISDIR(found.st_mode):
-                    pending += (f"{path}/{name}" for name in os.listdir(path))  # noqa: PTH208
+                    pending += (f"{path}/{name}" for name in os.listdir(path))
         return Survey(size, marks)
 
     def reset(self) -> None:

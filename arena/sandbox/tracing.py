@@ -9,7 +9,7 @@ from contextlib import suppress
 from arena.sandbox.system_calls import checked
 
 # From linux/ptrace.h.
-_CONTINUE, _EVENT_MESSAGE, _SEIZE, _LISTEN = 7, 0x4201, 0x4206, 0x4208
+_CONTINUE, _EVENT_MESSAGE, _SEIZE, _INTERRUPT, _LISTEN = 7, 0x4201, 0x4206, 0x4207, 0x4208
 _FORK, _VFORK, _CLONE, _STOP = 1, 2, 3, 128
 _FOLLOW_AND_KILL = 1 << _FORK | 1 << _VFORK | 1 << _CLONE | 1 << 20
 _THREADS_TOO = 0x40000000
@@ -30,11 +30,16 @@ class Family:
         self.is_held = False
         self._unannounced: dict[int, int] = {}
 
-    def exits(self) -> Iterator[tuple[int, int | None]]:
-        """Let those that are waiting go on. It yields each one, with its code if it has ended."""
+    def news(self) -> Iterator[tuple[int, int | None]]:
+        """Let those that are waiting go on. It yields each birth, and each end with its code."""
         with suppress(ChildProcessError):
-            while (news := os.waitpid(-1, os.WNOHANG | _THREADS_TOO))[0]:
-                yield from self._attend(*news)
+            while (waiting := os.waitpid(-1, os.WNOHANG | _THREADS_TOO))[0]:
+                yield from self._attend(*waiting)
+
+    def freeze(self) -> None:
+        """None of them runs again before the next call of `news`."""
+        for pid in self.processes | self.threads:
+            _ptrace(_INTERRUPT, pid, 0, 0)
 
     def release(self) -> None:
         self.is_held = False

@@ -30,8 +30,13 @@ from arena.machine import memory_of
 from arena.python_process import CONFINED
 from arena.sandbox import (
     DISK_MB,
+    HOLD,
+    NEXT_GAME,
+    NO,
     PROCESSES,
+    REST,
     THREADS,
+    YES,
     Sandbox,
     copy_of,
     file_rules,
@@ -43,7 +48,7 @@ from arena.sandbox.site import sitecustomize
 from arena.sandbox.throwaway import Throwaway
 from arena.sandbox.tracing import Family
 
-_LOOK_SECONDS, _PATIENCE = 0.02, 5
+_LOOK_SECONDS, _PATIENCE, _LITTLE_MEMORY = 0.05, 5, 16 << 20
 _SHARED_MEMORY = re.compile(rb"s [0-9a-f]+ \S+ \d+ +(/[^\n]*\(deleted\)|[^/\n ][^\n]*)\n")
 
 
@@ -94,17 +99,10 @@ def _confine(
     listener = system_calls.restrict()
     file_rules.restrict({**rules, **file_rules.OF_A_HOST} if given.is_host else rules)
     if given.is_host:
-        os.register_at_fork(after_in_child=lambda: _confine_program(rules))
+        file_rules.restrict_each_child(rules)
     socket.send_fds(warden, [b"!"], [listener])
     os.close(listener)
     if not warden.recv(1):  # it is not traced
-        os._exit(1)
-
-
-def _confine_program(rules: file_rules.Rules) -> None:
-    try:
-        file_rules.restrict(file_rules.with_terminal(rules))
-    except BaseException:  # which Python would only print
         os._exit(1)
 
 
@@ -126,9 +124,7 @@ class _Warden:
     ) -> None:
         self._family, self._listener, self._folder = family, listener, folder
         self._given, self._link, self._orders = given, link, orders
-        self._own_descriptors = {
-            Path(f"/proc/self/fd/{n}").readlink() for n in (0, 1, link.fileno())
-        }
+        self._own_files = {os.readlink(f"/proc/self/fd/{n}") for n in (0, 1, link.fileno())}
         self._born_with = _peak_memory(os.getpid())
         self._player = family.first
         self._next_look = time.monotonic() + _LOOK_SECONDS
@@ -139,19 +135,25 @@ class _Warden:
         signal.set_wakeup_fd(self._bell[1], warn_on_full_buffer=False)
 
     def serve(self) -> NoReturn:
-        """Each order is answered by whether the child can serve a further game."""
         while True:
             if self._orders.fileno() in self._attend():
                 order = self._orders.recv(1) or os._exit(0)
                 self._look()
-                self._family.holds_first |= order == b"h" and self._is_apart()
-                self._orders.send(b"y" if self._next_game(order) else b"n")
+                self._orders.send(YES if self._carry_out(order) else NO)
+                if order == REST:
+                    self._orders.recv(1)
 
-    def _next_game(self, order: bytes) -> bool:
-        """The orders: l to look at the limits, h to hold the child, and n for the next game."""
+    def _carry_out(self, order: bytes) -> bool:
         family = self._family
-        if order != b"n":
-            return family.holds_first
+        if order == REST:
+            family.freeze()
+            return sum(map(_peak_memory, family.processes)) < self._born_with + _LITTLE_MEMORY
+        if order == HOLD:
+            family.holds_first = self._is_apart()
+        return self._next_game() if order == NEXT_GAME else family.holds_first
+
+    def _next_game(self) -> bool:
+        family = self._family
         if family.holds_first and not self._wait(lambda: family.is_held):
             return False
         player, self._player = self._player, family.first
@@ -174,11 +176,10 @@ class _Warden:
         family = self._family
         if family.threads or family.processes != (processes or {family.first}):
             return False
-        child = Path(f"/proc/{family.first}")
-        maps = (child / "maps").read_bytes()
+        maps = _told_of(family.first, "maps")
         if bytes(self._folder.path) in maps or _SHARED_MEMORY.search(maps):
             return False
-        return {each.readlink() for each in (child / "fd").iterdir()} <= self._own_descriptors
+        return _open_files(family.first) <= self._own_files
 
     def _wait(self, is_done: Callable[[], object], doomed: int = 0) -> bool:
         deadline = time.monotonic() + _PATIENCE
@@ -194,7 +195,7 @@ class _Warden:
         if ready.get(self._listener, 0) & select.POLLIN:
             system_calls.answer(self._listener, self._folder.path, self._may_reach)
         family = self._family
-        for pid, code in family.exits():
+        for pid, code in family.news():
             if code is None:
                 self._count()
             # A game that ends by itself could tell the child something by its exit code.
@@ -243,8 +244,12 @@ class _Warden:
     def _look(self) -> None:
         """End it if it has passed the limit on memory or on disk."""
         began, processes, limit = time.monotonic(), self._family.processes, self._given.memory
-        peak = max(map(_peak_memory, processes), default=0) - self._born_with
-        if max(peak, memory_of(processes, limit << 20)) > limit << 20:
+        peaks, most = [_peak_memory(each) for each in processes], limit << 20
+        # A peak tells of what has been freed since. Their sum only says when to look closer.
+        if (
+            sum(peaks) > most
+            and max(max(peaks) - self._born_with, memory_of(processes, most)) > most
+        ):
             _end(self._orders, over_memory(limit))
         try:
             size = self._folder.survey().size + _unnamed_files(processes)
@@ -255,9 +260,19 @@ class _Warden:
         self._next_look = time.monotonic() + max(_LOOK_SECONDS, 10 * (time.monotonic() - began))
 
 
+def _told_of(pid: int, subject: str) -> bytes:
+    with open(f"/proc/{pid}/{subject}", "rb", buffering=0) as file:
+        return file.readall()
+
+
+def _open_files(pid: int) -> set[str]:
+    with os.scandir(f"/proc/{pid}/fd") as descriptors:
+        return {os.readlink(each) for each in descriptors}
+
+
 def _peak_memory(pid: int) -> int:
     with suppress(OSError, IndexError):
-        return int(Path(f"/proc/{pid}/status").read_bytes().split(b"\nVmHWM:")[1].split()[0]) << 10
+        return int(_told_of(pid, "status").split(b"\nVmHWM:")[1].split()[0]) << 10
     return 0
 
 

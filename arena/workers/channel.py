@@ -43,6 +43,8 @@ class ProcessWorker(Worker):
     """Its process starts when it is first needed, and again after it has been lost."""
 
     is_confined = False
+    is_cheap_to_keep = False
+    """It has only listed its source, and can wait for its turn to play at no cost to others."""
 
     def __init__(
         self,

@@ -18,7 +18,7 @@ from typing import Any
 
 from arena.clock import Timer
 from arena.messages import printable
-from arena.sandbox import OUTPUT_MB, Sandbox
+from arena.sandbox import HOLD, LOOK, NEXT_GAME, NO, OUTPUT_MB, REST, YES, Sandbox
 from arena.sandbox.reach import clean_environment
 from arena.sandbox.throwaway import remove
 from arena.workers.channel import START_SECONDS, ProcessWorker
@@ -29,7 +29,6 @@ from arena.workers.worker_main import Notice
 
 log = logging.getLogger(__name__)
 
-_LOOK, _HOLD, _NEXT_GAME = b"l", b"h", b"n"
 _HOSTS_EXCUSES = 10.0  # seconds in all, for the waits in which a host learns its program's prompts
 
 
@@ -83,11 +82,17 @@ class ConfinedWorker(ProcessWorker):
         self._excusable = _HOSTS_EXCUSES * sandbox.is_host
 
     def run(self, task: Task[Any], is_wanted: Callable[[], bool]) -> None:
+        if self._orders:
+            with suppress(OSError):
+                self._orders.send(YES)  # it has been resting
         try:
             super().run(task, is_wanted)
         except KernelsWantedError:
             self._server.load_kernels(self._sandbox)
             super().run(task, is_wanted)
+        with suppress(WorkerLostError):  # its next task will pass the same limit, and say so
+            # Between tasks it must neither think off the clock nor take time from others.
+            self.is_cheap_to_keep = self._order(REST) and len(task.owner) == 1
 
     def hold(self, make: Callable[..., Callable[..., Iterator[Any]]], *arguments: Any) -> bool:
         if self._serves_games is not None and self._recipe != (make, *arguments):
@@ -98,10 +103,10 @@ class ConfinedWorker(ProcessWorker):
         if self._serves_games is None:
             self._serves_games = False
             if self._sandbox.is_host:
-                self._serves_games = self._order(_NEXT_GAME)
-            elif self._order(_HOLD):
+                self._serves_games = self._order(NEXT_GAME)
+            elif self._order(HOLD):
                 self._process.link.sendall(pickle.dumps(None))  # type: ignore[union-attr]
-                self._serves_games = self._order(_NEXT_GAME)
+                self._serves_games = self._order(NEXT_GAME)
             if not self._process:
                 raise WorkerLostError("its process ended before its game began.")
 
@@ -109,7 +114,7 @@ class ConfinedWorker(ProcessWorker):
         if not self._process:
             return
         is_spent = self._serves_games is False
-        answer = self._order(_NEXT_GAME if self._serves_games else _LOOK)
+        answer = self._order(NEXT_GAME if self._serves_games else LOOK)
         if is_spent:
             self.close()  # the plugin is imported again for the next game
         elif self._serves_games:
@@ -154,8 +159,8 @@ class ConfinedWorker(ProcessWorker):
             with suppress(OSError):
                 self._orders.send(order)
             answer = self._last_word()
-        if answer in (b"y", b"n"):
-            return answer == b"y"
+        if answer in (YES, NO):
+            return answer == YES
         self.close()
         if answer:
             raise WorkerLostError(answer.decode())

@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 CAN_FORK = sys.platform == "linux"
 _DEPTH, _DEEPEST = "ARENA_DEPTH", 3
-_WORKER_BYTES = 300 << 20
+_WORKER_BYTES, _MOST_CHEAP_WORKERS = 300 << 20, 64
 
 _started: ContextVar[list["LocalPool"]] = ContextVar("started")
 
@@ -164,8 +164,11 @@ class LocalPool(Pool):
                     if worker.may_take(task):
                         self._idle.remove(worker)
                         return worker
-            while self._idle and len(self._idle) + self._tasks > self.size:
-                self._idle.pop(0).close()
+            cheap = [each for each in self._idle if each.is_cheap_to_keep][:_MOST_CHEAP_WORKERS]
+            others = [each for each in self._idle if each not in cheap]
+            for worker in others[: max(len(others) + self._tasks - self.size, 0)]:
+                self._idle.remove(worker)
+                worker.close()
         if task.sandbox:
             return ConfinedWorker(
                 self._server_for_sandboxes, self._folder, self._warn, task.sandbox

@@ -24,7 +24,7 @@ def adapt() -> None:
         memory: mmap.mmap
 
         def __new__(cls, kind: int, value: int, most: int, name: str, unlink: bool) -> "SemLock":
-            with open(path_of(name), "xb") as file:  # noqa: PTH123
+            with open(path_of(name), "xb") as file:
                 file.write(bytes(mmap.PAGESIZE))
             lock = cls._rebuild(0, kind, most, name)
             ctypes.CDLL(None).sem_init(ctypes.c_void_p(lock.handle), 1, value)
@@ -34,14 +34,14 @@ def adapt() -> None:
 
         @classmethod
         def _rebuild(cls, _: int, kind: int, most: int, name: str) -> "SemLock":
-            with open(path_of(name), "r+b") as file:  # noqa: PTH123
+            with open(path_of(name), "r+b") as file:
                 memory = mmap.mmap(file.fileno(), 0)
             address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
             lock: SemLock = super()._rebuild(address, kind, most, None)
             lock.name, lock.memory = name, memory
             return lock
 
-    vars(_multiprocessing).update(SemLock=SemLock, sem_unlink=lambda name: os.unlink(path_of(name)))  # noqa: PTH108
+    vars(_multiprocessing).update(SemLock=SemLock, sem_unlink=lambda name: os.unlink(path_of(name)))
     multiprocessing.heap.Arena._dir_candidates = []  # type: ignore[attr-defined]
     default = multiprocessing.context._default_context
     vars(default)["_default_context"] = multiprocessing.get_context("fork")
