@@ -55,6 +55,7 @@ def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.setenv("ARENA_DATA_DIR", str(tmp_path / ".data"))
+    monkeypatch.setenv("ARENA_SANDBOX", "" if sys.platform == "linux" else "0")
     before = set(sys.modules)
     yield
     for name in sys.modules.keys() - before:  # or the next test's helper.py would be this one's

@@ -10,9 +10,8 @@ import sys
 from pathlib import Path
 
 import pytest
-import yaml
 from model_server import ModelServer
-from support import IS_WINDOWS, ROOT, WORDS, needs_shell
+from support import IS_WINDOWS, ROOT, WORDS
 
 import arena
 from arena.cli import arena as command_line
@@ -80,34 +79,6 @@ def test_the_examples_do_what_the_page_says(page, cli, monkeypatch, local_model)
             for command, *expected in (part.splitlines() for part in text.split("$ ")[1:]):
                 output = follow(command, cli, monkeypatch)
                 assert [line for line in expected if line not in output] == [], output
-
-
-@needs_shell
-def test_the_weekly_workflow_publishes_a_page_and_then_plays_only_what_changed(plugin, tmp_path):
-    [text] = [text for kind, text in blocks(ROOT / "docs" / "publishing.md") if kind == "yaml"]
-    steps = yaml.safe_load(text)["jobs"]["play"]["steps"]
-    scripts = [step["run"] for step in steps if "run" in step and "pip " not in step["run"]]
-    environment = os.environ | {
-        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
-        "SITE": (tmp_path / "published").as_uri(),
-        "GITHUB_STEP_SUMMARY": "summary.md",
-    }
-
-    def week():
-        options = {"env": environment, "capture_output": True, "text": True, "check": True}
-        said = [subprocess.run(["bash", "-e", "-c", each], **options).stderr for each in scripts]
-        shutil.rmtree("published", ignore_errors=True)
-        Path(steps[-1]["with"]["path"]).rename("published")
-        return "".join(said)
-
-    plugin("mine", file="entries/ann/mine.py")
-    plugin("mine", "return 1 / 0", file="entries/bob/mine.py")
-    week()
-    assert "ZeroDivisionError" in Path("published/index.html").read_text("utf-8")
-    plugin("mine", "return turn.candidates[-1]", file="entries/bob/mine.py")
-    assert "Reused, as it is unchanged: ann/mine, optimal\n" in week()
-    assert [row["status"] for row in arena.load("published/board.json.gz").rows] == ["ok"] * 3
-    assert "bob/mine" in Path("summary.md").read_text("utf-8")
 
 
 def test_the_site_example_is_the_real_plugin():

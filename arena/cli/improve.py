@@ -79,7 +79,8 @@ def _show_findings(form: str, findings: list[Finding]) -> None:
 def explain(entrant: str, word: str | None, form: str, **options: Any) -> None:
     """Show one game, move by move, beside best play.
 
-    Unless it is confined it runs in this process, so breakpoint() works and an exception shows its traceback.
+    It runs in this process, unless it is confined. So breakpoint() works, and an exception shows
+    its traceback.
     """
     try:
         game = arena.explain(entrant, word, _details=partial(_play, form == "table"), **options)

@@ -37,6 +37,8 @@ class Confinement:
         self.wish, self._usual, self._private = wish, usual or Sandbox({}, Path()), private
         self._is_withheld = cache(lambda path: is_among(path, private) or is_result(path))
         self._homes: dict[Source, tuple[Folder, Sequence[Source]]] = {}
+        self.settled: dict[Source, Sandbox] = {}
+        """Sources that come with their sandbox, from `arena.strategy`."""
         self._loose_files = cache(self._find_loose_files)
 
     def bring_in(self, folder: Folder, found: Sequence[Source], named: Iterable[Source]) -> None:
@@ -45,6 +47,8 @@ class Confinement:
 
     def sandbox_for(self, source: Source, runs_a_program: bool = False) -> Sandbox | None:
         """A `PluginError` means that this entry cannot be confined, and so cannot play."""
+        if source in self.settled:
+            return self.settled[source]
         is_ours = is_built_in(source) and not runs_a_program
         if is_ours or not (source in self._homes if self.wish is None else self.wish):
             return None

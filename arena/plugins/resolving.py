@@ -89,9 +89,10 @@ class _Resolver:
 
     def locate(self, wanted: Unlabelled) -> _Request:
         entrant = getattr(wanted, "entrant", None)
-        if isinstance(entrant, Entrant) and (
-            entrant.yields or entrant.sandbox
-        ):  # from `arena.strategy`
+        if isinstance(entrant, Entrant) and (entrant.yields or entrant.sandbox):
+            # From `arena.strategy`. As a mere function it would lose its games, or its sandbox.
+            if entrant.sandbox:
+                self._catalogue.confinement.settled[entrant.source] = entrant.sandbox
             return _Request(Spec("", None, entrant.options), [entrant])
         if callable(wanted):
             return _Request(Spec("", None, {}), sources=[Function(wanted)])

@@ -110,7 +110,7 @@ class Board:
                 "mean": row["status"],
             }
         luck = combined(row["ci95"], row["sample_ci95"], row["consistent"])
-        is_rough = self.contest.sampled_from is not None or not row["consistent"]
+        is_rough = row["sample_ci95"] is not None or not row["consistent"]
         places = 2 if is_rough else 4 if luck is None else 3
         cells = {
             "#": "-".join(map(str, dict.fromkeys(row["rank_range"]))),

@@ -6,6 +6,7 @@ from collections import Counter
 from datetime import UTC, datetime
 from functools import cached_property
 from operator import attrgetter
+from types import NoneType
 from typing import Annotated, Any, Literal, Self
 
 from msgspec import Meta, Struct, field
@@ -56,18 +57,18 @@ class Round(Struct, frozen=True, dict=True):
         return sum(game.refused for game in self.games)
 
 
-class Limits(Struct, frozen=True):
+class Limits(Struct, frozen=True, omit_defaults=True):
     """The options of a run that an entrant was held to. Unlike the rules, they may differ between
-    the rows of one board."""
+    the rows of one board. A file always has those whose default comes from a factory."""
 
-    rounds: Annotated[int, Meta(ge=1, le=ROUNDS)] | None = None
+    rounds: Annotated[int, Meta(ge=1, le=ROUNDS)] | None = field(default_factory=NoneType)
     """None if the user left it to arena."""
-    retries: Annotated[int, Meta(ge=0, le=RETRIES)] = 0
-    forfeit: bool = False
-    timeout: Seconds | None = None
+    retries: Annotated[int, Meta(ge=0, le=RETRIES)] = field(default_factory=int)
+    forfeit: bool = field(default_factory=bool)
+    timeout: Seconds | None = field(default_factory=NoneType)
     """0 is no limit, and None is not known."""
-    move_timeout: Seconds | None = None
-    allow_inconsistent: bool = False
+    move_timeout: Seconds | None = field(default_factory=NoneType)
+    allow_inconsistent: bool = field(default_factory=bool)
     budget: Seconds | None = None
     memory: Annotated[int, Meta(ge=1)] | None = None
 

@@ -48,7 +48,7 @@ from arena.sandbox.site import sitecustomize
 from arena.sandbox.throwaway import Throwaway
 from arena.sandbox.tracing import Family
 
-_LOOK_SECONDS, _PATIENCE, _LITTLE_MEMORY = 0.05, 5, 16 << 20
+_LOOK_SECONDS, _PATIENCE, _LITTLE_MEMORY = 0.05, 3, 16 << 20
 _SHARED_MEMORY = re.compile(rb"s [0-9a-f]+ \S+ \d+ +(/[^\n]*\(deleted\)|[^/\n ][^\n]*)\n")
 
 

@@ -12,7 +12,8 @@ import arena
 from arena.game.contest import sample
 from arena.library.result import data_of
 from arena.lists import shipped
-from arena.results.intervals import paired_ci95, sample_ci95
+from arena.results.comparing import Difference, Figures
+from arena.results.intervals import sample_ci95
 
 
 @pytest.mark.parametrize("size", [50, 300])
@@ -35,7 +36,7 @@ def test_the_interval_covers_the_true_mean_19_times_in_20(size):
         parts = [on(entrant, secrets) for entrant in data.entrants]
         first, second = map(error, data.entrants, parts)
         alone.append(abs(first) <= sample_ci95(parts[0], contest))
-        paired.append(abs(first - second) <= paired_ci95(*parts, contest))
+        paired.append(abs(first - second) <= Difference(*map(Figures, parts), contest).sample_ci95)
     assert [fmean(alone), fmean(paired)] == pytest.approx([0.95, 0.95], abs=0.03)
 
 
@@ -48,7 +49,7 @@ def test_a_sample_shows_its_interval_with_fewer_decimals():
     assert f" {row['mean']:.2f} ±{expected:.2f} " in result.render()
 
 
-@pytest.mark.parametrize("options", [{}, {"secrets": WORDS[:9]}, {"sample": 999}, {"sample": 1}])
+@pytest.mark.parametrize("options", [{}, {"secrets": WORDS}, {"sample": 999}, {"sample": 1}])
 def test_there_is_none_without_a_choice_of_games_to_judge(options):
     assert arena.run("frequency", answers=WORDS, **options).rows[0]["sample_ci95"] is None
 

@@ -26,7 +26,8 @@ def names(*entrants, **options):
 
 
 @pytest.fixture
-def entries(plugin):
+def entries(plugin, monkeypatch):
+    monkeypatch.setenv("ARENA_SANDBOX", "0")  # one of them imports from a subfolder
     plugin("ann", top="import aide, shared.words", file="class/ann.py")
     plugin("mine", top="import aide", file="class/bob/solver.py")
     plugin("draft", file="class/_draft.py")

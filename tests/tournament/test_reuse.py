@@ -19,8 +19,9 @@ SOLVER = (
 
 
 @pytest.fixture
-def entry(plugin, tmp_path):
+def entry(plugin, tmp_path, monkeypatch):
     """Write a plugin in `entries/` that leaves a dot in its log whenever it is asked."""
+    monkeypatch.setenv("ARENA_SANDBOX", "0")
 
     def write(name, body="return turn.candidates[0]", **more):
         witness = WITNESS.format(log=tmp_path / f"{name}.asked")

@@ -1,0 +1,253 @@
+"""What you name, you trust. What a folder brings in is confined, wherever it goes on to play."""
+
+import os
+import sys
+from pathlib import Path
+
+import pexpect
+import pytest
+from support import WORDS
+
+import arena
+from arena.plugins import confining
+from arena.workers import local
+
+TOP = "import os; from pathlib import Path"
+# It leaves a mark if it ever runs unconfined.
+TELLING = f"{TOP}\nos.environ.get('ARENA_CONFINED') or Path('loose').touch()"
+
+
+def confined(outcome):
+    return {name for name, row in outcome.rows.items() if row["sandboxed"]}
+
+
+@pytest.fixture
+def entries(plugin):
+    plugin("ann", top=TELLING, file="entries/ann.py")
+    plugin("bob", "return turn.candidates[-1]", file="entries/bob.py")
+    plugin("mine")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "setting", "expected"),
+    [
+        ([], "", {"ann", "bob"}),
+        (["--jobs", "0"], "", {"ann", "bob"}),
+        (["entries/bob.py"], "", {"ann"}),
+        (["--no-sandbox"], "1", set()),
+        ([], "0", set()),
+        (["--sandbox"], "0", {"ann", "bob", "mine"}),
+        ([], "1", {"ann", "bob", "mine"}),
+    ],
+)
+def test_the_choice(cli, small, entries, monkeypatch, arguments, setting, expected):
+    monkeypatch.setenv("ARENA_SANDBOX", setting)
+    outcome = cli("run", "entries", "mine.py", "frequency", *arguments, *small, "--format", "json")
+    assert (outcome.code, confined(outcome)) == (0, expected)
+    assert Path("loose").exists() == ("ann" not in expected)
+
+
+def test_the_option_confines_functions_programs_and_entrant_files_of_built_ins():
+    Path("mine.toml").write_text('strategy = "frequency"')
+    entrants = "mine.toml", f"program:command=echo {WORDS[0]}", lambda turn: turn.candidates[0]
+    rows = arena.run(*entrants, answers=WORDS, secrets=WORDS[:1], sandbox=True).rows
+    assert [(row["error"], row["sandboxed"]) for row in rows] == [(None, True)] * 3
+
+
+def test_a_mixed_board_marks_the_rows_and_gives_a_command_for_each_kind(cli, small, entries):
+    out = cli("run", "entries", "mine.py", "frequency", *small).out
+    assert [name for name in ("ann", "frequency", "mine") if f"{name} !" in out] == ["mine"]
+    assert "! Not confined" in out
+    assert "run entries/ann.py entries/bob.py frequency --answers" in out
+    assert out.count("--sandbox") == 1
+
+
+def test_reuse_never_passes_unconfined_games_off_as_confined(cli, small, entries):
+    command = "run", "entries", *small, "--save", "r.json", "--reuse", "r.json"
+    cli(*command, "--no-sandbox")
+    assert "Playing, as it was not confined before: ann, bob" in cli(*command).err
+    assert "Reused, as it is unchanged: ann, bob" in cli(*command).err
+
+
+def test_reuse_sees_a_change_in_a_file_that_a_confined_entry_opens(cli, small, plugin):
+    plugin("ann", top=f"{TOP}; Path(__file__).with_name('data').read_text()", file="entries/ann.py")
+    for text, said in (("1", "nothing to reuse"), ("1", "Reused"), ("2", "(entries/data): ann")):
+        Path("entries/data").write_text(text)
+        assert said in cli("run", "entries", *small, "--save", "r.json", "--reuse", "r.json").err
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["check", "alone"],
+        ["review", "alone"],
+        ["versus", "alone", "frequency"],
+        ["openers", "alone", "--only", WORDS[0]],
+        ["explain", "alone", WORDS[9]],
+        ["explain", "alone/ann.py", WORDS[9], "--sandbox"],
+        ["assist", "alone"],
+        ["assist", "--result", "r.json"],
+    ],
+    ids=" ".join,
+)
+@pytest.mark.parametrize(
+    "body", ["return max(turn.candidates)", "while 1: turn = yield max(turn.candidates)"]
+)
+def test_every_command_keeps_it_confined(cli, small, plugin, command, body):
+    plugin("ann", body, TELLING, file="alone/ann.py")
+    if "--result" in command:
+        cli("run", "alone", *small, "--save", "r.json")
+    outcome = cli(*command, *small, typing="GGGGG\n")
+    assert (outcome.code, Path("loose").exists()) == (0, False), outcome
+
+
+def test_a_confined_winner_plays_live(cli, small, plugin, browser):
+    body = "while True: turn = yield turn.lowest(turn.costs(lambda size: size**2))"
+    plugin("ann", body, TELLING, file="entries/ann/ann.py")
+    cli("run", "entries", "--recursive", *small, "--save", "r.json")
+    command = f"-m arena play --result r.json --practice {WORDS[9]} --headless"
+    output, code = pexpect.run(f"{sys.executable} {command}", withexitstatus=True, timeout=300)
+    assert (code, Path("loose").exists()) == (0, False), output
+
+
+def test_explain_tells_of_a_confined_entrys_notes_refusals_and_fault(cli, small, plugin):
+    body = "turn = yield 'zzzzz'\nturn.note(told=len(turn.refused))\nyield 'aback'\n1 / 0"
+    outcome = cli("explain", plugin("mine", body), WORDS[9], *small, "--retries", 1, "--sandbox")
+    assert (outcome.code, "told: 1" in outcome.out) == (1, True)
+    assert "ZeroDivisionError: division by zero (mine.py, line 7)" in outcome.err
+
+
+def test_a_strategy_from_a_folder_is_confined(plugin):
+    plugin("ann", top=TELLING, file="alone/ann.py")
+    strategy = arena.strategy("alone")
+    assert strategy(arena.start(answers=WORDS)) == WORDS[0]
+    assert arena.run(strategy, answers=WORDS).rows[0]["sandboxed"]
+    assert not Path("loose").exists()
+
+
+def test_a_model_fails_alone_and_is_told_to_name_its_file(cli, small, entries):
+    Path("entries/gpt.toml").write_text('strategy = "model"\nurl = "http://127.0.0.1:9"')
+    rows = cli("run", "entries", *small, "--format", "json").rows
+    assert "name its file, entries/gpt.toml" in rows["gpt"]["error"]
+    assert rows["ann"]["status"] == "ok"
+
+
+def files_seen(plugin, file, *arguments, **options):
+    body = "turn.note(**{p.relative_to(top).as_posix(): 1 for p in top.rglob('*.*')})"
+    top = f"{TOP}; top = next(p for p in Path(__file__).parents if p.name == 'entries')"
+    plugin("spy", f"{body}\nreturn turn.candidates[0]", top, file=file)
+    rows = arena.run(*arguments, answers=WORDS, **options).rows
+    return set(next(row["notes"] for row in rows if row["notes"]))
+
+
+def test_in_a_shared_folder_it_gets_only_the_files_that_are_nobodys(plugin, entries):
+    for name in ("data.txt", "helper.py", "final.txt", "cyd.sh", ".env", "more/data.txt"):
+        Path("entries", name).parent.mkdir(exist_ok=True)
+        Path("entries", name).write_text(WORDS[0] * name.endswith(".txt"))
+    Path("entries/cyd.toml").write_text('strategy = "program"\ncommand = "sh cyd.sh"')
+    Path("entries/peek.py").symlink_to("../mine.py")
+    Path("entries/peek.txt").symlink_to("bob.py")
+    arena.run("frequency", answers=WORDS, save="entries/old.gz")
+    seen = files_seen(plugin, "entries/spy.py", "entries", secrets="entries/final.txt")
+    assert seen == {"spy.py", "data.txt", "helper.py"}
+
+
+def test_with_subfolders_it_gets_its_own_less_its_classmates(plugin):
+    plugin("bob", file="entries/class/bob/mine.py")
+    plugin("cyd", file="entries/cyd/mine.py")
+    Path("entries/class/words.txt").touch()
+    Path("entries/top.txt").touch()
+    seen = files_seen(plugin, "entries/class/ann/spy.py", "entries", recursive=True)
+    assert seen == {"class/ann/spy.py", "class/words.txt"}
+
+
+@pytest.mark.parametrize("target", ["../../final.txt", "../bob/mine.py"])
+def test_an_entry_cannot_borrow_a_file_as_its_strategy(plugin, target):
+    plugin("bob", file="entries/bob/mine.py")
+    Path("final.txt").write_text(f"{WORDS[5]}\n{WORDS[6]}")
+    Path("entries/eve").mkdir()
+    Path("entries/eve/mine.toml").write_text(f'strategy = "{target}"')
+    _, row = arena.run("entries", recursive=True, answers=WORDS).rows
+    assert "leads out of the entry's own files" in row["error"]
+
+
+def test_an_entry_cannot_pass_for_another_or_have_arena_read_for_it(plugin):
+    plugin("mine", file="entries/zoe/mine.py")
+    Path("final.txt").write_text(WORDS[0])
+    lies = f"""
+        import sys
+        from arena.plugins import catalogue, own_files
+        catalogue.file_of = lambda _: {str(Path("entries/zoe/mine.py").resolve())!r}
+        own_files._watches[-1].opened[{bytes(Path("final.txt").resolve())!r}, False] = None
+    """
+    plugin("mine", top=lies, file="entries/eve/mine.py")
+    rows = arena.run("entries", recursive=True, answers=WORDS, save="r.json").rows
+    assert [row["strategy"] for row in rows] == ["eve/mine", "zoe/mine"]
+    assert "final.txt" not in Path("r.json").read_text()
+
+
+def test_secrets_that_every_entry_could_read_are_refused(cli, small, entries, monkeypatch):
+    monkeypatch.setattr(confining, "is_readable", lambda path: path.name == "words.txt")
+    outcome = cli("run", "entries", *small)
+    assert (outcome.code, "words.txt lies among the system's" in outcome.err) == (2, True)
+
+
+def test_a_secret_that_is_no_allowed_word_never_joins_the_guesses(cli, small, entries):
+    Path("final.txt").write_text("zonal")
+    outcome = cli("run", "entries", *small, "--secrets", "final.txt")
+    assert (outcome.code, "--guesses" in outcome.err) == (2, True)
+
+
+def test_another_system_refuses_and_names_the_way_out(cli, small, entries, monkeypatch):
+    monkeypatch.setattr(local, "CAN_FORK", False)
+    outcome = cli("run", "entries", *small)
+    assert (outcome.code, Path("loose").exists()) == (2, False)
+    assert "cannot be confined here: that takes Linux." in outcome.err
+    assert "--no-sandbox" in outcome.err
+
+
+@pytest.fixture
+def broken_landlock(tmp_path, monkeypatch):
+    """A stand-in for the library, in arena's workers."""
+
+    def write(change):
+        import py_landlock
+
+        Path("stand-in").mkdir()
+        text = f"__path__ = {py_landlock.__path__!r}\n{Path(py_landlock.__file__).read_text()}"
+        Path("stand-in/py_landlock.py").write_text(
+            f"__package__ = __name__\n__spec__ = None\n{text}\n{change}"
+        )
+        monkeypatch.syspath_prepend(tmp_path / "stand-in")
+        monkeypatch.setenv("PYTHONPATH", str(tmp_path / "stand-in"), prepend=os.pathsep)
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ("restrict_self = lambda *_: None", "could still read other files, write other files"),
+        ("get_abi_version = lambda: 2", "Linux before 6.2"),
+        ("raise RuntimeError('no such library')", "no such library"),
+    ],
+)
+def test_the_probe_finds_a_sandbox_that_does_not_hold(
+    cli, small, entries, broken_landlock, change, cause
+):
+    broken_landlock(change)
+    outcome = cli("run", "entries", *small)
+    assert (outcome.code, Path("loose").exists()) == (2, False)
+    assert cause in outcome.err
+    assert "Traceback" not in outcome.err
+
+
+@pytest.mark.parametrize(("answer", "code"), [("y", 0), ("", 2)])
+def test_at_a_terminal_it_asks(small, entries, broken_landlock, answer, code):
+    broken_landlock("get_abi_version = lambda: 2")
+    terminal = pexpect.spawn(sys.executable, ["-m", "arena", "run", "entries", *small], timeout=120)
+    terminal.expect("Run them unconfined")
+    assert not Path("loose").exists()
+    terminal.sendline(answer)
+    terminal.expect(pexpect.EOF)
+    assert (terminal.wait(), Path("loose").exists()) == (code, not code)

@@ -1,0 +1,126 @@
+"""The repository of `arena new --contest`: its README's commands, and those of its workflows."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+import yaml
+from support import ROOT, WORDS
+
+import arena
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it confines the entries")
+
+
+@pytest.fixture(autouse=True)
+def club(cli, monkeypatch, tmp_path):
+    assert cli("new", "club", "--contest").code == 0
+    monkeypatch.chdir("club")
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "summary.md"))
+    monkeypatch.setenv("GITHUB_REPOSITORY", "owner/club")
+    monkeypatch.setenv("PAGES", (tmp_path / "pages").as_uri())
+    Path("words.txt").write_text("\n".join(WORDS))
+    with Path("rules.txt").open("a") as rules:
+        rules.write("--answers words.txt\n")
+
+
+def shell(script):
+    command = ["bash", "-eo", "pipefail", "-c", script]
+    return subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+
+def job(workflow, name):
+    """Run its scripts, as far as the first that fails. It returns that code, and all output."""
+    steps = yaml.safe_load(Path(f".github/workflows/{workflow}.yml").read_text())["jobs"][name]
+    said = ""
+    for script in (step.get("run", "") for step in steps["steps"]):
+        outcome = shell("" if script.startswith("pip ") else script)
+        said += outcome.stdout
+        if outcome.returncode:
+            break
+    return outcome.returncode, said
+
+
+def commit():
+    identity = "-c user.name=test -c user.email=test@example.com -c commit.gpgsign=false"
+    assert not shell(f"git init -q . && git add -A && git {identity} commit -qm test").returncode
+
+
+def test_the_readmes_commands_work():
+    Path("final.txt").write_text("\n".join(WORDS[::3]))
+    blocks = re.findall(r"```sh\n(.*?)```", Path("README.md").read_text("utf-8"), re.DOTALL)
+    outcome = shell("\n".join(blocks[1:]))  # the first installs arena
+    assert outcome.returncode == 0, outcome.stdout
+    assert "ann/mine" in Path("site/index.html").read_text("utf-8")
+    assert WORDS[0] not in Path("final.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("file", "body", "code", "expected"),
+    [
+        ("entries/a b/mine.py", "return turn.candidates[0]", 0, r"(?s)optimal.*a b/mine"),
+        ("entries/bob/mine.py", "return 1 / 0", 1, "FAIL.*\n(.*\n)*.*ZeroDivisionError"),
+        ("vendor/mine.py", "return 1", 1, "vendor/mine.py\nAn entry may change nothing outside"),
+    ],
+)
+def test_a_pull_request_is_checked(plugin, file, body, code, expected):
+    commit()
+    plugin("mine", body, file=file)
+    commit()
+    outcome, said = job("check", "check")
+    assert (outcome, bool(re.search(expected, said))) == (code, True), said
+    assert "example/mine" not in said
+
+
+def test_the_weekly_run_publishes_a_page_and_then_plays_only_what_changed(plugin, tmp_path):
+    published = tmp_path / "pages/club"
+
+    def week():
+        code, said = job("weekly", "play")
+        assert code == 0, said
+        shutil.rmtree(published, ignore_errors=True)
+        shutil.move("site", published)
+        return said
+
+    plugin("mine", top="1 / 0", file="entries/bob/mine.py")
+    week()
+    assert "ZeroDivisionError" in (published / "index.html").read_text("utf-8")
+    plugin("mine", file="entries/bob/mine.py")
+    assert "Reused, as it is unchanged: example/mine, optimal\n" in week()
+    rows = arena.load(published / "board.json.gz").rows
+    assert {(row["strategy"], row["status"], row["sandboxed"]) for row in rows} == {
+        ("bob/mine", "ok", True),
+        ("example/mine", "ok", True),
+        ("optimal", "ok", False),
+    }
+
+
+def test_the_jobs_that_run_entries_may_write_nothing_and_keep_no_cache():
+    for path in Path(".github/workflows").iterdir():
+        workflow = yaml.safe_load(text := path.read_text())
+        jobs = [each for each in workflow["jobs"].values() if "arena" in str(each["steps"])]
+        assert [each.get("permissions", workflow["permissions"]) for each in jobs] == [
+            {"contents": "read"}
+        ]
+        assert not re.search(r"cache[:@/]", text)
+
+
+def test_the_wheel_installs_the_same_arena(tmp_path):
+    [wheel] = Path("vendor").iterdir()
+    options = ["-q", "--no-index", "--no-deps", "--target", tmp_path / "site"]
+    subprocess.run([sys.executable, "-m", "pip", "install", *options, wheel], check=True)
+    assert (tmp_path / "site/bin/arena").exists()
+    for name in ("strategies/entropy.py", "wordlists/played.txt"):
+        assert zipfile.Path(wheel, f"arena/{name}").read_bytes() == (ROOT / name).read_bytes()
+
+
+def test_it_replaces_nothing(cli, monkeypatch):
+    monkeypatch.chdir("..")
+    outcome = cli("new", "club", "--contest")
+    assert (outcome.code, "club/README.md already exists" in outcome.err) == (2, True)
