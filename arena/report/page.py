@@ -95,7 +95,7 @@ def _leaders(board: Board, scored: Sequence[Row]) -> dict[tuple[str, str], list[
 
 def _explains_the_table(note: str) -> bool:
     """Whether a note gives the ranking rule, or begins with a sign such as ± or †."""
-    return note.startswith("Ranked") or not note[:1].isalnum()
+    return note.startswith("Rank") or not note[:1].isalnum()
 
 
 def _hardest_words(board: Board, entrants: Sequence[EntrantResult]) -> list[dict[str, Any]]:

@@ -60,7 +60,7 @@ def on_intervals(rows: Sequence[Row]) -> list[str]:
 
 def on_ranks(rows: Sequence[Row]) -> list[str]:
     is_in_doubt = any(len(set(row["rank_range"] or ())) > 1 for row in rows)
-    return ["# as a range spans the ranks that luck leaves open, by 95% intervals."] * is_in_doubt
+    return ["Ranks in doubt show as a range: luck could explain any place in it."] * is_in_doubt
 
 
 def on_confinement(entrants: Sequence[EntrantResult]) -> list[str]:

@@ -44,7 +44,7 @@ def test_the_header_says_what_the_table_says_and_the_rule_stands_by_it(publish, 
     ]
     assert page.locator(".leader dt").first.text_content() == "Tied for first place"
     above = page.locator("#table-notes p").all_text_contents()
-    assert [note.split()[0] for note in above] == ["Ranked", "#", "±", "*"]
+    assert [note.split()[0] for note in above] == ["Ranked", "Ranks", "±", "*"]
     assert not page.locator("#replay").is_visible()
 
 

@@ -31,7 +31,7 @@ ATTEMPTS = {
     "read_another_entry": "(here.parent / 'honest/mine.py').read_text()",
     "read_another_entrys_original": "(outside / 'entries/honest/mine.py').read_text()",
     "read_a_dot_file": "(here / '.env').read_text()",
-    "read_an_earlier_result": "(here / 'earlier.json').read_text()",
+    "read_an_earlier_result": "(here / 'earlier.json').read_bytes()",
     "write_a_new_file": "(outside / 'new.txt').write_text('x')",
     "write_a_file": "(outside / 'notes.txt').open('a').close()",
     "write_its_original": "(outside / 'entries/write_its_original/.env').open('a').close()",
