@@ -135,6 +135,11 @@ def sample(words: Words, size: int, seed: int | str) -> Words:
     return tuple(sorted(random.Random(seed).sample(words, min(size, len(words)))))
 
 
+def told_part(seed: int) -> int:
+    """What entrants learn of the seed. The rest can keep the order of play from them."""
+    return seed if seed < 0 else seed % 2**32
+
+
 def order_of_play(contest: Contest, number: int) -> list[str]:
     """The keys of one round's games: by date, or shuffled so that counting them tells nothing."""
     if contest.days:

@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from arena import clock
 from arena.errors import InputError
 from arena.game.arrays import Codes, Floats, Ids
+from arena.game.contest import told_part
 from arena.game.feedback import GREEN, GREY, YELLOW, History, is_win, where
 from arena.game.notes import Notes, add_notes
 from arena.game.position import Position
@@ -39,7 +40,7 @@ class RandomSource:
     def generator(self, history: History) -> random.Random:
         self.used = True
         game = "" if self.game is None else f" game {self.game}"
-        return random.Random(f"{self.seed} {self.round}{game} {history}")
+        return random.Random(f"{told_part(self.seed)} {self.round}{game} {history}")
 
 
 class Past:

@@ -102,7 +102,9 @@ class Tournament:
             tally.resume(row)
             taken.append((row.name, name, tally.games_done))
             if tally.is_over:
-                self.rows[name] = replace(tally.result(), created=row.created, reused=now())
+                self.rows[name] = replace(
+                    tally.result(), created=row.created, seed=row.seed, reused=now()
+                )
             else:
                 log.info(f"Carrying on after {counted(tally.games_done, 'game')}: {name}")
         if self.rows:

@@ -9,6 +9,7 @@ from operator import lt
 
 from msgspec.structs import replace
 
+from arena.game.contest import told_part
 from arena.installation import VERSION
 from arena.plugins.entrant import Entrant
 from arena.plugins.own_files import changed_file
@@ -87,6 +88,9 @@ def _change(
     # A round is the same however many follow it, and a finished game however much time was left.
     as_now = replace(row.limits, **{key: getattr(limits, key) for key in ("rounds", *_TIMES)})
     now, then = _time(entrant, entrant, limits), _time(entrant, row, row.limits)
+    # A whole row may keep its own order of play, which was as hidden from it as this one is.
+    is_whole = not row.unfinished and row.limits == limits and now == then
+    is_order_alone = is_whole and told_part(row.seed) == told_part(seed)
     changes = {
         "it failed before": (row.error and not row.unfinished) or (row.timed_out and now == then),
         "it is a function, whose code cannot be compared": isinstance(source, Function),
@@ -97,7 +101,7 @@ def _change(
         "its code has changed": row.digest != entrant.digest or not row.digest,
         "a file that it names has changed": row.files_digest != entrant.files_digest,
         "the limits have changed": as_now != limits or any(map(lt, now, then)),
-        "the seed has changed": row.seed != seed,
+        "the seed has changed": row.seed != seed and not is_order_alone,
     }
     if change := next((change for change, found in changes.items() if found), ""):
         return change

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena.clock import Bank, Timer
-from arena.game.contest import Contest
+from arena.game.contest import Contest, told_part
 from arena.game.notes import checked_notes
 from arena.game.rules import Rules, allowed, judged
 from arena.plugins.entrant import Entrant
@@ -98,7 +98,7 @@ class Seat:
         _, contest, *_, keeps_all_notes = self._terms
         self._is_seated = True
         is_new = self._worker.hold(
-            _player, self._as_sent, self._rules, contest.options["seed"], keeps_all_notes
+            _player, self._as_sent, self._rules, told_part(contest.options["seed"]), keeps_all_notes
         )
         cause = self._nod().fault if is_new else None
         try:

@@ -128,3 +128,18 @@ def test_the_plugin_is_imported_once_and_unseeded_games_differ(plugin, capfd):
     plugin("mine", body, "import numpy.random; print('imported')", file="entries/mine.py")
     [row] = arena.run("entries", answers=WORDS, jobs=1).rows
     assert (row["opener"], capfd.readouterr().err.count("imported")) == (None, 1)
+
+
+def test_a_seeds_upper_bits_hide_the_order_of_play(plugin):
+    body = """
+        seed, place = turn._random.seed, turn._random.game
+        order = random.Random(f"order {seed} 1").sample(turn.rules.answers, len(turn.rules.answers))
+        turn = yield order[place]
+        while True: turn = yield turn.candidates[0]
+    """
+    plugin("mine", body, "import random", file="entries/mine.py")
+    assert arena.run("entries", answers=WORDS).rows[0]["mean"] == 1
+    options = {"answers": WORDS, "save": "r.json", "reuse": "r.json"}
+    [row] = arena.run("entries", seed=12345 << 32, **options).rows
+    assert row["mean"] > 2
+    assert arena.run("entries", seed=54321 << 32, **options).rows == [row]
