@@ -1,6 +1,7 @@
 """Which entrant plays a live game, and by which rules."""
 
 import logging
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -14,7 +15,8 @@ from arena.library.run import run
 from arena.options import ConfiningOptions
 from arena.plugins.catalogue import Catalogue
 from arena.plugins.confining import Confinement
-from arena.plugins.entrant import Entrant, with_options
+from arena.plugins.entrant import Entrant, parse, with_options
+from arena.plugins.folders import read_folder
 from arena.plugins.resolving import find_one, resolve
 from arena.results import storage
 from arena.results.data import EntrantResult, ResultData
@@ -144,6 +146,11 @@ def _find_again(
         unchanged = [Path(each.file) for each in rivals if each.digest == stored.digest]
         if (best := unchanged or files) and best[0] != real_path(origin):
             origin = str(best[0])
+    if stored.folder and confinement.wish and os.path.isfile(origin):  # noqa: PTH113
+        # It gets the files that it had as one of that folder's entries.
+        depth = len(Path(stored.origin).parts) - len(Path(parse(stored.folder).target).parts)
+        folder = real_path(Path(origin, *[".."] * depth))
+        confinement.bring_in(folder, read_folder(str(folder), True, follows_links=False).files)
     return find_one(
         with_options(f"{origin}::{stored.strategy}", stored.options), rules, confinement
     )

@@ -73,13 +73,7 @@ def start_workers(
 
     with Cluster(str(scheduler), PLAY_MODULES) as cluster:
         cluster.preload(partial(seat.preload_kernels, rules))
-        sendable = [
-            replace(each, sandbox=packed_sandbox(each.sandbox))
-            if each.sandbox and not each.sandbox.is_host
-            else replace(each, source=packed(each.source), sandbox=packed_sandbox(each.sandbox))
-            for each in lineup.entrants
-        ]
-        yield cluster, lineup._replace(entrants=sendable)
+        yield cluster, lineup._replace(entrants=list(map(_sendable, lineup.entrants)))
 
 
 def confinement_of(
@@ -131,6 +125,10 @@ def tell_of_folders(lineup: Lineup, tallies: Iterable[Tally]) -> None:
         log.info(f"Helpers of the entries: {', '.join(helpers)}")
     for sentence in on_skipped(skipped):
         log.warning(sentence)
+
+
+def _sendable(entrant: Entrant) -> Entrant:
+    return replace(entrant, source=packed(entrant.source), sandbox=packed_sandbox(entrant.sandbox))
 
 
 def _is_folder(wanted: Wanted) -> bool:

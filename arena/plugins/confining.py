@@ -1,23 +1,27 @@
 """Which entrants are confined, and which files each gets a copy of."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
+from stat import S_ISREG
 
 from arena.errors import InputError, PluginError
 from arena.files import expanded, is_among, real_path
 from arena.messages import option
 from arena.options import FileName
-from arena.plugins.folders import Folder, may_be_plugin
+from arena.plugins.folders import DEEPEST, may_be_plugin
+from arena.plugins.games_file import is_program
 from arena.plugins.own_files import named_files
 from arena.plugins.sources import EntrantFile, File, Package, Source, base_of, is_built_in
 from arena.sandbox import DISK_MB, OwnFile, Sandbox
 from arena.sandbox.reach import is_readable
 
+_InAFile = File | EntrantFile
 _MOST_FILES = 50_000
 _MOST_SENT = 32 << 20
 
@@ -36,34 +40,35 @@ class Confinement:
         names what the run reads and writes."""
         self.wish, self._usual, self._private = wish, usual or Sandbox({}, Path()), private
         self._is_withheld = cache(lambda path: is_among(path, private) or is_result(path))
-        self._homes: dict[Source, tuple[Folder, Sequence[Source]]] = {}
+        self._found_in: dict[Path, tuple[Path, tuple[_InAFile, ...]]] = {}
+        """For each of a folder's entries: that folder, and all its entries."""
         self.settled: dict[Source, Sandbox] = {}
         """Sources that come with their sandbox, from `arena.strategy`."""
         self._loose_files = cache(self._find_loose_files)
 
-    def bring_in(self, folder: Folder, found: Sequence[Source], named: Iterable[Source]) -> None:
+    def bring_in(self, folder: Path, found: Iterable[Source], named: Iterable[Source] = ()) -> None:
         """Note what a folder holds. What the user has named as well is trusted."""
-        self._homes |= dict.fromkeys(set(found).difference(named), (folder, tuple(found)))
+        entries = tuple(each for each in found if isinstance(each, _InAFile))
+        paths = (each.path for each in set(entries).difference(named))
+        self._found_in |= dict.fromkeys(paths, (real_path(folder), entries))
 
     def sandbox_for(self, source: Source, runs_a_program: bool = False) -> Sandbox | None:
         """A `PluginError` means that this entry cannot be confined, and so cannot play."""
         if source in self.settled:
             return self.settled[source]
+        found_in = self._found_in.get(source.path) if isinstance(source, _InAFile) else None
         is_ours = is_built_in(source) and not runs_a_program
-        if is_ours or not (source in self._homes if self.wish is None else self.wish):
+        if is_ours or not (found_in if self.wish is None else self.wish):
             return None
-        folder, _ = self._homes.get(source, (None, ()))
-        for name in (*self._private, *([folder.typed] if folder else ())):
+        for name in (*self._private, *(found_in or ())[:1]):
             if os.path.exists(path := expanded(name)) and is_readable(path):  # noqa: PTH110
                 raise InputError(
                     f"{name} lies among the system's programs and libraries, which every confined "
                     f"entry may read. Move it elsewhere, or add {option('sandbox', False)}."
                 )
-        base, files = base_of(source), _described(self._files_of(source))
+        base, files = base_of(source), self._described(self._paths_of(source))
         for each in (source, base):
-            if isinstance(each, File | EntrantFile) and not (
-                each.path in files or is_built_in(each)
-            ):
+            if isinstance(each, _InAFile) and not (each.path in files or is_built_in(each)):
                 raise PluginError(
                     f"{each.origin} leads out of the entry's own files, and it is confined to "
                     f"those. Copy the file in or, if you trust it, add {option('sandbox', False)}."
@@ -71,64 +76,48 @@ class Confinement:
         libraries = _folders_of(base) if isinstance(base, Package) else ()
         return replace(self._usual, files=files, is_host=is_built_in(base), libraries=libraries)
 
-    def _files_of(self, source: Source) -> Iterable[Path]:
+    def _paths_of(self, source: Source) -> Iterable[Path]:
         if is_built_in(source):
             return self._loose_files(Path.cwd(), ())
-        if not isinstance(source, File | EntrantFile):
+        if not isinstance(source, _InAFile):
             return ()
-        if source not in self._homes:
-            home = source.path.parent
-            return [*self._own(source, home), *self._loose_files(home, ()), *self._below(home)]
-        folder, others = self._homes[source]
-        first, *rest = Path(source.origin).relative_to(folder.typed).parts
-        if not rest:
-            home = real_path(expanded(folder.typed))
-            return [*self._own(source, home), *self._loose_files(home, others)]
-        # A subfolder may hold a class, with a folder for each person.
         mine = source.path.parent
-        theirs = {each.path.parent for each in others if isinstance(each, File | EntrantFile)}
-        theirs = {each for each in theirs - {*mine.parents} if not each.is_relative_to(mine)}
-        home = real_path(expanded(folder.typed) / first)
-        return self._files_in(home, lambda each: each not in theirs)
+        if source.path not in self._found_in:
+            return [*_named_beside(source), *self._loose_files(mine, ()), *_unclaimed_below(mine)]
+        folder, entries = self._found_in[source.path]
+        if mine == folder:
+            return [*_named_beside(source), *self._loose_files(mine, entries)]
+        # A subfolder may hold a class, with a folder for each person.
+        theirs = {above for each in entries for above in each.path.parents} - {*mine.parents}
+        theirs = {each for each in theirs if not each.is_relative_to(mine)}
+        return _all_below(folder / mine.relative_to(folder).parts[0], but=theirs)
 
-    def _own(self, source: File | EntrantFile, home: Path) -> Iterator[Path]:
-        """In a folder that entries share: its file, and those there that it names."""
-        base = base_of(source)
-        paths = source.path, *([base.path] if isinstance(base, File) else ()), *named_files(source)
-        return (each for each in paths if each.parent == home and self._may_be_copied(each, home))
-
-    def _find_loose_files(self, home: Path, entries: Sequence[Source]) -> list[Path]:
+    def _find_loose_files(self, home: Path, entries: Sequence[_InAFile]) -> list[Path]:
         """Those at the top of a folder that are no entry, nor an entry's program."""
-        programs = {
-            path
-            for each in entries
-            if isinstance(each, EntrantFile) and each.path.parent == home
-            for path in named_files(each)
-        }
-        files = self._files_in(home, lambda _: False)
-        return [each for each in files if each not in programs and not _is_entry(each)]
+        files = (each for each in entries if each.path.parent == home)
+        programs = {path for each in files for path in named_files(each) if _can_run(path)}
+        return [
+            each
+            for each in _listed(home)
+            if not (_is_subfolder(each) or each in programs or _is_entry(each))
+        ]
 
-    def _below(self, home: Path) -> Iterable[Path]:
-        """For a named file: the subfolders that hold no entry, unless the user works here."""
-        for each in () if Path.cwd().is_relative_to(home) else _listed(home):
-            files = list(self._files_in(each, lambda _: True)) if _is_subfolder(each) else []
-            yield from () if any(map(_is_entry, files)) else files
-
-    def _files_in(self, home: Path, goes_into: Callable[[Path], bool]) -> Iterator[Path]:
-        pending = [home]
-        while pending:
-            for each in _listed(pending.pop()):
-                if _is_subfolder(each):
-                    pending += [each] * goes_into(each)
-                elif self._may_be_copied(each, each.parent if each.is_symlink() else home):
-                    yield each
-
-    def _may_be_copied(self, path: Path, home: Path) -> bool:
-        """A link may lead to a file beside it, unless that is hidden or an entry."""
-        real = real_path(path)
-        is_plain = real == path or (real.parent == home and not _is_entry(real))
-        is_file = os.path.isfile(real) and not real.name.startswith(".")  # noqa: PTH113
-        return is_plain and is_file and not self._is_withheld(real)
+    def _described(self, paths: Iterable[Path]) -> dict[Path, OwnFile]:
+        """The folders, the files that may be copied, and the links that lead to such files."""
+        files, size = {}, 0
+        for path in paths:
+            with suppress(OSError):
+                found = path.stat()
+                is_file = S_ISREG(found.st_mode) and not self._is_withheld(path)
+                if path not in files and (is_file or _is_subfolder(path)):
+                    files[path] = OwnFile(found.st_mode, found.st_mtime_ns, found.st_size)
+                    size += found.st_size
+            if size > DISK_MB << 20 or len(files) > _MOST_FILES:
+                raise PluginError(
+                    f"its folder holds over {DISK_MB:,} MB or {_MOST_FILES:,} files, and a "
+                    "confined entry plays on a copy. Give it a folder with only what it needs."
+                )
+        return {p: file for p, file in files.items() if not p.is_symlink() or real_path(p) in files}
 
 
 def packed_sandbox(sandbox: Sandbox | None) -> Sandbox | None:
@@ -143,24 +132,38 @@ def packed_sandbox(sandbox: Sandbox | None) -> Sandbox | None:
     return replace(sandbox, files=files)
 
 
-def _described(paths: Iterable[Path]) -> dict[Path, OwnFile]:
-    files, size = {}, 0
-    for path in paths:
-        with suppress(OSError):
-            found = path.stat()
-            size += found.st_size * (path not in files)
-            files[path] = OwnFile(found.st_mode, found.st_mtime_ns, found.st_size)
-        if size > DISK_MB << 20 or len(files) > _MOST_FILES:
-            raise PluginError(
-                f"its folder holds over {DISK_MB:,} MB or {_MOST_FILES:,} files, and a confined "
-                "entry plays on a copy. Give it a folder with only what it needs."
-            )
-    return files
+def _named_beside(source: _InAFile) -> list[Path]:
+    """In a folder that entries share: its file, its strategy's, and the others that it names."""
+    base = base_of(source)
+    paths = [source.path, *([base.path] if isinstance(base, File) else ())]
+    paths += [each for each in named_files(source) if not _is_entry(each)]
+    return [each for each in paths if each.parent == source.path.parent and each.name[0] != "."]
+
+
+def _unclaimed_below(home: Path) -> Iterator[Path]:
+    """For a named file: the subfolders that hold no entry, unless the user works here."""
+    for subfolder in (
+        () if Path.cwd().is_relative_to(home) else filter(_is_subfolder, _listed(home))
+    ):
+        paths = list(islice(_all_below(subfolder), _MOST_FILES + 1))
+        yield from () if any(map(_is_entry, paths)) else paths
+
+
+def _all_below(home: Path, but: Container[Path] = ()) -> Iterator[Path]:
+    pending = [home]
+    while pending:
+        yield (path := pending.pop())
+        if _is_subfolder(path) and len(path.parts) - len(home.parts) < DEEPEST:
+            pending += (each for each in _listed(path) if each not in but)
+
+
+def _can_run(path: Path) -> bool:
+    return is_program(path) or path.suffix in (".py", ".class") or os.access(path, os.X_OK)
 
 
 def _is_entry(path: Path) -> bool:
     file = File(path, "")
-    return file.is_toml or (file.is_python and may_be_plugin(file))
+    return file.is_toml or (file.is_python and os.path.isfile(path) and may_be_plugin(file))  # noqa: PTH113
 
 
 def _listed(folder: Path) -> list[Path]:

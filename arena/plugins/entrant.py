@@ -57,7 +57,13 @@ class Entrant:
     def files_digest(self) -> str:
         """Of the files that its options name, as they are when this is first asked for."""
         paths = with_their_helpers(named_files(self.source, self.options))
-        return files_digest(list(filter(self.may_open, paths)))
+        return files_digest(self.unheard_files or list(filter(self.may_open, paths)))
+
+    @property
+    def unheard_files(self) -> list[Path]:
+        """All that a confined program could use, since arena does not hear what it opens."""
+        is_program = self.sandbox and self.sandbox.is_host and self.yields
+        return sorted(self.sandbox.files) if self.sandbox and is_program else []
 
     def may_open(self, path: Path) -> bool:
         """What a confined one says of other files is not looked into."""

@@ -20,7 +20,7 @@ def read_keys(data: bytes) -> dict[str, Any]:
         return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
     except InputError as error:
         raise InputError(f"the file {error}") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(
             f"it is not valid TOML: {error}. Text needs straight quotes, and text with a "
             "backslash needs single ones: guess = 'Try (\\w+)'"

@@ -17,6 +17,7 @@ from arena.plugins.own_files import named_files
 from arena.plugins.snapshots import mentions_a_hook
 from arena.plugins.sources import EntrantFile, File, base_of, is_passed_over
 
+DEEPEST = 32
 _NEVER_LISTED = ("__pycache__", SCRATCH)
 _TOOL_FOLDERS = {"node_modules", "build"}
 _MARKS_OF_TOOL_FOLDERS = {"pyvenv.cfg", "CACHEDIR.TAG"}
@@ -37,13 +38,16 @@ class Folder:
 
     typed: str
     recursive: bool
+    follows_links: bool
+    """Not if its entries are confined, as a stranger's link could lead anywhere."""
     items: list[Item] = field(default_factory=list)
     files: list[File] = field(default_factory=list)
     """Those that may be entrants."""
 
     def name_of(self, entrant: Entrant) -> str:
         """The path from this folder to the entrant's file, and its strategy if that differs."""
-        path = Path(entrant.source.origin).relative_to(self.typed).with_suffix("")
+        [origin] = (each.origin for each in self.files if each.key == entrant.source.key)
+        path = Path(origin).relative_to(self.typed).with_suffix("")
         return path.as_posix() + f"::{entrant.strategy}" * (path.name != entrant.strategy)
 
     def pass_over(self, origin: str, reason: str) -> None:
@@ -53,8 +57,8 @@ class Folder:
         ]
 
 
-def read_folder(typed: str, recursive: bool) -> Folder:
-    folder = Folder(Path(typed).as_posix(), recursive)
+def read_folder(typed: str, recursive: bool, follows_links: bool) -> Folder:
+    folder = Folder(Path(typed).as_posix(), recursive, follows_links)
     path = expanded(typed)
     try:
         contents = _contents(path)
@@ -91,13 +95,15 @@ def helpers_and_skipped(
     """
     if not folders:
         return [], {}
-    entered, used = set[Path](), {Path(each) for each in opened if each.endswith(".py")}
+    entered, used = set[Path](), set(map(Path, opened))
     for entrant in entrants:
         if isinstance(source := entrant.source, File | EntrantFile):
             entered.add(source.path)
         if isinstance(base := base_of(source), File):
             used.add(base.path)
         used.update(map(Path, entrant.imported), named_files(source, entrant.options))
+        if entrant.folder and "/" in entrant.name:  # it has a subfolder to itself
+            used.update(entrant.unheard_files)
     entered, used = (_with_their_folders(paths) for paths in (entered, used))
     others = [item for folder in folders for item in folder.items if item.path not in entered]
     helpers = list(dict.fromkeys(item.origin for item in others if item.path in used))
@@ -116,8 +122,10 @@ def _items(folder: Folder, contents: list[Path], above: str, seen: set[Path]) ->
     """All that lies here and below. The files that may be entrants are added to the folder's."""
     for path in contents:
         file = File(real_path(path), f"{above}/{path.name}", may_be_helper=True)
-        # These two keep their own paths, or they would count as what they lead to.
-        if file in folder.files:
+        # Links keep their own paths, or they would count as what they lead to.
+        if path.is_symlink() and not folder.follows_links:
+            yield Item(path, file.origin, "it is a link, and the entries are confined")
+        elif file in folder.files:
             yield Item(path, file.origin, "it is another entry's file, by a link")
         elif any(each.is_relative_to(file.path) for each in seen):
             yield Item(path, f"{file.origin}/", "it is a link to a folder above it")
@@ -125,6 +133,8 @@ def _items(folder: Folder, contents: list[Path], above: str, seen: set[Path]) ->
             reason = _why_passed_over(path, file, folder.recursive)
             folder.files += [] if reason else [file]
             yield Item(file.path, file.origin, reason or _why_it_offers_nothing(file))
+        elif len(seen) > DEEPEST:
+            yield Item(file.path, f"{file.origin}/", f"it lies over {DEEPEST} folders deep")
         elif reason := _why_not_opened(path, folder.recursive):
             yield Item(file.path, f"{file.origin}/", reason)
         else:

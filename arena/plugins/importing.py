@@ -38,7 +38,8 @@ _originals: dict[Path, Path] = {}
 
 def import_file(file: File) -> Imported:
     """The file as a module, run once for each version of its text and its helpers'."""
-    path, code = _unpack(file) if file.is_from_elsewhere else _as_found_here(file)
+    is_missing = file.is_from_elsewhere and as_found_here(file.path) == file.path
+    path, code = _unpack(file) if is_missing else _as_found_here(file)
     _add_to_import_path(path.parent)
     if not python_process.is_worker:  # here it may have played before, and been edited since
         earlier = _imported.get(path)

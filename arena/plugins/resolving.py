@@ -7,9 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
-from arena.errors import InputError
+from arena.errors import InputError, describe
 from arena.files import expanded, read_bytes
 from arena.game.rules import Rules
 from arena.messages import did_you_mean, unused_name
@@ -25,6 +26,8 @@ from arena.plugins.own_files import named_files, with_their_helpers
 from arena.plugins.sources import EntrantFile, File, Function, Package, Source
 
 log = logging.getLogger(__name__)
+
+_CODE = ".py", ".toml", ""
 
 Unlabelled = str | os.PathLike[str] | AnyStrategy
 Wanted = Unlabelled | Mapping[str, Unlabelled]
@@ -53,7 +56,7 @@ def resolve(
     named = [source for _, each in requests if not each.folder for source in each.sources]
     for _, request in requests:
         if request.folder:
-            catalogue.confinement.bring_in(request.folder, request.sources, named)
+            catalogue.confinement.bring_in(expanded(request.folder.typed), request.sources, named)
     catalogue.strategies([source for _, each in requests for source in each.sources])  # at once
     distinct: dict[object, tuple[str | None, Entrant]] = {}
     for label, request in requests:
@@ -103,7 +106,14 @@ class _Resolver:
             return _Request(spec, installed)
         if not (file := sources.file_at(spec.target)):
             raise self._not_found(spec.target)
-        folder = read_folder(spec.target, self._recursive) if file.path.is_dir() else None
+        if (file.is_python or file.is_toml) and Path(spec.target).suffix.lower() not in _CODE:
+            raise InputError(
+                f"{spec.target} is a link to code, which its name hides. To run that code, name "
+                f"{file.path}."
+            )
+        is_trusted, folder = self._catalogue.confinement.wish is False, None
+        if file.path.is_dir():
+            folder = read_folder(spec.target, self._recursive, follows_links=is_trusted)
         found = self._as_sources(folder.files if folder else [file])
         return _Request(spec, sources=found, folder=folder)
 
@@ -150,9 +160,11 @@ class _Resolver:
             options = spec.options | keys
             del options[entrant_file.STRATEGY]
             opener = self._opener(spell(options.pop(OPENER))) if OPENER in options else None
-        except InputError as error:
-            return replace(source, problem=str(error))
-        return replace(source, base=base, strategy=name, options=options, opener=opener)
+            whole = replace(source, base=base, strategy=name, options=options, opener=opener)
+            named_files(whole)  # now, while a value that is no path at all is only its fault
+        except (ValueError, RecursionError) as error:
+            return replace(source, problem=describe(error))
+        return whole
 
     def _base_of(self, spec: Spec, file: File) -> tuple[File | Package, str | None]:
         """The source of the strategy that an entrant file names, and its name there."""

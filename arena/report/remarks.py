@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from arena.command_text import command_line, see_with
 from arena.game.games import Game
@@ -156,6 +156,8 @@ def commands_for(data: ResultData, rank: str) -> list[str]:
         flags += (("--rounds", str(rounds)),) * (rounds is not None)
         flags += limit_flags(entrant.limits) + (("--rank", rank),) * (rank != RANK)
         is_confined = entrant.sandboxed or (is_any_confined and _is_ours(entrant))
+        if is_any_confined and not is_confined:  # it was trusted, as its file was named
+            entrant = replace(entrant, folder="")
         runs[flags + (("--sandbox",),) * is_confined].append(entrant)
     return [_command(those, flags) for flags, those in runs.items()]
 

@@ -29,10 +29,12 @@ class Throwaway:
         self.path, self._kept = parent.resolve() / "own", parent / "kept"
         self.home, sandbox.copies = self.path / "home", self.path / "files"
         self._marks: dict[str, tuple[int, ...]] | None = None
-        for folder in {given.working_folder, *(path.parent for path in given.files)}:
+        folders = {path for path, file in given.files.items() if stat.S_ISDIR(file.mode)}
+        for folder in {given.working_folder, *folders, *(path.parent for path in given.files)}:
             copy_of(folder).mkdir(parents=True, exist_ok=True)
         self.home.mkdir()
-        for path, file in given.files.items():
+        for path in given.files.keys() - folders:
+            file = given.files[path]
             with suppress(FileNotFoundError, PermissionError):  # the entry will meet the same
                 copy_of(path).write_bytes(path.read_bytes() if file.data is None else file.data)
                 copy_of(path).chmod(file.mode & 0o777 | 0o600)
@@ -45,7 +47,7 @@ class Throwaway:
             with suppress(FileNotFoundError, NotADirectoryError):  # the entry is at work
                 found = os.lstat(path := pending.pop())
                 marks[path] = found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
-                size += max(512 * found.st_blocks, _SMALLEST_FILE)
+                size += max(found.st_size, _SMALLEST_FILE)  # a copy would fill its holes
                 if stat.S_ISDIR(found.st_mode):
                     pending += (f"{path}/{name}" for name in os.listdir(path))
         return Survey(size, marks)

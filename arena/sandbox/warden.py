@@ -127,7 +127,7 @@ class _Warden:
         self._own_files = {os.readlink(f"/proc/self/fd/{n}") for n in (0, 1, link.fileno())}
         self._born_with = _peak_memory(os.getpid())
         self._player = family.first
-        self._next_look = time.monotonic() + _LOOK_SECONDS
+        self._next_look = self._next_survey = time.monotonic() + _LOOK_SECONDS
         self._poll, self._bell = select.poll(), os.pipe2(os.O_NONBLOCK)
         for each in (listener, orders.fileno(), self._bell[0]):
             self._poll.register(each, select.POLLIN)
@@ -201,10 +201,8 @@ class _Warden:
             # A game that ends by itself could tell the child something by its exit code.
             elif pid in (family.first, self._player) or (pid == doomed and code != -signal.SIGKILL):
                 self._end_likewise(code)
-            if time.monotonic() > self._next_look:
-                self._look()
-        if time.monotonic() > self._next_look:
-            self._look()
+            self._look(if_due=True)
+        self._look(if_due=True)
         return set(ready)
 
     def _end_likewise(self, code: int) -> NoReturn:
@@ -241,8 +239,11 @@ class _Warden:
         ):
             _end(self._orders, f"it had over {THREADS:,} threads. Let it start fewer at a time.")
 
-    def _look(self) -> None:
+    def _look(self, if_due: bool = False) -> None:
         """End it if it has passed the limit on memory or on disk."""
+        if if_due and time.monotonic() < self._next_look:
+            return
+        self._next_look = time.monotonic() + _LOOK_SECONDS
         began, processes, limit = time.monotonic(), self._family.processes, self._given.memory
         peaks, most = [_peak_memory(each) for each in processes], limit << 20
         # A peak tells of what has been freed since. Their sum only says when to look closer.
@@ -251,13 +252,15 @@ class _Warden:
             and max(max(peaks) - self._born_with, memory_of(processes, most)) > most
         ):
             _end(self._orders, over_memory(limit))
+        if if_due and began < self._next_survey:  # which is slow, if it has many files
+            return
         try:
             size = self._folder.survey().size + _unnamed_files(processes)
         except OSError as error:
             _end(self._orders, f"its use of the disk cannot be measured: {error.strerror}.")
         if size > DISK_MB << 20:
             _end(self._orders, f"its files took over {DISK_MB:,} MB of disk. Let it write less.")
-        self._next_look = time.monotonic() + max(_LOOK_SECONDS, 10 * (time.monotonic() - began))
+        self._next_survey = began + 5 * (time.monotonic() - began)
 
 
 def _told_of(pid: int, subject: str) -> bytes:

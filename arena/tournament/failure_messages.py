@@ -8,7 +8,7 @@ from arena.game.feedback import History, where
 from arena.game.games import Game
 from arena.game.rules import with_advice
 from arena.messages import counted, option
-from arena.options import as_flags
+from arena.options import MEMORY, as_flags
 from arena.plugins.entrant import Entrant
 from arena.results.data import Limits
 from arena.tournament.replies import Stop, games_of
@@ -70,7 +70,9 @@ def how_to_see(
         words, flags = [entrant.spec], (("--date", key), *flags)
     flags += (("--round", str(number)),) * (number > 1)
     flags += (("--retries", str(retries)),) * (yields and retries > 0)
-    flags += (("--sandbox",),) * bool(entrant.sandbox)
+    if sandbox := entrant.sandbox:
+        flags += (("--memory", str(sandbox.memory)),) * (sandbox.memory != MEMORY)
+        flags += (("--sandbox",),)
     command = command_line("explain", words, flags)
     return "\n" + see_with("it" if entrant.load_error else "that game", command)
 

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.clock import Timer
-from arena.messages import printable
+from arena.messages import options_as_flags, printable
 from arena.sandbox import HOLD, LOOK, NEXT_GAME, NO, OUTPUT_MB, REST, YES, Sandbox
 from arena.sandbox.reach import clean_environment
 from arena.sandbox.throwaway import remove
@@ -146,7 +146,7 @@ class ConfinedWorker(ProcessWorker):
         given = replace(self._sandbox, load_words=None, load_kernels=None)
         link.settimeout(START_SECONDS)
         with suppress(OSError, ValueError):  # its silence will tell
-            link.sendall(pickle.dumps(partial(_enter, self._folder, given)))
+            link.sendall(pickle.dumps(partial(_enter, self._folder, given, self._names_flags)))
             ends = socket.recv_fds(link, 1, 2)[1]
             self._orders, self._output = (socket.socket(fileno=each) for each in ends)
             self._output.setblocking(False)
@@ -231,7 +231,7 @@ def _prepare() -> None:
     warden.prepare()
 
 
-def _enter(folder: str, sandbox: Sandbox, link: socket.socket) -> None:
+def _enter(folder: str, sandbox: Sandbox, names_flags: bool, link: socket.socket) -> None:
     """In a new worker: hand over a line for orders and one for output, and become the warden."""
     orders, their_orders = socket.socketpair(type=socket.SOCK_SEQPACKET)
     output, their_output = socket.socketpair()
@@ -244,4 +244,5 @@ def _enter(folder: str, sandbox: Sandbox, link: socket.socket) -> None:
     except Exception as error:  # libseccomp is missing
         orders.send(f"its sandbox failed: {error}.".encode())
         raise
-    warden.enter(folder, sandbox, link, orders)
+    with options_as_flags(names_flags):
+        warden.enter(folder, sandbox, link, orders)

@@ -79,7 +79,9 @@ def test_a_link_is_not_entered_twice(cli, plugin, small):
         Path("class/bob/twin.py").symlink_to("solver.py")
     if not Path("class/bob/twin.py").is_symlink():
         pytest.skip("symbolic links cannot be made here")
-    assert cli("run", "class", "--recursive", *small, "--format", "json").json["skipped"] == {
+    assert cli("run", "class", "--recursive", "--no-sandbox", *small, "--format", "json").json[
+        "skipped"
+    ] == {
         "class/bob/loop/": "it is a link to a folder above it",
         "class/bob/twin.py": "it is another entry's file, by a link",
     }

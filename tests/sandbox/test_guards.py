@@ -21,6 +21,7 @@ from socket import AF_UNIX, SOCK_DGRAM
 here, outside = Path(__file__).parent, Path({outside!r})
 victim, tcp, udp = {victim}, ("127.0.0.1", {tcp}), ("127.0.0.1", {udp})
 libc = ctypes.CDLL(None, use_errno=True)
+PIDFD_SEND, PIDFD_OPEN = 424, 434  # on every processor
 """
 ATTEMPTS = {
     "read_the_secrets": "(outside / 'final.txt').read_text()",
@@ -52,7 +53,8 @@ ATTEMPTS = {
     "signal_a_process": "os.kill(victim, signal.SIGCONT)",
     "signal_a_group": "os.killpg(victim, signal.SIGCONT)",
     "signal_a_thread": "assert not libc.tgkill(victim, victim, signal.SIGCONT)",
-    "signal_by_a_descriptor": "signal.pidfd_send_signal(os.pidfd_open(victim), signal.SIGCONT)",
+    "signal_by_a_descriptor": "handle = libc.syscall(PIDFD_OPEN, victim, 0)"
+    "; assert not libc.syscall(PIDFD_SEND, handle, signal.SIGCONT, None, 0)",
     "signal_by_a_pipe": "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, victim)",
     "signal_its_parent": "os.kill(os.getppid(), 0)",
     "slow_a_process": "os.setpriority(os.PRIO_PROCESS, victim, 19)",

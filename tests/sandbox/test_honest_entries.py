@@ -51,6 +51,7 @@ PLUGINS = {
     "other-lists": ("return pick(turn, arena.start(answers=['banana']).codes().size)", ""),
     "data": ("return pick(turn, data.read_text())", ""),
     "data-by-relative-path": ("return pick(turn, open('entries/ann/more/data.txt').read())", ""),
+    "empty-folder": ("(data.parent / 'empty/x').touch()\nreturn pick(turn, 0)", ""),
     "helper": ("from more import helper\nreturn helper.last(turn)", ""),
     "cache": ("shutil.copy2(cache, f'{cache}~')\nreturn pick(turn, cache.read_text())", CACHING),
     "pool": (IN_A_POOL.format(pool="multiprocessing.Pool(2)"), POOLS),
@@ -128,7 +129,7 @@ def assert_same_games(**options):
 def test_a_plugin(plugin, kind):
     body, top = PLUGINS[kind]
     plugin("mine", body, TOP + top, file="entries/ann/mine.py")
-    Path("entries/ann/more").mkdir()
+    Path("entries/ann/more/empty").mkdir(parents=True)
     Path("entries/ann/more/data.txt").write_text("3")
     Path("entries/ann/more/helper.py").write_text("def last(turn): return turn.candidates[-1]")
     assert_same_games(sample=8, jobs=1)  # unconfined, two workers would share the cache

@@ -28,6 +28,7 @@ GREEDY = {
         "over 200 MB of memory",
     ),
     "disk": ("fill(open('a', 'wb')); fill(open('b', 'wb'))", "over 1,024 MB of disk"),
+    "files with holes": ("[open(n, 'wb').truncate(530 << 20) for n in 'ab']", "1,024 MB of disk"),
     "deleted files": ("[fill(tempfile.TemporaryFile()) for _ in 'ab']", "over 1,024 MB of disk"),
     "processes": ("[subprocess.Popen(['sleep', '9']) for _ in range(66)]", "over 64 processes"),
     "orphans": ("[os.system('setsid sleep 9 &') for _ in range(66)]", "over 64 processes"),
@@ -59,6 +60,14 @@ def test_it_fails_with_the_cause(plugin, kind):
         file="entries/mine.py",
     )
     assert cause in beside_an_honest_entry(plugin, memory=200)["error"]
+
+
+def test_the_printed_command_meets_the_same_limit(cli, small, plugin):
+    plugin("mine", "kept.append(b'x' * (230 << 20)); time.sleep(5)", TOP, file="entries/mine.py")
+    error = cli("run", "entries", *small, "--memory", 200, "--format", "json").rows["mine"]["error"]
+    again = cli(*error.rpartition("with: arena ")[2].split())
+    assert "raise --memory." in error
+    assert "over 200 MB of memory" in again.err
 
 
 def test_a_program_is_held_to_the_limits(plugin):

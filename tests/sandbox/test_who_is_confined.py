@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pexpect
 import pytest
-from support import WORDS
+from support import ROOT, WORDS
 
 import arena
 from arena.plugins import confining
@@ -74,6 +74,17 @@ def test_reuse_sees_a_change_in_a_file_that_a_confined_entry_opens(cli, small, p
     for text, said in (("1", "nothing to reuse"), ("1", "Reused"), ("2", "(entries/data): ann")):
         Path("entries/data").write_text(text)
         assert said in cli("run", "entries", *small, "--save", "r.json", "--reuse", "r.json").err
+
+
+def test_all_of_a_confined_programs_files_count_for_reuse_and_as_helpers(cli, small):
+    Path("entries/ann").mkdir(parents=True)
+    Path("entries/ann/mine.toml").write_text('strategy = "program"\ncommand = "sh mine.sh"')
+    Path("entries/ann/mine.sh").write_text("cat word; while read -r _; do cat word; done")
+    command = "run", "entries", "--recursive", *small, "--sample", 2, "--format", "json"
+    for word in WORDS[:2]:
+        Path("entries/ann/word").write_text(f"{word}\n")
+        outcome = cli(*command, "--save", "r.json", "--reuse", "r.json")
+        assert (outcome.rows["ann/mine"]["opener"], outcome.json["skipped"]) == (word, {})
 
 
 @pytest.mark.parametrize(
@@ -144,7 +155,7 @@ def test_in_a_shared_folder_it_gets_only_the_files_that_are_nobodys(plugin, entr
     for name in ("data.txt", "helper.py", "final.txt", "cyd.sh", ".env", "more/data.txt"):
         Path("entries", name).parent.mkdir(exist_ok=True)
         Path("entries", name).write_text(WORDS[0] * name.endswith(".txt"))
-    Path("entries/cyd.toml").write_text('strategy = "program"\ncommand = "sh cyd.sh"')
+    Path("entries/cyd.toml").write_text('strategy = "program"\ncommand = "sh cyd.sh data.txt"')
     Path("entries/peek.py").symlink_to("../mine.py")
     Path("entries/peek.txt").symlink_to("bob.py")
     arena.run("frequency", answers=WORDS, save="entries/old.gz")
@@ -153,7 +164,8 @@ def test_in_a_shared_folder_it_gets_only_the_files_that_are_nobodys(plugin, entr
 
 
 def test_with_subfolders_it_gets_its_own_less_its_classmates(plugin):
-    plugin("bob", file="entries/class/bob/mine.py")
+    plugin("bob", file="entries/class/bob/src/mine.py")
+    Path("entries/class/bob/data.txt").touch()
     plugin("cyd", file="entries/cyd/mine.py")
     Path("entries/class/words.txt").touch()
     Path("entries/top.txt").touch()
@@ -184,6 +196,46 @@ def test_an_entry_cannot_pass_for_another_or_have_arena_read_for_it(plugin):
     rows = arena.run("entries", recursive=True, answers=WORDS, save="r.json").rows
     assert [row["strategy"] for row in rows] == ["eve/mine", "zoe/mine"]
     assert "final.txt" not in Path("r.json").read_text()
+
+
+def test_a_link_enters_nothing_and_displaces_nobody(cli, small, plugin):
+    plugin("mine", file="entries/zed/mine.py")
+    plugin("mine", file="private/mine.py")
+    Path("entries/aaa").mkdir()
+    Path("entries/aaa/mine.py").symlink_to("../zed/mine.py")
+    Path("entries/aaa/best.py").symlink_to(ROOT / "strategies/frequency.py")
+    Path("entries/eve").symlink_to("../private")
+    outcome = cli("run", "entries", "frequency", "--recursive", *small, "--format", "json")
+    assert sorted(outcome.rows) == ["frequency", "zed/mine"]
+    assert len(outcome.json["skipped"]) == 3
+
+
+def test_a_file_of_games_that_is_a_link_to_code_is_not_run(cli, small, entries):
+    Path("games.txt").symlink_to("entries/ann.py")
+    outcome = cli("run", "games.txt", *small)
+    assert (outcome.code, Path("loose").exists()) == (2, False)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ['command = "~\\u0000"', f"{'.'.join('a' * 1500)} = 1", f"wait = {'1' * 5000}"],
+    ids=["null", "deep", "long"],
+)
+def test_an_absurd_entrant_file_costs_only_its_own_row(cli, small, entries, line):
+    Path("entries/eve.toml").write_text(f'strategy = "program"\n{line}')
+    Path("entries", *"d" * 200).mkdir(parents=True)
+    rows = cli("run", "entries", "--recursive", *small, "--format", "json").rows
+    assert [rows[name]["status"] for name in ("ann", "eve")] == ["ok", "failed"]
+
+
+def test_a_winner_gets_the_files_that_it_had_in_its_run(cli, small, plugin, monkeypatch):
+    top = f"{TELLING}\n(Path(__file__).parents[1] / 'data.txt').read_text()"
+    plugin("mine", top=top, file="entries/ann/src/mine.py")
+    Path("entries/ann/data.txt").touch()
+    cli("run", "entries", f"{Path.cwd()}/entries", "--recursive", *small, "--save", "r.json")
+    monkeypatch.chdir("entries")
+    assert cli("assist", "--result", "../r.json", typing="GGGGG\n").code == 0
+    assert not Path("loose").exists()
 
 
 def test_secrets_that_every_entry_could_read_are_refused(cli, small, entries, monkeypatch):

@@ -42,7 +42,7 @@ jobs:
           fi
           read -ra rules <<< "$(xargs < rules.txt)"
           status=0
-          arena check entries --recursive --sandbox "${rules[@]}" |
+          arena check entries --recursive --sandbox "${rules[@]}" 2>&1 |
             sed 's/^/    /' | tee -a "$GITHUB_STEP_SUMMARY" || status=1
           arena run entries optimal --recursive --sandbox "${rules[@]}" --format markdown |
             tee -a "$GITHUB_STEP_SUMMARY" || status=1
