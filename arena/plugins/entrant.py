@@ -62,8 +62,9 @@ class Entrant:
     @property
     def unheard_files(self) -> list[Path]:
         """All that a confined program could use, since arena does not hear what it opens."""
-        is_program = self.sandbox and self.sandbox.is_host and self.yields
-        return sorted(self.sandbox.files) if self.sandbox and is_program else []
+        if not (self.sandbox and self.sandbox.is_host and self.yields):
+            return []
+        return sorted(self.sandbox.files.keys() - {Path(self.file)})  # that counts by its options
 
     def may_open(self, path: Path) -> bool:
         """What a confined one says of other files is not looked into."""
