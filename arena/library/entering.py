@@ -86,7 +86,7 @@ def confinement_of(
     files = (options.get(key) for key in _FILE_OPTIONS)
     usual = Sandbox({}, Path.cwd(), options["memory"] or MEMORY)
     if rules:
-        loaders = seat.preload_words, seat.preload_every_kernel
+        loaders = seat.preload_for_fresh_games, seat.preload_every_kernel
         words, kernels = (partial(each, rules) for each in loaders)
         usual = replace(usual, load_words=words, load_kernels=kernels)
     return Confinement(

@@ -135,11 +135,14 @@ class _Warden:
         signal.set_wakeup_fd(self._bell[1], warn_on_full_buffer=False)
 
     def serve(self) -> NoReturn:
+        last, soon = b"", 0.0
         while True:
             if self._orders.fileno() in self._attend():
                 order = self._orders.recv(1) or os._exit(0)
-                self._look()
+                # A game that is over within a look's time cannot have taken much.
+                self._look(if_due=order == last == NEXT_GAME and time.monotonic() < soon)
                 self._orders.send(YES if self._carry_out(order) else NO)
+                last, soon = order, time.monotonic() + _LOOK_SECONDS
                 if order == REST:
                     self._orders.recv(1)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 
 from arena.errors import MachineError, SetupError, Unavailable, cause_of
-from arena.game.feedback import History
+from arena.game.feedback import History, compare
 from arena.game.notes import sum_notes
 from arena.game.rules import Rules, judged
 from arena.game.turn import (
@@ -23,9 +23,13 @@ from arena.game.turn import (
 )
 from arena.messages import shortened
 from arena.plugins.entrant import Entrant
+from arena.plugins.hooks import GameGenerator
 from arena.plugins.loaded_entrant import LoadedEntrant, as_text
 from arena.plugins.own_files import Watch
+from arena.plugins.sources import Function
 from arena.tournament.replies import LONGEST_TEXT, Reply, Scene, as_cause
+
+_REHEARSED_GAMES = 30
 
 
 class Player:
@@ -101,3 +105,19 @@ class Player:
             reply.notes = notes if self._sends_all_notes else sum_notes([notes])
         reply.opened = self._watch.news()
         return reply
+
+
+def rehearse(rules: Rules) -> None:
+    """Python tunes code as it runs it. Done before a fork, that need not be done in every game."""
+
+    def first(turn: Turn) -> GameGenerator:
+        while True:
+            turn = yield turn.candidates[0]
+
+    player = Player(Entrant(Function(first), "first", "first", yields=True), rules, 0, False)
+    for number, secret in enumerate(rules.answers[:_REHEARSED_GAMES]):
+        history: History = ()
+        while len(history) < 3 and secret not in dict(history):
+            [reply] = player((1, number, ""), [history])
+            history += ((str(reply.text), compare(secret, str(reply.text))),)
+        list(player())

@@ -150,6 +150,13 @@ def preload_kernels(rules: Rules) -> None:
     table_for(rules).preload()
 
 
+def preload_for_fresh_games(rules: Rules) -> None:
+    from arena.tournament.player import rehearse
+
+    preload_words(rules)
+    rehearse(rules)
+
+
 def preload_every_kernel(rules: Rules) -> None:
     from arena.game.table import table_for
     from arena.search.solver import load_search
