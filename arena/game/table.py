@@ -5,6 +5,7 @@ needed, a block at a time, so memory stays flat on any list.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import nullcontext
 from functools import cached_property, lru_cache, reduce
 from types import ModuleType
 
@@ -16,6 +17,7 @@ from arena.game.modes import Demand
 from arena.game.rules import Rules
 from arena.kernels.loading import ArrayTypes, is_compiled, load
 from arena.lists.shipped import Words
+from arena.python_process import is_confined
 
 _KERNELS = "arena.game.table_kernels"
 _HELD_BYTES = 64 << 20
@@ -51,7 +53,8 @@ class Table:
 
     @cached_property
     def _held(self) -> Codes:
-        with clock.paused():  # every entrant that uses the table needs the same
+        # Every entrant that uses the table needs the same. A confined one has the run's already.
+        with nullcontext() if is_confined() else clock.paused():
             return self._compute(self._held_words, self.every_word)
 
     def preload(self, in_full: bool = False) -> None:

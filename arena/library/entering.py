@@ -84,11 +84,8 @@ def confinement_of(
         raise InputError(f'{_SETTING} is "{setting}". Set it to 0 or 1, or unset it.')
     wish = {"0": False, "1": True}.get(setting, usually)
     files = (options.get(key) for key in _FILE_OPTIONS)
-    usual = Sandbox({}, Path.cwd(), options["memory"] or MEMORY)
-    if rules:
-        loaders = seat.preload_for_fresh_games, seat.preload_every_kernel
-        words, kernels = (partial(each, rules) for each in loaders)
-        usual = replace(usual, load_words=words, load_kernels=kernels)
+    set_up = seat.set_up_for_confined(rules) if rules else ()
+    usual = Sandbox({}, Path.cwd(), options["memory"] or MEMORY, set_up=set_up)
     return Confinement(
         wish if options["sandbox"] is None else options["sandbox"],
         usual,

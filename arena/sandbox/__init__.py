@@ -57,9 +57,8 @@ class Sandbox:
     """The strategy is a built-in one, and so only the programs that it starts are strangers."""
     libraries: tuple[str, ...] = ()
     """Further folders that it may read."""
-    load_words: Callable[[], object] | None = None
-    load_kernels: Callable[[], object] | None = None
-    """These two are arena's own set-up, which is done outside: at the start, and on demand."""
+    set_up: tuple[Callable[[], object], ...] = ()
+    """arena's own, which is done outside: the first step at once, and each next one on demand."""
 
 
 def copy_of(path: Path) -> Path:

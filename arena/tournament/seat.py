@@ -1,8 +1,9 @@
 """The referee's side of the line to an entrant: asking against the clock, and judging replies."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -150,20 +151,30 @@ def preload_kernels(rules: Rules) -> None:
     table_for(rules).preload()
 
 
-def preload_for_fresh_games(rules: Rules) -> None:
+def set_up_for_confined(rules: Rules) -> tuple[Callable[[], None], ...]:
+    """What their server does for them, the commonest need first. The search is slow to compile."""
+    steps = _rehearse, _preload_table, _preload_search, partial(_preload_search, weighted=True)
+    return tuple(partial(step, rules) for step in steps)
+
+
+def _rehearse(rules: Rules) -> None:
     from arena.tournament.player import rehearse
 
     preload_words(rules)
     rehearse(rules)
 
 
-def preload_every_kernel(rules: Rules) -> None:
+def _preload_table(rules: Rules) -> None:
+    from arena.game.table import table_for
+
+    table_for(rules).preload(in_full=True)
+
+
+def _preload_search(rules: Rules, weighted: bool = False) -> None:
     from arena.game.table import table_for
     from arena.search.solver import load_search
 
-    for weighted in (False, True):
-        load_search(table_for(rules), weighted)
-    table_for(rules).preload(in_full=True)
+    load_search(table_for(rules), weighted)
 
 
 def _player(*arguments: Any) -> Any:

@@ -44,21 +44,15 @@ class SandboxServer(ForkServer):
         super().__init__([*arguments, __name__], settings, clean_environment())
         self.preload(_prepare)
         self._lock = threading.Lock()
-        self.has_words = self.has_kernels = False
+        self.steps_done = 0
         self.output = Counter[Owner]()
         """How many bytes each entrant has printed."""
 
-    def load_words(self, sandbox: Sandbox) -> None:
+    def set_up(self, sandbox: Sandbox, steps: int) -> None:
         with self._lock:
-            if sandbox.load_words and not self.has_words:
-                self.preload(sandbox.load_words)
-                self.has_words = True
-
-    def load_kernels(self, sandbox: Sandbox) -> None:
-        with self._lock:
-            if sandbox.load_kernels and not self.has_kernels:
-                self.preload(sandbox.load_kernels)
-            self.has_kernels = True
+            for step in sandbox.set_up[self.steps_done : steps]:
+                self.preload(step)
+                self.steps_done += 1
 
 
 class ConfinedWorker(ProcessWorker):
@@ -85,11 +79,12 @@ class ConfinedWorker(ProcessWorker):
         if self._orders:
             with suppress(OSError):
                 self._orders.send(YES)  # it has been resting
-        try:
-            super().run(task, is_wanted)
-        except KernelsWantedError:
-            self._server.load_kernels(self._sandbox)
-            super().run(task, is_wanted)
+        while True:
+            try:
+                super().run(task, is_wanted)
+                break
+            except KernelsWantedError:
+                self._server.set_up(self._sandbox, self._steps_done + 1)
         with suppress(WorkerLostError):  # its next task will pass the same limit, and say so
             # Between tasks it must neither think off the clock nor take time from others.
             self.is_cheap_to_keep = self._order(REST) and len(task.owner) == 1
@@ -138,12 +133,12 @@ class ConfinedWorker(ProcessWorker):
 
     def _fork(self) -> Process:
         self._server = self._get_server()
-        self._server.load_words(self._sandbox)
-        self._has_kernels = self._server.has_kernels
+        self._server.set_up(self._sandbox, 1)
+        self._steps_done = self._server.steps_done
         return self._server.fork()
 
     def _set_up(self, link: socket.socket) -> None:
-        given = replace(self._sandbox, load_words=None, load_kernels=None)
+        given = replace(self._sandbox, set_up=())
         link.settimeout(START_SECONDS)
         with suppress(OSError, ValueError):  # its silence will tell
             link.sendall(pickle.dumps(partial(_enter, self._folder, given, self._names_flags)))
@@ -210,7 +205,7 @@ class ConfinedWorker(ProcessWorker):
 
     def _heed(self, notice: Notice, timer: Timer) -> None:
         match notice.kind:
-            case "pause" if not self._has_kernels:
+            case "pause" if self._steps_done < len(self._sandbox.set_up):
                 raise KernelsWantedError
             case "excuse":
                 timer.excuse(seconds := min(notice.seconds, self._excusable))
