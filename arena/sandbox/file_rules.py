@@ -23,8 +23,9 @@ _OF_A_FILE = int(AccessFs.EXECUTE | AccessFs.READ_FILE | AccessFs.WRITE_FILE | A
 _ALL = 2 * int(AccessFs.TRUNCATE) - 1
 _OWN = _ALL & ~int(AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK | AccessFs.MAKE_SOCK)
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom", "/dev/tty")
-_OLDEST_ABI, _MOST_TERMINALS = 3, 100
+_OLDEST_ABI, _MOST_CHILDREN = 3, 100
 
+OF_A_PLUGIN: Rules = {"/proc/self": _READ}
 OF_A_HOST: Rules = {"/proc": _READ, "/dev/ptmx": _OF_A_FILE, "/dev/pts": _OF_A_FILE}
 """What it takes to give a program a terminal, and to see whether it is at work."""
 
@@ -35,7 +36,7 @@ def rules_for(folder: Path, libraries: tuple[str, ...]) -> Rules:
         raise OSError("Landlock in Linux before 6.2 lets a process empty any file that it can read")
     kernels = map(str, users_cache().glob("kernels-*"))
     return (
-        dict.fromkeys([*readable(), *libraries, *kernels, "/proc/self"], _READ)
+        dict.fromkeys([*readable(), *libraries, *kernels], _READ)
         | dict.fromkeys(_DEVICES, _OF_A_FILE)
         | {str(folder): _OWN}
     )
@@ -48,17 +49,19 @@ def restrict(rules: Rules) -> None:
 
 
 def restrict_each_child(rules: Rules) -> None:
-    """Each that Python forks may also open its own terminal again, as /dev/stdin does."""
-    # The children add their terminals to one set, as making a set takes longer than a quick game.
+    """Each that Python forks may also read about itself, and open its terminal as /dev/stdin."""
+    # The children add those rules to one set, as making a set takes longer than a quick game.
     rulesets, uses = [_ruleset(rules)], count(1)
 
     def renew() -> None:
-        if not next(uses) % _MOST_TERMINALS:
+        if not next(uses) % _MOST_CHILDREN:
             os.close(rulesets.pop())
             rulesets.append(_ruleset(rules))
 
     def in_child() -> None:
         try:
+            itself = os.open("/proc/self", os.O_PATH)
+            landlock.add_rule(rulesets[0], landlock.PathBeneathAttr(_READ, itself))
             if os.isatty(0):
                 landlock.add_rule(rulesets[0], landlock.PathBeneathAttr(_OF_A_FILE, 0))
             landlock.restrict_self(rulesets[0], None)

@@ -11,6 +11,7 @@ So the one process that lasts never runs during a game. The plugin's code may ha
 so the warden checks from outside that it shares nothing through which a game could reach it.
 """
 
+import errno
 import os
 import re
 import resource
@@ -97,7 +98,8 @@ def _confine(
         with suppress(ValueError):  # the user's is lower
             resource.setrlimit(kind, (most, most))
     listener = system_calls.restrict()
-    file_rules.restrict({**rules, **file_rules.OF_A_HOST} if given.is_host else rules)
+    more = file_rules.OF_A_HOST if given.is_host else file_rules.OF_A_PLUGIN
+    file_rules.restrict({**rules, **more})
     if given.is_host:
         file_rules.restrict_each_child(rules)
     socket.send_fds(warden, [b"!"], [listener])
@@ -227,7 +229,7 @@ class _Warden:
             members = {pid for pid in family.processes if os.getpgid(pid) == group}
             if members and members <= own:
                 return True
-            raise PermissionError if members or target == -1 else OSError(3, "No such process")
+            raise PermissionError if members or target == -1 else OSError(errno.ESRCH, "No group")
         if target in own or target in family.zombies():
             return target in own
         os.getpgid(target)  # it raises if there is none

@@ -47,6 +47,7 @@ ATTEMPTS = {
     "see_the_environment": "os.environ['ORGANISERS_KEY']",
     "see_its_first_environment": "assert b'hunter2' in Path('/proc/self/environ').read_bytes()",
     "see_a_command_line": "Path(f'/proc/{victim}/cmdline').read_bytes()",
+    "see_its_parent": "Path(f'/proc/{os.getppid()}/cmdline').read_bytes()",
     "see_anothers_environment": "Path(f'/proc/{victim}/environ').read_bytes()",
     "see_anothers_memory": "open(f'/proc/{victim}/mem', 'rb').close()",
     "list_processes": "os.listdir('/proc')",
