@@ -56,7 +56,7 @@ def main() -> None:
         for number in range(25):
             body = BY_CHANCE if number < 5 else BY_COSTS.format(1 + number / 10)
             write_entry(entries / f"student{number}" / "mine.py", body)
-        run = ["run", str(entries), "--recursive"]
+        run = ["run", str(entries), "--recursive", "--no-sandbox"]
         measure([*ARENA, *run, "--save", str(weekly)])
         write_entry(entries / "student9" / "mine.py", BY_COSTS.format(5))
         again = measure([*ARENA, *run, "--reuse", str(weekly), "--save", str(weekly)])

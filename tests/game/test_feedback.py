@@ -1,7 +1,10 @@
 import pytest
-from support import breach
+from hypothesis import given
+from hypothesis import strategies as st
+from support import breach, word_lists
 
 from arena import compare
+from arena.game.feedback import fitting, split
 
 CASES = [
     ("ALLOW", "LOLLY", "YYGBB"),
@@ -62,3 +65,11 @@ def test_hard_mode_demands_greens_in_place_and_every_revealed_copy(guess, feedba
 )
 def test_strict_mode_also_forbids_what_the_clues_rule_out(guess, feedback, word, demand):
     assert breach(word, ((guess, feedback),), "strict") == demand
+
+
+@given(word_lists(), st.data())
+def test_the_words_that_fit_are_one_group_of_the_split(words, data):
+    guess = data.draw(st.sampled_from(words))
+    feedback = data.draw(st.text("GYB", min_size=len(guess), max_size=len(guess)))
+    for colours in (feedback, *split(tuple(words), guess)):
+        assert fitting(tuple(words), guess, colours) == split(tuple(words), guess).get(colours, ())
