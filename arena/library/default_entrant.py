@@ -9,9 +9,9 @@ from arena.errors import ArenaError, CannotConfineError, InputError
 from arena.files import real_path, require_writable
 from arena.game.contest import Contest
 from arena.game.rules import Rules, make_rules, mode_of
-from arena.library.entering import confinement_of
 from arena.library.result import data_of
 from arena.library.run import run
+from arena.library.sandboxing import confinement_of
 from arena.options import ConfiningOptions
 from arena.plugins.catalogue import Catalogue
 from arena.plugins.confining import Confinement

@@ -6,40 +6,31 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from runpy import run_path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from arena.errors import InputError
 from arena.game.contest import Contest
-from arena.game.rules import Rules
 from arena.installation import shipped_folder
+from arena.library.sandboxing import confinement_of
 from arena.messages import option
-from arena.options import MEMORY, TIMEOUT, ConfiningOptions, WorkerOptions
+from arena.options import TIMEOUT, WorkerOptions
 from arena.plugins.catalogue import Catalogue
-from arena.plugins.confining import Confinement, packed_sandbox
+from arena.plugins.confining import packed_sandbox
 from arena.plugins.entrant import Entrant, parse
 from arena.plugins.folders import helpers_and_skipped
 from arena.plugins.resolving import Lineup, Wanted, resolve
 from arena.plugins.snapshots import packed
 from arena.plugins.sources import base_of, is_built_in
 from arena.report.remarks import on_skipped
-from arena.results import storage
-from arena.results.data import Limits
-from arena.sandbox import Sandbox
 from arena.tournament import PLAY_MODULES, seat
 from arena.tournament.tally import Tally
 from arena.workers.local import start_local
 from arena.workers.pool import Pool
 
-if TYPE_CHECKING:
-    from arena.plugins.loaded_entrant import Contestant
-
 log = logging.getLogger(__name__)
 
 USUAL_JOBS: int | Literal["auto"] = "auto"
-_SETTING = "ARENA_SANDBOX"
-_FILE_OPTIONS = "answers", "guesses", "secrets", "puzzles", "save", "reuse", "transcript", "result"
 _MOST_TABLE_BYTES = 512 << 20  # the search's table, and the parts that it cuts from it
 
 
@@ -74,34 +65,6 @@ def start_workers(
     with Cluster(str(scheduler), PLAY_MODULES) as cluster:
         cluster.preload(partial(seat.preload_kernels, rules))
         yield cluster, lineup._replace(entrants=list(map(_sendable, lineup.entrants)))
-
-
-def confinement_of(
-    options: ConfiningOptions, rules: Rules | None, usually: bool | None = None
-) -> Confinement:
-    """Who is confined by these options, the environment, or else `usually`."""
-    if (setting := os.environ.get(_SETTING, "")) not in ("", "0", "1"):
-        raise InputError(f'{_SETTING} is "{setting}". Set it to 0 or 1, or unset it.')
-    wish = {"0": False, "1": True}.get(setting, usually)
-    files = (options.get(key) for key in _FILE_OPTIONS)
-    set_up = seat.set_up_for_confined(rules) if rules else ()
-    usual = Sandbox({}, Path.cwd(), options["memory"] or MEMORY, set_up=set_up)
-    return Confinement(
-        wish if options["sandbox"] is None else options["sandbox"],
-        usual,
-        [each for each in files if isinstance(each, str | os.PathLike)],
-        storage.is_result,
-    )
-
-
-def ready_for_one_game(entrant: Entrant, options: ConfiningOptions) -> "Contestant":
-    """It plays in this process, unless it is confined or its memory is limited."""
-    from arena.plugins.loaded_entrant import LoadedEntrant  # these need numpy, and a run does not
-    from arena.tournament.remote import RemoteEntrant
-
-    if not (entrant.sandbox or (options["memory"] and not is_built_in(entrant.source))):
-        return LoadedEntrant(entrant)
-    return RemoteEntrant(entrant, Limits(memory=options["memory"]))
 
 
 def names_of_inputs(wanted: Sequence[Wanted], contest: Contest) -> list[str]:

@@ -15,9 +15,9 @@ from arena.game.modes import Mode
 from arena.game.rules import make_rules, mode_of
 from arena.game.turn import RandomSource, opening, replay
 from arena.library.default_entrant import latest_winner, winner_of_file, winner_on_real_days
-from arena.library.entering import confinement_of, ready_for_one_game
 from arena.library.grade import Grade, grade_game
 from arena.library.live_past import LivePast
+from arena.library.sandboxing import confinement_of, ready_for_one_game
 from arena.lists.shipped import Words
 from arena.live.loop import Host, LiveGame, outside_event_loop, play
 from arena.live.site_plugins import ORIGINAL_SITE

@@ -8,7 +8,7 @@ from arena.game.contest import as_lines
 from arena.game.contest_setup import set_up_without_days
 from arena.game.rules import allowed
 from arena.game.turn import Past, RandomSource, Turn, opening
-from arena.library.entering import confinement_of, ready_for_one_game
+from arena.library.sandboxing import confinement_of, ready_for_one_game
 from arena.lists.spelling import as_listed
 from arena.options import ConfiningOptions, RuleOptions, settled
 from arena.plugins.hooks import Strategy

@@ -84,7 +84,13 @@ class _Outcome(NamedTuple):
 
 def _in_workers(calls: Sequence[Call], pool: Pool, timeout: float) -> list[Any]:
     tasks = [
-        Collect(_owner(call), _outcome_of, Call(*call[:3]), timeout=timeout, sandbox=call.sandbox)
+        Collect(
+            _owner(call),
+            _outcome_of,
+            call._replace(sandbox=None),
+            timeout=timeout,
+            sandbox=call.sandbox,
+        )
         for call in calls
     ]
     pool.run_each(tasks)

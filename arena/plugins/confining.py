@@ -5,7 +5,6 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from stat import S_ISREG
@@ -17,6 +16,7 @@ from arena.options import FileName
 from arena.plugins.folders import DEEPEST, may_be_plugin
 from arena.plugins.games_file import is_program
 from arena.plugins.own_files import named_files
+from arena.plugins.snapshots import places_of
 from arena.plugins.sources import EntrantFile, File, Package, Source, base_of, is_built_in
 from arena.sandbox import DISK_MB, OwnFile, Sandbox
 from arena.sandbox.reach import is_readable
@@ -73,7 +73,8 @@ class Confinement:
                     f"{each.origin} leads out of the entry's own files, and it is confined to "
                     f"those. Copy the file in or, if you trust it, add {option('sandbox', False)}."
                 )
-        libraries = _folders_of(base) if isinstance(base, Package) else ()
+        # After an editable install, a package lies outside Python's own folders.
+        libraries = tuple(map(str, places_of(base))) if isinstance(base, Package) else ()
         return replace(self._usual, files=files, is_host=is_built_in(base), libraries=libraries)
 
     def _paths_of(self, source: Source) -> Iterable[Path]:
@@ -175,11 +176,3 @@ def _listed(folder: Path) -> list[Path]:
 def _is_subfolder(path: Path) -> bool:
     is_a_tools = path.name == "__pycache__" or os.path.exists(path / "pyvenv.cfg")  # noqa: PTH110
     return os.path.isdir(path) and not (path.is_symlink() or is_a_tools)  # noqa: PTH112
-
-
-def _folders_of(package: Package) -> tuple[str, ...]:
-    """Its code, which after an editable install lies outside Python's own folders."""
-    with suppress(ImportError, ValueError):
-        if spec := find_spec(package.module.partition(".")[0]):
-            return tuple(spec.submodule_search_locations or [str(spec.origin)])
-    return ()

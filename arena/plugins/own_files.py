@@ -55,7 +55,7 @@ class Watch:
 
     def __init__(self, source: Source) -> None:
         base = base_of(source)
-        self._package = base.module.partition(".")[0] if isinstance(base, Package) else None
+        self._package = base.top_level if isinstance(base, Package) else None
         self.opened, self._told, self._others = _opened[source.key], 0, others_folders()
         _add_hook()
 

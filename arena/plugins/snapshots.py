@@ -90,11 +90,17 @@ def _python_files(folder: Path) -> Iterator[Path]:
             yield from sorted(package.parent.rglob("*.py"))
 
 
-def _package_files(package: Package) -> Code:
-    top = package.module.partition(".")[0]
+def places_of(package: Package) -> list[Path]:
+    """The folders of its top level, or its one file. Finding those runs none of it."""
     with suppress(ImportError, OSError, ValueError):
-        if top != "arena" and (spec := find_spec(top)):  # finding a top level runs none of it
-            folders = spec.submodule_search_locations or ()
-            paths = sorted(path for folder in folders for path in Path(folder).rglob("*.py"))
-            return {path: path.read_bytes() for path in paths or [Path(str(spec.origin))]}
+        if spec := find_spec(package.top_level):
+            return list(map(Path, spec.submodule_search_locations or [str(spec.origin)]))
+    return []
+
+
+def _package_files(package: Package) -> Code:
+    places = [] if package.top_level == "arena" else places_of(package)
+    with suppress(OSError):
+        paths = sorted(path for folder in places for path in folder.rglob("*.py"))
+        return {path: path.read_bytes() for path in paths or places}
     return {}

@@ -59,6 +59,10 @@ class Package:
     def module(self) -> str:
         return re.split(r"[\s:\[]", self.reference)[0]
 
+    @property
+    def top_level(self) -> str:
+        return self.module.partition(".")[0]
+
 
 class Function:
     """A strategy handed to the library. In another process, it is unpickled only when asked for."""

@@ -26,9 +26,12 @@ class Figures:
 
     @cached_property
     def by_game(self) -> tuple[float, ...]:
-        rounds = (sorted(each.games, key=lambda game: game.key) for each in self.entrant.rounds)
-        values = ([not g.solved if self._of_losses else g.score for g in each] for each in rounds)
-        return tuple(map(fmean, zip(*values, strict=True)))
+        means = (
+            self.entrant.mean_by_game(lambda game: not game.solved)
+            if self._of_losses
+            else self.entrant.scores_by_game
+        )
+        return tuple(means[key] for key in sorted(means))
 
     @property
     def is_one_draw(self) -> bool:

@@ -3,6 +3,7 @@
 import math
 import posixpath
 from collections import Counter
+from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import cached_property
 from operator import attrgetter
@@ -17,7 +18,7 @@ from arena.game.games import Game, first_inconsistency
 from arena.installation import VERSION
 from arena.limits import RETRIES, ROUNDS
 from arena.messages import did_you_mean, storable
-from arena.options import TIMEOUT, ConfiningOptions, whole_number
+from arena.options import TIMEOUT, WorkerOptions, whole_number
 
 Chance = Literal["none", "seeded", "unseeded"]
 """Whether an entrant's games are left to chance, and if so whether a seed repeats them."""
@@ -73,7 +74,7 @@ class Limits(Struct, frozen=True, omit_defaults=True):
     memory: Annotated[int, Meta(ge=1)] | None = None
 
     @classmethod
-    def of(cls, options: ConfiningOptions) -> Self:
+    def of(cls, options: WorkerOptions) -> Self:
         """Those that these options set."""
         given: dict[str, Any] = {key: options.get(key) for key in cls.__struct_fields__}
         seconds = TIMEOUT if given["timeout"] is None else given["timeout"]
@@ -143,11 +144,14 @@ class EntrantResult(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=
 
     @cached_property
     def scores_by_game(self) -> dict[str, float]:
-        """Each game's score by its key, as a mean over the rounds."""
+        return self.mean_by_game(attrgetter("score"))
+
+    def mean_by_game(self, figure: Callable[[Game], int]) -> dict[str, float]:
+        """A figure for each game by its key, as a mean over the rounds."""
         totals = Counter[str]()
         for played in self.rounds:
             for game in played.games:
-                totals[game.key] += game.score
+                totals[game.key] += figure(game)
         return {key: total / len(self.rounds) for key, total in totals.items()}
 
     @property

@@ -145,16 +145,20 @@ def preload_words(rules: Rules) -> None:
     table_for(rules)
 
 
-def preload_kernels(rules: Rules) -> None:
+def preload_kernels(rules: Rules, in_full: bool = False) -> None:
     from arena.game.table import table_for
 
-    table_for(rules).preload()
+    table_for(rules).preload(in_full)
 
 
 def set_up_for_confined(rules: Rules) -> tuple[Callable[[], None], ...]:
     """What their server does for them, the commonest need first. The search is slow to compile."""
-    steps = _rehearse, _preload_table, _preload_search, partial(_preload_search, weighted=True)
-    return tuple(partial(step, rules) for step in steps)
+    return (
+        partial(_rehearse, rules),
+        partial(preload_kernels, rules, in_full=True),
+        partial(_preload_search, rules, weighted=False),
+        partial(_preload_search, rules, weighted=True),
+    )
 
 
 def _rehearse(rules: Rules) -> None:
@@ -164,13 +168,7 @@ def _rehearse(rules: Rules) -> None:
     rehearse(rules)
 
 
-def _preload_table(rules: Rules) -> None:
-    from arena.game.table import table_for
-
-    table_for(rules).preload(in_full=True)
-
-
-def _preload_search(rules: Rules, weighted: bool = False) -> None:
+def _preload_search(rules: Rules, weighted: bool) -> None:
     from arena.game.table import table_for
     from arena.search.solver import load_search
 

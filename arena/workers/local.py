@@ -12,7 +12,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from arena.errors import CannotConfineError, MachineError
 from arena.installation import SPARE_CACHE
@@ -29,6 +29,8 @@ from arena.workers.task import Collect, Task
 from arena.workers.this_process import ThisProcess
 
 log = logging.getLogger(__name__)
+
+Server = TypeVar("Server", bound=ForkServer)
 
 CAN_FORK = sys.platform == "linux"
 _DEPTH, _DEEPEST = "ARENA_DEPTH", 3
@@ -62,18 +64,20 @@ def head_start(modules: Sequence[str]) -> Iterator[None]:
 class _HereIfTrusted(ThisProcess):
     """A confined task gets a process all the same."""
 
+    _apart: "LocalPool | None" = None
+
     def __init__(self, modules: Sequence[str]) -> None:
-        self._modules, self._apart = modules, list[LocalPool]()
+        self._modules = modules
 
     def submit(self, task: Task[Any]) -> Future[None]:
         if not task.sandbox:
             return super().submit(task)
-        self._apart = self._apart or [LocalPool(self._modules, is_for_trusted=False)]
-        return self._apart[0].submit(task)
+        self._apart = self._apart or LocalPool(self._modules, is_for_trusted=False)
+        return self._apart.submit(task)
 
     def close(self) -> None:
-        for pool in vars(self).get("_apart", ()):
-            pool.close()
+        if self._apart:
+            self._apart.close()
         super().close()
 
 
@@ -177,14 +181,19 @@ class LocalPool(Pool):
 
     def _server_for_sandboxes(self) -> SandboxServer:
         with self._lock:
-            if not self._is_open:
-                raise UnwantedError
-            if self._sandbox_server and self._sandbox_server.exit_code() is not None:
-                self._sandbox_server.close()
-                self._sandbox_server = None
-            if not self._sandbox_server:
-                self._sandbox_server = SandboxServer(self._arguments, self._settings)
+            start = partial(SandboxServer, self._arguments, self._settings)
+            self._sandbox_server = self._running(self._sandbox_server, start)
             return self._sandbox_server
+
+    def _running(self, server: Server | None, start: Callable[[], Server]) -> Server:
+        """That server, or a new one if it is missing or dead. The caller holds the lock."""
+        if not self._is_open:
+            raise UnwantedError
+        if server and server.exit_code() is None:
+            return server
+        if server:
+            server.close()
+        return start()
 
     def _require_confinement(self, go_on: Callable[[], bool]) -> None:
         """Before the first confined task, have arena's own code try to get out."""
@@ -237,9 +246,7 @@ class LocalPool(Pool):
         with self._lock:
             if not self._is_open:
                 raise UnwantedError
-            if self._server and self._server.exit_code() is not None:
-                self._server.close()
-                self._server = self._new_server()
+            self._server = self._server and self._running(self._server, self._new_server)
         if self._server:
             return self._server.fork()
         return NewPython("arena.workers.worker_main", self._arguments, self._settings)
