@@ -9,7 +9,6 @@ from arena.game.rules import Rules
 from arena.options import MEMORY, ConfiningOptions
 from arena.plugins.confining import Confinement
 from arena.plugins.entrant import Entrant
-from arena.plugins.sources import is_built_in
 from arena.results import storage
 from arena.results.data import Limits
 from arena.sandbox import Sandbox
@@ -44,7 +43,7 @@ def ready_for_one_game(entrant: Entrant, options: ConfiningOptions) -> "Contesta
     """It plays in this process, unless it is confined or its memory is limited."""
     from arena.plugins.loaded_entrant import LoadedEntrant  # it needs numpy, and a run does not
 
-    if not (entrant.sandbox or (options["memory"] and not is_built_in(entrant.source))):
+    if not (entrant.sandbox or (options["memory"] and not entrant.is_free_of_memory_limit)):
         return LoadedEntrant(entrant)
     from arena.tournament.remote import RemoteEntrant
 

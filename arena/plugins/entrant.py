@@ -10,7 +10,7 @@ from typing import NamedTuple
 from arena.errors import InputError, PluginError
 from arena.plugins.options import OptionValues
 from arena.plugins.own_files import files_digest, named_files, with_their_helpers
-from arena.plugins.sources import Source
+from arena.plugins.sources import Source, is_built_in
 from arena.plugins.traits import Traits
 from arena.sandbox import Sandbox
 
@@ -58,6 +58,11 @@ class Entrant:
         """Of the files that its options name, as they are when this is first asked for."""
         paths = with_their_helpers(named_files(self.source, self.options))
         return files_digest(self.unheard_files or list(filter(self.may_open, paths)))
+
+    @property
+    def is_free_of_memory_limit(self) -> bool:
+        """A built-in is, unless it needs options: those say what it is to run."""
+        return is_built_in(self.source) and not self.traits.needs_options
 
     @property
     def unheard_files(self) -> list[Path]:

@@ -11,7 +11,6 @@ from arena.game.feedback import History
 from arena.game.games import Game
 from arena.plugins.games_file import inconsistent_games
 from arena.plugins.own_files import OwnFiles
-from arena.plugins.sources import is_built_in
 from arena.tournament import referee
 from arena.tournament.replies import Reply, Said, Stop, as_cause, games_of
 from arena.tournament.seat import Seat, Terms
@@ -71,8 +70,8 @@ class Sitting(Task[Record]):
         super().__init__(owner, Record(), min(games.values()) if contest.days else 0)
         self._terms, self.number, self.games, self._earlier = terms, number, games, earlier
         self._spent, self.sandbox = spent, entrant.sandbox
-        if entrant.traits.needs_options or not is_built_in(entrant.source):
-            self.memory = None if entrant.sandbox else limits.memory
+        if not (entrant.sandbox or entrant.is_free_of_memory_limit):
+            self.memory = limits.memory
 
     def run(self, worker: Worker) -> None:
         budget = self._terms.limits.budget

@@ -70,6 +70,12 @@ def test_the_printed_command_meets_the_same_limit(cli, small, plugin):
     assert "over 200 MB of memory" in again.err
 
 
+def test_explain_holds_a_named_program_to_the_memory_limit_as_a_run_does(cli, small):
+    program = f"program:command=sh -c 'sleep 1; echo {WORDS[0]}'"
+    assert "over 1 MB of memory" in cli("explain", program, WORDS[0], *small, "--memory", 1).err
+    assert cli("explain", "frequency", WORDS[0], *small, "--memory", 1).code == 0
+
+
 def test_a_program_is_held_to_the_limits(plugin):
     Path("entries").mkdir()
     command = "sh -c 'for n in $(seq 66); do sleep 9 & done; wait'"
