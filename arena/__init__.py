@@ -8,8 +8,10 @@ from arena.game.feedback import compare
 from arena.installation import VERSION as __version__  # noqa: N811
 
 if TYPE_CHECKING:
+    from arena.game.conversation import prompt, read_guess
     from arena.game.rules import Rules
     from arena.game.turn import Turn
+    from arena.keys import keyless_environment
     from arena.library.check import check
     from arena.library.explain import explain
     from arena.library.grade import grade
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from arena.library.review import review
     from arena.library.run import run
     from arena.library.start_and_strategy import start, strategy
+    from arena.library.stepped_game import Game, Move
     from arena.library.versus import versus
     from arena.live.site import Sight, Site
     from arena.plugins.hooks import Strategy, hookimpl
@@ -26,6 +29,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "ArenaError",
+    "Game",
+    "Move",
     "Result",
     "Rules",
     "SetupError",
@@ -41,8 +46,11 @@ __all__ = [
     "explain",
     "grade",
     "hookimpl",
+    "keyless_environment",
     "load",
     "openers",
+    "prompt",
+    "read_guess",
     "review",
     "run",
     "solve",
@@ -54,8 +62,10 @@ __all__ = [
 
 # Each is imported on first use, so that `arena --help` does not wait for numpy.
 _HOMES = {
+    "game.conversation": ["prompt", "read_guess"],
     "game.rules": ["Rules"],
     "game.turn": ["Turn"],
+    "keys": ["keyless_environment"],
     "library.check": ["check"],
     "library.explain": ["explain"],
     "library.grade": ["grade"],
@@ -64,6 +74,7 @@ _HOMES = {
     "library.review": ["review"],
     "library.run": ["run"],
     "library.start_and_strategy": ["start", "strategy"],
+    "library.stepped_game": ["Game", "Move"],
     "library.versus": ["versus"],
     "live.site": ["Sight", "Site"],
     "plugins.hooks": ["Strategy", "hookimpl"],

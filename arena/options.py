@@ -282,6 +282,10 @@ class VersusOptions(RefereeOptions, total=False):
 
 class ReviewOptions(RefereeOptions, total=False):
     round: RoundNumber
+    result: Annotated[
+        FileName | None,
+        Option("Judge the stored games of the row ENTRANT in this result, and play none.", "FILE"),
+    ]
 
 
 class CheckOptions(RefereeOptions, total=False):
@@ -299,6 +303,10 @@ class OpenerOptions(WorkerOptions, total=False):
     ]
     round: RoundNumber
     scheduler: Scheduler
+
+
+class GameOptions(RuleOptions, total=False):
+    retries: Retries
 
 
 class LoadOptions(TypedDict, total=False):

@@ -1,137 +1,163 @@
 """For `model`: asking an OpenAI-compatible server, through all its faults.
 
-The client is an extra, and `arena list` must work without it, so it is imported late.
+The HTTP client is an extra, and `arena list` must work without it, so it is imported late.
 """
 
-import os
+import json
 import random
 import re
-import time
 from functools import cache
+from importlib.util import find_spec
 from itertools import count
+from time import monotonic, sleep
 from typing import Any
+
+from _model_address import Address
+from _model_answers import TroubleError, Usage, read_answer, text_of
 
 import arena
 
-FIRST_DELAY, LONGEST_DELAY, LONGEST_ASKED_DELAY = 0.5, 5, 60  # seconds
+FIRST_DELAY, MINUTE = 0.5, 60  # seconds
 FIRST_CONTACT_ATTEMPTS = 3  # for a server that is not there at all
+NO_CONNECTION, LONGEST_REASON = "no connection could be made", 300
+OLD_LIMIT, NEW_LIMIT = "max_tokens", "max_completion_tokens"
 
-reached: set[str | None] = set()
+reached: set[str] = set()
 
 
 class Server:
     """Asks until it is answered. The server's faults cost the model neither a game nor time."""
 
-    def __init__(self, url: str | None, name: str, attempts: int, wait: float) -> None:
-        self.name, self.attempts, self.wait = name, attempts, wait
-        self.key = os.environ.get("OPENAI_API_KEY", "").strip()
-        if not name:
-            raise arena.SetupError("it needs the model's name, as in model:name=llama3:8b.")
-        if attempts < 1 or not wait > 0:
-            raise arena.SetupError("attempts and wait must be above 0.")
-        if not (self.key.isascii() and self.key.isprintable()):
+    def __init__(
+        self,
+        address: Address,
+        settings: dict[str, Any],
+        price: tuple[float, ...],
+        attempts: int,
+        wait: float,
+    ) -> None:
+        if not find_spec("httpx2"):
             raise arena.SetupError(
-                "OPENAI_API_KEY holds a character that no key has. Set it again."
+                "it needs the httpx2 package. Run pip install httpx2, or in arena's checkout: "
+                'pip install ".[models]"'
             )
-        self.url = url or os.environ.get("OPENAI_BASE_URL")
-        self.client = client_for(self.url, self.key)
+        self.address, self.price, self.attempts, self.wait = address, price, attempts, wait
+        self.settings = {key: value for key, value in settings.items() if value is not None}
+        self.has_answered, self.asked_delay = False, 0.0
+        if address.is_openai:
+            self.rename_limit()
 
-    def ask(
-        self, turn: arena.Turn, messages: list[dict[str, str]], settings: dict[str, Any]
-    ) -> str:
-        import openai
-
-        for attempt in count(1):
-            started, attempts = time.monotonic(), self.attempts
-            delay = min(FIRST_DELAY * 2 ** min(attempt - 1, 10), LONGEST_DELAY)
+    def ask(self, turn: arena.Turn, conversation: list[tuple[str, str]]) -> str:
+        messages = [{"role": role, "content": text} for role, text in conversation]
+        used, tries = 0.0, count()
+        while True:
+            started = monotonic()
             try:
-                completion = self.client.chat.completions.create(
-                    model=self.name, messages=messages, timeout=self.wait, **settings
-                )
-                reached.add(self.url)
-                return self.text_of(completion, turn)
-            except openai.APIStatusError as error:
-                trouble = self.trouble_or_raise(error, is_first=len(messages) == 1)
-                delay = asked_delay(error.response.headers.get("retry-after"), delay)
-            except openai.APITimeoutError:
-                trouble = f"no answer came in {self.wait:g} s; for a slow model, raise wait"
-            except openai.APIConnectionError as error:
-                trouble = "the connection was dropped"
-                if type(error.__cause__).__name__ == "ConnectError":
-                    trouble = "no connection could be made"
-                    attempts = attempts if self.url in reached else FIRST_CONTACT_ATTEMPTS
-            except (openai.APIError, ValueError, LookupError, TypeError, AttributeError):
-                trouble = "its answer was cut off, or was no chat completion"
-            turn.note(failed_calls=1, failure=trouble)
-            if attempt >= min(attempts, self.attempts):
-                break
+                return self.try_once(turn, messages)
+            except TroubleError as error:
+                trouble = error
+            reason = self.address.without_secrets(str(trouble))[:LONGEST_REASON]
+            turn.note(failed_calls=1, failure=reason)
+            if trouble.status == 400 and NEW_LIMIT in reason and self.rename_limit():
+                continue
+            self.require_hope(trouble, reason, used)
+            delay = min(FIRST_DELAY * 2 ** min(next(tries), 10), MINUTE)
+            if trouble.status == 429:  # such limits are by the minute, so a minute is one attempt
+                delay = max(delay, self.asked_delay)
+                used += delay / MINUTE
+            else:
+                delay, used = self.asked_delay or delay, used + 1
             # Games that were throttled together should not all come back together.
             delay *= random.SystemRandom().uniform(1, 1.25)
-            turn.excuse(time.monotonic() - started + delay)
-            time.sleep(delay)
-        raise arena.Unavailable(
-            f"the server at {self.client.base_url.netloc.decode()} failed every attempt "
-            f"({attempt} in all): "
-            f"{trouble}. See that it is up at that url, and run again."
-        )
+            turn.excuse(monotonic() - started + delay)
+            sleep(delay)
 
-    def text_of(self, completion: Any, turn: arena.Turn) -> str:
-        choice = completion.choices[0]
-        if choice.finish_reason == "error":
-            raise ValueError
-        text = self.without_key(choice.message.content or "")
-        used = [
-            getattr(completion.usage, f"{part}_tokens", 0) or 0 for part in ("prompt", "completion")
-        ]
-        turn.note(calls=1, tokens=sum(used), input_tokens=used[0], output_tokens=used[1])
+    def try_once(self, turn: arena.Turn, messages: list[dict[str, str]]) -> str:
+        import anyio.from_thread
+
+        self.asked_delay = 0
+        # Only a task can be stopped whatever it waits for, and a notebook's own loop is taken.
+        with anyio.from_thread.start_blocking_portal() as portal:
+            response = portal.call(self.post, self.settings | {"messages": messages})
+        reached.add(self.address.endpoint)
+        if re.fullmatch(r"[0-9]+(\.[0-9]+)?", asked := response.headers.get("retry-after", "")):
+            self.asked_delay = min(float(asked), MINUTE)
+        if response.has_redirect_location:  # the key is for this address alone
+            raise TroubleError(f"it points to {response.headers['location']}", response.status_code)
+        answer = read_answer(response.text)
+        self.note_usage(turn, answer.usage)
+        text = text_of(answer, response.status_code, response.text)
+        turn.note(calls=1)
+        self.has_answered = True
         return text
 
-    def trouble_or_raise(self, error: Any, is_first: bool) -> str:
-        """What the server said, if asking again may help. Else raise."""
-        status = error.status_code
-        if status in (401, 403):  # servers quote parts of the key in these
-            raise arena.SetupError(
-                f"the server refuses access (HTTP {status}). Set OPENAI_API_KEY to a key that may "
-                f'use "{self.name}".'
+    async def post(self, request: dict[str, Any]) -> Any:
+        import anyio
+        import httpx2
+
+        address, trust = self.address, certificates()
+        direct = None if address.may_use_proxy else httpx2.AsyncHTTPTransport(trust)
+        headers = address.headers | {"Content-Type": "application/json"}
+        try:
+            with anyio.fail_after(self.wait):
+                async with httpx2.AsyncClient(verify=trust, transport=direct, timeout=None) as http:
+                    body = json.dumps(request, default=str)
+                    return await http.post(address.endpoint, content=body, headers=headers)
+        except TimeoutError:
+            raise TroubleError(
+                f"no answer came in {self.wait:g} s; for a slow model, raise wait or lower jobs"
             ) from None
-        body = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
-        said = (
-            f"HTTP {status}: {' '.join(self.without_key(str(body or 'no reason')).split())[:300]}"
-        )
-        if status in (408, 409, 429) or status >= 500:
-            if error.code != "insufficient_quota":
-                return said
-        elif is_first:
+        except (httpx2.ConnectError, httpx2.ProxyError) as error:
+            raise TroubleError(f"{NO_CONNECTION} ({error})") from None
+        except (httpx2.HTTPError, OSError):
+            raise TroubleError("the connection was dropped") from None
+        except Exception as error:  # as for a bad proxy; it must not pass for the model's fault
+            raise arena.SetupError(f"no request can be sent: {error}. Check url.") from None
+
+    def note_usage(self, turn: arena.Turn, usage: Usage | None) -> None:
+        if not usage:
+            return
+        read, written = usage.prompt_tokens or 0, usage.completion_tokens or 0
+        turn.note(tokens=read + written, input_tokens=read, output_tokens=written)
+        if self.price:
+            turn.note(cost_usd=(read * self.price[0] + written * self.price[1]) / 1e6)
+        elif isinstance(usage.cost, int | float):
+            turn.note(cost_usd=usage.cost)
+
+    def rename_limit(self) -> bool:
+        """OpenAI has renamed it, and most servers that follow its protocol have not."""
+        if is_old := OLD_LIMIT in self.settings:
+            self.settings.setdefault(NEW_LIMIT, self.settings.pop(OLD_LIMIT))
+        return is_old
+
+    def require_hope(self, trouble: TroubleError, reason: str, used: float) -> None:
+        """Raise, unless another try may help. `used` is the attempts before this one."""
+        status, server = trouble.status, f"the server at {self.address.base.netloc}"
+        if trouble.is_spent:
+            raise arena.Unavailable(f"{server} wants payment ({reason}). Pay, and run again.")
+        if status == 401:  # its reason may quote a part of the key
+            raise arena.SetupError(f"{server} refuses access (HTTP 401). {self.address.remedy}")
+        if 300 <= status < 500 and status not in (408, 409, 429):
+            if self.has_answered or status == 403:
+                kind = arena.Unavailable if self.has_answered else arena.SetupError
+                raise kind(f"{server} refused a request ({reason}). Mend that, and run again.")
             raise arena.SetupError(
-                f'the server will not run "{self.name}" ({said}). Check name and url; a local '
-                "server's url usually ends in /v1."
-            ) from None
-        raise arena.Unavailable(
-            f"the server refused a request ({said}). Mend that, and run again."
-        ) from None
-
-    def without_key(self, text: str) -> str:
-        # A stand-in such as "x", which local servers are given, would match inside words.
-        return text.replace(self.key, "[key]") if len(self.key) > 7 else text
-
-
-def asked_delay(header: str | None, usual: float) -> float:
-    is_seconds = header is not None and re.fullmatch(r"\d+(\.\d+)?", header)
-    return min(float(str(header)), LONGEST_ASKED_DELAY) if is_seconds else usual
+                f'{server} will not run "{self.settings["model"]}" ({reason}). Check name and '
+                "url; a local server's url usually ends in /v1."
+            )
+        is_absent = reason.startswith(NO_CONNECTION) and self.address.endpoint not in reached
+        attempts = min(self.attempts, FIRST_CONTACT_ATTEMPTS) if is_absent else self.attempts
+        if used >= attempts - 1:
+            remedy = "Lower jobs" if status == 429 else "See that it is up at that url"
+            raise arena.Unavailable(
+                f"{server} failed every attempt ({attempts} in all): {reason}. {remedy}, and run "
+                "again."
+            )
 
 
 @cache
-def client_for(url: str | None, key: str) -> Any:
-    try:
-        import openai
-    except ImportError:
-        raise arena.SetupError(
-            "it needs the openai package. Run pip install openai, or in arena's checkout: "
-            'pip install ".[models]"'
-        ) from None
-    if not (url or key):
-        raise arena.SetupError("it needs a key in OPENAI_API_KEY, or the url of a local server.")
-    if url and not re.match(r"https?://[^\s/]", url):
-        raise arena.SetupError("its url must be a whole address, as in http://localhost:11434/v1.")
-    # The retries are ours, so that the time which they take can be excused.
-    return openai.OpenAI(base_url=url, api_key=key or "none", max_retries=0)
+def certificates() -> Any:
+    """Loading them takes longer than a request to a local server."""
+    import httpx2
+
+    return httpx2.create_ssl_context()

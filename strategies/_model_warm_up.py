@@ -1,8 +1,7 @@
-"""For `model`: setting up its client once for all workers, of which it has many more than cores."""
+"""For `model`: importing its client once for all workers, of which it has many more than cores."""
 
-import openai
-from openai.types.chat import ChatCompletion
+import anyio._backends._asyncio
+import anyio.from_thread  # noqa: F401
+import httpx2
 
-# It takes a second to import, and much of it is set up on first use. Nothing here sends a request.
-openai.OpenAI(api_key="none", base_url="http://localhost").chat.completions  # noqa: B018
-ChatCompletion.construct(choices=[{"message": {}}], usage={})
+httpx2.AsyncHTTPTransport(verify=False)  # which imports the rest, and sends nothing

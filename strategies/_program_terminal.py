@@ -1,36 +1,26 @@
-"""For `program`: running one on a terminal, since most hold back what they write to a pipe.
-
-Its libraries are imported late, so that listing the plugins does not wait for them.
-"""
+"""For `program`: its output as plain text, and typing each line when it is ready for one."""
 
 import codecs
 import os
 import re
-import shlex
-import shutil
 import signal
-import sys
 import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
 
-import arena
+from _program_process import CAN_SEE_WAITING, STDERR, STDOUT, Process, doing, of_each
 
 ESCAPE_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\)|[ -/]*[0-Z\\^-~])")
-PLAIN_OUTPUT = {"TERM": "dumb", "NO_COLOR": "1", "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
-KEPT_CHARACTERS, SHOWN_CHARACTERS = 1 << 16, 300
-EXIT_SECONDS, SETTLE_SECONDS = 1, 0.2
+KEPT_CHARACTERS = 1 << 16
+EXIT_SECONDS = 1
 IDLE_WORK_SECONDS = 0.017  # a runtime's housekeeping takes a clock tick, of 10 or 16 ms, at times
-HAS_TERMINAL = sys.platform != "win32"
-CAN_SEE_WAITING = sys.platform == "linux"  # elsewhere a process that waits still counts as running
-SILENCE_SECONDS, QUIET_MOVES_TO_TRUST = 0.05, 20
+FIRST_SILENCE_SECONDS, SILENCE_SECONDS, TIMES_TO_TRUST = 1, 0.05, 20
+FIRST_PATIENCE_SECONDS, PATIENCE_SECONDS = 2, 0.2
 FIRST_WINDOWS_FAULT = 0xC0000000
 
-# For each program: in how many moves in a row it has printed no further line after its guess.
-quiet_moves = Counter[object]()
+# How often a program was taken to be ready at some step, with its output ending in some way.
+times_ready = Counter[object]()
 
 
 class EndedError(Exception):
@@ -41,180 +31,130 @@ class EndedError(Exception):
         self.code = code
 
 
-class Terminal:
-    """A running program, and what it has printed, as plain text."""
+class Stream:
+    """The last of what a program has written to stdout or to stderr."""
 
-    def __init__(self, command: str | tuple[str, ...]) -> None:
-        self.sent = self.last_output = ""
-        self._unread = self._unreported = self._cut_code = ""
+    def __init__(self) -> None:
+        self.text = self.unread = self.unreported = self._cut_code = ""
         self._decoder = codecs.getincrementaldecoder("utf-8-sig")("replace")
-        self._work = 0.0
-        self._processes: list[Any] = []
-        self._command = Path.cwd(), command
-        self._child = spawn(*split(command))
 
-    def send(self, line: str) -> None:
-        """Type a line. What it printed before, such as its second choice, is no answer to that."""
-        with suppress(OSError, EndedError):  # if it has ended, the next read will show that
-            self._settle()
-            self._unread = ""
-            self._child.send(f"{line}\n".encode())
-        self.sent = line
+    def add(self, data: bytes) -> None:
+        text = ESCAPE_CODE.sub("", self._cut_code + self._decoder.decode(data))
+        cut = re.search(r"\x1b[^\n]{0,200}\Z", text)  # the rest of that code is still to come
+        text, self._cut_code = (text[: cut.start()], cut[0]) if cut else (text, "")
+        text = re.sub(r"[\x00-\x08\x0b-\x1f]", "", re.sub(r"\r+\n?", "\n", text))
+        self.text, self.unread, self.unreported = (
+            (each + text)[-KEPT_CHARACTERS:] for each in (self.text, self.unread, self.unreported)
+        )
+
+
+class Terminal:
+    """A running program, and what it has printed since it was last sent a line."""
+
+    def __init__(self, process: Process, setup: object, excuse: Callable[[float], None]) -> None:
+        self.stdout, self.stderr = Stream(), Stream()
+        self.sent: list[str] = []
+        self._process, self._setup, self._excuse, self._work = process, setup, excuse, 0.0
+
+    def send(self, lines: list[str], wait: float, is_ready: bool) -> None:
+        """Type these lines, each once it is ready for it."""
+        is_start, self.sent = not is_ready, []
+        for number, line in enumerate(lines):
+            if number or not is_ready:
+                self.await_readiness((is_start, number), wait)
+            self.stdout.unread = self.stderr.unread = ""
+            self._process.type(line)
+            self.sent.append(line)
+
+    def await_readiness(self, step: object, wait: float = 0) -> None:
+        """Read until it waits for a line, or at most for `wait` or for the usual patience.
+
+        Where that cannot be seen, it is ready after a long silence, and from then on as soon as it
+        idles with its output ending as it did then: in a prompt, in a whole line or in nothing.
+        """
+        began = active = excused = time.monotonic()
+        with suppress(EndedError):  # the next read will show that
+            while True:
+                state = "working" if wait and self._process.has_input() else self._doing()
+                has_printed = self.read(0 if state == "reading" else 0.001 * (state == "working"))
+                if state == "reading" and not has_printed:
+                    return
+                now, cue = time.monotonic(), (self._setup, step, self._ending_of_output())
+                if has_printed or state == "working":
+                    active = excused = now
+                times = times_ready[cue]
+                silence = SILENCE_SECONDS * (not CAN_SEE_WAITING and times < TIMES_TO_TRUST)
+                patience = wait or (PATIENCE_SECONDS if times else FIRST_PATIENCE_SECONDS)
+                if now - active > (silence if times else FIRST_SILENCE_SECONDS) or (
+                    now - began > patience
+                ):
+                    times_ready[cue] += 1
+                    return
+                if now - excused > 2 * SILENCE_SECONDS:
+                    self._excuse(now - excused)  # it is we who are hesitating
+                    excused = now
+                if active < now and self.read(0.002):
+                    active = excused = time.monotonic()
+
+    def may_be_reading(self) -> bool:
+        return not CAN_SEE_WAITING or self._doing() == "reading"
 
     def has_worked(self) -> bool:
         """Whether it has used the processor since the last call."""
-        before, self._work = self._work, sum(self._of_each(lambda each: sum(each.cpu_times()[:4])))
+        times = of_each(self._process.pid, lambda each: sum(each.cpu_times()[:4]))
+        before, self._work = self._work, sum(times)
         return abs(self._work - before) > IDLE_WORK_SECONDS
 
     def read(self, seconds: float) -> bool:
         """Whether it printed anything within this time."""
-        import pexpect
-
-        deadline = time.perf_counter() + seconds
-        # On Windows pexpect never waits, and with no time to spend it would not even look.
-        timeout = None if sys.platform == "win32" else seconds
         try:
-            while not (data := self._child.read_nonblocking(KEPT_CHARACTERS, timeout)):
-                if time.perf_counter() > deadline:
-                    return False
-                time.sleep(0.001)
-        except pexpect.TIMEOUT:
-            return False
-        except pexpect.EOF:
+            chunks = self._process.read(seconds)
+        except EOFError:
             raise self._ending() from None
-        text = self._as_plain(data)
-        self._unread = (self._unread + text)[-KEPT_CHARACTERS:]
-        self._unreported = (self._unreported + text)[-KEPT_CHARACTERS:]
-        self.last_output = (self.last_output + text)[-SHOWN_CHARACTERS:]
-        return True
+        for stream, data in chunks:
+            {STDOUT: self.stdout, STDERR: self.stderr}[stream].add(data)
+        return bool(chunks)
 
     def unread(self) -> str:
-        """What is yet to be searched, without any echo of what it was sent."""
-        echo = re.compile(rf"{re.escape(self.sent)}[ \t]*$", re.MULTILINE | re.IGNORECASE)
-        return echo.sub("", self._unread) if self.sent else self._unread
+        """Its stdout since the last line that it was sent, without any echo of that."""
+        if not (last := "".join(self.sent[-1:])):
+            return self.stdout.unread
+        return re.sub(rf"(?im)(?<![^\s>:?]){re.escape(last)}[ \t]*$", "", self.stdout.unread)
 
-    def leave_unread(self, rest: str) -> None:
-        self._unread = rest
+    def prompt(self) -> str:
+        """An unfinished line on stderr, where Python's `input` and bash's `read` put theirs."""
+        return self.stderr.unread.rpartition("\n")[2]
 
     def take_exchange(self) -> dict[str, str]:
         """What it was last sent, and all that it has printed since the last call."""
-        output, self._unreported = self._unreported, ""
-        return {"sent": self.sent, "output": output} if self.sent else {"output": output}
+        exchange = {"sent": "\n".join(self.sent)} if self.sent else {}
+        exchange["output"] = self.stdout.unreported
+        exchange |= {"stderr": self.stderr.unreported} if self.stderr.unreported else {}
+        self.stdout.unreported = self.stderr.unreported = ""
+        return exchange
 
     def close(self) -> None:
         """End the program, and all that it has started."""
         # In a sandbox arena knows them all and ends them, which spares a slow search.
         if "ARENA_CONFINED" not in os.environ:
-            self._of_each(lambda each: each.kill())
-        if sys.platform != "win32":
-            with suppress(OSError):
-                os.killpg(self._child.pid, signal.SIGKILL)  # its orphans
-            self._child.ptyproc.flag_eof = True  # so that closing waits for it, and does not sleep
-            self._child.close()
+            of_each(self._process.pid, lambda each: each.kill())
+        self._process.close()
 
-    def _settle(self) -> None:
-        """Read until it has stopped to wait."""
-        deadline = time.monotonic() + SETTLE_SECONDS
-        if not CAN_SEE_WAITING:
-            self._settle_by_silence(deadline)
-            return
-        while time.monotonic() < deadline:
-            states = self._of_each(lambda each: each.status(), look_again=not self.sent)
-            is_busy = bool({"running", "disk-sleep"} & set(states))
-            if not self.read(0.001 * is_busy) and not is_busy:
-                return
+    def _doing(self) -> str:
+        return doing(self._process.pid)
 
-    def _settle_by_silence(self, deadline: float) -> None:
-        """Wait for a pause in its output, unless its guess was its last line in many moves."""
-        silence = SILENCE_SECONDS * (quiet_moves[self._command] < QUIET_MOVES_TO_TRUST)
-        while time.monotonic() < deadline and self.read(silence):
-            pass
-        was_quiet = "\n" not in self._unread
-        quiet_moves[self._command] = (quiet_moves[self._command] + 1) * was_quiet
-
-    def _of_each(self, action: Callable[[Any], Any], look_again: bool = True) -> list[Any]:
-        """Do this to its process and to those below it, of which any may end meanwhile."""
-        import psutil
-
-        if look_again:  # that means reading about every process on the machine
-            with suppress(psutil.Error):
-                process = psutil.Process(self._child.pid)
-                self._processes = [process, *process.children(recursive=True)]
-        results = []
-        for each in self._processes:
-            with suppress(psutil.Error):
-                results.append(action(each))
-        return results
-
-    def _as_plain(self, data: bytes) -> str:
-        text = ESCAPE_CODE.sub("", self._cut_code + self._decoder.decode(data))
-        cut = re.search(r"\x1b[^\n]{0,200}\Z", text)  # the rest of that code is still to come
-        text, self._cut_code = (text[: cut.start()], cut[0]) if cut else (text, "")
-        return re.sub(r"[\x00-\x08\x0b-\x1f]", "", re.sub(r"\r+\n?", "\n", text))
+    def _ending_of_output(self) -> tuple[bool, bool]:
+        text = self.unread()
+        return bool(text.strip()), bool(text.rpartition("\n")[2] or self.prompt())
 
     def _ending(self) -> EndedError:
-        import psutil
-
         deadline = time.monotonic() + EXIT_SECONDS
-        with suppress(psutil.Error):  # its output closes a moment before it has ended
-            while psutil.Process(self._child.pid).status() != psutil.STATUS_ZOMBIE:
-                if time.monotonic() > deadline:
-                    return EndedError("closed its output")
-                time.sleep(0.001)
-        if (code := self._child.wait()) is None:
-            return EndedError(f"crashed ({signal.strsignal(self._child.signalstatus)})")
+        while (code := self._process.exit_code()) is None:  # its output closes a moment earlier
+            if time.monotonic() > deadline:
+                return EndedError("closed its output")
+            time.sleep(0.001)
+        if code < 0:
+            return EndedError(f"crashed ({signal.strsignal(-code)})")
         if code >= FIRST_WINDOWS_FAULT:
             return EndedError(f"crashed (status 0x{code:X})")
         return EndedError(f"exited with code {code}", code)
-
-
-def spawn(name: str, *arguments: str) -> Any:
-    import pexpect
-    from pexpect.popen_spawn import PopenSpawn
-
-    typed = os.path.expanduser(name)  # noqa: PTH111 (unlike Path's, it keeps a leading ./)
-    folder, file = os.path.split(typed)
-    # Python 3.11 tries Windows' suffixes, such as .exe, only for a name without its folder.
-    if not (path := shutil.which(typed) or shutil.which(file, path=folder or os.curdir)):
-        raise arena.SetupError(
-            f'its command begins with "{name}", which is no program in the folder '
-            f"{Path.cwd().name} or on the PATH. Build it, make it executable, or change command, "
-            "which runs without a shell."
-        )
-    environment = os.environ | PLAIN_OUTPUT
-    try:
-        if sys.platform == "win32":  # which has no such terminals
-            return PopenSpawn([path, *arguments], env=environment)
-        child: Any = pexpect.spawn(
-            path,
-            list(arguments),
-            env=environment,
-            echo=False,
-            dimensions=(24, 500),
-            use_poll=True,
-            preexec_fn=heed_signals,
-        )
-    except (OSError, pexpect.ExceptionPexpect) as error:
-        raise arena.SetupError(
-            f'"{name}" does not start: {error}. For a script, begin command with its interpreter.'
-        ) from None
-    child.delaybeforesend, child.ptyproc.delayafterclose = None, 0
-    return child
-
-
-def heed_signals() -> None:
-    """A program would inherit those that Python ignores, and `yes | head -1` would never end."""
-    for number in (signal.SIGPIPE, signal.SIGXFSZ, signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
-        signal.signal(number, signal.SIG_DFL)
-
-
-def split(command: str | tuple[str, ...]) -> list[str]:
-    if isinstance(command, str) and sys.platform == "win32":
-        command = command.replace("\\", "\\\\")  # there it parts folders, and escapes nothing
-    try:
-        words = shlex.split(command) if isinstance(command, str) else list(command)
-    except ValueError as error:
-        raise arena.SetupError(f"command cannot be split into words: {error}. Mend it.") from None
-    if not words:
-        raise arena.SetupError("it needs a command. Start from: arena new NAME --program")
-    return words

@@ -1,26 +1,22 @@
 """A language model behind any OpenAI-compatible server, as a strategy."""
 
+import math
 import re
 from collections.abc import Generator
 from pathlib import Path
 from typing import Any
 
+from _model_address import find_address
 from _model_server import Server
-from _spelling import alphabet, is_spelling_of
 
 import arena
-
-TAGGED = re.compile(r"<guess>((?:(?!<guess>).)*?)</guess>", re.DOTALL | re.IGNORECASE)
-DECORATION = " \t\r\n\"'`*_.!"
-# It has no example, because small models copy one.
-FORMAT = "What is your guess? Reply with that word alone, or end with it in <guess></guess> tags."
-MEANINGS = {"G": "green", "Y": "yellow", "B": "grey"}
 
 
 @arena.traits(
     needs_options=True,
     costs_money=True,
-    patience=("wait", "attempts"),
+    waits=True,
+    patience=("wait", "attempts", "key_env", "price"),
     warm_up="_model_warm_up.py",
 )
 def model(
@@ -28,85 +24,72 @@ def model(
     *,
     name: str = "",
     url: str | None = None,
+    key_env: str | None = None,
+    system: Path | None = None,
     prompt: Path | None = None,
+    guess: str | None = None,
     temperature: float | None = None,
     max_tokens: int | None = None,
+    extra: dict[str, Any] | None = None,
+    price: tuple[float, ...] = (),
     attempts: int = 8,
     wait: float = 300,
 ) -> Generator[str, arena.Turn, None]:
     """Ask a language model, in one conversation for each game."""
-    server = Server(url, name, attempts, wait)
-    # OpenAI has renamed this limit, and the servers that follow its protocol mostly have not.
-    settings = {"max_tokens" if server.url else "max_completion_tokens": max_tokens}
-    given = {k: v for k, v in (settings | {"temperature": temperature}).items() if v is not None}
-    conversation: list[dict[str, str]] = []
-    message = opening(turn.rules, prompt)
+    require_sound(name, guess, extra or {}, price, attempts, wait)
+    settings = {"model": name, "temperature": temperature, "max_tokens": max_tokens} | (extra or {})
+    server = Server(find_address(url, key_env), settings, price, attempts, wait)
+    # Whoever reads guesses in another form has asked for that form in a file.
+    form = {"form": ""} if guess and (system or prompt) else {}
+    message = arena.prompt(turn, **form)
+    conversation = [("system", filled_in(system, message))] if system else []
+    message = filled_in(prompt, message) if prompt else message
     while True:
-        conversation.append({"role": "user", "content": message})
         turn.note(sent=message)
-        text = server.ask(turn, conversation, given)
+        text = server.ask(turn, [*conversation, ("user", message)])
         turn.note(output=text)
         # Some servers refuse a conversation that holds an empty message.
-        conversation.append({"role": "assistant", "content": text or "(no reply)"})
-        guess = guess_in(text)
-        asked, turn = turn, (yield text if guess is None else guess)
-        message = on_refusal(turn, guess) if turn.refused else on_row(turn, guess, asked)
+        conversation += ("user", message), ("assistant", text or "(no reply)")
+        word = arena.read_guess(text, pattern=guess, rules=turn.rules)
+        turn = yield word or ""
+        message = arena.prompt(turn, **form)
+        if not turn.refused and (played := turn.history[-1][0]) != word:
+            message = f'"{played}" was played in place of your guess. {message}'
 
 
-def guess_in(text: str) -> str | None:
-    """The last tagged word, or a reply that is one word."""
-    if tagged := TAGGED.findall(text):
-        return str(tagged[-1]).strip(DECORATION)
-    words = text.rpartition("</think>")[2].strip(DECORATION).split()
-    return words[0] if len(words) == 1 else None
-
-
-def opening(rules: arena.Rules, prompt: Path | None) -> str:
-    letters = alphabet(rules)
-    told = [
-        f"Let's play Wordle. Find my secret word of {rules.length} letters in at most "
-        f"{rules.max_guesses} guesses. Each guess must be an allowed word of that length.",
-        "After each guess I give every letter a colour: G (green) if it is in the right place, "
-        "Y (yellow) if the word has it elsewhere, B (grey) if not. A letter is coloured only as "
-        "often as the word has it.",
-    ]
-    if not (letters.isascii() and letters.isalpha()):
-        told.append(f"The words are made of these characters: {letters[:200]}")
-    if rules.strict:
-        told.append(
-            "This is strict mode: every guess must fit all the clues so far, so that it could be "
-            "the secret. Keep the green letters in their places, move the yellow ones elsewhere, "
-            "and use a grey letter only as often as it was green or yellow in that guess."
+def require_sound(
+    name: str,
+    guess: str | None,
+    extra: dict[str, Any],
+    price: tuple[float, ...],
+    attempts: int,
+    wait: float,
+) -> None:
+    if not name:
+        raise arena.SetupError("it needs the model's name, as in model:name=llama3:8b.")
+    if attempts < 1 or not wait > 0:
+        raise arena.SetupError("attempts and wait must be above 0.")
+    if price and not (len(price) == 2 and all(0 <= each < math.inf for each in price)):
+        raise arena.SetupError(
+            "price is the dollars for a million input and output tokens, as in price = [3, 15]."
         )
-    elif rules.hard:
-        told.append(
-            "This is hard mode: every guess must keep the green letters in their places, and use "
-            "all the yellow ones."
-        )
-    ours = "\n\n".join([*told, FORMAT])
-    if prompt is None:
-        return ours
+    if "messages" in extra or extra.get("stream"):
+        raise arena.SetupError("extra cannot set messages or stream. Leave them out.")
     try:
-        return prompt.read_text("utf-8-sig").replace("{rules}", ours)
+        if guess is not None and not re.compile(guess).groups:
+            raise arena.SetupError(r"guess needs a group around the word, as in 'ANSWER: (\w+)'.")
+    except re.error as error:
+        raise arena.SetupError(f"guess is no regular expression: {error}. Mend it.") from None
+
+
+def filled_in(file: Path, opening: str) -> str:
+    try:
+        return file.read_text("utf-8-sig").replace("{rules}", opening)
     except (OSError, UnicodeError) as error:
         cause = error.strerror if isinstance(error, OSError) else "it is not UTF-8 text"
         raise arena.SetupError(
-            f"its prompt {prompt} cannot be read from the folder {Path.cwd().name}: "
-            f"{cause}. Check it."
+            f"its file {file} cannot be read from the folder {Path.cwd().name}: {cause}. Check it."
         ) from None
-
-
-def on_row(turn: arena.Turn, guess: str | None, asked: arena.Turn) -> str:
-    played, feedback = turn.history[-1]
-    tiles = ", ".join(f"{letter} {MEANINGS[c]}" for letter, c in zip(played, feedback, strict=True))
-    is_its_own = is_spelling_of(guess or "", played, asked)
-    instead = "" if is_its_own else f'"{played}" was played in place of your guess. '
-    return f"{instead}{played}: {feedback} ({tiles}). Guesses left: {turn.guesses_left}. {FORMAT}"
-
-
-def on_refusal(turn: arena.Turn, guess: str | None) -> str:
-    reason = "Your reply holds no guess." if guess is None else turn.refused[-1][1]
-    return f"Refused: {reason} That did not use up a guess. {FORMAT}"
 
 
 @arena.hookimpl

@@ -1,21 +1,23 @@
 """Any program that prints guesses and reads feedback, as a strategy."""
 
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
 from _program_guesses import GuessFinder
-from _program_terminal import HAS_TERMINAL, EndedError, Terminal
-from _spelling import is_spelling_of
+from _program_process import HAS_TERMINAL, launch
+from _program_terminal import EndedError, Terminal
 
 import arena
+
+SHOWN_CHARACTERS = 300
 
 # Programs, as they are set up, by what each has done in this process.
 have_guessed, have_answered, have_stalled = set[object](), set[object](), set[object]()
 
 
-@arena.traits(needs_options=True, told_rules=False, patience="wait")
+@arena.traits(needs_options=True, told_rules=False, patience=("wait", "key_env"))
 def program(
     turn: arena.Turn,
     *,
@@ -24,14 +26,19 @@ def program(
     colours: tuple[str, ...] = ("G", "Y", "B"),
     separator: str = "",
     reply: str = "{feedback}",
+    start: tuple[str, ...] = (),
+    stderr: bool = False,
+    key_env: tuple[str, ...] = (),
     wait: float = 12,
 ) -> Generator[str, arena.Turn, None]:
     """Run a program in any language, once for each game."""
     require_sound(colours, reply, wait)
     spelling = dict(zip("GYB", colours, strict=True))
-    setup = Path.cwd(), command, guess, colours, separator, reply
+    setup = Path.cwd(), command, guess, colours, separator, reply, start, stderr
     finder = GuessFinder(guess, turn, setup)
-    with closing(Terminal(command)) as terminal:
+    with closing(Terminal(launch(command, key_env, stderr), setup, turn.excuse)) as terminal:
+        opening = [line for each in start for line in each.removesuffix("\n").split("\n")]
+        terminal.send(opening, wait, is_ready=False)
         while True:
             # One that has only ever stalled on feedback is not waited for again while it idles.
             may_idle = not turn.history or setup in have_answered or setup not in have_stalled
@@ -40,7 +47,7 @@ def program(
             except EndedError as ending:
                 raise arena.ArenaError(no_guess(f"{ending} and gave no guess", terminal)) from None
             except TimeoutError:
-                raise silence(terminal, wait, setup) from None
+                raise silence(terminal, wait, setup, bool(turn.history)) from None
             finally:
                 turn.note(**terminal.take_exchange())
             (have_answered if turn.history else have_guessed).add(setup)
@@ -55,7 +62,8 @@ def program(
                     'If it takes any word, give it one with reply = "{guess} {feedback}".'
                 )
             marks = separator.join(spelling[colour] for colour in feedback)
-            terminal.send(reply.replace("{guess}", played).replace("{feedback}", marks))
+            lines = reply.replace("{guess}", played).replace("{feedback}", marks).split("\n")
+            terminal.send(lines, wait, is_ready=True)
 
 
 def require_sound(colours: tuple[str, ...], reply: str, wait: float) -> None:
@@ -67,9 +75,16 @@ def require_sound(colours: tuple[str, ...], reply: str, wait: float) -> None:
         raise arena.SetupError("wait takes a number of seconds above 0.")
 
 
-def silence(terminal: Terminal, wait: float, setup: object) -> arena.ArenaError:
+def is_spelling_of(said: str, played: str, turn: arena.Turn) -> bool:
+    """Whether the word that was played at this turn is the one said, in any case or form."""
+    with suppress(arena.ArenaError):  # it is not even legal
+        return said.lower() == played or turn.only([said]).legal == (played,)
+    return False
+
+
+def silence(terminal: Terminal, wait: float, setup: object, has_moved: bool) -> arena.ArenaError:
     """A fault of this game. But if it has never guessed at all, every game would wait in vain."""
-    if terminal.sent:
+    if has_moved:
         have_stalled.add(setup)
     message = f"{no_guess('gave no guess', terminal)} If it needs over {wait:g} s, raise wait."
     if not HAS_TERMINAL:
@@ -78,12 +93,20 @@ def silence(terminal: Terminal, wait: float, setup: object) -> arena.ArenaError:
 
 
 def no_guess(what: str, terminal: Terminal) -> str:
-    output = terminal.last_output.strip()
-    shown = f"Its last output was:\n{output}\n" if output else "It printed nothing. "
+    output, errors = terminal.stdout.text.strip(), terminal.stderr.text.strip()
+    shown = f"Its last output was:\n{output[-SHOWN_CHARACTERS:]}\n" if output else ""
+    if len(errors) > SHOWN_CHARACTERS:  # Java names an exception first, and Python last
+        errors = f"{errors[: SHOWN_CHARACTERS // 2]} ... {errors[-SHOWN_CHARACTERS // 2 :]}"
+    shown += f"On stderr, which is read only with stderr = true:\n{errors}\n" if errors else ""
+    shown = shown or "It printed nothing. "
     if not terminal.sent:
-        return f"the program {what}. {shown}Check command, and set guess to a pattern for its word."
+        return (
+            f"the program {what}. {shown}Check command, and set guess to a pattern for its word. "
+            "If it opens with a menu, set start."
+        )
+    sent = '", "'.join(terminal.sent)
     return (
-        f'the program {what} after "{terminal.sent}". {shown}If it expects another form, set '
+        f'the program {what} after "{sent}". {shown}If it expects another form, set '
         "colours, separator or reply. If it did print a word, set guess."
     )
 

@@ -64,12 +64,13 @@ def test_the_examples_do_what_the_page_says(page, cli, monkeypatch, local_model)
     if IS_WINDOWS and 'command = "sh ' in page.read_text("utf-8"):
         pytest.skip("it runs a POSIX shell script")
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.syspath_prepend(Path.cwd())
     for kind, text in blocks(page):
         if named := re.match(r"# (\w+\.\w+)\n", text):
             file = named[1]
             body = text[named.end() :] if kind == "text" else text
             Path(file).write_text(body.replace("http://localhost:11434/v1", local_model), "utf-8")
-        if kind == "python" and "import arena" in text:
+        if kind == "python" and "@arena.hookimpl" in text:
             [row] = arena.run(file, answers=WORDS, hard=True, jobs=0).rows
             assert (row["error"], row["chance"]) == (None, "none")
         elif kind == "pycon":
@@ -100,4 +101,4 @@ def test_every_link_leads_somewhere():
             assert target.exists(), (page.name, path)
             if anchor:
                 headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-                assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+                assert anchor in [re.sub(",? ", "-", heading.lower()) for heading in headings]

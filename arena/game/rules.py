@@ -109,7 +109,7 @@ def with_advice(reason: str) -> str:
 def why_illegal(rules: Rules, history: History, guess: str) -> str | None:
     """Why `guess` may not be played now, or None if it may."""
     if guess not in allowed(rules):
-        return f'"{guess[:80]}" is not an allowed guess.'
+        return f'"{guess[:80]}" is not an allowed guess.' if guess else "The reply holds no guess."
     if rules.hard and (demand := mode_of(rules).unmet_demand(guess, history)):
         return f'"{guess}" breaks {mode_of(rules)} mode: {demand}.'
     return None

@@ -6,14 +6,14 @@ met, so a few games tell much more.
 """
 
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import astuple, dataclass
 from functools import lru_cache
 from statistics import fmean
 from typing import Any, NamedTuple, Unpack
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, InputError
 from arena.game.contest import Contest
 from arena.game.contest_setup import set_up_without_days
 from arena.game.feedback import History, is_win
@@ -23,15 +23,16 @@ from arena.game.turn import Turn, moved_to, opening, replay
 from arena.library import as_plain, ignore
 from arena.library.entering import names_of_inputs, start_workers
 from arena.library.grade import best_and_played, better_of
-from arena.messages import option
-from arena.options import ReviewOptions, settled
+from arena.library.result import Result, data_of, load
+from arena.messages import counted, option
+from arena.options import ReviewOptions, as_flags, settled
 from arena.plugins.resolving import Wanted
-from arena.results.data import Limits
+from arena.results.data import EntrantResult, Limits, Round
 from arena.results.intervals import half_width
 from arena.search.cost import as_cost, lost_and_total
 from arena.search.solver import Solution, solve
 from arena.tournament import referee
-from arena.tournament.replies import Reply, games_of
+from arena.tournament.replies import Reply, game_of
 from arena.tournament.schedule import Schedule
 from arena.tournament.tally import Tally
 from arena.tournament.transcript import transcribing
@@ -64,8 +65,15 @@ class Mistake:
 def review(
     entrant: Wanted, *, progress: ProgressCallback | None = None, **keywords: Unpack[ReviewOptions]
 ) -> dict[str, Any]:
-    """Every position in which an entrant gives guesses away against best play."""
+    """Every position in which an entrant gives guesses away against best play.
+
+    With `result`, the entrant is a row's name there, and its stored games are judged.
+    """
     options, report = settled(ReviewOptions, keywords), progress or ignore
+    if options["result"] is not None:
+        row, played, contest = _stored(entrant, options)
+        with start_workers([], contest, options) as (pool, _):
+            return as_plain(_Judge(row, played, contest, options, pool, report).review())
     contest = set_up_without_days(options, "review")
     with (
         transcribing(options["transcript"], names_of_inputs([entrant], contest)) as record,
@@ -77,22 +85,50 @@ def review(
         schedule.play()
         if error := tally.error():
             raise ArenaError(error)
-        return as_plain(_Judge(tally, options, pool, report).review())
+        [played] = tally.rounds()
+        return as_plain(_Judge(tally.result(), played, contest, options, pool, report).review())
+
+
+def _stored(name: Wanted, options: ReviewOptions) -> tuple[EntrantResult, Round, Contest]:
+    """A result's row, the round that was asked for, and the contest that it was played in."""
+    result = options["result"]
+    data = data_of(result if isinstance(result, Result) else load(result or ""))
+    # The file that a row was entered by will do for its name.
+    names = {each.spec: each.name for each in data.entrants} | {
+        e.name: e.name for e in data.entrants
+    }
+    row = data.entrant(names.get(str(name), str(name)))
+    played = row.round(options["round"])
+    if not played.games:
+        raise InputError(f"{row.name} finished no game of that round. {row.error}")
+    stored = as_flags(data.contest.options | {"seed": row.seed})
+    if other := [each for each in as_flags(options) if each not in stored]:
+        raise InputError(f"The result was not played with {' '.join(other[0])}. Leave that out.")
+    if options["transcript"] is not None:
+        raise InputError(f"No game is played, so leave out {option('transcript')}.")
+    return row, played, data.contest
 
 
 class _Judge:
     """Judges one round, in processes that the entrant has not run in."""
 
     def __init__(
-        self, tally: Tally, options: ReviewOptions, pool: Pool, progress: ProgressCallback
+        self,
+        row: EntrantResult,
+        played: Round,
+        contest: Contest,
+        options: ReviewOptions,
+        pool: Pool,
+        progress: ProgressCallback,
     ) -> None:
-        self._tally, self._pool, self._progress = tally, pool, progress
-        self._contest, [self._played] = tally.contest, tally.rounds()
+        self._row, self._played, self._contest = row, played, contest
+        self._pool, self._progress = pool, progress
+        self._is_whole = len(played.games) == len(contest.games)
         self._number, self._timeout = options["round"], options["timeout"] or 0
 
     def review(self) -> dict[str, Any]:
-        is_tree = not (self._tally.is_game_by_game or self._played.forfeited)
-        return self._as_tree() if is_tree else self._move_by_move()
+        is_tree = not (self._row.game_by_game or self._played.forfeited or self._contest.days)
+        return self._as_tree() if is_tree and self._is_whole else self._move_by_move()
 
     def _as_tree(self) -> dict[str, Any]:
         """The regrets add up to `total - optimum`."""
@@ -101,8 +137,8 @@ class _Judge:
         self._pool.tick = lambda: self._tell(sum(each.games for each in task.record.items))
         self._pool.run_each([task])
         verdicts, notes = _searched(task), []
-        if self._tally.chance != "none":
-            number, seed = self._number, contest.options["seed"]
+        if self._row.chance != "none":
+            number, seed = self._number, self._row.seed
             notes.append(f"It uses chance, so this counts round {number} of seed {seed} alone.")
         if contest.secrets != contest.rules.answers:
             notes.append("Best play was told which secrets are played; the strategy was not.")
@@ -118,6 +154,10 @@ class _Judge:
         mistakes = [each for each in verdicts.values() if each.best != each.played]
         unproven = [each.history for each in verdicts.values() if not each.proven]
         notes = ["A position's regret is summed over its words, as if each had been the secret."]
+        if not self._is_whole:
+            notes.append(
+                f"It is unfinished, so this counts its {counted(len(games), 'game')} alone."
+            )
         count = sum(map(len, games))
         spread = half_width(regrets) if len(games) < len(self._contest.rules.answers) else None
         return self._summary(best_cost, mistakes, unproven, notes) | {
@@ -135,10 +175,11 @@ class _Judge:
             by_opener[moves[0][1]] |= dict.fromkeys(moves)
         if len(by_opener) > _MANY_OPENERS:
             log.info(
-                f"{self._tally.entrant.name} has {len(by_opener):,} openers, and each takes "
+                f"{self._row.name} has {len(by_opener):,} openers, and each takes "
                 f"seconds to judge. {option('sample', _MANY_OPENERS)} is quicker."
             )
-        best = Collect(ARENA, _best_play, contest, timeout=timeout)
+        secrets = [game.secret for game in self._played.games]
+        best = Collect(ARENA, _best_play, contest.rules, secrets, timeout=timeout)
         pool.tick = lambda: self._tell(len(best.record.items))
         pool.run_each([best])
         costs, first = [cost for cost, _ in _searched(best)], Solution(*best.record.items[0][1])
@@ -153,7 +194,7 @@ class _Judge:
         return sum(costs), verdicts
 
     def _tell(self, done: int, total: int | None = None) -> None:
-        self._progress(done, total or len(self._contest.secrets), "best play")
+        self._progress(done, total or len(self._played.games), "best play")
 
     def _summary(
         self, best_cost: int, mistakes: list[Mistake], unproven: list[History], notes: list[str]
@@ -171,7 +212,7 @@ class _Judge:
             )
         fewest_lost, optimum = lost_and_total(best_cost)
         return {
-            "strategy": self._tally.entrant.name,
+            "strategy": self._row.name,
             "round": self._number,
             "total": self._played.total,
             "lost": self._played.lost,
@@ -235,18 +276,21 @@ def _moves_of(game: Game) -> list[_Move]:
     return [(history[:rows], guess) for rows, guess in enumerate(guesses)]
 
 
-def _best_play(contest: Contest) -> Iterator[tuple[int, tuple[str, int, int, bool]]]:
+def _best_play(
+    rules: Rules, secrets: list[str]
+) -> Iterator[tuple[int, tuple[str, int, int, bool]]]:
     """The cost of best play against each secret, beside its `Solution` for the opening."""
-    start = turn = opening(contest.rules)
+    start = turn = opening(rules)
+    times = Counter(secrets)  # on real days a secret may recur
 
     def ask(position: referee.Open, _: object) -> Reply:
         nonlocal turn
         turn = moved_to(turn, position[0])
         return Reply(guess=_best(turn).guess)
 
-    for group, said in referee.play(contest.secrets, ask, contest.rules):
-        for game in games_of([(secret, said) for secret in group], contest):
-            yield as_cost(not game.solved, game.score), astuple(_best(start))
+    for group, said in referee.play(tuple(sorted(times)), ask, rules):
+        for game in (game_of(secret, said, rules) for secret in group):
+            yield times[game.secret] * as_cost(not game.solved, game.score), astuple(_best(start))
 
 
 def _cost_moves(rules: Rules, moves: list[_Move], first: Solution) -> Iterator[Mistake]:

@@ -6,7 +6,7 @@ from typing import Unpack
 from arena.errors import InputError
 from arena.game.contest import as_lines
 from arena.game.contest_setup import set_up_without_days
-from arena.game.rules import allowed
+from arena.game.rules import Rules, allowed
 from arena.game.turn import Past, RandomSource, Turn, opening
 from arena.library.sandboxing import confinement_of, ready_for_one_game
 from arena.lists.spelling import as_listed
@@ -29,12 +29,15 @@ def start(
     `past` is the answers of earlier days, oldest first. It also takes strict, length, column,
     encoding, max_guesses and seed.
     """
+    options = settled(RuleOptions, {"words": words, "hard": hard, **keywords})
+    return first_turn(set_up_without_days(options, "start").rules, options["seed"], round, past)
+
+
+def first_turn(rules: Rules, seed: int = 0, number: int = 1, past: Iterable[str] = ()) -> Turn:
     if isinstance(past, str | Mapping | Set) or not isinstance(past, Iterable):
         raise InputError('past= is a list of words, oldest first, as in ["cigar", "rebut"].')
-    options = settled(RuleOptions, {"words": words, "hard": hard, **keywords})
-    contest = set_up_without_days(options, "start")
-    earlier = tuple(as_listed(str(word), allowed(contest.rules)) for word in past)
-    return opening(contest.rules, RandomSource(options["seed"], round), Past(as_lines(earlier)))
+    earlier = tuple(as_listed(str(word), allowed(rules)) for word in past)
+    return opening(rules, RandomSource(seed, number), Past(as_lines(earlier)))
 
 
 def strategy(entrant: Wanted, **keywords: Unpack[ConfiningOptions]) -> Strategy:

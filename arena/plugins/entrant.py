@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import InputError, PluginError
+from arena.keys import without_keys
 from arena.plugins.options import OptionValues
 from arena.plugins.own_files import files_digest, named_files, with_their_helpers
 from arena.plugins.sources import Source, is_built_in
@@ -46,7 +47,18 @@ class Entrant:
     digest: str = ""
     problem: str | None = None
     traceback: str = ""
+    key_names: tuple[str, ...] = ()
+    """The variables that any entrant of its run names as holding a key."""
     sandbox: Sandbox | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def shown_options(self) -> dict[str, str]:
+        return {key: without_keys(text) for key, text in self.options.items()}
+
+    @property
+    def is_timed(self) -> bool:
+        """One that waits for a server has limits of its own, but a confined one is not believed."""
+        return bool(self.sandbox) or not self.traits.waits
 
     @property
     def load_error(self) -> str | None:

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import Any, Protocol
 
+from arena import keys
 from arena.errors import MachineError, MoveError, PluginError, describe_with_line
 from arena.game.rules import Rules, judged, with_advice
 from arena.game.turn import Turn, refusing, turns_before
@@ -41,6 +42,7 @@ class LoadedEntrant:
 
     def __init__(self, entrant: Entrant) -> None:
         entrant.require_loadable()
+        keys.remember(entrant.key_names)
         source, name = entrant.source, entrant.strategy
         function = offered(source).get(name)
         if function is None:

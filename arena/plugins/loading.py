@@ -19,6 +19,7 @@ from arena.errors import (
     authors_traceback,
     describe_with_line,
 )
+from arena.keys import without_keys
 from arena.messages import did_you_mean
 from arena.plugins import hooks
 from arena.plugins.entrant_file import in_its_folder
@@ -74,7 +75,7 @@ def code_that_ran(source: Source) -> Code:
         name, strategy = _strategy_of(source)
         texts = {} if fault_in_signature(strategy) else read(name, strategy, source.options)[0]
     settings = name, sorted(traits_of(strategy).without_patience(texts).items()), source.opener
-    return {source.path: repr(settings).encode()} | code_that_ran(source.base)
+    return {source.path: without_keys(repr(settings)).encode()} | code_that_ran(source.base)
 
 
 def _with_its_options(file: EntrantFile) -> Any:

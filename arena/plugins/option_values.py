@@ -1,6 +1,7 @@
 """An option's value: read from text, spelt as text, and stored as JSON."""
 
 import inspect
+import json
 import math
 import os
 import re
@@ -10,9 +11,12 @@ from pathlib import PurePath
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
+from arena.keys import without_keys
+
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True}
 _TRUTH |= {"false": False, "no": False, "off": False, "0": False}
 _WANTED = {bool: "true or false", int: "a whole number", float: "a number"}
+_WANTED |= {dict: 'a table, or JSON such as {"seed": 1}'}
 _SHORTEST_SECRET = 16  # characters
 
 
@@ -30,7 +34,9 @@ def read_value(given: object, kind: Any) -> Any:
     if origin in (tuple, list, set, frozenset):
         items = given if isinstance(given, list) else filter(None, text.split(","))
         return origin(read_value(item, parts[0] if parts else str) for item in items)
-    if isinstance(given, list | dict):
+    if origin is dict and isinstance(given, str):
+        given = json.loads(given)
+    if origin is dict or isinstance(given, list | dict):
         if inspect.isclass(origin) and isinstance(given, origin):
             return given
         raise ValueError(text)
@@ -53,7 +59,7 @@ def describe_type(kind: Any) -> str:
         return " or ".join("none" if part is NoneType else describe_type(part) for part in parts)
     if origin is Literal or (inspect.isclass(kind) and issubclass(kind, Enum)):
         return "one of " + ", ".join(map(spell, parts or kind))
-    return _WANTED.get(kind) or f"a value of type {kind if parts else kind.__name__}"
+    return _WANTED.get(origin or kind) or f"a value of type {kind if parts else kind.__name__}"
 
 
 def is_plain(value: object) -> bool:
@@ -86,7 +92,8 @@ def as_json(value: object) -> Any:
         return value
     if isinstance(value, float) and math.isfinite(value):
         return float(value)
-    return re.sub(" at 0x[0-9A-Fa-f]+", "", spell(value))  # an address differs from run to run
+    # An address differs from run to run.
+    return re.sub(" at 0x[0-9A-Fa-f]+", "", without_keys(spell(value)))
 
 
 def without_secrets(value: object) -> object:

@@ -9,6 +9,7 @@ from typing import Any, ForwardRef
 
 from arena.errors import InputError
 from arena.game.rules import Rules, allowed
+from arena.keys import without_keys
 from arena.lists.spelling import as_listed
 from arena.messages import did_you_mean
 from arena.plugins.option_values import (
@@ -48,7 +49,7 @@ def fault_in_signature(strategy: object) -> str | None:
 
 
 def default_texts(strategy: Callable[..., Any]) -> dict[str, str]:
-    return {name: spell(each.default) for name, each in _parameters(strategy).items()}
+    return {name: without_keys(spell(it.default)) for name, it in _parameters(strategy).items()}
 
 
 def default_values(strategy: Callable[..., Any]) -> OptionValues:

@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from arena import keys
 from arena.errors import InputError, describe
 from arena.files import expanded, read_bytes
 from arena.game.rules import Rules
@@ -20,7 +21,7 @@ from arena.plugins.confining import Confinement
 from arena.plugins.entrant import ALL, Entrant, Spec, parse, with_options
 from arena.plugins.folders import Folder, may_be_plugin, read_folder, remedy_for_no_entrant
 from arena.plugins.hooks import AnyStrategy
-from arena.plugins.option_values import spell
+from arena.plugins.option_values import as_json, spell
 from arena.plugins.options import OPENER, checked_openers
 from arena.plugins.own_files import named_files, with_their_helpers
 from arena.plugins.sources import EntrantFile, File, Function, Package, Source
@@ -67,7 +68,9 @@ def resolve(
             place = each.source if isinstance(each.source, Function) else each.file or each.source
             identity = place, with_options(each.strategy, each.options), label
             distinct.setdefault(identity, (label, each))
-    entrants = _named_apart(list(distinct.values()))
+    names = tuple(name for _, e in distinct.values() for name in keys.named_in(e.option_values))
+    keys.remember(names)
+    entrants = _named_apart([(label, _keyless(e, names)) for label, e in distinct.values()])
     catalogue.warn_of_broken(entrants)
     return Lineup(entrants, [it.folder for _, it in requests if it.folder and not it.spec.name])
 
@@ -154,10 +157,10 @@ class _Resolver:
             source = replace(source, text=read_bytes(file.path))
             if file.may_be_helper and entrant_file.is_about_something_else(source.text):
                 return None
-            keys = entrant_file.read_keys(source.text)
-            spec = parse(entrant_file.strategy_in(keys))
+            table = entrant_file.read_keys(source.text)
+            spec = parse(entrant_file.strategy_in(table))
             base, name = self._base_of(spec, file)
-            options = spec.options | keys
+            options = spec.options | table
             del options[entrant_file.STRATEGY]
             opener = self._opener(spell(options.pop(OPENER))) if OPENER in options else None
             whole = replace(source, base=base, strategy=name, options=options, opener=opener)
@@ -208,13 +211,14 @@ class _Resolver:
             values[OPENER] = options[OPENER] = self._opener(options[OPENER])
         elif isinstance(bare.source, EntrantFile) and bare.source.opener:
             values[OPENER] = bare.source.opener
-        spec = "" if isinstance(bare.source, Function) else with_options(self._head(bare), options)
-        values = bare.option_values | values
+        is_function = isinstance(bare.source, Function)
+        bare = replace(bare, options=options, option_values=bare.option_values | values)
+        spec = "" if is_function else with_options(self._head(bare), bare.shown_options)
         if sources.is_built_in(bare.source) and bare.traits.needs_options:
             runs_a_program = not bare.traits.costs_money
             sandbox = self._catalogue.confinement.sandbox_for(bare.source, runs_a_program)
             bare = replace(bare, sandbox=sandbox)
-        return replace(bare, name=bare.strategy, spec=spec, options=options, option_values=values)
+        return replace(bare, name=bare.strategy, spec=spec)
 
     def _head(self, bare: Entrant) -> str:
         """The shortest target that names this strategy and no other."""
@@ -226,6 +230,12 @@ class _Resolver:
         return source.origin if is_alone else f"{source.origin}::{name}"
 
 
+def _keyless(entrant: Entrant, key_names: tuple[str, ...]) -> Entrant:
+    """Its own process could not tell which variables the other entrants name as keys."""
+    values = {key: as_json(value) for key, value in entrant.option_values.items()}
+    return replace(entrant, key_names=key_names, option_values=values)
+
+
 def _named_apart(labelled: Sequence[tuple[str | None, Entrant]]) -> list[Entrant]:
     """Each entrant under its label, or else its name, with its origin or a number if need be."""
     sources_by_name = defaultdict[str, set[Source]](set)
@@ -234,7 +244,7 @@ def _named_apart(labelled: Sequence[tuple[str | None, Entrant]]) -> list[Entrant
             sources_by_name[each.name].add(each.source)
 
     def own_name(each: Entrant) -> str:
-        rivals, name = sources_by_name[each.name], with_options(each.name, each.options)
+        rivals, name = sources_by_name[each.name], with_options(each.name, each.shown_options)
         is_contested = len(rivals) > 1 and not all(isinstance(one, Function) for one in rivals)
         return f"{each.source.origin}::{name}" if is_contested or _looks_built_in(each) else name
 

@@ -15,6 +15,7 @@ class Traits(NamedTuple):
 
     needs_options: bool = False
     costs_money: bool = False
+    waits: bool = False
     told_rules: bool = True
     slow: bool = False
     patience: tuple[str, ...] = ()
@@ -30,6 +31,7 @@ def traits(
     *,
     needs_options: bool = False,
     costs_money: bool = False,
+    waits: bool = False,
     told_rules: bool = True,
     slow: bool = False,
     patience: str | Iterable[str] = (),
@@ -39,6 +41,7 @@ def traits(
     declared = Traits(
         needs_options=bool(needs_options),
         costs_money=bool(costs_money),
+        waits=bool(waits),
         told_rules=bool(told_rules),
         slow=bool(slow),
         patience=(patience,) if isinstance(patience, str) else tuple(map(str, patience)),

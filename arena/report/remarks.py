@@ -101,6 +101,8 @@ def on_row(row: Row, entrant: EntrantResult) -> list[str]:
     remarks = _on_forfeits(entrant) if row["forfeits"] else []
     notes = dict(row["notes"] or {})
     remarks += _on_proofs(row, notes.pop("unproven", 0), notes.pop("unproven_losses", 0))
+    if (dollars := notes.pop("cost_usd", None)) is not None:
+        remarks.append(f"{entrant.name} cost ${dollars:,.{2 if dollars >= 1 else 4}f} in all.")
     if counts := [f"{name} {round(value, 3):,}" for name, value in notes.items()]:
         remarks.append(f"{entrant.name} counted, in all: {'; '.join(counts)}.")
     return remarks

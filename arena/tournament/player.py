@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from arena.errors import MachineError, SetupError, Unavailable, cause_of
 from arena.game.feedback import History, compare
 from arena.game.notes import sum_notes
-from arena.game.rules import Rules, judged
+from arena.game.rules import Rules, allowed, judged
 from arena.game.turn import (
     Past,
     RandomSource,
@@ -21,6 +21,7 @@ from arena.game.turn import (
     refusing,
     take_notes,
 )
+from arena.keys import without_keys
 from arena.messages import shortened
 from arena.plugins.entrant import Entrant
 from arena.plugins.hooks import GameGenerator
@@ -92,7 +93,9 @@ class Player:
         self._turn = turn
         try:
             with self._watch:
-                reply = Reply(shortened(as_text(self._strategy(turn)), LONGEST_TEXT))
+                text = as_text(self._strategy(turn))
+            is_word = text in allowed(self._rules)
+            reply = Reply(text if is_word else shortened(without_keys(text), LONGEST_TEXT))
         except Exception as error:
             reply = Reply(fault=as_cause(cause_of(error)))
             if isinstance(error, SetupError | Unavailable | MachineError):

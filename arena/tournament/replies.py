@@ -12,6 +12,8 @@ from arena.game.contest import Contest
 from arena.game.feedback import History
 from arena.game.games import Game
 from arena.game.notes import Notes
+from arena.game.rules import Rules
+from arena.keys import without_keys
 from arena.messages import shortened
 
 LONGEST_TEXT = 1000
@@ -64,27 +66,26 @@ def is_lack_of_time(cause: str | None) -> bool:
 
 
 def as_cause(text: str) -> str:
-    return shortened(text, LONGEST_TEXT) or "it gave no reason."
+    return shortened(without_keys(text), LONGEST_TEXT) or "it gave no reason."
 
 
 def refusals_in_a_row(said: Said) -> int:
     return len(list(takewhile(lambda reply: reply.refused, reversed(said))))
 
 
+def game_of(secret: str, said: Said, rules: Rules, day: str | None = None) -> Game:
+    """The game that these replies made. If the last was not played, it was forfeited."""
+    guesses = tuple(filter(None, map(_guess, said)))
+    if len(guesses) == len(said):
+        return Game(secret, guesses, 0, None, 0, day)
+    last, refused = said[-1], sum(bool(reply.refused) for reply in said)
+    unplayed = 0 if last.guess else rules.max_guesses - len(guesses)
+    return Game(secret, guesses, unplayed, last.refused or last.fault, refused, day)
+
+
 def games_of(ended: Iterable[tuple[str, Said]], contest: Contest) -> list[Game]:
-    """The games that these replies made. One whose last reply was not played was forfeited."""
-    games, secrets, days = [], contest.games, contest.days
-    for key, said in ended:
-        guesses, day = tuple(filter(None, map(_guess, said))), key if days else None
-        if len(guesses) == len(said):
-            games.append(Game(secrets[key], guesses, 0, None, 0, day))
-            continue
-        last, refused = said[-1], sum(bool(reply.refused) for reply in said)
-        unplayed = 0 if last.guess else contest.rules.max_guesses - len(guesses)
-        games.append(
-            Game(secrets[key], guesses, unplayed, last.refused or last.fault, refused, day)
-        )
-    return games
+    secrets, rules, days = contest.games, contest.rules, contest.days
+    return [game_of(secrets[key], said, rules, key if days else None) for key, said in ended]
 
 
 def replies_behind(games: Iterable[Game]) -> dict[tuple[str | None, History], Reply]:

@@ -75,7 +75,7 @@ def _has_same_strategy_and_options(row: EntrantResult, entrant: Entrant) -> bool
     # A file that does not load stands in for all its strategies.
     if entrant.problem or not (row.digest or row.rounds):
         return True
-    ours, theirs = (entrant.traits.without_patience(each.options) for each in (entrant, row))
+    ours, theirs = map(entrant.traits.without_patience, (entrant.shown_options, row.options))
     return (row.strategy, theirs) == (entrant.strategy, ours)
 
 
@@ -111,8 +111,9 @@ def _change(
 
 def _time(entrant: Entrant, then: Entrant | EntrantResult, limits: Limits) -> tuple[float, ...]:
     """The limits past which it forfeits a game. Its own patience never replays a paid one."""
+    shared = _TIMES if entrant.is_timed else ()
     own = () if entrant.traits.costs_money else entrant.traits.patience
-    times = *(getattr(limits, key) for key in _TIMES), *map(then.option_values.get, own)
+    times = *(getattr(limits, key) for key in shared), *map(then.option_values.get, own)
     return tuple(each if each and isinstance(each, int | float) else math.inf for each in times)
 
 

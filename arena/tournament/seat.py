@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 from arena.clock import Bank, Timer
 from arena.game.contest import Contest, told_part
 from arena.game.notes import checked_notes
-from arena.game.rules import Rules, allowed, judged
+from arena.game.rules import Rules, allowed
 from arena.plugins.entrant import Entrant
 from arena.plugins.own_files import OwnFiles, others_folders
 from arena.plugins.snapshots import python_file
 from arena.results.data import Limits
 from arena.sandbox import explained
-from arena.tournament.referee import Open
+from arena.tournament.referee import Open, judge
 from arena.tournament.replies import Reply, Scene, as_cause
 from arena.workers.task import Worker, WorkerLostError
 
@@ -40,7 +40,8 @@ class Seat:
         self, worker: Worker, terms: Terms, files: OwnFiles, bank: Bank | None = None
     ) -> None:
         self._worker, self._terms, self._files, self._bank = worker, terms, files, bank
-        self._timer = Timer(terms.limits.timeout, terms.limits.move_timeout, bank)
+        limits = terms.limits if terms.entrant.is_timed else Limits()
+        self._timer = Timer(limits.timeout, limits.move_timeout, bank)
         self._rules, self._as_sent = terms.contest.rules, replace(terms.entrant, sandbox=None)
         self._is_seated = self._plays_by_game = False
 
@@ -74,8 +75,7 @@ class Seat:
         reply = self._if_out_of_budget() or reply
         reply.seconds, reply.guess, reply.refused = self._timer.lap(), None, None
         if not reply.fault:
-            guess, reason = judged(reply.text or "", self._rules, history)
-            reply.guess, reply.refused = (None, as_cause(reason)) if reason else (guess, None)
+            judge(reply, self._rules, history)
             reply.trouble = None
         self._owed = self._owed - 1 if reply.guess else 0
         return reply

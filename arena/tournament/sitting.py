@@ -74,7 +74,7 @@ class Sitting(Task[Record]):
             self.memory = limits.memory
 
     def run(self, worker: Worker) -> None:
-        budget = self._terms.limits.budget
+        budget = self._terms.limits.budget if self._terms.entrant.is_timed else None
         bank = Bank(budget, self._spent + self.record.seconds) if budget else None
         try:
             self._play(Seat(worker, self._terms, self.record.files, bank))

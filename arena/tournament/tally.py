@@ -16,6 +16,7 @@ from arena.game.feedback import History
 from arena.game.games import Game, Moves, first_inconsistency
 from arena.game.notes import sum_notes
 from arena.installation import VERSION
+from arena.keys import without_keys
 from arena.options import ROUNDS
 from arena.plugins.entrant import Entrant
 from arena.plugins.own_files import OwnFiles
@@ -118,7 +119,8 @@ class Tally:
         self.running.remove(sitting)
         self._spent += sitting.record.seconds
         stop, bank = sitting.record.stop, Bank(self.limits.budget or 0, self._spent)
-        if not stop and bank.seconds_left <= 0:  # in sittings that ran side by side
+        # Sittings that ran side by side may have used it up together.
+        if not stop and self.entrant.is_timed and bank.seconds_left <= 0:
             said = (Reply(fault=bank.why_time_is_up, trouble="limit"),)
             stop = Stop(sitting.number, min(self.contest.games), said)
         if stop:
@@ -189,14 +191,14 @@ class Tally:
             name=entrant.name,
             spec=entrant.spec,
             strategy=entrant.strategy,
-            options=entrant.options,
+            options=entrant.shown_options,
             option_values=entrant.option_values,
-            description=entrant.description,
+            description=without_keys(entrant.description),
             origin=entrant.source.origin,
             digest=entrant.digest,
             seed=self.contest.options["seed"],
             chance=self.chance,
-            error=error,
+            error=error and without_keys(error),
             arena=VERSION,
             created=now(),
             rounds=tuple(rounds) if unfinished or not error else (),

@@ -1,12 +1,13 @@
 """The built-in `model`, against a server of our own."""
 
+import asyncio
 import json
 import sys
 from itertools import cycle
 from pathlib import Path
 
 import pytest
-from model_server import NETWORK_FAULTS, ModelServer
+from model_server import SERVER_FAULTS, USAGE, ModelServer, Raw, completion, error
 from support import WORDS, first_candidate, games
 
 import arena
@@ -24,10 +25,11 @@ def server(monkeypatch):
 
 
 @pytest.fixture
-def quick_retries(server, monkeypatch):
-    """For games in this process."""
+def sleeps(server, monkeypatch):
+    """A fake clock, for games in this process: their pauses are listed here, and take no time."""
     arena.strategy("model")
-    monkeypatch.setattr(sys.modules["_model_server"], "FIRST_DELAY", 0.001)
+    monkeypatch.setattr(sys.modules["_model_server"], "sleep", (pauses := []).append)
+    return pauses
 
 
 def play(server, more="", **options):
@@ -35,8 +37,19 @@ def play(server, more="", **options):
     return arena.run({"it": entrant}, **{"answers": WORDS, "secrets": SECRETS} | options)
 
 
-def faultless():
-    return games(arena.run({"it": first_candidate}, answers=WORDS, secrets=SECRETS))
+def enter(server, lines=""):
+    Path("m.toml").write_text(f'strategy = "model"\nname = "tiny"\nurl = "{server.url}"\n{lines}')
+    return "m.toml"
+
+
+def faultless(secrets=SECRETS):
+    return games(arena.run({"it": first_candidate}, answers=WORDS, secrets=secrets))
+
+
+def first_guess(server, answer, more=""):
+    server.script = lambda *_: answer
+    result = play(server, more, answers=["crane", "slate"], secrets=["crane"], max_guesses=1)
+    return "".join(result.games("it")["crane"]) or None
 
 
 @pytest.mark.parametrize("mode", ["hard", "strict"])
@@ -54,65 +67,225 @@ def test_each_game_is_one_conversation_and_calls_and_tokens_are_reported(server,
     assert sum(len(each["messages"]) == 1 for each in server.requests) == len(SECRETS)
     last = server.requests[-1]
     assert (last["model"], last["temperature"], server.keys) == ("tiny:8b", 0, {KEY})
+    assert last["path"] == "/v1/chat/completions"
     for rule in ("5 letters", "9 guesses", f"{mode} mode", "<guess>"):
         assert rule in last["messages"][0]["content"]
 
 
-def test_the_networks_faults_change_no_score_and_refusals_are_counted(server, quick_retries):
-    bad_replies = [["xyzzy"], ["Let me think about that."], [""], ["<guess>cra"], [f"It is {KEY}"]]
-    actions = cycle([each for fault in NETWORK_FAULTS for each in (fault, None)] + bad_replies)
+def test_it_sends_what_prompt_gives_at_each_turn_of_a_game(server):
+    replies = ["Hmm, let me see.", "xyzzy", WORDS[0], WORDS[7]]
+    server.script = lambda number, _: completion(replies[number - 1])
+    play(server, secrets=[WORDS[7]], retries=2)
+    game = arena.Game(WORDS[7], answers=WORDS, retries=2)
+    for request, reply in zip(server.requests, replies, strict=True):
+        assert request["messages"][-1] == {"role": "user", "content": arena.prompt(game.turn)}
+        game.play(arena.read_guess(reply))
+    assert game.score == 2
+
+
+def test_it_is_told_when_another_word_was_played(server):
+    play(server, f":opener={WORDS[5]}", secrets=[WORDS[7]])
+    assert server.requests[1]["messages"][-1]["content"].startswith(f'"{WORDS[5]}" was played in')
+
+
+def test_a_servers_faults_change_no_score_and_refusals_are_counted(server, sleeps):
+    bad = list(map(completion, ["xyzzy", "Let me think about that.", "", "<guess>cra"]))
+    actions = cycle([each for fault in SERVER_FAULTS.values() for each in (fault, None)] + bad)
     done = []
     server.script = lambda *_: done.append(next(actions)) or done[-1]
-    result = play(server, retries=5, secrets=SECRETS, transcript="t.jsonl")
+    result = play(server, retries=5, secrets=WORDS[::4])
     [row] = result.rows
-    assert games(result) == faultless()
-    assert (row["forfeits"], row["refused"]) == (0, sum(isinstance(each, list) for each in done))
-    assert row["notes"]["failed_calls"] == sum(isinstance(each, str) for each in done)
-    assert set(NETWORK_FAULTS) < set(map(str, done))
+    assert games(result) == faultless(WORDS[::4])
+    assert (row["forfeits"], row["refused"]) == (0, sum(each in bad for each in done))
+    assert row["notes"]["failed_calls"] == sum(each in SERVER_FAULTS.values() for each in done)
+    assert all(each in done for each in [*SERVER_FAULTS.values(), *bad])
     told = "\n".join(each["messages"][-1]["content"] for each in server.requests)
     assert '"xyzzy" is not an allowed guess' in told
     assert "holds no guess" in told
-    result.save("r.json")
-    assert KEY not in Path("r.json").read_text() + Path("t.jsonl").read_text() + told
 
 
-def test_waiting_out_a_fault_is_not_held_against_a_time_limit(server):
-    play(server, secrets=[WORDS[9]])  # importing the client can take longer than the limit
-    server.requests.clear()
-    server.script = lambda number, _: "dropped" if number in (2, 3) else None
-    [row] = play(server, secrets=[WORDS[9]], move_timeout=1.4, timeout=1.4).rows
+@pytest.mark.parametrize("jobs", [0, 4])
+@pytest.mark.parametrize("habit", ["queues", "trickles"])
+def test_no_time_limit_counts_the_wait_for_a_server_but_the_board_shows_it(habit, jobs):
+    limits = {"timeout": 5, "move_timeout": 0.01, "budget": 5}
+    with ModelServer(WORDS, seconds=0.06, **{habit: True}) as server:
+        result = play(server, jobs=jobs, **limits)
+    assert games(result) == faultless()
+    assert result.rows[0]["seconds"] >= 0.06 * len(server.requests)
+
+
+def test_nor_does_a_budget_or_the_limit_on_a_game(server):
+    play(server, secrets=[WORDS[9]])  # loading the plugin is timed
+    server.seconds = 0.6
+    [row] = play(server, secrets=[WORDS[9]], timeout=0.5, budget=0.5).rows
     assert (row["status"], row["forfeits"]) == ("ok", 0)
-    assert row["notes"]["seconds_excused"] > 1.4
 
 
-@pytest.mark.parametrize("fault", [429, 500, "dropped", 400])
-def test_a_server_that_stays_down_stops_the_entrant_and_costs_no_game(server, quick_retries, fault):
+@pytest.mark.parametrize("headers", [(), (("Retry-After", "1"),), (("Retry-After", "soon"),)])
+@pytest.mark.parametrize("attempts", [2, 8])
+def test_a_limit_by_the_minute_is_waited_out(server, sleeps, headers, attempts):
+    served = []
+
+    def three_a_minute(*_):
+        if sum(sum(sleeps) - each < 60 for each in served) >= 3:
+            return error(429, "Rate limit reached")._replace(headers=headers)
+        return served.append(sum(sleeps))
+
+    server.script = three_a_minute
+    assert games(play(server, f":attempts={attempts}")) == faultless()
+    assert sum(sleeps) > 60 * (len(served) // 3 - 1) > 60
+
+
+def test_wait_bounds_a_try_that_trickles_for_ever(server, sleeps):
+    server.script = lambda number, _: "endless" if number == 1 else None
+    result = play(server, ":wait=2", secrets=[WORDS[9]], transcript="t.jsonl")
+    assert games(result) == faultless([WORDS[9]])
+    assert "no answer came in 2 s" in Path("t.jsonl").read_text()
+
+
+@pytest.mark.parametrize("fault", [error(429), error(500), "dropped", error(400), error(403)])
+def test_a_server_that_stays_down_stops_the_entrant_and_costs_no_game(server, sleeps, fault):
     def script(_, messages):
         begun = sum(len(each["messages"]) == 1 for each in server.requests)
         return fault if begun > 2 and len(messages) > 1 else None
 
     server.script = script
-    result = play(server, secrets=WORDS[1:6])
-    result.save("r.json")
+    play(server, secrets=WORDS[1:6]).save("r.json")
     [row] = arena.load("r.json").rows
     assert (row["status"], row["rank"], row["games"], row["forfeits"]) == ("unfinished", None, 2, 0)
     assert "stopped after 2 of 5 games" in row["error"]
-    assert KEY not in row["error"]
+    assert sum(sleeps) < 10 * 60
 
 
-@pytest.mark.parametrize(("status", "remedy"), [(401, "OPENAI_API_KEY"), (404, "Check name")])
-def test_a_wrong_key_or_name_fails_at_once(server, status, remedy):
-    server.script = lambda *_: status
+@pytest.mark.parametrize(
+    ("answer", "status", "tries", "said"),
+    [
+        (error(402, "Buy credits"), "unfinished", 1, "Buy credits"),
+        (error(200, "Buy credits", code=402), "unfinished", 1, "Buy credits"),
+        (error(429, "All spent", code="insufficient_quota"), "unfinished", 1, "All spent"),
+        (error(429, "All spent", type="insufficient_quota"), "unfinished", 1, "All spent"),
+        (error(400, "All spent", code="credit_balance_exhausted"), "unfinished", 1, "All spent"),
+        (error(200, "The runner died"), "unfinished", 8, "The runner died"),
+        (Raw(200, {"message": "Try later"}), "unfinished", 8, "Try later"),
+        (SERVER_FAULTS["an error in the choice"], "unfinished", 8, "Lost"),
+        (error(403, "Your input was flagged"), "failed", 1, "Your input was flagged"),
+        (error(401, "Bad key: sk-test-01...cdef"), "failed", 1, "Set OPENAI_API_KEY"),
+        (error(404, "No such model"), "failed", 1, "Check name"),
+        (Raw(404, {"detail": "Not Found"}), "failed", 1, "Not Found"),
+        (Raw(308, "", (("Location", "/v2/chat"),)), "failed", 1, "points to /v2/chat"),
+    ],
+)
+def test_it_gives_the_servers_own_reason(server, sleeps, answer, status, tries, said):
+    server.script = lambda *_: answer
     [row] = play(server).rows
-    assert (row["status"], len(server.requests)) == ("failed", 1)
-    assert remedy in row["error"]
-    assert KEY not in row["error"]
+    assert (row["status"], len(server.requests)) == (status, tries)
+    assert said in row["error"]
+    assert "cdef" not in row["error"]
+    assert ("key" in row["error"]) == (answer.status == 401)
+
+
+def test_a_server_that_is_not_there_is_soon_given_up(sleeps):
+    with ModelServer(WORDS) as gone:
+        pass
+    [row] = play(gone).rows
+    assert (row["status"], row["notes"]["failed_calls"]) == ("unfinished", 3)
+    assert f"127.0.0.1:{gone.server_port}" in row["error"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "guess"),
+    [
+        (completion("<think>maybe <guess>slate</guess></think> crane"), "crane"),
+        (completion("<think>maybe <guess>slate</guess> or", "length"), None),
+        (completion("crane", reasoning="<guess>slate</guess>"), "crane"),
+        (completion(None, "length", reasoning_content="<guess>slate</guess>"), None),
+        (completion([{"type": "text", "text": "cr"}, {"type": "text", "text": "ane"}]), "crane"),
+        (completion([{"type": "reasoning", "text": "<guess>slate</guess>"}]), None),
+        (completion("\ud83d <guess>crane</guess>", usage=None), "crane"),
+    ],
+)
+def test_the_guess_comes_from_the_answer_and_never_from_reasoning(server, answer, guess):
+    assert first_guess(server, answer) == guess
+
+
+@pytest.mark.parametrize(
+    ("reply", "guess"),
+    [
+        ("ANSWER slate, no, ANSWER crane <think>ANSWER slate</think>", "crane"),
+        ("<guess>crane</guess>", None),
+        ("crane", None),
+    ],
+)
+def test_a_pattern_replaces_our_way_of_reading(server, reply, guess):
+    assert first_guess(server, completion(reply), r":guess=ANSWER (\w+)") == guess
+
+
+def test_an_entrant_file_sets_the_messages_and_the_request(server):
+    Path("terse.txt").write_text("Be {terse}. {rules}")
+    Path("system.txt").write_text("End with ANSWER word.")
+    lines = 'prompt = "terse.txt"\nsystem = "system.txt"\nguess = "<GUESS> (\\\\w+)"\n'
+    lines += 'temperature = 1\n[extra]\ntemperature = 0.5\nprovider = { order = ["a"] }'
+    assert arena.run(enter(server, lines), answers=WORDS, secrets=[WORDS[9]]).rows[0]["lost"] == 0
+    last = server.requests[-1]
+    system, opening, *_, row = last["messages"]
+    assert system == {"role": "system", "content": "End with ANSWER word."}
+    assert opening["content"].startswith("Be {terse}. Let's play")
+    assert "<guess>" not in opening["content"] + row["content"]
+    assert (last["temperature"], last["provider"]) == (0.5, {"order": ["a"]})
+
+
+def test_extra_may_be_json_text(server):
+    play(server, ':extra={"seed": 7, "stop": ["a,b"]}', secrets=[WORDS[0]])
+    arena.run(enter(server, """extra = '{"seed": 8}'"""), answers=WORDS, secrets=[WORDS[0]])
+    assert [(each["seed"], each.get("stop")) for each in server.requests] == [
+        (7, ["a,b"]),
+        (8, None),
+    ]
+    for text in "seed", "[1]":
+        with pytest.raises(arena.ArenaError, match="takes a table, or JSON"):
+            play(server, f":extra={text}")
+
+
+@pytest.mark.parametrize(
+    ("option", "said"),
+    [
+        ("price=3", "as in price = [3, 15]"),
+        ("price=3,-1", "as in price = [3, 15]"),
+        ('extra={"stream": true}', "cannot set messages or stream"),
+        ("guess=(", "no regular expression"),
+        ("guess=crane", "needs a group"),
+        ("system=nowhere.txt", "nowhere.txt cannot be read"),
+        ("key_env=NOT_SET", "variable NOT_SET, which is not set"),
+        ("wait=0", "above 0"),
+    ],
+)
+def test_a_bad_option_fails_before_any_request(server, option, said):
+    [row] = play(server, f":{option}").rows
+    assert (row["status"], server.requests) == ("failed", [])
+    assert said in row["error"]
+
+
+def test_the_board_shows_the_cost_by_price_or_as_the_server_reports_it(server):
+    server.script = lambda *_: completion(WORDS[0], usage=USAGE | {"cost": 0.002})
+    assert "it cost $0.0020 in all" in play(server, secrets=[WORDS[0]]).render()
+    result = play(server, ":price=30000,500000", secrets=[WORDS[0]])
+    assert result.rows[0]["notes"]["cost_usd"] == 1.8
+    assert "it cost $1.80 in all" in result.render("html")
+
+
+def test_the_limit_on_tokens_goes_by_the_name_that_the_server_takes(server, monkeypatch):
+    advice = "'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."
+    server.script = lambda *_: error(400, advice) if "max_tokens" in server.requests[-1] else None
+    assert games(play(server, ":max_tokens=99")) == faultless()
+    assert server.requests[-1]["max_completion_tokens"] == 99
+    server.requests.clear()
+    monkeypatch.setattr(sys.modules["_model_address"], "OPENAI", server.url)
+    assert "failed_calls" not in play(server, ":max_tokens=99").rows[0]["notes"]
 
 
 @pytest.mark.parametrize("command", [["run"], ["check"], ["review"], ["versus", "entropy"]])
 def test_it_is_refused_without_chosen_secrets(server, cli, small, command):
-    Path("m.toml").write_text(f'strategy = "model"\nname = "tiny"\nurl = "{server.url}"')
-    outcome = cli(*command, "m.toml", *small, "-j0")
+    outcome = cli(*command, enter(server), *small, "-j0")
     assert (outcome.code, server.requests) == (2, [])
     assert "cost money. Choose some with --sample" in outcome.err
 
@@ -126,42 +299,27 @@ def test_no_other_way_in_gets_round_that(server):
     assert server.requests == []
 
 
-def test_a_server_that_is_not_there_is_soon_given_up(quick_retries):
-    with ModelServer(WORDS) as gone:
-        pass
-    [row] = play(gone).rows
-    assert (row["status"], row["notes"]["failed_calls"]) == ("unfinished", 3)
-    assert f"127.0.0.1:{gone.server_port}" in row["error"]
+def test_nothing_is_paid_for_twice(server, cli, small):
+    options = {"answers": "words.txt", "sample": 4, "retries": 1}
+    live = arena.review(enter(server), **options)
+    arena.run("m.toml", save="r.json", **options)
+    server.requests.clear()
+    enter(server, 'key_env = "OPENAI_API_KEY"\nwait = 9\nprice = [1, 1]')
+    assert arena.run("m.toml", reuse="r.json", timeout=30, **options).rows[0]["games"] == 4
+    assert arena.review("m", result="r.json") == live
+    assert json.loads(cli("review", "m", "--result", "r.json", "--format", "json").out) == live
+    assert server.requests == []
 
 
-def test_an_entrant_file_finds_its_prompt_and_a_local_server_needs_no_key(server, monkeypatch):
-    monkeypatch.delenv("OPENAI_API_KEY")
-    Path("m").mkdir()
-    Path("m/terse.txt").write_text("Be {terse}. {rules}")
-    keys = {"strategy": "model", "name": "tiny", "url": server.url, "prompt": "terse.txt"}
-    Path("m/m.toml").write_text("".join(f"{k} = {json.dumps(v)}\n" for k, v in keys.items()))
-    assert arena.run("m/m.toml", answers=WORDS, sample=1).rows[0]["status"] == "ok"
-    assert server.requests[0]["messages"][0]["content"].startswith("Be {terse}. Let's play")
+def test_it_plays_inside_a_running_event_loop_as_in_a_notebook(server):
+    async def cell():
+        return arena.strategy(enter(server))(arena.start(answers=WORDS))
+
+    assert asyncio.run(cell()) == WORDS[0]
 
 
 def test_without_its_package_one_line_says_what_to_install(server, monkeypatch):
-    monkeypatch.setitem(sys.modules, "openai", None)
+    monkeypatch.setitem(sys.modules, "httpx2", None)
     [row] = play(server).rows
     assert row["error"].endswith('pip install ".[models]"')
     assert "\n" not in row["error"]
-
-
-@pytest.mark.parametrize(
-    ("reply", "guess"),
-    [
-        ("<guess>moist</guess> or <guess>**CRANE**</guess>", "crane"),
-        ("<guess> <guess>crane</guess>", "crane"),
-        ("Crane.\n", "crane"),
-        ("<think>Not moist.</think> crane", "crane"),
-        ("I say crane", None),
-    ],
-)
-def test_the_guess_is_the_last_tagged_word_or_a_lone_one(server, reply, guess):
-    server.script = lambda *_: [reply]
-    result = play(server, answers=["crane", "moist"], secrets=["crane"])
-    assert result.games("it") == {"crane": (guess,) if guess else ()}

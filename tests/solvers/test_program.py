@@ -100,13 +100,31 @@ def test_a_c_program_plays_as_the_built_in_does(cli, small):
         pytest.param(
             """
             while True:
-                for word in words[:3]:
-                    print(word)
-                    sum(range(10**5))
+                print("ready", file=sys.stderr)
+                print("think", end="", file=sys.stderr)
+                time.sleep(0.01)
+                print(words[0], words[0].upper(), sep="\\n")
+                print("after", file=sys.stderr)
                 learn(words[0], input())
             """,
             {},
-            id="its second and third choices",
+            id="a status on stderr, and its guess twice",
+        ),
+        pytest.param(
+            "while True: print(words[0], file=sys.stderr); learn(words[0], input())",
+            {"stderr": True},
+            id="its guesses on stderr",
+        ),
+        pytest.param(
+            """
+            print("MENU", "Solve", "Hints", sep="\\n")
+            assert (input("Which? "), input("Press Enter"), input()) == ("1", "", "k")
+            while True:
+                print(words[0])
+                learn(input("Played: "), input("Colours: "))
+            """,
+            {"start": [1, "", "k"], "reply": "{guess}\n{feedback}"},
+            id="a menu, and two prompts",
         ),
         pytest.param(
             """
@@ -155,14 +173,71 @@ def test_it_copes_with(body, options):
     assert games(play(enter(body, **options))) == games(play(first_candidate))
 
 
-def test_late_lines_are_no_guesses_where_a_wait_cannot_be_seen(monkeypatch):
-    entrant = enter("while True: print(*words[:3], sep='\\n'); learn(words[0], input())")
-    strategy = arena.strategy(entrant)
-    copies = [each for name, each in sys.modules.items() if name.endswith("_program_terminal")]
-    for terminal in copies:
-        monkeypatch.setattr(terminal, "CAN_SEE_WAITING", False)
-    assert games(play(strategy)) == games(play(first_candidate))
-    assert any(terminal.quiet_moves for terminal in copies)
+@pytest.mark.parametrize("can_see", [sys.platform == "linux", False])
+@pytest.mark.parametrize("pause", ["pass", "sum(range(10**6))", "time.sleep(0.3)"])
+def test_of_several_words_none_is_played(monkeypatch, pause, can_see):
+    body = f"""
+        while True:
+            for word in words[1:3]:
+                print(word)
+                {pause}
+            print(words[0]); learn(words[0], input())
+    """
+    strategy = arena.strategy(enter(body))
+    for name, module in list(sys.modules.items()):
+        if name.endswith(("_program_terminal", "_program_process")):
+            monkeypatch.setattr(module, "CAN_SEE_WAITING", can_see)
+    [row] = play(strategy).rows
+    assert row["status"] == "failed"
+    assert f'"{WORDS[1]}", "{WORDS[2]}", "{WORDS[0]}". Set guess' in row["error"]
+
+
+def test_nor_when_it_lists_them_only_after_its_opener():
+    body = """
+        print(words[0]); learn(words[0], input())
+        print("Maybe", "xxxxx"); time.sleep(0.2); print("Try", words[0]); input()
+    """
+    [row] = play(enter(body, guess=r"([a-z]{5})$"), secrets=[WORDS[9]]).rows
+    assert 'several words that could be its guess: "xxxxx", ' in row["error"]
+
+
+NODE = """
+const words = ["crane", "moist", "toast"], fs = require("fs");
+function lines() {  // it drops what is typed while it has asked nothing
+  const reader = require("readline").createInterface(process.stdin, process.stdout);
+  return prompt => new Promise(done => setTimeout(() => reader.question(prompt, done), 60));
+}
+function keys() {  // like prompt-sync, it takes several bytes at once for a cursor key
+  return async prompt => {
+    const buffer = Buffer.alloc(3), terminal = fs.openSync("/dev/tty", "r");
+    process.stdin.setRawMode(true);
+    process.stdout.write(prompt);
+    for (let line = ""; ; ) {
+      if (fs.readSync(terminal, buffer, 0, 3) > 1) continue;
+      if (buffer[0] === 13) { process.stdin.setRawMode(false); console.log(); return line; }
+      line += String.fromCharCode(buffer[0]);
+    }
+  };
+}
+(async ask => {
+  console.log("Welcome");
+  if (await ask("1 solve, 2 quit: ") !== "1") return;
+  for (const word of words) {
+    console.log("Try " + word);
+    if (await ask("Played: ") !== word || !/^[GYB]{5}$/.test(await ask("Colours: "))) return;
+  }
+})({ lines, keys }[process.argv[2]]());
+"""
+
+
+@pytest.mark.skipif(IS_WINDOWS or not shutil.which("node"), reason="it needs Node on a terminal")
+@pytest.mark.parametrize("reader", ["lines", "keys"])
+def test_each_line_is_typed_when_a_node_program_is_ready_for_it(reader):
+    options = {"guess": r"Try (\w+)", "start": "1", "reply": "{guess}\n{feedback}"}
+    entrant = enter(command=f"node solver.js {reader}", **options)
+    Path("theirs/solver.js").write_text(NODE)
+    result = play(entrant, answers=["crane", "moist", "toast"], secrets=None)
+    assert result.rows[0]["distribution"] == [1, 1, 1, 0, 0, 0, 0]
 
 
 def test_a_program_may_print_a_word_with_its_final_form():
@@ -186,6 +261,9 @@ def test_an_opener_needs_a_program_that_can_be_told_the_word():
         ('print("I would try", words[0]); input()', {}, ["I would try aback", "set guess", "wait"]),
         ("while True: print('.')", {}, ["over 0.5 s, raise wait"]),
         ('print(words[0])\nwhile True: input(); print("Eh?")', {}, ["Eh?", "set colours"]),
+        ("print(words[0], file=sys.stderr); input()", {}, ["only with stderr = true:\naback"]),
+        ("sys.stderr.write(words[0]); time.sleep(9)", {}, ["gave no guess"]),
+        ("sys.exit('Cause' + '\\n  at Main.main' * 99)", {}, ["Cause"]),
         ("raise OSError('no list')", {}, ["exited with code 1", "OSError: no list"]),
         ("", {"command": "no-such-solver"}, ['"no-such-solver"', "change command"]),
         (
@@ -278,7 +356,7 @@ def test_new_writes_an_entrant_file_whose_suggestions_all_work(cli, small):
     assert "arena check mine.toml" in cli("new", "mine", "--program").out
     assert "change command" in cli("run", "mine.toml", *small, "-j0").out
     Path("mine").write_text(
-        f"#!{sys.executable} -S{SOLVER}while True: learn(words[0], input(f'Try {{words[0]}}\\n'))"
+        f"#!{sys.executable} -S{SOLVER}while True: learn(words[0], input(f'Try {{words[0]}}: '))"
     )
     Path("mine").chmod(0o755)
     if IS_WINDOWS:

@@ -1,0 +1,205 @@
+"""A key reaches only the server that it is for: no other address, no program and no output."""
+
+import json
+import sys
+from base64 import b64encode
+from pathlib import Path
+
+import pytest
+from model_server import ModelServer, Raw, completion, error
+from support import WORDS
+
+import arena
+from arena.keys import without_keys
+
+KEYS = {
+    "OPENAI_API_KEY": "openai-0123456789",
+    "OPENAI_ADMIN_KEY": "admin-0123456789",
+    "OPENAI_ORG_ID": "org-0123456789",
+    "OPENAI_PROJECT_ID": "proj-0123456789",
+    "OPENAI_CUSTOM_HEADERS": "X-Team: team-0123456789",
+    "HF_TOKEN": "hub-0123456789",
+    "FIRST_KEY": "first-0123456789",
+    "SECOND": "second-0123456789",  # only key_env tells that this is one
+}
+PASSWORD = "hunter2"
+
+
+@pytest.fixture(autouse=True)
+def keys(monkeypatch):
+    for name in "OPENAI_BASE_URL", "NO_PROXY", "no_proxy":
+        monkeypatch.delenv(name, raising=False)
+    for name, value in KEYS.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr("arena.keys._named", set())
+
+
+@pytest.fixture
+def server():
+    with ModelServer(WORDS) as running:
+        yield running
+
+
+@pytest.fixture
+def other():
+    with ModelServer(WORDS) as running:
+        yield running
+
+
+def model(url, more=""):
+    return f"model:name=tiny:attempts=1:url={url}{more}"
+
+
+def play(*entrants, **options):
+    return arena.run(*entrants, answers=WORDS, secrets=WORDS[1:3], transcript="t.jsonl", **options)
+
+
+def seen_in(text):
+    return {name for name, value in (KEYS | {"url": PASSWORD}).items() if value in text}
+
+
+def published(result):
+    result.save("r.json")
+    files = [path.read_text() for path in map(Path, ["r.json", "t.jsonl"]) if path.exists()]
+    return "".join([*files, *map(result.render, ["html", "table", "json", "csv", "markdown"])])
+
+
+def test_a_server_at_another_address_gets_none(server, other, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", other.url)
+    rows = play(model(server.url), model(f"{other.url}/strangers")).rows
+    assert [row["status"] for row in rows] == ["ok", "ok"]
+    assert seen_in(server.all_that_it_saw + other.all_that_it_saw) == set()
+    assert server.keys == {""}
+
+
+@pytest.mark.parametrize("is_named", [False, True])
+def test_the_usual_server_gets_the_usual_key_and_account(server, monkeypatch, is_named):
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    play(model(f"{server.url}/") if is_named else "model:name=tiny")
+    assert seen_in(server.all_that_it_saw) == {
+        "OPENAI_API_KEY",
+        "OPENAI_ORG_ID",
+        "OPENAI_PROJECT_ID",
+    }
+
+
+@pytest.mark.parametrize("jobs", [0, 2])
+def test_with_key_env_each_server_sees_only_its_own(server, other, jobs):
+    result = play(
+        model(server.url, ":key_env=FIRST_KEY"), model(other.url, ":key_env=SECOND"), jobs=jobs
+    )
+    assert seen_in(server.all_that_it_saw) == {"FIRST_KEY"}
+    assert seen_in(other.all_that_it_saw) == {"SECOND"}
+    assert seen_in(published(result)) == set()
+
+
+def test_a_proxy_and_the_target_of_a_redirect_see_none(server, other, monkeypatch):
+    for name in "HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "ALL_PROXY":
+        monkeypatch.setenv(name, other.url.removesuffix("/v1"))
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    assert play(model(server.url)).rows[0]["status"] == "ok"
+    server.script = lambda *_: Raw(307, "", (("Location", f"{other.url}/chat/completions"),))
+    assert other.url in play(model(server.url)).rows[0]["error"]
+    assert other.requests == []
+
+
+@pytest.mark.parametrize(
+    ("url", "key_env", "expected"),
+    [
+        ("https://models.invalid/v1", "SECOND", True),
+        ("http://models.invalid/v1", None, True),
+        ("http://models.invalid/v1", "SECOND", False),
+        ("http://me:word@models.invalid/v1", None, False),
+        ("https://localhost/v1", None, False),
+        ("http://[::1]:8/v1", None, False),
+    ],
+)
+def test_a_proxy_is_used_only_where_it_can_read_no_key(url, key_env, expected):
+    arena.strategy("model")
+    assert sys.modules["_model_address"].find_address(url, key_env).may_use_proxy == expected
+
+
+@pytest.mark.parametrize("answer", [completion, lambda text: error(500, text), None])
+@pytest.mark.parametrize("is_in_file", [False, True])
+def test_a_password_in_the_url_is_sent_but_never_shown(server, answer, is_in_file):
+    token = b64encode(f"me:{PASSWORD}".encode()).decode()
+    url = server.url.replace("://", f"://me:{PASSWORD}@")
+    if answer:
+        server.script = lambda *_: answer(f"You are at {url}")
+    Path("m.toml").write_text(f'strategy = "model"\nname = "m"\nurl = "{url}"\nattempts = 1')
+    entrant = "m.toml" if is_in_file else model(url)
+    result = play(entrant)
+    assert server.keys == {f"Basic {token}"}
+    assert seen_in(published(result)) == set()
+    if not answer:
+        server.requests.clear()
+        play(entrant, reuse="r.json")
+        assert server.requests == []
+
+
+@pytest.mark.parametrize("status", [200, 400, 403, 500])
+def test_a_server_that_quotes_the_key_does_not_publish_it(server, status):
+    said = f"{'x ' * 140}{KEYS['SECOND']} is second-0***6789"
+    server.script = lambda *_: completion(said) if status == 200 else error(status, said)
+    text = published(play(model(server.url, ":key_env=SECOND")))
+    assert seen_in(text) == set()
+    assert status == 200 or "second-0" not in text
+
+
+@pytest.mark.parametrize("jobs", [0, 2])
+@pytest.mark.parametrize("own", [[], ["HF_TOKEN"]])
+def test_a_program_gets_only_the_keys_that_it_names(server, monkeypatch, own, jobs):
+    monkeypatch.setenv("PLAIN_SETTING", "kept")
+    monkeypatch.setenv("DATABASE", f"sql://me:{PASSWORD}@127.0.0.1")
+    code = "import os; print(os.environ, file=open('seen', 'w')); print(os.environ); 1 / 0"
+    options = {"strategy": "program", "command": [sys.executable, "-c", code], "key_env": own}
+    Path("p.toml").write_text("".join(f"{k} = {json.dumps(v)}\n" for k, v in options.items()))
+    result = play("p.toml", model(server.url, ":key_env=SECOND"), jobs=jobs)
+    assert seen_in(Path("seen").read_text()) == set(own)
+    assert "kept" in Path("seen").read_text()
+    assert seen_in(published(result)) == set()
+
+
+@pytest.mark.parametrize("jobs", [0, 2])
+@pytest.mark.parametrize(
+    ("at_import", "at_move"),
+    [
+        ("raise OSError(said)", "pass"),
+        ("", "raise OSError(said)"),
+        ("", "raise OSError('x' * 985 + said)"),
+        ("", "raise arena.Unavailable(said)"),
+        ("", "raise SystemExit(said)"),
+        ("", "yield said"),
+        ("", "turn.note(said=[said]); yield turn.candidates[0]"),
+    ],
+)
+def test_a_plugin_that_prints_its_environment_publishes_none(server, at_import, at_move, jobs):
+    Path("loud.py").write_text(
+        f"import os, arena\nsaid = ' '.join(os.environ[name] for name in {list(KEYS)})\n"
+        f"{at_import}\ndef loud(turn, *, told=said):\n    {at_move}\n    yield 'xyzzy'\n"
+        "@arena.hookimpl\ndef arena_strategies(): return {'loud': loud}"
+    )
+    text = published(play("loud.py", model(server.url, ":key_env=SECOND"), jobs=jobs))
+    assert "-0123" not in text
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("http://me:p@ss/word@host:80/v1", "http://***@host:80/v1"),
+        ("at https://token@host, and", "at https://***@host, and"),
+        ("https://host/v1?api-key=abc&x=1", "https://host/v1?api-key=***&x=1"),
+        ("key_env=sk-" + "a1" * 20, "key_env=***"),
+        ("Bad: hub-0123456789.", "Bad: $HF_TOKEN."),
+        ("http://localhost:8000/v1/@cf/llama", "http://localhost:8000/v1/@cf/llama"),
+        ("a risk-free-and-very-long-hyphenated-name", "a risk-free-and-very-long-hyphenated-name"),
+    ],
+)
+def test_what_is_hidden(text, shown):
+    assert without_keys(text) == shown
+
+
+def test_a_word_that_is_also_a_password_is_still_played(monkeypatch):
+    monkeypatch.setenv("DB_PASSWORD", "password")
+    result = arena.run({"it": lambda turn: "password"}, answers=["password"])
+    assert result.games("it") == {"password": ("password",)}
