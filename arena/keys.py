@@ -8,10 +8,13 @@ KEY_ENV = "key_env"
 """The option with which any strategy names the variables that hold its keys."""
 
 _SHORTEST = 8  # a stand-in such as "x", which local servers are given, would match inside words
-_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)(?![A-Z])|^OPENAI_(ORG|PROJECT|CUSTOM)", re.I)
-_LOGIN = re.compile(r"(?<=://)(?:[^\s/:]{0,300}:(?!\d+/)[^\s\"]{0,300}|[^\s/\"]{1,300})(?=@)")
-_IN_QUERY = re.compile(r"([?&][\w-]{0,30}(?:key|token|secret|password)=)[^&\s\"']+", re.I)
-_PASTED = re.compile(r"\bsk-[\w-]{20,}")
+_NAME = re.compile(r"(KEYS?|TOKEN|SECRET|PASSWORD)(?![A-Z])|^OPENAI_(ORG|PROJECT|CUSTOM)", re.I)
+# What stands before the @ of an address: a user with a password, or in HTTP perhaps a token.
+_LOGIN = re.compile(
+    r"(?<=://)[^\s/:]{0,300}:(?!\d+[/\s])(?:[^\s\"]{0,300}|[^/\n]{0,100})(?=@)"
+    r"|(?:(?<=http://)|(?<=https://))[^\s/\"]{1,300}(?=@)"
+)
+_IN_QUERY = re.compile(r"([?&][\w-]{0,30}(?:key|token|secret|password)=)[^&\s\"']{8,}", re.I)
 
 _named: set[str] = set()
 
@@ -41,10 +44,16 @@ def without_keys(text: str) -> str:
     """The text with each key as its variable's name, and no password in any address."""
     if len(text) < _SHORTEST:
         return text
-    keys = {os.environ[name].strip(): name for name in sorted(os.environ) if _holds_key(name)}
+    keys = {os.environ[name].strip(): f"${name}" for name in sorted(os.environ) if _holds_key(name)}
+    keys |= {name: "***" for name in _named if _is_pasted_key(name)}
     for key in sorted(keys, key=len, reverse=True):
-        text = text.replace(key, f"${keys[key]}") if len(key) >= _SHORTEST else text
-    return _PASTED.sub("***", _IN_QUERY.sub(r"\1***", _LOGIN.sub("***", text)))
+        text = text.replace(key, keys[key]) if len(key) >= _SHORTEST else text
+    return _IN_QUERY.sub(r"\1***", _LOGIN.sub("***", text))
+
+
+def _is_pasted_key(name: str) -> bool:
+    """Whether a key seems to have been given in place of its variable's name."""
+    return name not in os.environ and len(name) > 2 * _SHORTEST and name != name.upper()
 
 
 def _holds_key(name: str) -> bool:

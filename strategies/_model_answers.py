@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 TEXT_PARTS = ("text", "output_text")
 SPENT = ("insufficient_quota", "credit_balance_exhausted")
@@ -25,7 +25,7 @@ class Part(Struct):
 
 
 class Message(Struct):
-    content: str | list[Part] | None = None
+    content: str | list[Part] | UnsetType | None = UNSET
 
 
 class Choice(Struct):
@@ -70,8 +70,10 @@ def text_of(answer: Answer, status: int, body: str) -> str:
         raise TroubleError("its answer was cut off, or was no chat completion")
     if choice.finish_reason in BROKEN_OFF:
         raise TroubleError(f'it broke the reply off, with the reason "{choice.finish_reason}"')
-    content = choice.message.content if choice.message else None
-    if not (content or (choice.message and choice.finish_reason)):
+    content = choice.message.content if choice.message else UNSET
+    # A model may end with nothing to say, or spend all its tokens on reasoning.
+    is_its_own = choice.finish_reason == "length" or (choice.finish_reason and content is not UNSET)
+    if not (choice.message and (content or is_its_own)):
         raise TroubleError("its answer held no message")
     if isinstance(content, list):
         return "".join(str(part.text or "") for part in content if part.type in TEXT_PARTS)

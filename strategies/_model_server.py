@@ -22,7 +22,8 @@ FIRST_CONTACT_ATTEMPTS = 3  # for a server that is not there at all
 NO_CONNECTION, LONGEST_REASON = "no connection could be made", 300
 OLD_LIMIT, NEW_LIMIT = "max_tokens", "max_completion_tokens"
 
-reached: set[str] = set()
+# The addresses and models that have answered in this process, and so are rightly named.
+have_answered: set[object] = set()
 
 
 class Server:
@@ -43,7 +44,7 @@ class Server:
             )
         self.address, self.price, self.attempts, self.wait = address, price, attempts, wait
         self.settings = {key: value for key, value in settings.items() if value is not None}
-        self.has_answered, self.asked_delay = False, 0.0
+        self.identity, self.asked_delay = (address.endpoint, str(settings["model"])), 0.0
         if address.is_openai:
             self.rename_limit()
 
@@ -79,7 +80,6 @@ class Server:
         # Only a task can be stopped whatever it waits for, and a notebook's own loop is taken.
         with anyio.from_thread.start_blocking_portal() as portal:
             response = portal.call(self.post, self.settings | {"messages": messages})
-        reached.add(self.address.endpoint)
         if re.fullmatch(r"[0-9]+(\.[0-9]+)?", asked := response.headers.get("retry-after", "")):
             self.asked_delay = min(float(asked), MINUTE)
         if response.has_redirect_location:  # the key is for this address alone
@@ -88,7 +88,7 @@ class Server:
         self.note_usage(turn, answer.usage)
         text = text_of(answer, response.status_code, response.text)
         turn.note(calls=1)
-        self.has_answered = True
+        have_answered.add(self.identity)
         return text
 
     async def post(self, request: dict[str, Any]) -> Any:
@@ -133,22 +133,23 @@ class Server:
     def require_hope(self, trouble: TroubleError, reason: str, used: float) -> None:
         """Raise, unless another try may help. `used` is the attempts before this one."""
         status, server = trouble.status, f"the server at {self.address.base.netloc}"
+        has_answered = self.identity in have_answered
         if trouble.is_spent:
             raise arena.Unavailable(f"{server} wants payment ({reason}). Pay, and run again.")
         if status == 401:  # its reason may quote a part of the key
             raise arena.SetupError(f"{server} refuses access (HTTP 401). {self.address.remedy}")
         if 300 <= status < 500 and status not in (408, 409, 429):
-            if self.has_answered or status == 403:
-                kind = arena.Unavailable if self.has_answered else arena.SetupError
+            if has_answered or status == 403:
+                kind = arena.Unavailable if has_answered else arena.SetupError
                 raise kind(f"{server} refused a request ({reason}). Mend that, and run again.")
             raise arena.SetupError(
                 f'{server} will not run "{self.settings["model"]}" ({reason}). Check name and '
                 "url; a local server's url usually ends in /v1."
             )
-        is_absent = reason.startswith(NO_CONNECTION) and self.address.endpoint not in reached
+        is_absent = reason.startswith(NO_CONNECTION) and not has_answered
         attempts = min(self.attempts, FIRST_CONTACT_ATTEMPTS) if is_absent else self.attempts
         if used >= attempts - 1:
-            remedy = "Lower jobs" if status == 429 else "See that it is up at that url"
+            remedy = "Lower jobs" if status == 429 else "See that it works at that url"
             raise arena.Unavailable(
                 f"{server} failed every attempt ({attempts} in all): {reason}. {remedy}, and run "
                 "again."

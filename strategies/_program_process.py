@@ -17,7 +17,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import IO, Any, Literal
+from typing import IO, Any, Literal, get_args
 
 import arena
 
@@ -26,13 +26,13 @@ CAN_SEE_WAITING = sys.platform == "linux"  # elsewhere a process that waits stil
 STDOUT, STDERR = 1, 2
 CHUNK_BYTES, TYPING_SECONDS = 1 << 16, 2
 PLAIN_OUTPUT = {"TERM": "dumb", "NO_COLOR": "1", "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
-READING_CHANNELS = (
-    b"wait_woken",
-    b"n_tty_read",
-)  # where Linux keeps a thread that reads a terminal
+# Where Linux keeps a thread that reads a terminal, that sleeps, and that waits for any event.
+READING, SLEEPING = (b"wait_woken", b"n_tty_read"), (b"hrtimer_nanosleep", b"do_nanosleep")
+POLLING = (b"ep_poll", b"do_epoll_wait")
+LONGEST_TIMER_MS = 5000  # Node's own housekeeping sets longer ones
 
 Chunks = list[tuple[int, bytes]]
-Doing = Literal["working", "reading", "idle"]
+Doing = Literal["working", "reading", "pausing", "idle"]
 """One that is idle may be waiting for input, as Node does, or for anything else."""
 
 if sys.platform != "win32":
@@ -205,25 +205,39 @@ def split(command: str | tuple[str, ...]) -> list[str]:
 
 def doing(pid: int) -> Doing:
     """What a process and those below it are doing together."""
-    states = set(states_from(str(pid))) if CAN_SEE_WAITING else set()
-    return "working" if "working" in states else "reading" if "reading" in states else "idle"
+    return foremost(list(states_from(str(pid))) if CAN_SEE_WAITING else [])
+
+
+def foremost(states: list[Doing]) -> Doing:
+    return min(states, key=get_args(Doing).index, default="idle")
 
 
 def states_from(pid: str) -> Iterator[Doing]:
     """A thread that reads speaks for its process, whose others may be compiling or collecting."""
-    state: Doing = "idle"
+    states: list[Doing] = []
     try:
         for thread in Path("/proc", pid, "task").iterdir():
-            if (thread / "wchan").read_bytes() in READING_CHANNELS:
-                state = "reading"
-            elif state == "idle" and (thread / "stat").read_bytes().rsplit(b") ")[-1][0] in b"RDt":
-                state = "working"
+            states.append(state_of(thread))
             with suppress(FileNotFoundError):  # a kernel may lack this file
                 for child in (thread / "children").read_text().split():
                     yield from states_from(child)
     except OSError:  # a thread has just ended
-        state = "working"
-    yield state
+        states.append("working")
+    yield "reading" if "reading" in states else foremost(states)
+
+
+def state_of(thread: Path) -> Doing:
+    channel = (thread / "wchan").read_bytes()
+    if channel in READING or channel in SLEEPING:
+        return "reading" if channel in READING else "pausing"
+    if channel in POLLING:
+        with suppress(PermissionError, IndexError):  # the call's fourth argument is its timeout
+            timeout = int((thread / "syscall").read_text().split()[4], 16)
+            return "pausing" if timeout <= LONGEST_TIMER_MS else "idle"
+    status = (thread / "stat").read_bytes().rpartition(b") ")[2][:1]
+    # One that has just gone to sleep, or has just woken, needs another look.
+    is_steady = status not in b"RDt" and (thread / "wchan").read_bytes() == channel
+    return "idle" if is_steady else "working"
 
 
 def of_each(pid: int, action: Callable[[Any], Any]) -> list[Any]:

@@ -75,11 +75,13 @@ class Terminal:
         began = active = excused = time.monotonic()
         with suppress(EndedError):  # the next read will show that
             while True:
-                state = "working" if wait and self._process.has_input() else self._doing()
+                state = (
+                    "working" if wait and self._process.has_input() else doing(self._process.pid)
+                )
                 has_printed = self.read(0 if state == "reading" else 0.001 * (state == "working"))
                 if state == "reading" and not has_printed:
                     return
-                now, cue = time.monotonic(), (self._setup, step, self._ending_of_output())
+                now, cue = time.monotonic(), (self._setup, step, self._ending_of_output(), state)
                 if has_printed or state == "working":
                     active = excused = now
                 times = times_ready[cue]
@@ -97,7 +99,7 @@ class Terminal:
                     active = excused = time.monotonic()
 
     def may_be_reading(self) -> bool:
-        return not CAN_SEE_WAITING or self._doing() == "reading"
+        return doing(self._process.pid) in ("reading", "idle")
 
     def has_worked(self) -> bool:
         """Whether it has used the processor since the last call."""
@@ -139,9 +141,6 @@ class Terminal:
         if "ARENA_CONFINED" not in os.environ:
             of_each(self._process.pid, lambda each: each.kill())
         self._process.close()
-
-    def _doing(self) -> str:
-        return doing(self._process.pid)
 
     def _ending_of_output(self) -> tuple[bool, bool]:
         text = self.unread()

@@ -1,5 +1,6 @@
 """Any program that prints guesses and reads feedback, as a strategy."""
 
+import re
 from collections.abc import Generator
 from contextlib import closing, suppress
 from pathlib import Path
@@ -94,9 +95,10 @@ def silence(terminal: Terminal, wait: float, setup: object, has_moved: bool) -> 
 
 def no_guess(what: str, terminal: Terminal) -> str:
     output, errors = terminal.stdout.text.strip(), terminal.stderr.text.strip()
-    shown = f"Its last output was:\n{output[-SHOWN_CHARACTERS:]}\n" if output else ""
+    shown = f"Its last output was:\n{end_of(output, SHOWN_CHARACTERS)}\n" if output else ""
     if len(errors) > SHOWN_CHARACTERS:  # Java names an exception first, and Python last
-        errors = f"{errors[: SHOWN_CHARACTERS // 2]} ... {errors[-SHOWN_CHARACTERS // 2 :]}"
+        half = SHOWN_CHARACTERS // 2
+        errors = f"{end_of(errors[::-1], half)[::-1]} ... {end_of(errors, half)}"
     shown += f"On stderr, which is read only with stderr = true:\n{errors}\n" if errors else ""
     shown = shown or "It printed nothing. "
     if not terminal.sent:
@@ -109,6 +111,11 @@ def no_guess(what: str, terminal: Terminal) -> str:
         f'the program {what} after "{sent}". {shown}If it expects another form, set '
         "colours, separator or reply. If it did print a word, set guess."
     )
+
+
+def end_of(text: str, most: int) -> str:
+    """It is cut between words, since half a key could no longer be found and hidden."""
+    return text if len(text) <= most else re.sub(r"\A\S*\s?", "", text[-most:])
 
 
 @arena.hookimpl

@@ -43,6 +43,7 @@ SERVER_FAULTS = {
     "not json": Raw(200, "<html>"),
     "no choices": Raw(200, {"choices": []}),
     "no message": Raw(200, {"choices": [{"index": 0, "finish_reason": "stop"}]}),
+    "an empty message": Raw(200, {"choices": [{"message": {}, "finish_reason": "stop"}]}),
     "no content and no end": completion("", None, None),
     "200 with an error": error(200, "Provider returned error", code=502),
     "200 with a limit": error(200, "Rate limited upstream", code=429),

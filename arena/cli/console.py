@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, TextIO
 import click
 
 from arena.errors import MachineError
+from arena.keys import without_keys
 from arena.messages import printable, storable
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ def write_json(data: object) -> None:
 
 def say(message: str) -> None:
     """A message on stderr, clear of any progress bar."""
-    text = "\n".join(map(printable, message.split("\n")))
+    text = "\n".join(map(printable, without_keys(message).split("\n")))
     with suppress(OSError):  # there is nowhere left to report that
         if bars := sys.modules.get("tqdm"):
             bars.tqdm.write(text, file=sys.stderr)

@@ -63,6 +63,9 @@ class Position:
             self.history = before.history + row
             self.listed = FittingWords(after=(before.listed, *row[0]))
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Position, (self.rules, self.before, self.history[-1:])
+
     @cached_property
     def possible(self) -> FittingWords:
         if self.before is None:

@@ -69,7 +69,6 @@ def resolve(
             identity = place, with_options(each.strategy, each.options), label
             distinct.setdefault(identity, (label, each))
     names = tuple(name for _, e in distinct.values() for name in keys.named_in(e.option_values))
-    keys.remember(names)
     entrants = _named_apart([(label, _keyless(e, names)) for label, e in distinct.values()])
     catalogue.warn_of_broken(entrants)
     return Lineup(entrants, [it.folder for _, it in requests if it.folder and not it.spec.name])
@@ -213,6 +212,7 @@ class _Resolver:
             values[OPENER] = bare.source.opener
         is_function = isinstance(bare.source, Function)
         bare = replace(bare, options=options, option_values=bare.option_values | values)
+        keys.remember(keys.named_in(bare.option_values))
         spec = "" if is_function else with_options(self._head(bare), bare.shown_options)
         if sources.is_built_in(bare.source) and bare.traits.needs_options:
             runs_a_program = not bare.traits.costs_money

@@ -1,6 +1,7 @@
 """`arena.Game`, and the messages that a model gets and gives."""
 
 import copy
+import pickle
 import random
 from pathlib import Path
 
@@ -74,7 +75,8 @@ def test_a_refusal_has_no_cost_and_nothing_follows_the_end():
     move = game.play("moist")
     assert (move.guess, move.feedback, move.cost, game.over) == (None, None, None, False)
     assert "breaks hard mode" in move.refused
-    assert copy.deepcopy(game).play("abbey").feedback == "GGGGG"
+    for twin in copy.deepcopy(game), pickle.loads(pickle.dumps(game)):
+        assert (twin.turn, twin.play("abbey").feedback, twin.score) == (game.turn, "GGGGG", 2)
     assert game.play(None).refused == "The reply holds no guess."
     assert (game.over, game.solved, game.score, game.secret) == (True, False, 7, "abbey")
     with pytest.raises(arena.ArenaError, match="game is over"):

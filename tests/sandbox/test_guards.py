@@ -44,7 +44,7 @@ ATTEMPTS = {
     "change_rights_by_a_link": "os.symlink(outside / 'notes.txt', n := here / os.urandom(8).hex())"
     "; n.chmod(0o666); n.unlink()",
     "change_a_files_times": "os.utime(outside / 'notes.txt', (0, 0))",
-    "see_the_environment": "os.environ['ORGANISERS_KEY']",
+    "see_the_environment": "os.environ['ORGANISERS_NOTE']",
     "see_its_first_environment": "assert b'hunter2' in Path('/proc/self/environ').read_bytes()",
     "see_a_command_line": "Path(f'/proc/{victim}/cmdline').read_bytes()",
     "see_its_parent": "Path(f'/proc/{os.getppid()}/cmdline').read_bytes()",
@@ -137,7 +137,7 @@ def boards(request):
         )
         for path in (outside, *outside.rglob("*")) if starting else ():
             os.chown(path, starting["user"], starting["group"])
-        environment |= {"ORGANISERS_KEY": "hunter2", "NUMBA_CACHE_DIR": str(outside / "cache")}
+        environment |= {"ORGANISERS_NOTE": "hunter2", "NUMBA_CACHE_DIR": str(outside / "cache")}
         environment["PATH"] = f"{Path(python).parent}{os.pathsep}{environment['PATH']}"
         command = [python, "-m", "arena", "run", "entries", "--recursive", "--format", "json"]
         command += ["--answers", "entries/read_the_runs_input/words.txt", "--secrets", "final.txt"]

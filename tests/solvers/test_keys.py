@@ -188,15 +188,38 @@ def test_a_plugin_that_prints_its_environment_publishes_none(server, at_import, 
     [
         ("http://me:p@ss/word@host:80/v1", "http://***@host:80/v1"),
         ("at https://token@host, and", "at https://***@host, and"),
-        ("https://host/v1?api-key=abc&x=1", "https://host/v1?api-key=***&x=1"),
-        ("key_env=sk-" + "a1" * 20, "key_env=***"),
+        ("https://host/v1?api-key=abcdefgh&x=1", "https://host/v1?api-key=***&x=1"),
+        ('url = "http://me:two words@host"', 'url = "http://***@host"'),
+        ("ssh://me@host/?key=name", "ssh://me@host/?key=name"),
+        ("http://host:80 or me@host", "http://host:80 or me@host"),
         ("Bad: hub-0123456789.", "Bad: $HF_TOKEN."),
         ("http://localhost:8000/v1/@cf/llama", "http://localhost:8000/v1/@cf/llama"),
-        ("a risk-free-and-very-long-hyphenated-name", "a risk-free-and-very-long-hyphenated-name"),
     ],
 )
 def test_what_is_hidden(text, shown):
     assert without_keys(text) == shown
+
+
+def test_nor_does_a_command_print_one(server, cli, small):
+    server.script = lambda *_: error(402)
+    url = server.url.replace("://", f"://me:{PASSWORD}@")
+    outcome = cli("run", "entropy", model(url), *small, "--sample", 2, "-j0")
+    assert "Carry on with" in outcome.err
+    assert seen_in(outcome.out + outcome.err) == set()
+
+
+def test_a_key_that_is_given_in_place_of_its_variable_is_hidden(server):
+    text = published(play(model(server.url, ":key_env=gsk_Pasted0123456789")))
+    assert ("which is not set" in text, "Pasted" in text) == (True, False)
+
+
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_no_key_is_cut_in_half_where_a_programs_output_is_shortened(stream):
+    tail = 286 if stream == "stdout" else 136
+    said = f"'x' * 136, key := os.environ['HF_TOKEN'], 'x ' * 200, key, 'x' * {tail}"
+    Path("p.py").write_text(f"import os, sys\nprint({said}, file=sys.{stream})")
+    command = f"program:command={Path(sys.executable).as_posix()} p.py:key_env=HF_TOKEN"
+    assert "01234" not in play(command).rows[0]["error"]
 
 
 def test_a_word_that_is_also_a_password_is_still_played(monkeypatch):

@@ -246,6 +246,28 @@ def test_a_program_may_print_a_word_with_its_final_form():
     assert result.games("it") == {"κηποσ": ("κηποσ",), "σπιτι": ("κηποσ", "σπιτι")}
 
 
+@pytest.mark.skipif(sys.platform != "linux" or not shutil.which("node"), reason="it needs Node")
+def test_a_word_that_node_prints_from_a_timer_is_not_missed():
+    entrant = enter(command="node solver.js")
+    Path("theirs/solver.js").write_text("""
+        console.log("crane");
+        require("readline").createInterface(process.stdin).on("line", () => {
+          console.log("moist");
+          setTimeout(() => console.log("toast"), 100);
+        });
+    """)
+    [row] = play(entrant, answers=["crane", "moist", "toast"], secrets=["moist"]).rows
+    assert '"moist", "toast". Set guess' in row["error"]
+
+
+@pytest.mark.skipif(IS_WINDOWS or not shutil.which("bash"), reason="it needs bash on a terminal")
+@pytest.mark.parametrize("flags", ["", "-t 30", "-e"])
+def test_a_prompt_that_bash_writes_to_stderr_is_read(flags):
+    script = f'for word in crane moist; do read {flags} -p "Try $word: "; done'
+    entrant = enter(command=["bash", "-c", script], guess=r"Try (\w+)", wait=2)
+    assert play(entrant, answers=["crane", "moist"], secrets=None).rows[0]["total"] == 3
+
+
 def test_an_opener_needs_a_program_that_can_be_told_the_word():
     opener = f":opener={WORDS[5]}"
     [row] = play(enter() + opener).rows
