@@ -75,28 +75,21 @@ class Terminal:
         began = active = excused = time.monotonic()
         with suppress(EndedError):  # the next read will show that
             while True:
-                state = (
-                    "working" if wait and self._process.has_input() else doing(self._process.pid)
-                )
-                has_printed = self.read(0 if state == "reading" else 0.001 * (state == "working"))
+                is_behind = wait and self._process.has_input()
+                state = "working" if is_behind else doing(self._process.pid)
+                has_printed = self.read(0 if state == "reading" else 0.001)
                 if state == "reading" and not has_printed:
                     return
                 now, cue = time.monotonic(), (self._setup, step, self._ending_of_output(), state)
                 if has_printed or state == "working":
                     active = excused = now
-                times = times_ready[cue]
-                silence = SILENCE_SECONDS * (not CAN_SEE_WAITING and times < TIMES_TO_TRUST)
-                patience = wait or (PATIENCE_SECONDS if times else FIRST_PATIENCE_SECONDS)
-                if now - active > (silence if times else FIRST_SILENCE_SECONDS) or (
-                    now - began > patience
-                ):
+                silence, patience = enough_waiting(times_ready[cue])
+                if now - active > silence or now - began > (wait or patience):
                     times_ready[cue] += 1
                     return
                 if now - excused > 2 * SILENCE_SECONDS:
                     self._excuse(now - excused)  # it is we who are hesitating
                     excused = now
-                if active < now and self.read(0.002):
-                    active = excused = time.monotonic()
 
     def may_be_reading(self) -> bool:
         return doing(self._process.pid) in ("reading", "idle")
@@ -157,3 +150,10 @@ class Terminal:
         if code >= FIRST_WINDOWS_FAULT:
             return EndedError(f"crashed (status 0x{code:X})")
         return EndedError(f"exited with code {code}", code)
+
+
+def enough_waiting(times: int) -> tuple[float, float]:
+    """The silence, and the seconds in all, to wait at a cue that has been right so many times."""
+    if not times:
+        return FIRST_SILENCE_SECONDS, FIRST_PATIENCE_SECONDS
+    return SILENCE_SECONDS * (not CAN_SEE_WAITING and times < TIMES_TO_TRUST), PATIENCE_SECONDS

@@ -5,7 +5,8 @@ import re
 import threading
 import time
 from contextlib import nullcontext, suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
 from typing import NamedTuple
 
 import arena
@@ -56,14 +57,14 @@ SERVER_FAULTS = {
 }
 
 
-class ModelServer(ThreadingHTTPServer):
+class ModelServer(ThreadingTCPServer):
     """Plays the first word that fits the conversation, unless `script` names something else.
 
     `script` is given the request's number and its messages. It returns None, a `Raw` answer,
     "dropped", or "endless" for white space that never ends.
     """
 
-    request_queue_size = 64
+    request_queue_size, daemon_threads = 64, True
 
     def __init__(self, words, seconds=0, queues=False, trickles=False):
         """One that `queues` serves a request at a time, as Ollama does. One that `trickles` sends
@@ -73,6 +74,7 @@ class ModelServer(ThreadingHTTPServer):
         self.script = lambda number, messages: None
         self.requests, self.headers, self.lock = [], [], threading.Lock()
         self.turn = threading.Lock() if queues else nullcontext()
+        self.server_port = self.server_address[1]
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 

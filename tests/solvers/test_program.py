@@ -192,6 +192,7 @@ def test_of_several_words_none_is_played(monkeypatch, pause, can_see):
     assert f'"{WORDS[1]}", "{WORDS[2]}", "{WORDS[0]}". Set guess' in row["error"]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a sleep looks like a wait for input")
 def test_nor_when_it_lists_them_only_after_its_opener():
     body = """
         print(words[0]); learn(words[0], input())
@@ -370,6 +371,8 @@ def test_a_program_gets_the_users_import_path_and_not_arenas(monkeypatch):
 def test_the_transcript_has_what_was_said():
     play(enter(), secrets=[WORDS[3]], transcript="t.jsonl")
     first, second, *_ = json.loads(Path("t.jsonl").read_text())["moves"]
+    for move in first, second:
+        move["notes"].pop("seconds_excused", None)  # where a wait for input cannot be seen
     assert first["notes"] == {"output": f"{WORDS[0]}\n"}
     assert second["notes"] == {"sent": first["feedback"], "output": f"{second['guess']}\n"}
 
