@@ -1,7 +1,8 @@
 """For `model`: importing its client once for all workers, of which it has many more than cores."""
 
-import anyio._backends._asyncio
-import anyio.from_thread  # noqa: F401
+import anyio.from_thread
 import httpx2
 
-httpx2.AsyncHTTPTransport(verify=False)  # which imports the rest, and sends nothing
+# Both import most of themselves on first use. Nothing here sends a request.
+anyio.run(anyio.sleep, 0)
+httpx2.AsyncHTTPTransport()
