@@ -12,7 +12,8 @@ from _program_terminal import EndedError, Terminal
 
 import arena
 
-SHOWN_CHARACTERS = 300
+# Characters to quote. A cause has 1,000 in all, and must keep its remedy.
+SHOWN_END, SHOWN_BESIDES = 300, 150
 
 # Programs, as they are set up, by what each has done in this process.
 have_guessed, have_answered, have_stalled = set[object](), set[object](), set[object]()
@@ -94,11 +95,11 @@ def silence(terminal: Terminal, wait: float, setup: object, has_moved: bool) -> 
 
 
 def no_guess(what: str, terminal: Terminal) -> str:
-    output, errors = terminal.stdout.text.strip(), terminal.stderr.text.strip()
-    shown = f"Its last output was:\n{end_of(output, SHOWN_CHARACTERS)}\n" if output else ""
-    if len(errors) > SHOWN_CHARACTERS:  # Java names an exception first, and Python last
-        half = SHOWN_CHARACTERS // 2
-        errors = f"{end_of(errors[::-1], half)[::-1]} ... {end_of(errors, half)}"
+    errors = terminal.stderr.text.strip()
+    output = end_of(terminal.stdout.text.strip(), SHOWN_BESIDES if errors else SHOWN_END)
+    shown = f"Its last output was:\n{output}\n" if output else ""
+    if len(errors) > SHOWN_BESIDES + SHOWN_END:  # Java names an exception first, and Python last
+        errors = f"{end_of(errors[::-1], SHOWN_BESIDES)[::-1]} ... {end_of(errors, SHOWN_END)}"
     shown += f"On stderr, which is read only with stderr = true:\n{errors}\n" if errors else ""
     shown = shown or "It printed nothing. "
     if not terminal.sent:

@@ -215,8 +215,7 @@ def test_a_key_that_is_given_in_place_of_its_variable_is_hidden(server):
 
 @pytest.mark.parametrize("stream", ["stdout", "stderr"])
 def test_no_key_is_cut_in_half_where_a_programs_output_is_shortened(stream):
-    tail = 286 if stream == "stdout" else 136
-    said = f"'x' * 136, key := os.environ['HF_TOKEN'], 'x ' * 200, key, 'x' * {tail}"
+    said = "'x' * 136, key := os.environ['HF_TOKEN'], 'x ' * 200, key, 'x' * 286"
     Path("p.py").write_text(f"import os, sys\nprint({said}, file=sys.{stream})")
     command = f"program:command={Path(sys.executable).as_posix()} p.py:key_env=HF_TOKEN"
     assert "01234" not in play(command).rows[0]["error"]

@@ -287,6 +287,7 @@ def test_an_opener_needs_a_program_that_can_be_told_the_word():
         ("print(words[0], file=sys.stderr); input()", {}, ["only with stderr = true:\naback"]),
         ("sys.stderr.write(words[0]); time.sleep(9)", {}, ["gave no guess"]),
         ("sys.exit('Cause' + '\\n  at Main.main' * 99)", {}, ["Cause"]),
+        ("print(x := 'x ' * 999); print(x, file=sys.stderr); input()", {}, ["raise wait."]),
         ("raise OSError('no list')", {}, ["exited with code 1", "OSError: no list"]),
         ("", {"command": "no-such-solver"}, ['"no-such-solver"', "change command"]),
         (
