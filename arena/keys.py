@@ -4,6 +4,8 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 
+from arena.messages import shortened
+
 KEY_ENV = "key_env"
 """The option with which any strategy names the variables that hold its keys."""
 
@@ -49,6 +51,11 @@ def without_keys(text: str) -> str:
     for key in sorted(keys, key=len, reverse=True):
         text = text.replace(key, keys[key]) if len(key) >= _SHORTEST else text
     return _IN_QUERY.sub(r"\1***", _LOGIN.sub("***", text))
+
+
+def quotable(text: str, most: int) -> str:
+    """An entrant's text, to keep. Keys go before it is cut, as half a key could not be found."""
+    return shortened(without_keys(text), most)
 
 
 def _is_pasted_key(name: str) -> bool:

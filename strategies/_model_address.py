@@ -47,10 +47,11 @@ class Address(NamedTuple):
 def find_address(url: str | None, key_env: str | None) -> Address:
     usual = os.environ.get("OPENAI_BASE_URL") or OPENAI
     base, login = parsed(url or usual)
-    is_home = base == parsed(OPENAI)[0] or base == parsed(usual, or_else=OPENAI)[0]
+    is_openais = base == urlsplit(OPENAI)
+    is_home = is_openais or base == parsed(usual, or_else=OPENAI)[0]
     variable = key_env or (USUAL_KEY if is_home else "")
     key = os.environ.get(variable, "").strip()
-    if not key and (key_env or base == parsed(OPENAI)[0]):
+    if not key and (key_env or is_openais):
         raise arena.SetupError(
             f"it needs a key in the environment variable {variable}, which is not set. "
             + ("key_env names that variable." if key_env else "Or give a local server's url.")

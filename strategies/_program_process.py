@@ -1,4 +1,4 @@
-"""For `program`: starting one, passing bytes to and from it, and seeing what it is doing.
+"""For `program`: starting one, and passing bytes to and from it.
 
 Libraries are imported late, so that listing the plugins does not wait for them.
 """
@@ -12,28 +12,21 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import IO, Any, Literal, get_args
+from typing import IO, Any
 
 import arena
 
 HAS_TERMINAL = sys.platform != "win32"
-CAN_SEE_WAITING = sys.platform == "linux"  # elsewhere a process that waits still counts as running
 STDOUT, STDERR = 1, 2
 CHUNK_BYTES, TYPING_SECONDS = 1 << 16, 2
 PLAIN_OUTPUT = {"TERM": "dumb", "NO_COLOR": "1", "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
-# Where Linux keeps a thread that reads a terminal, that sleeps, and that waits for any event.
-READING, SLEEPING = (b"wait_woken", b"n_tty_read"), (b"hrtimer_nanosleep", b"do_nanosleep")
-POLLING = (b"ep_poll", b"do_epoll_wait")
-LONGEST_TIMER_MS = 5000  # Node's own housekeeping sets longer ones
 
 Chunks = list[tuple[int, bytes]]
-Doing = Literal["working", "reading", "pausing", "idle"]
-"""One that is idle may be waiting for input, as Node does, or for anything else."""
 
 if sys.platform != "win32":
 
@@ -52,7 +45,12 @@ if sys.platform != "win32":
             self._errors, theirs = os.pipe()
             try:
                 self._child = PtyProcess.spawn(
-                    words, None, environment, False, prepare, (24, 500), pass_fds=[theirs]
+                    words,
+                    env=environment,
+                    echo=False,
+                    preexec_fn=prepare,
+                    dimensions=(24, 500),
+                    pass_fds=[theirs],
                 )
             except BaseException:
                 os.close(self._errors)
@@ -135,7 +133,9 @@ else:
         def __init__(self, words: list[str], environment: dict[str, str], joins: bool) -> None:
             pipe = subprocess.PIPE
             errors = subprocess.STDOUT if joins else pipe
-            child: Any = subprocess.Popen(words, 0, None, pipe, pipe, errors, env=environment)
+            child: Any = subprocess.Popen(
+                words, bufsize=0, stdin=pipe, stdout=pipe, stderr=errors, env=environment
+            )
             self._child, self.pid, self.exit_code = child, child.pid, child.poll
             self._chunks, self._open = SimpleQueue[tuple[int, bytes]](), 1 if joins else 2
             for stream in [(STDOUT, child.stdout), (STDERR, child.stderr)][: self._open]:
@@ -201,53 +201,3 @@ def split(command: str | tuple[str, ...]) -> list[str]:
     if not words:
         raise arena.SetupError("it needs a command. Start from: arena new NAME --program")
     return words
-
-
-def doing(pid: int) -> Doing:
-    """What a process and those below it are doing together."""
-    return foremost(list(states_from(str(pid))) if CAN_SEE_WAITING else [])
-
-
-def foremost(states: list[Doing]) -> Doing:
-    return min(states, key=get_args(Doing).index, default="idle")
-
-
-def states_from(pid: str) -> Iterator[Doing]:
-    """A thread that reads speaks for its process, whose others may be compiling or collecting."""
-    states: list[Doing] = []
-    try:
-        for thread in Path("/proc", pid, "task").iterdir():
-            states.append(state_of(thread))
-            with suppress(FileNotFoundError):  # a kernel may lack this file
-                for child in (thread / "children").read_text().split():
-                    yield from states_from(child)
-    except OSError:  # a thread has just ended
-        states.append("working")
-    yield "reading" if "reading" in states else foremost(states)
-
-
-def state_of(thread: Path) -> Doing:
-    channel = (thread / "wchan").read_bytes()
-    if channel in READING or channel in SLEEPING:
-        return "reading" if channel in READING else "pausing"
-    if channel in POLLING:
-        with suppress(PermissionError, IndexError):  # the call's fourth argument is its timeout
-            timeout = int((thread / "syscall").read_text().split()[4], 16)
-            return "pausing" if timeout <= LONGEST_TIMER_MS else "idle"
-    status = (thread / "stat").read_bytes().rpartition(b") ")[2][:1]
-    # One that has just gone to sleep, or has just woken, needs another look.
-    is_steady = status not in b"RDt" and (thread / "wchan").read_bytes() == channel
-    return "idle" if is_steady else "working"
-
-
-def of_each(pid: int, action: Callable[[Any], Any]) -> list[Any]:
-    """Do this to a process and to those below it, of which any may end meanwhile."""
-    import psutil
-
-    results = []
-    with suppress(psutil.Error):
-        process = psutil.Process(pid)
-        for each in [process, *process.children(recursive=True)]:
-            with suppress(psutil.Error):
-                results.append(action(each))
-    return results

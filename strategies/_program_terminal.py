@@ -9,7 +9,8 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 
-from _program_process import CAN_SEE_WAITING, STDERR, STDOUT, Process, doing, of_each
+from _program_activity import CAN_SEE_WAITING, doing, of_each
+from _program_process import STDERR, STDOUT, Process
 
 ESCAPE_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\)|[ -/]*[0-Z\\^-~])")
 KEPT_CHARACTERS = 1 << 16
@@ -56,11 +57,11 @@ class Terminal:
         self.sent: list[str] = []
         self._process, self._setup, self._excuse, self._work = process, setup, excuse, 0.0
 
-    def send(self, lines: list[str], wait: float, is_ready: bool) -> None:
+    def send(self, lines: list[str], wait: float, is_start: bool) -> None:
         """Type these lines, each once it is ready for it."""
-        is_start, self.sent = not is_ready, []
+        self.sent = []
         for number, line in enumerate(lines):
-            if number or not is_ready:
+            if number or is_start:  # after a guess, its readiness has been awaited
                 self.await_readiness((is_start, number), wait)
             self.stdout.unread = self.stderr.unread = ""
             self._process.type(line)

@@ -40,7 +40,7 @@ def program(
     finder = GuessFinder(guess, turn, setup)
     with closing(Terminal(launch(command, key_env, stderr), setup, turn.excuse)) as terminal:
         opening = [line for each in start for line in each.removesuffix("\n").split("\n")]
-        terminal.send(opening, wait, is_ready=False)
+        terminal.send(opening, wait, is_start=True)
         while True:
             # One that has only ever stalled on feedback is not waited for again while it idles.
             may_idle = not turn.history or setup in have_answered or setup not in have_stalled
@@ -65,7 +65,7 @@ def program(
                 )
             marks = separator.join(spelling[colour] for colour in feedback)
             lines = reply.replace("{guess}", played).replace("{feedback}", marks).split("\n")
-            terminal.send(lines, wait, is_ready=True)
+            terminal.send(lines, wait, is_start=False)
 
 
 def require_sound(colours: tuple[str, ...], reply: str, wait: float) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any
 
-from arena.keys import without_keys
+from arena.keys import quotable
 from arena.messages import shortened
 
 Notes = dict[str, Any]
@@ -61,4 +61,4 @@ def _as_json(value: Any, depth: int) -> Any:
         return {str(key): _as_json(each, depth - 1) for key, each in value.items()}
     if depth and isinstance(value, list | tuple):
         return [_as_json(each, depth - 1) for each in value]
-    return shortened(without_keys(str(value)), _LONGEST_TEXT)
+    return quotable(str(value), _LONGEST_TEXT)

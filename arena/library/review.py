@@ -94,9 +94,8 @@ def _stored(name: Wanted, options: ReviewOptions) -> tuple[EntrantResult, Round,
     result = options["result"]
     data = data_of(result if isinstance(result, Result) else load(result or ""))
     # The file that a row was entered by will do for its name.
-    names = {each.spec: each.name for each in data.entrants} | {
-        e.name: e.name for e in data.entrants
-    }
+    names = {each.spec: each.name for each in data.entrants}
+    names |= {each.name: each.name for each in data.entrants}
     row = data.entrant(names.get(str(name), str(name)))
     played = row.round(options["round"])
     if not played.games:

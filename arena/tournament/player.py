@@ -21,8 +21,7 @@ from arena.game.turn import (
     refusing,
     take_notes,
 )
-from arena.keys import without_keys
-from arena.messages import shortened
+from arena.keys import quotable
 from arena.plugins.entrant import Entrant
 from arena.plugins.hooks import GameGenerator
 from arena.plugins.loaded_entrant import LoadedEntrant, as_text
@@ -95,7 +94,7 @@ class Player:
             with self._watch:
                 text = as_text(self._strategy(turn))
             is_word = text in allowed(self._rules)
-            reply = Reply(text if is_word else shortened(without_keys(text), LONGEST_TEXT))
+            reply = Reply(text if is_word else quotable(text, LONGEST_TEXT))
         except Exception as error:
             reply = Reply(fault=as_cause(cause_of(error)))
             if isinstance(error, SetupError | Unavailable | MachineError):

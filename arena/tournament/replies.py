@@ -13,8 +13,7 @@ from arena.game.feedback import History
 from arena.game.games import Game
 from arena.game.notes import Notes
 from arena.game.rules import Rules
-from arena.keys import without_keys
-from arena.messages import shortened
+from arena.keys import quotable
 
 LONGEST_TEXT = 1000
 
@@ -66,7 +65,7 @@ def is_lack_of_time(cause: str | None) -> bool:
 
 
 def as_cause(text: str) -> str:
-    return shortened(without_keys(text), LONGEST_TEXT) or "it gave no reason."
+    return quotable(text, LONGEST_TEXT) or "it gave no reason."
 
 
 def refusals_in_a_row(said: Said) -> int:

@@ -19,8 +19,8 @@ from msgspec import Meta, Struct, json
 
 from arena import clock, python_process
 from arena.errors import cause_of
-from arena.keys import without_keys
-from arena.messages import options_as_flags, shortened
+from arena.keys import quotable
+from arena.messages import options_as_flags
 from arena.workers.processes import channel_to_parent, kill_descendants
 
 NOTICE_MARK = b"!"
@@ -100,7 +100,7 @@ def serve(link: socket.socket) -> NoReturn:
                         _flush_streams()
                         sender.send(item)
             except BaseException as error:  # Ctrl-C never comes here, so a plugin raised that too
-                sender.notify(Notice("raise", _fitted(cause_of(error))))
+                sender.notify(Notice("raise", quotable(cause_of(error), _LONGEST_TEXT // 6)))
     os._exit(CHANNEL_CLOSED)
 
 
@@ -126,10 +126,6 @@ def _fork_for_each_game() -> None:
                 os.waitpid(game, 0)
         os.chdir(folder)  # it may have been made anew
         reseed()
-
-
-def _fitted(text: str) -> str:
-    return shortened(without_keys(text), _LONGEST_TEXT // 6)
 
 
 def _flush_streams() -> None:
@@ -161,7 +157,7 @@ class _Sender(logging.Handler):
         self.send(notice, NOTICE_MARK)
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.notify(Notice("warn", _fitted(record.getMessage())))
+        self.notify(Notice("warn", quotable(record.getMessage(), _LONGEST_TEXT // 6)))
 
     def pause(self) -> None:
         self.notify(Notice("pause"))

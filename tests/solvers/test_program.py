@@ -185,7 +185,7 @@ def test_of_several_words_none_is_played(monkeypatch, pause, can_see):
     """
     strategy = arena.strategy(enter(body))
     for name, module in list(sys.modules.items()):
-        if name.endswith(("_program_terminal", "_program_process")):
+        if name.endswith(("_program_terminal", "_program_activity")):
             monkeypatch.setattr(module, "CAN_SEE_WAITING", can_see)
     [row] = play(strategy).rows
     assert row["status"] == "failed"
