@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from contextvars import ContextVar
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -93,7 +93,7 @@ class LocalPool(Pool):
         self._idle: list[ProcessWorker] = []
         self._tasks = 0
         self._is_open = True
-        self._warn = cache(log.warning)  # once, however many workers say the same
+        self._warned: set[str] = set()
         self._set_up: Callable[[], object] | None = None
         self._sandbox_server: SandboxServer | None = None
         self._probing, self._probed = threading.Lock(), False
@@ -250,6 +250,14 @@ class LocalPool(Pool):
         if self._server:
             return self._server.fork()
         return NewPython("arena.workers.worker_main", self._arguments, self._settings)
+
+    def _warn(self, text: str) -> None:
+        """Once, however many workers say the same, and even if they say it together."""
+        with self._lock:
+            is_new = text not in self._warned
+            self._warned.add(text)
+        if is_new:
+            log.warning(text)
 
     def _preload_now(self) -> None:
         set_up, self._set_up = self._set_up, None
