@@ -9,6 +9,7 @@ from arena.installation import VERSION as __version__  # noqa: N811
 
 if TYPE_CHECKING:
     from arena.game.conversation import prompt, read_guess
+    from arena.game.forecast import forecast
     from arena.game.rules import Rules
     from arena.game.turn import Turn
     from arena.keys import keyless_environment
@@ -25,10 +26,12 @@ if TYPE_CHECKING:
     from arena.live.site import Sight, Site
     from arena.plugins.hooks import Strategy, hookimpl
     from arena.plugins.traits import traits
+    from arena.search.advice import Choice, advise
     from arena.search.solver import Solution, solve
 
 __all__ = [
     "ArenaError",
+    "Choice",
     "Game",
     "Move",
     "Result",
@@ -41,9 +44,11 @@ __all__ = [
     "Turn",
     "Unavailable",
     "__version__",
+    "advise",
     "check",
     "compare",
     "explain",
+    "forecast",
     "grade",
     "hookimpl",
     "keyless_environment",
@@ -63,6 +68,7 @@ __all__ = [
 # Each is imported on first use, so that `arena --help` does not wait for numpy.
 _HOMES = {
     "game.conversation": ["prompt", "read_guess"],
+    "game.forecast": ["forecast"],
     "game.rules": ["Rules"],
     "game.turn": ["Turn"],
     "keys": ["keyless_environment"],
@@ -79,6 +85,7 @@ _HOMES = {
     "live.site": ["Sight", "Site"],
     "plugins.hooks": ["Strategy", "hookimpl"],
     "plugins.traits": ["traits"],
+    "search.advice": ["Choice", "advise"],
     "search.solver": ["Solution", "solve"],
 }
 

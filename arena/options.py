@@ -309,6 +309,20 @@ class GameOptions(RuleOptions, total=False):
     retries: Retries
 
 
+class GradeOptions(RuleOptions, total=False):
+    secret: Annotated[
+        str | None, Option("The secret. The words are then your guesses alone.", "WORD")
+    ]
+    date: Annotated[
+        datetime.date | str | None,
+        Option(
+            "The date of your puzzle.  "
+            "[default: the secret's, if it is of the last 30 days; else today]",
+            "YYYY-MM-DD",
+        ),
+    ]
+
+
 class LoadOptions(TypedDict, total=False):
     rank: Rank
     latest: Annotated[bool, Option("If an entrant is in several results, keep its newest row.")]

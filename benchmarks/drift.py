@@ -1,4 +1,4 @@
-"""How `likely`'s constants were chosen: on early real days, and on made-up years that follow them.
+"""How the forecast's constants were chosen: on early real days, and on made-up years that follow them.
 
 Usage: python benchmarks/drift.py PUZZLES [LAST_DATE]. It reads no day after LAST_DATE.
 
@@ -9,21 +9,16 @@ less luck in it than a mean of guesses. Then the made-up years are played.
 import random
 import sys
 from datetime import date, timedelta
-from importlib import import_module
 from math import exp, log2
 from pathlib import Path
 from statistics import fmean
-from typing import Any
 from unittest.mock import patch
 
 from wordfreq import zipf_frequency
 
 import arena
-from arena.installation import shipped_folder
+from arena.game import forecast
 from arena.lists.dated_answers import read_puzzles
-
-sys.path.append(str(shipped_folder("strategies")))
-likely: Any = import_module("likely")
 
 RULES, UNLISTED = arena.start().rules, 0.14
 OTHER_VALUES = {
@@ -46,7 +41,7 @@ def made_up_year(past: list[str], seed: int) -> list[str]:
     for word in sorted(set(RULES.guesses).difference(past)):
         zipf, whim = zipf_frequency(word, "en"), rng.expovariate(1)
         known = 1 if zipf > 1.5 else 0.12 if zipf else 0.003
-        usual = known * (0.01 if likely.is_inflected(word) else 1)
+        usual = known * (0.01 if forecast.is_inflected(word) else 1)
         taste[word] = whim * (exp(0.35 * zipf) if word in listed else usual)
     for day in range(365):
         if day >= start and rng.random() < repeats:
@@ -61,8 +56,8 @@ def made_up_year(past: list[str], seed: int) -> list[str]:
 
 def surprise(words: list[str], days: range) -> float:
     def bits(day: int) -> float:
-        weights = likely.forecast.__wrapped__(RULES, UNLISTED, tuple(words[:day]))
-        return -log2(weights[words[day]] / sum(weights.values()))
+        weights = forecast.weights_after.__wrapped__(RULES, UNLISTED, tuple(words[:day]))
+        return -log2(weights[RULES.guesses.index(words[day])] / weights.sum())
 
     return fmean(map(bits, days))
 
@@ -70,14 +65,16 @@ def surprise(words: list[str], days: range) -> float:
 def main(file: str, last: str = "2025-08-21") -> None:
     past = [word for day, word in read_puzzles(Path(file)).items() if str(day) <= last]
     years = [made_up_year(past, seed) for seed in range(8)]
-    trials = [("AGE_BANDS", likely.AGE_BANDS)]
+    trials = [("AGE_BANDS", forecast.AGE_BANDS)]
     trials += [(name, value) for name, values in OTHER_VALUES.items() for value in values]
     print("constant, its value, bits on real days, bits on made-up days; first as they are")
     for name, value in trials:
-        with patch.object(likely, name, value):
+        with patch.object(forecast, name, value):
+            forecast.before_any_day.cache_clear()
             real = surprise(past, range(len(past) - 365, len(past)))
             made_up = fmean(surprise(year, range(len(past), len(year), 6)) for year in years)
         print(f"{name:<16} {value:>5} {real:7.3f} {made_up:7.3f}", flush=True)
+    forecast.before_any_day.cache_clear()
     for hard in (False, True):
         for words in years:
             puzzles = {date(2000, 1, 1) + timedelta(n): word for n, word in enumerate(words)}

@@ -8,21 +8,22 @@ from contextlib import suppress
 import click
 
 from arena.cli import console
+from arena.cli.assist_advice import Advice, advice_for, advice_text, likeliest, words_text
 from arena.errors import InputError
 from arena.game.feedback import is_win
 from arena.game.rules import allowed, mode_of, why_illegal
 from arena.game.turn import Turn
+from arena.lists.dated_answers import Puzzles
 from arena.lists.spelling import as_listed
 from arena.live.clues import contradiction, read_feedback
 from arena.live.loop import LiveGame
-from arena.messages import counted
-from arena.report.text_layout import tiles, wrap
+from arena.messages import printable
+from arena.report.text_layout import tiles
 
 _HELP = """\
 Type the colours that you got (gybbg, GY..G, 21002), or paste the squares.
 If you played another word, type that first. You can also type: undo,
 words (all that remain), reject (the game refused the word), quit."""
-_WORDS_SHOWN = 12
 
 
 class Quit(Exception):  # noqa: N818 (no error)
@@ -32,19 +33,22 @@ class Quit(Exception):  # noqa: N818 (no error)
 class Person:
     """The game's host, at a keyboard."""
 
-    def __init__(self, game: LiveGame, tell: Callable[[str], None]) -> None:
+    def __init__(self, game: LiveGame, earlier: Puzzles, tell: Callable[[str], None]) -> None:
         self._game, self._tell = game, tell
+        self._last_played = {word: str(day) for day, word in earlier.items()}
+        self.advice: list[Advice] = []
+        """What was shown for each move that stands."""
         if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
             with suppress(OSError):  # Windows reads a pipe in a code page that has no squares
                 sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
         tell(_HELP)
 
     def offer(self, guess: str, turn: Turn) -> None:
-        self._tell(
-            f"\n{_remaining(turn, _WORDS_SHOWN)}\nGuess {len(turn.history) + 1}: try {guess}"
-        )
+        advice = advice_for(turn, guess, self._last_played)
+        self.advice[len(turn.history) :] = [advice]
+        self._tell(f"\n{advice_text(advice, turn)}")
         while True:
-            click.echo(f"{guess}> ", nl=False, err=True)
+            click.echo(f"{printable(guess)}> ", nl=False, err=True)
             line = sys.stdin.readline()
             try:
                 match line.strip().lower() if line else "quit":
@@ -59,7 +63,7 @@ class Person:
                         self._game.rejected.append(guess)
                         return None
                     case "words":
-                        self._tell(_remaining(turn, len(turn.candidates)))
+                        self._tell(words_text(likeliest(turn, self._last_played)))
                     case "" | "?" | "help":
                         self._tell(_HELP)
                     case _:
@@ -97,11 +101,3 @@ def _understand(line: str, suggested: str, turn: Turn) -> tuple[str, str | None]
     if reason := why_illegal(rules, turn.history, word):
         raise InputError(f"{reason} If the game took it, type it together with its colours.")
     return word, None
-
-
-def _remaining(turn: Turn, most: int) -> str:
-    words = turn.candidates
-    kind = "word" if words[0] in turn.rules.answers else "unlisted word"
-    shown = f": {' '.join(words[:most])}{' ...' * (len(words) > most)}"
-    listing = shown if turn.history or len(words) <= most else ""
-    return "\n".join(wrap(f"{counted(len(words), kind)} left{listing}"))

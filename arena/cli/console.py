@@ -47,13 +47,17 @@ def paragraph(text: str, indent: str = "") -> None:
 
 
 def table(columns: str, rows: Sequence[Sequence[object]]) -> None:
+    show(table_text(columns, rows))
+
+
+def table_text(columns: str, rows: Sequence[Sequence[object]]) -> str:
     """`columns` has the headings, with commas. One that begins with > is aligned to the right."""
     from arena.report.text_layout import table
 
     headings = columns.split(",")
     alignment = ["right" if each.startswith(">") else "left" for each in headings]
     cells = [[printable(str(cell)) for cell in row] for row in rows]
-    show(table([each.removeprefix(">") for each in headings], cells, alignment))
+    return table([each.removeprefix(">") for each in headings], cells, alignment)
 
 
 def tiles(guess: str, feedback: str, rules: Rules) -> str:

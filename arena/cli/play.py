@@ -5,26 +5,20 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import date
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import arena
 from arena.cli import console
-from arena.cli.command import ABOUT_ENTRANTS, REAL_DAYS, command, was_given
+from arena.cli.command import ABOUT_ENTRANTS, command, was_given
+from arena.cli.grade_text import show_grade
 from arena.command_text import command_line
-from arena.messages import counted, printable
-from arena.options import AssistOptions, PlayOptions, RuleOptions, as_flags, settled
+from arena.messages import printable
+from arena.options import AssistOptions, GradeOptions, PlayOptions, as_flags, settled
 
 if TYPE_CHECKING:
-    from arena.game.rules import Rules
     from arena.library.browser_play import BrowserPlay
-    from arena.library.grade import Grade, GradedMove
-
-# In guesses a game.
-_COSTS = {0.02: "As good as any", 0.1: "A good guess", 0.3: "A fair guess"}
-_NOTICEABLE, _STRIKING = 0.1, 0.75
 
 
 @command("play", PlayOptions, but=("days",), epilog=ABOUT_ENTRANTS)
@@ -74,101 +68,46 @@ def _show_game(on_page: BrowserPlay, form: str) -> None:
 @command("assist", AssistOptions, but=("days",), epilog=ABOUT_ENTRANTS)
 @click.argument("entrant", required=False)
 def assist(entrant: str | None, form: str, **given: Any) -> int:
-    """Suggest guesses while you play, and then grade your game."""
+    """Suggest guesses while you play, and then grade your game.
+
+    The first suggestion is ENTRANT's, by default that of likely.
+    """
     from arena.cli.assist_dialogue import Person, Quit
-    from arena.game.contest_setup import as_date
     from arena.library.playing import LivePlay
 
     options = settled(AssistOptions, given)
-    day = date.today() if options["date"] is None else as_date(options["date"], "date")
     live = LivePlay(entrant, options)
-    with console.progress_bar("games") as progress:
-        live.choose_entrant(progress, may_be_daily=True)
-    live.begin_assisting(day)
+    live.begin_assisting(options["date"])
+    person = Person(live.game, live.earlier, console.say if form == "json" else console.show)
     with suppress(Quit):
-        live.play(Person(live.game, console.say if form == "json" else console.show))
+        live.play(person)
     if form == "json":
-        console.write_json(live.as_data() | {"grade": live.grade()})
-    elif live.share_text:
-        console.show(f"\n{live.share_text}\n")
+        console.write_json(live.as_data() | {"advice": person.advice, "grade": live.grade()})
+    else:
+        if live.share_text:
+            console.show(f"\n{live.share_text}")
         if graded := live.grade():
-            _show_grade(graded, live.rules)
-        else:
-            words = [*(guess for guess, _ in live.game.history), "SECRET"]
-            line = command_line("grade", words, as_flags(options | {"puzzles": None, "seed": 0}))
-            console.show(f"Once you know the word, grade your game with: {line}")
+            console.show()
+            show_grade(graded, live.rules)
+        elif guesses := [guess for guess, _ in live.game.history]:
+            day = str(live.date) if live.earlier else None
+            flags = as_flags({"secret": "WORD", **options, "date": day, "seed": 0}, GradeOptions)
+            line = command_line("grade", guesses, flags)
+            console.show(f"\nOnce you know the word, grade your game with:\n{line}")
     return int(live.game.over and not live.game.solved)
 
 
-@command("grade", RuleOptions, but=REAL_DAYS)
+@command("grade", GradeOptions, but=("days",))
 @click.argument("game", nargs=-1, required=True, metavar="WORD...")
 def grade(game: Sequence[str], form: str, **options: Any) -> None:
     """Grade a game of yours: skill and luck, guess by guess.
 
-    Give your guesses in order. The last word is the secret, even if you did not find it.
+    Give your guesses in order, with the secret last. If you did not find it, give it as --secret.
     """
     if form == "json":
         console.write_json(arena.grade(game, **options))
     else:
-        arena.grade(game, _details=lambda details: _show_grade(*details), **options)
-
-
-def _show_grade(grade: Grade, rules: Rules) -> None:
-    for number, move in enumerate(grade.moves, 1):
-        row = console.tiles(move.guess, move.feedback, rules)
-        outcome = "found it" if move.guess == grade.secret else f"{move.left:,} left"
-        console.show(f"{number:<2} {row}  {counted(move.candidates, 'word')}, {outcome}")
-        for remark in filter(None, (_on_cost(move), _on_luck(move))):
-            console.paragraph(remark, indent="   ")
-        console.show()
-    for paragraph in _summary(grade, rules):
-        console.paragraph(paragraph)
-
-
-def _on_cost(move: GradedMove) -> str:
-    if move.best == move.guess:
-        if move.candidates == 1:
-            return "The only word left."
-        return "The best guess." if move.proven else "The best guess that arena found."
-    best = f'"{move.best}"'
-    if move.extra_losses:
-        risk = f"it can lose {move.extra_losses:,} of these games that {best} would win"
-        if move.cost <= 0:
-            return f"A risk: it is as quick as any, but {risk}."
-        return f"A risk: {risk}, and it costs {_amount(move.cost)} guesses a game."
-    verdict = next((text for most, text in _COSTS.items() if move.cost < most), "A costly guess")
-    return f"{verdict}: it costs {_amount(move.cost)} guesses a game against {best}."
-
-
-def _on_luck(move: GradedMove) -> str | None:
-    if move.candidates == 1:
-        return None
-    if abs(move.luck) < _NOTICEABLE:
-        return "The colours were neither lucky nor unlucky."
-    degree = "Very " * (abs(move.luck) >= _STRIKING)
-    if move.luck > 0:
-        return f"{degree}lucky: these colours saved {move.luck:.2f} guesses.".capitalize()
-    return f"{degree}unlucky: these colours cost {-move.luck:.2f} guesses.".capitalize()
-
-
-def _summary(grade: Grade, rules: Rules) -> list[str]:
-    cost, luck = (sum(getattr(move, key) for move in grade.moves) for key in ("cost", "luck"))
-    outcome = (
-        f"You took {counted(grade.score, 'guess', 'es')}"
-        if grade.solved
-        else f'You did not find "{grade.secret}", which counts as {grade.score} guesses'
-    )
-    added = f', "{grade.secret}" too' * (grade.secret not in rules.answers)
-    return [
-        f"{outcome}, and best play averages {grade.best_mean:.2f}. Your choices "
-        f"{'saved' if cost < 0 else 'cost'} {abs(cost):.2f}, and luck "
-        f"{'cost' if luck < 0 else 'saved'} {abs(luck):.2f}.",
-        f"Best play takes each listed answer as equally likely{added}. It knows no earlier day.",
-    ]
-
-
-def _amount(guesses: float) -> str:
-    return f"{guesses:.2f}" if guesses >= 0.01 else "under 0.01"
+        arena.grade(game, _details=lambda details: show_grade(*details), **options)
 
 
 @command("puzzles")

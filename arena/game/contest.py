@@ -32,7 +32,7 @@ class Days:
 
     @classmethod
     def of(cls, puzzles: Mapping[date, str], first: date, last: date) -> Self:
-        earlier = answers_before(puzzles, first)
+        earlier = tuple(word for day, word in puzzles.items() if day < first)
         played = {str(day): word for day, word in puzzles.items() if first <= day <= last}
         return cls(played, digest_in_order(earlier), earlier)
 
@@ -59,10 +59,6 @@ class Days:
         earlier, words = as_lines(self.earlier), tuple(self.answers.values())
         starts = accumulate((len(word) + 1 for word in words), initial=len(earlier))
         return earlier + as_lines(words), dict(zip(self.answers, starts, strict=False))
-
-
-def answers_before(puzzles: Mapping[date, str], day: date) -> Words:
-    return tuple(word for other, word in puzzles.items() if other < day)
 
 
 def number_of(day: date | str) -> int:

@@ -32,6 +32,8 @@ class Table:
         self.words = words
         self.id_of = {word: number for number, word in enumerate(words)}
         self.every_word: Ids = np.arange(len(words), dtype=np.int32)
+        self.is_answer = np.zeros(len(words), bool)
+        self.is_answer[self.ids(answers)] = True
         text = "".join(words)
         self._letter_of = {letter: number for number, letter in enumerate(sorted(set(text)))}
         # One number past the alphabet stands for any letter that no word has.

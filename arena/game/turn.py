@@ -249,8 +249,9 @@ class Turn(ReadOnly):
 
     def _ids(self, words: Iterable[str]) -> Ids:
         table = self._position.table
+        known = table.id_of  # most words are spelt as listed, and there may be thousands
         try:
-            return table.ids([as_listed(str(word), table.id_of) for word in words])
+            return table.ids([w if w in known else as_listed(str(w), known) for w in words])
         except KeyError as error:
             raise InputError(f"{error} is not an allowed word. Use turn.possible.") from None
 

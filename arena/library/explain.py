@@ -12,12 +12,12 @@ from arena.game.feedback import compare, where
 from arena.game.notes import Notes
 from arena.game.turn import Past, RandomSource, Turn, opening, take_notes
 from arena.library import Details, as_plain, ignore
-from arena.library.grade import best_and_played
 from arena.library.sandboxing import confinement_of, ready_for_one_game
 from arena.messages import option
 from arena.options import ExplainOptions, settled
 from arena.plugins.loaded_entrant import Contestant, ask
 from arena.plugins.resolving import Wanted, find_one
+from arena.search.solver import best_and_played
 
 
 def explain(

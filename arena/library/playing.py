@@ -18,6 +18,7 @@ from arena.library.default_entrant import latest_winner, winner_of_file, winner_
 from arena.library.grade import Grade, grade_game
 from arena.library.live_past import LivePast
 from arena.library.sandboxing import confinement_of, ready_for_one_game
+from arena.lists.dated_answers import Puzzles
 from arena.lists.shipped import Words
 from arena.live.loop import Host, LiveGame, outside_event_loop, play
 from arena.live.site_plugins import ORIGINAL_SITE
@@ -26,6 +27,8 @@ from arena.plugins.resolving import find_one
 from arena.workers.pool import ProgressCallback
 
 log = logging.getLogger(__name__)
+
+_ADVISER = "likely"
 
 
 class LivePlay:
@@ -41,6 +44,8 @@ class LivePlay:
         self.site: str | None = None
         self.title = ""
         self.date: datetime.date | None = None
+        self.earlier: Puzzles = {}
+        """The answers of the days before."""
 
     def choose_entrant(self, progress: ProgressCallback | None, may_be_daily: bool) -> None:
         """Load the entrant that was named, or else the winner of a tournament."""
@@ -61,7 +66,12 @@ class LivePlay:
         self._strategy = ready_for_one_game(entrant, options)
         self._strategy.check_games(self.rules)
 
-    def begin_assisting(self, day: datetime.date) -> None:
+    def begin_assisting(self, date: str | None) -> None:
+        """Beside a person, who should not wait for a tournament."""
+        day, is_usual = self._past.day_of(date), not (self._named or self._result)
+        self._named = _ADVISER if is_usual else self._named
+        self.choose_entrant(None, may_be_daily=True)
+        self._why = "it is made for the daily game" if is_usual else self._why
         self.site, self.title = "assist", "Wordle"
         self._begin(day)
 
@@ -84,18 +94,18 @@ class LivePlay:
         if not game.over:
             return None
         words = tuple(guess for guess, _ in game.history)
-        if not game.solved:
-            if len(fitting := replay(opening(rules), game.history).possible) != 1:
-                return None
-            words += fitting
+        secrets = words[-1:] if game.solved else replay(opening(rules), game.history).possible
+        if len(secrets) != 1:
+            return None
         # A person may have broken the mode, and a game may take words that the list lacks.
         mode = next(
             each
             for each in reversed(Mode)
             if not each.demands_more_than(game.mode) and each.allows(game.history)
         )
+        rules = make_rules(rules.answers, rules.guesses, mode, game.limit)
         with suppress(InputError):  # the colours that were typed fit no such game
-            return grade_game(words, make_rules(rules.answers, rules.guesses, mode, game.limit))
+            return grade_game(words, secrets[0], rules, self.earlier, str(self.date))
         return None
 
     @property
@@ -144,8 +154,11 @@ class LivePlay:
         if has_own_answers and not past.was_given:
             log.info("This site has other answers than the Times. Give its past with --puzzles.")
             return
-        self.game.past = past.before(day, self.rules)
+        self.earlier = past.before(day, self.rules)
+        self.game.past = tuple(self.earlier.values())
         if self._strategy.yields:
             self._random.game = number_of(day)
-        was_chosen_blindly = not (self._named or self._result or self._won_real_days)
-        past.advise(self._contest, was_chosen_blindly)
+        if self._named or self._result or self._won_real_days:
+            past.say_how_to_fetch(self.rules)
+        else:
+            past.say_how_to_choose(self._contest)

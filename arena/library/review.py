@@ -22,7 +22,6 @@ from arena.game.rules import Rules, make_rules, mode_of
 from arena.game.turn import Turn, moved_to, opening, replay
 from arena.library import as_plain, ignore
 from arena.library.entering import names_of_inputs, start_workers
-from arena.library.grade import best_and_played, better_of
 from arena.library.result import Result, data_of, load
 from arena.messages import counted, option
 from arena.options import ReviewOptions, as_flags, settled
@@ -30,7 +29,7 @@ from arena.plugins.resolving import Wanted
 from arena.results.data import EntrantResult, Limits, Round
 from arena.results.intervals import half_width
 from arena.search.cost import as_cost, lost_and_total
-from arena.search.solver import Solution, solve
+from arena.search.solver import Solution, best_and_played, better_of, solve
 from arena.tournament import referee
 from arena.tournament.replies import Reply, game_of
 from arena.tournament.schedule import Schedule

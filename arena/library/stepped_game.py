@@ -15,10 +15,9 @@ from arena.game.contest_setup import as_secret, set_up_without_days
 from arena.game.feedback import History, compare
 from arena.game.rules import Rules
 from arena.game.turn import Turn, following, refusing, replay
-from arena.library.grade import best_and_played
 from arena.library.start_and_strategy import first_turn
 from arena.options import GameOptions, settled
-from arena.search.solver import Solution, solve
+from arena.search.solver import Solution, best_and_played, solve
 from arena.tournament import referee
 from arena.tournament.replies import Reply, game_of
 

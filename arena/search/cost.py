@@ -5,6 +5,8 @@ from typing import NamedTuple
 LOSS = 1 << 24
 """What a lost game adds, beyond its guesses. The limits keep every total of guesses below it."""
 ENDLESS = 1 << 60
+GUESSES_FOR_A_LOSS = 30
+"""What advice, unlike best play, will give to save one game."""
 
 
 class Finding(NamedTuple):

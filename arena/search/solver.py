@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from numbers import Real
 from typing import TYPE_CHECKING, Generic, TypeVar, overload
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar, overload
 import numpy as np
 
 from arena.errors import InputError
+from arena.game.arrays import Floats, Ids
 from arena.game.feedback import is_win, split, where
 from arena.game.position import Position
 from arena.game.table import Table
@@ -60,14 +61,35 @@ def solve(
     `effort` scales the work allowed; with `math.inf` the search has no budget.
     With `weights`, those words stand in for the candidates, and each game counts by its weight.
     """
-    if turn.solved or turn.guesses_left < 1 or not turn.candidates:
-        raise InputError(f"There is nothing to solve {where(turn.history)}: no game goes on there.")
+    require_open(turn)
     if not (isinstance(effort, Real) and effort >= 0):
         raise InputError(f"effort must be a number, 0 or more, not {effort!r}.")
     effort = min(effort, ENDLESS)
     if weights is None:
         return _solve_evenly(turn, turn.candidates, effort)
-    return _solve_by_weight(turn, _checked(turn, weights), effort)
+    ids, values = heaviest_first(turn, weights)
+    words = unpack(turn)[0].table.spell(ids)
+    return _solve_by_weight(turn, dict(zip(words, values.tolist(), strict=True)), effort)
+
+
+def best_and_played(
+    turn: Turn, guess: str, best: Solution | None = None
+) -> tuple[Solution, Solution]:
+    """Best play, and best play after `guess`. `best` is the first, if it has been searched."""
+    best = best or solve(turn)
+    played = best if best.guess == guess else solve(turn.only([guess]))
+    return better_of(played, best), played
+
+
+def better_of(played: Solution, best: Solution) -> Solution:
+    """If nothing beats the move played, it is the best. That is proven only if both are."""
+    better = min(played, best, key=lambda each: (each.lost, each.total))
+    return replace(better, proven=best.proven and played.proven)
+
+
+def require_open(turn: Turn) -> None:
+    if turn.solved or turn.guesses_left < 1 or not turn.candidates:
+        raise InputError(f"There is nothing to solve {where(turn.history)}: no game goes on there.")
 
 
 def fits_in_memory(turn: Turn, secrets: int) -> bool:
@@ -95,21 +117,21 @@ def load_search(table: Table, weighted: bool) -> None:
         load("arena.search.branch_and_bound", "losses", "floors", "narrowing", last="search")
 
 
-def _checked(turn: Turn, weights: Mapping[str, float]) -> Weights:
-    """The words that have weight, the heaviest first."""
+def heaviest_first(turn: Turn, weights: Mapping[str, float]) -> tuple[Ids, Floats]:
+    """The words that have weight, and their weights, checked."""
     given, values = unpack_weights(turn, weights)
     secrets, places = np.unique(given, return_inverse=True)  # a word may be spelt in two ways
     if values.max() > _MOST_WEIGHT:
         raise InputError("The weights are too large to add up. Divide them by the largest.")
     values = np.bincount(places, values).astype(float)
     order = (-values).argsort(kind="stable")
-    words = [turn.rules.guesses[word] for word in secrets[order]]
-    if turn.history and (strangers := set(words).difference(turn.possible)):
+    words = unpack(turn)[0].table.spell(secrets) if turn.history else ()
+    if strangers := set(words).difference(turn.possible):
         raise InputError(
             f'"{min(strangers)}" has a weight, but cannot be the secret {where(turn.history)}. '
             "Give weights only to words of turn.possible."
         )
-    return dict(zip(words, values[order].tolist(), strict=True))
+    return secrets[order], values[order]
 
 
 def _solve_evenly(turn: Turn, secrets: Words, effort: float) -> Solution:

@@ -158,6 +158,7 @@ def set_up_for_confined(rules: Rules) -> tuple[Callable[[], None], ...]:
         partial(preload_kernels, rules, in_full=True),
         partial(_preload_search, rules, weighted=False),
         partial(_preload_search, rules, weighted=True),
+        partial(_preload_playouts, rules),
     )
 
 
@@ -166,6 +167,13 @@ def _rehearse(rules: Rules) -> None:
 
     preload_words(rules)
     rehearse(rules)
+
+
+def _preload_playouts(rules: Rules) -> None:
+    from arena.game.table import table_for
+    from arena.search.advice import load_playouts
+
+    load_playouts(table_for(rules))
 
 
 def _preload_search(rules: Rules, weighted: bool) -> None:
