@@ -1,4 +1,4 @@
-"""How the forecast's constants were chosen: on early real days, and on made-up years that follow them.
+"""How the forecast's constants were chosen: on early real days, and on made-up years after them.
 
 Usage: python benchmarks/drift.py PUZZLES [LAST_DATE]. It reads no day after LAST_DATE.
 

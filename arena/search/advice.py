@@ -13,7 +13,7 @@ from arena.game.turn import Turn, unpack
 from arena.search.cost import GUESSES_FOR_A_LOSS
 from arena.search.solver import heaviest_first, require_open
 
-_UNLISTED = 0.01  # guesses; a listed answer, which people know, wins so close a race
+_UNLISTED = 0.004  # guesses; a listed answer, which people know, wins so close a race
 _MOST_PROBES = 2500
 _FEW_WORDS = 20  # among these, the chance of winning by the next guess tells enough
 _MANY_WORDS = 2000  # each guess is then slow to play out, and the best of them differ little
@@ -83,7 +83,9 @@ class _Playouts:
             table.letters, self._chances, rules.hard, rules.strict, no_codes
         )
         # The answers are enough to choose from, unless a mode or the list leaves few of them.
-        probes = legal if len(legal) <= _MOST_PROBES else legal[table.is_answer[legal]]
+        probes = (
+            legal if len(legal) <= _MOST_PROBES else legal.compress(table.is_answer.take(legal))
+        )
         probes = probes if len(probes) >= _MOST_PROBES // 3 else legal
         self._probes = probes[:: math.ceil(len(probes) / _MOST_PROBES)].copy()
 

@@ -18,6 +18,7 @@ from arena.search.vector_loops import MOST_ROWS, weigh_firsts
 _NEGLIGIBLE = 1e-4  # a lighter group is not played out, and counts as its floor
 _FAINT = 0.03  # the share of a group, at its light end, that has no say in choosing its guess
 _WORTH_EVERY_PROBE = 0.01  # a group of a tenth of this weight looks at a tenth of them
+_TIGHT = 3  # guesses to go, with which a careless choice loses games
 _WORTH_A_TRY, _MOST_TRIES = 0.03, 4
 
 
@@ -62,7 +63,7 @@ def play_out(games: Games, words: Ids, guess: Id, probes: Ids, left: int, limit:
 @kernel("playout_merits")
 def merits_of(games: Games, words: Ids, guesses: Ids, left: int) -> Floats:
     """For each guess, the weight of the games that it wins now, and of those won by the next."""
-    count, letters = _count_heard(games, words, left), games.letters
+    count, letters = _heard(games, words, left)[0], games.letters
     length = letters.shape[1]
     secrets = np.empty((count, length), letters.dtype)
     own, rows = np.empty(count), np.empty(count, np.int32)
@@ -92,29 +93,40 @@ def merits_of(games: Games, words: Ids, guesses: Ids, left: int) -> Floats:
 @inner_kernel
 def _promising(games: Games, words: Ids, probes: Ids, whole: float, left: int) -> Ids:
     """The guesses that this group of words tries."""
-    count, step = _count_heard(games, words, left), 1 + int(_WORTH_EVERY_PROBE / whole)
-    guesses = np.empty(count + len(probes) // step * (count > 2), np.int32)
-    for place in range(len(guesses)):
-        guesses[place] = words[place] if place < count else probes[(place - count) * step]
-    merits = merits_of(games, words, guesses, left)
-    best = np.empty(min(1 + int(whole / _WORTH_A_TRY), _MOST_TRIES, len(guesses)), np.int32)
+    count, heard = _heard(games, words, left)
+    stake = whole * (GUESSES_FOR_A_LOSS if left <= _TIGHT else 1)
+    guesses, step = words[:count], 1 + int(_WORTH_EVERY_PROBE / stake)
+    merits, tries = merits_of(games, words, guesses, left), 1
+    if merits[_highest(merits)] < heard:  # else no probe, which cannot win now, does as well
+        guesses = np.empty(count + len(probes) // step, np.int32)
+        for place in range(len(guesses)):
+            guesses[place] = words[place] if place < count else probes[(place - count) * step]
+        merits, tries = merits_of(games, words, guesses, left), 1 + int(whole / _WORTH_A_TRY)
+    best = np.empty(min(tries, _MOST_TRIES, len(guesses)), np.int32)
     for rank in range(len(best)):
-        place = 0
-        for other, merit in enumerate(merits):
-            place = other if merit > merits[place] else place
+        place = _highest(merits)
         best[rank], merits[place] = guesses[place], -1
     return best
 
 
 @lean_kernel
-def _count_heard(games: Games, words: Ids, left: int) -> int:
-    """How many of these words, from the heaviest on, have a say in choosing their guess."""
+def _highest(merits: Floats) -> int:
+    place, most = 0, merits[0]
+    for other, merit in enumerate(merits):
+        if merit > most:
+            place, most = other, merit
+    return place
+
+
+@lean_kernel
+def _heard(games: Games, words: Ids, left: int) -> tuple[int, float]:
+    """How many of the heaviest words have a say in choosing their guess, and their weight."""
     count, whole, heard = 0, 0.0, 0.0
     for word in words:
         whole += games.weights[word]
-    while count < min(len(words), MOST_ROWS) and (heard < (1 - _FAINT) * whole or left <= 3):
+    while count < min(len(words), MOST_ROWS) and (heard < (1 - _FAINT) * whole or left <= _TIGHT):
         count, heard = count + 1, heard + games.weights[words[count]]
-    return count
+    return count, heard
 
 
 @inner_kernel
