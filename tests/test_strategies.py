@@ -51,9 +51,9 @@ def test_likely_is_good_on_the_list_and_off_it():
 def test_likely_is_sound_where_english_says_nothing():
     cyrillic = str.maketrans("abcdefghijklmnopqrstuvwxyz", "абвгдежзийклмнопрстуфхцчшщ")
     words = [word.translate(cyrillic) for word in shipped.answers("nyt")[::3]]
-    rows = arena.run("likely", "entropy", answers=words[::2], guesses=words).rows
+    rows = arena.run("likely", "optimal", answers=words[::2], guesses=words).rows
     assert [row["lost"] for row in rows] == [0, 0]
-    assert abs(rows[1]["behind"]) < 0.05
+    assert abs(rows[1]["behind"]) < 0.03
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

@@ -1,8 +1,10 @@
+import json
 import re
+from datetime import date
 from pathlib import Path
 
 import pytest
-from support import WORDS
+from support import WORDS, made_up_days
 
 import arena
 from arena.live.clues import contradiction, read_feedback
@@ -53,7 +55,7 @@ def test_a_game_with_a_slip_an_undo_and_a_word_of_ones_own(cli):
         "nothing to undo",
         "No allowed word gives",
         "not a word or 5",
-        "abbey abled",
+        "abbey ",
     ):
         assert said in outcome.err
 
@@ -68,31 +70,47 @@ def test_strict_mode_survives_impossible_colours_and_a_guess_that_breaks_it(cli,
     assert (outcome.json["strict"], outcome.json["grade"]["score"]) == (True, 3)
 
 
-def test_the_newest_fair_result_picks_the_entrant(cli, small):
-    def chosen(*options):
-        return cli("assist", *small, "--format", "json", *options).json["strategy"]
+def test_likely_advises_at_once_whatever_has_won(cli, small):
+    arena.run("minimax", "frequency", answers=WORDS).save("results/runs/x.json")
+    assert cli("assist", *small, "--format", "json").json["strategy"] == "likely"
+    assert "Fetch them with: arena puzzles" in cli("assist").err
+    assert len(list(Path("results/runs").iterdir())) == 1
+    named = cli("assist", "--result", "results/runs/x.json", "--hard", "--format", "json")
+    assert named.json["strategy"] == arena.load("results/runs/x.json").winner
 
-    def save(name, *entrants, **rules):
-        result = arena.run(*entrants, answers=WORDS, rounds=2, **rules)
-        result.save(f"results/runs/{name}.json")
-        return result.winner
 
-    first = cli("assist", *small)
-    assert "the tournament comes first" in first.err
-    assert "the tournament comes first" not in cli("assist", *small).err
-    fair = save("x1", "minimax", "random-filter")
-    save("x2", "frequency")
-    save("x3", "entropy", "random", hard=True)
-    save("x4", "entropy", "random", max_guesses=5)
-    strict = save("x0", "frequency", "random", strict=True)
-    Path("results/runs/x5.json").write_text("{")
-    assert chosen() == fair == "minimax"
-    assert chosen("--result", "results/runs/x2.json") == "frequency"
-    assert (
-        f"{strict} plays: it won {Path('results/runs/x0.json')}"
-        in cli("assist", *small, "--strict").err
-    )
-    assert "add --strict" in cli("assist", "--result", "results/runs/x0.json", "--hard").err
+def test_the_advice_is_the_forecasts_with_the_entrants_guess_first(cli, small):
+    days = made_up_days([*WORDS[:-1], WORDS[0]], date(2024, 1, 1))
+    Path("days.json").write_text(json.dumps(days))
+    row = WORDS[5], arena.compare(WORDS[0], WORDS[5])
+    typed = "\n".join([f"{WORDS[1]} {arena.compare(WORDS[0], WORDS[1])}", "undo", " ".join(row)])
+    options = "frequency", *small, "--puzzles", "days.json"
+    advice = cli("assist", *options, "--format", "json", typing=typed).json["advice"]
+    start = arena.start(answers=WORDS, past=days.values())
+    last_played = {word: day for day, word in days.items()}
+    for shown, turn in zip(advice, (start, start.after(*row)), strict=True):
+        chances, (first, *others) = arena.forecast(turn), shown["suggestions"]
+        assert first["guess"] == arena.strategy("frequency")(turn)
+        assert arena.advise(turn, chances)[0].guess in [each["guess"] for each in (first, *others)]
+        assert first["chance"] == pytest.approx(chances[first["guess"]])
+        assert shown["likeliest"] == [
+            {"word": word, "chance": chances[word], "played": last_played.get(word)}
+            for word in sorted(chances, key=chances.get, reverse=True)[:5]
+        ]
+    assert advice[0]["likeliest"][0]["played"] is None
+    text = cli("assist", *options, typing="words").out
+    assert re.search(rf"{WORDS[0]}\* +<?\d", text)
+    assert advice[0]["likeliest"][1]["played"] in text
+
+
+@pytest.mark.parametrize("length", [5, 12, 32])
+def test_the_advice_fits_80_columns(cli, length):
+    words = [f"{'a' * (length - 1)}{letter}" for letter in "bcdefghijk"]
+    Path("long.txt").write_text("\n".join(words))
+    Path("days.json").write_text(json.dumps(made_up_days(words)))
+    text = cli("assist", "--answers", "long.txt", "--puzzles", "days.json", typing="words").out
+    assert max(map(len, text.splitlines())) <= 80
+    assert all(heading in text for heading in ("wins now", "loses", "played"))
 
 
 def test_a_winner_whose_plugin_has_changed_or_gone_is_reported(cli, plugin, monkeypatch):

@@ -65,7 +65,7 @@ def test_assist_takes_today_or_a_date_and_says_how_old_the_past_is(
     assert seen() == list(WORDS[:10])
     outcome = cli("assist", "spy.py", *small, "--date", date.today() + timedelta(8))
     assert seen() == list(WORDS[:12])
-    assert "7 days before this puzzle. Update it with: arena puzzles" in outcome.err
+    assert "7 days before this puzzle.\nUpdate it with: arena puzzles" in outcome.err
 
 
 def test_a_stored_history_that_is_damaged_or_of_another_game_gives_no_past(
@@ -79,9 +79,9 @@ def test_a_stored_history_that_is_damaged_or_of_another_game_gives_no_past(
     assert (outcome.code, seen(), "no past" in outcome.err) == (0, [], True)
 
 
-def test_a_hundred_finished_days_choose_the_player_on_a_daily_site(cli, play, small, history):
-    def assist():
-        outcome = cli("assist", *small, "--puzzles", "days.json", "--format", "json")
+def test_a_hundred_finished_days_choose_the_player_on_a_daily_site(play, small, history):
+    def chosen():
+        outcome = play(*small, "--puzzles", "days.json", entrant=None, secret=WORDS[0])
         return outcome.json["strategy"], "arena run --answers words.txt --days 365" in outcome.err
 
     def stopped(turn):
@@ -92,10 +92,10 @@ def test_a_hundred_finished_days_choose_the_player_on_a_daily_site(cli, play, sm
     save("b", "entropy", "random", sample=30, rounds=1)
     save("c", "entropy", "random", days=99, **days)
     save("d", "entropy", "random", stopped, days=100, **days)
-    assert assist() == ("minimax", True)
+    assert chosen() == ("minimax", True)
     save("e", "most-parts", "random", days=100, **days)
     save("f", "expected-size", "random", rounds=1)
-    assert assist() == ("most-parts", False)
+    assert chosen() == ("most-parts", False)
     for page, player in (("nyt", "most-parts"), ("hello-wordl", "expected-size")):
         outcome = play(*small, entrant=None, page=page, secret=WORDS[0])
         assert (outcome.json["strategy"], outcome.err.count(" plays: ")) == (player, 1)
@@ -108,4 +108,31 @@ def test_assist_ends_with_the_grade(cli, small):
     assert graded == arena.grade([first, secret], answers=WORDS)
     assert "You took 2 guesses" in cli("assist", "frequency", *small, typing=typed).out
     lost = cli("assist", "frequency", "--max-guesses", 1, typing="crane bbbbb")
-    assert "arena grade crane SECRET --max-guesses 1" in lost.out
+    assert "arena grade crane --secret WORD --max-guesses 1" in lost.out
+
+
+def test_the_newest_fair_result_picks_the_entrant(cli, play, small):
+    def played(*options):
+        return play(*small, *options, entrant=None, page="hello-wordl", secret=WORDS[0])
+
+    def chosen(*options):
+        return played(*options).json["strategy"]
+
+    def save(name, *entrants, **rules):
+        result = arena.run(*entrants, answers=WORDS, rounds=2, **rules)
+        result.save(f"results/runs/{name}.json")
+        return result.winner
+
+    first = played()
+    assert "the tournament comes first" in first.err
+    assert "the tournament comes first" not in played().err
+    fair = save("x1", "minimax", "random-filter")
+    save("x2", "frequency")
+    save("x3", "entropy", "random", hard=True)
+    save("x4", "entropy", "random", max_guesses=5)
+    strict = save("x0", "frequency", "random", strict=True)
+    Path("results/runs/x5.json").write_text("{")
+    assert chosen() == fair == "minimax"
+    assert chosen("--result", "results/runs/x2.json") == "frequency"
+    assert f"{strict} plays: it won {Path('results/runs/x0.json')}" in played("--strict").err
+    assert "add --strict" in cli("assist", "--result", "results/runs/x0.json", "--hard").err

@@ -141,7 +141,8 @@ def test_a_stopped_run_names_who_never_played_and_chooses_no_player(cli, plugin,
     outcome = cli("run", *entrants, *small, "-j0")
     assert "stopped before these had a game: stops" in outcome.out
     assert "Carry on with: arena run frequency minimax stops.py" in outcome.err
-    assert "the tournament comes first" in cli("assist", *small, typing="quit\n").err
+    played = cli("play", *small, "--practice", "--browser", "none")
+    assert "the tournament comes first" in played.err
 
 
 def test_a_save_that_fails_midway_is_told_once_and_play_goes_on(plugin, monkeypatch, caplog):

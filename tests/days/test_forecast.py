@@ -1,0 +1,108 @@
+"""What the forecast learns from made-up pasts, and that `likely` plays by it."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import WORDS, word_lists
+
+import arena
+from arena.lists import shipped
+
+likely = arena.strategy("likely")
+ANSWERS = shipped.answers("nyt")[::4]
+RIVALS = ["aaaab", "aaaac"]
+UNLISTED = sorted(set(shipped.guesses("nyt")[::40]).difference(ANSWERS))
+
+
+def favourite(past, listed=RIVALS):
+    guesses = [*RIVALS, "aaaaz", *UNLISTED]
+    turn = arena.start(answers=[*ANSWERS, *listed], guesses=guesses, past=past, max_guesses=2)
+    chances = arena.forecast(turn := turn.after("aaaaz", "GGGGB"))
+    assert likely(turn) == max(chances, key=chances.get)
+    return likely(turn)
+
+
+@given(word_lists(), st.data())
+def test_each_word_that_fits_has_a_chance_and_colours_only_rule_words_out(guesses, data):
+    word = st.sampled_from(guesses)
+    answers = data.draw(st.lists(word, min_size=1, unique=True))
+    turn = arena.start(answers=answers, guesses=guesses, past=data.draw(st.lists(word)))
+    before, guess, secret = arena.forecast(turn), data.draw(word), data.draw(word)
+    after = arena.forecast(turn := turn.after(guess, arena.compare(secret, guess)))
+    assert tuple(after) == turn.possible
+    assert min(before.values()) > 0
+    assert sum(before.values()) == pytest.approx(1)
+    share = sum(map(before.get, after))
+    assert after == pytest.approx({word: before[word] / share for word in after})
+
+
+def test_with_no_past_and_no_unlisted_word_the_chances_are_equal():
+    assert arena.forecast(arena.start(answers=WORDS)) == dict.fromkeys(WORDS, 1 / len(WORDS))
+
+
+@pytest.mark.parametrize("given", [{}, {"unlisted": 0.01}, {"unlisted": 0.4}], ids=str)
+def test_with_no_past_the_unlisted_words_get_their_share(given):
+    chances = arena.forecast(arena.start(), **given)
+    listed = sum(map(chances.get, shipped.answers("nyt")))
+    assert 1 - listed == pytest.approx(given.get("unlisted", 0.14))
+    assert chances["laser"] > chances["james"] > chances["advts"]
+
+
+def test_a_lone_unlisted_word_is_no_favourite():
+    chances = arena.forecast(arena.start(answers=WORDS[1:], guesses=WORDS))
+    assert chances[WORDS[0]] == pytest.approx(chances[WORDS[1]] / 2)
+
+
+def test_a_caller_may_change_its_copy_and_no_fitting_word_gives_none():
+    turn = arena.start(answers=WORDS, past=WORDS[:3])
+    arena.forecast(turn).clear()
+    assert len(arena.forecast(turn)) == len(WORDS)
+    assert arena.forecast(turn.after("zzzzz", "GGGGB")) == {}
+
+
+@pytest.mark.parametrize("unlisted", [0, 1, -0.1, float("nan"), "0.1"])
+def test_a_share_that_is_none_is_refused(unlisted):
+    with pytest.raises(arena.ArenaError, match="above 0 and below 1"):
+        arena.forecast(arena.start(), unlisted=unlisted)
+
+
+@pytest.mark.parametrize(("used", "other"), [RIVALS, RIVALS[::-1]])
+def test_a_used_word_is_passed_over_until_words_return(used, other):
+    past = [used, *ANSWERS[:300]]
+    assert favourite(past) == other
+    assert favourite([*past, *ANSWERS[:100]]) == used
+    assert favourite([*past, *ANSWERS[:50], *ANSWERS[300:550]]) == other
+
+
+@pytest.mark.parametrize(("returning", "expected"), [(slice(0, 40), 0), (slice(270, 310), 1)])
+def test_words_return_at_the_age_at_which_others_did(returning, expected):
+    past = [*ANSWERS[:20], RIVALS[0], *ANSWERS[20:320], RIVALS[1], *ANSWERS[320:400]]
+    assert favourite([*past, *ANSWERS[returning]]) == RIVALS[expected]
+
+
+def test_the_unlisted_share_follows_the_recent_days():
+    strangers = [f"q{first}{second}zz" for first in "bcdfghjklm" for second in "bcdfghjklm"]
+
+    def after(past):
+        words = {"answers": [*ANSWERS, "aaaab"], "guesses": ["aaaac", "aaaaz", *strangers]}
+        return likely(arena.start(**words, past=past, max_guesses=2).after("aaaaz", "GGGGB"))
+
+    assert after([*ANSWERS[:300], *strangers[:60]]) == "aaaac"
+    assert after([*strangers[:60], *ANSWERS[:300]]) == "aaaab"
+
+
+@pytest.mark.parametrize(
+    "past", [["?????"], ANSWERS, ANSWERS[:1] * 50], ids=["foreign", "all", "one"]
+)
+def test_any_past_leaves_it_a_legal_move(past):
+    turn = arena.start(answers=ANSWERS, past=past, hard=True)
+    while not turn.solved:
+        guess = likely(turn)
+        assert guess in turn.legal
+        turn = turn.after(guess, arena.compare(ANSWERS[7], guess))
+    assert len(turn.history) <= 6
+
+
+def test_it_keeps_to_a_narrowed_turn():
+    turn = arena.start(past=["crane"]).after("slate", "BBBBB").only(["fuzzy", "mummy"])
+    assert likely(turn) in turn.legal
