@@ -1,14 +1,17 @@
-"""Whether the forecast is honest, and whether `grade` agrees with `likely`, on real days.
+"""On real days: how honest the forecast is, what `grade` makes of two players, and the waits.
 
 Usage: python benchmarks/daily_game.py PUZZLES [FROM..TO]. By default it takes the last 365 days.
 """
 
+import subprocess
 import sys
 from collections.abc import Iterator
 from math import log2
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
+from time import perf_counter
 
+import pexpect
 from tabulate import tabulate
 
 import arena
@@ -51,6 +54,26 @@ def show_grades(games: Games, answers: dict[str, str]) -> None:
     print(f"cost {cost:+.3f}, luck {luck:+.3f}; {faulted} of {len(moves)} moves cost 0.03 or more")
 
 
+def show_waits(games: Games, answers: dict[str, str], file: str) -> None:
+    """Whole commands, for a person who plays these games."""
+    waits: dict[str, list[float]] = {"first advice": [], "later advice": [], "grade": []}
+    for day, guesses in list(games.items())[:: len(games) // 20 or 1]:
+        command = [sys.executable, "-m", "arena", "assist", "--puzzles", file, "--date", day]
+        start = perf_counter()
+        with pexpect.spawn(command[0], command[1:], timeout=None) as assist:
+            assist.delaybeforesend = None
+            for number, guess in enumerate(guesses):
+                assist.expect_exact("> ")
+                waits["later advice" if number else "first advice"].append(perf_counter() - start)
+                assist.sendline(f"{guess} {arena.compare(answers[day], guess)}")
+                start = perf_counter()
+        command[3:4], start = ["grade", *guesses, "--secret", answers[day]], perf_counter()
+        subprocess.run(command, check=True, capture_output=True)
+        waits["grade"].append(perf_counter() - start)
+    rows = [(name, median(seconds), max(seconds)) for name, seconds in waits.items()]
+    print(tabulate(rows, ["seconds", "median", "most"], floatfmt=".2f"))
+
+
 def main(file: str, days: str = "365") -> None:
     answers = {str(day): word for day, word in read_puzzles(Path(file)).items()}
     result = arena.run("likely", "frequency", puzzles=file, days=days)
@@ -58,6 +81,7 @@ def main(file: str, days: str = "365") -> None:
         print(f"\n{row['strategy']}: {row['mean']:.3f}, {row['lost']} lost")
         show_honesty(result.games(row["strategy"]), answers)
         show_grades(result.games(row["strategy"]), answers)
+        show_waits(result.games(row["strategy"]), answers, file)
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ def advice_for(turn: Turn, guess: str, last_played: Mapping[str, str]) -> Advice
     # Where one word is all but certain, a guess that cannot win is no choice.
     others = [each for each in best.values() if each.chance or each.price < first.price + 0.5]
     others.sort(key=lambda each: each.price + _OBSCURE * (each.guess not in turn.rules.answers))
-    shown = sorted(others[: _ROWS - 1], key=lambda each: each.price)
+    shown = sorted(others[: _ROWS - 1], key=lambda each: each.mean)
     return Advice(suggestions=[first, *shown], likeliest=likeliest(turn, last_played)[:_ROWS])
 
 

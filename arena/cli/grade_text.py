@@ -28,7 +28,11 @@ def show_grade(grade: Grade, rules: Rules) -> None:
             console.paragraph(remark, indent="   ")
         console.show()
     console.paragraph(_summary(grade))
-    console.paragraph(_basis(grade))
+    known = f"as the puzzle of {grade.date}" if grade.date else "without earlier answers"
+    console.show(f"\nGraded {known}.")
+    if rough := [str(number) for number, move in enumerate(grade.moves, 1) if not move.proven]:
+        moves = f"move{'s' * (len(rough) > 1)} {', '.join(rough)}"
+        console.paragraph(f"Best play is estimated, not proven, at {moves}.")
 
 
 def _on_cost(move: GradedMove) -> str:
@@ -65,10 +69,3 @@ def _summary(grade: Grade) -> str:
         f"{'saved' if cost < 0 else 'cost'} {abs(cost):.2f}, and luck "
         f"{'cost' if luck < 0 else 'saved'} {abs(luck):.2f}."
     ) + f" Giving up cost {grade.given_up:.2f}." * bool(grade.given_up)
-
-
-def _basis(grade: Grade) -> str:
-    known = f"as the puzzle of {grade.date}" if grade.date else "without earlier answers"
-    rough = [str(number) for number, move in enumerate(grade.moves, 1) if not move.proven]
-    moves = f"move{'s' * (len(rough) > 1)} {', '.join(rough)}"
-    return f"Graded {known}." + f" Best play is estimated, not proven, at {moves}." * bool(rough)

@@ -17,11 +17,8 @@ _UNLISTED = 0.004  # guesses; a listed answer, which people know, wins so close 
 _MOST_PROBES = 2500
 _FEW_WORDS = 20  # among these, the chance of winning by the next guess tells enough
 _MANY_WORDS = 2000  # each guess is then slow to play out, and the best of them differ little
-_FIRST_DRAWS, _FINALISTS, _DRAWS = (
-    250,
-    800,
-    5000,
-)  # a few words judge every guess, and many the best
+# A few words judge every guess, and then many words judge the best of those.
+_FIRST_DRAWS, _FINALISTS, _DRAWS = 250, 800, 5000
 
 
 @dataclass(frozen=True)
@@ -83,10 +80,8 @@ class _Playouts:
             table.letters, self._chances, rules.hard, rules.strict, no_codes
         )
         # The answers are enough to choose from, unless a mode or the list leaves few of them.
-        probes = (
-            legal if len(legal) <= _MOST_PROBES else legal.compress(table.is_answer.take(legal))
-        )
-        probes = probes if len(probes) >= _MOST_PROBES // 3 else legal
+        answers = legal.compress(table.is_answer.take(legal))
+        probes = answers if len(legal) > _MOST_PROBES and 3 * len(answers) > _MOST_PROBES else legal
         self._probes = probes[:: math.ceil(len(probes) / _MOST_PROBES)].copy()
 
     def choice(self, guess: int, limit: float) -> Choice:
@@ -104,35 +99,31 @@ class _Playouts:
             yield favourite, 2 - self._chances[favourite]
         if left == 1:
             return
-        rankings = []
-        if not is_big:
-            rankings.append(self._kernels.merits_of(self._games, self._words, choices, left))
+        if is_big:
+            first_look, rankings = self._spreads(_FIRST_DRAWS, np.arange(len(choices))), []
+        else:
+            first_look = self._kernels.merits_of(self._games, self._words, choices, left)
+            rankings = [first_look]
         if len(self._words) > _FEW_WORDS:
-            rankings.append(self._spreads())
+            least = np.sort(first_look)[-_FINALISTS:][0]
+            rankings.append(self._spreads(_DRAWS, np.flatnonzero(first_look >= least)))
         count = (3 if is_big else 5) * (1 + self.position.rules.hard)
         for merits in rankings:
-            listed = np.where(self.position.table.is_answer[choices], merits, 0)
+            listed = merits * self.position.table.is_answer.take(choices)
             for guess in (*self._best(merits, count), *self._best(listed, 3 - is_big)):
                 yield guess, 0
 
-    def _spreads(self) -> Floats:
-        """How evenly each guess spreads the weight over its groups, and more if it can win."""
-        table, choices = self.position.table, self._choices
-        so_far = self._chances[self._words].cumsum()
+    def _spreads(self, draws: int, places: Ints) -> Floats:
+        """How evenly the choices in these places spread the weight, and more if they can win.
 
-        def spreads(draws: int, places: Ints) -> Floats:
-            """Judged on words that are drawn by their chances, at even steps."""
-            drawn = so_far.searchsorted((np.arange(draws) + 0.5) / draws)
-            words = self._words[np.unique(drawn)]
-            weights = self._chances[words].clip(1 / draws)
-            return table.weighted_costs(words, choices[places], weights, np.sqrt, largest=False)
-
-        finalists, merits = np.arange(len(choices)), np.zeros(len(choices))
-        if len(so_far) > _FIRST_DRAWS:
-            first_look = spreads(_FIRST_DRAWS, finalists)
-            finalists = np.sort((-first_look).argsort(kind="stable")[:_FINALISTS])
-        merits[finalists] = spreads(_DRAWS, finalists)
-        return merits * (1 + self._chances[choices])
+        They are judged on words that are drawn by their chances, at even steps.
+        """
+        so_far, guesses = self._chances[self._words].cumsum(), self._choices[places]
+        words = self._words[np.unique(so_far.searchsorted((np.arange(draws) + 0.5) / draws))]
+        weights, merits = self._chances[words].clip(1 / draws), np.zeros(len(self._choices))
+        spreads = self.position.table.weighted_costs(words, guesses, weights, np.sqrt, False)
+        merits[places] = spreads * (1 + self._chances[guesses])
+        return merits
 
     def _best(self, merits: Floats, count: int) -> list[int]:
         """The choices with the highest merits. Few are asked for, so this beats a sort."""
