@@ -65,7 +65,7 @@ def surprise(words: list[str], days: range) -> float:
 def main(file: str, last: str = "2025-08-21") -> None:
     past = [word for day, word in read_puzzles(Path(file)).items() if str(day) <= last]
     years = [made_up_year(past, seed) for seed in range(8)]
-    trials = [("AGE_BANDS", forecast.AGE_BANDS)]
+    trials: list[tuple[str, float]] = [("AGE_BANDS", forecast.AGE_BANDS)]
     trials += [(name, value) for name, values in OTHER_VALUES.items() for value in values]
     print("constant, its value, bits on real days, bits on made-up days; first as they are")
     for name, value in trials:
