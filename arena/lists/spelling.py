@@ -32,8 +32,9 @@ def as_listed(word: str, listed: Container[str]) -> str:
     [plain] = _lower_case([word])
     folded = plain.translate(_FOLD)
     turkish = _compose(word).translate(_TURKISH_CAPITALS).lower()
+    # Turkish comes first, as a list with sınır may have sinir too.
     # The lists of a result from release 0.1 still have their final forms.
-    return next((each for each in (plain, folded, turkish) if each in listed), folded)
+    return next((each for each in (turkish, plain, folded) if each in listed), folded)
 
 
 def has_joined_tiles(word: str) -> bool:
