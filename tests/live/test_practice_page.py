@@ -1,6 +1,7 @@
 """The practice page in a person's hands."""
 
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
@@ -93,6 +94,40 @@ def test_tiles_and_keys_read_as_the_language_does(game, words, typed, faces):
         "all => all.map(each => [each.offsetLeft, each.innerText])"
     )
     assert "".join(face for _, face in sorted(seen)) == faces
+
+
+@pytest.mark.parametrize("query", ["", "?game=1"], ids=["an entrant's", "a person's"])
+def test_a_reload_keeps_the_game(game, query):
+    page = game("rusty", ["rusty"], guesses=WORDS, hard=True)
+    page.goto(page.url + query)
+    enter(page, "crane")
+    before = practice.Practice(page).look()
+    page.reload()
+    assert practice.Practice(page).look() == before
+    assert page.get_attribute("#keys [data-letter=r]", "data-colour") == "Y"
+    assert "rusty" not in page.content() + page.evaluate("JSON.stringify(sessionStorage)")
+    assert enter(page, "moist") == 'In hard mode, it must contain "R"'
+    page.fill("input", "")
+    assert enter(page, "rusty") == 'Found "RUSTY" in 2'
+    page.reload()
+    assert page.text_content("#message") == 'Found "RUSTY" in 2'
+    page.click("#again")
+    page.wait_for_selector("#practice[data-ready] .row:first-child div:empty")
+
+
+@pytest.mark.parametrize("keys", ["S I N I R", "Shift+KeyS Shift+KeyI Shift+KeyN I r"])
+def test_turkish_capitals_are_typed_key_by_key(game, keys):
+    page = game("sınır", ["sınır", "sinir"])
+    for key in keys.split():
+        page.keyboard.press(key)
+    assert enter(page, "") == 'Found "SINIR" in 1'
+
+
+@pytest.mark.parametrize(("typed", "secret"), [("SINIR", "sınır"), ("SİNİR", "sinir")])
+def test_turkish_capitals_name_the_practice_word(cli, pages, typed, secret):
+    Path("words.txt").write_text("sınır\nsinir", encoding="utf-8")
+    options = ["--answers", "words.txt", "--headless", "--format", "json"]
+    assert cli("play", "entropy", "--practice", typed, *options).json["secret"] == secret
 
 
 def test_the_window_is_left_for_a_while_or_until_a_person_has_played(game, monkeypatch):

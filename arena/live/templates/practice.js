@@ -37,17 +37,21 @@ async function animate(tile, transform, duration, delay) {
   await tile.animate({ transform }, { duration, delay }).finished;
 }
 
-async function turnOver(tile, colour, place) {
-  await animate(tile, ["scaleY(1)", "scaleY(0)"], 140, 150 * place);
+function paint(tile, colour) {
   tile.dataset.colour = colour;
-  await animate(tile, ["scaleY(0)", "scaleY(1)"], 140, 0);
   const key = [...keys.querySelectorAll("button")].find((each) => each.dataset.letter === tile.dataset.letter);
   if (key && !["G", colour === "B" && "Y"].includes(key.dataset.colour)) key.dataset.colour = colour;
 }
 
+async function turnOver(tile, colour, place) {
+  await animate(tile, ["scaleY(1)", "scaleY(0)"], 140, 150 * place);
+  paint(tile, colour);
+  await animate(tile, ["scaleY(0)", "scaleY(1)"], 140, 0);
+}
+
 async function askServer(guess) {
   // The server knows the mode's rules, and keeps no rows, so it is sent them all.
-  const query = new URLSearchParams([["game", game], ...[...played, guess].map((word) => ["guess", word])]);
+  const query = new URLSearchParams([["game", game], ...[...played.map((row) => row.guess), guess].map((word) => ["guess", word])]);
   try {
     return await (await fetch(`/?${query}`)).json();
   } catch {
@@ -63,21 +67,22 @@ async function submit() {
   const { feedback, refusal, secret } = await askServer(guess);
   say(refusal ?? "");
   if (feedback) {
-    played.push(guess);
+    played.push({ guess, feedback, secret });
+    sessionStorage.setItem(`game ${game}`, JSON.stringify(played));
     await Promise.all(tiles.map((tile, place) => turnOver(tile, feedback[place], place)));
     input.value = "";
   }
   if (secret) end(secret, tiles);
-  input.readOnly = Boolean(secret);
+  else input.readOnly = false;
   board.ariaBusy = false;
 }
 
 function end(secret, tiles) {
-  const won = played.at(-1) === secret;
+  const won = played.at(-1).guess === secret;
   const word = [...secret].map(faceOf).join("");
   say(won ? `Found "${word}" in ${played.length}` : `The word was "${word}"`, won ? "won" : "lost");
   document.querySelector("#verb").textContent = won ? "won" : "lost";
-  keys.hidden = input.hidden = true;
+  keys.hidden = input.hidden = input.readOnly = true;
   footer.hidden = false;
   message.scrollIntoView({ block: "nearest" });
   if (won) tiles.forEach((tile, place) => animate(tile, ["none", "translateY(-30%)", "none"], 700, 120 * place));
@@ -113,5 +118,14 @@ addEventListener("mousedown", (event) => {
 });
 addEventListener("keydown", ({ key }) => key === "Tab" || input.focus(), true);
 document.querySelector("#again").addEventListener("click", () => (location.search = `game=${Date.now()}`));
+// After a reload, the rows are those that this tab has kept.
+for (const row of JSON.parse(sessionStorage.getItem(`game ${game}`)) ?? []) {
+  const tiles = currentTiles();
+  type(row.guess);
+  played.push(row);
+  tiles.forEach((tile, place) => paint(tile, row.feedback[place]));
+  input.value = "";
+  if (row.secret) end(row.secret, tiles);
+}
 input.focus();
 board.dataset.ready = "";
