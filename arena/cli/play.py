@@ -45,11 +45,10 @@ def play(entrant: str | None, form: str, **given: Any) -> int:
         live.choose_entrant(progress, may_be_daily(on_page.sites))
     on_page.play(
         accepts_terms=lambda: options["accept_terms"] or _ask_about_terms(),
+        show_row=lambda guess, feedback: _show_row(guess, feedback, live.rules, form),
         ended=lambda: _show_game(on_page, form),
     )
-    if on_page.error:
-        raise on_page.error
-    return int(not live.game.solved)
+    return on_page.error.exit_code if on_page.error else int(not live.game.solved)
 
 
 def _ask_about_terms() -> bool:
@@ -57,18 +56,23 @@ def _ask_about_terms() -> bool:
     return sys.stdin.isatty() and click.confirm(question, err=True)
 
 
+def _show_row(guess: str, feedback: str, rules: Rules, form: str) -> None:
+    if form == "json":  # stdout is for the one document
+        console.say(f"{guess} {feedback}")
+    else:
+        console.show(console.tiles(guess, feedback, rules))
+
+
 def _show_game(on_page: BrowserPlay, form: str) -> None:
-    live, secret = on_page.live, on_page.secret
+    live, secret, error = on_page.live, on_page.secret, on_page.error and str(on_page.error)
     if form == "json":
-        error = on_page.error and str(on_page.error)
         console.write_json(live.as_data() | {"error": error, "secret": secret})
-        return
-    for row in live.game.history:
-        console.show(console.tiles(*row, live.rules))
-    if secret and not live.game.solved:
-        console.show(f'\nThe word was "{printable(secret)}".')
-    if live.share_text:
+    elif live.share_text:
+        if secret and not live.game.solved:
+            console.show(f'\nThe word was "{printable(secret)}".')
         console.show(f"\n{live.share_text}")
+    if error:
+        console.say(error)
 
 
 @command("assist", AssistOptions, but=("days",), epilog=ABOUT_ENTRANTS)

@@ -16,6 +16,12 @@ from arena.live.site_plugins import DEFAULT_SITE, Sites, find_sites
 from arena.options import PlayOptions
 from arena.results.storage import new_run_path
 
+_STAYS = "The game is still open. Finish it yourself in the window, and then close that."
+_CLOSES = (
+    "The game is still open, but the browser is hidden and now closes. "
+    "On a display and without --headless, its window would stay for you."
+)
+
 
 class BrowserPlay:
     """A live game on a page."""
@@ -45,10 +51,15 @@ class BrowserPlay:
         if self._profile:
             browser.prepare_profile(self._profile)
 
-    def play(self, accepts_terms: Callable[[], bool], ended: Callable[[], None]) -> None:
+    def play(
+        self,
+        accepts_terms: Callable[[], bool],
+        show_row: Callable[[str, str], None],
+        ended: Callable[[], None],
+    ) -> None:
         """If the game ends early, `error` says why, and its rows are kept.
 
-        `ended` is called when the outcome is known, since a practice window stays open after that.
+        `ended` is called when the outcome is known, since the window may stay open after that.
         """
         live, options = self.live, self._options
         url = options["url"] or next(iter(self.sites.values())).url
@@ -63,9 +74,11 @@ class BrowserPlay:
                 page = stack.enter_context(
                     browser.open_page(hidden, program, self._profile, offline)
                 )
-                host = PageGame(Watcher(page, options["timeout"], accepts_terms), live.game)
-                host.open(url, self.sites, live.rules.length)
+                watcher = Watcher(page, options["timeout"], accepts_terms)
+                host = PageGame(watcher, live.game, show_row)
+                host.open(url, self.sites, live.rules)
                 live.begin_on_page(host.date, host.site_name)
+                host.show_new_rows()
                 live.play(host)
                 host.wait_for_last_row()
             except SiteError as error:
@@ -76,8 +89,13 @@ class BrowserPlay:
                 live.site, live.title = host.site_name, host.title
             if offline and live.game.over:
                 self.secret = secret
+            is_open = host and live.game.height and not live.game.over and host.watcher.answers()
+            if self.error and is_open:
+                self.error = type(self.error)(f"{self.error}\n{_CLOSES if hidden else _STAYS}")
             ended()
-            if self.secret and not hidden:
+            if is_open and not hidden:
+                browser.wait_until_closed(page)
+            elif self.secret and not hidden:
                 leave_open(page)
 
     def _practice_secret(self) -> str:

@@ -61,6 +61,13 @@ def open_page(
                     context.close()
 
 
+def wait_until_closed(page: Page) -> None:
+    """Leave the window to the person."""
+    with suppress(Error):
+        if not page.is_closed():
+            page.wait_for_event("close", timeout=0)
+
+
 @contextmanager
 def watchdog(seconds: float) -> Iterator[threading.Event]:
     """Kill the browser if the block takes longer. Some calls to a frozen page never time out."""

@@ -22,6 +22,7 @@ from arena.game.rules import Rules, make_rules, without
 from arena.game.turn import Past, RandomSource, Turn, opening, refusing, replay
 from arena.installation import shipped_folder
 from arena.lists.shipped import Words
+from arena.messages import counted
 from arena.plugins.hooks import Strategy
 from arena.plugins.loaded_entrant import Contestant, ask
 from arena.plugins.loading import offered
@@ -44,6 +45,8 @@ class LiveGame:
     past: Words = ()
     is_hard_unofficially: bool = False
     """arena obeys hard or strict mode, but the host is in neither."""
+    height: int | None = None
+    """The rows of the host's own board, which may be more than arena's limit."""
 
     @property
     def solved(self) -> bool:
@@ -51,11 +54,11 @@ class LiveGame:
 
     @property
     def over(self) -> bool:
-        return self.solved or len(self.history) >= self.limit
+        return self.solved or len(self.history) >= (self.height or self.limit)
 
     def share_text(self, title: str) -> str:
         star = "*" * (self.mode is not Mode.NORMAL and not self.is_hard_unofficially)
-        score = f"{len(self.history) if self.solved else 'X'}/{self.limit}{star}"
+        score = f"{len(self.history) if self.solved else 'X'}/{self.height or self.limit}{star}"
         squares = (feedback.translate(_SQUARES) for _, feedback in self.history)
         return "\n".join([f"{title} {score}", "", *squares])
 
@@ -86,6 +89,11 @@ def play(
     with _playing(strategy) as moves:
         player = _Player(strategy.__name__, moves, retries if strategy.yields else None)
         while not game.over:
+            if len(game.history) >= game.limit:
+                raise ArenaError(
+                    f"arena has stopped at its limit of {counted(game.limit, 'guess', 'es')}. "
+                    f"The site allows {game.height}: use them all with --max-guesses {game.height}."
+                )
             turn, rejected = _turn(game, rules, random_source), game.rejected[rejected_before:]
             if len(rejected) >= MOST_REJECTIONS:
                 raise SiteError(
@@ -121,7 +129,7 @@ def _turn(game: LiveGame, rules: Rules, random_source: RandomSource) -> Turn:
     if turn is None or not turn.candidates:
         raise ArenaError(
             f"No known word fits {where(game.history)}, so arena has stopped. "
-            "Finish the game yourself, or allow more words with --guesses."
+            "Allow more words with --guesses."
         )
     return turn
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import shorten
 from typing import TypeVar
 
 from playwright.sync_api import Error, Frame, Page
@@ -12,6 +13,7 @@ from playwright.sync_api import Error, Frame, Page
 from arena.errors import ArenaError, SiteError, describe_with_line
 from arena.game.feedback import History
 from arena.lists.spelling import respell
+from arena.live import controls
 from arena.live.browser import first_line, watchdog
 from arena.live.site import Sight, Site
 
@@ -20,6 +22,7 @@ _ACTION_SECONDS = 3  # for a control to become clickable, or an error page to sh
 _FROZEN_SECONDS = 12  # beyond the longest that the waits of one step can honestly take
 _FRAME_MILLISECONDS = 300
 _BLOCKED = "You have been blocked"
+_LOADED_AT = "performance.timeOrigin"
 
 
 @dataclass(frozen=True)
@@ -36,8 +39,10 @@ class BoardState:
     message: str
 
 
-def read(sight: Sight) -> BoardState:
-    words = respell(["".join(letter.strip() for letter, _ in row) for row in sight.rows])
+def read(sight: Sight, letters: Mapping[str, str]) -> BoardState:
+    """`letters` has the list's letter for each capital: in Turkish, that of "I" is not "i"."""
+    shown = ("".join(letter.strip() for letter, _ in row) for row in sight.rows)
+    words = respell(["".join(letters.get(each, each) for each in word) for word in shown])
     colours = ["".join(colour for _, colour in row) for row in sight.rows]
     length = len(sight.rows[0]) if sight.rows else 0
     done = next((n for n, each in enumerate(colours) if not each or len(each) < length), len(words))
@@ -54,17 +59,26 @@ def read(sight: Sight) -> BoardState:
 Outcome = TypeVar("Outcome")
 
 
+class Reloaded(Exception):  # noqa: N818 (no error)
+    """The page has reloaded or changed its rows, so the game must be taken up again."""
+
+
 class Watcher:
     """Waits on one page, never for longer than it is allowed."""
 
     site: Site
+    letters: Mapping[str, str]
+    field: str | None = None
+    """What the game is typed into, once that is known."""
 
     def __init__(self, page: Page, timeout: float, consent: Callable[[], bool]) -> None:
         """`timeout` is the seconds that any one wait may take. `consent` asks about terms."""
         self.page, self.timeout = page, timeout
         self._consent = consent
         self._terms_accepted = False
+        self._loaded_at: float | None = None
         page.set_default_timeout(1000 * _ACTION_SECONDS)
+        controls.install_guard(page)
 
     def step(self, action: Callable[[], Outcome]) -> Outcome:
         """Do something with the page, in bounded time, and with every failure in our words."""
@@ -104,7 +118,7 @@ class Watcher:
                 # The latest first: the Times's landing page has the vaguest markup.
                 for name, site in reversed(list(sites.items())):
                     if self.page.locator(site.marker).count():
-                        self.site = site(self.page)
+                        self.site, self.field = site(self.page), site.field
                         return name
         if status >= 400:
             raise SiteError(f"{url} answered with error {status}. Check the address, or try later.")
@@ -113,14 +127,28 @@ class Watcher:
             "Check the address, or write a plugin for it: see docs/sites.md."
         )
 
+    def follow(self) -> None:
+        """Wait for the site's markup. Once this document is gone, steps raise `Reloaded`."""
+        for _ in self.polls(self.timeout / 2):
+            with _unless_navigating():
+                self._loaded_at = self.page.evaluate(_LOADED_AT)
+                if self.page.locator(self.site.marker).count():
+                    return
+
     def ready_board(self) -> BoardState:
         """The board, once it is there, uncovered and at rest."""
         for _ in self.polls(self.timeout):
             with _unless_navigating():
-                if self.is_covered() or not (board := read(self.site.look())).height:
+                if self.is_covered() or not self._look().height or self._aim():
                     self._require_not_blocked()
-                elif not board.busy:
+                # Read last, so that this is the board which the keys are aimed at.
+                elif (board := self._look()).height and not board.busy:
                     return board
+        if obstacle := self._aim():
+            raise SiteError(
+                f'The board is covered by "{shorten(obstacle, 70)}", which arena knows no way '
+                "past. Answer it yourself in the window, and use --profile to keep your answer."
+            )
         raise SiteError(
             f"The board was still missing, covered or moving after {self.timeout:g} s. "
             "Look at the screenshot, or wait longer with --timeout."
@@ -142,7 +170,7 @@ class Watcher:
     def watch(self, happened: Callable[[BoardState], bool], seconds: float) -> BoardState:
         """The board when something has happened, or else when the time is up."""
         for _ in self.polls(seconds):
-            if happened(board := read(self.site.look())):
+            if happened(board := self._look()):
                 break
         return board
 
@@ -151,6 +179,27 @@ class Watcher:
             self.page.screenshot(path=path)
             return True
         return False
+
+    def answers(self) -> bool:
+        """Whether the window is still there, and not frozen."""
+        with suppress(Error), watchdog(2 * _ACTION_SECONDS):
+            self._has_reloaded()
+            return True
+        return False
+
+    def _aim(self) -> str | None:
+        return controls.aim(self.page, self.site.marker, self.field or "body")
+
+    def _look(self) -> BoardState:
+        board = read(self.site.look(), self.letters)
+        if self._has_reloaded():
+            raise Reloaded
+        return board
+
+    def _has_reloaded(self) -> bool:
+        with _unless_navigating():
+            return self._loaded_at not in (None, self.page.evaluate(_LOADED_AT))
+        return True
 
     def _require_not_blocked(self) -> None:
         page = self.page
@@ -165,9 +214,12 @@ class Watcher:
         with watchdog(2 * self.timeout + _FROZEN_SECONDS) as frozen:
             try:
                 yield
-            except (ArenaError, _TermsShown):
+            except (ArenaError, Reloaded, _TermsShown):
                 raise
             except Exception as error:
+                with suppress(Error):
+                    if self._has_reloaded():
+                        raise Reloaded from None
                 if frozen.is_set():
                     cause = "The page stopped responding. Try again."
                 elif self.page.is_closed() or "closed" in first_line(error):

@@ -20,6 +20,7 @@ from playwright.sync_api import Error, Page
 from arena.game.alphabet import alphabet_of
 from arena.game.feedback import compare
 from arena.game.rules import Rules, allowed, mode_of
+from arena.live.browser import wait_until_closed
 from arena.live.site import Sight, Site
 
 _QWERTY = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
@@ -111,6 +112,7 @@ class Practice(Site):
 
     url = "http://127.0.0.1/"
     marker = "#practice[data-ready]"
+    field = "input"
 
     def look(self) -> Sight:
         return Sight(*self.page.evaluate(_LOOK))
@@ -133,4 +135,4 @@ def leave_open(page: Page) -> None:
             lambda url: "game=" in url, wait_until="commit", timeout=1000 * _READING_SECONDS
         )
         log.info("It is your turn. Close the window when you have had enough.")
-        page.wait_for_event("close", timeout=0)
+        wait_until_closed(page)

@@ -8,17 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
+from arena.live import controls
+
 if TYPE_CHECKING:
     from playwright.sync_api import Page
-
-_CLICK_MILLISECONDS = 1000
-_IS_ON_TOP = """elements => elements.map(element => {
-    if (!element.isConnected) return false;
-    element.scrollIntoView({block: "nearest"});
-    const {x, y, width, height} = element.getBoundingClientRect();
-    const hit = element.getRootNode().elementFromPoint(x + width / 2, y + height / 2);
-    return element.contains(hit) && !element.disabled;
-})"""
 
 
 @dataclass(frozen=True)
@@ -46,6 +39,8 @@ class Site(ABC):
     """The selector of a button that accepts terms. It is clicked only with the user's consent."""
     failure: ClassVar[str | None] = None
     """The selector of the site's error screen."""
+    field: ClassVar[str | None] = None
+    """The CSS selector of what the game is typed into: "body", a text field or an iframe."""
 
     def __init__(self, page: Page) -> None:
         self.page = page
@@ -83,13 +78,4 @@ class Site(ABC):
 
     def click(self, selector: str) -> bool:
         """Click a match that is enabled and not covered. Return False if there is none just now."""
-        from playwright.sync_api import TimeoutError
-
-        matches = self.page.locator(selector).locator("visible=true")
-        try:
-            matches.nth(matches.evaluate_all(_IS_ON_TOP).index(True)).click(
-                timeout=_CLICK_MILLISECONDS
-            )
-        except (ValueError, TimeoutError):
-            return False
-        return True
+        return controls.click(self.page, selector)

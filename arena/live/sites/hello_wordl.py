@@ -9,6 +9,7 @@ class HelloWordl(arena.Site):
     url = "https://hellowordl.net/"
     marker = "tr.Row td.Row-letter"
     overlays = ('.top-right button[aria-label="Close"]',)
+    field = "body"
 
     def look(self) -> arena.Sight:
         rows = self.page.locator("tr.Row:visible").evaluate_all(TILES)

@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 
 import arena
+from arena.live.controls import escape
 from arena.live.sites.daily import COLOURS, puzzle_number, today
 
 _ADVERTISEMENT = ':is(dialog, [role="dialog"])[aria-label="Advertisement"]'
@@ -14,11 +15,15 @@ _DIALOG = (
     ':is(dialog[open], [role="dialog"], [data-testid="modal-overlay"])'
     f":not({_ADVERTISEMENT}, #fides-overlay, #fides-overlay *, :has({_TERMS}))"
 )
+# Any notice may have a button that reads "Continue", so a label counts only in its own place.
 _LANDING = (
-    f'button:not({_TERMS}):is([data-testid="Play"], [data-testid="Continue"], '
-    ':text-matches("^(Continue|See Stats|Admire Puzzle)$", "i"))'
+    'button[data-testid="Play"], [class*="Welcome-module"] '
+    f'button:not({_TERMS}):text-matches("^(Play|Continue|See Stats|Admire Puzzle)$", "i")'
 )
-_BUTTONS = (".fides-reject-all-button", ':is(button, a):has-text("Continue to Wordle")')
+_BUTTONS = (
+    ".fides-reject-all-button",
+    f'{_ADVERTISEMENT} :is(button, a):has-text("Continue to Wordle")',
+)
 _ANY_COVER = ", ".join([*_BUTTONS, _DIALOG, _ADVERTISEMENT, '[data-testid="game-wrapper"][inert]'])
 _FIRST_ROW = '#wordle-app-game [aria-label="Row 1"]'
 _SETTINGS = '#settings-button, [data-testid="settings-button"]'
@@ -43,6 +48,7 @@ class NewYorkTimes(arena.Site):
     failure = '[class^="Error-module_errorContainer"]'
     terms = _TERMS
     overlays = _BUTTONS
+    field = "body"
     marker = ", ".join(
         ["#wordle-app-game", "#fides-overlay", _LANDING, _ADVERTISEMENT, terms, failure, *overlays]
     )
@@ -58,18 +64,18 @@ class NewYorkTimes(arena.Site):
         super().clear()
         if self.shows(_DIALOG):
             if not self.click(f'{_DIALOG} button[aria-label="Close"]'):
-                self.page.keyboard.press("Escape")
+                escape(self.page, _DIALOG)
         elif not self.shows(_FIRST_ROW):
-            self.click(f'{_LANDING}, button:text-is("Play")')
+            self.click(_LANDING)
         return True
 
     def hard_mode(self, switch_on: bool) -> bool:
         if not self.shows(_SETTINGS):
             return False
-        self.page.locator(_SETTINGS).first.click()
+        self.click(_SETTINGS)
         switch = self.page.locator(_HARD_MODE)
-        if switch_on and switch.get_attribute("aria-checked") != "true" and switch.is_enabled():
-            switch.click()
+        if switch_on and switch.get_attribute("aria-checked") != "true":
+            self.click(_HARD_MODE)
         return switch.get_attribute("aria-checked") == "true"  # `clear` closes the dialog
 
     def date(self) -> datetime.date:

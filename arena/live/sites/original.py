@@ -13,6 +13,7 @@ _LOOK = """rows => rows.map(row => [...row.shadowRoot.querySelectorAll("game-til
     const moving = /^(pop|flip)/.test(animation) || Boolean(evaluation && state !== evaluation);
     return [tile.getAttribute("letter") ?? "", evaluation, moving];
 }))"""
+_HARD_MODE = "game-switch#hard-mode"
 _TOASTS = "toasts => toasts.map(toast => toast.getAttribute('text')).join(' ')"
 
 
@@ -20,6 +21,7 @@ class Original(arena.Site):
     url = "https://powerlanguage-wordle.github.io/"
     marker = "game-app"
     overlays = ("game-modal[open] .close-icon", 'game-page[open] game-icon[icon="close"]')
+    field = "body"
 
     def look(self) -> arena.Sight:
         rows = self.page.locator("game-app #board game-row").evaluate_all(_LOOK)
@@ -31,12 +33,12 @@ class Original(arena.Site):
 
     def hard_mode(self, switch_on: bool) -> bool:
         if self.shows("#settings-button"):
-            self.page.locator("#settings-button").click()
-        elif not self.shows("game-switch#hard-mode"):
+            self.click("#settings-button")
+        elif not self.shows(_HARD_MODE):
             return False
-        switch = self.page.locator("game-switch#hard-mode")
+        switch = self.page.locator(_HARD_MODE)
         if switch_on and switch.get_attribute("checked") is None:
-            switch.click()
+            self.click(_HARD_MODE)
         return switch.get_attribute("checked") is not None
 
     def date(self) -> datetime.date:

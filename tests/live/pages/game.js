@@ -28,11 +28,12 @@ async function begin(view) {
         await later(settings.lockedFor ?? 0);
       }
       game.locked = false;
-    } else if (key === "Backspace" || /^[a-z]$/.test(key)) {
+    } else if (key === "Backspace" || /^\p{Ll}$/u.test(key)) {
       game.typed = key === "Backspace" ? game.typed.slice(0, -1) : (game.typed + key).slice(0, 5);
       view.letters(game.row, game.typed);
     }
   });
+  if (settings.rows.length) await later(settings.restoreAfter ?? 0);
   settings.rows.forEach(([word], row) => view.letters(row, word));
   if (settings.rows.length) await later(400);
   await Promise.all(settings.rows.map(([word, feedback], row) => view.reveal(row, word, feedback)));
