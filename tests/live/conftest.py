@@ -37,13 +37,14 @@ class StandIn(ThreadingHTTPServer):
             self.secret, self.history = settings["next_secret"], []
         return scripted(settings | {"rows": self.history}, self.markup)
 
-    def judge(self, word, hard, strict):
+    def judge(self, word, row, hard, strict):
         if self.refuses == "everything" or word in self.refuses:
             return {"refusal": "Not in word list"}
         if hard and (demand := breach(word, tuple(self.history), "strict" if strict else "hard")):
             self.notes.append("breach")
             return {"refusal": demand}
-        self.history.append((word, compare(self.secret, word)))
+        # A guess that a reload overtook is not on the new page, which sends that row again.
+        self.history[row:] = [(word, compare(self.secret, word))]
         self.hard, self.strict = hard, strict
         return {"feedback": self.history[-1][1]}
 
@@ -62,7 +63,7 @@ class Handler(BaseHTTPRequestHandler):
         body = ""
         if address.path == "/judge":
             modes = (query[mode] == "true" for mode in ("hard", "strict"))
-            body = json.dumps(self.server.judge(query["word"], *modes))
+            body = json.dumps(self.server.judge(query["word"], int(query["row"]), *modes))
         elif address.path == "/note":
             self.server.notes.append(query["word"])
         elif address.path == "/trap":

@@ -228,8 +228,9 @@ FORM = """<dialog></dialog><form id=mine><input name=guess></form><script>
     mine.oninput = () => (rows[row] = [mine.guess.value, ""]);
     mine.onsubmit = async (event) => {
         event.preventDefault();
-        const reply = await fetch(`/judge?word=${mine.guess.value}&hard=false&strict=false`);
-        rows[row++] = [mine.guess.value, (await reply.json()).feedback];
+        const word = mine.guess.value;
+        const reply = await fetch(`/judge?word=${word}&row=${row}&hard=false&strict=false`);
+        rows[row++] = [word, (await reply.json()).feedback];
         mine.reset();
     };
     mine.guess.focus();

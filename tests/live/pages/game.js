@@ -7,7 +7,7 @@ game.hard = settings.hard ?? game.strict;
 
 // `view` draws: letters(row, word), reveal(row, word, feedback), say(message), covered().
 async function begin(view) {
-  const ask = async (word) => (await fetch(`/judge?word=${word}&hard=${game.hard}&strict=${game.strict}`)).json();
+  const ask = async (word) => (await fetch(`/judge?word=${word}&row=${game.row}&hard=${game.hard}&strict=${game.strict}`)).json();
   const advance = (feedback) => {
     game.row += 1;
     game.typed = "";
