@@ -105,7 +105,7 @@ class PageGame:
         wanted, game.is_hard_unofficially = game.mode, False
         on_site = self._site_mode(Mode.NORMAL if board.history else wanted)
         self.watcher.step(self.watcher.ready_board)  # the settings may still be open
-        if game.solved or len(board.history) == board.height:
+        if board.is_finished:
             game.mode = on_site
         elif on_site.demands_more_than(wanted):
             game.mode = on_site

@@ -11,7 +11,7 @@ from typing import TypeVar
 from playwright.sync_api import Error, Frame, Page
 
 from arena.errors import ArenaError, SiteError, describe_with_line
-from arena.game.feedback import History
+from arena.game.feedback import History, is_win
 from arena.lists.spelling import respell
 from arena.live import controls
 from arena.live.browser import first_line, watchdog
@@ -37,6 +37,10 @@ class BoardState:
     length: int
     busy: bool
     message: str
+
+    @property
+    def is_finished(self) -> bool:
+        return len(self.history) == self.height or any(is_win(each) for _, each in self.history)
 
 
 def read(sight: Sight, letters: Mapping[str, str]) -> BoardState:
@@ -139,7 +143,8 @@ class Watcher:
         """The board, once it is there, uncovered and at rest."""
         for _ in self.polls(self.timeout):
             with _unless_navigating():
-                if self.is_covered() or not self._look().height or self._aim():
+                is_there = not self.is_covered() and (board := self._look()).height
+                if not is_there or (not board.is_finished and self._aim()):
                     self._require_not_blocked()
                 # Read last, so that this is the board which the keys are aimed at.
                 elif (board := self._look()).height and not board.busy:
@@ -147,7 +152,7 @@ class Watcher:
         if obstacle := self._aim():
             raise SiteError(
                 f'The board is covered by "{shorten(obstacle, 70)}", which arena knows no way '
-                "past. Answer it yourself in the window, and use --profile to keep your answer."
+                "past. It is yours to answer, in a visible window."
             )
         raise SiteError(
             f"The board was still missing, covered or moving after {self.timeout:g} s. "

@@ -94,12 +94,24 @@ def test_an_entrant_plays_on_after_the_practice_page_reloads(cli, pages, before_
     assert (outcome.code, rows(outcome)) == (0, offline())
 
 
+def test_a_practice_game_that_reloads_as_it_is_won_is_won(cli, pages, monkeypatch):
+    def pressing(page, key, press=controls.press):
+        press(page, key)
+        if key == "Enter":
+            page.wait_for_function("played.length")
+            page.reload()
+
+    monkeypatch.setattr(controls, "press", pressing)
+    outcome = cli("play", "entropy", "--practice", "tarse", "--headless", "--timeout", 5)
+    assert (outcome.code, outcome.out.splitlines()[0]) == (0, "tarse GGGGG")
+
+
 def test_escape_goes_only_to_the_dialog_that_it_was_meant_for(wins, before_key):
     before_key("Escape", "intrude({kind: 'dialog'})")
     wins(secret="tarse", over=["promotion"], notes=[])
 
 
-@pytest.mark.parametrize("kind", ["dialog", "frame"])
+@pytest.mark.parametrize("kind", ["wall", "frame"])
 @pytest.mark.parametrize("control", ["[data-testid=Play]", "#settings-button", "[role=switch]"])
 def test_what_opens_in_mid_click_is_not_clicked(wins, site, control, kind):
     interruption = {"kind": kind, "click": [control, "pointerdown"]}

@@ -16,6 +16,7 @@ const floats = (element) => getComputedStyle(element).position === "fixed";
 /** What is open over the game: dialogs, and any fixed layer with controls in mid-window. */
 function dialogs(marks = []) {
   const middle = roots().map((root) => root.elementFromPoint(innerWidth / 2, innerHeight / 2));
+  // A mark that is hidden, or is around the layer, cannot tell the layer from the game.
   const isApart = (layer) => !marks.length || marks.some((mark) => mark.checkVisibility() && !lineage(layer).includes(mark));
   const layers = middle.flatMap(lineage).filter((each) => floats(each) && each.querySelector(CONTROL) && isApart(each));
   const shows = (each) => each.checkVisibility({ visibilityProperty: true }) && (each.offsetHeight || each.innerText);

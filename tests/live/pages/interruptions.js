@@ -14,6 +14,7 @@ const INTRUDERS = {
   modal: `<dialog>${TRAP}${CLOSE}</dialog>`,
   escapable: `<dialog>${TRAP}</dialog>`,
   dialog: `<div role="dialog" ${COVER}>${TRAP}${CLOSE}</div>`,
+  wall: `<div role="dialog" ${COVER}><button class="trap" style="position: fixed; inset: 0; z-index: -1; width: 100%"></button><p align="right">${CLOSE}</div>`,
   shadow: `<div role="dialog" ${COVER}>${TRAP}${CLOSE}</div>`,
   listener: `<div role="dialog" ${COVER}>Enter subscribes ${CLOSE}</div>`,
   layer: `<div ${COVER}>Enter subscribes <button>Yes</button></div>`,
