@@ -7,7 +7,7 @@ game.hard = settings.hard ?? game.strict;
 
 // `view` draws: letters(row, word), reveal(row, word, feedback), say(message), covered().
 async function begin(view) {
-  const ask = async (word) => (await fetch(`/judge?word=${word}&hard=${game.hard}&strict=${game.strict}`)).json();
+  const ask = async (word) => (await fetch(`/judge?word=${word}&row=${game.row}&hard=${game.hard}&strict=${game.strict}`)).json();
   const advance = (feedback) => {
     game.row += 1;
     game.typed = "";
@@ -28,11 +28,12 @@ async function begin(view) {
         await later(settings.lockedFor ?? 0);
       }
       game.locked = false;
-    } else if (key === "Backspace" || /^[a-z]$/.test(key)) {
+    } else if (key === "Backspace" || /^\p{Ll}$/u.test(key)) {
       game.typed = key === "Backspace" ? game.typed.slice(0, -1) : (game.typed + key).slice(0, 5);
       view.letters(game.row, game.typed);
     }
   });
+  if (settings.rows.length) await later(settings.restoreAfter ?? 0);
   settings.rows.forEach(([word], row) => view.letters(row, word));
   if (settings.rows.length) await later(400);
   await Promise.all(settings.rows.map(([word, feedback], row) => view.reveal(row, word, feedback)));
