@@ -15,15 +15,16 @@ _DIALOG = (
     ':is(dialog[open], [role="dialog"], [data-testid="modal-overlay"])'
     f":not({_ADVERTISEMENT}, #fides-overlay, #fides-overlay *, :has({_TERMS}))"
 )
-# Any notice may have a button that reads "Continue", so a label counts only in its own place.
+# Any notice may have a button that reads "Continue", so a label alone counts only on a page that
+# shows nothing to agree to.
+_NO_NOTICE = 'body:not(:has(:text-matches("terms|agree|accept|consent", "i"):visible))'
+_LABELLED = f'button:not({_TERMS}):text-matches("^(Play|Continue|See Stats|Admire Puzzle)$", "i")'
 _LANDING = (
-    'button[data-testid="Play"], [class*="Welcome-module"] '
-    f'button:not({_TERMS}):text-matches("^(Play|Continue|See Stats|Admire Puzzle)$", "i")'
+    f'button[data-testid="Play"], button[data-testid="Continue"], {_NO_NOTICE} {_LABELLED}, '
+    f'[class*="Welcome-module"] {_LABELLED}'
 )
-_BUTTONS = (
-    ".fides-reject-all-button",
-    f'{_ADVERTISEMENT} :is(button, a):has-text("Continue to Wordle")',
-)
+_ONWARD = ':is(button, a):has-text("Continue to Wordle")'
+_BUTTONS = (".fides-reject-all-button", f"{_ADVERTISEMENT} {_ONWARD}, {_NO_NOTICE} {_ONWARD}")
 _ANY_COVER = ", ".join([*_BUTTONS, _DIALOG, _ADVERTISEMENT, '[data-testid="game-wrapper"][inert]'])
 _FIRST_ROW = '#wordle-app-game [aria-label="Row 1"]'
 _SETTINGS = '#settings-button, [data-testid="settings-button"]'
