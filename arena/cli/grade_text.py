@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from arena.cli import console
+from arena.game.feedback import fitting
 from arena.messages import counted
 
 if TYPE_CHECKING:
@@ -18,12 +19,15 @@ _RISKY = 0.005  # of the games
 
 
 def show_grade(grade: Grade, rules: Rules) -> None:
+    """It counts every allowed word that fits, as `assist` does, since each has its chance."""
+    words = rules.guesses
     for number, move in enumerate(grade.moves, 1):
+        before, words = len(words), fitting(words, move.guess, move.feedback) or (grade.secret,)
         row = console.tiles(move.guess, move.feedback, rules)
-        outcome = "found it" if move.guess == grade.secret else f"{move.left:,} left"
-        console.show(f"{number:<2} {row}  {counted(move.candidates, 'word')}, {outcome}")
+        outcome = "found it" if move.guess == grade.secret else f"{len(words):,} left"
+        console.show(f"{number:<2} {row}  {counted(before, 'word')}, {outcome}")
         luck = move.luck + grade.given_up * (number == len(grade.moves))
-        is_forced = move.candidates == 1 and not move.cost and not luck
+        is_forced = before == 1 and not move.cost and not luck
         for remark in ["The only word left."] if is_forced else [_on_cost(move), _on_luck(luck)]:
             console.paragraph(remark, indent="   ")
         console.show()
@@ -39,7 +43,7 @@ def _on_cost(move: GradedMove) -> str:
     against = "best play" if move.best == move.guess else f'"{move.best}"'
     cost = f"it costs {move.cost:.2f} guesses a game"
     if (risk := move.extra_losses / move.candidates) >= _RISKY:
-        speed = f"and {cost}" if move.cost >= _SLIGHT else "though it is as quick"
+        speed = f"and {cost}" if move.cost >= 0 else f"though it saves {-move.cost:.2f} a game"
         return f"A risk: it loses {risk:.0%} more of these games than {against}, {speed}."
     if move.cost < _SLIGHT:
         return "The best guess." if move.proven and not move.cost else "As good as any."

@@ -13,11 +13,11 @@ import arena
 from arena.cli import console
 from arena.cli.command import ABOUT_ENTRANTS, command, was_given
 from arena.cli.grade_text import show_grade
-from arena.command_text import command_line
 from arena.messages import printable
-from arena.options import AssistOptions, GradeOptions, PlayOptions, as_flags, settled
+from arena.options import AssistOptions, GradeOptions, PlayOptions, settled
 
 if TYPE_CHECKING:
+    from arena.game.rules import Rules
     from arena.library.browser_play import BrowserPlay
 
 
@@ -93,10 +93,7 @@ def assist(entrant: str | None, form: str, **given: Any) -> int:
         if graded := live.grade():
             console.show()
             show_grade(graded, live.rules)
-        elif guesses := [guess for guess, _ in live.game.history]:
-            day = str(live.date) if live.earlier else None
-            flags = as_flags({"secret": "WORD", **options, "date": day, "seed": 0}, GradeOptions)
-            line = command_line("grade", guesses, flags)
+        elif line := live.grade_command():
             console.show(f"\nOnce you know the word, grade your game with:\n{line}")
     return int(live.game.over and not live.game.solved)
 

@@ -37,7 +37,7 @@ def forecast(turn: Turn, *, unlisted: float = 0.14) -> dict[str, float]:
     """
     if not (isinstance(unlisted, Real) and 0 < unlisted < 1):
         raise InputError(
-            f"unlisted is a share of the puzzles, above 0 and below 1, not {unlisted}."
+            f"unlisted is a share of the puzzles, above 0 and below 1, not {unlisted!r}."
         )
     ids = unpack(turn)[0].table.ids(turn.possible)
     weights = weights_after(turn.rules, unlisted, turn.past)[ids]

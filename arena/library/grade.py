@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import Any, NamedTuple, Unpack
 
 from arena.errors import InputError
@@ -23,7 +22,9 @@ from arena.options import GradeOptions, settled
 from arena.search.advice import Choice, advise
 from arena.search.solver import solve
 
-_MOST_WORDS, _MOST_PAIRS, _EFFORT = 1000, 3_000_000, 0.2  # for trying to prove best play
+# The most words, and the effort, with which to try for a proof. Unequal chances make one dearer.
+_EVEN_SEARCH, _WEIGHTED_SEARCH = (1000, 0.2), (80, 0.05)
+_MOST_PAIRS = 3_000_000  # of a word that fits and an allowed one
 # In guesses a game.
 _ROUGHNESS = 0.005  # of an estimate
 _ABOUT_AS_GOOD = 0.05
@@ -92,61 +93,64 @@ def grade(
 
 
 def grade_game(guesses: Words, secret: str, rules: Rules, past: Puzzles, day: str) -> Grade:
-    """Words that the rules lack are added to them."""
-    known = tuple(sorted({*rules.guesses, *guesses, secret}))
-    answers, mode = known if rules.answers == rules.guesses else rules.answers, mode_of(rules)
-    rules = make_rules(answers, known, mode, rules.max_guesses)
-
-    def after(turn: Turn, guess: str) -> Turn:
-        if reason := why_illegal(rules, turn.history, guess):
+    """A word that the rules lack may be played. As the secret, it counts once no other fits."""
+    mode, known = mode_of(rules), tuple(sorted({*rules.guesses, *guesses, secret}))
+    history = tuple((guess, compare(secret, guess)) for guess in guesses)
+    foreseen = opening(rules, past=Past(as_lines(tuple(past.values()))))
+    turn = opening(make_rules(rules.answers, known, mode, rules.max_guesses))
+    verdicts, counts = [], [len(foreseen.candidates)]
+    for guess, feedback in history:
+        if reason := why_illegal(turn.rules, turn.history, guess):
             raise InputError(f"{reason} Check the words, or leave out {option(mode, True)}.")
-        return turn.after(guess, compare(secret, guess))
+        verdicts.append(_judge(turn, guess, forecast(foreseen) or {secret: 1}))
+        turn, foreseen = turn.after(guess, feedback), foreseen.after(guess, feedback)
+        counts.append(len(foreseen.candidates) or 1)
 
-    start = opening(rules, past=Past(as_lines(tuple(past.values()))))
-    turns = list(accumulate(guesses, after, initial=start))
-    verdicts, end = list(map(_judge, turns, guesses)), turns[-1]
-    score = len(guesses) if end.solved else rules.max_guesses + 1
+    score = len(guesses) if turn.solved else rules.max_guesses + 1
     # The guesses still to come, with best play, at each turn. A lost game counts one more.
-    to_come = [*(verdict.best.mean for verdict in verdicts), score - len(guesses)]
-    is_given_up = end.guesses_left and not end.solved
-    given_up = to_come[-1] - advise(end, forecast(end))[0].mean if is_given_up else 0
+    to_come, given_up = [*(verdict.best.mean for verdict in verdicts), score - len(guesses)], 0.0
+    if turn.guesses_left and not turn.solved:
+        given_up = to_come[-1] - advise(turn, forecast(foreseen) or {secret: 1})[0].mean
     moves = [
         GradedMove(
-            *following.history[-1],
-            candidates=len(turn.candidates),
-            left=len(following.candidates),
+            *history[number],
+            candidates=counts[number],
+            left=counts[number + 1],
             best=named,
             cost=_plain(played.mean - best.mean),
-            luck=_plain(played.mean - 1 - rest),
-            extra_losses=_plain((played.risk - best.risk) * len(turn.candidates)),
+            luck=_plain(played.mean - 1 - to_come[number + 1]),
+            extra_losses=_plain((played.risk - best.risk) * counts[number]),
             proven=proven,
         )
-        for turn, following, (best, played, named, proven), rest in zip(
-            turns, turns[1:], verdicts, to_come[1:], strict=False
-        )
+        for number, (best, played, named, proven) in enumerate(verdicts)
     ]
-    return Grade(secret, end.solved, score, to_come[0], moves, day if past else None, given_up)
+    return Grade(secret, turn.solved, score, to_come[0], moves, day if past else None, given_up)
 
 
-def _judge(turn: Turn, guess: str) -> _Verdict:
+def _judge(turn: Turn, guess: str, chances: dict[str, float]) -> _Verdict:
     """Best play and the guess that was played, and which word to name as better, if any."""
-    chances, both = forecast(turn), (turn, turn.only([guess]))
-    choices, [played] = advise(turn, chances, n=20), advise(both[1], chances)
+    narrowed = turn.only([guess])
+    choices, [played] = advise(turn, chances, n=20), advise(narrowed, chances)
     best, proven = choices[0], False
-    if len(chances) <= min(_MOST_WORDS, _MOST_PAIRS / len(turn.legal)):
-        solutions = [solve(each, weights=chances, effort=_EFFORT) for each in both]
-        exact = [Choice(s.guess, s.total, chances.get(s.guess, 0), s.lost) for s in solutions]
-        # The search pays any number of guesses to save the rarest word, which no player should.
-        is_wise = all(
-            a.price < b.price + _ROUGHNESS for a, b in zip(exact, (best, played), strict=True)
-        )
-        if is_wise and all(each.proven for each in solutions):
-            (best, played), proven = exact, True
+    if (exact := _proven(turn, chances, best)) and (ours := _proven(narrowed, chances, played)):
+        best, played, proven = exact, ours, True
     best = min(played, best, key=lambda each: each.price)
     better = [each for each in (best, *choices) if each.price < played.price - _ROUGHNESS]
     close = [each.guess for each in (*better, played) if each.price < best.price + _ABOUT_AS_GOOD]
     familiar = (word for word in close if word == guess or word in turn.rules.answers)
     return _Verdict(best, played, next(familiar, best.guess), proven)
+
+
+def _proven(turn: Turn, chances: dict[str, float], estimate: Choice) -> Choice | None:
+    """Best play, if a short search proves it."""
+    is_even = min(chances.values()) == max(chances.values())
+    most, effort = _EVEN_SEARCH if is_even else _WEIGHTED_SEARCH
+    if len(chances) > most or len(chances) * len(turn.rules.guesses) > _MOST_PAIRS:
+        return None
+    found = solve(turn, weights=chances, effort=effort)
+    exact = Choice(found.guess, found.total, chances.get(found.guess, 0), found.lost)
+    # The search pays any number of guesses to save the rarest word, which no player should.
+    return exact if found.proven and exact.price < estimate.price + _ROUGHNESS else None
 
 
 def _plain(number: float) -> float:

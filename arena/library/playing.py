@@ -8,11 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from arena.command_text import command_line
 from arena.errors import InputError
-from arena.game.contest import number_of
+from arena.game.contest import mode_options, number_of
 from arena.game.contest_setup import set_up
 from arena.game.modes import Mode
-from arena.game.rules import make_rules, mode_of
+from arena.game.rules import allowed, make_rules, mode_of
 from arena.game.turn import RandomSource, opening, replay
 from arena.library.default_entrant import latest_winner, winner_of_file, winner_on_real_days
 from arena.library.grade import Grade, grade_game
@@ -22,7 +23,7 @@ from arena.lists.dated_answers import Puzzles
 from arena.lists.shipped import Words
 from arena.live.loop import Host, LiveGame, outside_event_loop, play
 from arena.live.site_plugins import ORIGINAL_SITE
-from arena.options import LiveOptions
+from arena.options import GradeOptions, LiveOptions, as_flags
 from arena.plugins.resolving import find_one
 from arena.workers.pool import ProgressCallback
 
@@ -97,16 +98,25 @@ class LivePlay:
         secrets = words[-1:] if game.solved else replay(opening(rules), game.history).possible
         if len(secrets) != 1:
             return None
-        # A person may have broken the mode, and a game may take words that the list lacks.
-        mode = next(
-            each
-            for each in reversed(Mode)
-            if not each.demands_more_than(game.mode) and each.allows(game.history)
-        )
-        rules = make_rules(rules.answers, rules.guesses, mode, game.limit)
+        rules = make_rules(rules.answers, rules.guesses, self._mode_obeyed, game.limit)
         with suppress(InputError):  # the colours that were typed fit no such game
             return grade_game(words, secrets[0], rules, self.earlier, str(self.date))
         return None
+
+    def grade_command(self) -> str | None:
+        """How to grade the rows so far once the secret is known, if `grade` takes those words."""
+        guesses = [guess for guess, _ in self.game.history]
+        if not guesses or not allowed(self.rules).issuperset(guesses):
+            return None
+        day = str(self.date) if self.earlier else None
+        options = {**self._options, **mode_options(self._mode_obeyed), "date": day, "seed": 0}
+        return command_line("grade", guesses, as_flags({"secret": "WORD", **options}, GradeOptions))
+
+    @property
+    def _mode_obeyed(self) -> Mode:
+        """A person may have broken the one that they asked for."""
+        modes = (each for each in reversed(Mode) if not each.demands_more_than(self.game.mode))
+        return next(each for each in modes if each.allows(self.game.history))
 
     @property
     def strategy_name(self) -> str:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from numbers import Integral
 
 import numpy as np
 
@@ -42,7 +43,7 @@ class Choice:
 def advise(turn: Turn, weights: Mapping[str, float], n: int = 1) -> list[Choice]:
     """Up to `n` good guesses, the best first, where `weights` says how likely each secret is."""
     require_open(turn)
-    if not (isinstance(n, int) and n >= 1):
+    if not (isinstance(n, Integral) and n >= 1):
         raise InputError(f"n is how many guesses to advise, 1 or more, not {n!r}.")
     playouts, best = _Playouts(turn, weights), list[tuple[float, Choice]]()
     listed, tried = playouts.position.table.is_answer, set[int]()

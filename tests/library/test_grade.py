@@ -1,4 +1,5 @@
 import json
+import re
 from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
@@ -161,3 +162,15 @@ def test_the_stored_answers_are_the_past_and_the_grade_says_which_day(cli, small
     Path("days.json").write_text(json.dumps(made_up_days(WORDS, date(2024, 1, 1))))
     cli("puzzles", "--from", "days.json")
     assert f"as the puzzle of {date.today()}" in said()
+
+
+def test_a_secret_that_the_list_lacks_is_not_foreseen():
+    listed, lacking = (arena.grade([WORDS[0], word], answers=WORDS) for word in (WORDS[1], "zzzzz"))
+    assert lacking["best_mean"] == listed["best_mean"]
+    assert lacking["moves"][0]["candidates"] == len(WORDS)
+    assert adds_up(lacking)
+
+
+def test_the_words_that_are_left_never_grow(cli):
+    text = cli("grade", "crane", "grate", "irate", "orate", "prate").out
+    assert re.findall(r"([\d,]+) left", text)[1:] == ["6", "5", "4"]

@@ -156,3 +156,9 @@ def test_a_generator_hears_of_each_row_and_rejection_and_undo_starts_it_again(cl
     heard = re.findall(r"begun|told \w{5}", outcome.err)
     rejected = f"told {outcome.json['rejected'][0]}"
     assert heard == ["begun", "told crane", rejected, "told moist", "begun", "told crane"]
+
+
+def test_the_grade_command_that_it_prints_is_one_that_works(cli):
+    broken = cli("assist", "frequency", "--hard", typing="slate bbbbg\nmound bbbbb").out
+    assert broken.endswith("arena grade slate mound --secret WORD\n")
+    assert "arena grade" not in cli("assist", "frequency", typing="xyzzy bbbbb").out
