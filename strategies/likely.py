@@ -18,7 +18,7 @@ def safe(turn: arena.Turn, guess: str) -> str:
         return guess
     if not (lost := arena.solve(turn.only([guess]), effort=EFFORT).lost):
         return guess
-    best = arena.solve(turn, effort=1 if turn.history else EFFORT)
+    best = arena.solve(turn, effort=EFFORT)
     return best.guess if best.lost < lost else guess
 
 
