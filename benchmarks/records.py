@@ -29,6 +29,7 @@ class Record(NamedTuple):
         return self.lost is None or (lost, total) <= (self.lost, self.total or total)
 
 
+ALL_HARD = "--answers {all} --hard --max-guesses 7"
 RECORDS = [
     Record("nyt", "", 7_883),
     Record("nyt, hard", "--hard", 8_097),
@@ -42,8 +43,10 @@ RECORDS = [
     Record("extended", "-w nyt --answers {extended}", 11_219),
     Record("extended, hard", "-w nyt --answers {extended} --hard", 11_627),
     Record("Primel", "--answers {primes}", 29_016),
-    Record("all 12,972", "--answers {all}", lost=None),
-    Record("all 12,972, effort=10", "--answers {all} --timeout 0", 52_896, 0, "optimal:effort=10"),
+    Record("all 12,972", "--answers {all}", 52_896),
+    Record("all 12,972, effort=10", "--answers {all}", 52_896, 0, "optimal:effort=10"),
+    Record("all 12,972, hard, 7 guesses", ALL_HARD, lost=None),
+    Record("all 12,972, hard, 7 guesses, thump", ALL_HARD, 58_715, 0, "optimal:opener=thump"),
 ]
 
 

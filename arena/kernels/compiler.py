@@ -9,7 +9,7 @@ import numpy as np
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
 
 from arena.kernels.cache import cache_folder
-from arena.kernels.loading import ArrayTypes, units
+from arena.kernels.loading import ArrayTypes, Member, units
 from arena.python_process import is_confined
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -23,7 +23,7 @@ def kernel(unit: str, inner: bool = False) -> Callable[[Function], Function]:
 
     def decorate(function: Function) -> Function:
         compiled = _jit(function, no_cpython_wrapper=inner)
-        units.setdefault(unit, []).append(partial(_compile, compiled))
+        units.setdefault(unit, []).append(Member(partial(_compile, compiled), inner))
         return compiled
 
     return decorate

@@ -36,8 +36,16 @@ class ArrayTypes(NamedTuple):
     labels: str
 
 
-units: dict[str, list[Callable[[ArrayTypes], None]]] = {}
-"""For each unit, what compiles or loads its kernels. They enter as their modules are imported."""
+class Member(NamedTuple):
+    """One kernel of a unit."""
+
+    compile_or_load: Callable[[ArrayTypes], None]
+    is_inner: bool
+    """If so, its callers hold its code once they are compiled, and it need not be loaded."""
+
+
+units: dict[str, list[Member]] = {}
+"""Kernels enter as their modules are imported."""
 
 _loaded: set[tuple[str, ArrayTypes]] = set()
 
@@ -77,15 +85,16 @@ def _load_steps(types: ArrayTypes, modules: Sequence[str], steps: Sequence[Seque
                 _compile(types, modules, missing, wait=False)
                 _compile(types, modules, missing, wait=True)
         for unit in wanted:
-            _load_unit(types, modules, unit)
+            _load_unit(types, modules, unit, inner_too=False)
             _loaded.add((unit, types))
 
 
-def _load_unit(types: ArrayTypes, modules: Sequence[str], unit: str) -> None:
+def _load_unit(types: ArrayTypes, modules: Sequence[str], unit: str, inner_too: bool) -> None:
     for module in modules:  # only now, so that the helpers need not wait for numba's import
         import_module(module)
-    for load_kernel in units[unit]:
-        load_kernel(types)
+    for member in units[unit]:
+        if inner_too or not member.is_inner:
+            member.compile_or_load(types)
 
 
 def _compile(types: ArrayTypes, modules: Sequence[str], names: Sequence[str], wait: bool) -> None:
@@ -97,7 +106,7 @@ def _compile(types: ArrayTypes, modules: Sequence[str], names: Sequence[str], wa
         lock = filelock.FileLock(marker.with_suffix(".lock"), blocking=wait)
         with suppress(filelock.Timeout), lock:
             if not marker.exists():
-                _load_unit(types, modules, unit)
+                _load_unit(types, modules, unit, inner_too=True)
                 marker.touch()
 
 

@@ -106,7 +106,7 @@ def floor_by_guesses(
     No candidate may tell all the others apart: `floor_by_candidates` comes first.
     """
     size = len(rows)
-    groups, most = _count_groups(search, view, rows, legal, size)
+    groups, most = count_groups(search, view, rows, legal, size)
     if most == size:
         return 2 * size, True
     merit = 2 * most
@@ -117,22 +117,15 @@ def floor_by_guesses(
 
 @kernel("floors")
 def rank_guesses(
-    search: Search,
-    view: View,
-    rows: Ids,
-    legal: Bits,
-    left: int,
-    limit: int,
-    penalty: int,
-    price: int,
+    search: Search, view: View, rows: Ids, legal: Bits, left: int, limit: int, penalty: int
 ) -> tuple[Ints, Ints]:
     """The columns whose floor is below `limit`, by falling merit, and their floors.
 
-    `penalty` is the cost of the losses that no guess avoids, and `price` that of a guess.
+    `penalty` is the cost of the losses that no guess avoids.
     `floors` has one more entry, a floor for all the columns that were left out.
     """
     size = len(rows)
-    merits, most = _count_groups(search, view, rows, legal, size + 1)
+    merits, most = count_groups(search, view, rows, legal, size + 1)
     search.tally[SPENT] += 3 * len(merits)
     for column in range(len(merits)):
         merits[column] *= 2
@@ -140,7 +133,7 @@ def rank_guesses(
         merits[view.own_column[row]] += 1
     # Merit 2 is a guess that tells nothing and cannot win; any candidate does better.
     least = 3
-    while least <= 2 * most + 1 and penalty + price * floor_by_merit(size, least, left) >= limit:
+    while least <= 2 * most + 1 and penalty + floor_by_merit(size, least, left) >= limit:
         least += 1
 
     ends = np.zeros(2 * most + 3, np.int64)
@@ -158,13 +151,13 @@ def rank_guesses(
         place = ends[merits[column] + 1]
         ends[merits[column] + 1] += 1
         columns[place] = column
-        floors[place] = penalty + price * floor_by_merit(size, merits[column], left)
-    floors[count] = max(limit, penalty + price * floor_by_merit(size, least - 1, left))
+        floors[place] = penalty + floor_by_merit(size, merits[column], left)
+    floors[count] = max(limit, penalty + floor_by_merit(size, least - 1, left))
     return columns, floors
 
 
 @inner_kernel
-def _count_groups(
+def count_groups(
     search: Search, view: View, rows: Ids, legal: Bits, enough: int
 ) -> tuple[Ids, int]:
     """How many groups each legal column splits the rows into (0 if illegal), and the most.

@@ -9,7 +9,7 @@ import numpy as np
 
 from arena.game.arrays import Ids, Ints
 from arena.game.table import Table
-from arena.search.cost import ENDLESS
+from arena.search.cost import ENDLESS, LOSS
 
 FAVOURITES = 12
 """So many guesses go first for the number of their groups alone."""
@@ -25,7 +25,16 @@ class Contenders:
         self.best, self.cost = 0, ENDLESS
         self._table, self._secrets, self._floors = table, secrets, floors
         self._reached: dict[int, int] = {}
+        self._risks = np.zeros(len(guesses), np.int64)
         self._misses = Counter[str]()
+
+    @property
+    def penalty(self) -> int:
+        """The part of the best cost that is for lost games."""
+        return self.cost // LOSS * LOSS
+
+    def place_of(self, guess: int) -> int:
+        return int((self.guesses == guess).argmax())
 
     def none_below(self, cost: int) -> bool:
         """Whether it is proven that no guess costs less."""
@@ -34,8 +43,12 @@ class Contenders:
     def is_open(self, place: int, limit: int) -> bool:
         return bool(self._floors[place] < limit)
 
-    def note_floor(self, place: int, floor: int) -> None:
-        self._floors[place] = max(self._floors[place], floor)
+    def note_floor(self, places: int | slice, floor: int) -> None:
+        self._floors[places] = np.maximum(self._floors[places], floor)
+
+    def note_risks(self, safest_first: Ids) -> None:
+        """Games are at risk, so a guess's place in this order counts as much as its estimate."""
+        self._risks[self.guesses.argsort()] = safest_first.argsort()
 
     def note_cost(self, place: int, cost: int | None) -> None:
         """Note what a search reached, or None if the guess did not come near the best."""
@@ -53,7 +66,8 @@ class Contenders:
         first = dict.fromkeys([self.best, *near, *range(min(FAVOURITES, len(self.guesses)))])
         yield from first
         if not self.none_below(self.cost):
-            rest = self._by_estimate[self._floors[self._by_estimate] < self.cost]
+            order = (self._estimates + self._risks).argsort(kind="stable")
+            rest = order[self._floors[order] < self.cost]
             yield from self._with_variety([each for each in rest.tolist() if each not in first])
 
     def _with_variety(self, places: list[int]) -> Iterator[int]:
@@ -68,10 +82,11 @@ class Contenders:
                 yield place
 
     @cached_property
-    def _by_estimate(self) -> Ints:
+    def _estimates(self) -> Ints:
+        """Each guess's place in the order of a rough estimate."""
         if len(self._secrets) <= _TOO_MANY_FOR_GROUPS:
             return np.arange(len(self.guesses))
-        return by_estimate(self._table, self._secrets, self.guesses)
+        return by_estimate(self._table, self._secrets, self.guesses).argsort()
 
     def _letters(self, place: int) -> str:
         return letters_of(self._table.words[self.guesses[place]])

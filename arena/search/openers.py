@@ -65,7 +65,7 @@ def _cost_of(rules: Rules, word: str, limit: int, effort: float) -> tuple[int, b
     if effort < math.inf:
         searcher.forget()  # or how far the budget reaches would depend on the earlier openers
     guess = searcher.position.table.id_of[word]
-    return score(searcher, guess, limit, budget_for(size, size, effort))
+    return score(searcher, guess, limit, budget_for(size, effort))
 
 
 @lru_cache(maxsize=1)

@@ -12,7 +12,9 @@ from arena.game.arrays import Ids, Ints
 from arena.game.position import Position
 from arena.search.bounds import families_of, rank_guesses
 from arena.search.branch_and_bound import cost_of
-from arena.search.cost import ENDLESS, Finding
+from arena.search.cost import ENDLESS, LOSS, Finding
+from arena.search.losses import fewest_lost
+from arena.search.risks import binding_of, by_risk
 from arena.search.state import CUTS, LANES, SPENT, STOP, TALLIES, Bits, Search, empty_memo
 from arena.search.subtables import (
     OPENING,
@@ -36,17 +38,17 @@ class Searcher:
         codes, bins = position.table.padded_labels(secrets, guesses, LANES)
         facts, fact_count = facts_of(position.table)
         self.position = position
-        self._attempts: dict[tuple[int, int], int] = {}
         self.rows = np.arange(len(secrets), dtype=np.int32)
         self.search = Search(
             facts=facts,
             families=facts[:0],
             family_count=0,
+            binding=binding_of(rules.length, bins, rules.hard),
             hard=rules.hard,
             strict=rules.strict,
             bins=bins,
             width=ENDLESS,
-            patience=0,
+            careful=False,
             attempt=0,
             budget=ENDLESS,
             memo=empty_memo(len(secrets), memo_bits),
@@ -55,24 +57,38 @@ class Searcher:
         own_column = guesses.searchsorted(secrets).astype(np.int32)
         self.view = whole_view(self.search, codes, secrets, guesses, own_column, fact_count)
 
-    def restrict(self, width: int, patience: int, budget: int) -> None:
+    def restrict(self, width: int, budget: int, careful: bool) -> None:
         """Search within these limits from now on. `budget` counts what is already spent."""
-        search = self.search
-        if patience and not search.family_count:
+        search, attempt = self.search, 64 * careful + width.bit_length()
+        if careful and not search.family_count:
             families, count = families_of(self.position.table)
             search = search._replace(families=families, family_count=count)
-        patience = min(patience, ENDLESS)
-        number = self._attempts.setdefault((width, patience), len(self._attempts) + 1)
         self.search = search._replace(
-            width=width, patience=patience, budget=min(budget, ENDLESS), attempt=number
+            width=width, careful=careful, attempt=attempt, budget=min(budget, ENDLESS)
         )
 
-    def examine(self, guess: int, limit: int, price: int = 1) -> Finding | None:
+    def examine(self, guess: int, limit: int) -> Finding | None:
         """The cost of `guess` and the best play found after it, or None if the budget ran out."""
-        tally, left = self.search.tally, self.position.guesses_left
-        cuts = tally[CUTS]
-        cost = cost_of(self.search, self.view, self.rows, self.column_of(guess), left, limit, price)
-        return None if self.is_exhausted else Finding(cost, bool(tally[CUTS] == cuts))
+        cuts, left = self.search.tally[CUTS], self.position.guesses_left
+        cost = cost_of(self.search, self.view, self.rows, self.column_of(guess), left, limit)
+        return None if self.is_exhausted else Finding(cost, bool(self.search.tally[CUTS] == cuts))
+
+    def safest(self, columns: Ids, limit: int) -> tuple[int, Finding]:
+        """Of these columns' guesses, the one that loses fewest games, and the cost of those."""
+        cuts, left = self.search.tally[CUTS], self.position.guesses_left
+        lost, column = fewest_lost(
+            self.search, self.view, self.rows, columns, left, 0, limit // LOSS
+        )
+        proven = bool(self.search.tally[CUTS] == cuts) and not self.is_exhausted
+        return int(self.view.guesses[column]), Finding(lost * LOSS, proven)
+
+    def by_risk(self, choices: Ids) -> Ids:
+        """The columns of these guesses, beginning with the likeliest to win every game."""
+        offered = np.flatnonzero(np.isin(self.view.guesses, choices)).astype(np.int32)
+        if len(offered) == 1:
+            return offered
+        telling = by_risk(self.search, self.view, self.rows, self.every_column())
+        return np.concatenate([telling[np.isin(telling, offered)], np.setdiff1d(offered, telling)])
 
     def ranked(self, choices: Ids) -> tuple[Ids, Ints]:
         """The choices that are worth a search, with their floors, the lowest first."""
@@ -80,9 +96,7 @@ class Searcher:
             return choices, np.zeros(1, np.int64)
         free_choice = self.drop_needless_guesses(choices)
         legal, left = self.every_column(), self.position.guesses_left
-        columns, floors = rank_guesses(
-            self.search, self.view, self.rows, legal, left, ENDLESS, 0, 1
-        )
+        columns, floors = rank_guesses(self.search, self.view, self.rows, legal, left, ENDLESS, 0)
         guesses, floors = self.view.guesses[columns], floors[:-1]
         if not free_choice:
             # A guess that tells nothing may be all that is on offer, or the least binding.

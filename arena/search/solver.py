@@ -114,7 +114,8 @@ def load_search(table: Table, weighted: bool) -> None:
     if weighted:
         load("arena.search.weighted", "weighted_floors", "narrowing", last="weighted_search")
     else:
-        load("arena.search.branch_and_bound", "losses", "floors", "narrowing", last="search")
+        units = "families", "floors", "risks", "narrowing"
+        load("arena.search.branch_and_bound", *units, last="search")
 
 
 def heaviest_first(turn: Turn, weights: Mapping[str, float]) -> tuple[Ids, Floats]:
@@ -148,7 +149,7 @@ def _search(turn: Turn, secrets: Words, effort: float) -> Solution:
         whole = _solve_by_groups(turn, dict.fromkeys(secrets, 1), effort)
         return Solution(whole.guess, int(whole.total), int(whole.lost), whole.proven)
     position, choices = unpack(turn)
-    budget = budget_for(len(secrets), len(turn.rules.answers), effort)
+    budget = budget_for(len(secrets), effort)
     searcher = searcher_for(position, secrets, budget.memo_bits)
     best = best_of(searcher, choices, budget)
     lost, total = lost_and_total(best.cost)
@@ -169,7 +170,7 @@ def _solve_by_weight(turn: Turn, weights: Weights, effort: float) -> Solution[fl
     if not fits_in_memory(turn, len(secrets)):
         return _solve_by_groups(turn, weights, effort)
     position, choices = unpack(turn)
-    budget = budget_for(len(secrets), len(turn.rules.answers), effort)
+    budget = budget_for(len(secrets), effort)
     searcher = searcher_for(position, secrets, budget.memo_bits, weighted=True)
     from arena.search.weighted import best_by_weight
 

@@ -17,9 +17,13 @@ from arena.search.cost import ENDLESS
 LANES = 64
 """Guesses are compared this many at a time, and a set of guesses takes one bit for each."""
 
+PATIENCE = 2
+"""So many guesses that lose too many games count as one towards the width."""
+
 Bits = Annotated[NDArray[np.uint64], "uint64", 1]
 BitRows = Annotated[NDArray[np.uint64], "uint64", 2]
 IdRows = Annotated[NDArray[np.int32], "int32", 2]
+Singles = Annotated[NDArray[np.float32], "float32", 1]
 Key = tuple[np.uint64, np.uint64]
 
 TALLIES = SPENT, PASSES, CUTS, STOP = range(4)
@@ -39,19 +43,20 @@ class Search(NamedTuple):
     facts: IdRows
     """One row for each allowed word; see subtables.py."""
     families: IdRows
-    """The same, if there is any patience; see bounds.py."""
+    """The same, if the search is careful; see bounds.py."""
     family_count: int
+    binding: Singles
+    """For each code, how much it restricts the later guesses, as a factor."""
     hard: bool
     strict: bool
     bins: int
     """Every code is below this."""
     width: int
-    """The most guesses to try in one position, not counting those that lose too many games."""
-    patience: int
-    """The most guesses to try in one position for fewer losses. With 0, losses get no search
-    of their own."""
+    """The most guesses to try in one position."""
+    careful: bool
+    """Whether lost games get a search of their own."""
     attempt: int
-    """It changes with the width or the patience."""
+    """It grows with the width, and with care."""
     budget: int
     memo: BitRows
     tally: Ints
@@ -74,6 +79,11 @@ class View(NamedTuple):
     """For each slot, the columns whose word has that fact."""
     key: tuple[int, int]
     """In strict mode, a hash of the guesses. It is signed, to keep its type through Python."""
+
+
+@lean_kernel
+def is_over(search: Search) -> bool:
+    return bool(search.tally[SPENT] > search.budget or search.tally[STOP])
 
 
 @lean_kernel
@@ -122,10 +132,10 @@ def for_losses(key: Key) -> Key:
 def recall(search: Search, key: Key) -> tuple[int, bool]:
     """A floor under the position's cost (0 if none is known), and whether it is the cost itself.
 
-    An unproven finding holds only for its own attempt, and to use it counts as a cut.
+    An unproven finding holds only for attempts that are no wider, and to use it counts as a cut.
     """
     proven, unproven = _findings(search.memo, key)
-    if not proven & 1 and unproven >> _ATTEMPT_SHIFT == search.attempt:
+    if not proven & 1 and unproven >> _ATTEMPT_SHIFT >= search.attempt:
         unproven &= _FINDING
         if unproven & 1 or unproven > proven:
             search.tally[CUTS] += 1

@@ -19,6 +19,7 @@ from arena.kernels.compiler import inner_kernel, kernel, lean_kernel
 from arena.search.state import (
     LANES,
     LEGAL,
+    PATIENCE,
     SPENT,
     BitRows,
     Bits,
@@ -141,7 +142,7 @@ def view_after(search: Search, view: View, rows: Ids, guess: Id) -> tuple[View, 
 
 @lean_kernel
 def _is_worth_narrowing(search: Search, size: int) -> bool:
-    tries = min(max(search.width, search.patience), _ROWS_TO_REPAY)
+    tries = min(search.width, _ROWS_TO_REPAY) * (PATIENCE if search.careful else 1)
     return size >= WORTH_NARROWING and (search.hard or size * tries >= _ROWS_TO_REPAY)
 
 
@@ -199,19 +200,27 @@ def narrow(search: Search, view: View, rows: Ids, legal: Bits) -> View:
 def _by_useful_facts(facts: IdRows, guesses: Ids, slot: Ids, legal: Bits) -> tuple[Ids, Ints]:
     """The legal columns in order of their number of useful facts, and where each number starts."""
     columns = columns_in(legal)
-    counts, starts = np.empty(len(columns), np.uint8), np.zeros(facts.shape[1] + 3, np.int64)
+    counts = np.empty(len(columns), np.int32)
     for number, column in enumerate(columns):
         word, count = np.uint32(guesses[np.uint32(column)]), 0
         for place in range(facts.shape[1]):
             count += slot[np.uint32(facts[word, place])] >= 0
         counts[number] = count
-        starts[count + 2] += 1
-    for count in range(2, len(starts)):
-        starts[count] += starts[count - 1]
-    in_order = np.empty(len(columns), np.int32)
+    return sorted_by_rank(columns, counts, facts.shape[1] + 1)
+
+
+@inner_kernel
+def sorted_by_rank(columns: Ids, ranks: Ids, too_high: int) -> tuple[Ids, Ints]:
+    """The columns in order of their ranks, and where each rank starts."""
+    starts, in_order = np.zeros(too_high + 2, np.int64), np.empty(len(columns), np.int32)
+    for rank in ranks:
+        starts[np.uint32(rank + 2)] += 1
+    for rank in range(2, len(starts)):
+        starts[rank] += starts[rank - 1]
     for number, column in enumerate(columns):
-        in_order[starts[counts[number] + 1]] = column
-        starts[counts[number] + 1] += 1
+        rank = np.uint32(ranks[number] + 1)
+        in_order[np.uint32(starts[rank])] = column
+        starts[rank] += 1
     return in_order, starts
 
 

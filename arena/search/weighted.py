@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from arena.game.arrays import Floats, Id, Ids, Ints, Labels, Unsigned
 from arena.kernels.compiler import inner_kernel, kernel, lean_kernel
 from arena.search.bounds import lost_in_families
-from arena.search.branch_and_bound import (
+from arena.search.cost import ENDLESS
+from arena.search.groups import (
     BY_CANDIDATES,
     BY_GUESSES,
     BY_SIZE,
@@ -26,17 +27,16 @@ from arena.search.branch_and_bound import (
     Groups,
     split_rows,
 )
-from arena.search.cost import ENDLESS
 from arena.search.searcher import Searcher
 from arena.search.state import (
     CUTS,
     LANES,
     SPENT,
-    STOP,
     Bits,
     Key,
     Search,
     View,
+    is_over,
     key_of,
     recall,
     remember,
@@ -94,9 +94,9 @@ def _search(
     best, least = 0, NO_LIMIT
     for width in _WIDTHS:
         if width == _WIDTHS[0]:  # with no budget, so that there is always a move
-            searcher.restrict(width, patience=0, budget=ENDLESS)
-        else:  # here, patience only turns on the floor from families
-            searcher.restrict(width, patience=ENDLESS, budget=steps)
+            searcher.restrict(width, ENDLESS, careful=False)
+        else:  # here, care only turns on the floor from families
+            searcher.restrict(width, steps, careful=True)
             searcher.forget()  # what a narrow search remembers is no proof
         search = searcher.search
         search.tally[CUTS] = 0
@@ -191,7 +191,7 @@ def weighted_cost_of(
             cost = weighted_cost_of(search, weighing, inside, subset, columns[count], left, best)
             best = cost if is_below(cost, best) else best
             search.tally[SPENT] += count
-            if search.tally[SPENT] > search.budget or search.tally[STOP]:
+            if is_over(search):
                 return NO_LIMIT
         _remember(search, weighing, key, best, best != room)
         total += best - floor
@@ -235,7 +235,7 @@ def raise_floors(
                 floor, exact = floor_by_candidates(view, rows, own[start:end], whole, left)
                 # No other guess has a floor below two guesses for each word.
                 reached = BY_GUESSES if left > 2 and floor.imag < 2 * whole else BY_CANDIDATES
-                if search.patience and not exact and len(rows) > left > 2:
+                if search.careful and not exact and len(rows) > left > 2:
                     floor += own[end - 1] * lost_in_families(search, view, rows, guess, left)[0]
             elif not known:
                 legal = legal_columns(search, view, guess, view.secrets[rows[0]])

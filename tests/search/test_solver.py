@@ -60,7 +60,7 @@ def test_groups_are_counted_as_split_counts_them(size):
     searcher = opening_searcher(arena.start(answers=words))
     search, view = searcher.search, searcher.view
     legal = searcher.every_column()
-    columns, floors = bounds.rank_guesses(search, view, searcher.rows, legal, 6, ENDLESS, 0, 1)
+    columns, floors = bounds.rank_guesses(search, view, searcher.rows, legal, 6, ENDLESS, 0)
     assert dict(zip(columns, floors, strict=False)) == {
         column: 3 * size - len(split(words, guess)) - 1 for column, guess in enumerate(words)
     }
