@@ -5,6 +5,7 @@ It fails if a run falls short of its record.
 
 import argparse
 import json
+import random
 import tempfile
 from math import isqrt
 from pathlib import Path
@@ -47,6 +48,8 @@ RECORDS = [
     Record("all 12,972, effort=10", "--answers {all}", 52_896, 0, "optimal:effort=10"),
     Record("all 12,972, hard, 7 guesses", ALL_HARD, lost=None),
     Record("all 12,972, hard, 7 guesses, thump", ALL_HARD, 58_715, 0, "optimal:opener=thump"),
+    Record("a random half", "-w classic --answers {half}"),
+    Record("a random half, hard, 7 guesses", "-w classic --answers {half} --hard --max-guesses 7"),
 ]
 
 
@@ -54,6 +57,12 @@ def write_primes(path: Path) -> Path:
     numbers = range(10_000, 100_000)
     primes = (n for n in numbers if all(n % d for d in range(2, isqrt(n) + 1)))
     path.write_text("\n".join(map(str, primes)), "utf-8")
+    return path
+
+
+def write_half(path: Path, words: Path, seed: int) -> Path:
+    every = words.read_text("utf-8").split()
+    path.write_text("\n".join(random.Random(seed).sample(every, len(every) // 2)), "utf-8")
     return path
 
 
@@ -82,12 +91,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--extended", type=Path, help="the 3,158 extended answers")
     parser.add_argument("--only", default="", help="the problems whose name has this text")
+    parser.add_argument("--seed", type=int, default=1, help="chooses the random half")
     options = parser.parse_args()
 
     rows: list[dict[str, object]] = []
     with tempfile.TemporaryDirectory() as folder:
         lists = {"all": WORDLISTS / "classic-guesses.txt"}
         lists["primes"] = write_primes(Path(folder, "primes.txt"))
+        lists["half"] = write_half(Path(folder, "half.txt"), lists["all"], options.seed)
         if options.extended:
             lists["extended"] = options.extended.resolve()
         for record in RECORDS:

@@ -53,7 +53,8 @@ def test_a_published_table_matches_its_verified_result(name: str) -> None:
 
 
 @pytest.mark.parametrize(
-    ("name", "games", "total"), [("primel", 8363, 28858), ("all-words", 12972, 52762)]
+    ("name", "games", "total"),
+    [("primel", 8363, 28858), ("all-words", 12972, 52762), ("all-words-hard", 12972, 58715)],
 )
 def test_a_published_record_is_verified(name: str, games: int, total: int) -> None:
     [row] = arena.load(RESULTS / f"{name}.json.gz").rows
