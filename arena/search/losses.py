@@ -44,7 +44,7 @@ def fewest_lost(
     """
     fewest, safest, patience, left = ENDLESS, 0, PATIENCE * search.width, left - 1
     for column in columns:
-        if fewest <= floor:
+        if fewest <= floor or is_over(search):
             break
         if patience == 0:
             search.tally[CUTS] += 1

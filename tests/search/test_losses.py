@@ -128,6 +128,16 @@ def test_a_search_that_is_stopped_tries_no_more_guesses(monkeypatch):
     assert 12 < len(calls) < 20
 
 
+def test_the_search_for_losses_stops_even_where_floors_settle_every_guess():
+    turn = arena.start(max_guesses=3)
+    position, choices = unpack(turn)
+    searcher = searcher_for(position, turn.candidates, 20)
+    searcher.restrict(ENDLESS, ENDLESS, careful=True)
+    searcher.search.tally[STOP] = True
+    _, finding = searcher.safest(choices[:50], LOSS)
+    assert (searcher.spent, finding.proven) == (0, False)
+
+
 def test_a_run_says_where_it_stopped_short_and_how_to_give_more(cli):
     rules = "-w", "classic", "--hard", "--max-guesses", "5"
     said = " ".join(cli("run", "optimal:effort=0", *rules).out.split())
