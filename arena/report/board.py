@@ -118,7 +118,7 @@ class Board:
             "mean": f"{row['mean']:.{places}f}" + ("" if luck is None else f" ±{luck:.{places}f}"),
             "behind": f"{row['behind']:+.{2 if places == 2 else 4}f}" if row["behind"] else "-",
             "worst": str(row["worst"]),
-            "opener": printable(row["opener"] or "varies"),
+            "opener": printable(row["opener"] or ("varies" if self._has_guessed(row) else "none")),
             "time": f"{row['seconds']:.1f}s",
         }
         for count in ("lost", *_ONLY_IF_ANY):
@@ -163,6 +163,10 @@ class Board:
             "skipped": dict(self.data.skipped),
             "unplayed": list(self.data.unplayed),
         }
+
+    def _has_guessed(self, row: Row) -> bool:
+        [entrant] = (each for each in self.data.entrants if each.name == row["strategy"])
+        return any(game.guesses for each in entrant.rounds for game in each.games)
 
     @property
     def _bar_count(self) -> int:

@@ -3,9 +3,12 @@
 A round is its games' moves, in order, as numbers. 0 guesses the game's secret, the numbers after
 that guess each of `words`, and those after them forfeit for each of `causes`. Where a round is a
 tree, so that one history always got the same move, only the first game to reach it gives that move.
+
+A word is a number too, whose digits are its letters. Each is given as its step from the one before.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 from itertools import pairwise
 from typing import Any
 
@@ -20,10 +23,14 @@ _BASE = len(_DIGITS) // 2
 
 
 def pack_games(contest: Contest, entrants: Sequence[EntrantResult]) -> dict[str, Any]:
-    """The games of entrants that have finished. `words` begins with each game's secret."""
+    """The games of entrants that have finished.
+
+    `words` is each game's secret, and then the other allowed words.
+    """
     games = [game for entrant in entrants for each in entrant.rounds for game in each.games]
     secrets = list(contest.games.values())
-    words = [*secrets, *sorted({guess for game in games for guess in game.guesses} - {*secrets})]
+    words = [*secrets, *sorted({*contest.rules.guesses} - {*secrets})]
+    alphabet = "".join(sorted({*"".join(words)}))
     causes = sorted({str(game.forfeit) for game in games if game.unplayed})
     numbers = {word: number for number, word in enumerate(words, 1)}
     forfeits = {cause: number for number, cause in enumerate(causes, len(words) + 1)}
@@ -47,13 +54,22 @@ def pack_games(contest: Contest, entrants: Sequence[EntrantResult]) -> dict[str,
 
     return {
         "digits": _DIGITS,
-        "words": " ".join(words),
+        "alphabet": alphabet,
+        "length": contest.rules.length,
+        "words": _as_text(_steps(words, alphabet)),
         "causes": causes,
         "secretCount": len(secrets),
         "dates": list(contest.games) if contest.days else [],
         "limit": contest.rules.max_guesses,
         "entrants": [[pack_round(each.games) for each in entrant.rounds] for entrant in entrants],
     }
+
+
+def _steps(words: Sequence[str], alphabet: str) -> Iterator[int]:
+    digits, base = {letter: digit for digit, letter in enumerate(alphabet)}, len(alphabet)
+    numbers = [reduce(lambda high, low: high * base + digits[low], word, 0) for word in words]
+    # Days are in no order, so a step may go round past the last number.
+    return ((later - earlier) % base ** len(words[0]) for earlier, later in pairwise([0, *numbers]))
 
 
 def _moves(

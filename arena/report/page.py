@@ -1,12 +1,8 @@
 """The leaderboard as one self-contained web page, and as a table for notebooks."""
 
-import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from datetime import date
-from itertools import accumulate
+from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
@@ -15,15 +11,11 @@ from arena.game.games import Game
 from arena.report.board import Board
 from arena.report.packed_games import pack_games
 from arena.report.remarks import on_marks
+from arena.report.trend import running_means
 from arena.results.data import EntrantResult
 from arena.results.standings import Row
 
 _HARDEST = 12
-# For the chart of real days.
-_SETTLING_SHARE = 0.08  # of the days. Means swing so widely at first that they would set the scale.
-_MOST_LEVELS, _DATES = 6, 5
-_MOST_POINTS = 300  # of one line. More would add to the page's size, and not to what it shows.
-_STEPS = (0.02, 0.05, 0.1, 0.2, 0.25, 0.5, 1, 2, 5, 10, 20, 50)
 
 
 def as_page(board: Board) -> str:
@@ -32,7 +24,7 @@ def as_page(board: Board) -> str:
     scored = [row for row in rows if not row["error"]]
     finished = [entrants[row["strategy"]] for row in scored]
     hardest = _hardest_words(board, finished) if board.has_games else []
-    by_date = {entrant.name: entrant.scores_by_game for entrant in finished}
+    by_date = [entrant.scores_by_game for entrant in finished]
     return _render(
         "page.html",
         board=board,
@@ -67,8 +59,14 @@ def _render(template: str, **values: Any) -> str:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
+    environment.filters["bare"] = _bare
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment.get_template(template).render(values)
+
+
+def _bare(code: str) -> str:
+    """Our own style sheet or script, less its indentation and its lines of comment."""
+    return type(code)(re.sub(r"^\s*(//.*\n|/\*.*\*/\n)?", "", code, flags=re.MULTILINE))
 
 
 def _by_rank_and_name(row: Row) -> tuple[bool, int, list[str | int]]:
@@ -118,45 +116,3 @@ def _game_shown_first(entrant: EntrantResult, key: str) -> Game:
     """Its first loss of that game, or else round 1, as the page's script chooses too."""
     games = (game for each in entrant.rounds for game in each.games if game.key == key)
     return min(games, key=lambda game: game.solved)
-
-
-@dataclass(frozen=True)
-class Chart:
-    """Each entrant's mean so far, by date. Places are in percent, from the plot's top left."""
-
-    lines: dict[str, str]
-    """The points of each entrant's SVG polyline."""
-    levels: dict[str, float]
-    dates: dict[str, float]
-
-
-def running_means(scores: Mapping[str, Mapping[str, float]]) -> Chart | None:
-    """`scores` has each entrant's score by ISO date. One day alone makes no chart."""
-    days = [date.fromisoformat(day).toordinal() for day in next(iter(scores.values()), ())]
-    if len(days) < 2:
-        return None
-    means = {
-        name: [total / count for count, total in enumerate(accumulate(each.values()), 1)]
-        for name, each in scores.items()
-    }
-    settled = [mean for each in means.values() for mean in each[int(_SETTLING_SHARE * len(days)) :]]
-    step = next(step for step in _STEPS if max(settled) - min(settled) < step * _MOST_LEVELS)
-    low, high = math.ceil(min(settled) / step) - 1, math.floor(max(settled) / step) + 1
-
-    def across(day: int) -> float:
-        return round(100 * (day - days[0]) / (days[-1] - days[0]), 2)
-
-    def down(mean: float) -> float:
-        return round(100 * (high - mean / step) / (high - low), 2)
-
-    marked = [days[0] + (days[-1] - days[0]) * n // (_DATES - 1) for n in range(_DATES)]
-    last, points = len(days) - 1, min(len(days), _MOST_POINTS)
-    drawn = [last * n // (points - 1) for n in range(points)]
-    return Chart(
-        lines={
-            name: " ".join(f"{across(days[n])},{down(each[n])}" for n in drawn)
-            for name, each in means.items()
-        },
-        levels={f"{n * step:.2f}": down(n * step) for n in range(low, high + 1)},
-        dates={str(date.fromordinal(day)): across(day) for day in marked},
-    )

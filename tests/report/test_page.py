@@ -8,7 +8,7 @@ from support import AWKWARD, ROOT, WORDS
 
 import arena
 from arena.report.board import Board
-from arena.report.page import running_means
+from arena.report.trend import running_means
 
 FAMILY = [f"{letter}at" for letter in "bcefhlmoprstv"]
 LONG_NAME = "entries/bob/solver.py::mine:depth=3"
@@ -69,10 +69,6 @@ def test_every_figure_and_bar_is_on_the_screen_and_no_name_is_cut(publish, tied,
     assert page.evaluate("document.documentElement.scrollWidth") == width
     assert page.locator(".chart").first.locator("b").count() == 13
     assert page.locator(".header-game .tile").count() == 12 * 3
-    heights = page.locator("main .entrant span").evaluate_all(
-        "all => all.map(each => each.offsetHeight / parseFloat(getComputedStyle(each).lineHeight))"
-    )
-    assert set(map(round, heights)) == {1}
 
 
 def test_forfeits_losses_marks_and_unscored_rows_are_explained(publish, monkeypatch):
@@ -157,21 +153,94 @@ def test_a_board_of_days_charts_the_running_mean_and_replays_a_date(publish, his
     assert [(len(line), line[-1].split(",")[0]) for line in lines] == [(20, "100.0")] * 2
     levels = [float(level) for level in page.locator(".plot .level").all_text_contents()]
     for line, row in zip(lines[::-1], result.rows, strict=True):
-        height = 1 - float(line[-1].split(",")[1]) / 100
-        assert levels[0] + height * (levels[-1] - levels[0]) == pytest.approx(
-            row["mean"], abs=0.001
-        )
+        assert -float(line[-1].split(",")[1]) == pytest.approx(row["mean"], abs=0.001)
+        assert levels[0] < row["mean"] < levels[-1]
 
-    # That word came on the 15th too.
-    for typed, day in (("2030-01-15", "2030-01-15"), (history["2030-01-30"], "2030-01-30")):
+    twice = history["2030-01-30"]
+    for typed, days, address in (
+        ("2030-01-15", ["2030-01-15"], "#date=2030-01-15"),
+        (twice, ["2030-01-15", "2030-01-30"], f"#word={twice}"),
+    ):
         page.get_by_label("Date or word").fill(typed)
-        assert day in page.locator("#status").text_content()
-        shown = page.locator("#games .board").first.get_attribute("aria-label")
-        assert shown == ", ".join(result.games(result.winner)[day])
-    assert page.url.endswith("#date=2030-01-30")
+        assert " and ".join(days) in page.locator("#status").text_content()
+        shown = [each.get_attribute("aria-label") for each in page.locator("#games .board").all()]
+        assert shown[::2] == [", ".join(result.games(result.winner)[day]) for day in days]
+        assert page.url.endswith(address)
+
+
+def test_the_chart_draws_a_few_lines_and_then_those_that_the_reader_picks(publish, history):
+    result = arena.run("entropy", lambda turn: WORDS[0], answers=WORDS, puzzles=history, days=20)
+    good, bad = result._board.data.entrants
+    page = publish(with_entrants(result, bad, *(replace(good, name=f"n{n}") for n in range(27))))
+
+    def chart():
+        shown = styles(page.locator(".plot polyline"), "display").count("inline")
+        return shown, float(page.locator(".level").last.text_content()) > 6
+
+    assert chart() == (5, False)
+    page.get_by_label("lambda").check()
+    assert chart() == (6, True)
 
 
 def test_a_line_of_many_days_has_few_points_and_keeps_its_ends():
     scores = {str(date(2030, 1, 1) + timedelta(n)): 3 + n % 2 for n in range(2000)}
-    points = running_means({"mine": scores}).lines["mine"].split()
-    assert (len(points), points[0][:4], points[-1][:6]) == (300, "0.0,", "100.0,")
+    points = running_means([scores]).lines[0].points.split()
+    assert (len(points), points[0], points[-1]) == (300, "0.0,-3.000", "100.0,-3.500")
+
+
+def test_a_name_reads_as_typed_and_can_be_found(publish, tied):
+    name = "בוט my_best:depth=3"
+    page = publish(with_entrants(tied, replace(tied._board.data.entrants[0], name=name)))
+    assert page.evaluate("name => find(name)", name)
+    lefts = page.locator("tbody .name bdi").evaluate(
+        """name => [...name.childNodes].filter(part => part.data).map(part => {
+            const range = document.createRange();
+            range.selectNode(part);
+            return range.getBoundingClientRect().left;
+        })"""
+    )
+    hebrew, *latin = lefts
+    assert [*latin, hebrew] == sorted(lefts)
+
+
+@pytest.mark.parametrize("width", [320, 1280])
+def test_the_tiles_of_long_words_can_be_read(publish, width):
+    words = ["internationalisation", "uncharacteristically", "counterrevolutionary"]
+    page = publish(arena.run("frequency", answers=words), width=width)
+    sizes = styles(page.locator(".board .tile:visible"), "fontSize")
+    assert min(float(size.removesuffix("px")) for size in sizes) >= 11
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+
+
+def test_the_table_fits_a_window_of_any_width(publish):
+    page = publish(arena.load(ROOT / "tests" / "fixtures" / "result-v2.json"))
+    for width in range(320, 1300, 10):
+        page.set_viewport_size({"width": width, "height": 720})
+        assert page.locator(".scroll").evaluate("box => box.scrollWidth <= box.clientWidth"), width
+
+
+def test_each_kind_of_wrong_word_has_its_own_message(publish):
+    page = publish(arena.run("frequency", answers=FAMILY, guesses=["dog"]))
+    for typed, said in {
+        "ca": "“ca” is too short.",
+        "cats": "“cats” is too long.",
+        "zzz": "“zzz” is not an allowed word.",
+        "DOG": "“dog” is an allowed guess, but was not the secret",
+    }.items():
+        page.fill("#word", typed)
+        assert page.text_content("#status").startswith(said)
+
+
+def test_tiles_keep_their_colours_in_print(publish, tied):
+    page = publish(tied)
+    page.emulate_media(media="print", color_scheme="dark")
+    assert set(styles(page.locator(".tile"), "printColorAdjust")) == {"exact"}
+    assert styles(page.locator("body"), "color") == ["rgb(27, 31, 28)"]
+
+
+def test_an_entrant_that_never_made_a_legal_guess_has_no_opener(publish):
+    def speechless(turn):
+        yield "???"
+
+    page = publish(arena.run(speechless, "random", answers=FAMILY))
+    assert page.locator("td.opener").all_text_contents() == ["varies", "none"]

@@ -148,4 +148,4 @@ def test_an_edited_address_is_followed_and_a_nonsensical_one_is_harmless(visit, 
         assert edit(f"word={WORDS[3]}&round=3&sort=strategy")["names"] == sorted(plain["names"])
         assert edit(nonsense) == plain
     assert edit("word=<b>zz</b>")["games"] == ""
-    assert "“<b>zz</b>” is not one of" in page.text_content("#status")
+    assert "“<b>zz</b>” is too long" in page.text_content("#status")

@@ -1,5 +1,5 @@
-// The view lives in the address, after the #, which needs no server: word or date, round, sort.
-const VIEW_KEYS = ["word", "date", "round", "sort"];
+// The view lives in the address, after the #, which needs no server.
+const VIEW_KEYS = ["word", "date", "round", "sort", "play", "colours"];
 let entryBeingEdited = false;
 
 function readView(address = location.href) {
@@ -27,18 +27,18 @@ function endEdit() {
   entryBeingEdited = false;
 }
 
-/** A view with a word opens at its games, and the browser must not then scroll elsewhere. */
+/** A view of a game opens at that game, and the browser must not then scroll elsewhere. */
 function chooseWhoScrolls(view) {
-  history.scrollRestoration = view.word || view.date ? "manual" : "auto";
+  history.scrollRestoration = view.word || view.date || view.play ? "manual" : "auto";
 }
 
-/** Call `show` with the view now, and at each new address with whether only the sorting differs. */
+/** Call `show` with the view now, and at each new address with a test of whether some keys have changed. */
 function followAddress(show) {
   function arrive(before) {
     const view = readView();
     endEdit();
     chooseWhoScrolls(view);
-    show(view, VIEW_KEYS.every((key) => key === "sort" || view[key] === before[key]));
+    show(view, (...keys) => keys.some((key) => view[key] !== before[key]));
   }
   addEventListener("hashchange", ({ oldURL }) => arrive(readView(oldURL)));
   arrive({});

@@ -1,25 +1,22 @@
 const COLOURS = { G: "right place", Y: "elsewhere", B: "absent" };
 const LOST_ROUNDS_NAMED = 8;
 
-/** One game as a card, under its entrant's name. */
-function gameCard(name, game, { faces, direction }) {
-  const tiles = game.rows.flatMap(({ guess, feedback }) =>
-    guess.map((letter, place) => {
-      const tile = element("span", `tile ${feedback[place]}`, faces[letter]);
-      tile.title = COLOURS[feedback[place]];
-      return tile;
-    }),
-  );
+function boardOf(rows, { faces, direction }) {
+  const tile = (letter, colour) => Object.assign(element("span", `tile ${colour}`, faces[letter]), { title: COLOURS[colour] });
+  const tiles = rows.flatMap(({ guess, feedback }) => guess.map((letter, place) => tile(letter, feedback[place])));
   const board = element("div", "board", ...tiles);
   board.dir = direction;
-  board.style.setProperty("--letters", game.rows[0]?.guess.length ?? 1);
   board.setAttribute("role", "img");
-  board.setAttribute("aria-label", game.rows.map((row) => row.guess.join("")).join(", ") || "No guess");
+  board.setAttribute("aria-label", rows.map((row) => row.guess.join("")).join(", ") || "No guess");
+  return board;
+}
 
+/** One game as a card, under its entrant's name. */
+function gameCard(name, game, spelling) {
   const score = game.won ? element("span", "", `${game.rows.length}/${game.limit}`) : element("span", "losses", `✕/${game.limit}`);
   score.title = game.won ? "won" : "lost";
   const caption = element("figcaption", "", name.cloneNode(true), score);
-  const card = element("figure", game.won ? "card" : "card lost", caption, board);
+  const card = element("figure", game.won ? "card" : "card lost", caption, boardOf(game.rows, spelling));
   if (game.forfeit !== undefined) card.append(element("small", "forfeit", `Forfeited: ${game.forfeit}`));
   if (game.roundCount > 1) card.append(element("small", "", aboutRounds(game)));
   return card;

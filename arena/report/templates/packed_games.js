@@ -11,22 +11,33 @@ function compare(secret, guess) {
   });
 }
 
-function openGames({ digits, words: joined, causes, secretCount, dates, limit, entrants }) {
-  const words = joined.split(" ");
-  const letters = words.map((word) => [...word]);
+function openGames({ digits, alphabet, length, words: steps, causes, secretCount, dates, limit, entrants }) {
   const base = digits.length / 2;
+  const letters = [...spell(steps)];
+  const words = letters.map((word) => word.join(""));
   const unpacked = new Map();
 
-  function* numbersIn(text) {
-    let [number, scale] = [0, 1];
+  function* numbersIn(text, Kind = Number) {
+    let [number, scale] = [Kind(0), Kind(1)];
     for (const char of text) {
       const digit = digits.indexOf(char);
-      number += (digit % base) * scale;
-      scale *= base;
+      number += Kind(digit % base) * scale;
+      scale *= Kind(base);
       if (digit < base) {
         yield number;
-        [number, scale] = [0, 1];
+        [number, scale] = [Kind(0), Kind(1)];
       }
+    }
+  }
+
+  function* spell(text) {
+    const symbols = [...alphabet];
+    const size = BigInt(symbols.length);
+    const places = Array.from({ length }, (_, place) => size ** BigInt(length - 1 - place));
+    let number = 0n;
+    for (const step of numbersIn(text, BigInt)) {
+      number += step;
+      yield places.map((place) => symbols[(number / place) % size]);
     }
   }
 
@@ -58,29 +69,32 @@ function openGames({ digits, words: joined, causes, secretCount, dates, limit, e
     return false;
   }
 
-  /** One entrant's play of one game. With no round asked for, it is its first loss, or round 1. */
-  function replay(rounds, game, wanted) {
-    const lostIn = rounds.flatMap((each, index) => (wasLost(each, game) ? [index + 1] : []));
-    const round = Math.min(wanted || lostIn[0] || 1, rounds.length);
-    const packed = rounds[round - 1];
+  function play(packed, game) {
     if (unpacked.size > entrants.length + ROUNDS_KEPT) unpacked.clear();
     if (!unpacked.has(packed)) unpacked.set(packed, unpack(packed));
     const moves = unpacked.get(packed)[game];
     const guesses = moves.filter((move) => move < words.length).map((move) => letters[move]);
     return {
+      secret: words[game],
       rows: guesses.map((guess) => ({ guess, feedback: compare(letters[game], guess) })),
-      won: !lostIn.includes(round),
       forfeit: causes[moves.at(-1) - words.length],
-      roundCount: rounds.length,
-      round,
-      lostIn,
       limit,
     };
   }
 
+  /** One entrant's play of one game. With no round asked for, it is its first loss, or round 1. */
+  function replay(rounds, game, wanted) {
+    const lostIn = rounds.flatMap((each, index) => (wasLost(each, game) ? [index + 1] : []));
+    const round = Math.min(wanted || lostIn[0] || 1, rounds.length);
+    return { ...play(rounds[round - 1], game), won: !lostIn.includes(round), roundCount: rounds.length, round, lostIn };
+  }
+
+  const secrets = words.slice(0, secretCount);
   return {
-    secrets: words.slice(0, secretCount),
+    secrets,
     dates,
+    allowed: new Set(words),
     replays: (game, round) => entrants.map((rounds) => replay(rounds, game, round)),
+    firstRound: (entrant) => secrets.map((_, game) => play(entrants[entrant][0], game)),
   };
 }

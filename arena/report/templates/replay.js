@@ -1,49 +1,50 @@
 /** Make the word box and the hardest words open games. Returns the function that shows a view's. */
-function offerReplays(section, names, { games: packed, faces, typed }) {
-  const { secrets, dates, replays } = openGames(packed);
-  const [heading, input, round, status, cards] = ["h2", "#word", "#round", "#status", "#games"].map((each) => section.querySelector(each));
+function offerReplays(section, names, { secrets, dates, allowed, replays }, spelling) {
+  const [input, round, status, cards] = ["#word", "#round", "#status", "#games"].map((each) => section.querySelector(each));
   const hardest = [...document.querySelectorAll("[data-word]")];
   const keys = dates.length ? dates : secrets;
   const length = [...secrets[0]].length;
-  const style = { faces, direction: section.dataset.direction };
 
-  /** The number of the game that a date or a word names, or -1. A word names its latest day. */
-  function gameNamed(text) {
+  /** The allowed word that was typed, if there is one. */
+  function wordFor(text) {
     // Decomposed too, for Korean lists, whose letters are the parts of what is typed.
-    const spelt = ["NFC", "NFD"].map((form) => [...text.normalize(form)].map((char) => typed[char] ?? char).join(""));
-    const words = [text, ...spelt, text.toLowerCase()];
-    return [dates.indexOf(text), ...words.map((word) => secrets.lastIndexOf(word))].find((game) => game >= 0) ?? -1;
+    const spelt = ["NFC", "NFD"].map((form) => [...text.normalize(form)].map((char) => spelling.typed[char] ?? char).join(""));
+    return [text, ...spelt, text.toLowerCase()].find((word) => allowed.has(word));
   }
 
-  function advice(text) {
-    if (dates.length) return [`Type a date from ${dates[0]} to ${dates.at(-1)}, or one of those days' answers.`];
-    if ([...text].length < length) return [`Type a word of ${length} letters.`];
-    return ["“", element("bdi", "", text), `” is not one of the ${secrets.length.toLocaleString("en")} words played here.`];
+  function advice(text, word) {
+    const typed = [...text.normalize()].length;
+    if (word) return [...quoted(word), ` is an allowed guess, but was not the secret of any of the ${counted(secrets.length, "game")} here.`];
+    if (dates.length && /^\d|^$/.test(text)) return [`Type one of the dates from ${dates[0]} to ${dates.at(-1)}, or one of those days' answers.`];
+    if (!typed) return [`Type a word of ${length} letters.`];
+    if (typed === length) return [...quoted(text), " is not an allowed word."];
+    return [...quoted(text), ` is too ${typed < length ? "short" : "long"}. Type a word of ${length} letters.`];
   }
 
-  function summary(game, played) {
-    const day = dates.length ? ` on ${dates[game]}` : "";
+  function summary(games, played) {
+    const days = dates.length ? ` on ${games.map((game) => dates[game]).join(" and ")}` : "";
     const lost = `${played.filter((each) => !each.won).length} of ${played.length} lost`;
     const when = round.hidden ? "" : round.value ? ` in round ${round.value}` : " in at least one round";
-    return ["Every strategy's game for “", element("bdi", "", secrets[game]), `”${day}: ${lost}${when}.`];
+    return ["Every strategy's game for ", ...quoted(secrets[games[0]]), `${days}: ${lost}${when}.`];
   }
 
-  /** Show what the controls ask for, and return that as a view. */
+  /** Show what the controls ask for, and return that as a view. A word may have had several days. */
   function show() {
     const text = input.value.trim();
-    const game = gameNamed(text);
-    const played = game < 0 ? [] : replays(game, Number(round.value));
+    const word = wordFor(text);
+    const games = [...keys.keys()].filter((game) => dates[game] === text || secrets[game] === word);
+    const played = games.map((game) => replays(game, Number(round.value)));
     // A page that got shorter would scroll, and move the box from under the reader's hands.
     const { top, height } = cards.getBoundingClientRect();
     cards.style.minHeight = `${Math.max(0, Math.min(height, innerHeight - top))}px`;
-    cards.replaceChildren(...played.map((each, row) => gameCard(names[row], each, style)));
-    status.replaceChildren(...(game < 0 ? advice(text) : summary(game, played)));
-    return { word: "", date: "", [dates.length ? "date" : "word"]: keys[game] ?? "", round: round.value };
-  }
-
-  function goToGames() {
-    heading.focus({ preventScroll: true });
-    section.scrollIntoView();
+    cards.replaceChildren();
+    for (const [place, game] of games.entries()) {
+      if (games.length > 1) cards.append(element("h3", "", dates[game]));
+      cards.append(...played[place].map((each, row) => gameCard(names[row], each, spelling)));
+    }
+    status.replaceChildren(...(games.length ? summary(games, played.flat()) : advice(text, word)));
+    const date = games.length === 1 && dates[games[0]];
+    return { word: date ? "" : (secrets[games[0]] ?? ""), date: date || "", round: round.value };
   }
 
   for (const control of [input, round]) {
@@ -65,17 +66,17 @@ function offerReplays(section, names, { games: packed, faces, typed }) {
       input.value = button.dataset.word;
       round.value = ""; // The button counts the losses of every round.
       writeView(show());
-      goToGames();
+      goTo(section);
     });
   }
   section.hidden = false;
 
-  return (view, isOnlySorted) => {
+  return (view, hasChanged) => {
     const key = view.date || view.word;
     input.value = key || hardest[0].dataset.word;
     round.value = view.round;
     if (round.selectedIndex < 0 || round.hidden) round.value = "";
     show();
-    if (key && !isOnlySorted) goToGames();
+    if (key && hasChanged("word", "date", "round")) goTo(section);
   };
 }
