@@ -107,6 +107,11 @@ class Contest:
         return bool(self.days) or self.secrets != self.rules.answers
 
     @property
+    def is_public(self) -> bool:
+        """Whether the secrets are a whole list that any entrant can read."""
+        return self.secrets_name in (ANSWERS, shipped.PLAYED)
+
+    @property
     def lists(self) -> dict[str, Words]:
         rules = self.rules
         return {"answers": rules.answers, "guesses": rules.guesses, "secrets": self.secrets}
@@ -134,6 +139,11 @@ def sample(words: Words, size: int, seed: int | str) -> Words:
 def told_part(seed: int) -> int:
     """What entrants learn of the seed. The rest can keep the order of play from them."""
     return seed if seed < 0 else seed % 2**32
+
+
+def draw_hidden_seed() -> int:
+    """A seed that entrants cannot tell from 0. It has 53 bits, which any JSON reader holds."""
+    return random.SystemRandom().randrange(1, 2**21) << 32
 
 
 def order_of_play(contest: Contest, number: int) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Unpack
 
 from msgspec.structs import replace
 
+from arena.game.contest import draw_hidden_seed
 from arena.game.contest_setup import set_up
 from arena.library import Details, ignore
 from arena.library.entering import left_in_folders, names_of_inputs, start_workers, tell_of_folders
@@ -81,6 +82,7 @@ class Tournament:
             record = stack.enter_context(transcribing(transcript, inputs, reused))
             self._tallies = [Tally(each, contest, limits, record) for each in entrants]
             stack.callback(tell_of_folders, self._lineup, self._tallies)
+            self._hide_order(reused)
             self._take_over(reused)
             self._play_and_save(pool, progress)
         return entrants
@@ -94,6 +96,15 @@ class Tournament:
         is_stopped = any(row.was_stopped for row in self.rows.values())
         return is_stopped or len(self.rows) < len(self._tallies)
 
+    def _hide_order(self, reused: Mapping[str, EntrantResult]) -> None:
+        """From a seed that it knows, a generator could work out each secret of a public list."""
+        if self._options["seed"] == 0 and self.contest.is_public:
+            drawn = draw_hidden_seed()
+            for tally in self._tallies:
+                if tally.entrant.sandbox and tally.is_game_by_game:
+                    earlier = reused.get(tally.entrant.name)
+                    tally.shuffle_by((earlier and earlier.seed) or drawn)
+
     def _take_over(self, reused: Mapping[str, EntrantResult]) -> None:
         taken = []
         for tally in self._tallies:
@@ -102,9 +113,7 @@ class Tournament:
             tally.resume(row)
             taken.append((row.name, name, tally.games_done))
             if tally.is_over:
-                self.rows[name] = replace(
-                    tally.result(), created=row.created, seed=row.seed, reused=now()
-                )
+                self.rows[name] = replace(tally.result(), created=row.created, reused=now())
             else:
                 log.info(f"Carrying on after {counted(tally.games_done, 'game')}: {name}")
         if self.rows:

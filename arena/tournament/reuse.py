@@ -88,9 +88,8 @@ def _change(
     # A round is the same however many follow it, and a finished game however much time was left.
     as_now = replace(row.limits, **{key: getattr(limits, key) for key in ("rounds", *_TIMES)})
     now, then = _time(entrant, entrant, limits), _time(entrant, row, row.limits)
-    # A whole row may keep its own order of play, which was as hidden from it as this one is.
-    is_whole = not row.unfinished and row.limits == limits and now == then
-    is_order_alone = is_whole and told_part(row.seed) == told_part(seed)
+    # Such a row keeps its own order of play, which was as hidden from it as a new one would be.
+    is_drawn = row.sandboxed and row.game_by_game and seed == told_part(row.seed) == 0
     changes = {
         "it failed before": (row.error and not row.unfinished) or (row.timed_out and now == then),
         "it is a function, whose code cannot be compared": isinstance(source, Function),
@@ -101,7 +100,7 @@ def _change(
         "its code has changed": row.digest != entrant.digest or not row.digest,
         "a file that it names has changed": row.files_digest != entrant.files_digest,
         "the limits have changed": as_now != limits or any(map(lt, now, then)),
-        "the seed has changed": row.seed != seed and not is_order_alone,
+        "the seed has changed": row.seed != seed and not (is_drawn and earlier.contest.is_public),
     }
     if change := next((change for change, found in changes.items() if found), ""):
         return change

@@ -1,5 +1,6 @@
 """One entrant's share of a run: which sitting comes next, and the row that their records give."""
 
+import dataclasses
 import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
@@ -50,6 +51,7 @@ class Tally:
     ) -> None:
         """With `as_function`, even a generator is asked each position once."""
         self.entrant, self.contest, self.limits, self._record = entrant, contest, limits, record
+        self._seed_given = contest.options["seed"]
         self._first, self._most_rounds = only_round or 1, 1 if only_round else limits.rounds
         self.is_game_by_game = self._by_game = entrant.yields and not as_function
         self._rounds = dict[int, Round]()
@@ -64,6 +66,11 @@ class Tally:
         self._used_rng = self.used_past = self._is_unseeded = self._has_warned = False
         self.unrepeatable_at: History | None = None
         self._failed_trial: Sequence[Game] = ()
+
+    def shuffle_by(self, seed: int) -> None:
+        """Before any sitting: take this seed in place of the run's."""
+        options = self.contest.options | {"seed": seed}
+        self.contest = dataclasses.replace(self.contest, options=options)
 
     def resume(self, earlier: EntrantResult) -> None:
         """Before any sitting: take over the games that this entrant played in another run."""
@@ -196,7 +203,7 @@ class Tally:
             description=without_keys(entrant.description),
             origin=entrant.source.origin,
             digest=entrant.digest,
-            seed=self.contest.options["seed"],
+            seed=self.contest.options["seed"] if self._used_rng else self._seed_given,
             chance=self.chance,
             error=error and without_keys(error),
             arena=VERSION,
@@ -267,7 +274,7 @@ class Tally:
 
     @property
     def _round_count(self) -> int:
-        """A function's first round shows whether it uses chance, and so needs more."""
+        """A function's first round shows whether it is random, and so needs more."""
         needs_more = self._by_game or (self._has_played_a_round and self.chance != "none")
         return self._rounds_asked if needs_more else 1
 

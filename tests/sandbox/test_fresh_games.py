@@ -130,7 +130,7 @@ def test_the_plugin_is_imported_once_and_unseeded_games_differ(plugin, capfd):
     assert (row["opener"], capfd.readouterr().err.count("imported")) == (None, 1)
 
 
-def test_a_seeds_upper_bits_hide_the_order_of_play(plugin):
+def test_by_default_the_order_of_play_is_hidden(plugin):
     body = """
         seed, place = turn._random.seed, turn._random.game
         order = random.Random(f"order {seed} 1").sample(turn.rules.answers, len(turn.rules.answers))
@@ -138,8 +138,17 @@ def test_a_seeds_upper_bits_hide_the_order_of_play(plugin):
         while True: turn = yield turn.candidates[0]
     """
     plugin("mine", body, "import random", file="entries/mine.py")
-    assert arena.run("entries", answers=WORDS).rows[0]["mean"] == 1
+    assert arena.run("entries", answers=WORDS, seed=1).rows[0]["mean"] == 1
+    [row] = arena.run("entries", answers=WORDS).rows
+    assert (row["mean"] > 2, row["seed"]) == (True, 0)
+
+
+def test_a_drawn_seed_is_stored_so_that_its_games_can_be_repeated_and_carried_on(plugin):
+    plugin("mine", "while True: turn = yield turn.rng.choice(turn.candidates)", file="entries/m.py")
     options = {"answers": WORDS, "save": "r.json", "reuse": "r.json"}
-    [row] = arena.run("entries", seed=12345 << 32, **options).rows
-    assert row["mean"] > 2
-    assert arena.run("entries", seed=54321 << 32, **options).rows == [row]
+    [row] = arena.run("entries", **options).rows
+    assert arena.run("entries", **options).rows == [row]
+    longer = arena.run("entries", rounds=2, **options)
+    assert f"--seed {row['seed']} " in longer.render("markdown")
+    again = arena.run("entries", answers=WORDS, rounds=2, seed=row["seed"], sandbox=False)
+    assert [again.games("mine", n) for n in (1, 2)] == [longer.games("mine", n) for n in (1, 2)]

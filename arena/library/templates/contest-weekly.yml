@@ -37,12 +37,12 @@ jobs:
             echo "There is none, so every entry plays."
       - name: Play what has changed
         # 1 means that an entry failed, and 124 that the five hours are up. The page says so, and
-        # the next run plays what is left. The seed's upper bits hide the order of play.
+        # the next run plays what is left.
         run: |
           read -ra rules <<< "$(xargs < rules.txt)"
           if [[ -s last.json.gz ]]; then rules+=(--reuse last.json.gz); fi
           timeout 5h arena run entries optimal --recursive --sandbox "${rules[@]}" \
-            --seed $(( SRANDOM >> 1 << 32 )) --save site/board.json.gz || [[ $? =~ ^(1|124)$ ]]
+            --save site/board.json.gz || [[ $? =~ ^(1|124)$ ]]
       - name: Make the page
         run: |
           arena leaderboard site/board.json.gz --out site/index.html
