@@ -43,7 +43,7 @@ results: $(BOARDS:%=board-%)
 	$(BIN)/arena leaderboard results/nyt.json.gz --update README.md
 
 $(BOARDS:%=board-%): board-%: .venv/installed
-	$(BIN)/arena run $(rules_$*) --save results/$*.json.gz
+	$(BIN)/arena run $(rules_$*) --rounds 50 --save results/$*.json.gz
 	$(BIN)/arena leaderboard results/$*.json.gz --out results/$*.md
 
 $(BIN)/pip:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-VERSION = "0.3.0.dev0"
+VERSION = "0.3.0"
 PACKAGE = Path(__file__).resolve().parent
 
 SPARE_CACHE = "ARENA_SPARE_CACHE"

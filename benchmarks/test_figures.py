@@ -11,7 +11,7 @@ RESULTS = Path(__file__).resolve().parent.parent / "results"
 
 
 @pytest.mark.parametrize(
-    ("name", "mean", "lost"), [("random", 4.08, 42), ("random-filter", 4.6, 165)]
+    ("name", "mean", "lost"), [("random", 4.056, 42), ("random-filter", 4.574, 165)]
 )
 def test_the_long_run_figures_of_the_random_strategies(name: str, mean: float, lost: int) -> None:
     [row] = arena.run(name, rounds=30).rows

@@ -159,7 +159,7 @@ def _show_openers(ranking: OpenerRanking, number: int, were_named: bool) -> None
     if ranking.is_exact:
         note = f"Totals are exact, for {name}."
     elif ranking.strategy:
-        note = f"{name} uses chance, so these totals are for round {number} alone."
+        note = f"{name} is random, so these totals are for round {number} alone."
     else:
         note = "Some searches were cut short, so a total may be too high; --prove finishes them."
     if not ranking.is_complete:

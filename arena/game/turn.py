@@ -112,7 +112,7 @@ class Turn(ReadOnly):
 
     @property
     def refused(self) -> tuple[tuple[str, str], ...]:
-        """The (reply, reason) pairs that were refused at this move, for a strategy that yields."""
+        """The (reply, reason) pairs that were refused at this move, for a generator."""
         return self._refused
 
     @cached_property

@@ -137,7 +137,7 @@ class _Judge:
         verdicts, notes = _searched(task), []
         if self._row.chance != "none":
             number, seed = self._number, self._row.seed
-            notes.append(f"It uses chance, so this counts round {number} of seed {seed} alone.")
+            notes.append(f"It is random, so this counts round {number} of seed {seed} alone.")
         if contest.secrets != contest.rules.answers:
             notes.append("Best play was told which secrets are played; the strategy was not.")
         mistakes = [each.mistake for each in verdicts if each.mistake]

@@ -84,7 +84,7 @@ def _side_by_side(first: EntrantResult, second: EntrantResult) -> list[dict[str,
 def _verdict(better: str, gap: Difference) -> str:
     if gap.is_exact:
         outcome = f"{better} takes fewer guesses" if gap.mean else "They take as many guesses"
-        return f"{outcome}. Every secret was played and neither uses chance, so this is exact."
+        return f"{outcome}. Every secret was played and neither is random, so this is exact."
     if gap.is_more_than_luck():
         return f"{better} takes fewer guesses, by more than luck would explain."
     more = "games" if gap.is_choice_of_games and not gap.is_one_draw else "rounds"

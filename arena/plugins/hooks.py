@@ -20,7 +20,7 @@ Strategy: TypeAlias = Callable[["Turn"], str]
 """A function from a position to a guess."""
 
 GameGenerator: TypeAlias = Generator[str, "Turn", object]
-"""What a strategy that yields returns: one game, which yields a guess and is sent the next turn."""
+"""What a generator function returns: one game, which yields a guess and is sent the next turn."""
 
 AnyStrategy: TypeAlias = Callable[["Turn"], "str | GameGenerator"]
 

@@ -38,7 +38,7 @@ class Contestant(Protocol):
 
 
 class LoadedEntrant:
-    """An entrant as a function of the turn. One that yields replays the game at every call."""
+    """An entrant as a function of the turn. A generator replays the game at every call."""
 
     def __init__(self, entrant: Entrant) -> None:
         entrant.require_loadable()

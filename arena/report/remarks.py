@@ -51,11 +51,13 @@ def on_marks(used: str) -> list[str]:
 
 def on_intervals(rows: Sequence[Row]) -> list[str]:
     rounds = " or ".join(map(str, sorted({r["rounds"] for r in rows if r["ci95"] is not None})))
-    sources = [f"over {rounds} rounds of chance"] * bool(rounds)
-    if any(row["sample_ci95"] is not None for row in rows):
-        sources.insert(0, "for the luck of which games were played")
-    per_round = " Lost and time are per round." * bool(rounds)
-    return [f"± is a 95% interval {', and '.join(sources)}.{per_round}"] if sources else []
+    is_sampled = any(row["sample_ci95"] is not None for row in rows)
+    return [
+        "± is a 95% interval"
+        + " for the luck of which games were played" * is_sampled
+        + f". Random strategies play {rounds} rounds; lost and time are per round" * bool(rounds)
+        + "."
+    ] * (is_sampled or bool(rounds))
 
 
 def on_ranks(rows: Sequence[Row]) -> list[str]:

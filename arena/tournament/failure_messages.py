@@ -62,7 +62,7 @@ def how_to_see(
     """A line to add to an error, unless the entrant is one that no command can name."""
     if not entrant.spec:
         return ""
-    # The order of play seeds a strategy that yields, and that depends on the secrets.
+    # The order of play seeds a generator, and that depends on the secrets.
     yields, options = entrant.yields, contest.options
     options = options if yields else options | {"secrets": None, "sample": None}
     words, flags = [entrant.spec, key], as_flags(options | {"days": None})

@@ -1,4 +1,9 @@
-"""The referee's side of the line to an entrant: asking against the clock, and judging replies."""
+"""The referee's side of the line to an entrant: asking against the clock, and judging replies.
+
+A message for each position would take longer than a quick strategy does. So a function is sent
+several at a time. If the secrets are just the answers, it has nothing to learn, and *runs ahead*:
+it answers every position in the referee's order, unasked. The referee still judges each reply.
+"""
 
 import os
 from collections.abc import Callable, Sequence
