@@ -3,6 +3,7 @@ import io
 import json
 import os
 import sys
+import threading
 from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from typing import NamedTuple
 import pytest
 from clusters import LoopbackCluster
 from hypothesis import HealthCheck, settings
+from site_server import Handler, StandIn
 from support import WORDS, made_up_days
 
 from arena.cli import main
@@ -158,3 +160,20 @@ def browser():
     """One for each file of tests. It aborts every request that is not to loopback."""
     with open_page(headless=True, offline=True) as page:
         yield page.context
+
+
+@pytest.fixture
+def site():
+    with StandIn(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def on_loopback(monkeypatch):
+    """Every browser is hidden, and aborts each request that is not to loopback."""
+    monkeypatch.setattr(
+        "arena.live.browser.open_page",
+        lambda headless, program, profile, offline: open_page(True, program, profile, offline=True),
+    )

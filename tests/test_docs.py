@@ -1,6 +1,7 @@
 """The manual's examples, run as a reader would run them."""
 
 import doctest
+import json
 import os
 import re
 import shlex
@@ -11,7 +12,7 @@ from pathlib import Path
 
 import pytest
 from model_server import ModelServer
-from support import IS_WINDOWS, ROOT, WORDS
+from support import ROOT, WORDS, made_up_days
 
 import arena
 from arena.cli import arena as command_line
@@ -19,7 +20,8 @@ from arena.lists import shipped
 
 pytestmark = pytest.mark.usual_jobs
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("[rw]*/README.md")])
+SITE_PLUGIN = ROOT / "arena" / "live" / "sites" / "hello_wordl.py"
 
 
 @pytest.fixture(scope="module")
@@ -39,52 +41,79 @@ def with_braces_expanded(word):
     return [each for one in words for each in with_braces_expanded(one)]
 
 
-def follow(command, cli, monkeypatch):
-    """Do what a line typed at a prompt does, and return its output."""
-    match [each for word in shlex.split(command) for each in with_braces_expanded(word)]:
-        case ["arena", *arguments]:
-            outcome = cli(*arguments)
-            assert outcome.code == 0, outcome
-            return outcome.out
-        case ["cp", source, target]:
-            return shutil.copy(source, target)
-        case ["pip", "install", "-e", project]:
-            options = ["-q", "--no-index", "--no-build-isolation", "--target", "site"]
-            subprocess.run([sys.executable, "-m", "pip", "install", *options, project], check=True)
-            return monkeypatch.syspath_prepend(Path("site").resolve())
-    pytest.fail(f"the test does not know how to run: {command}")
+@pytest.fixture
+def follow(cli, monkeypatch, request, site, on_loopback):
+    """Do what a line typed at a prompt does, and return its output. Real hosts get stand-ins."""
+
+    def run(command):
+        command = re.sub(r"\$\(cat (.*?)\)", lambda file: Path(file[1]).read_text(), command)
+        words = shlex.split(command, comments=True)
+        match [each for word in words for each in with_braces_expanded(word)]:
+            case ["arena", *arguments]:
+                outcome = cli(*made_local(arguments), typing="bbybb\nquit\n")
+                assert outcome.code == 0, outcome
+                return outcome.out
+            case ["cd", folder]:
+                monkeypatch.chdir(folder)
+            case ["cp", source, target]:
+                shutil.copy(source, target)
+            case ["make", target]:  # it would run these tests, or what they already do
+                if shutil.which("make"):
+                    subprocess.run(["make", "--dry-run", "-C", ROOT, target], check=True)
+            case ["pip", "install", "-e", project]:
+                pip = [sys.executable, "-m", "pip", "install", "-q", "--no-index", "--target"]
+                subprocess.run([*pip, "site", "--no-build-isolation", project], check=True)
+                monkeypatch.syspath_prepend(Path("site").resolve())
+            case ["python", "-c", code, ">", file]:
+                Path(file).write_bytes(subprocess.check_output([sys.executable, "-c", code]))
+            case _:
+                pytest.fail(f"the test does not know how to run: {command}")
+        return ""
+
+    def made_local(arguments):
+        if arguments[0] == "puzzles":
+            Path("days.json").write_text(json.dumps(made_up_days(shipped.answers("nyt")[::50])))
+            return [*arguments, "--from", "days.json"]
+        if arguments[0] == "play" and "--practice" not in arguments:
+            return [*arguments, "--url", site.stage()]
+        return [
+            request.getfixturevalue("scheduler") if each.startswith("tcp://") else each
+            for each in arguments
+        ]
+
+    return run
 
 
-@pytest.mark.parametrize(
-    "page",
-    [page for page in PAGES if {"console", "pycon"} & {kind for kind, _ in blocks(page)}],
-    ids=lambda page: page.name,
-)
-def test_the_examples_do_what_the_page_says(page, cli, monkeypatch, local_model):
-    if IS_WINDOWS and 'command = "sh ' in page.read_text("utf-8"):
-        pytest.skip("it runs a POSIX shell script")
+def with_its_needs(page):
+    examples = "".join(text for _, text in blocks(page))
+    marks = [pytest.mark.browser] * ("arena play" in examples)
+    marks += [pytest.mark.xdist_group("cluster")] * ("--scheduler" in examples)
+    return pytest.param(page, marks=marks, id=page.relative_to(ROOT).as_posix())
+
+
+@pytest.mark.parametrize("page", [with_its_needs(page) for page in PAGES if blocks(page)])
+def test_the_examples_do_what_the_page_says(page, follow, monkeypatch, local_model):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.syspath_prepend(Path.cwd())
     for kind, text in blocks(page):
         if named := re.match(r"# (\w+\.\w+)\n", text):
-            file = named[1]
-            body = text[named.end() :] if kind == "text" else text
-            Path(file).write_text(body.replace("http://localhost:11434/v1", local_model), "utf-8")
-        if kind == "python" and "@arena.hookimpl" in text:
-            [row] = arena.run(file, answers=WORDS, hard=True, jobs=0).rows
-            assert (row["error"], row["chance"]) == (None, "none")
+            body = text[named.end() :].replace("http://localhost:11434/v1", local_model)
+            Path(named[1]).write_text(body, "utf-8")
+            if "@arena.hookimpl" in text:
+                rows = arena.run(named[1], answers=WORDS, hard=True, jobs=0).rows
+                assert {(row["error"], row["chance"]) for row in rows} == {(None, "none")}
         elif kind == "pycon":
             examples = doctest.DocTestParser().get_doctest(text, {}, page.name, None, 0)
             assert doctest.DocTestRunner().run(examples).failed == 0
+        elif kind == "sh":
+            for command in text.splitlines():
+                follow(command)
         elif kind == "console":
             for command, *expected in (part.splitlines() for part in text.split("$ ")[1:]):
-                output = follow(command, cli, monkeypatch)
+                output = follow(command)
                 assert [line for line in expected if line not in output] == [], output
-
-
-def test_the_site_example_is_the_real_plugin():
-    [(_, example)] = blocks(ROOT / "docs" / "sites.md")
-    assert example == (ROOT / "arena" / "live" / "sites" / "hello_wordl.py").read_text("utf-8")
+        else:
+            assert text == SITE_PLUGIN.read_text("utf-8"), "no test runs this example"
 
 
 def test_every_public_name_and_command_is_documented():

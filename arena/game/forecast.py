@@ -2,7 +2,7 @@
 
 A word is of one of three kinds: listed and new, unlisted and new, or played before. Each kind gets
 its share of the recent days. Within a kind, a word gains if recent answers had its trait: its looks
-if it is new, and its age if it was played.
+if it is new, and its age if it was played. Age is its place in the past, not its date.
 """
 
 from copy import deepcopy

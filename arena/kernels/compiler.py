@@ -1,4 +1,9 @@
-"""The decorators that make a function a kernel."""
+"""The decorators that make a function a kernel: a loop that numba compiles.
+
+One that Python calls is marked `@kernel("unit")`, and compiled for its annotations, which come from
+game/arrays.py. Name a new unit where it is loaded. Inside a kernel, cast constants to numpy types,
+because numba treats a plain constant as a type of its own.
+"""
 
 from collections.abc import Callable
 from functools import partial

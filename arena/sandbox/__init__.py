@@ -54,7 +54,8 @@ class Sandbox:
     working_folder: Path
     memory: int = MEMORY
     is_host: bool = False
-    """The strategy is a built-in one, and so only the programs that it starts are strangers."""
+    """The strategy is a built-in one, and so only the programs that it starts are strangers.
+    They lose its rights to read /proc and to open terminals."""
     libraries: tuple[str, ...] = ()
     """Further folders that it may read."""
     set_up: tuple[Callable[[], object], ...] = ()

@@ -9,6 +9,10 @@ that the filter passes on, and ends everything at a limit. It also gives each ga
 
 So the one process that lasts never runs during a game. The plugin's code may have taken it over,
 so the warden checks from outside that it shares nothing through which a game could reach it.
+
+Limits are not left to the kernel. RLIMIT_NPROC counts all of a user's processes and spares root, so
+ptrace counts them. Java, Node and Go do not start in a limited address space, so memory is
+measured. Landlock covers signals only from Linux 6.12, so the warden decides those.
 """
 
 import errno

@@ -1,4 +1,13 @@
-"""Floors: costs that no play can beat. docs/search.md derives them."""
+"""Floors: costs that no play can beat.
+
+With three or more guesses left, the `floor_by` functions bound the guesses however many games are
+lost, and families bound the lost games. So the two can be added.
+
+A *family* is m candidates that differ in one place, such as batch, catch and hatch. A guess singles
+out a member only by testing its own letter, and the last guess finds one of the rest. So if the
+other guesses can single out at most k, then m - 1 - k games are lost. A way to play a set is also a
+way to play each part of it, so the losses of families that share no word add up.
+"""
 
 from functools import lru_cache
 

@@ -1,6 +1,8 @@
 """The search from one position: which guesses it tries, and for how long.
 
-Work is counted in steps of roughly a nanosecond, so that no move depends on the machine.
+It starts narrow, and widens until it has a proof or has spent its budget. Work is counted in steps
+of roughly a nanosecond, and no call learns from another, so that no move depends on the machine or
+on what was asked before.
 """
 
 from __future__ import annotations

@@ -3,7 +3,8 @@
 A word is a set of facts, such as "has E in place 2" and "has at least two E". Feedback tells
 exactly which of the guess's facts the secret shares. Three things follow:
 
-- A guess whose useful facts are all among another's can tell nothing more than that one.
+- A guess whose useful facts are all among another's splits no set more finely than that one, and
+  splitting never raises a cost. So unless it can win, it is needless here and in all that follows.
 - In hard mode, the legal words are those that have every fact the last guess shared.
 - In strict mode, they also lack every fact that any guess did not share.
 """

@@ -2,7 +2,11 @@
 
 Weights are whole numbers, so that their sums are exact, and rows are in order of falling weight.
 A cost does not fit in one number here, so it is a complex one: the weight of the games lost, and
-as its imaginary part the weighted guesses. docs/search.md derives the floors.
+as its imaginary part the weighted guesses.
+
+The floors are those of bounds.py, with weights for counts. One guess hits at most the heaviest word
+of a group, and the rest need another. A game that a family must lose weighs at least as much as the
+lightest candidate.
 """
 
 import math

@@ -1,5 +1,7 @@
 """Lets multiprocessing work in a confined Python, which may not use /dev/shm or bind a socket.
 
+All entries would share /dev/shm, where its semaphores usually live.
+
 Every such Python runs this as it starts, so it imports little and nothing of arena's.
 """
 
