@@ -236,6 +236,7 @@ def test_tiles_keep_their_colours_in_print(publish, tied):
     page.emulate_media(media="print", color_scheme="dark")
     assert set(styles(page.locator(".tile"), "printColorAdjust")) == {"exact"}
     assert styles(page.locator("body"), "color") == ["rgb(27, 31, 28)"]
+    assert styles(page.locator("html"), "colorScheme") == ["light"]
 
 
 def test_an_entrant_that_never_made_a_legal_guess_has_no_opener(publish):
