@@ -37,7 +37,8 @@ _OWN_RULES, _OTHER_LENGTH, _MADE_UP_DAYS = "the given rules", "another word leng
 _REMEDIES = {
     "hard mode": "In hard mode turn.legal shrinks as letters are revealed.",
     "strict mode": "In strict mode turn.legal holds only the words that fit every clue.",
-    "secrets off the list": "There, turn.candidates holds words that are not in rules.answers.",
+    "secrets off the list": "There, turn.candidates holds words that are not in rules.answers. "
+    "Fall back on those for --secrets, --days and live play; a plain run has no such secret.",
     _MADE_UP_DAYS: "turn.past can hold repeats, today's answer, and words that are not allowed.",
     _OTHER_LENGTH: "Take words from the turn and their length from turn.rules.length. "
     "For a fixed first guess, use the option opener.",

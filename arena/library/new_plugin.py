@@ -52,7 +52,8 @@ def write_contest(name: str) -> tuple[list[str], list[str]]:
     files = {path: _filled(f"contest-{each}", name) for path, each in _CONTEST.items()}
     wheel, data = own_wheel()
     files |= {"entries/example/mine.py": _filled("strategy.txt", "mine"), f"vendor/{wheel}": data}
-    steps = [f"cd {name}", "arena run entries optimal --recursive", "# then follow README.md"]
+    run = "arena run entries optimal --recursive $(cat rules.txt)"
+    steps = [f"cd {name}", run, "# then follow README.md"]
     return _write({f"{name}/{path}": data for path, data in files.items()}), steps
 
 
