@@ -140,3 +140,13 @@ def games(result):
         for row in result.rows
         if row["status"] == "ok"
     }
+
+
+def drifting(turn):
+    while True:
+        turn = yield turn.rng.choice(turn.candidates)
+
+
+def careless(turn):
+    while len(turn.candidates) != 2:
+        turn = yield turn.candidates[0]

@@ -106,10 +106,9 @@ class Contest:
         """Whether a strategy could gain by knowing them, beyond knowing the answers."""
         return bool(self.days) or self.secrets != self.rules.answers
 
-    @property
-    def is_public(self) -> bool:
-        """Whether the secrets are a whole list that any entrant can read."""
-        return self.secrets_name in (ANSWERS, shipped.PLAYED)
+    def needs_hidden_order(self, seed: int) -> bool:
+        """By the default seed, a generator could work out each secret of a whole public list."""
+        return seed == 0 and self.secrets_name in (ANSWERS, shipped.PLAYED)
 
     @property
     def lists(self) -> dict[str, Words]:

@@ -97,8 +97,7 @@ class Tournament:
         return is_stopped or len(self.rows) < len(self._tallies)
 
     def _hide_order(self, reused: Mapping[str, EntrantResult]) -> None:
-        """From a seed that it knows, a generator could work out each secret of a public list."""
-        if self._options["seed"] == 0 and self.contest.is_public:
+        if self.contest.needs_hidden_order(self._options["seed"]):
             drawn = draw_hidden_seed()
             for tally in self._tallies:
                 if tally.entrant.sandbox and tally.is_game_by_game:

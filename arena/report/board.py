@@ -31,6 +31,7 @@ class Board:
         self.data, self.has_games = data, has_games
         self.contest, self.rules = data.contest, data.contest.rules
         self.rank = rank
+        self.entrants = {entrant.name: entrant for entrant in data.entrants}
         self.rows = standings(data, rank)
         if not has_games:
             self.rows = list(map(remarks.without_games, self.rows))
@@ -86,11 +87,10 @@ class Board:
     @property
     def remarks(self) -> list[str]:
         """Why rows forfeited and what they counted, and which entries have no row."""
-        entrants = {entrant.name: entrant for entrant in self.data.entrants}
         said = [
             each
             for row in (self.rows if self.has_games else ())
-            for each in remarks.on_row(row, entrants[row["strategy"]])
+            for each in remarks.on_row(row, self.entrants[row["strategy"]])
         ]
         said += remarks.on_unplayed(self.data.unplayed)
         said += remarks.on_skipped(self.data.skipped, _MOST_SKIPPED)
@@ -165,8 +165,8 @@ class Board:
         }
 
     def _has_guessed(self, row: Row) -> bool:
-        [entrant] = (each for each in self.data.entrants if each.name == row["strategy"])
-        return any(game.guesses for each in entrant.rounds for game in each.games)
+        rounds = self.entrants[row["strategy"]].rounds
+        return any(game.guesses for each in rounds for game in each.games)
 
     @property
     def _bar_count(self) -> int:

@@ -19,17 +19,15 @@ _HARDEST = 12
 
 
 def as_page(board: Board) -> str:
-    entrants = {entrant.name: entrant for entrant in board.data.entrants}
     rows = sorted(board.rows, key=_by_rank_and_name)
     scored = [row for row in rows if not row["error"]]
-    finished = [entrants[row["strategy"]] for row in scored]
+    finished = [board.entrants[row["strategy"]] for row in scored]
     hardest = _hardest_words(board, finished) if board.has_games else []
     by_date = [entrant.scores_by_game for entrant in finished]
     return _render(
         "page.html",
         board=board,
         alphabet=alphabet_of(board.rules),
-        entrants=entrants,
         rows=rows,
         scored=scored,
         leaders=_leaders(board, scored),

@@ -52,12 +52,9 @@ def on_marks(used: str) -> list[str]:
 def on_intervals(rows: Sequence[Row]) -> list[str]:
     rounds = " or ".join(map(str, sorted({r["rounds"] for r in rows if r["ci95"] is not None})))
     is_sampled = any(row["sample_ci95"] is not None for row in rows)
-    return [
-        "± is a 95% interval"
-        + " for the luck of which games were played" * is_sampled
-        + f". Random strategies play {rounds} rounds; lost and time are per round" * bool(rounds)
-        + "."
-    ] * (is_sampled or bool(rounds))
+    of_games = " for the luck of which games were played" * is_sampled
+    of_rounds = rounds and f" Random strategies play {rounds} rounds; lost and time are per round."
+    return [f"± is a 95% interval{of_games}.{of_rounds}"] if of_games or of_rounds else []
 
 
 def on_ranks(rows: Sequence[Row]) -> list[str]:

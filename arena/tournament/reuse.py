@@ -89,7 +89,8 @@ def _change(
     as_now = replace(row.limits, **{key: getattr(limits, key) for key in ("rounds", *_TIMES)})
     now, then = _time(entrant, entrant, limits), _time(entrant, row, row.limits)
     # Such a row keeps its own order of play, which was as hidden from it as a new one would be.
-    is_drawn = row.sandboxed and row.game_by_game and seed == told_part(row.seed) == 0
+    is_drawn = row.sandboxed and row.game_by_game and told_part(row.seed) == 0
+    keeps_order = is_drawn and earlier.contest.needs_hidden_order(seed)
     changes = {
         "it failed before": (row.error and not row.unfinished) or (row.timed_out and now == then),
         "it is a function, whose code cannot be compared": isinstance(source, Function),
@@ -100,7 +101,7 @@ def _change(
         "its code has changed": row.digest != entrant.digest or not row.digest,
         "a file that it names has changed": row.files_digest != entrant.files_digest,
         "the limits have changed": as_now != limits or any(map(lt, now, then)),
-        "the seed has changed": row.seed != seed and not (is_drawn and earlier.contest.is_public),
+        "the seed has changed": row.seed != seed and not keeps_order,
     }
     if change := next((change for change, found in changes.items() if found), ""):
         return change

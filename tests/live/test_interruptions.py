@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from site_server import PAGES
 from support import WORDS
 
 import arena
@@ -17,7 +18,6 @@ SEEDS = range(int(os.environ.get("ARENA_INTERRUPTED_GAMES", 2)))
 CLOSABLE = ["modal", "escapable", "dialog", "shadow", "listener", "frame"]
 BESIDE_THE_BOARD = ["banner", "link", "email", "text", "advert", "written"]
 ENTER = 6  # the first row's, counted in keys
-PAGES = Path(__file__).with_name("pages")
 
 
 @cache

@@ -6,23 +6,13 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect
-from support import WORDS
+from support import WORDS, careless, drifting
 
 import arena
 
 ROUNDS = 3
 BOARDS = """all => all.map(board =>
     [board.ariaLabel, [...board.children].map(tile => tile.classList[1]).join("")])"""
-
-
-def drifting(turn):
-    while True:
-        turn = yield turn.rng.choice(turn.candidates)
-
-
-def careless(turn):
-    while len(turn.candidates) != 2:
-        turn = yield turn.candidates[0]
 
 
 @pytest.fixture(scope="module")

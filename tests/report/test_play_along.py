@@ -4,7 +4,7 @@ import random
 
 import pytest
 from playwright.sync_api import expect
-from support import WORDS
+from support import WORDS, careless, drifting
 
 import arena
 
@@ -24,16 +24,6 @@ PLAY = """(section, games) => games.map(colours => {
     });
     return [seen, find("[role=status]").textContent];
 })"""
-
-
-def drifting(turn):
-    while True:
-        turn = yield turn.rng.choice(turn.candidates)
-
-
-def careless(turn):
-    while len(turn.candidates) != 2:
-        turn = yield turn.candidates[0]
 
 
 @pytest.fixture(scope="module")
