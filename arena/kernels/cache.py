@@ -61,14 +61,6 @@ def is_lasting() -> bool:
     return cache_folder().parent == users_cache()
 
 
-def clear() -> None:
-    """Delete all that is compiled. The locks stay, because other processes may hold them."""
-    for path in cache_folder().glob("*"):
-        if _OUR_FILE.fullmatch(path.name) and path.suffix != ".lock":
-            with suppress(OSError):
-                path.unlink()
-
-
 def cache_error(error: OSError) -> MachineError:
     return MachineError(
         f"arena cannot store its compiled fast paths in {users_cache()}: {error.strerror}. "

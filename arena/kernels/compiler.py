@@ -5,16 +5,21 @@ game/arrays.py. Name a new unit where it is loaded. Inside a kernel, cast consta
 because numba treats a plain constant as a type of its own.
 """
 
+import pickle
 from collections.abc import Callable
 from functools import partial
+from hashlib import sha256
+from pathlib import Path
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin
 
 import numba
 import numpy as np
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
+from numba.core.serialize import dumps
 
 from arena.kernels.cache import cache_folder
-from arena.kernels.loading import ArrayTypes, Member, units
+from arena.kernels.checked_files import DamagedFileError, read_checked, write_checked
+from arena.kernels.loading import ArrayTypes, Member, announce_compiling, units
 from arena.python_process import is_confined
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -94,8 +99,41 @@ class _Storage(CompileResultCacheImpl):  # type: ignore[misc]
         self._filename_base = f"{function.__module__}.{function.__name__}"
 
 
+class _KernelFiles:
+    """A kernel's machine code, in one checked file for each signature.
+
+    numba's own files have no checksum, so it would run damaged code and crash the process.
+    """
+
+    def __init__(self, kernel_name: str) -> None:
+        self._kernel_name = kernel_name
+
+    def load(self, key: object) -> Any:
+        """The code saved under `key`. Given None, numba compiles the kernel and saves it again."""
+        try:
+            return pickle.loads(read_checked(self._path(key)))
+        except DamagedFileError:
+            if not is_confined():  # there the file cannot be mended
+                announce_compiling()
+            return None
+        except OSError:
+            return None
+
+    def save(self, key: object, code: object) -> None:
+        write_checked(self._path(key), dumps(code))
+
+    def _path(self, key: object) -> Path:
+        # Naming the file for its key spares an index, which processes would race to update.
+        digest = sha256(repr(key).encode()).hexdigest()[:16]
+        return cache_folder() / f"{self._kernel_name}.{digest}.nbc"
+
+
 class _Cache(FunctionCache):  # type: ignore[misc]
     _impl_class = _Storage
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        super().__init__(function)
+        self._cache_file = _KernelFiles(self._impl.filename_base)
 
     def save_overload(self, *compiled: object) -> None:
         if not is_confined():  # there the cache is read-only

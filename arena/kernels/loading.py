@@ -20,8 +20,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena import clock, python_process
-from arena.errors import ArenaError
-from arena.kernels.cache import cache_error, cache_folder, clear, is_lasting, tidy
+from arena.kernels.cache import cache_error, cache_folder, is_lasting, tidy
 from arena.machine import usable_cores
 from arena.python_process import python_command
 
@@ -61,14 +60,8 @@ def load(types: ArrayTypes, modules: Sequence[str], *steps: Sequence[str]) -> No
         tidy()
         try:
             _load_steps(types, modules, steps)
-        except ArenaError:
-            raise
-        except Exception:  # a file in the cache is damaged
-            clear()
-            try:
-                _load_steps(types, modules, steps)
-            except OSError as error:
-                raise cache_error(error) from None
+        except OSError as error:
+            raise cache_error(error) from None
 
 
 def is_compiled(types: ArrayTypes, *names: str) -> bool:
@@ -80,7 +73,7 @@ def _load_steps(types: ArrayTypes, modules: Sequence[str], steps: Sequence[Seque
         wanted = [unit for unit in step if (unit, types) not in _loaded]
         missing = [unit for unit in wanted if not is_compiled(types, unit)]
         if missing and not python_process.is_confined():  # there they are compiled in memory
-            _announce_compiling()
+            announce_compiling()
             with _helpers(types, modules, missing):
                 _compile(types, modules, missing, wait=False)
                 _compile(types, modules, missing, wait=True)
@@ -148,7 +141,8 @@ def _marker(unit: str, types: ArrayTypes) -> Path:
 
 
 @cache
-def _announce_compiling() -> None:
+def announce_compiling() -> None:
+    """Tell the user why the run is waiting, once in each process."""
     if is_lasting():
         log.warning("Compiling arena's fast paths. That takes some seconds, this once.")
 

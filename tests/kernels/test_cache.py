@@ -60,18 +60,67 @@ def test_only_what_is_used_is_compiled_once_and_off_the_clock(first_run):
     assert "Compiling" not in run(cache, "run", "entropy")[1]
 
 
+def flip_bytes(content):
+    """Spoil the machine code near the start of a kernel's file, and leave its pickle readable."""
+    flipped = bytes(byte ^ 0x55 for byte in content[400:900])
+    return content[:400] + flipped + content[900:]
+
+
+def cut_short(content):
+    return content[:100]
+
+
+def empty(content):
+    return b""
+
+
+def damage_files(pattern, damage):
+    files = list(Path("cache").rglob(pattern))
+    assert files
+    for file in files:
+        file.write_bytes(damage(file.read_bytes()))
+
+
+def totals(board):
+    return [row["total"] for row in board["leaderboard"]]
+
+
 @pytest.mark.parametrize(
-    ("pattern", "kept", "jobs"), [("*fill_costs*.nbi", 0, "2"), ("*fill_codes*.nbc", 100, "0")]
+    ("pattern", "damage", "jobs"),
+    [
+        ("*fill_costs*", flip_bytes, "2"),
+        ("*fill_codes*", cut_short, "0"),
+        ("*.*", empty, "2"),
+    ],
 )
-def test_a_damaged_file_is_compiled_again(first_run, pattern, kept, jobs):
-    shutil.copytree(first_run[0], "cache")
-    [file] = Path("cache").rglob(pattern)
-    file.write_bytes(file.read_bytes()[:kept])
+def test_a_damaged_file_is_compiled_again_once(first_run, pattern, damage, jobs):
+    cache, first_board, _ = first_run
+    shutil.copytree(cache, "cache")
+    damage_files(pattern, damage)
+
     board, messages = run("cache", "run", "entropy", "minimax", "-j", jobs)
-    totals = [[row["total"] for row in each["leaderboard"]] for each in (board, first_run[1])]
-    assert totals[0] == totals[1]
-    assert "Compiling" in messages
-    assert file.stat().st_size > kept
+    assert totals(board) == totals(first_board)
+    assert messages.count("Compiling") == 1
+
+    mended = machine_code("cache")
+    _, messages = run("cache", "run", "entropy")
+    assert "Compiling" not in messages
+    assert machine_code("cache") == mended
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="entries are confined only on Linux")
+def test_a_damaged_file_is_mended_for_a_confined_entry(first_run, plugin):
+    shutil.copytree(first_run[0], "cache")
+    plugin("mine", "return turn.lowest(turn.costs(lambda size: size**2))", file="entries/mine.py")
+    sound_board, _ = run("cache", "run", "entries", "--sandbox")
+    damage_files("*.nbc", flip_bytes)
+    [file] = Path("cache").rglob("*fill_costs*")
+    damaged = file.read_bytes()
+
+    board, _ = run("cache", "run", "entries", "--sandbox")
+    assert board["leaderboard"][0]["status"] == "ok"
+    assert totals(board) == totals(sound_board)
+    assert file.read_bytes() != damaged
 
 
 def install(place):
