@@ -11,7 +11,9 @@ from arena.lists.dates import is_plain_date, with_plain_dates
 
 _SUFFIXES = {".c", ".cpp", ".cs", ".go", ".h", ".java", ".js", ".json", ".jsx", ".kt", ".php"}
 _SUFFIXES |= {".py", ".r", ".rb", ".rs", ".swift", ".toml", ".ts", ".tsx"}
-_STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'[^'\\\n]*')"""
+_STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\["'\\/bfnrt]|\\u[0-9a-fA-F]{4})*+')"""
+_ESCAPE_OR_QUOTE = re.compile(r'\\.|"')
+_JSON_QUOTES = {"\\'": "'", '"': '\\"'}
 _COMMENT = r"(?://|#|```).*+|/\*(?s:.*?)(?:\*/|\Z)|(?m:^import .*+)"
 _LIST_OF_STRINGS = re.compile(rf"[\[({{]\s*+((?:{_STRING}\s*+,\s*+)++{_STRING}?)\s*+[\])}}]")
 _TOKEN = re.compile(rf"{_STRING}|\b(\w++)(?=\s*:)|,(?=\s*[\])}}])|[()]|True|False|None")
@@ -39,15 +41,24 @@ def json_rows(text: str, suffix: str) -> list[Row] | None:
     if not (BEFORE_DATA.match(text) or suffix in _SUFFIXES or _ASSIGNMENT.search(text)):
         return None
     try:
-        data = _data(re.sub(f"({_STRING})|{_COMMENT}", r"\1", text))
+        data = _data(text)
         rows = [row for name, value in data.items() for row in _rows(value, name, None) if row]
         return rows or list(filter(None, _rows(list(data.values()), "", None)))  # one record
     except RecursionError:
         raise InputError("is nested too deeply. Save its list alone.") from None
 
 
-def _data(code: str) -> dict[str, object]:
-    """The one value that it holds, however loosely written; or its lists of strings, numbered."""
+def _data(text: str) -> dict[str, object]:
+    """The values in a text, by name. Only what the JSON parser refuses is read as source code."""
+    try:
+        return {"": _JSON.decode(text)}
+    except json.JSONDecodeError:
+        code = re.sub(f"({_STRING})|{_COMMENT}", r"\1", text)
+    return _data_in_code(code)
+
+
+def _data_in_code(code: str) -> dict[str, object]:
+    """The code's one value, however loosely written; or its lists of strings, numbered."""
     start = BEFORE_DATA.match(code)
     if start and not _LIST_OF_STRINGS.fullmatch(code.strip()):
         data = re.sub(".", " ", start[0]) + _TOKEN.sub(_as_json, code[start.end() :])
@@ -63,16 +74,32 @@ def _data(code: str) -> dict[str, object]:
         outside = Counter(re.sub(_STRING, "", code))
         if outside["["] > outside["]"]:  # the lists that are whole may be the lesser part
             raise InputError(f"is cut off{_MEND}")
-    lists = [each for each in _LIST_OF_STRINGS.findall(code) if "\\" not in each]
+    lists = list(_lists_of_strings(code))
     if not lists:
         raise InputError("looks like code or JSON, but has no whole list. Save it as plain .txt.")
-    words = ([quoted[1:-1] for quoted in re.findall(_STRING, each)] for each in lists)
-    return {str(number): each for number, each in enumerate(words, 1)}
+    return {str(number): each for number, each in enumerate(lists, 1)}
+
+
+def _lists_of_strings(code: str) -> Iterator[list[str]]:
+    for items in _LIST_OF_STRINGS.findall(code):
+        try:
+            yield [_string_value(literal) for literal in re.findall(_STRING, items)]
+        except json.JSONDecodeError:
+            continue  # an escape that JSON lacks means different things in different languages
+
+
+def _string_value(literal: str) -> str:
+    """The text that a string in either kind of quotes stands for, with JSON's escapes decoded."""
+    content = literal[1:-1]
+    if "\\" not in content:
+        return content
+    content = _ESCAPE_OR_QUOTE.sub(lambda found: _JSON_QUOTES.get(found[0], found[0]), content)
+    return str(json.loads(f'"{content}"', strict=False))
 
 
 def _as_json(token: re.Match[str]) -> str:
     if token[0].startswith("'"):
-        return json.dumps(token[0][1:-1])
+        return json.dumps(_string_value(token[0]))
     return json.dumps(token[1]) if token[1] else _AS_JSON.get(token[0], token[0])
 
 

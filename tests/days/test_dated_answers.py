@@ -142,6 +142,18 @@ def test_numbers_are_answers_under_a_heading_that_says_so():
         assert read(text) == {date(2024, 1, 12): "10007"}
 
 
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"2024-01-12": "señal"},
+        [["2024-01-12", "señal"]],
+        [{"date": "2024-01-12", "word": "señal"}],
+    ],
+)
+def test_an_escape_in_json_is_read_as_its_letter(data):
+    assert read(json.dumps(data)) == {date(2024, 1, 12): "señal"}
+
+
 def test_few_words_may_recur_and_one_day_is_a_history():
     assert set(read("\n".join(f"2024-01-{n},crane" for n in range(10, 30))).values()) == {"crane"}
     for text in (

@@ -179,6 +179,77 @@ def test_what_cannot_be_read_is_refused_with_its_cause(content, message):
         read(content)
 
 
+SPANISH = ("casas", "perro", "señal")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.json", r'["perro", "se\u00f1al", "casas"]'),
+        ("a.txt", r'["perro", "se\u00F1al", "casas"]'),
+        ("a.json", r'["perro", "sen\u0303al", "casas"]'),
+        ("a.json", r'["perro", "se\u00f1al", "casas",] // mine'),
+        ("a.js", r"const words = ['perro', 'se\u00f1al', 'casas'];"),
+        ("a.js", r"const days = [{word: 'perro'}, {word: 'se\u00f1al'}, {word: 'casas'}];"),
+        ("a.java", r'class A { String[] words = {"perro", "se\u00f1al", "casas"}; }'),
+        ("a.py", r'A = ["perro", "se\u00f1al", "casas"]; B = ["\d", "\w"]'),
+        ("a.py", r'A = ["perro", "se\u00f1al", "casas"]; B = ["\t", "\n"]'),
+    ],
+)
+def test_an_escape_is_read_as_its_letter(name, content):
+    assert read(content, name) == SPANISH
+
+
+def test_a_quote_may_be_escaped_in_either_kind_of_string():
+    code = r"""words = ['a\'"', "b\'\"", 'c\\/']"""
+    assert read(code, "a.py") == ("a'\"", "b'\"", "c\\/")
+
+
+def test_a_list_with_an_escape_is_not_passed_over_for_another():
+    code = r'let a = ["perro", "se\u00f1al"], b = ["nieve", "gatos"];'
+    with pytest.raises(InputError, match="several columns"):
+        read(code, "a.js")
+
+
+# None of these changes in lower case or under NFC. The last two take a surrogate pair each.
+LETTERS = "abzñßıж語\U00010428\U00020000"
+SYMBOLS = "1\"'\\/#*[]{}:"
+DUMP_SETTINGS = st.fixed_dictionaries(
+    {
+        "ensure_ascii": st.booleans(),
+        "indent": st.sampled_from([None, 0, 2, 4, "\t"]),
+        "separators": st.sampled_from([None, (",", ":"), (", ", ": "), (" , ", " : ")]),
+        "sort_keys": st.booleans(),
+    }
+)
+LAYOUTS = {
+    "list": lambda words: words,
+    "list in an object": lambda words: {"words": words, "language": "español"},
+    "records": lambda words: [{"word": word, "id": n} for n, word in enumerate(words)],
+    "pairs": lambda words: [[word, 3] for word in words],
+    "counts": lambda words: dict.fromkeys(words, 3),
+}
+
+
+def word_lists(alphabet, min_size):
+    return st.lists(st.text(alphabet, min_size=5, max_size=5), min_size=min_size, unique=True)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@given(words=word_lists(LETTERS, min_size=2), dump_settings=DUMP_SETTINGS)
+def test_words_that_json_dump_writes_are_read_back(layout, words, dump_settings):
+    text = json.dumps(LAYOUTS[layout](words), **dump_settings)
+    assert read(text, "a.json") == tuple(sorted(words))
+
+
+@pytest.mark.parametrize("layout", ["list", "list in an object"])
+@pytest.mark.parametrize("name", ["a.json", "a.txt"])
+@given(words=word_lists(LETTERS + SYMBOLS, min_size=1), dump_settings=DUMP_SETTINGS)
+def test_symbols_that_json_dump_writes_are_read_back(layout, name, words, dump_settings):
+    text = json.dumps(LAYOUTS[layout](words), **dump_settings)
+    assert read(text, name) == tuple(sorted(words))
+
+
 def test_options_settle_an_ambiguous_file():
     pairs = "Ours,Theirs\namber,crown\nblitz,march"
     assert read(pairs, column="theirs") == read(pairs, column="2") == ("crown", "march")

@@ -1,3 +1,4 @@
+import json
 from contextlib import suppress
 from pathlib import Path
 
@@ -61,6 +62,11 @@ def test_a_tree_leaves_blank_what_a_line_shares_with_the_one_above():
 )
 def test_the_way_a_file_was_saved_does_not_matter(content):
     assert enter(content)["total"] == 5
+
+
+def test_an_escape_in_a_json_tree_is_read_as_its_letter():
+    tree = {"guess": "año", "map": {"000": "\U00020000bc"}}
+    assert enter(json.dumps(tree), answers=["año", "\U00020000bc"])["total"] == 3
 
 
 def test_a_tree_may_repeat_its_guesses_and_leave_their_marks_blank():
