@@ -38,6 +38,8 @@ _JSON = json.JSONDecoder(object_pairs_hook=_Object, parse_int=str, parse_float=s
 
 def json_rows(text: str, suffix: str) -> list[Row] | None:
     """A row for each entry of JSON, JSON Lines or source code; None for any other text."""
+    if not text.strip():
+        return None
     if not (BEFORE_DATA.match(text) or suffix in _SUFFIXES or _ASSIGNMENT.search(text)):
         return None
     try:

@@ -179,6 +179,12 @@ def test_what_cannot_be_read_is_refused_with_its_cause(content, message):
         read(content)
 
 
+@pytest.mark.parametrize("name", ["a.json", "a.py"])
+def test_an_empty_file_is_called_empty_whatever_its_name(name):
+    with pytest.raises(InputError, match="holds no words"):
+        read("\n", name)
+
+
 SPANISH = ("casas", "perro", "señal")
 
 
