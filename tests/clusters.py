@@ -1,6 +1,7 @@
 """A real Dask scheduler and its workers, on loopback."""
 
 import json
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -20,6 +21,13 @@ class LoopbackCluster(ExitStack):
 
     def add_worker(self, threads=1):
         return self._start("worker", "--nthreads", str(threads), "--no-nanny")
+
+    def freeze(self):
+        """Stop the scheduler's process. Its sockets stay open, and nothing answers on them."""
+        self.scheduler.send_signal(signal.SIGSTOP)
+
+    def thaw(self):
+        self.scheduler.send_signal(signal.SIGCONT)
 
     def task_count(self):
         from distributed import Client
