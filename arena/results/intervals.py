@@ -8,12 +8,35 @@ from functools import cache
 from arena.game.contest import ANSWERS, SAMPLE, Contest
 from arena.results.data import EntrantResult
 
+CONFIDENCE = 0.95
+
 
 def half_width(samples: Sequence[float]) -> float | None:
     """Half the width of Student's 95% interval for the samples' mean; None for a lone sample."""
     if len(samples) < 2:
         return None
     return t_quantile(len(samples) - 1) * statistics.stdev(samples) / math.sqrt(len(samples))
+
+
+def half_width_of_steps(samples: Sequence[float], step: float, confidence: float) -> float:
+    """The half-width for two or more samples that can differ only by whole steps, as counts do.
+
+    A few small counts are often equal by luck, which must not pass for certainty. So their spread
+    is taken to be at least that of rounding to a step.
+    """
+    spread = max(statistics.stdev(samples), step / math.sqrt(12))
+    return t_quantile(len(samples) - 1, confidence) * spread / math.sqrt(len(samples))
+
+
+def lowest_mean(samples: Sequence[float]) -> float:
+    """The lower end of a 95% interval for the mean of a figure that is never negative.
+
+    This holds for any distribution, and for a lone sample. The product of n independent samples
+    has the expectation mean ** n, and by Markov's inequality is 40 times that at most once in 40.
+    """
+    if min(samples) == 0:
+        return 0
+    return statistics.geometric_mean(samples) * math.pow(1 / 40, 1 / len(samples))
 
 
 def half_width_of_sample(scores: Sequence[float], population: int) -> float | None:
@@ -39,12 +62,12 @@ def combined(
 
 
 @cache
-def t_quantile(freedom: int) -> float:
-    """The t that 95% of Student's distribution lies within. It spares us a dependency on scipy."""
+def t_quantile(freedom: int, confidence: float = CONFIDENCE) -> float:
+    """The t that this share of Student's distribution lies within. It spares us needing scipy."""
     low, high = 0.0, math.pi / 2
     for _ in range(50):
         angle = (low + high) / 2
-        low, high = (angle, high) if _share_within(angle, freedom) < 0.95 else (low, angle)
+        low, high = (angle, high) if _share_within(angle, freedom) < confidence else (low, angle)
     return math.sqrt(freedom) * math.tan(low)
 
 
