@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from time import perf_counter
 from typing import Protocol
 
+from arena.faults import Fault, FaultKind
 from arena.messages import option
 
 
@@ -56,14 +57,18 @@ class Timer:
         return min(left, self._bank.seconds_left) if self._bank else left
 
     @property
-    def why_time_is_up(self) -> str:
+    def why_time_is_up(self) -> Fault:
         if self._bank and self._bank.seconds_left <= 0:
             return self._bank.why_time_is_up
-        whole, move = self._deadlines
-        spent, keyword = f"{self._timeout:g} s", "timeout"
-        if move < whole:
-            spent, keyword = f"{self._move_timeout:g} s on a move", "move_timeout"
-        return f"it timed out after {spent}. If it is only slow, raise {option(keyword)}."
+        whole_deadline, move_deadline = self._deadlines
+        if move_deadline < whole_deadline:
+            spent = f"{self._move_timeout:g} s on a move"
+            limit = option("move_timeout")
+        else:
+            spent = f"{self._timeout:g} s"
+            limit = option("timeout")
+        message = f"it timed out after {spent}. If it is only slow, raise {limit}."
+        return Fault(FaultKind.TIMEOUT, message)
 
     @property
     def _deadlines(self) -> tuple[float, float]:
@@ -85,9 +90,9 @@ class Bank(Timer):
         return self._now() - self._began
 
     @property
-    def why_time_is_up(self) -> str:
+    def why_time_is_up(self) -> Fault:
         spent = f"it used up its budget of {self._timeout:g} s"
-        return f"{spent}. If it is only slow, raise {option('budget')}."
+        return Fault(FaultKind.BUDGET, f"{spent}. If it is only slow, raise {option('budget')}.")
 
 
 class Listener(Protocol):

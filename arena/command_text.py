@@ -5,7 +5,6 @@ import shlex
 import sys
 from collections.abc import Iterable
 
-_SEE = "See "
 _PLAIN_ON_WINDOWS = re.compile(r"[\w+=:./\\-]+")
 
 
@@ -24,13 +23,8 @@ def can_continue_lines() -> bool:
 
 
 def see_with(subject: str, command: str) -> str:
-    """A message's line that ends in a command."""
-    return f"{_SEE}{subject} with: {command}"
-
-
-def ends_in_command(line: str) -> bool:
-    """Whether `see_with` made this line. Results store such lines as plain text."""
-    return line.startswith(_SEE)
+    """A hint: a line that ends in a command."""
+    return f"See {subject} with: {command}"
 
 
 def _quote_for_windows(word: str) -> str:

@@ -1,8 +1,9 @@
 """Which arena this is, and where it keeps its files."""
 
+import os
 from pathlib import Path
 
-VERSION = "0.3.0"
+VERSION = "0.4.0.dev0"
 PACKAGE = Path(__file__).resolve().parent
 
 SPARE_CACHE = "ARENA_SPARE_CACHE"
@@ -13,6 +14,16 @@ BUILT_IN_ORIGIN = "arena.strategies."
 
 SCRATCH = ".arena-"
 """How the names of arena's passing files begin, such as the lock beside a result."""
+
+DATA_FOLDER = "ARENA_DATA_DIR"
+"""The variable that names another place for `users_data_folder`."""
+
+
+def users_data_folder() -> Path:
+    """Where arena keeps what it must remember for this user, whatever folder they work in."""
+    from platformdirs import user_data_path  # `arena --help` is spared this import
+
+    return Path(os.environ.get(DATA_FOLDER) or user_data_path("wordle-arena", appauthor=False))
 
 
 def shipped_folder(name: str) -> Path:

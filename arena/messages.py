@@ -9,6 +9,7 @@ from itertools import count
 
 _on_command_line = ContextVar("on_command_line", default=False)
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060-\u2064\ufeff]")
 
 
 @contextmanager
@@ -62,7 +63,17 @@ def storable(text: str) -> str:
 
 def printable(text: str) -> str:
     """Users' text on one line, with nothing in it that a terminal would obey."""
-    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+    return _UNPRINTABLE.sub(_escape, text)
+
+
+def printable_lines(text: str) -> str:
+    """Like `printable`, but the text keeps its lines."""
+    return "\n".join(map(printable, text.split("\n")))
+
+
+def with_invisibles_shown(name: str) -> str:
+    """A name with an escape for each invisible character, so that it passes for no other."""
+    return _INVISIBLE.sub(_escape, name)
 
 
 def counted(number: int, noun: str, plural: str = "s") -> str:
@@ -72,3 +83,7 @@ def counted(number: int, noun: str, plural: str = "s") -> str:
 def nor_more(verb: str, found: Collection[object]) -> str:
     """What follows the first of some faults: " (nor are 3 more)", or nothing if it is alone."""
     return f" (nor {verb} {len(found) - 1:,} more)" if len(found) > 1 else ""
+
+
+def _escape(found: re.Match[str]) -> str:
+    return found[0].encode("unicode_escape").decode()

@@ -154,7 +154,7 @@ Rounds = Annotated[
     int | None,
     Option(
         "How many times a random strategy, or a generator, program or model, plays each secret.  "
-        f"[default: {ROUNDS} for a random function, else 1]",
+        f"[default: {ROUNDS} for a random function or a generator that uses turn.rng, else 1]",
         "N",
         least=1,
         most=limits.ROUNDS,
@@ -182,7 +182,8 @@ class ConfiningOptions(TypedDict, total=False):
         bool | None,
         Option(
             "Confine every entrant but the built-in strategies, or none.  "
-            "[default: a folder's entries, unless ARENA_SANDBOX is 0 or 1]",
+            "[default: a folder's entries, unless you say that they are your own, or "
+            "ARENA_SANDBOX is 0 or 1]",
             section=STRANGERS,
         ),
     ]

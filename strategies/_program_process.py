@@ -3,6 +3,7 @@
 Libraries are imported late, so that listing the plugins does not wait for them.
 """
 
+import errno
 import os
 import select
 import shlex
@@ -181,7 +182,7 @@ def launch(command: str | tuple[str, ...], key_env: tuple[str, ...], joins: bool
             f'its command begins with "{name}", which is no program in the folder '
             f"{Path.cwd().name} or on the PATH. Build it, make it executable, or change command, "
             "which runs without a shell."
-        )
+        ) from FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), typed)
     keys = {variable: os.environ[variable] for variable in key_env if variable in os.environ}
     try:
         return Process([path, *arguments], arena.keyless_environment() | keys | PLAIN_OUTPUT, joins)

@@ -1,7 +1,6 @@
 """For `program`: its output as plain text, and typing each line when it is ready for one."""
 
 import codecs
-import os
 import re
 import signal
 import time
@@ -131,9 +130,7 @@ class Terminal:
 
     def close(self) -> None:
         """End the program, and all that it has started."""
-        # In a sandbox arena knows them all and ends them, which spares a slow search.
-        if "ARENA_CONFINED" not in os.environ:
-            of_each(self._process.pid, lambda each: each.kill())
+        of_each(self._process.pid, lambda each: each.kill())
         self._process.close()
 
     def _ending_of_output(self) -> tuple[bool, bool]:

@@ -48,8 +48,8 @@ def program(
                 word = finder.next_guess(terminal, wait, may_idle)
             except EndedError as ending:
                 raise arena.ArenaError(no_guess(f"{ending} and gave no guess", terminal)) from None
-            except TimeoutError:
-                raise silence(terminal, wait, setup, bool(turn.history)) from None
+            except TimeoutError as timeout:
+                raise silence(terminal, wait, setup, bool(turn.history)) from timeout
             finally:
                 turn.note(**terminal.take_exchange())
             (have_answered if turn.history else have_guessed).add(setup)

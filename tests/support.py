@@ -1,6 +1,7 @@
 """What several test files share."""
 
 import ctypes
+import random
 import signal
 import sys
 import time
@@ -21,6 +22,8 @@ WORDS = shipped.answers("nyt")[::40]
 MODES = [{}, {"hard": True}, {"strict": True}]
 BUILT_IN = ["entropy", "expected-size", "frequency", "likely", "minimax", "most-parts", "optimal"]
 BUILT_IN += ["random", "random-filter"]
+
+_DRIFT = random.Random(0)
 
 IS_WINDOWS = sys.platform == "win32"
 IS_WINE = IS_WINDOWS and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
@@ -143,8 +146,9 @@ def games(result):
 
 
 def drifting(turn):
+    """It is not consistent, as each game goes on with the random numbers where the last stopped."""
     while True:
-        turn = yield turn.rng.choice(turn.candidates)
+        turn = yield _DRIFT.choice(turn.candidates)
 
 
 def careless(turn):

@@ -80,16 +80,32 @@ class Command(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
         with console.reserved(ctx), options_as_flags(), ExitStack() as stack:
             if "jobs" in ctx.params and (ctx.params["jobs"] != 0 or ctx.params.get("scheduler")):
+                from arena.plugins.trust import may_confine
                 from arena.tournament import PLAY_MODULES
                 from arena.workers.local import head_start
 
                 stack.enter_context(_interrupt_on_termination())
-                stack.enter_context(head_start(PLAY_MODULES))
+                pool = stack.enter_context(head_start(PLAY_MODULES))
+                if may_confine(self._arguments(ctx), ctx.params["sandbox"]):
+                    pool.expect_sandbox()
                 ctx.params["jobs"] = ctx.params["jobs"] or "auto"
+            if "sandbox" in ctx.params and _is_a_person_there():
+                from arena.plugins.trust import asking_with
+
+                stack.enter_context(asking_with(_ask_if_own_code))
             try:
                 return self._invoke_or_ask(ctx)
             except EOFError as error:  # click would take it for Ctrl-C
                 raise ArenaError(f"Some input ended early: {describe_with_line(error)}") from None
+
+    def _arguments(self, ctx: click.Context) -> list[object]:
+        """All that was typed besides options."""
+        arguments: list[object] = []
+        for parameter in self.params:
+            if isinstance(parameter, click.Argument):
+                value = ctx.params[str(parameter.name)]
+                arguments += value if isinstance(value, tuple) else [value]
+        return arguments
 
     def _invoke_or_ask(self, ctx: click.Context) -> Any:
         """No entry has run by the time that confinement fails, so the command can begin again."""
@@ -100,9 +116,7 @@ class Command(click.Command):
                 f"Entries cannot be confined here: {printable(error.cause)}\n"
                 "Run them unconfined, able to read and change all that you can?"
             )
-            if not (
-                sys.stdin.isatty() and sys.stderr.isatty() and click.confirm(question, err=True)
-            ):
+            if not (_is_a_person_there() and click.confirm(question, err=True)):
                 raise
         ctx.params["sandbox"] = False
         return super().invoke(ctx)
@@ -131,6 +145,19 @@ class Commands(click.Group):
                 formatter.write_dl(
                     [(f"{c.name:<{width}}", c.get_short_help_str(limit=200)) for c in commands]
                 )
+
+
+def _is_a_person_there() -> bool:
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
+
+
+def _ask_if_own_code(folder: str) -> bool:
+    return click.confirm(
+        "Other people's code is confined: it gets no network, no environment variables, and\n"
+        "only a throwaway copy of its folder. Your own can do all that you can.\n"
+        f"Does {printable(folder)} hold only your own code?",
+        err=True,
+    )
 
 
 @contextmanager

@@ -16,7 +16,7 @@ import click
 
 from arena.errors import MachineError
 from arena.keys import without_keys
-from arena.messages import printable, storable
+from arena.messages import printable, printable_lines, storable
 
 if TYPE_CHECKING:
     from arena.game.rules import Rules
@@ -81,7 +81,7 @@ def write_json(data: object) -> None:
 
 def say(message: str) -> None:
     """A message on stderr, clear of any progress bar."""
-    text = "\n".join(map(printable, without_keys(message).split("\n")))
+    text = printable_lines(without_keys(message))
     with suppress(OSError):  # there is nowhere left to report that
         if bars := sys.modules.get("tqdm"):
             bars.tqdm.write(text, file=sys.stderr)

@@ -63,13 +63,17 @@ def _show_findings(form: str, findings: list[Finding]) -> None:
 
     faults = sum(bool(finding.fault) for finding in findings)
     if form == "json":
-        console.write_json({"ok": not faults, "findings": findings})
+        as_data = [
+            {"strategy": each.strategy, "trial": each.trial, "fault": each.whole_fault}
+            for each in findings
+        ]
+        console.write_json({"ok": not faults, "findings": as_data})
         return
     for finding in findings:
         verdict = "FAIL" if finding.fault else "ok  "
         console.show(f"{verdict}  {printable(finding.strategy)}: {finding.trial}")
         if finding.fault:
-            console.show("\n".join(["", *message_lines(finding.fault), ""]))
+            console.show("\n".join(["", *message_lines(finding.fault, finding.hint), ""]))
     console.show(f"Found {counted(faults, 'fault')}." if faults else "No fault found.")
 
 

@@ -61,11 +61,6 @@ class Days:
         return earlier + as_lines(words), dict(zip(self.answers, starts, strict=False))
 
 
-def number_of(day: date | str) -> int:
-    """The number that seeds a day's game. It is the same in any run, and in live play."""
-    return date.fromisoformat(str(day)).toordinal()
-
-
 def as_lines(answers: Words) -> str:
     return "".join(f"{word}\n" for word in answers)
 
@@ -106,10 +101,6 @@ class Contest:
         """Whether a strategy could gain by knowing them, beyond knowing the answers."""
         return bool(self.days) or self.secrets != self.rules.answers
 
-    def needs_hidden_order(self, seed: int) -> bool:
-        """By the default seed, a generator could work out each secret of a whole public list."""
-        return seed == 0 and self.secrets_name in (ANSWERS, shipped.PLAYED)
-
     @property
     def lists(self) -> dict[str, Words]:
         rules = self.rules
@@ -135,30 +126,17 @@ def sample(words: Words, size: int, seed: int | str) -> Words:
     return tuple(sorted(random.Random(seed).sample(words, min(size, len(words)))))
 
 
-def told_part(seed: int) -> int:
-    """What entrants learn of the seed. The rest can keep the order of play from them."""
-    return seed if seed < 0 else seed % 2**32
-
-
-def draw_hidden_seed() -> int:
-    """A seed that entrants cannot tell from 0. It has 53 bits, which any JSON reader holds."""
-    return random.SystemRandom().randrange(1, 2**21) << 32
-
-
 def order_of_play(contest: Contest, number: int) -> list[str]:
-    """The keys of one round's games: by date, or shuffled so that counting them tells nothing."""
+    """The keys of one round's games: by date, or else shuffled.
+
+    In the order of the alphabet, each private secret would narrow down the next.
+    """
     if contest.days:
         return list(contest.games)
-    secrets, seed = contest.secrets, f"order {contest.options['seed']} {number}"
+    seed = f"order {contest.options['seed']} {number}"
     if contest.secrets_name == CUSTOM:  # or a game's number would give its place in the alphabet
-        seed += f" {shipped.digest(secrets)}"
-    return random.Random(seed).sample(secrets, len(secrets))
-
-
-def numbered_games(contest: Contest, number: int) -> dict[str, int]:
-    """The keys in their order of play, each with the number that seeds its game."""
-    order = order_of_play(contest, number)
-    return {key: number_of(key) if contest.days else place for place, key in enumerate(order)}
+        seed += f" {shipped.digest(contest.secrets)}"
+    return random.Random(seed).sample(contest.secrets, len(contest.secrets))
 
 
 def name_words(rules: Rules) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple, Self
 
 from arena.errors import VerificationError
+from arena.faults import Fault, FaultKind
 from arena.game.feedback import History, compare, where
 from arena.game.rules import Rules, why_illegal
 from arena.messages import nor_more
@@ -19,7 +20,7 @@ class Game(NamedTuple):
     guesses: tuple[str, ...]
     unplayed: int = 0
     """The guesses that were left when it was forfeited."""
-    forfeit: str | None = None
+    forfeit: Fault | None = None
     """Why it was forfeited."""
     refused: int = 0
     """How many illegal guesses were offered."""
@@ -46,7 +47,7 @@ class Game(NamedTuple):
     @property
     def ended_in_fault(self) -> bool:
         """Whether it was forfeited by an error or a time-out, and not by an illegal guess."""
-        return bool(self.forfeit and not self.refused)
+        return self.forfeit is not None and self.forfeit.kind is not FaultKind.ILLEGAL_GUESS
 
     @property
     def score(self) -> int:
@@ -115,6 +116,13 @@ def replay_games(games: Iterable[Game], rules: Rules) -> tuple[Moves, str | None
                 )
             history += ((guess, compare(secret, guess)),)
     return moves, inconsistency
+
+
+def guesses_after(history: History, games: Iterable[Game]) -> list[str]:
+    """The different guesses that these games played after this history, sorted."""
+    rows = len(history)
+    reaching = (game for game in games if game.history[:rows] == history)
+    return sorted({game.guesses[rows] for game in reaching if len(game.guesses) > rows})
 
 
 def first_inconsistency(games: Iterable[Game], moves: Moves | None = None) -> History | None:

@@ -15,7 +15,6 @@ from numpy.typing import ArrayLike
 from arena import clock
 from arena.errors import InputError
 from arena.game.arrays import Codes, Floats, Ids
-from arena.game.contest import told_part
 from arena.game.feedback import GREEN, GREY, YELLOW, History, is_win, where
 from arena.game.notes import Notes, add_notes
 from arena.game.position import Position
@@ -33,14 +32,11 @@ class RandomSource:
 
     seed: int = 0
     round: int = 1
-    game: int | None = None
-    """The game's number, for a strategy that plays game by game."""
     used: bool = field(default=False, compare=False)
 
     def generator(self, history: History) -> random.Random:
         self.used = True
-        game = "" if self.game is None else f" game {self.game}"
-        return random.Random(f"{told_part(self.seed)} {self.round}{game} {history}")
+        return random.Random(f"{self.seed} {self.round} {history}")
 
 
 class Past:
@@ -216,12 +212,8 @@ class Turn(ReadOnly):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Turn) or self._value != other._value:
             return False
-        # Games differ only in their random numbers. While none are used, a cache serves them all.
-        ours, theirs = self._random, other._random
-        if ours.game != theirs.game and (ours.used or theirs.used):
-            return False
         # A move that a cache serves may rest on chance or the past, though nobody asks this time.
-        ours.used = theirs.used = ours.used or theirs.used
+        self._random.used = other._random.used = self._random.used or other._random.used
         self._past.used = other._past.used = self._past.used or other._past.used
         return True
 

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from typing import Unpack
 
 from arena.errors import CheckError
+from arena.faults import Fault
 from arena.game.contest import Contest, Days, in_mode, sample
 from arena.game.contest_setup import set_up, set_up_without_days
 from arena.game.feedback import where
@@ -20,6 +21,7 @@ from arena.options import CheckOptions, RuleOptions, settled
 from arena.plugins.entrant import Entrant
 from arena.plugins.resolving import Wanted
 from arena.plugins.sources import is_games_file
+from arena.report.remarks import HOW_TO_BE_CONSISTENT
 from arena.results.data import Limits, Round
 from arena.tournament import PLAY_MODULES
 from arena.tournament.failure_messages import forfeit_message, how_to_see, unrepeatable_message
@@ -52,6 +54,12 @@ class Finding:
     strategy: str
     trial: str
     fault: str | None
+    hint: str = ""
+    """A line to follow the fault, with a command that shows it."""
+
+    @property
+    def whole_fault(self) -> str | None:
+        return f"{self.fault}\n{self.hint}" if self.hint else self.fault
 
 
 def check(
@@ -70,7 +78,7 @@ def check(
         findings = [finding for each in lineup.entrants for finding in trials.findings(each)]
     tell_of_folders(lineup, trials.tallies)
     _details(findings)
-    if faults := [f"{each.trial}: {each.fault}" for each in findings if each.fault]:
+    if faults := [f"{each.trial}: {each.whole_fault}" for each in findings if each.fault]:
         raise CheckError("\n\n".join(faults))
 
 
@@ -98,12 +106,15 @@ class _Trials:
         usual = next(iter(tallies.values()))
         for name in filter(tallies.__contains__, trials):
             fault = _fault(tallies[name])
-            if fault and name in _REMEDIES and not _fault(usual):
-                fault += f"\n{_REMEDIES[name]}"
-            yield Finding(entrant.name, name, fault)
+            if not fault:
+                yield Finding(entrant.name, name, None)
+            elif name in _REMEDIES and not _fault(usual):
+                yield Finding(entrant.name, name, f"{fault.message}\n{_REMEDIES[name]}", fault.hint)
+            else:
+                yield Finding(entrant.name, name, fault.message, fault.hint)
         if not usual.has_given_up:
             _warn_of_repeats(entrant.name, usual.rounds()[0])
-            _warn_of_inconsistency(entrant.name, usual.rounds()[0])
+            _warn_of_inconsistency(entrant, usual.rounds()[0])
         if sitting and rehashing:
             rehashing.result()
             again.finish(sitting)
@@ -133,26 +144,35 @@ def _repeatability(tallies: list[Tally], again: Tally) -> Iterator[Finding]:
     yield Finding(name, "hidden state and unseeded randomness", fault)
 
 
-def _fault(tally: Tally) -> str | None:
+def _fault(tally: Tally) -> Fault | None:
     if tally.has_given_up:
         return tally.error(advise_forfeit=False)
     [played], entrant = tally.rounds(), tally.entrant
-    if not (forfeited := played.forfeited):
+    if not played.forfeited:
         return None
-    return (
-        f"{forfeit_message(entrant.name, forfeited[0])}\n"
-        f"It forfeits {len(forfeited)} of {counted(len(played.games), 'game')}."
-        + how_to_see(entrant, tally.contest, forfeited[0].secret, retries=tally.limits.retries)
+    first = played.forfeited[0]
+    assert first.forfeit
+    message = (
+        f"{forfeit_message(entrant.name, first)}\n"
+        f"It forfeits {len(played.forfeited)} of {counted(len(played.games), 'game')}."
     )
+    hint = how_to_see(entrant, tally.contest, first.secret, retries=tally.limits.retries)
+    return Fault(first.forfeit.kind, message, hint)
 
 
-def _warn_of_inconsistency(name: str, played: Round) -> None:
+def _warn_of_inconsistency(entrant: Entrant, played: Round) -> None:
     """Warn if one history got different guesses. It is no fault, as a model cannot avoid it."""
-    if (history := first_inconsistency(played.games)) is not None:
-        log.warning(
-            f"{name} is not consistent: {where(history)}, its guess differs from game to game. "
-            "It can be scored, but boards will mark its row."
-        )
+    history = first_inconsistency(played.games)
+    if history is None:
+        return
+    if entrant.sandbox:
+        outcome = f"It is confined, so it would get no rank. {HOW_TO_BE_CONSISTENT}"
+    else:
+        outcome = "It can be scored, but boards will mark its row, and a contest will not rank it."
+    log.warning(
+        f"{entrant.name} is not consistent: {where(history)}, its guess differs from game to game. "
+        f"{outcome}"
+    )
 
 
 def _warn_of_repeats(name: str, played: Round) -> None:

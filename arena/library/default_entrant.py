@@ -113,7 +113,7 @@ def _winner(data: ResultData, path: Path, rules: Rules, options: ConfiningOption
     """The result's winner with its options, found again among today's plugins."""
     name = winner(standings(data))
     if name is None:
-        raise InputError(f"{path} has no winner, because no entrant was scored. Name an entrant.")
+        raise InputError(f"{path} has no winner, because no entrant has a rank. Name an entrant.")
     stored = data.entrant(name)
     try:
         confinement = confinement_of(options, rules, stored.sandboxed or None)
@@ -136,7 +136,7 @@ def _find_again(
     if not stored.spec:
         raise InputError("it was a function handed to arena.run().")
     origin = stored.origin
-    if stored.spec.startswith(origin):
+    if stored.folder or stored.spec.startswith(origin):
         # The run may have been made in another folder, which the result is usually below.
         nearby = (folder / origin for folder in (Path(), *result.resolve().parents))
         files = list(dict.fromkeys(real_path(path) for path in nearby if path.is_file()))

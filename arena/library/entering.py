@@ -1,7 +1,6 @@
 """Finding the entrants of a run, and starting the workers that they play in."""
 
 import logging
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -22,6 +21,7 @@ from arena.plugins.folders import helpers_and_skipped
 from arena.plugins.resolving import Lineup, Wanted, resolve
 from arena.plugins.snapshots import packed
 from arena.plugins.sources import base_of, is_built_in
+from arena.plugins.trust import may_confine
 from arena.report.remarks import on_skipped
 from arena.tournament import PLAY_MODULES, seat
 from arena.tournament.tally import Tally
@@ -50,7 +50,7 @@ def start_workers(
     table_bytes = min(2 * len(rules.answers) * len(rules.guesses), _MOST_TABLE_BYTES)
     with start_local(jobs, PLAY_MODULES, table_bytes) as local:
         local.preload(partial(seat.preload_words, rules), at_once=True)
-        if confinement.wish or (confinement.wish is None and any(map(_is_folder, wanted))):
+        if may_confine(wanted, options["sandbox"]):
             local.expect_sandbox()
         timeout = TIMEOUT if options["timeout"] is None else options["timeout"]
         catalogue = Catalogue(local, confinement, timeout)
@@ -89,10 +89,6 @@ def tell_of_folders(lineup: Lineup, tallies: Iterable[Tally]) -> None:
 
 def _sendable(entrant: Entrant) -> Entrant:
     return replace(entrant, source=packed(entrant.source), sandbox=packed_sandbox(entrant.sandbox))
-
-
-def _is_folder(wanted: Wanted) -> bool:
-    return isinstance(wanted, str | os.PathLike) and os.path.isdir(wanted)  # noqa: PTH112
 
 
 def _require_choice_of_paid_games(entrants: list[Entrant], contest: Contest) -> None:

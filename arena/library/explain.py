@@ -6,7 +6,6 @@ from math import log2
 from typing import Any, Unpack
 
 from arena.errors import InputError, MoveError
-from arena.game.contest import numbered_games
 from arena.game.contest_setup import as_date, as_secret, set_up
 from arena.game.feedback import compare, where
 from arena.game.notes import Notes
@@ -40,8 +39,6 @@ def explain(
     found = find_one(entrant, contest.rules, confinement_of(options, contest.rules))
     strategy = ready_for_one_game(found, options)
     source = RandomSource(options["seed"], number)
-    if strategy.yields:
-        source.game = numbered_games(contest, number).get(key or secret)
     start = opening(contest.rules, source, Past(contest.past_of(key)))
     _details(game := Explanation(strategy, start, secret, key, options["retries"]))
     return as_plain(game.as_data())

@@ -235,7 +235,7 @@ class _Search:
         tally = self._tallies.pop(task)
         tally.finish(task)
         if error := tally.error(advise_forfeit=False):
-            raise ArenaError(error)
+            raise ArenaError(str(error))
         [played], word = tally.rounds(), tally.entrant.options[OPENER]
         return [OpenerScore(word, as_cost(played.lost, played.total), True, tally.chance == "none")]
 

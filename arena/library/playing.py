@@ -10,7 +10,7 @@ from typing import Any
 
 from arena.command_text import command_line
 from arena.errors import InputError
-from arena.game.contest import mode_options, number_of
+from arena.game.contest import mode_options
 from arena.game.contest_setup import set_up
 from arena.game.modes import Mode
 from arena.game.rules import allowed, make_rules, mode_of
@@ -166,8 +166,6 @@ class LivePlay:
             return
         self.earlier = past.before(day, self.rules)
         self.game.past = tuple(self.earlier.values())
-        if self._strategy.yields:
-            self._random.game = number_of(day)
         if self._named or self._result or self._won_real_days:
             past.say_how_to_fetch(self.rules)
         else:

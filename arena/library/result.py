@@ -28,7 +28,7 @@ class Result:
 
     @property
     def winner(self) -> str | None:
-        """The first row's name, or None if no entrant was scored."""
+        """The first row's name, or None if no entrant has a rank."""
         return winner(self._board.rows)
 
     def games(self, name: str, round: int = 1) -> dict[str, tuple[str, ...]]:
@@ -40,7 +40,7 @@ class Result:
     def forfeits(self, name: str, round: int = 1) -> dict[str, str]:
         """Each secret or date whose game this entrant forfeited, with the cause."""
         games = self._board.data.entrant(name).round(round).games
-        return {game.key: game.forfeit for game in games if game.forfeit}
+        return {game.key: game.forfeit.message for game in games if game.forfeit}
 
     def render(self, format: str = "table", *, no_games: bool = False) -> str:
         """The leaderboard as `arena leaderboard` writes it: table, markdown, csv, json, latex or

@@ -1,8 +1,9 @@
 """The files of a run: where it is saved, and the earlier result that it reuses."""
 
 import logging
+import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from arena.errors import InputError
@@ -16,6 +17,7 @@ from arena.files import (
     write_atomically,
 )
 from arena.game.contest import Contest
+from arena.installation import users_data_folder
 from arena.limits import RESULT_BYTES
 from arena.messages import option
 from arena.options import FileName
@@ -90,6 +92,38 @@ class ResultFiles:
         if failed := [name for name, held in self._held.items() if games.get(name, 0) < held]:
             self._keep_a_copy(f"it has games that {', '.join(failed)} played before failing")
         self._held = games
+
+    def save(self, data: ResultData) -> None:
+        """The run's last save. If that fails, it saves wherever there is room, and raises."""
+        assert self.place
+        contents = storage.file_contents(data, self.place)
+        try:
+            self.before_saving(data)
+            write_atomically(self.place, contents)
+        except InputError as error:
+            rescued = self._save_elsewhere(contents)
+            if rescued is None:
+                raise InputError(f"{error} No other place would take the new games.") from None
+            raise InputError(
+                f"{error} The games are safe in {rescued}: give that file to {option('reuse')}."
+            ) from None
+
+    def _save_elsewhere(self, contents: bytes) -> Path | None:
+        assert self.place
+        suffix = ".json.gz" if storage.is_compressed(self.place) else ".json"
+        name = storage.new_run_path().with_suffix(suffix).name
+        for folder in self._spare_folders():
+            with suppress(InputError):
+                write_atomically(folder / name, contents)
+                return folder / name
+        return None
+
+    def _spare_folders(self) -> Iterator[Path]:
+        yield self._home / storage.RUNS
+        yield users_data_folder() / "rescued"
+        with suppress(OSError):
+            # Other users cannot look into this one, and a result may hold a final's secrets.
+            yield Path(tempfile.mkdtemp(prefix="arena-rescued-"))
 
     def _keep_a_copy(self, reason: str) -> None:
         if not (self.place and self.place.is_file()):

@@ -83,7 +83,7 @@ def review(
         pool.tick = lambda: report(*schedule.progress())
         schedule.play()
         if error := tally.error():
-            raise ArenaError(error)
+            raise ArenaError(str(error))
         [played] = tally.rounds()
         return as_plain(_Judge(tally.result(), played, contest, options, pool, report).review())
 

@@ -7,19 +7,19 @@ from typing import Unpack
 
 from msgspec.structs import replace
 
-from arena.game.contest import draw_hidden_seed
 from arena.game.contest_setup import set_up
 from arena.library import Details, ignore
 from arena.library.entering import left_in_folders, names_of_inputs, start_workers, tell_of_folders
 from arena.library.result import Result
 from arena.library.result_files import ResultFiles
+from arena.library.result_room import make_room
 from arena.messages import counted
 from arena.options import RunOptions, settled
 from arena.plugins.entrant import ALL, Entrant
 from arena.plugins.resolving import Lineup, Wanted
-from arena.results import storage
 from arena.results.checkpoints import saving_as_it_goes
 from arena.results.data import EntrantResult, Limits, ResultData, now
+from arena.results.size import bounded_skipped
 from arena.tournament.failure_messages import unrepeatable_message
 from arena.tournament.reuse import reusable_rows
 from arena.tournament.schedule import Schedule
@@ -28,9 +28,6 @@ from arena.tournament.transcript import transcribing
 from arena.workers.pool import Pool, ProgressCallback
 
 log = logging.getLogger(__name__)
-
-_BYTES_AROUND_A_GAME = 8
-_MARGIN = 1.05  # later rounds may be longer than the first
 
 
 def run(
@@ -82,7 +79,6 @@ class Tournament:
             record = stack.enter_context(transcribing(transcript, inputs, reused))
             self._tallies = [Tally(each, contest, limits, record) for each in entrants]
             stack.callback(tell_of_folders, self._lineup, self._tallies)
-            self._hide_order(reused)
             self._take_over(reused)
             self._play_and_save(pool, progress)
         return entrants
@@ -95,14 +91,6 @@ class Tournament:
         """Whether there are games left that another run could play."""
         is_stopped = any(row.was_stopped for row in self.rows.values())
         return is_stopped or len(self.rows) < len(self._tallies)
-
-    def _hide_order(self, reused: Mapping[str, EntrantResult]) -> None:
-        if self.contest.needs_hidden_order(self._options["seed"]):
-            drawn = draw_hidden_seed()
-            for tally in self._tallies:
-                if tally.entrant.sandbox and tally.is_game_by_game:
-                    earlier = reused.get(tally.entrant.name)
-                    tally.shuffle_by((earlier and earlier.seed) or drawn)
 
     def _take_over(self, reused: Mapping[str, EntrantResult]) -> None:
         taken = []
@@ -117,14 +105,15 @@ class Tournament:
                 log.info(f"Carrying on after {counted(tally.games_done, 'game')}: {name}")
         if self.rows:
             log.info(f"Reused, as it is unchanged: {', '.join(self.rows)}")
-        self._require_room()
+        self._make_room()
         self._files.begin(taken)
 
     def _play_and_save(self, pool: Pool, progress: ProgressCallback | None) -> None:
         schedule, place = Schedule(pool, self._tallies), self._files.place
 
         def tick() -> None:
-            self._require_room()
+            with schedule.lock:
+                self._make_room()
             if progress:
                 progress(*schedule.progress())
 
@@ -145,8 +134,7 @@ class Tournament:
                 schedule.catch_up()
             self.rows = self._rows_so_far()
             if place and self.rows:
-                self._files.before_saving(data := self._data(self.rows))
-                storage.save(data, place)
+                self._files.save(self._data(self.rows))
                 self.is_saved = True
 
     def _keep(self, tally: Tally) -> None:
@@ -166,28 +154,18 @@ class Tournament:
 
     def _data(self, rows: Mapping[str, EntrantResult]) -> ResultData:
         names = sorted(each.entrant.name for each in self._tallies)
+        _, skipped = left_in_folders(self._lineup, self._tallies)
         return ResultData(
             self.contest,
             tuple(rows[name] for name in names if name in rows),
-            skipped=left_in_folders(self._lineup, self._tallies)[1],
+            skipped=bounded_skipped(skipped),
             unplayed=tuple(name for name in names if name not in rows),
         )
 
-    def _require_room(self) -> None:
-        """Refuse a result that could not be opened again, as soon as that can be foreseen."""
+    def _make_room(self) -> None:
+        """See that the result can be opened again, whenever it turns out to grow."""
         state = len(self.rows), sum(each.games_expected for each in self._tallies)
         if self._files.place and state != self._size_checked_at:
             self._size_checked_at = state
-            going = (each for each in self._tallies if not each.has_given_up)
-            storage.require_readable_size(sum(map(_expected_bytes, going)))
-
-
-def _expected_bytes(tally: Tally) -> int:
-    """Its row's size in the file. That rises if a function turns out to need more rounds."""
-    contest, rounds = tally.contest, tally.rounds()
-    if rounds and len(rounds[0].games) == len(contest.games):
-        words = rounds[0].total / len(contest.games)
-    else:  # a generator may go on for long before it has a whole round to judge by
-        words = contest.rules.max_guesses + 1 if tally.is_game_by_game else 1
-    game = words * (len(contest.secrets[0].encode()) + 1) + _BYTES_AROUND_A_GAME
-    return int(_MARGIN * game * tally.games_expected)
+            for tally in make_room(self._tallies):
+                self.rows[tally.entrant.name] = tally.result()

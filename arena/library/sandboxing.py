@@ -4,11 +4,11 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from arena.errors import InputError
 from arena.game.rules import Rules
 from arena.options import MEMORY, ConfiningOptions
 from arena.plugins.confining import Confinement
 from arena.plugins.entrant import Entrant
+from arena.plugins.trust import wish_to_confine
 from arena.results import storage
 from arena.results.data import Limits
 from arena.sandbox import Sandbox
@@ -17,7 +17,6 @@ from arena.tournament import seat
 if TYPE_CHECKING:
     from arena.plugins.loaded_entrant import Contestant
 
-_SETTING = "ARENA_SANDBOX"
 _FILE_OPTIONS = "answers", "guesses", "secrets", "puzzles", "save", "reuse", "transcript", "result"
 
 
@@ -25,14 +24,11 @@ def confinement_of(
     options: ConfiningOptions, rules: Rules | None, usually: bool | None = None
 ) -> Confinement:
     """Who is confined by these options, the environment, or else `usually`."""
-    if (setting := os.environ.get(_SETTING, "")) not in ("", "0", "1"):
-        raise InputError(f'{_SETTING} is "{setting}". Set it to 0 or 1, or unset it.')
-    wish = {"0": False, "1": True}.get(setting, usually)
     files = (options.get(key) for key in _FILE_OPTIONS)
     set_up = seat.set_up_for_confined(rules) if rules else ()
     usual = Sandbox({}, Path.cwd(), options["memory"] or MEMORY, set_up=set_up)
     return Confinement(
-        wish if options["sandbox"] is None else options["sandbox"],
+        wish_to_confine(options["sandbox"], usually),
         usual,
         [each for each in files if isinstance(each, str | os.PathLike)],
         storage.is_result,

@@ -1,7 +1,6 @@
 """The reader for dated answers: a daily game's history, as people keep it."""
 
 import logging
-import os
 import re
 from collections import Counter
 from collections.abc import Collection
@@ -9,10 +8,9 @@ from datetime import date
 from pathlib import Path
 from statistics import mode
 
-from platformdirs import user_data_path
-
 from arena.errors import InputError
 from arena.files import decode, read_bytes
+from arena.installation import users_data_folder
 from arena.lists.cells import Kind, Row, count_filled, kind_of
 from arena.lists.columns import columns_of, likeliest
 from arena.lists.dates import Place, is_plain_date, read_dates
@@ -25,7 +23,6 @@ log = logging.getLogger(__name__)
 Puzzles = dict[date, str]
 """Each day's answer, oldest first."""
 
-FOLDER_VARIABLE = "ARENA_DATA_DIR"
 
 _ANSWER, _WORD = r"\b(answer|solution|secret)s?\b", r"\bword(s|le)?\b"
 _DATE = r"^(print.?|puzzle.?)?(date|day)$"
@@ -34,8 +31,7 @@ _MARKS = "():*@†‡"
 
 
 def stored_path() -> Path:
-    folder = os.environ.get(FOLDER_VARIABLE) or user_data_path("wordle-arena", appauthor=False)
-    return Path(folder, "puzzles.json")
+    return users_data_folder() / "puzzles.json"
 
 
 def described(puzzles: Puzzles) -> str:

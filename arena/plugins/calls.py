@@ -6,10 +6,12 @@ from typing import Any, NamedTuple, get_type_hints
 from msgspec import convert
 
 from arena.errors import ArenaError, InputError, MachineError, PluginError
+from arena.faults import Fault, FaultKind
 from arena.plugins.own_files import Watch
 from arena.plugins.snapshots import code_of, digest
 from arena.plugins.sources import Source, is_built_in
 from arena.sandbox import Sandbox
+from arena.workers.diagnosis import as_reported, explained
 from arena.workers.local import start_local
 from arena.workers.pool import Pool
 from arena.workers.task import Collect, Owner, Yield
@@ -77,7 +79,7 @@ class _Outcome(NamedTuple):
     """What came of a call in another process, as plain data."""
 
     value: Any = None
-    error: str | None = None
+    fault: Fault | None = None
     is_bad_input: bool = False
     traceback: str = ""
 
@@ -108,21 +110,23 @@ def _owner(call: Call) -> Owner:
 def _outcome_of(call: Call) -> Iterator[_Outcome]:
     if isinstance(result := call.make(), ArenaError):
         traceback = "".join(getattr(result, "__notes__", ()))
-        yield _Outcome(None, str(result), isinstance(result, InputError), traceback)
+        fault = Fault(FaultKind.LOADING, explained(str(result), result))
+        yield _Outcome(None, fault, isinstance(result, InputError), traceback)
     else:
         yield _Outcome(result)
 
 
 def _result(call: Call, given: Yield[_Outcome]) -> Any:
     if given.fault:
-        return PluginError(given.fault)
+        return PluginError(given.fault.message)
     try:
         [outcome] = given.items
-        if outcome.error is None:
+        if outcome.fault is None:
             return convert(outcome.value, get_type_hints(call.function)["return"])
     except ValueError:
         return PluginError("it wrote junk to its channel to arena.")
-    error = (InputError if outcome.is_bad_input else PluginError)(outcome.error)
+    message = as_reported(outcome.fault).message
+    error = InputError(message) if outcome.is_bad_input else PluginError(message)
     if outcome.traceback:
         error.add_note(outcome.traceback)
     return error

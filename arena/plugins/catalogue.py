@@ -1,5 +1,6 @@
 """Learning what sources offer, and looking up the installed strategies by name."""
 
+import json
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,23 +9,28 @@ from pathlib import Path
 from typing import Any, Required, TypedDict
 
 from arena.errors import ArenaError, InputError, PluginError
-from arena.messages import option
+from arena.messages import option, shortened
 from arena.plugins import options, sources
 from arena.plugins.calls import IMPORT_SECONDS, Call, make_calls
 from arena.plugins.confining import Confinement
-from arena.plugins.entrant import ALL, Entrant, Spec
+from arena.plugins.entrant import ALL, LONGEST_NAME, Entrant, Spec
 from arena.plugins.entrant_file import in_its_folder
 from arena.plugins.loading import code_that_ran, file_of, offered
 from arena.plugins.options import OptionValues
 from arena.plugins.snapshots import digest, possible_helpers, python_file, texts_of, with_code
 from arena.plugins.sources import EntrantFile, File, Function, Package, Source
 from arena.plugins.traits import Traits, summary, traits_of, yields
-from arena.sandbox import Sandbox, explained, original_of
+from arena.sandbox import Sandbox, original_of
+from arena.workers.diagnosis import LONGEST_MESSAGE, as_cause
 from arena.workers.pool import Pool
 
 log = logging.getLogger(__name__)
 
-_MOST_OFFERED = 100  # by a confined file, as each has a budget of its own
+# For a confined file, as each strategy has a budget of its own, and takes room in the result.
+_MOST_OFFERED = 100
+_MOST_OPTIONS = 100
+_LONGEST_OPTION = 200
+_LONGEST_DIGEST = 64
 
 
 class Catalogue:
@@ -48,7 +54,8 @@ class Catalogue:
         for source in [each for each in dict.fromkeys(of) if each not in self._opened]:
             try:
                 sandbox = self.confinement.sandbox_for(source)
-                calls.append(Call(_open, self._snapshot(source, sandbox), (), sandbox))
+                kept = source if sandbox else self._snapshot(source)  # a sandbox has its own copy
+                calls.append(Call(_open, kept, (), sandbox))
             except PluginError as error:
                 self._opened[source] = [_stand_in(source, error, Sandbox({}, Path()))]
         for call, found in zip(calls, make_calls(calls, self._pool, self._timeout), strict=True):
@@ -57,7 +64,7 @@ class Catalogue:
             if isinstance(found, ArenaError):
                 self._opened[call.source] = [_stand_in(call.source, found, call.sandbox)]
             else:
-                self._opened[call.source] = [_entrant(call.source, e, call.sandbox) for e in found]
+                self._opened[call.source] = [_entrant(call, each) for each in found]
         return [entrant for source in of for entrant in self._opened[source]]
 
     def read_options(
@@ -96,13 +103,9 @@ class Catalogue:
             if each.problem and (each.source, each.strategy) not in in_rows:
                 log.warning(f"The plugin {each.source.origin} could not be loaded: {each.problem}")
 
-    def _snapshot(self, source: Source, sandbox: Sandbox | None) -> Source:
-        if not (file := python_file(source)):
-            return source
-        helpers = self._possible_helpers(file.path.parent)
-        if sandbox and not sandbox.is_host:
-            helpers = {path: text for path, text in helpers.items() if path in sandbox.files}
-        return with_code(source, helpers)
+    def _snapshot(self, source: Source) -> Source:
+        file = python_file(source)
+        return with_code(source, self._possible_helpers(file.path.parent)) if file else source
 
 
 class _Description(TypedDict, total=False):
@@ -150,21 +153,47 @@ def _read_options(
         return options.read(name, offered(source)[name], typed)
 
 
-def _entrant(source: Source, description: _Description, sandbox: Sandbox | None) -> Entrant:
-    """Its snapshot gains what it imported besides, such as another plugin in its folder."""
-    entrant = Entrant(source, name=description["strategy"], sandbox=sandbox, **description)
-    if sandbox:  # it could claim to be another entry, or to have imported one
-        imported = tuple(each for each in entrant.imported if entrant.may_open(Path(each)))
-        entrant = replace(entrant, imported=imported)
-        if isinstance(source, File | EntrantFile):
-            entrant = replace(entrant, file=str(source.path))
-        if entrant.traits.costs_money:
-            entrant = replace(entrant, problem=_needs_network(source), traits=Traits())
-    if file := python_file(source):
-        paths = {Path(each) for each in entrant.imported if each.endswith(".py")}
-        beside = (path for path in paths - file.code.keys() if file.path.parent in path.parents)
-        source = with_code(source, texts_of(path for path in beside if ".." not in path.parts))
-    return replace(entrant, source=source)
+def _entrant(call: Call, description: _Description) -> Entrant:
+    name = shortened(description["strategy"], LONGEST_NAME)
+    entrant = Entrant(call.source, name=name, sandbox=call.sandbox, **description)
+    return _disbelieved(entrant, call.sandbox) if call.sandbox else _with_its_imports(entrant)
+
+
+def _with_its_imports(entrant: Entrant) -> Entrant:
+    """The entrant, whose snapshot gains what it imported, such as another plugin in its folder."""
+    file = python_file(entrant.source)
+    if file is None:
+        return entrant
+    paths = {Path(each) for each in entrant.imported if each.endswith(".py")}
+    beside = (path for path in paths - file.code.keys() if file.path.parent in path.parents)
+    code = texts_of(path for path in beside if ".." not in path.parts)
+    return replace(entrant, source=with_code(entrant.source, code))
+
+
+def _disbelieved(entrant: Entrant, sandbox: Sandbox) -> Entrant:
+    """A confined entry describes itself, and could claim to be another, or go on without end."""
+    source = entrant.source
+    values = list(entrant.option_values.items())[:_MOST_OPTIONS]
+    entrant = replace(
+        entrant,
+        file=str(source.path) if isinstance(source, File | EntrantFile) else entrant.file,
+        imported=tuple(each for each in entrant.imported if Path(each) in sandbox.files),
+        digest=entrant.digest[:_LONGEST_DIGEST],
+        problem=entrant.problem and as_cause(entrant.problem),
+        option_values={shortened(key, _LONGEST_OPTION): _brief(value) for key, value in values},
+    )
+    if entrant.traits.costs_money:
+        return replace(entrant, problem=_needs_network(source), traits=Traits())
+    return entrant
+
+
+def _brief(value: object) -> object:
+    """An option's value, or the beginning of its text if it is long."""
+    try:
+        text = value if isinstance(value, str) else json.dumps(value)
+    except RecursionError:
+        return "..."
+    return value if len(text) <= _LONGEST_OPTION else shortened(text, _LONGEST_OPTION)
 
 
 def _needs_network(source: Source) -> str:
@@ -181,7 +210,7 @@ def _stand_in(source: Source, error: ArenaError, sandbox: Sandbox | None) -> Ent
     if isinstance(source, Function):
         name = source.name
     traceback = "".join(getattr(error, "__notes__", ()))
-    problem = explained(str(error)) if sandbox else str(error)
+    problem = shortened(str(error), LONGEST_MESSAGE)
     return Entrant(source, name, name, problem=problem, traceback=traceback, sandbox=sandbox)
 
 

@@ -1,33 +1,39 @@
-"""Which entrants are confined, and which files each gets a copy of."""
+"""Which entrants are confined, and the sandbox that each of those gets."""
 
 import os
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import islice
 from pathlib import Path
-from stat import S_ISREG
+from typing import NamedTuple
 
 from arena.errors import InputError, PluginError
 from arena.files import expanded, is_among, real_path
 from arena.messages import option
 from arena.options import FileName
-from arena.plugins.folders import DEEPEST, may_be_plugin
+from arena.plugins.entry_files import FileLister, Files, digest_of, with_contents
 from arena.plugins.games_file import is_program
 from arena.plugins.own_files import named_files
 from arena.plugins.snapshots import places_of
 from arena.plugins.sources import EntrantFile, File, Package, Source, base_of, is_built_in
-from arena.sandbox import DISK_MB, OwnFile, Sandbox
+from arena.plugins.trust import is_own_folder
+from arena.sandbox import Sandbox
 from arena.sandbox.reach import is_readable
 
 _InAFile = File | EntrantFile
-_MOST_FILES = 50_000
+# So many bytes of an entry are read as the run begins, so that a later edit changes no game.
+_READ_AT_ONCE = 4 << 20
 _MOST_SENT = 32 << 20
 
 
+class _EnteredFolder(NamedTuple):
+    path: Path
+    programs: frozenset[Path]
+    """Those that the entrant files at its top run. Each is as private as its entrant file."""
+
+
 class Confinement:
-    """By default it confines nobody."""
+    """Says who is confined, and to what. By default it confines nobody."""
 
     def __init__(
         self,
@@ -38,141 +44,135 @@ class Confinement:
     ) -> None:
         """`wish` is the option `sandbox`. `usual` is a sandbox with no files yet, and `private`
         names what the run reads and writes."""
-        self.wish, self._usual, self._private = wish, usual or Sandbox({}, Path()), private
-        self._is_withheld = cache(lambda path: is_among(path, private) or is_result(path))
-        self._found_in: dict[Path, tuple[Path, tuple[_InAFile, ...]]] = {}
-        """For each of a folder's entries: that folder, and all its entries."""
+        self.wish = wish
+        self._usual = usual or Sandbox({}, Path())
+        self._private = private
+        self._lister = FileLister(lambda path: is_among(path, private) or is_result(path))
+        self._is_own_folder = cache(is_own_folder)
+        self._found_in: dict[Path, _EnteredFolder] = {}
+        """The folder that brought in each entry, by the entry's file."""
         self.settled: dict[Source, Sandbox] = {}
         """Sources that come with their sandbox, from `arena.strategy`."""
-        self._loose_files = cache(self._find_loose_files)
+
+    def trusts(self, folder: str) -> bool:
+        """Whether the entries of this folder play unconfined. The user may be asked."""
+        return self._is_own_folder(folder) if self.wish is None else not self.wish
 
     def bring_in(self, folder: Path, found: Iterable[Source], named: Iterable[Source] = ()) -> None:
-        """Note what a folder holds. What the user has named as well is trusted."""
-        entries = tuple(each for each in found if isinstance(each, _InAFile))
-        paths = (each.path for each in set(entries).difference(named))
-        self._found_in |= dict.fromkeys(paths, (real_path(folder), entries))
+        """Have a folder's entries confined, but for those that the user has named as well."""
+        path = real_path(folder)
+        entries = [each for each in found if isinstance(each, _InAFile)]
+        at_the_top = (each for each in entries if each.path.parent == path)
+        programs = frozenset(p for each in at_the_top for p in named_files(each) if _can_run(p))
+        for entry in set(entries).difference(named):
+            self._found_in[entry.path] = _EnteredFolder(path, programs)
 
     def sandbox_for(self, source: Source, runs_a_program: bool = False) -> Sandbox | None:
         """A `PluginError` means that this entry cannot be confined, and so cannot play."""
         if source in self.settled:
             return self.settled[source]
-        found_in = self._found_in.get(source.path) if isinstance(source, _InAFile) else None
-        is_ours = is_built_in(source) and not runs_a_program
-        if is_ours or not (found_in if self.wish is None else self.wish):
+        if is_built_in(source) and not runs_a_program:
             return None
-        for name in (*self._private, *(found_in or ())[:1]):
-            if os.path.exists(path := expanded(name)) and is_readable(path):  # noqa: PTH110
+        folder = self._found_in.get(source.path) if isinstance(source, _InAFile) else None
+        is_confined = bool(folder) if self.wish is None else self.wish
+        if not is_confined:
+            return None
+        self._require_out_of_reach([*self._private, folder.path] if folder else self._private)
+
+        working_folder = self._usual.working_folder
+        owner = None
+        files: Files = {}
+        if is_built_in(source):  # a program's command, as the user typed it here
+            files = self._lister.files(working_folder, own=())
+        elif isinstance(source, _InAFile):
+            working_folder = source.path.parent
+            owner = self._own_subfolder(source) or source.path
+            files = self._files_of(source)
+            _require_among(files, source)
+
+        # After an editable install, a package lies outside Python's own folders.
+        base = base_of(source)
+        libraries = places_of(base) if isinstance(base, Package) else []
+        library_files = {each: self._lister.all_files(each) for each in libraries}
+        return replace(
+            self._usual,
+            files=with_contents(files, _READ_AT_ONCE, self._lister.read),
+            working_folder=working_folder,
+            digest=digest_of({working_folder: files, **library_files}),
+            owner=owner,
+            is_host=is_built_in(base),
+            libraries=tuple(map(str, libraries)),
+        )
+
+    def gains_by_its_subfolder(self, source: Source) -> bool:
+        """Whether the entry has files that it would lack, were its own file named alone."""
+        if not (isinstance(source, _InAFile) and self._own_subfolder(source)):
+            return False
+        try:
+            return self._files_of(source) != self._files_beside(source)
+        except PluginError:
+            return False
+
+    def _own_subfolder(self, source: _InAFile) -> Path | None:
+        """The subfolder that the entry lies in, at the top of the folder that was entered."""
+        folder = self._found_in.get(source.path)
+        if folder is None or folder.path not in source.path.parents[1:]:
+            return None
+        return folder.path / source.path.relative_to(folder.path).parts[0]
+
+    def _files_of(self, source: _InAFile) -> Files:
+        subfolder = self._own_subfolder(source)
+        if subfolder is None:
+            return self._files_beside(source)
+        # In a person's subfolder, entries that lie side by side are all theirs.
+        here = source.path.parent
+        own = set(self._lister.entries_in(here))
+        # The subfolder may also hold a whole class, so a strategy on another branch is not theirs.
+        for path in _code_of(source):
+            if path.is_relative_to(here) or here.is_relative_to(path.parent):
+                own.add(path)
+        return self._lister.files(subfolder, own)
+
+    def _files_beside(self, source: _InAFile) -> Files:
+        """The entry's files, in a folder that it may share with other people's entries."""
+        home = source.path.parent
+        named = (each for each in named_files(source) if not self._lister.is_entry(each))
+        own = {each for each in (*_code_of(source), *named) if each.parent == home}
+        folder = self._found_in.get(source.path)
+        return self._lister.files(home, own, others=folder.programs if folder else ())
+
+    def _require_out_of_reach(self, names: Iterable[FileName]) -> None:
+        for name in names:
+            path = expanded(name)
+            if os.path.exists(path) and is_readable(path):  # noqa: PTH110
                 raise InputError(
                     f"{name} lies among the system's programs and libraries, which every confined "
                     f"entry may read. Move it elsewhere, or add {option('sandbox', False)}."
                 )
-        base, files = base_of(source), self._described(self._paths_of(source))
-        for each in (source, base):
-            if isinstance(each, _InAFile) and not (each.path in files or is_built_in(each)):
-                raise PluginError(
-                    f"{each.origin} leads out of the entry's own files, and it is confined to "
-                    f"those. Copy the file in or, if you trust it, add {option('sandbox', False)}."
-                )
-        # After an editable install, a package lies outside Python's own folders.
-        libraries = tuple(map(str, places_of(base))) if isinstance(base, Package) else ()
-        return replace(self._usual, files=files, is_host=is_built_in(base), libraries=libraries)
-
-    def _paths_of(self, source: Source) -> Iterable[Path]:
-        if is_built_in(source):
-            return self._loose_files(Path.cwd(), ())
-        if not isinstance(source, _InAFile):
-            return ()
-        mine = source.path.parent
-        if source.path not in self._found_in:
-            return [*_named_beside(source), *self._loose_files(mine, ()), *_unclaimed_below(mine)]
-        folder, entries = self._found_in[source.path]
-        if mine == folder:
-            return [*_named_beside(source), *self._loose_files(mine, entries)]
-        # A subfolder may hold a class, with a folder for each person.
-        theirs = {above for each in entries for above in each.path.parents} - {*mine.parents}
-        theirs = {each for each in theirs if not each.is_relative_to(mine)}
-        return _all_below(folder / mine.relative_to(folder).parts[0], but=theirs)
-
-    def _find_loose_files(self, home: Path, entries: Sequence[_InAFile]) -> list[Path]:
-        """Those at the top of a folder that are no entry, nor an entry's program."""
-        files = (each for each in entries if each.path.parent == home)
-        programs = {path for each in files for path in named_files(each) if _can_run(path)}
-        return [
-            each
-            for each in _listed(home)
-            if not (_is_subfolder(each) or each in programs or _is_entry(each))
-        ]
-
-    def _described(self, paths: Iterable[Path]) -> dict[Path, OwnFile]:
-        """The folders, the files that may be copied, and the links that lead to such files."""
-        files, size = {}, 0
-        for path in paths:
-            with suppress(OSError):
-                found = path.stat()
-                is_file = S_ISREG(found.st_mode) and not self._is_withheld(path)
-                if path not in files and (is_file or _is_subfolder(path)):
-                    files[path] = OwnFile(found.st_mode, found.st_mtime_ns, found.st_size)
-                    size += found.st_size
-            if size > DISK_MB << 20 or len(files) > _MOST_FILES:
-                raise PluginError(
-                    f"its folder holds over {DISK_MB:,} MB or {_MOST_FILES:,} files, and a "
-                    "confined entry plays on a copy. Give it a folder with only what it needs."
-                )
-        return {p: file for p, file in files.items() if not p.is_symlink() or real_path(p) in files}
 
 
 def packed_sandbox(sandbox: Sandbox | None) -> Sandbox | None:
     """The same for another machine, which must itself hold the files that are too big to send."""
     if not sandbox:
         return None
-    files, room = dict(sandbox.files), _MOST_SENT
-    for path, file in sorted(files.items(), key=lambda item: item[1].size):
-        with suppress(OSError):
-            if (room := room - file.size) >= 0:
-                files[path] = file._replace(data=path.read_bytes())
-    return replace(sandbox, files=files)
+    return replace(sandbox, files=with_contents(sandbox.files, _MOST_SENT))
 
 
-def _named_beside(source: _InAFile) -> list[Path]:
-    """In a folder that entries share: its file, its strategy's, and the others that it names."""
-    base = base_of(source)
-    paths = [source.path, *([base.path] if isinstance(base, File) else ())]
-    paths += [each for each in named_files(source) if not _is_entry(each)]
-    return [each for each in paths if each.parent == source.path.parent and each.name[0] != "."]
+def _code_of(source: _InAFile) -> dict[Path, str]:
+    """The entry's file and its strategy's, each with the name that the user knows it by."""
+    both = source, base_of(source)
+    in_files = (each for each in both if isinstance(each, _InAFile) and not is_built_in(each))
+    return {each.path: each.origin for each in in_files}
 
 
-def _unclaimed_below(home: Path) -> Iterator[Path]:
-    """For a named file: the subfolders that hold no entry, unless the user works here."""
-    for subfolder in (
-        () if Path.cwd().is_relative_to(home) else filter(_is_subfolder, _listed(home))
-    ):
-        paths = list(islice(_all_below(subfolder), _MOST_FILES + 1))
-        yield from () if any(map(_is_entry, paths)) else paths
-
-
-def _all_below(home: Path, but: Container[Path] = ()) -> Iterator[Path]:
-    pending = [home]
-    while pending:
-        yield (path := pending.pop())
-        if _is_subfolder(path) and len(path.parts) - len(home.parts) < DEEPEST:
-            pending += (each for each in _listed(path) if each not in but)
+def _require_among(files: Files, source: _InAFile) -> None:
+    for path, origin in _code_of(source).items():
+        if path not in files:
+            raise PluginError(
+                f"{origin} leads out of the entry's own files, and it is confined to "
+                f"those. Copy the file in or, if you trust it, add {option('sandbox', False)}."
+            )
 
 
 def _can_run(path: Path) -> bool:
     return is_program(path) or path.suffix in (".py", ".class") or os.access(path, os.X_OK)
-
-
-def _is_entry(path: Path) -> bool:
-    file = File(path, "")
-    return file.is_toml or (file.is_python and os.path.isfile(path) and may_be_plugin(file))  # noqa: PTH113
-
-
-def _listed(folder: Path) -> list[Path]:
-    with suppress(OSError):
-        return sorted(each for each in folder.iterdir() if not each.name.startswith("."))
-    return []
-
-
-def _is_subfolder(path: Path) -> bool:
-    is_a_tools = path.name == "__pycache__" or os.path.exists(path / "pyvenv.cfg")  # noqa: PTH110
-    return os.path.isdir(path) and not (path.is_symlink() or is_a_tools)  # noqa: PTH112

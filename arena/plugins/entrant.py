@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import InputError, PluginError
@@ -16,6 +15,8 @@ from arena.plugins.traits import Traits
 from arena.sandbox import Sandbox
 
 ALL = "all"
+LONGEST_NAME = 200
+"""A strategy's name is cut to so many characters, wherever it is shown or stored."""
 _OPTION = re.compile(r":([^\W\d]\w*)=")
 
 
@@ -67,25 +68,16 @@ class Entrant:
 
     @cached_property
     def files_digest(self) -> str:
-        """Of the files that its options name, as they are when this is first asked for."""
-        paths = with_their_helpers(named_files(self.source, self.options))
-        return files_digest(self.unheard_files or list(filter(self.may_open, paths)))
+        """Of a confined entry's folder, or else of the files that the options name, as they are
+        when this is first asked for."""
+        if self.sandbox:
+            return self.sandbox.digest
+        return files_digest(with_their_helpers(named_files(self.source, self.options)))
 
     @property
     def is_free_of_memory_limit(self) -> bool:
         """A built-in is, unless it needs options: those say what it is to run."""
         return is_built_in(self.source) and not self.traits.needs_options
-
-    @property
-    def unheard_files(self) -> list[Path]:
-        """All that a confined program could use, since arena does not hear what it opens."""
-        if not (self.sandbox and self.sandbox.is_host and self.yields):
-            return []
-        return sorted(self.sandbox.files.keys() - {Path(self.file)})  # that counts by its options
-
-    def may_open(self, path: Path) -> bool:
-        """What a confined one says of other files is not looked into."""
-        return not self.sandbox or path in self.sandbox.files
 
     def require_loadable(self) -> None:
         if self.load_error:

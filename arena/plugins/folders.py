@@ -10,12 +10,13 @@ from typing import NamedTuple
 from arena.errors import InputError
 from arena.files import expanded, read_bytes, real_path
 from arena.installation import SCRATCH
-from arena.messages import option
-from arena.plugins.entrant import Entrant
+from arena.messages import option, shortened
+from arena.plugins.entrant import LONGEST_NAME, Entrant
 from arena.plugins.games_file import is_program
 from arena.plugins.own_files import named_files
 from arena.plugins.snapshots import mentions_a_hook
 from arena.plugins.sources import EntrantFile, File, base_of, is_passed_over
+from arena.sandbox import Sandbox
 
 DEEPEST = 32
 _NEVER_LISTED = ("__pycache__", SCRATCH)
@@ -48,7 +49,9 @@ class Folder:
         """The path from this folder to the entrant's file, and its strategy if that differs."""
         [origin] = (each.origin for each in self.files if each.key == entrant.source.key)
         path = Path(origin).relative_to(self.typed).with_suffix("")
-        return path.as_posix() + f"::{entrant.strategy}" * (path.name != entrant.strategy)
+        if path.name == entrant.strategy:
+            return path.as_posix()
+        return f"{path.as_posix()}::{shortened(entrant.strategy, LONGEST_NAME)}"
 
     def pass_over(self, origin: str, reason: str) -> None:
         self.items = [
@@ -91,7 +94,7 @@ def helpers_and_skipped(
 ) -> tuple[list[str], dict[str, str]]:
     """What these folders hold besides entrants: what one uses, and the rest with the reasons.
 
-    `opened` has the files that the entrants opened or imported as they played.
+    `opened` has the files that trusted entrants opened or imported as they played.
     """
     if not folders:
         return [], {}
@@ -102,12 +105,22 @@ def helpers_and_skipped(
         if isinstance(base := base_of(source), File):
             used.add(base.path)
         used.update(map(Path, entrant.imported), named_files(source, entrant.options))
-        if entrant.folder and "/" in entrant.name:  # it has a subfolder to itself
-            used.update(entrant.unheard_files)
+        if entrant.sandbox:
+            used.update(_taken_for_helpers(entrant.sandbox, bool(entrant.folder)))
     entered, used = (_with_their_folders(paths) for paths in (entered, used))
     others = [item for folder in folders for item in folder.items if item.path not in entered]
     helpers = list(dict.fromkeys(item.origin for item in others if item.path in used))
     return helpers, {item.origin: item.why_not_entered for item in others if item.path not in used}
+
+
+def _taken_for_helpers(sandbox: Sandbox, is_recursive: bool) -> list[Path]:
+    """What a confined entry may have used. arena does not watch which files it opens.
+
+    Where other entries are looked for, a file may as well be someone's failed attempt at one.
+    """
+    if sandbox.owner and sandbox.owner.is_dir():  # the entry has a subfolder to itself
+        return list(sandbox.files)
+    return [path for path in sandbox.files if not is_recursive and path.is_dir()]
 
 
 def _with_their_folders(paths: set[Path]) -> set[Path]:
@@ -171,4 +184,4 @@ def _why_passed_over(path: Path, file: File, recursive: bool) -> str:
 def _why_it_offers_nothing(file: File) -> str:
     if file.is_toml:
         return "it has no key strategy"
-    return "it has no hook that offers a strategy, and no entry uses it"
+    return "it has no hook that offers a strategy"

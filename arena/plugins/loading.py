@@ -120,6 +120,8 @@ def _call_hook(source: File | Package, hook: str) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for implementation in getattr(manager.hook, hook).get_hookimpls():
         answer = implementation.function()
+        if answer is None:  # to pluggy, that is no result
+            continue
         if not isinstance(answer, Mapping) or not all(isinstance(k, str) and k for k in answer):
             raise PluginError(
                 f"{hook}() returned a {type(answer).__name__}. It must return a dict whose keys "

@@ -1,6 +1,7 @@
-"""The files of its own that an entrant names, opens or imports, so that `--reuse` sees them change.
+"""The files of its own that a trusted entrant names, opens or imports, for `--reuse` to compare.
 
-Its own are those that are no part of arena, of Python, of a library or of the system.
+Its own are those that are no part of arena, of Python, of a library or of the system. A confined
+entry needs none of this: see entry_files.py.
 """
 
 import os
@@ -24,8 +25,7 @@ from arena.kernels.cache import users_cache
 from arena.plugins.options import OPENER
 from arena.plugins.snapshots import possible_helpers
 from arena.plugins.sources import Code, EntrantFile, Package, Source, base_of
-from arena.python_process import installed_folders
-from arena.sandbox import original_of
+from arena.python_process import installed_folders, is_confined
 
 Opening = tuple[bytes, bool]
 """A file's whole path, and whether it was opened to be written."""
@@ -57,7 +57,8 @@ class Watch:
         base = base_of(source)
         self._package = base.top_level if isinstance(base, Package) else None
         self.opened, self._told, self._others = _opened[source.key], 0, others_folders()
-        _add_hook()
+        if not is_confined():
+            _add_hook()
 
     def __enter__(self) -> None:
         _watches.append(self)
@@ -70,7 +71,6 @@ class Watch:
         return list(islice(self.opened, told, self._told)) if self._told > told else None
 
     def hear(self, path: str, flags: int) -> None:
-        path = original_of(path)
         is_own = not (path.startswith(self._others) or _METADATA.search(path))
         if self._package and f"{os.sep}{self._package}{os.sep}" in path:
             is_own = not path.endswith(".py")  # those are in the digest of its code
@@ -95,7 +95,7 @@ class OwnFiles:
                 self.written |= {path} if len(self.written) <= _MOST_FILES else set()
             elif path not in self.read and len(self.read) <= _MOST_FILES:
                 text = snapshot.get(Path(path))
-                digest = _digest(path) if text is None else _joined([sha256(text).digest()])
+                digest = digest_of_file(path) if text is None else _joined([sha256(text).digest()])
                 self.read |= {path: digest} if digest else {}
 
     def __or__(self, later: Self) -> Self:
@@ -109,7 +109,7 @@ class OwnFiles:
         """Digests by name. A file that it has rewritten, such as a cache, counts as it is left."""
         digests = {path: self.read[path] for path in self.read.keys() - but}
         for path in self.written.intersection(digests):
-            now = _digest(path)
+            now = digest_of_file(path)
             digests[path] = now if is_final or now == digests[path] else ""
         return {_name(Path(path), home): each for path, each in sorted(digests.items()) if each}
 
@@ -122,7 +122,7 @@ def python_files_used() -> list[Path]:
 
 def note_import(path: Path) -> None:
     """A file that is imported from its snapshot is never opened."""
-    for watch in _watches:
+    for watch in () if is_confined() else _watches:
         watch.hear(str(path), os.O_RDONLY)
 
 
@@ -181,7 +181,8 @@ def changed_file(stored: Mapping[str, str]) -> str | None:
     """One of these files that is no longer as it was. Of too many, some were never noted."""
     if len(stored) > _MOST_FILES:
         return f"perhaps one of over {_MOST_FILES:,}"
-    return next((name for name, was in stored.items() if _digest(expanded(name)) != was), None)
+    changed = (name for name, was in stored.items() if digest_of_file(expanded(name)) != was)
+    return next(changed, None)
 
 
 @cache
@@ -214,7 +215,8 @@ def _name(path: Path, home: Path) -> str:
     return path.as_posix()
 
 
-def _digest(path: str | Path) -> str:
+def digest_of_file(path: str | Path) -> str:
+    """Empty for what is no file."""
     with suppress(OSError, ValueError):
         if S_ISREG((now := Path(path).stat()).st_mode):
             return _digest_at(Path(path), now.st_size, now.st_mtime_ns, now.st_ctime_ns)

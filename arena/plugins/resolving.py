@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -14,11 +15,11 @@ from arena import keys
 from arena.errors import InputError, describe
 from arena.files import expanded, read_bytes
 from arena.game.rules import Rules
-from arena.messages import did_you_mean, unused_name
+from arena.messages import did_you_mean, shortened, storable, unused_name
 from arena.plugins import entrant_file, sources
 from arena.plugins.catalogue import Catalogue
 from arena.plugins.confining import Confinement
-from arena.plugins.entrant import ALL, Entrant, Spec, parse, with_options
+from arena.plugins.entrant import ALL, LONGEST_NAME, Entrant, Spec, parse, with_options
 from arena.plugins.folders import Folder, may_be_plugin, read_folder, remedy_for_no_entrant
 from arena.plugins.hooks import AnyStrategy
 from arena.plugins.option_values import as_json, spell
@@ -56,7 +57,7 @@ def resolve(
     requests = [(label, resolver.locate(each)) for label, each in _with_labels(wanted)]
     named = [source for _, each in requests if not each.folder for source in each.sources]
     for _, request in requests:
-        if request.folder:
+        if request.folder and not catalogue.confinement.trusts(request.spec.target):
             catalogue.confinement.bring_in(expanded(request.folder.typed), request.sources, named)
     catalogue.strategies([source for _, each in requests for source in each.sources])  # at once
     distinct: dict[object, tuple[str | None, Entrant]] = {}
@@ -113,9 +114,11 @@ class _Resolver:
                 f"{spec.target} is a link to code, which its name hides. To run that code, name "
                 f"{file.path}."
             )
-        is_trusted, folder = self._catalogue.confinement.wish is False, None
+        folder = None
         if file.path.is_dir():
-            folder = read_folder(spec.target, self._recursive, follows_links=is_trusted)
+            is_trusted = self._catalogue.confinement.trusts(spec.target)
+            recursive = self._recursive or "/" in (spec.name or "")  # as in entries::ann/mine
+            folder = read_folder(spec.target, recursive, follows_links=is_trusted)
         found = self._as_sources(folder.files if folder else [file])
         return _Request(spec, sources=found, folder=folder)
 
@@ -130,10 +133,19 @@ class _Resolver:
                     found.remove(each)
         if not found:
             raise InputError(f"{spec.target} offers no strategy. {remedy_for_no_entrant(folder)}")
-        entrants = [self._enter(each, spec.options) for each in _pick(found, spec)]
-        if folder and self._recursive:
-            return [replace(e, name=folder.name_of(e), folder=spec.as_text()) for e in entrants]
-        return entrants
+        if not (folder and folder.recursive):
+            return [self._enter(each, spec.options) for each in _pick(found, spec)]
+        by_path = [each for each in found if spec.name and folder.name_of(each) == spec.name]
+        entrants = [self._enter(each, spec.options) for each in by_path or _pick(found, spec)]
+        return [self._named_by_path(each, folder, spec) for each in entrants]
+
+    def _named_by_path(self, entrant: Entrant, folder: Folder, spec: Spec) -> Entrant:
+        entrant = replace(entrant, name=folder.name_of(entrant), folder=spec.as_text())
+        if self._catalogue.confinement.gains_by_its_subfolder(entrant.source):
+            # A command that named only its file would not give it the same games.
+            head = f"{folder.typed}::{entrant.name}"
+            return replace(entrant, spec=with_options(head, entrant.shown_options))
+        return entrant
 
     def _as_sources(self, files: list[File]) -> list[Source]:
         """A script that an entrant file runs is no plugin, and would wait for input if imported."""
@@ -218,7 +230,7 @@ class _Resolver:
             runs_a_program = not bare.traits.costs_money
             sandbox = self._catalogue.confinement.sandbox_for(bare.source, runs_a_program)
             bare = replace(bare, sandbox=sandbox)
-        return replace(bare, name=bare.strategy, spec=spec)
+        return replace(bare, name=shortened(bare.strategy, LONGEST_NAME), spec=spec)
 
     def _head(self, bare: Entrant) -> str:
         """The shortest target that names this strategy and no other."""
@@ -227,7 +239,7 @@ class _Resolver:
             return name
         is_file = isinstance(source, File | EntrantFile)
         is_alone = is_file and len(self._catalogue.strategies([source])) == 1
-        return source.origin if is_alone else f"{source.origin}::{name}"
+        return source.origin if is_alone or len(name) > LONGEST_NAME else f"{source.origin}::{name}"
 
 
 def _keyless(entrant: Entrant, key_names: tuple[str, ...]) -> Entrant:
@@ -240,17 +252,20 @@ def _named_apart(labelled: Sequence[tuple[str | None, Entrant]]) -> list[Entrant
     """Each entrant under its label, or else its name, with its origin or a number if need be."""
     sources_by_name = defaultdict[str, set[Source]](set)
     for label, each in labelled:
-        if not (label or (each.folder and _looks_built_in(each))):
+        if not (label or _looks_built_in(each)):
             sources_by_name[each.name].add(each.source)
 
     def own_name(each: Entrant) -> str:
         rivals, name = sources_by_name[each.name], with_options(each.name, each.shown_options)
         is_contested = len(rivals) > 1 and not all(isinstance(one, Function) for one in rivals)
-        return f"{each.source.origin}::{name}" if is_contested or _looks_built_in(each) else name
+        if sources.is_built_in(each.source) or not (is_contested or _looks_built_in(each)):
+            return name
+        return f"{each.source.origin}::{name}"
 
     names: dict[int, str] = {}
     for place, (label, each) in sorted(enumerate(labelled), key=lambda item: not item[1][0]):
-        names[place] = unused_name(label or own_name(each), names.values())
+        # Names must differ as a result stores them.
+        names[place] = unused_name(storable(label or own_name(each)), names.values())
     return [replace(each, name=names[place]) for place, (_, each) in enumerate(labelled)]
 
 
@@ -258,7 +273,9 @@ def _looks_built_in(entrant: Entrant) -> bool:
     """Whether its name alone would pass for a built-in's. A function is the user's own to name."""
     if isinstance(entrant.source, Function) or sources.is_built_in(entrant.source):
         return False
-    return entrant.name.partition(":")[0].strip().casefold() in _built_in_names()
+    plain = unicodedata.normalize("NFKC", entrant.name.partition(":")[0])
+    visible = "".join(char for char in plain if unicodedata.category(char) != "Cf")
+    return visible.strip().casefold() in _built_in_names()
 
 
 @cache

@@ -1,4 +1,4 @@
-"""A copy of a source's code, so that an edit during a run changes no game, and its digest."""
+"""A copy of a trusted source's code, so that an edit during a run changes no game; digests."""
 
 import inspect
 import os
@@ -16,6 +16,7 @@ from arena.files import read_bytes
 from arena.plugins.sources import Code, EntrantFile, File, Function, Package, Source, base_of
 from arena.plugins.traits import innermost
 from arena.python_process import installed_folders
+from arena.sandbox import as_found_here
 
 _HOOK = re.compile(rb"hookimpl|arena_strateg")
 _MOST_HELPERS = 500
@@ -24,7 +25,7 @@ _MOST_HELPERS = 500
 def code_of(source: Source) -> Code:
     """A file and those that it may import, a package's Python files, or a function's text."""
     if isinstance(source, File):
-        return source.code or texts_of([source.path])
+        return source.code or texts_of([as_found_here(source.path)])
     if isinstance(source, EntrantFile):
         return {source.path: source.text} | (code_of(source.base) if source.base else {})
     if isinstance(source, Function):

@@ -3,14 +3,15 @@
 from copy import deepcopy
 from typing import Any
 
+from arena.faults import Fault
 from arena.game.contest import SAMPLE
 from arena.game.rules import mode_of
 from arena.lists import shipped
-from arena.messages import counted, printable
+from arena.messages import counted, printable, shortened, with_invisibles_shown
 from arena.options import RANK
 from arena.report import remarks
-from arena.report.remarks import commands_for
-from arena.results.data import ResultData
+from arena.report.remarks import Remark, commands_for
+from arena.results.data import LONGEST_DESCRIPTION, ResultData, is_barred
 from arena.results.intervals import combined
 from arena.results.standings import Row, standings
 
@@ -33,10 +34,12 @@ class Board:
         self.rank = rank
         self.entrants = {entrant.name: entrant for entrant in data.entrants}
         self.rows = standings(data, rank)
+        self.faults = self._faults()
+        """Why rows have no score, by their names."""
         if not has_games:
-            self.rows = list(map(remarks.without_games, self.rows))
+            self.rows = list(map(self._without_games, self.rows))
         self.marks = remarks.marks_of(self.rows, data.entrants)
-        scored = [row for row in self.rows if row["rank"]]
+        scored = [row for row in self.rows if not row["error"]]
         unused = {each for each in _ONLY_IF_ANY if not any(row[each] for row in scored)}
         unused |= set() if has_games else {"opener"}
         self.headings = [heading for heading in _COLUMNS if heading not in unused]
@@ -63,13 +66,8 @@ class Board:
         lists = {"Answers": rules.answers, "Allowed guesses": rules.guesses}
         if contest.secrets != rules.answers or contest.days:
             lists["Secrets"] = contest.secrets
-        order = "games lost, then mean" if self.rank == "lost" else "mean"
-        notes = [
-            " ".join(f"{k}: {len(v):,} ({shipped.digest(v)})." for k, v in lists.items()),
-            f"Ranked by {order}. A lost game counts as {rules.max_guesses + 1} guesses.",
-        ]
-        notes += remarks.on_ranks(self.rows) + remarks.on_intervals(self.rows)
-        notes += remarks.on_marks("".join(self.marks.values()))
+        notes = [" ".join(f"{k}: {len(v):,} ({shipped.digest(v)})." for k, v in lists.items())]
+        notes += self.table_notes
         notes += remarks.on_limits(self.data.entrants) + remarks.on_confinement(self.data.entrants)
         if contest.days:
             notes.append(
@@ -81,28 +79,48 @@ class Board:
         return notes
 
     @property
-    def errors(self) -> list[str]:
-        return [row["error"] for row in self.rows if row["error"]]
+    def table_notes(self) -> list[str]:
+        """Those of the notes that explain the table's ranks and marks."""
+        order = "games lost, then mean" if self.rank == "lost" else "mean"
+        return [
+            f"Ranked by {order}. A lost game counts as {self.rules.max_guesses + 1} guesses.",
+            *remarks.on_ranks(self.rows),
+            *remarks.on_intervals(self.rows),
+            *remarks.on_marks("".join(self.marks.values())),
+        ]
 
     @property
-    def remarks(self) -> list[str]:
-        """Why rows forfeited and what they counted, and which entries have no row."""
-        said = [
-            each
-            for row in (self.rows if self.has_games else ())
-            for each in remarks.on_row(row, self.entrants[row["strategy"]])
-        ]
-        said += remarks.on_unplayed(self.data.unplayed)
-        said += remarks.on_skipped(self.data.skipped, _MOST_SKIPPED)
-        return list(map(printable, said))
+    def remarks(self) -> list[Remark]:
+        """Why rows have no rank or forfeited, what they counted, and which entries have no row."""
+        said = []
+        for row in self.rows:
+            entrant = self.entrants[row["strategy"]]
+            if not row["error"] and is_barred(entrant, self.contest):
+                said.append(remarks.on_barred(entrant, self.has_games))
+            if self.has_games:
+                said += remarks.on_row(row, entrant)
+        said += map(Remark, remarks.on_unplayed(self.data.unplayed))
+        said += map(Remark, remarks.on_skipped(self.data.skipped, _MOST_SKIPPED))
+        return [Remark(printable(each.text), printable(each.hint)) for each in said]
+
+    @property
+    def remark_lines(self) -> list[str]:
+        """The remarks, for a format in which a hint is a line like any other."""
+        return [line for remark in self.remarks for line in remark if line]
 
     @property
     def commands(self) -> list[str]:
         return list(map(printable, commands_for(self.data, self.rank)))
 
+    def description(self, row: Row) -> str:
+        """The first line of the entrant's docstring. An older result stores it at any length."""
+        return printable(shortened(self.entrants[row["strategy"]].description, LONGEST_DESCRIPTION))
+
     def cells(self, row: Row) -> dict[str, str]:
         """A row as people read it, by heading."""
-        name = " ".join(filter(None, [printable(row["strategy"]), self.marks[row["strategy"]]]))
+        name = with_invisibles_shown(printable(row["strategy"]))
+        if marks := self.marks[row["strategy"]]:
+            name += f" {marks}"
         if row["error"]:
             return dict.fromkeys(self.headings, "") | {
                 "#": "-",
@@ -113,7 +131,7 @@ class Board:
         is_rough = row["sample_ci95"] is not None or not row["consistent"]
         places = 2 if is_rough else 4 if luck is None else 3
         cells = {
-            "#": "-".join(map(str, dict.fromkeys(row["rank_range"]))),
+            "#": "-".join(map(str, dict.fromkeys(row["rank_range"]))) if row["rank"] else "-",
             "strategy": name,
             "mean": f"{row['mean']:.{places}f}" + ("" if luck is None else f" ±{luck:.{places}f}"),
             "behind": f"{row['behind']:+.{2 if places == 2 else 4}f}" if row["behind"] else "-",
@@ -163,6 +181,23 @@ class Board:
             "skipped": dict(self.data.skipped),
             "unplayed": list(self.data.unplayed),
         }
+
+    def _faults(self) -> dict[str, Fault]:
+        faults = {}
+        for row in self.rows:
+            name = row["strategy"]
+            fault = self.entrants[name].fault
+            if fault and self.has_games:
+                faults[name] = fault
+            elif fault:  # its message could quote a secret
+                faults[name] = Fault(fault.kind, f"{name} has no score. {fault.kind.summary}")
+        return faults
+
+    def _without_games(self, row: Row) -> Row:
+        """The row, less all that could quote a secret or a guess."""
+        fault = self.faults.get(row["strategy"])
+        error = fault.message if fault else None
+        return row | {"error": error, "opener": None, "notes": row["notes"] and {}}
 
     def _has_guessed(self, row: Row) -> bool:
         rounds = self.entrants[row["strategy"]].rounds

@@ -37,7 +37,7 @@ def as_latex(board: Board) -> str:
 
     remarks = [
         _escape(" ".join(text.splitlines()))
-        for text in (*board.errors, *board.remarks, *board.notes)
+        for text in (*map(str, board.faults.values()), *board.remark_lines, *board.notes)
     ]
     remarks += [rf"\texttt{{{_escape(command)}}}" for command in board.commands]
     return "\n".join(

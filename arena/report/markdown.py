@@ -29,7 +29,7 @@ def as_markdown(board: Board) -> str:
             if row["error"]
         ),
         # A row's name comes first in these, and must not be taken for a heading or a list.
-        *(f"Note: {_escape(remark)}" for remark in board.remarks),
+        *(f"Note: {_escape(remark)}" for remark in board.remark_lines),
         "\n".join(map(_escape, board.notes)),
     ]
     if board.commands:

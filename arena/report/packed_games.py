@@ -15,6 +15,7 @@ from typing import Any
 from arena.game.contest import Contest
 from arena.game.feedback import History
 from arena.game.games import Game
+from arena.messages import printable_lines
 from arena.results.data import EntrantResult
 
 # Those that neither JSON nor HTML escapes. The first half end a number, and the others go on.
@@ -57,7 +58,7 @@ def pack_games(contest: Contest, entrants: Sequence[EntrantResult]) -> dict[str,
         "alphabet": alphabet,
         "length": contest.rules.length,
         "words": _as_text(_steps(words, alphabet)),
-        "causes": causes,
+        "causes": list(map(printable_lines, causes)),
         "secretCount": len(secrets),
         "dates": list(contest.games) if contest.days else [],
         "limit": contest.rules.max_guesses,

@@ -8,6 +8,7 @@ from typing import Any
 
 from arena.game.alphabet import alphabet_of
 from arena.game.games import Game
+from arena.messages import printable_lines
 from arena.report.board import Board
 from arena.report.packed_games import pack_games
 from arena.report.remarks import on_marks
@@ -31,9 +32,8 @@ def as_page(board: Board) -> str:
         rows=rows,
         scored=scored,
         leaders=_leaders(board, scored),
-        table_notes=list(filter(_explains_the_table, board.notes)),
         longest_bar=max((max(row["distribution"]) for row in scored), default=1),
-        widest_gap=max((abs(row["behind"]) for row in scored), default=0) or 1,
+        widest_gap=max((abs(row["behind"] or 0) for row in scored), default=0) or 1,
         hardest=hardest,
         trend=running_means(by_date) if board.contest.days and board.has_games else None,
         header_game=_game_shown_first(finished[0], hardest[0]["key"]) if hardest else None,
@@ -58,6 +58,7 @@ def _render(template: str, **values: Any) -> str:
         undefined=jinja2.StrictUndefined,
     )
     environment.filters["bare"] = _bare
+    environment.filters["printable"] = printable_lines
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment.get_template(template).render(values)
 
@@ -67,11 +68,11 @@ def _bare(code: str) -> str:
     return type(code)(re.sub(r"^\s*(//.*\n|/\*.*\*/\n)?", "", code, flags=re.MULTILINE))
 
 
-def _by_rank_and_name(row: Row) -> tuple[bool, int, list[str | int]]:
+def _by_rank_and_name(row: Row) -> tuple[bool, bool, float, list[str | int]]:
     """Numbers in names count as numbers, so bot2 comes before bot10."""
     parts = re.split(r"(\d{1,18})", row["strategy"])
     name = [int(part) if place % 2 else part for place, part in enumerate(parts)]
-    return not row["rank"], row["rank"] or 0, name
+    return bool(row["error"]), not row["rank"], row["rank"] or row["mean"] or 0, name
 
 
 def _name_parts(name: str) -> list[str]:
@@ -83,15 +84,10 @@ def _leaders(board: Board, scored: Sequence[Row]) -> dict[tuple[str, str], list[
     """The rows that may be in first place, by their mean and losses as the table words them."""
     leaders = defaultdict[tuple[str, str], list[Row]](list)
     for row in scored:
-        if row["rank_range"][0] == 1:
+        if row["rank"] and row["rank_range"][0] == 1:
             cells = board.cells(row)
             leaders[cells["mean"], cells["lost"]].append(row)
     return leaders
-
-
-def _explains_the_table(note: str) -> bool:
-    """Whether a note gives the ranking rule, or begins with a sign such as ± or †."""
-    return note.startswith("Rank") or not note[:1].isalnum()
 
 
 def _hardest_words(board: Board, entrants: Sequence[EntrantResult]) -> list[dict[str, Any]]:

@@ -3,16 +3,19 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
 from arena.command_text import command_line, see_with
-from arena.game.games import Game
-from arena.installation import BUILT_IN_ORIGIN
+from arena.game.feedback import where
+from arena.game.games import Game, first_inconsistency, guesses_after
 from arena.messages import counted, shortened
 from arena.options import RANK, TIMEOUT, Flags, RefereeOptions, as_flags
 from arena.results.data import EntrantResult, Limits, ResultData
 from arena.results.standings import Row
+
+HOW_TO_BE_CONSISTENT = "Take random numbers from turn.rng, or seed them with a constant."
 
 _MARKS = {
     "*": "Not reproducible: it keeps hidden state or has unseeded randomness.",
@@ -20,16 +23,21 @@ _MARKS = {
     "cannot show that it did not know the secret, and another run may score differently.",
     "!": "Not confined, unlike other entries: it could read the secrets, and the others' code.",
 }
-_PLAIN_CAUSES = {
-    "could not be loaded": "It could not be loaded",
-    "used up its budget": "It used up its budget of time",
-    "it timed out after": "It timed out",
-    "MB of memory": "It took too much memory",
-    "MB of disk": "It took too much disk",
-    "Let it start fewer": "It started too many processes or threads",
-    "the run was cut short": "The run was cut short",
-}
-_CAUSES_SHOWN, _CAUSE_LENGTH = 3, 300
+_CONFINED = (
+    "Confined entries could read only their own folders. They had no network and no environment "
+    "variables, and what they wrote was thrown away. For your own code, add --no-sandbox."
+)
+_CAUSES_SHOWN = 3
+_CAUSE_LENGTH = 300
+_COUNTS_LENGTH = 1000
+
+
+class Remark(NamedTuple):
+    """A sentence under the table."""
+
+    text: str
+    hint: str = ""
+    """A line to follow it, which ends in a command."""
 
 
 def marks_of(rows: Sequence[Row], entrants: Sequence[EntrantResult]) -> dict[str, str]:
@@ -63,9 +71,7 @@ def on_ranks(rows: Sequence[Row]) -> list[str]:
 
 
 def on_confinement(entrants: Sequence[EntrantResult]) -> list[str]:
-    is_so = all(each.sandboxed or _is_ours(each) for each in entrants)
-    note = "The entries played confined: each could read only its own files, and had no network."
-    return [note] * (is_so and any(each.sandboxed for each in entrants))
+    return [_CONFINED] if any(each.sandboxed for each in entrants) else []
 
 
 def on_limits(entrants: Sequence[EntrantResult]) -> list[str]:
@@ -96,15 +102,32 @@ def on_unplayed(names: Sequence[str]) -> list[str]:
     return [f"The run was stopped before these had a game: {', '.join(names)}"] * bool(names)
 
 
-def on_row(row: Row, entrant: EntrantResult) -> list[str]:
-    remarks = _on_forfeits(entrant) if row["forfeits"] else []
+def on_barred(entrant: EntrantResult, may_show_games: bool) -> Remark:
+    """Why a confined entry has no rank, with a position that got two guesses."""
+    evidence = "one history got different guesses"
+    for played in entrant.rounds if may_show_games else ():
+        history = first_inconsistency(played.games)
+        if history is not None:
+            one, other, *_ = guesses_after(history, played.games)
+            evidence = f'{where(history)}, it played both "{one}" and "{other}"'
+            break
+    return Remark(
+        f"{entrant.name} has no rank, as it is confined and not consistent: {evidence}. "
+        f"{HOW_TO_BE_CONSISTENT}"
+    )
+
+
+def on_row(row: Row, entrant: EntrantResult) -> list[Remark]:
+    """Why the entrant forfeited, and what its notes add up to."""
     notes = dict(row["notes"] or {})
-    remarks += _on_proofs(row, notes.pop("unproven", 0), notes.pop("unproven_losses", 0))
+    sentences = _on_proofs(row, notes.pop("unproven", 0), notes.pop("unproven_losses", 0))
     if (dollars := notes.pop("cost_usd", None)) is not None:
-        remarks.append(f"{entrant.name} cost ${dollars:,.{2 if dollars >= 1 else 4}f} in all.")
-    if counts := [f"{name} {round(value, 3):,}" for name, value in notes.items()]:
-        remarks.append(f"{entrant.name} counted, in all: {'; '.join(counts)}.")
-    return remarks
+        sentences.append(f"{entrant.name} cost ${dollars:,.{2 if dollars >= 1 else 4}f} in all.")
+    if notes:
+        counts = "; ".join(f"{name} {round(value, 3):,}" for name, value in notes.items())
+        sentences.append(f"{entrant.name} counted, in all: {shortened(counts, _COUNTS_LENGTH)}.")
+    forfeits = _on_forfeits(entrant) if row["forfeits"] else []
+    return [*forfeits, *map(Remark, sentences)]
 
 
 def _on_proofs(row: Row, moves: float, opener: float) -> list[str]:
@@ -123,23 +146,25 @@ def _on_proofs(row: Row, moves: float, opener: float) -> list[str]:
     return [remark]
 
 
-def _on_forfeits(entrant: EntrantResult) -> list[str]:
+def _on_forfeits(entrant: EntrantResult) -> list[Remark]:
     """The commonest causes. A cause that names a word or an output is counted by itself."""
     by_cause = defaultdict[str, list[Game]](list)
     for game in (game for played in entrant.rounds for game in played.forfeited):
         by_cause[str(game.forfeit)].append(game)
     commonest = sorted(by_cause.items(), key=lambda each: -len(each[1]))[:_CAUSES_SHOWN]
-    remarks = [
+    sentences = [
         f'{entrant.name} forfeited "{games[0].secret}"'
         + (f" on {games[0].date}" if games[0].date else "")
         + f" and {len(games) - 1:,} more" * (len(games) > 1)
         + f": {shortened(' '.join(cause.split()), _CAUSE_LENGTH)}"
         for cause, games in commonest
     ]
+    remarks = list(map(Remark, sentences))
     count = sum(map(len, by_cause.values()))
     if count > len(remarks):
         export = command_line("export", ["RESULT", entrant.name], [("--format", "csv")])
-        remarks.append(see_with(f"the causes of all {counted(count, 'forfeit')}", export))
+        hint = see_with(f"the causes of all {counted(count, 'forfeit')}", export)
+        remarks[-1] = Remark(sentences[-1], hint)
     return remarks
 
 
@@ -166,8 +191,12 @@ def commands_for(data: ResultData, rank: str) -> list[str]:
 def _command(entrants: list[EntrantResult], flags: Flags) -> str:
     """Rows from a folder with its subfolders get their names only if that folder is named."""
     specs = dict.fromkeys(each.folder or each.spec for each in entrants)
-    recursive = [("--recursive",)] * any(each.folder for each in entrants)
-    return command_line("run", specs, [*recursive, *flags])
+    from_folders = [each for each in entrants if each.folder]
+    if from_folders:
+        flags = (("--recursive",), *flags)
+    if any(not each.sandboxed for each in from_folders):  # a folder is confined by default
+        flags += (("--no-sandbox",),)
+    return command_line("run", specs, flags)
 
 
 def limit_flags(limits: Limits) -> Flags:
@@ -178,16 +207,7 @@ def limit_flags(limits: Limits) -> Flags:
 
 def _is_ours(entrant: EntrantResult) -> bool:
     """Whether all its code is arena's. One that runs a program plays game by game."""
-    return entrant.origin.startswith(BUILT_IN_ORIGIN) and not entrant.game_by_game
-
-
-def without_games(row: Row) -> Row:
-    """Less all that could quote a secret or a guess. A cause is put in words of ours."""
-    if row["error"]:
-        causes = (cause for sign, cause in _PLAIN_CAUSES.items() if sign in row["error"])
-        cause = next(causes, "The cause is left out, as it could quote a secret")
-        row = row | {"error": f"{row['strategy']} has no score. {cause}."}
-    return row | {"opener": None, "notes": row["notes"] and {}}
+    return entrant.is_built_in and not entrant.game_by_game
 
 
 def _heeds_seed(entrant: EntrantResult) -> bool:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import date
 
+from arena.messages import printable_lines
 from arena.plugins.option_values import spell
 from arena.report.board import Board
 from arena.results.data import Round
@@ -35,6 +36,7 @@ def games_as_csv(rounds: Sequence[Round]) -> str:
     records = (
         game._asdict()
         | {"round": number, "solved": spell(game.solved), "guesses": " ".join(game.guesses)}
+        | {"forfeit": game.forfeit and game.forfeit.message}
         | {"date": game.date and date.fromisoformat(game.date)}  # or it would be marked as text
         for number, played in enumerate(rounds, 1)
         for game in played.games
@@ -61,5 +63,5 @@ def _as_text(cell: object) -> object:
     """Put an apostrophe before text that could be taken for a formula, a number or a date."""
     if not isinstance(cell, str) or not cell:
         return cell
-    text = cell.replace("\r\n", "\n").replace("\r", "\n")
+    text = printable_lines(cell.replace("\r\n", "\n").replace("\r", "\n"))
     return text if text[0].isalpha() and not _DATE.match(text) else f"'{text}"

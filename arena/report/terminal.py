@@ -9,10 +9,10 @@ _NARROWEST_NAME = 10
 
 def as_table(board: Board) -> str:
     lines = [*wrap(printable(board.headline)), "", *_standings(board)]
-    for error in board.errors:
-        lines += ["", *message_lines(error)]
+    for fault in board.faults.values():
+        lines += ["", *message_lines(fault.message, fault.hint)]
     if remarks := board.remarks:
-        lines += ["", *message_lines("\n".join(remarks))]
+        lines += ["", *(line for each in remarks for line in message_lines(each.text, each.hint))]
     lines += ["", *(line for note in board.notes for line in wrap(printable(note)))]
     for command in board.commands:
         lines += continued(f"Reproduce: {command}")

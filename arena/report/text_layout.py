@@ -8,7 +8,7 @@ from functools import lru_cache
 from tabulate import DataRow, TableFormat, tabulate
 from wcwidth import wcswidth
 
-from arena.command_text import can_continue_lines, ends_in_command
+from arena.command_text import can_continue_lines
 from arena.game.alphabet import alphabet_of
 from arena.game.feedback import GREEN, GREY, YELLOW
 from arena.game.rules import Rules
@@ -46,13 +46,10 @@ def tiles(guess: str, feedback: str, rules: Rules, colour: bool) -> str:
     return f"{''.join(painted)} {feedback}"
 
 
-def message_lines(message: str) -> list[str]:
-    """A message, wrapped. A line that ends in a command stays whole, so that it can be pasted."""
-    return [
-        part
-        for line in map(printable, message.split("\n"))
-        for part in (continued(line) if ends_in_command(line) else wrap(line))
-    ]
+def message_lines(message: str, hint: str = "") -> list[str]:
+    """A message, wrapped, and then its hint, in a form that can be pasted into a shell."""
+    lines = [part for line in message.split("\n") for part in wrap(printable(line))]
+    return lines + continued(printable(hint)) if hint else lines
 
 
 def wrap(text: str, indent: str = "") -> list[str]:

@@ -15,7 +15,8 @@ from arena.files import is_stream, write_atomically
 from arena.game.contest import Contest
 from arena.results.data import ResultData, Round
 from arena.results.file_format import json_text, stored_round, to_stored
-from arena.results.storage import is_compressed, require_readable_size
+from arena.results.size import require_readable_size
+from arena.results.storage import is_compressed
 
 log = logging.getLogger(__name__)
 

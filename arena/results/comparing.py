@@ -43,9 +43,9 @@ class Figures:
 
     @property
     def is_one_draw(self) -> bool:
-        """The games of a random function's round share their opener, so one shows no spread."""
+        """The games of a consistent round share their opener, so one round shows no spread."""
         entrant = self.entrant
-        return entrant.chance != "none" and not entrant.game_by_game and len(entrant.rounds) == 1
+        return entrant.chance != "none" and len(entrant.rounds) == 1 and entrant.is_consistent
 
 
 class Difference:

@@ -13,9 +13,10 @@ from typing import Annotated, Any, Literal, Self
 from msgspec import Meta, Struct, field
 
 from arena.errors import InputError
+from arena.faults import Fault, FaultKind
 from arena.game.contest import Contest
 from arena.game.games import Game, first_inconsistency
-from arena.installation import VERSION
+from arena.installation import BUILT_IN_ORIGIN, VERSION
 from arena.limits import RETRIES, ROUNDS
 from arena.messages import did_you_mean, storable
 from arena.options import TIMEOUT, WorkerOptions, whole_number
@@ -23,6 +24,7 @@ from arena.options import TIMEOUT, WorkerOptions, whole_number
 Chance = Literal["none", "seeded", "unseeded"]
 """Whether an entrant's games are left to chance, and if so whether a seed repeats them."""
 
+LONGEST_DESCRIPTION = 300
 
 _LONGEST = 1e9  # seconds; a longer limit is stored as none
 Seconds = Annotated[float, Meta(ge=0, le=_LONGEST)]
@@ -49,11 +51,11 @@ class Round(Struct, frozen=True, dict=True):
     def lost(self) -> int:
         return len(self.games) - sum(map(attrgetter("solved"), self.games))
 
-    @property
+    @cached_property
     def forfeited(self) -> list[Game]:
         return [game for game in self.games if game.unplayed]
 
-    @property
+    @cached_property
     def refused(self) -> int:
         return sum(game.refused for game in self.games)
 
@@ -105,6 +107,9 @@ class EntrantResult(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=
     seed: int
     chance: Chance
     error: str | None
+    error_kind: FaultKind | None = None
+    error_hint: str = ""
+    """The last line of `error`, if that ends in a command."""
     arena: str
     created: str
     reused: str = ""
@@ -119,6 +124,18 @@ class EntrantResult(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=
     game_by_game: bool = field(default_factory=bool)
     limits: Limits
     rounds: tuple[Round, ...]
+
+    @property
+    def fault(self) -> Fault | None:
+        """Why the entrant has no score."""
+        if not self.error:
+            return None
+        message = self.error.removesuffix(f"\n{self.error_hint}")
+        return Fault(self.error_kind or FaultKind.UNKNOWN, message, self.error_hint)
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.origin.startswith(BUILT_IN_ORIGIN)
 
     @property
     def own_name(self) -> str:
@@ -178,6 +195,15 @@ class EntrantResult(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=
 def consistency(entrant: EntrantResult, contest: Contest) -> bool | None:
     """Whether its play is consistent. On real days that tells nothing, as each has another past."""
     return None if contest.days else entrant.is_consistent
+
+
+def is_barred(entrant: EntrantResult, contest: Contest) -> bool:
+    """Whether the entrant's games get no rank: it is a stranger's, and they are not consistent.
+
+    Consistent games are a decision tree, and no tree beats best play, whatever its player knew.
+    So this one rule does what no guard could: it makes knowing the secret useless.
+    """
+    return entrant.sandboxed and consistency(entrant, contest) is False
 
 
 class ResultData(Struct, frozen=True):

@@ -124,7 +124,9 @@ def _is_same_play(one: EntrantResult, other: EntrantResult) -> bool:
         rounds = [sorted(each.games, key=lambda game: game.key) for each in entrant.rounds]
         # The message of a failure names the row, which another run may have named otherwise.
         error = entrant.error and entrant.error.removeprefix(f"{entrant.origin}::")
-        return _version(entrant), error, rounds
+        # A confined entry's version also changes with files in its folder that it never uses.
+        version = entrant.digest if entrant.sandboxed else _version(entrant)
+        return version, error, rounds
 
     # Two people who hand in the same code each keep their row.
     is_one_entry = one.name == other.name or _has_same_origin(one, other)
@@ -132,7 +134,9 @@ def _is_same_play(one: EntrantResult, other: EntrantResult) -> bool:
 
 
 def _version(entrant: EntrantResult) -> str:
-    """A short digest of its code and the files that it names; empty if it could not be loaded."""
+    """A short digest of the entrant's code and its files; empty if it could not be loaded."""
+    if not entrant.digest:
+        return ""
     helpers = (each for name, each in entrant.files.items() if name.endswith(".py"))
     more = list(filter(None, [entrant.files_digest, *helpers]))
     return (digest_in_order([entrant.digest, *more]) if more else entrant.digest)[:6]
@@ -146,10 +150,12 @@ def _names(namesakes: list[EntrantResult]) -> list[str]:
     with_origin = len(by_origin) > 1 or any(
         each.name.startswith(f"{each.origin}::") for each in namesakes
     )
-    return [
-        f"{each.origin}::" * with_origin + each.own_name + _suffix(each, by_origin[each.own_origin])
-        for each in namesakes
-    ]
+    names = []
+    for each in namesakes:
+        # A built-in keeps its plain name, whoever else takes that name.
+        prefix = f"{each.origin}::" if with_origin and not each.is_built_in else ""
+        names.append(prefix + each.own_name + _suffix(each, by_origin[each.own_origin]))
+    return names
 
 
 def _suffix(entrant: EntrantResult, rows: list[EntrantResult]) -> str:

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from arena.game.contest import Contest
 from arena.game.notes import sum_notes
 from arena.options import RANK
 from arena.results.comparing import rank_ranges
-from arena.results.data import EntrantResult, ResultData, consistency
+from arena.results.data import EntrantResult, ResultData, consistency, is_barred
 from arena.results.intervals import half_width, sample_ci95
 
 Row = dict[str, Any]
@@ -21,34 +21,23 @@ KEYS += [*LIMIT_KEYS, "sandboxed", "rank_range"]
 
 
 def standings(data: ResultData, rank: str = RANK) -> list[Row]:
-    """One row for each entrant: the scored by rank and name, then the others."""
-    rows: list[Row] = []
-    keys: dict[object, tuple[Fraction | int, Fraction]] = {}
-    for entrant in data.entrants:
-        row = dict.fromkeys(KEYS) | {"strategy": entrant.name, "seed": entrant.seed}
-        row |= {"options": entrant.option_values, "sandboxed": entrant.sandboxed}
-        row |= {key: getattr(entrant.limits, key) for key in LIMIT_KEYS}
-        if entrant.was_stopped:
-            rows.append(row | _so_far(entrant, data.contest))
-            continue
-        if entrant.error:
-            rows.append(row | {"status": "failed", "error": entrant.error})
-            continue
-        figures, lost, mean = _figures(entrant, data.contest)
-        keys[entrant.name] = (lost if rank == "lost" else 0, mean)
-        rows.append(row | figures)
-    ladder = sorted(keys.values())
-    for row in rows:
-        if key := keys.get(row["strategy"]):
-            row["rank"] = ladder.index(key) + 1
-            row["behind"] = round(float(key[1] - ladder[0][1]), 4)
-    last = len(rows) + 1
-    rows.sort(key=lambda row: (row["rank"] or last, row["strategy"]))
-    entrants = {each.name: each for each in data.entrants}
-    ranked = [(row["rank"], entrants[row["strategy"]]) for row in rows if row["rank"]]
-    for row, doubt in zip(rows, rank_ranges(ranked, data.contest, rank == "lost"), strict=False):
-        row["rank_range"] = doubt
-    return rows
+    """One row for each entrant: the ranked, then those with a score and no rank, then the rest."""
+    contest = data.contest
+    entrants = sorted(data.entrants, key=lambda each: each.name)
+    rows = {each.name: _row(each, contest) for each in entrants}
+    scores = {each.name: _score(each, contest, rank) for each in entrants if not each.error}
+    scored = sorted((each for each in entrants if not each.error), key=lambda it: scores[it.name])
+    ranked = [each for each in scored if not is_barred(each, contest)]
+    barred = [each for each in scored if is_barred(each, contest)]
+    unscored = [each for each in entrants if each.error]
+
+    ladder = [scores[each.name] for each in ranked]
+    ranks = [(ladder.index(scores[each.name]) + 1, each) for each in ranked]
+    ranges = rank_ranges(ranks, contest, by_losses=rank == "lost")
+    for (place, entrant), rank_range in zip(ranks, ranges, strict=True):
+        behind = scores[entrant.name].mean - ladder[0].mean
+        rows[entrant.name].update(rank=place, rank_range=rank_range, behind=round(float(behind), 4))
+    return [rows[each.name] for each in (*ranked, *barred, *unscored)]
 
 
 def winner(rows: list[Row]) -> str | None:
@@ -57,6 +46,32 @@ def winner(rows: list[Row]) -> str | None:
 
 def per_round(count: int, rounds: int) -> int | float:
     return count if rounds == 1 else round(count / rounds, 4)
+
+
+class _Score(NamedTuple):
+    """What an entrant is ranked by, exactly. The lower is the better."""
+
+    lost: Fraction
+    mean: Fraction
+
+
+def _score(entrant: EntrantResult, contest: Contest, rank: str) -> _Score:
+    rounds = len(entrant.rounds)
+    lost = sum(each.lost for each in entrant.rounds) if rank == "lost" else 0
+    total = sum(each.total for each in entrant.rounds)
+    return _Score(Fraction(lost, rounds), Fraction(total, rounds * len(contest.games)))
+
+
+def _row(entrant: EntrantResult, contest: Contest) -> Row:
+    """All of an entrant's row that does not depend on the other entrants."""
+    row = dict.fromkeys(KEYS) | {"strategy": entrant.name, "seed": entrant.seed}
+    row |= {"options": entrant.option_values, "sandboxed": entrant.sandboxed}
+    row |= {key: getattr(entrant.limits, key) for key in LIMIT_KEYS}
+    if entrant.was_stopped:
+        return row | _so_far(entrant, contest)
+    if entrant.error:
+        return row | {"status": "failed", "error": entrant.error}
+    return row | _figures(entrant, contest)
 
 
 def _so_far(entrant: EntrantResult, contest: Contest) -> Row:
@@ -81,15 +96,14 @@ def _counts(entrant: EntrantResult, contest: Contest, rounds: int) -> Row:
     }
 
 
-def _figures(entrant: EntrantResult, contest: Contest) -> tuple[Row, Fraction, Fraction]:
-    """A row's figures, and its exact losses and mean to rank by."""
+def _figures(entrant: EntrantResult, contest: Contest) -> Row:
     loss, rounds, games = contest.rules.max_guesses + 1, len(entrant.rounds), len(contest.games)
     counts = sum((each.scores for each in entrant.rounds), Counter[int]())
     total = sum(each.total for each in entrant.rounds)
     spread = half_width([each.total / games for each in entrant.rounds])
     sample_spread = sample_ci95(entrant, contest)
     openers = {game.guesses[0] for each in entrant.rounds for game in each.games if game.guesses}
-    figures = {
+    return {
         "status": "ok",
         "games": games,
         "rounds": rounds,
@@ -104,4 +118,3 @@ def _figures(entrant: EntrantResult, contest: Contest) -> tuple[Row, Fraction, F
         "sample_ci95": sample_spread and round(sample_spread, 4),
         **_counts(entrant, contest, rounds),
     }
-    return figures, Fraction(counts[loss], rounds), Fraction(total, games * rounds)

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import re
 import uuid
 import zlib
@@ -13,25 +14,27 @@ import msgspec
 
 from arena import limits
 from arena.errors import InputError
-from arena.files import decode, read_bytes, write_atomically
+from arena.files import read_bytes, write_atomically
 from arena.results.data import ResultData
-from arena.results.file_format import (
-    FORMAT,
-    StoredResult,
-    from_json,
-    json_text,
-    to_stored,
-)
+from arena.results.decoding import from_json
+from arena.results.file_format import FORMAT, StoredResult, json_text, to_stored
+from arena.results.size import require_readable_size
 from arena.results.verification import verified
 
 RUNS = Path("results", "runs")
 _GZIP = b"\x1f\x8b"
+_SIGNS_OF_DAMAGE = msgspec.DecodeError, UnicodeError, EOFError, OSError, zlib.error, RecursionError
 
 
 def save(data: ResultData, path: Path) -> None:
+    write_atomically(path, file_contents(data, path))
+
+
+def file_contents(data: ResultData, path: Path) -> bytes:
+    """What a file of this name holds for the result."""
     text = msgspec.json.format(json_text(to_stored(data)), indent=1) + b"\n"
     require_readable_size(len(text))
-    write_atomically(path, gzip.compress(text, mtime=0) if is_compressed(path) else text)
+    return gzip.compress(text, mtime=0) if is_compressed(path) else text
 
 
 def games_to_be_replaced(path: Path) -> dict[str, int]:
@@ -63,14 +66,6 @@ def is_compressed(path: Path) -> bool:
     return path.suffix.lower() == ".gz"
 
 
-def require_readable_size(size: int) -> None:
-    if size > limits.RESULT_BYTES:
-        raise InputError(
-            f"The result would take about {size >> 20:,} MB, and arena opens no result of "
-            f"over {limits.RESULT_BYTES >> 20} MB. Play fewer rounds, secrets or entrants."
-        )
-
-
 def load(path: Path) -> ResultData:
     """A stored result, verified."""
     return verified(read(path), path)
@@ -83,12 +78,14 @@ def read(path: Path) -> StoredResult:
 
 def parse(data: bytes, path: Path) -> StoredResult:
     try:
-        return from_json(decode(_inflate(data) if data.startswith(_GZIP) else data))
+        if data.startswith(_GZIP):
+            data = _inflate(data)
+        return from_json(data.decode(json.detect_encoding(data)))
     except InputError as error:
         raise InputError(f"{path} {error}") from None
     except msgspec.ValidationError as error:
         raise InputError(f"{path} is not a sound result: {error}. Get a fresh copy.") from None
-    except (msgspec.DecodeError, EOFError, OSError, zlib.error, RecursionError) as error:
+    except _SIGNS_OF_DAMAGE as error:
         raise InputError(
             f"{path} is cut off, damaged or no result at all ({error}). Get a fresh copy."
         ) from None

@@ -98,7 +98,8 @@ def _verify_rounds(entrant: EntrantResult) -> None:
         if count > 1:
             raise VerificationError("it claims to use no chance, yet has several rounds.")
     elif not entrant.error:
-        due = asked or (1 if entrant.game_by_game else ROUNDS)
+        plays_once = entrant.game_by_game and entrant.chance != "seeded"
+        due = asked or (1 if plays_once else ROUNDS)
         if count != due:
             raise VerificationError(f"it was to play {counted(due, 'round')}, yet has {count}.")
 

@@ -1,49 +1,48 @@
 """Confining an entry on Linux. warden.py is the place to begin; docs/contests.md has the promises.
 
-This file has what every system needs: what an entry is given, and how its failures are explained.
+This file has what every system needs: what an entry is given, and where it finds its files.
 """
 
 import os
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.faults import Fault, FaultKind
 from arena.messages import option
 from arena.options import MEMORY
 
-DISK_MB, OUTPUT_MB = 1024, 10
-PROCESSES, THREADS = 64, 1024
+DISK_MB = 1024
+OUTPUT_MB = 10
+PROCESSES = 64
+THREADS = 1024
 
-# The orders that a warden takes, and its answers. Any other answer is why it has ended the entry.
+# The orders that a warden takes, and its answers. Any other answer is the `Fault`, as JSON, for
+# which it has ended the entry.
 LOOK = b"l"
 """Look at the limits now."""
-HOLD = b"h"
-"""Hold the child once it stops itself. Yes if it can be forked for each game."""
-NEXT_GAME = b"n"
-"""Leave nothing of the last game. Yes if that can be done again after the next."""
 REST = b"r"
 """Freeze the entry until another byte comes. Yes if it takes little memory."""
-YES, NO = b"+", b"-"
-
-_MAY_BE_OUR_DOING = re.compile(
-    r"permission ?(denied|error)|not permitted|not implemented|no such file|(module|file)notfound"
-    r"|not found|cannot find module|unable to open|no program in the folder|gaierror"
-    r"|resol(ution|ve)|connect|\b(EACCES|EPERM|ENOENT|EAI_AGAIN)\b|(?-i:KeyError: '[A-Z_]{3,}')",
-    re.IGNORECASE,
-)
+YES = b"+"
+NO = b"-"
 
 copies: Path | None = None
 """In a confined process: the folder below which its files lie, each under its whole old path."""
+users_folder = Path()
+"""In a confined process: the working folder that it would have had, were it not confined."""
 
 
 class OwnFile(NamedTuple):
+    """A file, a folder or a link, as the entry's copy of it is to be made."""
+
     mode: int
     modified: int
     size: int
+    link: str = ""
+    """Where a link leads, from its own folder."""
     data: bytes | None = None
-    """What it holds, if it comes from another machine."""
+    """A file's contents, if they were read beforehand. Else they are read as the copy is made."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +50,13 @@ class Sandbox:
     """What one entry is given."""
 
     files: dict[Path, OwnFile]
+    """All that it can read, besides the system's programs and libraries."""
     working_folder: Path
     memory: int = MEMORY
+    digest: str = ""
+    """Of `files` and `libraries`, so it changes whenever the entry could play otherwise."""
+    owner: Path | None = None
+    """The subfolder that the entry has to itself, or else its file."""
     is_host: bool = False
     """The strategy is a built-in one, and so only the programs that it starts are strangers.
     They lose its rights to read /proc and to open terminals."""
@@ -67,26 +71,17 @@ def copy_of(path: Path) -> Path:
 
 
 def as_found_here(path: Path) -> Path:
-    """Its copy, if this process is confined and it is one of the entry's."""
+    """The file's copy, if this process is confined and the file is one of the entry's."""
     return copy_of(path) if copies and copy_of(path).exists() else path
 
 
 def original_of(path: str) -> str:
-    return (
-        path.removeprefix(str(copies)) if copies and path.startswith(f"{copies}{os.sep}") else path
-    )
+    """The reverse of `copy_of`. A path that is no copy's stays as it is."""
+    if copies and path.startswith(f"{copies}{os.sep}"):
+        return path.removeprefix(str(copies))
+    return path
 
 
-def explained(cause: str) -> str:
-    """A confined entry's fault, with what to do if confinement may be behind it."""
-    if not _MAY_BE_OUR_DOING.search(cause):
-        return cause
-    return (
-        f"{cause} It is confined: it has a copy of its own files, and no others, no network and "
-        f"none of your environment. Put what it needs in its folder or, if you trust it, add "
-        f"{option('sandbox', False)}."
-    )
-
-
-def over_memory(limit: int) -> str:
-    return f"it took over {limit:,} MB of memory. If it needs more, raise {option('memory')}."
+def over_memory(limit: int) -> Fault:
+    message = f"it took over {limit:,} MB of memory. If it needs more, raise {option('memory')}."
+    return Fault(FaultKind.MEMORY, message)

@@ -12,9 +12,10 @@ import socket
 import struct
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import pyseccomp as seccomp
 from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, NE, NOTIFY, Arg
@@ -47,12 +48,22 @@ _REFUSED = {
 }
 _SIGNALS = ("kill", "tkill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo")
 _SETTINGS_OF_A_PROCESS = ("prlimit64", "sched_setaffinity")
-# Which of their arguments are a descriptor, a path and a mode.
+
+
+class _Places(NamedTuple):
+    """Which of a call's arguments say what file to change, and how."""
+
+    descriptor: int | None = None
+    path: int | None = None
+    mode: int | None = None
+    times: int | None = None
+
+
 _SETTINGS_OF_A_FILE = {
-    "chmod": (None, 0, 1),
-    "fchmod": (0, None, 1),
-    "fchmodat": (0, 1, 2),
-    "utimensat": (0, 1, None),
+    "chmod": _Places(path=0, mode=1),
+    "fchmod": _Places(descriptor=0, mode=1),
+    "fchmodat": _Places(descriptor=0, path=1, mode=2),
+    "utimensat": _Places(descriptor=0, path=1, times=2),
 }
 # From Linux's headers. Left out: having signals sent to a file's owner, leases, hiding from /proc,
 # and adopting orphans.
@@ -66,6 +77,7 @@ _NO_NEW_PRIVS, _SET_FILTER, _NEW_LISTENER, _CAPABILITIES_V3 = 38, 1, 8, 0x200805
 _RECEIVE, _SEND, _CONTINUE = 0xC0502100, 0xC0182101, 1
 _QUESTION, _ANSWER = struct.Struct("QIIiIQ6Q"), struct.Struct("QqiI")
 _AT_CWD, _LONGEST_PATH = -100, 4096
+_TIMES_BYTES = struct.calcsize("4l")  # two of struct timespec
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -102,8 +114,7 @@ def answer(listener: int, folder: Path, may_reach: Callable[[int, int], bool]) -
         name, error, flags = seccomp.resolve_syscall(seccomp.Arch.NATIVE, number).decode(), 0, 0
         try:
             if name in _SETTINGS_OF_A_FILE:
-                places = _SETTINGS_OF_A_FILE[name]
-                _set_file(folder, caller, *(None if n is None else arguments[n] for n in places))
+                _set_file(folder, caller, _SETTINGS_OF_A_FILE[name], arguments)
             elif may_reach(caller, ctypes.c_int(arguments[0]).value):
                 flags = _CONTINUE
         except (OSError, ValueError, OverflowError) as refusal:
@@ -143,21 +154,33 @@ def _number(name: str) -> int:
     return int(seccomp.resolve_syscall(seccomp.Arch.NATIVE, name))
 
 
-def _set_file(
-    folder: Path, caller: int, descriptor: int | None, address: int | None, mode: int | None
-) -> None:
-    """Do it for the caller, who could change the path once it has been checked.
+def _set_file(folder: Path, caller: int, places: _Places, arguments: list[int]) -> None:
+    """Set a file's mode or times for the caller, who could change the path once it is checked."""
+    descriptor = _AT_CWD
+    if places.descriptor is not None:
+        descriptor = ctypes.c_int(arguments[places.descriptor]).value
+    path = Path(f"/proc/{caller}", "cwd" if descriptor == _AT_CWD else f"fd/{descriptor}")
+    if places.path is not None and arguments[places.path]:
+        name = _read_memory(caller, arguments[places.path], _LONGEST_PATH).partition(b"\0")[0]
+        path /= os.fsdecode(name)
 
-    New times are passed over, as they are what shows that a file was written.
-    """
-    number = _AT_CWD if descriptor is None else ctypes.c_int(descriptor).value
-    path = Path(f"/proc/{caller}", "cwd" if number == _AT_CWD else f"fd/{number}")
-    with ExitStack() as stack:
-        if address:
-            stack.callback(os.close, memory := os.open(f"/proc/{caller}/mem", os.O_RDONLY))
-            path /= os.fsdecode(os.pread(memory, _LONGEST_PATH, address).partition(b"\0")[0])
-        stack.callback(os.close, handle := os.open(path, os.O_PATH))
-        if folder not in (found := Path(f"/proc/self/fd/{handle}")).readlink().parents:
+    handle = os.open(path, os.O_PATH)
+    try:
+        found = Path(f"/proc/self/fd/{handle}")
+        if folder not in found.readlink().parents:
             raise PermissionError
-        if mode is not None:
-            found.chmod(mode & 0o777 | 0o700 * found.is_dir())
+        if places.mode is not None:
+            kept_rights = 0o700 if found.is_dir() else 0  # or its size could not be measured
+            found.chmod(arguments[places.mode] & 0o777 | kept_rights)
+        if places.times is not None:
+            address = arguments[places.times]  # 0 stands for the present time
+            times = _read_memory(caller, address, _TIMES_BYTES) if address else None
+            checked(_libc.utimensat(_AT_CWD, bytes(found), times, 0))
+    finally:
+        os.close(handle)
+
+
+def _read_memory(pid: int, address: int, size: int) -> bytes:
+    """So many bytes of a process's memory. Zeros stand in for what lies past its end."""
+    with open(f"/proc/{pid}/mem", "rb", buffering=0) as memory:
+        return os.pread(memory.fileno(), size, address).ljust(size, b"\0")

@@ -25,9 +25,6 @@ class Family:
         checked(_ptrace(_SEIZE, first, 0, _FOLLOW_AND_KILL))
         self.first, self.processes = first, {first}
         self.threads, self.ended = set[int](), set[int]()
-        self.holds_first = False
-        """Whether to keep the first stopped once it stops itself. No signal can wake it then."""
-        self.is_held = False
         self._unannounced: dict[int, int] = {}
 
     def news(self) -> Iterator[tuple[int, int | None]]:
@@ -40,16 +37,6 @@ class Family:
         """None of them runs again before the next call of `news`."""
         for pid in self.processes | self.threads:
             _ptrace(_INTERRUPT, pid, 0, 0)
-
-    def release(self) -> None:
-        self.is_held = False
-        _ptrace(_CONTINUE, self.first, 0, 0)
-
-    def kill_others(self) -> bool:
-        """It returns whether any of them had yet to end."""
-        for pid in self.processes - {self.first}:
-            os.kill(pid, signal.SIGKILL)
-        return len(self.processes) > 1
 
     def zombies(self) -> set[int]:
         """Those that have ended, but still take up a number."""
@@ -69,8 +56,6 @@ class Family:
             yield from self._welcome(pid, self.threads if event == _CLONE else self.processes)
         elif event == _STOP:
             _ptrace(_CONTINUE if number == signal.SIGTRAP else _LISTEN, pid, 0, 0)
-        elif self.holds_first and (pid, number) == (self.first, signal.SIGSTOP):
-            self.is_held = True
         else:
             _ptrace(_CONTINUE, pid, 0, number)
 

@@ -1,14 +1,7 @@
 """The warden: a worker that runs none of an entry's code, and watches the child that does.
 
 The child is held by file_rules.py and system_calls.py, and traced. The warden decides the calls
-that the filter passes on, and ends everything at a limit. It also gives each game a fresh process:
-
-    the child imports the plugin, and stops itself
-    the warden kills all the others, puts the files back, and lets it go on
-    the child forks the game's process, and stops itself again
-
-So the one process that lasts never runs during a game. The plugin's code may have taken it over,
-so the warden checks from outside that it shares nothing through which a game could reach it.
+that the filter passes on, and ends everything at a limit.
 
 Limits are not left to the kernel. RLIMIT_NPROC counts all of a user's processes and spares root, so
 ptrace counts them. Java, Node and Go do not start in a limited address space, so memory is
@@ -16,8 +9,8 @@ measured. Landlock covers signals only from Linux 6.12, so the warden decides th
 """
 
 import errno
+import json
 import os
-import re
 import resource
 import select
 import signal
@@ -25,18 +18,16 @@ import socket
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
 from arena.errors import describe
+from arena.faults import Fault, FaultKind
 from arena.machine import memory_of
 from arena.python_process import CONFINED
 from arena.sandbox import (
     DISK_MB,
-    HOLD,
-    NEXT_GAME,
     NO,
     PROCESSES,
     REST,
@@ -53,8 +44,8 @@ from arena.sandbox.site import sitecustomize
 from arena.sandbox.throwaway import Throwaway
 from arena.sandbox.tracing import Family
 
-_LOOK_SECONDS, _PATIENCE, _LITTLE_MEMORY = 0.05, 3, 16 << 20
-_SHARED_MEMORY = re.compile(rb"s [0-9a-f]+ \S+ \d+ +(/[^\n]*\(deleted\)|[^/\n ][^\n]*)\n")
+_LOOK_SECONDS = 0.05
+_LITTLE_MEMORY = 16 << 20
 
 
 def prepare() -> None:
@@ -79,19 +70,19 @@ def enter(parent: str, given: Sandbox, link: socket.socket, orders: socket.socke
         theirs.close()
         if not (listeners := socket.recv_fds(ours, 1, 1)[1]):
             os._exit(1)  # the child has said why
-        warden = _Warden(Family(child), listeners[0], folder, given, link, orders)
+        link.close()  # the channel to the referee is the child's
+        warden = _Warden(Family(child), listeners[0], folder, given, orders)
         ours.send(b"!")
         warden.serve()
     except Exception as error:
-        _end(orders, f"its sandbox failed: {describe(error)}")
+        _end(orders, Fault(FaultKind.CRASH, f"the sandbox failed: {describe(error)}"))
 
 
 def _confine(
     folder: Throwaway, given: Sandbox, rules: file_rules.Rules, warden: socket.socket
 ) -> None:
     os.setsid()
-    # A host's working folder must be one that a reset leaves in place.
-    os.chdir(folder.path if given.is_host else copy_of(given.working_folder))
+    os.chdir(copy_of(given.working_folder))
     tempfile.tempdir, sys.dont_write_bytecode = str(folder.home), True
     os.environ.update(dict.fromkeys(("HOME", "TMPDIR"), str(folder.home)))
     os.environ.update(dict.fromkeys((CONFINED, "PYTHONDONTWRITEBYTECODE"), "1"))
@@ -112,9 +103,10 @@ def _confine(
         os._exit(1)
 
 
-def _end(orders: socket.socket, cause: str) -> NoReturn:
+def _end(orders: socket.socket, fault: Fault) -> NoReturn:
+    """End the entry, which dies with its tracer, and tell the referee why."""
     with suppress(OSError):
-        orders.send(cause.encode(errors="replace"))
+        orders.send(json.dumps(fault).encode())
     os._exit(1)
 
 
@@ -125,91 +117,53 @@ class _Warden:
         listener: int,
         folder: Throwaway,
         given: Sandbox,
-        link: socket.socket,
         orders: socket.socket,
     ) -> None:
-        self._family, self._listener, self._folder = family, listener, folder
-        self._given, self._link, self._orders = given, link, orders
-        self._own_files = {os.readlink(f"/proc/self/fd/{n}") for n in (0, 1, link.fileno())}
+        self._family = family
+        self._listener = listener
+        self._folder = folder
+        self._given = given
+        self._orders = orders
         self._born_with = _peak_memory(os.getpid())
-        self._player = family.first
         self._next_look = self._next_survey = time.monotonic() + _LOOK_SECONDS
-        self._poll, self._bell = select.poll(), os.pipe2(os.O_NONBLOCK)
-        for each in (listener, orders.fileno(), self._bell[0]):
-            self._poll.register(each, select.POLLIN)
+        # A byte arrives on this pipe whenever one of the entry's processes stops or ends.
+        self._bell, bell_rope = os.pipe2(os.O_NONBLOCK)
         signal.signal(signal.SIGCHLD, lambda *_: None)
-        signal.set_wakeup_fd(self._bell[1], warn_on_full_buffer=False)
+        signal.set_wakeup_fd(bell_rope, warn_on_full_buffer=False)
+        self._poll = select.poll()
+        for each in (listener, orders.fileno(), self._bell):
+            self._poll.register(each, select.POLLIN)
 
     def serve(self) -> NoReturn:
-        last, soon = b"", 0.0
         while True:
             if self._orders.fileno() in self._attend():
-                order = self._orders.recv(1) or os._exit(0)
-                # A game that is over within a look's time cannot have taken much.
-                self._look(if_due=order == last == NEXT_GAME and time.monotonic() < soon)
-                self._orders.send(YES if self._carry_out(order) else NO)
-                last, soon = order, time.monotonic() + _LOOK_SECONDS
-                if order == REST:
-                    self._orders.recv(1)
+                self._take_order()
 
-    def _carry_out(self, order: bytes) -> bool:
-        family = self._family
+    def _take_order(self) -> None:
+        order = self._orders.recv(1)
+        if not order:  # the referee has gone
+            os._exit(0)
+        self._look()
         if order == REST:
-            family.freeze()
-            return sum(map(_peak_memory, family.processes)) < self._born_with + _LITTLE_MEMORY
-        if order == HOLD:
-            family.holds_first = self._is_apart()
-        return self._next_game() if order == NEXT_GAME else family.holds_first
+            self._family.freeze()
+            memory = sum(map(_peak_memory, self._family.processes))
+            self._orders.send(YES if memory < self._born_with + _LITTLE_MEMORY else NO)
+            self._orders.recv(1)
+        else:
+            self._orders.send(YES)
 
-    def _next_game(self) -> bool:
-        family = self._family
-        if family.holds_first and not self._wait(lambda: family.is_held):
-            return False
-        player, self._player = self._player, family.first
-        if not self._wait(lambda: not family.kill_others(), player):
-            _end(self._orders, "its processes could not be ended.")
-        self._folder.reset()
-        with suppress(BlockingIOError):
-            while self._link.recv(1 << 16, socket.MSG_DONTWAIT):  # what the last game left unread
-                pass
-        if not family.holds_first:
-            return True
-        family.release()
-        if not self._wait(lambda: family.is_held) or len(family.processes) != 2:
-            return False
-        [self._player] = family.processes - {family.first}
-        return self._is_apart(family.processes)
-
-    def _is_apart(self, processes: set[int] | None = None) -> bool:
-        """Whether the child has no thread, and nothing open or mapped that a game could write."""
-        family = self._family
-        if family.threads or family.processes != (processes or {family.first}):
-            return False
-        maps = _told_of(family.first, "maps")
-        if bytes(self._folder.path) in maps or _SHARED_MEMORY.search(maps):
-            return False
-        return _open_files(family.first) <= self._own_files
-
-    def _wait(self, is_done: Callable[[], object], doomed: int = 0) -> bool:
-        deadline = time.monotonic() + _PATIENCE
-        while not (done := is_done()) and time.monotonic() < deadline:
-            self._attend(doomed)
-        return bool(done)
-
-    def _attend(self, doomed: int = 0) -> set[int]:
+    def _attend(self) -> set[int]:
         """Wait briefly for something to happen, and see to it. It returns what can be read."""
         ready = dict(self._poll.poll(1000 * _LOOK_SECONDS))
-        if self._bell[0] in ready:
-            os.read(self._bell[0], 1 << 16)
+        if self._bell in ready:
+            os.read(self._bell, 1 << 16)
         if ready.get(self._listener, 0) & select.POLLIN:
             system_calls.answer(self._listener, self._folder.path, self._may_reach)
-        family = self._family
-        for pid, code in family.news():
-            if code is None:
+        for pid, exit_code in self._family.news():
+            if exit_code is None:
                 self._count()
-            # A game that ends by itself could tell the child something by its exit code.
-            elif pid in (family.first, self._player) or (pid == doomed and code != -signal.SIGKILL):
-                self._end_likewise(code)
+            elif pid == self._family.first:
+                self._end_likewise(exit_code)
             self._look(if_due=True)
         self._look(if_due=True)
         return set(ready)
@@ -226,7 +180,7 @@ class _Warden:
     def _may_reach(self, caller: int, target: int) -> bool:
         """Whether to let a call on a process or a group go ahead; if not, it succeeds unmade."""
         family = self._family
-        is_shielded = caller != family.first and (family.holds_first or self._given.is_host)
+        is_shielded = self._given.is_host and caller != family.first
         own = (family.processes | family.threads) - ({family.first} if is_shielded else set())
         if target <= 0:  # a group holds processes of one session, and the child has its own
             group = -target or os.getpgid(caller)
@@ -241,12 +195,16 @@ class _Warden:
 
     def _count(self) -> None:
         family = self._family
-        if len(family.processes) - (family.holds_first or self._given.is_host) > PROCESSES:
-            _end(self._orders, f"it had over {PROCESSES} processes. Let it start fewer at a time.")
+        advice = "Let it start fewer at a time."
+        hosts = 1 if self._given.is_host else 0  # that process is arena's
+        if len(family.processes) - hosts > PROCESSES:
+            message = f"it had over {PROCESSES} processes. {advice}"
+            _end(self._orders, Fault(FaultKind.PROCESSES, message))
         if len(family.threads) + len(family.ended) > THREADS and (
             len(family.threads) + len(family.zombies()) > THREADS
         ):
-            _end(self._orders, f"it had over {THREADS:,} threads. Let it start fewer at a time.")
+            message = f"it had over {THREADS:,} threads. {advice}"
+            _end(self._orders, Fault(FaultKind.PROCESSES, message))
 
     def _look(self, if_due: bool = False) -> None:
         """End it if it has passed the limit on memory or on disk."""
@@ -264,27 +222,20 @@ class _Warden:
         if if_due and began < self._next_survey:  # which is slow, if it has many files
             return
         try:
-            size = self._folder.survey().size + _unnamed_files(processes)
+            size = self._folder.size() + _unnamed_files(processes)
         except OSError as error:
-            _end(self._orders, f"its use of the disk cannot be measured: {error.strerror}.")
+            message = f"its use of the disk cannot be measured: {error.strerror}."
+            _end(self._orders, Fault(FaultKind.DISK, message))
         if size > DISK_MB << 20:
-            _end(self._orders, f"its files took over {DISK_MB:,} MB of disk. Let it write less.")
+            message = f"its files took over {DISK_MB:,} MB of disk. Let it write less."
+            _end(self._orders, Fault(FaultKind.DISK, message))
         self._next_survey = began + 5 * (time.monotonic() - began)
 
 
-def _told_of(pid: int, subject: str) -> bytes:
-    with open(f"/proc/{pid}/{subject}", "rb", buffering=0) as file:
-        return file.readall()
-
-
-def _open_files(pid: int) -> set[str]:
-    with os.scandir(f"/proc/{pid}/fd") as descriptors:
-        return {os.readlink(each) for each in descriptors}
-
-
 def _peak_memory(pid: int) -> int:
-    with suppress(OSError, IndexError):
-        return int(_told_of(pid, "status").split(b"\nVmHWM:")[1].split()[0]) << 10
+    with suppress(OSError, IndexError), open(f"/proc/{pid}/status", "rb") as status:
+        kilobytes = status.read().split(b"\nVmHWM:")[1].split()[0]
+        return int(kilobytes) << 10
     return 0
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from arena.command_text import command_line, see_with
+from arena.faults import Fault, FaultKind
 from arena.game.contest import Contest
 from arena.game.feedback import History, where
 from arena.game.games import Game
@@ -14,67 +15,77 @@ from arena.results.data import Limits
 from arena.tournament.replies import Stop, games_of
 
 
-def failure_message(stop: Stop, entrant: Entrant, contest: Contest, advise_forfeit: bool) -> str:
+def failure(stop: Stop, entrant: Entrant, contest: Contest, advise_forfeit: bool) -> Fault:
     """Where and why an entrant failed, and the command that shows it."""
-    (number, key, said), last = stop, stop.said[-1]
-    if last.trouble == "limit":
-        return f"{entrant.name} failed: {last.fault}"
-    if last.trouble in ("loading", "setup"):
-        has_begun = last.trouble == "setup" or entrant.yields
-        return (
-            f"{entrant.name} {'cannot play' if has_begun else 'failed before play'}: {last.fault}"
-        )
-    history = games_of([(key, said)], contest)[0].history
-    day, cause = f"on {key}, " * bool(contest.days), last.fault or with_advice(str(last.refused))
-    message = f"{entrant.name} failed {day}{where(history)}: {cause}"
-    if history and not stop.is_for_time:
+    kind, cause, _ = stop.fault
+    if kind is FaultKind.SETUP or (kind is FaultKind.LOADING and entrant.yields):
+        return Fault(kind, f"{entrant.name} cannot play: {cause}")
+    if kind is FaultKind.LOADING:
+        return Fault(kind, f"{entrant.name} failed before play: {cause}")
+    if stop.key is None or kind is FaultKind.BUDGET:
+        return Fault(kind, f"{entrant.name} failed: {cause}")
+
+    [game] = games_of([(stop.key, stop.said)], contest)
+    day = f"on {stop.key}, " if contest.days else ""
+    if kind is FaultKind.ILLEGAL_GUESS:
+        cause = with_advice(cause)
+    message = f"{entrant.name} failed {day}{where(game.history)}: {cause}"
+    if game.history and not kind.is_lack_of_time:
         message += (
             "\nIf it keeps state between moves, one game alone may not show this. Let it yield "
             "its guesses: see docs/own-solver.md."
         )
     if advise_forfeit:
         message += f"\nTo score it with such games lost, add {option('forfeit', True)}."
-    return message + how_to_see(entrant, contest, key, number)
+    return Fault(kind, message, how_to_see(entrant, contest, stop.key, stop.round))
 
 
 def forfeit_message(name: str, game: Game) -> str:
     return f'{name} forfeits "{game.secret}" {where(game.history)}: {game.forfeit}'
 
 
-def all_forfeited_message(
+def all_forfeited(
     games: Sequence[Game], entrant: Entrant, contest: Contest, number: int, limits: Limits
-) -> str:
+) -> Fault:
+    """The failure of an entrant whose first games were all forfeited."""
     first = games[0]
-    return (
+    assert first.forfeit
+    message = (
         f"{entrant.name} failed, as it forfeited its first {counted(len(games), 'game')}. "
         f'Against "{first.secret}", {where(first.history)}: {first.forfeit}'
-        + how_to_see(entrant, contest, first.key, number, limits.retries)
     )
+    hint = how_to_see(entrant, contest, first.key, number, limits.retries)
+    return Fault(first.forfeit.kind, message, hint)
 
 
-def stopped_message(entrant: Entrant, done: int, expected: int, cause: str) -> str:
-    return f"{entrant.name} stopped after {done:,} of {counted(expected, 'game')}: {cause}"
+def stopped(entrant: Entrant, done: int, expected: int, cause: Fault) -> Fault:
+    """Why an entrant has no score yet, though it keeps its games."""
+    progress = f"{done:,} of {counted(expected, 'game')}"
+    return Fault(cause.kind, f"{entrant.name} stopped after {progress}: {cause}")
 
 
 def how_to_see(
     entrant: Entrant, contest: Contest, key: str, number: int = 1, retries: int = 0
 ) -> str:
-    """A line to add to an error, unless the entrant is one that no command can name."""
+    """A fault's hint. It is empty if the entrant is one that no command can name."""
     if not entrant.spec:
         return ""
-    # The order of play seeds a generator, and that depends on the secrets.
-    yields, options = entrant.yields, contest.options
-    options = options if yields else options | {"secrets": None, "sample": None}
-    words, flags = [entrant.spec, key], as_flags(options | {"days": None})
+    words = [entrant.spec]
+    flags = list(as_flags(contest.options | {"secrets": None, "sample": None, "days": None}))
     if contest.days:
-        words, flags = [entrant.spec], (("--date", key), *flags)
-    flags += (("--round", str(number)),) * (number > 1)
-    flags += (("--retries", str(retries)),) * (yields and retries > 0)
-    if sandbox := entrant.sandbox:
-        flags += (("--memory", str(sandbox.memory)),) * (sandbox.memory != MEMORY)
-        flags += (("--sandbox",),)
+        flags.insert(0, ("--date", key))
+    else:
+        words.append(key)
+    if number > 1:
+        flags.append(("--round", str(number)))
+    if entrant.yields and retries:
+        flags.append(("--retries", str(retries)))
+    if entrant.sandbox:
+        if entrant.sandbox.memory != MEMORY:
+            flags.append(("--memory", str(entrant.sandbox.memory)))
+        flags.append(("--sandbox",))
     command = command_line("explain", words, flags)
-    return "\n" + see_with("it" if entrant.load_error else "that game", command)
+    return see_with("it" if entrant.load_error else "that game", command)
 
 
 def unrepeatable_message(name: str, history: History) -> str:

@@ -6,8 +6,7 @@ Nothing here is ever told a secret.
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 
-from arena.errors import MachineError, SetupError, Unavailable, cause_of
-from arena.game.feedback import History, compare
+from arena.game.feedback import History
 from arena.game.notes import sum_notes
 from arena.game.rules import Rules, allowed, judged
 from arena.game.turn import (
@@ -23,13 +22,10 @@ from arena.game.turn import (
 )
 from arena.keys import quotable
 from arena.plugins.entrant import Entrant
-from arena.plugins.hooks import GameGenerator
 from arena.plugins.loaded_entrant import LoadedEntrant, as_text
 from arena.plugins.own_files import Watch
-from arena.plugins.sources import Function
-from arena.tournament.replies import LONGEST_TEXT, Reply, Scene, as_cause
-
-_REHEARSED_GAMES = 30
+from arena.tournament.replies import Reply, Scene
+from arena.workers.diagnosis import LONGEST_CAUSE, fault_of
 
 
 class Player:
@@ -72,8 +68,9 @@ class Player:
                 if judged(reply.text or "", self._rules, history)[1]:
                     return
 
-    def _begin(self, number: int, game: int | None, past: str) -> None:
-        self._random, self._past = RandomSource(self._seed, number, game), Past(past)
+    def _begin(self, number: int, past: str) -> None:
+        self._random = RandomSource(self._seed, number)
+        self._past = Past(past)
         self._turn = for_game(self._turn, self._random, self._past)
         self._strategy = self._game.enter_context(self._entrant.playing())
 
@@ -94,11 +91,9 @@ class Player:
             with self._watch:
                 text = as_text(self._strategy(turn))
             is_word = text in allowed(self._rules)
-            reply = Reply(text if is_word else quotable(text, LONGEST_TEXT))
+            reply = Reply(text if is_word else quotable(text, LONGEST_CAUSE))
         except Exception as error:
-            reply = Reply(fault=as_cause(cause_of(error)))
-            if isinstance(error, SetupError | Unavailable | MachineError):
-                reply.trouble = "setup" if isinstance(error, SetupError) else "unavailable"
+            reply = Reply(fault=fault_of(error))
         reply.used_rng, reply.used_past = self._random.used, self._past.used
         return self._with_news(reply)
 
@@ -107,19 +102,3 @@ class Player:
             reply.notes = notes if self._sends_all_notes else sum_notes([notes])
         reply.opened = self._watch.news()
         return reply
-
-
-def rehearse(rules: Rules) -> None:
-    """Python tunes code as it runs it. Done before a fork, that need not be done in every game."""
-
-    def first(turn: Turn) -> GameGenerator:
-        while True:
-            turn = yield turn.candidates[0]
-
-    player = Player(Entrant(Function(first), "first", "first", yields=True), rules, 0, False)
-    for number, secret in enumerate(rules.answers[:_REHEARSED_GAMES]):
-        history: History = ()
-        while len(history) < 3 and secret not in dict(history):
-            [reply] = player((1, number, ""), [history])
-            history += ((str(reply.text), compare(secret, str(reply.text))),)
-        list(player())

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from arena.game.feedback import GREEN, History, split
 from arena.game.rules import Rules, judged
 from arena.lists.shipped import Words
-from arena.tournament.replies import Reply, Said, as_cause, refusals_in_a_row
+from arena.tournament.replies import Reply, Said, refusals_in_a_row
+from arena.workers.diagnosis import as_cause
 
 Open = tuple[History, Said, Words]
 """A position that awaits a reply, with what was said on the way there and the secrets in it."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from arena.errors import MoveError, SetupError, Unavailable
+from arena.faults import Fault, FaultKind
 from arena.game.contest import ANSWERS, CUSTOM, Contest
 from arena.game.rules import Rules
 from arena.game.turn import Turn, chance_and_past
@@ -18,7 +19,11 @@ from arena.tournament.seat import Seat, Terms
 from arena.workers.local import LocalPool
 from arena.workers.task import Task, Worker
 
-_ERRORS = {"setup": SetupError, "loading": SetupError, "unavailable": Unavailable}
+_ERRORS = {
+    FaultKind.SETUP: SetupError,
+    FaultKind.LOADING: SetupError,
+    FaultKind.SERVICE_DOWN: Unavailable,
+}
 
 
 class RemoteEntrant:
@@ -35,7 +40,7 @@ class RemoteEntrant:
         [reply] = move.record
         turn.note(**reply.notes or {})
         if reply.fault:
-            raise _ERRORS.get(reply.trouble or "", MoveError)(reply.fault)
+            raise _ERRORS.get(reply.fault.kind, MoveError)(reply.fault.message)
         return reply.text or ""
 
     @contextmanager
@@ -56,11 +61,11 @@ class _Move(Task[list[Reply]]):
 
     def run(self, worker: Worker) -> None:
         seat, turn = Seat(worker, self._terms, OwnFiles()), self._turn
-        seat.begin((self._chance.round, self._chance.game, self._past.value))
+        seat.begin((self._chance.round, self._past.value))
         said = tuple(Reply(text, refused=reason) for text, reason in turn.refused)
         self.record = [reply := seat.ask((turn.history, said, ()))]
         self._chance.used |= reply.used_rng
         self._past.used |= reply.used_past
 
-    def fail(self, cause: str) -> None:
-        self.record = [Reply(fault=cause, trouble="loading")]
+    def fail(self, fault: Fault) -> None:
+        self.record = [Reply(fault=fault)]

@@ -9,13 +9,12 @@ from operator import lt
 
 from msgspec.structs import replace
 
-from arena.game.contest import told_part
+from arena.game.games import Game
 from arena.installation import VERSION
 from arena.plugins.entrant import Entrant
 from arena.plugins.own_files import changed_file
 from arena.plugins.sources import Function
 from arena.results.data import EntrantResult, Limits, ResultData, plain_origin
-from arena.tournament.replies import is_lack_of_time
 
 log = logging.getLogger(__name__)
 
@@ -88,9 +87,7 @@ def _change(
     # A round is the same however many follow it, and a finished game however much time was left.
     as_now = replace(row.limits, **{key: getattr(limits, key) for key in ("rounds", *_TIMES)})
     now, then = _time(entrant, entrant, limits), _time(entrant, row, row.limits)
-    # Such a row keeps its own order of play, which was as hidden from it as a new one would be.
-    is_drawn = row.sandboxed and row.game_by_game and told_part(row.seed) == 0
-    keeps_order = is_drawn and earlier.contest.needs_hidden_order(seed)
+    files = "its files have" if entrant.sandbox else "a file that it names has"
     changes = {
         "it failed before": (row.error and not row.unfinished) or (row.timed_out and now == then),
         "it is a function, whose code cannot be compared": isinstance(source, Function),
@@ -99,9 +96,9 @@ def _change(
         != bool(entrant.sandbox),
         "its options have changed": values[0] != values[1] and not entrant.load_error,
         "its code has changed": row.digest != entrant.digest or not row.digest,
-        "a file that it names has changed": row.files_digest != entrant.files_digest,
+        f"{files} changed": row.files_digest != entrant.files_digest,
         "the limits have changed": as_now != limits or any(map(lt, now, then)),
-        "the seed has changed": row.seed != seed and not keeps_order,
+        "the seed has changed": row.seed != seed,
     }
     if change := next((change for change, found in changes.items() if found), ""):
         return change
@@ -120,7 +117,11 @@ def _time(entrant: Entrant, then: Entrant | EntrantResult, limits: Limits) -> tu
 def _without_timeouts(row: EntrantResult) -> EntrantResult:
     """The row, less the games that it forfeited on time."""
     rounds = tuple(
-        replace(played, games=tuple(g for g in played.games if not is_lack_of_time(g.forfeit)))
+        replace(played, games=tuple(g for g in played.games if not _was_lost_on_time(g)))
         for played in row.rounds
     )
     return replace(row, rounds=rounds)
+
+
+def _was_lost_on_time(game: Game) -> bool:
+    return game.forfeit is not None and game.forfeit.kind.is_lack_of_time

@@ -5,25 +5,24 @@ several at a time. If the secrets are just the answers, it has nothing to learn,
 it answers every position in the referee's order, unasked. The referee still judges each reply.
 """
 
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from math import inf
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena.clock import Bank, Timer
-from arena.game.contest import Contest, told_part
+from arena.faults import Fault, FaultKind
+from arena.game.contest import Contest
 from arena.game.notes import checked_notes
 from arena.game.rules import Rules, allowed
 from arena.plugins.entrant import Entrant
 from arena.plugins.own_files import OwnFiles, others_folders
 from arena.plugins.snapshots import python_file
 from arena.results.data import Limits
-from arena.sandbox import explained
 from arena.tournament.referee import Open, judge
-from arena.tournament.replies import Reply, Scene, as_cause
+from arena.tournament.replies import Reply, Scene
+from arena.workers.diagnosis import as_reported
 from arena.workers.task import Worker, WorkerLostError
 
 
@@ -48,7 +47,7 @@ class Seat:
         limits = terms.limits if terms.entrant.is_timed else Limits()
         self._timer = Timer(limits.timeout, limits.move_timeout, bank)
         self._rules, self._as_sent = terms.contest.rules, replace(terms.entrant, sandbox=None)
-        self._is_seated = self._plays_by_game = False
+        self._is_seated = False
 
     def begin(self, scene: Scene, runs_ahead: bool = False) -> None:
         """Go on to a game or a day. One that `runs_ahead` is sent no position until a fault."""
@@ -56,19 +55,14 @@ class Seat:
         self._owed: float = 0
         """How many replies are on their way. None follows one that cannot be played."""
 
-    def begin_game(self, scene: Scene) -> None:
-        """Go on to one of a generator's games, which starts afresh if it is confined."""
-        self.begin(scene)
-        self._is_seated, self._plays_by_game = False, True
-
     def restart_clock(self) -> None:
         self._timer.restart()
 
     def ask(self, position: Open, upcoming: Sequence[Open] = ()) -> Reply:
         history, said, _ = position
         if not self._owed:
-            if not self._is_seated and (cause := self._sit_down()):
-                return self._if_out_of_budget() or Reply(fault=cause, trouble="loading")
+            if not self._is_seated and (fault := self._sit_down()):
+                return self._if_out_of_budget() or Reply(fault=fault)
             histories = [history, *(each[0] for each in reversed(upcoming))]
             refusal = (said[-1].text, said[-1].refused) if said and said[-1].refused else None
             self._worker.send(self._scene, None if self._runs_ahead else histories, refusal)
@@ -81,39 +75,43 @@ class Seat:
         reply.seconds, reply.guess, reply.refused = self._timer.lap(), None, None
         if not reply.fault:
             judge(reply, self._rules, history)
-            reply.trouble = None
         self._owed = self._owed - 1 if reply.guess else 0
         return reply
 
-    def close_game(self, last: Reply) -> Reply | None:
-        """What it notes as it is closed joins its last reply. It returns any breach of a limit."""
-        if self._is_seated and self._terms.entrant.yields and (notes := self._nod().notes):
-            last.notes = checked_notes(last.notes or {}, notes)
+    def close_game(self, last: Reply) -> Fault | None:
+        """Let a generator clean up. What it notes then is added to its `last` reply.
+
+        The game stands even if that fails. Only a limit on memory, disk or processes is returned.
+        """
+        if not (self._is_seated and self._terms.entrant.yields):
+            return None
+        closing = self._nod()
+        if closing.notes:
+            last.notes = checked_notes(last.notes or {}, closing.notes)
+        return closing.fault if closing.fault and closing.fault.kind.is_lack_of_room else None
+
+    def check_limits(self) -> Fault | None:
+        """The limit that the entrant has passed since its worker last looked, if any."""
         try:
-            self._worker.end_play()
+            self._worker.check_limits()
         except WorkerLostError as error:
-            return Reply(fault=as_cause(str(error)), trouble="limit")
+            return error.fault
         return None
 
     def _if_out_of_budget(self) -> Reply | None:
         is_out = self._bank and self._bank.seconds_left <= 0
-        return Reply(fault=self._timer.why_time_is_up, trouble="limit") if is_out else None
+        return Reply(fault=self._timer.why_time_is_up) if is_out else None
 
-    def _sit_down(self) -> str | None:
+    def _sit_down(self) -> Fault | None:
         """Have the entrant loaded. It returns why that failed."""
-        _, contest, *_, keeps_all_notes = self._terms
+        seed = self._terms.contest.options["seed"]
         self._is_seated = True
         is_new = self._worker.hold(
-            _player, self._as_sent, self._rules, told_part(contest.options["seed"]), keeps_all_notes
+            _player, self._as_sent, self._rules, seed, self._terms.keeps_all_notes
         )
-        cause = self._nod().fault if is_new else None
-        try:
-            if self._plays_by_game and not cause:
-                self._worker.begin_game()
-        except WorkerLostError as error:
-            cause, self._is_seated = as_cause(str(error)), False
+        fault = self._nod().fault if is_new else None
         self._timer.restart()
-        return cause
+        return Fault(FaultKind.LOADING, fault.message) if fault else None
 
     def _nod(self) -> Reply:
         """A question about no position, with a clock of its own."""
@@ -124,20 +122,21 @@ class Seat:
         try:
             reply = self._worker.receive(Reply, timer)
         except WorkerLostError as error:
-            reply, self._is_seated = Reply(fault=as_cause(str(error)), trouble="lost"), False
+            self._is_seated = False
             timer.resume()  # it may have been lost in a pause
+            return Reply(fault=error.fault)
         entrant = self._terms.entrant
-        if reply.fault and entrant.sandbox:
-            reply.fault = explained(reply.fault)
+        if reply.fault:
+            reply.fault = as_reported(reply.fault)
         if reply.notes:
             reply.notes = checked_notes(reply.notes, numbers_only=not self._terms.keeps_all_notes)
-        if reply.opened:
+        # A confined entry could name any file, and so have arena read it.
+        if reply.opened and not entrant.sandbox:
             file = python_file(entrant.source)
-            opened = [each for each in reply.opened if entrant.may_open(Path(os.fsdecode(each[0])))]
             timer.pause()
-            self._files.note(opened, file.code if file else {})
-            reply.opened = None
+            self._files.note(reply.opened, file.code if file else {})
             timer.resume()
+        reply.opened = None
         return reply
 
 
@@ -159,19 +158,12 @@ def preload_kernels(rules: Rules, in_full: bool = False) -> None:
 def set_up_for_confined(rules: Rules) -> tuple[Callable[[], None], ...]:
     """What their server does for them, the commonest need first. The search is slow to compile."""
     return (
-        partial(_rehearse, rules),
+        partial(preload_words, rules),
         partial(preload_kernels, rules, in_full=True),
         partial(_preload_search, rules, weighted=False),
         partial(_preload_search, rules, weighted=True),
         partial(_preload_playouts, rules),
     )
-
-
-def _rehearse(rules: Rules) -> None:
-    from arena.tournament.player import rehearse
-
-    preload_words(rules)
-    rehearse(rules)
 
 
 def _preload_playouts(rules: Rules) -> None:

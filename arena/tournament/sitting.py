@@ -3,18 +3,21 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from itertools import chain
 
 from arena.clock import Bank
 from arena.errors import ArenaError
+from arena.faults import Fault, FaultKind
 from arena.game.feedback import History
 from arena.game.games import Game
 from arena.plugins.games_file import inconsistent_games
 from arena.plugins.own_files import OwnFiles
 from arena.tournament import referee
-from arena.tournament.replies import Reply, Said, Stop, as_cause, games_of
+from arena.tournament.replies import Reply, Said, Stop, games_of
 from arena.tournament.seat import Seat, Terms
 from arena.tournament.tree import Tree
+from arena.workers.diagnosis import as_cause
 from arena.workers.task import Task, Worker
 
 TRIAL_GAMES = 10
@@ -55,19 +58,21 @@ class Sitting(Task[Record]):
         self,
         terms: Terms,
         number: int,
-        games: dict[str, int],
+        games: Sequence[str],
         earlier: Sequence[Game],
         spent: float,
     ) -> None:
-        """`games` has the keys to play, with their numbers; `earlier`, a function's other games.
+        """`games` has the keys to play, in order; `earlier`, a function's other games.
 
         `spent` is what the entrant has used of its budget.
         """
-        entrant, contest, limits, *_ = terms
+        entrant, contest, limits, by_game, _ = terms
         owner: tuple[str, ...] = entrant.source.key, f"entrant {entrant.name}"
         if contest.has_hidden_secrets:  # it must not carry what it learns into another round
             owner += (f"round {number} with {entrant.options}, on days: {bool(contest.days)}",)
-        super().__init__(owner, Record(), min(games.values()) if contest.days else 0)
+        # A process that has played a later day has been told this day's answer.
+        step = date.fromisoformat(games[0]).toordinal() if contest.days and by_game else 0
+        super().__init__(owner, Record(), step)
         self._terms, self.number, self.games, self._earlier = terms, number, games, earlier
         self._spent, self.sandbox = spent, entrant.sandbox
         if not (entrant.sandbox or entrant.is_free_of_memory_limit):
@@ -87,7 +92,7 @@ class Sitting(Task[Record]):
         try:
             as_filed = inconsistent_games(source, options, contest, limits.allow_inconsistent)
         except ArenaError as error:
-            self.fail(str(error))
+            self.fail(Fault(FaultKind.LOADING, as_cause(str(error))))
             return
         if as_filed:
             self.record.is_from_file = True
@@ -98,31 +103,36 @@ class Sitting(Task[Record]):
             self._play_each(seat)
         else:
             self._play_together(seat)
-            if (breach := seat.close_game(Reply())) and not self.record.stop:
-                self._stops(min(self.games), (breach,))
 
-    def fail(self, cause: str) -> None:
-        self._stops(min(self.games), (Reply(fault=as_cause(cause), trouble="loading"),))
+    def fail(self, fault: Fault) -> None:
+        # No game is to blame, so the entrant is treated as one that cannot be started.
+        self.record.stop = Stop(self.number, Fault(FaultKind.LOADING, fault.message))
 
     def _play_each(self, seat: Seat) -> None:
-        (_, contest, limits, *_), deadline = self._terms, time.monotonic() + _LONGEST_SECONDS
-        # It is run again if the fork server dies.
-        for key in list(self.games)[len(self.record.games) :]:
-            seat.begin_game((self.number, self.games[key], contest.past_of(key)))
-            [(_, said)] = referee.play(
-                (contest.games[key],), seat.ask, contest.rules, limits.retries
-            )
-            if breach := seat.close_game(said[-1]):
-                said += (breach,)
+        contest = self._terms.contest
+        retries = self._terms.limits.retries
+        deadline = time.monotonic() + _LONGEST_SECONDS
+        # The sitting is run again if the fork server dies, and then has some games already.
+        for key in self.games[len(self.record.games) :]:
+            seat.begin((self.number, contest.past_of(key)))
+            seat.restart_clock()
+            [(_, said)] = referee.play((contest.games[key],), seat.ask, contest.rules, retries)
+            breach = seat.close_game(said[-1])
             if self._stops(key, said):
                 return
+            is_last = key == self.games[-1] or time.monotonic() > deadline
+            if is_last and not breach:
+                breach = seat.check_limits()
+            if breach:
+                self.record.stop = Stop(self.number, breach, said=said)
+                return
             self.record.games.append((key, said))
-            if time.monotonic() > deadline:
+            if is_last:
                 return
 
     def _play_together(self, seat: Seat) -> None:
         contest, record = self._terms.contest, self.record
-        left = self.games.keys() - dict(record.games)
+        left = set(self.games).difference(dict(record.games))
         tree = Tree(seat, contest, self.number, [*self._earlier, *games_of(record.games, contest)])
         for keys, said in tree.play():
             if not said[-1].guess and self._stops(keys[0], said):
@@ -131,16 +141,21 @@ class Sitting(Task[Record]):
                 left.remove(key)
                 if left:
                     record.games.append((key, said))
-                else:  # it waits for the check, which a resumed run would otherwise go without
+                else:  # it waits for the checks, which a resumed run would otherwise go without
                     last = key, said
             if said[-1].fault and contest.days and self._has_failed_its_trial():
                 return  # every further day could take a whole time limit
         for key, history, said in tree.ask_again():
-            if said[-1].trouble in ("lost", "limit") and self._stops(key, said):
+            fault = said[-1].fault
+            is_serious = fault and (fault.kind.ends_process or fault.kind is FaultKind.BUDGET)
+            if is_serious and self._stops(key, said):
                 return
-            if said[-1].trouble in (None, "lost"):
+            if not fault or fault.kind.can_be_forfeited:
                 record.unrepeatable_at = history
-        record.games.append(last)
+        if breach := seat.close_game(Reply()) or seat.check_limits():
+            record.stop = Stop(self.number, breach)
+        else:
+            record.games.append(last)
 
     def _has_failed_its_trial(self) -> bool:
         games = self.record.games
@@ -149,7 +164,8 @@ class Sitting(Task[Record]):
 
     def _stops(self, key: str, said: Said) -> bool:
         """Whether the entrant cannot go on after this game. That is then recorded."""
+        fault = said[-1].why_not_played
         may_forfeit = self._terms.by_game or self._terms.limits.forfeit
-        if not (said[-1].guess or (may_forfeit and said[-1].trouble in (None, "lost"))):
-            self.record.stop = Stop(self.number, key, said)
+        if fault and not (may_forfeit and fault.kind.can_be_forfeited):
+            self.record.stop = Stop(self.number, fault, key, said)
         return bool(self.record.stop)

@@ -1,27 +1,28 @@
 """One entrant's share of a run: which sitting comes next, and the row that their records give."""
 
-import dataclasses
 import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import islice
 from operator import attrgetter
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from arena.clock import Bank
-from arena.game.contest import Contest, numbered_games, order_of_play
+from arena.faults import Fault, FaultKind
+from arena.game.contest import Contest, order_of_play
 from arena.game.feedback import History
 from arena.game.games import Game, Moves, first_inconsistency
 from arena.game.notes import sum_notes
 from arena.installation import VERSION
-from arena.keys import without_keys
+from arena.keys import quotable, without_keys
+from arena.messages import shortened
 from arena.options import ROUNDS
-from arena.plugins.entrant import Entrant
+from arena.plugins.entrant import LONGEST_NAME, Entrant
 from arena.plugins.own_files import OwnFiles
-from arena.results.data import Chance, EntrantResult, Limits, Round, now
+from arena.results.data import LONGEST_DESCRIPTION, Chance, EntrantResult, Limits, Round, now
+from arena.results.size import with_bounded_messages
 from arena.tournament import failure_messages as messages
 from arena.tournament.replies import Reply, Said, Stop, games_of
 from arena.tournament.seat import Terms
@@ -51,12 +52,11 @@ class Tally:
     ) -> None:
         """With `as_function`, even a generator is asked each position once."""
         self.entrant, self.contest, self.limits, self._record = entrant, contest, limits, record
-        self._seed_given = contest.options["seed"]
         self._first, self._most_rounds = only_round or 1, 1 if only_round else limits.rounds
         self.is_game_by_game = self._by_game = entrant.yields and not as_function
         self._rounds = dict[int, Round]()
         self._rounds_begun = 0
-        self._waiting = deque[tuple[int, dict[str, int]]]()
+        self._waiting = deque[tuple[int, list[str]]]()
         self.running: list[Sitting] = []
         self._stop: Stop | None = None
         self._spent = 0.0
@@ -65,12 +65,9 @@ class Tally:
         self._moves: Moves = {}
         self._used_rng = self.used_past = self._is_unseeded = self._has_warned = False
         self.unrepeatable_at: History | None = None
+        self._faults_in_trial: dict[str, Game] = {}
         self._failed_trial: Sequence[Game] = ()
-
-    def shuffle_by(self, seed: int) -> None:
-        """Before any sitting: take this seed in place of the run's."""
-        options = self.contest.options | {"seed": seed}
-        self.contest = dataclasses.replace(self.contest, options=options)
+        self._disqualification: Fault | None = None
 
     def resume(self, earlier: EntrantResult) -> None:
         """Before any sitting: take over the games that this entrant played in another run."""
@@ -86,18 +83,13 @@ class Tally:
     def next_sitting(self) -> Sitting | None:
         while not self._waiting and self._rounds_begun < self._round_count:
             number, self._rounds_begun = self._first + self._rounds_begun, self._rounds_begun + 1
-            contest = self.contest
-            games = (
-                numbered_games(contest, number)
-                if self._by_game
-                else dict.fromkeys(contest.games, 0)
-            )
-            self._wait(number, games)
+            self._wait(number, order_of_play(self.contest, number))
         if not self._waiting:
             return None
         number, games = self._waiting.popleft()
-        batch = {key: games.pop(key) for key in list(islice(games, self._batch_size))}
-        self._waiting.extendleft([(number, games)] if games else [])
+        batch = games[: self._batch_size]
+        if rest := games[len(batch) :]:
+            self._waiting.appendleft((number, rest))
         terms = Terms(self.entrant, self.contest, self.limits, self._by_game, bool(self._record))
         earlier = () if self._by_game else self._round(number).games
         self.running.append(sitting := Sitting(terms, number, batch, earlier, self._spent))
@@ -128,8 +120,7 @@ class Tally:
         stop, bank = sitting.record.stop, Bank(self.limits.budget or 0, self._spent)
         # Sittings that ran side by side may have used it up together.
         if not stop and self.entrant.is_timed and bank.seconds_left <= 0:
-            said = (Reply(fault=bank.why_time_is_up, trouble="limit"),)
-            stop = Stop(sitting.number, min(self.contest.games), said)
+            stop = Stop(sitting.number, bank.why_time_is_up)
         if stop:
             self._stop = min(stop, self._stop or stop, key=lambda it: (self._spares(it), it.round))
             self.used_past |= any(map(attrgetter("used_past"), stop.said))
@@ -137,6 +128,10 @@ class Tally:
                 self._add(stop.round, Round((), 0, _notes_of(stop.said)))
         elif self._by_game:
             self._wait(sitting.number, sitting.games)
+
+    def disqualify(self, fault: Fault) -> None:
+        """End the entrant's play. Its row fails with this fault, and keeps no game."""
+        self._disqualification = fault
 
     def rounds(self) -> list[Round]:
         """The rounds so far, in order. Any of them may lack games."""
@@ -153,7 +148,15 @@ class Tally:
 
     @property
     def has_given_up(self) -> bool:
-        return bool(self.entrant.load_error or self._stop or self._failed_trial)
+        reasons = self.entrant.load_error, self._disqualification, self._stop, self._failed_trial
+        return any(reasons)
+
+    @property
+    def keeps_games(self) -> bool:
+        """Whether the entrant's row will hold its games. That of one that has failed holds none."""
+        if self.entrant.load_error or self._disqualification or self._failed_trial:
+            return False
+        return self._stop is None or self._spares(self._stop)
 
     @property
     def is_over(self) -> bool:
@@ -167,51 +170,57 @@ class Tally:
         may_differ = self._by_game and self.contest.days and self.used_past
         return "unseeded" if self._is_unseeded and not may_differ else "none"
 
-    def error(self, advise_forfeit: bool = True) -> str | None:
-        """Why it has no score."""
-        entrant, contest = self.entrant, self.contest
+    def error(self, advise_forfeit: bool = True) -> Fault | None:
+        """Why the entrant has given up, if it has."""
+        entrant = self.entrant
         if entrant.load_error:
-            return entrant.load_error + messages.how_to_see(entrant, contest, min(contest.games))
+            hint = messages.how_to_see(entrant, self.contest, min(self.contest.games))
+            return Fault(FaultKind.LOADING, entrant.load_error, hint)
+        if self._disqualification:
+            return self._disqualification
         if self._failed_trial:
-            return messages.all_forfeited_message(
-                self._failed_trial, entrant, contest, self._first, self.limits
+            return messages.all_forfeited(
+                self._failed_trial, entrant, self.contest, self._first, self.limits
             )
         if not self._stop:
             return None
-        if self._spares(self._stop) and (last := self._stop.said[-1]).trouble != "lost":
-            done, expected = self.games_done, self.games_expected
-            return messages.stopped_message(entrant, done, expected, str(last.fault))
-        return messages.failure_message(self._stop, entrant, contest, advise_forfeit)
+        # The end of a process is told with its position, even if the games before it are kept.
+        if self._spares(self._stop) and not self._stop.fault.kind.ends_process:
+            return messages.stopped(entrant, self.games_done, self.games_expected, self._stop.fault)
+        return messages.failure(self._stop, entrant, self.contest, advise_forfeit)
 
     def result(self) -> EntrantResult:
-        """Its row, were the run to end now."""
+        """The entrant's row, were the run to end now."""
         entrant, limits, error, rounds = self.entrant, self.limits, self.error(), self.rounds()
-        stop = None if self._failed_trial else self._stop
-        unfinished = bool(stop and self._spares(stop)) if error else not self.is_over
+        unfinished = self.keeps_games if error else not self.is_over
         if unfinished and not error:
-            done, cause = sum(len(each.games) for each in rounds), "the run was cut short."
-            error = messages.stopped_message(entrant, done, self.games_expected, cause)
+            done = sum(len(each.games) for each in rounds)
+            cause = Fault(FaultKind.INTERRUPTED, "the run was cut short.")
+            error = messages.stopped(entrant, done, self.games_expected, cause)
         elif error and self.unrepeatable_at is not None:
             # Its state may be the cause, and then one game alone will not show it.
-            error += "\n" + messages.unrepeatable_message(entrant.name, self.unrepeatable_at)
+            remark = messages.unrepeatable_message(entrant.name, self.unrepeatable_at)
+            error = error._replace(message=f"{error.message}\n{remark}")
         return EntrantResult(
             name=entrant.name,
             spec=entrant.spec,
-            strategy=entrant.strategy,
+            strategy=shortened(entrant.strategy, LONGEST_NAME),
             options=entrant.shown_options,
             option_values=entrant.option_values,
-            description=without_keys(entrant.description),
+            description=quotable(entrant.description, LONGEST_DESCRIPTION),
             origin=entrant.source.origin,
             digest=entrant.digest,
-            seed=self.contest.options["seed"] if self._used_rng else self._seed_given,
+            seed=self.contest.options["seed"],
             chance=self.chance,
-            error=error and without_keys(error),
+            error=without_keys(str(error)) if error else None,
+            error_kind=error.kind if error else None,
+            error_hint=without_keys(error.hint) if error else "",
             arena=VERSION,
             created=now(),
-            rounds=tuple(rounds) if unfinished or not error else (),
+            rounds=tuple(rounds) if self.keeps_games else (),
             unfinished=unfinished,
             game_by_game=self.is_game_by_game,
-            timed_out=bool(unfinished and stop and stop.is_for_time),
+            timed_out=bool(unfinished and error and error.kind.is_lack_of_time),
             # A file's games are one round, however many were asked for.
             limits=replace(limits, rounds=None)
             if self.is_game_by_game != self._by_game
@@ -225,26 +234,32 @@ class Tally:
     def _round(self, number: int) -> Round:
         return self._rounds.get(number) or Round((), 0)
 
-    def _wait(self, number: int, games: dict[str, int]) -> None:
+    def _wait(self, number: int, games: Sequence[str]) -> None:
         """Queue those of these games that are yet to be played."""
         played = {game.key for game in self._round(number).games}
-        if rest := {key: place for key, place in games.items() if key not in played}:
+        if rest := [key for key in games if key not in played]:
             self._waiting.appendleft((number, rest))
 
     def _add(self, number: int, part: Round) -> None:
         before = self._round(number)
         key = attrgetter("date" if self.contest.days else "secret")
-        self._rounds[number] = whole = Round(
-            tuple(sorted(before.games + part.games, key=key)),
+        self._rounds[number] = Round(
+            with_bounded_messages(sorted(before.games + part.games, key=key)),
             round(before.seconds + part.seconds, 6),
             sum_notes([before.notes, part.notes]),
         )
         if self._by_game and not (self._used_rng or self._is_unseeded):
             self._is_unseeded = first_inconsistency(part.games, self._moves) is not None
-        if number == self._first and any(game.forfeit for game in part.games):
-            faulted = {game.key: game for game in whole.games if game.ended_in_fault}
-            if all(key in faulted for key in self._trial):
-                self._failed_trial = [faulted[key] for key in self._trial]
+        if number == self._first and part.forfeited:
+            self._check_trial(part.forfeited)
+
+    def _check_trial(self, forfeited: Iterable[Game]) -> None:
+        """Fail the entrant if all its first games have ended in faults."""
+        for game in forfeited:
+            if game.ended_in_fault and game.key in self._trial:
+                self._faults_in_trial[game.key] = game
+        if len(self._faults_in_trial) == len(self._trial):
+            self._failed_trial = [self._faults_in_trial[key] for key in self._trial]
 
     def _tell_of(self, number: int, game: Game, said: Said) -> None:
         if self._record:
@@ -254,13 +269,17 @@ class Tally:
             log.warning(messages.forfeit_message(self.entrant.name, game))
 
     def _spares(self, stop: Stop) -> bool:
-        """Whether it keeps its games after this stop, so that another run can go on from them."""
-        trouble = stop.said[-1].trouble
-        if trouble == "lost" and not stop.is_for_time:  # after a whole round, that is no mere bug
-            return self._has_played_a_round
-        if trouble == "limit" and not stop.is_for_time:
-            return False
-        return trouble == "unavailable" or bool(trouble and self.games_done)
+        """Whether the entrant's finished games are kept, for a later run to resume."""
+        match stop.fault.kind:
+            case FaultKind.SERVICE_DOWN:
+                return True
+            case FaultKind.TIMEOUT | FaultKind.BUDGET | FaultKind.LOADING | FaultKind.SETUP:
+                return self.games_done > 0
+            case kind if kind.ends_process:
+                # In the first round, that is probably a bug in the strategy.
+                return self._has_played_a_round
+            case _:
+                return False
 
     @property
     def _has_played_a_round(self) -> bool:
@@ -270,7 +289,10 @@ class Tally:
 
     @property
     def _rounds_asked(self) -> int:
-        return self._most_rounds or (1 if self._by_game else ROUNDS)
+        if self._most_rounds:
+            return self._most_rounds
+        # The games of a generator that has chance of its own, as a model has, already vary.
+        return 1 if self._by_game and not self._used_rng else ROUNDS
 
     @property
     def _round_count(self) -> int:

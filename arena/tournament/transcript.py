@@ -96,7 +96,7 @@ def _line(strategy: str, number: int, game: Game, replies: Said) -> dict[str, An
         "secret": game.secret,
         **({"date": game.date} if game.date else {}),
         "solved": game.solved,
-        "forfeit": game.forfeit,
+        "forfeit": game.forfeit and game.forfeit.message,
         "moves": [
             {
                 "reply": reply.text,

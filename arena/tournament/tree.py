@@ -37,7 +37,7 @@ class Tree:
         at_once = 1 if runs_ahead else _POSITIONS_AT_ONCE
         for day in contest.games if contest.days else [None]:
             self._day, secrets = day, (contest.games[day],) if day else contest.secrets
-            self._seat.begin((self._number, None, contest.past_of(day)), runs_ahead)
+            self._seat.begin((self._number, contest.past_of(day)), runs_ahead)
             for ended in referee.play(secrets, ask, contest.rules, at_once=at_once):
                 self._ended.append(ended)
                 yield ((day,), ended[1]) if day else ended
@@ -45,7 +45,7 @@ class Tree:
     def ask_again(self) -> Iterator[tuple[str, History, Said]]:
         """After play, repeat some positions. It yields the games that get another reply there."""
         guesses, positions = self._sample()
-        self._seat.begin((self._number, None, self._contest.past_of(self._day)))
+        self._seat.begin((self._number, self._contest.past_of(self._day)))
         self._seat.restart_clock()
         while positions:
             history, said, alive = position = positions.pop()
@@ -61,7 +61,9 @@ class Tree:
             return reply
         reply = self._seat.ask(position, [each for each in upcoming if (day, each[0]) not in known])
         self._reads_past |= bool(day) and reply.used_past
-        if day and not (self._reads_past or reply.trouble):  # a lost one may have just read it
+        # A process that has ended could not say whether it had just read the past.
+        is_cut_short = reply.fault and reply.fault.kind.ends_process
+        if day and not (self._reads_past or is_cut_short):
             known[None, history] = reply
         return reply
 

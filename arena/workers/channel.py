@@ -20,9 +20,11 @@ import msgspec
 
 from arena.clock import Timer
 from arena.errors import describe
+from arena.faults import Fault, FaultKind
 from arena.machine import memory_of_tree
 from arena.messages import option
 from arena.sandbox import over_memory
+from arena.workers.diagnosis import as_reported
 from arena.workers.processes import END_SECONDS, Process
 from arena.workers.task import ARENA, Item, Owner, Task, Worker, WorkerLostError
 from arena.workers.worker_main import CHANNEL_CLOSED, NOTICE_MARK, Notice, use_folder
@@ -85,7 +87,7 @@ class ProcessWorker(Worker):
             self.close(is_busy=True)
             raise
 
-    def end_play(self) -> None:
+    def check_limits(self) -> None:
         try:
             self._require_memory()
         except WorkerLostError:
@@ -114,7 +116,7 @@ class ProcessWorker(Worker):
                         return _decoder(kind).decode(line)  # type: ignore[no-any-return]
                     notice = _decoder(Notice).decode(line[1:])
                 except (ValueError, RecursionError):
-                    raise WorkerLostError("it wrote junk to its channel to arena.") from None
+                    raise _crashed("it wrote junk to its channel to arena.") from None
                 self._heed(notice, timer)
             # One more look after the deadline, as it may be we who are late.
             if (is_late := timer.seconds_left <= 0) and self._was_late:
@@ -128,7 +130,7 @@ class ProcessWorker(Worker):
         try:
             request = pickle.dumps((self._make, self._request, self._names_flags))
         except Exception as error:
-            raise WorkerLostError(
+            raise _crashed(
                 f"it cannot be sent to a worker: {describe(error)} Run it with {option('jobs', 0)}."
             ) from None
         self._make = self._request = None
@@ -181,7 +183,7 @@ class ProcessWorker(Worker):
         if self.owner != ARENA and (
             len(self._half_line) > _LONGEST_LINE or self._bytes_received > _MOST_BYTES_A_TASK
         ):
-            raise WorkerLostError(
+            raise _crashed(
                 f"it sent arena over {_LONGEST_LINE >> 20} MB at once, or over "
                 f"{_MOST_BYTES_A_TASK >> 20} MB in all. If those are its notes, shorten them."
             )
@@ -201,20 +203,28 @@ class ProcessWorker(Worker):
             case "warn" if self._warnings < _MOST_WARNINGS:
                 self._warnings += 1
                 self._warn(notice.text)
-            case "raise":
-                raise WorkerLostError(notice.text)
+            case "raise" if notice.fault:
+                raise WorkerLostError(as_reported(notice.fault))
 
-    def _cause_of_death(self, process: Process) -> str:
+    def _cause_of_death(self, process: Process) -> Fault:
         deadline = time.monotonic() + END_SECONDS
         while (code := process.exit_code()) is None and time.monotonic() < deadline:
             time.sleep(0.005)
         if not self._is_wanted():
             raise UnwantedError
-        if code is None or code == CHANNEL_CLOSED:
-            return "it closed its channel to arena."
-        if code >= _FIRST_WINDOWS_FAULT:
-            return f"its process crashed with status 0x{code:X}."
-        if code >= 0:
-            return f"its process exited with code {code}."
-        hint = " Did it run out of memory?" if code == -9 else ""
-        return f"its process crashed with signal {-code} ({signal.strsignal(-code)}).{hint}"
+        return Fault(FaultKind.CRASH, _how_it_ended(code))
+
+
+def _how_it_ended(exit_code: int | None) -> str:
+    if exit_code is None or exit_code == CHANNEL_CLOSED:
+        return "it closed its channel to arena."
+    if exit_code >= _FIRST_WINDOWS_FAULT:
+        return f"its process crashed with status 0x{exit_code:X}."
+    if exit_code >= 0:
+        return f"its process exited with code {exit_code}."
+    hint = " Did it run out of memory?" if exit_code == -9 else ""
+    return f"its process crashed with signal {-exit_code} ({signal.strsignal(-exit_code)}).{hint}"
+
+
+def _crashed(message: str) -> WorkerLostError:
+    return WorkerLostError(Fault(FaultKind.CRASH, message))

@@ -20,6 +20,7 @@ from functools import partial
 from typing import Any
 
 from arena.errors import ArenaError, InputError
+from arena.faults import Fault, FaultKind
 from arena.installation import VERSION
 from arena.workers.dask_connection import DaskConnection, require_connected
 from arena.workers.local import LocalPool
@@ -69,7 +70,7 @@ async def _take_record(run: "RemoteRun", task: Task[Any], pickled: bytes, client
     try:
         task.record = await client.submit(run_task, run, pickled, pure=False)
     except KilledWorker:
-        task.fail("every Dask worker that took it on was lost.")
+        task.fail(Fault(FaultKind.CRASH, "every Dask worker that took it on was lost."))
     except ArenaError:
         raise
     except Exception:

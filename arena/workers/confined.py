@@ -1,6 +1,7 @@
 """A worker in a sandbox, seen from outside. sandbox/warden.py is the other end."""
 
 import codecs
+import json
 import logging
 import os
 import pickle
@@ -9,7 +10,7 @@ import socket
 import sys
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -17,8 +18,9 @@ from pathlib import Path
 from typing import Any
 
 from arena.clock import Timer
+from arena.faults import Fault, FaultKind
 from arena.messages import options_as_flags, printable
-from arena.sandbox import HOLD, LOOK, NEXT_GAME, NO, OUTPUT_MB, REST, YES, Sandbox
+from arena.sandbox import LOOK, NO, OUTPUT_MB, REST, YES, Sandbox
 from arena.sandbox.reach import clean_environment
 from arena.sandbox.throwaway import remove
 from arena.workers.channel import START_SECONDS, ProcessWorker
@@ -59,8 +61,6 @@ class ConfinedWorker(ProcessWorker):
     """Its process is the warden, and its channel leads to the warden's child."""
 
     is_confined = True
-    _serves_games: bool | None
-    """Whether it can be reset after the game in hand. None until its first."""
 
     def __init__(
         self,
@@ -89,32 +89,8 @@ class ConfinedWorker(ProcessWorker):
             # Between tasks it must neither think off the clock nor take time from others.
             self.is_cheap_to_keep = self._order(REST) and len(task.owner) == 1
 
-    def hold(self, make: Callable[..., Callable[..., Iterator[Any]]], *arguments: Any) -> bool:
-        if self._serves_games is not None and self._recipe != (make, *arguments):
-            self.close()  # a game's process would hold it, and not the one that lasts
-        return super().hold(make, *arguments)
-
-    def begin_game(self) -> None:
-        if self._serves_games is None:
-            self._serves_games = False
-            if self._sandbox.is_host:
-                self._serves_games = self._order(NEXT_GAME)
-            elif self._order(HOLD):
-                self._process.link.sendall(pickle.dumps(None))  # type: ignore[union-attr]
-                self._serves_games = self._order(NEXT_GAME)
-            if not self._process:
-                raise WorkerLostError("its process ended before its game began.")
-
-    def end_play(self) -> None:
-        if not self._process:
-            return
-        is_spent = self._serves_games is False
-        answer = self._order(NEXT_GAME if self._serves_games else LOOK)
-        if is_spent:
-            self.close()  # the plugin is imported again for the next game
-        elif self._serves_games:
-            self._serves_games = answer
-            self._drop_what_is_left()
+    def check_limits(self) -> None:
+        self._order(LOOK)
 
     def close(self, is_busy: bool = False) -> None:
         if self._process:
@@ -126,10 +102,6 @@ class ConfinedWorker(ProcessWorker):
             remove(Path(self._folder))
         self._orders = None
         self._forget()
-
-    def _forget(self) -> None:
-        super()._forget()
-        self._serves_games = None
 
     def _fork(self) -> Process:
         self._server = self._get_server()
@@ -158,7 +130,7 @@ class ConfinedWorker(ProcessWorker):
             return answer == YES
         self.close()
         if answer:
-            raise WorkerLostError(answer.decode())
+            raise WorkerLostError(_wardens_fault(answer))
         return False
 
     def _last_word(self) -> bytes:
@@ -166,15 +138,6 @@ class ConfinedWorker(ProcessWorker):
             with suppress(OSError):
                 return self._orders.recv(4096) if self._orders else b""
         return b""
-
-    def _drop_what_is_left(self) -> None:
-        """A game must not answer for the next."""
-        self._lines.clear()
-        self._half_line = b""
-        if self._process:
-            self._process.link.setblocking(False)
-            with suppress(OSError):
-                self._process.link.recv(1 << 24)
 
     def _exchange(self, seconds: float) -> None:
         if self._orders and self._process and not self._unsent:
@@ -213,11 +176,17 @@ class ConfinedWorker(ProcessWorker):
             case "warn" | "raise":
                 super()._heed(notice, timer)
 
-    def _cause_of_death(self, process: Process) -> str:
+    def _cause_of_death(self, process: Process) -> Fault:
         cause = super()._cause_of_death(process)
         if self._orders:
             self._orders.setblocking(False)
-        return self._last_word().decode() or cause
+        last_word = self._last_word()
+        return _wardens_fault(last_word) if last_word else cause
+
+
+def _wardens_fault(answer: bytes) -> Fault:
+    kind, message, _ = json.loads(answer)
+    return Fault(FaultKind(kind), message)
 
 
 def _prepare() -> None:
@@ -237,7 +206,8 @@ def _enter(folder: str, sandbox: Sandbox, names_flags: bool, link: socket.socket
     try:
         from arena.sandbox import warden
     except Exception as error:  # libseccomp is missing
-        orders.send(f"its sandbox failed: {error}.".encode())
+        fault = Fault(FaultKind.CRASH, f"the sandbox failed: {error}.")
+        orders.send(json.dumps(fault).encode())
         raise
     with options_as_flags(names_flags):
         warden.enter(folder, sandbox, link, orders)

@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 from arena.workers.processes import channel_to_parent
-from arena.workers.worker_main import clean_up, prepare, reseed, serve
+from arena.workers.worker_main import clean_up, prepare, serve
 
 _POLL_SECONDS = 0.02
 # From linux/prctl.h: be killed when the parent dies; inherit the orphans among one's descendants.
@@ -92,10 +92,16 @@ def _become_worker(link: int) -> NoReturn:
         signal.signal(signal.SIGUSR1, signal.SIG_DFL)
         for news in _news_of.values():
             os.close(news)
-        reseed()
+        _reseed()
         serve(socket.socket(fileno=link))
     finally:
         os._exit(1)  # it must never return into the server's loop
+
+
+def _reseed() -> None:
+    """After a fork, or every worker would draw the same "unseeded" numbers."""
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed()
 
 
 def _on_termination(action: signal.Handlers) -> None:

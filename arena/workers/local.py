@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from arena.errors import CannotConfineError, MachineError
+from arena.faults import Fault, FaultKind
 from arena.installation import SPARE_CACHE
 from arena.machine import usable_cores, usable_memory
 from arena.messages import options_as_flags
@@ -51,12 +52,12 @@ def start_local(jobs: int | Literal["auto"], modules: Sequence[str], extra_bytes
 
 
 @contextmanager
-def head_start(modules: Sequence[str]) -> Iterator[None]:
+def head_start(modules: Sequence[str]) -> Iterator[Pool]:
     """Have the block's first pool get ready while the caller still imports and reads."""
     with LocalPool(modules) as pool:
         token = _started.set([pool])
         try:
-            yield
+            yield pool
         finally:
             _started.reset(token)
 
@@ -210,8 +211,8 @@ class LocalPool(Pool):
                 worker.run(probe, go_on)
             if fault := probe.record.fault:
                 raise CannotConfineError(
-                    f"{fault.removeprefix('its sandbox failed: ')} That takes Linux 6.2 or later "
-                    "with Landlock, libseccomp, and the right to trace one's own children."
+                    f"{fault} That takes Linux 6.2 or later with Landlock, libseccomp, and the "
+                    "right to trace one's own children."
                 )
             if ways := probe.record.items:
                 raise CannotConfineError(f"a trial one could still {', '.join(ways)}.")
@@ -240,7 +241,8 @@ class LocalPool(Pool):
             try:
                 stack.enter_context(closing(worker)).run(task, go_on)
             except ServerLostError:
-                task.fail("the process that starts its workers died, twice.")
+                message = "the process that starts its workers died, twice."
+                task.fail(Fault(FaultKind.CRASH, message))
 
     def _start(self) -> Process:
         with self._lock:

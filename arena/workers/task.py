@@ -15,6 +15,7 @@ import msgspec
 
 from arena.clock import Timer
 from arena.errors import describe
+from arena.faults import Fault, FaultKind
 from arena.messages import are_options_flags
 from arena.sandbox import Sandbox
 
@@ -33,6 +34,10 @@ ARENA: Owner = ("arena",)
 
 class WorkerLostError(Exception):
     """A worker crashed, ran out of time or broke off. It has been ended, and has forgotten all."""
+
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault)
+        self.fault = fault
 
 
 class Worker(ABC):
@@ -56,11 +61,8 @@ class Worker(ABC):
     def receive(self, kind: type[Item], timer: Timer) -> Item:
         """The next thing that the call yields, or else a `WorkerLostError`."""
 
-    def begin_game(self) -> None:  # noqa: B027
-        """If it is confined, what it holds starts from now on with no memory of any other game."""
-
-    def end_play(self) -> None:  # noqa: B027
-        """After a game or a round. It raises `WorkerLostError` if a limit has been passed."""
+    def check_limits(self) -> None:  # noqa: B027
+        """Raise `WorkerLostError` if the worker has passed its limit on memory or disk."""
 
 
 class Task(ABC, Generic[Record]):
@@ -79,14 +81,14 @@ class Task(ABC, Generic[Record]):
     def run(self, worker: Worker) -> None: ...
 
     @abstractmethod
-    def fail(self, cause: str) -> None:
+    def fail(self, fault: Fault) -> None:
         """Record that no worker could do it."""
 
 
 @dataclass
 class Yield(Generic[Item]):
     items: list[Item] = field(default_factory=list)
-    fault: str | None = None
+    fault: Fault | None = None
     """Why there are no more."""
 
 
@@ -117,11 +119,13 @@ class Collect(Task[Yield[Item]]):
                 self.record.items.append(msgspec.convert(json.loads(text), kind))
                 if self._is_timeout_for_each:
                     timer.restart()
-        except (WorkerLostError, ValueError, RecursionError) as error:
-            self.fail(str(error) if isinstance(error, WorkerLostError) else describe(error))
+        except WorkerLostError as error:
+            self.fail(error.fault)
+        except (ValueError, RecursionError) as error:
+            self.fail(Fault(FaultKind.CRASH, describe(error)))
 
-    def fail(self, cause: str) -> None:
-        self.record.fault = cause
+    def fail(self, fault: Fault) -> None:
+        self.record.fault = fault
 
 
 def _as_texts(function: Callable[..., Iterator[Any]], arguments: tuple[Any, ...]) -> Iterator[str]:

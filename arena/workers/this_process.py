@@ -15,7 +15,7 @@ from typing import Any
 
 from arena import clock
 from arena.clock import Timer
-from arena.errors import cause_of
+from arena.workers.diagnosis import fault_of
 from arena.workers.pool import TICK_SECONDS, Pool
 from arena.workers.task import Item, Task, Worker, WorkerLostError
 
@@ -69,7 +69,7 @@ class ThisProcess(Pool, Worker):
             if isinstance(error, KeyboardInterrupt) or (is_late and error.args[0] is not timer):
                 raise
             self._recipe = None
-            raise WorkerLostError(timer.why_time_is_up if is_late else cause_of(error)) from None
+            raise WorkerLostError(timer.why_time_is_up if is_late else fault_of(error)) from None
         finally:
             clock.listeners.remove(timer)
 

@@ -12,15 +12,15 @@ import tempfile
 import threading
 from contextlib import suppress
 from importlib import import_module
-from pathlib import Path
 from typing import Annotated, Any, Literal, NoReturn
 
 from msgspec import Meta, Struct, json
 
 from arena import clock, python_process
-from arena.errors import cause_of
+from arena.faults import Fault
 from arena.keys import quotable
 from arena.messages import options_as_flags
+from arena.workers.diagnosis import fault_of
 from arena.workers.processes import channel_to_parent, kill_descendants
 
 NOTICE_MARK = b"!"
@@ -36,6 +36,8 @@ class Notice(Struct, omit_defaults=True):
     kind: Literal["pause", "resume", "excuse", "warn", "raise"]
     text: Annotated[str, Meta(max_length=_LONGEST_TEXT)] = ""
     seconds: Annotated[float, Meta(ge=0, le=_LONGEST_EXCUSE)] = 0
+    fault: Fault | None = None
+    """What was raised."""
 
 
 def main() -> NoReturn:
@@ -88,10 +90,7 @@ def serve(link: socket.socket) -> NoReturn:
     held: Any = None
     with suppress(EOFError, OSError):
         while True:
-            if not (request := pickle.load(requests)):
-                _fork_for_each_game()
-                sender.pid = os.getpid()
-                continue
+            request = pickle.load(requests)
             try:
                 make, arguments, names_flags = pickle.loads(request)
                 with options_as_flags(names_flags):
@@ -100,32 +99,12 @@ def serve(link: socket.socket) -> NoReturn:
                         _flush_streams()
                         sender.send(item)
             except BaseException as error:  # Ctrl-C never comes here, so a plugin raised that too
-                sender.notify(Notice("raise", quotable(cause_of(error), _LONGEST_TEXT // 6)))
+                sender.notify(Notice("raise", fault=fault_of(error)))
     os._exit(CHANNEL_CLOSED)
 
 
 def use_folder(folder: str, _: socket.socket) -> None:
     tempfile.tempdir = folder
-
-
-def reseed() -> None:
-    """After a fork, or every child would draw the same "unseeded" numbers."""
-    if numpy_random := sys.modules.get("numpy.random"):
-        numpy_random.seed()
-
-
-def _fork_for_each_game() -> None:
-    """It returns in each game's process. This one is held by its warden while a game goes on."""
-    if sys.platform == "linux":
-        folder = Path.cwd()
-        gc.freeze()
-        signal.raise_signal(signal.SIGSTOP)
-        while game := os.fork():
-            signal.raise_signal(signal.SIGSTOP)
-            with suppress(ChildProcessError):  # the plugin may have a handler that waits
-                os.waitpid(game, 0)
-        os.chdir(folder)  # it may have been made anew
-        reseed()
 
 
 def _flush_streams() -> None:
@@ -142,10 +121,10 @@ class _Sender(logging.Handler):
 
     def __init__(self, link: socket.socket) -> None:
         super().__init__(logging.WARNING)
-        self._link, self.pid, self._writing = link, os.getpid(), threading.RLock()
+        self._link, self._pid, self._writing = link, os.getpid(), threading.RLock()
 
     def send(self, item: object, mark: bytes = b"") -> None:
-        if os.getpid() == self.pid:  # and not in a process that a plugin has forked
+        if os.getpid() == self._pid:  # and not in a process that a plugin has forked
             line = b"%b%b\n" % (mark, json.encode(item))
             try:
                 with self._writing:

@@ -109,8 +109,28 @@ def test_a_name_claimed_twice_is_never_settled_in_silence(plugin, install):
     both = ["arena.strategies.minimax::minimax", "rival-package::minimax"]
     with pytest.raises(arena.ArenaError, match=" or ".join(both)):
         names("minimax")
-    assert set(both) < set(names("all"))
-    assert names(*both) == both
+    assert {"minimax", "rival-package::minimax"} < set(names("all"))
+    assert names(*both) == ["minimax", "rival-package::minimax"]
+
+
+@pytest.mark.parametrize("name", ["optimal", "Optimal", "opti\u200bmal", "ｏptimal"])
+def test_a_built_in_keeps_its_name_from_an_entry_that_takes_it(plugin, name):
+    mine = plugin(name, file="mine.py")
+    expected = {"optimal", f"mine.py::{name}"}
+    assert set(names(mine, "optimal")) == expected
+    arena.run(mine, answers=WORDS, save="mine.json")
+    arena.run("optimal", answers=WORDS, save="optimal.json")
+    assert {row["strategy"] for row in arena.load("mine.json", "optimal.json").rows} == expected
+
+
+def test_a_hook_that_returns_none_offers_nothing(plugin):
+    top = """
+        @arena.hookimpl
+        def arena_sites(): pass
+        @arena.hookimpl(specname="arena_strategies")
+        def arena_strategies_for_a_gpu(): pass
+    """
+    assert names(plugin("mine", top=top)) == ["mine"]
 
 
 def test_a_broken_installed_plugin_fails_under_all_and_otherwise_warns(plugin, install, caplog):

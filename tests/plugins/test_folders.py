@@ -61,7 +61,7 @@ def test_every_file_and_subfolder_is_scored_failed_a_helper_or_skipped(cli, entr
     assert outcome.json["skipped"] == {
         "class/_draft.py": "its name is that of a hidden, private, test or setup file",
         "class/bob/": "it is a subfolder, and --recursive was not given",
-        "class/forgot.py": "it has no hook that offers a strategy, and no entry uses it",
+        "class/forgot.py": "it has no hook that offers a strategy",
         "class/notes.md": "it is neither a plugin nor an entrant file",
         "class/orphan.js": "it is a program that no entrant file runs",
         "class/pyproject.toml": "it has no key strategy",
@@ -94,7 +94,7 @@ def test_with_subfolders_only_files_that_mention_a_hook_are_run(cli, entries, sm
     assert "class/bob/aide.py, class/script.py, class/shared/words.py\n" in outcome.err
     below = {k: v for k, v in outcome.json["skipped"].items() if k.count("/") > 1}
     assert below == {
-        "class/bob/plot.py": "it has no hook that offers a strategy, and no entry uses it",
+        "class/bob/plot.py": "it has no hook that offers a strategy",
         "class/bob/venv/": "it is a tool's folder",
         "class/zoe/": "it is empty",
     }

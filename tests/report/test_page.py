@@ -78,10 +78,10 @@ def test_forfeits_losses_marks_and_unscored_rows_are_explained(publish, monkeypa
     )
     result = with_entrants(result, *result._board.data.entrants, failed)
     board = Board(result._board.data)
-    said = {kind: [*getattr(board, kind), f"More {kind}."] for kind in ("notes", "remarks")}
+    said = {kind: [*getattr(board, kind), f"More {kind}."] for kind in ("notes", "remark_lines")}
     for kind, sentences in said.items():
         monkeypatch.setattr(Board, kind, sentences)
-    said["errors"] = board.errors
+    said["errors"] = list(map(str, board.faults.values()))
     page = publish(result, "#word=mat")
     text = page.inner_text("body")
     assert [

@@ -28,7 +28,10 @@ def test_it_opens_whole_and_is_saved_as_it_was():
     assert result.forfeits("careless") == {"mat": "KeyError: 'mat' (bots.py, line 8)."}
     assert result.games("careless")["mat"] == ("bat", "cat", "hat")
     result.save("again.json")
-    assert json.loads(Path("again.json").read_text()) == json.loads(FIXTURE.read_text())
+    expected = json.loads(FIXTURE.read_text())
+    entrant(expected, "cut-off")["error_kind"] = "unknown"
+    entrant(expected, "drifting")["limits"]["rounds"] = 1
+    assert json.loads(Path("again.json").read_text()) == expected
 
 
 def test_version_1_is_migrated_with_nothing_lost():

@@ -50,7 +50,6 @@ PLUGINS = {
     "wrapping": ("return entropy(turn)", "entropy = arena.strategy('entropy')"),
     "other-lists": ("return pick(turn, arena.start(answers=['banana']).codes().size)", ""),
     "data": ("return pick(turn, data.read_text())", ""),
-    "data-by-relative-path": ("return pick(turn, open('entries/ann/more/data.txt').read())", ""),
     "empty-folder": ("(data.parent / 'empty/x').touch()\nreturn pick(turn, 0)", ""),
     "helper": ("from more import helper\nreturn helper.last(turn)", ""),
     "cache": ("shutil.copy2(cache, f'{cache}~')\nreturn pick(turn, cache.read_text())", CACHING),

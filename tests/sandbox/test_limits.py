@@ -103,7 +103,7 @@ def test_memory_also_limits_an_entrant_that_is_not_confined_but_no_built_in(plug
         ("time.sleep(0.2)\nreturn turn.candidates[0]", ""),
         ("while True: time.sleep(0.1); turn = yield turn.candidates[0]", ""),
         ("try:\n    while True: turn = yield turn.candidates[0]\nfinally: time.sleep(0.3)", ""),
-        ("while True: turn = yield turn.candidates[0]", "time.sleep(0.3); file = open(__file__)"),
+        ("while True: turn = yield turn.candidates[0]", "time.sleep(5)"),
         ("turn.excuse(1e6); time.sleep(0.2)\nreturn turn.candidates[0]", ""),
         (
             "with clock.paused(): time.sleep(0.2)\nreturn turn.candidates[0]",

@@ -71,7 +71,11 @@ def test_reuse_never_passes_unconfined_games_off_as_confined(cli, small, entries
 
 def test_reuse_sees_a_change_in_a_file_that_a_confined_entry_opens(cli, small, plugin):
     plugin("ann", top=f"{TOP}; Path(__file__).with_name('data').read_text()", file="entries/ann.py")
-    for text, said in (("1", "nothing to reuse"), ("1", "Reused"), ("2", "(entries/data): ann")):
+    for text, said in (
+        ("1", "nothing to reuse"),
+        ("1", "Reused"),
+        ("2", "have changed: ann"),
+    ):
         Path("entries/data").write_text(text)
         assert said in cli("run", "entries", *small, "--save", "r.json", "--reuse", "r.json").err
 
@@ -160,7 +164,7 @@ def test_in_a_shared_folder_it_gets_only_the_files_that_are_nobodys(plugin, entr
     Path("entries/peek.txt").symlink_to("bob.py")
     arena.run("frequency", answers=WORDS, save="entries/old.gz")
     seen = files_seen(plugin, "entries/spy.py", "entries", secrets="entries/final.txt")
-    assert seen == {"spy.py", "data.txt", "helper.py"}
+    assert seen == {"spy.py", "data.txt", "helper.py", "more/data.txt"}
 
 
 def test_with_subfolders_it_gets_its_own_less_its_classmates(plugin):
@@ -298,6 +302,8 @@ def test_the_probe_finds_a_sandbox_that_does_not_hold(
 def test_at_a_terminal_it_asks(small, entries, broken_landlock, answer, code):
     broken_landlock("get_abi_version = lambda: 2")
     terminal = pexpect.spawn(sys.executable, ["-m", "arena", "run", "entries", *small], timeout=120)
+    terminal.expect("only your own code")
+    terminal.sendline("n")
     terminal.expect("Run them unconfined")
     assert not Path("loose").exists()
     terminal.sendline(answer)

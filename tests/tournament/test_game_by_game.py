@@ -224,13 +224,14 @@ def test_an_interrupted_generator_keeps_its_games(plugin, small):
     assert (row["status"], row["games"] > 0) == ("unfinished", True)
 
 
-def test_games_are_shuffled_and_seeded_one_by_one_whatever_the_workers(plugin):
+def test_games_are_shuffled_and_their_chance_does_not_depend_on_the_workers(plugin):
     entrant = plugin("mine", "while True: turn = yield turn.rng.choice(turn.candidates)")
-    result = play(entrant, transcript="t.jsonl")
+    result = play(entrant, transcript="t.jsonl", rounds=1)
     order = [json.loads(line)["secret"] for line in Path("t.jsonl").read_text().splitlines()]
     assert order != sorted(order) == list(WORDS)
     [row] = result.rows
-    assert (row["rounds"], row["chance"], row["consistent"]) == (1, "seeded", False)
+    assert row["chance"] == "seeded"
+    assert row["consistent"]
     one, two = games(play(entrant, jobs=2, rounds=2))["it"]
     assert result.games("it") == one != two
     for secret in WORDS[:3]:
@@ -239,7 +240,7 @@ def test_games_are_shuffled_and_seeded_one_by_one_whatever_the_workers(plugin):
 
 
 @pytest.mark.parametrize("uses_chance", [False, True])
-def test_a_cache_keyed_by_turn_serves_all_games_unless_chance_parts_them(uses_chance):
+def test_a_cache_keyed_by_turn_serves_all_games(uses_chance):
     def choose(turn):
         return turn.rng.choice(turn.candidates) if uses_chance else turn.candidates[0]
 
@@ -251,7 +252,7 @@ def test_a_cache_keyed_by_turn_serves_all_games_unless_chance_parts_them(uses_ch
     assert games(play(functools.partial(through, cached))) == games(
         play(functools.partial(through, choose))
     )
-    assert bool(cached.cache_info().hits) != uses_chance
+    assert cached.cache_info().hits
 
 
 def test_unseeded_chance_is_seen_in_the_games():

@@ -1,7 +1,7 @@
 /** Make the headings sort the table. Returns the function that shows a view's sorting. */
 function offerSorting(table) {
   const headings = [...table.tHead.rows[0].cells];
-  const ranked = [...table.querySelectorAll("tbody tr:not(.unscored)")];
+  const ranked = [...table.querySelectorAll("tbody tr:not(.unscored, .unranked)")];
   // One language for every reader, so that a link gives the same order.
   const byText = new Intl.Collator("en", { numeric: true }).compare;
 

@@ -1,0 +1,97 @@
+"""What went wrong with an entrant, as data.
+
+A fault gets its kind where it happens, and keeps it into the result file. Whatever arena does about
+a fault depends on that kind. The message is only ever shown.
+"""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class FaultKind(StrEnum):
+    """The kinds of fault. A result stores these values, so none may change."""
+
+    # The strategy gave no guess that can be played, and its process lives on.
+    EXCEPTION = "exception"
+    ILLEGAL_GUESS = "illegal_guess"
+    CONFINEMENT = "confinement"
+    NO_ANSWER = "no_answer"
+
+    # Its process has ended, or was ended.
+    CRASH = "crash"
+    TIMEOUT = "timeout"
+    MEMORY = "memory"
+    DISK = "disk"
+    PROCESSES = "processes"
+
+    # No other game would go better, so the entrant stops.
+    LOADING = "loading"
+    SETUP = "setup"
+    SERVICE_DOWN = "service_down"
+    BUDGET = "budget"
+    RESULT_SIZE = "result_size"
+    INTERRUPTED = "interrupted"
+
+    UNKNOWN = "unknown"
+    """The fault comes from a result that stores no kind."""
+
+    @property
+    def ends_process(self) -> bool:
+        """Whether the entrant must be loaded again before it can play on."""
+        return self in (FaultKind.CRASH, FaultKind.TIMEOUT) or self.is_lack_of_room
+
+    @property
+    def is_lack_of_room(self) -> bool:
+        return self in (FaultKind.MEMORY, FaultKind.DISK, FaultKind.PROCESSES)
+
+    @property
+    def is_lack_of_time(self) -> bool:
+        """Whether a longer time limit could have prevented the fault."""
+        return self in (FaultKind.TIMEOUT, FaultKind.NO_ANSWER, FaultKind.BUDGET)
+
+    @property
+    def can_be_forfeited(self) -> bool:
+        """Whether the fault concerns one game, so that the entrant can go on to the others."""
+        return self.ends_process or self in (
+            FaultKind.EXCEPTION,
+            FaultKind.ILLEGAL_GUESS,
+            FaultKind.CONFINEMENT,
+            FaultKind.NO_ANSWER,
+        )
+
+    @property
+    def summary(self) -> str:
+        """The fault in arena's own words, which quote no secret and nothing of the entrant's."""
+        return _SUMMARIES[self]
+
+
+_SUMMARIES = {
+    FaultKind.EXCEPTION: "It raised an error.",
+    FaultKind.ILLEGAL_GUESS: "It made an illegal guess.",
+    FaultKind.CONFINEMENT: "It needed something that confinement withholds.",
+    FaultKind.NO_ANSWER: "It gave up waiting for its program.",
+    FaultKind.CRASH: "Its process ended.",
+    FaultKind.TIMEOUT: "It timed out.",
+    FaultKind.MEMORY: "It took too much memory.",
+    FaultKind.DISK: "It took too much disk.",
+    FaultKind.PROCESSES: "It started too many processes or threads.",
+    FaultKind.LOADING: "It could not be loaded.",
+    FaultKind.SETUP: "It cannot play as it is set up.",
+    FaultKind.SERVICE_DOWN: "A service that it needs was down.",
+    FaultKind.BUDGET: "It used up its budget of time.",
+    FaultKind.RESULT_SIZE: "Its games would have made the result too big.",
+    FaultKind.INTERRUPTED: "The run was cut short.",
+    FaultKind.UNKNOWN: "The cause is left out, as it could quote a secret.",
+}
+
+
+class Fault(NamedTuple):
+    """One fault: its kind for arena, and its message for people."""
+
+    kind: FaultKind
+    message: str
+    hint: str = ""
+    """A line that ends in a command with which to see the fault. It must never be wrapped."""
+
+    def __str__(self) -> str:
+        return f"{self.message}\n{self.hint}" if self.hint else self.message

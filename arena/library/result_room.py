@@ -1,0 +1,71 @@
+"""Making sure, while a run goes on, that its result will be small enough to open."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from arena import limits
+from arena.faults import Fault, FaultKind
+from arena.options import ROUNDS
+from arena.results.size import bytes_of_game, bytes_of_round, require_readable_size
+from arena.tournament.tally import Tally
+
+_MARGIN = 1.05  # later rounds may be longer than the first
+
+
+def make_room(tallies: Sequence[Tally]) -> list[Tally]:
+    """Fail confined entries that take more than their share, largest first, until the rest fit.
+
+    It returns their tallies. It raises if the rest cannot fit, as the user asked for too much.
+    """
+    sizes = {tally: _expected_bytes(tally) for tally in tallies}
+    by_owner = defaultdict[Path, list[Tally]](list)
+    for tally in tallies:
+        if tally.entrant.sandbox and tally.entrant.sandbox.owner:
+            by_owner[tally.entrant.sandbox.owner].append(tally)
+
+    total = sum(sizes.values())
+    failed: list[Tally] = []
+    for entry in sorted(by_owner.values(), key=lambda each: -sum(map(sizes.__getitem__, each))):
+        size = sum(sizes[tally] for tally in entry)
+        if total <= limits.RESULT_BYTES or size <= _share(entry[0]):
+            break
+        total -= size
+        failed += entry
+        for tally in entry:
+            tally.disqualify(_too_big(tally, size))
+    require_readable_size(total)
+    return failed
+
+
+def _expected_bytes(tally: Tally) -> int:
+    """The size of the entrant's row in the file. It rises if the entrant needs more rounds."""
+    if not tally.keeps_games:
+        return 0
+    contest = tally.contest
+    rounds = tally.rounds()
+    games_played = sum(len(each.games) for each in rounds)
+    games_to_come = 0 if tally.has_given_up else tally.games_expected - games_played
+    size = sum(bytes_of_round(each, contest) for each in rounds)
+    if games_played >= len(contest.games):
+        game = size / games_played
+    elif tally.is_game_by_game:  # it may go on for long before it has a whole round to judge by
+        game = bytes_of_game(contest.rules.max_guesses + 1, contest)
+    else:
+        game = bytes_of_game(1, contest)
+    return int(_MARGIN * (size + game * games_to_come))
+
+
+def _share(tally: Tally) -> float:
+    """The most that one strategy's games can take in this run, without any text of its own."""
+    contest = tally.contest
+    games = (tally.limits.rounds or ROUNDS) * len(contest.games)
+    return _MARGIN * games * bytes_of_game(contest.rules.max_guesses + 1, contest)
+
+
+def _too_big(tally: Tally, size: int) -> Fault:
+    return Fault(
+        FaultKind.RESULT_SIZE,
+        f"{tally.entrant.name} failed: its entry would take {size >> 20:,} MB of a result that may "
+        f"hold {limits.RESULT_BYTES >> 20} MB. Offer fewer strategies, or let them note less.",
+    )
