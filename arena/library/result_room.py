@@ -7,10 +7,11 @@ from pathlib import Path
 from arena import limits
 from arena.faults import Fault, FaultKind
 from arena.options import ROUNDS
-from arena.results.size import bytes_of_game, bytes_of_round, require_readable_size
+from arena.results.size import bytes_of_game, bytes_of_round, bytes_of_row, require_readable_size
 from arena.tournament.tally import Tally
 
 _MARGIN = 1.05  # later rounds may be longer than the first
+_USUAL_ROW_BYTES = 4000  # for a name, a description and some options
 
 
 def make_room(tallies: Sequence[Tally]) -> list[Tally]:
@@ -30,18 +31,23 @@ def make_room(tallies: Sequence[Tally]) -> list[Tally]:
         size = sum(sizes[tally] for tally in entry)
         if total <= limits.RESULT_BYTES or size <= _share(entry[0]):
             break
-        total -= size
         failed += entry
         for tally in entry:
             tally.disqualify(_too_big(tally, size))
+            total += _expected_bytes(tally) - sizes[tally]
     require_readable_size(total)
     return failed
 
 
 def _expected_bytes(tally: Tally) -> int:
-    """The size of the entrant's row in the file. It rises if the entrant needs more rounds."""
-    if not tally.keeps_games:
-        return 0
+    """The size of the entrant's row in the file."""
+    entrant = tally.entrant
+    texts = entrant.name, entrant.spec, entrant.description, entrant.option_values, tally.error()
+    return bytes_of_row(texts) + (_bytes_of_games(tally) if tally.keeps_games else 0)
+
+
+def _bytes_of_games(tally: Tally) -> int:
+    """The room for the entrant's games. It rises if the entrant turns out to need more rounds."""
     contest = tally.contest
     rounds = tally.rounds()
     games_played = sum(len(each.games) for each in rounds)
@@ -57,10 +63,11 @@ def _expected_bytes(tally: Tally) -> int:
 
 
 def _share(tally: Tally) -> float:
-    """The most that one strategy's games can take in this run, without any text of its own."""
+    """The most that one strategy's row takes in this run, if it has no notes and no forfeits."""
     contest = tally.contest
     games = (tally.limits.rounds or ROUNDS) * len(contest.games)
-    return _MARGIN * games * bytes_of_game(contest.rules.max_guesses + 1, contest)
+    longest_game = bytes_of_game(contest.rules.max_guesses + 1, contest)
+    return _USUAL_ROW_BYTES + _MARGIN * games * longest_game
 
 
 def _too_big(tally: Tally, size: int) -> Fault:

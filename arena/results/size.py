@@ -1,5 +1,6 @@
 """How much room a result takes in its file, and keeping an entrant's text within its share."""
 
+import json
 from collections.abc import Iterable, Mapping
 from itertools import islice
 
@@ -20,6 +21,7 @@ _BYTES_AROUND_A_GAME = 10
 _BYTES_AROUND_A_FORFEIT = 60
 _BYTES_AROUND_A_COUNT = 20
 _BYTES_AROUND_A_NOTE = 120  # most of which is for its number
+_BYTES_AROUND_A_ROW = 1000
 _BYTES_OF_A_CHARACTER = 6  # at most, for one that JSON escapes
 
 
@@ -65,6 +67,11 @@ def bytes_of_round(played: Round, contest: Contest) -> int:
     for name in played.notes:
         size += _BYTES_AROUND_A_NOTE + _bytes_of_text(name)
     return size
+
+
+def bytes_of_row(texts: Iterable[object]) -> int:
+    """About the room that a row takes besides its rounds, if it holds these texts and values."""
+    return _BYTES_AROUND_A_ROW + sum(len(json.dumps(each, indent=8)) for each in texts)
 
 
 def _bytes_of_text(text: str) -> int:

@@ -1,5 +1,6 @@
 """One entrant's share of a run: which sitting comes next, and the row that their records give."""
 
+import dataclasses
 import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
@@ -122,7 +123,9 @@ class Tally:
         if not stop and self.entrant.is_timed and bank.seconds_left <= 0:
             stop = Stop(sitting.number, bank.why_time_is_up)
         if stop:
-            self._stop = min(stop, self._stop or stop, key=lambda it: (self._spares(it), it.round))
+            self._stop = min(
+                stop, self._stop or stop, key=lambda it: (self._can_resume_after(it), it.round)
+            )
             self.used_past |= any(map(attrgetter("used_past"), stop.said))
             if self._by_game:  # it may have paid for those moves
                 self._add(stop.round, Round((), 0, _notes_of(stop.said)))
@@ -130,8 +133,11 @@ class Tally:
             self._wait(sitting.number, sitting.games)
 
     def disqualify(self, fault: Fault) -> None:
-        """End the entrant's play. Its row fails with this fault, and keeps no game."""
+        """End the entrant's play. Its row fails with this fault, and keeps no game or text."""
         self._disqualification = fault
+        self.entrant = dataclasses.replace(
+            self.entrant, description="", option_values={}, problem=None
+        )
 
     def rounds(self) -> list[Round]:
         """The rounds so far, in order. Any of them may lack games."""
@@ -156,7 +162,7 @@ class Tally:
         """Whether the entrant's row will hold its games. That of one that has failed holds none."""
         if self.entrant.load_error or self._disqualification or self._failed_trial:
             return False
-        return self._stop is None or self._spares(self._stop)
+        return self._stop is None or self._can_resume_after(self._stop)
 
     @property
     def is_over(self) -> bool:
@@ -185,7 +191,7 @@ class Tally:
         if not self._stop:
             return None
         # The end of a process is told with its position, even if the games before it are kept.
-        if self._spares(self._stop) and not self._stop.fault.kind.ends_process:
+        if self._can_resume_after(self._stop) and not self._stop.fault.kind.ends_process:
             return messages.stopped(entrant, self.games_done, self.games_expected, self._stop.fault)
         return messages.failure(self._stop, entrant, self.contest, advise_forfeit)
 
@@ -268,7 +274,7 @@ class Tally:
             self._has_warned = True  # at this pace, the board is a long way off
             log.warning(messages.forfeit_message(self.entrant.name, game))
 
-    def _spares(self, stop: Stop) -> bool:
+    def _can_resume_after(self, stop: Stop) -> bool:
         """Whether the entrant's finished games are kept, for a later run to resume."""
         match stop.fault.kind:
             case FaultKind.SERVICE_DOWN:

@@ -167,6 +167,17 @@ def test_an_entry_that_would_make_the_result_too_big_fails_alone(plugin, monkeyp
     assert "Offer fewer strategies" in result.rows[-1]["error"]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="entries are confined only on Linux")
+def test_an_entry_whose_failed_rows_would_make_the_result_too_big_fails_alone(plugin, monkeypatch):
+    monkeypatch.setattr(limits, "RESULT_BYTES", 150_000)
+    plugin("mine", file="entries/ann/mine.py")
+    options = ", ".join(f"option{number}='\\0' * 200" for number in range(50))
+    for number in range(4):
+        plugin("mine", "return 1 / 0", options=options, file=f"entries/eve/mine{number}.py")
+    arena.run("entries", answers=WORDS, recursive=True, save="r.json")
+    assert arena.load("r.json").winner == "ann/mine"
+
+
 def test_the_estimate_of_a_rounds_size_is_not_too_low():
     def wordy(turn):
         turn.note(**{f"\x01{len(turn.candidates)}": 1e99})
