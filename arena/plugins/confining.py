@@ -29,7 +29,7 @@ _MOST_SENT = 32 << 20
 class _EnteredFolder(NamedTuple):
     path: Path
     programs: frozenset[Path]
-    """Those that the entrant files at its top run. Each is as private as its entrant file."""
+    """The places of the programs that the entrant files at its top run. They are entries too."""
 
 
 class Confinement:
@@ -63,7 +63,7 @@ class Confinement:
         path = real_path(folder)
         entries = [each for each in found if isinstance(each, _InAFile)]
         at_the_top = (each for each in entries if each.path.parent == path)
-        programs = frozenset(p for each in at_the_top for p in named_files(each) if _can_run(p))
+        programs = frozenset(place for each in at_the_top for place in _places_of_programs(each))
         for entry in set(entries).difference(named):
             self._found_in[entry.path] = _EnteredFolder(path, programs)
 
@@ -136,10 +136,10 @@ class Confinement:
     def _files_beside(self, source: _InAFile) -> Files:
         """The entry's files, in a folder that it may share with other people's entries."""
         home = source.path.parent
-        named = (each for each in named_files(source) if not self._lister.is_entry(each))
-        own = {each for each in (*_code_of(source), *named) if each.parent == home}
+        own = {each for each in _code_of(source) if each.parent == home}
         folder = self._found_in.get(source.path)
-        return self._lister.files(home, own, others=folder.programs if folder else ())
+        others = folder.programs - _places_of_programs(source) - own if folder else ()
+        return self._lister.files(home, own, others)
 
     def _require_out_of_reach(self, names: Iterable[FileName]) -> None:
         for name in names:
@@ -172,6 +172,13 @@ def _require_among(files: Files, source: _InAFile) -> None:
                 f"{origin} leads out of the entry's own files, and it is confined to "
                 f"those. Copy the file in or, if you trust it, add {option('sandbox', False)}."
             )
+
+
+def _places_of_programs(source: _InAFile) -> set[Path]:
+    """The programs that an entrant file names beside it, and the subfolders of those below it."""
+    home = source.path.parent
+    programs = (each for each in named_files(source) if home in each.parents and _can_run(each))
+    return {home / each.relative_to(home).parts[0] for each in programs}
 
 
 def _can_run(path: Path) -> bool:

@@ -11,12 +11,12 @@ from functools import cache
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
-from stat import S_ISDIR, S_ISREG, S_IXUSR
+from stat import S_ISREG, S_IXUSR
 
 from arena.errors import InputError, PluginError
 from arena.files import read_bytes, real_path
 from arena.plugins.entrant_file import is_about_something_else
-from arena.plugins.folders import DEEPEST, may_be_plugin
+from arena.plugins.folders import DEEPEST, is_never_searched, may_be_plugin
 from arena.plugins.own_files import digest_of_file
 from arena.plugins.sources import File, is_passed_over
 from arena.sandbox import DISK_MB, OwnFile
@@ -42,18 +42,21 @@ class FileLister:
     def files(self, home: Path, own: Collection[Path], others: Collection[Path] = ()) -> Files:
         """The files in and below `home`, less the entries that are not among `own`.
 
-        A subfolder that holds such an entry is left out whole, and so are `others`.
+        A subfolder that holds such an entry is left out whole. So are `others`: the files and
+        subfolders that hold other entries' programs.
         """
         ways_to_own = {folder for path in own for folder in path.parents}
 
         def paths_in(folder: Path) -> Iterator[Path]:
             for path in self._contents(folder):
+                if path in others:
+                    continue
                 if path in ways_to_own:
                     yield path
                     yield from paths_in(path)
                 elif self._is_subfolder(path):
                     yield from self._unclaimed(path)
-                elif path in own or not (path in others or self.is_entry(path)):
+                elif path in own or not self.is_entry(path):
                     yield path
 
         return self._described(paths_in(home))
@@ -69,7 +72,7 @@ class FileLister:
         """The subfolder with all that is in it, unless it holds an entry."""
         paths = []
         for path in islice(self._all_below(subfolder), MOST_FILES + 1):
-            if self.is_entry(path):
+            if self.is_entry(path) and _would_be_found(path, subfolder):
                 return []
             paths.append(path)
         return paths
@@ -104,12 +107,11 @@ class FileLister:
         with suppress(OSError):
             found = path.lstat()
             if path.is_symlink():
-                link = os.path.relpath(real_path(path), path.parent)
-                return OwnFile(found.st_mode, found.st_mtime_ns, 0, link)
+                return OwnFile(link=os.path.relpath(real_path(path), path.parent))
             if self._is_subfolder(path):
-                return OwnFile(found.st_mode, found.st_mtime_ns, 0)
+                return OwnFile(is_folder=True)
             if S_ISREG(found.st_mode) and not self._is_withheld(path):
-                return OwnFile(found.st_mode, found.st_mtime_ns, found.st_size)
+                return OwnFile(size=found.st_size, may_run=bool(found.st_mode & S_IXUSR))
         return None
 
 
@@ -118,10 +120,8 @@ def digest_of(lists: Mapping[Path, Files]) -> str:
     whole = sha256()
     for home, files in lists.items():
         for path, file in sorted(files.items()):
-            is_folder = S_ISDIR(file.mode)
-            contents = "" if is_folder or file.link else digest_of_file(path)
-            may_run = bool(file.mode & S_IXUSR)
-            line = os.path.relpath(path, home), is_folder, may_run, file.link, contents
+            contents = digest_of_file(path) if file.is_plain else ""
+            line = os.path.relpath(path, home), file.is_folder, file.may_run, file.link, contents
             whole.update(ascii(line).encode())
     return whole.hexdigest()[:16]
 
@@ -133,7 +133,7 @@ def with_contents(
     filled = dict(files)
     for path, file in sorted(files.items(), key=lambda item: item[1].size):
         room -= file.size
-        if room >= 0 and S_ISREG(file.mode) and file.data is None:
+        if room >= 0 and file.is_plain and file.data is None:
             with suppress(OSError):  # the entry will meet the same
                 filled[path] = file._replace(data=read(path))
     return filled
@@ -152,6 +152,12 @@ def _is_subfolder(path: Path) -> bool:
     if not os.path.isdir(path) or path.is_symlink():  # noqa: PTH112 (it never raises)
         return False
     return path.name != "__pycache__" and not os.path.exists(path / "pyvenv.cfg")  # noqa: PTH110
+
+
+def _would_be_found(file: Path, subfolder: Path) -> bool:
+    """Whether a search for entries in the subfolder would come to this file."""
+    folders = (each for each in file.parents if each.is_relative_to(subfolder))
+    return not any(map(is_never_searched, folders))
 
 
 def _is_entry(path: Path) -> bool:

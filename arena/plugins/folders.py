@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import InputError
-from arena.files import expanded, read_bytes, real_path
+from arena.files import expanded, is_stream, read_bytes, real_path
 from arena.installation import SCRATCH
 from arena.messages import option, shortened
 from arena.plugins.entrant import LONGEST_NAME, Entrant
@@ -47,11 +47,15 @@ class Folder:
 
     def name_of(self, entrant: Entrant) -> str:
         """The path from this folder to the entrant's file, and its strategy if that differs."""
-        [origin] = (each.origin for each in self.files if each.key == entrant.source.key)
-        path = Path(origin).relative_to(self.typed).with_suffix("")
-        if path.name == entrant.strategy:
-            return path.as_posix()
-        return f"{path.as_posix()}::{shortened(entrant.strategy, LONGEST_NAME)}"
+        [file] = (each for each in self.files if each.key == entrant.source.key)
+        path = self.path_to(file)
+        if Path(path).name == entrant.strategy:
+            return path
+        return f"{path}::{shortened(entrant.strategy, LONGEST_NAME)}"
+
+    def path_to(self, file: File) -> str:
+        """The path from this folder to one of its files, less the suffix."""
+        return Path(file.origin).relative_to(self.typed).with_suffix("").as_posix()
 
     def pass_over(self, origin: str, reason: str) -> None:
         self.items = [
@@ -154,6 +158,11 @@ def _items(folder: Folder, contents: list[Path], above: str, seen: set[Path]) ->
             yield from _items(folder, _contents(path), file.origin, seen | {file.path})
 
 
+def is_never_searched(subfolder: Path) -> bool:
+    """Whether arena looks for no entries in this subfolder, even with `recursive`."""
+    return bool(_why_not_opened(subfolder, recursive=True))
+
+
 def _why_not_opened(subfolder: Path, recursive: bool) -> str:
     if subfolder.name.startswith((".", "_")):
         return "its name begins with a dot or an underscore"
@@ -171,6 +180,8 @@ def _why_not_opened(subfolder: Path, recursive: bool) -> str:
 def _why_passed_over(path: Path, file: File, recursive: bool) -> str:
     if is_passed_over(path):
         return "its name is that of a hidden, private, test or setup file"
+    if is_stream(path):  # reading it could wait for ever
+        return "it is a pipe or a device"
     if is_program(path):
         return "it is a program that no entrant file runs"
     if path.suffix.lower() not in (".py", ".toml"):

@@ -87,6 +87,8 @@ class _Request(NamedTuple):
     installed: Sequence[Entrant] = ()
     sources: Sequence[Source] = ()
     folder: Folder | None = None
+    is_one_file: bool = False
+    """The spec picks one file of the folder by its path, and perhaps a strategy after that."""
 
 
 class _Resolver:
@@ -114,13 +116,16 @@ class _Resolver:
                 f"{spec.target} is a link to code, which its name hides. To run that code, name "
                 f"{file.path}."
             )
-        folder = None
-        if file.path.is_dir():
-            is_trusted = self._catalogue.confinement.trusts(spec.target)
-            recursive = self._recursive or "/" in (spec.name or "")  # as in entries::ann/mine
-            folder = read_folder(spec.target, recursive, follows_links=is_trusted)
-        found = self._as_sources(folder.files if folder else [file])
-        return _Request(spec, sources=found, folder=folder)
+        if not file.path.is_dir():
+            return _Request(spec, sources=self._as_sources([file]))
+        is_trusted = self._catalogue.confinement.trusts(spec.target)
+        path_below = (spec.name or "").partition("::")[0]  # as in entries::ann/mine
+        recursive = self._recursive or "/" in path_below
+        folder = read_folder(spec.target, recursive, follows_links=is_trusted)
+        picked = [each for each in folder.files if folder.path_to(each) == path_below]
+        if picked and "/" in path_below:
+            return _Request(spec, sources=self._as_sources(picked), folder=folder, is_one_file=True)
+        return _Request(spec, sources=self._as_sources(folder.files), folder=folder)
 
     def entrants(self, request: _Request) -> list[Entrant]:
         """Each is named by its strategy, or in a folder taken with its subfolders by its path."""
@@ -133,11 +138,13 @@ class _Resolver:
                     found.remove(each)
         if not found:
             raise InputError(f"{spec.target} offers no strategy. {remedy_for_no_entrant(folder)}")
-        if not (folder and folder.recursive):
-            return [self._enter(each, spec.options) for each in _pick(found, spec)]
-        by_path = [each for each in found if spec.name and folder.name_of(each) == spec.name]
-        entrants = [self._enter(each, spec.options) for each in by_path or _pick(found, spec)]
-        return [self._named_by_path(each, folder, spec) for each in entrants]
+        wanted = spec
+        if request.is_one_file:
+            wanted = spec._replace(name=str(spec.name).partition("::")[2] or None)
+        entrants = [self._enter(each, spec.options) for each in _pick(found, wanted)]
+        if folder and folder.recursive:
+            return [self._named_by_path(each, folder, spec) for each in entrants]
+        return entrants
 
     def _named_by_path(self, entrant: Entrant, folder: Folder, spec: Spec) -> Entrant:
         entrant = replace(entrant, name=folder.name_of(entrant), folder=spec.as_text())

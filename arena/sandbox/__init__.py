@@ -34,15 +34,19 @@ users_folder = Path()
 
 
 class OwnFile(NamedTuple):
-    """A file, a folder or a link, as the entry's copy of it is to be made."""
+    """A file, a folder or a link, with all that the entry's copy of it is made from."""
 
-    mode: int
-    modified: int
-    size: int
+    size: int = 0
+    may_run: bool = False
+    is_folder: bool = False
     link: str = ""
     """Where a link leads, from its own folder."""
     data: bytes | None = None
     """A file's contents, if they were read beforehand. Else they are read as the copy is made."""
+
+    @property
+    def is_plain(self) -> bool:
+        return not (self.is_folder or self.link)
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,8 +22,8 @@ def is_refusal(error: BaseException) -> bool:
 
 def refusal_advice() -> str:
     return (
-        "It is confined: it runs in a copy of its own folder, with no other files, no network and "
-        "none of your environment. Put what it needs in that folder or, if you trust it, add "
+        "It is confined: it runs in a copy of its own folder, without other entries, hidden files, "
+        "a network or your environment. Put what it needs in that folder or, if you trust it, add "
         f"{option('sandbox', False)}."
     )
 

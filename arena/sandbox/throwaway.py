@@ -11,6 +11,8 @@ from arena import sandbox
 from arena.sandbox import OwnFile, Sandbox, copy_of
 
 _SMALLEST_FILE = 4096  # even an empty file takes up room
+# Real times differ in each checkout. `--reuse` cannot compare them, so the copies do not have them.
+_TIME_OF_COPIES = 1_000_000_000
 
 
 class Throwaway:
@@ -55,9 +57,9 @@ def _copy(original: Path, file: OwnFile) -> None:
     copy.parent.mkdir(parents=True, exist_ok=True)
     if file.link:
         copy.symlink_to(file.link)
-    elif stat.S_ISDIR(file.mode):
+    elif file.is_folder:
         copy.mkdir(exist_ok=True)
     else:
         copy.write_bytes(original.read_bytes() if file.data is None else file.data)
-        copy.chmod(file.mode & 0o777 | 0o600)
-        os.utime(copy, ns=(file.modified, file.modified))
+        copy.chmod(0o755 if file.may_run else 0o644)
+        os.utime(copy, (_TIME_OF_COPIES, _TIME_OF_COPIES))

@@ -24,7 +24,7 @@ import subprocess, zlib
 import arena
 
 survey = "find . -printf '%p %y %l\\\\n' | sort; find . -type f -perm -u+x | sort"
-survey += "; grep -ra '' . | sort"
+survey += "; grep -ra '' . | sort; find . -type f -printf '%p %T@ %m\\\\n' | sort"
 seen = zlib.crc32(subprocess.run(["sh", "-c", survey], capture_output=True).stdout)
 
 def mine(turn):
@@ -38,7 +38,9 @@ def arena_strategies():
 NAMES = ["a.txt", "helper.py", "lib/b.txt", "lib/deep/c", ".hidden", "node_modules/.bin/d", "é f"]
 CHANGES = st.lists(
     st.tuples(
-        st.sampled_from(["write", "write", "remove", "make runnable", "make a folder", "link"]),
+        st.sampled_from(
+            ["write", "write", "remove", "touch", "make runnable", "make a folder", "link"]
+        ),
         st.sampled_from(NAMES),
         st.sampled_from(["", "1", "2"]),
     ),
@@ -51,6 +53,9 @@ def change(folder, changes):
     for action, name, text in changes:
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
+        if action == "touch":
+            os.utime(folder / "mine.py", (0, len(text)))
+            continue
         if action == "make runnable":
             if path.is_file():
                 path.chmod(0o755)
@@ -94,10 +99,7 @@ def test_two_folders_have_one_digest_just_if_their_copies_are_alike(one, other):
             (folder / "mine.py").write_text(SURVEYOR)
             change(folder, changes)
             sandbox = Confinement(wish=True).sandbox_for(File(folder / "mine.py", "mine.py"))
-        copy = {
-            path.relative_to(folder): (file.mode, file.link, file.data)
-            for path, file in sandbox.files.items()
-        }
+        copy = {path.relative_to(folder): file for path, file in sandbox.files.items()}
         return copy, sandbox.digest
 
     (copy, digest), (other_copy, other_digest) = map(copy_and_digest, (one, other))
@@ -158,6 +160,33 @@ def test_a_subfolder_that_holds_another_entry_is_withheld(plugin):
     Path("entries/more/data.txt").write_text(WORDS[0])
     plugin("eve", "return open('more/data.txt').read()", file="entries/eve.py")
     assert "It is confined" in arena.run("entries", answers=WORDS).rows[0]["error"]
+
+
+def test_the_subfolder_of_an_entrant_files_program_is_that_entrys_alone(plugin):
+    plugin("eve", "return open('bob/solver.sh').read()", file="entries/eve.py")
+    Path("entries/bob").mkdir()
+    Path("entries/bob/solver.sh").write_text(f"echo {WORDS[0]}")
+    Path("entries/bob.toml").write_text('strategy = "program"\ncommand = "sh bob/solver.sh"')
+    bob, eve = arena.run("entries", answers=WORDS[:1]).rows
+    assert bob["error"] is None
+    assert "It is confined" in eve["error"]
+
+
+def test_a_hook_where_no_entry_is_looked_for_withholds_nothing(plugin):
+    plugin("core", file="entries/ann/_lib/core.py")
+    plugin("mine", top="import _lib.core", file="entries/ann/mine.py")
+    os.mkfifo("entries/ann/pipe.py")
+    [row] = arena.run("entries", answers=WORDS, recursive=True).rows
+    assert row["error"] is None
+
+
+def test_a_path_after_a_folder_picks_one_file_or_one_strategy(plugin):
+    plugin("fast", file="entries/ann/mine.py")
+    plugin("fast", file="entries/bob/mine.py")
+    for spec in ("entries::ann/mine", "entries::ann/mine::fast"):
+        [row] = arena.run(spec, answers=WORDS).rows
+        assert row["strategy"] == "ann/mine::fast"
+        assert row["sandboxed"]
 
 
 def test_the_command_that_shows_a_fault_gives_the_entry_its_whole_subfolder(cli, small, plugin):
