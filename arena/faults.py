@@ -86,12 +86,12 @@ _SUMMARIES = {
 
 
 class Fault(NamedTuple):
-    """One fault: its kind for arena, and its message for people."""
+    """A kind for arena to decide by, and a message for people to read."""
 
     kind: FaultKind
     message: str
     hint: str = ""
-    """A line that ends in a command with which to see the fault. It must never be wrapped."""
+    """A line that ends in a command with which to see the fault. It is laid out for pasting."""
 
     def __str__(self) -> str:
         return f"{self.message}\n{self.hint}" if self.hint else self.message

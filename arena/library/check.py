@@ -114,7 +114,7 @@ class _Trials:
                 yield Finding(entrant.name, name, fault.message, fault.hint)
         if not usual.has_given_up:
             _warn_of_repeats(entrant.name, usual.rounds()[0])
-            _warn_of_inconsistency(entrant, usual.rounds()[0])
+            yield from _consistency(entrant, usual.rounds()[0])
         if sitting and rehashing:
             rehashing.result()
             again.finish(sitting)
@@ -160,19 +160,21 @@ def _fault(tally: Tally) -> Fault | None:
     return Fault(first.forfeit.kind, message, hint)
 
 
-def _warn_of_inconsistency(entrant: Entrant, played: Round) -> None:
-    """Warn if one history got different guesses. It is no fault, as a model cannot avoid it."""
+def _consistency(entrant: Entrant, played: Round) -> Iterator[Finding]:
+    """Inconsistent play costs a confined entry its rank. Others get a warning, as models would."""
     history = first_inconsistency(played.games)
     if history is None:
         return
-    if entrant.sandbox:
-        outcome = f"It is confined, so it would get no rank. {HOW_TO_BE_CONSISTENT}"
-    else:
-        outcome = "It can be scored, but boards will mark its row, and a contest will not rank it."
-    log.warning(
-        f"{entrant.name} is not consistent: {where(history)}, its guess differs from game to game. "
-        f"{outcome}"
+    fact = (
+        f"{entrant.name} is not consistent: {where(history)}, its guess differs from game to game."
     )
+    if entrant.sandbox:
+        fault = f"{fact} It is confined, so it would get no rank. {HOW_TO_BE_CONSISTENT}"
+        yield Finding(entrant.name, "consistent play", fault)
+    else:
+        log.warning(
+            f"{fact} It can be scored, but boards will mark its row, and a contest will not rank it."
+        )
 
 
 def _warn_of_repeats(name: str, played: Round) -> None:

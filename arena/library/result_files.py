@@ -129,11 +129,16 @@ class ResultFiles:
         if not (self.place and self.place.is_file()):
             return
         copy, data = storage.new_path_for_replaced(self.place), read_bytes(self.place, RESULT_BYTES)
-        try:
-            write_atomically(self._home / copy, data)
-        except InputError:  # the working folder may be read-only, and the run must still be saved
-            write_atomically(copy := self.place.with_name(copy.name), data)
-        log.warning(f"Kept the old {self._save} as {copy}, since {reason}.")
+        # The working folder may be read-only, and the run must still be saved.
+        for place in (copy, self.place.with_name(copy.name)):
+            with suppress(InputError):
+                write_atomically(self._home / place, data)
+                log.warning(f"Kept the old {self._save} as {place}, since {reason}.")
+                return
+        raise InputError(
+            f"{self._save} holds games that would be lost, and no copy of it can be written. "
+            f"Free some space, or give {option('save')} another file."
+        )
 
     @property
     def _reuses_own_file(self) -> bool:

@@ -156,7 +156,7 @@ def _read_options(
 def _entrant(call: Call, description: _Description) -> Entrant:
     name = shortened(description["strategy"], LONGEST_NAME)
     entrant = Entrant(call.source, name=name, sandbox=call.sandbox, **description)
-    return _disbelieved(entrant, call.sandbox) if call.sandbox else _with_its_imports(entrant)
+    return _within_bounds(entrant, call.sandbox) if call.sandbox else _with_its_imports(entrant)
 
 
 def _with_its_imports(entrant: Entrant) -> Entrant:
@@ -170,8 +170,8 @@ def _with_its_imports(entrant: Entrant) -> Entrant:
     return replace(entrant, source=with_code(entrant.source, code))
 
 
-def _disbelieved(entrant: Entrant, sandbox: Sandbox) -> Entrant:
-    """A confined entry describes itself, and could claim to be another, or go on without end."""
+def _within_bounds(entrant: Entrant, sandbox: Sandbox) -> Entrant:
+    """The confined entrant, less any claim to be another, and with its texts cut short."""
     source = entrant.source
     values = list(entrant.option_values.items())[:_MOST_OPTIONS]
     entrant = replace(

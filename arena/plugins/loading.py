@@ -4,6 +4,7 @@ Each plugin gets a manager of its own, because pluggy stops at the first one tha
 """
 
 import sys
+import traceback
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -152,6 +153,11 @@ def _explain(error: BaseException) -> str:
         return f"{describe_with_line(error)} Install it beside arena, or put it beside the plugin."
     if isinstance(error, NameError):
         return f"{describe_with_line(error)} Import or define it first."
-    if isinstance(error, ImportError) and "relative import" in str(error):
+    if isinstance(error, ImportError) and _is_from_relative_import(error):
         return f"{describe_with_line(error)} Import a file beside the plugin by its plain name."
     return str(error) if isinstance(error, ArenaError) else describe_with_line(error)
+
+
+def _is_from_relative_import(error: ImportError) -> bool:
+    line = traceback.extract_tb(error.__traceback__)[-1].line or ""
+    return error.name is None and line.startswith("from .")

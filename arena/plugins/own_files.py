@@ -122,7 +122,9 @@ def python_files_used() -> list[Path]:
 
 def note_import(path: Path) -> None:
     """A file that is imported from its snapshot is never opened."""
-    for watch in () if is_confined() else _watches:
+    if is_confined():
+        return
+    for watch in _watches:
         watch.hear(str(path), os.O_RDONLY)
 
 

@@ -90,8 +90,12 @@ def _remember(name: str, answer: bool) -> None:
 def _answers() -> dict[str, bool]:
     try:
         return json.decode(_answers_path().read_bytes(), type=dict[str, bool])
-    except (OSError, DecodeError, UnicodeError):  # with no answer, a folder is confined
+    except OSError:  # with no answer, a folder is confined
         return {}
+    except (DecodeError, UnicodeError) as error:
+        raise InputError(
+            f"{_answers_path()} is damaged ({error}). Mend it, or delete it to be asked again."
+        ) from None
 
 
 def _answers_path() -> Path:

@@ -15,7 +15,10 @@ from arena.options import RANK, TIMEOUT, Flags, RefereeOptions, as_flags
 from arena.results.data import EntrantResult, Limits, ResultData
 from arena.results.standings import Row
 
-HOW_TO_BE_CONSISTENT = "Take random numbers from turn.rng, or seed them with a constant."
+HOW_TO_BE_CONSISTENT = (
+    "Take random numbers from turn.rng, or seed them with a constant as each game begins, and keep "
+    "no state from one game to the next."
+)
 
 _MARKS = {
     "*": "Not reproducible: it keeps hidden state or has unseeded randomness.",
@@ -24,8 +27,9 @@ _MARKS = {
     "!": "Not confined, unlike other entries: it could read the secrets, and the others' code.",
 }
 _CONFINED = (
-    "Confined entries could read only their own folders. They had no network and no environment "
-    "variables, and what they wrote was thrown away. For your own code, add --no-sandbox."
+    "Confined entries could read only their own folders. They had no network and almost no "
+    "environment variables, and what they wrote was thrown away. For your own code, add "
+    "--no-sandbox."
 )
 _CAUSES_SHOWN = 3
 _CAUSE_LENGTH = 300

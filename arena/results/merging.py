@@ -122,11 +122,9 @@ def _has_same_origin(one: EntrantResult, other: EntrantResult) -> bool:
 def _is_same_play(one: EntrantResult, other: EntrantResult) -> bool:
     def comparable(entrant: EntrantResult) -> object:
         rounds = [sorted(each.games, key=lambda game: game.key) for each in entrant.rounds]
-        # The message of a failure names the row, which another run may have named otherwise.
-        error = entrant.error and entrant.error.removeprefix(f"{entrant.origin}::")
         # A confined entry's version also changes with files in its folder that it never uses.
         version = entrant.digest if entrant.sandboxed else _version(entrant)
-        return version, error, rounds
+        return version, entrant.error_kind, rounds
 
     # Two people who hand in the same code each keep their row.
     is_one_entry = one.name == other.name or _has_same_origin(one, other)

@@ -1,6 +1,6 @@
 """Turning an exception from an entrant's code into a fault, and trusting that fault only so far."""
 
-from arena.errors import MachineError, SetupError, Unavailable, cause_of
+from arena.errors import ArenaError, MachineError, SetupError, Unavailable, cause_of
 from arena.faults import Fault, FaultKind
 from arena.keys import quotable
 from arena.messages import shortened
@@ -50,6 +50,7 @@ def _kind_of(error: BaseException) -> FaultKind:
         return FaultKind.CRASH
     if is_refusal(error):
         return FaultKind.CONFINEMENT
-    if isinstance(error.__cause__, TimeoutError):  # that is how `program` says that it gave up
+    if isinstance(error, ArenaError) and isinstance(error.__cause__, TimeoutError):
+        # That is how `program` says, with public names alone, that it gave up waiting.
         return FaultKind.NO_ANSWER
     return FaultKind.EXCEPTION

@@ -184,9 +184,11 @@ def test_a_trusted_entrant_and_real_days_are_ranked_all_the_same(plugin, history
     assert arena.run("entries", answers=WORDS, days=20, puzzles="days.json").winner == "coin"
 
 
-def test_check_warns_a_confined_entry_that_it_would_get_no_rank(cli, small, plugin):
+def test_check_tells_a_confined_entry_that_it_would_get_no_rank(cli, small, plugin):
     plugin("coin", COIN, "import random", file="entries/coin.py")
-    assert "so it would get no rank" in cli("check", "entries", *small).err
+    outcome = cli("check", "entries", *small, "--format", "json")
+    assert outcome.code == 1
+    assert "so it would get no rank" in outcome.json["findings"][-1]["fault"]
 
 
 def test_a_generator_that_uses_turn_rng_plays_a_functions_games_and_is_ranked(plugin):

@@ -73,7 +73,8 @@ def test_without_a_terminal_the_folder_is_confined_unasked(cli, small):
 
 
 @pytest.mark.parametrize("contents", [b"", b"[true]", b"\xff{"])
-def test_damaged_answers_count_as_none(contents):
+def test_damaged_answers_are_named_and_not_written_over(contents):
     Path(".data").mkdir()
     Path(".data/own-folders.json").write_bytes(contents)
-    assert arena.run("bots", answers=WORDS).rows[0]["sandboxed"]
+    with pytest.raises(arena.ArenaError, match=r"own-folders\.json is damaged"):
+        arena.run("bots", answers=WORDS)

@@ -14,7 +14,10 @@ needs_sandbox = pytest.mark.skipif(sys.platform != "linux", reason="it takes Lin
 
 TOP = "import os, socket, sys, time, urllib.request"
 MOVES = {
-    "exception": "raise ValueError('needs 900 MB of memory. If it is only slow, raise --timeout')",
+    "exception": (
+        "raise ValueError('needs 900 MB of memory. If it is only slow, raise --timeout') "
+        "from TimeoutError()"
+    ),
     "illegal_guess": "return 'zzzzz'",
     "crash": "os._exit(3)",
     "timeout": "time.sleep(60)",
