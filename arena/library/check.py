@@ -165,16 +165,12 @@ def _consistency(entrant: Entrant, played: Round) -> Iterator[Finding]:
     history = first_inconsistency(played.games)
     if history is None:
         return
-    fact = (
-        f"{entrant.name} is not consistent: {where(history)}, its guess differs from game to game."
-    )
+    fact = f"{entrant.name} is not consistent: {where(history)}, its guess differs between games."
     if entrant.sandbox:
         fault = f"{fact} It is confined, so it would get no rank. {HOW_TO_BE_CONSISTENT}"
         yield Finding(entrant.name, "consistent play", fault)
     else:
-        log.warning(
-            f"{fact} It can be scored, but boards will mark its row, and a contest will not rank it."
-        )
+        log.warning(f"{fact} Boards will mark its row, and a contest will not rank it.")
 
 
 def _warn_of_repeats(name: str, played: Round) -> None:

@@ -123,9 +123,9 @@ class Tally:
         if not stop and self.entrant.is_timed and bank.seconds_left <= 0:
             stop = Stop(sitting.number, bank.why_time_is_up)
         if stop:
-            self._stop = min(
-                stop, self._stop or stop, key=lambda it: (self._can_resume_after(it), it.round)
-            )
+            # Of several, the gravest counts: one that cannot be resumed, and then the earliest.
+            stops = [stop, self._stop] if self._stop else [stop]
+            self._stop = min(stops, key=lambda each: (self._can_resume_after(each), each.round))
             self.used_past |= any(map(attrgetter("used_past"), stop.said))
             if self._by_game:  # it may have paid for those moves
                 self._add(stop.round, Round((), 0, _notes_of(stop.said)))
