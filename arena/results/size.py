@@ -11,7 +11,7 @@ from arena.game.contest import Contest
 from arena.game.games import Game
 from arena.results.data import Round
 
-MESSAGE_CHARACTERS_A_ROUND = 128 << 10
+MESSAGE_BYTES_A_ROUND = 128 << 10
 """A round keeps so much of its forfeits' messages. Later forfeits keep only their kind."""
 _MOST_SKIPPED = 10_000  # files, each with a path of up to 4 kB
 _NO_ROOM = "Its message is not kept."
@@ -22,7 +22,6 @@ _BYTES_AROUND_A_FORFEIT = 60
 _BYTES_AROUND_A_COUNT = 20
 _BYTES_AROUND_A_NOTE = 120  # most of which is for its number
 _BYTES_AROUND_A_ROW = 1000
-_BYTES_OF_A_CHARACTER = 6  # at most, for one that JSON escapes
 
 
 def require_readable_size(size: int) -> None:
@@ -35,12 +34,12 @@ def require_readable_size(size: int) -> None:
 
 def with_bounded_messages(games: Iterable[Game]) -> tuple[Game, ...]:
     """A round's games. Past the round's allowance, a forfeit's message is only its kind's."""
-    room = MESSAGE_CHARACTERS_A_ROUND
+    room = MESSAGE_BYTES_A_ROUND
     bounded = []
     for game in games:
         if game.forfeit:
             kind, message, _ = game.forfeit
-            room -= len(message)
+            room -= _bytes_of_text(message)
             if room < 0:
                 game = game._replace(forfeit=Fault(kind, f"{kind.summary} {_NO_ROOM}"))
         bounded.append(game)
@@ -75,4 +74,4 @@ def bytes_of_row(texts: Iterable[object]) -> int:
 
 
 def _bytes_of_text(text: str) -> int:
-    return len(text.encode()) if text.isprintable() else _BYTES_OF_A_CHARACTER * len(text)
+    return len(json.dumps(text, ensure_ascii=False).encode(errors="backslashreplace"))
