@@ -42,6 +42,7 @@ class FaultKind(StrEnum):
 
     @property
     def is_lack_of_room(self) -> bool:
+        """Whether the entrant passed its limit on memory, disk or processes."""
         return self in (FaultKind.MEMORY, FaultKind.DISK, FaultKind.PROCESSES)
 
     @property

@@ -108,10 +108,11 @@ class _Trials:
             fault = _fault(tallies[name])
             if not fault:
                 yield Finding(entrant.name, name, None)
-            elif name in _REMEDIES and not _fault(usual):
-                yield Finding(entrant.name, name, f"{fault.message}\n{_REMEDIES[name]}", fault.hint)
-            else:
-                yield Finding(entrant.name, name, fault.message, fault.hint)
+                continue
+            message = fault.message
+            if name in _REMEDIES and not _fault(usual):
+                message += f"\n{_REMEDIES[name]}"
+            yield Finding(entrant.name, name, message, fault.hint)
         if not usual.has_given_up:
             _warn_of_repeats(entrant.name, usual.rounds()[0])
             yield from _consistency(entrant, usual.rounds()[0])

@@ -101,44 +101,45 @@ class ResultFiles:
             self.before_saving(data)
             write_atomically(self.place, contents)
         except InputError as error:
-            rescued = self._save_elsewhere(contents)
+            rescued = self._write_to_first(self._spare_places(), contents)
             if rescued is None:
                 raise InputError(f"{error} No other place would take the new games.") from None
             raise InputError(
                 f"{error} The games are safe in {rescued}: give that file to {option('reuse')}."
             ) from None
 
-    def _save_elsewhere(self, contents: bytes) -> Path | None:
+    def _spare_places(self) -> Iterator[Path]:
+        """Other files that could take the result, best first."""
         assert self.place
         suffix = ".json.gz" if storage.is_compressed(self.place) else ".json"
         name = storage.new_run_path().with_suffix(suffix).name
-        for folder in self._spare_folders():
-            with suppress(InputError):
-                write_atomically(folder / name, contents)
-                return folder / name
-        return None
-
-    def _spare_folders(self) -> Iterator[Path]:
-        yield self._home / storage.RUNS
-        yield users_data_folder() / "rescued"
+        yield self._home / storage.RUNS / name
+        yield users_data_folder() / "rescued" / name
         with suppress(OSError):
-            # Other users cannot look into this one, and a result may hold a final's secrets.
-            yield Path(tempfile.mkdtemp(prefix="arena-rescued-"))
+            # Other users cannot look into this folder, and a result may hold a final's secrets.
+            yield Path(tempfile.mkdtemp(prefix="arena-rescued-"), name)
+
+    def _write_to_first(self, places: Iterable[Path], contents: bytes) -> Path | None:
+        """Write to the first of these places that can be written, and return that place."""
+        for place in places:
+            with suppress(InputError):
+                write_atomically(self._home / place, contents)
+                return place
+        return None
 
     def _keep_a_copy(self, reason: str) -> None:
         if not (self.place and self.place.is_file()):
             return
-        copy, data = storage.new_path_for_replaced(self.place), read_bytes(self.place, RESULT_BYTES)
+        usual_place = storage.new_path_for_replaced(self.place)
         # The working folder may be read-only, and the run must still be saved.
-        for place in (copy, self.place.with_name(copy.name)):
-            with suppress(InputError):
-                write_atomically(self._home / place, data)
-                log.warning(f"Kept the old {self._save} as {place}, since {reason}.")
-                return
-        raise InputError(
-            f"{self._save} holds games that would be lost, and no copy of it can be written. "
-            f"Free some space, or give {option('save')} another file."
-        )
+        places = usual_place, self.place.with_name(usual_place.name)
+        copy = self._write_to_first(places, read_bytes(self.place, RESULT_BYTES))
+        if copy is None:
+            raise InputError(
+                f"{self._save} holds games that would be lost, and no copy of it can be written. "
+                f"Free some space, or give {option('save')} another file."
+            )
+        log.warning(f"Kept the old {self._save} as {copy}, since {reason}.")
 
     @property
     def _reuses_own_file(self) -> bool:

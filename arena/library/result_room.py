@@ -1,6 +1,6 @@
 """Making sure, while a run goes on, that its result will be small enough to open."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -24,11 +24,12 @@ def make_room(tallies: Sequence[Tally]) -> list[Tally]:
     for tally in tallies:
         if tally.entrant.sandbox and tally.entrant.sandbox.owner:
             by_owner[tally.entrant.sandbox.owner].append(tally)
+    owner_sizes = {owner: sum(sizes[each] for each in rows) for owner, rows in by_owner.items()}
 
     total = sum(sizes.values())
     failed: list[Tally] = []
-    for entry in sorted(by_owner.values(), key=lambda each: -sum(map(sizes.__getitem__, each))):
-        size = sum(sizes[tally] for tally in entry)
+    for owner, size in Counter(owner_sizes).most_common():
+        entry = by_owner[owner]
         if total <= limits.RESULT_BYTES or size <= _share(entry[0]):
             break
         failed += entry

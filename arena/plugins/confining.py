@@ -29,7 +29,7 @@ _MOST_SENT = 32 << 20
 class _EnteredFolder(NamedTuple):
     path: Path
     programs: frozenset[Path]
-    """The places of the programs that the entrant files at its top run. They are entries too."""
+    """Where the programs of its top-level entrant files lie. Other entries do not get those."""
 
 
 class Confinement:
@@ -138,8 +138,10 @@ class Confinement:
         home = source.path.parent
         own = {each for each in _code_of(source) if each.parent == home}
         folder = self._found_in.get(source.path)
-        others = folder.programs - _places_of_programs(source) - own if folder else ()
-        return self._lister.files(home, own, others)
+        if folder is None:
+            return self._lister.files(home, own)
+        others_programs = folder.programs - _places_of_programs(source) - own
+        return self._lister.files(home, own, others_programs)
 
     def _require_out_of_reach(self, names: Iterable[FileName]) -> None:
         for name in names:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from arena.errors import InputError, PluginError
 from arena.keys import without_keys
+from arena.messages import shortened
 from arena.plugins.options import OptionValues
 from arena.plugins.own_files import files_digest, named_files, with_their_helpers
 from arena.plugins.sources import Source, is_built_in
@@ -51,6 +52,10 @@ class Entrant:
     key_names: tuple[str, ...] = ()
     """The variables that any entrant of its run names as holding a key."""
     sandbox: Sandbox | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def shown_strategy(self) -> str:
+        return shortened(self.strategy, LONGEST_NAME)
 
     @property
     def shown_options(self) -> dict[str, str]:

@@ -21,7 +21,7 @@ from arena.plugins.own_files import digest_of_file
 from arena.plugins.sources import File, is_passed_over
 from arena.sandbox import DISK_MB, OwnFile
 
-MOST_FILES = 50_000
+_MOST_FILES = 50_000
 
 Files = dict[Path, OwnFile]
 
@@ -36,7 +36,7 @@ class FileLister:
         self._is_subfolder = cache(_is_subfolder)
         self._describe = cache(self._describe_anew)
         self._unclaimed = cache(self._list_if_unclaimed)
-        self.is_entry = cache(_is_entry)
+        self._is_entry = cache(_is_entry)
         self.read = cache(Path.read_bytes)
 
     def files(self, home: Path, own: Collection[Path], others: Collection[Path] = ()) -> Files:
@@ -56,7 +56,7 @@ class FileLister:
                     yield from paths_in(path)
                 elif self._is_subfolder(path):
                     yield from self._unclaimed(path)
-                elif path in own or not self.is_entry(path):
+                elif path in own or not self._is_entry(path):
                     yield path
 
         return self._described(paths_in(home))
@@ -66,13 +66,13 @@ class FileLister:
         return self._described(self._all_below(place))
 
     def entries_in(self, folder: Path) -> list[Path]:
-        return list(filter(self.is_entry, self._contents(folder)))
+        return list(filter(self._is_entry, self._contents(folder)))
 
     def _list_if_unclaimed(self, subfolder: Path) -> list[Path]:
         """The subfolder with all that is in it, unless it holds an entry."""
         paths = []
-        for path in islice(self._all_below(subfolder), MOST_FILES + 1):
-            if self.is_entry(path) and _would_be_found(path, subfolder):
+        for path in islice(self._all_below(subfolder), _MOST_FILES + 1):
+            if self._is_entry(path) and _would_be_found(path, subfolder):
                 return []
             paths.append(path)
         return paths
@@ -92,9 +92,9 @@ class FileLister:
             if file := self._describe(path):
                 files[path] = file
                 size += file.size
-            if size > DISK_MB << 20 or len(files) > MOST_FILES:
+            if size > DISK_MB << 20 or len(files) > _MOST_FILES:
                 raise PluginError(
-                    f"its folder holds over {DISK_MB:,} MB or {MOST_FILES:,} files, and a "
+                    f"its folder holds over {DISK_MB:,} MB or {_MOST_FILES:,} files, and a "
                     "confined entry plays on a copy. Give it a folder with only what it needs."
                 )
         # A link that leads out of the list would only be a broken one.

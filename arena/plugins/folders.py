@@ -10,8 +10,8 @@ from typing import NamedTuple
 from arena.errors import InputError
 from arena.files import expanded, is_stream, read_bytes, real_path
 from arena.installation import SCRATCH
-from arena.messages import option, shortened
-from arena.plugins.entrant import LONGEST_NAME, Entrant
+from arena.messages import option
+from arena.plugins.entrant import Entrant
 from arena.plugins.games_file import is_program
 from arena.plugins.own_files import named_files
 from arena.plugins.snapshots import mentions_a_hook
@@ -51,7 +51,7 @@ class Folder:
         path = self.path_to(file)
         if Path(path).name == entrant.strategy:
             return path
-        return f"{path}::{shortened(entrant.strategy, LONGEST_NAME)}"
+        return f"{path}::{entrant.shown_strategy}"
 
     def path_to(self, file: File) -> str:
         """The path from this folder to one of its files, less the suffix."""
@@ -120,11 +120,15 @@ def helpers_and_skipped(
 def _taken_for_helpers(sandbox: Sandbox, is_recursive: bool) -> list[Path]:
     """What a confined entry may have used. arena does not watch which files it opens.
 
-    Where other entries are looked for, a file may as well be someone's failed attempt at one.
+    In a folder that entries share, a stray file may be someone's failed entry, and so may a
+    subfolder that was searched. Those are left to be listed as skipped.
     """
-    if sandbox.owner and sandbox.owner.is_dir():  # the entry has a subfolder to itself
+    has_own_subfolder = sandbox.owner is not None and sandbox.owner.is_dir()
+    if has_own_subfolder:
         return list(sandbox.files)
-    return [path for path in sandbox.files if not is_recursive and path.is_dir()]
+    if is_recursive:
+        return []
+    return [path for path in sandbox.files if path.is_dir()]
 
 
 def _with_their_folders(paths: set[Path]) -> set[Path]:

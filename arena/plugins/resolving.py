@@ -15,7 +15,7 @@ from arena import keys
 from arena.errors import InputError, describe
 from arena.files import expanded, read_bytes
 from arena.game.rules import Rules
-from arena.messages import did_you_mean, shortened, storable, unused_name
+from arena.messages import did_you_mean, storable, unused_name
 from arena.plugins import entrant_file, sources
 from arena.plugins.catalogue import Catalogue
 from arena.plugins.confining import Confinement
@@ -118,14 +118,19 @@ class _Resolver:
             )
         if not file.path.is_dir():
             return _Request(spec, sources=self._as_sources([file]))
+        return self._locate_in_folder(spec)
+
+    def _locate_in_folder(self, spec: Spec) -> _Request:
+        """A folder's entries, or the one file that a spec such as entries::ann/mine picks."""
         is_trusted = self._catalogue.confinement.trusts(spec.target)
-        path_below = (spec.name or "").partition("::")[0]  # as in entries::ann/mine
-        recursive = self._recursive or "/" in path_below
-        folder = read_folder(spec.target, recursive, follows_links=is_trusted)
-        picked = [each for each in folder.files if folder.path_to(each) == path_below]
-        if picked and "/" in path_below:
-            return _Request(spec, sources=self._as_sources(picked), folder=folder, is_one_file=True)
-        return _Request(spec, sources=self._as_sources(folder.files), folder=folder)
+        path_below, _, _ = (spec.name or "").partition("::")
+        names_a_path = "/" in path_below
+        folder = read_folder(spec.target, self._recursive or names_a_path, follows_links=is_trusted)
+        picked = []
+        if names_a_path:
+            picked = [each for each in folder.files if folder.path_to(each) == path_below]
+        found = self._as_sources(picked or folder.files)
+        return _Request(spec, sources=found, folder=folder, is_one_file=bool(picked))
 
     def entrants(self, request: _Request) -> list[Entrant]:
         """Each is named by its strategy, or in a folder taken with its subfolders by its path."""
@@ -140,7 +145,8 @@ class _Resolver:
             raise InputError(f"{spec.target} offers no strategy. {remedy_for_no_entrant(folder)}")
         wanted = spec
         if request.is_one_file:
-            wanted = spec._replace(name=str(spec.name).partition("::")[2] or None)
+            _, _, strategy = str(spec.name).partition("::")
+            wanted = spec._replace(name=strategy or None)
         entrants = [self._enter(each, spec.options) for each in _pick(found, wanted)]
         if folder and folder.recursive:
             return [self._named_by_path(each, folder, spec) for each in entrants]
@@ -237,7 +243,7 @@ class _Resolver:
             runs_a_program = not bare.traits.costs_money
             sandbox = self._catalogue.confinement.sandbox_for(bare.source, runs_a_program)
             bare = replace(bare, sandbox=sandbox)
-        return replace(bare, name=shortened(bare.strategy, LONGEST_NAME), spec=spec)
+        return replace(bare, name=bare.shown_strategy, spec=spec)
 
     def _head(self, bare: Entrant) -> str:
         """The shortest target that names this strategy and no other."""

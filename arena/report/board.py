@@ -1,6 +1,7 @@
 """A leaderboard: what every form of it says, before any is laid out."""
 
 from copy import deepcopy
+from functools import cached_property
 from typing import Any
 
 from arena.faults import Fault
@@ -11,7 +12,7 @@ from arena.messages import counted, printable, shortened, with_invisibles_shown
 from arena.options import RANK
 from arena.report import remarks
 from arena.report.remarks import Remark, commands_for
-from arena.results.data import LONGEST_DESCRIPTION, ResultData, is_barred
+from arena.results.data import LONGEST_DESCRIPTION, ResultData
 from arena.results.intervals import combined
 from arena.results.standings import Row, standings
 
@@ -78,9 +79,9 @@ class Board:
             notes.append("Strategies are not told the secrets, but authors may have seen them.")
         return notes
 
-    @property
+    @cached_property
     def table_notes(self) -> list[str]:
-        """Those of the notes that explain the table's ranks and marks."""
+        """The notes that explain the table's ranks and marks."""
         order = "games lost, then mean" if self.rank == "lost" else "mean"
         return [
             f"Ranked by {order}. A lost game counts as {self.rules.max_guesses + 1} guesses.",
@@ -95,7 +96,7 @@ class Board:
         said = []
         for row in self.rows:
             entrant = self.entrants[row["strategy"]]
-            if not row["error"] and is_barred(entrant, self.contest):
+            if not (row["error"] or row["rank"]):
                 said.append(remarks.on_barred(entrant, self.has_games))
             if self.has_games:
                 said += remarks.on_row(row, entrant)

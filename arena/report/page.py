@@ -68,11 +68,18 @@ def _bare(code: str) -> str:
     return type(code)(re.sub(r"^\s*(//.*\n|/\*.*\*/\n)?", "", code, flags=re.MULTILINE))
 
 
-def _by_rank_and_name(row: Row) -> tuple[bool, bool, float, list[str | int]]:
-    """Numbers in names count as numbers, so bot2 comes before bot10."""
+def _by_rank_and_name(row: Row) -> tuple[int, float, list[str | int]]:
+    """Ranked rows, then the other scored rows by mean, then the rest.
+
+    Numbers in names count as numbers, so bot2 comes before bot10.
+    """
     parts = re.split(r"(\d{1,18})", row["strategy"])
     name = [int(part) if place % 2 else part for place, part in enumerate(parts)]
-    return bool(row["error"]), not row["rank"], row["rank"] or row["mean"] or 0, name
+    if row["rank"]:
+        return 0, row["rank"], name
+    if not row["error"]:
+        return 1, row["mean"], name
+    return 2, 0, name
 
 
 def _name_parts(name: str) -> list[str]:

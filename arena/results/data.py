@@ -19,6 +19,7 @@ from arena.game.games import Game, first_inconsistency
 from arena.installation import BUILT_IN_ORIGIN, VERSION
 from arena.limits import RETRIES, ROUNDS
 from arena.messages import did_you_mean, storable
+from arena.options import ROUNDS as USUAL_ROUNDS
 from arena.options import TIMEOUT, WorkerOptions, whole_number
 
 Chance = Literal["none", "seeded", "unseeded"]
@@ -84,6 +85,12 @@ class Limits(Struct, frozen=True, omit_defaults=True):
         for key in ("move_timeout", "budget"):
             given[key] = float(given[key]) if (given[key] or math.inf) <= _LONGEST else None
         return cls(**{key: value for key, value in given.items() if value is not None})
+
+
+def usual_rounds(game_by_game: bool, uses_rng: bool) -> int:
+    """How many rounds a generator or a random function plays, unless the user says."""
+    # The games of a generator that has chance of its own, as a model has, already vary.
+    return 1 if game_by_game and not uses_rng else USUAL_ROUNDS
 
 
 def now() -> str:

@@ -15,7 +15,7 @@ def half_width(samples: Sequence[float]) -> float | None:
     """Half the width of Student's 95% interval for the samples' mean; None for a lone sample."""
     if len(samples) < 2:
         return None
-    return t_quantile(len(samples) - 1) * statistics.stdev(samples) / math.sqrt(len(samples))
+    return half_width_of_steps(samples, step=0, confidence=CONFIDENCE)
 
 
 def half_width_of_steps(samples: Sequence[float], step: float, confidence: float) -> float:

@@ -7,8 +7,8 @@ from arena.game.modes import Mode
 from arena.game.rules import mode_of
 from arena.lists import shipped
 from arena.messages import counted
-from arena.options import ROUNDS, WORDS
-from arena.results.data import EntrantResult, ResultData, Round
+from arena.options import WORDS
+from arena.results.data import EntrantResult, ResultData, Round, usual_rounds
 from arena.results.file_format import StoredResult, StoredRound, from_stored
 
 
@@ -98,8 +98,7 @@ def _verify_rounds(entrant: EntrantResult) -> None:
         if count > 1:
             raise VerificationError("it claims to use no chance, yet has several rounds.")
     elif not entrant.error:
-        plays_once = entrant.game_by_game and entrant.chance != "seeded"
-        due = asked or (1 if plays_once else ROUNDS)
+        due = asked or usual_rounds(entrant.game_by_game, entrant.chance == "seeded")
         if count != due:
             raise VerificationError(f"it was to play {counted(due, 'round')}, yet has {count}.")
 

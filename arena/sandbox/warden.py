@@ -127,11 +127,11 @@ class _Warden:
         self._born_with = _peak_memory(os.getpid())
         self._next_look = self._next_survey = time.monotonic() + _LOOK_SECONDS
         # A byte arrives on this pipe whenever one of the entry's processes stops or ends.
-        self._bell, bell_rope = os.pipe2(os.O_NONBLOCK)
+        self._wakeup_pipe, write_end = os.pipe2(os.O_NONBLOCK)
         signal.signal(signal.SIGCHLD, lambda *_: None)
-        signal.set_wakeup_fd(bell_rope, warn_on_full_buffer=False)
+        signal.set_wakeup_fd(write_end, warn_on_full_buffer=False)
         self._poll = select.poll()
-        for each in (listener, orders.fileno(), self._bell):
+        for each in (listener, orders.fileno(), self._wakeup_pipe):
             self._poll.register(each, select.POLLIN)
 
     def serve(self) -> NoReturn:
@@ -155,8 +155,8 @@ class _Warden:
     def _attend(self) -> set[int]:
         """Wait briefly for something to happen, and see to it. It returns what can be read."""
         ready = dict(self._poll.poll(1000 * _LOOK_SECONDS))
-        if self._bell in ready:
-            os.read(self._bell, 1 << 16)
+        if self._wakeup_pipe in ready:
+            os.read(self._wakeup_pipe, 1 << 16)
         if ready.get(self._listener, 0) & select.POLLIN:
             system_calls.answer(self._listener, self._folder.path, self._may_reach)
         for pid, exit_code in self._family.news():

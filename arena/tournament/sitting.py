@@ -152,7 +152,9 @@ class Sitting(Task[Record]):
                 return
             if not fault or fault.kind.can_be_forfeited:
                 record.unrepeatable_at = history
-        if breach := seat.close_game(Reply()) or seat.check_limits():
+        # `openers` has a generator play as a function, so there may be a game to close.
+        breach = seat.close_game(Reply()) or seat.check_limits()
+        if breach:
             record.stop = Stop(self.number, breach)
         else:
             record.games.append(last)

@@ -18,11 +18,17 @@ from arena.game.games import Game, Moves, first_inconsistency
 from arena.game.notes import sum_notes
 from arena.installation import VERSION
 from arena.keys import quotable, without_keys
-from arena.messages import shortened
-from arena.options import ROUNDS
-from arena.plugins.entrant import LONGEST_NAME, Entrant
+from arena.plugins.entrant import Entrant
 from arena.plugins.own_files import OwnFiles
-from arena.results.data import LONGEST_DESCRIPTION, Chance, EntrantResult, Limits, Round, now
+from arena.results.data import (
+    LONGEST_DESCRIPTION,
+    Chance,
+    EntrantResult,
+    Limits,
+    Round,
+    now,
+    usual_rounds,
+)
 from arena.results.size import with_bounded_messages
 from arena.tournament import failure_messages as messages
 from arena.tournament.replies import Reply, Said, Stop, games_of
@@ -84,12 +90,14 @@ class Tally:
     def next_sitting(self) -> Sitting | None:
         while not self._waiting and self._rounds_begun < self._round_count:
             number, self._rounds_begun = self._first + self._rounds_begun, self._rounds_begun + 1
-            self._wait(number, order_of_play(self.contest, number))
+            # A function plays all its games at once, so they need no order.
+            games = order_of_play(self.contest, number) if self._by_game else self.contest.games
+            self._wait(number, games)
         if not self._waiting:
             return None
-        number, games = self._waiting.popleft()
-        batch = games[: self._batch_size]
-        if rest := games[len(batch) :]:
+        number, keys = self._waiting.popleft()
+        batch = keys[: self._batch_size]
+        if rest := keys[len(batch) :]:
             self._waiting.appendleft((number, rest))
         terms = Terms(self.entrant, self.contest, self.limits, self._by_game, bool(self._record))
         earlier = () if self._by_game else self._round(number).games
@@ -135,9 +143,7 @@ class Tally:
     def disqualify(self, fault: Fault) -> None:
         """End the entrant's play. Its row fails with this fault, and keeps no game or text."""
         self._disqualification = fault
-        self.entrant = dataclasses.replace(
-            self.entrant, description="", option_values={}, problem=None
-        )
+        self.entrant = dataclasses.replace(self.entrant, description="", option_values={})
 
     def rounds(self) -> list[Round]:
         """The rounds so far, in order. Any of them may lack games."""
@@ -159,7 +165,7 @@ class Tally:
 
     @property
     def keeps_games(self) -> bool:
-        """Whether the entrant's row will hold its games. That of one that has failed holds none."""
+        """Whether the entrant's row will hold its games, as it does unless the entrant fails."""
         if self.entrant.load_error or self._disqualification or self._failed_trial:
             return False
         return self._stop is None or self._can_resume_after(self._stop)
@@ -178,12 +184,12 @@ class Tally:
 
     def error(self, advise_forfeit: bool = True) -> Fault | None:
         """Why the entrant has given up, if it has."""
+        if self._disqualification:
+            return self._disqualification
         entrant = self.entrant
         if entrant.load_error:
             hint = messages.how_to_see(entrant, self.contest, min(self.contest.games))
             return Fault(FaultKind.LOADING, entrant.load_error, hint)
-        if self._disqualification:
-            return self._disqualification
         if self._failed_trial:
             return messages.all_forfeited(
                 self._failed_trial, entrant, self.contest, self._first, self.limits
@@ -210,7 +216,7 @@ class Tally:
         return EntrantResult(
             name=entrant.name,
             spec=entrant.spec,
-            strategy=shortened(entrant.strategy, LONGEST_NAME),
+            strategy=entrant.shown_strategy,
             options=entrant.shown_options,
             option_values=entrant.option_values,
             description=quotable(entrant.description, LONGEST_DESCRIPTION),
@@ -240,8 +246,8 @@ class Tally:
     def _round(self, number: int) -> Round:
         return self._rounds.get(number) or Round((), 0)
 
-    def _wait(self, number: int, games: Sequence[str]) -> None:
-        """Queue those of these games that are yet to be played."""
+    def _wait(self, number: int, games: Iterable[str]) -> None:
+        """Queue the round's games with these keys, less any that have been played."""
         played = {game.key for game in self._round(number).games}
         if rest := [key for key in games if key not in played]:
             self._waiting.appendleft((number, rest))
@@ -295,10 +301,7 @@ class Tally:
 
     @property
     def _rounds_asked(self) -> int:
-        if self._most_rounds:
-            return self._most_rounds
-        # The games of a generator that has chance of its own, as a model has, already vary.
-        return 1 if self._by_game and not self._used_rng else ROUNDS
+        return self._most_rounds or usual_rounds(self._by_game, self._used_rng)
 
     @property
     def _round_count(self) -> int:

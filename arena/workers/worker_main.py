@@ -121,7 +121,9 @@ class _Sender(logging.Handler):
 
     def __init__(self, link: socket.socket) -> None:
         super().__init__(logging.WARNING)
-        self._link, self._pid, self._writing = link, os.getpid(), threading.RLock()
+        self._link = link
+        self._pid = os.getpid()
+        self._writing = threading.RLock()
 
     def send(self, item: object, mark: bytes = b"") -> None:
         if os.getpid() == self._pid:  # and not in a process that a plugin has forked

@@ -230,6 +230,7 @@ def test_games_are_shuffled_and_their_chance_does_not_depend_on_the_workers(plug
     order = [json.loads(line)["secret"] for line in Path("t.jsonl").read_text().splitlines()]
     assert order != sorted(order) == list(WORDS)
     [row] = result.rows
+    assert row["rounds"] == 1
     assert row["chance"] == "seeded"
     assert row["consistent"]
     one, two = games(play(entrant, jobs=2, rounds=2))["it"]
