@@ -27,6 +27,8 @@ _OUR_FOLDER = re.compile(r"kernels-[0-9a-f]{16}")
 _OUR_FILE = re.compile(r".+\.(done|lock|nb[ic](\.tmp\.\w+)?)")
 _SUBFOLDER_OF_0_2 = re.compile(r"(game|search)_[0-9a-f]{40}")
 _MONTH = 30 * 24 * 3600
+_USES_COMPILER = re.compile(r"\nfrom arena\.kernels(\.| import )compiler\b")
+_IMPORTED_MODULE = re.compile(r"\nfrom arena\.([\w.]+) import")
 
 
 @cache
@@ -126,12 +128,19 @@ def _build_digest() -> str:
 
 
 def _sources() -> list[Path]:
-    """The files that define kernels, and those from which they take constants and types."""
+    """The files that define kernels, wherever they lie, and the modules that those import.
+
+    numba compiles an imported constant or type into the machine code, so its file counts too.
+    """
     files = set()
-    for file in PACKAGE.glob("*/*.py"):
-        if b"\nfrom arena.kernels.compiler import" in (text := file.read_bytes()):
-            imported = re.findall(r"\nfrom arena\.([\w.]+) import", text.decode())
-            files |= {file, *(PACKAGE / f"{name.replace('.', '/')}.py" for name in imported)}
+    for file in PACKAGE.rglob("*.py"):
+        text = file.read_text(encoding="utf-8")
+        if not _USES_COMPILER.search(text):
+            continue
+        files.add(file)
+        for module in _IMPORTED_MODULE.findall(text):
+            place = PACKAGE.joinpath(*module.split("."))
+            files.update([place.with_suffix(".py"), place / "__init__.py"])
     return sorted(filter(Path.is_file, files))
 
 

@@ -162,6 +162,20 @@ def test_a_build_is_named_for_the_files_that_go_into_it(file, matters, monkeypat
     assert (kernel_cache._build_digest() != before) == matters
 
 
+@pytest.mark.parametrize("place", ["new_loop.py", "search/new_loop.py", "search/a/b/new_loop.py"])
+def test_an_edit_to_a_kernel_names_a_new_build_wherever_it_lies(place, monkeypatch):
+    install("edited")
+    monkeypatch.setattr(kernel_cache, "PACKAGE", Path("edited/arena"))
+    kernel = Path("edited/arena", place)
+    kernel.parent.mkdir(parents=True, exist_ok=True)
+    source = '"""A kernel."""\nfrom arena.kernels.compiler import kernel\n'
+    kernel.write_text(source)
+    before = kernel_cache._build_digest()
+
+    kernel.write_text(f"{source}# edited\n")
+    assert kernel_cache._build_digest() != before
+
+
 def test_the_search_calls_its_kernels_with_the_types_that_they_declare():
     program = """
 import arena
