@@ -8,7 +8,7 @@ from time import perf_counter
 from typing import Protocol
 
 from arena.faults import Fault, FaultKind
-from arena.messages import option
+from arena.wording import option
 
 
 class Timer:

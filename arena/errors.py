@@ -4,7 +4,7 @@ import traceback
 from pathlib import Path
 
 from arena.installation import PACKAGE, shipped_folder
-from arena.messages import option
+from arena.wording import option
 
 
 class ArenaError(Exception):

@@ -13,8 +13,8 @@ from typing import Any
 from arena import limits
 from arena.errors import InputError
 from arena.installation import SCRATCH
-from arena.messages import option
 from arena.options import FileName
+from arena.wording import option
 
 STDOUT_NAMES = frozenset(map(Path, ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")))
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

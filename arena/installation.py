@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 VERSION = "0.4.0.dev0"
+__version__ = VERSION  # under the name that packages make public
 PACKAGE = Path(__file__).resolve().parent
 
 SPARE_CACHE = "ARENA_SPARE_CACHE"

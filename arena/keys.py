@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 
-from arena.messages import shortened
+from arena.wording import shortened
 
 KEY_ENV = "key_env"
 """The option with which any strategy names the variables that hold its keys."""

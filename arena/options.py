@@ -15,7 +15,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypedDict, TypeVar, cast
 
 from arena import limits
 from arena.errors import InputError
-from arena.messages import flag, option
+from arena.wording import flag, option
 
 FileName = str | os.PathLike[str]
 WordSource = FileName | Iterable[str]
@@ -56,7 +56,7 @@ class Option(NamedTuple):
 
 
 class RuleOptions(TypedDict, total=False):
-    """Those that set up a contest. A result stores them as flags, in this order."""
+    """Those that set up a challenge. A result stores them as flags, in this order."""
 
     # Unlike its default, a list that is named supplies the guesses for `answers`.
     words: Annotated[
@@ -404,7 +404,7 @@ def declared(options: type) -> dict[str, Option]:
     return found
 
 
-def settled(options: type[Options], given: Mapping[str, Any]) -> Options:
+def checked_options(options: type[Options], given: Mapping[str, Any]) -> Options:
     """Every one of these options, checked. One that is not given has its default."""
     known = declared(options)
     if unknown := [keyword for keyword in given if keyword not in known]:

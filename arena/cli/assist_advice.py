@@ -7,9 +7,9 @@ from typing import TypedDict
 from arena.cli import console
 from arena.game.forecast import forecast
 from arena.game.turn import Turn
-from arena.messages import counted, printable
 from arena.report.text_layout import WIDTH, width
 from arena.search.advice import Choice, advise
+from arena.wording import counted, printable
 
 _ROWS = 5
 _OBSCURE = 0.05  # guesses; so much better must an unlisted word be, to take a listed one's place

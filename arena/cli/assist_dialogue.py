@@ -17,8 +17,8 @@ from arena.lists.dated_answers import Puzzles
 from arena.lists.spelling import as_listed
 from arena.live.clues import contradiction, read_feedback
 from arena.live.loop import LiveGame
-from arena.messages import printable
 from arena.report.text_layout import tiles
+from arena.wording import printable
 
 _HELP = """\
 Type the colours that you got (gybbg, GY..G, 21002), or paste the squares.

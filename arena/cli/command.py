@@ -13,8 +13,8 @@ from click.core import ParameterSource
 
 from arena.cli import console
 from arena.errors import ArenaError, CannotConfineError, describe_with_line
-from arena.messages import flag, options_as_flags, printable
 from arena.options import SECTIONS, Option, declared
+from arena.wording import flag, options_as_flags, printable
 
 Decorator = Callable[[Callable[..., Any]], Any]
 

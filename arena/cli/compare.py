@@ -15,8 +15,8 @@ from arena.cli import console
 from arena.cli.command import ABOUT_ENTRANTS, BOARD_FORMATS, REAL_DAYS, command, was_given
 from arena.command_text import command_line
 from arena.errors import InputError
-from arena.messages import counted, printable
 from arena.options import OpenerOptions, RunOptions, VersusOptions, as_text
+from arena.wording import counted, printable
 
 if TYPE_CHECKING:
     from arena.library.openers import OpenerRanking
@@ -176,7 +176,7 @@ def _show_openers(ranking: OpenerRanking, number: int, were_named: bool) -> None
 @command("list")
 def list_all(form: str) -> None:
     """Show the strategies, word lists and sites."""
-    from arena.library.listing import inventory
+    from arena.cli.inventory import inventory
 
     found = inventory()
     if form == "json":

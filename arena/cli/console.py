@@ -16,7 +16,7 @@ import click
 
 from arena.errors import MachineError
 from arena.keys import without_keys
-from arena.messages import printable, printable_lines, storable
+from arena.wording import printable, printable_lines, storable
 
 if TYPE_CHECKING:
     from arena.game.rules import Rules

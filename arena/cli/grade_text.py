@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from arena.cli import console
 from arena.game.feedback import fitting
-from arena.messages import counted
+from arena.wording import counted
 
 if TYPE_CHECKING:
     from arena.game.rules import Rules

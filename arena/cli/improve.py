@@ -11,14 +11,14 @@ import arena
 from arena.cli import console
 from arena.cli.command import ABOUT_ENTRANTS, REAL_DAYS, command
 from arena.errors import CheckError, InputError, PluginError, authors_traceback, is_self_explanatory
-from arena.messages import counted, printable, shortened
 from arena.options import TOP, CheckOptions, ExplainOptions, ReviewOptions
+from arena.wording import counted, printable, shortened
 
 if TYPE_CHECKING:
     from arena.game.notes import Notes
     from arena.game.rules import Rules
     from arena.library.check import Finding
-    from arena.library.explain import Explanation, Move
+    from arena.library.explain import ExplainedMove, Explanation
 
 _CHECK_SECONDS = 60
 _WORDS_SHOWN = 8
@@ -32,7 +32,7 @@ _NOTE_LENGTH = 200
 @click.option("--contest", is_flag=True, help="Write a repository for a contest on GitHub.")
 def new(name: str, package: bool, program: bool, contest: bool) -> None:
     """Write a small working strategy, or a contest, to start from."""
-    from arena.library.new_plugin import write_contest, write_plugin
+    from arena.scaffold.new_project import write_contest, write_plugin
 
     if package + program + contest > 1:
         raise InputError("--package, --program and --contest write different things. Give one.")
@@ -119,7 +119,7 @@ def _play(shows_moves: bool, game: Explanation) -> None:
         raise click.exceptions.Exit(1) from None
 
 
-def _show_move(number: int, move: Move, rules: Rules) -> None:
+def _show_move(number: int, move: ExplainedMove, rules: Rules) -> None:
     from arena.game.feedback import is_win
 
     gain = "no listed answer fits" if move.bits is None else f"{move.bits:.2f} bits"

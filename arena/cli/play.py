@@ -13,12 +13,12 @@ import arena
 from arena.cli import console
 from arena.cli.command import ABOUT_ENTRANTS, command, was_given
 from arena.cli.grade_text import show_grade
-from arena.messages import printable
-from arena.options import AssistOptions, GradeOptions, PlayOptions, settled
+from arena.options import AssistOptions, GradeOptions, PlayOptions, checked_options
+from arena.wording import printable
 
 if TYPE_CHECKING:
     from arena.game.rules import Rules
-    from arena.library.browser_play import BrowserPlay
+    from arena.live.browser_play import BrowserPlay
 
 
 @command("play", PlayOptions, but=("days",), epilog=ABOUT_ENTRANTS)
@@ -28,11 +28,11 @@ def play(entrant: str | None, form: str, **given: Any) -> int:
 
     Without ENTRANT, the winner of the latest tournament plays.
     """
-    from arena.library.browser_play import BrowserPlay
-    from arena.library.playing import LivePlay
+    from arena.live.browser_play import BrowserPlay
+    from arena.live.playing import LivePlay
     from arena.live.site_plugins import may_be_daily
 
-    options = settled(PlayOptions, given)
+    options = checked_options(PlayOptions, given)
     live = LivePlay(entrant, options)
     on_page = BrowserPlay(live, options, options["seed"] if was_given("seed") else None)
     with console.progress_bar("games") as progress:
@@ -77,9 +77,9 @@ def assist(entrant: str | None, form: str, **given: Any) -> int:
     The first suggestion is ENTRANT's, by default that of likely.
     """
     from arena.cli.assist_dialogue import Person, Quit
-    from arena.library.playing import LivePlay
+    from arena.live.playing import LivePlay
 
-    options = settled(AssistOptions, given)
+    options = checked_options(AssistOptions, given)
     live = LivePlay(entrant, options)
     live.begin_assisting(options["date"])
     person = Person(live.game, live.earlier, console.say if form == "json" else console.show)
@@ -123,7 +123,7 @@ def puzzles(source: str | None, form: str) -> None:
 
     They are kept in your data folder, for --days, play and assist.
     """
-    from arena.library.puzzles import fetch_puzzles
+    from arena.lists.puzzle_download import fetch_puzzles
 
     stored = fetch_puzzles(source)
     if form == "json":

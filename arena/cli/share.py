@@ -14,8 +14,8 @@ from arena.cli import console
 from arena.cli.command import BOARD_FORMATS, command, was_given
 from arena.errors import ArenaError, InputError
 from arena.files import STDOUT_NAMES, is_among, read_bytes, require_writable, write_atomically
-from arena.messages import counted, printable, storable
-from arena.options import ExportOptions, LoadOptions, settled
+from arena.options import ExportOptions, LoadOptions, checked_options
+from arena.wording import counted, printable, storable
 
 _PATH = click.Path(path_type=Path, readable=False)
 _EXPORT_FORMATS = ("games", "csv", "tree", "json")
@@ -96,7 +96,7 @@ def verify(results: Sequence[Path], form: str) -> int:
             continue
         played = [each for each in data.entrants if each.rounds]
         games = sum(each.games_played for each in played)
-        unchecked = [each.name for each in played if not consistency(each, data.contest)]
+        unchecked = [each.name for each in played if not consistency(each, data.challenge)]
         reports.append(report | {"games": games, "unchecked": unchecked})
         if form == "table":
             size = f"{counted(games, 'game')} by {counted(len(played), 'entrant')}"
@@ -106,7 +106,7 @@ def verify(results: Sequence[Path], form: str) -> int:
                 "it did not know the secret."
                 for name in unchecked
             ]
-            for remark in [_REAL_DAYS] if data.contest.days else remarks:
+            for remark in [_REAL_DAYS] if data.challenge.days else remarks:
                 console.paragraph(remark)
     if form == "json":
         console.write_json({"ok": not exit_code, "results": reports})
@@ -127,7 +127,7 @@ def export(result: Path, name: str, form: str, out: Path | None, **options: Any)
     if out and not was_given("form") and out.suffix.lower()[1:] in _EXPORT_FORMATS:
         form = out.suffix.lower()[1:]
     loaded = arena.load(result)
-    _deliver(loaded.export(name, form, **settled(ExportOptions, options)), out, loaded)
+    _deliver(loaded.export(name, form, **checked_options(ExportOptions, options)), out, loaded)
 
 
 def _deliver(
@@ -159,7 +159,7 @@ def _require_replaceable(out: Path, result: arena.Result) -> None:
     kinds = {
         "code": out.suffix.lower() == ".py",
         "a result": is_result,
-        "a list that this result was played on": is_among(out, data_of(result).contest.files),
+        "a list that this result was played on": is_among(out, data_of(result).challenge.files),
     }
     for kind, found in kinds.items():
         if found:

@@ -7,13 +7,13 @@ from arena.errors import VerificationError
 from arena.faults import Fault, FaultKind
 from arena.game.feedback import History, compare, where
 from arena.game.rules import Rules, why_illegal
-from arena.messages import nor_more
+from arena.wording import nor_more
 
 Moves = dict[History, str]
 """Each position, with the guess that was played there."""
 
 
-class Game(NamedTuple):
+class PlayedGame(NamedTuple):
     """The guesses that were played against one secret."""
 
     secret: str
@@ -66,7 +66,7 @@ class Game(NamedTuple):
         return tuple((guess, compare(self.secret, guess)) for guess in self.guesses)
 
 
-def secrets_played(games: Iterable[Game]) -> set[str]:
+def secrets_played(games: Iterable[PlayedGame]) -> set[str]:
     """The secrets of these games. It raises if one has several."""
     played = set()
     for game in games:
@@ -82,7 +82,7 @@ def require_secrets(played: Container[str], secrets: Iterable[str]) -> None:
         raise VerificationError(f'the secret "{missing[0]}" has no game{others}.')
 
 
-def replay_games(games: Iterable[Game], rules: Rules) -> tuple[Moves, str | None]:
+def replay_games(games: Iterable[PlayedGame], rules: Rules) -> tuple[Moves, str | None]:
     """The moves behind these games, which must be legal, and where they are first not consistent.
 
     Games are consistent if one history always got the same guess. A player who knew each secret
@@ -118,14 +118,14 @@ def replay_games(games: Iterable[Game], rules: Rules) -> tuple[Moves, str | None
     return moves, inconsistency
 
 
-def guesses_after(history: History, games: Iterable[Game]) -> list[str]:
+def guesses_after(history: History, games: Iterable[PlayedGame]) -> list[str]:
     """The different guesses that these games played after this history, sorted."""
     rows = len(history)
     reaching = (game for game in games if game.history[:rows] == history)
     return sorted({game.guesses[rows] for game in reaching if len(game.guesses) > rows})
 
 
-def first_inconsistency(games: Iterable[Game], moves: Moves | None = None) -> History | None:
+def first_inconsistency(games: Iterable[PlayedGame], moves: Moves | None = None) -> History | None:
     """A history that got different guesses in two of these games; None if they are consistent.
 
     `moves` are those of earlier games, and these games' are added to them.

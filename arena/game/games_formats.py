@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from arena import limits
 from arena.errors import InputError, VerificationError
 from arena.game.feedback import GREEN, GREY, YELLOW, History, compare, is_win, where
-from arena.game.games import Game
+from arena.game.games import PlayedGame
 from arena.lists.spelling import respell
 
 _MARK = re.compile(r"([GYB]+)(\d{1,3})", re.IGNORECASE)
@@ -15,11 +15,11 @@ _COLOURS = str.maketrans("210", GREEN + YELLOW + GREY)
 _OUR_TABLES = ("round,secret,", "rank,strategy,")
 
 
-def write_games(games: Iterable[Game]) -> str:
+def write_games(games: Iterable[PlayedGame]) -> str:
     return "".join(",".join(words) + "\n" for words in _distinct(games))
 
 
-def write_tree(games: Iterable[Game]) -> str:
+def write_tree(games: Iterable[PlayedGame]) -> str:
     paths = [
         [
             token
@@ -36,7 +36,7 @@ def write_tree(games: Iterable[Game]) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def _distinct(games: Iterable[Game]) -> Iterable[tuple[str, ...]]:
+def _distinct(games: Iterable[PlayedGame]) -> Iterable[tuple[str, ...]]:
     """On real days, a game can recur."""
     return dict.fromkeys(game.words for game in games)
 

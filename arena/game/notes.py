@@ -6,7 +6,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from arena.keys import quotable
-from arena.messages import shortened
+from arena.wording import shortened
 
 Notes = dict[str, Any]
 """Values by name, all of which JSON can hold."""

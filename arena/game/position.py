@@ -10,7 +10,7 @@ import numpy as np
 from arena.game.arrays import Ids
 from arena.game.feedback import History, fitting, split
 from arena.game.rules import Rules, mode_of
-from arena.game.table import Table, table_for
+from arena.game.table import FeedbackTable, table_for
 from arena.lists.shipped import Words
 
 
@@ -55,7 +55,7 @@ class Position:
         self.rules = rules
         self.before = before
         if before is None:
-            self.table: Table = table_for(rules)
+            self.table: FeedbackTable = table_for(rules)
             self.history: History = ()
             self.listed: FittingWords = FittingWords(rules.answers)
         else:

@@ -25,7 +25,7 @@ _BLOCK_CELLS = 1 << 20
 _MOST_BINS = 3**8  # a bigger histogram would not stay in the processor's cache
 
 
-class Table:
+class FeedbackTable:
     """The allowed words as arrays, and the feedback between any of them."""
 
     def __init__(self, answers: Words, words: Words) -> None:
@@ -168,8 +168,8 @@ class Table:
 
 
 @lru_cache(maxsize=3)
-def table_for(rules: Rules) -> Table:
-    return Table(rules.answers, rules.guesses)
+def table_for(rules: Rules) -> FeedbackTable:
+    return FeedbackTable(rules.answers, rules.guesses)
 
 
 def _as_run(guesses: Ids) -> slice | None:

@@ -8,16 +8,15 @@ from typing import Unpack
 
 from arena.errors import CheckError
 from arena.faults import Fault
-from arena.game.contest import Contest, Days, in_mode, sample
-from arena.game.contest_setup import set_up, set_up_without_days
+from arena.game.challenge import Challenge, Days, in_mode, sample
+from arena.game.challenge_setup import set_up, set_up_without_days
 from arena.game.feedback import where
 from arena.game.games import first_inconsistency
 from arena.game.modes import Mode
 from arena.library import Details, ignore
 from arena.library.entering import names_of_inputs, start_workers, tell_of_folders
 from arena.lists import shipped
-from arena.messages import counted
-from arena.options import CheckOptions, RuleOptions, settled
+from arena.options import CheckOptions, RuleOptions, checked_options
 from arena.plugins.entrant import Entrant
 from arena.plugins.resolving import Wanted
 from arena.plugins.sources import is_games_file
@@ -28,6 +27,7 @@ from arena.tournament.failure_messages import forfeit_message, how_to_see, unrep
 from arena.tournament.schedule import Schedule
 from arena.tournament.tally import Recorder, Tally
 from arena.tournament.transcript import transcribing
+from arena.wording import counted
 from arena.workers.local import LocalPool
 from arena.workers.pool import Pool
 
@@ -66,15 +66,15 @@ def check(
     entrant: Wanted, *, _details: Details[list[Finding]] = ignore, **keywords: Unpack[CheckOptions]
 ) -> None:
     """Try an entrant as `arena check` does, and raise an `ArenaError` that lists its faults."""
-    options = settled(CheckOptions, keywords)
-    contest = set_up_without_days(options, "check")
+    options = checked_options(CheckOptions, keywords)
+    challenge = set_up_without_days(options, "check")
     with (
-        transcribing(options["transcript"], names_of_inputs([entrant], contest)) as record,
+        transcribing(options["transcript"], names_of_inputs([entrant], challenge)) as record,
         # A process that hashes strings differently shows up picking from a set.
         LocalPool(PLAY_MODULES, hash_seed=1) as rehashed,
-        start_workers([entrant], contest, options) as (pool, lineup),
+        start_workers([entrant], challenge, options) as (pool, lineup),
     ):
-        trials = _Trials(contest, Limits.of(options), record, pool, rehashed)
+        trials = _Trials(challenge, Limits.of(options), record, pool, rehashed)
         findings = [finding for each in lineup.entrants for finding in trials.findings(each)]
     tell_of_folders(lineup, trials.tallies)
     _details(findings)
@@ -84,7 +84,7 @@ def check(
 
 @dataclass
 class _Trials:
-    contest: Contest
+    challenge: Challenge
     limits: Limits
     record: Recorder | None
     pool: Pool
@@ -95,7 +95,7 @@ class _Trials:
         yield Finding(entrant.name, "loading", entrant.load_error)
         if entrant.load_error:
             return
-        trials = _trials(entrant, self.contest)
+        trials = _trials(entrant, self.challenge)
         again = Tally(entrant, next(iter(trials.values())), self.limits, only_round=1)
         sitting = None if entrant.yields else again.next_sitting()
         rehashing = sitting and self.rehashed.submit(sitting)
@@ -121,7 +121,7 @@ class _Trials:
             again.finish(sitting)
             yield from _repeatability(list(tallies.values()), again)
 
-    def _play(self, entrant: Entrant, trials: dict[str, Contest]) -> dict[str, Tally]:
+    def _play(self, entrant: Entrant, trials: dict[str, Challenge]) -> dict[str, Tally]:
         tallies = {}
         for name, trial in trials.items():
             # Made-up lists and days are in no file, so no command can show their games.
@@ -157,7 +157,7 @@ def _fault(tally: Tally) -> Fault | None:
         f"{forfeit_message(entrant.name, first)}\n"
         f"It forfeits {len(played.forfeited)} of {counted(len(played.games), 'game')}."
     )
-    hint = how_to_see(entrant, tally.contest, first.secret, retries=tally.limits.retries)
+    hint = how_to_see(entrant, tally.challenge, first.secret, retries=tally.limits.retries)
     return Fault(first.forfeit.kind, message, hint)
 
 
@@ -186,10 +186,13 @@ def _warn_of_repeats(name: str, played: Round) -> None:
             return
 
 
-def _trials(entrant: Entrant, contest: Contest) -> dict[str, Contest]:
-    rules, few = contest.rules, replace(contest, secrets=sample(contest.secrets, _GAMES, seed=0))
+def _trials(entrant: Entrant, challenge: Challenge) -> dict[str, Challenge]:
+    rules, few = (
+        challenge.rules,
+        replace(challenge, secrets=sample(challenge.secrets, _GAMES, seed=0)),
+    )
     if is_games_file(entrant.source):
-        return {_OWN_RULES: contest}
+        return {_OWN_RULES: challenge}
     if entrant.traits.costs_money or not entrant.traits.told_rules:
         return {_OWN_RULES: few}
     normal = in_mode(few, Mode.NORMAL)
@@ -206,9 +209,9 @@ def _trials(entrant: Entrant, contest: Contest) -> dict[str, Contest]:
     return trials | {_OTHER_LENGTH: set_up(RuleOptions(answers=stems, sample=_GAMES))}
 
 
-def _on_made_up_days(contest: Contest) -> Contest:
+def _on_made_up_days(challenge: Challenge) -> Challenge:
     """A few days on which words return, after one whose answer is not an allowed guess."""
-    words = contest.secrets[:_OFF_LIST_GAMES]
-    first, answers = date(2000, 1, 2), ["?" * contest.rules.length, *words, *words[:2]]
+    words = challenge.secrets[:_OFF_LIST_GAMES]
+    first, answers = date(2000, 1, 2), ["?" * challenge.rules.length, *words, *words[:2]]
     puzzles = {first + timedelta(number): word for number, word in enumerate(answers, -1)}
-    return replace(contest, secrets=words, days=Days.of(puzzles, first, date.max))
+    return replace(challenge, secrets=words, days=Days.of(puzzles, first, date.max))

@@ -9,10 +9,9 @@ from runpy import run_path
 from typing import Literal
 
 from arena.errors import InputError
-from arena.game.contest import Contest
+from arena.game.challenge import Challenge
 from arena.installation import shipped_folder
 from arena.library.sandboxing import confinement_of
-from arena.messages import option
 from arena.options import TIMEOUT, WorkerOptions
 from arena.plugins.catalogue import Catalogue
 from arena.plugins.confining import packed_sandbox
@@ -25,6 +24,7 @@ from arena.plugins.trust import may_confine
 from arena.report.remarks import on_skipped
 from arena.tournament import PLAY_MODULES, seat
 from arena.tournament.tally import Tally
+from arena.wording import option
 from arena.workers.local import start_local
 from arena.workers.pool import Pool
 
@@ -36,10 +36,10 @@ _MOST_TABLE_BYTES = 512 << 20  # the search's table, and the parts that it cuts 
 
 @contextmanager
 def start_workers(
-    wanted: Sequence[Wanted], contest: Contest, options: WorkerOptions
+    wanted: Sequence[Wanted], challenge: Challenge, options: WorkerOptions
 ) -> Iterator[tuple[Pool, Lineup]]:
     """A pool that is ready to play, and the entrants. No worker outlives the block."""
-    rules, scheduler = contest.rules, options.get("scheduler")
+    rules, scheduler = challenge.rules, options.get("scheduler")
     jobs = USUAL_JOBS if options["jobs"] is None else options["jobs"]
     # What goes to a cluster is listed in processes too, or one plugin could spoil the next.
     if scheduler:
@@ -55,9 +55,9 @@ def start_workers(
         timeout = TIMEOUT if options["timeout"] is None else options["timeout"]
         catalogue = Catalogue(local, confinement, timeout)
         lineup = resolve(wanted, rules, catalogue, bool(options.get("recursive")))
-        _require_choice_of_paid_games(lineup.entrants, contest)
+        _require_choice_of_paid_games(lineup.entrants, challenge)
         if scheduler is None:
-            _preload(local, lineup.entrants, contest)
+            _preload(local, lineup.entrants, challenge)
             yield local, lineup
             return
     from arena.workers.cluster import Cluster
@@ -67,10 +67,10 @@ def start_workers(
         yield cluster, lineup._replace(entrants=list(map(_sendable, lineup.entrants)))
 
 
-def names_of_inputs(wanted: Sequence[Wanted], contest: Contest) -> list[str]:
+def names_of_inputs(wanted: Sequence[Wanted], challenge: Challenge) -> list[str]:
     """The names of what a run reads, any of which may be a file."""
     targets = [parse(each).target for each in wanted if isinstance(each, str)]
-    return [*targets, *contest.files]
+    return [*targets, *challenge.files]
 
 
 def left_in_folders(lineup: Lineup, tallies: Iterable[Tally]) -> tuple[list[str], dict[str, str]]:
@@ -91,16 +91,16 @@ def _sendable(entrant: Entrant) -> Entrant:
     return replace(entrant, source=packed(entrant.source), sandbox=packed_sandbox(entrant.sandbox))
 
 
-def _require_choice_of_paid_games(entrants: list[Entrant], contest: Contest) -> None:
+def _require_choice_of_paid_games(entrants: list[Entrant], challenge: Challenge) -> None:
     paid = [each for each in entrants if each.traits.costs_money]
-    if paid and all(contest.options.get(key) is None for key in ("sample", "secrets", "days")):
+    if paid and all(challenge.options.get(key) is None for key in ("sample", "secrets", "days")):
         raise InputError(
-            f"{paid[0].name} would play all {len(contest.secrets):,} answers, and its games cost "
+            f"{paid[0].name} would play all {len(challenge.secrets):,} answers, and its games cost "
             f"money. Choose some with {option('sample', 50)} or {option('secrets')}."
         )
 
 
-def _preload(pool: Pool, entrants: list[Entrant], contest: Contest) -> None:
+def _preload(pool: Pool, entrants: list[Entrant], challenge: Challenge) -> None:
     """Have the pool do once what several workers would each do."""
     entrants = [each for each in entrants if not each.sandbox]
     built_in = [each for each in entrants if is_built_in(base_of(each.source))]
@@ -108,4 +108,4 @@ def _preload(pool: Pool, entrants: list[Entrant], contest: Contest) -> None:
         pool.preload(partial(run_path, str(shipped_folder("strategies") / script)), at_once=True)
     is_likely = len(entrants) > 1 and any(each.traits.slow for each in built_in)  # it searches
     if is_likely or len(entrants) > pool.size:
-        pool.preload(partial(seat.preload_kernels, contest.rules), at_once=is_likely)
+        pool.preload(partial(seat.preload_kernels, challenge.rules), at_once=is_likely)

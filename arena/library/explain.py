@@ -6,17 +6,17 @@ from math import log2
 from typing import Any, Unpack
 
 from arena.errors import InputError, MoveError
-from arena.game.contest_setup import as_date, as_secret, set_up
+from arena.game.challenge_setup import as_date, as_secret, set_up
 from arena.game.feedback import compare, where
 from arena.game.notes import Notes
 from arena.game.turn import Past, RandomSource, Turn, opening, take_notes
 from arena.library import Details, as_plain, ignore
 from arena.library.sandboxing import confinement_of, ready_for_one_game
-from arena.messages import option
-from arena.options import ExplainOptions, settled
+from arena.options import ExplainOptions, checked_options
 from arena.plugins.loaded_entrant import Contestant, ask
 from arena.plugins.resolving import Wanted, find_one
 from arena.search.solver import best_and_played
+from arena.wording import option
 
 
 def explain(
@@ -27,25 +27,25 @@ def explain(
     **keywords: Unpack[ExplainOptions],
 ) -> dict[str, Any]:
     """The game for a word or a date, move by move. Unless it is confined, it runs here."""
-    options = settled(ExplainOptions, keywords)
+    options = checked_options(ExplainOptions, keywords)
     day, number = options["date"], options["round"]
     if bool(word) == bool(day) or options["days"] is not None or (word and options["puzzles"]):
         raise InputError(
             f"Name one game: a word, or a real day with {option('date', '2024-01-31')}."
         )
     key = options["days"] = str(as_date(day, "date")) if day else None
-    contest = set_up(options)
-    secret = contest.games[key] if key else as_secret(str(word), contest.rules)
-    found = find_one(entrant, contest.rules, confinement_of(options, contest.rules))
+    challenge = set_up(options)
+    secret = challenge.games[key] if key else as_secret(str(word), challenge.rules)
+    found = find_one(entrant, challenge.rules, confinement_of(options, challenge.rules))
     strategy = ready_for_one_game(found, options)
     source = RandomSource(options["seed"], number)
-    start = opening(contest.rules, source, Past(contest.past_of(key)))
+    start = opening(challenge.rules, source, Past(challenge.past_of(key)))
     _details(game := Explanation(strategy, start, secret, key, options["retries"]))
     return as_plain(game.as_data())
 
 
 @dataclass(frozen=True)
-class Move:
+class ExplainedMove:
     """One guess, what it told, and what it cost against the best one."""
 
     guess: str
@@ -78,7 +78,7 @@ class Explanation:
         self.name, self.secret, self.rules = strategy.__name__, secret, start.rules
         self._strategy, self._turn = strategy, start
         self._retries = retries if strategy.yields else None
-        self.moves: list[Move] = []
+        self.moves: list[ExplainedMove] = []
 
     @property
     def solved(self) -> bool:
@@ -87,7 +87,7 @@ class Explanation:
     def notes_of_failed_move(self) -> Notes:
         return take_notes(self._turn)
 
-    def play(self) -> Iterator[Move]:
+    def play(self) -> Iterator[ExplainedMove]:
         """The remaining moves as they are made. The strategy's own exceptions pass through."""
         with self._strategy.playing() as player:
             while (turn := self._turn).guesses_left and not turn.solved:
@@ -107,11 +107,13 @@ class Explanation:
         return game | {"date": self.day} if self.day else game
 
 
-def _beside_best_play(turn: Turn, following: Turn, refused: tuple[tuple[str, str], ...]) -> Move:
+def _beside_best_play(
+    turn: Turn, following: Turn, refused: tuple[tuple[str, str], ...]
+) -> ExplainedMove:
     guess, feedback = following.history[-1]
     best, played = best_and_played(turn, guess)
     narrowed = following.candidates[0] in turn.candidates
-    return Move(
+    return ExplainedMove(
         guess=guess,
         feedback=feedback,
         candidates=len(turn.candidates),

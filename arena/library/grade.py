@@ -6,21 +6,21 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Unpack
 
 from arena.errors import InputError
-from arena.game.contest import as_lines
-from arena.game.contest_setup import set_up
+from arena.game.challenge import as_lines
+from arena.game.challenge_setup import set_up
 from arena.game.feedback import compare
 from arena.game.forecast import forecast
+from arena.game.known_answers import LivePast
 from arena.game.rules import Rules, allowed, make_rules, mode_of, why_illegal
 from arena.game.turn import Past, Turn, opening
 from arena.library import Details, as_plain, ignore
-from arena.library.live_past import LivePast
 from arena.lists.dated_answers import Puzzles
 from arena.lists.shipped import Words
 from arena.lists.spelling import as_listed
-from arena.messages import counted, option
-from arena.options import GradeOptions, settled
+from arena.options import GradeOptions, checked_options
 from arena.search.advice import Choice, advise
 from arena.search.solver import solve
+from arena.wording import counted, option
 
 # The most words, and the effort, with which to try for a proof. Unequal chances make one dearer.
 _EVEN_SEARCH, _WEIGHTED_SEARCH = (1000, 0.2), (80, 0.05)
@@ -80,7 +80,7 @@ def grade(
     """A person's guesses, with the secret last or as `secret`: the cost and the luck of each."""
     if game is None:  # beside a game, words= names the list, as everywhere
         game = keywords.pop("words", None) or ()
-    options = settled(GradeOptions, keywords)
+    options = checked_options(GradeOptions, keywords)
     if options["days"] is not None:
         raise InputError("grade takes one day. Give it as date=, and leave out days=.")
     rules, past = set_up(options | {"puzzles": None}).rules, LivePast(options)

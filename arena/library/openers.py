@@ -15,14 +15,13 @@ import msgspec
 
 from arena.errors import ArenaError, InputError
 from arena.files import require_writable
-from arena.game.contest import Contest
-from arena.game.contest_setup import set_up_without_days
+from arena.game.challenge import Challenge
+from arena.game.challenge_setup import set_up_without_days
 from arena.game.turn import opening
 from arena.installation import VERSION
 from arena.library import Details, ignore
 from arena.library.entering import start_workers
-from arena.messages import option
-from arena.options import TOP, OpenerOptions, settled
+from arena.options import TOP, OpenerOptions, checked_options
 from arena.plugins.entrant import Entrant, parse
 from arena.plugins.options import OPENER, checked_openers
 from arena.plugins.resolving import Wanted
@@ -34,6 +33,7 @@ from arena.search.openers import OpenerScore, by_best_play, by_most_groups, by_p
 from arena.search.solver import TABLE_BYTES, fits_in_memory
 from arena.tournament.sitting import Sitting
 from arena.tournament.tally import Tally
+from arena.wording import option
 from arena.workers.pool import Pool, ProgressCallback
 from arena.workers.task import ARENA, Collect, Task
 
@@ -65,15 +65,15 @@ def openers(
     **keywords: Unpack[OpenerOptions],
 ) -> dict[str, Any]:
     """First guesses, ranked by an entrant's score, or else by best play's."""
-    options = settled(OpenerOptions, keywords)
-    contest, only = set_up_without_days(options, "openers"), options["only"]
+    options = checked_options(OpenerOptions, keywords)
+    challenge, only = set_up_without_days(options, "openers"), options["only"]
     named = only.split(",") if isinstance(only, str) else list(only or ())
     if only is not None and not named:
         raise InputError("only= holds no word. Name some openers, or leave it out.")
-    words = list(dict.fromkeys(checked_openers(named, contest.rules)))
+    words = list(dict.fromkeys(checked_openers(named, challenge.rules)))
     top = options["top"] or len(words) or TOP
-    with start_workers([entrant] if entrant else [], contest, options) as (pool, lineup):
-        search = _Search(contest, lineup.only(entrant) if entrant else None, top, options)
+    with start_workers([entrant] if entrant else [], challenge, options) as (pool, lineup):
+        search = _Search(challenge, lineup.only(entrant) if entrant else None, top, options)
         _details(ranking := search.run(pool, words, progress or ignore))
     proven = ranking.is_exact and ranking.is_complete
     return {"openers": ranking.openers, "proven": proven, "tried": ranking.tried}
@@ -83,14 +83,14 @@ class _Search:
     """Scores openers by best play, or by an entrant's play in one round."""
 
     def __init__(
-        self, contest: Contest, entrant: Entrant | None, top: int, options: OpenerOptions
+        self, challenge: Challenge, entrant: Entrant | None, top: int, options: OpenerOptions
     ) -> None:
         if entrant and entrant.traits.costs_money:
             raise InputError(
                 f"{entrant.name} would play for every opener, and its games cost money. "
                 f"Run it with a few, each given as {entrant.name}:opener=WORD."
             )
-        if entrant is None and contest.secrets != contest.rules.answers:
+        if entrant is None and challenge.secrets != challenge.rules.answers:
             raise InputError(
                 "Best play is defined on the answers. "
                 'To rank openers on other secrets, name an entrant such as "optimal".'
@@ -99,17 +99,17 @@ class _Search:
             raise InputError(
                 f"{entrant.name} already has an opener. Name openers with {option('only')}."
             )
-        size = len(contest.secrets)
+        size = len(challenge.secrets)
         if (
             entrant is None
             and options["prove"]
-            and not fits_in_memory(opening(contest.rules), size)
+            and not fits_in_memory(opening(challenge.rules), size)
         ):
             raise InputError(
                 f"A proof must hold the feedback table, which is over {TABLE_BYTES >> 20} MB. "
                 f"Leave out {option('prove', True)}, or use shorter lists."
             )
-        self._contest, self._entrant, self._number = contest, entrant, options["round"]
+        self._challenge, self._entrant, self._number = challenge, entrant, options["round"]
         self._top, self._prove, self._options = top, options["prove"], options
         self._scores: dict[str, OpenerScore] = {}
         self._tallies: dict[Sitting, Tally] = {}
@@ -174,7 +174,7 @@ class _Search:
         return f"best: {self._leaders[0].word}" if self._leaders else ""
 
     def _ranking(self, tried: int, were_named: bool) -> OpenerRanking:
-        games = len(self._contest.secrets)
+        games = len(self._challenge.secrets)
         return OpenerRanking(
             openers=[
                 {"word": each.word, "total": total, "lost": lost, "mean": round(total / games, 4)}
@@ -184,12 +184,12 @@ class _Search:
             strategy=self._entrant.name if self._entrant else None,
             tried=tried,
             is_exact=all(each.exact for each in self._scores.values()),
-            is_complete=were_named or tried == len(self._contest.rules.guesses),
+            is_complete=were_named or tried == len(self._challenge.rules.guesses),
         )
 
     def _in_order_of_promise(self, pool: Pool) -> list[str]:
         order = by_most_groups if self._entrant else by_promise
-        task = Collect(ARENA, order, self._contest.rules)
+        task = Collect(ARENA, order, self._challenge.rules)
         pool.run_each([task])
         if task.record.fault:
             raise ArenaError(f"The search failed: {task.record.fault}")
@@ -215,14 +215,14 @@ class _Search:
         batch, timeout = [pending.popleft()], self._options["timeout"] or 0  # for each opener
         if self._entrant:
             entrant, limits = self._opening_with(batch[0]), Limits.of(self._options)
-            tally = Tally(entrant, self._contest, limits, None, self._number, as_function=True)
+            tally = Tally(entrant, self._challenge, limits, None, self._number, as_function=True)
             sitting = tally.next_sitting()
             assert sitting
             self._tallies[sitting] = tally
             return sitting
         while pending and len(batch) < min(_BATCH, len(self._scores) // self._top // 4):
             batch.append(pending.popleft())
-        arguments = self._contest.rules, batch, limit, self._prove
+        arguments = self._challenge.rules, batch, limit, self._prove
         return Collect(ARENA, by_best_play, *arguments, timeout=timeout, is_timeout_for_each=True)
 
     def _scores_of(self, task: Task[Any]) -> list[OpenerScore]:
@@ -248,11 +248,17 @@ class _Search:
 
     def _identity(self, only: Sequence[str]) -> str:
         """Everything that a stored score depends on."""
-        contest, rules = self._contest, self._contest.rules
-        facts: list[object] = [VERSION, contest.lists, rules.hard, rules.strict, rules.max_guesses]
+        challenge, rules = self._challenge, self._challenge.rules
+        facts: list[object] = [
+            VERSION,
+            challenge.lists,
+            rules.hard,
+            rules.strict,
+            rules.max_guesses,
+        ]
         facts += sorted(only)
         if entrant := self._entrant:
-            facts += [entrant.name, entrant.digest, contest.options["seed"], self._number]
+            facts += [entrant.name, entrant.digest, challenge.options["seed"], self._number]
         return sha256(repr(facts).encode()).hexdigest()[:16]
 
 

@@ -5,7 +5,7 @@ from typing import Any, Unpack
 
 from arena.errors import InputError
 from arena.files import is_among, require_writable, sole_writer
-from arena.options import RANK, FileName, LoadOptions, settled
+from arena.options import RANK, FileName, LoadOptions, checked_options
 from arena.report import formats
 from arena.report.board import Board
 from arena.report.page import as_notebook_table
@@ -54,7 +54,7 @@ class Result:
 
     def save(self, path: FileName) -> None:
         """Write the result, compressed if the name ends in `.gz`. It replaces only a result."""
-        if is_among(Path(path), self._board.contest.files):
+        if is_among(Path(path), self._board.challenge.files):
             raise InputError(f"{path} is a list that this result was played on. Name a new file.")
         require_writable(Path(path))
         with sole_writer(Path(path)):
@@ -73,7 +73,7 @@ def load(path: FileName, *more: FileName, **keywords: Unpack[LoadOptions]) -> Re
 
     With `latest`, only the newest of the entrants with one name and origin is kept.
     """
-    options = settled(LoadOptions, keywords)
+    options = checked_options(LoadOptions, keywords)
     results = ((name, storage.load(Path(name))) for name in dict.fromkeys(map(str, (path, *more))))
     return Result(merge(results, options["latest"]), options["rank"])
 

@@ -16,15 +16,15 @@ from arena.files import (
     sole_writer,
     write_atomically,
 )
-from arena.game.contest import Contest
+from arena.game.challenge import Challenge
 from arena.installation import users_data_folder
 from arena.limits import RESULT_BYTES
-from arena.messages import option
 from arena.options import FileName
 from arena.report.formats import BOARD_SUFFIXES
 from arena.results import storage
 from arena.results.data import ResultData
 from arena.results.merging import rule_differences
+from arena.wording import option
 
 log = logging.getLogger(__name__)
 
@@ -57,8 +57,8 @@ class ResultFiles:
         with sole_writer(path):
             yield
 
-    def earlier(self, contest: Contest) -> ResultData | None:
-        """Read both files. It returns the result to reuse, if that has this contest's rules."""
+    def earlier(self, challenge: Challenge) -> ResultData | None:
+        """Read both files. It returns the result to reuse, if that has this challenge's rules."""
         if self._save is not None and not self._reuses_own_file:
             self._held = storage.games_to_be_replaced(Path(self._save))
         if self._reuse is None:
@@ -70,7 +70,7 @@ class ResultFiles:
         data = storage.load(path)
         if self._reuses_own_file:
             self._held = {row.name: row.games_played for row in data.entrants}
-        if not (differences := rule_differences(data.contest, contest)):
+        if not (differences := rule_differences(data.challenge, challenge)):
             return data
         cause = f"{path} has other rules than this run: {'; '.join(differences)}."
         if self._reuses_own_file:

@@ -49,25 +49,25 @@ def _expected_bytes(tally: Tally) -> int:
 
 def _bytes_of_games(tally: Tally) -> int:
     """The room for the entrant's games. It rises if the entrant turns out to need more rounds."""
-    contest = tally.contest
+    challenge = tally.challenge
     rounds = tally.rounds()
     games_played = sum(len(each.games) for each in rounds)
     games_to_come = 0 if tally.has_given_up else tally.games_expected - games_played
-    size = sum(bytes_of_round(each, contest) for each in rounds)
-    if games_played >= len(contest.games):
+    size = sum(bytes_of_round(each, challenge) for each in rounds)
+    if games_played >= len(challenge.games):
         game = size / games_played
     elif tally.is_game_by_game:  # it may go on for long before it has a whole round to judge by
-        game = bytes_of_game(contest.rules.max_guesses + 1, contest)
+        game = bytes_of_game(challenge.rules.max_guesses + 1, challenge)
     else:
-        game = bytes_of_game(1, contest)
+        game = bytes_of_game(1, challenge)
     return int(_MARGIN * (size + game * games_to_come))
 
 
 def _share(tally: Tally) -> float:
     """The most that one strategy's row takes in this run, if it has no notes and no forfeits."""
-    contest = tally.contest
-    games = (tally.limits.rounds or ROUNDS) * len(contest.games)
-    longest_game = bytes_of_game(contest.rules.max_guesses + 1, contest)
+    challenge = tally.challenge
+    games = (tally.limits.rounds or ROUNDS) * len(challenge.games)
+    longest_game = bytes_of_game(challenge.rules.max_guesses + 1, challenge)
     return _USUAL_ROW_BYTES + _MARGIN * games * longest_game
 
 

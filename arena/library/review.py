@@ -14,17 +14,16 @@ from statistics import fmean
 from typing import Any, NamedTuple, Unpack
 
 from arena.errors import ArenaError, InputError
-from arena.game.contest import Contest
-from arena.game.contest_setup import set_up_without_days
+from arena.game.challenge import Challenge
+from arena.game.challenge_setup import set_up_without_days
 from arena.game.feedback import History, is_win
-from arena.game.games import Game, replay_games
+from arena.game.games import PlayedGame, replay_games
 from arena.game.rules import Rules, make_rules, mode_of
 from arena.game.turn import Turn, moved_to, opening, replay
 from arena.library import as_plain, ignore
 from arena.library.entering import names_of_inputs, start_workers
 from arena.library.result import Result, data_of, load
-from arena.messages import counted, option
-from arena.options import ReviewOptions, as_flags, settled
+from arena.options import ReviewOptions, as_flags, checked_options
 from arena.plugins.resolving import Wanted
 from arena.results.data import EntrantResult, Limits, Round
 from arena.results.intervals import half_width
@@ -35,6 +34,7 @@ from arena.tournament.replies import Reply, game_of
 from arena.tournament.schedule import Schedule
 from arena.tournament.tally import Tally
 from arena.tournament.transcript import transcribing
+from arena.wording import counted, option
 from arena.workers.pool import Pool, ProgressCallback
 from arena.workers.task import ARENA, Collect, Item
 
@@ -68,28 +68,28 @@ def review(
 
     With `result`, the entrant is a row's name there, and its stored games are judged.
     """
-    options, report = settled(ReviewOptions, keywords), progress or ignore
+    options, report = checked_options(ReviewOptions, keywords), progress or ignore
     if options["result"] is not None:
-        row, played, contest = _stored(entrant, options)
-        with start_workers([], contest, options) as (pool, _):
-            return as_plain(_Judge(row, played, contest, options, pool, report).review())
-    contest = set_up_without_days(options, "review")
+        row, played, challenge = _stored(entrant, options)
+        with start_workers([], challenge, options) as (pool, _):
+            return as_plain(_Judge(row, played, challenge, options, pool, report).review())
+    challenge = set_up_without_days(options, "review")
     with (
-        transcribing(options["transcript"], names_of_inputs([entrant], contest)) as record,
-        start_workers([entrant], contest, options) as (pool, lineup),
+        transcribing(options["transcript"], names_of_inputs([entrant], challenge)) as record,
+        start_workers([entrant], challenge, options) as (pool, lineup),
     ):
-        tally = Tally(lineup.only(entrant), contest, Limits.of(options), record, options["round"])
+        tally = Tally(lineup.only(entrant), challenge, Limits.of(options), record, options["round"])
         schedule = Schedule(pool, [tally])
         pool.tick = lambda: report(*schedule.progress())
         schedule.play()
         if error := tally.error():
             raise ArenaError(str(error))
         [played] = tally.rounds()
-        return as_plain(_Judge(tally.result(), played, contest, options, pool, report).review())
+        return as_plain(_Judge(tally.result(), played, challenge, options, pool, report).review())
 
 
-def _stored(name: Wanted, options: ReviewOptions) -> tuple[EntrantResult, Round, Contest]:
-    """A result's row, the round that was asked for, and the contest that it was played in."""
+def _stored(name: Wanted, options: ReviewOptions) -> tuple[EntrantResult, Round, Challenge]:
+    """A result's row, the round that was asked for, and the challenge that it was played in."""
     result = options["result"]
     data = data_of(result if isinstance(result, Result) else load(result or ""))
     # The file that a row was entered by will do for its name.
@@ -99,12 +99,12 @@ def _stored(name: Wanted, options: ReviewOptions) -> tuple[EntrantResult, Round,
     played = row.round(options["round"])
     if not played.games:
         raise InputError(f"{row.name} finished no game of that round. {row.error}")
-    stored = as_flags(data.contest.options | {"seed": row.seed})
+    stored = as_flags(data.challenge.options | {"seed": row.seed})
     if other := [each for each in as_flags(options) if each not in stored]:
         raise InputError(f"The result was not played with {' '.join(other[0])}. Leave that out.")
     if options["transcript"] is not None:
         raise InputError(f"No game is played, so leave out {option('transcript')}.")
-    return row, played, data.contest
+    return row, played, data.challenge
 
 
 class _Judge:
@@ -114,31 +114,31 @@ class _Judge:
         self,
         row: EntrantResult,
         played: Round,
-        contest: Contest,
+        challenge: Challenge,
         options: ReviewOptions,
         pool: Pool,
         progress: ProgressCallback,
     ) -> None:
-        self._row, self._played, self._contest = row, played, contest
+        self._row, self._played, self._challenge = row, played, challenge
         self._pool, self._progress = pool, progress
-        self._is_whole = len(played.games) == len(contest.games)
+        self._is_whole = len(played.games) == len(challenge.games)
         self._number, self._timeout = options["round"], options["timeout"] or 0
 
     def review(self) -> dict[str, Any]:
-        is_tree = not (self._row.game_by_game or self._played.forfeited or self._contest.days)
+        is_tree = not (self._row.game_by_game or self._played.forfeited or self._challenge.days)
         return self._as_tree() if is_tree and self._is_whole else self._move_by_move()
 
     def _as_tree(self) -> dict[str, Any]:
         """The regrets add up to `total - optimum`."""
-        contest = self._contest
-        task = Collect(ARENA, _judge_tree, self._played.games, contest, timeout=self._timeout)
+        challenge = self._challenge
+        task = Collect(ARENA, _judge_tree, self._played.games, challenge, timeout=self._timeout)
         self._pool.tick = lambda: self._tell(sum(each.games for each in task.record.items))
         self._pool.run_each([task])
         verdicts, notes = _searched(task), []
         if self._row.chance != "none":
             number, seed = self._number, self._row.seed
             notes.append(f"It is random, so this counts round {number} of seed {seed} alone.")
-        if contest.secrets != contest.rules.answers:
+        if challenge.secrets != challenge.rules.answers:
             notes.append("Best play was told which secrets are played; the strategy was not.")
         mistakes = [each.mistake for each in verdicts if each.mistake]
         unproven = [each.history for each in verdicts if not each.proven]
@@ -157,7 +157,7 @@ class _Judge:
                 f"It is unfinished, so this counts its {counted(len(games), 'game')} alone."
             )
         count = sum(map(len, games))
-        spread = half_width(regrets) if len(games) < len(self._contest.rules.answers) else None
+        spread = half_width(regrets) if len(games) < len(self._challenge.rules.answers) else None
         return self._summary(best_cost, mistakes, unproven, notes) | {
             "moves": count,
             "regret_per_move": round(sum(regrets) / count, 4),
@@ -167,7 +167,7 @@ class _Judge:
 
     def _judge_moves(self, games: list[list[_Move]]) -> tuple[int, dict[_Move, Mistake]]:
         """The cost of best play on the same secrets, and a verdict on each move."""
-        pool, contest, timeout = self._pool, self._contest, self._timeout
+        pool, challenge, timeout = self._pool, self._challenge, self._timeout
         by_opener = defaultdict[str, dict[_Move, None]](dict)
         for moves in games:
             by_opener[moves[0][1]] |= dict.fromkeys(moves)
@@ -177,12 +177,12 @@ class _Judge:
                 f"seconds to judge. {option('sample', _MANY_OPENERS)} is quicker."
             )
         secrets = [game.secret for game in self._played.games]
-        best = Collect(ARENA, _best_play, contest.rules, secrets, timeout=timeout)
+        best = Collect(ARENA, _best_play, challenge.rules, secrets, timeout=timeout)
         pool.tick = lambda: self._tell(len(best.record.items))
         pool.run_each([best])
         costs, first = [cost for cost, _ in _searched(best)], Solution(*best.record.items[0][1])
         tasks = (
-            Collect(ARENA, _cost_moves, contest.rules, list(moves), first, timeout=timeout)
+            Collect(ARENA, _cost_moves, challenge.rules, list(moves), first, timeout=timeout)
             for moves in by_opener.values()
         )
         verdicts: dict[_Move, Mistake] = {}
@@ -199,7 +199,7 @@ class _Judge:
     ) -> dict[str, Any]:
         if self._played.lost:
             notes.append(
-                f"A lost game counts as {self._contest.rules.max_guesses + 1}. Best play avoids "
+                f"A lost game counts as {self._challenge.rules.max_guesses + 1}. Best play avoids "
                 "losses first, even at the price of guesses, so a regret can be negative."
             )
         if unproven:
@@ -239,9 +239,9 @@ class _Verdict(NamedTuple):
     """How many end there."""
 
 
-def _judge_tree(games: Sequence[Game], contest: Contest) -> Iterator[_Verdict]:
+def _judge_tree(games: Sequence[PlayedGame], challenge: Challenge) -> Iterator[_Verdict]:
     """A verdict on each position of these games, after those on the positions below it."""
-    rules = contest.rules
+    rules = challenge.rules
     moves, _ = replay_games(games, rules)
 
     def judge(turn: Turn) -> Generator[_Verdict, None, tuple[int, bool]]:
@@ -265,11 +265,11 @@ def _judge_tree(games: Sequence[Game], contest: Contest) -> Iterator[_Verdict]:
         return cost, is_proven
 
     # Best play is told the secrets, so that it is scored on the very games that were played.
-    informed = make_rules(contest.secrets, rules.guesses, mode_of(rules), rules.max_guesses)
+    informed = make_rules(challenge.secrets, rules.guesses, mode_of(rules), rules.max_guesses)
     yield from judge(opening(informed))
 
 
-def _moves_of(game: Game) -> list[_Move]:
+def _moves_of(game: PlayedGame) -> list[_Move]:
     history, guesses = game.history, (*game.guesses, *[_FORFEIT] * bool(game.forfeit))
     return [(history[:rows], guess) for rows, guess in enumerate(guesses)]
 

@@ -7,14 +7,13 @@ from typing import Unpack
 
 from msgspec.structs import replace
 
-from arena.game.contest_setup import set_up
+from arena.game.challenge_setup import set_up
 from arena.library import Details, ignore
 from arena.library.entering import left_in_folders, names_of_inputs, start_workers, tell_of_folders
 from arena.library.result import Result
 from arena.library.result_files import ResultFiles
 from arena.library.result_room import make_room
-from arena.messages import counted
-from arena.options import RunOptions, settled
+from arena.options import RunOptions, checked_options
 from arena.plugins.entrant import ALL, Entrant
 from arena.plugins.resolving import Lineup, Wanted
 from arena.results.checkpoints import saving_as_it_goes
@@ -25,6 +24,7 @@ from arena.tournament.reuse import reusable_rows
 from arena.tournament.schedule import Schedule
 from arena.tournament.tally import Tally
 from arena.tournament.transcript import transcribing
+from arena.wording import counted
 from arena.workers.pool import Pool, ProgressCallback
 
 log = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ def run(
     The keywords are the options of `arena run`. It is saved, as it goes, only if `save` names a
     file. `reuse` names a result whose unchanged play is taken over, and may be that same file.
     """
-    tournament = Tournament(entrants, settled(RunOptions, keywords))
+    tournament = Tournament(entrants, checked_options(RunOptions, keywords))
     _details(tournament)
     tournament.play(progress)
     return tournament.result()
@@ -51,7 +51,7 @@ class Tournament:
     """One run. What was played is kept here, and saved, even if `play` is cut short."""
 
     def __init__(self, wanted: Sequence[Wanted], options: RunOptions) -> None:
-        self._wanted, self._options, self.contest = wanted or [ALL], options, set_up(options)
+        self._wanted, self._options, self.challenge = wanted or [ALL], options, set_up(options)
         self._files = ResultFiles(options["save"], options["reuse"])
         self._lineup = Lineup([], [])
         self._tallies: list[Tally] = []
@@ -68,16 +68,18 @@ class Tournament:
 
         `check` sees them before any game, and may raise.
         """
-        contest, options, limits = self.contest, self._options, Limits.of(self._options)
-        inputs, transcript = names_of_inputs(self._wanted, contest), options["transcript"]
+        challenge, options, limits = self.challenge, self._options, Limits.of(self._options)
+        inputs, transcript = names_of_inputs(self._wanted, challenge), options["transcript"]
         with ExitStack() as stack:
             stack.enter_context(self._files.claimed(inputs, transcript))
-            earlier = self._files.earlier(contest)
-            pool, self._lineup = stack.enter_context(start_workers(self._wanted, contest, options))
+            earlier = self._files.earlier(challenge)
+            pool, self._lineup = stack.enter_context(
+                start_workers(self._wanted, challenge, options)
+            )
             check(entrants := self._lineup.entrants)
             reused = reusable_rows(earlier, entrants, limits, options["seed"]) if earlier else {}
             record = stack.enter_context(transcribing(transcript, inputs, reused))
-            self._tallies = [Tally(each, contest, limits, record) for each in entrants]
+            self._tallies = [Tally(each, challenge, limits, record) for each in entrants]
             stack.callback(tell_of_folders, self._lineup, self._tallies)
             self._take_over(reused)
             self._play_and_save(pool, progress)
@@ -149,14 +151,14 @@ class Tournament:
         return self.rows | {
             row.name: row
             for row in going
-            if row.games_played or self.contest.days or not row.unfinished
+            if row.games_played or self.challenge.days or not row.unfinished
         }
 
     def _data(self, rows: Mapping[str, EntrantResult]) -> ResultData:
         names = sorted(each.entrant.name for each in self._tallies)
         _, skipped = left_in_folders(self._lineup, self._tallies)
         return ResultData(
-            self.contest,
+            self.challenge,
             tuple(rows[name] for name in names if name in rows),
             skipped=bounded_skipped(skipped),
             unplayed=tuple(name for name in names if name not in rows),

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping, Set
 from typing import Unpack
 
 from arena.errors import InputError
-from arena.game.contest import as_lines
-from arena.game.contest_setup import set_up_without_days
+from arena.game.challenge import as_lines
+from arena.game.challenge_setup import set_up_without_days
 from arena.game.rules import Rules, allowed
 from arena.game.turn import Past, RandomSource, Turn, opening
 from arena.library.sandboxing import confinement_of, ready_for_one_game
 from arena.lists.spelling import as_listed
-from arena.options import ConfiningOptions, RuleOptions, settled
+from arena.options import ConfiningOptions, RuleOptions, checked_options
 from arena.plugins.hooks import Strategy
 from arena.plugins.resolving import Wanted, find_one
 
@@ -29,7 +29,7 @@ def start(
     `past` is the answers of earlier days, oldest first. It also takes strict, length, column,
     encoding, max_guesses and seed.
     """
-    options = settled(RuleOptions, {"words": words, "hard": hard, **keywords})
+    options = checked_options(RuleOptions, {"words": words, "hard": hard, **keywords})
     return first_turn(set_up_without_days(options, "start").rules, options["seed"], round, past)
 
 
@@ -42,5 +42,5 @@ def first_turn(rules: Rules, seed: int = 0, number: int = 1, past: Iterable[str]
 
 def strategy(entrant: Wanted, **keywords: Unpack[ConfiningOptions]) -> Strategy:
     """An entrant such as "entropy:opener=crane", as a callable."""
-    options = settled(ConfiningOptions, keywords)
+    options = checked_options(ConfiningOptions, keywords)
     return ready_for_one_game(find_one(entrant, None, confinement_of(options, None)), options)

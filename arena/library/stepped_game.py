@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from arena.errors import InputError
-from arena.game.contest import Contest
-from arena.game.contest_setup import as_secret, set_up_without_days
+from arena.game.challenge import Challenge
+from arena.game.challenge_setup import as_secret, set_up_without_days
 from arena.game.feedback import History, compare
 from arena.game.rules import Rules
 from arena.game.turn import Turn, following, refusing, replay
 from arena.library.start_and_strategy import first_turn
-from arena.options import GameOptions, settled
+from arena.options import GameOptions, checked_options
 from arena.search.solver import Solution, best_and_played, solve
 from arena.tournament import referee
 from arena.tournament.replies import Reply, game_of
@@ -55,13 +55,13 @@ class Game:
         """It takes `retries`, and the keywords of `start`. With no secret it draws one, by `seed`
         if that is given."""
         given = {keyword: value for keyword, value in keywords.items() if value is not None}
-        options = settled(GameOptions, given)
-        seed, self._retries, contest = options["seed"], options["retries"], _contest(options)
+        options = checked_options(GameOptions, given)
+        seed, self._retries, challenge = options["seed"], options["retries"], _challenge(options)
         if secret is None:
             chance = random.Random(f"secret {seed}") if "seed" in given else random.SystemRandom()
-            secret = chance.choice(contest.secrets)
-        self.secret: str = as_secret(str(secret), contest.rules)
-        self.turn: Turn = first_turn(contest.rules, seed, round, past)
+            secret = chance.choice(challenge.secrets)
+        self.secret: str = as_secret(str(secret), challenge.rules)
+        self.turn: Turn = first_turn(challenge.rules, seed, round, past)
         """What a strategy would be shown now."""
         self.score: int | None = None
         """Once it is over: the guesses played, or for a lost game one more than the limit."""
@@ -97,7 +97,7 @@ class Game:
         return f"<Game: {rows}{f'; score {self.score}' * self.over}>"
 
 
-def _contest(options: GameOptions) -> Contest:
+def _challenge(options: GameOptions) -> Challenge:
     """Reading the lists takes longer than many games do, so it is done again only for new ones."""
     values: dict[str, Any] = {**options, "seed": options["seed"] if options["sample"] else 0}
     versions = []
@@ -116,8 +116,8 @@ def _contest(options: GameOptions) -> Contest:
 
 
 @lru_cache(maxsize=8)
-def _set_up(options: tuple[tuple[str, Any], ...], *_versions: object) -> Contest:
-    return set_up_without_days(settled(GameOptions, dict(options)), "Game")
+def _set_up(options: tuple[tuple[str, Any], ...], *_versions: object) -> Challenge:
+    return set_up_without_days(checked_options(GameOptions, dict(options)), "Game")
 
 
 @lru_cache(maxsize=_REMEMBERED)

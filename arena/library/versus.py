@@ -4,10 +4,10 @@ from statistics import fmean
 from typing import Any, Unpack
 
 from arena.errors import ArenaError, InputError
-from arena.game.contest import Contest
+from arena.game.challenge import Challenge
 from arena.library import as_plain
 from arena.library.run import Tournament
-from arena.options import RunOptions, VersusOptions, settled
+from arena.options import RunOptions, VersusOptions, checked_options
 from arena.plugins.entrant import Entrant
 from arena.plugins.resolving import Wanted
 from arena.results.comparing import Difference, Figures
@@ -24,13 +24,13 @@ def versus(
     **keywords: Unpack[VersusOptions],
 ) -> dict[str, Any]:
     """Two entrants word by word: wins, ties, losses, and the `top` words where they differ most."""
-    options = dict(settled(VersusOptions, keywords))
+    options = dict(checked_options(VersusOptions, keywords))
     top: Any = options.pop("top")
-    tournament = Tournament([first, second], settled(RunOptions, options))
+    tournament = Tournament([first, second], checked_options(RunOptions, options))
     one, other = (tournament.rows[e.name] for e in tournament.play(progress, _require_two))
     if errors := [each.error for each in (one, other) if each.error]:
         raise ArenaError("\n".join(errors))
-    return as_plain(_compare(one, other, tournament.contest, top))
+    return as_plain(_compare(one, other, tournament.challenge, top))
 
 
 def _require_two(entrants: list[Entrant]) -> None:
@@ -42,7 +42,7 @@ def _require_two(entrants: list[Entrant]) -> None:
 
 
 def _compare(
-    first: EntrantResult, second: EntrantResult, contest: Contest, top: int
+    first: EntrantResult, second: EntrantResult, challenge: Challenge, top: int
 ) -> dict[str, Any]:
     """Everything is from the first entrant's side, and a word's score is its mean over rounds."""
     both, words = (first, second), _side_by_side(first, second)
@@ -50,7 +50,7 @@ def _compare(
     differing.sort(key=lambda each: -abs(each["scores"][0] - each["scores"][1]))
     wins = sum(each["scores"][0] < each["scores"][1] for each in differing)
     figures = [Figures(each) for each in both]
-    gap = Difference(figures[0], figures[1], contest)
+    gap = Difference(figures[0], figures[1], challenge)
     return {
         "strategies": [first.name, second.name],
         "rounds": [len(each.rounds) for each in both],
@@ -64,7 +64,7 @@ def _compare(
         "sample_ci95": gap.sample_ci95 and round(gap.sample_ci95, 4),
         "verdict": _verdict((first if gap.mean < 0 else second).name, gap),
         "forfeits": [per_round(each.forfeits, len(each.rounds)) for each in both],
-        "consistent": [consistency(each, contest) for each in both],
+        "consistent": [consistency(each, challenge) for each in both],
     }
 
 

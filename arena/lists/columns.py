@@ -8,8 +8,8 @@ from statistics import mode
 
 from arena.errors import InputError
 from arena.lists.cells import Kind, Row, count_filled, is_figure, is_usual_heading, kind_of
-from arena.lists.rows import Table
-from arena.messages import option
+from arena.lists.rows import Sheet
+from arena.wording import option
 
 Columns = dict[str, list[str]]
 
@@ -22,7 +22,7 @@ _NAME = re.compile(r"(?!(na|nan|nil|none|null|unknown|missing|tbd)$)[^\W\d]{2}|[
 """The start of what could name a column of figures, and is not how tables write "not known"."""
 
 
-def pick_cells(table: Table, column: str | None) -> tuple[list[str], list[str]]:
+def pick_cells(table: Sheet, column: str | None) -> tuple[list[str], list[str]]:
     """The cells that hold the words, and what the user should know about that choice."""
     rows, start = list(table.rows.values()), 0
     if not table.is_json:

@@ -16,7 +16,7 @@ from arena.lists.columns import columns_of, likeliest
 from arena.lists.dates import Place, is_plain_date, read_dates
 from arena.lists.rows import read_table
 from arena.lists.spelling import respell
-from arena.messages import counted
+from arena.wording import counted
 
 log = logging.getLogger(__name__)
 

@@ -15,8 +15,8 @@ from arena.lists.columns import pick_cells
 from arena.lists.rows import read_table
 from arena.lists.shipped import Words
 from arena.lists.spelling import FINAL_FORMS, final_forms_in, has_joined_tiles, respell
-from arena.messages import counted, option
 from arena.options import WordSource
+from arena.wording import counted, option
 
 log = logging.getLogger(__name__)
 

@@ -25,7 +25,7 @@ _BLANK = " \xa0\t,;"
 
 
 @dataclass
-class Table:
+class Sheet:
     """What a file holds."""
 
     rows: dict[Place, Row]
@@ -34,7 +34,7 @@ class Table:
     skipped: Counter[str] = field(default_factory=Counter)
 
 
-def read_table(text: str, suffix: str = "", *, has_dates: bool = False) -> Table:
+def read_table(text: str, suffix: str = "", *, has_dates: bool = False) -> Sheet:
     """Split the text of a file whose name ends in `suffix`. Errors follow the file's name.
 
     If it `has_dates`, each of them is kept in one cell, in its plain spelling.
@@ -49,7 +49,7 @@ def read_table(text: str, suffix: str = "", *, has_dates: bool = False) -> Table
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if (entries := json_rows(text, suffix)) is not None:
         rows = ({key: spelt(cell) for key, cell in row.items()} for row in entries)
-        return Table({f"entry {number}": row for number, row in enumerate(rows, 1)}, is_json=True)
+        return Sheet({f"entry {number}": row for number, row in enumerate(rows, 1)}, is_json=True)
 
     filled = {n: line for n, line in enumerate(text.splitlines(), 1) if line.strip(_BLANK)}
     kept = {n: rest for n, line in filled.items() if (rest := _without_comment(line, has_dates))}
@@ -59,7 +59,7 @@ def read_table(text: str, suffix: str = "", *, has_dates: bool = False) -> Table
     if len(cells) * len(names) > 2 * limits.CELLS:
         raise InputError("has rows of very different widths. Save the words one a line.")
     rows = (dict(zip(names, row, strict=False)) for row in cells)
-    return Table({f"line {n}": row for n, row in zip(kept, rows, strict=False)}, skipped=skipped)
+    return Sheet({f"line {n}": row for n, row in zip(kept, rows, strict=False)}, skipped=skipped)
 
 
 def _without_comment(line: str, has_dates: bool) -> str:

@@ -15,18 +15,18 @@ from arena.errors import (
     Unavailable,
     describe_with_line,
 )
-from arena.game.contest import as_lines
+from arena.game.challenge import as_lines
 from arena.game.feedback import GREEN, GREY, YELLOW, History, is_win, where
 from arena.game.modes import Mode
 from arena.game.rules import Rules, make_rules, without
 from arena.game.turn import Past, RandomSource, Turn, opening, refusing, replay
 from arena.installation import shipped_folder
 from arena.lists.shipped import Words
-from arena.messages import counted
 from arena.plugins.hooks import Strategy
 from arena.plugins.loaded_entrant import Contestant, ask
 from arena.plugins.loading import offered
 from arena.plugins.sources import File
+from arena.wording import counted
 
 log = logging.getLogger(__name__)
 

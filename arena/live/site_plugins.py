@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from arena.errors import ArenaError, InputError, PluginError
 from arena.live.site import Site
-from arena.messages import did_you_mean
 from arena.plugins import sources
 from arena.plugins.calls import Call, make_calls
 from arena.plugins.hooks import SITES
 from arena.plugins.loading import offered
 from arena.plugins.sources import Package, Source
+from arena.wording import did_you_mean
 from arena.workers.pool import Pool
 
 log = logging.getLogger(__name__)

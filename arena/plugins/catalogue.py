@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, Required, TypedDict
 
 from arena.errors import ArenaError, InputError, PluginError
-from arena.messages import option, shortened
 from arena.plugins import options, sources
 from arena.plugins.calls import IMPORT_SECONDS, Call, make_calls
 from arena.plugins.confining import Confinement
@@ -21,6 +20,7 @@ from arena.plugins.snapshots import digest, possible_helpers, python_file, texts
 from arena.plugins.sources import EntrantFile, File, Function, Package, Source
 from arena.plugins.traits import Traits, summary, traits_of, yields
 from arena.sandbox import Sandbox, original_of
+from arena.wording import option, shortened
 from arena.workers.diagnosis import LONGEST_MESSAGE, as_cause
 from arena.workers.pool import Pool
 

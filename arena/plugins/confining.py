@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from arena.errors import InputError, PluginError
 from arena.files import expanded, is_among, real_path
-from arena.messages import option
 from arena.options import FileName
 from arena.plugins.entry_files import FileLister, Files, digest_of, with_contents
 from arena.plugins.games_file import is_program
@@ -19,6 +18,7 @@ from arena.plugins.sources import EntrantFile, File, Package, Source, base_of, i
 from arena.plugins.trust import is_own_folder
 from arena.sandbox import Sandbox
 from arena.sandbox.reach import is_readable
+from arena.wording import option
 
 _InAFile = File | EntrantFile
 # So many bytes of an entry are read as the run begins, so that a later edit changes no game.

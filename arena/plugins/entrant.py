@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from arena.errors import InputError, PluginError
 from arena.keys import without_keys
-from arena.messages import shortened
 from arena.plugins.options import OptionValues
 from arena.plugins.own_files import files_digest, named_files, with_their_helpers
 from arena.plugins.sources import Source, is_built_in
 from arena.plugins.traits import Traits
 from arena.sandbox import Sandbox
+from arena.wording import shortened
 
 ALL = "all"
 LONGEST_NAME = 200

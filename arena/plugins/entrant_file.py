@@ -5,9 +5,9 @@ from typing import Any
 
 from arena.errors import InputError
 from arena.files import decode
-from arena.messages import did_you_mean
 from arena.plugins.sources import EntrantFile, Source
 from arena.sandbox import as_found_here
+from arena.wording import did_you_mean
 
 STRATEGY = "strategy"
 

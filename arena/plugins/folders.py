@@ -10,13 +10,13 @@ from typing import NamedTuple
 from arena.errors import InputError
 from arena.files import expanded, is_stream, read_bytes, real_path
 from arena.installation import SCRATCH
-from arena.messages import option
 from arena.plugins.entrant import Entrant
 from arena.plugins.games_file import is_program
 from arena.plugins.own_files import named_files
 from arena.plugins.snapshots import mentions_a_hook
 from arena.plugins.sources import EntrantFile, File, base_of, is_passed_over
 from arena.sandbox import Sandbox
+from arena.wording import option
 
 DEEPEST = 32
 _NEVER_LISTED = ("__pycache__", SCRATCH)

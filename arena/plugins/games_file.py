@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 from arena.errors import InputError, MoveError, PluginError, VerificationError
 from arena.files import decode, read_bytes
-from arena.game.contest import Contest
-from arena.game.games import Game, Moves, replay_games, require_secrets, secrets_played
+from arena.game.challenge import Challenge
+from arena.game.games import Moves, PlayedGame, replay_games, require_secrets, secrets_played
 from arena.game.games_formats import is_nested_tree, read_games
 from arena.game.rules import Rules
-from arena.messages import option
 from arena.plugins.options import OPENER
 from arena.plugins.sources import File, Source, base_of
 from arena.sandbox import as_found_here
+from arena.wording import option
 
 if TYPE_CHECKING:
     from arena.game.turn import Turn
@@ -46,13 +46,13 @@ class GamesFile:
 
     def check_games(
         self, rules: Rules, secrets: Iterable[str], allow_inconsistent: bool = False
-    ) -> dict[str, Game]:
+    ) -> dict[str, PlayedGame]:
         """Raise unless the games are honest play under these rules, and cover these secrets.
 
         If no function could play them and that is allowed, it returns them, by secret.
         """
         try:
-            games = [Game.from_words(words, rules.max_guesses) for words in self._games]
+            games = [PlayedGame.from_words(words, rules.max_guesses) for words in self._games]
             played = secrets_played(games)
             moves, inconsistency = replay_games(games, rules)
             require_secrets(played, secrets)
@@ -83,13 +83,13 @@ def open_games(file: File) -> GamesFile:
 
 
 def inconsistent_games(
-    source: Source, options: Container[str], contest: Contest, allow: bool
-) -> dict[str, Game]:
+    source: Source, options: Container[str], challenge: Challenge, allow: bool
+) -> dict[str, PlayedGame]:
     """What `check_games` gives if the source is a file of games, which runs no code."""
     file = base_of(source)
     if not isinstance(file, File) or file.is_python:
         return {}
-    games = open_games(file).check_games(contest.rules, contest.secrets, allow)
+    games = open_games(file).check_games(challenge.rules, challenge.secrets, allow)
     if games and OPENER in options:
         raise InputError("its games are not consistent, so they cannot follow an opener.")
     return games

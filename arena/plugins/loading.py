@@ -21,7 +21,6 @@ from arena.errors import (
     describe_with_line,
 )
 from arena.keys import without_keys
-from arena.messages import did_you_mean
 from arena.plugins import hooks
 from arena.plugins.entrant_file import in_its_folder
 from arena.plugins.games_file import is_program, open_games
@@ -30,6 +29,7 @@ from arena.plugins.options import convert, fault_in_signature, read
 from arena.plugins.snapshots import code_of, python_file
 from arena.plugins.sources import Code, EntrantFile, File, Function, Package, Source
 from arena.plugins.traits import traits_of
+from arena.wording import did_you_mean
 
 _EXAMPLE = '@arena.hookimpl def arena_strategies(): return {"mine": mine}'
 

@@ -11,7 +11,6 @@ from arena.errors import InputError
 from arena.game.rules import Rules, allowed
 from arena.keys import without_keys
 from arena.lists.spelling import as_listed
-from arena.messages import did_you_mean
 from arena.plugins.option_values import (
     as_json,
     describe_type,
@@ -20,6 +19,7 @@ from arena.plugins.option_values import (
     spell,
     without_secrets,
 )
+from arena.wording import did_you_mean
 
 OPENER = "opener"
 

@@ -11,8 +11,8 @@ from types import ModuleType
 from typing import Any, cast
 
 from arena.errors import PluginError, describe
-from arena.messages import option
 from arena.python_process import installed_folders
+from arena.wording import option
 
 _CACHED = type(cache(id))
 _lock = threading.Lock()  # cloudpickle's list of modules is the whole process's

@@ -15,7 +15,6 @@ from arena import keys
 from arena.errors import InputError, describe
 from arena.files import expanded, read_bytes
 from arena.game.rules import Rules
-from arena.messages import did_you_mean, storable, unused_name
 from arena.plugins import entrant_file, sources
 from arena.plugins.catalogue import Catalogue
 from arena.plugins.confining import Confinement
@@ -26,6 +25,7 @@ from arena.plugins.option_values import as_json, spell
 from arena.plugins.options import OPENER, checked_openers
 from arena.plugins.own_files import named_files, with_their_helpers
 from arena.plugins.sources import EntrantFile, File, Function, Package, Source
+from arena.wording import did_you_mean, storable, unused_name
 
 log = logging.getLogger(__name__)
 

@@ -15,7 +15,7 @@ from msgspec import DecodeError, json
 from arena.errors import InputError
 from arena.files import expanded, real_path, write_atomically
 from arena.installation import users_data_folder
-from arena.messages import option, storable
+from arena.wording import option, storable
 
 log = logging.getLogger(__name__)
 

@@ -5,16 +5,16 @@ from functools import cached_property
 from typing import Any
 
 from arena.faults import Fault
-from arena.game.contest import SAMPLE
+from arena.game.challenge import SAMPLE
 from arena.game.rules import mode_of
 from arena.lists import shipped
-from arena.messages import counted, printable, shortened, with_invisibles_shown
 from arena.options import RANK
 from arena.report import remarks
 from arena.report.remarks import Remark, commands_for
 from arena.results.data import LONGEST_DESCRIPTION, ResultData
 from arena.results.intervals import combined
 from arena.results.standings import Row, standings
+from arena.wording import counted, printable, shortened, with_invisibles_shown
 
 _COLUMNS = {"#": "right", "strategy": "left", "mean": "left", "behind": "right", "lost": "right"}
 _COLUMNS |= {"forfeits": "right", "refused": "right", "worst": "right", "opener": "left"}
@@ -31,7 +31,7 @@ class Board:
 
     def __init__(self, data: ResultData, rank: str = RANK, has_games: bool = True) -> None:
         self.data, self.has_games = data, has_games
-        self.contest, self.rules = data.contest, data.contest.rules
+        self.challenge, self.rules = data.challenge, data.challenge.rules
         self.rank = rank
         self.entrants = {entrant.name: entrant for entrant in data.entrants}
         self.rows = standings(data, rank)
@@ -48,34 +48,34 @@ class Board:
 
     @property
     def title(self) -> str:
-        contest, rules = self.contest, self.rules
+        challenge, rules = self.challenge, self.rules
         played = {shipped.PLAYED: ", real past puzzles", SAMPLE: ", a sample"}
-        secrets = played.get(contest.secrets_name, "")
-        if days := contest.days:
+        secrets = played.get(challenge.secrets_name, "")
+        if days := challenge.days:
             secrets = f", real days {days.first} to {days.last}"
-        return f"{contest.words_name} words, {mode_of(rules)} mode{secrets}"
+        return f"{challenge.words_name} words, {mode_of(rules)} mode{secrets}"
 
     @property
     def headline(self) -> str:
-        games = counted(len(self.contest.games), "game")
+        games = counted(len(self.challenge.games), "game")
         return f"{self.title}: {games} of up to {counted(self.rules.max_guesses, 'guess', 'es')}"
 
     @property
     def notes(self) -> list[str]:
         """What a reader must know to compare this board with another."""
-        contest, rules = self.contest, self.rules
+        challenge, rules = self.challenge, self.rules
         lists = {"Answers": rules.answers, "Allowed guesses": rules.guesses}
-        if contest.secrets != rules.answers or contest.days:
-            lists["Secrets"] = contest.secrets
+        if challenge.secrets != rules.answers or challenge.days:
+            lists["Secrets"] = challenge.secrets
         notes = [" ".join(f"{k}: {len(v):,} ({shipped.digest(v)})." for k, v in lists.items())]
         notes += self.table_notes
         notes += remarks.on_limits(self.data.entrants) + remarks.on_confinement(self.data.entrants)
-        if contest.days:
+        if challenge.days:
             notes.append(
                 "Each day, strategies were told the answers of the days before "
-                f"({contest.days.past_digest} before the first). Authors may have seen them all."
+                f"({challenge.days.past_digest} before the first). Authors may have seen them all."
             )
-        elif contest.secrets != rules.answers:
+        elif challenge.secrets != rules.answers:
             notes.append("Strategies are not told the secrets, but authors may have seen them.")
         return notes
 
@@ -161,17 +161,17 @@ class Board:
         )
 
     def as_data(self) -> dict[str, Any]:
-        contest, rules = self.contest, self.rules
+        challenge, rules = self.challenge, self.rules
         summary = {
-            "words": contest.words_name,
-            **{role: len(words) for role, words in contest.lists.items()},
+            "words": challenge.words_name,
+            **{role: len(words) for role, words in challenge.lists.items()},
             "length": rules.length,
             "hard": rules.hard,
             "strict": rules.strict,
             "max_guesses": rules.max_guesses,
         }
-        digests = {role: shipped.digest(words) for role, words in contest.lists.items()}
-        if days := contest.days:
+        digests = {role: shipped.digest(words) for role, words in challenge.lists.items()}
+        if days := challenge.days:
             summary["days"] = {"count": len(days.answers), "first": days.first, "last": days.last}
             digests["past"] = days.past_digest
         return {

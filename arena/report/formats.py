@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from arena.errors import InputError
 from arena.game.games import first_inconsistency
 from arena.game.games_formats import write_games, write_tree
-from arena.messages import counted, did_you_mean
 from arena.report.board import Board
 from arena.report.latex import as_latex
 from arena.report.markdown import as_markdown
@@ -14,6 +13,7 @@ from arena.report.page import as_page
 from arena.report.spreadsheet import as_csv, games_as_csv
 from arena.report.terminal import as_table
 from arena.results.data import EntrantResult
+from arena.wording import counted, did_you_mean
 
 BOARD_SUFFIXES = {".md": "markdown", ".csv": "csv", ".json": "json", ".tex": "latex"}
 BOARD_SUFFIXES |= {".html": "html", ".htm": "html", ".txt": "table", "": "table"}

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from arena.messages import printable
 from arena.report.board import Board
+from arena.wording import printable
 
 _OPENING = r"""\ifdefined\section \def\arenaend{}\else
   \documentclass{article}\usepackage[T1]{fontenc}\begin{document}\def\arenaend{\end{document}}

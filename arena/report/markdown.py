@@ -5,8 +5,8 @@ import re
 from tabulate import tabulate
 
 from arena.errors import InputError
-from arena.messages import printable
 from arena.report.board import Board
+from arena.wording import printable
 
 START, END = "<!-- arena:start -->", "<!-- arena:end -->"
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}

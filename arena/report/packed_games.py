@@ -12,33 +12,33 @@ from functools import reduce
 from itertools import pairwise
 from typing import Any
 
-from arena.game.contest import Contest
+from arena.game.challenge import Challenge
 from arena.game.feedback import History
-from arena.game.games import Game
-from arena.messages import printable_lines
+from arena.game.games import PlayedGame
 from arena.results.data import EntrantResult
+from arena.wording import printable_lines
 
 # Those that neither JSON nor HTML escapes. The first half end a number, and the others go on.
 _DIGITS = "".join(char for char in map(chr, range(33, 127)) if char not in "\"&'<>\\")
 _BASE = len(_DIGITS) // 2
 
 
-def pack_games(contest: Contest, entrants: Sequence[EntrantResult]) -> dict[str, Any]:
+def pack_games(challenge: Challenge, entrants: Sequence[EntrantResult]) -> dict[str, Any]:
     """The games of entrants that have finished.
 
     `words` is each game's secret, and then the other allowed words.
     """
     games = [game for entrant in entrants for each in entrant.rounds for game in each.games]
-    secrets = list(contest.games.values())
-    words = [*secrets, *sorted({*contest.rules.guesses} - {*secrets})]
+    secrets = list(challenge.games.values())
+    words = [*secrets, *sorted({*challenge.rules.guesses} - {*secrets})]
     alphabet = "".join(sorted({*"".join(words)}))
     causes = sorted({str(game.forfeit) for game in games if game.unplayed})
     numbers = {word: number for number, word in enumerate(words, 1)}
     forfeits = {cause: number for number, cause in enumerate(causes, len(words) + 1)}
 
-    def pack_round(played: Iterable[Game]) -> dict[str, Any]:
+    def pack_round(played: Iterable[PlayedGame]) -> dict[str, Any]:
         by_key = {game.key: game for game in played}
-        in_order = [by_key[key] for key in contest.games]
+        in_order = [by_key[key] for key in challenge.games]
         moves = [move for game in in_order for move in _moves(game, numbers, forfeits)]
         first: dict[History, tuple[int, int]] = {}
         is_tree = all(
@@ -56,12 +56,12 @@ def pack_games(contest: Contest, entrants: Sequence[EntrantResult]) -> dict[str,
     return {
         "digits": _DIGITS,
         "alphabet": alphabet,
-        "length": contest.rules.length,
+        "length": challenge.rules.length,
         "words": _as_text(_steps(words, alphabet)),
         "causes": list(map(printable_lines, causes)),
         "secretCount": len(secrets),
-        "dates": list(contest.games) if contest.days else [],
-        "limit": contest.rules.max_guesses,
+        "dates": list(challenge.games) if challenge.days else [],
+        "limit": challenge.rules.max_guesses,
         "entrants": [[pack_round(each.games) for each in entrant.rounds] for entrant in entrants],
     }
 
@@ -74,7 +74,7 @@ def _steps(words: Sequence[str], alphabet: str) -> Iterator[int]:
 
 
 def _moves(
-    game: Game, numbers: dict[str, int], forfeits: dict[str, int]
+    game: PlayedGame, numbers: dict[str, int], forfeits: dict[str, int]
 ) -> Iterator[tuple[History, int, int]]:
     """Each position of the game, with the numbers of its move and of the secret."""
     history, secret = game.history, numbers[game.secret]

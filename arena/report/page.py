@@ -7,14 +7,14 @@ from statistics import fmean
 from typing import Any
 
 from arena.game.alphabet import alphabet_of
-from arena.game.games import Game
-from arena.messages import printable_lines
+from arena.game.games import PlayedGame
 from arena.report.board import Board
 from arena.report.packed_games import pack_games
 from arena.report.remarks import on_marks
 from arena.report.trend import running_means
 from arena.results.data import EntrantResult
 from arena.results.standings import Row
+from arena.wording import printable_lines
 
 _HARDEST = 12
 
@@ -35,9 +35,9 @@ def as_page(board: Board) -> str:
         longest_bar=max((max(row["distribution"]) for row in scored), default=1),
         widest_gap=max((abs(row["behind"] or 0) for row in scored), default=0) or 1,
         hardest=hardest,
-        trend=running_means(by_date) if board.contest.days and board.has_games else None,
+        trend=running_means(by_date) if board.challenge.days and board.has_games else None,
         header_game=_game_shown_first(finished[0], hardest[0]["key"]) if hardest else None,
-        games=pack_games(board.contest, finished) if board.has_games else None,
+        games=pack_games(board.challenge, finished) if board.has_games else None,
         name_parts=_name_parts,
         on_marks=on_marks,
     )
@@ -99,7 +99,7 @@ def _leaders(board: Board, scored: Sequence[Row]) -> dict[tuple[str, str], list[
 
 def _hardest_words(board: Board, entrants: Sequence[EntrantResult]) -> list[dict[str, Any]]:
     """The secrets that took the most guesses, with every entrant weighing the same."""
-    means: dict[str, list[float]] = {key: [] for key in board.contest.games}
+    means: dict[str, list[float]] = {key: [] for key in board.challenge.games}
     lost_by = Counter[str]()
     for entrant in entrants:
         games = (game for each in entrant.rounds for game in each.games)
@@ -108,12 +108,12 @@ def _hardest_words(board: Board, entrants: Sequence[EntrantResult]) -> list[dict
             means[key].append(score)
     ranked = sorted((-fmean(each), key) for key, each in means.items() if each)
     return [
-        {"key": key, "word": board.contest.games[key], "mean": -mean, "lost_by": lost_by[key]}
+        {"key": key, "word": board.challenge.games[key], "mean": -mean, "lost_by": lost_by[key]}
         for mean, key in ranked[:_HARDEST]
     ]
 
 
-def _game_shown_first(entrant: EntrantResult, key: str) -> Game:
+def _game_shown_first(entrant: EntrantResult, key: str) -> PlayedGame:
     """Its first loss of that game, or else round 1, as the page's script chooses too."""
     games = (game for each in entrant.rounds for game in each.games if game.key == key)
     return min(games, key=lambda game: game.solved)

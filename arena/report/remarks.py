@@ -9,11 +9,11 @@ from msgspec.structs import asdict, replace
 
 from arena.command_text import command_line, see_with
 from arena.game.feedback import where
-from arena.game.games import Game, first_inconsistency, guesses_after
-from arena.messages import counted, shortened
+from arena.game.games import PlayedGame, first_inconsistency, guesses_after
 from arena.options import RANK, TIMEOUT, Flags, RefereeOptions, as_flags
 from arena.results.data import EntrantResult, Limits, ResultData
 from arena.results.standings import Row
+from arena.wording import counted, shortened
 
 HOW_TO_BE_CONSISTENT = (
     "Take random numbers from turn.rng, or seed them with a constant as each game begins, and keep "
@@ -152,7 +152,7 @@ def _on_proofs(row: Row, moves: float, opener: float) -> list[str]:
 
 def _on_forfeits(entrant: EntrantResult) -> list[Remark]:
     """The commonest causes. A cause that names a word or an output is counted by itself."""
-    by_cause = defaultdict[str, list[Game]](list)
+    by_cause = defaultdict[str, list[PlayedGame]](list)
     for game in (game for played in entrant.rounds for game in played.forfeited):
         by_cause[str(game.forfeit)].append(game)
     commonest = sorted(by_cause.items(), key=lambda each: -len(each[1]))[:_CAUSES_SHOWN]
@@ -181,7 +181,7 @@ def commands_for(data: ResultData, rank: str) -> list[str]:
     for entrant in entrants:
         deciding = entrant if _heeds_seed(entrant) else seeded[0]
         rounds = deciding.limits.rounds if _heeds_seed(deciding) else None
-        flags = as_flags(data.contest.options | {"seed": 0})
+        flags = as_flags(data.challenge.options | {"seed": 0})
         flags += (("--seed", str(deciding.seed)),) * (deciding.seed != 0)
         flags += (("--rounds", str(rounds)),) * (rounds is not None)
         flags += limit_flags(entrant.limits) + (("--rank", rank),) * (rank != RANK)

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from arena.messages import printable_lines
 from arena.plugins.option_values import spell
 from arena.report.board import Board
 from arena.results.data import Round
+from arena.wording import printable_lines
 
 _DATE = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d", re.IGNORECASE)
 

@@ -1,8 +1,8 @@
 """The leaderboard as a terminal shows it."""
 
-from arena.messages import printable
 from arena.report.board import Board
 from arena.report.text_layout import WIDTH, continued, message_lines, table, width, wrap
+from arena.wording import printable
 
 _NARROWEST_NAME = 10
 

@@ -12,7 +12,7 @@ from arena.command_text import can_continue_lines
 from arena.game.alphabet import alphabet_of
 from arena.game.feedback import GREEN, GREY, YELLOW
 from arena.game.rules import Rules
-from arena.messages import printable
+from arena.wording import printable
 
 WIDTH = 80
 _PAINT = {GREEN: "1;97;48;5;28", YELLOW: "1;30;48;5;178", GREY: "1;97;48;5;240"}

@@ -12,7 +12,7 @@ import msgspec
 
 from arena.errors import ArenaError
 from arena.files import is_stream, write_atomically
-from arena.game.contest import Contest
+from arena.game.challenge import Challenge
 from arena.results.data import ResultData, Round
 from arena.results.file_format import json_text, stored_round, to_stored
 from arena.results.size import require_readable_size
@@ -76,7 +76,7 @@ class CheckpointWriter:
         *between, end = json_text(outline).split(_ROUND_GOES_HERE)
         rounds = [played for each in data.entrants for played in each.rounds]
         self._rounds = {
-            id(each): self._rounds.get(id(each)) or self._encode(each, data.contest)
+            id(each): self._rounds.get(id(each)) or self._encode(each, data.challenge)
             for each in rounds
         }
         size, pieces = len(end), []
@@ -87,8 +87,8 @@ class CheckpointWriter:
         require_readable_size(size)
         write_atomically(self._path, b"".join([*pieces, self._pack(end)]))
 
-    def _encode(self, played: Round, contest: Contest) -> tuple[Round, int, bytes]:
-        text = json_text(stored_round(played, contest))
+    def _encode(self, played: Round, challenge: Challenge) -> tuple[Round, int, bytes]:
+        text = json_text(stored_round(played, challenge))
         return played, len(text), self._pack(text)
 
     def _pack(self, text: bytes) -> bytes:

@@ -7,7 +7,7 @@ from itertools import combinations
 from operator import ne
 from statistics import fmean
 
-from arena.game.contest import Contest
+from arena.game.challenge import Challenge
 from arena.results.data import EntrantResult, consistency
 from arena.results.intervals import (
     CONFIDENCE,
@@ -52,16 +52,16 @@ class Difference:
     """The first's mean less the second's, with the half-widths of its confidence intervals."""
 
     def __init__(
-        self, first: Figures, second: Figures, contest: Contest, confidence: float = CONFIDENCE
+        self, first: Figures, second: Figures, challenge: Challenge, confidence: float = CONFIDENCE
     ) -> None:
         self._first = first
         self._second = second
         both = [first.entrant, second.entrant]
         self.mean = fmean(first.by_round) - fmean(second.by_round)
         self.ci95 = _half_width_of_rounds(
-            first.by_round, second.by_round, len(contest.games), confidence
+            first.by_round, second.by_round, len(challenge.games), confidence
         )
-        population = population_of(both, contest)
+        population = population_of(both, challenge)
         self.is_choice_of_games = population is not None
         self.is_exact = population is None and all(each.chance == "none" for each in both)
         self.is_one_draw = first.is_one_draw or second.is_one_draw
@@ -70,7 +70,7 @@ class Difference:
             self.sample_ci95 = _paired_half_width(
                 first.by_game, second.by_game, population, confidence
             )
-        is_consistent = all(consistency(each, contest) is not False for each in both)
+        is_consistent = all(consistency(each, challenge) is not False for each in both)
         self._luck = combined(self.ci95, self.sample_ci95, is_consistent)
 
     def is_more_than_luck(self) -> bool:
@@ -82,12 +82,12 @@ class Difference:
 
 
 def rank_ranges(
-    ranked: Sequence[tuple[int, EntrantResult]], contest: Contest, by_losses: bool
+    ranked: Sequence[tuple[int, EntrantResult]], challenge: Challenge, by_losses: bool
 ) -> list[list[int]]:
     """For each of these, best first: the best and the worst rank that it could have had."""
     ranks = [rank for rank, _ in ranked]
     ranges = [[rank, rank] for rank in ranks]
-    settled = _settled_pairs(ranked, contest, by_losses)
+    settled = _settled_pairs(ranked, challenge, by_losses)
     for ahead, behind in combinations(range(len(ranked)), 2):
         if behind in settled[ahead]:
             continue
@@ -100,7 +100,7 @@ def rank_ranges(
 
 
 def _settled_pairs(
-    ranked: Sequence[tuple[int, EntrantResult]], contest: Contest, by_losses: bool
+    ranked: Sequence[tuple[int, EntrantResult]], challenge: Challenge, by_losses: bool
 ) -> list[set[int]]:
     """For each place on the board, the later places whose entrants luck could not put ahead."""
     ranks = [rank for rank, _ in ranked]
@@ -108,14 +108,14 @@ def _settled_pairs(
     losses = [Figures(entrant, of_losses=True) for _, entrant in ranked]
 
     def is_settled(ahead: int, behind: int) -> bool:
-        gap = Difference(scores[ahead], scores[behind], contest)
+        gap = Difference(scores[ahead], scores[behind], challenge)
         if gap.is_exact:
             return True
         if ranks[ahead] == ranks[behind]:
             return False
         if gap.mean < 0 and gap.is_more_than_luck():
             return True
-        return by_losses and _surely_loses_less(losses[ahead], losses[behind], contest)
+        return by_losses and _surely_loses_less(losses[ahead], losses[behind], challenge)
 
     settled: list[set[int]] = [set() for _ in ranked]
     for ahead in reversed(range(len(ranked))):
@@ -126,13 +126,13 @@ def _settled_pairs(
     return settled
 
 
-def _surely_loses_less(ahead: Figures, behind: Figures, contest: Contest) -> bool:
+def _surely_loses_less(ahead: Figures, behind: Figures, challenge: Challenge) -> bool:
     """Whether the entrant that is ahead loses fewer games by more than luck."""
-    if Difference(ahead, behind, contest, _CONFIDENCE_WITH_LOSSES).is_more_than_luck():
+    if Difference(ahead, behind, challenge, _CONFIDENCE_WITH_LOSSES).is_more_than_luck():
         return True
     # Over a few rounds Student's interval reaches below zero, where no count of losses can be.
     # Against losses that are known exactly, a bound that stays above zero says more.
-    is_known = ahead.entrant.chance == "none" and population_of([ahead.entrant], contest) is None
+    is_known = ahead.entrant.chance == "none" and population_of([ahead.entrant], challenge) is None
     if not is_known:
         return False
     known_losses = fmean(ahead.by_round)

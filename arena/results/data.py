@@ -14,13 +14,13 @@ from msgspec import Meta, Struct, field
 
 from arena.errors import InputError
 from arena.faults import Fault, FaultKind
-from arena.game.contest import Contest
-from arena.game.games import Game, first_inconsistency
+from arena.game.challenge import Challenge
+from arena.game.games import PlayedGame, first_inconsistency
 from arena.installation import BUILT_IN_ORIGIN, VERSION
 from arena.limits import RETRIES, ROUNDS
-from arena.messages import did_you_mean, storable
 from arena.options import ROUNDS as USUAL_ROUNDS
 from arena.options import TIMEOUT, WorkerOptions, whole_number
+from arena.wording import did_you_mean, storable
 
 Chance = Literal["none", "seeded", "unseeded"]
 """Whether an entrant's games are left to chance, and if so whether a seed repeats them."""
@@ -34,7 +34,7 @@ Seconds = Annotated[float, Meta(ge=0, le=_LONGEST)]
 class Round(Struct, frozen=True, dict=True):
     """One entrant's game against each secret, or if it is unfinished against some."""
 
-    games: tuple[Game, ...]
+    games: tuple[PlayedGame, ...]
     seconds: float
     notes: dict[str, float] = {}
     """The sum of each number that the entrant noted."""
@@ -53,7 +53,7 @@ class Round(Struct, frozen=True, dict=True):
         return len(self.games) - sum(map(attrgetter("solved"), self.games))
 
     @cached_property
-    def forfeited(self) -> list[Game]:
+    def forfeited(self) -> list[PlayedGame]:
         return [game for game in self.games if game.unplayed]
 
     @cached_property
@@ -170,7 +170,7 @@ class EntrantResult(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=
     def scores_by_game(self) -> dict[str, float]:
         return self.mean_by_game(attrgetter("score"))
 
-    def mean_by_game(self, figure: Callable[[Game], int]) -> dict[str, float]:
+    def mean_by_game(self, figure: Callable[[PlayedGame], int]) -> dict[str, float]:
         """A figure for each game by its key, as a mean over the rounds."""
         totals = Counter[str]()
         for played in self.rounds:
@@ -199,24 +199,24 @@ class EntrantResult(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=
         return self.rounds[number - 1]
 
 
-def consistency(entrant: EntrantResult, contest: Contest) -> bool | None:
+def consistency(entrant: EntrantResult, challenge: Challenge) -> bool | None:
     """Whether its play is consistent. On real days that tells nothing, as each has another past."""
-    return None if contest.days else entrant.is_consistent
+    return None if challenge.days else entrant.is_consistent
 
 
-def is_barred(entrant: EntrantResult, contest: Contest) -> bool:
+def is_barred(entrant: EntrantResult, challenge: Challenge) -> bool:
     """Whether the entrant's games get no rank: it is a stranger's, and they are not consistent.
 
     Consistent games are a decision tree, and no tree beats best play, whatever its player knew.
     So this one rule does what no guard could: it makes knowing the secret useless.
     """
-    return entrant.sandboxed and consistency(entrant, contest) is False
+    return entrant.sandboxed and consistency(entrant, challenge) is False
 
 
 class ResultData(Struct, frozen=True):
     """The contents of a `Result`, which adds the public methods."""
 
-    contest: Contest
+    challenge: Challenge
     entrants: tuple[EntrantResult, ...]
     arena_version: str = VERSION
     created: str = field(default_factory=now)

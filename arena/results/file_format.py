@@ -1,7 +1,7 @@
 """A result as its file holds it, in today's version. docs/result-format.md describes it.
 
-The file has the types of data.py, but for two that it spells in less room: the contest as rules and
-flags, and each game as a line of words.
+The file has the types of data.py, but for two that it spells in less room: the challenge as rules
+and flags, and each game as a line of words.
 """
 
 from collections.abc import Callable
@@ -13,13 +13,13 @@ from msgspec.structs import asdict, replace
 
 from arena import limits
 from arena.faults import Fault, FaultKind
-from arena.game.contest import Contest, Days
-from arena.game.games import Game
+from arena.game.challenge import Challenge, Days
+from arena.game.games import PlayedGame
 from arena.game.modes import Mode
 from arena.game.rules import make_rules
-from arena.messages import storable
 from arena.options import as_flags, from_flags
 from arena.results.data import EntrantResult, ResultData, Round, Seconds
+from arena.wording import storable
 
 FORMAT = "arena-result"
 FORMAT_VERSION = 2
@@ -82,38 +82,38 @@ class StoredResult(Struct, frozen=True, omit_defaults=True):
 
 
 def to_stored(
-    data: ResultData, store_round: Callable[[Round, Contest], Any] | None = None
+    data: ResultData, store_round: Callable[[Round, Challenge], Any] | None = None
 ) -> StoredResult:
-    contest, store_round = data.contest, store_round or stored_round
+    challenge, store_round = data.challenge, store_round or stored_round
     days = None
-    if contest.days:
+    if challenge.days:
         days = StoredDays(
-            dates=list(map(date.fromisoformat, contest.days.answers)),
-            answers=list(contest.days.answers.values()),
-            past=contest.days.past_digest,
+            dates=list(map(date.fromisoformat, challenge.days.answers)),
+            answers=list(challenge.days.answers.values()),
+            past=challenge.days.past_digest,
         )
     rules = StoredRules(
-        words=contest.words_name,
-        secrets_name=contest.secrets_name,
-        hard=contest.rules.hard,
-        max_guesses=contest.rules.max_guesses,
-        answers=contest.rules.answers,
-        guesses=contest.rules.guesses,
-        secrets=contest.secrets,
-        sampled_from=contest.sampled_from,
-        strict=contest.rules.strict,
+        words=challenge.words_name,
+        secrets_name=challenge.secrets_name,
+        hard=challenge.rules.hard,
+        max_guesses=challenge.rules.max_guesses,
+        answers=challenge.rules.answers,
+        guesses=challenge.rules.guesses,
+        secrets=challenge.secrets,
+        sampled_from=challenge.sampled_from,
+        strict=challenge.rules.strict,
         days=days,
     )
     entrants = [
-        _as(StoredEntrant, row, rounds=[store_round(each, contest) for each in row.rounds])
+        _as(StoredEntrant, row, rounds=[store_round(each, challenge) for each in row.rounds])
         for row in data.entrants
     ]
-    head = FORMAT, FORMAT_VERSION, data.arena_version, data.created, as_flags(contest.options)
+    head = FORMAT, FORMAT_VERSION, data.arena_version, data.created, as_flags(challenge.options)
     return StoredResult(*head, rules, entrants, data.skipped, list(data.unplayed))
 
 
-def stored_round(played: Round, contest: Contest) -> StoredRound:
-    games = list(map({game.key: game for game in played.games}.get, contest.games))
+def stored_round(played: Round, challenge: Challenge) -> StoredRound:
+    games = list(map({game.key: game for game in played.games}.get, challenge.games))
     faults = {place: game.forfeit for place, game in enumerate(games) if game and game.forfeit}
     known = {place: fault for place, fault in faults.items() if fault.kind is not FaultKind.UNKNOWN}
     return StoredRound(
@@ -129,23 +129,23 @@ def stored_round(played: Round, contest: Contest) -> StoredRound:
 
 
 def from_stored(stored: StoredResult) -> ResultData:
-    contest, entrants = contest_of(stored), []
+    challenge, entrants = challenge_of(stored), []
     for row in stored.entrants:
-        rounds = tuple(_round(each, contest) for each in row.rounds)
+        rounds = tuple(_round(each, challenge) for each in row.rounds)
         values = row.options if row.option_values is None else row.option_values
         entrants.append(_as(EntrantResult, row, rounds=rounds, option_values=values))
     rest = stored.arena, stored.created, stored.skipped, tuple(stored.unplayed)
-    return ResultData(contest, tuple(entrants), *rest)
+    return ResultData(challenge, tuple(entrants), *rest)
 
 
 def _as(kind: type[Row], row: EntrantResult, **changes: Any) -> Row:
     return kind(**asdict(row) | changes)
 
 
-def contest_of(stored: StoredResult) -> Contest:
+def challenge_of(stored: StoredResult) -> Challenge:
     rules, days = stored.rules, stored.rules.days
     mode = Mode.of(rules.hard, rules.strict)
-    return Contest(
+    return Challenge(
         make_rules(rules.answers, rules.guesses, mode, rules.max_guesses),
         rules.secrets,
         rules.words,
@@ -158,13 +158,13 @@ def contest_of(stored: StoredResult) -> Contest:
     )
 
 
-def _round(stored: StoredRound, contest: Contest) -> Round:
+def _round(stored: StoredRound, challenge: Challenge) -> Round:
     games = {
-        place: Game.from_words(line.split(","), contest.rules.max_guesses)
+        place: PlayedGame.from_words(line.split(","), challenge.rules.max_guesses)
         for place, line in enumerate(stored.games)
         if line is not None
     }
-    for place, day in enumerate(contest.days.answers if contest.days else ()):
+    for place, day in enumerate(challenge.days.answers if challenge.days else ()):
         if place in games:
             games[place] = games[place]._replace(date=day)
     for place, message in stored.forfeits.items():

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Sequence
 from functools import cache
 
-from arena.game.contest import ANSWERS, SAMPLE, Contest
+from arena.game.challenge import ANSWERS, SAMPLE, Challenge
 from arena.results.data import EntrantResult
 
 CONFIDENCE = 0.95
@@ -81,8 +81,8 @@ def _share_within(angle: float, freedom: int) -> float:
     return part / whole
 
 
-def sample_ci95(entrant: EntrantResult, contest: Contest) -> float | None:
-    population = population_of([entrant], contest)
+def sample_ci95(entrant: EntrantResult, challenge: Challenge) -> float | None:
+    population = population_of([entrant], challenge)
     if population is None:
         return None
     scores = list(entrant.scores_by_game.values())
@@ -91,9 +91,9 @@ def sample_ci95(entrant: EntrantResult, contest: Contest) -> float | None:
     return 1 - 0.05 ** (1 / len(scores)) if spread == 0 else spread
 
 
-def population_of(entrants: Sequence[EntrantResult], contest: Contest) -> int | None:
+def population_of(entrants: Sequence[EntrantResult], challenge: Challenge) -> int | None:
     """How many games these were drawn from: 0 for endlessly many, and None if they are all."""
-    if contest.secrets_name not in (ANSWERS, SAMPLE):  # they stand for other days, or other lists
+    if challenge.secrets_name not in (ANSWERS, SAMPLE):  # they stand for other days, or other lists
         return 0
     # Without consistency, a secret could have had any number of other games.
-    return contest.sampled_from if all(each.is_consistent for each in entrants) else 0
+    return challenge.sampled_from if all(each.is_consistent for each in entrants) else 0

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from arena.errors import InputError
-from arena.game.contest import Contest, Days
+from arena.game.challenge import Challenge, Days
 from arena.game.rules import mode_of
 from arena.lists.shipped import digest, digest_in_order
-from arena.messages import unused_name
 from arena.results.data import EntrantResult, ResultData
+from arena.wording import unused_name
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ def merge(results: Iterable[tuple[str, ResultData]], latest: bool = False) -> Re
     for count, (label, data) in enumerate(results, 1):
         if count == 1:
             first_label, first, newest = label, replace(data, entrants=()), data
-        if differences := rule_differences(first.contest, data.contest):
+        if differences := rule_differences(first.challenge, data.challenge):
             raise InputError(
                 f"{first_label} and {label} have different rules: {'; '.join(differences)}. "
                 "Run the entrants under the same rules, or publish two boards."
@@ -65,15 +65,15 @@ def merge(results: Iterable[tuple[str, ResultData]], latest: bool = False) -> Re
     )
 
 
-def rule_differences(one: Contest, other: Contest) -> list[str]:
+def rule_differences(one: Challenge, other: Challenge) -> list[str]:
     """Each rule that differs, in words."""
 
-    def described(contest: Contest) -> dict[str, str]:
-        lists = {k: f"{len(v):,} words, {digest(v)}" for k, v in contest.lists.items()}
-        rules = contest.rules
+    def described(challenge: Challenge) -> dict[str, str]:
+        lists = {k: f"{len(v):,} words, {digest(v)}" for k, v in challenge.lists.items()}
+        rules = challenge.rules
         if one.days or other.days:
             del lists["secrets"]
-            lists |= _described_days(contest.days)
+            lists |= _described_days(challenge.days)
         return lists | {"mode": mode_of(rules), "max guesses": str(rules.max_guesses)}
 
     ours, theirs = described(one), described(other)

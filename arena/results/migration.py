@@ -10,11 +10,11 @@ from msgspec import json
 from msgspec.structs import replace
 
 from arena.faults import FaultKind
-from arena.game.contest import SAMPLE
-from arena.messages import unused_name
+from arena.game.challenge import SAMPLE
 from arena.options import ROUNDS, from_flags
 from arena.results.data import Limits
 from arena.results.file_format import FORMAT_VERSION, StoredEntrant, StoredResult
+from arena.wording import unused_name
 
 _RELEASES_BEFORE_0_4 = ("0.1.", "0.2.", "0.3.")
 _KINDS_BY_WORDING = {

@@ -7,8 +7,8 @@ from itertools import islice
 from arena import limits
 from arena.errors import InputError
 from arena.faults import Fault
-from arena.game.contest import Contest
-from arena.game.games import Game
+from arena.game.challenge import Challenge
+from arena.game.games import PlayedGame
 from arena.results.data import Round
 
 MESSAGE_BYTES_A_ROUND = 128 << 10
@@ -32,7 +32,7 @@ def require_readable_size(size: int) -> None:
         )
 
 
-def with_bounded_messages(games: Iterable[Game]) -> tuple[Game, ...]:
+def with_bounded_messages(games: Iterable[PlayedGame]) -> tuple[PlayedGame, ...]:
     """A round's games. Past the round's allowance, a forfeit's message is only its kind's."""
     room = MESSAGE_BYTES_A_ROUND
     bounded = []
@@ -51,15 +51,15 @@ def bounded_skipped(skipped: Mapping[str, str]) -> dict[str, str]:
     return dict(islice(skipped.items(), _MOST_SKIPPED))
 
 
-def bytes_of_game(words: int, contest: Contest) -> int:
+def bytes_of_game(words: int, challenge: Challenge) -> int:
     """The room that a game of so many words takes, if it is not forfeited."""
-    word = len(contest.secrets[0].encode()) + 1
+    word = len(challenge.secrets[0].encode()) + 1
     return words * word + _BYTES_AROUND_A_GAME
 
 
-def bytes_of_round(played: Round, contest: Contest) -> int:
+def bytes_of_round(played: Round, challenge: Challenge) -> int:
     """About the room that a round takes, and seldom less."""
-    size = sum(games * bytes_of_game(score, contest) for score, games in played.scores.items())
+    size = sum(games * bytes_of_game(score, challenge) for score, games in played.scores.items())
     size += _BYTES_AROUND_A_COUNT * min(played.refused, len(played.games))
     for game in played.forfeited:
         size += _BYTES_AROUND_A_FORFEIT + _bytes_of_text(str(game.forfeit))

@@ -1,15 +1,15 @@
 """Replaying a stored result with `compare` alone. No plugin runs."""
 
 from arena.errors import VerificationError
-from arena.game.contest import ANSWERS, CUSTOM, DAYS, SAMPLE, Contest, name_words
+from arena.game.challenge import ANSWERS, CUSTOM, DAYS, SAMPLE, Challenge, name_words
 from arena.game.games import replay_games, require_secrets, secrets_played
 from arena.game.modes import Mode
 from arena.game.rules import mode_of
 from arena.lists import shipped
-from arena.messages import counted
 from arena.options import WORDS
 from arena.results.data import EntrantResult, ResultData, Round, usual_rounds
 from arena.results.file_format import StoredResult, StoredRound, from_stored
+from arena.wording import counted
 
 
 def verified(stored: StoredResult, label: object) -> ResultData:
@@ -17,18 +17,18 @@ def verified(stored: StoredResult, label: object) -> ResultData:
     data = from_stored(stored)
     subject = "its rules"
     try:
-        _verify_names(data.contest)
+        _verify_names(data.challenge)
         for entrant, claims in zip(data.entrants, stored.entrants, strict=True):
             subject = entrant.name
             _verify_rounds(entrant)
             for number, played in enumerate(entrant.rounds):
                 subject = f"{entrant.name}, round {number + 1}"
-                verify_games = _verify_days if data.contest.days else _verify_games
-                verify_games(played, entrant, data.contest)
+                verify_games = _verify_days if data.challenge.days else _verify_games
+                verify_games(played, entrant, data.challenge)
                 _verify_faults(played, entrant)
                 _verify_claims(played, claims.rounds[number])
         subject = "its flags"
-        _verify_flags(data.contest)
+        _verify_flags(data.challenge)
     except VerificationError as error:
         raise VerificationError(
             f"{label} fails verification at {subject}: {error} Run the tournament again."
@@ -36,44 +36,48 @@ def verified(stored: StoredResult, label: object) -> ResultData:
     return data
 
 
-def _verify_names(contest: Contest) -> None:
-    answers, secrets = contest.rules.answers, contest.secrets
-    if contest.words_name not in (CUSTOM, name_words(contest.rules)):
-        raise VerificationError(f'its word lists are not the shipped "{contest.words_name}" lists.')
+def _verify_names(challenge: Challenge) -> None:
+    answers, secrets = challenge.rules.answers, challenge.secrets
+    if challenge.words_name not in (CUSTOM, name_words(challenge.rules)):
+        raise VerificationError(
+            f'its word lists are not the shipped "{challenge.words_name}" lists.'
+        )
     true_names = {CUSTOM}
     if set(secrets) <= set(answers):
         true_names.add(ANSWERS if secrets == answers else SAMPLE)
     if secrets == shipped.played():
         true_names.add(shipped.PLAYED)
-    if contest.secrets_name not in ({DAYS} if contest.days else true_names):
-        raise VerificationError(f'its secrets are not the "{contest.secrets_name}" that it claims.')
-    size = contest.sampled_from
-    if contest.secrets_name == SAMPLE:
+    if challenge.secrets_name not in ({DAYS} if challenge.days else true_names):
+        raise VerificationError(
+            f'its secrets are not the "{challenge.secrets_name}" that it claims.'
+        )
+    size = challenge.sampled_from
+    if challenge.secrets_name == SAMPLE:
         is_possible = size == len(answers)
     else:
-        is_possible = size is None if contest.days else not size or size > len(secrets)
+        is_possible = size is None if challenge.days else not size or size > len(secrets)
     if not is_possible:
         raise VerificationError("its sample was not drawn from as many words as it claims.")
 
 
-def _verify_flags(contest: Contest) -> None:
+def _verify_flags(challenge: Challenge) -> None:
     """A board's "Reproduce" command is made of the flags. The files that they name are not read."""
-    options, rules, days = contest.options, contest.rules, contest.days
+    options, rules, days = challenge.options, challenge.rules, challenge.days
     agreements = {
         "mode": Mode.of(options["hard"], options["strict"]) is mode_of(rules),
         "limit of guesses": options["max_guesses"] == rules.max_guesses,
         "length of words": options["length"] in (None, rules.length),
         "days": options["days"] == (days and days.as_option),
-        "word lists": _flags_give_lists(contest),
-        "secrets": _flags_give_secrets(contest),
+        "word lists": _flags_give_lists(challenge),
+        "secrets": _flags_give_secrets(challenge),
     }
     for subject, agrees in agreements.items():
         if not agrees:
             raise VerificationError(f"they disagree with its games about the {subject}.")
 
 
-def _flags_give_lists(contest: Contest) -> bool:
-    options, rules, name = contest.options, contest.rules, contest.options["words"] or WORDS
+def _flags_give_lists(challenge: Challenge) -> bool:
+    options, rules, name = challenge.options, challenge.rules, challenge.options["words"] or WORDS
     if options["answers"] is not None:
         return True
     if name not in shipped.GAMES or rules.answers != shipped.answers(name):
@@ -81,15 +85,15 @@ def _flags_give_lists(contest: Contest) -> bool:
     return options["guesses"] is not None or rules.guesses == shipped.guesses(name)
 
 
-def _flags_give_secrets(contest: Contest) -> bool:
-    options, size = contest.options, len(contest.secrets)
-    if contest.sampled_from is not None and options["sample"] != size:
+def _flags_give_secrets(challenge: Challenge) -> bool:
+    options, size = challenge.options, len(challenge.secrets)
+    if challenge.sampled_from is not None and options["sample"] != size:
         return False
     if options["sample"] is not None and options["sample"] < size:
         return False
-    if options["secrets"] == shipped.PLAYED and contest.secrets_name == ANSWERS:
-        return contest.secrets == shipped.played()
-    return options["secrets"] is not None or contest.secrets_name in (ANSWERS, SAMPLE, DAYS)
+    if options["secrets"] == shipped.PLAYED and challenge.secrets_name == ANSWERS:
+        return challenge.secrets == shipped.played()
+    return options["secrets"] is not None or challenge.secrets_name in (ANSWERS, SAMPLE, DAYS)
 
 
 def _verify_rounds(entrant: EntrantResult) -> None:
@@ -103,25 +107,25 @@ def _verify_rounds(entrant: EntrantResult) -> None:
             raise VerificationError(f"it was to play {counted(due, 'round')}, yet has {count}.")
 
 
-def _verify_games(played: Round, entrant: EntrantResult, contest: Contest) -> None:
+def _verify_games(played: Round, entrant: EntrantResult, challenge: Challenge) -> None:
     secrets = secrets_played(played.games)
     if not entrant.unfinished:
-        require_secrets(secrets, contest.secrets)
-    if extra := sorted(secrets.difference(contest.secrets)):
+        require_secrets(secrets, challenge.secrets)
+    if extra := sorted(secrets.difference(challenge.secrets)):
         raise VerificationError(f'it has a game for "{extra[0]}", which is not one of the secrets.')
-    _, inconsistency = replay_games(played.games, contest.rules)
+    _, inconsistency = replay_games(played.games, challenge.rules)
     if inconsistency and not entrant.game_by_game:
         raise VerificationError(inconsistency)
 
 
-def _verify_days(played: Round, entrant: EntrantResult, contest: Contest) -> None:
+def _verify_days(played: Round, entrant: EntrantResult, challenge: Challenge) -> None:
     secrets = {game.key: game.secret for game in played.games}
-    for day, answer in contest.games.items():
+    for day, answer in challenge.games.items():
         if day not in secrets and not entrant.unfinished:
             raise VerificationError(f"{day} has no game.")
         if secrets.get(day, answer) != answer:
             raise VerificationError(f'the game of {day} is not against its answer, "{answer}".')
-    replay_games(played.games, contest.rules)
+    replay_games(played.games, challenge.rules)
 
 
 def _verify_faults(played: Round, entrant: EntrantResult) -> None:

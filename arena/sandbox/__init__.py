@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.faults import Fault, FaultKind
-from arena.messages import option
 from arena.options import MEMORY
+from arena.wording import option
 
 DISK_MB = 1024
 OUTPUT_MB = 10

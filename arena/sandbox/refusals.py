@@ -8,8 +8,8 @@ import traceback
 from collections.abc import Iterator
 
 from arena import sandbox
-from arena.messages import option
 from arena.sandbox import original_of
+from arena.wording import option
 
 # Landlock answers with the first, and the filter of system calls with the others.
 _REFUSAL_CODES = (errno.EACCES, errno.EPERM, errno.ENOSYS)

@@ -9,7 +9,7 @@ import numpy as np
 
 from arena.errors import InputError
 from arena.game.arrays import Floats, Ints
-from arena.game.table import Table
+from arena.game.table import FeedbackTable
 from arena.game.turn import Turn, unpack
 from arena.search.cost import GUESSES_FOR_A_LOSS
 from arena.search.solver import heaviest_first, require_open
@@ -59,7 +59,7 @@ def advise(turn: Turn, weights: Mapping[str, float], n: int = 1) -> list[Choice]
     return [choice for _, choice in best]
 
 
-def load_playouts(table: Table) -> None:
+def load_playouts(table: FeedbackTable) -> None:
     table.load_kernels("arena.search.playouts", "weights", "playout_merits", last="playouts")
 
 

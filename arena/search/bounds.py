@@ -14,7 +14,7 @@ from functools import lru_cache
 import numpy as np
 
 from arena.game.arrays import Id, Ids, Ints, Labels, Unsigned
-from arena.game.table import Table
+from arena.game.table import FeedbackTable
 from arena.kernels.compiler import inner_kernel, kernel, lean_kernel
 from arena.search.cost import LOSS
 from arena.search.state import (
@@ -24,7 +24,7 @@ from arena.search.state import (
     SPENT,
     Bits,
     IdRows,
-    Search,
+    SearchState,
     View,
     has,
     including,
@@ -108,7 +108,7 @@ def is_safe_by_candidates(codes: Labels, own_column: Ids, rows: Ids, left: int) 
 
 @inner_kernel
 def floor_by_guesses(
-    search: Search, view: View, rows: Ids, legal: Bits, left: int
+    search: SearchState, view: View, rows: Ids, legal: Bits, left: int
 ) -> tuple[int, bool]:
     """A floor from the best merit of any legal guess, and whether it is exact.
 
@@ -126,7 +126,7 @@ def floor_by_guesses(
 
 @kernel("floors")
 def rank_guesses(
-    search: Search, view: View, rows: Ids, legal: Bits, left: int, limit: int, penalty: int
+    search: SearchState, view: View, rows: Ids, legal: Bits, left: int, limit: int, penalty: int
 ) -> tuple[Ints, Ints]:
     """The columns whose floor is below `limit`, by falling merit, and their floors.
 
@@ -167,7 +167,7 @@ def rank_guesses(
 
 @inner_kernel
 def count_groups(
-    search: Search, view: View, rows: Ids, legal: Bits, enough: int
+    search: SearchState, view: View, rows: Ids, legal: Bits, enough: int
 ) -> tuple[Ids, int]:
     """How many groups each legal column splits the rows into (0 if illegal), and the most.
 
@@ -220,7 +220,7 @@ def _count_by_ticking(
 
 
 @lru_cache(maxsize=4)
-def families_of(table: Table) -> tuple[IdRows, int]:
+def families_of(table: FeedbackTable) -> tuple[IdRows, int]:
     """For each word and place, its family's number (0 if that is small), and how many there are."""
     families, count = np.zeros(table.letters.shape, np.int32), 1
     for place in range(len(table.words[0])):
@@ -236,7 +236,7 @@ def families_of(table: Table) -> tuple[IdRows, int]:
 
 @inner_kernel
 def lost_in_families(
-    search: Search, view: View, rows: Ids, guess: Id, left: int
+    search: SearchState, view: View, rows: Ids, guess: Id, left: int
 ) -> tuple[int, int]:
     """A floor for how many of these rows are lost after `guess`, and the largest family's size."""
     search.tally[SPENT] += 200 + 15 * len(rows)
@@ -268,7 +268,7 @@ def lost_in_families(
 
 
 @inner_kernel
-def _lost_in_family(search: Search, view: View, members: Ids, guess: Id, left: int) -> int:
+def _lost_in_family(search: SearchState, view: View, members: Ids, guess: Id, left: int) -> int:
     key = including(key_of(search, view, members, guess, left), FAMILY, left)
     lost, known = recall(search, key)
     if not known:
@@ -282,7 +282,7 @@ def _lost_in_family(search: Search, view: View, members: Ids, guess: Id, left: i
 
 
 @inner_kernel
-def _singled_out(search: Search, view: View, members: Ids, legal: Bits) -> Bits:
+def _singled_out(search: SearchState, view: View, members: Ids, legal: Bits) -> Bits:
     """The sets of members that one legal guess can single out, largest first, less subsets."""
     owner = np.zeros(len(view.slot), np.uint64)
     for place, row in enumerate(members):
@@ -307,7 +307,7 @@ def _singled_out(search: Search, view: View, members: Ids, legal: Bits) -> Bits:
 
 
 @inner_kernel
-def _can_cover(search: Search, masks: Bits, members: int, picks: int, spare: int) -> bool:
+def _can_cover(search: SearchState, masks: Bits, members: int, picks: int, spare: int) -> bool:
     """Whether so many of the masks can cover all but `spare` of the members."""
     # A depth-first search. Each level takes the first open member, and covers it or spares it.
     open_members = np.empty(members + 1, np.uint64)

@@ -26,7 +26,7 @@ from arena.search.state import (
     CUTS,
     PASSES,
     PATIENCE,
-    Search,
+    SearchState,
     View,
     ceiling,
     is_over,
@@ -38,7 +38,7 @@ from arena.search.subtables import legal_columns, view_after
 
 
 @kernel("search")
-def cost_of(search: Search, view: View, rows: Ids, column: int, left: int, limit: int) -> int:
+def cost_of(search: SearchState, view: View, rows: Ids, column: int, left: int, limit: int) -> int:
     """The cost of playing `column` against `rows` with `left` guesses, this one included.
 
     It is exact if it is below `limit`, and otherwise only a floor. Past the budget it is void.
@@ -107,7 +107,7 @@ def cost_of(search: Search, view: View, rows: Ids, column: int, left: int, limit
 
 @kernel("floors", inner=True)
 def _raise_floors(
-    search: Search, view: View, members: Ids, groups: Groups, guess: Id, left: int, limit: int
+    search: SearchState, view: View, members: Ids, groups: Groups, guess: Id, left: int, limit: int
 ) -> int:
     """Give the groups ever dearer floors until their sum reaches `limit`, and return that sum."""
     total = 0

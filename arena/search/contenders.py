@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from arena.game.arrays import Ids, Ints
-from arena.game.table import Table
+from arena.game.table import FeedbackTable
 from arena.search.cost import ENDLESS, LOSS
 
 FAVOURITES = 12
@@ -20,7 +20,7 @@ _TOO_MANY_FOR_GROUPS = 128  # candidates; with more, many guesses make nearly al
 class Contenders:
     """Each guess is known by its place in the order of their first floors."""
 
-    def __init__(self, table: Table, secrets: Ids, guesses: Ids, floors: Ints) -> None:
+    def __init__(self, table: FeedbackTable, secrets: Ids, guesses: Ids, floors: Ints) -> None:
         self.guesses = guesses
         self.best, self.cost = 0, ENDLESS
         self._table, self._secrets, self._floors = table, secrets, floors
@@ -96,7 +96,7 @@ def letters_of(word: str) -> str:
     return "".join(sorted(word))
 
 
-def by_estimate(table: Table, secrets: Ids, guesses: Ids) -> Ints:
+def by_estimate(table: FeedbackTable, secrets: Ids, guesses: Ids) -> Ints:
     """The places of these guesses, by the number of their groups and by how even those are."""
     sizes = np.arange(len(secrets) + 1)
     # One group more is worth 40 bits of information. Whole numbers add up alike on every machine.

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from arena.game.arrays import Ids
 from arena.kernels.compiler import kernel, lean_kernel
-from arena.search.state import SPENT, Search, View
+from arena.search.state import SPENT, SearchState, View
 
 Groups = Annotated[NDArray[np.int64], "int64", 2]
 
@@ -21,7 +21,7 @@ BY_SIZE, BY_CANDIDATES, BY_GUESSES, EXACT = range(4)
 
 
 @kernel("narrowing", inner=True)
-def split_rows(search: Search, view: View, rows: Ids, column: int) -> tuple[Ids, Groups]:
+def split_rows(search: SearchState, view: View, rows: Ids, column: int) -> tuple[Ids, Groups]:
     """The rows in order of their groups, and those groups, largest first, less the winning one."""
     group_of = np.zeros(search.bins, np.int32)
     groups = np.empty((min(len(rows), search.bins) + 1, RISK + 1), np.int64)

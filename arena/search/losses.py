@@ -21,7 +21,7 @@ from arena.search.state import (
     CUTS,
     PASSES,
     PATIENCE,
-    Search,
+    SearchState,
     View,
     ceiling,
     for_losses,
@@ -35,7 +35,7 @@ from arena.search.subtables import legal_columns, view_after
 
 @kernel("search")
 def fewest_lost(
-    search: Search, view: View, rows: Ids, columns: Ids, left: int, floor: int, limit: int
+    search: SearchState, view: View, rows: Ids, columns: Ids, left: int, floor: int, limit: int
 ) -> tuple[int, int]:
     """The fewest games that one of these columns loses, and that column. `floor` is few enough.
 
@@ -81,7 +81,7 @@ def fewest_lost(
 
 @kernel("families", inner=True)
 def floor_losses(
-    search: Search, view: View, members: Ids, groups: Groups, guess: Id, left: int, limit: int
+    search: SearchState, view: View, members: Ids, groups: Groups, guess: Id, left: int, limit: int
 ) -> int:
     """Give the groups floors for their lost games until these reach `limit`; return the sum."""
     total = 0

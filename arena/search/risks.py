@@ -10,7 +10,7 @@ import numpy as np
 from arena.game.arrays import Ids, Unsigned
 from arena.kernels.compiler import inner_kernel, kernel
 from arena.search.bounds import count_groups
-from arena.search.state import SPENT, Bits, IdRows, Search, Singles, View
+from arena.search.state import SPENT, Bits, IdRows, SearchState, Singles, View
 from arena.search.subtables import columns_in, sorted_by_rank
 
 _TWIN, _NEAR_TWIN = 8, 1
@@ -29,7 +29,7 @@ def binding_of(length: int, bins: int, hard: bool) -> Singles:
 
 
 @kernel("risks")
-def by_risk(search: Search, view: View, rows: Ids, legal: Bits) -> Ids:
+def by_risk(search: SearchState, view: View, rows: Ids, legal: Bits) -> Ids:
     """The legal columns that tell anything, the safest first."""
     groups, most = count_groups(search, view, rows, legal, len(rows) + 1)
     crowding, columns = _crowding(search, view, rows), columns_in(legal)
@@ -50,7 +50,7 @@ def by_risk(search: Search, view: View, rows: Ids, legal: Bits) -> Ids:
 
 
 @inner_kernel
-def _crowding(search: Search, view: View, rows: Ids) -> Singles:
+def _crowding(search: SearchState, view: View, rows: Ids) -> Singles:
     """For each column, a sum over the rows that grows steeply with each one's crowd."""
     length, width = search.facts.shape[1] // 2, view.codes.shape[1]
     letters = np.empty((length, len(rows)), np.int32)

@@ -15,7 +15,7 @@ from arena.search.branch_and_bound import cost_of
 from arena.search.cost import ENDLESS, LOSS, Finding
 from arena.search.losses import fewest_lost
 from arena.search.risks import binding_of, by_risk
-from arena.search.state import CUTS, LANES, SPENT, STOP, TALLIES, Bits, Search, empty_memo
+from arena.search.state import CUTS, LANES, SPENT, STOP, TALLIES, Bits, SearchState, empty_memo
 from arena.search.subtables import (
     OPENING,
     WORTH_NARROWING,
@@ -39,7 +39,7 @@ class Searcher:
         facts, fact_count = facts_of(position.table)
         self.position = position
         self.rows = np.arange(len(secrets), dtype=np.int32)
-        self.search = Search(
+        self.search = SearchState(
             facts=facts,
             families=facts[:0],
             family_count=0,

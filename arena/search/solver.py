@@ -13,7 +13,7 @@ from arena.errors import InputError
 from arena.game.arrays import Floats, Ids
 from arena.game.feedback import is_win, split, where
 from arena.game.position import Position
-from arena.game.table import Table
+from arena.game.table import FeedbackTable
 from arena.game.turn import Turn, is_narrowed, position_only, unpack, unpack_weights
 from arena.lists.shipped import Words
 from arena.search.cost import ENDLESS, lost_and_total
@@ -109,7 +109,7 @@ def searcher_for(
     return Searcher(position, position.table.ids(secrets), memo_bits)
 
 
-def load_search(table: Table, weighted: bool) -> None:
+def load_search(table: FeedbackTable, weighted: bool) -> None:
     load = table.load_kernels
     if weighted:
         load("arena.search.weighted", "weighted_floors", "narrowing", last="weighted_search")

@@ -37,7 +37,7 @@ _FINDING = (1 << _ATTEMPT_SHIFT) - 1
 _MANY = 20  # candidates
 
 
-class Search(NamedTuple):
+class SearchState(NamedTuple):
     """All that stays the same from one position to the next."""
 
     facts: IdRows
@@ -82,7 +82,7 @@ class View(NamedTuple):
 
 
 @lean_kernel
-def is_over(search: Search) -> bool:
+def is_over(search: SearchState) -> bool:
     return bool(search.tally[SPENT] > search.budget or search.tally[STOP])
 
 
@@ -107,7 +107,7 @@ def including(key: Key, kind: np.intp, number: int) -> Key:
 
 
 @lean_kernel
-def key_of(search: Search, view: View, rows: Ids, guess: Id, left: int) -> Key:
+def key_of(search: SearchState, view: View, rows: Ids, guess: Id, left: int) -> Key:
     """A position is its candidates, its guesses left and what its mode demands after `guess`."""
     key = including((np.uint64(view.key[0]), np.uint64(view.key[1])), GUESSES_LEFT, left)
     for row in rows:
@@ -129,7 +129,7 @@ def for_losses(key: Key) -> Key:
 
 
 @lean_kernel
-def recall(search: Search, key: Key) -> tuple[int, bool]:
+def recall(search: SearchState, key: Key) -> tuple[int, bool]:
     """A floor under the position's cost (0 if none is known), and whether it is the cost itself.
 
     An unproven finding holds only for attempts that are no wider, and to use it counts as a cut.
@@ -144,14 +144,14 @@ def recall(search: Search, key: Key) -> tuple[int, bool]:
 
 
 @lean_kernel
-def ceiling(search: Search, key: Key) -> int:
+def ceiling(search: SearchState, key: Key) -> int:
     """A cost that an earlier attempt reached."""
     _, unproven = _findings(search.memo, key)
     return (unproven & _FINDING) >> 1 if unproven & 1 else ENDLESS
 
 
 @lean_kernel
-def remember(search: Search, key: Key, floor: int, exact: bool, proven: bool) -> None:
+def remember(search: SearchState, key: Key, floor: int, exact: bool, proven: bool) -> None:
     """Overwrite any other position in the slot: forgetting costs time, never truth."""
     memo, slot = search.memo, slot_of(search.memo, key)
     if memo[slot, 0] != key[0] or memo[slot, 1] != key[1]:

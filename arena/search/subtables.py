@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from arena.game.arrays import Id, Ids, Ints, Labels
-from arena.game.table import Table
+from arena.game.table import FeedbackTable
 from arena.kernels.compiler import inner_kernel, kernel, lean_kernel
 from arena.search.state import (
     LANES,
@@ -25,7 +25,7 @@ from arena.search.state import (
     BitRows,
     Bits,
     IdRows,
-    Search,
+    SearchState,
     View,
     has,
     including,
@@ -40,7 +40,7 @@ _ROWS_TO_REPAY = 2000  # narrowing all the guesses takes as long as trying one o
 
 
 @lru_cache(maxsize=4)
-def facts_of(table: Table) -> tuple[IdRows, int]:
+def facts_of(table: FeedbackTable) -> tuple[IdRows, int]:
     """Each word's facts as numbers (its places, then its copies), and how many facts there are."""
     letters = table.letters.astype(np.int64)
     length = letters.shape[1]
@@ -52,7 +52,7 @@ def facts_of(table: Table) -> tuple[IdRows, int]:
 
 
 @kernel("narrowing")
-def legal_columns(search: Search, view: View, guess: Id, secret: Id) -> Bits:
+def legal_columns(search: SearchState, view: View, guess: Id, secret: Id) -> Bits:
     """The columns that may be played once `guess` has been tried against `secret`."""
     legal = np.empty(view.codes.shape[1] // LANES, np.uint64)
     for chunk in range(len(legal)):
@@ -89,7 +89,7 @@ def count_bits(bits: np.uint64) -> int:
 
 
 @inner_kernel
-def _number_useful_facts(search: Search, secrets: Ids, fact_count: int) -> tuple[Ids, int]:
+def _number_useful_facts(search: SearchState, secrets: Ids, fact_count: int) -> tuple[Ids, int]:
     """A slot for each fact that makes a difference against these secrets, and how many do.
 
     A fact that all of them have tells nothing, but in hard mode it still binds later guesses.
@@ -119,7 +119,7 @@ def _add_holder(facts: IdRows, slot: Ids, holders: BitRows, word: Id, column: in
 
 @kernel("narrowing")
 def whole_view(
-    search: Search, codes: Labels, secrets: Ids, guesses: Ids, own: Ids, facts: int
+    search: SearchState, codes: Labels, secrets: Ids, guesses: Ids, own: Ids, facts: int
 ) -> View:
     """A view with every guess in it. Only hard mode asks it who holds a fact."""
     slot, slots = _number_useful_facts(search, secrets, facts)
@@ -130,7 +130,7 @@ def whole_view(
 
 
 @kernel("narrowing", inner=True)
-def view_after(search: Search, view: View, rows: Ids, guess: Id) -> tuple[View, Ids, Bits]:
+def view_after(search: SearchState, view: View, rows: Ids, guess: Id) -> tuple[View, Ids, Bits]:
     """A view, rows and legal columns for searching one of the groups of `guess`."""
     legal = legal_columns(search, view, guess, view.secrets[rows[0]])
     # In strict mode the last guess does not imply the earlier ones' demands, so a view holds them.
@@ -142,13 +142,13 @@ def view_after(search: Search, view: View, rows: Ids, guess: Id) -> tuple[View, 
 
 
 @lean_kernel
-def _is_worth_narrowing(search: Search, size: int) -> bool:
+def _is_worth_narrowing(search: SearchState, size: int) -> bool:
     tries = min(search.width, _ROWS_TO_REPAY) * (PATIENCE if search.careful else 1)
     return size >= WORTH_NARROWING and (search.hard or size * tries >= _ROWS_TO_REPAY)
 
 
 @kernel("narrowing")
-def narrow(search: Search, view: View, rows: Ids, legal: Bits) -> View:
+def narrow(search: SearchState, view: View, rows: Ids, legal: Bits) -> View:
     """A view of these rows with the legal guesses, less those that another makes needless.
 
     The candidates come first, in the order of their rows; then the guesses that ask the most.

@@ -38,7 +38,7 @@ from arena.search.state import (
     SPENT,
     Bits,
     Key,
-    Search,
+    SearchState,
     View,
     is_over,
     key_of,
@@ -151,7 +151,7 @@ def _lowest_first(values: Floats) -> Iterator[tuple[int, float]]:
 
 @kernel("weighted_search")
 def weighted_cost_of(
-    search: Search,
+    search: SearchState,
     weighing: Weighing,
     view: View,
     rows: Ids,
@@ -204,7 +204,7 @@ def weighted_cost_of(
 
 @inner_kernel
 def raise_floors(
-    search: Search,
+    search: SearchState,
     weighing: Weighing,
     view: View,
     members: Ids,
@@ -255,7 +255,13 @@ def raise_floors(
 
 @inner_kernel
 def open_guesses(
-    search: Search, weights: Floats, view: View, rows: Ids, legal: Bits, lost: float, limit: complex
+    search: SearchState,
+    weights: Floats,
+    view: View,
+    rows: Ids,
+    legal: Bits,
+    lost: float,
+    limit: complex,
 ) -> tuple[Ints, Floats]:
     """The columns whose floor is below `limit`, if each loses `lost`, and their floors' totals."""
     own, whole = weights_of(view, weights, rows)
@@ -287,7 +293,9 @@ def _put_lowest_last(columns: Ints, totals: Floats, count: int, limit: complex) 
 
 
 @lean_kernel
-def _remember(search: Search, weighing: Weighing, key: Key, floor: complex, exact: bool) -> None:
+def _remember(
+    search: SearchState, weighing: Weighing, key: Key, floor: complex, exact: bool
+) -> None:
     remember(search, key, 1, exact, proven=True)
     weighing.floors[slot_of(search.memo, key)] = floor
 
@@ -348,7 +356,7 @@ def floor_by_candidates(
 
 @inner_kernel
 def floor_by_guesses(
-    search: Search, view: View, rows: Ids, own: Floats, whole: float, legal: Bits, left: int
+    search: SearchState, view: View, rows: Ids, own: Floats, whole: float, legal: Bits, left: int
 ) -> tuple[complex, bool]:
     """The lowest floor of any legal guess, and whether it is exact."""
     firsts, most = weigh_guesses(search, view, rows, own, legal)
@@ -361,7 +369,7 @@ def floor_by_guesses(
 
 @kernel("weighted_floors")
 def weigh_guesses(
-    search: Search, view: View, rows: Ids, own: Floats, legal: Bits
+    search: SearchState, view: View, rows: Ids, own: Floats, legal: Bits
 ) -> tuple[Floats, float]:
     """For each legal column (0 if illegal), the weight of each group's first row; and the most."""
     firsts = np.empty(view.codes.shape[1])

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 from arena.command_text import command_line, see_with
 from arena.faults import Fault, FaultKind
-from arena.game.contest import Contest
+from arena.game.challenge import Challenge
 from arena.game.feedback import History, where
-from arena.game.games import Game
+from arena.game.games import PlayedGame
 from arena.game.rules import with_advice
-from arena.messages import counted, option
 from arena.options import MEMORY, as_flags
 from arena.plugins.entrant import Entrant
 from arena.results.data import Limits
 from arena.tournament.replies import Stop, games_of
+from arena.wording import counted, option
 
 
-def failure(stop: Stop, entrant: Entrant, contest: Contest, advise_forfeit: bool) -> Fault:
+def failure(stop: Stop, entrant: Entrant, challenge: Challenge, advise_forfeit: bool) -> Fault:
     """Where and why an entrant failed, and the command that shows it."""
     kind, cause, _ = stop.fault
     if kind is FaultKind.SETUP or (kind is FaultKind.LOADING and entrant.yields):
@@ -25,8 +25,8 @@ def failure(stop: Stop, entrant: Entrant, contest: Contest, advise_forfeit: bool
     if stop.key is None or kind is FaultKind.BUDGET:
         return Fault(kind, f"{entrant.name} failed: {cause}")
 
-    [game] = games_of([(stop.key, stop.said)], contest)
-    day = f"on {stop.key}, " if contest.days else ""
+    [game] = games_of([(stop.key, stop.said)], challenge)
+    day = f"on {stop.key}, " if challenge.days else ""
     if kind is FaultKind.ILLEGAL_GUESS:
         cause = with_advice(cause)
     message = f"{entrant.name} failed {day}{where(game.history)}: {cause}"
@@ -37,15 +37,15 @@ def failure(stop: Stop, entrant: Entrant, contest: Contest, advise_forfeit: bool
         )
     if advise_forfeit:
         message += f"\nTo score it with such games lost, add {option('forfeit', True)}."
-    return Fault(kind, message, how_to_see(entrant, contest, stop.key, stop.round))
+    return Fault(kind, message, how_to_see(entrant, challenge, stop.key, stop.round))
 
 
-def forfeit_message(name: str, game: Game) -> str:
+def forfeit_message(name: str, game: PlayedGame) -> str:
     return f'{name} forfeits "{game.secret}" {where(game.history)}: {game.forfeit}'
 
 
 def all_forfeited(
-    games: Sequence[Game], entrant: Entrant, contest: Contest, number: int, limits: Limits
+    games: Sequence[PlayedGame], entrant: Entrant, challenge: Challenge, number: int, limits: Limits
 ) -> Fault:
     """The failure of an entrant whose first games were all forfeited."""
     first = games[0]
@@ -54,7 +54,7 @@ def all_forfeited(
         f"{entrant.name} failed, as it forfeited its first {counted(len(games), 'game')}. "
         f'Against "{first.secret}", {where(first.history)}: {first.forfeit}'
     )
-    hint = how_to_see(entrant, contest, first.key, number, limits.retries)
+    hint = how_to_see(entrant, challenge, first.key, number, limits.retries)
     return Fault(first.forfeit.kind, message, hint)
 
 
@@ -65,14 +65,14 @@ def stopped(entrant: Entrant, done: int, expected: int, cause: Fault) -> Fault:
 
 
 def how_to_see(
-    entrant: Entrant, contest: Contest, key: str, number: int = 1, retries: int = 0
+    entrant: Entrant, challenge: Challenge, key: str, number: int = 1, retries: int = 0
 ) -> str:
     """A fault's hint. It is empty if the entrant is one that no command can name."""
     if not entrant.spec:
         return ""
     words = [entrant.spec]
-    flags = list(as_flags(contest.options | {"secrets": None, "sample": None, "days": None}))
-    if contest.days:
+    flags = list(as_flags(challenge.options | {"secrets": None, "sample": None, "days": None}))
+    if challenge.days:
         flags.insert(0, ("--date", key))
     else:
         words.append(key)

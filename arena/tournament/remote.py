@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from arena.errors import MoveError, SetupError, Unavailable
 from arena.faults import Fault, FaultKind
-from arena.game.contest import ANSWERS, CUSTOM, Contest
+from arena.game.challenge import ANSWERS, CUSTOM, Challenge
 from arena.game.rules import Rules
 from arena.game.turn import Turn, chance_and_past
 from arena.plugins.entrant import Entrant
@@ -56,8 +56,8 @@ class _Move(Task[list[Reply]]):
         super().__init__((entrant.source.key, f"entrant {entrant.name}"), [])
         self.sandbox, self.memory, self._turn = entrant.sandbox, limits.memory, turn
         self._chance, self._past = chance_and_past(turn)
-        contest = Contest(turn.rules, (), CUSTOM, ANSWERS, {"seed": self._chance.seed})
-        self._terms = Terms(entrant, contest, limits, entrant.yields, keeps_all_notes=True)
+        challenge = Challenge(turn.rules, (), CUSTOM, ANSWERS, {"seed": self._chance.seed})
+        self._terms = Terms(entrant, challenge, limits, entrant.yields, keeps_all_notes=True)
 
     def run(self, worker: Worker) -> None:
         seat, turn = Seat(worker, self._terms, OwnFiles()), self._turn

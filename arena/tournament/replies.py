@@ -8,9 +8,9 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Struct
 
 from arena.faults import Fault, FaultKind
-from arena.game.contest import Contest
+from arena.game.challenge import Challenge
 from arena.game.feedback import History
-from arena.game.games import Game
+from arena.game.games import PlayedGame
 from arena.game.notes import Notes
 from arena.game.rules import Rules
 from arena.workers.diagnosis import LONGEST_CAUSE
@@ -61,22 +61,22 @@ def refusals_in_a_row(said: Said) -> int:
     return len(list(takewhile(lambda reply: reply.refused, reversed(said))))
 
 
-def game_of(secret: str, said: Said, rules: Rules, day: str | None = None) -> Game:
+def game_of(secret: str, said: Said, rules: Rules, day: str | None = None) -> PlayedGame:
     """The game that these replies made. If the last was not played, it was forfeited."""
     guesses = tuple(filter(None, map(_guess, said)))
     if len(guesses) == len(said):
-        return Game(secret, guesses, 0, None, 0, day)
+        return PlayedGame(secret, guesses, 0, None, 0, day)
     last, refused = said[-1], sum(bool(reply.refused) for reply in said)
     unplayed = 0 if last.guess else rules.max_guesses - len(guesses)
-    return Game(secret, guesses, unplayed, last.why_not_played, refused, day)
+    return PlayedGame(secret, guesses, unplayed, last.why_not_played, refused, day)
 
 
-def games_of(ended: Iterable[tuple[str, Said]], contest: Contest) -> list[Game]:
-    secrets, rules, days = contest.games, contest.rules, contest.days
+def games_of(ended: Iterable[tuple[str, Said]], challenge: Challenge) -> list[PlayedGame]:
+    secrets, rules, days = challenge.games, challenge.rules, challenge.days
     return [game_of(secrets[key], said, rules, key if days else None) for key, said in ended]
 
 
-def replies_behind(games: Iterable[Game]) -> dict[tuple[str | None, History], Reply]:
+def replies_behind(games: Iterable[PlayedGame]) -> dict[tuple[str | None, History], Reply]:
     """Replies that give a function's games again and take no time, by day and position."""
     replies = {}
     for game in games:

@@ -9,7 +9,7 @@ from operator import lt
 
 from msgspec.structs import replace
 
-from arena.game.games import Game
+from arena.game.games import PlayedGame
 from arena.installation import VERSION
 from arena.plugins.entrant import Entrant
 from arena.plugins.own_files import changed_file
@@ -123,5 +123,5 @@ def _without_timeouts(row: EntrantResult) -> EntrantResult:
     return replace(row, rounds=rounds)
 
 
-def _was_lost_on_time(game: Game) -> bool:
+def _was_lost_on_time(game: PlayedGame) -> bool:
     return game.forfeit is not None and game.forfeit.kind.is_lack_of_time

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from arena.clock import Bank, Timer
 from arena.faults import Fault, FaultKind
-from arena.game.contest import Contest
+from arena.game.challenge import Challenge
 from arena.game.notes import checked_notes
 from arena.game.rules import Rules, allowed
 from arena.plugins.entrant import Entrant
@@ -30,7 +30,7 @@ class Terms(NamedTuple):
     """Who plays, on what, and within which limits."""
 
     entrant: Entrant
-    contest: Contest
+    challenge: Challenge
     limits: Limits
     by_game: bool
     keeps_all_notes: bool
@@ -46,7 +46,7 @@ class Seat:
         self._worker, self._terms, self._files, self._bank = worker, terms, files, bank
         limits = terms.limits if terms.entrant.is_timed else Limits()
         self._timer = Timer(limits.timeout, limits.move_timeout, bank)
-        self._rules, self._as_sent = terms.contest.rules, replace(terms.entrant, sandbox=None)
+        self._rules, self._as_sent = terms.challenge.rules, replace(terms.entrant, sandbox=None)
         self._is_seated = False
 
     def begin(self, scene: Scene, runs_ahead: bool = False) -> None:
@@ -104,7 +104,7 @@ class Seat:
 
     def _sit_down(self) -> Fault | None:
         """Have the entrant loaded. It returns why that failed."""
-        seed = self._terms.contest.options["seed"]
+        seed = self._terms.challenge.options["seed"]
         self._is_seated = True
         is_new = self._worker.hold(
             _player, self._as_sent, self._rules, seed, self._terms.keeps_all_notes

@@ -10,7 +10,7 @@ from arena.clock import Bank
 from arena.errors import ArenaError
 from arena.faults import Fault, FaultKind
 from arena.game.feedback import History
-from arena.game.games import Game
+from arena.game.games import PlayedGame
 from arena.plugins.games_file import inconsistent_games
 from arena.plugins.own_files import OwnFiles
 from arena.tournament import referee
@@ -59,19 +59,19 @@ class Sitting(Task[Record]):
         terms: Terms,
         number: int,
         games: Sequence[str],
-        earlier: Sequence[Game],
+        earlier: Sequence[PlayedGame],
         spent: float,
     ) -> None:
         """`games` has the keys to play, in order; `earlier`, a function's other games.
 
         `spent` is what the entrant has used of its budget.
         """
-        entrant, contest, limits, by_game, _ = terms
+        entrant, challenge, limits, by_game, _ = terms
         owner: tuple[str, ...] = entrant.source.key, f"entrant {entrant.name}"
-        if contest.has_hidden_secrets:  # it must not carry what it learns into another round
-            owner += (f"round {number} with {entrant.options}, on days: {bool(contest.days)}",)
+        if challenge.has_hidden_secrets:  # it must not carry what it learns into another round
+            owner += (f"round {number} with {entrant.options}, on days: {bool(challenge.days)}",)
         # A process that has played a later day has been told this day's answer.
-        step = date.fromisoformat(games[0]).toordinal() if contest.days and by_game else 0
+        step = date.fromisoformat(games[0]).toordinal() if challenge.days and by_game else 0
         super().__init__(owner, Record(), step)
         self._terms, self.number, self.games, self._earlier = terms, number, games, earlier
         self._spent, self.sandbox = spent, entrant.sandbox
@@ -87,17 +87,17 @@ class Sitting(Task[Record]):
             self.record.seconds = bank.spent - self._spent if bank else 0
 
     def _play(self, seat: Seat) -> None:
-        entrant, contest, limits, by_game, _ = self._terms
+        entrant, challenge, limits, by_game, _ = self._terms
         source, options = entrant.source, entrant.option_values | entrant.options
         try:
-            as_filed = inconsistent_games(source, options, contest, limits.allow_inconsistent)
+            as_filed = inconsistent_games(source, options, challenge, limits.allow_inconsistent)
         except ArenaError as error:
             self.fail(Fault(FaultKind.LOADING, as_cause(str(error))))
             return
         if as_filed:
             self.record.is_from_file = True
             for key in self.games:
-                guesses = as_filed[contest.games[key]].guesses
+                guesses = as_filed[challenge.games[key]].guesses
                 self.record.games.append((key, tuple(Reply(each, guess=each) for each in guesses)))
         elif by_game:
             self._play_each(seat)
@@ -109,14 +109,14 @@ class Sitting(Task[Record]):
         self.record.stop = Stop(self.number, Fault(FaultKind.LOADING, fault.message))
 
     def _play_each(self, seat: Seat) -> None:
-        contest = self._terms.contest
+        challenge = self._terms.challenge
         retries = self._terms.limits.retries
         deadline = time.monotonic() + _LONGEST_SECONDS
         # The sitting is run again if the fork server dies, and then has some games already.
         for key in self.games[len(self.record.games) :]:
-            seat.begin((self.number, contest.past_of(key)))
+            seat.begin((self.number, challenge.past_of(key)))
             seat.restart_clock()
-            [(_, said)] = referee.play((contest.games[key],), seat.ask, contest.rules, retries)
+            [(_, said)] = referee.play((challenge.games[key],), seat.ask, challenge.rules, retries)
             breach = seat.close_game(said[-1])
             if self._stops(key, said):
                 return
@@ -131,9 +131,11 @@ class Sitting(Task[Record]):
                 return
 
     def _play_together(self, seat: Seat) -> None:
-        contest, record = self._terms.contest, self.record
+        challenge, record = self._terms.challenge, self.record
         left = set(self.games).difference(dict(record.games))
-        tree = Tree(seat, contest, self.number, [*self._earlier, *games_of(record.games, contest)])
+        tree = Tree(
+            seat, challenge, self.number, [*self._earlier, *games_of(record.games, challenge)]
+        )
         for keys, said in tree.play():
             if not said[-1].guess and self._stops(keys[0], said):
                 return
@@ -143,7 +145,7 @@ class Sitting(Task[Record]):
                     record.games.append((key, said))
                 else:  # it waits for the checks, which a resumed run would otherwise go without
                     last = key, said
-            if said[-1].fault and contest.days and self._has_failed_its_trial():
+            if said[-1].fault and challenge.days and self._has_failed_its_trial():
                 return  # every further day could take a whole time limit
         for key, history, said in tree.ask_again():
             fault = said[-1].fault

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from arena.clock import Bank
 from arena.faults import Fault, FaultKind
-from arena.game.contest import Contest, order_of_play
+from arena.game.challenge import Challenge, order_of_play
 from arena.game.feedback import History
-from arena.game.games import Game, Moves, first_inconsistency
+from arena.game.games import Moves, PlayedGame, first_inconsistency
 from arena.game.notes import sum_notes
 from arena.installation import VERSION
 from arena.keys import quotable, without_keys
@@ -37,7 +37,7 @@ from arena.tournament.sitting import TRIAL_GAMES, Sitting
 
 log = logging.getLogger(__name__)
 
-Recorder = Callable[[str, int, Game, Said], object]
+Recorder = Callable[[str, int, PlayedGame, Said], object]
 """Told of each finished game: the entrant's name, the round, the game and its replies."""
 
 _BATCH_SECONDS = 0.25  # long beside a task's overhead, and short beside a wait for the last batch
@@ -51,14 +51,14 @@ class Tally:
     def __init__(
         self,
         entrant: Entrant,
-        contest: Contest,
+        challenge: Challenge,
         limits: Limits,
         record: Recorder | None = None,
         only_round: int | None = None,
         as_function: bool = False,
     ) -> None:
         """With `as_function`, even a generator is asked each position once."""
-        self.entrant, self.contest, self.limits, self._record = entrant, contest, limits, record
+        self.entrant, self.challenge, self.limits, self._record = entrant, challenge, limits, record
         self._first, self._most_rounds = only_round or 1, 1 if only_round else limits.rounds
         self.is_game_by_game = self._by_game = entrant.yields and not as_function
         self._rounds = dict[int, Round]()
@@ -72,8 +72,8 @@ class Tally:
         self._moves: Moves = {}
         self._used_rng = self.used_past = self._is_unseeded = self._has_warned = False
         self.unrepeatable_at: History | None = None
-        self._faults_in_trial: dict[str, Game] = {}
-        self._failed_trial: Sequence[Game] = ()
+        self._faults_in_trial: dict[str, PlayedGame] = {}
+        self._failed_trial: Sequence[PlayedGame] = ()
         self._disqualification: Fault | None = None
 
     def resume(self, earlier: EntrantResult) -> None:
@@ -91,7 +91,7 @@ class Tally:
         while not self._waiting and self._rounds_begun < self._round_count:
             number, self._rounds_begun = self._first + self._rounds_begun, self._rounds_begun + 1
             # A function plays all its games at once, so they need no order.
-            games = order_of_play(self.contest, number) if self._by_game else self.contest.games
+            games = order_of_play(self.challenge, number) if self._by_game else self.challenge.games
             self._wait(number, games)
         if not self._waiting:
             return None
@@ -99,7 +99,7 @@ class Tally:
         batch = keys[: self._batch_size]
         if rest := keys[len(batch) :]:
             self._waiting.appendleft((number, rest))
-        terms = Terms(self.entrant, self.contest, self.limits, self._by_game, bool(self._record))
+        terms = Terms(self.entrant, self.challenge, self.limits, self._by_game, bool(self._record))
         earlier = () if self._by_game else self._round(number).games
         self.running.append(sitting := Sitting(terms, number, batch, earlier, self._spent))
         return sitting
@@ -114,7 +114,7 @@ class Tally:
         self.is_game_by_game |= record.is_from_file
         if self.unrepeatable_at is None and record.unrepeatable_at is not None:
             self._is_unseeded, self.unrepeatable_at = True, record.unrepeatable_at
-        if games := games_of(ended if self._by_game else sorted(ended), self.contest):
+        if games := games_of(ended if self._by_game else sorted(ended), self.challenge):
             seconds = sum([reply.seconds for reply in replies])
             self._add(sitting.number, Round(tuple(games), seconds, _notes_of(replies)))
         said = dict(ended) if self._record or self._by_game else {}
@@ -156,7 +156,7 @@ class Tally:
 
     @property
     def games_expected(self) -> int:
-        return self._round_count * len(self.contest.games)
+        return self._round_count * len(self.challenge.games)
 
     @property
     def has_given_up(self) -> bool:
@@ -179,7 +179,7 @@ class Tally:
         if self._used_rng and (self._by_game or not self._is_unseeded):
             return "seeded"
         # On real days, the games of a generator that reads the past need not agree.
-        may_differ = self._by_game and self.contest.days and self.used_past
+        may_differ = self._by_game and self.challenge.days and self.used_past
         return "unseeded" if self._is_unseeded and not may_differ else "none"
 
     def error(self, advise_forfeit: bool = True) -> Fault | None:
@@ -188,18 +188,18 @@ class Tally:
             return self._disqualification
         entrant = self.entrant
         if entrant.load_error:
-            hint = messages.how_to_see(entrant, self.contest, min(self.contest.games))
+            hint = messages.how_to_see(entrant, self.challenge, min(self.challenge.games))
             return Fault(FaultKind.LOADING, entrant.load_error, hint)
         if self._failed_trial:
             return messages.all_forfeited(
-                self._failed_trial, entrant, self.contest, self._first, self.limits
+                self._failed_trial, entrant, self.challenge, self._first, self.limits
             )
         if not self._stop:
             return None
         # The end of a process is told with its position, even if the games before it are kept.
         if self._can_resume_after(self._stop) and not self._stop.fault.kind.ends_process:
             return messages.stopped(entrant, self.games_done, self.games_expected, self._stop.fault)
-        return messages.failure(self._stop, entrant, self.contest, advise_forfeit)
+        return messages.failure(self._stop, entrant, self.challenge, advise_forfeit)
 
     def result(self) -> EntrantResult:
         """The entrant's row, were the run to end now."""
@@ -222,7 +222,7 @@ class Tally:
             description=quotable(entrant.description, LONGEST_DESCRIPTION),
             origin=entrant.source.origin,
             digest=entrant.digest,
-            seed=self.contest.options["seed"],
+            seed=self.challenge.options["seed"],
             chance=self.chance,
             error=without_keys(str(error)) if error else None,
             error_kind=error.kind if error else None,
@@ -254,7 +254,7 @@ class Tally:
 
     def _add(self, number: int, part: Round) -> None:
         before = self._round(number)
-        key = attrgetter("date" if self.contest.days else "secret")
+        key = attrgetter("date" if self.challenge.days else "secret")
         self._rounds[number] = Round(
             with_bounded_messages(sorted(before.games + part.games, key=key)),
             round(before.seconds + part.seconds, 6),
@@ -265,7 +265,7 @@ class Tally:
         if number == self._first and part.forfeited:
             self._check_trial(part.forfeited)
 
-    def _check_trial(self, forfeited: Iterable[Game]) -> None:
+    def _check_trial(self, forfeited: Iterable[PlayedGame]) -> None:
         """Fail the entrant if all its first games have ended in faults."""
         for game in forfeited:
             if game.ended_in_fault and game.key in self._trial:
@@ -273,7 +273,7 @@ class Tally:
         if len(self._faults_in_trial) == len(self._trial):
             self._failed_trial = [self._faults_in_trial[key] for key in self._trial]
 
-    def _tell_of(self, number: int, game: Game, said: Said) -> None:
+    def _tell_of(self, number: int, game: PlayedGame, said: Said) -> None:
         if self._record:
             self._record(self.entrant.name, number, game, said)
         if said[-1].fault and said[-1].seconds > _SLOW_SECONDS and not self._has_warned:
@@ -296,7 +296,7 @@ class Tally:
     @property
     def _has_played_a_round(self) -> bool:
         return len(self._rounds) > 1 or len(self._round(self._first).games) == len(
-            self.contest.games
+            self.challenge.games
         )
 
     @property
@@ -318,7 +318,7 @@ class Tally:
 
     @cached_property
     def _trial(self) -> list[str]:
-        return order_of_play(self.contest, self._first)[:TRIAL_GAMES]
+        return order_of_play(self.challenge, self._first)[:TRIAL_GAMES]
 
 
 def _notes_of(replies: Iterable[Reply]) -> dict[str, float]:

@@ -9,12 +9,12 @@ from typing import IO, Any
 from arena.errors import InputError
 from arena.files import STDOUT_NAMES, is_among, require_writable, write_atomically
 from arena.game.feedback import compare
-from arena.game.games import Game
-from arena.messages import option
+from arena.game.games import PlayedGame
 from arena.options import FileName
 from arena.results.data import EntrantResult
 from arena.tournament.replies import Said
 from arena.tournament.tally import Recorder
+from arena.wording import option
 
 _FIRST_BYTES = b'{"strategy": '
 
@@ -37,7 +37,7 @@ def transcribing(
     file: IO[str] | None = None
     kept = _lines_of(reused, path) if reused and path.is_file() else {}
 
-    def record(strategy: str, number: int, game: Game, replies: Said) -> None:
+    def record(strategy: str, number: int, game: PlayedGame, replies: Said) -> None:
         nonlocal file
         if not file:
             if kept:
@@ -89,7 +89,7 @@ def _lines_of(rows: Mapping[str, EntrantResult], path: Path) -> dict[tuple[str, 
     return lines
 
 
-def _line(strategy: str, number: int, game: Game, replies: Said) -> dict[str, Any]:
+def _line(strategy: str, number: int, game: PlayedGame, replies: Said) -> dict[str, Any]:
     return {
         "strategy": strategy,
         "round": number,

@@ -3,9 +3,9 @@
 import random
 from collections.abc import Iterator, Sequence
 
-from arena.game.contest import Contest
+from arena.game.challenge import Challenge
 from arena.game.feedback import History
-from arena.game.games import Game
+from arena.game.games import PlayedGame
 from arena.lists.shipped import Words
 from arena.tournament import referee
 from arena.tournament.referee import Open
@@ -22,8 +22,10 @@ class Tree:
     Until it first reads the past, a reply stands for all days.
     """
 
-    def __init__(self, seat: Seat, contest: Contest, number: int, earlier: Sequence[Game]) -> None:
-        self._seat, self._contest, self._number = seat, contest, number
+    def __init__(
+        self, seat: Seat, challenge: Challenge, number: int, earlier: Sequence[PlayedGame]
+    ) -> None:
+        self._seat, self._challenge, self._number = seat, challenge, number
         self._replies, self._is_resumed = replies_behind(earlier), bool(earlier)
         self._day: str | None = None
         self._reads_past = False
@@ -31,21 +33,21 @@ class Tree:
 
     def play(self) -> Iterator[tuple[Words, Said]]:
         """The keys of the games that end together, with their replies."""
-        contest = self._contest
-        ask = self._ask_once if self._is_resumed or contest.days else self._seat.ask
-        runs_ahead = not (self._is_resumed or contest.has_hidden_secrets)
+        challenge = self._challenge
+        ask = self._ask_once if self._is_resumed or challenge.days else self._seat.ask
+        runs_ahead = not (self._is_resumed or challenge.has_hidden_secrets)
         at_once = 1 if runs_ahead else _POSITIONS_AT_ONCE
-        for day in contest.games if contest.days else [None]:
-            self._day, secrets = day, (contest.games[day],) if day else contest.secrets
-            self._seat.begin((self._number, contest.past_of(day)), runs_ahead)
-            for ended in referee.play(secrets, ask, contest.rules, at_once=at_once):
+        for day in challenge.games if challenge.days else [None]:
+            self._day, secrets = day, (challenge.games[day],) if day else challenge.secrets
+            self._seat.begin((self._number, challenge.past_of(day)), runs_ahead)
+            for ended in referee.play(secrets, ask, challenge.rules, at_once=at_once):
                 self._ended.append(ended)
                 yield ((day,), ended[1]) if day else ended
 
     def ask_again(self) -> Iterator[tuple[str, History, Said]]:
         """After play, repeat some positions. It yields the games that get another reply there."""
         guesses, positions = self._sample()
-        self._seat.begin((self._number, self._contest.past_of(self._day)))
+        self._seat.begin((self._number, self._challenge.past_of(self._day)))
         self._seat.restart_clock()
         while positions:
             history, said, alive = position = positions.pop()
@@ -75,7 +77,9 @@ class Tree:
         count = min(max(len(ended) // 10, _FEWEST_REPEATS), _MOST_REPEATS)
         guesses, positions = dict[History, str](), dict[History, Open]()
         for group, said in chance.sample(ended, min(len(ended), 4 * count)):
-            history = Game(group[0], tuple(reply.guess for reply in said if reply.guess)).history
+            history = PlayedGame(
+                group[0], tuple(reply.guess for reply in said if reply.guess)
+            ).history
             # Before a game's last move, a strategy has the most room to choose differently.
             for rows, (guess, _) in enumerate(history[:-1] if len(ended) > count else history):
                 before = history[:rows]

@@ -22,8 +22,8 @@ from arena.clock import Timer
 from arena.errors import describe
 from arena.faults import Fault, FaultKind
 from arena.machine import memory_of_tree
-from arena.messages import option
 from arena.sandbox import over_memory
+from arena.wording import option
 from arena.workers.diagnosis import as_reported
 from arena.workers.processes import END_SECONDS, Process
 from arena.workers.task import ARENA, Item, Owner, Task, Worker, WorkerLostError

@@ -19,10 +19,10 @@ from typing import Any
 
 from arena.clock import Timer
 from arena.faults import Fault, FaultKind
-from arena.messages import options_as_flags, printable
 from arena.sandbox import LOOK, NO, OUTPUT_MB, REST, YES, Sandbox
 from arena.sandbox.reach import clean_environment
 from arena.sandbox.throwaway import remove
+from arena.wording import options_as_flags, printable
 from arena.workers.channel import START_SECONDS, ProcessWorker
 from arena.workers.forking import ForkServer
 from arena.workers.processes import Process

@@ -14,7 +14,7 @@ from contextlib import suppress
 from typing import Any, Self, TypeVar
 
 from arena.errors import ArenaError, InputError, MachineError, describe
-from arena.messages import option
+from arena.wording import option
 from arena.workers.pool import TICK_SECONDS
 
 Answer = TypeVar("Answer")

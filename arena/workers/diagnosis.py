@@ -3,8 +3,8 @@
 from arena.errors import ArenaError, MachineError, SetupError, Unavailable, cause_of
 from arena.faults import Fault, FaultKind
 from arena.keys import quotable
-from arena.messages import shortened
 from arena.sandbox.refusals import is_refusal, refusal_advice
+from arena.wording import shortened
 
 LONGEST_CAUSE = 1000
 """The most characters of an entrant's own text that a fault keeps."""

@@ -18,9 +18,9 @@ from arena.errors import CannotConfineError, MachineError
 from arena.faults import Fault, FaultKind
 from arena.installation import SPARE_CACHE
 from arena.machine import usable_cores, usable_memory
-from arena.messages import options_as_flags
 from arena.sandbox import Sandbox
 from arena.sandbox.probe import ways_out
+from arena.wording import options_as_flags
 from arena.workers.channel import START_SECONDS, ProcessWorker, UnwantedError
 from arena.workers.confined import ConfinedWorker, SandboxServer
 from arena.workers.forking import ForkServer, ServerLostError

@@ -16,8 +16,8 @@ import msgspec
 from arena.clock import Timer
 from arena.errors import describe
 from arena.faults import Fault, FaultKind
-from arena.messages import are_options_flags
 from arena.sandbox import Sandbox
+from arena.wording import are_options_flags
 
 Item = TypeVar("Item")
 Record = TypeVar("Record")

@@ -19,7 +19,7 @@ from msgspec import Meta, Struct, json
 from arena import clock, python_process
 from arena.faults import Fault
 from arena.keys import quotable
-from arena.messages import options_as_flags
+from arena.wording import options_as_flags
 from arena.workers.diagnosis import fault_of
 from arena.workers.processes import channel_to_parent, kill_descendants
 

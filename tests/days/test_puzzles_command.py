@@ -9,7 +9,7 @@ import pytest
 from support import WORDS, made_up_days
 
 from arena import limits
-from arena.library import puzzles
+from arena.lists import puzzle_download
 from arena.lists.dated_answers import stored_path
 
 
@@ -36,7 +36,9 @@ def fetch(cli, monkeypatch):
     """Run `arena puzzles`, whose usual source is on loopback and gives this reply."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        monkeypatch.setattr(puzzles, "SOURCE", f"http://127.0.0.1:{server.server_port}/days")
+        monkeypatch.setattr(
+            puzzle_download, "SOURCE", f"http://127.0.0.1:{server.server_port}/days"
+        )
 
         def run(body, status=200, length=None):
             server.reply = status, body, length
@@ -87,7 +89,7 @@ def test_a_certificate_that_is_not_trusted_is_named_with_its_remedy(fetch, monke
         reason.verify_message = "self-signed certificate in certificate chain"
         raise URLError(reason)
 
-    monkeypatch.setattr(puzzles, "urlopen", refuse)
+    monkeypatch.setattr(puzzle_download, "urlopen", refuse)
     message = fetch(b"").err
     assert "not trusted (self-signed" in message
     assert "SSL_CERT_FILE" in message

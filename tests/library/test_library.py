@@ -8,7 +8,7 @@ import pytest
 from support import WORDS
 
 import arena
-from arena.options import RuleOptions, as_flags, from_flags, settled
+from arena.options import RuleOptions, as_flags, checked_options, from_flags
 
 
 def test_a_named_list_supplies_the_guesses_for_ones_own_answers():
@@ -25,7 +25,7 @@ def test_a_misspelt_keyword_is_refused():
 
 def test_options_come_back_from_their_flags():
     given = {"words": "classic", "secrets": "--hard", "sample": 4, "hard": True, "seed": -1}
-    options = settled(RuleOptions, given)
+    options = checked_options(RuleOptions, given)
     assert from_flags(as_flags(options)) == options
 
 

@@ -9,7 +9,7 @@ from msgspec import structs
 from support import WORDS
 
 import arena
-from arena.game.contest import sample
+from arena.game.challenge import sample
 from arena.library.result import data_of
 from arena.lists import shipped
 from arena.results.comparing import Difference, Figures
@@ -20,7 +20,7 @@ from arena.results.intervals import sample_ci95
 def test_the_interval_covers_the_true_mean_19_times_in_20(size):
     answers = shipped.answers("nyt")[::5]
     data = data_of(arena.run("entropy", "frequency", answers=answers))
-    contest = replace(data.contest, sampled_from=len(answers))
+    challenge = replace(data.challenge, sampled_from=len(answers))
 
     def on(entrant, secrets):
         [played] = entrant.rounds
@@ -35,8 +35,10 @@ def test_the_interval_covers_the_true_mean_19_times_in_20(size):
         secrets = set(sample(answers, size, seed))
         parts = [on(entrant, secrets) for entrant in data.entrants]
         first, second = map(error, data.entrants, parts)
-        alone.append(abs(first) <= sample_ci95(parts[0], contest))
-        paired.append(abs(first - second) <= Difference(*map(Figures, parts), contest).sample_ci95)
+        alone.append(abs(first) <= sample_ci95(parts[0], challenge))
+        paired.append(
+            abs(first - second) <= Difference(*map(Figures, parts), challenge).sample_ci95
+        )
     assert [fmean(alone), fmean(paired)] == pytest.approx([0.95, 0.95], abs=0.03)
 
 

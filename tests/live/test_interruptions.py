@@ -10,8 +10,7 @@ from site_server import PAGES
 from support import WORDS
 
 import arena
-from arena.library import browser_play
-from arena.live import browser, controls, loop, page_game
+from arena.live import browser, browser_play, controls, loop, page_game
 
 # benchmarks/interrupted_games.py asks for more.
 SEEDS = range(int(os.environ.get("ARENA_INTERRUPTED_GAMES", 2)))

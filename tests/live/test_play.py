@@ -9,8 +9,7 @@ import pytest
 from support import WORDS
 
 import arena
-from arena.library import browser_play
-from arena.live import browser, loop, page_game
+from arena.live import browser, browser_play, loop, page_game
 from arena.live.sites import hello_wordl
 
 SITES = ["nyt", "original", "hello-wordl"]

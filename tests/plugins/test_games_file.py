@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support import WORDS
 
 import arena
-from arena.game.games import Game
+from arena.game.games import PlayedGame
 from arena.game.games_formats import write_tree
 from arena.plugins.games_file import GamesFile
 
@@ -39,7 +39,7 @@ def test_export_then_import_gives_the_same_games(cli, form, limit):
 
 def test_a_tree_leaves_blank_what_a_line_shares_with_the_one_above():
     games = {"bat": ("bat",), "cat": ("bat", "cat"), "hat": ("bat", "cat", "hat")}
-    assert write_tree(Game(*each) for each in games.items()).splitlines() == [
+    assert write_tree(PlayedGame(*each) for each in games.items()).splitlines() == [
         "bat BGG1 cat BGG2 hat GGG3",
         "             GGG2",
         "    GGG1",

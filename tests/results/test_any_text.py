@@ -186,9 +186,9 @@ def test_the_estimate_of_a_rounds_size_is_not_too_low():
         return turn.candidates[0]
 
     data = arena.run(wordy, forfeit=True)._board.data
-    without = len(storage.file_contents(type(data)(data.contest, ()), Path("r.json")))
+    without = len(storage.file_contents(type(data)(data.challenge, ()), Path("r.json")))
     whole = len(storage.file_contents(data, Path("r.json")))
-    assert whole - without <= size.bytes_of_round(data.entrants[0].rounds[0], data.contest)
+    assert whole - without <= size.bytes_of_round(data.entrants[0].rounds[0], data.challenge)
 
 
 @pytest.mark.parametrize("full", [["board"], ["board", "results"], ["board", "results", ".data"]])

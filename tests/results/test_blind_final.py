@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from support import WORDS
 
 import arena
-from arena.game.games import Game
+from arena.game.games import PlayedGame
 from arena.library.result import data_of
 from arena.lists import shipped
 from arena.results.data import Round
@@ -29,8 +29,8 @@ def final():
     def entrant(name, weights):
         scores = chance.choices(range(1, 8), weights, k=100)
         games = (
-            Game(secret, (*["zzzzz"] * (score - 1), secret)[:6])
-            for secret, score in zip(data.contest.secrets, scores, strict=True)
+            PlayedGame(secret, (*["zzzzz"] * (score - 1), secret)[:6])
+            for secret, score in zip(data.challenge.secrets, scores, strict=True)
         )
         return replace(model, name=name, rounds=(Round(tuple(games), 0),))
 

@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 import arena
-from arena.game.games import Game
+from arena.game.games import PlayedGame
 from arena.library.result import data_of
 from arena.lists import shipped
 from arena.results.comparing import Difference, Figures
@@ -30,7 +30,7 @@ def round_of(lost, slow):
     """A round with so many games lost, so many won in four guesses, and the rest in three."""
     scores = [7] * lost + [4] * slow + [3] * (len(SECRETS) - lost - slow)
     games = (
-        Game(secret, (*["zzzzz"] * (score - 1), secret)[:6])
+        PlayedGame(secret, (*["zzzzz"] * (score - 1), secret)[:6])
         for secret, score in zip(SECRETS, scores, strict=True)
     )
     return Round(tuple(games), 0)
@@ -89,7 +89,7 @@ def test_two_rounds_count_as_two_beside_an_entrant_with_ten():
     few = Figures(by_chance((0, 40), (0, 60)))
     many = Figures(by_chance(*[(0, 100), (0, 101)] * 5))
     for pair in permutations([few, many]):
-        assert not Difference(*pair, template().contest).is_more_than_luck()
+        assert not Difference(*pair, template().challenge).is_more_than_luck()
 
 
 @pytest.mark.parametrize("rounds", [(1, 1), (2, 2), (3, 3), (2, 10)])

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from support import WORDS, games
 
 import arena
-from arena.game.contest import Contest
+from arena.game.challenge import Challenge
 from arena.library.result import data_of
 
 pytestmark = pytest.mark.usual_jobs
@@ -41,7 +41,7 @@ COIN = "while True: turn = yield random.choice(turn.candidates)"
 @pytest.fixture
 def handed_the_secret(monkeypatch):
     """The referee puts each generator's secret in `turn.past`."""
-    monkeypatch.setattr(Contest, "past_of", lambda _, key: f"{key}\n" if key else "")
+    monkeypatch.setattr(Challenge, "past_of", lambda _, key: f"{key}\n" if key else "")
 
 
 def write_cheat(plugin, use, name="cheat", before=""):
@@ -103,7 +103,7 @@ def test_however_often_it_uses_the_secret_no_ranked_row_beats_optimal(chance, sh
             turn = yield moves.setdefault(turn.history, guess) if remembers else guess
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Contest, "past_of", lambda _, key: f"{key}\n" if key else "")
+        patch.setattr(Challenge, "past_of", lambda _, key: f"{key}\n" if key else "")
         data = data_of(arena.run(cheat, "optimal", answers=WORDS[:25], jobs=0))
     as_confined = tuple(replace(row, sandboxed=row.name == "cheat") for row in data.entrants)
     assert_nobody_beats_optimal(arena.Result(replace(data, entrants=as_confined)))

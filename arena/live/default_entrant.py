@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arena.errors import ArenaError, CannotConfineError, InputError
 from arena.files import real_path, require_writable
-from arena.game.contest import Contest
+from arena.game.challenge import Challenge
 from arena.game.rules import Rules, make_rules, mode_of
 from arena.library.result import data_of
 from arena.library.run import run
@@ -20,7 +20,7 @@ from arena.plugins.folders import read_folder
 from arena.plugins.resolving import find_one, resolve
 from arena.results import storage
 from arena.results.data import EntrantResult, ResultData
-from arena.results.file_format import StoredResult, contest_of
+from arena.results.file_format import StoredResult, challenge_of
 from arena.results.standings import standings, winner
 from arena.results.verification import verified
 from arena.workers.pool import ProgressCallback
@@ -37,7 +37,7 @@ def winner_of_file(
 ) -> tuple[Entrant, Rules, str]:
     """The winner of this result, the rules for it to play by, and the reason to give the user."""
     data = storage.load(path)
-    theirs = data.contest.rules
+    theirs = data.challenge.rules
     if take_its_lists:
         rules = make_rules(theirs.answers, theirs.guesses, mode_of(rules), rules.max_guesses)
     why = f"it won {path}"
@@ -64,17 +64,17 @@ def winner_on_real_days(rules: Rules, options: ConfiningOptions) -> tuple[Entran
 
 
 def latest_winner(
-    contest: Contest, options: ConfiningOptions, progress: ProgressCallback | None
+    challenge: Challenge, options: ConfiningOptions, progress: ProgressCallback | None
 ) -> tuple[Entrant, str]:
     """The winner of the newest tournament under these rules, which is played now if need be."""
 
     def counts(stored: StoredResult) -> bool:
         return stored.rules.sampled_from is None and not stored.rules.days
 
-    found = _newest_fair_result(contest.rules, counts, log.warning)
-    path, data = found or _play_tournament(contest, progress)
+    found = _newest_fair_result(challenge.rules, counts, log.warning)
+    path, data = found or _play_tournament(challenge, progress)
     why = f"it won {path}, the newest tournament under these rules"
-    return _winner(data, path, contest.rules, options), why
+    return _winner(data, path, challenge.rules, options), why
 
 
 def _newest_fair_result(
@@ -87,7 +87,12 @@ def _newest_fair_result(
             scored = sum(not entrant.error for entrant in stored.entrants)
             is_stopped = any(each.was_stopped for each in stored.entrants)
             is_finished = not (stored.unplayed or is_stopped)
-            if scored >= 2 and is_finished and counts(stored) and contest_of(stored).rules == rules:
+            if (
+                scored >= 2
+                and is_finished
+                and counts(stored)
+                and challenge_of(stored).rules == rules
+            ):
                 return path, verified(stored, path)
         except ArenaError as error:
             passed_over(f"Passing over a saved result: {error}")
@@ -95,7 +100,7 @@ def _newest_fair_result(
 
 
 def _play_tournament(
-    contest: Contest, progress: ProgressCallback | None
+    challenge: Challenge, progress: ProgressCallback | None
 ) -> tuple[Path, ResultData]:
     log.info(
         "No saved result of all the secrets has these rules, "
@@ -103,7 +108,7 @@ def _play_tournament(
     )
     path = storage.new_run_path()
     require_writable(path)
-    unsampled = contest.options | {"sample": None}  # a sample would not choose the player either
+    unsampled = challenge.options | {"sample": None}  # a sample would not choose the player either
     result = run(progress=progress, rounds=_QUICK_ROUNDS, jobs="auto", **unsampled)
     result.save(path)
     return path, data_of(result)

@@ -15,7 +15,7 @@ from arena.errors import InputError, SiteError
 from arena.files import read_bytes, require_writable, write_atomically
 from arena.installation import VERSION
 from arena.lists.dated_answers import Puzzles, described, parse_puzzles, read_puzzles, stored_path
-from arena.messages import counted
+from arena.wording import counted
 
 log = logging.getLogger(__name__)
 

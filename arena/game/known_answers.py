@@ -6,13 +6,13 @@ from functools import cached_property
 
 from arena.command_text import command_line
 from arena.errors import InputError
-from arena.game.contest import Contest, name_words
-from arena.game.contest_setup import as_date, load_puzzles
+from arena.game.challenge import Challenge, name_words
+from arena.game.challenge_setup import as_date, load_puzzles
 from arena.game.rules import Rules, allowed
 from arena.lists import shipped
 from arena.lists.dated_answers import Puzzles, stored_path
-from arena.messages import counted
 from arena.options import RuleOptions, as_flags
+from arena.wording import counted
 
 log = logging.getLogger(__name__)
 
@@ -50,11 +50,11 @@ class LivePast:
         if self._is_missing and _suits_public_history(rules):
             log.info(f"{_NO_PAST}, as none are stored. Fetch them with: arena puzzles")
 
-    def say_how_to_choose(self, contest: Contest) -> None:
+    def say_how_to_choose(self, challenge: Challenge) -> None:
         """For a player that was chosen without real days."""
-        if self.was_given or _suits_public_history(contest.rules):
+        if self.was_given or _suits_public_history(challenge.rules):
             year = {"secrets": None, "sample": None, "days": 365, "puzzles": self._source}
-            run = command_line("run", [], as_flags({**contest.options, **year}))
+            run = command_line("run", [], as_flags({**challenge.options, **year}))
             log.info(
                 "It won a tournament without real days. For a player that suits the daily game, "
                 f"run: {'arena puzzles && ' * self._is_missing}{run}"

@@ -22,7 +22,7 @@ DAYS = "days"
 
 @dataclass(frozen=True)
 class Days:
-    """The days of a contest."""
+    """The days of a challenge."""
 
     answers: dict[str, str]
     """By ISO date, oldest first."""
@@ -66,7 +66,7 @@ def as_lines(answers: Words) -> str:
 
 
 @dataclass(frozen=True)
-class Contest:
+class Challenge:
     """The rules and the secrets, with the options that they came from."""
 
     rules: Rules
@@ -77,7 +77,7 @@ class Contest:
     secrets_name: str
     """ANSWERS, SAMPLE (of the answers), `played`, DAYS or CUSTOM."""
     options: RuleOptions
-    """What sets this contest up again. Each list in it is a name or a path."""
+    """What sets this challenge up again. Each list in it is a name or a path."""
     sampled_from: int | None = None
     """If the secrets are a sample: how many words it was drawn from, or 0 if that is not known."""
     days: Days | None = None
@@ -93,6 +93,10 @@ class Contest:
         sources = map(self.options.get, ("answers", "guesses", "secrets", "puzzles"))
         return [each for each in sources if isinstance(each, str)]
 
+    def date_of(self, key: str) -> str | None:
+        """The date of the game with this key. Only games on real days have one."""
+        return key if self.days else None
+
     def past_of(self, key: str | None) -> str:
         return self.days.past_of(key) if self.days and key else ""
 
@@ -107,13 +111,13 @@ class Contest:
         return {"answers": rules.answers, "guesses": rules.guesses, "secrets": self.secrets}
 
 
-def in_mode(contest: Contest, mode: Mode) -> Contest:
-    """The same contest, in this mode."""
-    rules = contest.rules
+def in_mode(challenge: Challenge, mode: Mode) -> Challenge:
+    """The same challenge, in this mode."""
+    rules = challenge.rules
     return replace(
-        contest,
+        challenge,
         rules=make_rules(rules.answers, rules.guesses, mode, rules.max_guesses),
-        options=contest.options | mode_options(mode),
+        options=challenge.options | mode_options(mode),
     )
 
 
@@ -126,17 +130,17 @@ def sample(words: Words, size: int, seed: int | str) -> Words:
     return tuple(sorted(random.Random(seed).sample(words, min(size, len(words)))))
 
 
-def order_of_play(contest: Contest, number: int) -> list[str]:
+def order_of_play(challenge: Challenge, number: int) -> list[str]:
     """The keys of one round's games: by date, or else shuffled.
 
     In the order of the alphabet, each private secret would narrow down the next.
     """
-    if contest.days:
-        return list(contest.games)
-    seed = f"order {contest.options['seed']} {number}"
-    if contest.secrets_name == CUSTOM:  # or a game's number would give its place in the alphabet
-        seed += f" {shipped.digest(contest.secrets)}"
-    return random.Random(seed).sample(contest.secrets, len(contest.secrets))
+    if challenge.days:
+        return list(challenge.games)
+    seed = f"order {challenge.options['seed']} {number}"
+    if challenge.secrets_name == CUSTOM:  # or a game's number would give its place in the alphabet
+        seed += f" {shipped.digest(challenge.secrets)}"
+    return random.Random(seed).sample(challenge.secrets, len(challenge.secrets))
 
 
 def name_words(rules: Rules) -> str:

@@ -6,11 +6,11 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from arena.errors import ArenaError, InputError, SiteError
-from arena.game.contest_setup import as_secret
-from arena.library.playing import LivePlay
+from arena.game.challenge_setup import as_secret
 from arena.live import browser
 from arena.live.page_game import PageGame
 from arena.live.page_watcher import Watcher
+from arena.live.playing import LivePlay
 from arena.live.practice import Practice, leave_open, serve_practice
 from arena.live.site_plugins import DEFAULT_SITE, Sites, find_sites
 from arena.options import PlayOptions

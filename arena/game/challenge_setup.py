@@ -1,4 +1,4 @@
-"""From the user's options to a contest: reading its lists and days, and checking them."""
+"""From the user's options to a challenge: reading its lists and days, and checking them."""
 
 import logging
 import os
@@ -9,12 +9,12 @@ from pathlib import Path
 
 from arena import limits
 from arena.errors import InputError
-from arena.game.contest import (
+from arena.game.challenge import (
     ANSWERS,
     CUSTOM,
     DAYS,
     SAMPLE,
-    Contest,
+    Challenge,
     Days,
     mode_options,
     name_words,
@@ -25,14 +25,22 @@ from arena.game.rules import Rules, allowed, make_rules
 from arena.lists import shipped
 from arena.lists.shipped import Words
 from arena.lists.spelling import as_listed, respell
-from arena.messages import counted, did_you_mean, nor_more, option
-from arena.options import WORDS, DayRange, PuzzleSource, RuleOptions, WordSource, declared, settled
+from arena.options import (
+    WORDS,
+    DayRange,
+    PuzzleSource,
+    RuleOptions,
+    WordSource,
+    checked_options,
+    declared,
+)
+from arena.wording import counted, did_you_mean, nor_more, option
 
 log = logging.getLogger(__name__)
 
 
-def set_up(options: RuleOptions) -> Contest:
-    """Read the lists, and make the contest that these options describe."""
+def set_up(options: RuleOptions) -> Challenge:
+    """Read the lists, and make the challenge that these options describe."""
     options = _checked(options)
     shipped_name = options["words"] or WORDS
     answers = _read(
@@ -61,7 +69,7 @@ def set_up(options: RuleOptions) -> Contest:
         days = choose_days(options, rules)
         secrets = tuple(sorted(set(days.answers.values())))
         repeatable["days"] = days.as_option
-        return Contest(rules, secrets, name_words(rules), DAYS, repeatable, days=days)
+        return Challenge(rules, secrets, name_words(rules), DAYS, repeatable, days=days)
     if options["puzzles"] is not None:
         raise InputError(
             f"{option('puzzles')} needs the days to play. Add {option('days', 365)}, or play its "
@@ -77,10 +85,10 @@ def set_up(options: RuleOptions) -> Contest:
     )
     secrets_name = SAMPLE if pool == answers != secrets else _name_secrets(rules, secrets)
     sampled_from = len(pool) if secrets != pool else None
-    return Contest(rules, secrets, name_words(rules), secrets_name, repeatable, sampled_from)
+    return Challenge(rules, secrets, name_words(rules), secrets_name, repeatable, sampled_from)
 
 
-def set_up_without_days(options: RuleOptions, command: str) -> Contest:
+def set_up_without_days(options: RuleOptions, command: str) -> Challenge:
     """`set_up`, for a command that has no use for real days."""
     if options.get("days") is not None or options.get("puzzles") is not None:
         raise InputError(f"{command} does not play real days. Leave out days= and puzzles=.")
@@ -103,7 +111,9 @@ def _name_secrets(rules: Rules, secrets: Words) -> str:
 
 def _checked(given: RuleOptions) -> RuleOptions:
     """The rule options alone, spelt in one way."""
-    options = settled(RuleOptions, {k: v for k, v in given.items() if k in declared(RuleOptions)})
+    options = checked_options(
+        RuleOptions, {k: v for k, v in given.items() if k in declared(RuleOptions)}
+    )
     words, guesses = options["words"], options["guesses"]
     if not isinstance(words, str | None):
         raise InputError("words= is the name of a shipped list. Give your own words as answers=.")

@@ -7,9 +7,9 @@ from pathlib import Path
 from string import Template
 
 from arena.errors import InputError
-from arena.library.own_wheel import own_wheel
 from arena.plugins.catalogue import Catalogue
 from arena.plugins.sources import installed
+from arena.scaffold.own_wheel import own_wheel
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _TAKEN = {"all", "arena", "arena_strategies", "numpy", "turn", "dict", "str", "float", "list"}

@@ -10,17 +10,17 @@ from typing import Any
 
 from arena.command_text import command_line
 from arena.errors import InputError
-from arena.game.contest import mode_options
-from arena.game.contest_setup import set_up
+from arena.game.challenge import mode_options
+from arena.game.challenge_setup import set_up
+from arena.game.known_answers import LivePast
 from arena.game.modes import Mode
 from arena.game.rules import allowed, make_rules, mode_of
 from arena.game.turn import RandomSource, opening, replay
-from arena.library.default_entrant import latest_winner, winner_of_file, winner_on_real_days
 from arena.library.grade import Grade, grade_game
-from arena.library.live_past import LivePast
 from arena.library.sandboxing import confinement_of, ready_for_one_game
 from arena.lists.dated_answers import Puzzles
 from arena.lists.shipped import Words
+from arena.live.default_entrant import latest_winner, winner_of_file, winner_on_real_days
 from arena.live.loop import Host, LiveGame, outside_event_loop, play
 from arena.live.site_plugins import ORIGINAL_SITE
 from arena.options import GradeOptions, LiveOptions, as_flags
@@ -37,10 +37,10 @@ class LivePlay:
 
     def __init__(self, named: str | None, options: LiveOptions) -> None:
         self._named, self._result, self._options = named, options["result"], options
-        self._contest, self._past = set_up(options | {"puzzles": None}), LivePast(options)
+        self._challenge, self._past = set_up(options | {"puzzles": None}), LivePast(options)
         self._random = RandomSource(options["seed"], options["round"])
         self._why, self._won_real_days = "", False
-        self.rules = self._contest.rules
+        self.rules = self._challenge.rules
         self.game = LiveGame(self.rules.max_guesses, mode_of(self.rules))
         self.site: str | None = None
         self.title = ""
@@ -63,7 +63,7 @@ class LivePlay:
         elif found := may_be_daily and winner_on_real_days(self.rules, options):
             (entrant, self._why), self._won_real_days = found, True
         else:
-            entrant, self._why = latest_winner(self._contest, options, progress)
+            entrant, self._why = latest_winner(self._challenge, options, progress)
         self._strategy = ready_for_one_game(entrant, options)
         self._strategy.check_games(self.rules)
 
@@ -125,7 +125,9 @@ class LivePlay:
     @property
     def secrets(self) -> Words:
         """What a practice game's word is drawn from."""
-        return self._contest.secrets if self.rules == self._contest.rules else self.rules.answers
+        return (
+            self._challenge.secrets if self.rules == self._challenge.rules else self.rules.answers
+        )
 
     @property
     def are_rules_settled(self) -> bool:
@@ -169,4 +171,4 @@ class LivePlay:
         if self._named or self._result or self._won_real_days:
             past.say_how_to_fetch(self.rules)
         else:
-            past.say_how_to_choose(self._contest)
+            past.say_how_to_choose(self._challenge)

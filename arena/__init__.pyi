@@ -1,0 +1,35 @@
+"""The public names. Type checkers read this file, and so does __init__.py."""
+
+from .errors import ArenaError as ArenaError
+from .errors import SetupError as SetupError
+from .errors import Unavailable as Unavailable
+from .game.conversation import prompt as prompt
+from .game.conversation import read_guess as read_guess
+from .game.feedback import compare as compare
+from .game.forecast import forecast as forecast
+from .game.rules import Rules as Rules
+from .game.turn import Turn as Turn
+from .installation import __version__ as __version__
+from .keys import keyless_environment as keyless_environment
+from .library.check import check as check
+from .library.explain import explain as explain
+from .library.grade import grade as grade
+from .library.openers import openers as openers
+from .library.result import Result as Result
+from .library.result import load as load
+from .library.review import review as review
+from .library.run import run as run
+from .library.start_and_strategy import start as start
+from .library.start_and_strategy import strategy as strategy
+from .library.stepped_game import Game as Game
+from .library.stepped_game import Move as Move
+from .library.versus import versus as versus
+from .live.site import Sight as Sight
+from .live.site import Site as Site
+from .plugins.hooks import Strategy as Strategy
+from .plugins.hooks import hookimpl as hookimpl
+from .plugins.traits import traits as traits
+from .search.advice import Choice as Choice
+from .search.advice import advise as advise
+from .search.solver import Solution as Solution
+from .search.solver import solve as solve

@@ -1,0 +1,1 @@
+"""Judging play: the work behind `check`, `explain`, `grade`, `openers`, `review` and `versus`."""
