@@ -19,10 +19,10 @@ from .library.result import Result as Result
 from .library.result import load as load
 from .library.review import review as review
 from .library.run import run as run
-from .library.start_and_strategy import start as start
-from .library.start_and_strategy import strategy as strategy
+from .library.start import start as start
 from .library.stepped_game import Game as Game
 from .library.stepped_game import Move as Move
+from .library.strategy import strategy as strategy
 from .library.versus import versus as versus
 from .live.site import Sight as Sight
 from .live.site import Site as Site

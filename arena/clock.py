@@ -1,4 +1,4 @@
-"""Timing an entrant. Its clock stands still while arena loads or compiles kernels."""
+"""Timing an entrant. Its clocks stand still while arena does slow set-up of its own."""
 
 import math
 import threading
@@ -11,57 +11,127 @@ from arena.faults import Fault, FaultKind
 from arena.wording import option
 
 
-class Timer:
-    """The referee's clock, with a limit on the whole and one on each move. 0 is no limit."""
+class Stopwatch:
+    """A clock that leaves out pauses, and time that has been excused."""
 
-    def __init__(
-        self, timeout: float | None = 0, move_timeout: float | None = 0, bank: "Bank | None" = None
-    ) -> None:
-        self._bank = bank
-        self._timeout, self._move_timeout = timeout or math.inf, move_timeout or math.inf
-        self._paused_at = self._left_out = 0.0
-        self.restart()
+    def __init__(self) -> None:
+        self._paused_at: float | None = None
+        self._seconds_left_out = 0.0
 
-    def restart(self) -> None:
-        self._began = self._move_began = self._now()
-
-    def renew(self) -> None:
-        """Give the move in hand the whole time limit."""
-        self._began = self._move_began
-
-    def lap(self) -> float:
-        """The seconds of the move that ends now. The next one begins."""
-        began, self._move_began = self._move_began, self._now()
-        return self._move_began - began if self._move_began > began else 0.0
+    def now(self) -> float:
+        """The stopwatch's reading in seconds. Only the difference of two readings has a meaning."""
+        moment = perf_counter() if self._paused_at is None else self._paused_at
+        return moment - self._seconds_left_out
 
     def pause(self) -> None:
-        self._paused_at = self._paused_at or perf_counter()
-        if self._bank:
-            self._bank.pause()
+        if self._paused_at is None:
+            self._paused_at = perf_counter()
 
     def resume(self) -> None:
-        if self._bank:
-            self._bank.resume()
-        if self._paused_at:
-            self._left_out += perf_counter() - self._paused_at
-            self._paused_at = 0
+        if self._paused_at is not None:
+            self._seconds_left_out += perf_counter() - self._paused_at
+            self._paused_at = None
 
     def excuse(self, seconds: float) -> None:
-        self._left_out += seconds
-        if self._bank:
-            self._bank.excuse(seconds)
+        """Turn the stopwatch back, so that so many seconds do not count."""
+        self._seconds_left_out += seconds
+
+
+class Budget(Stopwatch):
+    """The time that one entrant may take in a whole run, as `--budget` sets it."""
+
+    def __init__(self, limit: float, already_spent: float = 0) -> None:
+        super().__init__()
+        self._limit = limit
+        self._began = self.now() - already_spent
+
+    @property
+    def spent(self) -> float:
+        return self.now() - self._began
 
     @property
     def seconds_left(self) -> float:
-        left = math.inf if self._paused_at else min(self._deadlines) - self._now()
-        return min(left, self._bank.seconds_left) if self._bank else left
+        """The seconds until the budget is used up. It never runs out during a pause."""
+        if self._paused_at is not None:
+            return math.inf
+        return self._limit - self.spent
 
     @property
-    def why_time_is_up(self) -> Fault:
-        if self._bank and self._bank.seconds_left <= 0:
-            return self._bank.why_time_is_up
-        whole_deadline, move_deadline = self._deadlines
-        if move_deadline < whole_deadline:
+    def is_used_up(self) -> bool:
+        return self.seconds_left <= 0
+
+    @property
+    def fault(self) -> Fault:
+        """The fault of an entrant that has used up this budget."""
+        cause = f"it used up its budget of {self._limit:g} s"
+        return Fault(FaultKind.BUDGET, f"{cause}. If it is only slow, raise {option('budget')}.")
+
+
+class Timer(Stopwatch):
+    """A countdown to the first of three limits: on a whole game or round, on a move, and a budget.
+
+    A limit of 0 or None is no limit. Pauses and excuses apply to the budget too.
+    """
+
+    def __init__(
+        self,
+        timeout: float | None = None,
+        move_timeout: float | None = None,
+        budget: Budget | None = None,
+    ) -> None:
+        super().__init__()
+        self._timeout = timeout or math.inf
+        self._move_timeout = move_timeout or math.inf
+        self._budget = budget
+        self.restart()
+
+    def restart(self) -> None:
+        """Start both the whole countdown and the move's afresh. The budget runs on."""
+        self._began = self.now()
+        self._move_began = self._began
+
+    def forget_earlier_moves(self) -> None:
+        """Count only the current move against the whole time limit."""
+        self._began = self._move_began
+
+    def next_move(self) -> float:
+        """Start timing a new move, and return the seconds that the last one took."""
+        now = self.now()
+        seconds = now - self._move_began
+        self._move_began = now
+        return max(seconds, 0.0)  # an excuse may have turned the clock back
+
+    def pause(self) -> None:
+        super().pause()
+        if self._budget:
+            self._budget.pause()
+
+    def resume(self) -> None:
+        super().resume()
+        if self._budget:
+            self._budget.resume()
+
+    def excuse(self, seconds: float) -> None:
+        super().excuse(seconds)
+        if self._budget:
+            self._budget.excuse(seconds)
+
+    @property
+    def seconds_left(self) -> float:
+        """The seconds until the first limit is passed. None is passed during a pause."""
+        if self._paused_at is not None:
+            return math.inf
+        left = min(self._deadline, self._move_deadline) - self.now()
+        if self._budget:
+            return min(left, self._budget.seconds_left)
+        return left
+
+    @property
+    def fault(self) -> Fault:
+        """The fault of an entrant whose time is up. It names the limit that was passed."""
+        if self._budget and self._budget.is_used_up:
+            return self._budget.fault
+        if self._move_deadline < self._deadline:
             spent = f"{self._move_timeout:g} s on a move"
             limit = option("move_timeout")
         else:
@@ -71,32 +141,16 @@ class Timer:
         return Fault(FaultKind.TIMEOUT, message)
 
     @property
-    def _deadlines(self) -> tuple[float, float]:
-        return self._began + self._timeout, self._move_began + self._move_timeout
-
-    def _now(self) -> float:
-        return (self._paused_at or perf_counter()) - self._left_out
-
-
-class Bank(Timer):
-    """The clock of an entrant's budget. It goes on from what was `spent`, and never restarts."""
-
-    def __init__(self, budget: float, spent: float = 0) -> None:
-        super().__init__(budget)
-        self._began -= spent
+    def _deadline(self) -> float:
+        return self._began + self._timeout
 
     @property
-    def spent(self) -> float:
-        return self._now() - self._began
-
-    @property
-    def why_time_is_up(self) -> Fault:
-        spent = f"it used up its budget of {self._timeout:g} s"
-        return Fault(FaultKind.BUDGET, f"{spent}. If it is only slow, raise {option('budget')}.")
+    def _move_deadline(self) -> float:
+        return self._move_began + self._move_timeout
 
 
 class Listener(Protocol):
-    """A `Timer`, or whatever passes these calls on to one in another process."""
+    """A `Timer` in this process, or an object that passes these calls on to one in another."""
 
     def pause(self) -> None: ...
 
@@ -106,20 +160,29 @@ class Listener(Protocol):
 
 
 listeners: list[Listener] = []
-"""Those who are timing the code of this process."""
+"""Whatever is timing the code of this process.
+
+It is global because the code that pauses or excuses is called by a strategy, which is handed no
+timer.
+"""
 
 _lock = threading.RLock()
-_pauses = 0  # they nest, and a strategy's threads can overlap them
+_pauses = 0
+"""How many `paused` blocks are open. They nest, and a strategy's threads can overlap them."""
 
 
 def excuse(seconds: float) -> None:
-    """Leave this much time out of the entrant's, and out of every limit."""
+    """Leave so many seconds out of the running entrant's time, and out of every limit."""
     for listener in listeners:
         listener.excuse(seconds)
 
 
 @contextmanager
 def paused() -> Iterator[None]:
+    """Stop the running entrant's clock, for a block in which arena does slow set-up of its own.
+
+    That set-up is loading or compiling kernels, or building the feedback table.
+    """
     global _pauses
     with _lock:
         _pauses += 1
@@ -130,5 +193,6 @@ def paused() -> Iterator[None]:
     finally:
         with _lock:
             _pauses -= 1
-            for listener in () if _pauses else listeners:
-                listener.resume()
+            if _pauses == 0:
+                for listener in listeners:
+                    listener.resume()

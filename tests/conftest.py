@@ -15,8 +15,8 @@ from site_server import Handler, StandIn
 from support import WORDS, made_up_days
 
 from arena.cli import main
-from arena.library import entering
 from arena.live.browser import open_page
+from arena.tournament import preparation
 from arena.workers import local
 
 settings.register_profile(
@@ -69,7 +69,7 @@ def in_empty_folder(tmp_path, monkeypatch):
 def quick_library(request, monkeypatch):
     """Starting workers takes a second, so the library plays here unless a test says otherwise."""
     if not request.node.get_closest_marker("usual_jobs"):
-        monkeypatch.setattr(entering, "USUAL_JOBS", 0)
+        monkeypatch.setattr(preparation, "USUAL_JOBS", 0)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
-"""The `arena` command. A subcommand calls its public function, and prints.
+"""The `arena` command. Each subcommand has a file here: it calls the library, and prints.
 
-Commands import the rest of arena inside their bodies, so that `--help` is instant.
+command.py makes a function into a command, and console.py does all the printing. Commands import
+the rest of arena inside their bodies, so that `--help` is instant.
 """
 
 import atexit
@@ -12,24 +13,31 @@ from typing import NoReturn
 
 import click
 
-from arena.cli import compare, console, improve, play, share
-from arena.cli.command import Commands
+from arena.cli import (
+    check,
+    console,
+    explain,
+    listing,
+    new,
+    openers,
+    play,
+    review,
+    run,
+    share,
+    versus,
+)
+from arena.cli.command import CommandsByTopic
 from arena.errors import ArenaError
 from arena.installation import VERSION
 
-INTERRUPTED = 130
+_EXIT_INTERRUPTED = 130  # as a shell reports Ctrl-C
 
 
 @click.group(
-    cls=Commands,
+    cls=CommandsByTopic,
     topics={
-        "Compare strategies": [compare.run, compare.versus, compare.openers, compare.list_all],
-        "Write and improve a strategy": [
-            improve.new,
-            improve.check,
-            improve.explain,
-            improve.review,
-        ],
+        "Compare strategies": [run.run, versus.versus, openers.openers, listing.list_all],
+        "Write and improve a strategy": [new.new, check.check, explain.explain, review.review],
         "Share results": [share.leaderboard, share.verify, share.export],
         "Play the real game": [play.play, play.assist, play.grade, play.puzzles],
     },
@@ -44,11 +52,11 @@ def arena() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
-    gc.set_threshold(100_000)  # games are many and lasting, and the collector would revisit them
-    atexit.register(gc.freeze)  # and would free them one by one as Python exits
-    sys.setswitchinterval(0.0005)  # or one referee's thread would keep another's entrant waiting
+    """Run a command and exit. Any error of the user's or the system's becomes one message."""
+    _tune_interpreter()
     try:
-        sys.exit(arena.main(arguments, "arena", standalone_mode=False) or 0)
+        exit_code = arena.main(arguments, "arena", standalone_mode=False)
+        sys.exit(exit_code or 0)
     except click.ClickException as error:
         error.show()
         sys.exit(error.exit_code)
@@ -57,13 +65,21 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         sys.exit(error.exit_code)
     except OSError as error:
         _report_system_error(error)
+        sys.exit(1)
     except (click.Abort, KeyboardInterrupt):
         console.say("Interrupted.")
-        sys.exit(INTERRUPTED)
+        sys.exit(_EXIT_INTERRUPTED)
 
 
-def _report_system_error(error: OSError) -> NoReturn:
-    """A full disk or a limit can stop any write, that of `--help` too."""
+def _tune_interpreter() -> None:
+    """Set Python up for speed. The library leaves that alone, as the process is not its own."""
+    gc.set_threshold(100_000)  # games are many and lasting, and the collector would revisit them
+    atexit.register(gc.freeze)  # and would free them one by one as Python exits
+    sys.setswitchinterval(0.0005)  # or one referee's thread would keep another's entrant waiting
+
+
+def _report_system_error(error: OSError) -> None:
+    """Tell the user of a failed read or write. A full disk can stop any, even that of `--help`."""
     place = f" ({error.filename})" if error.filename else ""
     console.say(
         f"The system refused to read or write: {error.strerror or error}{place}. "
@@ -71,6 +87,6 @@ def _report_system_error(error: OSError) -> NoReturn:
     )
     try:
         sys.stdout.flush()
-    except OSError:  # or Python would try again as it exits, and complain
+    except OSError:
+        # Throw the unwritten output away, or Python would try again as it exits, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    sys.exit(1)

@@ -1,25 +1,21 @@
-"""What all commands share: flags made from options.py, help in sections, and their surroundings."""
+"""Making a function into a command: its flags, its help, and the set-up around it."""
 
-import os
-import signal
-import sys
-import threading
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from typing import Any
 
 import click
 from click.core import ParameterSource
 
-from arena.cli import console
+from arena.cli import console, questions
+from arena.cli.termination import interrupt_on_termination
 from arena.errors import ArenaError, CannotConfineError, describe_with_line
 from arena.options import SECTIONS, Option, declared
-from arena.wording import flag, options_as_flags, printable
-
-Decorator = Callable[[Callable[..., Any]], Any]
+from arena.wording import flag, options_as_flags
 
 BOARD_FORMATS = ("table", "markdown", "csv", "json", "latex", "html")
 REAL_DAYS = ("days", "puzzles")
+"""The options to leave out of a command that does not play real days."""
 ABOUT_ENTRANTS = (
     "An ENTRANT is a strategy's name, a Python file, an entrant file (.toml), or another "
     "program's file of games. Its options follow it, as in entropy:opener=crane."
@@ -32,74 +28,101 @@ def command(
     but: tuple[str, ...] = (),
     formats: tuple[str, ...] = ("table", "json"),
     epilog: str | None = None,
-) -> Decorator:
-    """Make a function a command, with a flag for each of these options, and `--format`."""
+) -> Callable[[Callable[..., Any]], click.Command]:
+    """A decorator that makes a function into the command `arena NAME`.
+
+    The command gets a flag for each option of the class `options`, except those named in `but`. If
+    there are `formats`, it gets `--format` too, which the function takes as `form`.
+    """
 
     def decorate(function: Callable[..., Any]) -> click.Command:
         made = click.command(name, cls=Command, epilog=epilog)(function)
-        flags = declared(options) if options else {}
-        made.params += [Flag(key, each) for key, each in flags.items() if key not in but]
+        if options:
+            for keyword, option in declared(options).items():
+                if keyword not in but:
+                    made.params.append(Flag(keyword, option))
         if formats:
-            choices, default = click.Choice(formats), formats[0]
-            made.params += [
-                click.Option(
-                    ["--format", "form"], type=choices, default=default, help="What to print."
-                )
-            ]
+            made.params.append(_format_flag(formats))
         return made
 
     return decorate
 
 
 def was_given(name: str) -> bool:
+    """Whether the user typed this parameter of the running command, or left it at its default."""
     return click.get_current_context().get_parameter_source(name) is not ParameterSource.DEFAULT
 
 
+def _format_flag(formats: tuple[str, ...]) -> click.Option:
+    """The flag `--format`, with these choices. The first is the default."""
+    return click.Option(
+        ["--format", "form"], type=click.Choice(formats), default=formats[0], help="What to print."
+    )
+
+
 class Flag(click.Option):
-    """An option of a public function, which checks its bounds."""
+    """An option from options.py, as a flag. Its bounds are checked by the library, not by click."""
 
     def __init__(self, keyword: str, option: Option) -> None:
-        settings: dict[str, Any] = {"type": option.kind, "default": option.default}
         name = flag(keyword)
-        if option.kind is bool and option.default is None:
-            name, settings = f"{name}/{flag(f'no_{keyword}')}", {"default": None}
+        settings: dict[str, Any]
+        if option.kind is bool and option.default is None:  # it may be on, off or left open
+            name = f"{name}/{flag(f'no_{keyword}')}"
+            settings = {"default": None}
         elif option.kind is bool:
             settings = {"is_flag": True}
-        elif option.if_bare is not None:
+        elif option.if_bare is not None:  # its value is optional
             settings = {"is_flag": False, "flag_value": option.if_bare}
         elif option.kind is str and option.choices:
-            settings["type"] = click.Choice(option.choices)
-        names = [*filter(None, [option.short]), name]
+            settings = {"type": click.Choice(option.choices), "default": option.default}
+        else:
+            settings = {"type": option.kind, "default": option.default}
+
+        names = [option.short, name] if option.short else [name]
         super().__init__(names, metavar=option.metavar, help=option.help, **settings)
         self.section = option.section
 
 
 class Command(click.Command):
-    """A command during which only `console` reaches stdout."""
+    """One of arena's commands. While it runs, only `console` reaches stdout."""
 
     def invoke(self, ctx: click.Context) -> Any:
+        """Run the command's function, with all that it needs around it."""
         with console.reserved(ctx), options_as_flags(), ExitStack() as stack:
-            if "jobs" in ctx.params and (ctx.params["jobs"] != 0 or ctx.params.get("scheduler")):
-                from arena.plugins.trust import may_confine
-                from arena.tournament import PLAY_MODULES
-                from arena.workers.local import head_start
-
-                stack.enter_context(_interrupt_on_termination())
-                pool = stack.enter_context(head_start(PLAY_MODULES))
-                if may_confine(self._arguments(ctx), ctx.params["sandbox"]):
-                    pool.expect_sandbox()
-                ctx.params["jobs"] = ctx.params["jobs"] or "auto"
-            if "sandbox" in ctx.params and _is_a_person_there():
+            if _uses_workers(ctx.params):
+                self._prepare_for_workers(ctx, stack)
+            if "sandbox" in ctx.params and questions.is_a_person_there():
                 from arena.plugins.trust import asking_with
 
-                stack.enter_context(asking_with(_ask_if_own_code))
+                stack.enter_context(asking_with(questions.ask_if_own_code))
             try:
-                return self._invoke_or_ask(ctx)
+                return self._invoke_or_offer_no_sandbox(ctx)
             except EOFError as error:  # click would take it for Ctrl-C
                 raise ArenaError(f"Some input ended early: {describe_with_line(error)}") from None
 
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """In `--help`, list the command's own options first, and then the shared ones by topic."""
+        flags = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
+        for section in (None, *SECTIONS):
+            in_section = [param for param in flags if getattr(param, "section", None) == section]
+            records = [param.get_help_record(ctx) for param in in_section]
+            if rows := [record for record in records if record]:
+                with formatter.section(section or "Options"):
+                    formatter.write_dl(rows)
+
+    def _prepare_for_workers(self, ctx: click.Context, stack: ExitStack) -> None:
+        """Start the pool before the command's slow imports, and see that a `kill` closes it."""
+        from arena.matches import WORKER_MODULES
+        from arena.plugins.trust import may_confine
+        from arena.workers.jobs import pool_started_early
+
+        expects_confined = may_confine(self._arguments(ctx), ctx.params["sandbox"])
+        stack.enter_context(interrupt_on_termination())
+        stack.enter_context(pool_started_early(WORKER_MODULES, expects_confined))
+        ctx.params["jobs"] = ctx.params["jobs"] or "auto"
+
     def _arguments(self, ctx: click.Context) -> list[object]:
-        """All that was typed besides options."""
+        """All that the user typed besides options, such as the entrants."""
         arguments: list[object] = []
         for parameter in self.params:
             if isinstance(parameter, click.Argument):
@@ -107,81 +130,42 @@ class Command(click.Command):
                 arguments += value if isinstance(value, tuple) else [value]
         return arguments
 
-    def _invoke_or_ask(self, ctx: click.Context) -> Any:
-        """No entry has run by the time that confinement fails, so the command can begin again."""
+    def _invoke_or_offer_no_sandbox(self, ctx: click.Context) -> Any:
+        """Run the command. If entries cannot be confined here, offer to run it again unconfined.
+
+        No entry has run by the time that confinement fails, so the command can begin again.
+        """
         try:
             return super().invoke(ctx)
         except CannotConfineError as error:
-            question = (
-                f"Entries cannot be confined here: {printable(error.cause)}\n"
-                "Run them unconfined, able to read and change all that you can?"
-            )
-            if not (_is_a_person_there() and click.confirm(question, err=True)):
+            if not (questions.is_a_person_there() and questions.ask_to_run_unconfined(error.cause)):
                 raise
         ctx.params["sandbox"] = False
         return super().invoke(ctx)
 
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        """Its own options first, and then the shared ones by topic."""
-        for section in (None, *SECTIONS):
-            flags = (each for each in self.get_params(ctx) if isinstance(each, click.Option))
-            chosen = (each for each in flags if getattr(each, "section", None) == section)
-            if rows := [row for each in chosen if (row := each.get_help_record(ctx))]:
-                with formatter.section(section or "Options"):
-                    formatter.write_dl(rows)
 
-
-class Commands(click.Group):
+class CommandsByTopic(click.Group):
     """A group whose help lists its commands by what the reader wants to do."""
 
     def __init__(self, *, topics: Mapping[str, list[click.Command]], **settings: Any) -> None:
-        super().__init__(commands=[each for some in topics.values() for each in some], **settings)
+        every_command = [member for members in topics.values() for member in members]
+        super().__init__(commands=every_command, **settings)
         self._topics = topics
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        width = max(map(len, self.commands))
-        for heading, commands in self._topics.items():
+        """In `--help`, list the commands under their topics, in one column across all of them."""
+        width = max(len(name) for name in self.commands)
+        for heading, members in self._topics.items():
+            rows = [
+                (f"{member.name:<{width}}", member.get_short_help_str(limit=200))
+                for member in members
+            ]
             with formatter.section(heading):
-                formatter.write_dl(
-                    [(f"{c.name:<{width}}", c.get_short_help_str(limit=200)) for c in commands]
-                )
+                formatter.write_dl(rows)
 
 
-def _is_a_person_there() -> bool:
-    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
-
-
-def _ask_if_own_code(folder: str) -> bool:
-    return click.confirm(
-        "Other people's code is confined: it gets no network, no environment variables, and\n"
-        "only a throwaway copy of its folder. Your own can do all that you can.\n"
-        f"Does {printable(folder)} hold only your own code?",
-        err=True,
-    )
-
-
-@contextmanager
-def _interrupt_on_termination() -> Iterator[None]:
-    """Unwind the block on SIGTERM or SIGHUP, so that workers end and results are saved; then die.
-
-    It is not for a process that runs plugins, where C code could keep the handler from running.
-    """
-    received: list[int] = []
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    is_main = threading.current_thread() is threading.main_thread()
-    heeded = [each for each in numbers if is_main and signal.getsignal(each) is signal.SIG_DFL]
-
-    def interrupt(number: int, _: object) -> None:
-        received.append(number)
-        if len(received) == 1:  # a closing terminal may send a second
-            raise KeyboardInterrupt
-
-    for number in heeded:
-        signal.signal(number, interrupt)
-    try:
-        yield
-    finally:
-        for number in heeded:
-            signal.signal(number, signal.SIG_DFL)
-        if received:
-            os.kill(os.getpid(), received[0])
+def _uses_workers(params: Mapping[str, Any]) -> bool:
+    """Whether a command with these parameters will start worker processes on this machine."""
+    if "jobs" not in params:
+        return False
+    return params["jobs"] != 0 or bool(params.get("scheduler"))

@@ -1,4 +1,4 @@
-"""Data goes to stdout. Progress, warnings and whatever a plugin prints go to stderr."""
+"""All that a command prints. Data goes to stdout; progress, warnings and plugins' prints do not."""
 
 from __future__ import annotations
 
@@ -22,54 +22,68 @@ if TYPE_CHECKING:
     from arena.game.rules import Rules
     from arena.workers.pool import ProgressCallback
 
-_PLAIN = dict(zip("·▁▂▃▄▅▆▇█─🟩🟨⬛", " ..::||##-GY.", strict=True)) | {"±": "~", "†": "+"}
-_DATA = "arena.stdout"
+_STDOUT = 1
+_STDERR = 2
+_REAL_STDOUT = "arena.stdout"
+"""The key under which the running command's click context holds the real stdout."""
+
+_STAND_INS = dict(zip("·▁▂▃▄▅▆▇█─🟩🟨⬛±†", " ..::||##-GY.~+", strict=True))
+"""What to print for each of our symbols, on a console that cannot show it."""
 
 
 @contextmanager
 def reserved(context: click.Context) -> Iterator[None]:
     """Within this block only this module reaches stdout, and arena's log goes to stderr."""
-    with _reserved_stdout() as context.meta[_DATA], _logging_to_stderr():
+    with _reserved_stdout() as real_stdout, _logging_to_stderr():
+        context.meta[_REAL_STDOUT] = real_stdout
         yield
 
 
 def show(text: str = "") -> None:
-    """A line for people, in whatever the console can encode."""
+    """Print a line for people, in whatever the console can encode."""
     with _writing() as stdout:
         stdout.write(f"{text}\n")
 
 
 def paragraph(text: str, indent: str = "") -> None:
-    """Users' text, wrapped."""
+    """Print a text, which may be a user's, wrapped to the terminal's width."""
     from arena.report.text_layout import wrap
 
     show("\n".join(wrap(indent + printable(text), indent)))
 
 
 def table(columns: str, rows: Sequence[Sequence[object]]) -> None:
+    """Print a table. `columns` is as for `table_text`."""
     show(table_text(columns, rows))
 
 
 def table_text(columns: str, rows: Sequence[Sequence[object]]) -> str:
-    """`columns` has the headings, with commas. One that begins with > is aligned to the right."""
+    """A table as text. `columns` has the headings, as in "name,>total", where > aligns right."""
     from arena.report.text_layout import table
 
-    headings = columns.split(",")
-    alignment = ["right" if each.startswith(">") else "left" for each in headings]
+    marked_headings = columns.split(",")
+    headings = [heading.removeprefix(">") for heading in marked_headings]
+    alignment = ["right" if heading.startswith(">") else "left" for heading in marked_headings]
     cells = [[printable(str(cell)) for cell in row] for row in rows]
-    return table([each.removeprefix(">") for each in headings], cells, alignment)
+    return table(headings, cells, alignment)
 
 
 def tiles(guess: str, feedback: str, rules: Rules) -> str:
+    """A guess and its feedback as text, in colour if the terminal shows it."""
     from arena.report.text_layout import tiles
 
     return tiles(guess, feedback, rules, in_colour())
 
 
 def write(document: str, for_people: bool = False) -> None:
-    """A file's contents. Unless they are for people, they are UTF-8 wherever they are piped."""
+    """Print a whole document, such as a CSV file.
+
+    If it is for people, or goes to a terminal, it is made safe to show there. Otherwise it is
+    written as it is, in UTF-8.
+    """
     if for_people or _stdout().isatty():
-        show("\n".join(map(printable, re.split("\r?\n", document.rstrip("\r\n")))))
+        lines = re.split("\r?\n", document.rstrip("\r\n"))
+        show("\n".join(printable(line) for line in lines))
         return
     with _writing() as stdout:
         stdout.buffer.write(storable(document).encode())
@@ -80,16 +94,19 @@ def write_json(data: object) -> None:
 
 
 def say(message: str) -> None:
-    """A message on stderr, clear of any progress bar."""
+    """Print a message on stderr, clear of any progress bar, and with no API key in it."""
     text = printable_lines(without_keys(message))
     with suppress(OSError):  # there is nowhere left to report that
-        if bars := sys.modules.get("tqdm"):
-            bars.tqdm.write(text, file=sys.stderr)
+        if tqdm_module := sys.modules.get(
+            "tqdm"
+        ):  # without it there is no bar, so it is not imported
+            tqdm_module.tqdm.write(text, file=sys.stderr)
         else:
             sys.stderr.write(f"{text}\n")
 
 
 def in_colour() -> bool:
+    """Whether stdout is a terminal that shows colour, and the user has not turned that off."""
     if not _stdout().isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         return False
     if sys.platform == "win32":
@@ -101,7 +118,10 @@ def in_colour() -> bool:
 
 @contextmanager
 def progress_bar(unit: str) -> Iterator[ProgressCallback | None]:
-    """A library function's `progress`, on a terminal. The bar appears when it is first called."""
+    """A `progress` callback for a library function, or None if stderr is no terminal.
+
+    The bar appears at the first call, and is cleared when the block ends.
+    """
     bar = None
 
     def update(done: int, total: int, remark: str) -> None:
@@ -111,19 +131,23 @@ def progress_bar(unit: str) -> Iterator[ProgressCallback | None]:
         if bar is None:
             bar = tqdm(initial=done, total=total, unit=f" {unit}", leave=False, dynamic_ncols=True)
             stack.enter_context(bar)
-        bar.n, bar.total = done, total
-        bar.set_description(f"{printable(remark):<24.24}")
+        bar.n = done
+        bar.total = total
+        bar.set_description(f"{printable(remark):<24.24}")  # a fixed width keeps the bar still
 
     with ExitStack() as stack:
         yield update if sys.stderr.isatty() else None
 
 
 def _stdout() -> TextIO:
-    return click.get_current_context().meta[_DATA]  # type: ignore[no-any-return]
+    """The real stdout, which `reserved` has set aside for the running command."""
+    stream: TextIO = click.get_current_context().meta[_REAL_STDOUT]
+    return stream
 
 
 @contextmanager
 def _writing() -> Iterator[TextIO]:
+    """The real stdout, flushed after the block. A failure to write becomes a clear message."""
     try:
         yield _stdout()
         _stdout().flush()
@@ -138,42 +162,54 @@ def _writing() -> Iterator[TextIO]:
 @contextmanager
 def _reserved_stdout() -> Iterator[TextIO]:
     """The real stdout. Meanwhile all else that writes there, C code too, goes to stderr."""
-    codecs.register_error("plain", _plain)
+    codecs.register_error("stand_ins", _with_stand_ins)
     sys.stdout.flush()
-    real = os.dup(1)
-    stream = os.fdopen(real, "w", encoding=sys.stdout.encoding, errors="plain")
-    os.dup2(2, 1)
+    real_descriptor = os.dup(_STDOUT)
+    real_stdout = os.fdopen(real_descriptor, "w", encoding=sys.stdout.encoding, errors="stand_ins")
+    os.dup2(_STDERR, _STDOUT)
     # A stream of its own, so that a plugin that rewraps or closes it leaves ours alone.
-    for_plugins = os.fdopen(1, "w", 1, sys.stderr.encoding, "backslashreplace", closefd=False)
+    for_plugins = os.fdopen(
+        _STDOUT,
+        "w",
+        buffering=1,  # by lines
+        encoding=sys.stderr.encoding,
+        errors="backslashreplace",
+        closefd=False,
+    )
     try:
         with redirect_stdout(for_plugins):
             try:
-                yield stream
+                yield real_stdout
             finally:
-                with suppress(OSError, ValueError):
+                with suppress(OSError, ValueError):  # a plugin may have closed it
                     sys.stdout.flush()
     finally:
         sys.stdout.flush()
-        os.dup2(real, 1)
+        os.dup2(real_descriptor, _STDOUT)
         with suppress(OSError):  # what is left in it has failed once, and that was reported
-            stream.close()
+            real_stdout.close()
 
 
-def _plain(error: UnicodeError) -> tuple[str, int]:
-    """Stand-ins for what a console such as cp1252 cannot show."""
+def _with_stand_ins(error: UnicodeError) -> tuple[str, int]:
+    """A codec's error handler: plain stand-ins for what a console such as cp1252 cannot show."""
     assert isinstance(error, UnicodeEncodeError)
-    missing = error.object[error.start : error.end]
-    return "".join(_PLAIN.get(char) or ascii(char)[1:-1] for char in missing), error.end
+    stand_ins = []
+    for character in error.object[error.start : error.end]:
+        escape = ascii(character)[1:-1]  # without its quotes
+        stand_ins.append(_STAND_INS.get(character, escape))
+    return "".join(stand_ins), error.end
 
 
-class _Messages(logging.Handler):
+class _SayHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         say(record.getMessage())
 
 
 @contextmanager
 def _logging_to_stderr() -> Iterator[None]:
-    log, handler = logging.getLogger("arena"), _Messages()
+    """Within this block, whatever arena logs is printed with `say`, and nowhere else."""
+    log = logging.getLogger("arena")
+    handler = _SayHandler()
     log.setLevel(logging.INFO)
     log.addHandler(handler)
     log.propagate = False  # a plugin may have set up logging too

@@ -1,39 +1,87 @@
-"""What is installed: strategies, word lists and sites."""
+"""Finding what is installed, for `arena list`: strategies, word lists and sites."""
 
-from typing import Any
+from typing import TypedDict
 
 from arena.lists import shipped
 from arena.live.site_plugins import site_addresses
 from arena.plugins.calls import start_callers
 from arena.plugins.catalogue import Catalogue
+from arena.plugins.entrant import Entrant
 from arena.plugins.sources import installed
 
 
-def inventory() -> dict[str, list[dict[str, Any]]]:
-    """What `arena list` shows."""
+class StrategyDict(TypedDict):
+    """An installed strategy, or a plugin that does not load."""
+
+    name: str
+    description: str
+    options: dict[str, str]
+    """Each option's default."""
+    origin: str
+    error: str | None
+
+
+class WordListDict(TypedDict):
+    """A shipped list, and how many words it has."""
+
+    name: str
+    words: int
+    guesses: int | None
+    """None for a list of secrets alone."""
+    about: str
+
+
+class SiteDict(TypedDict):
+    """A site that `arena play` knows."""
+
+    name: str
+    url: str
+
+
+class Inventory(TypedDict):
+    """What `arena list --format json` prints."""
+
+    strategies: list[StrategyDict]
+    word_lists: list[WordListDict]
+    sites: list[SiteDict]
+
+
+def take_inventory() -> Inventory:
+    """All that is installed. Plugins are opened in workers, so a broken one harms no other."""
     sources = installed()
     with start_callers() as pool:
-        strategies = sorted(Catalogue(pool).strategies(sources), key=lambda each: each.name)
-        broken = {each.source for each in strategies if not each.file}
-        sites = site_addresses([each for each in sources if each not in broken], pool)
-    lists: list[tuple[str, int, int | None, str]] = [
-        (name, len(shipped.answers(name)), len(shipped.guesses(name)), about)
-        for name, about in shipped.GAMES.items()
-    ]
-    lists.append((shipped.PLAYED, len(shipped.played()), None, "real past puzzles, for --secrets"))
+        strategies = Catalogue(pool).strategies(sources)
+        broken = {strategy.source for strategy in strategies if not strategy.file}
+        sites = site_addresses([source for source in sources if source not in broken], pool)
+    by_name = sorted(strategies, key=lambda strategy: strategy.name)
     return {
-        "strategies": [
-            {
-                "name": each.name,
-                "description": each.description,
-                "options": each.default_texts,
-                "origin": each.source.origin,
-                "error": each.problem,
-            }
-            for each in strategies
-        ],
-        "word_lists": [
-            dict(zip(("name", "words", "guesses", "about"), each, strict=True)) for each in lists
-        ],
+        "strategies": [_described(strategy) for strategy in by_name],
+        "word_lists": _word_lists(),
         "sites": [{"name": name, "url": url} for name, url in sites.items()],
     }
+
+
+def _described(strategy: Entrant) -> StrategyDict:
+    return {
+        "name": strategy.name,
+        "description": strategy.description,
+        "options": strategy.default_texts,
+        "origin": strategy.source.origin,
+        "error": strategy.problem,
+    }
+
+
+def _word_lists() -> list[WordListDict]:
+    """The shipped games' lists, and then the list of past puzzles."""
+    word_lists = []
+    for name, about in shipped.GAMES.items():
+        words = len(shipped.answers(name))
+        guesses = len(shipped.guesses(name))
+        word_lists.append(WordListDict(name=name, words=words, guesses=guesses, about=about))
+    past_puzzles = WordListDict(
+        name=shipped.PLAYED,
+        words=len(shipped.played()),
+        guesses=None,
+        about="real past puzzles, for --secrets",
+    )
+    return [*word_lists, past_puzzles]

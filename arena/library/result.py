@@ -5,6 +5,7 @@ from typing import Any, Unpack
 
 from arena.errors import InputError
 from arena.files import is_among, require_writable, sole_writer
+from arena.game.games import PlayedGame
 from arena.options import RANK, FileName, LoadOptions, checked_options
 from arena.report import formats
 from arena.report.board import Board
@@ -33,19 +34,22 @@ class Result:
 
     def games(self, name: str, round: int = 1) -> dict[str, tuple[str, ...]]:
         """Each secret, or on real days each ISO date, with the guesses that this entrant played."""
-        return {
-            game.key: game.guesses for game in self._board.data.entrant(name).round(round).games
-        }
+        return {game.key: game.guesses for game in self._games_of(name, round)}
 
     def forfeits(self, name: str, round: int = 1) -> dict[str, str]:
         """Each secret or date whose game this entrant forfeited, with the cause."""
-        games = self._board.data.entrant(name).round(round).games
+        games = self._games_of(name, round)
         return {game.key: game.forfeit.message for game in games if game.forfeit}
 
     def render(self, format: str = "table", *, no_games: bool = False) -> str:
-        """The leaderboard as `arena leaderboard` writes it: table, markdown, csv, json, latex or
-        html. With `no_games` it holds no secret and no guess."""
-        board = Board(self._board.data, self._board.rank, False) if no_games else self._board
+        """The leaderboard as `arena leaderboard` writes it.
+
+        The formats are table, markdown, csv, json, latex and html. With `no_games` it holds no
+        secret and no guess.
+        """
+        board = self._board
+        if no_games:
+            board = Board(board.data, board.rank, has_games=False)
         return formats.render(board, format)
 
     def export(self, name: str, format: str = "games", round: int = 1) -> str:
@@ -54,18 +58,23 @@ class Result:
 
     def save(self, path: FileName) -> None:
         """Write the result, compressed if the name ends in `.gz`. It replaces only a result."""
-        if is_among(Path(path), self._board.challenge.files):
+        file = Path(path)
+        if is_among(file, self._board.challenge.files):
             raise InputError(f"{path} is a list that this result was played on. Name a new file.")
-        require_writable(Path(path))
-        with sole_writer(Path(path)):
-            storage.games_to_be_replaced(Path(path))
-            storage.save(self._board.data, Path(path))
+        require_writable(file)
+        with sole_writer(file):
+            storage.games_to_be_replaced(file)  # raises if the file holds anything but a result
+            storage.save(self._board.data, file)
 
     def __repr__(self) -> str:
         return self.render().removesuffix("\n")
 
     def _repr_html_(self) -> str:
+        """The leaderboard as a table, which a notebook shows in place of the text."""
         return as_notebook_table(self._board)
+
+    def _games_of(self, name: str, round_number: int) -> tuple[PlayedGame, ...]:
+        return self._board.data.entrant(name).round(round_number).games
 
 
 def load(path: FileName, *more: FileName, **keywords: Unpack[LoadOptions]) -> Result:
@@ -74,9 +83,11 @@ def load(path: FileName, *more: FileName, **keywords: Unpack[LoadOptions]) -> Re
     With `latest`, only the newest of the entrants with one name and origin is kept.
     """
     options = checked_options(LoadOptions, keywords)
-    results = ((name, storage.load(Path(name))) for name in dict.fromkeys(map(str, (path, *more))))
+    distinct_names = dict.fromkeys(str(name) for name in (path, *more))
+    results = ((name, storage.load(Path(name))) for name in distinct_names)
     return Result(merge(results, options["latest"]), options["rank"])
 
 
 def data_of(result: Result) -> ResultData:
+    """The contents of a `Result`, for arena's own code. Users have only its public methods."""
     return result._board.data

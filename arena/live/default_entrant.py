@@ -11,7 +11,6 @@ from arena.game.challenge import Challenge
 from arena.game.rules import Rules, make_rules, mode_of
 from arena.library.result import data_of
 from arena.library.run import run
-from arena.library.sandboxing import confinement_of
 from arena.options import ConfiningOptions
 from arena.plugins.catalogue import Catalogue
 from arena.plugins.confining import Confinement
@@ -23,6 +22,7 @@ from arena.results.data import EntrantResult, ResultData
 from arena.results.file_format import StoredResult, challenge_of
 from arena.results.standings import standings, winner
 from arena.results.verification import verified
+from arena.tournament.confinement import confinement_of
 from arena.workers.pool import ProgressCallback
 
 log = logging.getLogger(__name__)
@@ -121,7 +121,7 @@ def _winner(data: ResultData, path: Path, rules: Rules, options: ConfiningOption
         raise InputError(f"{path} has no winner, because no entrant has a rank. Name an entrant.")
     stored = data.entrant(name)
     try:
-        confinement = confinement_of(options, rules, stored.sandboxed or None)
+        confinement = confinement_of(options, stored.sandboxed or None)
         entrant = _find_again(stored, path, rules, confinement)
     except CannotConfineError:
         raise

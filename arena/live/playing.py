@@ -17,14 +17,15 @@ from arena.game.modes import Mode
 from arena.game.rules import allowed, make_rules, mode_of
 from arena.game.turn import RandomSource, opening, replay
 from arena.library.grade import Grade, grade_game
-from arena.library.sandboxing import confinement_of, ready_for_one_game
 from arena.lists.dated_answers import Puzzles
 from arena.lists.shipped import Words
 from arena.live.default_entrant import latest_winner, winner_of_file, winner_on_real_days
 from arena.live.loop import Host, LiveGame, outside_event_loop, play
 from arena.live.site_plugins import ORIGINAL_SITE
+from arena.matches.single_game import ready_for_one_game
 from arena.options import GradeOptions, LiveOptions, as_flags
 from arena.plugins.resolving import find_one
+from arena.tournament.confinement import confinement_of
 from arena.workers.pool import ProgressCallback
 
 log = logging.getLogger(__name__)
@@ -53,7 +54,7 @@ class LivePlay:
         self._won_real_days = False
         options = self._options
         if self._named:
-            entrant = find_one(self._named, self.rules, confinement_of(options, self.rules))
+            entrant = find_one(self._named, self.rules, confinement_of(options))
             self._why = "you named it"
         elif self._result:
             no_lists = all(self._options.get(k) is None for k in ("words", "answers", "guesses"))

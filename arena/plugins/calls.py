@@ -11,10 +11,11 @@ from arena.plugins.own_files import Watch
 from arena.plugins.snapshots import code_of, digest
 from arena.plugins.sources import Source, is_built_in
 from arena.sandbox import Sandbox
-from arena.workers.diagnosis import as_reported, explained
-from arena.workers.local import start_local
+from arena.workers.collect import Collect, Collected
+from arena.workers.diagnosis import checked_fault, with_refusal_advice
+from arena.workers.jobs import start_pool
 from arena.workers.pool import Pool
-from arena.workers.task import Collect, Owner, Yield
+from arena.workers.task import Owner
 
 IMPORT_SECONDS = 60
 
@@ -72,7 +73,7 @@ def make_calls(
 
 def start_callers() -> Pool:
     """A pool for a command in which no entrant plays."""
-    return start_local("auto", ["arena.plugins.catalogue"])
+    return start_pool("auto", ["arena.plugins.catalogue"])
 
 
 class _Outcome(NamedTuple):
@@ -95,28 +96,28 @@ def _in_workers(calls: Sequence[Call], pool: Pool, timeout: float) -> list[Any]:
         )
         for call in calls
     ]
-    pool.run_each(tasks)
+    pool.run_all(tasks)
     return [_result(call, task.record) for call, task in zip(calls, tasks, strict=True)]
 
 
 def _owner(call: Call) -> Owner:
     # The built-ins are many and trusted, so they share a process, which plays none.
     if is_built_in(call.source):
-        return ("built-in",)
+        return Owner("built-in")
     # Reading options can run the plugin's code too, so no entrant plays in that process.
-    return call.source.key, *["options"] * bool(call.arguments)
+    return Owner(call.source.key, purpose="options" if call.arguments else "")
 
 
 def _outcome_of(call: Call) -> Iterator[_Outcome]:
     if isinstance(result := call.make(), ArenaError):
         traceback = "".join(getattr(result, "__notes__", ()))
-        fault = Fault(FaultKind.LOADING, explained(str(result), result))
+        fault = Fault(FaultKind.LOADING, with_refusal_advice(str(result), result))
         yield _Outcome(None, fault, isinstance(result, InputError), traceback)
     else:
         yield _Outcome(result)
 
 
-def _result(call: Call, given: Yield[_Outcome]) -> Any:
+def _result(call: Call, given: Collected[_Outcome]) -> Any:
     if given.fault:
         return PluginError(given.fault.message)
     try:
@@ -125,7 +126,7 @@ def _result(call: Call, given: Yield[_Outcome]) -> Any:
             return convert(outcome.value, get_type_hints(call.function)["return"])
     except ValueError:
         return PluginError("it wrote junk to its channel to arena.")
-    message = as_reported(outcome.fault).message
+    message = checked_fault(outcome.fault).message
     error = InputError(message) if outcome.is_bad_input else PluginError(message)
     if outcome.traceback:
         error.add_note(outcome.traceback)

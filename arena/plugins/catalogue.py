@@ -21,7 +21,7 @@ from arena.plugins.sources import EntrantFile, File, Function, Package, Source
 from arena.plugins.traits import Traits, summary, traits_of, yields
 from arena.sandbox import Sandbox, original_of
 from arena.wording import option, shortened
-from arena.workers.diagnosis import LONGEST_MESSAGE, as_cause
+from arena.workers.diagnosis import LONGEST_MESSAGE, as_fault_message
 from arena.workers.pool import Pool
 
 log = logging.getLogger(__name__)
@@ -179,7 +179,7 @@ def _within_bounds(entrant: Entrant, sandbox: Sandbox) -> Entrant:
         file=str(source.path) if isinstance(source, File | EntrantFile) else entrant.file,
         imported=tuple(each for each in entrant.imported if Path(each) in sandbox.files),
         digest=entrant.digest[:_LONGEST_DIGEST],
-        problem=entrant.problem and as_cause(entrant.problem),
+        problem=entrant.problem and as_fault_message(entrant.problem),
         option_values={shortened(key, _LONGEST_OPTION): _brief(value) for key, value in values},
     )
     if entrant.traits.costs_money:

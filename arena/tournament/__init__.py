@@ -1,9 +1,13 @@
-"""Playing entrants against the secrets. referee.py is the place to begin."""
+"""A *tournament*: some entrants play a challenge, and each gets a row of the result.
 
-PLAY_MODULES = (
-    "arena.plugins.catalogue",
-    "arena.tournament.seat",
-    "arena.tournament.player",
-    "importlib.metadata",  # from Python 3.11.9, invalidate_caches() imports it
-)
-"""What every worker needs for a round, and so is imported before any entrant's clock starts."""
+Read the files in this order:
+
+    tournament.py    one run, from the options to the saved result
+    preparation.py   finding the entrants, and starting the pool; confinement.py serves it
+    schedule.py      which match is played next
+    scorecard.py     one entrant's games so far
+    penalties.py     what an entrant's faults cost it; failure_messages.py words that
+    rows.py          from a scorecard to a row of the result
+
+The rest serve an option each: reuse.py, result_files.py (with result_room.py) and transcript.py.
+"""

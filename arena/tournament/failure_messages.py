@@ -8,25 +8,34 @@ from arena.game.challenge import Challenge
 from arena.game.feedback import History, where
 from arena.game.games import PlayedGame
 from arena.game.rules import with_advice
+from arena.matches.match import Stop
+from arena.matches.replies import RecordedGame, played_games
 from arena.options import MEMORY, as_flags
 from arena.plugins.entrant import Entrant
 from arena.results.data import Limits
-from arena.tournament.replies import Stop, games_of
 from arena.wording import counted, option
 
 
-def failure(stop: Stop, entrant: Entrant, challenge: Challenge, advise_forfeit: bool) -> Fault:
-    """Where and why an entrant failed, and the command that shows it."""
-    kind, cause, _ = stop.fault
+def failed_to_load(entrant: Entrant, challenge: Challenge) -> Fault:
+    """The failure of an entrant whose plugin does not load, with a command that shows why."""
+    assert entrant.load_error
+    any_game = min(challenge.games)
+    return Fault(FaultKind.LOADING, entrant.load_error, explain_hint(entrant, challenge, any_game))
+
+
+def failed(stop: Stop, entrant: Entrant, challenge: Challenge, advise_forfeit: bool) -> Fault:
+    """The failure of an entrant at this stop: where and why, and the command that shows it."""
+    kind = stop.fault.kind
+    cause = stop.fault.message
     if kind is FaultKind.SETUP or (kind is FaultKind.LOADING and entrant.yields):
         return Fault(kind, f"{entrant.name} cannot play: {cause}")
     if kind is FaultKind.LOADING:
         return Fault(kind, f"{entrant.name} failed before play: {cause}")
-    if stop.key is None or kind is FaultKind.BUDGET:
+    if stop.key is None or kind is FaultKind.BUDGET:  # no one game is to blame
         return Fault(kind, f"{entrant.name} failed: {cause}")
 
-    [game] = games_of([(stop.key, stop.said)], challenge)
-    day = f"on {stop.key}, " if challenge.days else ""
+    [game] = played_games([RecordedGame(stop.key, stop.replies)], challenge)
+    day = f"on {game.date}, " if game.date else ""
     if kind is FaultKind.ILLEGAL_GUESS:
         cause = with_advice(cause)
     message = f"{entrant.name} failed {day}{where(game.history)}: {cause}"
@@ -37,61 +46,74 @@ def failure(stop: Stop, entrant: Entrant, challenge: Challenge, advise_forfeit: 
         )
     if advise_forfeit:
         message += f"\nTo score it with such games lost, add {option('forfeit', True)}."
-    return Fault(kind, message, how_to_see(entrant, challenge, stop.key, stop.round))
+    return Fault(kind, message, explain_hint(entrant, challenge, stop.key, stop.round))
 
 
-def forfeit_message(name: str, game: PlayedGame) -> str:
-    return f'{name} forfeits "{game.secret}" {where(game.history)}: {game.forfeit}'
-
-
-def all_forfeited(
-    games: Sequence[PlayedGame], entrant: Entrant, challenge: Challenge, number: int, limits: Limits
+def forfeited_first_games(
+    games: Sequence[PlayedGame],
+    entrant: Entrant,
+    challenge: Challenge,
+    round_number: int,
+    limits: Limits,
 ) -> Fault:
-    """The failure of an entrant whose first games were all forfeited."""
+    """The failure of an entrant whose first games were all forfeited. It quotes the first."""
     first = games[0]
     assert first.forfeit
     message = (
         f"{entrant.name} failed, as it forfeited its first {counted(len(games), 'game')}. "
         f'Against "{first.secret}", {where(first.history)}: {first.forfeit}'
     )
-    hint = how_to_see(entrant, challenge, first.key, number, limits.retries)
+    hint = explain_hint(entrant, challenge, first.key, round_number, limits.retries)
     return Fault(first.forfeit.kind, message, hint)
 
 
-def stopped(entrant: Entrant, done: int, expected: int, cause: Fault) -> Fault:
+def stopped(entrant: Entrant, games_done: int, games_expected: int, cause: Fault) -> Fault:
     """Why an entrant has no score yet, though it keeps its games."""
-    progress = f"{done:,} of {counted(expected, 'game')}"
+    progress = f"{games_done:,} of {counted(games_expected, 'game')}"
     return Fault(cause.kind, f"{entrant.name} stopped after {progress}: {cause}")
 
 
-def how_to_see(
-    entrant: Entrant, challenge: Challenge, key: str, number: int = 1, retries: int = 0
-) -> str:
-    """A fault's hint. It is empty if the entrant is one that no command can name."""
-    if not entrant.spec:
-        return ""
-    words = [entrant.spec]
-    flags = list(as_flags(challenge.options | {"secrets": None, "sample": None, "days": None}))
-    if challenge.days:
-        flags.insert(0, ("--date", key))
-    else:
-        words.append(key)
-    if number > 1:
-        flags.append(("--round", str(number)))
-    if entrant.yields and retries:
-        flags.append(("--retries", str(retries)))
-    if entrant.sandbox:
-        if entrant.sandbox.memory != MEMORY:
-            flags.append(("--memory", str(entrant.sandbox.memory)))
-        flags.append(("--sandbox",))
-    command = command_line("explain", words, flags)
-    return see_with("it" if entrant.load_error else "that game", command)
+def forfeit_message(name: str, game: PlayedGame) -> str:
+    """A sentence on one forfeited game: its secret, the position and the cause."""
+    return f'{name} forfeits "{game.secret}" {where(game.history)}: {game.forfeit}'
 
 
 def unrepeatable_message(name: str, history: History) -> str:
+    """The warning for a function that gave two different replies at this position."""
     return (
         f"{name} is not reproducible: asked twice {where(history)}, it answered differently. "
         "It keeps state between moves or has unseeded randomness. Work from the turn alone, "
         "sort any set that it picks from, and take random numbers from turn.rng. A solver that "
         "needs its state can yield its guesses: see docs/own-solver.md."
     )
+
+
+def explain_hint(
+    entrant: Entrant, challenge: Challenge, key: str, round_number: int = 1, retries: int = 0
+) -> str:
+    """A line with the `arena explain` command that replays the game with this key.
+
+    It is empty if no command can name the entrant, as for a function that was handed to `run`.
+    """
+    if not entrant.spec:
+        return ""
+    arguments = [entrant.spec]
+    flags: list[tuple[str, ...]] = []
+    if day := challenge.date_of(key):
+        flags.append(("--date", day))
+    else:
+        arguments.append(key)
+
+    # The command names one game, so it leaves out the options that choose the games.
+    flags += as_flags(challenge.options | {"secrets": None, "sample": None, "days": None})
+    if round_number > 1:
+        flags.append(("--round", str(round_number)))
+    if entrant.yields and retries:
+        flags.append(("--retries", str(retries)))
+    if entrant.sandbox:
+        if entrant.sandbox.memory != MEMORY:
+            flags.append(("--memory", str(entrant.sandbox.memory)))
+        flags.append(("--sandbox",))
+
+    subject = "it" if entrant.load_error else "that game"
+    return see_with(subject, command_line("explain", arguments, flags))

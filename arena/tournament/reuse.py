@@ -1,11 +1,10 @@
-"""Which rows of an earlier result still hold, so that their games need not be played again."""
+"""The option `reuse`: which rows of an earlier result still hold, and need not be played again."""
 
 import logging
 import math
 import os
 from collections import defaultdict
 from collections.abc import Sequence
-from operator import lt
 
 from msgspec.structs import replace
 
@@ -18,110 +17,158 @@ from arena.results.data import EntrantResult, Limits, ResultData, plain_origin
 
 log = logging.getLogger(__name__)
 
-_TIMES = "timeout", "move_timeout", "budget"
-
 
 def reusable_rows(
     earlier: ResultData, entrants: Sequence[Entrant], limits: Limits, seed: int
 ) -> dict[str, EntrantResult]:
-    """The rows to take over, by their entrants' present names. It logs why the others play."""
-    unchanged, claimed = dict[str, EntrantResult](), set[str]()
-    names_by_reason = defaultdict[str, list[str]](list)
-    rows_by_origin = defaultdict[str, list[EntrantResult]](list)
+    """The rows to take over, by their entrants' names in this run. It logs why the others play."""
+    rows_by_origin: dict[str, list[EntrantResult]] = defaultdict(list)
     for row in earlier.entrants:
-        rows_by_origin[_whole_path(row.origin)].append(row)
+        rows_by_origin[_real_origin(row.origin)].append(row)
+
+    reusable = {}
+    matched_names: set[str] = set()
+    names_by_reason: dict[str, list[str]] = defaultdict(list)
     for entrant in entrants:
-        of_its_origin = rows_by_origin[_whole_path(entrant.source.origin)]
-        rows = [row for row in of_its_origin if _has_same_strategy_and_options(row, entrant)]
-        claimed.update(row.name for row in rows)
-        changes = [_change(row, earlier, entrant, limits, seed) for row in rows]
-        if usable := [row for row, change in zip(rows, changes, strict=True) if not change]:
-            # A merged result can hold several.
-            best = max(
-                usable,
-                key=lambda row: (
-                    row.option_values == entrant.option_values,
-                    row.games_played,
-                    row.name == entrant.name,
-                ),
-            )
-            has_more_time = _time(entrant, entrant, limits) != _time(entrant, best, best.limits)
-            unchanged[entrant.name] = _without_timeouts(best) if has_more_time else best
+        rows_of_source = rows_by_origin[_real_origin(entrant.source.origin)]
+        rows = [row for row in rows_of_source if _is_row_of(entrant, row)]
+        matched_names.update(row.name for row in rows)
+
+        reason = "it had no game yet" if entrant.name in earlier.unplayed else "it is new"
+        valid_rows = []
+        for row in rows:
+            if why_outdated := _why_outdated(row, earlier, entrant, limits, seed):
+                reason = why_outdated
+            else:
+                valid_rows.append(row)
+        if valid_rows:
+            reusable[entrant.name] = _row_to_reuse(valid_rows, entrant, limits)
         else:
-            stopped = "it had no game yet" if entrant.name in earlier.unplayed else "it is new"
-            names_by_reason[changes[-1] if rows else stopped].append(entrant.name)
+            names_by_reason[reason].append(entrant.name)
+
     for reason, names in names_by_reason.items():
         log.info(f"Playing, as {reason}: {', '.join(names)}")
-    entered = {entrant.name for entrant in entrants}
-    if gone := [
-        row.name + f" (from {row.origin})" * (row.name in entered)
-        for row in earlier.entrants
-        if row.name not in claimed
-    ]:
-        log.warning(f"Left out of the new result, as this run does not enter it: {', '.join(gone)}")
-    return unchanged
+    _warn_of_dropped([row for row in earlier.entrants if row.name not in matched_names], entrants)
+    return reusable
 
 
-def _whole_path(origin: str) -> str:
+def _real_origin(origin: str) -> str:
+    """An origin as a real path, so that two spellings of one file are equal."""
     try:
         return os.path.realpath(plain_origin(origin))
     except ValueError:  # a stored origin can be any text
         return origin
 
 
-def _has_same_strategy_and_options(row: EntrantResult, entrant: Entrant) -> bool:
-    """For a row and an entrant of one origin. Their names may depend on who else took part."""
-    # A file that does not load stands in for all its strategies.
-    if entrant.problem or not (row.digest or row.rounds):
+def _is_row_of(entrant: Entrant, row: EntrantResult) -> bool:
+    """Whether a row from the entrant's own source has the entrant's strategy and options.
+
+    Names are no guide, since they depend on who else took part.
+    """
+    row_did_not_load = not (row.digest or row.rounds)
+    if entrant.problem or row_did_not_load:  # such a file stands in for all its strategies
         return True
-    ours, theirs = map(entrant.traits.without_patience, (entrant.shown_options, row.options))
-    return (row.strategy, theirs) == (entrant.strategy, ours)
+    options_now = entrant.traits.without_patience(entrant.shown_options)
+    options_then = entrant.traits.without_patience(row.options)
+    return row.strategy == entrant.strategy and options_then == options_now
 
 
-def _change(
+def _why_outdated(
     row: EntrantResult, earlier: ResultData, entrant: Entrant, limits: Limits, seed: int
-) -> str:
-    """Why the row does not hold for the entrant; empty if it does."""
-    source, traits = entrant.source, entrant.traits
-    values = [traits.without_patience(each.option_values) for each in (entrant, row)]
-    # A round is the same however many follow it, and a finished game however much time was left.
-    as_now = replace(row.limits, **{key: getattr(limits, key) for key in ("rounds", *_TIMES)})
-    now, then = _time(entrant, entrant, limits), _time(entrant, row, row.limits)
-    files = "its files have" if entrant.sandbox else "a file that it names has"
-    changes = {
-        "it failed before": (row.error and not row.unfinished) or (row.timed_out and now == then),
-        "it is a function, whose code cannot be compared": isinstance(source, Function),
-        "another version of arena played it": {row.arena, earlier.arena_version} != {VERSION},
-        f"it was {'' if row.sandboxed else 'not '}confined before": row.sandboxed
-        != bool(entrant.sandbox),
-        "its options have changed": values[0] != values[1] and not entrant.load_error,
-        "its code has changed": row.digest != entrant.digest or not row.digest,
-        f"{files} changed": row.files_digest != entrant.files_digest,
-        "the limits have changed": as_now != limits or any(map(lt, now, then)),
-        "the seed has changed": row.seed != seed,
-    }
-    if change := next((change for change, found in changes.items() if found), ""):
-        return change
-    file = changed_file(row.files)
-    return f"a file that it opens has changed ({file})" if file else ""
+) -> str | None:
+    """Why the entrant might not play the games of its earlier row again. None if it would.
+
+    The reason completes the sentence "Playing, as ...".
+    """
+    times_now = _time_limits(entrant, limits, entrant.option_values)
+    times_then = _time_limits(entrant, row.limits, row.option_values)
+    has_failed = bool(row.error) and not row.unfinished
+    if has_failed or (row.timed_out and times_now == times_then):
+        return "it failed before"
+
+    if isinstance(entrant.source, Function):
+        return "it is a function, whose code cannot be compared"
+    if row.arena != VERSION or earlier.arena_version != VERSION:
+        return "another version of arena played it"
+    if row.sandboxed != bool(entrant.sandbox):
+        return "it was confined before" if row.sandboxed else "it was not confined before"
+
+    values_now = entrant.traits.without_patience(entrant.option_values)
+    values_then = entrant.traits.without_patience(row.option_values)
+    if values_now != values_then and not entrant.load_error:
+        return "its options have changed"
+    if not row.digest or row.digest != entrant.digest:
+        return "its code has changed"
+    if row.files_digest != entrant.files_digest:
+        return "its files have changed" if entrant.sandbox else "a file that it names has changed"
+
+    has_less_time = any(now < then for now, then in zip(times_now, times_then, strict=True))
+    if has_less_time or _without_time_and_rounds(limits) != _without_time_and_rounds(row.limits):
+        return "the limits have changed"
+    if row.seed != seed:
+        return "the seed has changed"
+    if file := changed_file(row.files):
+        return f"a file that it opens has changed ({file})"
+    return None
 
 
-def _time(entrant: Entrant, then: Entrant | EntrantResult, limits: Limits) -> tuple[float, ...]:
-    """The limits past which it forfeits a game. Its own patience never replays a paid one."""
-    shared = _TIMES if entrant.is_timed else ()
-    own = () if entrant.traits.costs_money else entrant.traits.patience
-    times = *(getattr(limits, key) for key in shared), *map(then.option_values.get, own)
-    return tuple(each if each and isinstance(each, int | float) else math.inf for each in times)
+def _without_time_and_rounds(limits: Limits) -> Limits:
+    """The limits that shape a finished game.
+
+    A round is the same however many follow it, and a finished game however much time was left.
+    """
+    return replace(limits, rounds=None, timeout=None, move_timeout=None, budget=None)
 
 
-def _without_timeouts(row: EntrantResult) -> EntrantResult:
-    """The row, less the games that it forfeited on time."""
-    rounds = tuple(
-        replace(played, games=tuple(g for g in played.games if not _was_lost_on_time(g)))
-        for played in row.rounds
-    )
-    return replace(row, rounds=rounds)
+def _time_limits(entrant: Entrant, limits: Limits, option_values: dict[str, object]) -> list[float]:
+    """The seconds past which the entrant loses a game, under these limits and with these options.
+
+    They are the run's time limits, and the entrant's own options for how long it waits. No limit is
+    infinity.
+    """
+    values: list[object] = []
+    if entrant.is_timed:
+        values += [limits.timeout, limits.move_timeout, limits.budget]
+    if not entrant.traits.costs_money:  # changing how long it waits must never replay a paid game
+        values += [option_values.get(name) for name in entrant.traits.patience]
+    return [value if value and isinstance(value, int | float) else math.inf for value in values]
+
+
+def _row_to_reuse(rows: list[EntrantResult], entrant: Entrant, limits: Limits) -> EntrantResult:
+    """The best of the rows that hold for an entrant, of which a merged result can have several.
+
+    If the entrant now has more time, the games that it forfeited on time are left out, to be
+    played again.
+    """
+
+    def fitness(row: EntrantResult) -> tuple[bool, int, bool]:
+        has_same_values = row.option_values == entrant.option_values
+        return has_same_values, row.games_played, row.name == entrant.name
+
+    row = max(rows, key=fitness)
+    times_now = _time_limits(entrant, limits, entrant.option_values)
+    if times_now == _time_limits(entrant, row.limits, row.option_values):
+        return row
+
+    rounds = []
+    for played in row.rounds:
+        games = tuple(game for game in played.games if not _was_lost_on_time(game))
+        rounds.append(replace(played, games=games))
+    return replace(row, rounds=tuple(rounds))
 
 
 def _was_lost_on_time(game: PlayedGame) -> bool:
     return game.forfeit is not None and game.forfeit.kind.is_lack_of_time
+
+
+def _warn_of_dropped(rows: Sequence[EntrantResult], entrants: Sequence[Entrant]) -> None:
+    """Tell the user of earlier rows that belong to no entrant of this run."""
+    names_in_run = {entrant.name for entrant in entrants}
+    labels = []
+    for row in rows:
+        is_name_taken = row.name in names_in_run
+        labels.append(f"{row.name} (from {row.origin})" if is_name_taken else row.name)
+    if labels:
+        log.warning(
+            f"Left out of the new result, as this run does not enter it: {', '.join(labels)}"
+        )

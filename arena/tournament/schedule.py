@@ -1,57 +1,175 @@
-"""Who plays when: entrants' sittings go to a pool, the slowest entrants first."""
+"""Who plays when: cutting each entrant's rounds into matches, and handing those to a pool."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from arena.tournament.sitting import Sitting
-from arena.tournament.tally import Tally
+from arena.game.challenge import order_of_play
+from arena.matches.function_match import FunctionMatch
+from arena.matches.generator_match import GeneratorMatch
+from arena.matches.match import Match
+from arena.matches.real_days_match import RealDaysMatch
+from arena.tournament.scorecard import Scorecard
 from arena.workers.pool import Pool
+
+# A generator's match should be long beside a task's overhead, and short beside the whole run, at
+# whose end the other cores wait for it.
+_MATCH_SECONDS = 0.25
+_MOST_GAMES_A_MATCH = 200
+
+
+class Progress(NamedTuple):
+    """How far a run has got, as a `ProgressCallback` takes it."""
+
+    games_done: int
+    games_expected: int
+    now_playing: str
 
 
 class Schedule:
-    """Hands the tallies' sittings to a pool, and back to them when they have ended."""
+    """Plays the matches of some entrants on a pool, until all their scorecards are over."""
 
-    def __init__(self, pool: Pool, tallies: Sequence[Tally]) -> None:
+    def __init__(self, pool: Pool, scorecards: Sequence[Scorecard]) -> None:
         self._pool = pool
         self.lock = threading.RLock()
-        """Held while a tally changes, for any other thread that reads one."""
-        # A search leaves no core idle at the end if it goes first, and games are split up anyway.
-        self._tallies = sorted(
-            tallies, key=lambda each: (each.entrant.yields, not each.entrant.traits.slow)
-        )
-        self._tally_of: dict[Sitting, Tally] = {}
+        """Held while a scorecard changes. Any other thread must hold it to read one."""
+        self._queues = [MatchQueue(card) for card in sorted(scorecards, key=_place_in_line)]
+        self._queue_of: dict[Match, MatchQueue] = {}
 
-    def play(self, on_over: Callable[[Tally], object] = lambda _: None) -> None:
-        """Play until every tally is over, and hand each to `on_over` as soon as it is."""
-        for tally in self._tallies:
-            if tally.is_over:
-                on_over(tally)
-        for sitting in self._pool.run_all(self._next_sitting):
+    def play(self) -> None:
+        """Play until every scorecard is over."""
+        for _ in self.play_and_yield_finished():
+            pass
+
+    def play_and_yield_finished(self) -> Iterator[Scorecard]:
+        """Play until every scorecard is over, and yield each one as soon as it is."""
+        yield from [queue.card for queue in self._queues if queue.card.is_over]
+        for match in self._pool.run_as_supplied(self._next_match):
             with self.lock:
-                tally = self._tally_of.pop(sitting)
-                tally.finish(sitting)
-                if tally.is_over:
-                    on_over(tally)
+                queue = self._queue_of.pop(match)
+                queue.finish(match)
+            if queue.card.is_over:
+                yield queue.card
 
     def catch_up(self) -> None:
-        """Have the tallies read the sittings that are under way."""
+        """Have every scorecard take in the games that its running matches have finished."""
         with self.lock:
-            for sitting, tally in self._tally_of.items():
-                tally.read(sitting)
+            for queue in self._queues:
+                queue.card.catch_up()
 
-    def progress(self) -> tuple[int, int, str]:
-        """The games played, the games expected so far, and who is playing."""
+    def progress(self) -> Progress:
+        """How far the entrants have got, leaving out those that have given up."""
         with self.lock:
-            going = [each for each in self._tallies if not each.has_given_up]
-            done = sum(each.games_done for each in going)
-            expected = sum(each.games_expected for each in going)
-            return done, expected, ", ".join(each.entrant.name for each in going if each.running)
+            cards = [queue.card for queue in self._queues if not queue.card.has_given_up]
+            return Progress(
+                games_done=sum(card.games_done for card in cards),
+                games_expected=sum(card.games_expected for card in cards),
+                now_playing=", ".join(card.entrant.name for card in cards if card.is_playing),
+            )
 
-    def _next_sitting(self) -> Sitting | None:
-        # An entrant's sittings follow one another, while its process is there with its set-up done.
+    def _next_match(self) -> Match | None:
+        """A match of the first entrant in line that has one to play.
+
+        So an entrant's matches follow one another, while its worker is there with its set-up done.
+        """
         with self.lock:
-            for tally in self._tallies:
-                if not tally.has_given_up and (sitting := tally.next_sitting()):
-                    self._tally_of[sitting] = tally
-                    return sitting
+            for queue in self._queues:
+                if match := queue.next_match():
+                    self._queue_of[match] = queue
+                    return match
         return None
+
+
+def _place_in_line(card: Scorecard) -> tuple[bool, bool]:
+    """A sort key that puts slow functions first, and generators last.
+
+    A function's round cannot be shared among cores, so a slow one would leave them idle at the end.
+    """
+    return card.entrant.yields, not card.entrant.traits.slow
+
+
+class _Unplayed(NamedTuple):
+    """Games of one round that are in no match yet."""
+
+    round_number: int
+    keys: list[str]
+
+
+class MatchQueue:
+    """The games that one entrant still has to play, which it hands out as matches."""
+
+    def __init__(self, card: Scorecard) -> None:
+        self.card = card
+        self._rounds_begun = 0
+        self._unplayed = deque[_Unplayed]()
+
+    def next_match(self) -> Match | None:
+        """The entrant's next match, which its scorecard then follows. None if there is none now.
+
+        There may be one later: a function's first round shows whether it needs more.
+        """
+        if self.card.has_given_up:
+            return None
+        while not self._unplayed and self._rounds_begun < self.card.rounds_needed:
+            self._begin_round()
+        if not self._unplayed:
+            return None
+
+        round_number, keys = self._unplayed.popleft()
+        if self.card.plays_by_game:
+            match = self._generator_match(round_number, keys)
+        else:
+            match = self._function_match(round_number, keys)
+        self.card.begin_match(match)
+        return match
+
+    def finish(self, match: Match) -> None:
+        """Put an ended match on the scorecard, and queue again any games that it left unplayed."""
+        self.card.finish_match(match)
+        if self.card.plays_by_game:
+            self._queue_unless_played(match.round_number, match.keys)
+
+    def _begin_round(self) -> None:
+        """Queue the games of the entrant's next round."""
+        card = self.card
+        round_number = card.first_round + self._rounds_begun
+        self._rounds_begun += 1
+        if card.plays_by_game:
+            self._queue_unless_played(round_number, order_of_play(card.challenge, round_number))
+        else:  # a function plays all its games at once, so they need no order
+            self._queue_unless_played(round_number, card.challenge.games)
+
+    def _queue_unless_played(self, round_number: int, keys: Iterable[str]) -> None:
+        """Put these games at the front of the queue, less any that are on the scorecard."""
+        played = {game.key for game in self.card.round(round_number).games}
+        unplayed = [key for key in keys if key not in played]
+        if unplayed:
+            self._unplayed.appendleft(_Unplayed(round_number, unplayed))
+
+    def _function_match(self, round_number: int, keys: list[str]) -> Match:
+        """A match for all the unplayed games of a function's round."""
+        card = self.card
+        kind = RealDaysMatch if card.challenge.days else FunctionMatch
+        earlier_games = card.round(round_number).games
+        return kind(card.match_settings, round_number, keys, card.budget_spent, earlier_games)
+
+    def _generator_match(self, round_number: int, keys: list[str]) -> Match:
+        """A match for the first few of these games. The others return to the queue's front."""
+        card = self.card
+        count = _games_for_next_match(card.games_done, card.seconds_played)
+        if keys[count:]:
+            self._unplayed.appendleft(_Unplayed(round_number, keys[count:]))
+        return GeneratorMatch(card.match_settings, round_number, keys[:count], card.budget_spent)
+
+
+def _games_for_next_match(games_done: int, seconds_played: float) -> int:
+    """How many games to give a generator at once: one at first, and more if they prove quick.
+
+    It is never more than it has played, so that a lucky start cannot make a match too long.
+    """
+    count = min(games_done, _MOST_GAMES_A_MATCH)
+    if seconds_played:
+        games_per_second = games_done / seconds_played
+        count = min(count, int(_MATCH_SECONDS * games_per_second))
+    return max(count, 1)

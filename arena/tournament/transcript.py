@@ -1,67 +1,102 @@
-"""Writing what was said in each game, as JSON Lines."""
+"""The option `transcript`: writing every reply of every game to a file, as JSON Lines."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, NamedTuple
 
 from arena.errors import InputError
 from arena.files import STDOUT_NAMES, is_among, require_writable, write_atomically
 from arena.game.feedback import compare
 from arena.game.games import PlayedGame
+from arena.matches.replies import Replies, Reply
 from arena.options import FileName
 from arena.results.data import EntrantResult
-from arena.tournament.replies import Said
-from arena.tournament.tally import Recorder
 from arena.wording import option
 
 _FIRST_BYTES = b'{"strategy": '
+"""How every transcript begins."""
+
+
+class Transcript:
+    """A file with a line for each game. An old file stays as it is until the first new game."""
+
+    def __init__(self, path: Path, kept_lines: list[str]) -> None:
+        """`kept_lines` are those of the old file that the new one begins with."""
+        self._path = path
+        self._kept_lines = kept_lines
+        self._file: IO[str] | None = None
+
+    def add(self, name: str, round_number: int, game: PlayedGame, replies: Replies) -> None:
+        """Write the line for a game that the entrant of this name has just finished."""
+        line: dict[str, object] = {"strategy": name, "round": round_number, "secret": game.secret}
+        if game.date:
+            line["date"] = game.date
+        line["solved"] = game.solved
+        line["forfeit"] = game.forfeit.message if game.forfeit else None
+        line["moves"] = [_move_as_json(reply, game.secret) for reply in replies]
+
+        if self._file is None:
+            self._file = self._open()
+        self._file.write(json.dumps(line) + "\n")
+        self._file.flush()  # the run may be killed, and the game may have cost money
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+
+    def _open(self) -> IO[str]:
+        """Replace the old file by its kept lines, and open it for the new ones."""
+        mode = "w"
+        if self._kept_lines:
+            write_atomically(self._path, "".join(self._kept_lines).encode())
+            mode = "a"
+        return self._path.open(mode, encoding="ascii", newline="\n")
 
 
 @contextmanager
-def transcribing(
+def open_transcript(
     name: FileName | None,
     inputs: Iterable[str],
-    reused: Mapping[str, EntrantResult] | None = None,
-) -> Iterator[Recorder | None]:
-    """A recorder that adds a line as each game ends. An old transcript lasts until the first.
+    reused_rows: Mapping[str, EntrantResult] | None = None,
+) -> Iterator[Transcript | None]:
+    """The transcript in the file of this name, or None if no file is named.
 
-    Of that one, the lines of the `reused` rows' games stay, under those rows' present names.
+    It never replaces one of the run's `inputs`. Of an old transcript, the lines for the games of
+    `reused_rows` stay, under the names that those rows have in this run.
     """
     if name is None:
         yield None
         return
-    _require_place(Path(name), inputs)
+    _require_safe_to_write(Path(name), inputs)
     path = Path(name).absolute()  # a plugin could change the working folder
-    file: IO[str] | None = None
-    kept = _lines_of(reused, path) if reused and path.is_file() else {}
-
-    def record(strategy: str, number: int, game: PlayedGame, replies: Said) -> None:
-        nonlocal file
-        if not file:
-            if kept:
-                write_atomically(path, "".join(kept.values()).encode())
-            mode = "a" if kept else "w"
-            file = stack.enter_context(path.open(mode, encoding="ascii", newline="\n"))
-        file.write(json.dumps(_line(strategy, number, game, replies)) + "\n")
-        file.flush()
-
-    with ExitStack() as stack:
-        yield record
+    kept_lines = _lines_of_rows(path, reused_rows) if reused_rows and path.is_file() else []
+    with closing(Transcript(path, kept_lines)) as transcript:
+        yield transcript
 
 
-def _require_place(path: Path, inputs: Iterable[str]) -> None:
+def _move_as_json(reply: Reply, secret: str) -> dict[str, object]:
+    return {
+        "reply": reply.text,
+        "guess": reply.guess,
+        "refused": reply.refused,
+        "feedback": compare(secret, reply.guess) if reply.guess else None,
+        "seconds": round(reply.seconds, 6),
+        "notes": reply.notes or {},
+    }
+
+
+def _require_safe_to_write(path: Path, inputs: Iterable[str]) -> None:
+    """Raise unless `path` can be written, and is new, empty or an old transcript."""
     if path in STDOUT_NAMES:
         raise InputError(f"{option('transcript')} needs a file. Name one such as games.jsonl.")
     require_writable(path)
     if not path.is_file():
         return
     with path.open("rb") as file:
-        is_transcript = path.suffix.lower() == ".jsonl" or file.read(len(_FIRST_BYTES)) in (
-            _FIRST_BYTES,
-            b"",
-        )
+        beginning = file.read(len(_FIRST_BYTES))
+    is_transcript = path.suffix.lower() == ".jsonl" or beginning in (_FIRST_BYTES, b"")
     if is_among(path, inputs) or not is_transcript:
         raise InputError(
             f"{option('transcript')} would write over {path}, which is no transcript. "
@@ -69,43 +104,32 @@ def _require_place(path: Path, inputs: Iterable[str]) -> None:
         )
 
 
-def _lines_of(rows: Mapping[str, EntrantResult], path: Path) -> dict[tuple[str, int, str], str]:
-    """An old transcript's lines for the games of these rows, by name, round and game."""
-    games = {
-        (row.name, number, game.key, game.guesses): name
-        for name, row in rows.items()
-        for number, played in enumerate(row.rounds, 1)
-        for game in played.games
-    }
-    lines = {}
+class _GameIdentity(NamedTuple):
+    """What ties a transcript's line to a game in a result."""
+
+    row_name: str
+    round_number: int
+    key: str
+    guesses: tuple[str, ...]
+
+
+def _lines_of_rows(path: Path, rows_by_new_name: Mapping[str, EntrantResult]) -> list[str]:
+    """An old transcript's lines for the games of these rows, renamed as the rows now are."""
+    new_names = {}
+    for new_name, row in rows_by_new_name.items():
+        for number, played in enumerate(row.rounds, 1):
+            for game in played.games:
+                new_names[_GameIdentity(row.name, number, game.key, game.guesses)] = new_name
+
+    lines = {}  # by game, so that a game that was written twice is kept once
     with path.open("rb") as file:
         for text in file:
-            with suppress(ValueError, LookupError, TypeError):  # the last may be half written
+            # This skips the lines of other games, and the last line if it is half written.
+            with suppress(ValueError, LookupError, TypeError):
                 line = json.loads(text)
-                number, key = line["round"], line.get("date", line["secret"])
+                key = line.get("date", line["secret"])
                 guesses = tuple(move["guess"] for move in line["moves"] if move["guess"])
-                name = games[line["strategy"], number, key, guesses]
-                lines[name, number, key] = json.dumps(line | {"strategy": name}) + "\n"
-    return lines
-
-
-def _line(strategy: str, number: int, game: PlayedGame, replies: Said) -> dict[str, Any]:
-    return {
-        "strategy": strategy,
-        "round": number,
-        "secret": game.secret,
-        **({"date": game.date} if game.date else {}),
-        "solved": game.solved,
-        "forfeit": game.forfeit and game.forfeit.message,
-        "moves": [
-            {
-                "reply": reply.text,
-                "guess": reply.guess,
-                "refused": reply.refused,
-                "feedback": reply.guess and compare(game.secret, reply.guess),
-                "seconds": round(reply.seconds, 6),
-                "notes": reply.notes or {},
-            }
-            for reply in replies
-        ],
-    }
+                new_name = new_names[_GameIdentity(line["strategy"], line["round"], key, guesses)]
+                renamed = line | {"strategy": new_name}
+                lines[new_name, line["round"], key] = json.dumps(renamed) + "\n"
+    return list(lines.values())

@@ -18,7 +18,7 @@ from arena.wording import option
 from arena.workers.pool import TICK_SECONDS
 
 Answer = TypeVar("Answer")
-Request = Callable[[Any], Awaitable[Answer]]
+DaskRequest = Callable[[Any], Awaitable[Answer]]
 """A coroutine function that takes Dask's asynchronous client."""
 
 SILENCE_SECONDS = 45
@@ -64,21 +64,22 @@ class DaskConnection:
         return self
 
     def __exit__(self, *_: object) -> None:
-        """Leaving cancels this client's tasks, and the Dask workers then end their processes."""
+        """Close the connection. That cancels this client's tasks, so their processes end."""
         self._loop.call_soon_threadsafe(self._closing.set)
         self._thread.join(3 * _CLOSE_SECONDS)
         for name in _DASKS_LOGS:
             logging.getLogger(name).removeFilter(self._drop_record)
 
-    def start(self, request: Request[Answer]) -> Future[Answer]:
+    def start(self, request: DaskRequest[Answer]) -> Future[Answer]:
         """Begin a request. Its future fails with a `MachineError` if the cluster is lost."""
         return asyncio.run_coroutine_threadsafe(self._answer(request), self._loop)
 
-    def ask(self, request: Request[Answer]) -> Answer:
+    def ask(self, request: DaskRequest[Answer]) -> Answer:
         """Make a request, and wait for its answer."""
         return _result_of(self.start(request))
 
     def _run_loop(self) -> None:
+        """On the connection's thread: run requests until it is closed, and then disconnect."""
         # On leaving, the runner cancels the requests that are still waiting.
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
             runner.run(self._closing.wait())
@@ -86,6 +87,7 @@ class DaskConnection:
                 runner.run(self._disconnect())
 
     async def _connect(self) -> None:
+        """Connect to the scheduler, or say that none answers, and begin to ping it."""
         try:
             self._client = self._client_class(
                 self._address, timeout=_CONNECT_SECONDS, set_as_default=False, asynchronous=True
@@ -100,6 +102,7 @@ class DaskConnection:
         self._pinging = asyncio.create_task(self._ping_until_lost())
 
     async def _disconnect(self) -> None:
+        """Close Dask's client within a bounded time, by force if the scheduler does not respond."""
         with suppress(Exception):  # the cluster may be gone
             await self._client.close(timeout=_CLOSE_SECONDS)
         if self._client.status != "closed" and self._client.scheduler_comm:
@@ -108,8 +111,8 @@ class DaskConnection:
             with suppress(Exception):
                 await self._client.close(timeout=_CLOSE_SECONDS)
 
-    async def _answer(self, request: Request[Answer]) -> Answer:
-        """The request's answer, unless the pings end first."""
+    async def _answer(self, request: DaskRequest[Answer]) -> Answer:
+        """The request's answer, or a `MachineError` if the pings go unanswered first."""
         answer = asyncio.ensure_future(request(self._client))
         await asyncio.wait([answer, self._pinging], return_when=asyncio.FIRST_COMPLETED)
         try:
@@ -137,7 +140,7 @@ class DaskConnection:
         self.worker_threads = sum(threads_by_worker.values())
 
     async def _unless_silent(self, question: Awaitable[Answer]) -> Answer:
-        """Await what a living scheduler answers at once."""
+        """Await what a living scheduler answers at once, and raise if it stays silent too long."""
         answer = asyncio.ensure_future(question)
         # Many short waits, so that time for which this process was suspended counts only as one.
         for _ in range(round(SILENCE_SECONDS / TICK_SECONDS)):
@@ -162,12 +165,14 @@ def require_connected(client: Any) -> None:
 
 
 def _result_of(future: Future[Answer]) -> Answer:
+    """Wait for a future's result, in a way that Ctrl-C can interrupt on every system."""
     while not future.done():
         wait([future], TICK_SECONDS)  # on Windows, Ctrl-C cannot interrupt a wait without a timeout
     return future.result()
 
 
 def _import_client_class() -> Any:
+    """Dask's `Client`. Dask is an optional extra, so if it is missing the user is told so."""
     try:
         from distributed import Client
     except ImportError:

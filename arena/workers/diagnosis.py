@@ -8,7 +8,10 @@ from arena.wording import shortened
 
 LONGEST_CAUSE = 1000
 """The most characters of an entrant's own text that a fault keeps."""
-LONGEST_MESSAGE = 7 * LONGEST_CAUSE  # escapes and advice lengthen it
+LONGEST_ESCAPE = len(r"\udc80")
+"""The most characters that one character can become when a text is made fit for UTF-8."""
+LONGEST_MESSAGE = (LONGEST_ESCAPE + 1) * LONGEST_CAUSE
+"""Room for a cause that is all escapes, and for arena's advice after it."""
 
 _KINDS_OF_EXCEPTIONS = (
     FaultKind.EXCEPTION,
@@ -18,30 +21,39 @@ _KINDS_OF_EXCEPTIONS = (
     FaultKind.SETUP,
     FaultKind.SERVICE_DOWN,
 )
+"""The kinds that `_kind_of` gives. Only arena's side of the channel can find the others."""
 
 
 def fault_of(error: BaseException) -> Fault:
-    """In the entrant's process: the fault that this exception is."""
-    return Fault(_kind_of(error), explained(cause_of(error), error))
+    """In the entrant's process: the fault that an exception from its code amounts to."""
+    return Fault(_kind_of(error), with_refusal_advice(cause_of(error), error))
 
 
-def explained(cause: str, error: BaseException) -> str:
-    """The message for an error, with advice if it was confinement that stopped the entry."""
-    return f"{as_cause(cause)} {refusal_advice()}" if is_refusal(error) else as_cause(cause)
+def with_refusal_advice(cause: str, error: BaseException) -> str:
+    """The message for an error's cause, with advice if confinement stopped the entry."""
+    message = as_fault_message(cause)
+    if is_refusal(error):
+        return f"{message} {refusal_advice()}"
+    return message
 
 
-def as_reported(fault: Fault) -> Fault:
-    """A fault that came from an entrant's process, less whatever `fault_of` could not have made."""
-    kind = fault.kind if fault.kind in _KINDS_OF_EXCEPTIONS else FaultKind.EXCEPTION
-    return Fault(kind, shortened(fault.message, LONGEST_MESSAGE) or as_cause(""))
+def checked_fault(reported: Fault) -> Fault:
+    """A fault from an entrant's process, less whatever `fault_of` could not have put in it.
+
+    The entrant may have forged the fault, to claim a kind that costs it less, or to plant a hint.
+    """
+    kind = reported.kind if reported.kind in _KINDS_OF_EXCEPTIONS else FaultKind.EXCEPTION
+    message = shortened(reported.message, LONGEST_MESSAGE)
+    return Fault(kind, message or as_fault_message(""))
 
 
-def as_cause(text: str) -> str:
-    """An entrant's text, fit to be a fault's message."""
+def as_fault_message(text: str) -> str:
+    """An entrant's text as a fault's message: short, never empty, and with no API key in it."""
     return quotable(text, LONGEST_CAUSE) or "it gave no reason."
 
 
 def _kind_of(error: BaseException) -> FaultKind:
+    """The kind of fault that an exception from an entrant's code is, by the exception's type."""
     if isinstance(error, SetupError):
         return FaultKind.SETUP
     if isinstance(error, Unavailable | MachineError):

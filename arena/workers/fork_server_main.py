@@ -1,4 +1,7 @@
-"""What runs inside the fork server: it makes workers, tells of their ends, and cleans up."""
+"""What runs inside the fork server: it forks workers, reports their ends, and cleans up.
+
+forking.py is the other end, and describes the requests.
+"""
 
 import ctypes
 import gc
@@ -10,100 +13,128 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-from arena.workers.processes import channel_to_parent
-from arena.workers.worker_main import clean_up, prepare, serve
+from arena.workers.forking import EXIT_SIGNAL, FORK, STATUS_BYTES
+from arena.workers.processes import read_launch_arguments
+from arena.workers.worker_main import clean_up, prepare_process, serve
 
-_POLL_SECONDS = 0.02
-# From linux/prctl.h: be killed when the parent dies; inherit the orphans among one's descendants.
-_SET_PDEATHSIG, _SET_CHILD_SUBREAPER = 1, 36
+_POLL_SECONDS = 0.02  # how soon the server notices that a worker, or arena, has ended
 
+# From linux/prctl.h.
+_SET_PDEATHSIG = 1  # get a signal when the parent dies
+_SET_CHILD_SUBREAPER = 36  # inherit the orphans among one's descendants
 _prctl = ctypes.CDLL(None).prctl
-_news_of: dict[int, int] = {}
-"""For each worker, the descriptor on which to tell of it."""
+
+_status_sockets: dict[int, int] = {}
+"""For each worker's pid, the descriptor on which arena waits for its exit code."""
 
 
 def main() -> NoReturn:
-    connection, parent = channel_to_parent(), os.getppid()
-    _on_termination(signal.SIG_IGN)  # it must outlast the parent, to clean up
-    signal.signal(signal.SIGUSR1, _reap_and_exit)
+    """The whole life of the fork server. It ends when arena does, however that happens."""
+    arguments = read_launch_arguments()
+    arenas_pid = os.getppid()
+    _set_termination_signals(signal.SIG_IGN)  # the server must outlast arena, to clean up
+    signal.signal(EXIT_SIGNAL, _reap_and_exit)
     _prctl(_SET_CHILD_SUBREAPER, ctypes.c_ulong(1), 0, 0, 0)
-    gc.disable()
+    gc.disable()  # all that the server makes is meant to last
     try:
-        prepare()
+        prepare_process(arguments.modules)
         with suppress(ConnectionError):
-            _answer_requests(connection, parent)
+            _answer_requests(arguments.connection, arenas_pid)
     finally:
-        clean_up(sys.argv[2])
+        clean_up(arguments.folder)
     _reap_and_exit()
 
 
-def _reap_and_exit(*_: object) -> NoReturn:
-    """Leave no zombies: in a container there may be nobody else to collect them."""
-    _reap()
-    os._exit(0)
-
-
-def _answer_requests(connection: socket.socket, parent: int) -> None:
+def _answer_requests(connection: socket.socket, arenas_pid: int) -> None:
+    """Fork and preload as asked, until arena closes the connection or dies."""
     connection.settimeout(_POLL_SECONDS)
-    while os.getppid() == parent:
+    while os.getppid() == arenas_pid:
         _reap()
-        with suppress(TimeoutError):
-            request, descriptors, *_ = socket.recv_fds(connection, 1, maxfds=2)
-            if not request:
-                return
-            if request == b"f":
-                _fork(connection, *descriptors)
-            else:  # if it fails, a worker that needs it will do it, and report the trouble
-                with suppress(Exception), os.fdopen(descriptors[0], "rb") as file:
-                    pickle.load(file)()
+        try:
+            request, descriptors, _, _ = socket.recv_fds(connection, 1, maxfds=2)
+        except TimeoutError:
+            continue
+        if not request:
+            return
+        if request == FORK:
+            _fork_worker(connection, *descriptors)
+        else:
+            _preload(*descriptors)
 
 
-def _reap() -> None:
-    with suppress(ChildProcessError):
-        while (ended := os.waitpid(-1, os.WNOHANG))[0]:
-            if news := _news_of.pop(ended[0], None):  # or else it is an orphan
-                _tell(news, os.waitstatus_to_exitcode(ended[1]))
-                os.close(news)
+def _preload(descriptor: int) -> None:
+    """Call the pickled function in this file.
+
+    A failure is ignored: a worker that needs the set-up will try it again, and report the trouble.
+    """
+    with suppress(Exception), os.fdopen(descriptor, "rb") as file:
+        action = pickle.load(file)
+        action()
 
 
-def _fork(connection: socket.socket, link: int, news: int) -> None:
+def _fork_worker(connection: socket.socket, channel: int, status: int) -> None:
+    """Fork a worker that serves `channel`, and report its pid, or the errno, on `status`."""
     try:
         pid = os.fork()
     except OSError as error:
         pid = -(error.errno or 1)
-    _news_of[pid] = news
-    if not pid:
+    _status_sockets[pid] = status
+    if pid == 0:
         connection.close()
-        _become_worker(link)
-    os.close(link)
-    _tell(news, pid)
+        _become_worker(channel)
+    os.close(channel)
+    _send_status(status, pid)
 
 
-def _tell(news: int, number: int) -> None:
-    with suppress(OSError):  # the parent has done with that worker
-        os.write(news, number.to_bytes(8, signed=True))
-
-
-def _become_worker(link: int) -> NoReturn:
+def _become_worker(channel: int) -> NoReturn:
+    """In a new fork: shed what belongs to the server, and serve the channel."""
     try:
-        os.setsid()  # its own children can then be killed with it
+        os.setsid()  # the worker's own children can then be killed with it
         _prctl(_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL), 0, 0, 0)
-        _on_termination(signal.SIG_DFL)
-        signal.signal(signal.SIGUSR1, signal.SIG_DFL)
-        for news in _news_of.values():
-            os.close(news)
-        _reseed()
-        serve(socket.socket(fileno=link))
+        _set_termination_signals(signal.SIG_DFL)
+        signal.signal(EXIT_SIGNAL, signal.SIG_DFL)
+        for status in _status_sockets.values():
+            os.close(status)
+        _reseed_numpy()
+        serve(socket.socket(fileno=channel))
     finally:
-        os._exit(1)  # it must never return into the server's loop
+        os._exit(1)  # a worker must never return into the server's loop
 
 
-def _reseed() -> None:
-    """After a fork, or every worker would draw the same "unseeded" numbers."""
+def _reseed_numpy() -> None:
+    """Reseed numpy after a fork, or every worker would draw the same "unseeded" numbers."""
     if numpy_random := sys.modules.get("numpy.random"):
         numpy_random.seed()
 
 
-def _on_termination(action: signal.Handlers) -> None:
-    for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(each, action)
+def _reap() -> None:
+    """Collect every child that has ended, and send arena the exit code of each that is a worker."""
+    while True:
+        try:
+            pid, wait_status = os.waitpid(-1, os.WNOHANG)
+        except ChildProcessError:
+            return
+        if pid == 0:
+            return
+        status = _status_sockets.pop(pid, None)
+        if status is not None:  # or else it was an orphan that we inherited
+            _send_status(status, os.waitstatus_to_exitcode(wait_status))
+            os.close(status)
+
+
+def _reap_and_exit(*_: object) -> NoReturn:
+    """Exit, and leave no zombies: in a container there may be nobody else to collect them."""
+    _reap()
+    os._exit(0)
+
+
+def _send_status(status: int, number: int) -> None:
+    """Send arena a worker's pid or exit code, on that worker's status socket."""
+    with suppress(OSError):  # arena has closed that worker already
+        os.write(status, number.to_bytes(STATUS_BYTES, signed=True))
+
+
+def _set_termination_signals(action: signal.Handlers) -> None:
+    """Set what Ctrl-C, `kill` and a closing terminal do to this process."""
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, action)

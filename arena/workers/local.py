@@ -1,4 +1,4 @@
-"""The workers of one run on one machine. No two owners ever share one."""
+"""The usual pool: workers in processes on this machine, each kept for its owner's next task."""
 
 import logging
 import os
@@ -6,281 +6,256 @@ import shutil
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager, suppress
-from contextvars import ContextVar
-from functools import partial
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any
 
 from arena.errors import CannotConfineError, MachineError
 from arena.faults import Fault, FaultKind
 from arena.installation import SPARE_CACHE
-from arena.machine import usable_cores, usable_memory
 from arena.sandbox import Sandbox
 from arena.sandbox.probe import ways_out
+from arena.sandbox.reach import clean_environment
 from arena.wording import options_as_flags
-from arena.workers.channel import START_SECONDS, ProcessWorker, UnwantedError
-from arena.workers.confined import ConfinedWorker, SandboxServer
-from arena.workers.forking import ForkServer, ServerLostError
-from arena.workers.pool import Pool
-from arena.workers.processes import NewPython, Process
-from arena.workers.task import Collect, Task
-from arena.workers.this_process import ThisProcess
+from arena.workers import confined_main
+from arena.workers.collect import Collect
+from arena.workers.confined_output import OutputAllowance
+from arena.workers.confined_worker import ConfinedWorker
+from arena.workers.forking import ServerLostError
+from arena.workers.launcher import Launcher, TaskCancelledError
+from arena.workers.pool import Pool, Preload
+from arena.workers.process_worker import START_SECONDS, ProcessWorker
+from arena.workers.processes import LaunchSettings
+from arena.workers.task import Owner, Task
 
 log = logging.getLogger(__name__)
 
-Server = TypeVar("Server", bound=ForkServer)
-
 CAN_FORK = sys.platform == "linux"
-_DEPTH, _DEEPEST = "ARENA_DEPTH", 3
-_WORKER_BYTES, _MOST_CHEAP_WORKERS = 300 << 20, 64
 
-_started: ContextVar[list["LocalPool"]] = ContextVar("started")
+# A plugin may start a run of its own. One that does so as it is imported would never stop.
+_DEPTH_VARIABLE = "ARENA_DEPTH"
+_DEEPEST_NESTING = 3
 
-
-def start_local(jobs: int | Literal["auto"], modules: Sequence[str], extra_bytes: int = 0) -> Pool:
-    """A pool on this machine. Each worker has `modules` imported, and may need `extra_bytes`."""
-    if isinstance(jobs, str):
-        jobs = max(1, min(usable_cores(), usable_memory() // (_WORKER_BYTES + extra_bytes)))
-    if not jobs:
-        return _HereIfTrusted(modules)
-    pool = started.pop() if (started := _started.get([])) else LocalPool(modules)
-    pool.size = jobs
-    return pool
-
-
-@contextmanager
-def head_start(modules: Sequence[str]) -> Iterator[Pool]:
-    """Have the block's first pool get ready while the caller still imports and reads."""
-    with LocalPool(modules) as pool:
-        token = _started.set([pool])
-        try:
-            yield pool
-        finally:
-            _started.reset(token)
-
-
-class _HereIfTrusted(ThisProcess):
-    """A confined task gets a process all the same."""
-
-    _apart: "LocalPool | None" = None
-
-    def __init__(self, modules: Sequence[str]) -> None:
-        self._modules = modules
-
-    def submit(self, task: Task[Any]) -> Future[None]:
-        if not task.sandbox:
-            return super().submit(task)
-        self._apart = self._apart or LocalPool(self._modules, is_for_trusted=False)
-        return self._apart.submit(task)
-
-    def close(self) -> None:
-        if self._apart:
-            self._apart.close()
-        super().close()
+_MOST_CHEAP_WORKERS = 64  # each holds a few file descriptors, and a process may often open 1,024
+_CLOSE_SECONDS = 10  # for running tasks to notice that the pool has closed
 
 
 class LocalPool(Pool):
-    """Runs each task on a thread, and keeps up to `size` workers for their owners' next tasks."""
+    """Runs each task on a thread of its own, with a worker in another process."""
 
-    def __init__(
-        self, modules: Sequence[str], size: int = 1, hash_seed: int = 0, is_for_trusted: bool = True
-    ) -> None:
+    def __init__(self, modules: Sequence[str], size: int = 1, hash_seed: int = 0) -> None:
         """Workers start with `modules` imported. `hash_seed` fixes the order of their sets."""
-        self.size, self._threads = size, ThreadPoolExecutor(sys.maxsize)
+        self._size = size
+        self._threads = ThreadPoolExecutor(sys.maxsize)  # `size` is kept by whoever submits
         self._lock = threading.Condition()
-        self._idle: list[ProcessWorker] = []
-        self._tasks = 0
         self._is_open = True
-        self._warned: set[str] = set()
-        self._set_up: Callable[[], object] | None = None
-        self._sandbox_server: SandboxServer | None = None
-        self._probing, self._probed = threading.Lock(), False
-        if (depth := int(os.environ.get(_DEPTH, 0)) + 1) > _DEEPEST:
-            raise MachineError(
-                "it starts runs within runs without end. In a file that arena imports, put "
-                'arena.run under: if __name__ == "__main__":'
-            )
+        self._running_task_count = 0
+        self._idle_workers: list[ProcessWorker] = []
+        self._warnings_given: set[str] = set()
+        self._output_allowance = OutputAllowance()
+        self._sandbox_test_lock = threading.Lock()
+        self._is_sandbox_tested = False
+
+        trusted = _launch_settings(modules, hash_seed)
+        # Not even the memory of the confined workers' server may hold the user's environment.
+        confined = trusted._replace(
+            modules=(*modules, confined_main.__name__), inherited=clean_environment()
+        )
+        self._folder = trusted.folder
+        self._trusted_launcher = Launcher(trusted, forks=CAN_FORK)
+        self._confined_launcher = Launcher(confined, forks=CAN_FORK)
+        self._confined_launcher.add_preload(Preload(confined_main.prepare_wardens))
+
+    @property
+    def size(self) -> int:
+        return self._size
+
+    def resize(self, size: int) -> None:
+        self._size = size
+
+    def start_servers(self, confined_too: bool = False) -> None:
+        """Have the fork servers get ready now, and not only when the first task comes."""
         try:
-            self._folder = Path(tempfile.mkdtemp(prefix="arena-"))
-            self._settings = {"PYTHONHASHSEED": str(hash_seed), _DEPTH: str(depth)}
-            self._settings[SPARE_CACHE] = str(self._folder)
-            self._arguments = str(self._folder), *modules
-            self._server = self._new_server() if CAN_FORK and is_for_trusted else None
+            self._trusted_launcher.start_server()
+            if confined_too:
+                self._confined_launcher.start_server()
         except OSError as error:
             raise _cannot_start(error) from None
+
+    def preload(self, preloads: Iterable[Preload]) -> None:
+        for preload in preloads:
+            if preload.for_confined:
+                self._confined_launcher.add_preload(preload)
+                continue
+            self._trusted_launcher.add_preload(preload)
+            if CAN_FORK and not preload.on_demand:
+                # Idle workers lack this set-up, and each would have to do it. New ones inherit it.
+                self._close_idle_workers()
 
     def submit(self, task: Task[Any]) -> Future[None]:
         return self._threads.submit(self.run, task)
 
     def run(self, task: Task[Any], is_wanted: Callable[[], bool] = lambda: True) -> None:
-        """Do the task. It is left half done once the pool is closed, or it is not wanted."""
+        """Do the task on this thread. It is abandoned once unwanted, or if the pool closes."""
 
-        def go_on() -> bool:
+        def should_go_on() -> bool:
             return self._is_open and is_wanted()
 
         with self._lock:
-            self._tasks += 1
+            self._running_task_count += 1
         try:
-            with suppress(UnwantedError), options_as_flags(task.names_flags):
+            with suppress(TaskCancelledError), options_as_flags(task.spells_flags):
                 try:
-                    if task.sandbox:
-                        self._require_confinement(go_on)
-                    self._run_on(self._worker_for(task), task, go_on)
+                    self._run_and_keep_worker(task, should_go_on)
                 except ServerLostError:
-                    self._run_on_own_server(task, go_on)
+                    self._run_after_server_loss(task, should_go_on)
         except OSError as error:
             raise _cannot_start(error) from None
         finally:
             with self._lock:
-                self._tasks -= 1
+                self._running_task_count -= 1
                 self._lock.notify_all()
-
-    def preload(self, set_up: Callable[[], object] | None, at_once: bool = False) -> None:
-        if not at_once:
-            self._set_up = set_up
-        elif set_up and self._server:
-            self._server.preload(set_up)
-            with self._lock:
-                self._close_idle()  # they would each have to do it
-
-    def expect_sandbox(self) -> None:
-        if CAN_FORK:
-            self._server_for_sandboxes()
 
     def close(self) -> None:
         with self._lock:
-            was_open, self._is_open = self._is_open, False
+            self._is_open = False
         self._threads.shutdown(wait=False)
-        for server in (self._server, self._sandbox_server) if was_open else ():
-            if server:
-                server.close()
+        self._trusted_launcher.close()
+        self._confined_launcher.close()
         with self._lock:
-            self._lock.wait_for(lambda: not self._tasks, timeout=10)  # each closes its own worker
-            self._close_idle()
+            # Each running task closes its own worker.
+            self._lock.wait_for(lambda: self._running_task_count == 0, _CLOSE_SECONDS)
+        self._close_idle_workers()
         shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _worker_for(self, task: Task[Any]) -> ProcessWorker:
-        with self._lock:
-            for worker in sorted(self._idle, key=lambda each: -len(each.owner)):
-                with suppress(ServerLostError):
-                    if worker.may_take(task):
-                        self._idle.remove(worker)
-                        return worker
-            cheap = [each for each in self._idle if each.is_cheap_to_keep][:_MOST_CHEAP_WORKERS]
-            others = [each for each in self._idle if each not in cheap]
-            for worker in others[: max(len(others) + self._tasks - self.size, 0)]:
-                self._idle.remove(worker)
-                worker.close()
+    def _run_and_keep_worker(self, task: Task[Any], should_go_on: Callable[[], bool]) -> None:
+        """Do the task with an idle or a new worker, which is then kept for its owner's next."""
         if task.sandbox:
-            return ConfinedWorker(
-                self._server_for_sandboxes, self._folder, self._warn, task.sandbox
-            )
-        return ProcessWorker(self._start, self._folder, self._warn, self._preload_now)
-
-    def _server_for_sandboxes(self) -> SandboxServer:
-        with self._lock:
-            start = partial(SandboxServer, self._arguments, self._settings)
-            self._sandbox_server = self._running(self._sandbox_server, start)
-            return self._sandbox_server
-
-    def _running(self, server: Server | None, start: Callable[[], Server]) -> Server:
-        """That server, or a new one if it is missing or dead. The caller holds the lock."""
-        if not self._is_open:
-            raise UnwantedError
-        if server and server.exit_code() is None:
-            return server
-        if server:
-            server.close()
-        return start()
-
-    def _require_confinement(self, go_on: Callable[[], bool]) -> None:
-        """Before the first confined task, have arena's own code try to get out."""
-        if not CAN_FORK:
-            raise CannotConfineError("that takes Linux.")
-        with self._probing:
-            if self._probed:
-                return
-            (decoy := self._folder / "decoy").write_bytes(b"?")
-            empty = Sandbox({}, self._folder)
-            probe = Collect(("probe",), ways_out, decoy, timeout=START_SECONDS, sandbox=empty)
-            worker = ConfinedWorker(self._server_for_sandboxes, self._folder, self._warn, empty)
-            with closing(worker):
-                worker.run(probe, go_on)
-            if fault := probe.record.fault:
-                raise CannotConfineError(
-                    f"{fault} That takes Linux 6.2 or later with Landlock, libseccomp, and the "
-                    "right to trace one's own children."
-                )
-            if ways := probe.record.items:
-                raise CannotConfineError(f"a trial one could still {', '.join(ways)}.")
-            self._probed = True
-
-    def _run_on(self, worker: ProcessWorker, task: Task[Any], go_on: Callable[[], bool]) -> None:
+            self._test_sandbox_once(should_go_on)
+        worker = self._take_idle_worker(task) or self._new_worker(task)
         try:
-            worker.run(task, go_on)
+            worker.run(task, should_go_on)
         except BaseException:
             worker.close(is_busy=True)
             raise
         with self._lock:
-            self._idle.append(worker)
+            self._idle_workers.append(worker)
 
-    def _run_on_own_server(self, task: Task[Any], go_on: Callable[[], bool]) -> None:
-        """Go on after the shared server has died. If this one dies too, the task is the cause."""
-        if not go_on():
+    def _run_after_server_loss(self, task: Task[Any], should_go_on: Callable[[], bool]) -> None:
+        """Try a task once more after its fork server has died, and fail it if that happens again.
+
+        Any trusted entrant may have killed the server. So each gets a server of its own, and only
+        the guilty one loses it again. A confined entry cannot reach its server.
+        """
+        if not should_go_on():
             return
-        with ExitStack() as stack:
-            if task.sandbox:  # which cannot have killed it
-                self._require_confinement(go_on)
-                worker = self._worker_for(task)
+        with closing(self._trusted_launcher.with_own_server()) as own_launcher:
+            if task.sandbox:
+                self._test_sandbox_once(should_go_on)
+                worker = self._new_worker(task)
             else:
-                server = stack.enter_context(closing(self._new_server()))
-                worker = ProcessWorker(server.fork, self._folder, self._warn)
+                worker = ProcessWorker(own_launcher, task, self._warn_once)
             try:
-                stack.enter_context(closing(worker)).run(task, go_on)
+                with closing(worker):
+                    worker.run(task, should_go_on)
             except ServerLostError:
                 message = "the process that starts its workers died, twice."
                 task.fail(Fault(FaultKind.CRASH, message))
 
-    def _start(self) -> Process:
+    def _take_idle_worker(self, task: Task[Any]) -> ProcessWorker | None:
+        """An idle worker that may do the task. If there is none, room is made for a new one."""
         with self._lock:
-            if not self._is_open:
-                raise UnwantedError
-            self._server = self._server and self._running(self._server, self._new_server)
-        if self._server:
-            return self._server.fork()
-        return NewPython("arena.workers.worker_main", self._arguments, self._settings)
+            # The worker with the most particular owner has the most of the task's set-up done.
+            by_fit = sorted(self._idle_workers, key=lambda idle: -idle.task.owner.specificity)
+            for worker in by_fit:
+                with suppress(ServerLostError):
+                    if worker.may_take(task):
+                        self._idle_workers.remove(worker)
+                        return worker
+            self._close_surplus_workers()
+        return None
 
-    def _warn(self, text: str) -> None:
-        """Once, however many workers say the same, and even if they say it together."""
+    def _close_surplus_workers(self) -> None:
+        """Close the longest idle workers, until the idle and the busy ones fit the pool's size.
+
+        Workers that are cheap to keep do not count. The caller holds the lock.
+        """
+        cheap = [worker for worker in self._idle_workers if worker.is_cheap_to_keep]
+        exempt = cheap[:_MOST_CHEAP_WORKERS]
+        counted = [worker for worker in self._idle_workers if worker not in exempt]
+        surplus = len(counted) + self._running_task_count - self._size
+        for worker in counted[: max(surplus, 0)]:
+            self._idle_workers.remove(worker)
+            worker.close()
+
+    def _close_idle_workers(self) -> None:
         with self._lock:
-            is_new = text not in self._warned
-            self._warned.add(text)
+            while self._idle_workers:
+                self._idle_workers.pop().close()
+
+    def _new_worker(self, task: Task[Any]) -> ProcessWorker:
+        if task.sandbox:
+            return ConfinedWorker(
+                self._confined_launcher, task, self._warn_once, self._output_allowance
+            )
+        return ProcessWorker(self._trusted_launcher, task, self._warn_once)
+
+    def _test_sandbox_once(self, should_go_on: Callable[[], bool]) -> None:
+        """Before the first confined task, have arena's own code try to get out of a sandbox.
+
+        It raises `CannotConfineError` if no sandbox can be made, or if the code gets out.
+        """
+        if not CAN_FORK:
+            raise CannotConfineError("that takes Linux.")
+        with self._sandbox_test_lock:
+            if self._is_sandbox_tested:
+                return
+            decoy = self._folder / "decoy"
+            decoy.write_bytes(b"?")
+            empty = Sandbox({}, self._folder)
+            probe = Collect(Owner("probe"), ways_out, decoy, timeout=START_SECONDS, sandbox=empty)
+            with closing(self._new_worker(probe)) as worker:
+                worker.run(probe, should_go_on)
+
+            if probe.record.fault:
+                raise CannotConfineError(
+                    f"{probe.record.fault} That takes Linux 6.2 or later with Landlock, "
+                    "libseccomp, and the right to trace one's own children."
+                )
+            if probe.record.items:
+                escapes = ", ".join(probe.record.items)
+                raise CannotConfineError(f"a trial one could still {escapes}.")
+            self._is_sandbox_tested = True
+
+    def _warn_once(self, text: str) -> None:
+        """Log a worker's warning, unless another worker has already given the same."""
+        with self._lock:
+            is_new = text not in self._warnings_given
+            self._warnings_given.add(text)
         if is_new:
             log.warning(text)
 
-    def _preload_now(self) -> None:
-        set_up, self._set_up = self._set_up, None
-        if set_up and self._server:
-            self._server.preload(partial(_quietly, set_up))
 
-    def _close_idle(self) -> None:
-        while self._idle:
-            self._idle.pop().close()
-
-    def _new_server(self) -> ForkServer:
-        return ForkServer(self._arguments, self._settings)
-
-
-def _quietly(set_up: Callable[[], object]) -> None:
-    """For what a worker has done before, and so has given its warnings."""
-    logging.disable()
+def _launch_settings(modules: Sequence[str], hash_seed: int) -> LaunchSettings:
+    """How a new pool starts trusted workers. This also makes the pool's temporary folder."""
+    depth = int(os.environ.get(_DEPTH_VARIABLE, 0)) + 1
+    if depth > _DEEPEST_NESTING:
+        raise MachineError(
+            "it starts runs within runs without end. In a file that arena imports, put "
+            'arena.run under: if __name__ == "__main__":'
+        )
     try:
-        set_up()
-    finally:
-        logging.disable(logging.NOTSET)
+        folder = Path(tempfile.mkdtemp(prefix="arena-"))
+    except OSError as error:
+        raise _cannot_start(error) from None
+    variables = {
+        "PYTHONHASHSEED": str(hash_seed),
+        _DEPTH_VARIABLE: str(depth),
+        SPARE_CACHE: str(folder),
+    }
+    return LaunchSettings(folder, tuple(modules), variables, os.environ)
 
 
 def _cannot_start(error: OSError) -> MachineError:

@@ -1,64 +1,80 @@
-"""What every place that runs tasks has in common."""
+"""What every pool has in common, wherever its workers are."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from arena.workers.task import Task
 
 AnyTask = TypeVar("AnyTask", bound=Task[Any])
 
 TICK_SECONDS = 0.1
+"""How often a pool calls `on_tick`: often enough for a progress bar."""
 
 ProgressCallback = Callable[[int, int, str], object]
 """Told every so often how much is done, out of how much, with a few words on what is going on."""
 
 
-class Pool(ABC):
-    """Runs tasks, each with a worker. No worker outlives the `with` block."""
+def no_progress(done: int, total: int, remark: str) -> None:
+    """The `ProgressCallback` of a caller who gave none."""
 
-    size: int
-    """How many tasks to have under way at once."""
-    tick: Callable[[], object] = staticmethod(lambda: None)
-    """Called every so often while tasks run."""
+
+class Preload(NamedTuple):
+    """Slow set-up that a fork server does once, so that all its later workers inherit it."""
+
+    action: Callable[[], object]
+    """arena's own code, never a plugin's. It is pickled."""
+    for_confined: bool = False
+    """Confined workers have a fork server of their own."""
+    on_demand: bool = False
+    """If so, the server waits until a worker has needed some set-up. It then does the next one."""
+
+
+class Pool(ABC):
+    """Runs tasks, each with a worker. No worker outlives the pool's `with` block."""
+
+    on_tick: Callable[[], object] = staticmethod(lambda: None)
+    """Called every so often while tasks run. A caller may replace it, to show progress."""
+
+    @property
+    @abstractmethod
+    def size(self) -> int:
+        """How many tasks to have under way at once."""
 
     @abstractmethod
     def submit(self, task: Task[Any]) -> Future[None]:
-        """Once the future is done, so is the task's record."""
+        """Start a task. Once the future is done, the task's record is complete."""
+
+    @abstractmethod
+    def preload(self, preloads: Iterable[Preload]) -> None:
+        """Have this set-up done once for all later workers, if they are forked."""
 
     @abstractmethod
     def close(self) -> None:
-        """End the tasks that still run."""
+        """End the tasks that still run, and all the workers."""
 
-    def preload(self, set_up: Callable[[], object], at_once: bool = False) -> None:  # noqa: B027
-        """Name arena's own set-up, for a pool that can do it once for all its later workers.
+    def run_as_supplied(self, next_task: Callable[[], AnyTask | None]) -> Iterator[AnyTask]:
+        """Run tasks until `next_task` gives None with none under way, and yield each as it ends.
 
-        It is done when a worker has turned out to need it, or else `at_once`.
-        """
-
-    def expect_sandbox(self) -> None:  # noqa: B027
-        """Get ready for confined tasks, while the caller is still finding out what they are."""
-
-    def run_all(self, supply: Callable[[], AnyTask | None]) -> Iterator[AnyTask]:
-        """Each task, as it ends.
-
-        `supply` is asked whenever there is room, so a task can depend on the records so far.
+        `next_task` is called whenever there is room, so a task can depend on the records so far.
         """
         running: dict[Future[None], AnyTask] = {}
         while True:
-            while len(running) < self.size and (task := supply()):
+            while len(running) < self.size and (task := next_task()):
                 running[self.submit(task)] = task
             if not running:
                 return
             for future in wait(running, TICK_SECONDS, FIRST_COMPLETED).done:
-                future.result()
+                future.result()  # raises whatever the task raised
                 yield running.pop(future)
-            self.tick()
+            self.on_tick()
 
-    def run_each(self, tasks: Iterable[Task[Any]]) -> None:
+    def run_all(self, tasks: Iterable[Task[Any]]) -> None:
+        """Run these tasks, and wait until all have ended."""
         waiting = iter(tasks)
-        list(self.run_all(lambda: next(waiting, None)))
+        for _ in self.run_as_supplied(lambda: next(waiting, None)):
+            pass
 
     def __enter__(self) -> Self:
         return self

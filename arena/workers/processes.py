@@ -1,4 +1,4 @@
-"""Starting a new Python with a channel to it, and ending a process with all that it has started.
+"""Starting a new Python with a socket to it, and ending a process with all that it has started.
 
 It is a plain subprocess. Unlike a multiprocessing pool's, it can start inside a Dask worker, and
 needs no `__main__` guard in the user's script.
@@ -13,88 +13,124 @@ import struct
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache
-from typing import Protocol
+from pathlib import Path
+from typing import NamedTuple, Protocol
 
 from arena.python_process import python_command
 
 END_SECONDS = 2
 """The longest wait for a process to end, or to be seen to have ended. A kill can fail."""
 
-# From winnt.h.
-_EXTENDED_LIMITS, _KILL_ON_CLOSE = 9, 0x2000
-_LIMITS_BYTES, _FLAGS_OFFSET = (144 if sys.maxsize > 1 << 32 else 112), 16
-_MAY_SET_QUOTA_AND_TERMINATE = 0x0101
+# From winnt.h, for a job whose processes die when its handle is closed.
+_EXTENDED_LIMIT_INFORMATION = 9
+_LIMIT_KILL_ON_JOB_CLOSE = 0x2000
+_LIMIT_INFORMATION_BYTES = 144 if sys.maxsize > 1 << 32 else 112
+_LIMIT_FLAGS_OFFSET = 16
+_PROCESS_SET_QUOTA_AND_TERMINATE = 0x0101
 
 
 class Process(Protocol):
-    link: socket.socket
-    """Our end of its channel."""
+    """A child process, forked or new, with a socket to it."""
+
+    connection: socket.socket
     pid: int
 
     def exit_code(self) -> int | None:
-        """None while it runs, and less than 0 for a signal."""
+        """None while the process runs. If a signal ended it, that signal's number, negated."""
 
     def kill(self, is_busy: bool) -> None:
-        """Kill it and its children, and close its channel. `is_busy` if it is within a call."""
+        """Kill the process and its children, and close the socket.
+
+        `is_busy` says that the process may be starting more children at this moment.
+        """
+
+
+class LaunchSettings(NamedTuple):
+    """What each process of one pool is started with."""
+
+    folder: Path
+    """The pool's temporary folder, which the process deletes if arena is killed."""
+    modules: tuple[str, ...]
+    """What the process imports as it starts."""
+    variables: Mapping[str, str]
+    """Environment variables to set, beside the inherited ones."""
+    inherited: Mapping[str, str]
+
+
+class LaunchArguments(NamedTuple):
+    """What a `NewPython` is told on its command line."""
+
+    connection: socket.socket
+    folder: str
+    modules: list[str]
 
 
 class NewPython:
-    """A `Process` that runs a module's `main`, which gets its channel from `channel_to_parent`."""
+    """A `Process` that calls a module's `main`, which begins with `read_launch_arguments`."""
 
-    def __init__(
-        self,
-        module: str,
-        arguments: Sequence[str],
-        settings: dict[str, str],
-        inherited: Mapping[str, str] = os.environ,
-    ) -> None:
-        command, environment = python_command(module, inherited)
-        self.link, self._theirs = socket.socketpair()
-        self.popen = subprocess.Popen(
-            [*command, str(self._theirs.fileno()), *arguments],
+    def __init__(self, module: str, settings: LaunchSettings) -> None:
+        command, environment = python_command(module, settings.inherited)
+        self.connection, self._childs_socket = socket.socketpair()
+        descriptor = self._childs_socket.fileno()
+        self._popen = subprocess.Popen(
+            [*command, str(descriptor), str(settings.folder), *settings.modules],
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=environment | settings,
-            pass_fds=() if sys.platform == "win32" else [self._theirs.fileno()],
+            env={**environment, **settings.variables},
+            pass_fds=() if sys.platform == "win32" else [descriptor],
             # Ctrl-C is for the parent. Each system ignores the other's way of saying so.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
-        self.pid, self._close_job = self.popen.pid, put_in_job(self.popen.pid)
-        if sys.platform == "win32":
-            # Its end stays open here too, or Windows would drop what a crashed worker said last.
-            for end in (self.link, self._theirs):
-                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            with suppress(EOFError, OSError, pickle.UnpicklingError):  # its exit code will tell
-                shared = self._theirs.share(pickle.load(self.popen.stdout))
-                self.popen.stdin.write(pickle.dumps(shared))
-        else:
-            self._theirs.close()
+        self.pid = self._popen.pid
+        self._close_job = put_in_job(self.pid)
+        self._hand_over_socket()
 
     def exit_code(self) -> int | None:
-        return self.popen.poll()
+        return self._popen.poll()
 
     def kill(self, is_busy: bool) -> None:
-        if self.popen.poll() is None:
-            kill_descendants(self.popen.pid)
-        kill_group(self.popen.pid)
+        if self.exit_code() is None:
+            kill_descendants(self.pid)
+        kill_group(self.pid)
         self._close_job()
         with suppress(OSError, subprocess.TimeoutExpired):
-            self.popen.kill()
-            self.popen.wait(END_SECONDS)
-        for each in (self.link, self._theirs, self.popen.stdin, self.popen.stdout):
-            each.close()  # type: ignore[union-attr]
+            self._popen.kill()
+            self._popen.wait(END_SECONDS)
+
+        self.connection.close()
+        self._childs_socket.close()
+        for pipe in (self._popen.stdin, self._popen.stdout):
+            if pipe:
+                pipe.close()
+
+    def _hand_over_socket(self) -> None:
+        """Leave the child its end of the socket. On Windows that must be sent, not inherited."""
+        if sys.platform != "win32":
+            self._childs_socket.close()
+            return
+        # The child's end stays open here too, or Windows would drop a crashed worker's last words.
+        for end in (self.connection, self._childs_socket):
+            end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        with suppress(EOFError, OSError, pickle.UnpicklingError):  # its exit code will tell
+            childs_pid = pickle.load(self._popen.stdout)
+            self._popen.stdin.write(pickle.dumps(self._childs_socket.share(childs_pid)))
 
 
-def channel_to_parent() -> socket.socket:
-    if sys.platform == "win32":  # where the parent may know only the number of a launcher
+def read_launch_arguments() -> LaunchArguments:
+    """In a `NewPython`: the socket to its parent, and the settings that it was started with."""
+    descriptor, folder, *modules = sys.argv[1:]
+    if sys.platform == "win32":
+        # The parent needs our own pid to share the socket, and may know only a launcher's.
         os.write(1, pickle.dumps(os.getpid()))
-        return socket.fromshare(pickle.load(sys.stdin.buffer))
-    return socket.socket(fileno=int(sys.argv[1]))
+        to_parent = socket.fromshare(pickle.load(sys.stdin.buffer))
+    else:
+        to_parent = socket.socket(fileno=int(descriptor))
+    return LaunchArguments(to_parent, folder, modules)
 
 
 def kill_group(pid: int) -> None:
@@ -106,18 +142,24 @@ def kill_group(pid: int) -> None:
 
 def kill_descendants(pid: int) -> None:
     """Kill all processes below this one, and wait a bounded time for them to go."""
+    deadline = time.monotonic() + END_SECONDS
+    # A process may start another just before it dies, so we look until we find none.
+    while time.monotonic() < deadline and _kill_living_descendants(pid):
+        time.sleep(0.002)
+
+
+def _kill_living_descendants(pid: int) -> bool:
+    """Send a kill to each living process below this one, and say whether there was any."""
     import psutil  # a worker seldom needs it, and starts sooner without
 
-    deadline, found = time.monotonic() + END_SECONDS, True
-    while found and time.monotonic() < deadline:
-        found = False
-        with suppress(psutil.Error):
-            for process in psutil.Process(pid).children(recursive=True):
-                with suppress(psutil.Error):
-                    if process.status() != psutil.STATUS_ZOMBIE:
-                        process.kill()
-                        found = True
-        time.sleep(0.002 * found)
+    has_killed = False
+    with suppress(psutil.Error):
+        for process in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):  # it may have ended meanwhile
+                if process.status() != psutil.STATUS_ZOMBIE:
+                    process.kill()
+                    has_killed = True
+    return has_killed
 
 
 def put_in_job(pid: int) -> Callable[[], object]:
@@ -126,15 +168,19 @@ def put_in_job(pid: int) -> Callable[[], object]:
     Windows' counterpart of a process group is a job, which the system closes when this process
     dies. On other systems, and if Windows refuses, nothing happens.
     """
-    if sys.platform == "win32":
-        kernel = ctypes.WinDLL("kernel32")
-        kernel.CreateJobObjectW.restype = kernel.OpenProcess.restype = ctypes.c_void_p
-        job = ctypes.c_void_p(kernel.CreateJobObjectW(None, None))
-        limits = ctypes.create_string_buffer(_LIMITS_BYTES)
-        struct.pack_into("I", limits, _FLAGS_OFFSET, _KILL_ON_CLOSE)
-        kernel.SetInformationJobObject(job, _EXTENDED_LIMITS, limits, _LIMITS_BYTES)
-        process = ctypes.c_void_p(kernel.OpenProcess(_MAY_SET_QUOTA_AND_TERMINATE, False, pid))
-        kernel.AssignProcessToJobObject(job, process)
-        kernel.CloseHandle(process)
-        return cache(lambda: kernel.CloseHandle(job))  # a handle must be closed only once
-    return lambda: None
+    if sys.platform != "win32":
+        return lambda: None
+
+    kernel32 = ctypes.WinDLL("kernel32")
+    kernel32.CreateJobObjectW.restype = ctypes.c_void_p
+    kernel32.OpenProcess.restype = ctypes.c_void_p
+    job = ctypes.c_void_p(kernel32.CreateJobObjectW(None, None))
+
+    limits = ctypes.create_string_buffer(_LIMIT_INFORMATION_BYTES)
+    struct.pack_into("I", limits, _LIMIT_FLAGS_OFFSET, _LIMIT_KILL_ON_JOB_CLOSE)
+    kernel32.SetInformationJobObject(job, _EXTENDED_LIMIT_INFORMATION, limits, len(limits))
+
+    process = ctypes.c_void_p(kernel32.OpenProcess(_PROCESS_SET_QUOTA_AND_TERMINATE, False, pid))
+    kernel32.AssignProcessToJobObject(job, process)
+    kernel32.CloseHandle(process)
+    return cache(lambda: kernel32.CloseHandle(job))  # a handle must be closed only once

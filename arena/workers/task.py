@@ -1,39 +1,58 @@
-"""A task, and the worker that it talks to.
+"""A task, and the worker that it drives.
 
-A task is arena's own code, and runs beside the command or on a Dask worker. Whatever could hang,
-crash or cheat, it has a `Worker` do.
+A task is arena's own code, and runs in the command's process or on a Dask worker. Whatever could
+hang, crash or cheat, it has a `Worker` do.
 """
 
-import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from functools import partial
-from typing import Any, Generic, TypeVar, get_args, get_type_hints
-
-import msgspec
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from arena.clock import Timer
-from arena.errors import describe
-from arena.faults import Fault, FaultKind
+from arena.faults import Fault
 from arena.sandbox import Sandbox
 from arena.wording import are_options_flags
+from arena.workers.protocol import Handler
 
 Item = TypeVar("Item")
 Record = TypeVar("Record")
 
-Owner = tuple[str, ...]
-"""Whose code a process runs, from the general to the particular: a file, an entrant, a round.
 
-A process only ever moves on to a more particular owner. So the one that listed a file may go on to
-play one of its entrants, but never a second.
-"""
-ARENA: Owner = ("arena",)
+class Owner(NamedTuple):
+    """Whose code a worker runs. Workers are reused, but never by another owner.
+
+    The fields go from the general to the particular, and an empty one is still open. So the worker
+    that listed a file's strategies may go on to play one of its entrants, but never a second.
+    """
+
+    source: str
+    """The plugin's file or package."""
+    purpose: str = ""
+    """What the source is run for, such as one of its entrants."""
+    round: str = ""
+    """Set where a worker must not carry what it learns from one round into another."""
+
+    def may_become(self, later: Self) -> bool:
+        """Whether a worker that has run this owner's code may go on to run the later one's."""
+        return (
+            self.source == later.source
+            and self.purpose in ("", later.purpose)
+            and self.round in ("", later.round)
+        )
+
+    @property
+    def specificity(self) -> int:
+        """How many of the fields are set."""
+        return sum(1 for part in self if part)
+
+
+ARENA = Owner("arena")
 """The owner of work in which no plugin has a part."""
 
 
 class WorkerLostError(Exception):
-    """A worker crashed, ran out of time or broke off. It has been ended, and has forgotten all."""
+    """A worker crashed, ran out of time or broke off. It has been ended, with its handler."""
 
     def __init__(self, fault: Fault) -> None:
         super().__init__(fault)
@@ -41,94 +60,66 @@ class WorkerLostError(Exception):
 
 
 class Worker(ABC):
-    """Holds one object, and calls it with what it is sent. Each call yields plain data."""
+    """A place where untrusted code runs. It holds one handler, which answers a task's requests."""
 
-    _recipe: tuple[Any, ...] | None = None
-    _make: Callable[[], Any] | None = None
-    """What makes the object, until it has been made."""
+    def __init__(self) -> None:
+        self._handler_recipe: tuple[Any, ...] | None = None
+        """The factory and the arguments of the handler that the worker holds, or is to make."""
+        self._make_handler: Callable[[], Handler] | None = None
+        """Set until the next request, with which the worker is told to make that handler."""
 
-    def hold(self, make: Callable[..., Callable[..., Iterator[Any]]], *arguments: Any) -> bool:
-        """Have it hold `make(*arguments)` from the next call on. False if it does so already."""
-        if is_new := self._recipe != (make, *arguments):
-            self._recipe, self._make = (make, *arguments), partial(make, *arguments)
-        return is_new
+    def use_handler(self, factory: Callable[..., Handler], *arguments: Any) -> bool:
+        """Have `factory(*arguments)` answer the requests from now on.
+
+        A worker that holds that same handler keeps it, with its state. The result is whether a new
+        one has to be made.
+        """
+        recipe = (factory, *arguments)
+        if recipe == self._handler_recipe:
+            return False
+        self._handler_recipe = recipe
+        self._make_handler = partial(factory, *arguments)
+        return True
 
     @abstractmethod
-    def send(self, *arguments: Any) -> None:
-        """Call what it holds. All that the last call yielded must have been received."""
+    def send(self, body: object) -> None:
+        """Send the handler a request. Every item of the last request must have been received."""
 
     @abstractmethod
-    def receive(self, kind: type[Item], timer: Timer) -> Item:
-        """The next thing that the call yields, or else a `WorkerLostError`."""
+    def receive(self, item_type: type[Item], timer: Timer) -> Item:
+        """The next item that the handler yields. It raises `WorkerLostError` if none comes."""
 
     def check_limits(self) -> None:  # noqa: B027
         """Raise `WorkerLostError` if the worker has passed its limit on memory or disk."""
 
 
 class Task(ABC, Generic[Record]):
-    """Work for one worker. What comes of it is added to `record`, which others may read at once."""
-
-    sandbox: Sandbox | None = None
-    memory: int | None = None
-    """The limit in MB for a worker that is not confined."""
-
-    def __init__(self, owner: Owner, record: Record, step: int = 0) -> None:
-        """A process never goes back: it takes no task with a lower `step` than its last had."""
-        self.owner, self.record, self.step = owner, record, step
-        self.names_flags = are_options_flags()
-
-    @abstractmethod
-    def run(self, worker: Worker) -> None: ...
-
-    @abstractmethod
-    def fail(self, fault: Fault) -> None:
-        """Record that no worker could do it."""
-
-
-@dataclass
-class Yield(Generic[Item]):
-    items: list[Item] = field(default_factory=list)
-    fault: Fault | None = None
-    """Why there are no more."""
-
-
-class Collect(Task[Yield[Item]]):
-    """Collects what a generator function yields in a worker, checked against its annotation."""
+    """Work for one worker. Its results are added to `record`, which other threads may read."""
 
     def __init__(
         self,
         owner: Owner,
-        function: Callable[..., Iterator[Item]],
-        *arguments: Any,
-        timeout: float = 0,
-        is_timeout_for_each: bool = False,
+        record: Record,
+        *,
         sandbox: Sandbox | None = None,
+        memory_limit: int | None = None,
+        stage: int = 0,
     ) -> None:
-        super().__init__(owner, Yield())
+        self.owner = owner
+        self.record = record
         self.sandbox = sandbox
-        self._function, self.arguments = function, arguments
-        self._timeout, self._is_timeout_for_each = timeout, is_timeout_for_each
+        """What the worker is confined to, unless it is trusted."""
+        self.memory_limit = memory_limit
+        """In MB, for a trusted worker. A sandbox has a limit of its own."""
+        self.stage = stage
+        """A worker takes no task of an earlier stage than its last, as it has learnt too much."""
+        self.spells_flags = are_options_flags()
+        """How the caller's messages name options. The task's thread and worker follow suit."""
 
+    @abstractmethod
     def run(self, worker: Worker) -> None:
-        [kind] = get_args(get_type_hints(self._function)["return"])
-        timer, self.record = Timer(self._timeout), Yield()
-        worker.hold(partial, _as_texts)
-        worker.send(self._function, self.arguments)
-        try:
-            while text := worker.receive(str, timer):
-                self.record.items.append(msgspec.convert(json.loads(text), kind))
-                if self._is_timeout_for_each:
-                    timer.restart()
-        except WorkerLostError as error:
-            self.fail(error.fault)
-        except (ValueError, RecursionError) as error:
-            self.fail(Fault(FaultKind.CRASH, describe(error)))
+        """Do the work. After the loss of a fork server, this is called again with a new worker."""
 
+    @abstractmethod
     def fail(self, fault: Fault) -> None:
-        self.record.fault = fault
-
-
-def _as_texts(function: Callable[..., Iterator[Any]], arguments: tuple[Any, ...]) -> Iterator[str]:
-    # Python's JSON, unlike msgspec's, carries file names that are not Unicode.
-    yield from (json.dumps(msgspec.to_builtins(item)) for item in function(*arguments))
-    yield ""
+        """Record that no worker could do the work."""

@@ -1,4 +1,4 @@
-"""What runs inside a worker's process. channel.py is the other end."""
+"""What runs inside a worker's process. process_worker.py is the other end of its channel."""
 
 import gc
 import logging
@@ -10,141 +10,170 @@ import socket
 import sys
 import tempfile
 import threading
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
-from typing import Annotated, Any, Literal, NoReturn
+from typing import BinaryIO, NoReturn
 
-from msgspec import Meta, Struct, json
+from msgspec import json
 
 from arena import clock, python_process
-from arena.faults import Fault
 from arena.keys import quotable
 from arena.wording import options_as_flags
-from arena.workers.diagnosis import fault_of
-from arena.workers.processes import channel_to_parent, kill_descendants
+from arena.workers.diagnosis import LONGEST_ESCAPE, fault_of
+from arena.workers.processes import kill_descendants, read_launch_arguments
+from arena.workers.protocol import (
+    CHANNEL_CLOSED,
+    LONGEST_EXCUSE,
+    LONGEST_WARNING,
+    NOTICE_MARK,
+    Excuse,
+    Handler,
+    HandlerFailed,
+    Initialiser,
+    LoggedWarning,
+    Notice,
+    Request,
+    SetUpBegan,
+    SetUpEnded,
+)
 
-NOTICE_MARK = b"!"
-CHANNEL_CLOSED = 121
-"""The exit code of a worker that can no longer be heard."""
-
-_LONGEST_TEXT, _LONGEST_EXCUSE = 4096, 1e9
-
-
-class Notice(Struct, omit_defaults=True):
-    """What a worker may say at any time, on a line that begins with `NOTICE_MARK`."""
-
-    kind: Literal["pause", "resume", "excuse", "warn", "raise"]
-    text: Annotated[str, Meta(max_length=_LONGEST_TEXT)] = ""
-    seconds: Annotated[float, Meta(ge=0, le=_LONGEST_EXCUSE)] = 0
-    fault: Fault | None = None
-    """What was raised."""
+_STDIN = 0
+_STDOUT = 1
+_STDERR = 2
 
 
 def main() -> NoReturn:
-    """The life of a worker that is a new Python, on a system where forking is not safe."""
-    link, parent, folder = channel_to_parent(), os.dup(0), sys.argv[2]
+    """The whole life of a worker that is a new Python, on a system where forking is not safe."""
+    arguments = read_launch_arguments()
+    pipe_from_parent = os.dup(_STDIN)
 
-    def end_with_parent() -> None:
-        os.read(parent, 1)
-        clean_up(folder)
+    def exit_with_parent() -> None:
+        os.read(pipe_from_parent, 1)  # nothing is written, so this returns when the parent has gone
+        clean_up(arguments.folder)
         os._exit(1)
 
-    threading.Thread(target=end_with_parent, daemon=True).start()
-    prepare()
-    serve(link)
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+    prepare_process(arguments.modules)
+    serve(arguments.connection)
 
 
-def prepare() -> None:
-    """Give plugins no input and only stderr, and import what an entrant's clock would run for."""
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    sys.stdout = os.fdopen(1, "w", 1, sys.stderr.encoding, sys.stderr.errors, closefd=False)
-    for module in sys.argv[3:]:
+def prepare_process(modules: Iterable[str]) -> None:
+    """Give plugins an empty stdin, send their stdout to stderr, and import these modules.
+
+    The command's stdout is for its data. The imports would otherwise be on an entrant's clock.
+    """
+    os.dup2(os.open(os.devnull, os.O_RDONLY), _STDIN)
+    os.dup2(_STDERR, _STDOUT)
+    sys.stdout = os.fdopen(
+        _STDOUT,
+        "w",
+        buffering=1,  # by lines
+        encoding=sys.stderr.encoding,
+        errors=sys.stderr.errors,
+        closefd=False,
+    )
+    for module in modules:
         import_module(module)
 
 
 def clean_up(folder: str) -> None:
-    """For when the parent has gone."""
+    """After arena's own process has gone: kill our descendants, and delete the pool's folder."""
     kill_descendants(os.getpid())
     shutil.rmtree(folder, ignore_errors=True)
 
 
-def serve(link: socket.socket) -> NoReturn:
-    """Answer requests until the process is killed."""
+def serve(channel: socket.socket) -> NoReturn:
+    """Be a worker on this channel, as protocol.py describes, until it closes or we are killed."""
     python_process.is_worker = True
     python_process.restore_import_variable()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that the search need not listen for it
-    link.set_inheritable(False)
-    link.setblocking(True)  # whatever the default of the program that made it
-    with suppress(OSError):  # room to run ahead, if the system allows so much
-        link.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 22)
-    requests = link.makefile("rb")
-    pickle.load(requests)(link)  # it is given a folder, and perhaps confined
-    log, sender = logging.getLogger("arena"), _Sender(link)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that the search need not listen for Ctrl-C
+    channel.set_inheritable(False)
+    channel.setblocking(True)  # whatever the default of the program that made the socket
+
+    messages = channel.makefile("rb")
+    initialise: Initialiser = pickle.load(messages)
+    initialise(channel)
+
+    sender = _Sender(channel)
+    log = logging.getLogger("arena")
     log.addHandler(sender)
     log.propagate = False
     clock.listeners.append(sender)
     gc.freeze()  # arena's own objects last, so the collector need not visit them
     gc.enable()
-    sender.send(True)
-    held: Any = None
+
+    sender.send(True)  # we are ready
     with suppress(EOFError, OSError):
-        while True:
-            request = pickle.load(requests)
-            try:
-                make, arguments, names_flags = pickle.loads(request)
-                with options_as_flags(names_flags):
-                    held = make() if make else held
-                    for item in held(*arguments):
-                        _flush_streams()
-                        sender.send(item)
-            except BaseException as error:  # Ctrl-C never comes here, so a plugin raised that too
-                sender.notify(Notice("raise", fault=fault_of(error)))
+        _answer_requests(messages, sender)
     os._exit(CHANNEL_CLOSED)
 
 
-def use_folder(folder: str, _: socket.socket) -> None:
+def use_temporary_folder(folder: str, _channel: socket.socket) -> None:
+    """A trusted worker's initialiser: keep temporary files where arena will delete them."""
     tempfile.tempdir = folder
 
 
-def _flush_streams() -> None:
-    """The process may be killed as soon as it has answered."""
+def _answer_requests(messages: BinaryIO, sender: "_Sender") -> NoReturn:
+    """Pass each request to the handler, and send back each item that it yields, or its fault."""
+    handler: Handler | None = None
+    while True:
+        pickled_request = pickle.load(messages)
+        try:
+            request: Request = pickle.loads(pickled_request)
+            with options_as_flags(request.spells_flags):
+                if request.make_handler:
+                    handler = request.make_handler()
+                assert handler
+                for item in handler(request.body):
+                    _flush_prints()
+                    sender.send(item)
+        except BaseException as error:  # Ctrl-C never comes here, so a plugin raised that too
+            sender.notify(HandlerFailed(fault_of(error)))
+
+
+def _flush_prints() -> None:
+    """Flush what the plugin has printed, since we may be killed as soon as we have answered."""
     try:
         sys.stderr.flush()
         sys.stdout.flush()
-    except Exception:  # a plugin may have closed or replaced them
+    except Exception:  # a plugin may have closed or replaced the streams
         return
 
 
 class _Sender(logging.Handler):
-    """Sends what the worker yields, and arena's warnings and pauses."""
+    """Writes items to the channel. As a log handler and a clock's listener, it sends notices."""
 
-    def __init__(self, link: socket.socket) -> None:
+    def __init__(self, channel: socket.socket) -> None:
         super().__init__(logging.WARNING)
-        self._link = link
+        self._channel = channel
         self._pid = os.getpid()
-        self._writing = threading.RLock()
+        self._write_lock = threading.RLock()
 
     def send(self, item: object, mark: bytes = b"") -> None:
-        if os.getpid() == self._pid:  # and not in a process that a plugin has forked
-            line = b"%b%b\n" % (mark, json.encode(item))
-            try:
-                with self._writing:
-                    self._link.sendall(line)
-            except OSError:
-                os._exit(CHANNEL_CLOSED)
+        """Write one line of JSON, after the mark if there is one. If that fails, exit."""
+        if os.getpid() != self._pid:  # a plugin has forked, and its child must not answer too
+            return
+        line = b"%b%b\n" % (mark, json.encode(item))
+        try:
+            with self._write_lock:
+                self._channel.sendall(line)
+        except OSError:
+            os._exit(CHANNEL_CLOSED)
 
     def notify(self, notice: Notice) -> None:
         self.send(notice, NOTICE_MARK)
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.notify(Notice("warn", quotable(record.getMessage(), _LONGEST_TEXT // 6)))
+        """Pass a warning of arena's on to the user, cut to a length that the protocol allows."""
+        text = quotable(record.getMessage(), LONGEST_WARNING // LONGEST_ESCAPE)
+        self.notify(LoggedWarning(text))
 
     def pause(self) -> None:
-        self.notify(Notice("pause"))
+        self.notify(SetUpBegan())
 
     def resume(self) -> None:
-        self.notify(Notice("resume"))
+        self.notify(SetUpEnded())
 
     def excuse(self, seconds: float) -> None:
-        self.notify(Notice("excuse", seconds=min(float(seconds), _LONGEST_EXCUSE)))
+        self.notify(Excuse(min(float(seconds), LONGEST_EXCUSE)))

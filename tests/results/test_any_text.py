@@ -16,8 +16,8 @@ from support import ROOT, WORDS, games, without_times
 import arena
 from arena import limits
 from arena.errors import InputError
-from arena.library import result_files
 from arena.results import size, storage
+from arena.tournament import result_files
 
 FORMATS = ("table", "markdown", "csv", "json", "latex", "html")
 OBEYED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

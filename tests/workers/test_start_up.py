@@ -3,11 +3,11 @@
 import subprocess
 import sys
 
-from arena.tournament import PLAY_MODULES
+from arena.matches import WORKER_MODULES
 
 LOAD = f"""
 import pathlib, sys
-import {", ".join(PLAY_MODULES)}
+import {", ".join(WORKER_MODULES)}
 from arena.plugins import loading, own_files, sources
 
 own_files.others_folders()

@@ -1,0 +1,112 @@
+"""The work of `versus`: comparing two entrants' rows, game by game."""
+
+from statistics import fmean
+from typing import NotRequired, TypedDict
+
+from arena.game.challenge import Challenge
+from arena.results.comparing import Difference, Figures
+from arena.results.data import EntrantResult, consistency
+from arena.results.standings import per_round
+
+_DECIMALS = 4
+
+
+class WordComparisonDict(TypedDict):
+    """Both entrants against one secret. Each list has a value for each entrant, in order."""
+
+    secret: str
+    scores: list[float]
+    """Means over the rounds."""
+    games: list[list[str]]
+    """From the first round. A lost game ends with the secret, one past the limit."""
+    date: NotRequired[str]
+
+
+class VersusDict(TypedDict):
+    """What `arena.versus` returns. Wins, losses and the difference are the first entrant's."""
+
+    strategies: list[str]
+    rounds: list[int]
+    means: list[float]
+    wins: int
+    ties: int
+    losses: int
+    difference: float
+    ci95: float | None
+    words: list[WordComparisonDict]
+    sample_ci95: float | None
+    verdict: str
+    forfeits: list[float]
+    consistent: list[bool | None]
+
+
+def compare_rows(
+    first: EntrantResult, second: EntrantResult, challenge: Challenge, top: int
+) -> VersusDict:
+    """Compare two finished rows of one challenge, with the `top` words where they differ most."""
+    rows = (first, second)
+    words = _word_by_word(first, second)
+    differing = [word for word in words if _extra_guesses(word) != 0]
+    differing.sort(key=lambda word: -abs(_extra_guesses(word)))
+    wins = sum(1 for word in differing if _extra_guesses(word) < 0)
+
+    first_figures = Figures(first)
+    second_figures = Figures(second)
+    difference = Difference(first_figures, second_figures, challenge)
+    means = [fmean(first_figures.by_round), fmean(second_figures.by_round)]
+    better = first if difference.mean < 0 else second
+
+    return {
+        "strategies": [row.name for row in rows],
+        "rounds": [len(row.rounds) for row in rows],
+        "means": [round(mean, _DECIMALS) for mean in means],
+        "wins": wins,
+        "ties": len(words) - len(differing),
+        "losses": len(differing) - wins,
+        "difference": round(difference.mean, _DECIMALS),
+        "ci95": _rounded(difference.ci95),
+        "words": differing[:top],
+        "sample_ci95": _rounded(difference.sample_ci95),
+        "verdict": _verdict(better.name, difference),
+        "forfeits": [per_round(row.forfeits, len(row.rounds)) for row in rows],
+        "consistent": [consistency(row, challenge) for row in rows],
+    }
+
+
+def _word_by_word(first: EntrantResult, second: EntrantResult) -> list[WordComparisonDict]:
+    """For each game of the challenge, both entrants' scores and guesses."""
+    words = []
+    for game, other_game in zip(first.rounds[0].games, second.rounds[0].games, strict=True):
+        word: WordComparisonDict = {
+            "secret": game.secret,
+            "scores": [round(row.scores_by_game[game.key], _DECIMALS) for row in (first, second)],
+            "games": [list(game.words), list(other_game.words)],
+        }
+        if game.date:
+            word["date"] = game.date
+        words.append(word)
+    return words
+
+
+def _extra_guesses(word: WordComparisonDict) -> float:
+    """How many more guesses the first entrant takes for this word than the second."""
+    first_score, second_score = word["scores"]
+    return first_score - second_score
+
+
+def _rounded(half_width: float | None) -> float | None:
+    return None if half_width is None else round(half_width, _DECIMALS)
+
+
+def _verdict(better: str, difference: Difference) -> str:
+    """A sentence on whether the entrant with the lower mean is really the better one."""
+    if difference.is_exact:
+        outcome = (
+            f"{better} takes fewer guesses" if difference.mean else "They take as many guesses"
+        )
+        return f"{outcome}. Every secret was played and neither is random, so this is exact."
+    if difference.is_more_than_luck():
+        return f"{better} takes fewer guesses, by more than luck would explain."
+    needs_more_games = difference.is_choice_of_games and not difference.is_one_draw
+    more = "games" if needs_more_games else "rounds"
+    return f"The difference could be luck. It would take more {more} to tell them apart."

@@ -1,0 +1,189 @@
+"""The work of `explain`: one game of a strategy, with each move set beside the best one."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from math import log2
+from typing import NotRequired, TypedDict
+
+from arena.errors import InputError, MoveError
+from arena.game.challenge_setup import as_date, as_secret, set_up
+from arena.game.feedback import compare, where
+from arena.game.notes import Notes
+from arena.game.turn import Past, RandomSource, Turn, opening, take_notes
+from arena.matches.single_game import ready_for_one_game
+from arena.options import ExplainOptions
+from arena.plugins.loaded_entrant import Contestant, ask
+from arena.plugins.resolving import Wanted, find_one
+from arena.search.solver import best_and_played
+from arena.tournament.confinement import confinement_of
+from arena.wording import option
+
+
+class ExplainedMoveDict(TypedDict):
+    """An `ExplainedMove` as users get it. `left` is only the number of words."""
+
+    guess: str
+    feedback: str
+    candidates: int
+    left: int
+    bits: float | None
+    best: str
+    regret: int
+    extra_losses: int
+    proven: bool
+    refused: list[list[str]]
+    notes: Notes
+    cost: float
+
+
+class ExplanationDict(TypedDict):
+    """What `arena.explain` returns, and `arena explain --format json` prints."""
+
+    strategy: str
+    secret: str
+    solved: bool
+    moves: list[ExplainedMoveDict]
+    date: NotRequired[str]
+
+
+@dataclass(frozen=True)
+class ExplainedMove:
+    """One guess, what it told, and what it cost against the best one."""
+
+    guess: str
+    feedback: str
+    candidates: int
+    left: tuple[str, ...]
+    """The candidates after this move."""
+    bits: float | None
+    """The information gained; None where no listed answer fits any more."""
+    best: str
+    """The best guess, which is the guess itself if no better one was found."""
+    regret: int
+    """Guesses given away, summed over the candidates."""
+    extra_losses: int
+    proven: bool
+    refused: tuple[tuple[str, str], ...]
+    """The replies that came before the guess, and why each was not played."""
+    notes: Notes
+
+    @property
+    def cost(self) -> float:
+        """The regret in guesses a game."""
+        return self.regret / self.candidates
+
+    def as_dict(self) -> ExplainedMoveDict:
+        return {
+            "guess": self.guess,
+            "feedback": self.feedback,
+            "candidates": self.candidates,
+            "left": len(self.left),
+            "bits": self.bits,
+            "best": self.best,
+            "regret": self.regret,
+            "extra_losses": self.extra_losses,
+            "proven": self.proven,
+            "refused": [[reply, reason] for reply, reason in self.refused],
+            "notes": self.notes,
+            "cost": self.cost,
+        }
+
+
+class Explanation:
+    """One game of a strategy, which is played as its moves are asked for."""
+
+    def __init__(
+        self, strategy: Contestant, start: Turn, secret: str, day: str | None, retries: int
+    ) -> None:
+        self.name = strategy.__name__
+        self.secret = secret
+        self.day = day
+        self.rules = start.rules
+        self._strategy = strategy
+        self._turn = start
+        self._retries = retries if strategy.yields else None
+
+    @property
+    def solved(self) -> bool:
+        return self._turn.solved
+
+    def play(self) -> Iterator[ExplainedMove]:
+        """Play the game, and yield each move as it is made.
+
+        The strategy's own exceptions pass through, so that its author gets their traceback.
+        """
+        with self._strategy.playing() as strategy:
+            while self._turn.guesses_left and not self._turn.solved:
+                before = self._turn
+                try:
+                    guess, with_refusals = ask(strategy, before, self._retries)
+                except MoveError as error:
+                    raise MoveError(
+                        f"{self.name} failed {where(before.history)}: {error}"
+                    ) from None
+                self._turn = before.after(guess, compare(self.secret, guess))
+                yield _beside_best_play(before, self._turn, with_refusals.refused)
+
+    def notes_of_failed_move(self) -> Notes:
+        """After `play` has raised: what the strategy noted during the move that failed."""
+        return take_notes(self._turn)
+
+    def as_dict(self, moves: Iterable[ExplainedMove]) -> ExplanationDict:
+        """The finished game as users get it, given the moves that `play` has yielded."""
+        game: ExplanationDict = {
+            "strategy": self.name,
+            "secret": self.secret,
+            "solved": self.solved,
+            "moves": [move.as_dict() for move in moves],
+        }
+        if self.day:
+            game["date"] = self.day
+        return game
+
+
+def begin_explanation(wanted: Wanted, word: str | None, options: ExplainOptions) -> Explanation:
+    """Load an entrant for its game against a word, or else on the date in the options."""
+    is_by_word = word and not options["date"] and not options["puzzles"]
+    is_by_date = options["date"] and not word
+    if not (is_by_word or is_by_date) or options["days"] is not None:
+        raise InputError(
+            f"Name one game: a word, or a real day with {option('date', '2024-01-31')}."
+        )
+
+    day = str(as_date(options["date"], "date")) if is_by_date else None
+    challenge = set_up(options | {"days": day})
+    rules = challenge.rules
+    secret = challenge.games[day] if day else as_secret(str(word), rules)
+
+    entrant = find_one(wanted, rules, confinement_of(options))
+    strategy = ready_for_one_game(entrant, options)
+    random_source = RandomSource(options["seed"], options["round"])
+    start = opening(rules, random_source, Past(challenge.past_of(day)))
+    return Explanation(strategy, start, secret, day, options["retries"])
+
+
+def _beside_best_play(
+    before: Turn, after: Turn, refused: tuple[tuple[str, str], ...]
+) -> ExplainedMove:
+    """The move that led from one turn to the next, judged against the best move there."""
+    guess, feedback = after.history[-1]
+    best, played = best_and_played(before, guess)
+
+    bits = None
+    # Once no listed answer fits, the candidates are other words, and their numbers do not compare.
+    if after.candidates[0] in before.candidates:
+        bits = round(log2(len(before.candidates) / len(after.candidates)), 3)
+
+    return ExplainedMove(
+        guess=guess,
+        feedback=feedback,
+        candidates=len(before.candidates),
+        left=after.candidates,
+        bits=bits,
+        best=best.guess,
+        regret=played.total - best.total,
+        extra_losses=played.lost - best.lost,
+        proven=best.proven,
+        refused=refused,
+        notes=take_notes(before),
+    )

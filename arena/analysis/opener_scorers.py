@@ -1,0 +1,163 @@
+"""The two ways to score an opener: by best play after it, or by an entrant's play after it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, cast
+
+from arena.errors import ArenaError, InputError
+from arena.game.challenge import Challenge
+from arena.game.rules import Rules
+from arena.game.turn import opening
+from arena.matches.match import Match
+from arena.options import OpenerOptions
+from arena.plugins.entrant import Entrant, parse
+from arena.plugins.options import OPENER
+from arena.results.data import Limits
+from arena.search.cost import as_cost
+from arena.search.openers import OpenerScore, by_best_play, by_most_groups, by_promise
+from arena.search.solver import TABLE_BYTES, fits_in_memory
+from arena.tournament.penalties import why_given_up
+from arena.tournament.schedule import MatchQueue
+from arena.tournament.scorecard import Scorecard
+from arena.wording import option
+from arena.workers.collect import Collect
+from arena.workers.pool import Pool
+from arena.workers.task import ARENA, Task
+
+
+class OpenerScorer(ABC):
+    """Makes the tasks that score openers, and reads the scores from them."""
+
+    entrant: Entrant | None
+    """Whose play the scores are for, unless they are for best play."""
+    most_openers_a_task: int
+
+    def __init__(self, challenge: Challenge, options: OpenerOptions) -> None:
+        self._challenge = challenge
+        self._options = options
+
+    @abstractmethod
+    def in_order_of_promise(self, pool: Pool) -> list[str]:
+        """Every allowed word, with the likeliest to be a good opener first."""
+
+    @abstractmethod
+    def new_task(self, words: Sequence[str], limit: int) -> Task[Any]:
+        """A task that scores these openers. It may give up on one whose cost reaches `limit`."""
+
+    @abstractmethod
+    def scores_of(self, task: Task[Any]) -> list[OpenerScore]:
+        """The scores that a finished task has found. It raises if the task failed."""
+
+    def _ordered_by(self, order: Callable[[Rules], Iterator[list[str]]], pool: Pool) -> list[str]:
+        """The one list of words that `order` yields, which a worker works out."""
+        task = Collect(ARENA, order, self._challenge.rules)
+        pool.run_all([task])
+        if task.record.fault:
+            raise ArenaError(f"The search failed: {task.record.fault}")
+        return task.record.items[0]
+
+
+class BestPlayScorer(OpenerScorer):
+    """Scores an opener by searching for the best play after it."""
+
+    entrant = None
+    most_openers_a_task = 32  # once there are good scores to beat, most openers fail quickly
+
+    def __init__(self, challenge: Challenge, options: OpenerOptions) -> None:
+        if challenge.secrets != challenge.rules.answers:
+            raise InputError(
+                "Best play is defined on the answers. "
+                'To rank openers on other secrets, name an entrant such as "optimal".'
+            )
+        if options["prove"] and not fits_in_memory(
+            opening(challenge.rules), len(challenge.secrets)
+        ):
+            raise InputError(
+                f"A proof must hold the feedback table, which is over {TABLE_BYTES >> 20} MB. "
+                f"Leave out {option('prove', True)}, or use shorter lists."
+            )
+        super().__init__(challenge, options)
+        self._words_of: dict[Task[Any], Sequence[str]] = {}
+
+    def in_order_of_promise(self, pool: Pool) -> list[str]:
+        return self._ordered_by(by_promise, pool)
+
+    def new_task(self, words: Sequence[str], limit: int) -> Task[Any]:
+        task = Collect(
+            ARENA,
+            by_best_play,
+            self._challenge.rules,
+            list(words),
+            limit,
+            self._options["prove"],
+            timeout=self._options["timeout"] or 0,
+            is_timeout_per_item=True,
+        )
+        self._words_of[task] = words
+        return task
+
+    def scores_of(self, task: Task[Any]) -> list[OpenerScore]:
+        words = self._words_of.pop(task)
+        scores: list[OpenerScore] = task.record.items
+        if task.record.fault:
+            unscored = words[len(scores) :]
+            word = unscored[0] if unscored else ""
+            raise ArenaError(f'The search failed at "{word}": {task.record.fault}')
+        return scores
+
+
+class EntrantScorer(OpenerScorer):
+    """Scores an opener by a round in which an entrant plays on from it."""
+
+    entrant: Entrant
+    most_openers_a_task = 1
+
+    def __init__(self, entrant: Entrant, challenge: Challenge, options: OpenerOptions) -> None:
+        if entrant.traits.costs_money:
+            raise InputError(
+                f"{entrant.name} would play for every opener, and its games cost money. "
+                f"Run it with a few, each given as {entrant.name}:opener=WORD."
+            )
+        if OPENER in entrant.options:
+            raise InputError(
+                f"{entrant.name} already has an opener. Name openers with {option('only')}."
+            )
+        super().__init__(challenge, options)
+        self.entrant = entrant
+        self._card_of: dict[Task[Any], Scorecard] = {}
+
+    def in_order_of_promise(self, pool: Pool) -> list[str]:
+        return self._ordered_by(by_most_groups, pool)
+
+    def new_task(self, words: Sequence[str], limit: int) -> Task[Any]:
+        """A match of the whole round, in which the entrant opens with the one word given."""
+        [word] = words
+        card = Scorecard(
+            _with_opener(self.entrant, word),
+            self._challenge,
+            Limits.of(self._options),
+            only_round=self._options["round"],
+            as_function=True,  # game by game, a generator would take far too long for each opener
+        )
+        match = MatchQueue(card).next_match()
+        assert match
+        self._card_of[match] = card
+        return match
+
+    def scores_of(self, task: Task[Any]) -> list[OpenerScore]:
+        card = self._card_of.pop(task)
+        card.finish_match(cast(Match, task))
+        if error := why_given_up(card, advise_forfeit=False):
+            raise ArenaError(str(error))
+        [played] = card.rounds()
+        word = card.entrant.options[OPENER]
+        cost = as_cost(played.lost, played.total)
+        return [OpenerScore(word, cost, reached=True, exact=card.chance == "none")]
+
+
+def _with_opener(entrant: Entrant, word: str) -> Entrant:
+    """The entrant with this opener among its options, and in the spec that hints will show."""
+    options = entrant.options | {OPENER: word}
+    spec = parse(entrant.spec)._replace(options=options).as_text() if entrant.spec else ""
+    return replace(entrant, options=options, spec=spec)

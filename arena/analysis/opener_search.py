@@ -1,0 +1,234 @@
+"""The work of `openers`: choosing which first guesses to score, and ranking them."""
+
+import logging
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypedDict
+
+from arena.analysis.opener_journal import OpenerJournal
+from arena.analysis.opener_scorers import BestPlayScorer, EntrantScorer, OpenerScorer
+from arena.errors import InputError
+from arena.game.challenge import Challenge
+from arena.game.challenge_setup import set_up_without_days
+from arena.game.rules import Rules
+from arena.options import TOP, OpenerOptions
+from arena.plugins.options import checked_openers
+from arena.plugins.resolving import Wanted
+from arena.search.contenders import letters_of
+from arena.search.cost import ENDLESS, lost_and_total
+from arena.search.openers import OpenerScore
+from arena.tournament.preparation import pool_and_lineup
+from arena.workers.pool import Pool, ProgressCallback, no_progress
+from arena.workers.task import Task
+
+log = logging.getLogger(__name__)
+
+# Without a proof, so many of the most promising openers are scored.
+_SHORTLIST = 40
+_SHORTLIST_PER_PLACE = 3  # for each place of the ranking, if that comes to more
+_LONGLIST = 250  # where scores are cheap
+
+# A task takes one more opener each time that so many times `top` have been scored. By then the
+# leaders are hard to beat, and most searches are short.
+_SCORES_PER_PLACE_FOR_GROWTH = 4
+
+
+class OpenerDict(TypedDict):
+    """One opener's place in a ranking."""
+
+    word: str
+    total: int
+    lost: int
+    mean: float
+
+
+class OpenersDict(TypedDict):
+    """What `arena.openers` returns, and `arena openers --format json` prints."""
+
+    openers: list[OpenerDict]
+    proven: bool
+    tried: int
+
+
+@dataclass(frozen=True)
+class OpenerRanking:
+    """The best openers that a search found, and how far that can be trusted."""
+
+    openers: list[OpenerDict]
+    strategy: str | None
+    """Whose play the openers were scored by, unless it was best play."""
+    tried: int
+    is_exact: bool
+    is_complete: bool
+    """Whether every opener was tried: all that were named, or else all the allowed words."""
+
+    def as_dict(self) -> OpenersDict:
+        is_proven = self.is_exact and self.is_complete
+        return {"openers": self.openers, "proven": is_proven, "tried": self.tried}
+
+
+def rank_openers(
+    wanted: Wanted | None, options: OpenerOptions, progress: ProgressCallback | None
+) -> OpenerRanking:
+    """The best openers for the entrant that `wanted` names, or else for best play."""
+    challenge = set_up_without_days(options, "openers")
+    named = _named_openers(options, challenge.rules)
+    top = options["top"] or len(named) or TOP
+
+    with pool_and_lineup([wanted] if wanted else [], challenge, options) as (pool, lineup):
+        scorer: OpenerScorer
+        if wanted:
+            scorer = EntrantScorer(lineup.only(wanted), challenge, options)
+        else:
+            scorer = BestPlayScorer(challenge, options)
+        search = _OpenerSearch(scorer, pool, top, progress or no_progress)
+
+        words = named or scorer.in_order_of_promise(pool)
+        if options["prove"]:
+            search.prove(words, OpenerJournal(challenge, scorer.entrant, options["round"], named))
+        elif named:
+            search.score_in_waves(lambda: words)
+        else:
+            search.score_in_waves(lambda: search.shortlist(words))
+
+    tried = len(words) if options["prove"] else len(search.scores)
+    return OpenerRanking(
+        openers=[_as_opener_dict(score, challenge) for score in search.leaders],
+        strategy=scorer.entrant.name if scorer.entrant else None,
+        tried=tried,
+        is_exact=search.is_exact,
+        is_complete=bool(named) or tried == len(challenge.rules.guesses),
+    )
+
+
+def _named_openers(options: OpenerOptions, rules: Rules) -> list[str]:
+    """The words of the option `only`, checked and without repeats. Empty if it is not given."""
+    only = options["only"]
+    if only is None:
+        return []
+    words = only.split(",") if isinstance(only, str) else list(only or ())
+    if not words:
+        raise InputError("only= holds no word. Name some openers, or leave it out.")
+    return list(dict.fromkeys(checked_openers(words, rules)))
+
+
+def _as_opener_dict(score: OpenerScore, challenge: Challenge) -> OpenerDict:
+    lost, total = lost_and_total(score.cost)
+    mean = round(total / len(challenge.secrets), 4)
+    return {"word": score.word, "total": total, "lost": lost, "mean": mean}
+
+
+class _OpenerSearch:
+    """Has openers scored on a pool, and keeps the `top` best of them."""
+
+    def __init__(
+        self, scorer: OpenerScorer, pool: Pool, top: int, progress: ProgressCallback
+    ) -> None:
+        self._scorer = scorer
+        self._pool = pool
+        self._top = top
+        self._progress = progress
+        self.scores: dict[str, OpenerScore] = {}
+        self.leaders: list[OpenerScore] = []
+        """The best `top` scores so far, best first."""
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether no score so far rests on chance, or on a search that was cut short."""
+        return all(score.exact for score in self.scores.values())
+
+    def prove(self, words: list[str], journal: OpenerJournal) -> None:
+        """Score all these openers in full. Any that the journal has settled are skipped."""
+        self._add_scores(journal.read())
+        unsettled = [word for word in words if not self._is_settled(word)]
+        if len(unsettled) < len(words):
+            log.info(
+                f"Resuming: {len(words) - len(unsettled):,} of {len(words):,} openers are done."
+            )
+        for scores in self._score(unsettled, len(words)):
+            journal.add(scores)
+        journal.delete()
+
+    def score_in_waves(self, worth_trying: Callable[[], list[str]]) -> None:
+        """Score the openers that `worth_trying` lists, until it lists no new one.
+
+        A search that may be cut short depends on the cost that it has to beat. That limit changes
+        only between waves, so the order in which tasks end has no effect on the ranking.
+        """
+        while len(self.scores) < len(words := worth_trying()):
+            wave = [word for word in words if word not in self.scores]
+            if not self._scorer.entrant:  # an entrant's round takes no notice of the limit
+                wave = wave[: max(len(self.scores), self._top)]
+            for _ in self._score(wave, len(words), fixed_limit=self._limit):
+                pass
+
+    def shortlist(self, by_promise: list[str]) -> list[str]:
+        """The openers worth scoring, given the scores so far: mostly, the top of `by_promise`.
+
+        If best play has been exact so far, scores are cheap. Then the leaders' anagrams are added,
+        and the list goes twice as far down as the first place of any leader's letters.
+        """
+        letters = [letters_of(word) for word in by_promise]
+        count = max(_SHORTLIST, _SHORTLIST_PER_PLACE * self._top)
+        leaders_letters: set[str] = set()
+        if not self._scorer.entrant and self.is_exact:
+            leaders_letters = {letters_of(leader.word) for leader in self.leaders}
+            lowest_place = max((letters.index(key) for key in leaders_letters), default=0)
+            count = max(count, _LONGLIST, 2 * lowest_place)
+        return [
+            word
+            for place, word in enumerate(by_promise)
+            if place < count or letters[place] in leaders_letters or word in self.scores
+        ]
+
+    def _score(
+        self, words: Sequence[str], total: int, fixed_limit: int | None = None
+    ) -> Iterator[list[OpenerScore]]:
+        """Score these openers, and yield each task's scores once they are among ours.
+
+        Each must beat `fixed_limit`, or else the leaders of the moment. `total` is for progress.
+        """
+        waiting = deque(words)
+
+        def next_task() -> Task[Any] | None:
+            if not waiting:
+                return None
+            count = min(len(waiting), self._openers_per_task)
+            limit = self._limit if fixed_limit is None else fixed_limit
+            return self._scorer.new_task([waiting.popleft() for _ in range(count)], limit)
+
+        self._show_progress(total)
+        for task in self._pool.run_as_supplied(next_task):
+            scores = self._scorer.scores_of(task)
+            self._add_scores(scores)
+            yield scores
+            self._show_progress(total)
+
+    def _add_scores(self, scores: list[OpenerScore]) -> None:
+        """Keep these scores. Those that were worked out in full compete for the lead."""
+        self.scores |= {score.word: score for score in scores}
+        contenders = set(self.leaders) | {score for score in scores if score.reached}
+        self.leaders = sorted(contenders, key=lambda score: (score.cost, score.word))[: self._top]
+
+    def _is_settled(self, word: str) -> bool:
+        """Whether this opener has its full score, or is already known to be out of the top."""
+        score = self.scores.get(word)
+        return score is not None and (score.reached or score.cost >= self._limit)
+
+    @property
+    def _limit(self) -> int:
+        """The least cost that keeps an opener out of the top. A tie for last place is in."""
+        if len(self.leaders) < self._top:
+            return ENDLESS
+        return self.leaders[-1].cost + 1
+
+    @property
+    def _openers_per_task(self) -> int:
+        """How many openers to put in the next task: one at first, and more later on."""
+        grown = len(self.scores) // self._top // _SCORES_PER_PLACE_FOR_GROWTH
+        return max(1, min(grown, self._scorer.most_openers_a_task))
+
+    def _show_progress(self, total: int) -> None:
+        best = f"best: {self.leaders[0].word}" if self.leaders else ""
+        self._progress(len(self.scores), total, best)

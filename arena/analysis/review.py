@@ -1,0 +1,186 @@
+"""The work of `review`: getting one round of an entrant, and summing up the verdict on it.
+
+A function's whole round is judged by tree_review.py, and any other round by move_review.py.
+"""
+
+from statistics import fmean
+from typing import NamedTuple, NotRequired, TypedDict
+
+from arena.analysis.judging import Judge, JudgedMoveDict, RoundVerdict
+from arena.analysis.move_review import judge_moves
+from arena.analysis.tree_review import judge_tree
+from arena.errors import ArenaError, InputError
+from arena.game.challenge import Challenge
+from arena.game.challenge_setup import set_up_without_days
+from arena.options import ReviewOptions, as_flags
+from arena.plugins.resolving import Wanted
+from arena.results.data import EntrantResult, Limits, ResultData, Round
+from arena.results.intervals import half_width
+from arena.search.cost import lost_and_total
+from arena.tournament.penalties import why_given_up
+from arena.tournament.preparation import input_names, pool_and_lineup
+from arena.tournament.rows import row_of
+from arena.tournament.schedule import Schedule
+from arena.tournament.scorecard import Scorecard
+from arena.tournament.transcript import open_transcript
+from arena.wording import counted, option
+from arena.workers.pool import ProgressCallback
+
+_DECIMALS = 4
+
+
+class ReviewDict(TypedDict):
+    """What `arena.review` returns. The last four keys are there if it judged move by move."""
+
+    strategy: str
+    round: int
+    total: int
+    lost: int
+    optimum: int
+    optimum_lost: int
+    proven: bool
+    proven_after_opener: bool
+    positions: list[JudgedMoveDict]
+    notes: list[str]
+    moves: NotRequired[int]
+    regret_per_move: NotRequired[float]
+    regret_per_game: NotRequired[float]
+    regret_per_game_ci95: NotRequired[float | None]
+
+
+class _RoundUnderReview(NamedTuple):
+    """One round of one row, with the challenge that it was played on."""
+
+    row: EntrantResult
+    number: int
+    played: Round
+    challenge: Challenge
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.played.games) == len(self.challenge.games)
+
+
+def play_and_review(
+    wanted: Wanted, options: ReviewOptions, progress: ProgressCallback
+) -> ReviewDict:
+    """Have an entrant play the one round that the options name, and review that."""
+    challenge = set_up_without_days(options, "review")
+    number = options["round"]
+    with (
+        open_transcript(options["transcript"], input_names([wanted], challenge)) as transcript,
+        pool_and_lineup([wanted], challenge, options) as (pool, lineup),
+    ):
+        entrant = lineup.only(wanted)
+        card = Scorecard(entrant, challenge, Limits.of(options), transcript, only_round=number)
+        schedule = Schedule(pool, [card])
+        pool.on_tick = lambda: progress(*schedule.progress())
+        schedule.play()
+        if error := why_given_up(card):
+            raise ArenaError(str(error))
+
+        subject = _RoundUnderReview(row_of(card), number, card.round(number), challenge)
+        return _review(subject, Judge(pool, options["timeout"] or 0, progress))
+
+
+def review_stored(
+    name: str, result: ResultData, options: ReviewOptions, progress: ProgressCallback
+) -> ReviewDict:
+    """Review a round of the result's row with this name. No plugin runs."""
+    row = _row_called(name, result)
+    played = row.round(options["round"])
+    if not played.games:
+        raise InputError(f"{row.name} finished no game of that round. {row.error}")
+
+    stored_flags = as_flags(result.challenge.options | {"seed": row.seed})
+    for flag in as_flags(options):
+        if flag not in stored_flags:
+            raise InputError(f"The result was not played with {' '.join(flag)}. Leave that out.")
+    if options["transcript"] is not None:
+        raise InputError(f"No game is played, so leave out {option('transcript')}.")
+
+    subject = _RoundUnderReview(row, options["round"], played, result.challenge)
+    with pool_and_lineup([], result.challenge, options) as (pool, _):
+        return _review(subject, Judge(pool, options["timeout"] or 0, progress))
+
+
+def _row_called(name: str, result: ResultData) -> EntrantResult:
+    """The result's row of this name, or else the row that was entered so, as by a file's name."""
+    row_names = {row.spec: row.name for row in result.entrants}
+    row_names |= {row.name: row.name for row in result.entrants}
+    return result.entrant(row_names.get(name, name))
+
+
+def _review(subject: _RoundUnderReview, judge: Judge) -> ReviewDict:
+    """Review a round as a decision tree if it is a whole one, and else move by move."""
+    is_tree = not (subject.row.game_by_game or subject.played.forfeited or subject.challenge.days)
+    if is_tree and subject.is_complete:
+        return _review_as_tree(subject, judge)
+    return _review_move_by_move(subject, judge)
+
+
+def _review_as_tree(subject: _RoundUnderReview, judge: Judge) -> ReviewDict:
+    """The review of a function's whole round, whose regrets add up to `total - optimum`."""
+    challenge = subject.challenge
+    verdict = judge_tree(subject.played.games, challenge, judge)
+    notes = []
+    if subject.row.chance != "none":
+        notes.append(
+            f"It is random, so this counts round {subject.number} of seed {subject.row.seed} alone."
+        )
+    if challenge.secrets != challenge.rules.answers:
+        notes.append("Best play was told which secrets are played; the strategy was not.")
+    return _summary(subject, verdict, notes)
+
+
+def _review_move_by_move(subject: _RoundUnderReview, judge: Judge) -> ReviewDict:
+    """The review of any games. It adds the mean regret, which has the secrets' luck taken out."""
+    games = subject.played.games
+    rules = subject.challenge.rules
+    verdicts = judge_moves(subject.row.name, games, rules, judge)
+    notes = ["A position's regret is summed over its words, as if each had been the secret."]
+    if not subject.is_complete:
+        notes.append(f"It is unfinished, so this counts its {counted(len(games), 'game')} alone.")
+
+    regrets = verdicts.regret_by_game
+    is_sample = len(games) < len(rules.answers)
+    ci95 = half_width(regrets) if is_sample else None
+
+    review = _summary(subject, verdicts.round, notes)
+    review["moves"] = verdicts.move_count
+    review["regret_per_move"] = round(sum(regrets) / verdicts.move_count, _DECIMALS)
+    review["regret_per_game"] = round(fmean(regrets), _DECIMALS)
+    review["regret_per_game_ci95"] = None if ci95 is None else round(ci95, _DECIMALS)
+    return review
+
+
+def _summary(subject: _RoundUnderReview, verdict: RoundVerdict, notes: list[str]) -> ReviewDict:
+    """The keys that every review has. It adds notes on losses and on unproven positions."""
+    if subject.played.lost:
+        notes.append(
+            f"A lost game counts as {subject.challenge.rules.max_guesses + 1}. Best play avoids "
+            "losses first, even at the price of guesses, so a regret can be negative."
+        )
+    is_proven_after_opener = all(history == () for history in verdict.unproven)
+    if not is_proven_after_opener:
+        notes.append("Some positions were too big for a proof. There, best play is the best found.")
+    elif verdict.unproven:
+        notes.append("Best play is proven after the first guess. The opener is the best found.")
+
+    worst_first = sorted(
+        verdict.mistakes,
+        key=lambda mistake: (-mistake.regret, -mistake.extra_losses, mistake.history),
+    )
+    optimum_lost, optimum = lost_and_total(verdict.best_cost)
+    return {
+        "strategy": subject.row.name,
+        "round": subject.number,
+        "total": subject.played.total,
+        "lost": subject.played.lost,
+        "optimum": optimum,
+        "optimum_lost": optimum_lost,
+        "proven": not verdict.unproven,
+        "proven_after_opener": is_proven_after_opener,
+        "positions": [mistake.as_dict() for mistake in worst_first],
+        "notes": notes,
+    }

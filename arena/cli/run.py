@@ -1,0 +1,82 @@
+"""`arena run`: a tournament, and its leaderboard."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from arena.cli import console
+from arena.cli.command import BOARD_FORMATS, command, was_given
+from arena.command_text import command_line
+from arena.errors import InputError
+from arena.options import RunOptions, as_text, checked_options
+
+if TYPE_CHECKING:
+    from arena.tournament.tournament import Tournament
+
+
+@command("run", RunOptions, formats=BOARD_FORMATS)
+@click.argument("entrants", nargs=-1, metavar="[ENTRANT]...")
+def run(entrants: Sequence[str], form: str, **flags: Any) -> int:
+    """Score strategies against every answer. The run is saved as it goes.
+
+    An ENTRANT is a strategy's name, "all" (the default), a Python file, an entrant file
+    (.toml), a folder of those, or another program's file of games.
+    Its options follow it, as in entropy:opener=crane.
+    """
+    from arena.results.storage import new_run_path
+    from arena.tournament.tournament import Tournament
+
+    path = new_run_path() if flags["save"] is None else Path(flags["save"])
+    options = checked_options(RunOptions, flags | {"save": path})
+    carry_on = _command_to_carry_on(entrants, path)
+
+    def say_how_to_carry_on() -> None:
+        console.say(f"Saving as it goes. If it is stopped, carry on with: {carry_on}")
+
+    tournament = Tournament(entrants, options)
+    try:
+        with console.progress_bar("games") as progress:
+            tournament.play(progress, on_long_run=say_how_to_carry_on)
+    finally:
+        # What was played is shown after Ctrl-C, a lost cluster or a full disk too.
+        _show_board(tournament, options["rank"], form)
+        if tournament.is_saved:
+            console.say(f"Saved {path}")
+            would_fail_again = isinstance(sys.exception(), InputError)
+            if tournament.can_carry_on and not would_fail_again:
+                console.say(f"Carry on with: {carry_on}")
+
+    has_failures = any(row.error for row in tournament.rows.values())
+    return 1 if has_failures else 0
+
+
+def _show_board(tournament: Tournament, rank: str, form: str) -> None:
+    """Print the leaderboard of the rows that the tournament has, if it has any."""
+    from arena.library.result import Result
+
+    if tournament.rows:
+        board = Result(tournament.result(), rank).render(form)
+        console.write(board, for_people=form == "table")
+
+
+def _command_to_carry_on(entrants: Sequence[str], path: Path) -> str:
+    """The running command as the user typed it, but both reusing and saving the file at `path`."""
+    context = click.get_current_context()
+    flags: list[tuple[str, ...]] = []
+    for parameter in context.command.params:
+        name = str(parameter.name)
+        if not isinstance(parameter, click.Option) or not was_given(name):
+            continue
+        if name in ("reuse", "save"):
+            continue
+        value = context.params[name]
+        spellings = parameter.secondary_opts if value is False else parameter.opts
+        long_spelling = spellings[-1]
+        flags.append((long_spelling,) if parameter.is_flag else (long_spelling, as_text(value)))
+    flags += [("--reuse", str(path)), ("--save", str(path))]
+    return command_line("run", entrants, flags)

@@ -1,0 +1,92 @@
+"""`arena versus`: two entrants, word by word."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import arena
+from arena.cli import console
+from arena.cli.command import ABOUT_ENTRANTS, command
+from arena.options import VersusOptions
+from arena.wording import counted
+
+if TYPE_CHECKING:
+    from arena.analysis.comparison import VersusDict
+
+
+@command("versus", VersusOptions, epilog=ABOUT_ENTRANTS)
+@click.argument("first", metavar="ENTRANT")
+@click.argument("second", metavar="ENTRANT")
+def versus(first: str, second: str, form: str, **flags: Any) -> None:
+    """Compare two strategies word by word."""
+    with console.progress_bar("games") as progress:
+        comparison = arena.versus(first, second, progress=progress, **flags)
+    if form == "json":
+        console.write_json(comparison)
+        return
+    for sentence in _summary(comparison, flags["max_guesses"]):
+        console.paragraph(sentence)
+    if comparison["words"]:
+        console.show()
+        console.table("secret,strategy,>score,game", _word_rows(comparison, flags["max_guesses"]))
+
+
+def _summary(comparison: VersusDict, max_guesses: int) -> list[str]:
+    """The sentences above the table: who won, by how much, and what to bear in mind."""
+    first, second = comparison["strategies"]
+    wins = counted(comparison["wins"], "win")
+    ties = counted(comparison["ties"], "tie")
+    losses = counted(comparison["losses"], "loss", "es")
+    sentences = [
+        f"{first} against {second}: {wins}, {ties}, {losses}",
+        _means(comparison),
+        comparison["verdict"],
+        f"A win is a word found in fewer guesses; a lost game counts as {max_guesses + 1}.",
+    ]
+    for side, name in enumerate(comparison["strategies"]):
+        if forfeits := comparison["forfeits"][side]:
+            sentences.append(f"{name} forfeits {forfeits:,g} of the games, which count as lost.")
+        if comparison["consistent"][side] is False:
+            sentences.append(f"{name} is not consistent: one history got different guesses.")
+    rounds = max(comparison["rounds"])
+    if rounds > 1:
+        sentences.append(f"Scores are means over {rounds} rounds; the games are from round 1.")
+    return sentences
+
+
+def _means(comparison: VersusDict) -> str:
+    """A sentence with both means and their difference, and its interval if luck plays a part."""
+    from arena.results.intervals import combined
+
+    first, second = comparison["means"]
+    places = 4 if comparison["sample_ci95"] is None else 2  # a sample does not bear out more
+    sentence = (
+        f"Mean {first:.{places}f} against {second:.{places}f}: "
+        f"{comparison['difference']:+.{places}f}"
+    )
+    are_consistent = False not in comparison["consistent"]
+    luck = combined(comparison["ci95"], comparison["sample_ci95"], are_consistent)
+    if luck is not None:
+        sentence += f" ±{luck:.{places}f} (95% interval)"
+    return sentence
+
+
+def _word_rows(comparison: VersusDict, max_guesses: int) -> list[list[str]]:
+    """Two table rows for each word, one for each entrant. The second has its date, if any."""
+    rows = []
+    for word in comparison["words"]:
+        labels = [word["secret"], word.get("date", "")]
+        for side, name in enumerate(comparison["strategies"]):
+            guesses = word["games"][side][:max_guesses]
+            rows.append([labels[side], name, f"{word['scores'][side]:g}", _game_text(guesses)])
+    return rows
+
+
+def _game_text(guesses: list[str]) -> str:
+    """A game's guesses on one line. Empty ones were never played, as the game was forfeited."""
+    played = [guess for guess in guesses if guess]
+    if len(played) < len(guesses):
+        played.append("(forfeit)")
+    return " ".join(played)

@@ -1,0 +1,53 @@
+"""Setting up one challenge many times over, as a training loop does with each `arena.Game`."""
+
+import os
+from collections.abc import Hashable, Iterable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from arena.game.challenge import Challenge
+from arena.game.challenge_setup import set_up_without_days
+from arena.options import GameOptions, checked_options
+
+_LIST_OPTIONS = "answers", "guesses", "secrets"
+
+
+def cached_challenge(options: GameOptions) -> Challenge:
+    """The challenge that these options describe. Its lists are read again only if they change.
+
+    Reading them takes longer than many games do.
+    """
+    values: dict[str, Any] = dict(options)
+    if not options["sample"]:
+        values["seed"] = 0  # each game may have its own, and only a sample depends on it
+
+    file_versions = []
+    for keyword in _LIST_OPTIONS:
+        source = values[keyword]
+        if isinstance(source, str | os.PathLike):
+            file_versions.append(_version_of(source))
+        elif isinstance(source, Iterable):
+            values[keyword] = tuple(source)
+
+    key = tuple(values.items())
+    try:
+        hash(key)
+    except TypeError:  # such a value is a mistake, which the set-up will name
+        return set_up_without_days(options, "Game")
+    return _set_up_once(key, tuple(file_versions))
+
+
+def _version_of(name: str | os.PathLike[str]) -> Hashable:
+    """A value that changes whenever this file does. None for no file, as for a shipped list."""
+    try:
+        status = Path(name).stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_ino, status.st_size, status.st_ctime_ns, status.st_mtime_ns
+
+
+@lru_cache(maxsize=8)
+def _set_up_once(options: tuple[tuple[str, Any], ...], _file_versions: Hashable) -> Challenge:
+    """The challenge for these options. The files' versions are only part of the cache's key."""
+    return set_up_without_days(checked_options(GameOptions, dict(options)), "Game")

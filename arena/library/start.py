@@ -1,0 +1,40 @@
+"""`start`: the opening turn, for a program that plays by itself."""
+
+from collections.abc import Iterable, Mapping, Set
+from typing import Unpack
+
+from arena.errors import InputError
+from arena.game.challenge import as_lines
+from arena.game.challenge_setup import set_up_without_days
+from arena.game.rules import Rules, allowed
+from arena.game.turn import Past, RandomSource, Turn, opening
+from arena.lists.spelling import as_listed
+from arena.options import RuleOptions, checked_options
+
+
+def start(
+    words: str | None = None,
+    hard: bool = False,
+    /,
+    *,
+    round: int = 1,
+    past: Iterable[str] = (),
+    **keywords: Unpack[RuleOptions],
+) -> Turn:
+    """The opening turn. `answers` and `guesses` are files, or collections of words.
+
+    `past` is the answers of earlier days, oldest first. It also takes strict, length, column,
+    encoding, max_guesses and seed.
+    """
+    options = checked_options(RuleOptions, {"words": words, "hard": hard, **keywords})
+    rules = set_up_without_days(options, "start").rules
+    return first_turn(rules, options["seed"], round, past)
+
+
+def first_turn(rules: Rules, seed: int, round_number: int, past: Iterable[str]) -> Turn:
+    """The opening turn for a user's arguments. `past` is checked, and spelt as the lists are."""
+    has_an_order = isinstance(past, Iterable) and not isinstance(past, str | Mapping | Set)
+    if not has_an_order:
+        raise InputError('past= is a list of words, oldest first, as in ["cigar", "rebut"].')
+    earlier = tuple(as_listed(str(word), allowed(rules)) for word in past)
+    return opening(rules, RandomSource(seed, round_number), Past(as_lines(earlier)))

@@ -1,0 +1,15 @@
+"""`strategy`: any entrant as a callable, for a program that plays by itself."""
+
+from typing import Unpack
+
+from arena.matches.single_game import ready_for_one_game
+from arena.options import ConfiningOptions, checked_options
+from arena.plugins.hooks import Strategy
+from arena.plugins.resolving import Wanted, find_one
+from arena.tournament.confinement import confinement_of
+
+
+def strategy(entrant: Wanted, **keywords: Unpack[ConfiningOptions]) -> Strategy:
+    """An entrant such as "entropy:opener=crane", as a callable."""
+    options = checked_options(ConfiningOptions, keywords)
+    return ready_for_one_game(find_one(entrant, None, confinement_of(options)), options)

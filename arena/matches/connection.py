@@ -1,0 +1,187 @@
+"""The referee's connection to a player: asking against the clock, and judging the replies.
+
+Nothing that comes from the player is trusted. player.py is the other end.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from arena.clock import Budget, Timer
+from arena.faults import Fault, FaultKind
+from arena.game.notes import checked_notes
+from arena.matches.protocol import Ask, EndGame, Ping
+from arena.matches.referee import OpenGames, judge
+from arena.matches.replies import Reply
+from arena.matches.settings import MatchSettings
+from arena.plugins.own_files import OwnFiles
+from arena.plugins.snapshots import python_file
+from arena.workers.diagnosis import checked_fault
+from arena.workers.protocol import Handler
+from arena.workers.task import Worker, WorkerLostError
+
+
+class PlayerConnection:
+    """Asks an entrant in a worker for moves. Whatever happens there, each question gets a `Reply`.
+
+    If the worker is lost, the entrant is loaded again at the next question.
+    """
+
+    def __init__(
+        self,
+        worker: Worker,
+        settings: MatchSettings,
+        files: OwnFiles,
+        budget: Budget | None = None,
+    ) -> None:
+        """The files that a trusted entrant opens are added to `files`."""
+        self._worker = worker
+        self._settings = settings
+        self._files = files
+        self._budget = budget
+        limits = settings.time_limits
+        self._timer = Timer(limits.timeout, limits.move_timeout, budget)
+        # A function's `--timeout` is for its whole round. With `--forfeit`, a slow round would then
+        # cost the games of whichever position it had reached, so there each move gets all of it.
+        self._is_timeout_per_move = settings.limits.forfeit and not settings.by_game
+        self._is_loaded = False
+        self._round = 1
+        self._past = ""
+        self._replies_due = 0
+        """How many replies to the last batch are still to come."""
+
+    def begin(self, round_number: int, past: str) -> None:
+        """Set the round and the earlier days' answers that the next positions belong to."""
+        self._round = round_number
+        self._past = past
+        self._replies_due = 0
+
+    def restart_clock(self) -> None:
+        """Give the entrant its whole `--timeout` again."""
+        self._timer.restart()
+
+    def ask(self, games: OpenGames, rest_of_batch: Sequence[OpenGames] = ()) -> Reply:
+        """The player's judged reply at the position of these games.
+
+        The rest of the batch is sent along, and must be asked next, from last to first.
+        """
+        if self._replies_due == 0:
+            load_fault = None if self._is_loaded else self._load_player()
+            if load_fault:
+                return Reply(fault=self._budget_fault() or load_fault)
+            self._send_batch(games, rest_of_batch)
+        if self._is_timeout_per_move:
+            self._timer.forget_earlier_moves()
+
+        reply = self._receive(self._timer)
+        if budget_fault := self._budget_fault():
+            reply = Reply(fault=budget_fault)
+        reply.seconds = self._timer.next_move()
+        if not reply.fault:
+            judge(reply, self._settings.challenge.rules, games.history)
+
+        # The player drops the rest of a batch after a reply that cannot be played.
+        self._replies_due = self._replies_due - 1 if reply.guess else 0
+        return reply
+
+    def end_game(self, last_reply: Reply | None = None) -> Fault | None:
+        """Let a generator clean up after its game. What it notes then is added to `last_reply`.
+
+        The game stands even if that fails. The only fault that is returned is passing a limit on
+        memory, disk or processes.
+        """
+        if not (self._is_loaded and self._settings.entrant.yields):
+            return None
+        closing = self._request_outside_move(EndGame())
+        if closing.notes and last_reply:
+            last_reply.notes = checked_notes(last_reply.notes or {}, closing.notes)
+        if closing.fault and closing.fault.kind.is_lack_of_room:
+            return closing.fault
+        return None
+
+    def check_limits(self) -> Fault | None:
+        """Measure the entrant's memory and disk now, and return the fault if it is past a limit."""
+        try:
+            self._worker.check_limits()
+        except WorkerLostError as error:
+            return error.fault
+        return None
+
+    def _load_player(self) -> Fault | None:
+        """Have the worker load the entrant, unless it has it already. A failure is returned."""
+        settings = self._settings
+        is_new = self._worker.use_handler(
+            _new_player,
+            replace(settings.entrant, sandbox=None),  # the worker has its files, which may be many
+            settings.challenge.rules,
+            settings.challenge.options["seed"],
+            settings.keeps_all_notes,
+        )
+        self._is_loaded = True
+        fault = self._request_outside_move(Ping()).fault if is_new else None
+        self._timer.restart()  # loading had a time limit of its own
+        return Fault(FaultKind.LOADING, fault.message) if fault else None
+
+    def _send_batch(self, games: OpenGames, rest_of_batch: Sequence[OpenGames]) -> None:
+        """Ask for these games' position and the rest of its batch, and start the move's clock."""
+        histories = [games.history]
+        histories += [later.history for later in reversed(rest_of_batch)]
+        refusal = None
+        if games.replies and games.replies[-1].refused:
+            refusal = (games.replies[-1].text or "", games.replies[-1].refused)
+
+        self._worker.send(Ask(histories, self._round, self._past, refusal))
+        self._replies_due = len(histories)
+        self._timer.next_move()
+
+    def _request_outside_move(self, message: Ping | EndGame) -> Reply:
+        """Send a message that asks for no move, and wait for its reply on a clock of its own.
+
+        That clock runs even for an entrant whose moves are not timed.
+        """
+        self._worker.send(message)
+        return self._receive(Timer(self._settings.limits.timeout, budget=self._budget))
+
+    def _receive(self, timer: Timer) -> Reply:
+        """The player's next reply, less all that it could have forged, or the fault that it met."""
+        try:
+            reply = self._worker.receive(Reply, timer)
+        except WorkerLostError as error:
+            self._is_loaded = False
+            timer.resume()  # the worker may have been lost during a pause
+            return Reply(fault=error.fault)
+
+        reply.guess = None
+        reply.refused = None
+        if reply.fault:
+            reply.fault = checked_fault(reply.fault)
+        if reply.notes:
+            numbers_only = not self._settings.keeps_all_notes
+            reply.notes = checked_notes(reply.notes, numbers_only=numbers_only)
+        if reply.opened:
+            self._note_opened_files(reply, timer)
+        return reply
+
+    def _note_opened_files(self, reply: Reply, timer: Timer) -> None:
+        """Take digests of the files that a reply lists as opened, off the entrant's clock."""
+        entrant = self._settings.entrant
+        # A confined entry could name any file, and so have arena read it.
+        if reply.opened and not entrant.sandbox:
+            plugin_file = python_file(entrant.source)
+            timer.pause()
+            self._files.note(reply.opened, plugin_file.code if plugin_file else {})
+            timer.resume()
+        reply.opened = None
+
+    def _budget_fault(self) -> Fault | None:
+        """The entrant's fault if its `--budget` is used up. It outweighs whatever else happened."""
+        if self._budget and self._budget.is_used_up:
+            return self._budget.fault
+        return None
+
+
+def _new_player(*arguments: Any) -> Handler:
+    """In the worker: make a `Player`, which loads the entrant."""
+    from arena.matches.player import Player  # it needs numpy, which would delay the command
+
+    return Player(*arguments)

@@ -1,0 +1,109 @@
+"""A function's round: all the secrets at once, with each position asked only once."""
+
+from collections.abc import Iterator, Sequence
+
+from arena.faults import FaultKind
+from arena.game.games import PlayedGame
+from arena.lists.shipped import Words
+from arena.matches import referee
+from arena.matches.connection import PlayerConnection
+from arena.matches.match import Match, Stop
+from arena.matches.referee import EndedGames, OpenGames
+from arena.matches.repeat_check import changed_replies
+from arena.matches.replies import RecordedGame, Replies, Reply, played_games, replies_behind
+from arena.matches.settings import MatchSettings
+
+_LARGEST_BATCH = 64  # positions in one message; beyond that, the messages' cost no longer shows
+
+
+class FunctionMatch(Match):
+    """The rest of one round. Afterwards, the function is tested for hidden state."""
+
+    def __init__(
+        self,
+        settings: MatchSettings,
+        round_number: int,
+        keys: Sequence[str],
+        budget_spent_before: float,
+        earlier_games: Sequence[PlayedGame],
+    ) -> None:
+        """`earlier_games` are the round's other games, from a run that this one resumes."""
+        super().__init__(settings, round_number, keys, budget_spent_before)
+        self._earlier_games = earlier_games
+        self._ended: list[EndedGames] = []
+        """All the round's games so far, for the test of hidden state to draw from."""
+
+    def _play(self, player: PlayerConnection) -> None:
+        # The record has some games already if the fork server died, and this is a second try.
+        recorded = played_games(self.record.games, self._settings.challenge)
+        keys_left = set(self.keys) - {game.key for game in recorded}
+        self._ended = []
+
+        last_game = None
+        for keys, replies in self._play_games(player, [*self._earlier_games, *recorded]):
+            if not replies[-1].guess and self._stop_if_fatal(keys[0], replies):
+                return
+            for key in keys:
+                if key not in keys_left:
+                    continue
+                keys_left.remove(key)
+                if keys_left:
+                    self.record.games.append(RecordedGame(key, replies))
+                else:
+                    last_game = RecordedGame(key, replies)
+            if replies[-1].fault and self._is_hopeless():
+                return
+
+        # The last game waits for the checks. If the run were cut short during them, the round would
+        # otherwise pass for complete, and a resumed run would go without them.
+        self._check_after_play(player)
+        if last_game and not self.record.stop:
+            self.record.games.append(last_game)
+
+    def _play_games(
+        self, player: PlayerConnection, finished: Sequence[PlayedGame]
+    ) -> Iterator[tuple[Words, Replies]]:
+        """Play the whole round, and yield the keys and the replies of games that end together.
+
+        The positions of the `finished` games are not asked again.
+        """
+        challenge = self._settings.challenge
+        known = replies_behind(finished)
+
+        def ask_unless_known(games: OpenGames, rest_of_batch: Sequence[OpenGames]) -> Reply:
+            if games.history in known:
+                return known[games.history]
+            unknown = [later for later in rest_of_batch if later.history not in known]
+            return player.ask(games, unknown)
+
+        player.begin(self.round_number, past="")
+        ask = ask_unless_known if known else player.ask
+        games = referee.play(challenge.secrets, ask, challenge.rules, largest_batch=_LARGEST_BATCH)
+        for ended in games:
+            self._ended.append(ended)
+            yield ended.secrets, ended.replies
+
+    def _is_hopeless(self) -> bool:
+        """Whether to end the round early, after a fault. Only a round of real days ever does."""
+        return False
+
+    def _ask_again(self, player: PlayerConnection) -> Iterator[tuple[str, OpenGames, Reply]]:
+        """Repeat some positions. For each reply that changes, it also yields a game's key."""
+        player.begin(self.round_number, past="")
+        for games, reply in changed_replies(player, self._ended):
+            yield games.secrets[0], games, reply
+
+    def _check_after_play(self, player: PlayerConnection) -> None:
+        """Record whether the function answers as before when asked again, and kept its limits."""
+        for key, games, reply in self._ask_again(player):
+            fault = reply.fault
+            is_grave = fault and (fault.kind.ends_process or fault.kind is FaultKind.BUDGET)
+            if is_grave and self._stop_if_fatal(key, (*games.replies, reply)):
+                return
+            if not fault or fault.kind.can_be_forfeited:  # a server's failure proves nothing
+                self.record.unrepeatable_at = games.history
+
+        # `openers` has even a generator play as a function, so there may be a game to end.
+        passed_limit = player.end_game() or player.check_limits()
+        if passed_limit:
+            self.record.stop = Stop(self.round_number, passed_limit)

@@ -1,0 +1,145 @@
+"""A match: some games of one round by one entrant, as a task for a pool."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from arena.clock import Budget
+from arena.errors import ArenaError
+from arena.faults import Fault, FaultKind
+from arena.game.feedback import History
+from arena.game.games import PlayedGame
+from arena.matches.connection import PlayerConnection
+from arena.matches.replies import RecordedGame, Replies, Reply
+from arena.matches.settings import MatchSettings
+from arena.plugins.games_file import inconsistent_games
+from arena.plugins.own_files import OwnFiles
+from arena.workers.diagnosis import as_fault_message
+from arena.workers.task import Owner, Task, Worker
+
+FIRST_GAMES = 10
+"""An entrant fails if so many games, its first, all end in faults. It is then plainly broken."""
+
+
+class Stop(NamedTuple):
+    """A fault that ended an entrant's play, and where it happened."""
+
+    round: int
+    fault: Fault
+    key: str | None = None
+    """The game in which the fault happened, unless it happened outside any."""
+    replies: Replies = ()
+    """The replies of the game that was left unfinished."""
+
+
+@dataclass
+class MatchRecord:
+    """All that has come of a match so far."""
+
+    games: list[RecordedGame] = field(default_factory=list)
+    """Each game is added as it ends."""
+    stop: Stop | None = None
+    unrepeatable_at: History | None = None
+    """A position at which a function gave another reply when it was asked again."""
+    files: OwnFiles = field(default_factory=OwnFiles)
+    is_copied_from_file: bool = False
+    """Whether the games are those of a file that is not consistent, taken as they stand."""
+    budget_spent: float = 0
+    """The seconds that the match has taken from the entrant's budget."""
+
+
+class Match(Task[MatchRecord]):
+    """The games with these keys, in one round. A subclass says how they are played."""
+
+    def __init__(
+        self,
+        settings: MatchSettings,
+        round_number: int,
+        keys: Sequence[str],
+        budget_spent_before: float,
+        stage: int = 0,
+    ) -> None:
+        entrant = settings.entrant
+        has_memory_limit = not (entrant.sandbox or entrant.is_free_of_memory_limit)
+        super().__init__(
+            _owner_of(settings, round_number),
+            MatchRecord(),
+            sandbox=entrant.sandbox,
+            memory_limit=settings.limits.memory if has_memory_limit else None,
+            stage=stage,
+        )
+        self.round_number = round_number
+        self.keys = keys
+        self._settings = settings
+        self._budget_spent_before = budget_spent_before
+
+    def run(self, worker: Worker) -> None:
+        """Play the games into the record, and charge their time to the entrant's budget."""
+        budget = None
+        if limit := self._settings.time_limits.budget:
+            # The record has some time already if the fork server died, and this is a second try.
+            budget = Budget(limit, self._budget_spent_before + self.record.budget_spent)
+        try:
+            self._copy_or_play(PlayerConnection(worker, self._settings, self.record.files, budget))
+        finally:
+            if budget:
+                self.record.budget_spent = budget.spent - self._budget_spent_before
+
+    def fail(self, fault: Fault) -> None:
+        # No game is to blame, so the entrant is treated as one that cannot be loaded.
+        self.record.stop = Stop(self.round_number, Fault(FaultKind.LOADING, fault.message))
+
+    @abstractmethod
+    def _play(self, player: PlayerConnection) -> None:
+        """Play the games that are not yet in the record, and add each to it as it ends."""
+
+    def _copy_or_play(self, player: PlayerConnection) -> None:
+        """Play the games, unless the entrant is a file of games that no strategy could play."""
+        entrant = self._settings.entrant
+        try:
+            games_in_file = inconsistent_games(
+                entrant.source,
+                entrant.option_values | entrant.options,
+                self._settings.challenge,
+                self._settings.limits.allow_inconsistent,
+            )
+        except ArenaError as error:
+            self.fail(Fault(FaultKind.LOADING, as_fault_message(str(error))))
+            return
+        if games_in_file:
+            self._copy_games(games_in_file)
+        else:
+            self._play(player)
+
+    def _copy_games(self, games_by_secret: dict[str, PlayedGame]) -> None:
+        """Record a file's games as if the entrant had just replied with their guesses."""
+        self.record.is_copied_from_file = True
+        for key in self.keys:
+            guesses = games_by_secret[self._settings.challenge.games[key]].guesses
+            replies = tuple(Reply(guess, guess=guess) for guess in guesses)
+            self.record.games.append(RecordedGame(key, replies))
+
+    def _stop_if_fatal(self, key: str, replies: Replies) -> bool:
+        """Record a stop if this game ended in a fault that the entrant may not just forfeit.
+
+        The result is whether the entrant has stopped.
+        """
+        fault = replies[-1].why_not_played
+        may_forfeit = self._settings.by_game or self._settings.limits.forfeit
+        if fault and not (may_forfeit and fault.kind.can_be_forfeited):
+            self.record.stop = Stop(self.round_number, fault, key, replies)
+        return self.record.stop is not None
+
+
+def _owner_of(settings: MatchSettings, round_number: int) -> Owner:
+    """The owner of a match's worker, which decides what other matches that worker may play."""
+    entrant = settings.entrant
+    challenge = settings.challenge
+    owner = Owner(entrant.source.key, purpose=f"entrant {entrant.name}")
+    if not challenge.has_hidden_secrets:
+        return owner
+    # The entrant must not carry what it learns of the secrets into another round. `openers` and
+    # `check` play one round number many times: with other options, or on made-up days.
+    round_name = f"round {round_number} with {entrant.options}, on days: {bool(challenge.days)}"
+    return owner._replace(round=round_name)

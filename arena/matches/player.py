@@ -1,0 +1,117 @@
+"""The player: in a worker's process, it turns the referee's messages into calls of the strategy.
+
+Nothing here is ever told a secret. connection.py is the other end.
+"""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+
+from arena.game.notes import sum_notes
+from arena.game.rules import Rules, allowed, judged
+from arena.game.turn import (
+    Past,
+    RandomSource,
+    Turn,
+    for_game,
+    moved_to,
+    opening,
+    refusing,
+    take_notes,
+)
+from arena.keys import quotable
+from arena.matches.protocol import Ask, EndGame, Message, Ping
+from arena.matches.replies import Reply
+from arena.plugins.entrant import Entrant
+from arena.plugins.hooks import Strategy
+from arena.plugins.loaded_entrant import LoadedEntrant, as_text
+from arena.plugins.own_files import Watch
+from arena.workers.diagnosis import LONGEST_CAUSE, fault_of
+
+
+class Player:
+    """An entrant, loaded in its worker. It is the worker's handler."""
+
+    def __init__(self, entrant: Entrant, rules: Rules, seed: int, sends_all_notes: bool) -> None:
+        """Load the entrant. Without `sends_all_notes`, replies carry only the noted numbers."""
+        self._rules = rules
+        self._seed = seed
+        self._sends_all_notes = sends_all_notes
+        self._watch = Watch(entrant.source)
+        with self._watch:
+            self._entrant = LoadedEntrant(entrant)
+
+        self._turn = opening(rules)
+        """The last turn that the strategy was shown. The next shares the work done on it."""
+        # The rest is the game in hand. For a function, that is a whole round or a day.
+        self._round_and_past: tuple[int, str] | None = None
+        self._random = RandomSource()
+        self._past = Past()
+        self._strategy: Strategy = self._entrant
+        self._game = ExitStack()
+
+    def __call__(self, message: Message) -> Iterator[Reply]:
+        """The replies to one message from the referee."""
+        match message:
+            case Ask():
+                yield from self._answer(message)
+            case EndGame():
+                self._end_game()
+                yield self._with_notes_and_files(Reply(""))
+            case Ping():
+                yield self._with_notes_and_files(Reply(""))
+
+    def _answer(self, ask: Ask) -> Iterator[Reply]:
+        """The strategy's reply at each position that is asked, until one cannot be played."""
+        if (ask.round, ask.past) != self._round_and_past:
+            self._end_game()
+            self._begin_game(ask.round, ask.past)
+
+        if ask.refusal:
+            [history] = ask.histories
+            # The last turn lists the earlier refusals at this move. But in live play the player may
+            # be new, since a word that the site rejects changes the rules.
+            turn = self._turn if self._turn.history == history else moved_to(self._turn, history)
+            yield self._reply_at(refusing(turn, *ask.refusal))
+            return
+
+        for history in ask.histories:
+            reply = self._reply_at(moved_to(self._turn, history))
+            yield reply
+            _, why_illegal = judged(reply.text or "", self._rules, history)
+            if why_illegal:
+                return
+
+    def _begin_game(self, round_number: int, past: str) -> None:
+        """Give the turns this round's random numbers and this past, and ready the strategy."""
+        self._round_and_past = (round_number, past)
+        self._random = RandomSource(self._seed, round_number)
+        self._past = Past(past)
+        self._turn = for_game(self._turn, self._random, self._past)
+        self._strategy = self._game.enter_context(self._entrant.playing())
+
+    def _end_game(self) -> None:
+        """Close the game in hand, if there is one. A generator's `finally` blocks run now."""
+        self._game.close()
+        self._round_and_past = None
+
+    def _reply_at(self, turn: Turn) -> Reply:
+        """Call the strategy, and make a reply of what it returns or raises."""
+        self._turn = turn
+        try:
+            with self._watch:
+                text = as_text(self._strategy(turn))
+            if text not in allowed(self._rules):  # it may be of any length, and hold an API key
+                text = quotable(text, LONGEST_CAUSE)
+            reply = Reply(text)
+        except Exception as error:
+            reply = Reply(fault=fault_of(error))
+        reply.used_rng = self._random.used
+        reply.used_past = self._past.used
+        return self._with_notes_and_files(reply)
+
+    def _with_notes_and_files(self, reply: Reply) -> Reply:
+        """The reply, with what the strategy has noted and opened since the last one."""
+        if notes := take_notes(self._turn):
+            reply.notes = notes if self._sends_all_notes else sum_notes([notes])
+        reply.opened = self._watch.news()
+        return reply

@@ -1,0 +1,92 @@
+"""The slow set-up that a fork server does once, so that its workers need not each do it.
+
+The functions that do the work run in a fork server, which has imported numpy already. They import
+the rest themselves, so that the command's own process does not wait for it.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from runpy import run_path
+
+from arena.game.rules import Rules, allowed
+from arena.installation import shipped_folder
+from arena.plugins.entrant import Entrant
+from arena.plugins.own_files import others_folders
+from arena.plugins.sources import base_of, is_built_in
+from arena.workers.pool import Preload
+
+
+def word_preload(rules: Rules) -> Preload:
+    """What every trusted worker needs under these rules, whoever plays."""
+    return Preload(partial(_index_words, rules))
+
+
+def kernel_preload(rules: Rules, on_demand: bool) -> Preload:
+    """What a trusted worker needs for `turn.costs`, if that takes no compiling."""
+    return Preload(partial(_load_cost_kernels, rules, may_compile=False), on_demand=on_demand)
+
+
+def entrant_preloads(entrants: Sequence[Entrant], rules: Rules, pool_size: int) -> list[Preload]:
+    """The set-up that several trusted workers of these entrants would otherwise each do."""
+    trusted = [entrant for entrant in entrants if not entrant.sandbox]
+    built_in = [entrant for entrant in trusted if is_built_in(base_of(entrant.source))]
+
+    preloads = []
+    for script in {entrant.traits.warm_up for entrant in built_in if entrant.traits.warm_up}:
+        preloads.append(Preload(partial(run_path, str(shipped_folder("strategies") / script))))
+
+    # Loading the kernels delays every worker, and many plugins never use them. A slow built-in
+    # searches, so it surely does. Else we wait for a worker to need them, if any starts after that.
+    if len(trusted) > 1 and any(entrant.traits.slow for entrant in built_in):
+        preloads.append(kernel_preload(rules, on_demand=False))
+    elif len(trusted) > pool_size:
+        preloads.append(kernel_preload(rules, on_demand=True))
+    return preloads
+
+
+def confined_preloads(rules: Rules) -> list[Preload]:
+    """All the set-up that a confined entry may need, since it cannot do any off its own clock.
+
+    The commonest need comes first, and the rest waits for demand: the search is slow to compile.
+    """
+    on_demand = [
+        partial(_load_cost_kernels, rules, may_compile=True),
+        partial(_load_search, rules, weighted=False),
+        partial(_load_search, rules, weighted=True),
+        partial(_load_playouts, rules),
+    ]
+    preloads = [Preload(partial(_index_words, rules), for_confined=True)]
+    preloads += [Preload(action, for_confined=True, on_demand=True) for action in on_demand]
+    return preloads
+
+
+def _index_words(rules: Rules) -> None:
+    """Fill the caches that every player uses: of the words, and of which folders are libraries."""
+    from arena.game.table import table_for
+
+    others_folders()
+    allowed(rules)
+    table_for(rules)
+
+
+def _load_cost_kernels(rules: Rules, may_compile: bool) -> None:
+    """Load the kernels and build the feedback table that `turn.costs` needs."""
+    from arena.game.table import table_for
+
+    table_for(rules).preload(may_compile)
+
+
+def _load_search(rules: Rules, weighted: bool) -> None:
+    """Load the kernels of `arena.solve`, for equal or for weighted words."""
+    from arena.game.table import table_for
+    from arena.search.solver import load_search
+
+    load_search(table_for(rules), weighted)
+
+
+def _load_playouts(rules: Rules) -> None:
+    """Load the kernels of `arena.advise`."""
+    from arena.game.table import table_for
+    from arena.search.advice import load_playouts
+
+    load_playouts(table_for(rules))

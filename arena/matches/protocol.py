@@ -1,0 +1,42 @@
+"""Every message between the referee and a player. None of them holds a secret.
+
+    referee                         player
+       |  -- Ping --------------->  |   the first one has the entrant loaded
+       |  <-- Reply --------------  |   with no text
+       |  -- Ask ---------------->  |
+       |  <-- Reply, Reply, ... --  |   one for each position
+       |  -- EndGame ------------>  |   after each game of a generator
+       |  <-- Reply --------------  |   with no text
+
+These travel as the requests and items of workers/protocol.py. `Reply` is in replies.py.
+"""
+
+from msgspec import Struct
+
+from arena.game.feedback import History
+
+
+class Ping(Struct):
+    """Asks for an empty reply, which shows that the entrant has finished loading."""
+
+
+class Ask(Struct, gc=False):
+    """Asks for a reply at each of some positions, in order.
+
+    A message for each position would take longer than a quick strategy does, so a function is sent
+    a batch. The player stops after the first reply that cannot be played.
+    """
+
+    histories: list[History]
+    round: int
+    past: str
+    """The answers of earlier days, one to a line."""
+    refusal: tuple[str, str] | None = None
+    """If the one position is asked again after an illegal guess: that reply, and the reason."""
+
+
+class EndGame(Struct):
+    """Has a generator clean up after its game. The empty reply carries its last notes."""
+
+
+Message = Ping | Ask | EndGame

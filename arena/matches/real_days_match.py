@@ -1,0 +1,88 @@
+"""A function's round of real days: one day after another, each with the answers before it."""
+
+from collections.abc import Iterator, Sequence
+
+from arena.game.feedback import History
+from arena.game.games import PlayedGame
+from arena.lists.shipped import Words
+from arena.matches import referee
+from arena.matches.connection import PlayerConnection
+from arena.matches.function_match import FunctionMatch
+from arena.matches.match import FIRST_GAMES
+from arena.matches.referee import OpenGames
+from arena.matches.repeat_check import changed_replies
+from arena.matches.replies import Replies, Reply, replies_behind
+
+
+class RealDaysMatch(FunctionMatch):
+    """Plays the days in order. Until the function reads the past, a reply holds for all days."""
+
+    _last_day_stands_alone = False
+    """After play: whether the function might answer otherwise on the last day than on others."""
+
+    def _play_games(
+        self, player: PlayerConnection, finished: Sequence[PlayedGame]
+    ) -> Iterator[tuple[Words, Replies]]:
+        """Play each day in turn, and yield its date and its replies."""
+        challenge = self._settings.challenge
+        asker = _DayAsker(player, finished)
+        for day, secret in challenge.games.items():
+            player.begin(self.round_number, challenge.past_of(day))
+            asker.day = day
+            [ended] = referee.play((secret,), asker.ask, challenge.rules)
+            self._ended.append(ended)
+            yield (day,), ended.replies
+        # Whether the function read the past on the days of an earlier run is not known.
+        self._last_day_stands_alone = asker.has_read_past or bool(finished)
+
+    def _is_hopeless(self) -> bool:
+        """Whether the entrant's first days have all ended in faults, so that it will fail anyway.
+
+        Every further day could take a whole time limit.
+        """
+        games = self.record.games
+        are_first_games = (
+            self.round_number == 1 and len(games) == FIRST_GAMES and not self._earlier_games
+        )
+        return are_first_games and all(game.replies[-1].fault for game in games)
+
+    def _ask_again(self, player: PlayerConnection) -> Iterator[tuple[str, OpenGames, Reply]]:
+        """Repeat some positions on the last day. For each reply that changes, it yields that day.
+
+        The function knows the answers of all earlier days by now, so it is never sent back to one.
+        """
+        challenge = self._settings.challenge
+        last_day = list(challenge.games)[-1]
+        player.begin(self.round_number, challenge.past_of(last_day))
+        comparable = self._ended[-1:] if self._last_day_stands_alone else self._ended
+        for games, reply in changed_replies(player, comparable):
+            yield last_day, games, reply
+
+
+class _DayAsker:
+    """Asks a function about one day's positions, unless its reply there is already known."""
+
+    def __init__(self, player: PlayerConnection, finished: Sequence[PlayedGame]) -> None:
+        self._player = player
+        self._replies_by_day = {game.key: replies_behind([game]) for game in finished}
+        self._replies_for_all_days: dict[History, Reply] = {}
+        self.day = ""
+        self.has_read_past = False
+
+    def ask(self, games: OpenGames, _rest_of_batch: Sequence[OpenGames]) -> Reply:
+        """The reply at a position of today's game: from a finished game, another day, or anew."""
+        history = games.history
+        known_today = self._replies_by_day.get(self.day, {})
+        if history in known_today:
+            return known_today[history]
+        if history in self._replies_for_all_days and not self.has_read_past:
+            return self._replies_for_all_days[history]
+
+        reply = self._player.ask(games)
+        if reply.used_past:
+            self.has_read_past = True
+        # A process that has ended could not say whether it had just read the past.
+        was_cut_short = reply.fault and reply.fault.kind.ends_process
+        if not (self.has_read_past or was_cut_short):
+            self._replies_for_all_days[history] = reply
+        return reply

@@ -1,0 +1,96 @@
+"""The referee. It holds the secrets, and an entrant sees only the positions that they lead to.
+
+A function plays all the secrets at once, so each position is asked once for all that lead to it.
+A generator plays them one at a time.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec import Struct
+
+from arena.game.feedback import GREEN, History, split
+from arena.game.rules import Rules, judged
+from arena.lists.shipped import Words
+from arena.matches.replies import Replies, Reply, refusals_in_a_row
+from arena.workers.diagnosis import as_fault_message
+
+# A batch grows by one position for each so many that have been asked. Large batches from the start
+# would go through the tree level by level, and no game would end for a long time.
+_POSITIONS_PER_GROWTH = 16
+
+
+class OpenGames(Struct, gc=False):
+    """The games that have reached one position, and wait for the entrant's next reply."""
+
+    history: History
+    replies: Replies
+    """The replies on the way here, refused ones too."""
+    secrets: Words
+
+
+class EndedGames(Struct, gc=False):
+    """Games that ended together, and so had the same replies."""
+
+    secrets: Words
+    replies: Replies
+
+
+Ask = Callable[[OpenGames, Sequence[OpenGames]], Reply]
+"""Gets the judged reply for some games. It is also shown the rest of their batch, next one last."""
+
+
+def play(
+    secrets: Words, ask: Ask, rules: Rules, retries: int = 0, largest_batch: int = 1
+) -> Iterator[EndedGames]:
+    """Play a game against each secret, and yield the games as they end.
+
+    Play goes depth first. Positions are taken in batches, so that `ask` can send several at once.
+    """
+    waiting = [OpenGames(history=(), replies=(), secrets=secrets)]
+    asked = 0
+    while waiting:
+        size = min(largest_batch, 1 + asked // _POSITIONS_PER_GROWTH)
+        batch = waiting[-size:]
+        del waiting[-size:]
+        asked += size
+        while batch:
+            games = batch.pop()
+            ended, still_open = apply_reply(games, ask(games, batch), rules, retries)
+            waiting += still_open
+            yield from ended
+
+
+def judge(reply: Reply, rules: Rules, history: History) -> None:
+    """Fill in a reply's `guess` if its text may be played after this history, or else `refused`."""
+    guess, why_illegal = judged(reply.text or "", rules, history)
+    if why_illegal:
+        reply.refused = as_fault_message(why_illegal)
+    else:
+        reply.guess = guess
+
+
+def apply_reply(
+    games: OpenGames, reply: Reply, rules: Rules, retries: int
+) -> tuple[list[EndedGames], list[OpenGames]]:
+    """Play a judged reply in these games. It returns those that end, and those that go on."""
+    replies = (*games.replies, reply)
+    guess = reply.guess
+    if not guess:
+        if reply.refused and refusals_in_a_row(replies) <= retries:
+            return [], [OpenGames(games.history, replies, games.secrets)]
+        return [EndedGames(games.secrets, replies)], []  # they are forfeited
+    if games.secrets == (guess,):  # a shortcut for most positions, which have one secret left
+        return [EndedGames(games.secrets, replies)], []
+
+    win = GREEN * len(guess)
+    is_last_guess = len(games.history) + 1 == rules.max_guesses
+    groups = split(games.secrets, guess)
+    ended = []
+    still_open = []
+    for feedback in sorted(groups):  # the secrets' order would give away first letters
+        if is_last_guess or feedback == win:
+            ended.append(EndedGames(groups[feedback], replies))
+        else:
+            history = (*games.history, (guess, feedback))
+            still_open.append(OpenGames(history, replies, groups[feedback]))
+    return ended, still_open

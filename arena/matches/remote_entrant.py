@@ -1,0 +1,100 @@
+"""An entrant that plays single games from a worker, as it is confined or has a memory limit."""
+
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from arena.errors import MoveError, SetupError, Unavailable
+from arena.faults import Fault, FaultKind
+from arena.game.challenge import ANSWERS, CUSTOM, Challenge
+from arena.game.rules import Rules
+from arena.game.turn import Turn, chance_and_past
+from arena.matches import WORKER_MODULES
+from arena.matches.connection import PlayerConnection
+from arena.matches.preloads import confined_preloads
+from arena.matches.referee import OpenGames
+from arena.matches.replies import Reply
+from arena.matches.settings import MatchSettings
+from arena.plugins.entrant import Entrant
+from arena.plugins.hooks import Strategy
+from arena.plugins.own_files import OwnFiles
+from arena.results.data import Limits
+from arena.workers.local import LocalPool
+from arena.workers.task import Owner, Task, Worker
+
+_ERROR_OF_KIND = {
+    FaultKind.SETUP: SetupError,
+    FaultKind.LOADING: SetupError,
+    FaultKind.SERVICE_DOWN: Unavailable,
+}
+"""What to raise for a fault in the worker. Any other kind is a `MoveError`."""
+
+
+class RemoteEntrant:
+    """Stands in for a `LoadedEntrant`, but asks a worker for each move. The worker ends with it."""
+
+    def __init__(self, entrant: Entrant, limits: Limits) -> None:
+        self.__name__ = entrant.name
+        self.__doc__ = entrant.description
+        self.yields = entrant.yields
+        self.entrant = entrant
+        self._limits = limits
+        self._has_preloads = False
+        self._pool = LocalPool(WORKER_MODULES)
+        weakref.finalize(self, self._pool.close)
+        if not entrant.sandbox:
+            self._pool.start_servers()
+
+    def __call__(self, turn: Turn) -> str:
+        """The entrant's reply at this turn. A fault in its worker is raised here."""
+        if not self._has_preloads:  # they depend on the rules, which only a turn tells
+            self._pool.preload(confined_preloads(turn.rules))
+            self._has_preloads = True
+
+        task = _AskOneMove(self.entrant, self._limits, turn)
+        self._pool.run(task)
+        reply = task.record
+        turn.note(**reply.notes or {})
+        if reply.fault:
+            error = _ERROR_OF_KIND.get(reply.fault.kind, MoveError)
+            raise error(reply.fault.message)
+        return reply.text or ""
+
+    @contextmanager
+    def playing(self) -> Iterator[Strategy]:
+        """The entrant for one game. The worker itself notices when a new game begins."""
+        yield self
+
+    def check_games(self, rules: Rules) -> None:
+        """Do nothing: in a worker, a file of games is checked at its first move."""
+
+
+class _AskOneMove(Task[Reply]):
+    """Asks an entrant in a worker for its reply at one turn."""
+
+    def __init__(self, entrant: Entrant, limits: Limits, turn: Turn) -> None:
+        owner = Owner(entrant.source.key, purpose=f"entrant {entrant.name}")
+        super().__init__(owner, Reply(), sandbox=entrant.sandbox, memory_limit=limits.memory)
+        self._entrant = entrant
+        self._limits = limits
+        self._turn = turn
+
+    def run(self, worker: Worker) -> None:
+        """Get the reply, and mark on our turn whether the strategy read its `rng` or `past`."""
+        turn = self._turn
+        random_source, past = chance_and_past(turn)
+        # A connection needs only a challenge's rules and seed, so this one has no secrets.
+        challenge = Challenge(turn.rules, (), CUSTOM, ANSWERS, {"seed": random_source.seed})
+        settings = MatchSettings(
+            self._entrant, challenge, self._limits, self._entrant.yields, keeps_all_notes=True
+        )
+        player = PlayerConnection(worker, settings, OwnFiles())
+        player.begin(random_source.round, past.value)
+
+        refused = tuple(Reply(text, refused=reason) for text, reason in turn.refused)
+        self.record = player.ask(OpenGames(turn.history, refused, secrets=()))
+        random_source.used |= self.record.used_rng
+        past.used |= self.record.used_past
+
+    def fail(self, fault: Fault) -> None:
+        self.record = Reply(fault=fault)

@@ -1,0 +1,24 @@
+"""What all of an entrant's matches in one run have in common."""
+
+from typing import NamedTuple
+
+from arena.game.challenge import Challenge
+from arena.plugins.entrant import Entrant
+from arena.results.data import Limits
+
+
+class MatchSettings(NamedTuple):
+    """Who plays, on what, and within which limits."""
+
+    entrant: Entrant
+    challenge: Challenge
+    limits: Limits
+    by_game: bool
+    """Whether the entrant plays one game at a time, as a generator, or a whole round at once."""
+    keeps_all_notes: bool
+    """Whether a transcript wants all that the entrant notes. If not, only the numbers are kept."""
+
+    @property
+    def time_limits(self) -> Limits:
+        """The limits that hold for the entrant's time. One that waits for a server has none."""
+        return self.limits if self.entrant.is_timed else Limits()

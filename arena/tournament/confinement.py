@@ -1,0 +1,29 @@
+"""What the options `sandbox` and `memory` mean for the entrants of a run or a single game."""
+
+import os
+from pathlib import Path
+
+from arena.options import MEMORY, ConfiningOptions
+from arena.plugins.confining import Confinement
+from arena.plugins.trust import wish_to_confine
+from arena.results import storage
+from arena.sandbox import Sandbox
+
+_FILE_OPTIONS = "answers", "guesses", "secrets", "puzzles", "save", "reuse", "transcript", "result"
+"""The options that may name a file which no confined entry should get."""
+
+
+def confinement_of(options: ConfiningOptions, by_default: bool | None = None) -> Confinement:
+    """Who is confined, and to what: by these options, the environment, or else `by_default`.
+
+    If all three leave it open, the entries of a folder are confined, and nobody else is.
+    """
+    values = [options.get(keyword) for keyword in _FILE_OPTIONS]
+    private_files = [value for value in values if isinstance(value, str | os.PathLike)]
+    empty_sandbox = Sandbox({}, Path.cwd(), options["memory"] or MEMORY)
+    return Confinement(
+        wish_to_confine(options["sandbox"], by_default),
+        empty_sandbox,
+        private_files,
+        storage.is_result,
+    )

@@ -1,0 +1,135 @@
+"""Before play: starting the pool, and finding the entrants that the user has named."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from arena.errors import InputError
+from arena.game.challenge import Challenge
+from arena.game.rules import Rules
+from arena.matches import WORKER_MODULES
+from arena.matches.preloads import (
+    confined_preloads,
+    entrant_preloads,
+    kernel_preload,
+    word_preload,
+)
+from arena.options import TIMEOUT, WorkerOptions
+from arena.plugins.catalogue import Catalogue
+from arena.plugins.confining import packed_sandbox
+from arena.plugins.entrant import Entrant, parse
+from arena.plugins.folders import helpers_and_skipped
+from arena.plugins.resolving import Lineup, Wanted, resolve
+from arena.plugins.snapshots import packed
+from arena.plugins.trust import may_confine
+from arena.report.remarks import on_skipped
+from arena.tournament.confinement import confinement_of
+from arena.tournament.scorecard import Scorecard
+from arena.wording import option
+from arena.workers.jobs import Jobs, start_pool
+from arena.workers.pool import Pool
+
+log = logging.getLogger(__name__)
+
+DEFAULT_JOBS: Jobs = "auto"
+
+# Memory for one worker's feedback table, and the parts that the search cuts from it.
+_BYTES_PER_WORD_PAIR = 2
+_MOST_TABLE_BYTES = 512 << 20
+
+
+@contextmanager
+def pool_and_lineup(
+    wanted: Sequence[Wanted], challenge: Challenge, options: WorkerOptions
+) -> Iterator[tuple[Pool, Lineup]]:
+    """A pool that is ready to play, and the entrants that `wanted` names.
+
+    The entrants are always found on this machine, in workers, since that runs their plugins. With
+    `scheduler`, the pool that plays is then a cluster. No worker outlives the block.
+    """
+    rules = challenge.rules
+    scheduler = options.get("scheduler")
+    jobs = _local_jobs(options)
+    confinement = confinement_of(options)
+    with start_pool(
+        jobs,
+        WORKER_MODULES,
+        extra_bytes=_table_bytes(rules),
+        expects_confined=may_confine(wanted, options["sandbox"]),
+    ) as local_pool:
+        local_pool.preload([word_preload(rules), *confined_preloads(rules)])
+        timeout = TIMEOUT if options["timeout"] is None else options["timeout"]
+        catalogue = Catalogue(local_pool, confinement, timeout)
+        lineup = resolve(wanted, rules, catalogue, bool(options.get("recursive")))
+        _require_choice_of_paid_games(lineup.entrants, challenge)
+        if scheduler is None:
+            local_pool.preload(entrant_preloads(lineup.entrants, rules, local_pool.size))
+            yield local_pool, lineup
+            return
+
+    from arena.workers.cluster import ClusterPool  # other runs are spared asyncio's import
+
+    with ClusterPool(str(scheduler), WORKER_MODULES) as cluster:
+        cluster.preload([kernel_preload(rules, on_demand=True), *confined_preloads(rules)])
+        entrants = [_packed_for_cluster(entrant) for entrant in lineup.entrants]
+        yield cluster, lineup._replace(entrants=entrants)
+
+
+def input_names(wanted: Sequence[Wanted], challenge: Challenge) -> list[str]:
+    """The names of all that a run reads. Any of them may be a file, which must not be replaced."""
+    targets = [parse(spec).target for spec in wanted if isinstance(spec, str)]
+    return [*targets, *challenge.files]
+
+
+def unentered_files(
+    lineup: Lineup, scorecards: Iterable[Scorecard]
+) -> tuple[list[str], dict[str, str]]:
+    """What the entered folders hold besides entrants: helpers, and skipped files with the reason.
+
+    A plugin may import a helper as late as its last move, so the answer can change during play.
+    """
+    opened = (path for card in scorecards for path in card.files.read)
+    return helpers_and_skipped(lineup.folders, lineup.entrants, opened)
+
+
+def log_unentered_files(lineup: Lineup, scorecards: Iterable[Scorecard]) -> None:
+    """After play: tell the user which files of the entered folders were helpers, or skipped."""
+    helpers, skipped = unentered_files(lineup, scorecards)
+    if helpers:
+        log.info(f"Helpers of the entries: {', '.join(helpers)}")
+    for sentence in on_skipped(skipped):
+        log.warning(sentence)
+
+
+def _local_jobs(options: WorkerOptions) -> Jobs:
+    """How many workers to run on this machine."""
+    jobs = DEFAULT_JOBS if options["jobs"] is None else options["jobs"]
+    if options.get("scheduler"):
+        # What goes to a cluster is listed in workers too, or one plugin could spoil the next.
+        return jobs or "auto"
+    if options["memory"] and options["jobs"] == 0:
+        raise InputError(f"{option('memory')} needs workers. Leave out {option('jobs', 0)}.")
+    return jobs
+
+
+def _table_bytes(rules: Rules) -> int:
+    """About how much memory a worker needs for the feedback table of these word lists."""
+    word_pairs = len(rules.answers) * len(rules.guesses)
+    return min(_BYTES_PER_WORD_PAIR * word_pairs, _MOST_TABLE_BYTES)
+
+
+def _packed_for_cluster(entrant: Entrant) -> Entrant:
+    """The entrant with the contents of its files, which another machine may not have."""
+    return replace(entrant, source=packed(entrant.source), sandbox=packed_sandbox(entrant.sandbox))
+
+
+def _require_choice_of_paid_games(entrants: list[Entrant], challenge: Challenge) -> None:
+    """Raise if an entrant whose games cost money would play every answer, just by default."""
+    paid = [entrant for entrant in entrants if entrant.traits.costs_money]
+    choices = [challenge.options.get(keyword) for keyword in ("sample", "secrets", "days")]
+    if paid and all(choice is None for choice in choices):
+        raise InputError(
+            f"{paid[0].name} would play all {len(challenge.secrets):,} answers, and its games cost "
+            f"money. Choose some with {option('sample', 50)} or {option('secrets')}."
+        )

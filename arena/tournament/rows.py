@@ -1,0 +1,66 @@
+"""From an entrant's scorecard to its row of the result."""
+
+from msgspec.structs import replace
+
+from arena.faults import Fault, FaultKind
+from arena.installation import VERSION
+from arena.keys import quotable, without_keys
+from arena.results.data import LONGEST_DESCRIPTION, EntrantResult, now
+from arena.tournament import failure_messages
+from arena.tournament.penalties import keeps_games, why_given_up
+from arena.tournament.scorecard import Scorecard
+
+
+def row_of(card: Scorecard) -> EntrantResult:
+    """The entrant's row, as it would be if the run ended now."""
+    entrant = card.entrant
+    is_unfinished = keeps_games(card) if card.has_given_up else not card.is_over
+    error = _why_no_score(card)
+
+    limits = card.limits
+    if card.is_game_by_game != card.plays_by_game:
+        limits = replace(limits, rounds=None)  # a file's games are one round, whatever was asked
+
+    return EntrantResult(
+        name=entrant.name,
+        spec=entrant.spec,
+        strategy=entrant.shown_strategy,
+        options=entrant.shown_options,
+        option_values=entrant.option_values,
+        description=quotable(entrant.description, LONGEST_DESCRIPTION),
+        origin=entrant.source.origin,
+        digest=entrant.digest,
+        seed=card.challenge.options["seed"],
+        chance=card.chance,
+        error=without_keys(str(error)) if error else None,
+        error_kind=error.kind if error else None,
+        error_hint=without_keys(error.hint) if error else "",
+        arena=VERSION,
+        created=now(),
+        rounds=tuple(card.rounds()) if keeps_games(card) else (),
+        unfinished=is_unfinished,
+        game_by_game=card.is_game_by_game,
+        timed_out=is_unfinished and error is not None and error.kind.is_lack_of_time,
+        limits=limits,
+        files_digest=card.files_digest,
+        files=card.files.as_stored(card.working_folder, card.is_over, but=entrant.imported),
+        folder=entrant.folder,
+        sandboxed=bool(entrant.sandbox),
+    )
+
+
+def _why_no_score(card: Scorecard) -> Fault | None:
+    """The error of the entrant's row: why it gave up, or else that the run was cut short."""
+    error = why_given_up(card)
+    if error is None:
+        if card.is_over:
+            return None
+        games_in_row = sum(len(played.games) for played in card.rounds())
+        cause = Fault(FaultKind.INTERRUPTED, "the run was cut short.")
+        return failure_messages.stopped(card.entrant, games_in_row, card.games_expected, cause)
+
+    if card.unrepeatable_at is None:
+        return error
+    # The entrant's hidden state may be the cause, and then one game alone will not show it.
+    remark = failure_messages.unrepeatable_message(card.entrant.name, card.unrepeatable_at)
+    return error._replace(message=f"{error.message}\n{remark}")

@@ -1,0 +1,294 @@
+"""One entrant's games so far, and what else its matches have shown about it."""
+
+import dataclasses
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from operator import attrgetter
+from pathlib import Path
+
+from arena.clock import Budget
+from arena.faults import Fault
+from arena.game.challenge import Challenge, order_of_play
+from arena.game.feedback import History
+from arena.game.games import Moves, PlayedGame, first_inconsistency
+from arena.game.notes import sum_notes
+from arena.matches.match import FIRST_GAMES, Match, Stop
+from arena.matches.replies import RecordedGame, Reply, played_games
+from arena.matches.settings import MatchSettings
+from arena.plugins.entrant import Entrant
+from arena.plugins.own_files import OwnFiles
+from arena.results.data import Chance, EntrantResult, Limits, Round, usual_rounds
+from arena.results.size import with_bounded_messages
+from arena.tournament.failure_messages import forfeit_message
+from arena.tournament.transcript import Transcript
+
+log = logging.getLogger(__name__)
+
+_SLOW_FAULT_SECONDS = 5  # at this pace the board is a long way off, so the user is warned now
+
+
+@dataclass
+class _Bookmark:
+    """How much of a running match's record is on the scorecard."""
+
+    game_count: int = 0
+    replies: set[Reply] = field(default_factory=set)
+    """A function's games share replies, whose seconds and notes must count only once."""
+
+
+class Scorecard:
+    """Gathers an entrant's matches into rounds. It decides nothing: see penalties.py for that."""
+
+    def __init__(
+        self,
+        entrant: Entrant,
+        challenge: Challenge,
+        limits: Limits,
+        transcript: Transcript | None = None,
+        *,
+        only_round: int | None = None,
+        as_function: bool = False,
+    ) -> None:
+        """With `as_function`, even a generator is asked each position only once."""
+        self.entrant = entrant
+        self.challenge = challenge
+        self.limits = limits
+        self.first_round = only_round or 1
+        self._most_rounds = 1 if only_round else limits.rounds
+        self._transcript = transcript
+        self.plays_by_game = entrant.yields and not as_function
+
+        # The games.
+        self._rounds: dict[int, Round] = {}
+        self._running: dict[Match, _Bookmark] = {}
+        self.is_game_by_game = self.plays_by_game
+        """As the row says. It is also true for a file whose games are taken as they stand."""
+        self.budget_spent = 0.0
+
+        # What the entrant's moves depend on.
+        self.used_past = False
+        self._used_rng = False
+        self._is_unseeded = False
+        self._moves_so_far: Moves = {}
+        self.unrepeatable_at: History | None = None
+        """A position at which a function gave another reply when it was asked again."""
+
+        # Its faults.
+        self.stops: list[Stop] = []
+        self.disqualification: Fault | None = None
+        self._faulty_first_games: dict[str, PlayedGame] = {}
+        self._has_warned_of_slow_fault = False
+
+        # Its files. These are noted now, before a plugin can edit one or change the working folder.
+        self.files = OwnFiles()
+        self.files_digest = entrant.files_digest
+        self.working_folder = Path.cwd()
+
+    @property
+    def match_settings(self) -> MatchSettings:
+        keeps_all_notes = self._transcript is not None
+        return MatchSettings(
+            self.entrant, self.challenge, self.limits, self.plays_by_game, keeps_all_notes
+        )
+
+    def resume(self, earlier: EntrantResult) -> None:
+        """Before any match: take over the games that the entrant played in an earlier run."""
+        self._used_rng = earlier.chance == "seeded"
+        self._is_unseeded = earlier.chance == "unseeded"
+        self.files = OwnFiles.from_stored(earlier.files, self.working_folder)
+        self.is_game_by_game = earlier.game_by_game
+        for number, played in enumerate(earlier.rounds[: self._rounds_asked_for], 1):
+            self._add_to_round(number, played)
+            self.budget_spent += played.seconds
+        # A row does not store this. But if its games differ though it had no chance, they are real
+        # days, and the entrant read the past.
+        self.used_past = self._is_unseeded and earlier.chance == "none"
+
+    def begin_match(self, match: Match) -> None:
+        """Follow a match that is about to be played."""
+        self._running[match] = _Bookmark()
+
+    def catch_up(self) -> None:
+        """Take in the games that the running matches have finished so far."""
+        for match in self._running:
+            self._take_new_games(match)
+
+    def finish_match(self, match: Match) -> None:
+        """Take in the rest of a match that has ended, and the fault that stopped it, if one did."""
+        self._take_new_games(match)
+        del self._running[match]
+        self.budget_spent += match.record.budget_spent
+
+        stop = match.record.stop or self._stop_for_budget(match.round_number)
+        if not stop:
+            return
+        self.stops.append(stop)
+        self.used_past |= any(reply.used_past for reply in stop.replies)
+        if self.plays_by_game:  # the unfinished game's notes may say what its moves cost
+            self._add_to_round(stop.round, Round((), 0, _sum_of_notes(stop.replies)))
+
+    def disqualify(self, fault: Fault) -> None:
+        """End the entrant's play. Its row fails with this fault, and keeps no game or text."""
+        self.disqualification = fault
+        self.entrant = dataclasses.replace(self.entrant, description="", option_values={})
+
+    def round(self, number: int) -> Round:
+        """The games of one round so far, which may be none."""
+        return self._rounds.get(number) or Round((), 0)
+
+    def rounds(self) -> list[Round]:
+        """The rounds so far, in order. Any of them may lack games."""
+        last = max(self._rounds, default=0)
+        return [self.round(number) for number in range(self.first_round, last + 1)]
+
+    @property
+    def is_playing(self) -> bool:
+        return bool(self._running)
+
+    @property
+    def has_given_up(self) -> bool:
+        """Whether a fault keeps the entrant from playing any further match."""
+        return bool(
+            self.entrant.load_error
+            or self.disqualification
+            or self.stops
+            or self.failed_first_games
+        )
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the scorecard is final: no match is running, and none is to come."""
+        if self.is_playing:
+            return False
+        return self.has_given_up or self.games_done == self.games_expected
+
+    @property
+    def games_done(self) -> int:
+        """How many games have ended, counting any that are not yet taken in from a match."""
+        taken_in = sum(len(played.games) for played in self._rounds.values())
+        new = sum(
+            len(match.record.games) - mark.game_count for match, mark in self._running.items()
+        )
+        return taken_in + new
+
+    @property
+    def games_expected(self) -> int:
+        """How many games the entrant has to play in all, as far as is known by now."""
+        return self.rounds_needed * len(self.challenge.games)
+
+    @property
+    def seconds_played(self) -> float:
+        return sum(played.seconds for played in self._rounds.values())
+
+    @property
+    def has_finished_a_round(self) -> bool:
+        """Whether the entrant has played all of its first round, or has begun a later one."""
+        first_round_games = len(self.round(self.first_round).games)
+        return len(self._rounds) > 1 or first_round_games == len(self.challenge.games)
+
+    @property
+    def rounds_needed(self) -> int:
+        """How many rounds the entrant plays. A function's first shows whether it needs more."""
+        is_random = self.has_finished_a_round and self.chance != "none"
+        return self._rounds_asked_for if self.plays_by_game or is_random else 1
+
+    @property
+    def chance(self) -> Chance:
+        """Whether the entrant's games rest on chance, and if so whether a seed repeats them."""
+        # A function that used turn.rng is seeded only if it also repeated its replies.
+        if self._used_rng and (self.plays_by_game or not self._is_unseeded):
+            return "seeded"
+        # On real days, the games of a generator that reads the past need not agree.
+        may_differ = self.plays_by_game and self.challenge.days and self.used_past
+        return "unseeded" if self._is_unseeded and not may_differ else "none"
+
+    @property
+    def failed_first_games(self) -> list[PlayedGame]:
+        """The entrant's first games in their order if all ended in faults, and else no games."""
+        faulty = self._faulty_first_games
+        if not faulty or len(faulty) < len(self._keys_of_first_games):
+            return []
+        return [faulty[key] for key in self._keys_of_first_games]
+
+    @property
+    def _rounds_asked_for(self) -> int:
+        return self._most_rounds or usual_rounds(self.plays_by_game, self._used_rng)
+
+    @cached_property
+    def _keys_of_first_games(self) -> list[str]:
+        return order_of_play(self.challenge, self.first_round)[:FIRST_GAMES]
+
+    def _take_new_games(self, match: Match) -> None:
+        """Take in the games that a match has finished since it was last read."""
+        record = match.record
+        bookmark = self._running[match]
+        new_games = record.games[bookmark.game_count :]
+        new_replies = {reply for game in new_games for reply in game.replies} - bookmark.replies
+        bookmark.game_count += len(new_games)
+        bookmark.replies |= new_replies
+
+        self.files |= record.files
+        self._used_rng |= any(reply.used_rng for reply in new_replies)
+        self.used_past |= any(reply.used_past for reply in new_replies)
+        self.is_game_by_game |= record.is_copied_from_file
+        if self.unrepeatable_at is None and record.unrepeatable_at is not None:
+            self.unrepeatable_at = record.unrepeatable_at
+            self._is_unseeded = True
+        if not new_games:
+            return
+
+        if not self.plays_by_game:  # a function's games end in no order that means anything
+            new_games.sort(key=attrgetter("key"))
+        games = played_games(new_games, self.challenge)
+        seconds = sum(reply.seconds for reply in new_replies)
+        part = Round(tuple(games), seconds, _sum_of_notes(new_replies))
+        self._add_to_round(match.round_number, part)
+        if self._transcript or self.plays_by_game:
+            self._report(match.round_number, games, new_games)
+
+    def _add_to_round(self, number: int, part: Round) -> None:
+        """Add some games to a round, and note whether they are consistent, or ended in faults."""
+        before = self.round(number)
+        games = sorted(before.games + part.games, key=attrgetter("key"))
+        self._rounds[number] = Round(
+            with_bounded_messages(games),
+            round(before.seconds + part.seconds, 6),
+            sum_notes([before.notes, part.notes]),
+        )
+
+        # A generator is never asked twice, so only its games can show chance of its own.
+        if self.plays_by_game and not (self._used_rng or self._is_unseeded):
+            self._is_unseeded = first_inconsistency(part.games, self._moves_so_far) is not None
+        if number == self.first_round:
+            for game in part.forfeited:
+                if game.ended_in_fault and game.key in self._keys_of_first_games:
+                    self._faulty_first_games[game.key] = game
+
+    def _report(
+        self, round_number: int, games: Sequence[PlayedGame], recorded: Sequence[RecordedGame]
+    ) -> None:
+        """Write new games to the transcript, and warn of the first that was slow to fail."""
+        name = self.entrant.name
+        for game, as_recorded in zip(games, recorded, strict=True):
+            if self._transcript:
+                self._transcript.add(name, round_number, game, as_recorded.replies)
+            last = as_recorded.replies[-1]
+            is_slow_fault = last.fault and last.seconds > _SLOW_FAULT_SECONDS
+            if is_slow_fault and not self._has_warned_of_slow_fault:
+                self._has_warned_of_slow_fault = True
+                log.warning(forfeit_message(name, game))
+
+    def _stop_for_budget(self, round_number: int) -> Stop | None:
+        """A stop if the budget is used up. Matches that ran side by side may share the blame."""
+        limit = self.match_settings.time_limits.budget
+        if not limit:
+            return None
+        budget = Budget(limit, self.budget_spent)
+        return Stop(round_number, budget.fault) if budget.is_used_up else None
+
+
+def _sum_of_notes(replies: Iterable[Reply]) -> dict[str, float]:
+    """The total of each number that the entrant noted in these replies."""
+    return sum_notes(reply.notes for reply in replies if reply.notes)

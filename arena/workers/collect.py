@@ -1,0 +1,87 @@
+"""The simplest task: call a generator function in a worker, and collect what it yields."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, get_args, get_type_hints
+
+import msgspec
+
+from arena.clock import Timer
+from arena.errors import describe
+from arena.faults import Fault, FaultKind
+from arena.sandbox import Sandbox
+from arena.workers.protocol import Handler
+from arena.workers.task import Item, Owner, Task, Worker, WorkerLostError
+
+_END = ""
+"""What the worker sends after the last item. No JSON text is empty."""
+
+
+@dataclass
+class Collected(Generic[Item]):
+    """What a generator function has yielded so far."""
+
+    items: list[Item] = field(default_factory=list)
+    fault: Fault | None = None
+    """Why the function did not finish."""
+
+
+class _FunctionCall(NamedTuple):
+    function: Callable[..., Iterator[Any]]
+    arguments: tuple[Any, ...]
+
+
+class Collect(Task[Collected[Item]]):
+    """Collects what `function(*arguments)` yields in a worker.
+
+    Each item is checked against the function's return annotation, such as `Iterator[int]`.
+    `timeout` is in seconds, and 0 is no limit.
+    """
+
+    def __init__(
+        self,
+        owner: Owner,
+        function: Callable[..., Iterator[Item]],
+        *arguments: Any,
+        timeout: float = 0,
+        is_timeout_per_item: bool = False,
+        sandbox: Sandbox | None = None,
+    ) -> None:
+        super().__init__(owner, Collected(), sandbox=sandbox)
+        self._call = _FunctionCall(function, arguments)
+        self._timeout = timeout
+        self._is_timeout_per_item = is_timeout_per_item
+
+    def run(self, worker: Worker) -> None:
+        """Have the worker make the call, and record each item as it arrives, or else the fault."""
+        [item_type] = get_args(get_type_hints(self._call.function)["return"])
+        self.record = Collected()  # a task that is run again starts over
+        timer = Timer(self._timeout)
+        worker.use_handler(_new_handler)
+        worker.send(self._call)
+        try:
+            while (text := worker.receive(str, timer)) != _END:
+                self.record.items.append(msgspec.convert(json.loads(text), item_type))
+                if self._is_timeout_per_item:
+                    timer.restart()
+        except WorkerLostError as error:
+            self.fail(error.fault)
+        except (ValueError, RecursionError) as error:
+            self.fail(Fault(FaultKind.CRASH, describe(error)))
+
+    def fail(self, fault: Fault) -> None:
+        self.record.fault = fault
+
+
+def _new_handler() -> Handler:
+    """The handler for `Collect`. It has no state, so it is just a function."""
+    return _items_as_json
+
+
+def _items_as_json(call: _FunctionCall) -> Iterator[str]:
+    """In the worker: make the call, and yield each of its items as JSON, and then the end mark."""
+    for item in call.function(*call.arguments):
+        # Python's JSON, unlike msgspec's, can carry file names that are not Unicode.
+        yield json.dumps(msgspec.to_builtins(item))
+    yield _END

@@ -1,0 +1,67 @@
+"""Passing on what confined entries print: as plain text, and only so much of it."""
+
+import codecs
+import logging
+import socket
+import sys
+from collections import Counter
+from contextlib import suppress
+
+from arena.sandbox import OUTPUT_MB
+from arena.wording import printable_lines
+from arena.workers.task import Owner
+
+log = logging.getLogger(__name__)
+
+_READ_BYTES = 1 << 20
+
+
+class OutputAllowance:
+    """How much each entrant may still print. Its workers in one pool share the allowance."""
+
+    def __init__(self) -> None:
+        self._printed = Counter[Owner]()
+
+    def spend(self, owner: Owner, byte_count: int) -> int:
+        """Count so many printed bytes, and return the allowance from before them.
+
+        That is negative if the entrant had already gone over.
+        """
+        entrant = owner._replace(round="")
+        allowance = (OUTPUT_MB << 20) - self._printed[entrant]
+        self._printed[entrant] += byte_count
+        return allowance
+
+
+class OutputRelay:
+    """Copies one confined worker's stdout and stderr to our stderr."""
+
+    def __init__(self, connection: socket.socket, allowance: OutputAllowance) -> None:
+        connection.setblocking(False)
+        self.connection = connection
+        self._allowance = allowance
+        # A read may end in the middle of a character.
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+
+    def relay(self, owner: Owner) -> bool:
+        """Show what the worker has printed since the last call, and say whether there was any."""
+        try:
+            data = self.connection.recv(_READ_BYTES)
+        except OSError:
+            return False
+        allowance = self._allowance.spend(owner, len(data))
+        if data and allowance >= 0:
+            self._show(data[:allowance])
+            if len(data) > allowance:
+                name = owner.purpose or owner.source
+                log.warning(f"\nThe output of {name} is cut after {OUTPUT_MB} MB.")
+        return bool(data)
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def _show(self, data: bytes) -> None:
+        """Write a stranger's bytes to stderr, with nothing in them that a terminal would obey."""
+        text = self._decoder.decode(data).expandtabs()
+        with suppress(OSError, ValueError):  # stderr may be closed or full
+            sys.stderr.write(printable_lines(text))

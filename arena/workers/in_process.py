@@ -1,0 +1,118 @@
+"""The pool of `--jobs 0`: trusted code runs in this process, where breakpoints work."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from typing import Any
+
+from arena import clock
+from arena.clock import Timer
+from arena.workers.alarm import Alarm, OutOfTime
+from arena.workers.diagnosis import fault_of
+from arena.workers.local import LocalPool
+from arena.workers.pool import TICK_SECONDS, Pool, Preload
+from arena.workers.protocol import Handler
+from arena.workers.task import Item, Task, Worker, WorkerLostError
+
+
+class InProcessPool(Pool):
+    """Runs each trusted task on the spot. Nothing is kept apart, and a crash ends everything.
+
+    A confined task gets a process all the same.
+    """
+
+    def __init__(self, modules: Sequence[str]) -> None:
+        self._modules = modules
+        self._alarm = Alarm()
+        self._worker = _InProcessWorker(self._alarm, lambda: self.on_tick())
+        self._preloads: list[Preload] = []
+        self._confined_pool: LocalPool | None = None
+
+    @property
+    def size(self) -> int:
+        return 1
+
+    def preload(self, preloads: Iterable[Preload]) -> None:
+        # Only confined workers are forked, and their pool is not made until one is needed.
+        for_confined = [preload for preload in preloads if preload.for_confined]
+        self._preloads += for_confined
+        if self._confined_pool:
+            self._confined_pool.preload(for_confined)
+
+    def submit(self, task: Task[Any]) -> Future[None]:
+        """Do a trusted task before returning. A confined one is only started."""
+        if task.sandbox:
+            if not self._confined_pool:
+                self._confined_pool = LocalPool(self._modules)
+                self._confined_pool.preload(self._preloads)
+            return self._confined_pool.submit(task)
+
+        with self._alarm.armed():
+            task.run(self._worker)
+        finished = Future[None]()
+        finished.set_result(None)
+        return finished
+
+    def close(self) -> None:
+        if self._confined_pool:
+            self._confined_pool.close()
+        self._worker.close()
+
+
+class _InProcessWorker(Worker):
+    """A worker whose handler is called directly."""
+
+    def __init__(self, alarm: Alarm, on_tick: Callable[[], object]) -> None:
+        super().__init__()
+        self._alarm = alarm
+        self._on_tick = on_tick
+        self._next_tick = 0.0
+        self._handler: Handler | None = None
+        self._items: Iterator[Any] = iter(())
+
+    def send(self, body: object) -> None:
+        self._items = self._handle(body)
+
+    def receive(self, item_type: type[Item], timer: Timer) -> Item:
+        """Run the handler up to its next item, with the alarm set for the timer's deadline."""
+        self._tick_if_due(timer)
+        clock.listeners.append(timer)
+        try:
+            item: Item = self._alarm.next_in_time(self._items, timer)
+            return item
+        except KeyboardInterrupt:
+            raise
+        except OutOfTime as error:
+            # A strategy may start a run of its own, and the time that is up may be the outer one's.
+            if error.timer is not timer:
+                raise
+            fault = timer.fault
+        except BaseException as error:
+            fault = fault_of(error)
+        finally:
+            clock.listeners.remove(timer)
+        self._handler_recipe = None  # like a lost process, it must make its handler again
+        raise WorkerLostError(fault)
+
+    def close(self) -> None:
+        """Drop the handler. If a game was cut short, that closes the strategy's generator."""
+        self._handler = None
+        self._handler_recipe = None
+        self._items = iter(())
+
+    def _handle(self, body: object) -> Iterator[Any]:
+        """The handler's items. As a generator, this runs no code until it is on the clock."""
+        make_handler = self._make_handler
+        if make_handler:
+            self._handler = make_handler()
+            self._make_handler = None
+        assert self._handler
+        yield from self._handler(body)
+
+    def _tick_if_due(self, timer: Timer) -> None:
+        """Call the pool's `on_tick`, off the entrant's clock. No other thread is there to do it."""
+        if time.monotonic() > self._next_tick:
+            self._next_tick = time.monotonic() + TICK_SECONDS
+            timer.pause()
+            self._on_tick()
+            timer.resume()

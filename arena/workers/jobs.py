@@ -1,0 +1,55 @@
+"""From the option `jobs` to a pool on this machine."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Literal
+
+from arena.machine import usable_cores, usable_memory
+from arena.workers.in_process import InProcessPool
+from arena.workers.local import LocalPool
+from arena.workers.pool import Pool
+
+Jobs = int | Literal["auto"]
+"""How many workers to run at once. 0 runs trusted code in this process."""
+
+_WORKER_BYTES = 300 << 20  # Python with numpy, numba and the kernels loaded
+
+# A command starts its pool before it has imported the code that will use it, so it cannot hand the
+# pool over as an argument. The list holds that one pool until `start_pool` takes it.
+_early_pools: ContextVar[list[LocalPool]] = ContextVar("early_pools")
+
+
+def start_pool(
+    jobs: Jobs, modules: Sequence[str], *, extra_bytes: int = 0, expects_confined: bool = False
+) -> Pool:
+    """A pool whose workers have `modules` imported, and may each need `extra_bytes` of memory.
+
+    `expects_confined` is a hint, which lets the sandbox get ready sooner.
+    """
+    if jobs == 0:
+        return InProcessPool(modules)
+    if jobs == "auto":
+        fitting_in_memory = usable_memory() // (_WORKER_BYTES + extra_bytes)
+        jobs = max(1, min(usable_cores(), fitting_in_memory))
+
+    early_pools = _early_pools.get([])
+    pool = early_pools.pop() if early_pools else LocalPool(modules)
+    pool.resize(jobs)
+    pool.start_servers(confined_too=expects_confined)
+    return pool
+
+
+@contextmanager
+def pool_started_early(modules: Sequence[str], expects_confined: bool) -> Iterator[None]:
+    """Start a pool now, for the block's first `start_pool` to return.
+
+    Its fork server then imports numpy on one core, while the command imports arena on another.
+    """
+    with LocalPool(modules) as pool:
+        pool.start_servers(confined_too=expects_confined)
+        token = _early_pools.set([pool])
+        try:
+            yield
+        finally:
+            _early_pools.reset(token)

@@ -1,0 +1,117 @@
+"""Starting the processes of a pool's workers, with arena's slow set-up already done.
+
+On Linux a process is forked from a server, and inherits whatever that has preloaded. Elsewhere
+forking is not safe, so each is a new Python that does its own set-up.
+"""
+
+import logging
+import threading
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from arena.workers.forking import ForkServer
+from arena.workers.pool import Preload
+from arena.workers.processes import LaunchSettings, NewPython, Process
+
+
+class TaskCancelledError(Exception):
+    """The run is over, so whatever became of a task's worker is no fault of its owner's."""
+
+
+class Launcher:
+    """Starts processes for one kind of worker: a pool has one for trusted and one for confined."""
+
+    def __init__(self, settings: LaunchSettings, forks: bool) -> None:
+        self._settings = settings
+        self._forks = forks
+        self._lock = threading.RLock()
+        self._server: ForkServer | None = None
+        self._is_closed = False
+        self._at_start: list[Preload] = []
+        self._on_demand: list[Preload] = []
+        self.demands_met = 0
+        """How many of the on-demand preloads the server has been given."""
+
+    @property
+    def folder(self) -> Path:
+        """The pool's temporary folder, in which each worker gets one of its own."""
+        return self._settings.folder
+
+    @property
+    def on_demand_count(self) -> int:
+        return len(self._on_demand)
+
+    def with_own_server(self) -> "Launcher":
+        """A launcher like this one, but with a server that nobody shares, and no preloads."""
+        return Launcher(self._settings, self._forks)
+
+    def start_server(self) -> None:
+        """Start the fork server now, so that it gets ready while the caller does other things."""
+        if self._forks:
+            self._running_server()
+
+    def start_process(self) -> Process:
+        """A new process for a worker. It waits for its first message."""
+        if self._forks:
+            return self._running_server().fork()
+        if self._is_closed:
+            raise TaskCancelledError
+        return NewPython("arena.workers.worker_main", self._settings)
+
+    def add_preload(self, preload: Preload) -> None:
+        """Have the server do this set-up: as soon as it runs, or in its turn on demand."""
+        with self._lock:
+            if preload.on_demand:
+                self._on_demand.append(preload)
+                return
+            self._at_start.append(preload)
+            if self._server:
+                self._server.preload(preload.action)
+
+    def preload_next(self, inherited: int, quietly: bool = False) -> None:
+        """Meet the demand of a worker that needed more set-up than the preloads that it inherited.
+
+        `inherited` counts on-demand preloads. Several workers may lack the same one, and it is done
+        only once. With `quietly`, the server logs no warnings while it does so.
+        """
+        with self._lock:
+            is_next = inherited == self.demands_met < len(self._on_demand)
+            if not (self._server and is_next):
+                return
+            action = self._on_demand[inherited].action
+            self._server.preload(partial(_without_logging, action) if quietly else action)
+            self.demands_met += 1
+
+    def close(self) -> None:
+        """End the server, with every worker that it has forked."""
+        with self._lock:
+            self._is_closed = True
+            server = self._server
+            self._server = None
+        if server:
+            server.close()
+
+    def _running_server(self) -> ForkServer:
+        """The fork server, which is started if there is none yet, or if the last has died."""
+        with self._lock:
+            if self._is_closed:
+                raise TaskCancelledError
+            if self._server and self._server.exit_code() is None:
+                return self._server
+            if self._server:
+                self._server.close()
+            self._server = ForkServer(self._settings)
+            self.demands_met = 0
+            for preload in self._at_start:
+                self._server.preload(preload.action)
+            return self._server
+
+
+def _without_logging(action: Callable[[], object]) -> None:
+    """In the fork server: call `action`, and drop whatever it logs."""
+    logging.disable()
+    try:
+        action()
+    finally:
+        logging.disable(logging.NOTSET)

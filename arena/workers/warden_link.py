@@ -1,0 +1,70 @@
+"""Giving orders to the warden of a confined worker, and reading its answers."""
+
+import json
+import socket
+from contextlib import suppress
+
+from arena.faults import Fault, FaultKind
+from arena.sandbox import LOOK, NO, REST, YES
+from arena.workers.process_worker import START_SECONDS
+
+_LONGEST_ANSWER = 4096
+
+
+class WardenLink:
+    """arena's end of the socket to one warden.
+
+    An order's result is the warden's yes or no, or None if the warden has ended. It then may have
+    left a `fault`.
+    """
+
+    def __init__(self, connection: socket.socket) -> None:
+        self._socket = connection
+        self.fault: Fault | None = None
+        """Why the warden ended the entry, once it has said so."""
+
+    def check_limits(self) -> bool | None:
+        """Have the warden measure the entry's memory and disk now. Yes means that all is well."""
+        return self._order(LOOK)
+
+    def freeze(self) -> bool | None:
+        """Stop the entry's processes until `thaw`. Yes means that they take little memory."""
+        return self._order(REST)
+
+    def thaw(self) -> None:
+        """Let a frozen entry run again. The warden does not answer this."""
+        with suppress(OSError):
+            self._socket.send(YES)
+
+    def final_fault(self) -> Fault | None:
+        """After the warden's process has ended: the fault that it reported, if any."""
+        self._socket.setblocking(False)
+        self._read_answer()
+        return self.fault
+
+    def close(self) -> None:
+        self._socket.close()
+
+    def _order(self, order: bytes) -> bool | None:
+        self._socket.settimeout(START_SECONDS)
+        with suppress(OSError):  # a warden that has ended may still have left its fault to read
+            self._socket.send(order)
+        return self._read_answer()
+
+    def _read_answer(self) -> bool | None:
+        """The warden's next yes or no. Any other answer is a fault as JSON, which is kept."""
+        answer = self._receive()
+        if answer in (YES, NO):
+            return answer == YES
+        if answer:
+            kind, message, _ = json.loads(answer)
+            self.fault = Fault(FaultKind(kind), message)
+        return None
+
+    def _receive(self) -> bytes:
+        """The warden's next message, or no bytes if none is to be had."""
+        # If the warden ended with an order unread, the first read fails with a reset.
+        for _ in range(2):
+            with suppress(OSError):
+                return self._socket.recv(_LONGEST_ANSWER)
+        return b""
