@@ -15,7 +15,7 @@ import pexpect
 from tabulate import tabulate
 
 import arena
-from arena.lists.dated_answers import read_puzzles
+from arena.days.puzzles import read_puzzles
 
 BANDS = (0.02, 0.05), (0.05, 0.15), (0.2, 0.4), (0.5, 0.7), (0.8, 0.95), (0.95, 1)
 Games = dict[str, tuple[str, ...]]

@@ -17,8 +17,8 @@ from unittest.mock import patch
 from wordfreq import zipf_frequency
 
 import arena
+from arena.days.puzzles import read_puzzles
 from arena.game import forecast
-from arena.lists.dated_answers import read_puzzles
 
 RULES, UNLISTED = arena.start().rules, 0.14
 OTHER_VALUES = {

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from arena.analysis.trials import Trial, trials_for
+from arena.challenges.challenge import Challenge
+from arena.challenges.from_options import set_up_without_days
 from arena.faults import Fault
-from arena.game.challenge import Challenge
-from arena.game.challenge_setup import set_up_without_days
-from arena.game.feedback import where
+from arena.game.feedback import describe_position
 from arena.game.games import first_inconsistency
 from arena.matches import WORKER_MODULES
 from arena.options import CheckOptions
@@ -182,7 +182,8 @@ def _findings_on_consistency(entrant: Entrant, played: Round) -> Iterator[Findin
     history = first_inconsistency(played.games)
     if history is None:
         return
-    fact = f"{entrant.name} is not consistent: {where(history)}, its guess differs between games."
+    position = describe_position(history)
+    fact = f"{entrant.name} is not consistent: {position}, its guess differs between games."
     if entrant.sandbox:
         fault = f"{fact} It is confined, so it would get no rank. {HOW_TO_BE_CONSISTENT}"
         yield Finding(entrant.name, "consistent play", fault)

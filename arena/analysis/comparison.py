@@ -3,7 +3,7 @@
 from statistics import fmean
 from typing import NotRequired, TypedDict
 
-from arena.game.challenge import Challenge
+from arena.challenges.challenge import Challenge
 from arena.results.comparing import Difference, Figures
 from arena.results.data import EntrantResult, consistency
 from arena.results.standings import per_round

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from math import log2
 from typing import NotRequired, TypedDict
 
+from arena.challenges.from_options import checked_secret, set_up_challenge
+from arena.days.puzzles import checked_date
 from arena.errors import InputError, MoveError
-from arena.game.challenge_setup import as_date, as_secret, set_up
-from arena.game.feedback import compare, where
+from arena.game.feedback import compare, describe_position
 from arena.game.notes import Notes
-from arena.game.turn import Past, RandomSource, Turn, opening, take_notes
+from arena.game.turn import Turn
+from arena.game.turn_inputs import Past, RandomSource
+from arena.game.turn_internals import opening_turn, take_notes
 from arena.matches.single_game import ready_for_one_game
 from arena.options import ExplainOptions
 from arena.plugins.loaded_entrant import Contestant, ask
@@ -119,7 +122,7 @@ class Explanation:
                     guess, with_refusals = ask(strategy, before, self._retries)
                 except MoveError as error:
                     raise MoveError(
-                        f"{self.name} failed {where(before.history)}: {error}"
+                        f"{self.name} failed {describe_position(before.history)}: {error}"
                     ) from None
                 self._turn = before.after(guess, compare(self.secret, guess))
                 yield _beside_best_play(before, self._turn, with_refusals.refused)
@@ -150,15 +153,15 @@ def begin_explanation(wanted: Wanted, word: str | None, options: ExplainOptions)
             f"Name one game: a word, or a real day with {option('date', '2024-01-31')}."
         )
 
-    day = str(as_date(options["date"], "date")) if is_by_date else None
-    challenge = set_up(options | {"days": day})
+    day = str(checked_date(options["date"], "date")) if is_by_date else None
+    challenge = set_up_challenge(options | {"days": day})
     rules = challenge.rules
-    secret = challenge.games[day] if day else as_secret(str(word), rules)
+    secret = challenge.games[day] if day else checked_secret(str(word), rules)
 
     entrant = find_one(wanted, rules, confinement_of(options))
     strategy = ready_for_one_game(entrant, options)
     random_source = RandomSource(options["seed"], options["round"])
-    start = opening(rules, random_source, Past(challenge.past_of(day)))
+    start = opening_turn(rules, random_source, Past(challenge.past_of(day)))
     return Explanation(strategy, start, secret, day, options["retries"])
 
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from arena.game.feedback import History
 from arena.game.rules import Rules
-from arena.game.turn import opening, replay
+from arena.game.turn_internals import opening_turn, replay_history
 from arena.search.solver import Solution, best_and_played, solve
 
 _CACHE_SIZE = 1 << 15  # a training loop meets the early positions again and again
@@ -13,11 +13,11 @@ _CACHE_SIZE = 1 << 15  # a training loop meets the early positions again and aga
 @lru_cache(maxsize=_CACHE_SIZE)
 def cost_of_move(rules: Rules, history: History, guess: str) -> float:
     """How many more guesses a game takes on average with this guess here, than with the best."""
-    turn = replay(opening(rules), history)
+    turn = replay_history(opening_turn(rules), history)
     best, played = best_and_played(turn, guess, _best_play(rules, history))
     return (played.total - best.total) / len(turn.candidates)
 
 
 @lru_cache(maxsize=_CACHE_SIZE)
 def _best_play(rules: Rules, history: History) -> Solution[int]:
-    return solve(replay(opening(rules), history))
+    return solve(replay_history(opening_turn(rules), history))

@@ -15,7 +15,8 @@ from arena.analysis.judging import REVIEW_EFFORT, Judge, JudgedMove, RoundVerdic
 from arena.game.feedback import History
 from arena.game.games import PlayedGame
 from arena.game.rules import Rules
-from arena.game.turn import Turn, moved_to, opening, replay
+from arena.game.turn import Turn
+from arena.game.turn_internals import opening_turn, replay_history, turn_at_history
 from arena.matches import referee
 from arena.matches.replies import Reply, played_game
 from arena.search.cost import as_cost
@@ -123,12 +124,12 @@ def _judge_each(
 def _best_games(rules: Rules, secrets: list[str]) -> Iterator[_BestGame]:
     """In a worker: best play's game against each distinct secret, costed for all its repeats."""
     repeats = Counter(secrets)  # on real days a secret may recur
-    start = opening(rules)
+    start = opening_turn(rules)
     turn = start
 
     def best_reply(games: referee.OpenGames, _rest_of_batch: object) -> Reply:
         nonlocal turn
-        turn = moved_to(turn, games.history)
+        turn = turn_at_history(turn, games.history)
         return Reply(guess=_best_play(turn).guess)
 
     for ended in referee.play(tuple(sorted(repeats)), best_reply, rules):
@@ -142,9 +143,9 @@ def _verdicts_on(
     moves: list[_PlayedMove], best_opening: Solution[int], rules: Rules
 ) -> Iterator[JudgedMove]:
     """In a worker: each move beside the best. One that is as good as any is named as best."""
-    start = opening(rules)
+    start = opening_turn(rules)
     for history, guess in moves:
-        turn = replay(start, history)
+        turn = replay_history(start, history)
         size = len(turn.candidates)
         best = _best_play(turn) if history else best_opening
         if guess == _FORFEIT:

@@ -6,8 +6,8 @@ from hashlib import sha256
 
 import msgspec
 
+from arena.challenges.challenge import Challenge
 from arena.files import require_writable
-from arena.game.challenge import Challenge
 from arena.installation import VERSION
 from arena.plugins.entrant import Entrant
 from arena.results.storage import RUNS

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
+from arena.challenges.challenge import Challenge
 from arena.errors import ArenaError, InputError
-from arena.game.challenge import Challenge
 from arena.game.rules import Rules
-from arena.game.turn import opening
+from arena.game.turn_internals import opening_turn
 from arena.matches.match import Match
 from arena.options import OpenerOptions
 from arena.plugins.entrant import Entrant, parse
@@ -71,7 +71,7 @@ class BestPlayScorer(OpenerScorer):
                 'To rank openers on other secrets, name an entrant such as "optimal".'
             )
         if options["prove"] and not fits_in_memory(
-            opening(challenge.rules), len(challenge.secrets)
+            opening_turn(challenge.rules), len(challenge.secrets)
         ):
             raise InputError(
                 f"A proof must hold the feedback table, which is over {TABLE_BYTES >> 20} MB. "

@@ -8,9 +8,9 @@ from typing import Any, TypedDict
 
 from arena.analysis.opener_journal import OpenerJournal
 from arena.analysis.opener_scorers import BestPlayScorer, EntrantScorer, OpenerScorer
+from arena.challenges.challenge import Challenge
+from arena.challenges.from_options import set_up_without_days
 from arena.errors import InputError
-from arena.game.challenge import Challenge
-from arena.game.challenge_setup import set_up_without_days
 from arena.game.rules import Rules
 from arena.options import TOP, OpenerOptions
 from arena.plugins.options import checked_openers

@@ -9,9 +9,9 @@ from typing import NamedTuple, NotRequired, TypedDict
 from arena.analysis.judging import Judge, JudgedMoveDict, RoundVerdict
 from arena.analysis.move_review import judge_moves
 from arena.analysis.tree_review import judge_tree
+from arena.challenges.challenge import Challenge
+from arena.challenges.from_options import set_up_without_days
 from arena.errors import ArenaError, InputError
-from arena.game.challenge import Challenge
-from arena.game.challenge_setup import set_up_without_days
 from arena.options import ReviewOptions, as_flags
 from arena.plugins.resolving import Wanted
 from arena.results.data import EntrantResult, Limits, ResultData, Round

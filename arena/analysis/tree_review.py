@@ -7,11 +7,12 @@ from collections.abc import Generator, Iterator, Sequence
 from typing import NamedTuple
 
 from arena.analysis.judging import REVIEW_EFFORT, Judge, JudgedMove, RoundVerdict, items_of
-from arena.game.challenge import Challenge
+from arena.challenges.challenge import Challenge
 from arena.game.feedback import History, is_win
 from arena.game.games import Moves, PlayedGame, replay_games
 from arena.game.rules import make_rules, mode_of
-from arena.game.turn import Turn, opening
+from arena.game.turn import Turn
+from arena.game.turn_internals import opening_turn
 from arena.search.cost import as_cost, lost_and_total
 from arena.search.solver import solve
 from arena.workers.collect import Collect
@@ -62,7 +63,7 @@ def _judged_positions(
     moves, _ = replay_games(games, rules)
     # Best play is told the secrets, so that it is scored on the very games that were played.
     informed = make_rules(challenge.secrets, rules.guesses, mode_of(rules), rules.max_guesses)
-    yield from _judge_from(opening(informed), moves)
+    yield from _judge_from(opening_turn(informed), moves)
 
 
 def _judge_from(turn: Turn, moves: Moves) -> Generator[_JudgedPosition, None, _Subtree]:

@@ -4,8 +4,9 @@ from dataclasses import replace
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from arena.game.challenge import Challenge, Days, in_mode, sample
-from arena.game.challenge_setup import set_up
+from arena.challenges.challenge import Challenge, challenge_in_mode, sample_words
+from arena.challenges.from_options import set_up_challenge
+from arena.days.days import Days
 from arena.game.modes import Mode
 from arena.lists import shipped
 from arena.options import RuleOptions
@@ -33,16 +34,16 @@ def trials_for(entrant: Entrant, challenge: Challenge) -> list[Trial]:
     """The trials that suit this entrant, made from the user's challenge. The plainest is first."""
     if is_games_file(entrant.source):
         return [Trial("the given rules", challenge)]
-    few_games = replace(challenge, secrets=sample(challenge.secrets, _GAMES, seed=0))
+    few_games = replace(challenge, secrets=sample_words(challenge.secrets, _GAMES, seed=0))
     if entrant.traits.costs_money or not entrant.traits.told_rules:
         return [Trial("the given rules", few_games)]
 
-    normal = in_mode(few_games, Mode.NORMAL)
+    normal = challenge_in_mode(few_games, Mode.NORMAL)
     trials = [
         Trial("normal mode", normal),
         Trial(
             "hard mode",
-            in_mode(few_games, Mode.HARD),
+            challenge_in_mode(few_games, Mode.HARD),
             "In hard mode turn.legal shrinks as letters are revealed.",
         ),
     ]
@@ -61,7 +62,7 @@ def _secrets_off_the_list(challenge: Challenge) -> Trial:
     unlisted = tuple(sorted(set(challenge.rules.guesses) - set(challenge.rules.answers)))
     return Trial(
         "secrets off the list",
-        replace(challenge, secrets=sample(unlisted, _GAMES_OF_AN_ODD_KIND, seed=0)),
+        replace(challenge, secrets=sample_words(unlisted, _GAMES_OF_AN_ODD_KIND, seed=0)),
         "There, turn.candidates holds words that are not in rules.answers. "
         "Fall back on those for --secrets, --days and live play; a plain run has no such secret.",
     )
@@ -86,10 +87,10 @@ def _made_up_days(challenge: Challenge) -> Trial:
 def _another_word_length(usual_length: int) -> Trial:
     """A trial on words of another length, which are cut from the shipped answers."""
     length = 3 if usual_length == 4 else 4
-    words = sample(shipped.answers("nyt"), 5 * _GAMES, seed=0)
+    words = sample_words(shipped.answers("nyt"), 5 * _GAMES, seed=0)
     return Trial(
         "another word length",
-        set_up(RuleOptions(answers=[word[:length] for word in words], sample=_GAMES)),
+        set_up_challenge(RuleOptions(answers=[word[:length] for word in words], sample=_GAMES)),
         "Take words from the turn and their length from turn.rules.length. "
         "For a fixed first guess, use the option opener.",
         is_made_up=True,

@@ -9,12 +9,12 @@ import click
 
 from arena.cli import console
 from arena.cli.assist_advice import Advice, advice_for, advice_text, likeliest, words_text
+from arena.days.puzzles import Puzzles
 from arena.errors import InputError
 from arena.game.feedback import is_win
-from arena.game.rules import allowed, mode_of, why_illegal
+from arena.game.rules import allowed_words, mode_of, why_illegal
 from arena.game.turn import Turn
-from arena.lists.dated_answers import Puzzles
-from arena.lists.spelling import as_listed
+from arena.lists.spelling import spell_as_listed
 from arena.live.clues import contradiction, read_feedback
 from arena.live.loop import LiveGame
 from arena.report.text_layout import tiles
@@ -75,7 +75,7 @@ class Person:
 
     def _record(self, guess: str, feedback: str, turn: Turn) -> None:
         history = (*turn.history, (guess, feedback))
-        unknown_winner = is_win(feedback) and guess not in allowed(turn.rules)
+        unknown_winner = is_win(feedback) and guess not in allowed_words(turn.rules)
         if not unknown_winner and (reason := contradiction(turn.rules, history)):
             raise InputError(f"{reason} Type this row again, or undo an earlier one.")
         mode = mode_of(turn.rules)
@@ -93,7 +93,10 @@ def _understand(line: str, suggested: str, turn: Turn) -> tuple[str, str | None]
     if feedback := read_feedback(line, rules.length):
         return suggested, feedback
     first, *rest = line.split()
-    word, feedback = as_listed(first, allowed(rules)), read_feedback("".join(rest), rules.length)
+    word, feedback = (
+        spell_as_listed(first, allowed_words(rules)),
+        read_feedback("".join(rest), rules.length),
+    )
     if len(word) == rules.length and feedback:
         return word, feedback  # the game took it, so it stands even if our list lacks it
     if len(word) != rules.length or rest:

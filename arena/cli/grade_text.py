@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from arena.cli import console
-from arena.game.feedback import fitting
+from arena.game.feedback import words_that_fit
 from arena.wording import counted
 
 if TYPE_CHECKING:
@@ -22,7 +22,10 @@ def show_grade(grade: Grade, rules: Rules) -> None:
     """It counts every allowed word that fits, as `assist` does, since each has its chance."""
     words = rules.guesses
     for number, move in enumerate(grade.moves, 1):
-        before, words = len(words), fitting(words, move.guess, move.feedback) or (grade.secret,)
+        before, words = (
+            len(words),
+            words_that_fit(words, move.guess, move.feedback) or (grade.secret,),
+        )
         row = console.tiles(move.guess, move.feedback, rules)
         outcome = "found it" if move.guess == grade.secret else f"{len(words):,} left"
         console.show(f"{number:<2} {row}  {counted(before, 'word')}, {outcome}")

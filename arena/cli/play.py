@@ -123,7 +123,7 @@ def puzzles(source: str | None, form: str) -> None:
 
     They are kept in your data folder, for --days, play and assist.
     """
-    from arena.lists.puzzle_download import fetch_puzzles
+    from arena.days.download import fetch_puzzles
 
     stored = fetch_puzzles(source)
     if form == "json":

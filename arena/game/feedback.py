@@ -1,15 +1,22 @@
-"""The colours for a guess. Every score comes from `compare`."""
+"""Feedback: the colours that a guess gets. Every score comes from `compare`."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from string import ascii_letters
 
-GREEN, YELLOW, GREY = "G", "Y", "B"
-_MANY_WORDS, _MARKS = 8, f"\n{ascii_letters}"
+GREEN = "G"
+YELLOW = "Y"
+GREY = "B"
+COLOURS = GREEN + YELLOW + GREY
 
+Clue = tuple[str, str]
+"""A guess with the feedback that it got, such as ("crane", "BYBBG")."""
 History = tuple[tuple[str, str], ...]
 """The (guess, feedback) pairs of a game so far."""
+
+# For just a few words, turning them into shapes takes longer than it saves.
+_FEWEST_WORDS_FOR_SHAPES = 8
 
 
 def compare(answer: str, guess: str, /) -> str:
@@ -22,10 +29,13 @@ def compare(answer: str, guess: str, /) -> str:
     """
     if len(answer) != len(guess):
         raise ValueError(f"{answer!r} and {guess!r} differ in length, so they cannot be compared.")
-    unmatched = feedback = ""
+
+    unmatched = ""
     for place, letter in enumerate(answer):
         if letter != guess[place]:
             unmatched += letter
+
+    feedback = ""
     for place, letter in enumerate(guess):
         if letter == answer[place]:
             feedback += GREEN
@@ -37,51 +47,86 @@ def compare(answer: str, guess: str, /) -> str:
     return feedback
 
 
-def split(words: tuple[str, ...], guess: str) -> Mapping[str, tuple[str, ...]]:
-    """The words, grouped by the feedback that each would give for `guess`."""
-    if len(words) < _MANY_WORDS:
-        few: dict[str, tuple[str, ...]] = {}
-        for word in words:
-            feedback = GREEN * len(word) if word == guess else compare(word, guess)
-            few[feedback] = (*few[feedback], word) if feedback in few else (word,)
-        return few
-    # Only the places of the guess's letters matter. With those numbered and the others blanked
-    # out, most pairs have been compared before.
-    marks = defaultdict(lambda: ".", zip(map(ord, f"\n{guess}"), _MARKS, strict=False))
-    shapes = "\n".join(words).translate(marks).split("\n")
-    feedbacks = map(_compare_shapes(guess.translate(marks)), shapes)
+def split_by_feedback(words: tuple[str, ...], guess: str) -> Mapping[str, tuple[str, ...]]:
+    """The words, grouped by the feedback that each would give for `guess` if it were the secret.
+
+    >>> split_by_feedback(("bat", "cat", "hat"), "cab")
+    {'BGY': ('bat',), 'GGB': ('cat',), 'BGB': ('hat',)}
+    """
+    if len(words) >= _FEWEST_WORDS_FOR_SHAPES:
+        return _split_by_shape(words, guess)
+
+    groups: dict[str, tuple[str, ...]] = {}
+    for word in words:
+        feedback = GREEN * len(word) if word == guess else compare(word, guess)
+        if feedback in groups:
+            groups[feedback] += (word,)
+        else:
+            groups[feedback] = (word,)
+    return groups
+
+
+def _split_by_shape(words: tuple[str, ...], guess: str) -> Mapping[str, tuple[str, ...]]:
+    """Group many words by their feedback for `guess`, with few calls of `compare`.
+
+    Feedback depends only on where a word has the guess's letters. So each word is reduced to a
+    shape, in which those letters are renamed and the others blanked out: for the guess "crane",
+    "react" becomes "beca.". Shapes recur, even between guesses, so their feedback is cached.
+    """
+    renaming: dict[int, str] = defaultdict(lambda: ".")
+    renaming[ord("\n")] = "\n"
+    renaming.update(zip(map(ord, guess), ascii_letters, strict=False))
+
+    # One call that translates all the words is much quicker than a call for each.
+    shapes = "\n".join(words).translate(renaming).split("\n")
+    feedback_of_shape = _cached_comparer(guess.translate(renaming))
+
     groups: dict[str, list[str]] = defaultdict(list)
-    for word, feedback in zip(words, feedbacks, strict=True):
+    for word, feedback in zip(words, map(feedback_of_shape, shapes), strict=True):
         groups[feedback].append(word)
     return {feedback: tuple(group) for feedback, group in groups.items()}
 
 
-def fitting(words: tuple[str, ...], guess: str, feedback: str) -> tuple[str, ...]:
-    """One group of `split`, which is quicker to find than all."""
-    left, seen = list(words), {each for each, c in zip(guess, feedback, strict=True) if c != GREY}
+@lru_cache(maxsize=32)
+def _cached_comparer(guess: str) -> Callable[[str], str]:
+    """A function from a secret to its feedback for `guess`, which remembers its results."""
+    return lru_cache(maxsize=4096)(lambda secret: compare(secret, guess))
+
+
+def words_that_fit(words: tuple[str, ...], guess: str, feedback: str) -> tuple[str, ...]:
+    """The words that would give this feedback for `guess`.
+
+    This is one group of `split_by_feedback`, and is quicker to find than all the groups.
+    """
+    revealed = {letter for letter, colour in zip(guess, feedback, strict=True) if colour != GREY}
+
+    remaining = list(words)
     for place, letter in enumerate(guess):
         if feedback[place] == GREEN:
-            left = [word for word in left if word[place] == letter]
-        elif letter in seen:
-            left = [word for word in left if letter in word and word[place] != letter]
+            remaining = [word for word in remaining if word[place] == letter]
+        elif letter in revealed:
+            remaining = [word for word in remaining if letter in word and word[place] != letter]
         else:
-            left = [word for word in left if letter not in word]
-    if any(guess.count(letter) > 1 for letter in seen):
-        left = [word for word in left if compare(word, guess) == feedback]
-    return tuple(left)
+            remaining = [word for word in remaining if letter not in word]
+
+    # The filters above do not count copies, which matter if the guess repeats a revealed letter.
+    if any(guess.count(letter) > 1 for letter in revealed):
+        remaining = [word for word in remaining if compare(word, guess) == feedback]
+    return tuple(remaining)
 
 
-@lru_cache(maxsize=32)
-def _compare_shapes(guess: str) -> Callable[[str], str]:
-    return lru_cache(maxsize=4096)(lambda answer: compare(answer, guess))
+def is_feedback(text: str, length: int) -> bool:
+    """Whether the text is a G, Y or B for each letter of a word of this length."""
+    return len(text) == length and not text.strip(COLOURS)
 
 
 def is_win(feedback: str) -> bool:
+    """Whether the feedback is all green."""
     return not feedback.strip(GREEN)
 
 
-def where(history: History) -> str:
-    """A position, as messages name it: "after crane BYBBG"."""
+def describe_position(history: History) -> str:
+    """A position, as messages name it: "on the first guess", or "after crane BYBBG"."""
     if not history:
         return "on the first guess"
     return "after " + ", ".join(f"{guess} {feedback}" for guess, feedback in history)

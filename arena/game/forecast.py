@@ -1,13 +1,15 @@
 """Each word's chance of being the secret, where answers get used up, and unlisted ones come in.
 
 A word is of one of three kinds: listed and new, unlisted and new, or played before. Each kind gets
-its share of the recent days. Within a kind, a word gains if recent answers had its trait: its looks
-if it is new, and its age if it was played. Age is its place in the past, not its date.
+its share of the recent days. Within a kind, a word gains if recent answers had the same trait. The
+trait of a new word is its look: how rare it is, and whether it seems a name or an inflected form.
+The trait of a played word is its age, which goes by its place in the past and not by its date.
 """
 
 from copy import deepcopy
 from functools import lru_cache
 from numbers import Real
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,19 +17,46 @@ from arena.errors import InputError
 from arena.game.arrays import Floats, Ints
 from arena.game.rules import Rules
 from arena.game.table import table_for
-from arena.game.turn import Turn, unpack
+from arena.game.turn import Turn
+from arena.game.turn_internals import position_and_legal_ids
 from arena.lists.shipped import Words
 
-# benchmarks/drift.py tries other values.
-SHARE_HALF_LIFE = 45  # days
-TRAIT_HALF_LIFE = 240  # days; traits are many, so they take longer to tell apart
+# benchmarks/drift.py tries other values for these.
+SHARE_HALF_LIFE = 45  # the days after which an answer counts half as much for its kind's share
+TRAIT_HALF_LIFE = 240  # the same for its trait; traits are many, so they take longer to tell apart
 SHARE_DOUBT = 5  # the days of evidence that the first estimate of the shares counts for
 TRAIT_DOUBT = 2  # the same for each trait, in answers
-REPEATS = 0.05  # the first estimate of their share
-AGE_BANDS = 8
+REPEATS = 0.05  # the first estimate of the share of puzzles that repeat an earlier answer
+AGE_BANDS = 8  # the past is cut into this many equal parts, each of which is a trait
 FLATTENING = 0.7  # a power: editors who go off the list take rarer words than those who made it
 
-LISTED, UNLISTED, PLAYED = range(3)
+# The kinds of word, which index arrays.
+_KINDS = range(3)
+_LISTED, _UNLISTED, _PLAYED = _KINDS
+# The forms of word. With a band of rarity, a form makes up a word's look.
+_FORMS = range(3)
+_PLAIN, _NAME, _INFLECTED = _FORMS
+_CENTIBELS_PER_BAND = 50  # each band of rarity is about three times as rare as the one before
+
+
+class _WordFacts(NamedTuple):
+    """What the forecast knows about the allowed words. Each array is indexed by a word's id."""
+
+    kinds: Ints
+    traits: Ints
+    weights: Floats
+    """How likely each word is, compared with the others of its kind."""
+
+
+class _Evidence(NamedTuple):
+    """What the past answers show. In each count, a recent day weighs more than an old one."""
+
+    shares: Floats
+    """For each kind, how many days had an answer of that kind."""
+    trait_counts: Floats
+    """For each kind and trait, how many days had such an answer."""
+    last_played: dict[int, int]
+    """For the id of each past answer, its latest place in the past."""
 
 
 def forecast(turn: Turn, *, unlisted: float = 0.14) -> dict[str, float]:
@@ -39,78 +68,144 @@ def forecast(turn: Turn, *, unlisted: float = 0.14) -> dict[str, float]:
         raise InputError(
             f"unlisted is a share of the puzzles, above 0 and below 1, not {unlisted!r}."
         )
-    ids = unpack(turn)[0].table.ids(turn.possible)
-    weights = weights_after(turn.rules, unlisted, turn.past)[ids]
-    return dict(zip(turn.possible, (weights / (weights.sum() or 1)).tolist(), strict=True))
+    position, _ = position_and_legal_ids(turn)
+    possible_ids = position.table.ids(turn.possible)
+    weights = weights_after(turn.rules, unlisted, turn.past)[possible_ids]
+    total = weights.sum() or 1  # there is no weight if no word fits
+    chances = weights / total
+    return dict(zip(turn.possible, chances.tolist(), strict=True))
 
 
 @lru_cache(maxsize=4)
 def weights_after(rules: Rules, unlisted: float, past: Words) -> Floats:
-    """A positive weight for each allowed word."""
+    """A positive weight for each allowed word: how likely it is to follow these past answers.
+
+    `unlisted` is the first estimate of the share of puzzles that are not listed answers.
+    """
     if not past and rules.answers == rules.guesses:
         return np.ones(len(rules.guesses))
-    kinds, traits, weights = deepcopy(before_any_day(rules))
-    seen = np.zeros((3, max(traits.max() + 1, AGE_BANDS)))
-    # On a list with few unlisted words, each is at most half as likely as a listed one.
-    most = (1 - unlisted) * (kinds == UNLISTED).sum() / (kinds == LISTED).sum() / 2
-    shares = SHARE_DOUBT * np.array([1 - unlisted, min(unlisted, most), REPEATS])
 
-    today, last_played = len(past), dict[int, int]()
-    for day, word in enumerate(map(table_for(rules).id_of.get, past)):
-        if word is not None:
-            kind, trait = kinds[word], traits[word]
-            if word in last_played:
-                kind, trait = PLAYED, AGE_BANDS * last_played[word] // day
-            shares[kind] += 0.5 ** ((today - day) / SHARE_HALF_LIFE)
-            seen[kind, trait] += 0.5 ** ((today - day) / TRAIT_HALF_LIFE)
-            last_played[word] = day
+    evidence = _weigh_past(rules, unlisted, past)
+    kinds, traits, weights = deepcopy(before_any_day(rules))  # the cached arrays must not change
 
-    played, days = list(last_played), np.array(list(last_played.values()))
-    kinds[played], traits[played] = PLAYED, AGE_BANDS * days // today
+    today = len(past)
+    played = list(evidence.last_played)
+    days_played = np.array(list(evidence.last_played.values()))
+    kinds[played] = _PLAYED
+    traits[played] = AGE_BANDS * days_played // today
     # Until repeats show otherwise, the longer ago a word was played, the likelier it is.
-    weights[played] = (1 - days / today) ** 2 + 0.01
+    weights[played] = (1 - days_played / today) ** 2 + 0.01
+
     for kind in np.unique(kinds):
-        words = kinds == kind
-        weights[words] = shares[kind] * _chances(weights[words], traits[words], seen[kind])
+        of_kind = kinds == kind
+        chances = _chances_in_kind(weights[of_kind], traits[of_kind], evidence.trait_counts[kind])
+        weights[of_kind] = evidence.shares[kind] * chances
     return weights
 
 
-def _chances(weights: Floats, traits: Ints, seen: Floats) -> Floats:
-    """The chances within a kind. A trait gains if it was seen more than was to be expected."""
-    expected = np.bincount(traits, weights, len(seen)) * seen.sum() / weights.sum()
-    gains: Floats = (seen + TRAIT_DOUBT) / (expected + TRAIT_DOUBT)
-    return weights * gains[traits] / float((weights * gains[traits]).sum())
+def _weigh_past(rules: Rules, unlisted: float, past: Words) -> _Evidence:
+    """Count the past answers by kind and by trait, with less weight for older days.
+
+    The counts of the kinds start from a first estimate, in which `unlisted` is that kind's share.
+    """
+    kinds, traits, _ = before_any_day(rules)
+    shares = SHARE_DOUBT * _first_shares(kinds, unlisted)
+    number_of_traits = max(traits.max() + 1, AGE_BANDS)
+    trait_counts = np.zeros((len(_KINDS), number_of_traits))
+    last_played: dict[int, int] = {}
+
+    id_of = table_for(rules).id_of
+    today = len(past)
+    for day, answer in enumerate(past):
+        word_id = id_of.get(answer)
+        if word_id is None:  # the past may hold words that are not allowed
+            continue
+        if word_id in last_played:
+            kind = _PLAYED
+            trait = AGE_BANDS * last_played[word_id] // day
+        else:
+            kind = kinds[word_id]
+            trait = traits[word_id]
+        days_ago = today - day
+        shares[kind] += 0.5 ** (days_ago / SHARE_HALF_LIFE)
+        trait_counts[kind, trait] += 0.5 ** (days_ago / TRAIT_HALF_LIFE)
+        last_played[word_id] = day
+    return _Evidence(shares, trait_counts, last_played)
+
+
+def _first_shares(kinds: Ints, unlisted: float) -> Floats:
+    """The shares of listed, unlisted and repeated answers to expect before any day is known."""
+    listed = 1 - unlisted
+    listed_words = np.count_nonzero(kinds == _LISTED)
+    unlisted_words = np.count_nonzero(kinds == _UNLISTED)
+    # On a list with few unlisted words, each is at most half as likely as a listed one.
+    most_unlisted = listed * unlisted_words / listed_words / 2
+    return np.array([listed, min(unlisted, most_unlisted), REPEATS])
+
+
+def _chances_in_kind(weights: Floats, traits: Ints, trait_counts: Floats) -> Floats:
+    """The chances of the words of one kind, which sum to 1, from their weights and traits.
+
+    A word gains if past answers had its trait more often than the weights would predict.
+    """
+    weight_by_trait = np.bincount(traits, weights, minlength=len(trait_counts))
+    expected_counts = weight_by_trait * trait_counts.sum() / weights.sum()
+    gains: Floats = (trait_counts + TRAIT_DOUBT) / (expected_counts + TRAIT_DOUBT)
+    adjusted = weights * gains[traits]
+    return adjusted / float(adjusted.sum())
 
 
 @lru_cache(maxsize=4)
-def before_any_day(rules: Rules) -> tuple[Ints, Ints, Floats]:
-    """Each allowed word's kind, its looks as a number, and its weight within its kind.
+def before_any_day(rules: Rules) -> _WordFacts:
+    """Each allowed word's kind, trait and weight, as they stand before any answer is played.
 
     An unlisted word weighs by the listed share of the words that look like it. That is counted on
     the list in play, so in another language the English clues carry no signal and do no harm.
     """
-    is_listed, looks = table_for(rules).is_answer, _looks(rules.guesses)
+    is_listed = table_for(rules).is_answer
+    looks = _looks(rules.guesses)
+    # The small additions keep the share above zero for a look that no listed word has.
     listed_share = (np.bincount(looks, is_listed) + 0.1) / (np.bincount(looks) + 1)
-    weights = np.where(is_listed, 1, listed_share[looks] ** FLATTENING)
-    return np.where(is_listed, LISTED, UNLISTED), looks, weights
+    return _WordFacts(
+        kinds=np.where(is_listed, _LISTED, _UNLISTED),
+        traits=looks,
+        weights=np.where(is_listed, 1, listed_share[looks] ** FLATTENING),
+    )
 
 
 def _looks(words: Words) -> Ints:
-    """Equal numbers for words of one shape that are about as rare in English."""
+    """A number for each word, equal for words of one form that are about as rare in English.
+
+    The forms matter because the puzzle's editors avoid plurals, past tenses and names.
+    """
+    with_endings = {word + ending for word in words for ending in ("", "s", "'s")}
+    rarity = _rarity_in_english(with_endings)
+
+    looks = []
+    for word in words:
+        if is_inflected(word):
+            form = _INFLECTED
+        elif rarity[f"{word}'s"] < rarity[f"{word}s"]:  # "sarah's" is commoner than "sarahs"
+            form = _NAME
+        else:
+            form = _PLAIN
+        band = rarity[word] // _CENTIBELS_PER_BAND
+        looks.append(band * len(_FORMS) + form)
+    return np.array(looks)
+
+
+def _rarity_in_english(words: set[str]) -> dict[str, int]:
+    """How rare each word is, in centibels: 100 more is ten times as rare."""
     import wordfreq  # slow to import
 
-    wanted = {word + ending for word in words for ending in ("", "s", "'s")}
-    by_centibel = wordfreq.get_frequency_list("en")
-    rarity = dict.fromkeys(wanted, len(by_centibel))
-    rarity |= {word: n for n, band in enumerate(by_centibel) for word in wanted.intersection(band)}
-
-    def shape(word: str) -> int:
-        """The puzzle's editors avoid plurals, past tenses and names."""
-        is_name = rarity[f"{word}'s"] < rarity[f"{word}s"]
-        return 2 if is_inflected(word) else is_name
-
-    return np.array([rarity[word] // 50 * 3 + shape(word) for word in words])
+    words_by_rarity = wordfreq.get_frequency_list("en")
+    rarity = dict.fromkeys(words, len(words_by_rarity))  # an unknown word is the rarest of all
+    for centibels, equally_rare in enumerate(words_by_rarity):
+        for word in words.intersection(equally_rare):
+            rarity[word] = centibels
+    return rarity
 
 
 def is_inflected(word: str) -> bool:
+    """Whether the word ends like an English plural or past tense, as "cakes" and "baked" do."""
     return word.endswith(("s", "ed")) and not word.endswith(("ss", "us", "eed"))

@@ -1,11 +1,11 @@
-"""Finished games, and whether a set of them is honest play."""
+"""Finished games, and the checks that a set of them is legal and consistent play."""
 
 from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple, Self
 
 from arena.errors import VerificationError
 from arena.faults import Fault, FaultKind
-from arena.game.feedback import History, compare, where
+from arena.game.feedback import History, compare, describe_position
 from arena.game.rules import Rules, why_illegal
 from arena.wording import nor_more
 
@@ -19,55 +19,79 @@ class PlayedGame(NamedTuple):
     secret: str
     guesses: tuple[str, ...]
     unplayed: int = 0
-    """The guesses that were left when it was forfeited."""
+    """How many guesses were left when the game was forfeited; 0 if it was played out."""
     forfeit: Fault | None = None
-    """Why it was forfeited."""
+    """Why the game was forfeited."""
     refused: int = 0
     """How many illegal guesses were offered."""
     date: str | None = None
-    """On real days: its ISO date."""
+    """On real days, the game's ISO date."""
 
     @classmethod
     def from_words(cls, words: Sequence[str], limit: int) -> Self:
-        """The reverse of `words`. Guesses past the limit are left out."""
+        """A game from the form that files list: its guesses, with the secret as the last word.
+
+        A blank word marks a forfeit. Only the first `limit` words count as guesses.
+        """
+        secret = words[-1]
         guesses = tuple(words[:limit])
         if "" not in guesses:
-            return cls(words[-1], guesses)
-        return cls(words[-1], guesses[: guesses.index("")], limit - guesses.index(""))
+            return cls(secret, guesses)
+        played = guesses.index("")
+        return cls(secret, guesses[:played], unplayed=limit - played)
 
     @property
     def key(self) -> str:
-        """What tells it from the other games of its round."""
+        """What tells this game from the others of its round: its date, or else its secret."""
         return self.date or self.secret
 
     @property
     def solved(self) -> bool:
+        """Whether the secret was found."""
         return not self.unplayed and self.guesses[-1] == self.secret
 
     @property
     def ended_in_fault(self) -> bool:
-        """Whether it was forfeited by an error or a time-out, and not by an illegal guess."""
+        """Whether the game was forfeited by an error or a time-out, and not by an illegal guess."""
         return self.forfeit is not None and self.forfeit.kind is not FaultKind.ILLEGAL_GUESS
 
     @property
     def score(self) -> int:
-        """The number of guesses. A lost game counts one more than the limit."""
-        secret, guesses, unplayed, _, _, _ = self
-        return len(guesses) + (unplayed + 1 if unplayed else guesses[-1] != secret)
+        """The number of guesses. A lost or forfeited game counts one more than the limit."""
+        guesses = self.guesses
+        if self.unplayed or guesses[-1] != self.secret:
+            return len(guesses) + self.unplayed + 1
+        return len(guesses)
 
     @property
     def words(self) -> tuple[str, ...]:
-        """The game as files list it: the guesses, a blank for each unplayed one, and the secret
-        last even if it was not found."""
-        return self.guesses if self.solved else (*self.guesses, *[""] * self.unplayed, self.secret)
+        """The game in the form that files list.
+
+        That is the guesses, a blank for each unplayed one, and the secret last even if it was not
+        found. A game forfeited after one guess of three is ("crane", "", "", "moist").
+        """
+        if self.solved:
+            return self.guesses
+        blanks = [""] * self.unplayed
+        return (*self.guesses, *blanks, self.secret)
 
     @property
     def history(self) -> History:
+        """Each guess of the game, with the feedback that it got."""
         return tuple((guess, compare(self.secret, guess)) for guess in self.guesses)
 
 
+class ReplayedGames(NamedTuple):
+    """What replaying some games has shown."""
+
+    moves: Moves
+    """The guess at each position, from the first game that reached it."""
+    inconsistency: str | None
+    """A message about the first position that got two different guesses, if any did."""
+
+
 def secrets_played(games: Iterable[PlayedGame]) -> set[str]:
-    """The secrets of these games. It raises if one has several."""
+    """The secrets of these games. Raises VerificationError if a secret has several games."""
     played = set()
     for game in games:
         if game.secret in played:
@@ -77,63 +101,79 @@ def secrets_played(games: Iterable[PlayedGame]) -> set[str]:
 
 
 def require_secrets(played: Container[str], secrets: Iterable[str]) -> None:
-    if missing := [secret for secret in secrets if secret not in played]:
+    """Raise VerificationError unless each of the secrets is among those that were played."""
+    missing = [secret for secret in secrets if secret not in played]
+    if missing:
         others = nor_more("have", missing)
         raise VerificationError(f'the secret "{missing[0]}" has no game{others}.')
 
 
-def replay_games(games: Iterable[PlayedGame], rules: Rules) -> tuple[Moves, str | None]:
-    """The moves behind these games, which must be legal, and where they are first not consistent.
+def replay_games(games: Iterable[PlayedGame], rules: Rules) -> ReplayedGames:
+    """Replay finished games guess by guess, to collect the moves and check for consistency.
 
     Games are consistent if one history always got the same guess. A player who knew each secret
-    cannot manage that and gain by it.
+    cannot manage that and gain by it. Raises VerificationError if a game breaks the rules.
     """
     moves: Moves = {}
-    first_seen_in: dict[History, str] = {}
+    first_secret_at: dict[History, str] = {}
     inconsistency = None
-    for secret, guesses, unplayed, *_ in games:
+    for game in games:
+        secret = game.secret
+        last_number = len(game.guesses) + game.unplayed
         history: History = ()
-        for number, guess in enumerate(guesses, 1):
-            fault = None
-            if history not in moves:
-                moves[history], first_seen_in[history] = guess, secret
-                fault = why_illegal(rules, history, guess)
-            elif moves[history] != guess:
-                fault = why_illegal(rules, history, guess)
-                inconsistency = inconsistency or (
-                    f'the game for "{secret}" is wrong {where(history)}: it plays "{guess}" where '
-                    f'the game for "{first_seen_in[history]}" plays "{moves[history]}". With the '
-                    "same clues, that takes knowing the secret, or else chance or state that "
-                    "differs from game to game."
-                )
+        for number, guess in enumerate(game.guesses, 1):
             if len(secret) != rules.length:
-                fault = f"its secret does not have {rules.length} letters."
-            elif guess == secret and number < len(guesses) + unplayed:
-                fault = "it goes on after the secret is found."
-            if fault:
-                raise VerificationError(
-                    f'the game for "{secret}" is wrong {where(history)}: {fault}'
-                )
+                problem = f"its secret does not have {rules.length} letters."
+                raise VerificationError(_wrong_game_message(secret, history, problem))
+            if guess == secret and number < last_number:
+                problem = "it goes on after the secret is found."
+                raise VerificationError(_wrong_game_message(secret, history, problem))
+
+            earlier_guess = moves.get(history)
+            if guess != earlier_guess:  # an earlier game's move is known to be legal
+                if reason := why_illegal(rules, history, guess):
+                    raise VerificationError(_wrong_game_message(secret, history, reason))
+                if earlier_guess is None:
+                    moves[history] = guess
+                    first_secret_at[history] = secret
+                elif inconsistency is None:
+                    problem = (
+                        f'it plays "{guess}" where the game for "{first_secret_at[history]}" plays '
+                        f'"{earlier_guess}". With the same clues, that takes knowing the secret, '
+                        "or else chance or state that differs from game to game."
+                    )
+                    inconsistency = _wrong_game_message(secret, history, problem)
             history += ((guess, compare(secret, guess)),)
-    return moves, inconsistency
+    return ReplayedGames(moves, inconsistency)
+
+
+def _wrong_game_message(secret: str, history: History, problem: str) -> str:
+    """A message that says which game has a problem, at which position, and what it is."""
+    return f'the game for "{secret}" is wrong {describe_position(history)}: {problem}'
 
 
 def guesses_after(history: History, games: Iterable[PlayedGame]) -> list[str]:
-    """The different guesses that these games played after this history, sorted."""
-    rows = len(history)
-    reaching = (game for game in games if game.history[:rows] == history)
-    return sorted({game.guesses[rows] for game in reaching if len(game.guesses) > rows})
+    """The different guesses that these games played straight after this history, sorted."""
+    depth = len(history)
+    guesses = set()
+    for game in games:
+        if game.history[:depth] == history and len(game.guesses) > depth:
+            guesses.add(game.guesses[depth])
+    return sorted(guesses)
 
 
 def first_inconsistency(games: Iterable[PlayedGame], moves: Moves | None = None) -> History | None:
     """A history that got different guesses in two of these games; None if they are consistent.
 
-    `moves` are those of earlier games, and these games' are added to them.
+    To check games as they come in, pass the same dict as `moves` each time. The games are compared
+    with the moves in it, and their own moves are added to it.
     """
-    moves = {} if moves is None else moves
+    if moves is None:
+        moves = {}
     for game in games:
         history = game.history
-        for number, guess in enumerate(game.guesses):
-            if moves.setdefault(history[:number], guess) != guess:
-                return history[:number]
+        for depth, guess in enumerate(game.guesses):
+            first_guess_here = moves.setdefault(history[:depth], guess)
+            if guess != first_guess_here:
+                return history[:depth]
     return None

@@ -1,53 +1,104 @@
-"""Other programs' files of games: the games format, and two kinds of tree (docs/publishing.md)."""
+"""Reading and writing the files of games that other programs use (see docs/publishing.md).
+
+The games format has a line for each game, with the secret last:
+
+    crane,shaft,toast
+    crane,moist
+
+A tree in lines follows each guess with a mark: its feedback and its number. A line leaves blank
+what it shares with the line above:
+
+    crane BBGBB1 shaft YBGBG2 toast GGGGG3
+          BBBBB1 moist GGGGG2
+
+A nested tree is JSON, in which 2 is green, 1 yellow and 0 grey:
+
+    {"guess": "crane", "map": {"00000": "moist"}}
+"""
 
 import json
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from arena import limits
 from arena.errors import InputError, VerificationError
-from arena.game.feedback import GREEN, GREY, YELLOW, History, compare, is_win, where
+from arena.game.feedback import COLOURS, History, compare, describe_position, is_feedback, is_win
 from arena.game.games import PlayedGame
-from arena.lists.spelling import respell
+from arena.lists.spelling import normalise_words
 
+# A mark in a tree, such as "BBGBB1". The groups are the feedback and the guess's number.
 _MARK = re.compile(r"([GYB]+)(\d{1,3})", re.IGNORECASE)
-_COLOURS = str.maketrans("210", GREEN + YELLOW + GREY)
-_OUR_TABLES = ("round,secret,", "rank,strategy,")
+# What stands between the words and marks of a line: white space, commas or semicolons.
+_SEPARATORS = re.compile(r"[\s,;]+")
+# The two keys of a nested tree's node, each before a string or an object: `"map": {`.
+_NODE_KEYS = [re.compile(rf'"{key}"\s*:\s*["{{]') for key in ("guess", "map")]
+_DIGITS_TO_COLOURS = str.maketrans("210", COLOURS)
+# How arena's own CSV files begin. A user may take one of them for a file of games.
+_OUR_CSV_HEADERS = ("round,secret,", "rank,strategy,")
+
+
+class _TokenLine(NamedTuple):
+    """A line of a file of games, split into its words and marks."""
+
+    number: int
+    tokens: list[str]
 
 
 def write_games(games: Iterable[PlayedGame]) -> str:
-    return "".join(",".join(words) + "\n" for words in _distinct(games))
+    """The text of a file in the games format: each game's words on a line, between commas."""
+    return "".join(",".join(words) + "\n" for words in _distinct_games(games))
 
 
 def write_tree(games: Iterable[PlayedGame]) -> str:
-    paths = [
-        [
-            token
-            for number, guess in enumerate(words, 1)
-            for token in (guess, f"{compare(words[-1], guess)}{number}")
-        ]
-        for words in _distinct(games)
-    ]
-    lines, above = [], list[str]()
-    for path in sorted(paths):
-        shared = next((n for n, token in enumerate(above) if token != path[n]), 0)
-        lines.append(" ".join([*(" " * len(token) for token in path[:shared]), *path[shared:]]))
-        above = path
-    return "".join(f"{line}\n" for line in lines)
+    """The text of a tree in lines, with blanks for what each game shares with the one above."""
+    paths = sorted(_tree_path(words) for words in _distinct_games(games))
+
+    lines = []
+    path_above: list[str] = []
+    for path in paths:
+        shared = _first_difference(path_above, path)
+        blanks = [" " * len(token) for token in path[:shared]]
+        lines.append(" ".join(blanks + path[shared:]) + "\n")
+        path_above = path
+    return "".join(lines)
 
 
-def _distinct(games: Iterable[PlayedGame]) -> Iterable[tuple[str, ...]]:
-    """On real days, a game can recur."""
+def _distinct_games(games: Iterable[PlayedGame]) -> Iterable[tuple[str, ...]]:
+    """The words of each game, in order but without repeats. On real days, a game can recur."""
     return dict.fromkeys(game.words for game in games)
 
 
+def _tree_path(words: tuple[str, ...]) -> list[str]:
+    """A game's words, each followed by its mark: ["crane", "BBBBB1", "moist", "GGGGG2"]."""
+    secret = words[-1]
+    path = []
+    for number, guess in enumerate(words, 1):
+        path.append(guess)
+        path.append(f"{compare(secret, guess)}{number}")
+    return path
+
+
+def _first_difference(path_above: list[str], path: list[str]) -> int:
+    """The index of the first token at which two paths of a tree differ; 0 if there is none."""
+    for index, token in enumerate(path_above):
+        if token != path[index]:
+            return index
+    return 0
+
+
 def read_games(text: str) -> list[list[str]]:
-    """The games in a file of any of the formats, each as its words with the secret last."""
-    if max(map(text.count, "\n\r")) > 2 * limits.WORDS:
+    """The games in a file of any of the three formats, each as its words with the secret last.
+
+    An error's message is the rest of a sentence, which the caller begins with the file's name.
+    """
+    line_count = max(text.count("\n"), text.count("\r"))
+    if line_count > 2 * limits.WORDS:
         raise InputError(f"has too many lines; the limit is {limits.WORDS:,} games.")
+
     if is_nested_tree(text):
-        games = _games_of_nested_tree(_data_in(text))
-    elif _data_in(text) or text.lstrip().startswith(_OUR_TABLES):
+        games = _games_of_nested_tree(_json_part(text))
+    elif _json_part(text) or text.lstrip().startswith(_OUR_CSV_HEADERS):
         raise InputError(
             "is in none of the formats for games: a game on each line, a tree in lines, or a JSON "
             'tree whose nodes have "guess" and "map". From a result, make one with: '
@@ -55,116 +106,158 @@ def read_games(text: str) -> list[list[str]]:
         )
     else:
         games = _games_of_lines(text)
-    spelt = iter(respell([word for game in games for word in game]))
-    return [[next(spelt) for _ in game] for game in games]
+
+    # All the words are normalised together, since any one of them can show that they are Turkish.
+    normalised = iter(normalise_words([word for game in games for word in game]))
+    return [[next(normalised) for _ in game] for game in games]
 
 
 def is_nested_tree(text: str) -> bool:
-    """Whether it is meant as one. It may still be damaged."""
-    has_keys = all(re.search(rf'"{key}"\s*:\s*["{{]', text) for key in ("guess", "map"))
-    return has_keys and _data_in(text).startswith("{")
+    """Whether a file's text is meant as a nested tree of games. It may still be damaged."""
+    has_node_keys = all(key.search(text) for key in _NODE_KEYS)
+    return has_node_keys and _json_part(text).startswith("{")
 
 
-def _data_in(text: str) -> str:
-    """The text from where its JSON starts; nothing, if it is no JSON and declares none."""
-    from arena.lists.json_rows import BEFORE_DATA  # a run that reads no file is spared this import
+def _json_part(text: str) -> str:
+    """The text from where its JSON starts; "" if it is neither JSON nor a script with some."""
+    from arena.lists.json_data import BEFORE_DATA  # a run that reads no file is spared this import
 
-    before = BEFORE_DATA.match(text)
-    return text[before.end() :] if before else ""
+    preamble = BEFORE_DATA.match(text)
+    return text[preamble.end() :] if preamble else ""
 
 
 def _games_of_lines(text: str) -> list[list[str]]:
-    rows = [
-        (number, tokens)
-        for number, line in enumerate(text.splitlines(), 1)
-        if not line.lstrip().startswith(("#", "sep="))
-        and (tokens := [cell for part in re.split(r"[\s,;]+", line) if (cell := part.strip('"'))])
-    ]
-    if not rows:
+    """The games in a file that has a line for each: the games format, or a tree in lines."""
+    lines = _token_lines(text)
+    if not lines:
         raise VerificationError("it holds no games.")
-    first = rows[0][1]
-    is_tree = len(first) > 1 and _MARK.fullmatch(first[1]) and len(first[1]) == len(first[0]) + 1
-    return list(_games_of_tree(rows)) if is_tree else [row for _, row in rows]
+    if _begins_with_marked_guess(lines[0].tokens):
+        return list(_games_of_tree(lines))
+    return [line.tokens for line in lines]
 
 
-def _games_of_tree(rows: list[tuple[int, list[str]]]) -> Iterator[list[str]]:
+def _token_lines(text: str) -> list[_TokenLine]:
+    """The lines of a file of games, less blank ones, comments and a spreadsheet's "sep=" line."""
+    lines = []
+    for number, line in enumerate(text.splitlines(), 1):
+        if line.lstrip().startswith(("#", "sep=")):
+            continue
+        unquoted = [part.strip('"') for part in _SEPARATORS.split(line)]
+        tokens = [token for token in unquoted if token]
+        if tokens:
+            lines.append(_TokenLine(number, tokens))
+    return lines
+
+
+def _begins_with_marked_guess(tokens: list[str]) -> bool:
+    """Whether a line begins as the first line of a tree does, as in "crane BBGBB1"."""
+    if len(tokens) < 2:
+        return False
+    guess, mark = tokens[:2]
+    return bool(_MARK.fullmatch(mark)) and len(mark) == len(guess) + 1
+
+
+def _games_of_tree(lines: list[_TokenLine]) -> Iterator[list[str]]:
+    """The guesses of each game in a tree in lines. Every mark is checked against its secret."""
+    word_length = len(lines[0].tokens[0])
     path: list[str] = []
-    length = len(rows[0][1][0])
-    for number, tokens in rows:
-        path = _continued(path, tokens, length)
+    for line in lines:
+        path = _fill_in_path(path, line.tokens, word_length)
         if not path:
-            raise VerificationError(f"line {number} does not continue the tree to a win.")
-        guesses = respell(path[::2])
-        for count, (guess, mark) in enumerate(zip(guesses, path[1::2], strict=True), 1):
-            secret = guesses[-1]
-            if len(guess) != len(secret) or mark.upper() != f"{compare(secret, guess)}{count}":
+            raise VerificationError(f"line {line.number} does not continue the tree to a win.")
+
+        words = path[::2]
+        marks = path[1::2]
+        guesses = normalise_words(words)
+        secret = guesses[-1]
+        for number, (guess, mark) in enumerate(zip(guesses, marks, strict=True), 1):
+            if len(guess) != len(secret) or mark.upper() != f"{compare(secret, guess)}{number}":
                 raise VerificationError(
-                    f'line {number} has "{guess} {mark}", which is not what "{secret}" gives.'
+                    f'line {line.number} has "{guess} {mark}", which is not what "{secret}" gives.'
                 )
-        yield path[::2]
+        yield words
 
 
-def _continued(above: list[str], tokens: list[str], length: int) -> list[str]:
-    """A line's guesses and marks, with its blanks filled from the line above; [] if that fails.
+def _fill_in_path(path_above: list[str], tokens: list[str], word_length: int) -> list[str]:
+    """The whole path of one line of a tree, with its blanks filled in from the line above.
 
-    A mark's number gives its place, and each guess takes the last free place for one before it.
+    A path has guesses at its even indexes, and their marks at the odd ones. The result is [] if
+    the line's tokens do not end in a win, are out of order, or leave a gap.
     """
-    last = _MARK.fullmatch(tokens[-1])
-    if not (last and is_win(last[1].upper())):
+    last_mark = _MARK.fullmatch(tokens[-1])
+    if not last_mark or not is_win(last_mark[1].upper()):
         return []
-    size = place = 2 * int(last[2])
-    path = (above + [""] * size)[:size]
+    size = 2 * int(last_mark[2])
+    path = (path_above + [""] * size)[:size]
+
+    # The tokens are placed from the right, since only the marks say where they belong.
+    next_index = size
     for token in reversed(tokens):
         mark = _MARK.fullmatch(token)
-        own = 2 * int(mark[2]) - 1 if mark and len(mark[1]) == length else (place - 1) // 2 * 2
-        if not 0 <= own < place:
+        if mark and len(mark[1]) == word_length:
+            index = 2 * int(mark[2]) - 1
+        else:  # a guess takes the last even index before the token to its right
+            index = (next_index - 1) // 2 * 2
+        if not 0 <= index < next_index:
             return []
-        path[own], place = token, own
+        path[index] = token
+        next_index = index
     return path if all(path) else []
 
 
 def _games_of_nested_tree(text: str) -> list[list[str]]:
-    """A game for each word that the tree finds, as its words with the secret last."""
+    """A game for each word that a nested tree finds, as its words with the secret last."""
     try:
         root, _ = json.JSONDecoder().raw_decode(text)
     except (ValueError, RecursionError) as error:
         raise VerificationError(
             f"its tree is cut off, or is not valid JSON ({error}). Get a fresh copy."
         ) from None
-    return list(_games_below(root, ()))
+    return list(_games_through(root, ()))
 
 
-def _games_below(node: object, history: History) -> Iterator[list[str]]:
-    is_leaf = isinstance(node, str)
+def _games_through(node: object, history: History) -> Iterator[list[str]]:
+    """The games that pass through one node of a nested tree, which `history` leads to.
+
+    A node is either the word that ends a game, or {"guess": word, "map": {feedback: node}}.
+    """
     fields = node if isinstance(node, dict) else {"guess": node}
-    guess, branches = fields.get("guess"), fields.get("map", {})
+    guess = fields.get("guess")
+    branches = fields.get("map", {})
     if not (guess and isinstance(guess, str) and isinstance(branches, dict)):
         raise VerificationError(
-            f'{where(history)}, its tree has neither a word nor a node with "guess" and "map".'
+            f"{describe_position(history)}, its tree has neither a word nor a node with "
+            '"guess" and "map".'
         )
     if len(history) > limits.GUESSES:
         raise VerificationError(f"its tree is deeper than the limit of {limits.GUESSES} guesses.")
 
     # A guess that fits the clues wins its own game, whether or not the tree has a branch for that.
-    if _fits(guess, history):
-        yield [*(earlier for earlier, _ in history), guess]
-    elif is_leaf:
+    if _could_be_secret(guess, history):
+        earlier_guesses = [earlier for earlier, _ in history]
+        yield [*earlier_guesses, guess]
+    elif isinstance(node, str):
         raise VerificationError(
-            f'{where(history)}, its tree ends in "{guess}", which does not give that feedback.'
+            f'{describe_position(history)}, its tree ends in "{guess}", which does not give that '
+            "feedback."
         )
+
     for key, branch in branches.items():
-        feedback = key.upper().translate(_COLOURS)
-        if len(feedback) != len(guess) or feedback.strip(GREEN + YELLOW + GREY):
+        feedback = key.upper().translate(_DIGITS_TO_COLOURS)
+        if not is_feedback(feedback, len(guess)):
             raise VerificationError(
-                f'{where(history)}, its tree has "{key[:40]}" as feedback for "{guess}". '
-                "Write a digit for each letter: 2 for green, 1 for yellow and 0 for grey."
+                f'{describe_position(history)}, its tree has "{key[:40]}" as feedback for '
+                f'"{guess}". Write a digit for each letter: 2 for green, 1 for yellow and 0 for '
+                "grey."
             )
         if not is_win(feedback):
-            yield from _games_below(branch, (*history, (guess, feedback)))
+            yield from _games_through(branch, (*history, (guess, feedback)))
 
 
-def _fits(word: str, history: History) -> bool:
-    secret, *guesses = respell([word, *(guess for guess, _ in history)])
+def _could_be_secret(word: str, history: History) -> bool:
+    """Whether `word` would give all the feedback in this history, however the words are cased."""
+    earlier_guesses = [guess for guess, _ in history]
+    secret, *guesses = normalise_words([word, *earlier_guesses])
     return all(
         len(guess) == len(secret) and compare(secret, guess) == feedback
         for guess, (_, feedback) in zip(guesses, history, strict=True)

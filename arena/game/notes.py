@@ -1,4 +1,4 @@
-"""What a strategy notes about its moves, with `Turn.note`."""
+"""What a strategy notes about its moves with `Turn.note`, kept to a size that can be stored."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -9,56 +9,74 @@ from arena.keys import quotable
 from arena.wording import shortened
 
 Notes = dict[str, Any]
-"""Values by name, all of which JSON can hold."""
+"""Values by name, all of which JSON can hold. The strategy chooses the names."""
 
 _LONGEST_TEXT = 100_000
 _LONGEST_NAME = 100
-_DEEPEST, _MOST_NAMES = 8, 1000
-_LARGEST = 1e100  # so that no sum overflows
+_MOST_NAMES = 1000
+_DEEPEST_NESTING = 8  # a list or a mapping that lies deeper is kept as text
+_LARGEST_NUMBER = 1e100  # a larger one is kept as text, so that no sum overflows
 
 
 def add_notes(notes: Notes, values: Mapping[str, object]) -> None:
-    """A number is added to an earlier one of its name. Any other value replaces it."""
-    for key, given in values.items():
-        name, value = shortened(key, _LONGEST_NAME), _as_json(given, _DEEPEST)
-        adds = _is_number(value) and _is_number(notes.get(name))
-        if name in notes or len(notes) < _MOST_NAMES:
-            notes[name] = notes[name] + value if adds else value
+    """Add a strategy's values to `notes`, in a form that JSON can hold.
+
+    A number is added to an earlier number of the same name. Any other value replaces the earlier
+    one. Once `notes` is full, values with new names are dropped.
+    """
+    for full_name, raw_value in values.items():
+        name = shortened(full_name, _LONGEST_NAME)
+        value = _as_json(raw_value, _DEEPEST_NESTING)
+        if _is_number(value) and _is_number(notes.get(name)):
+            notes[name] += value
+        elif name in notes or len(notes) < _MOST_NAMES:
+            notes[name] = value
 
 
 def checked_notes(*several: Notes, numbers_only: bool = False) -> Notes:
-    """Notes that come from another process, together and within the bounds of `Turn.note`."""
-    notes: Notes = {}
-    for values in several:
-        add_notes(notes, values)
-    return sum_notes([notes]) if numbers_only else notes
+    """Merge notes that come from another process, and hold them to the limits of `Turn.note`."""
+    merged: Notes = {}
+    for notes in several:
+        add_notes(merged, notes)
+    return sum_notes([merged]) if numbers_only else merged
 
 
 def sum_notes(several: Iterable[Notes]) -> dict[str, float]:
-    """The total of each number. It does not depend on their order."""
-    numbers: dict[str, list[float]] = {}
+    """The total of the numbers under each name in these notes. Other values are left out.
+
+    The totals do not depend on the order of the notes.
+    """
+    numbers_by_name: dict[str, list[float]] = {}
     for notes in several:
         for name, value in notes.items():
             if _is_number(value):
-                numbers.setdefault(name, []).append(value)
-    return {
-        name: sum(each) if {*map(type, each)} == {int} else math.fsum(each)
-        for name, each in sorted(numbers.items())[:_MOST_NAMES]
-    }
+                numbers_by_name.setdefault(name, []).append(value)
+
+    totals = {}
+    for name, numbers in sorted(numbers_by_name.items())[:_MOST_NAMES]:
+        are_whole = all(type(number) is int for number in numbers)
+        # Unlike sum(), fsum() rounds only once, so the order of floats cannot matter.
+        totals[name] = sum(numbers) if are_whole else math.fsum(numbers)
+    return totals
 
 
 def _is_number(value: object) -> bool:
+    """Whether a value is an int or a float. A bool does not count."""
     return type(value) in (int, float)
 
 
-def _as_json(value: Any, depth: int) -> Any:
+def _as_json(value: Any, levels_left: int) -> Any:
+    """A noted value in a form that JSON can hold. Whatever it cannot hold becomes text.
+
+    So do lists and mappings that are nested more than `levels_left` deep.
+    """
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, Real):
         number = int(value) if isinstance(value, Integral) else float(value)
-        return number if abs(number) < _LARGEST else str(number)
-    if depth and isinstance(value, Mapping):
-        return {str(key): _as_json(each, depth - 1) for key, each in value.items()}
-    if depth and isinstance(value, list | tuple):
-        return [_as_json(each, depth - 1) for each in value]
+        return number if abs(number) < _LARGEST_NUMBER else str(number)  # NaN becomes text too
+    if levels_left and isinstance(value, Mapping):
+        return {str(key): _as_json(item, levels_left - 1) for key, item in value.items()}
+    if levels_left and isinstance(value, list | tuple):
+        return [_as_json(item, levels_left - 1) for item in value]
     return quotable(str(value), _LONGEST_TEXT)

@@ -8,94 +8,124 @@ from functools import cached_property
 import numpy as np
 
 from arena.game.arrays import Ids
-from arena.game.feedback import History, fitting, split
+from arena.game.feedback import Clue, History, split_by_feedback, words_that_fit
 from arena.game.rules import Rules, mode_of
 from arena.game.table import FeedbackTable, table_for
 from arena.lists.shipped import Words
 
 
 class FittingWords:
-    """The words of a list that fit a history."""
+    """The words of a list that fit a history. They are not worked out until they are needed."""
 
     def __init__(
-        self, words: Words = (), after: tuple[FittingWords, str, str] | None = None
+        self, words: Words = (), earlier: FittingWords | None = None, clue: Clue = ("", "")
     ) -> None:
-        """Either a whole list of `words`, or those left of earlier ones `after` one more row."""
-        self._words, self._pending = words, after
-        self._last_split: tuple[str, Mapping[str, Words]] = ("", {})
-        self._last_guess = ""
+        """Give either a whole list of `words`, or the `earlier` words and one more `clue`."""
+        self._words = words
+        self._earlier = earlier  # None once `_words` is known
+        self._clue = clue
+        self._last_split: tuple[str, Mapping[str, Words]] = ("", {})  # a guess, and its groups
+        self._last_filtered_guess = ""
 
     @property
     def words(self) -> Words:
-        if pending := self._pending:
-            before, guess, feedback = pending
-            self._words, self._pending = before._group(guess, feedback), None
+        """The words that fit. The first call picks them out of the earlier position's."""
+        earlier = self._earlier
+        if earlier is not None:
+            guess, feedback = self._clue
+            self._words = earlier._group(guess, feedback)
+            self._earlier = None
         return self._words
 
     def split(self, guess: str) -> Mapping[str, Words]:
+        """The fitting words, grouped by the feedback that each would give for `guess`."""
         # The positions that follow one guess are visited together, and share its split.
-        last, groups = self._last_split
-        if guess != last:
-            groups = split(self.words, guess)
-            self._last_split = guess, groups
+        last_guess, groups = self._last_split
+        if guess != last_guess:
+            groups = split_by_feedback(self.words, guess)
+            self._last_split = (guess, groups)
         return groups
 
     def _group(self, guess: str, feedback: str) -> Words:
-        """A process that plays one game needs no other group. One that asks again will."""
-        if guess in (self._last_guess, self._last_split[0]):
+        """The words among these that would give this feedback for `guess`.
+
+        A process that plays one game needs only one group, so the first request for a guess just
+        filters. A second request shows that the others will be wanted, so all are made at once.
+        """
+        last_split_guess, _ = self._last_split
+        if guess in (self._last_filtered_guess, last_split_guess):
             return self.split(guess).get(feedback, ())
-        self._last_guess = guess
-        return fitting(self.words, guess, feedback)
+        self._last_filtered_guess = guess
+        return words_that_fit(self.words, guess, feedback)
 
 
 class Position:
     """A history under some rules, with the arrays that `Turn` and the search work on."""
 
-    def __init__(self, rules: Rules, before: Position | None = None, row: History = ()) -> None:
+    rules: Rules
+    before: Position | None
+    """The position one guess earlier; None at the start of a game."""
+    table: FeedbackTable
+    history: History
+    listed: FittingWords
+    """The listed answers that fit the history."""
+
+    def __init__(self, rules: Rules, before: Position | None = None, clue: Clue = ("", "")) -> None:
+        """The start of a game, or else the position that one more `clue` leads to from `before`."""
         self.rules = rules
         self.before = before
         if before is None:
-            self.table: FeedbackTable = table_for(rules)
-            self.history: History = ()
-            self.listed: FittingWords = FittingWords(rules.answers)
+            self.table = table_for(rules)
+            self.history = ()
+            self.listed = FittingWords(rules.answers)
         else:
             self.table = before.table
-            self.history = before.history + row
-            self.listed = FittingWords(after=(before.listed, *row[0]))
+            self.history = (*before.history, clue)
+            self.listed = FittingWords(earlier=before.listed, clue=clue)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Position, (self.rules, self.before, self.history[-1:])
+        """Pickle a position as its rules and history, without the table or any cached words."""
+        if self.before is None:
+            return Position, (self.rules,)
+        return Position, (self.rules, self.before, self.history[-1])
 
     @cached_property
     def possible(self) -> FittingWords:
+        """The allowed words that fit the history, whether or not they are listed answers."""
         if self.before is None:
             return FittingWords(self.rules.guesses)
-        return FittingWords(after=(self.before.possible, *self.history[-1]))
+        return FittingWords(earlier=self.before.possible, clue=self.history[-1])
 
     def after(self, guess: str, feedback: str) -> Position:
-        return Position(self.rules, self, ((guess, feedback),))
+        """The next position, if `guess` gets `feedback`."""
+        return Position(self.rules, self, (guess, feedback))
 
     @property
     def guesses_left(self) -> int:
+        """How many guesses remain, counting the one to be played here."""
         return self.rules.max_guesses - len(self.history)
 
     @property
     def candidates(self) -> FittingWords:
+        """The listed answers that fit the history; if there are none, all the words that do."""
         return self.listed if self.listed.words else self.possible
 
     @cached_property
     def candidate_ids(self) -> Ids:
+        """The candidates, as their ids in the table."""
         return self.table.ids(self.candidates.words)
 
     @cached_property
     def legal_ids(self) -> Ids:
+        """The ids of the words that the game's mode lets a player guess here, sorted."""
         if self.before is None or not self.rules.hard:
             return self.table.every_word
-        demands = mode_of(self.rules).demands(*self.history[-1])
-        return self.table.meeting(demands, self.before.legal_ids)
+        guess, feedback = self.history[-1]
+        new_demands = mode_of(self.rules).demands(guess, feedback)
+        return self.table.meeting(new_demands, self.before.legal_ids)
 
     def are_candidates(self, ids: Ids) -> np.ndarray:
-        """A mask over `ids`."""
-        mask = np.zeros(len(self.table.words), bool)
-        mask[self.candidate_ids] = True
-        return mask.take(ids)
+        """An array that says, for each of these ids, whether that word is a candidate."""
+        is_candidate = np.zeros(len(self.table.words), bool)
+        is_candidate[self.candidate_ids] = True
+        return is_candidate.take(ids)

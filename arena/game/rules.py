@@ -1,4 +1,4 @@
-"""The rules of a game: all that a strategy is told before it starts."""
+"""The rules of a game, which are all that a strategy is told beforehand, and what they allow."""
 
 from collections.abc import Collection
 from functools import cached_property, lru_cache
@@ -6,12 +6,16 @@ from typing import Any, NoReturn, Self
 
 from arena.game.feedback import History
 from arena.game.modes import Mode
+from arena.lists import shipped
 from arena.lists.shipped import Words
-from arena.lists.spelling import as_listed
+from arena.lists.spelling import spell_as_listed
 
 
 class ReadOnly:
-    """A value that only arena makes, and that a strategy cannot change by accident."""
+    """The base of values that only arena makes, and that a strategy cannot change by accident.
+
+    arena makes one with `object.__new__`, and fills in its attributes through `vars`.
+    """
 
     def __init__(self, *args: object, **kwargs: object) -> None:
         raise TypeError(f"{type(self).__name__} has no constructor. Begin with arena.start().")
@@ -23,6 +27,7 @@ class ReadOnly:
         raise AttributeError(f"{type(self).__name__} is read-only, so {name} cannot be deleted.")
 
     def __deepcopy__(self, memo: object) -> Self:
+        """A value that cannot change serves as its own copy."""
         return self
 
 
@@ -34,10 +39,11 @@ class Rules(ReadOnly):
     guesses: tuple[str, ...]
     """The words that may be played, sorted. They include the answers."""
     hard: bool
-    """Revealed letters must be used. It is true in strict mode too."""
+    """Whether revealed letters must be used. This is true in strict mode too."""
     strict: bool
-    """Every guess must fit all the clues so far."""
+    """Whether every guess must fit all the clues so far."""
     max_guesses: int
+    """How many guesses a game allows."""
 
     @property
     def length(self) -> int:
@@ -50,8 +56,10 @@ class Rules(ReadOnly):
 
     @cached_property
     def _value(self) -> tuple[str, str, bool, int, bool]:
-        # Joined, because a string remembers its hash and a tuple does not.
-        answers, guesses = "\n".join(self.answers), "\n".join(self.guesses)
+        """All that tells these rules from others, as the arguments of `_shared_rules`."""
+        # The lists are joined, because a string remembers its hash and a tuple does not.
+        answers = "\n".join(self.answers)
+        guesses = "\n".join(self.guesses)
         return answers, guesses, self.hard, self.max_guesses, self.strict
 
     def __eq__(self, other: object) -> bool:
@@ -61,7 +69,8 @@ class Rules(ReadOnly):
         return hash(self._value)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rules_of, self._value
+        """Pickle the rules so that a process which already has equal ones reuses that object."""
+        return _shared_rules, self._value
 
     def __repr__(self) -> str:
         return (
@@ -72,52 +81,17 @@ class Rules(ReadOnly):
 
 def make_rules(answers: Words, guesses: Words, mode: Mode, max_guesses: int) -> Rules:
     """Rules from clean, sorted lists; `guesses` must include `answers`."""
-    hard, strict = mode is not Mode.NORMAL, mode is Mode.STRICT
-    return _rules_of("\n".join(answers), "\n".join(guesses), hard, max_guesses, strict)
-
-
-def mode_of(rules: Rules) -> Mode:
-    return Mode.of(rules.hard, rules.strict)
-
-
-def without(rules: Rules, words: Collection[str]) -> Rules:
-    """The same rules, had these words never been listed."""
-    answers, guesses = (
-        tuple(word for word in listed if word not in words)
-        for listed in (rules.answers, rules.guesses)
-    )
-    return make_rules(answers, guesses, mode_of(rules), rules.max_guesses)
-
-
-def allowed(rules: Rules) -> frozenset[str]:
-    return rules._allowed
-
-
-def judged(text: str, rules: Rules, history: History) -> tuple[str, str | None]:
-    """A strategy's reply as a word, and why that may not be played now if it may not."""
-    if not rules.hard and text in rules._allowed:
-        return text, None
-    guess = as_listed(text, rules._allowed)
-    return guess, why_illegal(rules, history, guess)
-
-
-def with_advice(reason: str) -> str:
-    """Why a function's guess is illegal, for its author."""
-    return f"{reason} Pick from turn.legal."
-
-
-def why_illegal(rules: Rules, history: History, guess: str) -> str | None:
-    """Why `guess` may not be played now, or None if it may."""
-    if guess not in allowed(rules):
-        return f'"{guess[:80]}" is not an allowed guess.' if guess else "The reply holds no guess."
-    if rules.hard and (demand := mode_of(rules).unmet_demand(guess, history)):
-        return f'"{guess}" breaks {mode_of(rules)} mode: {demand}.'
-    return None
+    hard = mode is not Mode.NORMAL
+    strict = mode is Mode.STRICT
+    return _shared_rules("\n".join(answers), "\n".join(guesses), hard, max_guesses, strict)
 
 
 @lru_cache(maxsize=8)
-def _rules_of(answers: str, guesses: str, hard: bool, max_guesses: int, strict: bool) -> Rules:
-    """Equal rules are one object, so that a worker's caches serve every task it is sent."""
+def _shared_rules(answers: str, guesses: str, hard: bool, max_guesses: int, strict: bool) -> Rules:
+    """The `Rules` object with these values, where each list is text with a word on each line.
+
+    Equal rules are one object, so that a worker's caches serve every task that it is sent.
+    """
     rules = object.__new__(Rules)
     vars(rules).update(
         answers=tuple(answers.split()),
@@ -127,3 +101,57 @@ def _rules_of(answers: str, guesses: str, hard: bool, max_guesses: int, strict: 
         max_guesses=max_guesses,
     )
     return rules
+
+
+def rules_without_words(rules: Rules, words: Collection[str]) -> Rules:
+    """The same rules, with these words taken off both the answers and the guesses."""
+    answers = tuple(word for word in rules.answers if word not in words)
+    guesses = tuple(word for word in rules.guesses if word not in words)
+    return make_rules(answers, guesses, mode_of(rules), rules.max_guesses)
+
+
+def mode_of(rules: Rules) -> Mode:
+    """The mode that these rules set: normal, hard or strict."""
+    return Mode.of(rules.hard, rules.strict)
+
+
+def shipped_game_of(rules: Rules) -> str | None:
+    """The name of the shipped game that has exactly these rules' lists, such as "nyt", or None."""
+    for name in shipped.GAMES:
+        if rules.answers == shipped.answers(name) and rules.guesses == shipped.guesses(name):
+            return name
+    return None
+
+
+def allowed_words(rules: Rules) -> frozenset[str]:
+    """The words of `rules.guesses` as a set, which is made once and then kept."""
+    return rules._allowed
+
+
+def spell_and_judge(text: str, rules: Rules, history: History) -> tuple[str, str | None]:
+    """Spell a strategy's reply as the word list does, and judge it as the next guess.
+
+    Returns the guess, and the reason why it is illegal after this history, or None if it is legal.
+    """
+    if not rules.hard and text in rules._allowed:  # a short cut for the commonest case
+        return text, None
+    guess = spell_as_listed(text, rules._allowed)
+    return guess, why_illegal(rules, history, guess)
+
+
+def why_illegal(rules: Rules, history: History, guess: str) -> str | None:
+    """A sentence on why `guess` may not be played after this history, or None if it may."""
+    if not guess:
+        return "The reply holds no guess."
+    if guess not in rules._allowed:
+        return f'"{guess[:80]}" is not an allowed guess.'
+    if rules.hard:
+        mode = mode_of(rules)
+        if demand := mode.unmet_demand(guess, history):
+            return f'"{guess}" breaks {mode} mode: {demand}.'
+    return None
+
+
+def with_legal_words_hint(reason: str) -> str:
+    """Add to the reason why a strategy's guess is illegal a hint on where to find legal ones."""
+    return f"{reason} Pick from turn.legal."

@@ -1,11 +1,13 @@
-"""A position, as a strategy sees it."""
+"""`Turn`: a position as a strategy sees it, with the tools for choosing a guess.
+
+The functions with which arena itself makes turns and looks inside them are in turn_internals.py.
+"""
 
 from __future__ import annotations
 
 import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -15,60 +17,34 @@ from numpy.typing import ArrayLike
 from arena import clock
 from arena.errors import InputError
 from arena.game.arrays import Codes, Floats, Ids
-from arena.game.feedback import GREEN, GREY, YELLOW, History, is_win, where
+from arena.game.feedback import describe_position, is_feedback, is_win
 from arena.game.notes import Notes, add_notes
 from arena.game.position import Position
 from arena.game.rules import ReadOnly, Rules
-from arena.lists.shipped import Words
-from arena.lists.spelling import as_listed
+from arena.game.turn_inputs import Past, RandomSource
+from arena.lists.spelling import spell_as_listed
 from arena.python_process import is_confined
 
-_TIE = 1e-9
-
-
-@dataclass
-class RandomSource:
-    """Where one round's random numbers come from. It notes whether any were asked for."""
-
-    seed: int = 0
-    round: int = 1
-    used: bool = field(default=False, compare=False)
-
-    def generator(self, history: History) -> random.Random:
-        self.used = True
-        return random.Random(f"{self.seed} {self.round} {history}")
-
-
-class Past:
-    """The answers, oldest first. It notes whether a strategy has asked for them."""
-
-    def __init__(self, lines: str = "") -> None:
-        self.value = lines
-        """One to a line. Unlike a tuple, text is quick to send, and remembers its hash."""
-        self.used = False
-
-    def read(self) -> Words:
-        self.used = True
-        return self._answers
-
-    @cached_property
-    def _answers(self) -> Words:
-        return tuple(self.value.splitlines())
+# Costs that differ by no more than this share are tied, so that rounding does not pick the guess.
+_TIE_TOLERANCE = 1e-9
 
 
 class Turn(ReadOnly):
     """All that a strategy may know. Read-only, and hashable by value."""
 
     _position: Position
+    # These three objects are shared by all the turns of a game.
     _random: RandomSource
     _past: Past
     _notes: Notes
+    # These three are set only on a variant: another form of the same move. See `_variant`.
     _narrowed: Ids | None = None
-    _whole: Turn | None = None
     _refused: tuple[tuple[str, str], ...] = ()
+    _original: Turn | None = None
 
     @property
     def rules(self) -> Rules:
+        """The word lists, the mode and the limit on guesses."""
         return self._position.rules
 
     @property
@@ -78,7 +54,7 @@ class Turn(ReadOnly):
 
     @property
     def past(self) -> tuple[str, ...]:
-        """The answers of earlier days, oldest first. Empty but on real days and daily sites."""
+        """The answers of earlier days, oldest first. Empty except on real days and daily sites."""
         return self._past.read()
 
     @property
@@ -104,7 +80,11 @@ class Turn(ReadOnly):
     @property
     def solved(self) -> bool:
         """Whether the last feedback was all green."""
-        return bool(self.history) and is_win(self.history[-1][1])
+        history = self.history
+        if not history:
+            return False
+        _, feedback = history[-1]
+        return is_win(feedback)
 
     @property
     def refused(self) -> tuple[tuple[str, str], ...]:
@@ -114,10 +94,12 @@ class Turn(ReadOnly):
     @cached_property
     def rng(self) -> random.Random:
         """Random numbers that depend only on the seed, the round and the history."""
-        return self._whole.rng if self._whole else self._random.generator(self.history)
+        if self._original is not None:
+            return self._original.rng  # every form of one move draws from the same sequence
+        return self._random.generator(self.history)
 
     def note(self, /, **values: object) -> None:
-        """Add these to the move's transcript. Numbers are also summed for the entrant."""
+        """Add named values to the move's transcript. Numbers are also summed for the entrant."""
         add_notes(self._notes, values)
 
     def excuse(self, seconds: float) -> None:
@@ -125,31 +107,37 @@ class Turn(ReadOnly):
         if not 0 <= seconds < math.inf:
             raise InputError(f"turn.excuse() takes seconds, 0 or more, not {seconds!r}.")
         clock.excuse(seconds)
-        if not is_confined():  # there the referee does not believe it
+        if not is_confined():  # the referee does not believe a confined entrant's excuses
             self.note(seconds_excused=round(seconds, 3))
 
     def split(self, guess: str) -> dict[str, tuple[str, ...]]:
         """Each feedback that `guess` can get, with the candidates that give it."""
-        return dict(self._position.candidates.split(self._word(guess)))
+        groups = self._position.candidates.split(self._checked_word(guess))
+        return dict(groups)  # a copy, since the position keeps its own
 
     def after(self, guess: str, feedback: str) -> Turn:
         """The next turn, if `guess` gets `feedback`."""
         colours = feedback.upper()
-        if len(colours) != self.rules.length or colours.strip(GREEN + YELLOW + GREY):
+        if not is_feedback(colours, self.rules.length):
             raise InputError(f'Feedback is {self.rules.length} of G, Y and B, not "{feedback}".')
-        return following(self, self._word(guess), colours)
+        position = self._position.after(self._checked_word(guess), colours)
+        return make_turn(position, self._random, self._past, self._notes)
 
     def only(self, words: Iterable[str]) -> Turn:
         """This turn with `legal` narrowed to these words, for this move alone."""
         id_of = self._position.table.id_of
-        spelt = (as_listed(word, id_of) for word in _several(words))
-        ids = np.array(sorted({id_of[word] for word in spelt if word in id_of}), np.int32)
-        legal = self._legal_ids
-        if len(legal) < len(id_of):
-            ids = np.intersect1d(ids, legal, assume_unique=True)
+        spelt = (spell_as_listed(word, id_of) for word in _as_collection(words))
+        allowed_ids = {id_of[word] for word in spelt if word in id_of}
+        ids = np.array(sorted(allowed_ids), np.int32)
+
+        legal_ids = self._legal_ids
+        if len(legal_ids) < len(id_of):  # otherwise every allowed word is legal
+            ids = np.intersect1d(ids, legal_ids, assume_unique=True)
         if not len(ids):
-            raise InputError(f"turn.only() was given no word that is legal {where(self.history)}.")
-        return _variant(self, ids, self._refused)
+            raise InputError(
+                f"turn.only() was given no word that is legal {describe_position(self.history)}."
+            )
+        return self._variant(narrowed=ids, refused=self._refused)
 
     def costs(
         self,
@@ -158,112 +146,159 @@ class Turn(ReadOnly):
         *,
         weights: Mapping[str, float] | None = None,
     ) -> Floats:
-        """A cost for each legal word: `of_size(n)` over the groups that it splits the candidates
-        into, combined by `sum` or `max`.
+        """A cost for each legal word, from the groups that it splits the candidates into.
+
+        A group of n words costs `of_size(n)`, and a word's groups are combined by `sum` or `max`.
 
         With `weights`, those words stand in for the candidates, and `of_size` gets numpy arrays
         of the groups' total weights.
         """
         if combine not in (sum, max, np.sum, np.max):
             raise InputError(f"turn.costs() combines by sum or max, not by {combine!r}.")
-        largest = combine in (max, np.max)
+        by_max = combine in (max, np.max)
         if weights is not None:
-            return self._weighted_costs(of_size, largest, weights)
+            return self._weighted_costs(of_size, by_max, weights)
+
         secrets = self._position.candidate_ids
         if not len(secrets):
-            raise InputError(f"No word fits {where(self.history)}, so there is nothing to split.")
-        price = [-math.inf if largest else 0.0, *map(of_size, range(1, len(secrets) + 1))]
-        return self._position.table.costs(secrets, self._legal_ids, np.array(price, float), largest)
+            raise InputError(
+                f"No word fits {describe_position(self.history)}, so there is nothing to split."
+            )
+        cost_of_empty_group = -math.inf if by_max else 0.0  # so that it changes no word's cost
+        sizes = range(1, len(secrets) + 1)
+        cost_by_size = np.array([cost_of_empty_group, *map(of_size, sizes)], float)
+        return self._position.table.costs(secrets, self._legal_ids, cost_by_size, by_max)
 
     def lowest(self, costs: ArrayLike) -> str:
         """The legal word with the lowest cost. Ties go to a candidate, then to the first."""
-        values, least = self._one_for_each_legal_word(costs)
-        limit = _tie_limit(least)
-        legal, candidates = self._legal_ids, self._position.candidate_ids
-        places = np.minimum(legal.searchsorted(candidates), len(legal) - 1)
-        preferred = places[(values[places] <= limit) & (legal[places] == candidates)]
-        place = preferred[0] if len(preferred) else (values <= limit).argmax()
-        return self.rules.guesses[int(legal[place])]
+        values, least = self._checked_costs(costs)
+        tie_limit = _highest_tied_cost(least)
+        legal_ids = self._legal_ids
+        candidate_ids = self._position.candidate_ids
+
+        # Candidates are usually far fewer than legal words, so look each one up among those.
+        # A candidate that is not legal lands on another word's index.
+        indexes = np.minimum(legal_ids.searchsorted(candidate_ids), len(legal_ids) - 1)
+        is_legal = legal_ids[indexes] == candidate_ids
+        tied_candidates = indexes[is_legal & (values[indexes] <= tie_limit)]
+
+        if len(tied_candidates):
+            best_index = tied_candidates[0]
+        else:
+            is_tied = values <= tie_limit
+            best_index = is_tied.argmax()  # the first that is true
+        return self.rules.guesses[int(legal_ids[best_index])]
 
     def ranked(self, costs: ArrayLike, n: int) -> list[str]:
         """The `n` legal words with the lowest costs, best first, with ties as in `lowest`."""
-        values, _ = self._one_for_each_legal_word(costs)
+        values, _ = self._checked_costs(costs)
         n = min(n, len(values))
         if n < 1:
             return []
-        near = np.flatnonzero(values <= _tie_limit(np.partition(values, n - 1)[n - 1]))
-        near = near[values[near].argsort()]
-        ids, ascending = self._legal_ids[near], values[near]
-        probe = ~self._position.are_candidates(ids)
-        best: list[int] = []
-        while (start := len(best)) < n:
-            tied = slice(start, ascending.searchsorted(_tie_limit(ascending[start]), "right"))
-            best += ids[tied][np.lexsort((ids[tied], probe[tied]))][: n - start].tolist()
-        return [self.rules.guesses[word] for word in best]
+
+        # Sort only the words that can be among the best n.
+        nth_cost = np.partition(values, n - 1)[n - 1]
+        shortlist = np.flatnonzero(values <= _highest_tied_cost(nth_cost))
+        shortlist = shortlist[values[shortlist].argsort()]
+        sorted_costs = values[shortlist]
+        ids = self._legal_ids[shortlist]
+        is_no_candidate = ~self._position.are_candidates(ids)
+
+        # Take one run of tied words at a time: its candidates first, and then alphabetically.
+        best_ids: list[int] = []
+        while len(best_ids) < n:
+            start = len(best_ids)
+            end = sorted_costs.searchsorted(_highest_tied_cost(sorted_costs[start]), "right")
+            tied_ids = ids[start:end]
+            order = np.lexsort((tied_ids, is_no_candidate[start:end]))  # the last key leads
+            best_ids += tied_ids[order][: n - start].tolist()
+        return [self.rules.guesses[word_id] for word_id in best_ids]
 
     def codes(self, words: Iterable[str] | None = None) -> Codes:
-        """Read-only feedback codes: one row for each word (by default each candidate), one column
-        for each legal word. Equal codes mean equal feedback."""
-        secrets = self._position.candidate_ids if words is None else self._ids(_several(words))
+        """The feedback between words and legal guesses, as a read-only array of numbers.
+
+        It has a row for each of `words` (by default each candidate), and a column for each legal
+        word. Equal codes mean equal feedback.
+        """
+        if words is None:
+            secrets = self._position.candidate_ids
+        else:
+            secrets = self._checked_ids(_as_collection(words))
         codes = self._position.table.codes(secrets, self._legal_ids)
         codes.flags.writeable = False
         return codes
 
     def __eq__(self, other: object) -> bool:
+        """Whether two turns tell a strategy the same. Equal turns also pool their `used` flags.
+
+        That side effect is for a strategy that caches its moves by turn, as `functools.cache`
+        does. arena must know whether a move rests on `turn.rng` or `turn.past`: if so, it plays
+        more rounds, or asks again on each day. It normally learns that when the strategy reads
+        them. On a cache hit the strategy's code does not run, and the only sign of the hit is that
+        the cache compares the new turn with the one that it stored. So the stored turn hands its
+        flags on here. Either operand may be the stored one, so both get the flags.
+
+        Flags are only ever set, and are no part of a turn's value, so nothing that a strategy can
+        see is changed.
+        """
         if not isinstance(other, Turn) or self._value != other._value:
             return False
-        # A move that a cache serves may rest on chance or the past, though nobody asks this time.
-        self._random.used = other._random.used = self._random.used or other._random.used
-        self._past.used = other._past.used = self._past.used or other._past.used
+        if self._random.used or other._random.used:
+            self._random.used = True
+            other._random.used = True
+        if self._past.used or other._past.used:
+            self._past.used = True
+            other._past.used = True
         return True
 
     def __hash__(self) -> int:
         return hash(self._value)
 
     def __repr__(self) -> str:
-        return f"<Turn {where(self.history)}: {len(self.candidates):,} candidates>"
+        return f"<Turn {describe_position(self.history)}: {len(self.candidates):,} candidates>"
 
     @property
     def _value(self) -> tuple[object, ...]:
+        """All that a strategy could tell two turns apart by, for equality and hashing."""
         narrowed = None if self._narrowed is None else self._narrowed.tobytes()
-        chance = self._random.seed, self._random.round
-        return self.rules, self.history, narrowed, self._refused, chance, self._past.value
+        rng_seed = (self._random.seed, self._random.round)
+        return self.rules, self.history, narrowed, self._refused, rng_seed, self._past.value
 
     @property
     def _legal_ids(self) -> Ids:
+        """The ids of the words in `legal`."""
         return self._position.legal_ids if self._narrowed is None else self._narrowed
 
-    def _word(self, guess: str) -> str:
-        word = as_listed(str(guess), self._position.table.id_of)
+    def _variant(self, narrowed: Ids | None, refused: tuple[tuple[str, str], ...]) -> Turn:
+        """Another form of this same move, which draws from the same random numbers.
+
+        `narrowed` has the ids that `only` has left legal, or is None if all legal words stay.
+        `refused` has the replies that were refused at this move, each with the reason.
+        """
+        variant = make_turn(self._position, self._random, self._past, self._notes)
+        vars(variant).update(_narrowed=narrowed, _refused=refused, _original=self._original or self)
+        return variant
+
+    def _checked_word(self, guess: str) -> str:
+        """A strategy's guess, spelt as the word list does. It must have the right length."""
+        word = spell_as_listed(str(guess), self._position.table.id_of)
         if len(word) != self.rules.length:
             raise InputError(f'"{guess}" does not have {self.rules.length} letters.')
         return word
 
-    def _ids(self, words: Iterable[str]) -> Ids:
+    def _checked_ids(self, words: Iterable[str]) -> Ids:
+        """The ids of a strategy's words, which may be in any case but must all be allowed."""
         table = self._position.table
-        known = table.id_of  # most words are spelt as listed, and there may be thousands
+        id_of = table.id_of
         try:
-            return table.ids([w if w in known else as_listed(str(w), known) for w in words])
+            # Most words are spelt as listed, and there may be thousands, so those skip the call.
+            spelt = [word if word in id_of else spell_as_listed(str(word), id_of) for word in words]
+            return table.ids(spelt)
         except KeyError as error:
             raise InputError(f"{error} is not an allowed word. Use turn.possible.") from None
 
-    def _weighted_costs(
-        self, of_size: Callable[[Any], Any], largest: bool, weights: Mapping[str, float]
-    ) -> Floats:
-        def price(groups: Floats) -> Floats:
-            try:
-                return np.broadcast_to(np.asarray(of_size(groups), float), groups.shape)
-            except (TypeError, ValueError) as error:
-                raise InputError(
-                    "With weights, of_size gets a numpy array. Use np.log2 for math.log2, and "
-                    f"np.where for if. It raised: {error}"
-                ) from error
-
-        secrets, values = unpack_weights(self, weights)
-        return self._position.table.weighted_costs(secrets, self._legal_ids, values, price, largest)
-
-    def _one_for_each_legal_word(self, costs: ArrayLike) -> tuple[Floats, float]:
-        """The costs as an array, and the least of them."""
+    def _checked_costs(self, costs: ArrayLike) -> tuple[Floats, float]:
+        """A strategy's costs as an array, and the least of them. Each legal word must have one."""
         if isinstance(costs, Mapping | Iterator):
             raise InputError("Costs must be a list or an array, in the order of turn.legal.")
         values = np.asarray(costs, float)
@@ -272,123 +307,63 @@ class Turn(ReadOnly):
                 f"Got {values.size:,} costs for {len(self._legal_ids):,} legal words. Give one for "
                 "each of turn.legal, or narrow it first with turn.only(words)."
             )
-        if math.isnan(least := float(values.min())):
+        least = float(values.min())
+        if math.isnan(least):  # min() is NaN if any value is
             raise InputError("A cost is NaN, so the costs cannot be ranked. Check for 0/0, log(0).")
         return values, least
 
+    def _checked_weights(self, weights: Mapping[str, float]) -> tuple[Ids, Floats]:
+        """A strategy's weights as two arrays: the ids of the words that have any, and how much."""
+        if not isinstance(weights, Mapping):
+            raise InputError("weights must be a dict from each word to its weight.")
+        try:
+            values = np.fromiter(weights.values(), float, len(weights))
+        except (TypeError, ValueError, OverflowError):
+            raise InputError("Each weight must be a number that fits a float.") from None
+        if not (np.isfinite(values).all() and (values >= 0).all() and values.any()):
+            raise InputError("Weights must be finite and not negative, and one must be positive.")
 
-def opening(
-    rules: Rules, random_source: RandomSource | None = None, past: Past | None = None
-) -> Turn:
-    return _turn(Position(rules), random_source or RandomSource(), past or Past(), {})
+        ids = self._checked_ids(weights)
+        is_positive = values > 0
+        return ids[is_positive], values[is_positive]
 
+    def _weighted_costs(
+        self, of_size: Callable[[Any], Any], by_max: bool, weights: Mapping[str, float]
+    ) -> Floats:
+        """A cost for each legal word, where each group costs `of_size` of its total weight.
 
-def for_game(turn: Turn, random_source: RandomSource, past: Past) -> Turn:
-    """This turn in another game, which shares what has been worked out about the position."""
-    return _turn(turn._position, random_source, past, {})
+        A word's cost is that of its dearest group if `by_max`, and else the sum over its groups.
+        """
 
+        def costs_of_groups(group_weights: Floats) -> Floats:
+            try:
+                costs = np.asarray(of_size(group_weights), float)
+                return np.broadcast_to(costs, group_weights.shape)  # of_size may give a constant
+            except (TypeError, ValueError) as error:
+                raise InputError(
+                    "With weights, of_size gets a numpy array. Use np.log2 for math.log2, and "
+                    f"np.where for if. It raised: {error}"
+                ) from error
 
-def position_only(turn: Turn) -> Turn:
-    """This turn without its past and its chance, for a cache of what depends on neither."""
-    return _variant(for_game(turn, RandomSource(), Past()), turn._narrowed, ())
-
-
-def following(turn: Turn, guess: str, feedback: str) -> Turn:
-    """`turn.after`, without its checks, for a row that the referee has made itself."""
-    return _turn(turn._position.after(guess, feedback), turn._random, turn._past, turn._notes)
-
-
-def every_following(turn: Turn, guess: str) -> list[Turn]:
-    """The turns that listed answers go on to after this guess, in the order of their feedback."""
-    position = turn._position
-    if position.listed.words == (guess,) or position.guesses_left == 1:
-        return []
-    groups = sorted(position.listed.split(guess))
-    return [following(turn, guess, feedback) for feedback in groups if not is_win(feedback)]
-
-
-def moved_to(turn: Turn, history: History) -> Turn:
-    """Any position of this turn's game, which shares the work done on the rows that they share."""
-    position = turn._position
-    while position.before and position.history != history[: len(position.history)]:
-        position = position.before
-    for guess, feedback in history[len(position.history) :]:
-        position = position.after(guess, feedback)
-    return _turn(position, turn._random, turn._past, turn._notes)
+        secrets, values = self._checked_weights(weights)
+        table = self._position.table
+        return table.weighted_costs(secrets, self._legal_ids, values, costs_of_groups, by_max)
 
 
-def refusing(turn: Turn, reply: str, reason: str) -> Turn:
-    """The same move again, after a reply that may not be played."""
-    return _variant(turn, turn._narrowed, (*turn.refused, (reply, reason)))
-
-
-def turns_before(turn: Turn, rows: int) -> list[Turn]:
-    """The turns that a game passes through to reach this one, from that with so many rows on."""
-    positions, position = [], turn._position if turn.refused else turn._position.before
-    while position and len(position.history) >= rows:
-        positions.append(position)
-        position = position.before
-    return [_turn(each, turn._random, turn._past, turn._notes) for each in reversed(positions)]
-
-
-def chance_and_past(turn: Turn) -> tuple[RandomSource, Past]:
-    return turn._random, turn._past
-
-
-def take_notes(turn: Turn) -> Notes:
-    """What was noted in this game since the last call."""
-    notes = turn._notes.copy()
-    turn._notes.clear()
-    return notes
-
-
-def replay(turn: Turn, history: History) -> Turn:
-    """The turn that these rows lead to."""
-    for guess, feedback in history:
-        turn = turn.after(guess, feedback)
-    return turn
-
-
-def is_narrowed(turn: Turn) -> bool:
-    """Whether `Turn.only` has left out some legal words."""
-    return turn._narrowed is not None and len(turn._narrowed) < len(turn._position.legal_ids)
-
-
-def unpack(turn: Turn) -> tuple[Position, Ids]:
-    """A turn as arrays, for the search: its position, and the words that may be played now."""
-    return turn._position, turn._legal_ids
-
-
-def unpack_weights(turn: Turn, weights: Mapping[str, float]) -> tuple[Ids, Floats]:
-    """An author's weights as arrays: the words that have any, and how much."""
-    if not isinstance(weights, Mapping):
-        raise InputError("weights must be a dict from each word to its weight.")
-    try:
-        values = np.fromiter(weights.values(), float, len(weights))
-    except (TypeError, ValueError, OverflowError):
-        raise InputError("Each weight must be a number that fits a float.") from None
-    if not (np.isfinite(values).all() and (values >= 0).all() and values.any()):
-        raise InputError("Weights must be finite and not negative, and one must be positive.")
-    return turn._ids(weights)[values > 0], values[values > 0]
-
-
-def _turn(position: Position, random_source: RandomSource, past: Past, notes: Notes) -> Turn:
+def make_turn(position: Position, random_source: RandomSource, past: Past, notes: Notes) -> Turn:
+    """Make a `Turn` from its parts. The class has no constructor, as only arena may make one."""
     turn = object.__new__(Turn)
     vars(turn).update(_position=position, _random=random_source, _past=past, _notes=notes)
     return turn
 
 
-def _variant(turn: Turn, narrowed: Ids | None, refused: tuple[tuple[str, str], ...]) -> Turn:
-    """Another form of the same move. It draws from the same random numbers."""
-    variant = _turn(turn._position, turn._random, turn._past, turn._notes)
-    vars(variant).update(_narrowed=narrowed, _refused=refused, _whole=turn._whole or turn)
-    return variant
+def _highest_tied_cost(cost: float) -> float:
+    """The highest cost that counts as a tie with this one."""
+    if not math.isfinite(cost):
+        return cost
+    return cost + _TIE_TOLERANCE * abs(cost)
 
 
-def _tie_limit(lowest: float) -> float:
-    return lowest + _TIE * abs(lowest) if math.isfinite(lowest) else lowest
-
-
-def _several(words: Iterable[str]) -> Iterable[str]:
-    """A lone word would otherwise be taken letter by letter."""
+def _as_collection(words: Iterable[str]) -> Iterable[str]:
+    """Put a lone word in a list, since it would otherwise be taken letter by letter."""
     return [words] if isinstance(words, str) else words

@@ -5,18 +5,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Unpack
 
+from arena.challenges.from_options import set_up_challenge
+from arena.days.live_past import LivePast
+from arena.days.puzzles import Puzzles
 from arena.errors import InputError
-from arena.game.challenge import as_lines
-from arena.game.challenge_setup import set_up
 from arena.game.feedback import compare
 from arena.game.forecast import forecast
-from arena.game.known_answers import LivePast
-from arena.game.rules import Rules, allowed, make_rules, mode_of, why_illegal
-from arena.game.turn import Past, Turn, opening
+from arena.game.rules import Rules, allowed_words, make_rules, mode_of, why_illegal
+from arena.game.turn import Turn
+from arena.game.turn_inputs import Past, answers_as_lines
+from arena.game.turn_internals import opening_turn
 from arena.library import Details, as_plain, ignore
-from arena.lists.dated_answers import Puzzles
 from arena.lists.shipped import Words
-from arena.lists.spelling import as_listed
+from arena.lists.spelling import spell_as_listed
 from arena.options import GradeOptions, checked_options
 from arena.search.advice import Choice, advise
 from arena.search.solver import solve
@@ -83,7 +84,7 @@ def grade(
     options = checked_options(GradeOptions, keywords)
     if options["days"] is not None:
         raise InputError("grade takes one day. Give it as date=, and leave out days=.")
-    rules, past = set_up(options | {"puzzles": None}).rules, LivePast(options)
+    rules, past = set_up_challenge(options | {"puzzles": None}).rules, LivePast(options)
     guesses, secret = _read_game(game, options["secret"], rules)
     day = past.day_of(options["date"], secret)
     graded = grade_game(guesses, secret, rules, past.before(day, rules), str(day))
@@ -96,8 +97,8 @@ def grade_game(guesses: Words, secret: str, rules: Rules, past: Puzzles, day: st
     """A word that the rules lack may be played. As the secret, it counts once no other fits."""
     mode, known = mode_of(rules), tuple(sorted({*rules.guesses, *guesses, secret}))
     history = tuple((guess, compare(secret, guess)) for guess in guesses)
-    foreseen = opening(rules, past=Past(as_lines(tuple(past.values()))))
-    turn = opening(make_rules(rules.answers, known, mode, rules.max_guesses))
+    foreseen = opening_turn(rules, past=Past(answers_as_lines(tuple(past.values()))))
+    turn = opening_turn(make_rules(rules.answers, known, mode, rules.max_guesses))
     verdicts, counts = [], [len(foreseen.candidates)]
     for guess, feedback in history:
         if reason := why_illegal(turn.rules, turn.history, guess):
@@ -161,15 +162,19 @@ def _plain(number: float) -> float:
 def _read_game(typed: str | Iterable[str], secret: str | None, rules: Rules) -> tuple[Words, str]:
     """The guesses that were played, and the secret."""
     text = typed if isinstance(typed, str) else " ".join(map(str, typed))
-    words = tuple(as_listed(word, allowed(rules)) for word in re.findall(r"[^\s,]+", text))
+    words = tuple(
+        spell_as_listed(word, allowed_words(rules)) for word in re.findall(r"[^\s,]+", text)
+    )
     if not words:
         raise InputError("There is no game to grade. Give its guesses, with the secret last.")
-    secret = words[-1] if secret is None else as_listed(str(secret).strip(), allowed(rules))
+    secret = (
+        words[-1] if secret is None else spell_as_listed(str(secret).strip(), allowed_words(rules))
+    )
     for word in (*words, secret):
         if len(word) != rules.length:
             raise InputError(f'"{word}" does not have {rules.length} letters. Check its spelling.')
         # Where only answers may be guessed, adding the secret to them allows it.
-        if word not in allowed(rules) and (word != secret or rules.answers != rules.guesses):
+        if word not in allowed_words(rules) and (word != secret or rules.answers != rules.guesses):
             raise InputError(
                 f'"{word}" is not an allowed guess. Check its spelling, or allow it with '
                 f"{option('guesses')}."

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Mapping, Set
 from typing import Unpack
 
+from arena.challenges.from_options import set_up_without_days
 from arena.errors import InputError
-from arena.game.challenge import as_lines
-from arena.game.challenge_setup import set_up_without_days
-from arena.game.rules import Rules, allowed
-from arena.game.turn import Past, RandomSource, Turn, opening
-from arena.lists.spelling import as_listed
+from arena.game.rules import Rules, allowed_words
+from arena.game.turn import Turn
+from arena.game.turn_inputs import Past, RandomSource, answers_as_lines
+from arena.game.turn_internals import opening_turn
+from arena.lists.spelling import spell_as_listed
 from arena.options import RuleOptions, checked_options
 
 
@@ -36,5 +37,5 @@ def first_turn(rules: Rules, seed: int, round_number: int, past: Iterable[str]) 
     has_an_order = isinstance(past, Iterable) and not isinstance(past, str | Mapping | Set)
     if not has_an_order:
         raise InputError('past= is a list of words, oldest first, as in ["cigar", "rebut"].')
-    earlier = tuple(as_listed(str(word), allowed(rules)) for word in past)
-    return opening(rules, RandomSource(seed, round_number), Past(as_lines(earlier)))
+    earlier = tuple(spell_as_listed(str(word), allowed_words(rules)) for word in past)
+    return opening_turn(rules, RandomSource(seed, round_number), Past(answers_as_lines(earlier)))

@@ -7,12 +7,13 @@ from functools import cached_property
 from typing import Unpack
 
 from arena.analysis.move_cost import cost_of_move
+from arena.challenges.cached_setup import cached_challenge
+from arena.challenges.from_options import checked_secret
 from arena.errors import InputError
-from arena.game.cached_setup import cached_challenge
-from arena.game.challenge_setup import as_secret
 from arena.game.feedback import History, compare
 from arena.game.rules import Rules
-from arena.game.turn import Turn, following, refusing
+from arena.game.turn import Turn
+from arena.game.turn_internals import turn_after_guess, turn_after_refusal
 from arena.library.start import first_turn
 from arena.matches import referee
 from arena.matches.replies import Reply, played_game
@@ -58,7 +59,7 @@ class Game:
             rng = random.Random(f"secret {seed}") if "seed" in given else random.SystemRandom()
             secret = rng.choice(challenge.secrets)
 
-        self.secret: str = as_secret(str(secret), challenge.rules)
+        self.secret: str = checked_secret(str(secret), challenge.rules)
         self.turn: Turn = first_turn(challenge.rules, seed, round, past)
         """What a strategy would be shown now."""
         self.score: int | None = None
@@ -93,10 +94,10 @@ class Game:
             [self._open_game] = still_open
 
         if not reply.guess:
-            self.turn = refusing(self.turn, text, str(reply.refused))
+            self.turn = turn_after_refusal(self.turn, text, str(reply.refused))
             return Move(None, None, reply.refused, rules, history)
         feedback = compare(self.secret, reply.guess)
-        self.turn = following(self.turn, reply.guess, feedback)
+        self.turn = turn_after_guess(self.turn, reply.guess, feedback)
         return Move(reply.guess, feedback, None, rules, history)
 
     def __repr__(self) -> str:

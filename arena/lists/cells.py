@@ -1,45 +1,88 @@
-"""What the text of one cell looks like: a word, a figure or a heading."""
+"""The cells of a file, and what the text of one looks like: a word, a figure or a heading."""
 
 import re
+from collections import defaultdict
 from enum import IntEnum
 
-from arena.lists.spelling import has_joined_tiles
+from arena.lists.spelling import has_tile_of_several_code_points
 
-Row = dict[str, str]
-"""The cells of a line or a record, by their column's number or JSON key."""
+TableRow = dict[str, str]
+"""The cells of a line or a JSON record, by their column's key: its number from 1, or a JSON key."""
+Columns = dict[str, list[str]]
+"""The cells of each column from top to bottom, by the column's key."""
+Place = str
+"""Where in its file a row stands, as messages say it: "line 3", or in JSON "entry 3"."""
 
-_HEADINGS = {"word", "answer", "solution", "guess", "guesses", "secret", "target", "equation"}
-_HEADINGS |= {f"{name}s" for name in _HEADINGS} | {"wordle", "wordlist", "word_list", "value"}
-_HEADINGS |= {"wort", "wörter", "mot", "mots", "palabra", "palabras", "parola", "kelime"}
-_FIGURE = re.compile(r"[-+#$]?\d[\d.,:/%' \xa0-]*([eE][-+]?\d+|T[\d:.+Z-]+)?\)?|[-*•]")
+_HEADING_NOUNS = {"word", "answer", "solution", "guess", "guesses", "secret", "target", "equation"}
+_USUAL_HEADINGS = {
+    *_HEADING_NOUNS,
+    *(f"{noun}s" for noun in _HEADING_NOUNS),
+    *("wordle", "wordlist", "word_list", "value"),
+    # "Word" in German, French, Spanish, Italian and Turkish.
+    *("wort", "wörter", "mot", "mots", "palabra", "palabras", "parola", "kelime"),
+}
+
+_FIGURE = re.compile(
+    r"""
+    [-+#$]? \d [\d.,:/%'\ \xa0-]*       # 12, #12, $1,200.50, 45%, 2024-01-12
+    ( [eE][-+]?\d+ | T[\d:.+Z-]+ )?     # the exponent in 1.5e-3, or the time in 2024-01-12T09:30Z
+    \)?                                 # the bracket in a numbered list: 12)
+    | [-*•]                             # or a list's bullet
+    """,
+    re.VERBOSE,
+)
 
 
-class Kind(IntEnum):
+class CellKind(IntEnum):
     """What a cell is made of. The higher its kind, the likelier it is a word."""
 
     FIGURE_OR_PHRASE = 0
+    """No word at all: "1,200", "ice cream", or a blank."""
     DIGITS = 1
+    """Usually a count, though "10007" is a word in a game of primes."""
     SYMBOLS = 2
+    """Such as "8*9=72" or "qa'la"."""
     LETTERS = 3
+    """Such as "crane"."""
 
 
-def count_filled(row: Row) -> int:
-    return sum(map(bool, row.values()))
-
-
-def kind_of(cell: str) -> Kind:
-    if cell.isalpha() or has_joined_tiles(cell):
-        return Kind.LETTERS
+def kind_of(cell: str) -> CellKind:
+    """What a cell is made of: letters, digits, other symbols, or nothing that could be a word."""
+    # isalpha() is false for the combining marks of scripts such as Tamil.
+    if cell.isalpha() or has_tile_of_several_code_points(cell):
+        return CellKind.LETTERS
     if cell.isdecimal():
-        return Kind.DIGITS
-    return Kind.FIGURE_OR_PHRASE if is_figure(cell) or len(cell.split()) != 1 else Kind.SYMBOLS
+        return CellKind.DIGITS
+    if is_figure(cell) or len(cell.split()) != 1:
+        return CellKind.FIGURE_OR_PHRASE
+    return CellKind.SYMBOLS
 
 
 def is_figure(cell: str) -> bool:
-    """Whether it is a number, an amount, a date, or the bullet of a list."""
+    """Whether a cell is a number, an amount, a date, or the bullet of a list."""
     return bool(_FIGURE.fullmatch(cell))
 
 
 def is_usual_heading(cell: str) -> bool:
-    """Whether it is what people call a list of words. Some of these are words too."""
-    return cell.lower() in _HEADINGS
+    """Whether a cell is what people call a list of words. It may be a word too, as "guess" is."""
+    return cell.lower() in _USUAL_HEADINGS
+
+
+def is_capitalised_alone(cell: str, others: list[str]) -> bool:
+    """Whether a cell is capitalised, like "Total", while none of the other cells is."""
+    return cell.istitle() and not any(other.istitle() for other in others)
+
+
+def count_filled(row: TableRow) -> int:
+    """How many of the row's cells are not blank."""
+    return len([cell for cell in row.values() if cell])
+
+
+def columns_of(rows: list[TableRow]) -> Columns:
+    """Regroup the rows' cells by column, leaving out the blank ones."""
+    columns = defaultdict(list)
+    for row in rows:
+        for key, cell in row.items():
+            if cell:
+                columns[key].append(cell)
+    return dict(columns)

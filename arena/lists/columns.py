@@ -1,206 +1,212 @@
-"""Which cells of a table hold the words, and which its titles and totals."""
+"""Choosing the cells of a file that hold its words, where it has counts, dates or remarks too."""
 
-import math
-import re
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import pairwise
 from statistics import mode
+from typing import NamedTuple
 
 from arena.errors import InputError
-from arena.lists.cells import Kind, Row, count_filled, is_figure, is_usual_heading, kind_of
-from arena.lists.rows import Sheet
+from arena.lists.cells import CellKind, Columns, TableRow, columns_of, is_usual_heading, kind_of
+from arena.lists.json_rows import KEYS_COLUMN
+from arena.lists.sheet import Sheet
+from arena.lists.title_rows import count_title_rows
+from arena.lists.total_rows import words_without_totals
 from arena.wording import option
 
-Columns = dict[str, list[str]]
-
 EVERY_COLUMN = "all"
-_COLUMNS_SHOWN = 8
-_TITLE_ROWS, _ROWS_COMPARED = 10, 100
-_TOTALS = {"total", "totals", "sum", "summe", "gesamt", "somme", "suma", "totale", "toplam"}
-_ROUNDING = 0.005
-_NAME = re.compile(r"(?!(na|nan|nil|none|null|unknown|missing|tbd)$)[^\W\d]{2}|[#№]$", re.I)
-"""The start of what could name a column of figures, and is not how tables write "not known"."""
+"""The value of the option `column` that takes the words of all the columns."""
+
+_MOST_COLUMNS_SHOWN = 8
+# A column counts as being of one length if this share of it is, so that a few strays do no harm.
+_ONE_LENGTH_SHARE = 0.9
+# Two row numbers have fewer digits than this between them. int() would refuse a huge number.
+_TOO_MANY_DIGITS = 20
+# With more columns of words than this, a file is one list that is wrapped into lines.
+_MOST_COLUMNS_OF_SEPARATE_LISTS = 3
 
 
-def pick_cells(table: Sheet, column: str | None) -> tuple[list[str], list[str]]:
-    """The cells that hold the words, and what the user should know about that choice."""
-    rows, start = list(table.rows.values()), 0
-    if not table.is_json:
-        if len(rows) == 1 and not _is_one_entry(rows[0]):
-            return list(filter(None, rows[0].values())), []
-        start = table.skipped["title or header row"] = _count_title_rows(rows)
-    elif column == EVERY_COLUMN:  # the keys of lists only label them
-        rows = [row for row in rows if len(row) > 1 or not min(row).endswith("keys")] or rows
-    header, rows = rows[start - 1] if start else {}, rows[start:]
+def pick_word_cells(sheet: Sheet, column: str | None, notes: list[str]) -> list[str]:
+    """The cells of a file that hold its words. `column` is the user's choice, if there is one.
+
+    Whatever the user should know about the pick is appended to `notes`, and the rows that are
+    left out are counted in `sheet.skipped`.
+    """
+    rows = list(sheet.rows.values())
+    title_count = 0
+    if sheet.is_json:
+        if column == EVERY_COLUMN:
+            rows = _without_labels_of_lists(rows)
+    elif len(rows) == 1 and not _is_one_word_with_figures(rows[0]):
+        return [cell for cell in rows[0].values() if cell]  # the whole list is on one line
+    else:
+        title_count = count_title_rows(rows)
+        sheet.skipped["title or header row"] = title_count
+
+    header = rows[title_count - 1] if title_count else {}
+    rows = rows[title_count:]
     columns = columns_of(rows)
     headings = {key: header.get(key) or key for key in columns}
-    keys, notes = _chosen(columns, headings, column, table.is_json)
-    if len(keys) != 1:
-        return [cell for key in keys for cell in columns[key]], notes
 
-    words = _without_total(rows, keys[0], table.skipped, notes)
-    heading = header.get(keys[0], "")
-    if not (start or table.is_json) and is_usual_heading(words[0]):
+    if len(columns) <= 1 or column == EVERY_COLUMN:
+        keys = list(columns)
+    elif column is not None:
+        keys = [_column_named(column, headings)]
+    else:
+        keys = _guess_word_columns(columns, headings, notes, is_json=sheet.is_json)
+    if len(keys) != 1:
+        return [cell for key in keys for cell in columns[key]]
+
+    [key] = keys
+    words = words_without_totals(rows, key, sheet.skipped, notes)
+    if title_count:
+        _note_if_heading_could_be_word(header.get(key, ""), words[0], notes)
+    elif not sheet.is_json and is_usual_heading(words[0]):
         notes.append(f'"{words[0]}" counts as a word; # marks a heading.')
-    elif heading.isalpha() and len(heading) == len(words[0]) and not is_usual_heading(heading):
+    return words
+
+
+def _without_labels_of_lists(rows: list[TableRow]) -> list[TableRow]:
+    """The rows of a JSON file, less those that hold only the key of a list.
+
+    In {"north": ["amber"], "south": ["blitz"]}, the keys label the lists and are no words.
+    If the file has nothing else, its keys are kept.
+    """
+    other_rows = []
+    for row in rows:
+        is_label = len(row) == 1 and next(iter(row)).endswith(KEYS_COLUMN)
+        if not is_label:
+            other_rows.append(row)
+    return other_rows or rows
+
+
+def _is_one_word_with_figures(row: TableRow) -> bool:
+    """Whether a row is one word with its count or date, as "amber,12" is, and not a whole list."""
+    kinds = [kind_of(cell) for cell in row.values()]
+    return kinds.count(CellKind.LETTERS) == 1 and CellKind.SYMBOLS not in kinds
+
+
+def _note_if_heading_could_be_word(heading: str, first_word: str, notes: list[str]) -> None:
+    """Add a note if a cell that was taken for the heading could be a word, as "token" could."""
+    if heading.isalpha() and len(heading) == len(first_word) and not is_usual_heading(heading):
         notes.append(
             f'"{heading}" counts as a heading. If it is a word, put a header row above it.'
         )
-    return words, notes
 
 
-def columns_of(rows: list[Row]) -> Columns:
-    """The cells that are not blank."""
-    columns = defaultdict(list)
-    for row in rows:
-        for key, cell in row.items():
-            if cell:
-                columns[key].append(cell)
-    return dict(columns)
+def _column_named(name: str, headings: dict[str, str]) -> str:
+    """The key of the column that the user has named by its number, JSON key or heading.
+
+    `headings` has each column's heading by its key. The last part of a dotted key will do, so
+    "keys" finds "words.keys".
+    """
+    wanted = name.lower()
+    for key, heading in headings.items():
+        if wanted in (key.lower(), heading.lower()):
+            return key
+    for key in headings:
+        if key.lower().endswith(f".{wanted}"):
+            return key
+    all_columns = _describe_columns(list(headings), headings)
+    raise InputError(f'has no column "{name}". It has {all_columns}.')
 
 
-def likeliest(columns: Columns) -> list[str]:
-    """The columns that look most like words: varied, of letters, and of one length."""
-    merits = {
-        key: (_is_varied(cells), mode(map(kind_of, cells)), _is_of_one_length(cells))
-        for key, cells in columns.items()
-    }
-    best = max(merits.values(), default=None)
-    return [key for key, merit in merits.items() if merit == best]
+def _guess_word_columns(
+    columns: Columns, headings: dict[str, str], notes: list[str], *, is_json: bool
+) -> list[str]:
+    """The keys of the columns that hold the words, when a file has several and the user named none.
 
-
-def _is_varied(cells: list[str]) -> bool:
-    """Remarks are not, nor are a few labels that recur, nor the numbers of the rows."""
-    tokens = [cell for cell in cells if len(cell.split()) == 1]
-    counts_up = all(map(str.isdecimal, tokens)) and all(
-        len(a + b) < 20 and abs(int(a) - int(b)) == 1 for a, b in pairwise(tokens)
-    )
-    return 2 * len(set(tokens)) > len(cells) and not counts_up
-
-
-def _is_of_one_length(cells: list[str]) -> bool:
-    return max(Counter(map(len, cells)).values()) >= 0.9 * len(cells)
-
-
-def _is_one_entry(row: Row) -> bool:
-    """Whether a lone line is a word with its count or date, and not a whole list."""
-    return [kind for kind in map(kind_of, row.values()) if kind > Kind.DIGITS] == [Kind.LETTERS]
-
-
-def _chosen(
-    columns: Columns, headings: dict[str, str], name: str | None, is_json: bool
-) -> tuple[list[str], list[str]]:
-    """The columns that hold the words, and a note if that was our choice."""
-
-    def labels(keys: list[str]) -> str:
-        shown = [key if headings[key] == key else f'{key} ("{headings[key]}")' for key in keys]
-        return ", ".join(shown[:_COLUMNS_SHOWN]) + " and more" * (len(keys) > _COLUMNS_SHOWN)
-
-    keys = list(columns)
-    if len(keys) <= 1 or name == EVERY_COLUMN:
-        return keys, []
-    if name is not None:
-        exact = [key for key in keys if name.lower() in (key.lower(), headings[key].lower())]
-        if named := exact or [key for key in keys if key.lower().endswith(f".{name.lower()}")]:
-            return named[:1], []
-        raise InputError(f'has no column "{name}". It has {labels(keys)}.')
-    best = likeliest(columns)
-    headed = [key for key in keys if is_usual_heading(headings[key]) and _is_varied(columns[key])]
-    headed = [key for key in headed if kind_of(columns[key][0]) is not Kind.FIGURE_OR_PHRASE]
+    That is one column, or all of them if the file is one list wrapped into lines. The choice is
+    explained in `notes`. Raises InputError if several columns are equally likely.
+    """
+    best = most_wordlike_columns(columns)
+    headed = [key for key in columns if _is_headed_as_words(headings[key], columns[key])]
+    # A JSON key settles no tie: {"answers": [...], "allowed": [...]} has two lists of words.
     if len(headed) == 1 and (not is_json or len(best) == 1):
         best = headed
+
+    best_columns = _describe_columns(best, headings)
     if len(best) == 1:
-        return best, [f"The words are in column {labels(best)}; {option('column')} picks another."]
-    # One list that runs on from line to line is wide, or ends in a short line.
-    runs_on = not is_json and (len(keys) > 3 or len(set(map(len, columns.values()))) > 1)
-    if runs_on and len({(len(cell), kind_of(cell)) for key in keys for cell in columns[key]}) == 1:
-        return keys, ["Every cell is a word."]
+        notes.append(f"The words are in column {best_columns}; {option('column')} picks another.")
+        return best
+    if not is_json and _is_one_wrapped_list(columns):
+        notes.append("Every cell is a word.")
+        return list(columns)
     raise InputError(
-        f"has several columns that could be the words: {labels(best)}. "
+        f"has several columns that could be the words: {best_columns}. "
         f"Pick one with {option('column', best[0])}, "
         f"or take them all with {option('column', EVERY_COLUMN)}."
     )
 
 
-def _without_total(rows: list[Row], key: str, skipped: Counter[str], notes: list[str]) -> list[str]:
-    """A column's words, less the label of a first or last row that sums the others."""
-    entries = [row for row in rows if row.get(key)]
-    words = [row[key] for row in entries]
-    for end in (0, -1) if len(words) > 2 else ():
-        row, word = entries[end], words[end]
-        figures = [name for name, cell in row.items() if is_figure(cell)]
-        stands_out = end == -1 and _is_capitalised_alone(word, words[:-1])
-        if not (figures and (stands_out or word.lower().rstrip(":") in _TOTALS)):
-            continue
-        others = columns_of([other for other in rows if other is not row])
-        if any(_is_sum(row[name], others.get(name, [])) for name in figures):
-            skipped[f'sum of the other rows, labelled "{word[:40]}"'] += 1
-            del words[end]
-        elif " " not in word:
-            notes.append(
-                f'"{word[:40]}" counts as a word, as its row is not the sum of the others. '
-                "Delete that row if it is a total."
-            )
-    return words
-
-
-def _is_sum(cell: str, others: list[str]) -> bool:
-    """Whether this figure is the sum of those, with either decimal mark."""
-    for mark in ".,":
-        digits = (re.sub(f"[^0-9{mark}]", "", each).replace(",", ".") for each in (cell, *others))
-        total, *amounts = (float(d) if re.fullmatch(r"\d+\.?\d*", d) else 0.0 for d in digits)
-        is_whole = all(amount.is_integer() for amount in amounts)
-        if total and math.isclose(total, sum(amounts), rel_tol=0 if is_whole else _ROUNDING):
-            return True
-    return False
-
-
-def _count_title_rows(rows: list[Row]) -> int:
-    """How many rows at the top stand out from those further down, as entries never do."""
-    is_below_header = False
-    for number, row in enumerate(rows[: _TITLE_ROWS + 1]):
-        below = rows[number + 1 : number + 2 * _ROWS_COMPARED]
-        if not (below and _is_title(row, below[len(below) // 2 :], is_below_header)):
-            return number
-        is_below_header = len(row) > 1 and all(row.values()) and len(row) >= len(below[-1])
-    return 0
-
-
-def _is_title(row: Row, below: list[Row], is_below_header: bool) -> bool:
-    columns = columns_of(below)
-    pairs = [(cell, columns[key]) for key, cell in row.items() if cell and key in columns]
-    names_figures = any(
-        _NAME.match(cell) and 3 * sum(map(is_figure, under)) > 2 * len(under)
-        for cell, under in pairs
+def _is_headed_as_words(heading: str, cells: list[str]) -> bool:
+    """Whether a column has a heading such as "word", and cells that do not belie it."""
+    return (
+        is_usual_heading(heading)
+        and _is_varied(cells)
+        and kind_of(cells[0]) is not CellKind.FIGURE_OR_PHRASE
     )
-    if is_below_header and any(is_figure(cell) and is_figure(under[0]) for cell, under in pairs):
+
+
+def _is_one_wrapped_list(columns: Columns) -> bool:
+    """Whether a table is really one list of words that runs on from line to line.
+
+    Such a file is wide or ends in a short line, and its cells are all of one length and kind.
+    """
+    is_wide = len(columns) > _MOST_COLUMNS_OF_SEPARATE_LISTS
+    has_short_line = len({len(cells) for cells in columns.values()}) > 1
+    if not (is_wide or has_short_line):
         return False
-    is_header = len(row) > 1 and not is_below_header
-    if any(_is_like(*pair) and not (is_header and is_usual_heading(pair[0])) for pair in pairs):
-        return names_figures and not is_below_header
-    if names_figures or any(_is_heading(*pair) for pair in pairs):
-        return True
-    # A title fills one cell of a table's row, or spills out of the table.
-    widths = list(map(count_filled, below))
-    return len(below) > 1 and not min(widths) <= count_filled(row) <= max(widths)
+    shapes = {(len(cell), kind_of(cell)) for cells in columns.values() for cell in cells}
+    return len(shapes) == 1
 
 
-def _is_like(cell: str, under: list[str]) -> bool:
-    """Whether it is a word of the same length and case as one under it."""
-    looks = {(len(other), other.islower(), other.isupper()) for other in under if other.isalpha()}
-    return cell.isalpha() and (len(cell), cell.islower(), cell.isupper()) in looks
+def _describe_columns(keys: list[str], headings: dict[str, str]) -> str:
+    """Columns as a message lists them, each with its heading if it has one: '1, 2 ("Word")'."""
+    labels = []
+    for key in keys[:_MOST_COLUMNS_SHOWN]:
+        labels.append(key if headings[key] == key else f'{key} ("{headings[key]}")')
+    listing = ", ".join(labels)
+    return f"{listing} and more" if len(keys) > _MOST_COLUMNS_SHOWN else listing
 
 
-def _is_heading(cell: str, under: list[str]) -> bool:
-    if " " in cell or cell.endswith(":"):
-        return 2 * sum(" " in other or other.endswith(":") for other in under) < len(under)
-    other_length = len(cell) not in map(len, under)
-    other_case = _is_capitalised_alone(cell, under)
-    if is_usual_heading(cell):
-        # "words" is a fine five-letter word, so a name alone is not enough.
-        return other_length or other_case or (cell.islower() and all(map(str.isupper, under)))
-    return other_length and (other_case or kind_of(cell) not in map(kind_of, under))
+class _Wordlikeness(NamedTuple):
+    """How much a column looks like words. An earlier field outweighs all the later ones."""
+
+    is_varied: bool
+    commonest_kind: CellKind
+    is_of_one_length: bool
 
 
-def _is_capitalised_alone(cell: str, others: list[str]) -> bool:
-    return cell.istitle() and not any(map(str.istitle, others))
+def most_wordlike_columns(columns: Columns) -> list[str]:
+    """The keys of the columns that tie for most like words: varied, of letters, of one length."""
+    scores = {
+        key: _Wordlikeness(_is_varied(cells), mode(map(kind_of, cells)), _is_of_one_length(cells))
+        for key, cells in columns.items()
+    }
+    best_score = max(scores.values(), default=None)
+    return [key for key, score in scores.items() if score == best_score]
+
+
+def _is_varied(cells: list[str]) -> bool:
+    """Whether most of a column's cells are single words that differ from one another.
+
+    That rules out remarks, labels that recur such as "yes" and "no", and the numbers of the rows.
+    """
+    single_words = [cell for cell in cells if len(cell.split()) == 1]
+    return len(set(single_words)) > len(cells) / 2 and not _are_row_numbers(single_words)
+
+
+def _are_row_numbers(cells: list[str]) -> bool:
+    """Whether the cells are whole numbers, each one more or one less than the one before."""
+    if not all(cell.isdecimal() for cell in cells):
+        return False
+    return all(
+        len(above + below) < _TOO_MANY_DIGITS and abs(int(above) - int(below)) == 1
+        for above, below in pairwise(cells)
+    )
+
+
+def _is_of_one_length(cells: list[str]) -> bool:
+    """Whether nearly all of a column's cells have the same length."""
+    lengths = Counter(map(len, cells))
+    return max(lengths.values()) >= _ONE_LENGTH_SHARE * len(cells)

@@ -1,153 +1,140 @@
-"""The data in JSON or source code, as rows whose columns are named by its keys."""
+"""Flattening the data of a JSON file or of source code into the rows of a table.
 
-import json
+Each item of a list becomes a row, and so does each member of an object whose keys are data:
+
+    ["amber", "blitz"]                  {"1": "amber"}, {"1": "blitz"}
+    {"lang": "en", "words": ["amber"]}  {"words": "amber"}
+    [{"id": 7, "word": "amber"}]        {"id": "7", "word": "amber"}
+    [["amber", 3]]                      {"1": "amber", "2": "3"}
+    {"amber": 3, "blitz": 1}            {"keys": "amber", "values": "3"}, {"keys": "blitz", ...}
+
+A string that is in no such item, like "en" above, is a setting, and is dropped.
+"""
+
 import re
 from collections import Counter
-from collections.abc import Iterator
 
 from arena.errors import InputError
-from arena.lists.cells import Row, is_figure, is_usual_heading
+from arena.lists.cells import TableRow, is_figure, is_usual_heading
 from arena.lists.dates import is_plain_date, with_plain_dates
+from arena.lists.json_data import JsonObject, parse_data
 
-_SUFFIXES = {".c", ".cpp", ".cs", ".go", ".h", ".java", ".js", ".json", ".jsx", ".kt", ".php"}
-_SUFFIXES |= {".py", ".r", ".rb", ".rs", ".swift", ".toml", ".ts", ".tsx"}
-_STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\["'\\/bfnrt]|\\u[0-9a-fA-F]{4})*+')"""
-_ESCAPE_OR_QUOTE = re.compile(r'\\.|"')
-_JSON_QUOTES = {"\\'": "'", '"': '\\"'}
-_COMMENT = r"(?://|#|```).*+|/\*(?s:.*?)(?:\*/|\Z)|(?m:^import .*+)"
-_LIST_OF_STRINGS = re.compile(rf"[\[({{]\s*+((?:{_STRING}\s*+,\s*+)++{_STRING}?)\s*+[\])}}]")
-_TOKEN = re.compile(rf"{_STRING}|\b(\w++)(?=\s*:)|,(?=\s*[\])}}])|[()]|True|False|None")
-_AS_JSON = {",": "", "(": "[", ")": "]", "True": "true", "False": "false", "None": "null"}
-_ASSIGNMENT = re.compile(r"^[\w :\[\]<>]{1,80}=\s*+[\[({]?\s*+[\"']", re.MULTILINE)
-_DECLARATION = r"export\s+default|[\w .:\[\]<>]{1,80}="
-_OPENING = r"""[\[{]\s*+(?:[\[\]{}("'/#]|\Z|\d++\s*+,)|\{\s*+\w+\s*:"""
-_FEW_SETTINGS = 3
-_MEND = ", so it has no whole list. Mend it, or get a fresh copy."
+KEYS_COLUMN = "keys"
+"""The column for an object's keys, where they are data. Under the key "words", "words.keys"."""
 
-BEFORE_DATA = re.compile(rf"(?:\s|{_COMMENT})*+({_DECLARATION})?\s*+(?={_OPENING})")
-"""It matches a text that is JSON or a script that declares some, up to where the data start."""
+# The keys of a small object are taken for the names of settings, as in {"lang": "en", "by": "me"},
+# unless the object is the whole file or is called "words" or "data".
+_MOST_SETTINGS = 3
+_NAMES_OF_DATA = ("", "words", "data")
+_DIGIT = re.compile(r"\d")
 
 
-class _Object(tuple[tuple[str, object], ...]):
-    """A JSON object as its pairs, since a dict would drop one of two answers for a date."""
-
-
-# Numbers keep their spelling: digits can be letters.
-_JSON = json.JSONDecoder(object_pairs_hook=_Object, parse_int=str, parse_float=str)
-
-
-def json_rows(text: str, suffix: str) -> list[Row] | None:
-    """A row for each entry of JSON, JSON Lines or source code; None for any other text."""
-    if not text.strip():
-        return None
-    if not (BEFORE_DATA.match(text) or suffix in _SUFFIXES or _ASSIGNMENT.search(text)):
-        return None
+def json_rows(text: str) -> list[TableRow]:
+    """The data in JSON, JSON Lines or source code, as rows whose columns are named by its keys."""
     try:
-        data = _data(text)
-        rows = [row for name, value in data.items() for row in _rows(value, name, None) if row]
-        return rows or list(filter(None, _rows(list(data.values()), "", None)))  # one record
+        values = parse_data(text)
+        rows = []
+        for name, value in values.items():
+            rows += _rows_within(value, name, current_row=None)
+        if not any(rows):
+            # The file may be a single record, as in {"date": "2024-01-12", "word": "crane"}.
+            rows = _rows_within(list(values.values()), "", current_row=None)
     except RecursionError:
         raise InputError("is nested too deeply. Save its list alone.") from None
+    return [row for row in rows if row]
 
 
-def _data(text: str) -> dict[str, object]:
-    """The values in a text, by name. Only what the JSON parser refuses is read as source code."""
-    try:
-        return {"": _JSON.decode(text)}
-    except json.JSONDecodeError:
-        code = re.sub(f"({_STRING})|{_COMMENT}", r"\1", text)
-    return _data_in_code(code)
+def _rows_within(value: object, name: str, current_row: TableRow | None) -> list[TableRow]:
+    """The new rows that a JSON value holds. `name` is the key that it stands under, or "".
 
-
-def _data_in_code(code: str) -> dict[str, object]:
-    """The code's one value, however loosely written; or its lists of strings, numbered."""
-    start = BEFORE_DATA.match(code)
-    if start and not _LIST_OF_STRINGS.fullmatch(code.strip()):
-        data = re.sub(".", " ", start[0]) + _TOKEN.sub(_as_json, code[start.end() :])
-        try:
-            value, end = _JSON.raw_decode(data, start.end())
-            if not re.search(r'["\[]', data[end:]):
-                return {"": value}
-            if not start[1]:  # JSON Lines
-                return {"": [_JSON.decode(line) for line in data.split("\n") if line.strip()]}
-        except json.JSONDecodeError as error:
-            if not start[1]:
-                raise InputError(f"is cut off, or is not valid JSON ({error}){_MEND}") from None
-        outside = Counter(re.sub(_STRING, "", code))
-        if outside["["] > outside["]"]:  # the lists that are whole may be the lesser part
-            raise InputError(f"is cut off{_MEND}")
-    lists = list(_lists_of_strings(code))
-    if not lists:
-        raise InputError("looks like code or JSON, but has no whole list. Save it as plain .txt.")
-    return {str(number): each for number, each in enumerate(lists, 1)}
-
-
-def _lists_of_strings(code: str) -> Iterator[list[str]]:
-    for items in _LIST_OF_STRINGS.findall(code):
-        try:
-            yield [_string_value(literal) for literal in re.findall(_STRING, items)]
-        except json.JSONDecodeError:
-            continue  # an escape that JSON lacks means different things in different languages
-
-
-def _string_value(literal: str) -> str:
-    """The text that a string in either kind of quotes stands for, with JSON's escapes decoded."""
-    content = literal[1:-1]
-    if "\\" not in content:
-        return content
-    content = _ESCAPE_OR_QUOTE.sub(lambda found: _JSON_QUOTES.get(found[0], found[0]), content)
-    return str(json.loads(f'"{content}"', strict=False))
-
-
-def _as_json(token: re.Match[str]) -> str:
-    if token[0].startswith("'"):
-        return json.dumps(_string_value(token[0]))
-    return json.dumps(token[1]) if token[1] else _AS_JSON.get(token[0], token[0])
-
-
-def _rows(value: object, name: str, row: Row | None) -> Iterator[Row]:
-    """The entries within a value. Its own strings go into `row`; outside one, they are settings."""
-    if isinstance(value, str) and row is not None:
-        row.setdefault(name, value.strip())
+    `current_row` is the row of the item that the value is part of, and the value's own strings are
+    added to it as cells. If it is None, those strings are settings, and are dropped.
+    """
+    rows = []
+    if isinstance(value, str):
+        if current_row is not None:
+            current_row.setdefault(name, value.strip())
     elif isinstance(value, list):
         for item in value:
-            yield from _entry(item, name or "1", {})
-    elif isinstance(value, _Object) and _is_keyed(value, name, row is not None):
-        for key, member in value:
-            name = "answers" if name and _is_date(key) else name  # however the days are grouped
-            entry = {f"{name}.keys" if name else "keys": key.strip()}
-            if isinstance(member, list) and not any(map(_is_date, [key, *member[:1]])):
-                yield from [entry, *_rows(member, key, None)]
-            else:
-                yield from _entry(member, name or "values", entry)
-    elif isinstance(value, _Object):
-        # A record's own fields come before those of the same name within it.
+            rows += _rows_of_item(item, name or "1", row={})
+    elif isinstance(value, JsonObject):
+        if _keys_are_data(value, name, is_in_item=current_row is not None):
+            return _rows_of_members(value, name)
+        # The strings go first, so that a record's own fields win over nested ones of the same name.
         for key, member in sorted(value, key=lambda pair: not isinstance(pair[1], str)):
-            yield from _rows(member, key, row)
+            rows += _rows_within(member, key, current_row)
+    return rows
 
 
-def _entry(value: object, name: str, row: Row) -> list[Row]:
-    """Its row, and those of the entries within it. An array of strings is a row of cells."""
-    if isinstance(value, list) and value and isinstance(value[0], str):
-        cells = [(str(place), cell) for place, cell in enumerate(value, 1)]
-        return [row, *(inner for key, cell in cells for inner in _rows(cell, key, row))]
-    return [row, *_rows(value, name, row)]
+def _rows_of_item(item: object, name: str, row: TableRow) -> list[TableRow]:
+    """Fill `row` with the cells of one item of JSON data. Returns it, and then any nested rows.
+
+    An item that is a plain string goes in the column `name`. One that is a list which starts with
+    a string, such as ["amber", 3], fills columns that are numbered from 1.
+    """
+    rows = [row]
+    if isinstance(item, list) and item and isinstance(item[0], str):
+        for number, cell in enumerate(item, 1):
+            rows += _rows_within(cell, str(number), row)
+    else:
+        rows += _rows_within(item, name, row)
+    return rows
+
+
+def _rows_of_members(members: JsonObject, name: str) -> list[TableRow]:
+    """The rows of an object whose keys are data: one for each key, with the cells of its value.
+
+    `name` is the key that the object itself stands under, or "". The columns are named after it.
+    """
+    rows = []
+    for key, value in members:
+        if name and _is_date(key):
+            # Days may be grouped, as under "Jan" and "Feb", and must share their columns even so.
+            name = "answers"
+        keys_column = f"{name}.{KEYS_COLUMN}" if name else KEYS_COLUMN
+        row = {keys_column: key.strip()}
+
+        # A list is a column of its own, as in {"north": ["amber"], "south": ["blitz"]}. But if the
+        # key or the first item is a date, it is the rest of a day: {"2024-01-12": ["crane", 937]}.
+        if isinstance(value, list) and not any(map(_is_date, [key, *value[:1]])):
+            rows.append(row)
+            rows += _rows_within(value, key, current_row=None)
+        else:
+            rows += _rows_of_item(value, name or "values", row)
+    return rows
 
 
 def _is_date(value: object) -> bool:
+    """Whether a JSON value is a string that spells a date and nothing else."""
     return isinstance(value, str) and is_plain_date(with_plain_dates(value))
 
 
-def _is_keyed(members: _Object, name: str, is_in_entry: bool) -> bool:
-    """Whether an object's keys are data, as in {"crane": 3, "moist": 1}, and not names."""
-    keys = [key for key, _ in members]
-    if all(re.search(r"\d", key) and not isinstance(value, list) for key, value in members):
+def _keys_are_data(members: JsonObject, name: str, *, is_in_item: bool) -> bool:
+    """Whether an object's keys are data, as in {"crane": 3, "moist": 1}, and not names of fields.
+
+    `name` is the key that the object stands under. `is_in_item` says that it is part of a row.
+    """
+    # Dates and puzzles' numbers: {"2024-01-12": "crane"}, or {"937": "crane"}.
+    if all(_DIGIT.search(key) and not isinstance(value, list) for key, value in members):
         return True
-    shapes = Counter((type(v), isinstance(v, str) and is_figure(v)) for _, v in members)
-    return (
-        not is_in_entry
-        and (name in ("", "words", "data") or len(keys) > _FEW_SETTINGS)
-        and 2 * sum(map(is_usual_heading, keys)) < len(keys)
-        and 4 * max(shapes.values()) > 3 * len(keys)
-        and all(len(keys) >= max(2, len(v)) for _, v in members if isinstance(v, list | _Object))
+    if is_in_item:  # a record: [{"id": 7, "word": "amber"}]
+        return False
+    if len(members) <= _MOST_SETTINGS and name not in _NAMES_OF_DATA:
+        return False
+
+    headings = [key for key, _ in members if is_usual_heading(key)]
+    if len(headings) >= len(members) / 2:  # {"answers": [...], "guesses": [...]}
+        return False
+
+    # Data have values that are mostly alike, and fields do not: {"lang": "en", "list": [...]}.
+    value_kinds = Counter(
+        (type(value), isinstance(value, str) and is_figure(value)) for _, value in members
     )
+    if max(value_kinds.values()) <= 0.75 * len(members):
+        return False
+
+    # A lone key only wraps the real data, and so do keys that are fewer than the items under one.
+    nested_sizes = [len(value) for _, value in members if isinstance(value, list | JsonObject)]
+    if not nested_sizes:
+        return True
+    return len(members) > 1 and len(members) >= max(nested_sizes)

@@ -1,4 +1,4 @@
-"""The one reader for answers, guesses and secrets."""
+"""Reading a user's list of answers, guesses or secrets, and checking that it can be played."""
 
 import logging
 import os
@@ -11,114 +11,177 @@ from pathlib import Path
 from arena import limits
 from arena.errors import InputError
 from arena.files import decode, read_bytes
-from arena.lists.columns import pick_cells
-from arena.lists.rows import read_table
+from arena.lists.columns import pick_word_cells
+from arena.lists.sheet import read_sheet
 from arena.lists.shipped import Words
-from arena.lists.spelling import FINAL_FORMS, final_forms_in, has_joined_tiles, respell
+from arena.lists.spelling import (
+    FINAL_FORMS,
+    final_forms_in,
+    has_tile_of_several_code_points,
+    normalise_words,
+)
 from arena.options import WordSource
 from arena.wording import counted, option
 
 log = logging.getLogger(__name__)
 
 _WORDLE_LENGTH = 5
-_LENGTHS_SHOWN = 12
-_NOT_ONE_WORD = re.compile(r"[\s,\x00-\x1f\ud800-\udfff]")
+_MOST_LENGTHS_SHOWN = 12
+# What no word may hold: white space, as in "ice cream"; a comma, which separates the words in a
+# file of games; a control character; or half of a surrogate pair, which UTF-8 cannot store.
+_NOT_IN_A_WORD = re.compile(r"[\s,\x00-\x1f\ud800-\udfff]")
+# A letter and then punctuation, as in a dictionary's "it's", "etc." and "x-ray".
 _PUNCTUATED = re.compile(r"[^\W\d]['’.-]")
 
 
 @dataclass(frozen=True)
-class Reader:
-    """Reads word lists, with the options that settle an ambiguous file."""
+class WordListReader:
+    """Reads word lists, with the user's options that settle an ambiguous file."""
 
     length: int | None = None
+    """Keep only the words with this many letters."""
     column: str | None = None
+    """Which column of a table holds the words."""
     encoding: str | None = None
+    """The file's encoding, if it is not Unicode."""
 
     def read(self, source: WordSource, role: str) -> Words:
-        """The distinct words of a file or a collection, sorted. It logs what it skipped."""
+        """The distinct words of a file or a collection, normalised and sorted.
+
+        `role` names a collection in messages: "answers", "guesses" or "secrets".
+        """
         if isinstance(source, str | os.PathLike):
-            return self.read_data(read_bytes(Path(source)), Path(source))
+            path = Path(source)
+            return self.read_data(read_bytes(path), path)
+
         cells = [str(word).strip() for word in source]
         try:
-            words = self._sift(cells, Counter())
+            words = self._playable_words(cells, skipped=Counter())
         except InputError as error:
             raise InputError(f"The list of {role} {error}") from None
-        for note in _folding_notes(cells):
+        if note := _final_forms_note(cells):
             log.info(note)
         return words
 
     def read_data(self, data: bytes, path: Path) -> Words:
+        """The distinct words in the contents of the file at `path`, normalised and sorted.
+
+        The user is told how many words were read, what had to be guessed, and what was skipped.
+        """
+        notes: list[str] = []
         try:
             text = decode(data, self.encoding, has_option=True)
-            table = read_table(text, path.suffix.lower())
-            cells, notes = pick_cells(table, self.column)
-            words = self._sift(cells, table.skipped)
+            sheet = read_sheet(text, path.suffix.lower())
+            cells = pick_word_cells(sheet, self.column, notes)
+            words = self._playable_words(cells, sheet.skipped)
         except InputError as error:
             raise InputError(f"{path} {error}") from None
-        notes += _folding_notes(cells)
-        if reasons := [f"{why} ({count:,})" for why, count in table.skipped.items() if count]:
-            notes.append(f"Skipped: {', '.join(reasons)}.")
+
+        if note := _final_forms_note(cells):
+            notes.append(note)
+        skipped = [f"{reason} ({count:,})" for reason, count in sheet.skipped.items() if count]
+        if skipped:
+            notes.append(f"Skipped: {', '.join(skipped)}.")
         summary = f"Read {counted(len(words), 'word')} from {path}."
         log.info(" ".join([summary, *notes]))
         return words
 
-    def _sift(self, cells: list[str], skipped: Counter[str]) -> Words:
-        def without(words: list[str], unwanted: list[str], why: str) -> list[str]:
-            skipped[why] += len(unwanted)
-            gone = set(unwanted)
-            return [word for word in words if word not in gone]
+    def _playable_words(self, cells: list[str], skipped: Counter[str]) -> Words:
+        """Turn cells into a sorted list of distinct words of one length, or raise InputError.
 
-        phrases = [cell for cell in cells if not cell or _NOT_ONE_WORD.search(cell)]
-        if 2 * len(phrases) > len(cells):
-            raise InputError(f'holds "{phrases[0][:40]}", which is not a word. Put one on a line.')
-        if phrases:
-            cells = without(cells, phrases, f'not one word, as "{phrases[0][:40]}"')
-        words = respell(cells)
+        The cells that are left out are counted in `skipped`, by reason.
+        """
+        words = normalise_words(_single_words(cells, skipped))
         if not words:
             raise InputError("holds no words. Put one word on each line.")
-        if joined := next(filter(has_joined_tiles, words), None):
-            raise InputError(
-                f'holds "{joined[:40]}", in which one tile takes several code points. '
-                "Write each such tile as one character of your choice."
-            )
+        for word in words:
+            if has_tile_of_several_code_points(word):
+                raise InputError(
+                    f'holds "{word[:40]}", in which one tile takes several code points. '
+                    "Write each such tile as one character of your choice."
+                )
         if self.length is not None:
-            self._require_length(words)
-            words = without(words, [w for w in words if len(w) != self.length], "another length")
-            if any(map(str.isalpha, words)):  # a dictionary's "it's" and "x-ray"
-                words = without(words, list(filter(_PUNCTUATED.search, words)), "punctuation")
+            words = _words_of_length(words, self.length, skipped)
+
         distinct = tuple(sorted(set(words)))
         skipped["repeat"] += len(words) - len(distinct)
-        _require_playable(distinct)
+        _require_one_length(distinct)
+        _require_within_limits(distinct)
         return distinct
 
-    def _require_length(self, words: list[str]) -> None:
-        if not any(len(word) == self.length for word in words):
-            raise InputError(
-                f"has no word of {self.length} letters, only of {_lengths(words)}. "
-                f"Change {option('length')}."
-            )
+
+def _single_words(cells: list[str], skipped: Counter[str]) -> list[str]:
+    """The cells that are one word each. The others are counted in `skipped`.
+
+    If most cells are not, the file is no word list, and this raises InputError.
+    """
+    words = []
+    others = []
+    for cell in cells:
+        if cell and not _NOT_IN_A_WORD.search(cell):
+            words.append(cell)
+        else:
+            others.append(cell)
+
+    if others:
+        example = others[0][:40]
+        if len(others) > len(words):
+            raise InputError(f'holds "{example}", which is not a word. Put one on a line.')
+        skipped[f'not one word, as "{example}"'] += len(others)
+    return words
 
 
-def _folding_notes(cells: list[str]) -> list[str]:
-    pairs = ", ".join(f"{form} into {FINAL_FORMS[form]}" for form in final_forms_in(cells))
-    return [f"Final forms are folded into their letters: {pairs}."] if pairs else []
+def _words_of_length(words: list[str], length: int, skipped: Counter[str]) -> list[str]:
+    """Pick the words of one length out of a dictionary. The others are counted in `skipped`.
 
-
-def _require_playable(words: Words) -> None:
-    lengths = Counter(map(len, words))
-    usual, count = lengths.most_common(1)[0]
-    if len(lengths) > 1:
-        is_dictionary = 2 * count <= len(words)  # rather than one list with a few strays
-        wanted = _WORDLE_LENGTH if is_dictionary and lengths[_WORDLE_LENGTH] else usual
-        odd = next(word for word in words if len(word) != wanted)
+    The likes of "it's" and "x-ray" are left out too, unless no word is of letters alone.
+    """
+    right_length = [word for word in words if len(word) == length]
+    if not right_length:
         raise InputError(
-            f"mixes word lengths: {_lengths(words)}. "
-            f"Use {option('length', wanted)} to keep that length "
-            f'and leave out the likes of "{odd[:40]}".'
+            f"has no word of {length} letters, only of {_describe_lengths(words)}. "
+            f"Change {option('length')}."
         )
-    if usual > limits.LETTERS:
+    skipped["another length"] += len(words) - len(right_length)
+
+    if not any(word.isalpha() for word in right_length):
+        return right_length
+    unpunctuated = [word for word in right_length if not _PUNCTUATED.search(word)]
+    skipped["punctuation"] += len(right_length) - len(unpunctuated)
+    return unpunctuated
+
+
+def _final_forms_note(cells: list[str]) -> str | None:
+    """A note on which Greek or Hebrew final letters in these cells are replaced, if any are."""
+    changes = [f"{form} into {FINAL_FORMS[form]}" for form in final_forms_in(cells)]
+    if not changes:
+        return None
+    return f"Final forms are folded into their letters: {', '.join(changes)}."
+
+
+def _require_one_length(words: Words) -> None:
+    """Refuse a list whose words differ in length, and suggest which length to keep."""
+    lengths = Counter(map(len, words))
+    if len(lengths) == 1:
+        return
+
+    [(commonest_length, count)] = lengths.most_common(1)
+    is_dictionary = count <= len(words) / 2  # rather than one list with a few strays
+    suggested = _WORDLE_LENGTH if is_dictionary and _WORDLE_LENGTH in lengths else commonest_length
+    stray = next(word for word in words if len(word) != suggested)
+    raise InputError(
+        f"mixes word lengths: {_describe_lengths(words)}. "
+        f"Use {option('length', suggested)} to keep that length "
+        f'and leave out the likes of "{stray[:40]}".'
+    )
+
+
+def _require_within_limits(words: Words) -> None:
+    """Refuse a list of words of one length if they are longer, or more, than arena can play."""
+    length = len(words[0])
+    if length > limits.LETTERS:
         raise InputError(
-            f"has words of {usual:,} letters, over the limit of {limits.LETTERS}. "
+            f"has words of {length:,} letters, over the limit of {limits.LETTERS}. "
             "Put one word on each line."
         )
     if len(words) > limits.WORDS:
@@ -127,8 +190,9 @@ def _require_playable(words: Words) -> None:
         )
 
 
-def _lengths(words: Iterable[str]) -> str:
+def _describe_lengths(words: Iterable[str]) -> str:
+    """The commonest lengths of these words, for a message: "3 (1 word), 5 (8 words)"."""
     lengths = Counter(map(len, words))
-    shown = sorted(lengths.most_common(_LENGTHS_SHOWN))
+    shown = sorted(lengths.most_common(_MOST_LENGTHS_SHOWN))
     listing = ", ".join(f"{length} ({counted(count, 'word')})" for length, count in shown)
-    return listing + " and rarer ones" * (len(lengths) > len(shown))
+    return f"{listing} and rarer ones" if len(lengths) > len(shown) else listing

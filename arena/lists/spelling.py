@@ -4,55 +4,77 @@ import re
 import unicodedata
 from collections.abc import Container, Sequence
 
-# Korean games play jamo, which composing would join into syllables.
-_ALL_BUT_JAMO = re.compile("[^\u1100-\u11ff\ua960-\ua97f\ud7b0-\ud7ff]+")
-_TURKISH_CAPITALS = str.maketrans("Iİ", "ıi")
-_JOINERS = "\u200c\u200d"
-
 FINAL_FORMS = dict(zip("ςךםןףץ", "σכמנפצ", strict=True))
-"""Greek and Hebrew write these letters in another way at the end of a word."""
-_FOLD = str.maketrans(FINAL_FORMS)
+"""How Greek and Hebrew write some letters at the end of a word, each with its usual form."""
+_FOLD_FINAL_FORMS = str.maketrans(FINAL_FORMS)
+
+# In Turkish, I is the capital of the dotless ı, and İ that of i.
+_LOWER_TURKISH_CAPITALS = str.maketrans("Iİ", "ıi")
+# A run of any characters but jamo, the letters such as ᄒ that make up Korean syllables.
+_ALL_BUT_JAMO = re.compile("[^\u1100-\u11ff\ua960-\ua97f\ud7b0-\ud7ff]+")
+_ZERO_WIDTH_JOINERS = "\u200c\u200d"  # the non-joiner and the joiner
 
 
-def respell(words: Sequence[str]) -> list[str]:
-    """The words of one list as arena spells them."""
-    return [word if word.isascii() else word.translate(_FOLD) for word in _lower_case(words)]
+def normalise_words(words: Sequence[str]) -> list[str]:
+    """The words of one list as arena spells them: lower case, accents composed, no final forms.
+
+    Pass a whole list at once, since any one word can show that it must be lower-cased as Turkish.
+    """
+    return [
+        word if word.isascii() else word.translate(_FOLD_FINAL_FORMS) for word in _lower_case(words)
+    ]
 
 
 def final_forms_in(words: Sequence[str]) -> list[str]:
-    """The final forms that `respell` replaces in these words."""
+    """The Greek and Hebrew final forms, such as ς, that normalising these words would replace."""
     text = " ".join(words).lower()
     return [form for form in FINAL_FORMS if form in text]
 
 
-def as_listed(word: str, listed: Container[str]) -> str:
-    """The listed word that `word` stands for in another case or form; else its lower case."""
+def spell_as_listed(word: str, listed: Container[str]) -> str:
+    """The word among `listed` that `word` stands for, though it may be in another case or form.
+
+    So "CRANE" gives "crane". A word that stands for none of them is just normalised.
+    """
     if word in listed:
         return word
-    [plain] = _lower_case([word])
-    folded = plain.translate(_FOLD)
-    turkish = _compose(word).translate(_TURKISH_CAPITALS).lower()
+
     # Turkish comes first, as a list with sınır may have sinir too.
+    turkish = _compose_accents(word).translate(_LOWER_TURKISH_CAPITALS).lower()
+    if turkish in listed:
+        return turkish
+
     # The lists of a result from release 0.1 still have their final forms.
-    return next((each for each in (turkish, plain, folded) if each in listed), folded)
+    [lower_case] = _lower_case([word])
+    if lower_case in listed:
+        return lower_case
+    return lower_case.translate(_FOLD_FINAL_FORMS)
 
 
-def has_joined_tiles(word: str) -> bool:
-    """Whether some tile of this word takes several code points."""
-    return not word.isascii() and any(
-        unicodedata.category(char).startswith("M") or char in _JOINERS for char in word
+def has_tile_of_several_code_points(word: str) -> bool:
+    """Whether a word has a combining mark or a joiner, which is no tile by itself, as in Tamil."""
+    if word.isascii():
+        return False
+    return any(
+        unicodedata.category(char).startswith("M") or char in _ZERO_WIDTH_JOINERS for char in word
     )
 
 
 def _lower_case(words: Sequence[str]) -> list[str]:
-    """Dotted and dotless i mark a list as Turkish."""
-    composed = [_compose(word) for word in words]
-    if any("ı" in word or "İ" in word for word in composed):
-        composed = [word.translate(_TURKISH_CAPITALS) for word in composed]
-    return [_compose(word.lower()) for word in composed]
+    """The words of one list in lower case, by the Turkish rules if any of them has ı or İ."""
+    composed = [_compose_accents(word) for word in words]
+    is_turkish = any("ı" in word or "İ" in word for word in composed)
+    if is_turkish:
+        composed = [word.translate(_LOWER_TURKISH_CAPITALS) for word in composed]
+    # A small letter may compose with an accent that its capital could not.
+    return [_compose_accents(word.lower()) for word in composed]
 
 
-def _compose(word: str) -> str:
+def _compose_accents(word: str) -> str:
+    """The word with each letter and its accents as one code point, where Unicode has one (NFC).
+
+    Jamo are left alone: Korean games play them as tiles, and NFC would join them into syllables.
+    """
     if word.isascii():
         return word
     return _ALL_BUT_JAMO.sub(lambda run: unicodedata.normalize("NFC", run[0]), word)

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
+from arena.challenges.from_options import checked_secret
 from arena.errors import ArenaError, InputError, SiteError
-from arena.game.challenge_setup import as_secret
 from arena.live import browser
 from arena.live.page_game import PageGame
 from arena.live.page_watcher import Watcher
@@ -103,8 +103,8 @@ class BrowserPlay:
         if not word:
             return random.Random(self._seed).choice(self.live.secrets)
         if len(word) == rules.length:
-            return as_secret(word, rules)
-        return as_secret(word, rules, "Put ENTRANT before --practice.")
+            return checked_secret(word, rules)
+        return checked_secret(word, rules, "Put ENTRANT before --practice.")
 
 
 def _screenshot(host: PageGame | None) -> str:

@@ -3,7 +3,7 @@
 from arena.game.feedback import GREEN, GREY, YELLOW, History
 from arena.game.modes import Mode
 from arena.game.rules import Rules
-from arena.game.turn import opening, replay
+from arena.game.turn_internals import opening_turn, replay_history
 
 # Orange and blue are green and yellow in high-contrast mode.
 _MARKS = {GREEN: "g2🟩🟧", YELLOW: "y1🟨🟦", GREY: "b0.-_x⬛⬜"}
@@ -21,7 +21,7 @@ def contradiction(rules: Rules, history: History) -> str | None:
     """Why no word fits, in terms of the last row; None if some word does."""
 
     def fits(*rows: tuple[str, str]) -> bool:
-        return bool(replay(opening(rules), rows).possible)
+        return bool(replay_history(opening_turn(rules), rows).possible)
 
     if fits(*history):
         return None

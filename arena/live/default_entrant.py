@@ -5,9 +5,9 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from arena.challenges.challenge import Challenge
 from arena.errors import ArenaError, CannotConfineError, InputError
 from arena.files import real_path, require_writable
-from arena.game.challenge import Challenge
 from arena.game.rules import Rules, make_rules, mode_of
 from arena.library.result import data_of
 from arena.library.run import run

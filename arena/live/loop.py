@@ -15,11 +15,12 @@ from arena.errors import (
     Unavailable,
     describe_with_line,
 )
-from arena.game.challenge import as_lines
-from arena.game.feedback import GREEN, GREY, YELLOW, History, is_win, where
+from arena.game.feedback import GREEN, GREY, YELLOW, History, describe_position, is_win
 from arena.game.modes import Mode
-from arena.game.rules import Rules, make_rules, without
-from arena.game.turn import Past, RandomSource, Turn, opening, refusing, replay
+from arena.game.rules import Rules, make_rules, rules_without_words
+from arena.game.turn import Turn
+from arena.game.turn_inputs import Past, RandomSource, answers_as_lines
+from arena.game.turn_internals import opening_turn, replay_history, turn_after_refusal
 from arena.installation import shipped_folder
 from arena.lists.shipped import Words
 from arena.plugins.hooks import Strategy
@@ -101,7 +102,7 @@ def play(
                     "Give arena the site's own word list with --answers and --guesses."
                 )
             for word in rejected if strategy.yields else ():
-                turn = refusing(turn, word, f'The game does not accept "{word}".')
+                turn = turn_after_refusal(turn, word, f'The game does not accept "{word}".')
             host.offer(_choose(player, turn), turn)
             if game.history != turn.history:
                 rejected_before = len(game.rejected)
@@ -123,12 +124,16 @@ def _playing(strategy: Contestant) -> Iterator[Strategy]:
 
 def _turn(game: LiveGame, rules: Rules, random_source: RandomSource) -> Turn:
     as_hosted = make_rules(rules.answers, rules.guesses, game.mode, game.limit)
-    known = without(as_hosted, set(game.rejected))
-    start = opening(known, random_source, Past(as_lines(game.past))) if known.guesses else None
-    turn = start and replay(start, game.history)
+    known = rules_without_words(as_hosted, set(game.rejected))
+    start = (
+        opening_turn(known, random_source, Past(answers_as_lines(game.past)))
+        if known.guesses
+        else None
+    )
+    turn = start and replay_history(start, game.history)
     if turn is None or not turn.candidates:
         raise ArenaError(
-            f"No known word fits {where(game.history)}, so arena has stopped. "
+            f"No known word fits {describe_position(game.history)}, so arena has stopped. "
             "Allow more words with --guesses."
         )
     return turn
@@ -144,7 +149,9 @@ def _choose(player: _Player, turn: Turn) -> str:
     except Exception as error:  # a streak may be at stake, so the game goes on
         cause = str(error) if isinstance(error, ArenaError) else describe_with_line(error)
         trouble = "has no legal move" if isinstance(error, MoveError) else "failed"
-        log.warning(f"{name} {trouble} {where(turn.history)}: {cause} entropy plays this move.")
+        log.warning(
+            f"{name} {trouble} {describe_position(turn.history)}: {cause} entropy plays this move."
+        )
         entropy = File(shipped_folder("strategies") / "entropy.py", "arena")
         return ask(offered(entropy)["entropy"], turn)[0]
 

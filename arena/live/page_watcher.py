@@ -12,7 +12,7 @@ from playwright.sync_api import Error, Frame, Page
 
 from arena.errors import ArenaError, SiteError, describe_with_line
 from arena.game.feedback import History, is_win
-from arena.lists.spelling import respell
+from arena.lists.spelling import normalise_words
 from arena.live import controls
 from arena.live.browser import first_line, watchdog
 from arena.live.site import Sight, Site
@@ -46,7 +46,7 @@ class BoardState:
 def read(sight: Sight, letters: Mapping[str, str]) -> BoardState:
     """`letters` has the list's letter for each capital: in Turkish, that of "I" is not "i"."""
     shown = ("".join(letter.strip() for letter, _ in row) for row in sight.rows)
-    words = respell(["".join(letters.get(each, each) for each in word) for word in shown])
+    words = normalise_words(["".join(letters.get(each, each) for each in word) for word in shown])
     colours = ["".join(colour for _, colour in row) for row in sight.rows]
     length = len(sight.rows[0]) if sight.rows else 0
     done = next((n for n, each in enumerate(colours) if not each or len(each) < length), len(words))

@@ -8,16 +8,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from arena.challenges.challenge import mode_options
+from arena.challenges.from_options import set_up_challenge
 from arena.command_text import command_line
+from arena.days.live_past import LivePast
+from arena.days.puzzles import Puzzles
 from arena.errors import InputError
-from arena.game.challenge import mode_options
-from arena.game.challenge_setup import set_up
-from arena.game.known_answers import LivePast
 from arena.game.modes import Mode
-from arena.game.rules import allowed, make_rules, mode_of
-from arena.game.turn import RandomSource, opening, replay
+from arena.game.rules import allowed_words, make_rules, mode_of
+from arena.game.turn_inputs import RandomSource
+from arena.game.turn_internals import opening_turn, replay_history
 from arena.library.grade import Grade, grade_game
-from arena.lists.dated_answers import Puzzles
 from arena.lists.shipped import Words
 from arena.live.default_entrant import latest_winner, winner_of_file, winner_on_real_days
 from arena.live.loop import Host, LiveGame, outside_event_loop, play
@@ -38,7 +39,10 @@ class LivePlay:
 
     def __init__(self, named: str | None, options: LiveOptions) -> None:
         self._named, self._result, self._options = named, options["result"], options
-        self._challenge, self._past = set_up(options | {"puzzles": None}), LivePast(options)
+        self._challenge, self._past = (
+            set_up_challenge(options | {"puzzles": None}),
+            LivePast(options),
+        )
         self._random = RandomSource(options["seed"], options["round"])
         self._why, self._won_real_days = "", False
         self.rules = self._challenge.rules
@@ -96,7 +100,11 @@ class LivePlay:
         if not game.over:
             return None
         words = tuple(guess for guess, _ in game.history)
-        secrets = words[-1:] if game.solved else replay(opening(rules), game.history).possible
+        secrets = (
+            words[-1:]
+            if game.solved
+            else replay_history(opening_turn(rules), game.history).possible
+        )
         if len(secrets) != 1:
             return None
         rules = make_rules(rules.answers, rules.guesses, self._mode_obeyed, game.limit)
@@ -107,7 +115,7 @@ class LivePlay:
     def grade_command(self) -> str | None:
         """How to grade the rows so far once the secret is known, if `grade` takes those words."""
         guesses = [guess for guess, _ in self.game.history]
-        if not guesses or not allowed(self.rules).issuperset(guesses):
+        if not guesses or not allowed_words(self.rules).issuperset(guesses):
             return None
         day = str(self.date) if self.earlier else None
         options = {**self._options, **mode_options(self._mode_obeyed), "date": day, "seed": 0}

@@ -19,7 +19,7 @@ from playwright.sync_api import Error, Page
 
 from arena.game.alphabet import alphabet_of
 from arena.game.feedback import compare
-from arena.game.rules import Rules, allowed, mode_of
+from arena.game.rules import Rules, allowed_words, mode_of
 from arena.live.browser import wait_until_closed
 from arena.live.site import Sight, Site
 
@@ -73,7 +73,7 @@ def _judge(rules: Rules, secret: str, guesses: list[str]) -> dict[str, str]:
     *earlier, guess = guesses
     if len(guess) < rules.length:
         return {"refusal": "Not enough letters"}
-    if not allowed(rules).issuperset(guesses):
+    if not allowed_words(rules).issuperset(guesses):
         return {"refusal": "Not in word list"}
     history = tuple((word, compare(secret, word)) for word in earlier)
     if demand := mode_of(rules).unmet_demand(guess, history):

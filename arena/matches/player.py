@@ -7,16 +7,15 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 
 from arena.game.notes import sum_notes
-from arena.game.rules import Rules, allowed, judged
-from arena.game.turn import (
-    Past,
-    RandomSource,
-    Turn,
-    for_game,
-    moved_to,
-    opening,
-    refusing,
+from arena.game.rules import Rules, allowed_words, spell_and_judge
+from arena.game.turn import Turn
+from arena.game.turn_inputs import Past, RandomSource
+from arena.game.turn_internals import (
+    opening_turn,
     take_notes,
+    turn_after_refusal,
+    turn_at_history,
+    turn_in_new_game,
 )
 from arena.keys import quotable
 from arena.matches.protocol import Ask, EndGame, Message, Ping
@@ -40,7 +39,7 @@ class Player:
         with self._watch:
             self._entrant = LoadedEntrant(entrant)
 
-        self._turn = opening(rules)
+        self._turn = opening_turn(rules)
         """The last turn that the strategy was shown. The next shares the work done on it."""
         # The rest is the game in hand. For a function, that is a whole round or a day.
         self._round_and_past: tuple[int, str] | None = None
@@ -70,14 +69,18 @@ class Player:
             [history] = ask.histories
             # The last turn lists the earlier refusals at this move. But in live play the player may
             # be new, since a word that the site rejects changes the rules.
-            turn = self._turn if self._turn.history == history else moved_to(self._turn, history)
-            yield self._reply_at(refusing(turn, *ask.refusal))
+            turn = (
+                self._turn
+                if self._turn.history == history
+                else turn_at_history(self._turn, history)
+            )
+            yield self._reply_at(turn_after_refusal(turn, *ask.refusal))
             return
 
         for history in ask.histories:
-            reply = self._reply_at(moved_to(self._turn, history))
+            reply = self._reply_at(turn_at_history(self._turn, history))
             yield reply
-            _, why_illegal = judged(reply.text or "", self._rules, history)
+            _, why_illegal = spell_and_judge(reply.text or "", self._rules, history)
             if why_illegal:
                 return
 
@@ -86,7 +89,7 @@ class Player:
         self._round_and_past = (round_number, past)
         self._random = RandomSource(self._seed, round_number)
         self._past = Past(past)
-        self._turn = for_game(self._turn, self._random, self._past)
+        self._turn = turn_in_new_game(self._turn, self._random, self._past)
         self._strategy = self._game.enter_context(self._entrant.playing())
 
     def _end_game(self) -> None:
@@ -100,7 +103,9 @@ class Player:
         try:
             with self._watch:
                 text = as_text(self._strategy(turn))
-            if text not in allowed(self._rules):  # it may be of any length, and hold an API key
+            if text not in allowed_words(
+                self._rules
+            ):  # it may be of any length, and hold an API key
                 text = quotable(text, LONGEST_CAUSE)
             reply = Reply(text)
         except Exception as error:

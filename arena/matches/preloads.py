@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import partial
 from runpy import run_path
 
-from arena.game.rules import Rules, allowed
+from arena.game.rules import Rules, allowed_words
 from arena.installation import shipped_folder
 from arena.plugins.entrant import Entrant
 from arena.plugins.own_files import others_folders
@@ -65,7 +65,7 @@ def _index_words(rules: Rules) -> None:
     from arena.game.table import table_for
 
     others_folders()
-    allowed(rules)
+    allowed_words(rules)
     table_for(rules)
 
 

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
 
-from arena.game.feedback import GREEN, History, split
-from arena.game.rules import Rules, judged
+from arena.game.feedback import GREEN, History, split_by_feedback
+from arena.game.rules import Rules, spell_and_judge
 from arena.lists.shipped import Words
 from arena.matches.replies import Replies, Reply, refusals_in_a_row
 from arena.workers.diagnosis import as_fault_message
@@ -62,7 +62,7 @@ def play(
 
 def judge(reply: Reply, rules: Rules, history: History) -> None:
     """Fill in a reply's `guess` if its text may be played after this history, or else `refused`."""
-    guess, why_illegal = judged(reply.text or "", rules, history)
+    guess, why_illegal = spell_and_judge(reply.text or "", rules, history)
     if why_illegal:
         reply.refused = as_fault_message(why_illegal)
     else:
@@ -84,7 +84,7 @@ def apply_reply(
 
     win = GREEN * len(guess)
     is_last_guess = len(games.history) + 1 == rules.max_guesses
-    groups = split(games.secrets, guess)
+    groups = split_by_feedback(games.secrets, guess)
     ended = []
     still_open = []
     for feedback in sorted(groups):  # the secrets' order would give away first letters

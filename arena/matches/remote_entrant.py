@@ -4,11 +4,12 @@ import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from arena.challenges.challenge import ANSWERS, CUSTOM, Challenge
 from arena.errors import MoveError, SetupError, Unavailable
 from arena.faults import Fault, FaultKind
-from arena.game.challenge import ANSWERS, CUSTOM, Challenge
 from arena.game.rules import Rules
-from arena.game.turn import Turn, chance_and_past
+from arena.game.turn import Turn
+from arena.game.turn_internals import random_source_and_past
 from arena.matches import WORKER_MODULES
 from arena.matches.connection import PlayerConnection
 from arena.matches.preloads import confined_preloads
@@ -82,7 +83,7 @@ class _AskOneMove(Task[Reply]):
     def run(self, worker: Worker) -> None:
         """Get the reply, and mark on our turn whether the strategy read its `rng` or `past`."""
         turn = self._turn
-        random_source, past = chance_and_past(turn)
+        random_source, past = random_source_and_past(turn)
         # A connection needs only a challenge's rules and seed, so this one has no secrets.
         challenge = Challenge(turn.rules, (), CUSTOM, ANSWERS, {"seed": random_source.seed})
         settings = MatchSettings(

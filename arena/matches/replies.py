@@ -5,8 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from arena.challenges.challenge import Challenge
 from arena.faults import Fault, FaultKind
-from arena.game.challenge import Challenge
 from arena.game.feedback import History
 from arena.game.games import PlayedGame
 from arena.game.notes import Notes

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from arena.game.challenge import Challenge
+from arena.challenges.challenge import Challenge
 from arena.plugins.entrant import Entrant
 from arena.results.data import Limits
 

@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from arena.challenges.challenge import Challenge
 from arena.errors import InputError, MoveError, PluginError, VerificationError
 from arena.files import decode, read_bytes
-from arena.game.challenge import Challenge
 from arena.game.games import Moves, PlayedGame, replay_games, require_secrets, secrets_played
 from arena.game.games_formats import is_nested_tree, read_games
 from arena.game.rules import Rules

@@ -9,9 +9,10 @@ from typing import Any, Protocol
 
 from arena import keys
 from arena.errors import MachineError, MoveError, PluginError, describe_with_line
-from arena.game.rules import Rules, judged, with_advice
-from arena.game.turn import Turn, refusing, turns_before
-from arena.lists.spelling import as_listed
+from arena.game.rules import Rules, spell_and_judge, with_legal_words_hint
+from arena.game.turn import Turn
+from arena.game.turn_internals import turn_after_refusal, turns_before
+from arena.lists.spelling import spell_as_listed
 from arena.plugins.entrant import Entrant
 from arena.plugins.entrant_file import in_its_folder
 from arena.plugins.games_file import GamesFile
@@ -153,12 +154,12 @@ def ask(strategy: Strategy, turn: Turn, retries: int | None = None) -> tuple[str
     """
     for _ in range(1 + (retries or 0)):
         reply = as_text(strategy(turn))
-        guess, reason = judged(reply, turn.rules, turn.history)
+        guess, reason = spell_and_judge(reply, turn.rules, turn.history)
         if reason is None:
             return guess, turn
-        turn = refusing(turn, reply, reason)
+        turn = turn_after_refusal(turn, reply, reason)
     _, reason = turn.refused[-1]
-    raise MoveError(with_advice(reason) if retries is None else reason)
+    raise MoveError(with_legal_words_hint(reason) if retries is None else reason)
 
 
 def as_text(reply: object) -> str:
@@ -192,6 +193,6 @@ def _scripted_move(turn: Turn, opener: str) -> str | None:
     if len(played) >= len(words) or len(turn.candidates) < 2:
         return None
     legal = set(turn.legal)
-    words = [as_listed(word.strip(), legal) for word in words]
+    words = [spell_as_listed(word.strip(), legal) for word in words]
     follows = played == words[: len(played)]
     return words[len(played)] if follows and words[len(played)] in legal else None

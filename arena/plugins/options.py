@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ForwardRef
 
 from arena.errors import InputError
-from arena.game.rules import Rules, allowed
+from arena.game.rules import Rules, allowed_words
 from arena.keys import without_keys
-from arena.lists.spelling import as_listed
+from arena.lists.spelling import spell_as_listed
 from arena.plugins.option_values import (
     as_json,
     describe_type,
@@ -102,9 +102,9 @@ def read(
 
 def checked_openers(openers: Sequence[str], rules: Rules) -> list[str]:
     """These words as the list spells them. They must all be allowed."""
-    words = [as_listed(word.strip(), allowed(rules)) for word in openers]
+    words = [spell_as_listed(word.strip(), allowed_words(rules)) for word in openers]
     for word in words:
-        if word not in allowed(rules):
+        if word not in allowed_words(rules):
             raise InputError(
                 f'The opener "{word}" is not an allowed guess. Pick one from the list.'
             )

@@ -4,8 +4,8 @@ from copy import deepcopy
 from functools import cached_property
 from typing import Any
 
+from arena.challenges.challenge import SAMPLE
 from arena.faults import Fault
-from arena.game.challenge import SAMPLE
 from arena.game.rules import mode_of
 from arena.lists import shipped
 from arena.options import RANK

@@ -12,7 +12,7 @@ from functools import reduce
 from itertools import pairwise
 from typing import Any
 
-from arena.game.challenge import Challenge
+from arena.challenges.challenge import Challenge
 from arena.game.feedback import History
 from arena.game.games import PlayedGame
 from arena.results.data import EntrantResult

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import asdict, replace
 
 from arena.command_text import command_line, see_with
-from arena.game.feedback import where
+from arena.game.feedback import describe_position
 from arena.game.games import PlayedGame, first_inconsistency, guesses_after
 from arena.options import RANK, TIMEOUT, Flags, RefereeOptions, as_flags
 from arena.results.data import EntrantResult, Limits, ResultData
@@ -113,7 +113,7 @@ def on_barred(entrant: EntrantResult, may_show_games: bool) -> Remark:
         history = first_inconsistency(played.games)
         if history is not None:
             one, other, *_ = guesses_after(history, played.games)
-            evidence = f'{where(history)}, it played both "{one}" and "{other}"'
+            evidence = f'{describe_position(history)}, it played both "{one}" and "{other}"'
             break
     return Remark(
         f"{entrant.name} has no rank, as it is confined and not consistent: {evidence}. "

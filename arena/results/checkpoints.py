@@ -10,9 +10,9 @@ from pathlib import Path
 
 import msgspec
 
+from arena.challenges.challenge import Challenge
 from arena.errors import ArenaError
 from arena.files import is_stream, write_atomically
-from arena.game.challenge import Challenge
 from arena.results.data import ResultData, Round
 from arena.results.file_format import json_text, stored_round, to_stored
 from arena.results.size import require_readable_size

@@ -7,7 +7,7 @@ from itertools import combinations
 from operator import ne
 from statistics import fmean
 
-from arena.game.challenge import Challenge
+from arena.challenges.challenge import Challenge
 from arena.results.data import EntrantResult, consistency
 from arena.results.intervals import (
     CONFIDENCE,

@@ -12,9 +12,9 @@ from typing import Annotated, Any, Literal, Self
 
 from msgspec import Meta, Struct, field
 
+from arena.challenges.challenge import Challenge
 from arena.errors import InputError
 from arena.faults import Fault, FaultKind
-from arena.game.challenge import Challenge
 from arena.game.games import PlayedGame, first_inconsistency
 from arena.installation import BUILT_IN_ORIGIN, VERSION
 from arena.limits import RETRIES, ROUNDS

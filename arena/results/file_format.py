@@ -12,8 +12,9 @@ from msgspec import Meta, Struct, json
 from msgspec.structs import asdict, replace
 
 from arena import limits
+from arena.challenges.challenge import Challenge
+from arena.days.days import Days
 from arena.faults import Fault, FaultKind
-from arena.game.challenge import Challenge, Days
 from arena.game.games import PlayedGame
 from arena.game.modes import Mode
 from arena.game.rules import make_rules

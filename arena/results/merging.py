@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from arena.challenges.challenge import Challenge
+from arena.days.days import Days
 from arena.errors import InputError
-from arena.game.challenge import Challenge, Days
 from arena.game.rules import mode_of
 from arena.lists.shipped import digest, digest_in_order
 from arena.results.data import EntrantResult, ResultData

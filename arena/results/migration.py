@@ -9,8 +9,8 @@ from contextlib import suppress
 from msgspec import json
 from msgspec.structs import replace
 
+from arena.challenges.challenge import SAMPLE
 from arena.faults import FaultKind
-from arena.game.challenge import SAMPLE
 from arena.options import ROUNDS, from_flags
 from arena.results.data import Limits
 from arena.results.file_format import FORMAT_VERSION, StoredEntrant, StoredResult

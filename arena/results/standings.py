@@ -4,7 +4,7 @@ from collections import Counter
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from arena.game.challenge import Challenge
+from arena.challenges.challenge import Challenge
 from arena.game.notes import sum_notes
 from arena.options import RANK
 from arena.results.comparing import rank_ranges

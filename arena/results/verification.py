@@ -1,7 +1,7 @@
 """Replaying a stored result with `compare` alone. No plugin runs."""
 
+from arena.challenges.challenge import ANSWERS, CUSTOM, DAYS, SAMPLE, Challenge, words_name_of
 from arena.errors import VerificationError
-from arena.game.challenge import ANSWERS, CUSTOM, DAYS, SAMPLE, Challenge, name_words
 from arena.game.games import replay_games, require_secrets, secrets_played
 from arena.game.modes import Mode
 from arena.game.rules import mode_of
@@ -38,7 +38,7 @@ def verified(stored: StoredResult, label: object) -> ResultData:
 
 def _verify_names(challenge: Challenge) -> None:
     answers, secrets = challenge.rules.answers, challenge.secrets
-    if challenge.words_name not in (CUSTOM, name_words(challenge.rules)):
+    if challenge.words_name not in (CUSTOM, words_name_of(challenge.rules)):
         raise VerificationError(
             f'its word lists are not the shipped "{challenge.words_name}" lists.'
         )

@@ -10,7 +10,8 @@ import numpy as np
 from arena.errors import InputError
 from arena.game.arrays import Floats, Ints
 from arena.game.table import FeedbackTable
-from arena.game.turn import Turn, unpack
+from arena.game.turn import Turn
+from arena.game.turn_internals import position_and_legal_ids
 from arena.search.cost import GUESSES_FOR_A_LOSS
 from arena.search.solver import heaviest_first, require_open
 
@@ -67,7 +68,7 @@ class _Playouts:
     """The games of one position, ready to be played out."""
 
     def __init__(self, turn: Turn, weights: Mapping[str, float]) -> None:
-        self.position, self._choices = unpack(turn)
+        self.position, self._choices = position_and_legal_ids(turn)
         table, rules, legal = self.position.table, turn.rules, self.position.legal_ids
         load_playouts(table)
         from arena.search import playouts

@@ -12,7 +12,7 @@ import msgspec
 
 from arena.game.position import Position
 from arena.game.rules import Rules
-from arena.game.turn import opening
+from arena.game.turn_internals import opening_turn
 from arena.search.contenders import by_estimate, letters_of
 from arena.search.cost import as_cost
 from arena.search.root_search import FEWEST_MEMO_BITS, budget_for, score
@@ -33,7 +33,7 @@ class OpenerScore(msgspec.Struct, frozen=True, array_like=True):
 
 
 def by_most_groups(rules: Rules) -> Iterator[list[str]]:
-    turn = opening(rules)
+    turn = opening_turn(rules)
     yield turn.ranked(turn.costs(lambda size: -1), len(rules.guesses))
 
 
@@ -57,7 +57,7 @@ def by_best_play(rules: Rules, words: list[str], limit: int, prove: bool) -> Ite
 
 
 def _cost_of(rules: Rules, word: str, limit: int, effort: float) -> tuple[int, bool]:
-    turn, size = opening(rules), len(rules.answers)
+    turn, size = opening_turn(rules), len(rules.answers)
     if not fits_in_memory(turn, size):
         best = solve(turn.only([word]))
         return as_cost(best.lost, best.total), best.proven

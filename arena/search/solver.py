@@ -11,10 +11,16 @@ import numpy as np
 
 from arena.errors import InputError
 from arena.game.arrays import Floats, Ids
-from arena.game.feedback import is_win, split, where
+from arena.game.feedback import describe_position, is_win, split_by_feedback
 from arena.game.position import Position
 from arena.game.table import FeedbackTable
-from arena.game.turn import Turn, is_narrowed, position_only, unpack, unpack_weights
+from arena.game.turn import Turn
+from arena.game.turn_internals import (
+    is_narrowed,
+    position_and_legal_ids,
+    turn_without_rng_or_past,
+    weights_as_arrays,
+)
 from arena.lists.shipped import Words
 from arena.search.cost import ENDLESS, lost_and_total
 from arena.search.root_search import best_of, budget_for
@@ -68,7 +74,7 @@ def solve(
     if weights is None:
         return _solve_evenly(turn, turn.candidates, effort)
     ids, values = heaviest_first(turn, weights)
-    words = unpack(turn)[0].table.spell(ids)
+    words = position_and_legal_ids(turn)[0].table.spell(ids)
     return _solve_by_weight(turn, dict(zip(words, values.tolist(), strict=True)), effort)
 
 
@@ -89,12 +95,14 @@ def better_of(played: Solution, best: Solution) -> Solution:
 
 def require_open(turn: Turn) -> None:
     if turn.solved or turn.guesses_left < 1 or not turn.candidates:
-        raise InputError(f"There is nothing to solve {where(turn.history)}: no game goes on there.")
+        raise InputError(
+            f"There is nothing to solve {describe_position(turn.history)}: no game goes on there."
+        )
 
 
 def fits_in_memory(turn: Turn, secrets: int) -> bool:
     """Whether the search may hold a table of so many secrets in this position."""
-    position, _ = unpack(turn)
+    position, _ = position_and_legal_ids(turn)
     bytes_per_code = 1 if turn.rules.length <= 5 else 2
     return secrets * len(position.legal_ids) * bytes_per_code <= TABLE_BYTES
 
@@ -120,16 +128,16 @@ def load_search(table: FeedbackTable, weighted: bool) -> None:
 
 def heaviest_first(turn: Turn, weights: Mapping[str, float]) -> tuple[Ids, Floats]:
     """The words that have weight, and their weights, checked."""
-    given, values = unpack_weights(turn, weights)
+    given, values = weights_as_arrays(turn, weights)
     secrets, places = np.unique(given, return_inverse=True)  # a word may be spelt in two ways
     if values.max() > _MOST_WEIGHT:
         raise InputError("The weights are too large to add up. Divide them by the largest.")
     values = np.bincount(places, values).astype(float)
     order = (-values).argsort(kind="stable")
-    words = unpack(turn)[0].table.spell(secrets) if turn.history else ()
+    words = position_and_legal_ids(turn)[0].table.spell(secrets) if turn.history else ()
     if strangers := set(words).difference(turn.possible):
         raise InputError(
-            f'"{min(strangers)}" has a weight, but cannot be the secret {where(turn.history)}. '
+            f'"{min(strangers)}" has a weight, but cannot be the secret {describe_position(turn.history)}. '
             "Give weights only to words of turn.possible."
         )
     return secrets[order], values[order]
@@ -141,14 +149,14 @@ def _solve_evenly(turn: Turn, secrets: Words, effort: float) -> Solution:
         return Solution(secrets[0], 2 * size - 1, (size - 1) * (turn.guesses_left == 1), True)
     if size < _WORTH_KEEPING:
         return _search(turn, secrets, effort)
-    return _search_once(position_only(turn), secrets, effort)
+    return _search_once(turn_without_rng_or_past(turn), secrets, effort)
 
 
 def _search(turn: Turn, secrets: Words, effort: float) -> Solution:
     if not fits_in_memory(turn, len(secrets)):
         whole = _solve_by_groups(turn, dict.fromkeys(secrets, 1), effort)
         return Solution(whole.guess, int(whole.total), int(whole.lost), whole.proven)
-    position, choices = unpack(turn)
+    position, choices = position_and_legal_ids(turn)
     budget = budget_for(len(secrets), effort)
     searcher = searcher_for(position, secrets, budget.memo_bits)
     best = best_of(searcher, choices, budget)
@@ -169,7 +177,7 @@ def _solve_by_weight(turn: Turn, weights: Weights, effort: float) -> Solution[fl
         return Solution(secrets[0], heaviest + 2 * rest, rest * (turn.guesses_left == 1), True)
     if not fits_in_memory(turn, len(secrets)):
         return _solve_by_groups(turn, weights, effort)
-    position, choices = unpack(turn)
+    position, choices = position_and_legal_ids(turn)
     budget = budget_for(len(secrets), effort)
     searcher = searcher_for(position, secrets, budget.memo_bits, weighted=True)
     from arena.search.weighted import best_by_weight
@@ -186,12 +194,12 @@ def _is_obvious(turn: Turn, secrets: int) -> bool:
 
 def _solve_by_groups(turn: Turn, weights: Weights, effort: float) -> Solution[float]:
     """Play the guess that makes the most groups, and solve each of those on its own."""
-    position, choices = unpack(turn)
+    position, choices = position_and_legal_ids(turn)
     table, secrets = position.table, tuple(weights)
     one_for_each_group = np.array([0] + [-1] * len(secrets), float)
     guess = turn.lowest(table.costs(table.ids(secrets), choices, one_for_each_group, largest=False))
     total, lost, proven = math.fsum(weights.values()), 0.0, len(choices) == 1
-    for feedback, group in split(secrets, guess).items():
+    for feedback, group in split_by_feedback(secrets, guess).items():
         if is_win(feedback):
             continue
         theirs = {word: weights[word] for word in group}

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from arena.challenges.challenge import Challenge
 from arena.command_text import command_line, see_with
 from arena.faults import Fault, FaultKind
-from arena.game.challenge import Challenge
-from arena.game.feedback import History, where
+from arena.game.feedback import History, describe_position
 from arena.game.games import PlayedGame
-from arena.game.rules import with_advice
+from arena.game.rules import with_legal_words_hint
 from arena.matches.match import Stop
 from arena.matches.replies import RecordedGame, played_games
 from arena.options import MEMORY, as_flags
@@ -37,8 +37,8 @@ def failed(stop: Stop, entrant: Entrant, challenge: Challenge, advise_forfeit: b
     [game] = played_games([RecordedGame(stop.key, stop.replies)], challenge)
     day = f"on {game.date}, " if game.date else ""
     if kind is FaultKind.ILLEGAL_GUESS:
-        cause = with_advice(cause)
-    message = f"{entrant.name} failed {day}{where(game.history)}: {cause}"
+        cause = with_legal_words_hint(cause)
+    message = f"{entrant.name} failed {day}{describe_position(game.history)}: {cause}"
     if game.history and not kind.is_lack_of_time:
         message += (
             "\nIf it keeps state between moves, one game alone may not show this. Let it yield "
@@ -61,7 +61,7 @@ def forfeited_first_games(
     assert first.forfeit
     message = (
         f"{entrant.name} failed, as it forfeited its first {counted(len(games), 'game')}. "
-        f'Against "{first.secret}", {where(first.history)}: {first.forfeit}'
+        f'Against "{first.secret}", {describe_position(first.history)}: {first.forfeit}'
     )
     hint = explain_hint(entrant, challenge, first.key, round_number, limits.retries)
     return Fault(first.forfeit.kind, message, hint)
@@ -75,13 +75,14 @@ def stopped(entrant: Entrant, games_done: int, games_expected: int, cause: Fault
 
 def forfeit_message(name: str, game: PlayedGame) -> str:
     """A sentence on one forfeited game: its secret, the position and the cause."""
-    return f'{name} forfeits "{game.secret}" {where(game.history)}: {game.forfeit}'
+    return f'{name} forfeits "{game.secret}" {describe_position(game.history)}: {game.forfeit}'
 
 
 def unrepeatable_message(name: str, history: History) -> str:
     """The warning for a function that gave two different replies at this position."""
+    position = describe_position(history)
     return (
-        f"{name} is not reproducible: asked twice {where(history)}, it answered differently. "
+        f"{name} is not reproducible: asked twice {position}, it answered differently. "
         "It keeps state between moves or has unseeded randomness. Work from the turn alone, "
         "sort any set that it picks from, and take random numbers from turn.rng. A solver that "
         "needs its state can yield its guesses: see docs/own-solver.md."

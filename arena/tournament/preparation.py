@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
+from arena.challenges.challenge import Challenge
 from arena.errors import InputError
-from arena.game.challenge import Challenge
 from arena.game.rules import Rules
 from arena.matches import WORKER_MODULES
 from arena.matches.preloads import (

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.challenges.challenge import Challenge
 from arena.errors import InputError
 from arena.files import (
     STDOUT_NAMES,
@@ -17,7 +18,6 @@ from arena.files import (
     sole_writer,
     write_atomically,
 )
-from arena.game.challenge import Challenge
 from arena.installation import users_data_folder
 from arena.limits import RESULT_BYTES
 from arena.options import FileName

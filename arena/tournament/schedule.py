@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from arena.game.challenge import order_of_play
+from arena.challenges.challenge import order_of_play
 from arena.matches.function_match import FunctionMatch
 from arena.matches.generator_match import GeneratorMatch
 from arena.matches.match import Match

@@ -8,9 +8,9 @@ from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
 
+from arena.challenges.challenge import Challenge, order_of_play
 from arena.clock import Budget
 from arena.faults import Fault
-from arena.game.challenge import Challenge, order_of_play
 from arena.game.feedback import History
 from arena.game.games import Moves, PlayedGame, first_inconsistency
 from arena.game.notes import sum_notes

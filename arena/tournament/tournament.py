@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 
 from msgspec.structs import replace
 
-from arena.game.challenge_setup import set_up
+from arena.challenges.from_options import set_up_challenge
 from arena.options import RunOptions
 from arena.plugins.entrant import ALL, Entrant
 from arena.plugins.resolving import Lineup, Wanted
@@ -40,7 +40,7 @@ class Tournament:
         """Read the word lists. With nobody `wanted`, all installed strategies are entered."""
         self._wanted = wanted or [ALL]
         self._options = options
-        self.challenge = set_up(options)
+        self.challenge = set_up_challenge(options)
         self._files = ResultFiles(options["save"], options["reuse"])
         self._lineup = Lineup([], [])
         self._scorecards: list[Scorecard] = []

@@ -147,7 +147,7 @@ def test_an_end_of_file_does_not_pass_for_ctrl_c(cli, monkeypatch, small, comman
     def cut_short(*_):
         raise EOFError("Ran out of input")
 
-    monkeypatch.setattr("arena.game.challenge_setup.name_words", cut_short)
+    monkeypatch.setattr("arena.challenges.from_options.words_name_of", cut_short)
     outcome = cli(command, "entropy", *[WORDS[0]] * (command == "explain"), *small)
     assert outcome.code == 1
     assert "EOFError: Ran out of input" in outcome.err

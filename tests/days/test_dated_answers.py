@@ -1,16 +1,19 @@
+"""Reading a daily game's history in all the shapes and spellings that people keep it in."""
+
 import json
 import re
 from datetime import date, timedelta
+from string import ascii_lowercase
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from arena.days.dated_answers import parse_puzzles
 from arena.errors import InputError
-from arena.lists.dated_answers import parse_puzzles
 
 DAYS = {date(2024, 1, 12): "crane", date(2024, 1, 13): "march", date(2024, 2, 1): "words"}
-ISO = {str(day): word for day, word in DAYS.items()}
+BY_ISO_DATE = {str(day): word for day, word in DAYS.items()}
 
 
 def read(text, encoding="utf-8"):
@@ -18,6 +21,11 @@ def read(text, encoding="utf-8"):
 
 
 def lines(pattern, days=DAYS):
+    """A file with a line for each day.
+
+    In the pattern, {d} is the date, {w} the answer, {W} the answer in capitals, and {n} the
+    puzzle's number.
+    """
     return "\n".join(
         pattern.format(d=day, w=word, W=word.upper(), n=number)
         for number, (day, word) in enumerate(days.items(), 9)
@@ -27,20 +35,24 @@ def lines(pattern, days=DAYS):
 @pytest.mark.parametrize(
     "text",
     [
-        json.dumps({"results": [{"date": d, "number": 1, "word": w} for d, w in ISO.items()]}),
-        json.dumps(ISO),
-        json.dumps({word: day for day, word in ISO.items()}),
-        json.dumps(list(ISO.items())),
-        json.dumps({d[:7]: {e: w for e, w in ISO.items() if e[:7] == d[:7]} for d in ISO}),
-        json.dumps([{"days": [{"date": d, "word": w}]} for d, w in ISO.items()]),
+        json.dumps(
+            {"results": [{"date": d, "number": 1, "word": w} for d, w in BY_ISO_DATE.items()]}
+        ),
+        json.dumps(BY_ISO_DATE),
+        json.dumps({word: day for day, word in BY_ISO_DATE.items()}),
+        json.dumps(list(BY_ISO_DATE.items())),
+        json.dumps(
+            {d[:7]: {e: w for e, w in BY_ISO_DATE.items() if e[:7] == d[:7]} for d in BY_ISO_DATE}
+        ),
+        json.dumps([{"days": [{"date": d, "word": w}]} for d, w in BY_ISO_DATE.items()]),
         lines("Wordle #{n} ({d:%B %d, %Y}): {W}"),
         lines("| {d} | **{W}** |"),
         lines("{W} 1 {d:%B %d, %Y}"),
         lines("{W} 1035 {d:%B %d, %Y}"),
         lines("{d:%a %b %d %Y} 00:00:00 GMT+0100,{w}"),
-        json.dumps({"updated": "2024-03-01", "answers": ISO}),
-        json.dumps({d: {"solution": w, "editor": w[::-1]} for d, w in ISO.items()}),
-        "\n".join(json.dumps({"print_date": d, "solution": w}) for d, w in ISO.items()),
+        json.dumps({"updated": "2024-03-01", "answers": BY_ISO_DATE}),
+        json.dumps({d: {"solution": w, "editor": w[::-1]} for d, w in BY_ISO_DATE.items()}),
+        "\n".join(json.dumps({"print_date": d, "solution": w}) for d, w in BY_ISO_DATE.items()),
         lines("{W} {n} {d:%m/%d/%y}"),
         lines("{W} {n} {d:%m/%d/%y}", dict(reversed(DAYS.items()))),
         lines("{n} {W} {d:%d.%m.%y}"),
@@ -59,8 +71,10 @@ def lines(pattern, days=DAYS):
         "var past = [\n" + lines('{{"date": "{d}", "word": "{w}"}},').rstrip(",") + "];",
         "// Ours\nexport default [\n" + lines("{{date: '{d}', word: '{w}'}}, // it's {n}") + "\n]",
         "PAST = [\n" + lines("('{d}', '{w}'),") + "\n]",
-        json.dumps({day: [word, 1] for day, word in ISO.items()}),
-        json.dumps({"Jan": dict(list(ISO.items())[:2]), "Feb": dict(list(ISO.items())[2:])}),
+        json.dumps({day: [word, 1] for day, word in BY_ISO_DATE.items()}),
+        json.dumps(
+            {"Jan": dict(list(BY_ISO_DATE.items())[:2]), "Feb": dict(list(BY_ISO_DATE.items())[2:])}
+        ),
         "Wordle answers\n" + lines("{d} 10{n:02} {W}"),
         "Wordle answers,,\nDay,Date,Word\n" + lines("{d:%a}x,{d},{w}"),
     ],
@@ -71,9 +85,24 @@ def test_every_shape_gives_the_same_days_oldest_first(text):
     assert read(text.replace("\n", "\r\n"), "utf-16") == DAYS
 
 
-SPELLINGS = ["%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%y-%m-%d", "%m/%d/%Y", "%m/%d/%y", "%d/%m/%y"]
-SPELLINGS += ["%d.%m.%Y", "%d-%b-%y", "%d %B %Y", "%B %dth, %Y", "%a, %d %b %Y", "%Y年%m月%d日"]
-SPELLINGS += ["%Y-%m-%dT%H:%M:%SZ", "%m/%d/%Y %I:%M %p", "%Y-%m-%d %H:%M:%S"]
+SPELLINGS = [
+    "%Y-%m-%d",
+    "%Y/%m/%d",
+    "%Y%m%d",
+    "%y-%m-%d",
+    "%m/%d/%Y",
+    "%m/%d/%y",
+    "%d/%m/%y",
+    "%d.%m.%Y",
+    "%d-%b-%y",
+    "%d %B %Y",
+    "%B %dth, %Y",
+    "%a, %d %b %Y",
+    "%Y年%m月%d日",
+    "%Y-%m-%dT%H:%M:%SZ",
+    "%m/%d/%Y %I:%M %p",
+    "%Y-%m-%d %H:%M:%S",
+]
 
 
 @given(
@@ -82,9 +111,11 @@ SPELLINGS += ["%Y-%m-%dT%H:%M:%SZ", "%m/%d/%Y %I:%M %p", "%Y-%m-%d %H:%M:%S"]
     st.sampled_from(",; \t"),
 )
 def test_a_month_of_days_reads_back_in_any_spelling(first, spelling, separator):
-    days = {first + timedelta(n): f"word{chr(97 + n % 26)}" for n in range(31) if n != 7}
-    fields = re.sub(r"%\w", r"{d:\g<0>}", spelling)  # Windows' strftime takes no Chinese
-    assert read(lines(f"{fields}{separator}{{w}}", days)) == days
+    days = {first + timedelta(n): f"word{ascii_lowercase[n % 26]}" for n in range(31)}
+    del days[first + timedelta(7)]  # a gap
+    # Each % field is formatted by itself, since Windows' strftime takes no Chinese.
+    date_pattern = re.sub(r"%\w", r"{d:\g<0>}", spelling)
+    assert read(lines(date_pattern + separator + "{w}", days)) == days
 
 
 @pytest.mark.parametrize(
@@ -126,13 +157,13 @@ def test_a_month_of_days_reads_back_in_any_spelling(first, spelling, separator):
         ("[]", "has no dates"),
     ],
 )
-def test_what_cannot_be_read_for_certain_is_refused_with_the_cause(text, cause):
+def test_a_history_that_cannot_be_read_for_certain_is_refused_with_the_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         read(text)
 
 
 @pytest.mark.parametrize("first", ["Today stole", "STOLE 02/02/24", "Now STOLE 12 02/02/24"])
-def test_a_row_that_is_left_out_is_named(first, caplog):
+def test_a_skipped_row_that_could_be_a_day_is_named(first, caplog):
     assert read(f"{first}\n" + lines("{W} {n} {d:%m/%d/%y}")) == DAYS
     assert "Skipped line 1" in caplog.text
 
@@ -154,11 +185,18 @@ def test_an_escape_in_json_is_read_as_its_letter(data):
     assert read(json.dumps(data)) == {date(2024, 1, 12): "señal"}
 
 
-def test_few_words_may_recur_and_one_day_is_a_history():
-    assert set(read("\n".join(f"2024-01-{n},crane" for n in range(10, 30))).values()) == {"crane"}
-    for text in (
+def test_one_answer_may_recur_on_every_day():
+    text = "\n".join(f"2024-01-{day},crane" for day in range(10, 30))
+    assert set(read(text).values()) == {"crane"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
         '{"date": "2024-01-12", "word": "crane"}',
         '[{"date": "2024-01-12", "word": "crane"}]',
         '{"at": "2024-03-01", "days": {"2024-01-12": "crane"}}',
-    ):
-        assert read(text) == {date(2024, 1, 12): "crane"}
+    ],
+)
+def test_a_single_day_is_a_history(text):
+    assert read(text) == {date(2024, 1, 12): "crane"}

@@ -14,25 +14,31 @@ RIVALS = ["aaaab", "aaaac"]
 UNLISTED = sorted(set(shipped.guesses("nyt")[::40]).difference(ANSWERS))
 
 
-def favourite(past, listed=RIVALS):
+def favourite(past):
+    """Which of the two RIVALS `likely` plays as its last guess, after these earlier answers."""
     guesses = [*RIVALS, "aaaaz", *UNLISTED]
-    turn = arena.start(answers=[*ANSWERS, *listed], guesses=guesses, past=past, max_guesses=2)
-    chances = arena.forecast(turn := turn.after("aaaaz", "GGGGB"))
+    start = arena.start(answers=[*ANSWERS, *RIVALS], guesses=guesses, past=past, max_guesses=2)
+    turn = start.after("aaaaz", "GGGGB")
+    chances = arena.forecast(turn)
     assert likely(turn) == max(chances, key=chances.get)
     return likely(turn)
 
 
 @given(word_lists(), st.data())
 def test_each_word_that_fits_has_a_chance_and_colours_only_rule_words_out(guesses, data):
-    word = st.sampled_from(guesses)
-    answers = data.draw(st.lists(word, min_size=1, unique=True))
-    turn = arena.start(answers=answers, guesses=guesses, past=data.draw(st.lists(word)))
-    before, guess, secret = arena.forecast(turn), data.draw(word), data.draw(word)
-    after = arena.forecast(turn := turn.after(guess, arena.compare(secret, guess)))
+    any_word = st.sampled_from(guesses)
+    answers = data.draw(st.lists(any_word, min_size=1, unique=True))
+    start = arena.start(answers=answers, guesses=guesses, past=data.draw(st.lists(any_word)))
+    guess = data.draw(any_word)
+    secret = data.draw(any_word)
+    turn = start.after(guess, arena.compare(secret, guess))
+
+    before = arena.forecast(start)
+    after = arena.forecast(turn)
     assert tuple(after) == turn.possible
     assert min(before.values()) > 0
     assert sum(before.values()) == pytest.approx(1)
-    share = sum(map(before.get, after))
+    share = sum(before[word] for word in after)
     assert after == pytest.approx({word: before[word] / share for word in after})
 
 
@@ -40,12 +46,13 @@ def test_with_no_past_and_no_unlisted_word_the_chances_are_equal():
     assert arena.forecast(arena.start(answers=WORDS)) == dict.fromkeys(WORDS, 1 / len(WORDS))
 
 
-@pytest.mark.parametrize("given", [{}, {"unlisted": 0.01}, {"unlisted": 0.4}], ids=str)
-def test_with_no_past_the_unlisted_words_get_their_share(given):
-    chances = arena.forecast(arena.start(), **given)
-    listed = sum(map(chances.get, shipped.answers("nyt")))
-    assert 1 - listed == pytest.approx(given.get("unlisted", 0.14))
-    assert chances["laser"] > chances["james"] > chances["advts"]
+@pytest.mark.parametrize("options", [{}, {"unlisted": 0.01}, {"unlisted": 0.4}], ids=str)
+def test_with_no_past_the_unlisted_words_get_their_share(options):
+    chances = arena.forecast(arena.start(), **options)
+    listed = sum(chances[word] for word in shipped.answers("nyt"))
+    assert 1 - listed == pytest.approx(options.get("unlisted", 0.14))
+    assert chances["laser"] > chances["james"]  # a name
+    assert chances["james"] > chances["advts"]  # a rare plural
 
 
 def test_a_lone_unlisted_word_is_no_favourite():
@@ -53,15 +60,19 @@ def test_a_lone_unlisted_word_is_no_favourite():
     assert chances[WORDS[0]] == pytest.approx(chances[WORDS[1]] / 2)
 
 
-def test_a_caller_may_change_its_copy_and_no_fitting_word_gives_none():
+def test_changing_a_forecast_does_not_change_the_next():
     turn = arena.start(answers=WORDS, past=WORDS[:3])
     arena.forecast(turn).clear()
     assert len(arena.forecast(turn)) == len(WORDS)
+
+
+def test_the_forecast_is_empty_if_no_word_fits():
+    turn = arena.start(answers=WORDS, past=WORDS[:3])
     assert arena.forecast(turn.after("zzzzz", "GGGGB")) == {}
 
 
 @pytest.mark.parametrize("unlisted", [0, 1, -0.1, float("nan"), "0.1"])
-def test_a_share_that_is_none_is_refused(unlisted):
+def test_an_unlisted_share_that_is_not_between_0_and_1_is_refused(unlisted):
     with pytest.raises(arena.ArenaError, match="above 0 and below 1"):
         arena.forecast(arena.start(), unlisted=unlisted)
 
@@ -81,20 +92,26 @@ def test_words_return_at_the_age_at_which_others_did(returning, expected):
 
 
 def test_the_unlisted_share_follows_the_recent_days():
-    strangers = [f"q{first}{second}zz" for first in "bcdfghjklm" for second in "bcdfghjklm"]
+    unlisted = [f"q{first}{second}zz" for first in "bcdfghjklm" for second in "bcdfghjklm"]
 
-    def after(past):
-        words = {"answers": [*ANSWERS, "aaaab"], "guesses": ["aaaac", "aaaaz", *strangers]}
-        return likely(arena.start(**words, past=past, max_guesses=2).after("aaaaz", "GGGGB"))
+    def last_guess(past):
+        """The choice that `likely` makes between the listed aaaab and the unlisted aaaac."""
+        start = arena.start(
+            answers=[*ANSWERS, "aaaab"],
+            guesses=["aaaac", "aaaaz", *unlisted],
+            past=past,
+            max_guesses=2,
+        )
+        return likely(start.after("aaaaz", "GGGGB"))
 
-    assert after([*ANSWERS[:300], *strangers[:60]]) == "aaaac"
-    assert after([*strangers[:60], *ANSWERS[:300]]) == "aaaab"
+    assert last_guess([*ANSWERS[:300], *unlisted[:60]]) == "aaaac"
+    assert last_guess([*unlisted[:60], *ANSWERS[:300]]) == "aaaab"
 
 
 @pytest.mark.parametrize(
     "past", [["?????"], ANSWERS, ANSWERS[:1] * 50], ids=["foreign", "all", "one"]
 )
-def test_any_past_leaves_it_a_legal_move(past):
+def test_likely_plays_legally_and_wins_after_any_past(past):
     turn = arena.start(answers=ANSWERS, past=past, hard=True)
     while not turn.solved:
         guess = likely(turn)
@@ -103,6 +120,6 @@ def test_any_past_leaves_it_a_legal_move(past):
     assert len(turn.history) <= 6
 
 
-def test_it_keeps_to_a_narrowed_turn():
+def test_likely_keeps_to_a_narrowed_turn():
     turn = arena.start(past=["crane"]).after("slate", "BBBBB").only(["fuzzy", "mummy"])
     assert likely(turn) in turn.legal

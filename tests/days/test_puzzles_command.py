@@ -1,3 +1,5 @@
+"""`arena puzzles`, which fetches the dated answers and stores a copy."""
+
 import json
 import ssl
 import threading
@@ -9,16 +11,20 @@ import pytest
 from support import WORDS, made_up_days
 
 from arena import limits
-from arena.lists import puzzle_download
-from arena.lists.dated_answers import stored_path
+from arena.days import download
+from arena.days.puzzles import stored_puzzles_path
 
 
 def body_of(words):
-    days = made_up_days(words).items()
-    return json.dumps({"results": [{"date": d, "number": 0, "word": w} for d, w in days]}).encode()
+    """A download in the usual source's format, with one of these words a day."""
+    days = made_up_days(words)
+    results = [{"date": day, "number": 0, "word": word} for day, word in days.items()]
+    return json.dumps({"results": results}).encode()
 
 
 class Handler(BaseHTTPRequestHandler):
+    """Answers every request with its server's `reply`: a status, a body and a claimed length."""
+
     def do_GET(self):
         status, body, length = self.server.reply
         self.send_response(status)
@@ -36,9 +42,7 @@ def fetch(cli, monkeypatch):
     """Run `arena puzzles`, whose usual source is on loopback and gives this reply."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        monkeypatch.setattr(
-            puzzle_download, "SOURCE", f"http://127.0.0.1:{server.server_port}/days"
-        )
+        monkeypatch.setattr(download, "SOURCE", f"http://127.0.0.1:{server.server_port}/days")
 
         def run(body, status=200, length=None):
             server.reply = status, body, length
@@ -50,11 +54,16 @@ def fetch(cli, monkeypatch):
 
 def test_the_history_is_stored_with_its_credit_and_can_then_be_played(fetch, cli, small):
     missing = cli("run", "frequency", "--days", 5, *small)
-    assert (missing.code, "arena puzzles" in missing.err) == (2, True)
+    assert missing.code == 2
+    assert "arena puzzles" in missing.err
+
     fetch(body_of(WORDS[:10]))
     outcome = fetch(body_of(WORDS[:20]))
-    assert (outcome.code, "20, from 2030-01-01 to 2030-01-20" in outcome.out) == (0, True)
-    assert "willray73-sys/wordle-words" in json.loads(stored_path().read_text())["credit"]
+    assert outcome.code == 0
+    assert "20, from 2030-01-01 to 2030-01-20" in outcome.out
+    stored = json.loads(stored_puzzles_path().read_text())
+    assert "willray73-sys/wordle-words" in stored["credit"]
+
     board = cli("run", "frequency", "--days", 5, "--format", "json", *small).json
     assert board["rules"]["days"] == {"count": 5, "first": "2030-01-16", "last": "2030-01-20"}
 
@@ -76,11 +85,13 @@ def test_the_history_is_stored_with_its_credit_and_can_then_be_played(fetch, cli
 def test_a_bad_download_leaves_the_old_copy(fetch, monkeypatch, reply, cause):
     monkeypatch.setattr(limits, "DOWNLOAD_BYTES", 1 << 20)
     fetch(body_of(WORDS[:10]))
-    before = stored_path().read_bytes()
+    before = stored_puzzles_path().read_bytes()
     outcome = fetch(*reply)
     [message] = outcome.err.splitlines()
-    assert (bool(outcome.code), cause in message, "unchanged" in message) == (True, True, True)
-    assert [path.read_bytes() for path in stored_path().parent.iterdir()] == [before]
+    assert outcome.code
+    assert cause in message
+    assert "unchanged" in message
+    assert [path.read_bytes() for path in stored_puzzles_path().parent.iterdir()] == [before]
 
 
 def test_a_certificate_that_is_not_trusted_is_named_with_its_remedy(fetch, monkeypatch):
@@ -89,21 +100,21 @@ def test_a_certificate_that_is_not_trusted_is_named_with_its_remedy(fetch, monke
         reason.verify_message = "self-signed certificate in certificate chain"
         raise URLError(reason)
 
-    monkeypatch.setattr(puzzle_download, "urlopen", refuse)
+    monkeypatch.setattr(download, "urlopen", refuse)
     message = fetch(b"").err
     assert "not trusted (self-signed" in message
     assert "SSL_CERT_FILE" in message
 
 
 def test_a_file_replaces_a_damaged_copy_and_gets_no_other_credit(cli):
-    stored_path().parent.mkdir()
-    stored_path().write_text("{")
+    stored_puzzles_path().parent.mkdir()
+    stored_puzzles_path().write_text("{")
     Path("mine.txt").write_text("CRANE 12 01/31/30")
     stored = cli("puzzles", "--from", "mine.txt", "--format", "json").json
-    assert (stored["days"], stored["last"], stored["credit"]) == (1, "2030-01-31", "mine.txt")
-    assert (
-        cli(
-            "explain", "frequency", "--date", "2030-01-31", "--answers", "mine.txt", "--column", 1
-        ).code
-        == 0
-    )
+    assert stored["days"] == 1
+    assert stored["last"] == "2030-01-31"
+    assert stored["credit"] == "mine.txt"
+
+    word_list = ["--answers", "mine.txt", "--column", 1]
+    outcome = cli("explain", "frequency", "--date", "2030-01-31", *word_list)
+    assert outcome.code == 0

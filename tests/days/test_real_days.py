@@ -1,3 +1,5 @@
+"""Tournaments on real days. The fixture `history` writes thirty made-up days to days.json."""
+
 import json
 import re
 from datetime import date
@@ -9,6 +11,7 @@ from support import NAME_PROCESS, ROOT, WORDS, first_candidate
 
 import arena
 
+# Code for a plugin: note(turn) appends turn.past to a file that is named after the process.
 NOTE_PAST = """
 import json
 def note(turn):
@@ -18,33 +21,42 @@ def note(turn):
 
 
 def unplayed(turn):
+    """A strategy that reads the past: it prefers a candidate that has not been an answer yet."""
     return next((word for word in turn.candidates if word not in turn.past), turn.candidates[0])
 
 
 def run(*entrants, days=20, **options):
+    """Play the last days of days.json, on the short list."""
     return arena.run(*entrants, answers=WORDS, puzzles="days.json", days=days, **options)
 
 
-def alone(strategy, secret, past):
+def play_directly(strategy, secret, past):
+    """The guesses of one game, played by calling the strategy with no tournament around it."""
     turn = arena.start(answers=WORDS, past=past)
     while not turn.solved and turn.guesses_left:
-        turn = turn.after(guess := strategy(turn), arena.compare(secret, guess))
+        guess = strategy(turn)
+        turn = turn.after(guess, arena.compare(secret, guess))
     return tuple(guess for guess, _ in turn.history)
 
 
 def test_the_past_is_part_of_a_turns_value():
-    one, other = (arena.start(past=["CRANE", word]) for word in ("moist", "toast"))
-    assert one.after("slate", "BBBBB").only(["mummy"]).past == ("crane", "moist")
-    assert one == arena.start(past=("crane", "moist")) != other
+    turn = arena.start(past=["CRANE", "moist"])
+    assert turn.after("slate", "BBBBB").only(["mummy"]).past == ("crane", "moist")
+    assert turn == arena.start(past=("crane", "moist"))
+    assert turn != arena.start(past=["CRANE", "toast"])
     assert arena.start().past == ()
+
+
+def test_a_past_that_is_one_string_is_refused():
     with pytest.raises(arena.ArenaError, match="list of words"):
         arena.start(past="crane")
 
 
-def test_a_spy_sees_exactly_the_answers_of_the_earlier_days(history):
+def test_a_strategy_sees_exactly_the_answers_of_the_earlier_days(history):
     del history["2030-01-15"]  # a gap
     Path("days.json").write_text(json.dumps(dict(reversed(history.items()))))
-    seen, answers = [], tuple(history.values())
+    answers = tuple(history.values())
+    seen = []
 
     def spy(turn):
         seen.append(turn.past)
@@ -54,7 +66,7 @@ def test_a_spy_sees_exactly_the_answers_of_the_earlier_days(history):
     assert list(dict.fromkeys(seen)) == [answers[:count] for count in range(9, 27)]
     assert seen == sorted(seen, key=len)
     assert games == {
-        day: alone(unplayed, history[day], answers[:count])
+        day: play_directly(unplayed, history[day], answers[:count])
         for count, day in list(enumerate(history))[9:27]
     }
 
@@ -70,11 +82,17 @@ def test_no_process_goes_back_to_an_earlier_day(history, plugin, tmp_path, reque
     where = {"scheduler": request.getfixturevalue("scheduler")} if on_cluster else {"jobs": 3}
     result = run(function, generator, rounds=2, forfeit=True, **where)
     for row in result.rows:
-        assert (row["rounds"], list(result.forfeits(row["strategy"], 2))) == (2, ["2030-01-21"])
-    pasts = [list(map(json.loads, path.read_text().splitlines())) for path in Path().glob("*.seen")]
-    assert all(seen == sorted(seen, key=len) for seen in pasts)
+        assert row["rounds"] == 2
+        assert list(result.forfeits(row["strategy"], 2)) == ["2030-01-21"]
+
+    pasts_by_process = []
+    for path in Path().glob("*.seen"):
+        pasts_by_process.append([json.loads(line) for line in path.read_text().splitlines()])
+    for seen in pasts_by_process:
+        assert seen == sorted(seen, key=len)
+
     answers = list(history.values())
-    assert {tuple(past) for seen in pasts for past in seen} == {
+    assert {tuple(past) for seen in pasts_by_process for past in seen} == {
         tuple(answers[:count]) for count in range(10, 30) if count != 20
     }
 
@@ -84,24 +102,25 @@ def test_a_strategy_that_never_reads_the_past_is_asked_once_for_all_days(history
         turn.note(asked=1)
         return first_candidate(turn)
 
-    on_days, on_words = (
-        run(counting, days=30),
-        arena.run(counting, answers=WORDS, secrets=history.values()),
-    )
+    on_days = run(counting, days=30)
+    on_words = arena.run(counting, answers=WORDS, secrets=history.values())
     assert on_days.rows[0]["notes"] == on_words.rows[0]["notes"]
     assert on_days.games("counting") == {
         day: on_words.games("counting")[word] for day, word in history.items()
     }
 
 
-def test_a_late_reader_and_a_cache_keyed_by_turn_both_stay_right(history):
+def test_a_cached_strategy_that_reads_the_past_only_after_its_opener_plays_each_day_rightly(
+    history,
+):
     @cache
     def late(turn):
         return unplayed(turn) if turn.history else WORDS[0]
 
     answers = list(history.values())
     expected = {
-        day: alone(late.__wrapped__, history[day], answers[:n]) for n, day in enumerate(history)
+        day: play_directly(late.__wrapped__, history[day], answers[:n])
+        for n, day in enumerate(history)
     }
     for _ in range(2):  # the second time, the cache answers and nothing reads the past
         assert run(late, days=30).games("late") == expected
@@ -141,23 +160,34 @@ def test_days_are_a_count_or_dates(history, days, first, count):
 def test_bad_days_get_a_message(cli, history, options, cause):
     Path("two.txt").write_text("aaaaa\nbbbbb")
     outcome = cli("run", "frequency", "-j0", "--puzzles", "days.json", *options.split())
-    assert (outcome.code, cause in outcome.err) == (2, True)
+    assert outcome.code == 2
+    assert cause in outcome.err
 
 
 def test_a_board_of_days_is_stored_verified_merged_and_reproduced(cli, history, small):
     days = [*small, "--puzzles", "days.json", "--days", 20, "-j0", "--format", "json"]
     first = cli("run", "likely", "random", "--rounds", 2, *days, "--save", "a.json")
     cli("run", "frequency", *days, "--save", "b.json")
+
     [verified] = cli("verify", "a.json", "--format", "json").json["results"]
-    assert (verified["games"], verified["unchecked"]) == (60, ["likely", "random"])
+    assert verified["games"] == 60
+    assert verified["unchecked"] == ["likely", "random"]
+
     merged = arena.load("a.json", "b.json")
-    assert [(row["games"], row["consistent"]) for row in merged.rows] == [(20, None)] * 3
-    assert all(row["sample_ci95"] > 0 for row in merged.rows)
+    assert len(merged.rows) == 3
+    for row in merged.rows:
+        assert row["games"] == 20
+        assert row["consistent"] is None
+        assert row["sample_ci95"] > 0
     assert list(merged.games("likely")) == list(history)[10:]
-    header, *_, last = merged.export("likely", "csv").splitlines()
-    assert (header, last[-11:]) == ("round,secret,solved,guesses,date", ",2030-01-30")
-    assert "--days 2030-01-11..2030-01-30" in first.json["commands"][0]
-    again = cli(*first.json["commands"][0].split()[1:], "-j0", "--format", "json")
+
+    header, *_, last_line = merged.export("likely", "csv").splitlines()
+    assert header == "round,secret,solved,guesses,date"
+    assert last_line.endswith(",2030-01-30")
+
+    command = first.json["commands"][0]
+    assert "--days 2030-01-11..2030-01-30" in command
+    again = cli(*command.split()[1:], "-j0", "--format", "json")
     assert again.rows["likely"]["total"] == first.rows["likely"]["total"]
 
 
@@ -172,9 +202,8 @@ def test_a_board_of_days_is_stored_verified_merged_and_reproduced(cli, history, 
 def test_other_days_or_another_past_do_not_merge(history, other, difference):
     Path("short.json").write_text(json.dumps(dict(list(history.items())[1:])))
     run("frequency").save("a.json")
-    arena.run("frequency", answers=WORDS, **{"days": 20, "puzzles": "days.json"} | other).save(
-        "b.json"
-    )
+    options = {"days": 20, "puzzles": "days.json"} | other
+    arena.run("frequency", answers=WORDS, **options).save("b.json")
     with pytest.raises(arena.ArenaError, match=rf"different rules: {difference} \("):
         arena.load("a.json", "b.json")
 
@@ -189,7 +218,7 @@ def test_other_days_or_another_past_do_not_merge(history, other, difference):
         (lambda days, games: days["answers"].__setitem__(0, "xxxxx"), "answers of its days"),
     ],
 )
-def test_edited_days_are_refused(history, edit, cause):
+def test_a_result_whose_days_were_edited_is_refused(history, edit, cause):
     run("frequency").save("a.json")
     stored = json.loads(Path("a.json").read_text())
     edit(stored["rules"]["days"], stored["entrants"][0]["rounds"][0]["games"])
@@ -208,13 +237,12 @@ def test_a_stored_board_of_days_still_opens():
 
 
 def test_versus_pairs_the_days(history):
-    found = arena.versus(unplayed, first_candidate, answers=WORDS, puzzles=history, days=30)
-    assert (found["wins"] + found["ties"] + found["losses"], found["consistent"]) == (
-        30,
-        [None] * 2,
-    )
-    assert found["sample_ci95"] > 0
-    assert all(history[word["date"]] == word["secret"] for word in found["words"])
+    versus = arena.versus(unplayed, first_candidate, answers=WORDS, puzzles=history, days=30)
+    assert versus["wins"] + versus["ties"] + versus["losses"] == 30
+    assert versus["consistent"] == [None, None]
+    assert versus["sample_ci95"] > 0
+    for game in versus["words"]:
+        assert game["secret"] == history[game["date"]]
 
 
 def test_explain_plays_a_date_as_the_tournament_did(history, plugin):
@@ -222,7 +250,8 @@ def test_explain_plays_a_date_as_the_tournament_did(history, plugin):
         "mine", "while True: turn = yield turn.rng.choice(turn.candidates + turn.past)"
     )
     game = arena.explain(entrant, date="2030-01-27", answers=WORDS, puzzles=history)
-    assert (game["date"], game["secret"]) == ("2030-01-27", history["2030-01-27"])
+    assert game["date"] == "2030-01-27"
+    assert game["secret"] == history["2030-01-27"]
     played = run(entrant).games("mine")["2030-01-27"]
     assert tuple(move["guess"] for move in game["moves"]) == played
     with pytest.raises(arena.ArenaError, match="Name one game"):
@@ -236,40 +265,32 @@ def test_a_failure_names_its_day_and_the_command_that_shows_it(cli, history, sma
     )
     error = outcome.rows["mine"]["error"]
     assert "failed on 2030-01-23, on the first guess" in error
-    assert "ZeroDivisionError" in cli(*re.search("arena (explain.*)", error)[1].split()).err
+    suggested_command = re.search("arena (explain.*)", error)[1]
+    assert "ZeroDivisionError" in cli(*suggested_command.split()).err
 
 
 def test_ten_forfeited_days_end_an_entrant_at_once(history):
+    asked = []
+
     def broken(turn):
         asked.append(turn.past)
         raise RuntimeError
 
-    asked = []
-    assert "forfeited its first 10 games" in run(broken, forfeit=True).rows[0]["error"]
+    [row] = run(broken, forfeit=True).rows
+    assert "forfeited its first 10 games" in row["error"]
     assert len(asked) == 10
 
 
-def test_check_tries_a_strategy_that_reads_the_past_with_one(cli, plugin, small):
+def test_check_tries_a_strategy_that_reads_the_past_on_days_that_have_a_past(cli, plugin, small):
     entrant = plugin("mine", "return [*turn.candidates[:1], *turn.past[:1]][-1]")
     findings = cli("check", entrant, *small, "-j0", "--format", "json").json["findings"]
-    assert [each["trial"] for each in findings if each["fault"]] == ["with a past"]
+    assert [finding["trial"] for finding in findings if finding["fault"]] == ["with a past"]
 
 
 def test_an_interrupted_run_keeps_its_other_entrants_as_unfinished(cli, history, small, plugin):
     entrant = plugin("zz", "raise KeyboardInterrupt")
-    cli(
-        "run",
-        "frequency",
-        entrant,
-        *small,
-        "--puzzles",
-        "days.json",
-        "--days",
-        20,
-        "-j0",
-        "--save",
-        "a.json",
-    )
+    days = ["--puzzles", "days.json", "--days", 20]
+    cli("run", "frequency", entrant, *small, *days, "-j0", "--save", "a.json")
     assert [row["status"] for row in arena.load("a.json").rows] == ["ok", "unfinished"]
 
 

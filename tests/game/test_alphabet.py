@@ -1,3 +1,5 @@
+"""How the letters of different scripts are shown on tiles, and typed."""
+
 import re
 
 import pytest
@@ -27,5 +29,8 @@ def test_each_letter_has_its_own_face_and_can_be_typed(word, faces, typed, direc
     assert "".join(map(alphabet.face, word)) == faces
     assert "".join(alphabet.typed[char] for char in typed) == word
     assert alphabet.direction == direction
+
     in_terminal = tiles(word, "G" * len(word), rules, colour=True)
-    assert "".join(re.findall(r"m (\S) \x1b", in_terminal)) == faces
+    # A tile is a letter between spaces, with a colour's escape code on each side.
+    shown = re.findall(r"m (\S) \x1b", in_terminal)
+    assert "".join(shown) == faces

@@ -1,10 +1,12 @@
+"""The colours that a guess gets, and what they demand of later guesses in each mode."""
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import breach, word_lists
 
 from arena import compare
-from arena.game.feedback import fitting, split
+from arena.game.feedback import split_by_feedback, words_that_fit
 
 CASES = [
     ("ALLOW", "LOLLY", "YYGBB"),
@@ -71,5 +73,6 @@ def test_strict_mode_also_forbids_what_the_clues_rule_out(guess, feedback, word,
 def test_the_words_that_fit_are_one_group_of_the_split(words, data):
     guess = data.draw(st.sampled_from(words))
     feedback = data.draw(st.text("GYB", min_size=len(guess), max_size=len(guess)))
-    for colours in (feedback, *split(tuple(words), guess)):
-        assert fitting(tuple(words), guess, colours) == split(tuple(words), guess).get(colours, ())
+    groups = split_by_feedback(tuple(words), guess)
+    for colours in (feedback, *groups):
+        assert words_that_fit(tuple(words), guess, colours) == groups.get(colours, ())

@@ -10,7 +10,7 @@ from support import word_lists
 
 import arena
 from arena.game import table
-from arena.game.feedback import split
+from arena.game.feedback import split_by_feedback
 from arena.lists import shipped
 
 # One length for each type of code, and one where codes are renumbered.
@@ -23,7 +23,7 @@ def code(answer, guess):
 
 def assert_agrees(turn, guesses, weights):
     places = [turn.legal.index(guess) for guess in guesses]
-    groups = [split(turn.candidates, guess) for guess in guesses]
+    groups = [split_by_feedback(turn.candidates, guess) for guess in guesses]
     assert turn.codes()[:, places].tolist() == [
         [code(a, g) for g in guesses] for a in turn.candidates
     ]

@@ -1,5 +1,8 @@
+"""What a strategy sees in a `Turn`, and the tools that it offers."""
+
 import math
 import pickle
+from functools import cache
 
 import numpy as np
 import pytest
@@ -9,37 +12,54 @@ from support import breach, word_lists
 
 import arena
 from arena.game.rules import why_illegal
+from arena.game.turn_internals import random_source_and_past
 
 
-def four():
+def four_word_turn():
+    """A first turn whose legal words are abc, bat, cat and zoo. Only bat and cat are answers."""
     return arena.start(answers=["bat", "cat"], guesses=["abc", "zoo"])
+
+
+def fits(word, history):
+    """Whether the word would give all the feedback in this history."""
+    return all(arena.compare(word, guess) == feedback for guess, feedback in history)
 
 
 @given(word_lists(), st.randoms(use_true_random=False), st.booleans())
 def test_candidates_possible_and_legal_follow_the_history(words, rng, hard):
     answers = sorted(rng.sample(words, rng.randint(1, len(words))))
-    turn, secret = arena.start(answers=answers, guesses=words, hard=hard), rng.choice(words)
+    turn = arena.start(answers=answers, guesses=words, hard=hard)
+    secret = rng.choice(words)
     for _ in range(3):
         guess = rng.choice(words)
         turn = turn.after(guess, arena.compare(secret, guess))
-        fitting = tuple(w for w in words if all(arena.compare(w, g) == f for g, f in turn.history))
-        assert turn.possible == fitting
-        assert turn.candidates == (tuple(w for w in fitting if w in answers) or fitting)
-        assert turn.legal == tuple(w for w in words if not (hard and breach(w, turn.history)))
+
+        possible = tuple(word for word in words if fits(word, turn.history))
+        possible_answers = tuple(word for word in possible if word in answers)
+        legal = tuple(word for word in words if not (hard and breach(word, turn.history)))
+        assert turn.possible == possible
+        assert turn.candidates == (possible_answers or possible)
+        assert turn.legal == legal
         assert turn.solved == (guess == secret)
     assert turn.guesses_left == 3
 
 
 @given(word_lists(), st.randoms(use_true_random=False))
 def test_in_strict_mode_the_legal_words_are_the_possible_ones(words, rng):
-    turn, secret = arena.start(answers=words[:1], guesses=words, strict=True), rng.choice(words)
-    assert (turn.rules.hard, turn.rules.strict) == (True, True)
+    turn = arena.start(answers=words[:1], guesses=words, strict=True)
+    secret = rng.choice(words)
+    assert turn.rules.hard is True
+    assert turn.rules.strict is True
+
     for guess in rng.choices(words, k=3):
         # A person may type colours that no word gives, such as the true ones in another order.
-        true = arena.compare(secret, guess)
-        turn = turn.after(guess, rng.choice([true, "".join(rng.sample(true, len(true)))]))
-        unrefused = tuple(w for w in words if not why_illegal(turn.rules, turn.history, w))
-        assert turn.legal == turn.possible == unrefused
+        true_colours = arena.compare(secret, guess)
+        shuffled_colours = "".join(rng.sample(true_colours, len(true_colours)))
+        turn = turn.after(guess, rng.choice([true_colours, shuffled_colours]))
+
+        accepted = tuple(word for word in words if not why_illegal(turn.rules, turn.history, word))
+        assert turn.legal == turn.possible
+        assert turn.possible == accepted
 
 
 def test_a_yellow_after_a_grey_copy_leaves_no_legal_word_in_strict_mode():
@@ -62,32 +82,53 @@ def test_a_grey_copy_rules_out_a_second_one():
     ],
 )
 def test_ties_go_to_a_candidate_and_then_to_the_first(costs, order):
-    assert four().ranked(costs, 9) == order.split()
-    assert four().ranked(costs, 2) == order.split()[:2]
-    assert four().lowest(costs) == order.split()[0]
+    assert four_word_turn().ranked(costs, 9) == order.split()
+    assert four_word_turn().ranked(costs, 2) == order.split()[:2]
+    assert four_word_turn().lowest(costs) == order.split()[0]
 
 
-def test_only_narrows_one_move():
-    turn = four().only(["zoo", "CAT", "???"])
+def test_turn_only_narrows_the_legal_words_for_one_move():
+    turn = four_word_turn().only(["zoo", "CAT", "???"])
     assert turn.legal == ("cat", "zoo")
     assert turn.lowest(turn.costs(lambda size: size**2)) == "cat"
     assert turn.candidates == ("bat", "cat")
     assert len(turn.after("zoo", "BBB").legal) == 4
 
 
-def test_turns_and_rules_are_read_only_values():
-    assert four() == four() != four().only(["cat"])
-    assert len({four().after("abc", "YYB"), four().after("ABC", "yyb")}) == 1
-    assert pickle.loads(pickle.dumps(four().rules)) == four().rules
-    assert not four().codes().flags.writeable
-    for value, kind in ((four(), arena.Turn), (four().rules, arena.Rules)):
+def test_turns_and_rules_compare_by_value():
+    turn = four_word_turn()
+    assert turn == four_word_turn()
+    assert turn != four_word_turn().only(["cat"])
+    assert len({turn.after("abc", "YYB"), four_word_turn().after("ABC", "yyb")}) == 1
+    assert pickle.loads(pickle.dumps(turn.rules)) == turn.rules
+
+
+def test_turns_and_rules_are_read_only():
+    turn = four_word_turn()
+    assert not turn.codes().flags.writeable
+    for value, kind in ((turn, arena.Turn), (turn.rules, arena.Rules)):
         with pytest.raises(AttributeError, match="read-only"):
             value.hard = True
         with pytest.raises(TypeError, match="no constructor"):
             kind()
 
 
-def test_the_generator_depends_on_seed_round_and_history_alone():
+def test_a_move_from_a_strategys_cache_still_counts_as_using_rng_and_past():
+    @cache
+    def strategy(turn):
+        return turn.rng.choice(turn.candidates + turn.past)
+
+    strategy(four_word_turn())
+    equal_turn = four_word_turn()
+    strategy(equal_turn)
+
+    random_source, past = random_source_and_past(equal_turn)
+    assert strategy.cache_info().hits == 1
+    assert random_source.used
+    assert past.used
+
+
+def test_turn_rng_depends_on_seed_round_and_history_alone():
     def draw(feedback="BBBBB", **options):
         return arena.start(**options).after("crane", feedback).rng.random()
 
@@ -110,6 +151,6 @@ def test_the_generator_depends_on_seed_round_and_history_alone():
         (lambda turn: turn.only([]), "no word that is legal"),
     ],
 )
-def test_misuse_is_named(misuse, message):
+def test_misusing_a_turn_raises_an_error_that_names_the_mistake(misuse, message):
     with pytest.raises(arena.ArenaError, match=message):
-        misuse(four())
+        misuse(four_word_turn())

@@ -9,7 +9,7 @@ from msgspec import structs
 from support import WORDS
 
 import arena
-from arena.game.challenge import sample
+from arena.challenges.challenge import sample_words
 from arena.library.result import data_of
 from arena.lists import shipped
 from arena.results.comparing import Difference, Figures
@@ -32,7 +32,7 @@ def test_the_interval_covers_the_true_mean_19_times_in_20(size):
 
     alone, paired = [], []
     for seed in range(400):
-        secrets = set(sample(answers, size, seed))
+        secrets = set(sample_words(answers, size, seed))
         parts = [on(entrant, secrets) for entrant in data.entrants]
         first, second = map(error, data.entrants, parts)
         alone.append(abs(first) <= sample_ci95(parts[0], challenge))

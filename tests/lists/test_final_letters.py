@@ -1,3 +1,5 @@
+"""Greek and Hebrew letters that are written in another way at the end of a word."""
+
 from pathlib import Path
 
 import pytest
@@ -28,4 +30,8 @@ def test_a_result_that_was_stored_with_final_forms_opens_as_it_was(cli):
     assert cli("verify", STORED).code == 0
     assert arena.load(STORED).games("frequency")["κηπος"][-1] == "κηπος"
     assert cli("leaderboard", STORED, "--out", "board.html").code == 0
-    assert "κηποσ" in arena.run(first_candidate, answers=["κηπος"]).games("first_candidate")
+
+
+def test_a_new_run_folds_final_forms_into_their_letters():
+    result = arena.run(first_candidate, answers=["κηπος"])
+    assert "κηποσ" in result.games("first_candidate")

@@ -1,3 +1,5 @@
+"""Reading word lists in all the shapes that people keep them in, and refusing the rest clearly."""
+
 import json
 import logging
 import unicodedata
@@ -12,29 +14,36 @@ from support import AWKWARD
 from arena import limits
 from arena.errors import InputError
 from arena.lists import shipped
-from arena.lists.reader import Reader
+from arena.lists.reader import WordListReader
 
 WORDS = ("amber", "blitz", "crown", "false", "guess", "index", "march", "words")
 LINES = "\n".join(WORDS)
 
 
-def each(pattern, header=""):
-    return header + "".join(
-        pattern.format(w=w, W=w.upper(), n=n, day=n + 10) + "\n" for n, w in enumerate(WORDS, 1)
-    )
+def line_per_word(pattern, header=""):
+    """A file with a line for each of WORDS, below a header.
+
+    In the pattern, {w} is the word, {W} the word in capitals, {n} its number, and {day} a day of
+    the month.
+    """
+    lines = [
+        pattern.format(w=word, W=word.upper(), n=number, day=number + 10) + "\n"
+        for number, word in enumerate(WORDS, 1)
+    ]
+    return header + "".join(lines)
 
 
 def read(content, name="list.txt", **options):
-    return Reader(**options).read_data(
-        content if isinstance(content, bytes) else content.encode(), Path(name)
-    )
+    """The words in a file of this name, whose content is given as text or as bytes."""
+    data = content if isinstance(content, bytes) else content.encode()
+    return WordListReader(**options).read_data(data, Path(name))
 
 
 SHAPES = {
     "plain": LINES,
     "reversed": "\n".join(reversed(WORDS)),
     "comments and a repeat": f"# mine\n\n// all of them\n{LINES}\namber # again",
-    "windows": "\ufeff" + each("{W}  \r"),
+    "windows": "\ufeff" + line_per_word("{W}  \r"),
     "old mac": "\r".join(WORDS),
     "utf-16": LINES.encode("utf-16"),
     "utf-16 with no mark": LINES.encode("utf-16-be"),
@@ -42,26 +51,26 @@ SHAPES = {
     "title": f"My favourite words\n\n{LINES}",
     "heading": f"word\n{LINES}",
     "five-letter heading": f"Words\n{LINES}",
-    "counts": each("{w} {n}0432"),
-    "counts with commas": each("{w} {n}0,432"),
-    "numbered": each("{n}. {w}"),
-    "bullets": each("- {w}"),
-    "dates": each("2024-01-{day}\t{w}"),
-    "long dates": each("Jan {day} 2024 Day {n} {W}"),
-    "pipes": each("{w}|{n}"),
-    "colons": each("{w}: {n}"),
-    "markdown": each("| {n} | {w} |", "| No | Word |\n|---|---|\n"),
-    "table": each("{n},{W}", "Club night,\n,\nIndex,Word\n"),
-    "semicolons": each('"{W}";{n},5;yes', "sep=;\nWort;Anteil;Gespielt\n"),
-    "notes": each('{w},"seen {n} times, in all"', "word,note\n"),
-    "total row": each("{w},{n}", "word,count\n") + "Grand total,36\n",
-    "trailing commas": each("'{w}',"),
+    "counts": line_per_word("{w} {n}0432"),
+    "counts with commas": line_per_word("{w} {n}0,432"),
+    "numbered": line_per_word("{n}. {w}"),
+    "bullets": line_per_word("- {w}"),
+    "dates": line_per_word("2024-01-{day}\t{w}"),
+    "long dates": line_per_word("Jan {day} 2024 Day {n} {W}"),
+    "pipes": line_per_word("{w}|{n}"),
+    "colons": line_per_word("{w}: {n}"),
+    "markdown": line_per_word("| {n} | {w} |", "| No | Word |\n|---|---|\n"),
+    "table": line_per_word("{n},{W}", "Club night,\n,\nIndex,Word\n"),
+    "semicolons": line_per_word('"{W}";{n},5;yes', "sep=;\nWort;Anteil;Gespielt\n"),
+    "notes": line_per_word('{w},"seen {n} times, in all"', "word,note\n"),
+    "total row": line_per_word("{w},{n}", "word,count\n") + "Grand total,36\n",
+    "trailing commas": line_per_word("'{w}',"),
     "one line": ", ".join(f'"{word}"' for word in WORDS),
     "spaces": " ".join(WORDS),
     "wrapped": " ".join(WORDS[:5]) + "\n" + " ".join(WORDS[5:]),
     "json": json.dumps(WORDS),
     "json in a fence": f"```json\n// mine\n{json.dumps(WORDS)}\n```",
-    "a first row with no count": "amber\n" + each("{w} {n}").partition("\n")[2],
+    "a first row with no count": "amber\n" + line_per_word("{w} {n}").partition("\n")[2],
     "json object": json.dumps({"language": "en", "data": WORDS}),
     "json records": json.dumps([{"id": n, "word": word} for n, word in enumerate(WORDS)]),
     "json pairs": json.dumps([[word, n] for n, word in enumerate(WORDS)]),
@@ -74,27 +83,32 @@ SHAPES = {
     "json date to records": json.dumps({f"1/{n}/24": {"word": w} for n, w in enumerate(WORDS)}),
     "json columns": json.dumps({"words": WORDS, "dates": [f"1/{n}/24" for n in range(8)]}),
     "json counts beside facts": json.dumps({"about": {"a": "b"}, "words": dict.fromkeys(WORDS, 3)}),
-    "a first count that is missing": each("{w},{n}").replace("amber,1", "amber,N/A"),
-    "a first count in words": each("{w},{n}", "word,count\n").replace("amber,1", "amber,lots"),
-    "a title above a heading like a word": each("{w},{n}", "Club night\ntoken,count\n"),
-    "a total like a word": each("{w},{n}", "word,count\n") + "total,36\n",
-    "a total on top": "TOTAL\t36,000\n" + each("{W}\t{n},000"),
-    "a total of shares, in Polish": each("{w};0,{n}") + "Razem;3,61\n",
+    "a first count that is missing": line_per_word("{w},{n}").replace("amber,1", "amber,N/A"),
+    "a first count in words": line_per_word("{w},{n}", "word,count\n").replace(
+        "amber,1", "amber,lots"
+    ),
+    "a title above a heading like a word": line_per_word("{w},{n}", "Club night\ntoken,count\n"),
+    "a total like a word": line_per_word("{w},{n}", "word,count\n") + "total,36\n",
+    "a total on top": "TOTAL\t36,000\n" + line_per_word("{W}\t{n},000"),
+    "a total of shares, in Polish": line_per_word("{w};0,{n}") + "Razem;3,61\n",
     "some words in quotes": LINES.replace("crown", "'crown'"),
     "json numbered": json.dumps({"name": "Our nights", "seen": dict(enumerate(WORDS))}),
     "json beside settings": json.dumps({"meta": {"lang": "en", "by": "me"}, "list": WORDS}),
-    "a title above dates": each("2024-01-{day},{w}", "Wordle,\n"),
-    "records in a script": "export default [\n" + each("  {{id: {n}, word: '{w}'}},") + "]",
+    "a title above dates": line_per_word("2024-01-{day},{w}", "Wordle,\n"),
+    "records in a script": "export default [\n"
+    + line_per_word("  {{id: {n}, word: '{w}'}},")
+    + "]",
     "a printed set": str(set(WORDS)),
-    "json lines": each('{{"word": "{w}", "day": {n}}}'),
-    "source": "// the list\nconst WORDS = [\n" + each("  '{w}', // number {n}") + "];\n",
-    "graphbase": "* A database\n" + each("{w}*{n},12").replace("*2,12", "").replace("*3,", " 3,"),
-    "hunspell": "8\n" + each("{w}/MS").replace("n/MS", "n"),
+    "json lines": line_per_word('{{"word": "{w}", "day": {n}}}'),
+    "source": "// the list\nconst WORDS = [\n" + line_per_word("  '{w}', // number {n}") + "];\n",
+    "graphbase": "* A database\n"
+    + line_per_word("{w}*{n},12").replace("*2,12", "").replace("*3,", " 3,"),
+    "hunspell": "8\n" + line_per_word("{w}/MS").replace("n/MS", "n"),
 }
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_every_shape_gives_the_same_words(shape):
+def test_every_shape_of_list_gives_the_same_words(shape):
     assert read(SHAPES[shape]) == WORDS
 
 
@@ -174,7 +188,7 @@ def test_a_tile_may_be_any_one_character(text, words):
     ],
     ids=lambda value: ascii(value)[:20],
 )
-def test_what_cannot_be_read_is_refused_with_its_cause(content, message):
+def test_an_unreadable_list_is_refused_with_its_cause(content, message):
     with pytest.raises(InputError, match=message):
         read(content)
 
@@ -202,7 +216,7 @@ SPANISH = ("casas", "perro", "señal")
         ("a.py", r'A = ["perro", "se\u00f1al", "casas"]; B = ["\t", "\n"]'),
     ],
 )
-def test_an_escape_is_read_as_its_letter(name, content):
+def test_an_escape_in_json_or_code_is_read_as_its_letter(name, content):
     assert read(content, name) == SPANISH
 
 
@@ -237,12 +251,12 @@ LAYOUTS = {
 }
 
 
-def word_lists(alphabet, min_size):
+def five_letter_lists(alphabet, min_size):
     return st.lists(st.text(alphabet, min_size=5, max_size=5), min_size=min_size, unique=True)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-@given(words=word_lists(LETTERS, min_size=2), dump_settings=DUMP_SETTINGS)
+@given(words=five_letter_lists(LETTERS, min_size=2), dump_settings=DUMP_SETTINGS)
 def test_words_that_json_dump_writes_are_read_back(layout, words, dump_settings):
     text = json.dumps(LAYOUTS[layout](words), **dump_settings)
     assert read(text, "a.json") == tuple(sorted(words))
@@ -250,18 +264,25 @@ def test_words_that_json_dump_writes_are_read_back(layout, words, dump_settings)
 
 @pytest.mark.parametrize("layout", ["list", "list in an object"])
 @pytest.mark.parametrize("name", ["a.json", "a.txt"])
-@given(words=word_lists(LETTERS + SYMBOLS, min_size=1), dump_settings=DUMP_SETTINGS)
+@given(words=five_letter_lists(LETTERS + SYMBOLS, min_size=1), dump_settings=DUMP_SETTINGS)
 def test_symbols_that_json_dump_writes_are_read_back(layout, name, words, dump_settings):
     text = json.dumps(LAYOUTS[layout](words), **dump_settings)
     assert read(text, name) == tuple(sorted(words))
 
 
-def test_options_settle_an_ambiguous_file():
+def test_the_column_option_takes_a_heading_a_number_or_all():
     pairs = "Ours,Theirs\namber,crown\nblitz,march"
-    assert read(pairs, column="theirs") == read(pairs, column="2") == ("crown", "march")
+    assert read(pairs, column="theirs") == ("crown", "march")
+    assert read(pairs, column="2") == ("crown", "march")
     assert read(pairs, column="all") == ("amber", "blitz", "crown", "march")
     assert read('{"north": ["amber"], "south": ["blitz"]}', column="all") == ("amber", "blitz")
+
+
+def test_the_length_option_picks_the_plain_words_of_that_length():
     assert read("cat\namber\nAbe's\nParis", length=5) == ("amber", "paris")
+
+
+def test_the_encoding_option_reads_a_file_that_is_not_unicode():
     assert read("ılıca".encode("cp1254"), encoding="cp1254") == ("ılıca",)
 
 
@@ -282,7 +303,7 @@ def test_nothing_is_skipped_or_guessed_in_silence(caplog):
         ("לחם\nמלח", 2, "Final forms are folded into their letters: ם into מ."),
     ],
 )
-def test_a_doubt_is_named(caplog, content, count, notice):
+def test_the_user_is_told_how_a_doubtful_row_was_read(caplog, content, count, notice):
     caplog.set_level(logging.INFO)
     assert len(read(content)) == count
     assert notice in caplog.text
@@ -292,7 +313,7 @@ def test_a_file_over_the_limit_is_not_read():
     with Path("big.txt").open("wb") as file:
         file.truncate(limits.TEXT_BYTES + 1)
     with pytest.raises(InputError, match="limit of 32 MB"):
-        Reader().read("big.txt", "answers")
+        WordListReader().read("big.txt", "answers")
 
 
 LIST_LIKE = st.text("ab1ı \t\r\n,;:|\"'[]{}#*/=\u0308", max_size=60).map(str.encode)
@@ -304,14 +325,19 @@ def test_any_bytes_give_words_or_our_own_error(data, name):
     with suppress(InputError):
         words = read(data, name)
         assert len(set(map(len, words))) == 1
-        assert tuple(",".join(words).split(",")) == tuple("\n".join(words).split()) == words
+        assert tuple(",".join(words).split(",")) == words
+        assert tuple("\n".join(words).split()) == words
 
 
 def test_the_shipped_lists_are_the_published_ones():
     lists = [
-        read(game) for game in ("nyt", "classic") for read in (shipped.answers, shipped.guesses)
+        shipped.answers("nyt"),
+        shipped.guesses("nyt"),
+        shipped.answers("classic"),
+        shipped.guesses("classic"),
+        shipped.played(),
     ]
-    assert [(len(words), shipped.digest(words)) for words in (*lists, shipped.played())] == [
+    assert [(len(words), shipped.digest(words)) for words in lists] == [
         (2309, "c495f6cbc3647535"),
         (14855, "ba86911aea83d038"),
         (2315, "f40e47975cf360ff"),

@@ -4,7 +4,7 @@ from functools import cache
 import pytest
 from support import breach
 
-from arena.game.feedback import is_win, split
+from arena.game.feedback import is_win, split_by_feedback
 from arena.game.rules import mode_of
 
 
@@ -35,7 +35,7 @@ def _exhaustive(turn, weights=None):
 
     def after(guess, words, legal, left):
         lost, total = 0, weight(words)
-        for feedback, group in split(words, guess).items():
+        for feedback, group in split_by_feedback(words, guess).items():
             if not is_win(feedback):
                 rest = best(group, still_legal(legal, guess, feedback), left - 1)
                 lost, total = lost + rest[0], total + rest[1]

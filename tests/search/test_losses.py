@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support import MODES
 
 import arena
-from arena.game.turn import unpack
+from arena.game.turn_internals import position_and_legal_ids
 from arena.lists import shipped
 from arena.search import root_search
 from arena.search.cost import ENDLESS, LOSS
@@ -37,7 +37,7 @@ def test_families_are_solved_as_an_exhaustive_search_solves_them(exhaustive, rng
 @given(st.randoms(use_true_random=False), st.sampled_from(MODES), st.integers(1, 6))
 def test_the_search_for_losses_agrees_with_an_exhaustive_one(exhaustive, rng, mode, limit):
     turn = twins_and_probes(rng, mode, limit)
-    position, choices = unpack(turn)
+    position, choices = position_and_legal_ids(turn)
     searcher, truth = searcher_for(position, turn.candidates, 20), exhaustive(turn)
     columns = searcher.by_risk(choices)
     assert sorted(columns) == list(range(len(truth)))
@@ -130,7 +130,7 @@ def test_a_search_that_is_stopped_tries_no_more_guesses(monkeypatch):
 
 def test_the_search_for_losses_stops_even_where_floors_settle_every_guess():
     turn = arena.start(max_guesses=3)
-    position, choices = unpack(turn)
+    position, choices = position_and_legal_ids(turn)
     searcher = searcher_for(position, turn.candidates, 20)
     searcher.restrict(ENDLESS, ENDLESS, careful=True)
     searcher.search.tally[STOP] = True

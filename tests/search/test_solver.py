@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support import MODES, breach, word_lists
 
 import arena
-from arena.game.feedback import split
+from arena.game.feedback import split_by_feedback
 from arena.game.position import Position
 from arena.lists import shipped
 from arena.search import bounds, solver, subtables
@@ -62,7 +62,8 @@ def test_groups_are_counted_as_split_counts_them(size):
     legal = searcher.every_column()
     columns, floors = bounds.rank_guesses(search, view, searcher.rows, legal, 6, ENDLESS, 0)
     assert dict(zip(columns, floors, strict=False)) == {
-        column: 3 * size - len(split(words, guess)) - 1 for column, guess in enumerate(words)
+        column: 3 * size - len(split_by_feedback(words, guess)) - 1
+        for column, guess in enumerate(words)
     }
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from support import MODES, word_lists
 
 import arena
-from arena.game.feedback import split
+from arena.game.feedback import split_by_feedback
 
 
 def alone(strategy, start, secret):
@@ -49,4 +49,6 @@ def test_split_groups_words_as_compare_does(words, data):
     expected = {}
     for word in words:
         expected.setdefault(arena.compare(word, guess), []).append(word)
-    assert {key: list(group) for key, group in split(tuple(words), guess).items()} == expected
+    assert {
+        key: list(group) for key, group in split_by_feedback(tuple(words), guess).items()
+    } == expected

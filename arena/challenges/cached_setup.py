@@ -6,8 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from arena.game.challenge import Challenge
-from arena.game.challenge_setup import set_up_without_days
+from arena.challenges.challenge import Challenge
+from arena.challenges.from_options import set_up_without_days
 from arena.options import GameOptions, checked_options
 
 _LIST_OPTIONS = "answers", "guesses", "secrets"

@@ -1,0 +1,112 @@
+"""What a tournament is played on: the rules, and the secrets that strategies are not told."""
+
+import random
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from arena.days.days import Days
+from arena.game.modes import Mode
+from arena.game.rules import Rules, make_rules, shipped_game_of
+from arena.lists import shipped
+from arena.lists.shipped import Words
+from arena.options import RuleOptions
+
+# What `Challenge.secrets_name` can be, besides `shipped.PLAYED`. Results store these names.
+ANSWERS = "answers"  # every listed answer
+SAMPLE = "sample"  # a random sample of the listed answers
+DAYS = "days"  # the answers of real days
+CUSTOM = "custom"  # the user's own list; `Challenge.words_name` can be this too
+
+
+@dataclass(frozen=True)
+class Challenge:
+    """The rules and the secrets that every entrant plays, with the options that they came from."""
+
+    rules: Rules
+    secrets: Words
+    """The secrets, sorted. Each is here once, though on real days one may recur."""
+    words_name: str
+    """Which word lists the rules have: a shipped game's name, or CUSTOM."""
+    secrets_name: str
+    """Where the secrets come from: ANSWERS, SAMPLE, `shipped.PLAYED`, DAYS or CUSTOM."""
+    options: RuleOptions
+    """The options that set this challenge up again. Each list in them is a name or a path."""
+    sampled_from: int | None = None
+    """If the secrets are a sample: how many words it was drawn from, or 0 if that is not known."""
+    days: Days | None = None
+    """The real days that are played, if the games have dates."""
+
+    @cached_property
+    def games(self) -> dict[str, str]:
+        """The secret of each game of a round, by the game's key: its date, or else that secret."""
+        if self.days:
+            return self.days.answers
+        return {secret: secret for secret in self.secrets}
+
+    @property
+    def files(self) -> list[str]:
+        """The paths, or shipped lists' names, that the options give for words and dated answers."""
+        values = [self.options.get(name) for name in ("answers", "guesses", "secrets", "puzzles")]
+        return [value for value in values if isinstance(value, str)]
+
+    def date_of(self, key: str) -> str | None:
+        """The date of the game with this key. Only games on real days have one."""
+        return key if self.days else None
+
+    def past_of(self, key: str | None) -> str:
+        """The answers before the game with this key, one a line. Only real days have any."""
+        if self.days and key:
+            return self.days.past_of(key)
+        return ""
+
+    @cached_property
+    def has_hidden_secrets(self) -> bool:
+        """Whether a strategy could gain by knowing the secrets, beyond knowing the answers."""
+        return bool(self.days) or self.secrets != self.rules.answers
+
+    @property
+    def lists(self) -> dict[str, Words]:
+        """The challenge's three word lists, by name."""
+        rules = self.rules
+        return {"answers": rules.answers, "guesses": rules.guesses, "secrets": self.secrets}
+
+
+def challenge_in_mode(challenge: Challenge, mode: Mode) -> Challenge:
+    """The same challenge, with its rules and its options changed to this mode."""
+    rules = challenge.rules
+    return replace(
+        challenge,
+        rules=make_rules(rules.answers, rules.guesses, mode, rules.max_guesses),
+        options=challenge.options | mode_options(mode),
+    )
+
+
+def mode_options(mode: Mode) -> RuleOptions:
+    """The values of the options `hard` and `strict` that ask for this mode. At most one is true."""
+    return {"hard": mode is Mode.HARD, "strict": mode is Mode.STRICT}
+
+
+def sample_words(words: Words, size: int, seed: int | str) -> Words:
+    """A seeded random sample of `size` words, sorted; or all the words, if there are fewer."""
+    chosen = random.Random(seed).sample(words, min(size, len(words)))
+    return tuple(sorted(chosen))
+
+
+def order_of_play(challenge: Challenge, round_number: int) -> list[str]:
+    """The keys of one round's games, in the order that they are played: by date, or else shuffled.
+
+    In the order of the alphabet, each private secret would narrow down the next.
+    """
+    if challenge.days:
+        return list(challenge.games)
+
+    seed = f"order {challenge.options['seed']} {round_number}"
+    if challenge.secrets_name == CUSTOM:
+        # With a seed that a strategy knows, a game's number would give its place in the alphabet.
+        seed += f" {shipped.digest(challenge.secrets)}"
+    return random.Random(seed).sample(challenge.secrets, len(challenge.secrets))
+
+
+def words_name_of(rules: Rules) -> str:
+    """The `words_name` of a challenge with these rules: a shipped game's name, or CUSTOM."""
+    return shipped_game_of(rules) or CUSTOM

@@ -1,0 +1,126 @@
+"""The answers of earlier days for a single day's game, which is being played live or graded."""
+
+import logging
+from datetime import date, timedelta
+from functools import cached_property
+from typing import Protocol
+
+from arena.command_text import command_line
+from arena.days.puzzles import Puzzles, checked_date, load_puzzles, stored_puzzles_path
+from arena.errors import InputError
+from arena.game.rules import Rules, allowed_words, shipped_game_of
+from arena.options import RuleOptions, as_flags
+from arena.wording import counted
+
+log = logging.getLogger(__name__)
+
+_NO_PAST = "arena has no past answers"
+# A game with no date is taken for an earlier day's puzzle only if that day is this recent.
+_RECENT = timedelta(days=30)
+
+
+class _RulesAndOptions(Protocol):
+    """What this module needs of a `Challenge`, whose package lies above this one."""
+
+    @property
+    def rules(self) -> Rules: ...
+
+    @property
+    def options(self) -> RuleOptions: ...
+
+
+class LivePast:
+    """The dated answers for a live or graded game: the user's own, or else the stored copy."""
+
+    def __init__(self, options: RuleOptions) -> None:
+        self._source = options["puzzles"]
+        self.was_given = self._source is not None
+        """Whether the user gave dated answers, with the option `puzzles`."""
+        if self.was_given:
+            # The user's file is read at once, so that a mistake in it costs no game.
+            self._puzzles = load_puzzles(self._source, options["encoding"])
+
+    @cached_property
+    def _puzzles(self) -> Puzzles:
+        """The stored dated answers, or none if they are missing or damaged.
+
+        If the user gave dated answers, `__init__` has put those in this property's place.
+        """
+        if not stored_puzzles_path().exists():
+            return {}
+        try:
+            return load_puzzles(None)
+        except InputError as error:  # a streak may be at stake, so the game goes on
+            log.warning(f"{_NO_PAST}, as {error}")
+            return {}
+
+    def day_of(self, given: date | str | None, secret: str | None = None) -> date:
+        """The date of a game: the one given, or the latest recent day with its secret, or today."""
+        if given is not None:
+            return checked_date(given, "date")
+        today = date.today()
+        days_with_secret = [day for day, answer in self._puzzles.items() if answer == secret]
+        recent_days = [day for day in days_with_secret if today - _RECENT <= day <= today]
+        return max(recent_days, default=today)
+
+    def say_how_to_fetch(self, rules: Rules) -> None:
+        """Tell the user how to fetch the dated answers, if there are none and they would help."""
+        # The answers that `arena puzzles` fetches are of no use with the user's own word lists.
+        if self._is_missing and shipped_game_of(rules):
+            log.info(f"{_NO_PAST}, as none are stored. Fetch them with: arena puzzles")
+
+    def say_how_to_choose(self, challenge: _RulesAndOptions) -> None:
+        """Tell the user how to find the best strategy for the daily game: by a run on real days.
+
+        This is for when the strategy in play was picked for winning a run without real days.
+        """
+        if not (self.was_given or shipped_game_of(challenge.rules)):
+            return  # there are no dated answers for these word lists
+        last_year = {"secrets": None, "sample": None, "days": 365, "puzzles": self._source}
+        command = command_line("run", [], as_flags({**challenge.options, **last_year}))
+        if self._is_missing:
+            command = f"arena puzzles && {command}"
+        log.info(
+            "It won a tournament without real days. For a player that suits the daily game, "
+            f"run: {command}"
+        )
+
+    def before(self, day: date, rules: Rules) -> Puzzles:
+        """The dated answers strictly before `day`. The user is told how up to date they are.
+
+        The stored copy is ignored if most of its answers are not allowed guesses in these rules.
+        """
+        puzzles = self._puzzles
+        allowed_answers = [word for word in puzzles.values() if word in allowed_words(rules)]
+        if len(allowed_answers) < len(puzzles) / 2:
+            if not self.was_given:
+                log.info(f"{_NO_PAST}, as the stored ones are not of these word lists.")
+                return {}
+            log.warning("Most of the dated answers are not allowed guesses. Is it the right file?")
+
+        earlier = {other_day: word for other_day, word in puzzles.items() if other_day < day}
+        if earlier:
+            self._say_how_recent(earlier, day)
+        elif puzzles:
+            log.info(f"{_NO_PAST}, as the dated answers have no day before {day}.")
+        return earlier
+
+    def _say_how_recent(self, earlier: Puzzles, day: date) -> None:
+        """Tell the user how many earlier answers there are, and how long before `day` they end."""
+        last_day = max(earlier)
+        days_between = (day - last_day).days
+        summary = f"The past has {counted(len(earlier), 'answer')}, up to {last_day}"
+        if days_between == 1:
+            log.info(f"{summary}, the day before this puzzle.")
+            return
+
+        message = f"{summary}, {days_between:,} days before this puzzle."
+        is_stored_copy_stale = not self.was_given and last_day == max(self._puzzles)
+        if is_stored_copy_stale:
+            message += "\nUpdate it with: arena puzzles"
+        log.info(message)
+
+    @property
+    def _is_missing(self) -> bool:
+        """Whether there are no dated answers at all, neither the user's nor a stored copy."""
+        return not self.was_given and not stored_puzzles_path().exists()

@@ -1,0 +1,51 @@
+"""What a move may depend on besides its position: random numbers, and the answers of earlier days.
+
+Each of the two records whether a strategy has used it. A strategy that uses random numbers must
+play several rounds, and one that reads the past must be asked afresh on each day.
+"""
+
+import random
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from arena.game.feedback import History
+from arena.lists.shipped import Words
+
+
+@dataclass
+class RandomSource:
+    """Where `turn.rng` comes from in one round."""
+
+    seed: int = 0
+    round: int = 1
+    used: bool = field(default=False, compare=False)
+    """Whether the strategy has asked for random numbers."""
+
+    def generator(self, history: History) -> random.Random:
+        """The random numbers for the move after this history. Asking for them sets `used`."""
+        self.used = True
+        return random.Random(f"{self.seed} {self.round} {history}")
+
+
+class Past:
+    """Where `turn.past` comes from: the answers of the days before a game, oldest first."""
+
+    def __init__(self, lines: str = "") -> None:
+        self.value = lines
+        """One answer a line. Unlike a tuple, text is quick to send, and remembers its hash."""
+        self.used = False
+        """Whether the strategy has asked for the answers."""
+
+    def read(self) -> Words:
+        """The earlier answers, for a strategy. Asking for them sets `used`."""
+        self.used = True
+        return self._answers
+
+    @cached_property
+    def _answers(self) -> Words:
+        return tuple(self.value.splitlines())
+
+
+def answers_as_lines(answers: Words) -> str:
+    """Past answers in the form that `Past` takes: text with one answer on each line."""
+    return "".join(f"{answer}\n" for answer in answers)

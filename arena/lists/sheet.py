@@ -1,0 +1,117 @@
+"""From a file's text to rows of cells, for word lists and dated answers alike."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cache
+
+from arena import limits
+from arena.errors import InputError
+from arena.lists.cells import Place, TableRow
+from arena.lists.dates import with_plain_dates
+from arena.lists.json_data import is_json_or_code
+from arena.lists.json_rows import json_rows
+from arena.lists.text_rows import split_lines
+
+# How an XML, HTML, RTF or PDF file begins, such as the "<!DOCTYPE html>" of a saved web page.
+_DOCUMENT = re.compile(r"\s*+(<\?xml|<!doctype|<html|\{\\rtf|%pdf)", re.IGNORECASE)
+
+# The start of a line that holds no data.
+_COMMENT_LINE = re.compile(
+    r"""
+    \# | //                         # a comment
+    | ```                           # a Markdown fence
+    | \*(\s|$)                      # a comment of the Stanford GraphBase, but not the word *8/4=2
+    | sep=.$                        # the line that tells Excel the separator: sep=;
+    | (?=.*(---|===)) [-=|:+ ]*+$   # a rule under a heading: |---|---|
+    """,
+    re.VERBOSE,
+)
+# The comment in "amber # again". Without the spaces, # and / could be letters.
+_TRAILING_COMMENT = re.compile(r"\s(#|//)\s.*")
+# Among dates, "#12" numbers a puzzle, "#," heads that column, and "###," is how a spreadsheet shows
+# a date that did not fit its cell.
+_HASH_THAT_IS_DATA = re.compile(r"#\d|#+[,;\t]")
+# A line of nothing but these is blank. A spreadsheet saves an empty row as ",,".
+_BLANK_CHARACTERS = " \xa0\t,;"
+
+
+@dataclass
+class Sheet:
+    """The contents of a file, as rows of cells."""
+
+    rows: dict[Place, TableRow]
+    is_json: bool = False
+    """Whether the file is JSON or source code. Those name their columns, and have no title rows."""
+    skipped: Counter[str] = field(default_factory=Counter)
+    """How many things have been left out so far, by the reason that the user is given."""
+
+
+def read_sheet(text: str, suffix: str = "", *, has_dates: bool = False) -> Sheet:
+    """Split a file's text into rows of cells. `suffix` is the end of its name, such as ".json".
+
+    With `has_dates`, each date is kept in one cell, in its plain spelling. An error's message is
+    the rest of a sentence, which the caller begins with the file's name.
+    """
+    # Counting characters is quick, so a huge file is refused before any real work.
+    if max(text.count(line_end) for line_end in "\n\r") > limits.LINES:
+        raise InputError(f"has more than {limits.LINES:,} lines. Use a shorter list.")
+    if max(text.count(separator) for separator in ",;\t| ") > limits.CELLS:
+        raise InputError(f"has more than {limits.CELLS:,} cells. Save the words alone, one a line.")
+    if _DOCUMENT.match(text):
+        raise InputError("is a web page or a document, not a list. Give JSON, CSV or plain text.")
+
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if is_json_or_code(text, suffix):
+        return _sheet_of_json(text, has_dates)
+    return _sheet_of_lines(text, suffix, has_dates)
+
+
+def _sheet_of_json(text: str, has_dates: bool) -> Sheet:
+    """The sheet of a JSON or source file. With `has_dates`, dates get their plain spelling."""
+    rows = json_rows(text)
+    if has_dates:
+        respell_dates = cache(with_plain_dates)  # records repeat many of their values
+        rows = [{key: respell_dates(cell) for key, cell in row.items()} for row in rows]
+    return Sheet({f"entry {number}": row for number, row in enumerate(rows, 1)}, is_json=True)
+
+
+def _sheet_of_lines(text: str, suffix: str, has_dates: bool) -> Sheet:
+    """The sheet of a plain list or a table: a row for each line that is not blank or a comment."""
+    skipped = Counter(comment=0)
+    line_numbers = []
+    lines = []
+    for number, line in enumerate(text.splitlines(), 1):
+        if not line.strip(_BLANK_CHARACTERS):
+            continue
+        if content := _without_comment(line, has_dates):
+            line_numbers.append(number)
+            lines.append(content)
+        else:
+            skipped["comment"] += 1
+    if has_dates:
+        respell_dates = cache(with_plain_dates)
+        lines = [respell_dates(line) for line in lines]
+
+    cells_by_line = split_lines(lines, suffix, skipped)
+    width = max(map(len, cells_by_line), default=0)
+    if len(cells_by_line) * width > 2 * limits.CELLS:
+        raise InputError("has rows of very different widths. Save the words one a line.")
+
+    column_keys = [str(number) for number in range(1, width + 1)]
+    rows = {
+        f"line {number}": dict(zip(column_keys, cells, strict=False))
+        for number, cells in zip(line_numbers, cells_by_line, strict=False)
+    }
+    return Sheet(rows, skipped=skipped)
+
+
+def _without_comment(line: str, has_dates: bool) -> str:
+    """A line of a list or a table, less any comment at its end; "" if it is all a comment."""
+    if line.isalnum():  # most lines are one word, and this makes a big list quick to read
+        return line
+    if has_dates and _HASH_THAT_IS_DATA.match(line):
+        return line
+    if _COMMENT_LINE.match(line.strip()):
+        return ""
+    return _TRAILING_COMMENT.sub("", line)

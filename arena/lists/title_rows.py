@@ -1,0 +1,133 @@
+"""Finding the titles and the header at the top of a list, so that they are not taken for words.
+
+This file has three such rows: a title, a subtitle and a header.
+
+    Club night
+    Spring term
+    word,count
+    amber,5
+    crown,2
+
+A heading can look just like a word, so each row is judged by how it differs from those below it.
+"""
+
+import re
+
+from arena.lists.cells import (
+    TableRow,
+    columns_of,
+    count_filled,
+    is_capitalised_alone,
+    is_figure,
+    is_usual_heading,
+    kind_of,
+)
+
+_MOST_TITLE_ROWS = 10
+_ROWS_COMPARED = 100  # how many rows from further down a possible title is compared with
+
+# The start of what could name a column of figures, such as "count" or "#". In "amber,unknown",
+# the second cell is a missing figure and no name.
+_COLUMN_NAME = re.compile(
+    r"""
+    (?! (na|nan|nil|none|null|unknown|missing|tbd) $ )  # not a way to write "not known"
+    [^\W\d]{2}                                          # two letters, which "N/A" lacks
+    | [#№] $                                            # or a number sign alone
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def count_title_rows(rows: list[TableRow]) -> int:
+    """How many rows at the top of a file are titles or a header, and hold no word of the list.
+
+    If more rows stand out than could be titles, the file is just irregular, and the count is 0.
+    """
+    is_below_header = False
+    for index, row in enumerate(rows[: _MOST_TITLE_ROWS + 1]):
+        rows_below = rows[index + 1 : index + 2 * _ROWS_COMPARED]
+        if not rows_below:
+            return index
+        # The nearer rows may be titles too, so only the farther half is compared.
+        body = rows_below[len(rows_below) // 2 :]
+        if not _is_title_or_header(row, body, is_below_header=is_below_header):
+            return index
+
+        # A header fills every column of the table, which a title does not.
+        is_below_header = len(row) > 1 and all(row.values()) and len(row) >= len(body[-1])
+    return 0
+
+
+def _is_title_or_header(row: TableRow, body: list[TableRow], *, is_below_header: bool) -> bool:
+    """Whether a row near the top of a file stands out from `body`, some rows from further down.
+
+    Straight after a header, a row is most likely the first word, so it must stand out more.
+    """
+    columns = columns_of(body)
+    cells_over_columns = [
+        (cell, columns[key]) for key, cell in row.items() if cell and key in columns
+    ]
+    names_figures = any(_names_figures(cell, below) for cell, below in cells_over_columns)
+
+    if is_below_header:
+        for cell, below in cells_over_columns:
+            has_figure_in_place = is_figure(cell) and is_figure(below[0])
+            if has_figure_in_place or _is_like_a_word_below(cell, below):
+                return False
+    else:
+        for cell, below in cells_over_columns:
+            is_heading_in_header = len(row) > 1 and is_usual_heading(cell)  # as in "words,date"
+            if _is_like_a_word_below(cell, below) and not is_heading_in_header:
+                return names_figures  # "token,count" is a header, but "token,12" is not
+
+    if names_figures or any(_is_heading(cell, below) for cell, below in cells_over_columns):
+        return True
+
+    # A title fills one cell of a table's row, or spills out of the table.
+    widths = [count_filled(other) for other in body]
+    return len(body) > 1 and not min(widths) <= count_filled(row) <= max(widths)
+
+
+def _names_figures(cell: str, cells_below: list[str]) -> bool:
+    """Whether a cell is a name, such as "count", above a column that is over two thirds figures."""
+    if not _COLUMN_NAME.match(cell):
+        return False
+    figures = [other for other in cells_below if is_figure(other)]
+    return 3 * len(figures) > 2 * len(cells_below)
+
+
+def _is_like_a_word_below(cell: str, cells_below: list[str]) -> bool:
+    """Whether a cell is a word of the same length and case as some word in the column below it."""
+    if not cell.isalpha():
+        return False
+    return any(
+        other.isalpha()
+        and len(other) == len(cell)
+        and other.islower() == cell.islower()
+        and other.isupper() == cell.isupper()
+        for other in cells_below
+    )
+
+
+def _is_heading(cell: str, cells_below: list[str]) -> bool:
+    """Whether a cell differs from the column below it in the ways that a heading would."""
+    if _is_phrase_or_label(cell):
+        phrases_below = [other for other in cells_below if _is_phrase_or_label(other)]
+        return len(phrases_below) < len(cells_below) / 2
+
+    has_other_length = all(len(other) != len(cell) for other in cells_below)
+    is_capitalised = is_capitalised_alone(cell, cells_below)
+    if is_usual_heading(cell):
+        # "words" is a fine five-letter word, so the name alone is not enough.
+        is_lower_over_capitals = cell.islower() and all(other.isupper() for other in cells_below)
+        return has_other_length or is_capitalised or is_lower_over_capitals
+
+    # Another length alone is not enough, since a dictionary has words of every length.
+    if not has_other_length:
+        return False
+    return is_capitalised or kind_of(cell) not in map(kind_of, cells_below)
+
+
+def _is_phrase_or_label(cell: str) -> bool:
+    """Whether a cell is like "My favourite words" or "Answers:"."""
+    return " " in cell or cell.endswith(":")
