@@ -1,3 +1,5 @@
+"""The fixtures that all tests share."""
+
 import gc
 import io
 import json
@@ -39,6 +41,8 @@ def pytest_collection_finish():
 
 
 class Outcome(NamedTuple):
+    """How a command ended: its exit code, its stdout and its stderr."""
+
     code: int
     out: str
     err: str
@@ -49,11 +53,13 @@ class Outcome(NamedTuple):
 
     @property
     def rows(self):
+        """The rows of a leaderboard that was printed as JSON, by name."""
         return {row["strategy"]: row for row in self.json["leaderboard"]}
 
 
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
+    """Run each test in a folder of its own, and forget what it imported from there."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.setenv("ARENA_DATA_DIR", str(tmp_path / ".data"))
@@ -61,15 +67,20 @@ def in_empty_folder(tmp_path, monkeypatch):
     before = set(sys.modules)
     yield
     for name in sys.modules.keys() - before:  # or the next test's helper.py would be this one's
-        if str(tmp_path) in str(getattr(sys.modules[name], "__dict__", {}).get("__spec__")):
+        spec = getattr(sys.modules[name], "__dict__", {}).get("__spec__")
+        if str(tmp_path) in str(spec):
             del sys.modules[name]
 
 
 @pytest.fixture(autouse=True)
 def quick_library(request, monkeypatch):
-    """Starting workers takes a second, so the library plays here unless a test says otherwise."""
+    """Make `jobs=0` the library's default, as starting workers takes a second.
+
+    Tests that are marked `usual_jobs` keep the real default. With that mark,
+    library/test_public_names_with_workers.py covers every public function.
+    """
     if not request.node.get_closest_marker("usual_jobs"):
-        monkeypatch.setattr(preparation, "USUAL_JOBS", 0)
+        monkeypatch.setattr(preparation, "DEFAULT_JOBS", 0)
 
 
 @pytest.fixture
@@ -113,7 +124,8 @@ def small():
 @pytest.fixture
 def history():
     """Thirty made-up days of the short list, in days.json. The last five repeat earlier ones."""
-    days = made_up_days([*WORDS[::-2][:25], *WORDS[::-2][10:15]])
+    first_days = WORDS[::-2][:25]
+    days = made_up_days([*first_days, *first_days[10:15]])
     Path("days.json").write_text(json.dumps(days))
     return days
 
@@ -125,10 +137,11 @@ def plugin():
     def write(name, body="return turn.candidates[0]", top="", options="", file=None):
         path = Path(file or f"{name}.py")
         path.parent.mkdir(parents=True, exist_ok=True)
+        parameters = f"turn, *, {options}" if options else "turn"
         lines = [
             "import arena",
             dedent(top),
-            f"def choose(turn{options and ', *, ' + options}):",
+            f"def choose({parameters}):",
             *(f"    {line}" for line in dedent(body).strip().splitlines()),
             "@arena.hookimpl",
             "def arena_strategies():",
@@ -157,13 +170,14 @@ def install(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="module")
 def browser():
-    """One for each file of tests. It aborts every request that is not to loopback."""
+    """A browser for each file of tests. It aborts every request that is not to loopback."""
     with open_page(headless=True, offline=True) as page:
         yield page.context
 
 
 @pytest.fixture
 def site():
+    """A stand-in for a game's web site, on loopback."""
     with StandIn(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         yield server

@@ -9,7 +9,15 @@ from traceback import walk_stack
 
 import pytest
 
-STARTS = {"subprocess.Popen", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.system"}
+# Python's audit events for starting a process.
+PROCESS_EVENTS = {
+    "subprocess.Popen",
+    "os.fork",
+    "os.forkpty",
+    "os.posix_spawn",
+    "os.spawn",
+    "os.system",
+}
 
 
 def skip(*_):
@@ -17,18 +25,22 @@ def skip(*_):
 
 
 def is_loading_kernels():
-    """A cold cache is filled by helper processes, whichever test comes first."""
+    """Whether the caller is loading kernels, which starts compilers if the cache is cold."""
     modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe()))
     return any(module.startswith("arena.kernels.") for module in modules)
 
 
-class Guard:
+class ProcessGuard:
+    """A pytest plugin that skips a test when the test or its fixtures start a process."""
+
     def __init__(self):
-        self.is_on = self.has_refused = False
+        self.is_on = False
+        self.has_refused = False
         self.patches = pytest.MonkeyPatch()
 
     def audit(self, event, _):
-        if event in STARTS and self.is_on and not is_loading_kernels():
+        """Python's audit hook: skip the running test if this event starts a process."""
+        if event in PROCESS_EVENTS and self.is_on and not is_loading_kernels():
             self.has_refused = True
             self.patches.setattr(time, "sleep", skip)  # or a `finally` may wait for that process
             skip()
@@ -42,7 +54,9 @@ class Guard:
         yield from self.watch()
 
     def watch(self):
-        self.is_on, self.has_refused = True, False
+        """Wrap one phase of a test, with the guard switched on."""
+        self.is_on = True
+        self.has_refused = False
         try:
             yield
         finally:
@@ -53,6 +67,6 @@ class Guard:
 
 
 def pytest_configure(config):
-    guard = Guard()
+    guard = ProcessGuard()
     sys.addaudithook(guard.audit)
     config.pluginmanager.register(guard)

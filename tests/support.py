@@ -20,8 +20,18 @@ ROOT = Path(__file__).parent.parent
 ARENA = [sys.executable, "-m", "arena"]
 WORDS = shipped.answers("nyt")[::40]
 MODES = [{}, {"hard": True}, {"strict": True}]
-BUILT_IN = ["entropy", "expected-size", "frequency", "likely", "minimax", "most-parts", "optimal"]
-BUILT_IN += ["random", "random-filter"]
+# The built-in strategies that need no options, and so play in a plain `arena run`.
+BUILT_IN = [
+    "entropy",
+    "expected-size",
+    "frequency",
+    "likely",
+    "minimax",
+    "most-parts",
+    "optimal",
+    "random",
+    "random-filter",
+]
 
 _DRIFT = random.Random(0)
 
@@ -58,9 +68,8 @@ def word_lists(draw, lengths=(1, 2, 3, 4, 5), most=24):
     alphabet = draw(st.sampled_from(["ab", "abc", "abcdef", "ıiß*1字"]))
     length = draw(st.sampled_from(lengths))
     word = st.text(alphabet, min_size=length, max_size=length)
-    return sorted(
-        draw(st.lists(word, min_size=min(most, draw(st.integers(1, 12))), max_size=most).map(set))
-    )
+    fewest = min(most, draw(st.integers(1, 12)))
+    return sorted(draw(st.lists(word, min_size=fewest, max_size=most).map(set)))
 
 
 def made_up_days(words, first=date(2030, 1, 1)):
@@ -71,18 +80,20 @@ def made_up_days(words, first=date(2030, 1, 1)):
 def breach(word, history, mode="hard"):
     """What the mode demands and `word` lacks, in words; None if it may be played."""
     demand = Mode(mode).unmet_demand(word, history)
-    return demand and str(demand)
+    return str(demand) if demand else None
 
 
 def without_times(value):
     """A board's JSON, or its rows, less all that differs from one run to the next."""
     if isinstance(value, dict):
         return {key: without_times(each) for key, each in value.items() if key != "seconds"}
-    return list(map(without_times, value)) if isinstance(value, list) else value
+    if isinstance(value, list):
+        return [without_times(item) for item in value]
+    return value
 
 
 def heed_signals():
-    """A shell's background jobs ignore some, and would pass that on."""
+    """Stop ignoring Ctrl-C and hang-ups, as a shell's background job does and would pass on."""
     for number in (signal.SIGINT, signal.SIGHUP):
         signal.signal(number, signal.SIG_DFL)
 
@@ -92,15 +103,17 @@ HEEDING_SIGNALS = {} if IS_WINDOWS else {"preexec_fn": heed_signals}
 
 def stops(*names):
     """Signals as a test's parameters. Windows can send none but the one that kills outright."""
-    return [
-        pytest.param(KILL, id=name)
-        if name == "SIGKILL"
-        else pytest.param(getattr(signal, name, None), id=name, marks=needs_signals)
-        for name in names
-    ]
+    cases = []
+    for name in names:
+        if name == "SIGKILL":
+            cases.append(pytest.param(KILL, id=name))
+        else:
+            cases.append(pytest.param(getattr(signal, name, None), id=name, marks=needs_signals))
+    return cases
 
 
 def wait_for(condition, seconds=120):
+    """Return once `condition()` is true, and fail the test if that takes too long."""
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
@@ -114,10 +127,20 @@ def noted_pids(count):
 
 
 def is_gone(pid):
+    """Whether this process has ended, even if its parent has yet to collect it."""
     try:
         return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+def built_in_module(file):
+    """The module of a loaded built-in's file, such as "model/client.py". Its name is made up."""
+    path = (ROOT / "strategies" / file).resolve()
+    for name, module in list(sys.modules.items()):
+        if name.startswith("arena_plugin_") and Path(module.__file__) == path:
+            return module
+    raise LookupError(f"{file} is not loaded")
 
 
 def first_candidate(turn):
@@ -129,7 +152,8 @@ def lone_words():
     lone = []
 
     def spy(turn):
-        lone.extend(turn.candidates if len(turn.candidates) == 1 else ())
+        if len(turn.candidates) == 1:
+            lone.append(turn.candidates[0])
         return turn.candidates[0]
 
     arena.run(spy, answers=WORDS, jobs=0)
@@ -137,7 +161,7 @@ def lone_words():
 
 
 def games(result):
-    """Every round of every entrant that was scored."""
+    """The games of each entrant that was scored: {name: [{secret: guesses} for each round]}."""
     return {
         row["strategy"]: [result.games(row["strategy"], n + 1) for n in range(row["rounds"])]
         for row in result.rows
@@ -146,11 +170,12 @@ def games(result):
 
 
 def drifting(turn):
-    """It is not consistent, as each game goes on with the random numbers where the last stopped."""
+    """A generator that is not consistent: all its games draw on one stream of random numbers."""
     while True:
         turn = yield _DRIFT.choice(turn.candidates)
 
 
+# A generator that stops, and so forfeits, when two candidates are left.
 def careless(turn):
     while len(turn.candidates) != 2:
         turn = yield turn.candidates[0]

@@ -1,3 +1,5 @@
+"""The commands as a user meets them: their output, their messages and their exit codes."""
+
 import os
 import shlex
 import subprocess
@@ -12,10 +14,17 @@ import arena
 
 def test_run_prints_a_board_of_every_strategy_and_saves_it(cli, small):
     outcome = cli("run", *small, "--format", "json")
-    assert (outcome.code, sorted(outcome.rows)) == (0, BUILT_IN)
+    assert outcome.code == 0
+    assert sorted(outcome.rows) == BUILT_IN
     assert outcome.json["rules"] == {
-        **{"words": "custom", "answers": 58, "guesses": 58, "secrets": 58},
-        **{"length": 5, "hard": False, "strict": False, "max_guesses": 6},
+        "words": "custom",
+        "answers": 58,
+        "guesses": 58,
+        "secrets": 58,
+        "length": 5,
+        "hard": False,
+        "strict": False,
+        "max_guesses": 6,
     }
     assert cli("leaderboard", "--format", "json").json == outcome.json
 
@@ -26,7 +35,7 @@ def test_every_strategy_plays_secrets_off_the_list_to_the_end(cli, small):
     assert {(row["status"], row["games"]) for row in outcome.rows.values()} == {("ok", 20)}
 
 
-def test_one_word_is_a_list():
+def test_every_strategy_plays_a_list_of_one_word():
     assert {row["mean"] for row in arena.run(answers=["crane"]).rows} == {1}
 
 
@@ -34,7 +43,8 @@ def test_a_sample_follows_the_seed_and_a_repeated_secret_is_played_once():
     def secrets(**options):
         return list(arena.run("frequency", answers=WORDS, **options).games("frequency"))
 
-    assert secrets(sample=5) == secrets(sample=5) != secrets(sample=5, seed=1)
+    assert secrets(sample=5) == secrets(sample=5)
+    assert secrets(sample=5) != secrets(sample=5, seed=1)
     assert secrets(secrets=[WORDS[3], WORDS[1], WORDS[3]]) == [WORDS[1], WORDS[3]]
 
 
@@ -60,15 +70,18 @@ def test_bad_input_gets_one_message(cli, options, cause):
         Path(f"{name}.txt").write_bytes(data)
     outcome = cli("run", *options.split())
     [message] = [line for line in outcome.err.splitlines() if not line.startswith("Read ")]
-    assert (outcome.code, outcome.out) == (2, "")
+    assert outcome.code == 2
+    assert outcome.out == ""
     assert cause in message
 
 
 def test_list_shows_strategies_lists_and_sites(cli):
-    found = cli("list", "--format", "json").json
-    assert [each["name"] for each in found["strategies"]] == sorted([*BUILT_IN, "model", "program"])
-    assert [each["name"] for each in found["word_lists"]] == ["nyt", "classic", "played"]
-    assert [each["name"] for each in found["sites"]] == ["nyt", "original", "hello-wordl"]
+    listing = cli("list", "--format", "json").json
+    assert [each["name"] for each in listing["strategies"]] == sorted(
+        [*BUILT_IN, "model", "program"]
+    )
+    assert [each["name"] for each in listing["word_lists"]] == ["nyt", "classic", "played"]
+    assert [each["name"] for each in listing["sites"]] == ["nyt", "original", "hello-wordl"]
     assert "Options: effort=1" in cli("list").out
 
 
@@ -112,6 +125,7 @@ def test_new_refuses_a_name_that_would_not_work(cli, name):
 
 @pytest.fixture
 def saved(cli, small):
+    """The name of a file that holds a small result."""
     assert cli("run", "frequency", *small, "-j0", "--save", "r.json").code == 0
     return "r.json"
 
@@ -119,7 +133,8 @@ def saved(cli, small):
 @pytest.mark.parametrize("name", ["-", "/dev/stdout"])
 def test_out_may_name_stdout(cli, saved, name):
     printed = cli("export", saved, "frequency").out
-    assert cli("export", saved, "frequency", "--out", name).out == printed != ""
+    assert cli("export", saved, "frequency", "--out", name).out == printed
+    assert printed != ""
     assert not Path("-").exists()
 
 
@@ -131,7 +146,7 @@ def test_an_exports_name_picks_its_format(cli, saved, name, form):
     assert Path(name).read_text() == cli("export", saved, "frequency", "--format", form).out
 
 
-def test_out_spares_the_results_word_list(cli, saved):
+def test_out_does_not_overwrite_the_word_list_of_its_result(cli, saved):
     before = Path("words.txt").read_text()
     assert cli("leaderboard", saved, "--out", "words.txt").code == 2
     assert Path("words.txt").read_text() == before
@@ -148,7 +163,8 @@ def test_an_end_of_file_does_not_pass_for_ctrl_c(cli, monkeypatch, small, comman
         raise EOFError("Ran out of input")
 
     monkeypatch.setattr("arena.challenges.from_options.words_name_of", cut_short)
-    outcome = cli(command, "entropy", *[WORDS[0]] * (command == "explain"), *small)
+    secret = [WORDS[0]] if command == "explain" else []
+    outcome = cli(command, "entropy", *secret, *small)
     assert outcome.code == 1
     assert "EOFError: Ran out of input" in outcome.err
 
@@ -157,7 +173,8 @@ def test_explain_shows_where_a_plugin_fails_to_load_and_imports_it_once(cli, plu
     file = plugin("mine", top="open('imports', 'a').write('x'); 1 / 0")
     outcome = cli("explain", file, "crane")
     assert 'mine.py", line 2, in <module>' in outcome.err
-    assert (outcome.code, Path("imports").read_text()) == (1, "x")
+    assert outcome.code == 1
+    assert Path("imports").read_text() == "x"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /dev/full")
@@ -178,8 +195,8 @@ def test_explain_shows_where_a_plugin_fails_to_load_and_imports_it_once(cli, plu
 def test_a_full_disk_gets_one_message(saved, shell):
     command = shell.format(arena=shlex.join(ARENA))
     done = subprocess.run(command, shell=True, capture_output=True, text=True)
-    usual = ("Read ", "Saved ", "Compiling ")
-    [message] = [line for line in done.stderr.splitlines() if not line.startswith(usual)]
+    routine = ("Read ", "Saved ", "Compiling ")
+    [message] = [line for line in done.stderr.splitlines() if not line.startswith(routine)]
     assert done.returncode in (1, 2)
     assert "No space left" in message or "File too large" in message
 

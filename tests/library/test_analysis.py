@@ -1,3 +1,5 @@
+"""`check`, `explain`, `versus`, `review` and `openers`."""
+
 import functools
 from pathlib import Path
 
@@ -5,7 +7,7 @@ import pytest
 from support import WORDS
 
 import arena
-from arena.library import openers
+from arena.analysis import opener_scorers
 from arena.lists import shipped
 
 
@@ -42,7 +44,8 @@ from arena.lists import shipped
 def test_check_finds_each_kind_of_fault(cli, plugin, body, trial, advice):
     outcome = cli("check", plugin("mine", body), "-j0", "--format", "json")
     faults = {each["trial"]: each["fault"] for each in outcome.json["findings"] if each["fault"]}
-    assert (outcome.code, list(faults)) == (1, [trial])
+    assert outcome.code == 1
+    assert list(faults) == [trial]
     assert advice in faults[trial]
 
 
@@ -79,9 +82,11 @@ def test_versus_counts_wins_ties_and_losses(cli, small):
     result = arena.run("entropy", "frequency", answers=WORDS)
     gaps = [len(result.games("entropy")[w]) - len(result.games("frequency")[w]) for w in WORDS]
     duel = cli("versus", "entropy", "frequency", *small, "-j0", "--format", "json").json
-    assert (duel["wins"], duel["ties"]) == (sum(gap < 0 for gap in gaps), gaps.count(0))
+    assert duel["wins"] == sum(gap < 0 for gap in gaps)
+    assert duel["ties"] == gaps.count(0)
     assert duel["losses"] == sum(gap > 0 for gap in gaps)
-    assert (duel["difference"], duel["ci95"]) == (round(sum(gaps) / len(gaps), 4), None)
+    assert duel["difference"] == round(sum(gaps) / len(gaps), 4)
+    assert duel["ci95"] is None
     first, second = duel["words"][0]["scores"]
     assert abs(first - second) == max(map(abs, gaps))
     assert "95% interval" in cli("versus", "random", "entropy", *small, "-j0").out
@@ -90,9 +95,12 @@ def test_versus_counts_wins_ties_and_losses(cli, small):
 def test_regrets_add_up_to_the_distance_from_the_optimum(cli):
     review = cli("review", "entropy", "-j0", "--format", "json").json
     regrets = [position["regret"] for position in review["positions"]]
-    assert (review["optimum"], review["total"], sum(regrets)) == (7883, 7915, 32)
+    assert review["optimum"] == 7883
+    assert review["total"] == 7915
+    assert sum(regrets) == 32
     assert regrets == sorted(regrets, reverse=True)
-    assert (review["proven"], review["proven_after_opener"]) == (False, True)
+    assert review["proven"] is False
+    assert review["proven_after_opener"] is True
 
 
 @pytest.mark.parametrize("secrets", [[], ["--sample", 30]])
@@ -101,21 +109,22 @@ def test_review_stays_true_with_losses_and_chance(cli, small, secrets):
     review = cli(*command, "--format", "json").json
     positions = review["positions"]
     assert sum(each["regret"] for each in positions) == review["total"] - review["optimum"]
-    assert (
-        sum(each["extra_losses"] for each in positions)
-        == review["lost"] - review["optimum_lost"]
-        > 0
-    )
+    extra_losses = sum(position["extra_losses"] for position in positions)
+    assert extra_losses == review["lost"] - review["optimum_lost"]
+    assert extra_losses > 0
     assert "counts round 2" in cli(*command).out
 
 
 @pytest.fixture
 def ranking(cli):
+    """A list of words, and a function that runs `arena openers` on it with more options."""
     words = shipped.answers("nyt")[::20]
     Path("words.txt").write_text("\n".join(words))
-    return words, lambda *options: cli(
-        "openers", "--answers", "words.txt", "-j0", "--format", "json", *options
-    )
+
+    def run(*options):
+        return cli("openers", "--answers", "words.txt", "-j0", "--format", "json", *options)
+
+    return words, run
 
 
 @pytest.mark.parametrize("strict", [False, True])
@@ -123,16 +132,16 @@ def test_a_proof_ranks_openers_as_solving_each_does(ranking, strict):
     words, run = ranking
     turn = arena.start(answers=words, strict=strict)
     solved = sorted((arena.solve(turn.only([word])).total, word) for word in words)
-    proof = run("--prove", "--top", 3, *["--strict"] * strict).json
+    mode = ["--strict"] if strict else []
+    proof = run("--prove", "--top", 3, *mode).json
     assert [(each["total"], each["word"]) for each in proof["openers"]] == solved[:3]
     assert proof["proven"]
 
 
 def test_without_a_proof_openers_looks_past_those_with_the_most_groups():
     primes = [str(n) for n in range(1000, 10_000) if all(n % d for d in range(2, 100))]
-    quick, proof = (
-        arena.openers(answers=primes, top=1, prove=each, jobs=0) for each in (False, True)
-    )
+    quick = arena.openers(answers=primes, top=1, prove=False, jobs=0)
+    proof = arena.openers(answers=primes, top=1, prove=True, jobs=0)
     assert quick["openers"] == proof["openers"]
     assert not quick["proven"]
     assert quick["tried"] < len(primes) / 2
@@ -143,15 +152,16 @@ def test_without_a_proof_openers_looks_past_those_with_the_most_groups():
 def test_openers_can_be_ranked_by_an_entrant(ranking):
     words, run = ranking
     rows = arena.run(*(f"frequency:opener={word}" for word in words[:3]), answers=words).rows
-    found = run("frequency", "--only", ",".join(words[:3])).json["openers"]
-    assert [(each["word"], each["total"]) for each in found] == [
-        (r["opener"], r["total"]) for r in rows
-    ]
+    ranked = run("frequency", "--only", ",".join(words[:3])).json["openers"]
+    expected = [(row["opener"], row["total"]) for row in rows]
+    assert [(opener["word"], opener["total"]) for opener in ranked] == expected
 
 
 def test_an_interrupted_proof_resumes(ranking, monkeypatch):
     words, run = ranking
-    whole, searched, prove = run("--prove").json, [], openers.by_best_play
+    whole = run("--prove").json
+    searched = []
+    prove = opener_scorers.by_best_play
 
     @functools.wraps(prove)
     def interrupted_once(rules, batch, *limits):
@@ -161,7 +171,7 @@ def test_an_interrupted_proof_resumes(ranking, monkeypatch):
         searched.extend(batch)
         return prove(rules, batch, *limits)
 
-    monkeypatch.setattr(openers, "by_best_play", interrupted_once)
+    monkeypatch.setattr(opener_scorers, "by_best_play", interrupted_once)
     assert run("--prove").code == 130
     [journal] = Path("results/runs").iterdir()
     journal.write_bytes(journal.read_bytes() + b'\n["cut')

@@ -14,6 +14,8 @@ import arena
 
 
 def speaker_of(replies):
+    """A generator strategy that gives these replies, and the list of the turns that it sees."""
+
     def speaker(turn):
         for reply in replies:
             turns.append(turn)
@@ -24,22 +26,29 @@ def speaker_of(replies):
 
 
 @given(word_lists(), st.sampled_from(MODES), st.integers(0, 2), st.integers(1, 4), st.data())
-def test_any_guesses_fare_as_in_a_tournament(words, mode, retries, limit, data):
+def test_any_replies_fare_in_a_game_as_in_a_tournament(words, mode, retries, limit, data):
     listed = st.sampled_from(words)
     odd = st.one_of(st.none(), listed.map(str.upper), st.text("ab ?", max_size=6))
-    secret, count = data.draw(listed), limit * (retries + 1)
+    secret = data.draw(listed)
+    count = limit * (retries + 1)
     replies = data.draw(st.lists(st.one_of(listed, listed, odd), min_size=count, max_size=count))
     options = {"answers": words, "retries": retries, "max_guesses": limit} | mode
     speaker, turns = speaker_of(replies)
     result = arena.run({"it": speaker}, secrets=[secret], **options)
 
-    game, moves = arena.Game(secret, **options), []
+    game = arena.Game(secret, **options)
+    moves = []
     for reply, turn in zip(replies, turns, strict=False):
-        assert (game.over, game.score) == (False, None)
-        assert (game.turn.history, game.turn.refused) == (turn.history, turn.refused)
+        assert game.over is False
+        assert game.score is None
+        assert game.turn.history == turn.history
+        assert game.turn.refused == turn.refused
         moves.append(game.play(reply))
-    [row], played = result.rows, [move for move in moves if not move.refused]
-    assert (game.over, game.score, game.solved) == (True, row["total"], not row["lost"])
+    [row] = result.rows
+    played = [move for move in moves if not move.refused]
+    assert game.over is True
+    assert game.score == row["total"]
+    assert game.solved == (not row["lost"])
     assert len(moves) - len(played) == row["refused"]
     assert [(move.guess, move.feedback) for move in played] == [
         (guess, arena.compare(secret, guess)) for guess in result.games("it")[secret]
@@ -48,7 +57,7 @@ def test_any_guesses_fare_as_in_a_tournament(words, mode, retries, limit, data):
 
 
 @given(word_lists(), st.sampled_from(MODES), st.integers(1, 6), st.integers(), st.data())
-def test_its_costs_are_those_of_explain(words, mode, limit, seed, data):
+def test_a_games_costs_are_those_of_explain(words, mode, limit, seed, data):
     answers = data.draw(st.lists(st.sampled_from(words), min_size=1, unique=True))
     secret = data.draw(st.sampled_from(words))  # it may be no listed answer
     options = {"answers": answers, "guesses": words, "max_guesses": limit, "seed": seed} | mode
@@ -60,25 +69,40 @@ def test_its_costs_are_those_of_explain(words, mode, limit, seed, data):
 
 
 def test_a_cost_is_searched_for_only_when_read_and_only_once(monkeypatch):
-    from arena.library import stepped_game
+    from arena.analysis import move_cost
 
-    calls, search = [], stepped_game.best_and_played
-    monkeypatch.setattr(stepped_game, "best_and_played", lambda *a: calls.append(a) or search(*a))
+    calls = []
+    search = move_cost.best_and_played
+
+    def counted_search(*arguments):
+        calls.append(arguments)
+        return search(*arguments)
+
+    monkeypatch.setattr(move_cost, "best_and_played", counted_search)
     moves = [arena.Game(word, answers=WORDS[:41]).play(WORDS[0]) for word in WORDS[:3]]
     assert calls == []
-    assert len({move.cost for move in moves}) == len(calls) == 1
+    assert len({move.cost for move in moves}) == 1
+    assert len(calls) == 1
 
 
 def test_a_refusal_has_no_cost_and_nothing_follows_the_end():
     game = arena.Game("ABBEY", hard=True, retries=1)
     assert game.play("Crane").feedback == "BBYBY"
     move = game.play("moist")
-    assert (move.guess, move.feedback, move.cost, game.over) == (None, None, None, False)
+    assert move.guess is None
+    assert move.feedback is None
+    assert move.cost is None
+    assert game.over is False
     assert "breaks hard mode" in move.refused
     for twin in copy.deepcopy(game), pickle.loads(pickle.dumps(game)):
-        assert (twin.turn, twin.play("abbey").feedback, twin.score) == (game.turn, "GGGGG", 2)
+        assert twin.turn == game.turn
+        assert twin.play("abbey").feedback == "GGGGG"
+        assert twin.score == 2
     assert game.play(None).refused == "The reply holds no guess."
-    assert (game.over, game.solved, game.score, game.secret) == (True, False, 7, "abbey")
+    assert game.over is True
+    assert game.solved is False
+    assert game.score == 7
+    assert game.secret == "abbey"
     with pytest.raises(arena.ArenaError, match="game is over"):
         game.play("abbey")
 
@@ -105,7 +129,7 @@ def test_a_list_that_has_changed_is_read_again():
 
 
 @pytest.mark.parametrize(
-    ("call", "said"),
+    ("call", "message"),
     [
         (lambda: arena.Game("zzzzz"), "cannot be the secret"),
         (lambda: arena.Game(retries=-1), "retries= must be"),
@@ -115,8 +139,8 @@ def test_a_list_that_has_changed_is_read_again():
         (lambda: arena.Game().play(["crane"]), "takes a word or None"),
     ],
 )
-def test_a_mistake_gets_a_message(call, said):
-    with pytest.raises(arena.ArenaError, match=said):
+def test_a_wrong_use_of_game_gets_a_message(call, message):
+    with pytest.raises(arena.ArenaError, match=message):
         call()
 
 
@@ -160,7 +184,7 @@ def test_a_guess_is_read_in_the_forms_that_benchmarks_teach(reply):
         "<guess>crane</guess></think>",
     ],
 )
-def test_or_none_is(reply):
+def test_no_guess_is_read_from_a_reply_that_gives_none_clearly(reply):
     assert arena.read_guess(reply) is None
 
 

@@ -1,3 +1,5 @@
+"""The library's keywords, labels and errors, and what a `Result` holds."""
+
 import csv
 import io
 import json
@@ -15,7 +17,9 @@ def test_a_named_list_supplies_the_guesses_for_ones_own_answers():
     def allowed(**rules):
         return len(arena.start(answers=WORDS, **rules).rules.guesses)
 
-    assert (allowed(), allowed(words="classic"), allowed(words="nyt")) == (58, 12972, 14855)
+    assert allowed() == 58
+    assert allowed(words="classic") == 12972
+    assert allowed(words="nyt") == 14855
 
 
 def test_a_misspelt_keyword_is_refused():
@@ -24,8 +28,8 @@ def test_a_misspelt_keyword_is_refused():
 
 
 def test_options_come_back_from_their_flags():
-    given = {"words": "classic", "secrets": "--hard", "sample": 4, "hard": True, "seed": -1}
-    options = checked_options(RuleOptions, given)
+    keywords = {"words": "classic", "secrets": "--hard", "sample": 4, "hard": True, "seed": -1}
+    options = checked_options(RuleOptions, keywords)
     assert from_flags(as_flags(options)) == options
 
 
@@ -39,7 +43,7 @@ def test_a_mapping_names_its_rows(jobs):
     assert totals["a"] == totals["b"]
 
 
-def test_labels_serve_in_versus():
+def test_versus_names_its_entrants_by_their_labels():
     duel = arena.versus({"old": "frequency"}, {"new": "entropy"}, answers=WORDS)
     assert duel["strategies"] == ["old", "new"]
 
@@ -75,10 +79,10 @@ def test_a_result_without_the_defaults_shows_the_options_that_it_has():
     assert arena.load("r.json").rows[0]["options"] == {"effort": "2"}
 
 
-def test_progress_is_told_of_the_end():
-    told = []
-    arena.run("random", answers=WORDS, rounds=2, progress=lambda *news: told.append(news))
-    assert told[-1] == (116, 116, "")
+def test_the_last_progress_report_has_every_game_done():
+    reports = []
+    arena.run("random", answers=WORDS, rounds=2, progress=lambda *news: reports.append(news))
+    assert reports[-1] == (116, 116, "")
 
 
 @pytest.mark.parametrize(

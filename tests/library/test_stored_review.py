@@ -15,7 +15,7 @@ def by_game(turn):
 
 @pytest.mark.parametrize("options", [{}, {"hard": True, "sample": 9, "seed": 4}])
 @pytest.mark.parametrize("entrant", [first_candidate, by_game, "random"])
-def test_it_is_the_review_of_the_same_games_played_anew(entrant, options):
+def test_a_stored_review_equals_the_review_of_the_same_games_played_anew(entrant, options):
     result = arena.run({"it": entrant}, answers=WORDS, rounds=2, save="r.json", **options)
     number = result.rows[0]["rounds"]
     live = arena.review({"it": entrant}, answers=WORDS, round=number, **options)
@@ -23,18 +23,21 @@ def test_it_is_the_review_of_the_same_games_played_anew(entrant, options):
     assert arena.review("it", result=result, round=number, **options) == live
 
 
-def test_it_runs_no_plugin_and_takes_the_file_for_the_name(cli, small):
+def test_a_stored_review_runs_no_plugin_and_finds_a_row_by_its_file(cli, small):
     cli("new", "mine")
     cli("run", "mine.py", *small, "--save", "r.json", "-j0")
     Path("mine.py").write_text("open('ran', 'w')")
     outcome = cli("review", "mine.py", "--result", "r.json", "-j0")
-    assert (outcome.code, Path("ran").exists()) == (0, False)
+    assert outcome.code == 0
+    assert not Path("ran").exists()
     assert outcome.out.startswith("mine takes")
 
 
 def test_an_unfinished_row_is_judged_on_the_games_that_it_has():
+    begun = []
+
     def tiring(turn):
-        if len(begun := tiring.__dict__.setdefault("begun", [])) == 3:
+        if len(begun) == 3:
             raise arena.Unavailable("no more")
         begun.append(turn)
         while True:
@@ -43,17 +46,16 @@ def test_an_unfinished_row_is_judged_on_the_games_that_it_has():
     result = arena.run(tiring, answers=WORDS)
     review = arena.review("tiring", result=result)
     assert review["total"] == sum(map(len, result.games("tiring").values()))
-    assert review["optimum"] == sum(
-        len(arena.run("optimal", answers=WORDS).games("optimal")[secret])
-        for secret in result.games("tiring")
-    )
+    best_games = arena.run("optimal", answers=WORDS).games("optimal")
+    assert review["optimum"] == sum(len(best_games[secret]) for secret in result.games("tiring"))
     assert "its 3 games alone" in review["notes"][1]
 
 
 def test_real_days_are_judged_move_by_move_and_a_repeated_secret_counts_twice():
     result = arena.run("optimal", answers=WORDS, puzzles=made_up_days(WORDS[:3] * 2), days=6)
     review = arena.review("optimal", result=result)
-    assert (review["optimum"], review["regret_per_game"]) == (result.rows[0]["total"], 0)
+    assert review["optimum"] == result.rows[0]["total"]
+    assert review["regret_per_game"] == 0
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -65,7 +67,7 @@ def test_a_released_result_can_be_reviewed(version):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "said"),
+    ("arguments", "message"),
     [
         (["minimax"], "It has: entropy"),
         (["entropy", "--hard"], "not played with --hard"),
@@ -73,7 +75,8 @@ def test_a_released_result_can_be_reviewed(version):
         (["entropy", "--transcript", "t.jsonl"], "leave out --transcript"),
     ],
 )
-def test_what_the_result_does_not_hold_is_refused(cli, arguments, said):
+def test_what_the_result_does_not_hold_is_refused(cli, arguments, message):
     arena.run("entropy", answers=WORDS, save="r.json")
     outcome = cli("review", *arguments, "--result", "r.json", "-j0")
-    assert (outcome.code, said in outcome.err) == (2, True)
+    assert outcome.code == 2
+    assert message in outcome.err

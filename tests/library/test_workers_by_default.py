@@ -67,7 +67,7 @@ def test_a_function_of_a_module_plays_with_its_globals_as_they_are_now(monkeypat
     assert arena.run(mine, answers=WORDS).rows[0]["opener"] == WORDS[-1]
 
 
-def test_what_cannot_be_pickled_is_imported_or_else_told_of_jobs(monkeypatch):
+def test_what_cannot_be_pickled_is_imported_or_else_jobs_0_is_suggested(monkeypatch):
     Path("locked.py").write_text(
         "import threading\nlock = threading.Lock()\ndef mine(t): return lock and t.candidates[0]"
     )
@@ -75,14 +75,17 @@ def test_what_cannot_be_pickled_is_imported_or_else_told_of_jobs(monkeypatch):
     lock = threading.Lock()
     entrants = __import__("locked").mine, lambda turn: lock and turn.candidates[0]
     imported, closure = arena.run(*entrants, answers=WORDS).rows
-    assert (imported["error"], "Run it with jobs=0." in closure["error"]) == (None, True)
+    assert imported["error"] is None
+    assert "Run it with jobs=0." in closure["error"]
 
 
 @pytest.mark.parametrize("jobs", [None, 0])
 def test_a_cache_does_not_hide_chance_from_a_second_run(jobs):
     mine = functools.cache(lambda turn: turn.rng.choice(turn.candidates))
-    first, second = (arena.run(mine, answers=WORDS, rounds=2, jobs=jobs) for _ in range(2))
-    assert (second.rows[0]["chance"], games(second)) == ("seeded", games(first))
+    first = arena.run(mine, answers=WORDS, rounds=2, jobs=jobs)
+    second = arena.run(mine, answers=WORDS, rounds=2, jobs=jobs)
+    assert second.rows[0]["chance"] == "seeded"
+    assert games(second) == games(first)
 
 
 @pytest.mark.parametrize(("outer", "inner"), [(None, None), (None, 0), (0, 0)])
@@ -97,7 +100,7 @@ def test_a_strategy_may_run_a_tournament_of_its_own(outer, inner):
             turn = yield turn.candidates[0] if turn.history else opener()
 
     expected = arena.run(
-        lambda t: first_candidate(t) if t.history else WORDS[-1], answers=WORDS, jobs=0
+        lambda turn: first_candidate(turn) if turn.history else WORDS[-1], answers=WORDS, jobs=0
     )
     assert arena.run(mine, answers=WORDS, jobs=outer).games("mine") == expected.games("lambda")
 
@@ -124,4 +127,5 @@ def test_a_module_and_its_own_functions_share_their_globals(monkeypatch):
         aide.load(turn)
         return aide.WORDS and aide.pick()
 
-    assert (arena.run(mine, answers=WORDS).rows[0]["opener"], aide.PLACE) == (WORDS[-1], 0)
+    assert arena.run(mine, answers=WORDS).rows[0]["opener"] == WORDS[-1]
+    assert aide.PLACE == 0

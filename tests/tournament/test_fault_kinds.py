@@ -13,6 +13,7 @@ pytestmark = pytest.mark.usual_jobs
 needs_sandbox = pytest.mark.skipif(sys.platform != "linux", reason="it takes Linux to confine")
 
 TOP = "import os, socket, sys, time, urllib.request"
+# For each kind of fault, a move that causes it. Some have messages that suggest another kind.
 MOVES = {
     "exception": (
         "raise ValueError('needs 900 MB of memory. If it is only slow, raise --timeout') "
@@ -27,10 +28,11 @@ MOVES = {
 
 
 def stored_rows():
+    """The rows of r.json as they are stored, by name."""
     return {row["name"]: row for row in json.loads(Path("r.json").read_text())["entrants"]}
 
 
-def test_a_failed_row_stores_its_kind(plugin):
+def test_a_failed_row_stores_the_kind_of_its_fault(plugin):
     files = [plugin(kind, move, TOP, file=f"my_{kind}.py") for kind, move in MOVES.items()]
     files.append(plugin("loading", top="1 / 0"))
     result = arena.run(*files, answers=WORDS, move_timeout=2, save="r.json")
@@ -44,7 +46,7 @@ def test_a_failed_row_stores_its_kind(plugin):
 
 
 @pytest.mark.parametrize("kind", ["exception", "illegal_guess", "crash", "timeout"])
-def test_a_forfeit_stores_its_kind(plugin, kind):
+def test_a_forfeit_stores_the_kind_of_its_fault(plugin, kind):
     body = f"if turn.candidates == ({WORDS[1]!r},): {MOVES[kind]}\nreturn turn.candidates[0]"
     mine = plugin("mine", body, TOP)
     arena.run(mine, answers=WORDS[:2], forfeit=True, move_timeout=2, save="r.json")
@@ -66,6 +68,7 @@ def test_a_line_of_an_error_is_not_taken_for_a_command(plugin):
     assert "word \\\n" not in arena.run(mine, answers=WORDS).render()
 
 
+# Moves that would fail without confinement too, and then moves that only confinement stops.
 OWN_BUGS = {
     "key": "{}['API_KEY']",
     "value": "raise ValueError('connection not found: permission denied')",
@@ -102,7 +105,7 @@ def test_only_what_confinement_refused_is_blamed_on_it(plugin, small):
 def test_an_entry_cannot_claim_a_kind_that_only_the_referee_can_find(plugin):
     top = """
         from arena.faults import Fault, FaultKind
-        from arena.tournament import player
+        from arena.matches import player
         player.fault_of = lambda _: Fault(FaultKind.INTERRUPTED, "", "See it with: anything")
     """
     plugin("mine", "return 1 / 0", top, file="entries/mine.py")

@@ -22,10 +22,12 @@ from arena.library.result import data_of
 from arena.results import checkpoints
 
 FILES = {"save": "r.json", "reuse": "r.json", "answers": WORDS}
-COPY = re.compile(r"Kept the old \S+ as (\S+),")
+# Finds the copy's path in "Kept the old r.json as results/runs/replaced/r.json, since ...".
+COPY_MESSAGE = re.compile(r"Kept the old \S+ as (\S+),")
 
 
 def every_game(*paths):
+    """Every game in these result files, with the name, digest and round that it belongs to."""
     return {
         (row.name, row.digest, number, game)
         for path in paths
@@ -35,13 +37,15 @@ def every_game(*paths):
     }
 
 
-def asked():
+def take_question_count():
+    """How many questions an entrant has marked in the file "asked" since the last call."""
     count = len(Path("asked").read_text()) if Path("asked").exists() else 0
     Path("asked").unlink(missing_ok=True)
     return count
 
 
-# At the question that a variable counts down to, it looks at what is saved, and ends as it is told.
+# A plugin's first lines. After LEFT questions, `step` copies what has been saved so far, and ends
+# the run in the way that ENDING names.
 ENDINGS = """
     import os, shutil, time
     def step(is_function):
@@ -79,12 +83,21 @@ STEPS = st.fixed_dictionaries(
         "after": st.integers(1, 250),
     }
 )
-USUAL = {"names": list(BODIES), "edited": None, "rounds": 3, "timeout": 600, "reuse": "r.json"}
+DEFAULT_STEP = {
+    "names": list(BODIES),
+    "edited": None,
+    "rounds": 3,
+    "timeout": 600,
+    "reuse": "r.json",
+}
 
 
 @given(st.lists(STEPS, min_size=2, max_size=4))
 @example(
-    [USUAL | {"ending": each, "after": 100} for each in ("kill the command", "kill the worker")]
+    [
+        DEFAULT_STEP | {"ending": each, "after": 100}
+        for each in ("kill the command", "kill the worker")
+    ]
 )
 @settings(max_examples=int(os.environ.get("ARENA_TEST_EXAMPLES", 12)))
 def test_through_stops_kills_and_changes_every_saved_game_stays_in_a_named_file(
@@ -93,28 +106,31 @@ def test_through_stops_kills_and_changes_every_saved_game_stays_in_a_named_file(
     monkeypatch.setattr(checkpoints, "INTERVAL_SECONDS", 0.01)
     with chdir(tempfile.mkdtemp(dir=".")):
         caplog.clear()
-        places, said, saved = dict.fromkeys(BODIES, 0), "", set()
-        for step in [*steps, USUAL | {"ending": None}]:
+        places = dict.fromkeys(BODIES, 0)
+        stderr = ""
+        saved = set()
+        for step in [*steps, DEFAULT_STEP | {"ending": None}]:
             if step["edited"]:
                 places[step["edited"]] = -1 - places[step["edited"]]
             files = [
                 plugin(name, BODIES[name].format(places[name]), ENDINGS) for name in step["names"]
             ]
             options = FILES | {key: step[key] for key in ("rounds", "timeout", "reuse")}
-            options["jobs"] = int(step["ending"] == "kill the worker")
+            options["jobs"] = 1 if step["ending"] == "kill the worker" else 0
             with pytest.MonkeyPatch.context() as patch, suppress(KeyboardInterrupt):
                 if step["ending"]:
                     patch.setenv("ENDING", step["ending"])
                     patch.setenv("LEFT", str(step["after"]))
                 if step["ending"] == "kill the command":
                     command = [sys.executable, "-c", KILLABLE, json.dumps(options), *files]
-                    said += subprocess.run(command, capture_output=True, text=True).stderr
+                    stderr += subprocess.run(command, capture_output=True, text=True).stderr
                 else:
                     arena.run(*files, **options)
-            named = [*Path().glob("r.json"), *COPY.findall(said + caplog.text)]
+            named = [*Path().glob("r.json"), *COPY_MESSAGE.findall(stderr + caplog.text)]
             saved |= every_game(*Path().glob("seen-*.json"), *Path().glob("r.json"))
             assert saved <= every_game(*named)
-        resumed, unbroken = arena.load("r.json"), arena.run(*files, answers=WORDS, rounds=3)
+        resumed = arena.load("r.json")
+        unbroken = arena.run(*files, answers=WORDS, rounds=3)
         assert games(resumed) == games(unbroken)
         assert without_times(resumed.rows) == without_times(unbroken.rows)
 
@@ -126,25 +142,29 @@ def test_through_stops_kills_and_changes_every_saved_game_stays_in_a_named_file(
 def test_a_result_that_is_not_all_reused_is_first_copied_once(plugin, caplog, monkeypatch, change):
     mine = plugin("mine", "return turn.rng.choice(turn.candidates)", "import os\nos.environ['LIB']")
     monkeypatch.setenv("LIB", "here")
-    options = FILES | {"entrants": ["frequency", mine], "rounds": 3, "jobs": 1}
+    entrants = ["frequency", mine]
+    options = FILES | {"rounds": 3, "jobs": 1}
     for _ in range(2):
-        arena.run(*options["entrants"], **{k: v for k, v in options.items() if k != "entrants"})
+        arena.run(*entrants, **options)
     assert not Path("results").exists()
     before = Path("r.json").read_bytes()
     if isinstance(change, str):
         monkeypatch.delenv("LIB")
     else:
         options |= change
-    arena.run(*options.pop("entrants"), **options)
+    entrants = options.pop("entrants", entrants)
+    arena.run(*entrants, **options)
     [copy] = Path("results/runs/replaced").iterdir()
-    assert (copy.read_bytes(), COPY.findall(caplog.text)) == (before, [str(copy)])
+    assert copy.read_bytes() == before
+    assert COPY_MESSAGE.findall(caplog.text) == [str(copy)]
 
 
 @pytest.mark.parametrize("name", ["puzzles.json", "notes.json", "backup.tar.gz"])
 def test_saving_replaces_nothing_but_a_result(cli, small, name):
     Path(name).write_text('{"mine": 1}')
     outcome = cli("run", "frequency", *small, "-j0", "--save", name)
-    assert (outcome.code, f"{name}, which is no result" in outcome.err) == (2, True)
+    assert outcome.code == 2
+    assert f"{name}, which is no result" in outcome.err
     with pytest.raises(arena.ArenaError, match="which is no result"):
         arena.run("frequency", answers=WORDS).save(name)
     assert Path(name).read_text() == '{"mine": 1}'
@@ -159,7 +179,8 @@ def test_a_second_run_to_one_file_is_refused_until_the_first_has_gone(cli, plugi
             outcome = cli(*second)
         finally:
             first.send_signal(KILL)
-    assert (outcome.code, "Another run is saving to" in outcome.err) == (2, True)
+    assert outcome.code == 2
+    assert "Another run is saving to" in outcome.err
     wait_for(lambda: cli(*second).code == 0)
     assert not list(Path().glob(".arena*"))
 
@@ -173,10 +194,11 @@ def test_the_rounds_before_its_worker_was_killed_are_kept_and_not_played_again(p
     mine = plugin("mine", body, "import os")
     monkeypatch.setenv("DIE", "yes")
     [row] = arena.run(mine, jobs=1, **FILES).rows
-    assert (row["status"], row["games"]) == ("unfinished", 6 * len(WORDS))
+    assert row["status"] == "unfinished"
+    assert row["games"] == 6 * len(WORDS)
     assert "exited with code 9" in row["error"]
     monkeypatch.setenv("DIE", "")
-    asked()
+    take_question_count()
     resumed = arena.run(mine, jobs=1, **FILES)
     assert set(Path("asked").read_text()) == set("78910")
     assert games(resumed) == games(arena.run(mine, answers=WORDS))
@@ -190,8 +212,9 @@ def test_games_that_were_saved_before_a_failure_are_kept_in_a_copy(plugin, caplo
         return turn.rng.choice(turn.candidates)
     """
     [row] = arena.run(plugin("mine", body, "import os"), **FILES).rows
-    [copy] = COPY.findall(caplog.text)
-    assert (row["status"], arena.load(copy).rows[0]["games"] > 0) == ("failed", True)
+    [copy] = COPY_MESSAGE.findall(caplog.text)
+    assert row["status"] == "failed"
+    assert arena.load(copy).rows[0]["games"] > 0
 
 
 @pytest.mark.parametrize("limit", ["timeout", "move_timeout"])
@@ -204,13 +227,15 @@ def test_with_more_time_only_the_games_forfeited_on_time_are_played_again(plugin
         word = turn.candidates[turn.candidates == ({broken!r},)]
     """
     body = f"while True:{move}    turn = yield word" if yields else f"{move}    return word"
-    mine, options = plugin("mine", body, "import time"), FILES | {"forfeit": True, "jobs": 1}
+    mine = plugin("mine", body, "import time")
+    options = FILES | {"forfeit": True, "jobs": 1}
     assert set(arena.run(mine, **options, **{limit: 0.5}).forfeits("mine")) == {slow, broken}
-    at_first = asked()
+    at_first = take_question_count()
     assert set(arena.run(mine, **options, **{limit: 0.5}).forfeits("mine")) == {slow, broken}
-    assert asked() == 0
+    assert take_question_count() == 0
     resumed = arena.run(mine, **options, **{limit: 60})
-    assert (set(resumed.forfeits("mine")), 0 < asked() < at_first / 3) == ({broken}, True)
+    assert set(resumed.forfeits("mine")) == {broken}
+    assert 0 < take_question_count() < at_first / 3
     fresh = arena.run(mine, answers=WORDS, forfeit=True, **{limit: 60})
     assert without_times(resumed.rows) == without_times(fresh.rows)
 
@@ -218,6 +243,7 @@ def test_with_more_time_only_the_games_forfeited_on_time_are_played_again(plugin
 @pytest.mark.parametrize("in_a_file", [False, True])
 def test_a_models_games_are_kept_when_only_its_patience_changes(in_a_file):
     def play(**options):
+        """Run the model with these options, and return how many requests that took."""
         options = {"name": "tiny", "url": server.url} | options
         lines = [f"{key} = {json.dumps(value)}" for key, value in options.items()]
         Path("m.toml").write_text("\n".join(['strategy = "model"', *lines, f"# {len(lines)}"]))
@@ -228,7 +254,9 @@ def test_a_models_games_are_kept_when_only_its_patience_changes(in_a_file):
 
     with ModelServer(WORDS) as server:
         assert play() > 0
-        assert play(wait=900) == play(wait=5, attempts=2) == play(attempts=8, prompt="none") == 0
+        assert play(wait=900) == 0
+        assert play(wait=5, attempts=2) == 0
+        assert play(attempts=8, prompt="none") == 0
         assert not Path("results").exists()
         assert play(temperature=1) > 0
 
@@ -240,10 +268,11 @@ def test_a_programs_games_are_kept_when_its_wait_is_raised():
     )
 
     def forfeits(wait):
+        """Run the program, and return its forfeited secrets and how often it was started."""
         command = json.dumps([sys.executable, "slow.py"])
         Path("p.toml").write_text(f'strategy = "program"\ncommand = {command}\nwait = {wait}')
         options = FILES | {"answers": ["bat", "cab"], "guesses": ["bat", "cab"]}
-        return list(arena.run("p.toml", **options).forfeits("p")), asked()
+        return list(arena.run("p.toml", **options).forfeits("p")), take_question_count()
 
     assert forfeits(1.5) == (["cab"], 2)
     assert forfeits(30) == ([], 1)
@@ -262,7 +291,7 @@ READERS = {
 
 
 @pytest.mark.parametrize("reader", READERS)
-def test_a_change_in_a_file_that_it_opens_or_imports_is_noticed(plugin, caplog, reader):
+def test_a_change_in_a_file_that_an_entrant_opens_or_imports_is_noticed(plugin, caplog, reader):
     caplog.set_level(logging.INFO, "arena")
     top, place = READERS[reader]
     body = f"open('asked', 'a').write('.')\nreturn turn.candidates[{place}]"
@@ -271,14 +300,15 @@ def test_a_change_in_a_file_that_it_opens_or_imports_is_noticed(plugin, caplog, 
         Path("entries/data.txt").write_text(str(number))
         Path("entries/data.py").write_text(f"PLACE = {number}")
         [row] = arena.run(mine, jobs=1, **FILES).rows
-        assert (row["opener"], asked() > 0) == (WORDS[number], is_played)
+        assert row["opener"] == WORDS[number]
+        assert (take_question_count() > 0) == is_played
     [name] = json.loads(Path("r.json").read_text())["entrants"][0]["files"]
     assert f"a file that it opens has changed ({name}): mine" in caplog.text
     assert name in ("entries/data.txt", "entries/data.py")
 
 
 @pytest.mark.parametrize("jobs", [0, 1])
-def test_a_cache_that_it_writes_is_no_change_until_someone_else_edits_it(plugin, jobs):
+def test_an_entrants_own_cache_is_no_change_until_someone_else_edits_it(plugin, jobs):
     body = """
         open("asked", "a").write(".")
         with open("cache.txt", "a+") as cache, tempfile.NamedTemporaryFile() as scratch:
@@ -286,9 +316,14 @@ def test_a_cache_that_it_writes_is_no_change_until_someone_else_edits_it(plugin,
         return turn.candidates[0]
     """
     mine = plugin("mine", body, "import tempfile\nopen('cache.txt', 'a')")
-    assert [bool(arena.run(mine, jobs=jobs, **FILES) and asked()) for _ in "12"] == [True, False]
+    assert arena.run(mine, jobs=jobs, **FILES)
+    assert take_question_count() > 0
+    assert arena.run(mine, jobs=jobs, **FILES)
+    assert take_question_count() == 0
+
     Path("cache.txt").write_text("edited")
-    assert arena.run(mine, jobs=jobs, **FILES) and asked()
+    assert arena.run(mine, jobs=jobs, **FILES)
+    assert take_question_count()
 
 
 def test_two_helpers_that_swap_names_are_a_change(plugin):
@@ -322,19 +357,25 @@ def test_a_short_run_does_not_say_that_it_is_saving(cli, plugin, small, monkeypa
 
 
 @pytest.mark.parametrize("jobs", [0, 1])
-def test_a_function_that_failed_on_time_goes_on_from_its_games_only_with_more(plugin, jobs):
+def test_a_function_that_timed_out_resumes_its_games_only_with_more_time(plugin, jobs):
     body = "open('asked', 'a').write('.'); time.sleep(0.003)\nreturn turn.candidates[0]"
-    mine, options = plugin("mine", body, "import time"), FILES | {"answers": "nyt", "sample": 600}
+    mine = plugin("mine", body, "import time")
+    options = FILES | {"answers": "nyt", "sample": 600}
     for _ in range(2):
         [row] = arena.run(mine, timeout=1, jobs=jobs, **options).rows
-        assert (row["status"], "timed out after 1 s" in row["error"]) == ("failed", True)
-    had, _ = len(arena.load("r.json").games("mine")), asked()
-    resumed, rest = arena.run(mine, timeout=600, **options), asked()
+        assert row["status"] == "failed"
+        assert "timed out after 1 s" in row["error"]
+    games_kept = len(arena.load("r.json").games("mine"))
+    take_question_count()
+    resumed = arena.run(mine, timeout=600, **options)
+    questions_on_resuming = take_question_count()
     fresh = arena.run(mine, answers="nyt", sample=600)
-    assert (games(resumed), rest <= asked() - had, had > 0) == (games(fresh), True, True)
+    assert games(resumed) == games(fresh)
+    assert questions_on_resuming <= take_question_count() - games_kept
+    assert games_kept > 0
 
 
-def test_a_stopped_row_knows_its_files_too(plugin):
+def test_a_stopped_row_is_not_resumed_once_a_file_that_it_read_has_changed(plugin):
     body = """
         if len(turn.history) == 2 and os.path.exists("stop"): raise KeyboardInterrupt
         return turn.candidates[int(open("data.txt").read())]
@@ -349,7 +390,7 @@ def test_a_stopped_row_knows_its_files_too(plugin):
     assert games(arena.run(mine, **FILES)) == games(arena.run(mine, answers=WORDS))
 
 
-def test_a_database_that_it_fills_does_not_stop_it_from_being_resumed(plugin, caplog):
+def test_an_entrant_that_fills_a_database_can_still_be_resumed(plugin, caplog):
     caplog.set_level(logging.INFO, "arena")
     body = """
         if len(turn.history) == 2 and os.path.exists("stop"): raise KeyboardInterrupt
@@ -362,13 +403,13 @@ def test_a_database_that_it_fills_does_not_stop_it_from_being_resumed(plugin, ca
     with pytest.raises(KeyboardInterrupt):
         arena.run(mine, **FILES)
     Path("stop").unlink()
-    for said in ("Carrying on after", "Reused, as it is unchanged"):
+    for message in ("Carrying on after", "Reused, as it is unchanged"):
         arena.run(mine, **FILES)
-        assert said in caplog.text
+        assert message in caplog.text
 
 
 def test_where_the_usual_folder_cannot_be_made_the_copy_lies_beside_the_result(caplog):
     Path("results").touch()
     for name in ("frequency", "random"):
         arena.run(name, answers=WORDS, save="r.json")
-    assert [arena.load(copy).winner for copy in COPY.findall(caplog.text)] == ["frequency"]
+    assert [arena.load(copy).winner for copy in COPY_MESSAGE.findall(caplog.text)] == ["frequency"]

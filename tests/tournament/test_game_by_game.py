@@ -31,10 +31,12 @@ def yielding(turn, *, place=0):
 
 
 def play(entrant, **options):
+    """Run one entrant on the short list, under the name "it"."""
     return arena.run({"it": entrant}, **{"answers": WORDS} | options)
 
 
 def faults_on(raising, hanging, crashing, illegal):
+    """Code that sets `word`, and fails in each way when one of these words is the last left."""
     return f"""
     word = turn.candidates[0]
     if len(turn.candidates) == 1:
@@ -72,7 +74,7 @@ class Solver:
     ],
     ids=["an object", "a method", "a partial", "decorated", "decorated into a function"],
 )
-def test_whatever_is_called_like_a_generator_function_is_one(strategy):
+def test_any_callable_that_wraps_a_generator_function_plays_as_one(strategy):
     assert games(play(strategy)) == games(play(first_candidate))
 
 
@@ -80,7 +82,7 @@ def test_a_function_that_returns_a_generator_is_told_what_to_write():
     assert "Write `yield from`" in play(lambda turn: yielding(turn)).rows[0]["error"]
 
 
-def test_it_is_sent_every_row_but_the_last_and_closed_and_an_opener_replaces_its_guess(plugin):
+def test_a_generator_sees_every_move_but_the_last_with_its_opener_and_is_then_closed(plugin):
     body = """
         seen = []
         try:
@@ -116,17 +118,23 @@ def test_a_fault_loses_exactly_its_own_games(plugin, request, where, yields):
         where = where | {"scheduler": request.getfixturevalue("scheduler")}
     play(plugin("mine", body, "import os, time"), forfeit=not yields, **where).save("r.json")
 
-    result, sound = arena.load("r.json"), play(first_candidate).games("it")
+    result = arena.load("r.json")
+    faultless_games = play(first_candidate).games("it")
     causes = result.forfeits("it")
     assert sorted(causes) == sorted([*raising, hanging, crashing, illegal])
     assert "KeyError" in causes[raising[0]]
     assert "timed out after 1 s" in causes[hanging]
     assert "exited with code 3" in causes[crashing]
     assert "not an allowed guess" in causes[illegal]
-    assert result.games("it") == {s: g[:-1] if s in causes else g for s, g in sound.items()}
+    expected_games = faultless_games | {secret: faultless_games[secret][:-1] for secret in causes}
+    assert result.games("it") == expected_games
     [row] = result.rows
-    assert (row["lost"], row["forfeits"], row["refused"], row["consistent"]) == (6, 6, 1, True)
-    assert row["total"] == sum(7 if s in causes else len(g) for s, g in sound.items())
+    assert row["lost"] == 6
+    assert row["forfeits"] == 6
+    assert row["refused"] == 1
+    assert row["consistent"] is True
+    scores = [7 if secret in causes else len(game) for secret, game in faultless_games.items()]
+    assert row["total"] == sum(scores)
 
 
 def test_a_crash_on_being_asked_again_costs_no_game_that_was_played(plugin):
@@ -137,7 +145,7 @@ def test_a_crash_on_being_asked_again_costs_no_game_that_was_played(plugin):
 
 
 @needs_alarm
-def test_a_hang_in_this_process_loses_its_game_too(plugin):
+def test_a_hang_without_workers_loses_only_its_game(plugin):
     word = lone_words()[0]
     body = f"while True:{faults_on([], word, '', '')}turn = yield word"
     result = play(plugin("mine", body, "import time"), move_timeout=0.3, timeout=0)
@@ -152,13 +160,13 @@ def test_a_crash_in_closing_changes_no_game(plugin):
     assert games(result) == games(play(first_candidate, **few))
 
 
-def test_without_forfeit_a_function_fails_and_is_told_of_it(cli, plugin, small):
+def test_without_forfeit_a_function_fails_and_the_option_is_suggested(cli, plugin, small):
     entrant = plugin("mine", faults_on(lone_words()[:1], "", "", "") + "return word")
     assert "add --forfeit.\nSee that game" in cli("run", entrant, *small, "-j1").out
     outcome = cli("run", entrant, *small, "-j0", "--forfeit")
     assert outcome.code == 0
-    for said in ("forfeits", "KeyError", "All played with --forfeit"):
-        assert said in outcome.out
+    for text in ("forfeits", "KeyError", "All played with --forfeit"):
+        assert text in outcome.out
 
 
 def test_a_slow_move_fails_a_function(plugin):
@@ -167,7 +175,7 @@ def test_a_slow_move_fails_a_function(plugin):
 
 
 @pytest.mark.parametrize(("retries", "forfeits", "refused"), [(0, 1, 1), (1, 1, 2), (2, 0, 4)])
-def test_an_illegal_guess_is_refused_so_often_at_each_move(retries, forfeits, refused):
+def test_an_illegal_guess_gets_the_allowed_retries_at_each_move(retries, forfeits, refused):
     told = []
 
     def stubborn(turn):
@@ -176,8 +184,13 @@ def test_an_illegal_guess_is_refused_so_often_at_each_move(retries, forfeits, re
             told.append(turn.refused)
 
     [row] = play(stubborn, answers=["bat", "cat"], secrets=["cat"], retries=retries).rows
-    assert (row["status"], row["forfeits"], row["refused"]) == ("ok", forfeits, refused)
-    assert told[:1] == [(("xyzzy", '"xyzzy" is not an allowed guess.'),)][:retries]
+    assert row["status"] == "ok"
+    assert row["forfeits"] == forfeits
+    assert row["refused"] == refused
+    if retries:
+        assert told[0] == (("xyzzy", '"xyzzy" is not an allowed guess.'),)
+    else:
+        assert told == []
 
 
 @pytest.mark.parametrize("body", ["yield 1 / 0", "yield None", "return\nyield", "yield sys.exit()"])
@@ -191,23 +204,21 @@ def test_ten_forfeits_from_the_start_fail_the_entrant(plugin, body):
 @pytest.mark.parametrize("yields", [True, False])
 def test_unavailable_stops_an_entrant_with_its_games_kept(cli, plugin, small, yields):
     body = f"if turn.candidates == ({lone_words()[9]!r},): raise arena.Unavailable('It is down.')"
-    body = (
-        f"while True:\n    {body}\n    turn = yield turn.candidates[0]"
-        if yields
-        else f"{body}\nreturn turn.candidates[0]"
-    )
+    if yields:
+        body = f"while True:\n    {body}\n    turn = yield turn.candidates[0]"
+    else:
+        body = f"{body}\nreturn turn.candidates[0]"
     entrants = [plugin("mine", body), "frequency"]
     outcome = cli("run", *entrants, *small, "-j0", "--forfeit", "--save", "r.json")
     assert outcome.code == 1
     assert "unfinished" in outcome.out
     result = arena.load("r.json")
-    row, kept = result.rows[1], result.games("mine")
-    assert (row["status"], row["rank"], row["mean"], row["forfeits"]) == (
-        "unfinished",
-        None,
-        None,
-        0,
-    )
+    row = result.rows[1]
+    kept = result.games("mine")
+    assert row["status"] == "unfinished"
+    assert row["rank"] is None
+    assert row["mean"] is None
+    assert row["forfeits"] == 0
     assert row["error"] == f"mine stopped after {len(kept)} of {len(WORDS)} games: It is down."
     assert kept
     assert kept.items() < play(first_candidate).games("it").items()
@@ -221,20 +232,23 @@ def test_an_interrupted_generator_keeps_its_games(plugin, small):
         wait_for(lambda: Path("t.jsonl").exists() and Path("t.jsonl").read_text())
         os.kill(process.pid, signal.SIGTERM)
     [row] = arena.load("r.json").rows
-    assert (row["status"], row["games"] > 0) == ("unfinished", True)
+    assert row["status"] == "unfinished"
+    assert row["games"] > 0
 
 
 def test_games_are_shuffled_and_their_chance_does_not_depend_on_the_workers(plugin):
     entrant = plugin("mine", "while True: turn = yield turn.rng.choice(turn.candidates)")
     result = play(entrant, transcript="t.jsonl", rounds=1)
     order = [json.loads(line)["secret"] for line in Path("t.jsonl").read_text().splitlines()]
-    assert order != sorted(order) == list(WORDS)
+    assert order != sorted(order)
+    assert sorted(order) == list(WORDS)
     [row] = result.rows
     assert row["rounds"] == 1
     assert row["chance"] == "seeded"
     assert row["consistent"]
     one, two = games(play(entrant, jobs=2, rounds=2))["it"]
-    assert result.games("it") == one != two
+    assert result.games("it") == one
+    assert one != two
     for secret in WORDS[:3]:
         moves = arena.explain(entrant, secret, answers=WORDS)["moves"]
         assert tuple(move["guess"] for move in moves) == one[secret]
@@ -250,9 +264,9 @@ def test_a_cache_keyed_by_turn_serves_all_games(uses_chance):
             turn = yield function(turn)
 
     cached = functools.cache(choose)
-    assert games(play(functools.partial(through, cached))) == games(
-        play(functools.partial(through, choose))
-    )
+    with_cache = play(functools.partial(through, cached))
+    without_cache = play(functools.partial(through, choose))
+    assert games(with_cache) == games(without_cache)
     assert cached.cache_info().hits
 
 
@@ -264,26 +278,29 @@ def test_unseeded_chance_is_seen_in_the_games():
             turn = yield source.choice(turn.candidates)
 
     [row] = play(drifting).rows
-    assert (row["chance"], row["consistent"]) == ("unseeded", False)
+    assert row["chance"] == "unseeded"
+    assert row["consistent"] is False
 
 
-def test_as_a_function_it_replays_the_rows(plugin):
+def test_a_generator_called_as_a_function_is_replayed_through_the_history(plugin):
     body = """
         rows = []
         while True:
             turn = yield f"{len(rows)}: {rows}"
             rows.append(turn.history[-1][0])
     """
-    function, turn = arena.strategy(plugin("mine", body)), arena.start()
+    function = arena.strategy(plugin("mine", body))
+    turn = arena.start()
     assert function(turn.after("crane", "BBBBB").after("moist", "BBBBB")) == "2: ['crane', 'moist']"
     assert function(turn) == "0: []"
 
 
-def test_the_other_commands_take_a_generator(cli, plugin, small):
-    ours, function = plugin("mine", FIRST), plugin("plain")
-    assert arena.check(ours, answers=WORDS) is None
-    assert arena.versus(ours, function, answers=WORDS)["ties"] == len(WORDS)
-    openers = [arena.openers(each, only=WORDS[:3], answers=WORDS) for each in (ours, function)]
+def test_check_versus_and_openers_take_a_generator(cli, plugin, small):
+    generator = plugin("mine", FIRST)
+    function = plugin("plain")
+    assert arena.check(generator, answers=WORDS) is None
+    assert arena.versus(generator, function, answers=WORDS)["ties"] == len(WORDS)
+    openers = [arena.openers(each, only=WORDS[:3], answers=WORDS) for each in (generator, function)]
     assert openers[0] == openers[1]
     faulty = plugin("faulty", f"while True:{faults_on(lone_words(), '', '', '')}turn = yield word")
     outcome = cli("check", faulty, *small, "-j0")
@@ -319,7 +336,8 @@ def test_a_transcript_replaces_nothing_else(cli, plugin, small, name):
     play(plugin("mine")).save("r.json")
     before = {path: path.read_bytes() for path in Path().glob("*.*")}
     outcome = cli("run", "mine.py", *small, "-j0", "--save", "new.json", "--transcript", name)
-    assert (outcome.code, "--transcript" in outcome.err) == (2, True)
+    assert outcome.code == 2
+    assert "--transcript" in outcome.err
     assert before == {path: path.read_bytes() for path in Path().glob("*.*")}
 
 

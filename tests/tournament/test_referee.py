@@ -8,9 +8,13 @@ import arena
 from arena.game.feedback import split_by_feedback
 
 
-def alone(strategy, start, secret):
+def play_without_referee(strategy, start, secret):
+    """The guesses of one game, played straight from the rules. An illegal guess ends it."""
     turn = start
-    while turn.guesses_left and not turn.solved and (guess := strategy(turn)) in turn.legal:
+    while turn.guesses_left and not turn.solved:
+        guess = strategy(turn)
+        if guess not in turn.legal:
+            break
         turn = turn.after(guess, arena.compare(secret, guess))
     return tuple(guess for guess, _ in turn.history)
 
@@ -22,7 +26,7 @@ def alone(strategy, start, secret):
     st.randoms(use_true_random=False),
 )
 @settings(max_examples=60)
-def test_running_ahead_batches_and_single_games_all_agree(words, mode, limit, rng):
+def test_a_function_and_a_generator_play_the_games_that_the_rules_give(words, mode, limit, rng):
     answers = rng.sample(words, rng.randint(1, len(words)))
     rules = {"answers": answers, "guesses": words, "max_guesses": limit, **mode}
     moves = {}
@@ -38,8 +42,12 @@ def test_running_ahead_batches_and_single_games_all_agree(words, mode, limit, rn
 
     for secrets in (answers, rng.sample(words, rng.randint(1, len(words)))):
         result = arena.run(function, generator, secrets=secrets, forfeit=True, jobs=0, **rules)
-        expected = {secret: alone(function, arena.start(**rules), secret) for secret in secrets}
-        assert result.games("function") == result.games("generator") == expected
+        expected = {
+            secret: play_without_referee(function, arena.start(**rules), secret)
+            for secret in secrets
+        }
+        assert result.games("function") == expected
+        assert result.games("generator") == expected
         assert [row["chance"] for row in result.rows] == ["none", "none"]
 
 

@@ -15,7 +15,7 @@ from arena.results import checkpoints
 SAVING_OFTEN = (
     "import arena.cli, arena.results.checkpoints as c; c.INTERVAL_SECONDS = 0.05; arena.cli.main()"
 )
-# It stops at its 100th question, for as long as a file of that name exists.
+# A plugin's first lines. While a file "pause" exists, `pause` hangs or raises at question 100.
 PAUSE = """
     import itertools, os, time
     questions = itertools.count(1)
@@ -30,18 +30,19 @@ PAUSE = """
 
 
 def games_of(result):
+    """Each entrant's stored games, round by round."""
     return {row.name: [each.games for each in row.rounds] for row in data_of(result).entrants}
 
 
-def questions(name):
-    """How often it was asked since the last call."""
+def take_question_count(name):
+    """How often the entrant of this name was asked since the last call."""
     count = len(Path(f"{name}.log").read_text())
     Path(f"{name}.log").unlink()
     return count
 
 
 @pytest.mark.parametrize("stop", stops("SIGINT", "SIGTERM", "SIGKILL"))
-def test_the_command_that_it_prints_carries_on(cli, plugin, small, stop):
+def test_the_command_that_a_stopped_run_prints_carries_it_on(cli, plugin, small, stop):
     choice = "pause('{}') or turn.rng.choice(turn.candidates)"
     entrants = [
         plugin("seeded", f"return {choice.format('seeded')}", PAUSE),
@@ -50,18 +51,20 @@ def test_the_command_that_it_prints_carries_on(cli, plugin, small, stop):
     command = ["run", *entrants, *small, "--rounds", "3", "--seed", "4", "-j2"]
     Path("pause").touch()
 
-    def is_said():
-        return "Saving as it goes" in said.read_text()
+    def has_announced_saving():
+        return "Saving as it goes" in output.read_text()
 
     def is_saved():
         rows = arena.load("r.json.gz").rows if Path("r.json.gz").exists() else []
-        return len(rows) == 2 and len(list(Path().glob("*.paused"))) == 2 and is_said()
+        paused = list(Path().glob("*.paused"))
+        return len(rows) == 2 and len(paused) == 2 and has_announced_saving()
 
-    said, start = Path("said.txt"), [sys.executable, "-c", SAVING_OFTEN]
+    output = Path("output.txt")
+    start = [sys.executable, "-c", SAVING_OFTEN]
     # Each of the seeded one's processes would pause, and leave none for the other.
     arguments = [*start, *command, "-j4", "--save", "r.json.gz"]
     with (
-        said.open("w") as err,
+        output.open("w") as err,
         subprocess.Popen(arguments, stdout=err, stderr=err, **HEEDING_SIGNALS) as process,
     ):
         try:
@@ -73,9 +76,11 @@ def test_the_command_that_it_prints_carries_on(cli, plugin, small, stop):
     assert {row["status"] for row in arena.load("r.json.gz").rows} == {"unfinished"}
 
     Path("pause").unlink()
-    _, *carry_on = shlex.split(said.read_text().rpartition("arry on with: ")[2].splitlines()[0])
+    _, _, last_advice = output.read_text().rpartition("arry on with: ")
+    _, *carry_on = shlex.split(last_advice.splitlines()[0])
     outcome = cli(*carry_on)
-    assert (outcome.code, outcome.err.count("Carrying on after")) == (0, 2)
+    assert outcome.code == 0
+    assert outcome.err.count("Carrying on after") == 2
     assert cli(*command, "--save", "unbroken.json").code == 0
     assert games_of(arena.load("r.json.gz")) == games_of(arena.load("unbroken.json"))
 
@@ -96,21 +101,25 @@ def test_a_functions_round_is_carried_on_from_its_last_games(
 ):
     file = plugin("mine", f"pause('mine', {ending})\n{BODIES[kind]}", PAUSE.replace("100", "20"))
     options = {"answers": WORDS, "rounds": 2, "forfeit": True}
-    options |= {"days": 30, "puzzles": "days.json"} if on_days else {}
+    if on_days:
+        options |= {"days": 30, "puzzles": "days.json"}
     Path("pause").touch()
     try:
         arena.run(file, save="r.json", **options)
     except KeyboardInterrupt:
         assert ending == "KeyboardInterrupt"
     [row] = arena.load("r.json").rows
-    assert (row["status"], row["games"] > 0, questions("mine")) == ("unfinished", True, 20)
+    assert row["status"] == "unfinished"
+    assert row["games"] > 0
+    assert take_question_count("mine") == 20
 
-    resumed, rest = arena.run(file, save="r.json", reuse="r.json", **options), questions("mine")
+    resumed = arena.run(file, save="r.json", reuse="r.json", **options)
+    questions_on_resuming = take_question_count("mine")
     unbroken = arena.run(file, **options)
     assert games_of(arena.load("r.json")) == games_of(unbroken)
     assert resumed.rows[0]["chance"] == unbroken.rows[0]["chance"]
     if not on_days:
-        assert rest < questions("mine")
+        assert questions_on_resuming < take_question_count("mine")
     if (ending, on_days) == ("KeyboardInterrupt", False):
         assert without_times(resumed.rows) == without_times(unbroken.rows)
 
@@ -125,13 +134,15 @@ def test_a_strategy_that_yields_plays_no_finished_game_again(plugin, history, on
     """
     file = plugin("mine", body, PAUSE.replace("100", "40"))
     options = {"answers": WORDS, "rounds": 2}
-    options |= {"days": 30, "puzzles": "days.json"} if on_days else {}
+    if on_days:
+        options |= {"days": 30, "puzzles": "days.json"}
     Path("pause").touch()
     assert arena.run(file, save="r.json", **options).rows[0]["games"] == 39
-    questions("mine")
-    resumed, rest = arena.run(file, reuse="r.json", **options), questions("mine")
+    take_question_count("mine")
+    resumed = arena.run(file, reuse="r.json", **options)
+    questions_on_resuming = take_question_count("mine")
     unbroken = arena.run(file, **options)
-    assert rest == questions("mine") - 39
+    assert questions_on_resuming == take_question_count("mine") - 39
     assert without_times(resumed.rows) == without_times(unbroken.rows)
     assert games_of(resumed) == games_of(unbroken)
 

@@ -30,17 +30,19 @@ def entry(plugin, tmp_path, monkeypatch):
     return write
 
 
-def asked():
-    """Who has played since the last call."""
+def take_who_played():
+    """The names of the entries that have played since the last call."""
     logs = list(Path().glob("*.asked"))
     for log in logs:
         log.unlink()
     return {log.stem for log in logs}
 
 
-def weekly(*entrants, **options):
+def run_with_reuse(*entrants, **options):
+    """Run the given entrants, or else the folder `entries`, reusing r.json and saving to it."""
     files = {"reuse": "r.json", "save": "r.json", "answers": WORDS, "rounds": 2}
-    return arena.run(*entrants or ["entries"], **files | options)
+    entrants = entrants or ["entries"]
+    return arena.run(*entrants, **(files | options))
 
 
 def test_only_the_changed_entry_is_played_and_the_board_is_a_fresh_runs(cli, entry, small):
@@ -52,13 +54,13 @@ def test_only_the_changed_entry_is_played_and_the_board_is_a_fresh_runs(cli, ent
     command = ["run", "entries", *small, "--rounds", 2, "--format", "json"]
     files = ["--reuse", "r.json.gz", "--save", "r.json.gz"]
     assert "nothing to reuse yet" in cli(*command, *files).err
-    assert asked() == {"ann", "bob", "cyd", "dee", "gone"}
+    assert take_who_played() == {"ann", "bob", "cyd", "dee", "gone"}
 
     entry("bob", "return turn.candidates[-1]")
     entry("eve")
     Path("entries/gone.py").unlink()
     second = cli(*command, *files)
-    assert asked() == {"bob", "dee", "eve"}
+    assert take_who_played() == {"bob", "dee", "eve"}
     [copy] = Path("results/runs/replaced").iterdir()
     assert second.err.splitlines()[1:] == [
         "Playing, as its code has changed: bob",
@@ -82,41 +84,44 @@ def test_only_the_changed_entry_is_played_and_the_board_is_a_fresh_runs(cli, ent
         ({"hard": True, "save": "other.json"}, "mode (normal against hard). Nothing is reused."),
     ],
 )
-def test_other_options_of_the_run_are_a_change(entry, caplog, change, reason):
+def test_an_entry_is_played_again_when_the_options_of_the_run_change(entry, caplog, change, reason):
     caplog.set_level("INFO", "arena")
-    weekly(entry("ann"))
-    asked()
-    weekly(**change)
-    assert asked() == {"ann"}
+    run_with_reuse(entry("ann"))
+    take_who_played()
+    run_with_reuse(**change)
+    assert take_who_played() == {"ann"}
     assert reason in caplog.text
 
 
 @pytest.mark.parametrize("holder", [lambda result: result, lambda result: result["entrants"][0]])
-def test_another_version_of_arena_is_a_change(entry, holder):
-    weekly(entry("ann"))
+def test_a_row_of_another_version_of_arena_is_played_again(entry, holder):
+    run_with_reuse(entry("ann"))
     result = json.loads(Path("r.json").read_text())
     holder(result)["arena"] = "0.0.1"
     Path("r.json").write_text(json.dumps(result))
-    asked()
-    weekly()
-    assert asked() == {"ann"}
+    take_who_played()
+    run_with_reuse()
+    assert take_who_played() == {"ann"}
 
 
 @pytest.mark.parametrize("edited", ["aide.py", "tuned.toml", "table.txt"])
-def test_a_helper_an_entrant_file_and_a_file_that_it_names_count(entry, edited):
+def test_an_edit_of_a_helper_an_entrant_file_or_a_file_that_it_names_is_noticed(entry, edited):
     entry("ann", top="import aide", options="table=''", file="entries/_ann.py")
     Path("entries/tuned.toml").write_text('strategy = "_ann.py"\ntable = "table.txt"\n')
     for name in ("aide.py", "table.txt"):
         Path("entries", name).write_text("# one\n")
-    assert (weekly().winner, asked()) == ("tuned", {"ann"})
-    assert (weekly().winner, asked()) == ("tuned", set())
+    assert run_with_reuse().winner == "tuned"
+    assert take_who_played() == {"ann"}
+    assert run_with_reuse().winner == "tuned"
+    assert take_who_played() == set()
     with Path("entries", edited).open("a") as file:
         file.write(f'opener = "{WORDS[1]}"\n')
-    assert (weekly().winner, asked()) == ("tuned", {"ann"})
+    assert run_with_reuse().winner == "tuned"
+    assert take_who_played() == {"ann"}
 
 
 @pytest.mark.parametrize("arguments", [["my solver.py"], ["-m", "my solver"], ["runner.py"]])
-def test_a_file_that_a_command_names_counts(arguments):
+def test_an_edit_of_a_file_that_a_command_names_is_noticed(arguments):
     Path("entries").mkdir()
     command = " ".join(f"'{word}'" for word in [sys.executable, *arguments])
     Path("entries/theirs.toml").write_text(f'strategy = "program"\ncommand = {json.dumps(command)}')
@@ -125,7 +130,7 @@ def test_a_file_that_a_command_names_counts(arguments):
         Path("entries/runner.py").write_text("import inner")
     for word in WORDS[:2]:
         script.write_text(SOLVER.format(word=word))
-        [row] = weekly(secrets=WORDS[:1], rounds=1, max_guesses=1).rows
+        [row] = run_with_reuse(secrets=WORDS[:1], rounds=1, max_guesses=1).rows
         assert row["opener"] == word
 
 
@@ -133,37 +138,38 @@ def test_more_rounds_add_to_those_played_and_fewer_play_nothing(entry):
     entry("ann", "return turn.rng.choice(turn.candidates)")
     entry("bob", "while True: turn = yield turn.rng.choice(turn.candidates)")
     entry("cyd")
-    weekly()
+    run_with_reuse()
     for rounds, players in ((3, {"ann", "bob"}), (1, set())):
-        asked()
-        rows = weekly(rounds=rounds).rows
-        assert asked() == players
+        take_who_played()
+        rows = run_with_reuse(rounds=rounds).rows
+        assert take_who_played() == players
         assert arena.load("r.json").rows == rows
-        assert without_times(rows) == without_times(weekly(rounds=rounds, reuse=None).rows)
+        assert without_times(rows) == without_times(run_with_reuse(rounds=rounds, reuse=None).rows)
 
 
 def test_a_row_is_reused_under_a_new_name_but_not_by_a_copy_of_its_code(entry, plugin):
     original = entry("mine")
-    weekly(f"./{original}")
-    asked()
+    run_with_reuse(f"./{original}")
+    take_who_played()
     plugin("mine", file="entries/rival.py")
-    assert len(weekly().games("entries/mine.py::mine")) == len(WORDS)
-    assert asked() == set()
+    assert len(run_with_reuse().games("entries/mine.py::mine")) == len(WORDS)
+    assert take_who_played() == set()
     Path("entries/copy.py").write_text(Path(original).read_text())
-    weekly()
-    assert asked() == {"mine"}
+    run_with_reuse()
+    assert take_who_played() == {"mine"}
 
 
 def test_a_function_is_always_played_since_what_it_closes_over_cannot_be_seen():
     for place in (0, -1):
-        [row] = weekly(lambda turn: turn.candidates[place]).rows  # noqa: B023
+        [row] = run_with_reuse(lambda turn: turn.candidates[place]).rows  # noqa: B023
         assert row["opener"] == WORDS[place]
 
 
 def test_a_file_of_games_that_is_not_consistent_is_reused_as_such():
     Path("theirs.txt").write_text("\n".join(WORDS))
-    first = weekly("theirs.txt", allow_inconsistent=True).rows
-    assert weekly("theirs.txt", allow_inconsistent=True).rows == first == arena.load("r.json").rows
+    first = run_with_reuse("theirs.txt", allow_inconsistent=True).rows
+    assert run_with_reuse("theirs.txt", allow_inconsistent=True).rows == first
+    assert arena.load("r.json").rows == first
 
 
 @pytest.mark.parametrize(
@@ -178,24 +184,29 @@ def test_a_file_of_games_that_is_not_consistent_is_reused_as_such():
 def test_a_file_that_cannot_be_reused_is_not_replaced(
     cli, entry, small, spoil, more, code, message
 ):
-    weekly(entry("ann"))
-    Path("r.json").write_text(before := spoil(Path("r.json").read_text()))
-    asked()
+    run_with_reuse(entry("ann"))
+    before = spoil(Path("r.json").read_text())
+    Path("r.json").write_text(before)
+    take_who_played()
     outcome = cli("run", "entries", *small, *more, "--reuse", "r.json", "--save", "./r.json")
-    assert (outcome.code, message in outcome.err) == (code, True)
-    assert (Path("r.json").read_text(), asked()) == (before, set())
+    assert outcome.code == code
+    assert message in outcome.err
+    assert Path("r.json").read_text() == before
+    assert take_who_played() == set()
 
 
 def test_a_missing_file_is_a_mistake_unless_it_is_the_one_saved(cli, small):
     outcome = cli("run", "frequency", *small, "--reuse", "typo.json", "--save", "r.json")
-    assert (outcome.code, "typo.json" in outcome.err, Path("r.json").exists()) == (2, True, False)
+    assert outcome.code == 2
+    assert "typo.json" in outcome.err
+    assert not Path("r.json").exists()
 
 
 def test_a_transcript_keeps_the_lines_of_the_games_that_were_reused(entry):
     entry("ann")
     for place in (0, -1):
         entry("bob", f"return turn.candidates[{place}]")
-        weekly(transcript="t.jsonl")
+        run_with_reuse(transcript="t.jsonl")
     lines = list(map(json.loads, Path("t.jsonl").read_text().splitlines()))
     assert [(line["strategy"], line["moves"][0]["guess"]) for line in lines] == (
         [("ann", WORDS[0])] * len(WORDS) + [("bob", WORDS[-1])] * len(WORDS)
@@ -215,12 +226,13 @@ def test_a_result_too_large_to_open_is_refused(
     monkeypatch.setattr(limits, "RESULT_BYTES", 1 << 20)
     Path("ann.asked").touch()
     outcome = cli("run", entry("ann", body), *small, "--rounds", 1000, "-j1", "--save", "r.json")
-    assert (outcome.code, "no result of over 1 MB" in outcome.err) == (2, True)
+    assert outcome.code == 2
+    assert "no result of over 1 MB" in outcome.err
     assert "Carry on" not in outcome.err
     assert len(Path("ann.asked").read_text()) <= most_questions
 
 
-def test_nor_is_one_ever_written(monkeypatch):
+def test_a_result_too_large_to_open_is_never_written(monkeypatch):
     result = arena.run("frequency", answers=WORDS)
     monkeypatch.setattr(limits, "RESULT_BYTES", 1000)
     with pytest.raises(arena.ArenaError, match="Play fewer"):
@@ -236,34 +248,35 @@ def test_nor_is_one_ever_written(monkeypatch):
         ("library", "'library'"),
     ],
 )
-def test_a_helper_on_an_added_path_counts(entry, folder, added):
+def test_an_edit_of_a_helper_on_an_added_import_path_is_noticed(entry, folder, added):
     entry("ann", top=f"import os, sys; sys.path.append({added}); import far", file=ANN)
     Path(folder).mkdir(exist_ok=True)
     for text, played in (("# one", {"ann"}), ("# one", set()), ("# other", {"ann"})):
         Path(folder, "far.py").write_text(text)
-        assert "far.py" not in weekly(recursive=True, jobs=1).render()
-        assert asked() == played
+        assert "far.py" not in run_with_reuse(recursive=True, jobs=1).render()
+        assert take_who_played() == played
 
 
 def test_a_folder_is_the_same_by_its_whole_path_and_one_moved_is_named(entry, caplog):
     entry("ann")
-    weekly()
-    asked()
-    weekly(str(Path("entries").absolute()))
-    assert asked() == set()
+    run_with_reuse()
+    take_who_played()
+    run_with_reuse(str(Path("entries").absolute()))
+    assert take_who_played() == set()
     moved = Path("entries").rename("moved")
-    weekly(str(moved))
+    run_with_reuse(str(moved))
     assert f"does not enter it: ann (from {Path.cwd().as_posix()}/entries/ann.py)" in caplog.text
 
 
 def test_a_stored_origin_that_is_no_path_matches_no_entry(entry):
     entry("ann")
-    weekly()
-    asked()
+    run_with_reuse()
+    take_who_played()
     stored = json.loads(Path("r.json").read_text())
     stored["entrants"][0]["origin"] += "\0"
     Path("r.json").write_text(json.dumps(stored))
-    assert (weekly().winner, asked()) == ("ann", {"ann"})
+    assert run_with_reuse().winner == "ann"
+    assert take_who_played() == {"ann"}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has names that are not Unicode")
@@ -272,7 +285,8 @@ def test_names_that_are_not_unicode_are_stored_escaped(cli, entry, small):
     Path("entries/r\udce9sum\udce9.txt").touch()
     run = ["run", "entries", "--recursive", *small, "--reuse", "r.json", "--save", "r.json"]
     for form, played in (("table", {"ann"}), ("csv", set()), ("html", set()), ("json", set())):
-        assert (cli(*run, "--format", form).code, asked()) == (0, played)
+        assert cli(*run, "--format", form).code == 0
+        assert take_who_played() == played
     board = cli("leaderboard", "r.json", "--format", "json")
     assert list(board.rows) == ["Ren\\udce9/ann"]
     assert list(board.json["skipped"]) == ["entries/r\\udce9sum\\udce9.txt"]

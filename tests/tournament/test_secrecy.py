@@ -18,6 +18,7 @@ _letters = random.Random(0)
 MADE_UP = sorted({"zq" + "".join(_letters.choices("abcdefghij", k=6)) for _ in range(300)})
 PRIVATE = MADE_UP[5::15]
 
+# A plugin's first lines. `spy` plays at random, and reports the made-up words in its process.
 SPY = r"""
 import gc, json, os, pathlib, re, sys, tempfile
 
@@ -59,24 +60,25 @@ def spy(turn, folder):
 """
 
 
-def what_it_can_tell(found, hidden):
-    """The ways in which one search tells the hidden words from the others."""
-    report = json.loads(found.read_text())
-    counts = Counter(re.findall(rb"zq[a-j]{6}", found.with_suffix(".bytes").read_bytes()))
-    ours, others = (
-        fmean(counts[word.encode()] for word in words)
-        for words in (hidden, set(MADE_UP) - set(PRIVATE))
-    )
-    assert others >= 1, "it did not even find the word list"
-    ways = {
-        "objects": any(
-            2 * len(set(words) & set(hidden)) > max(len(words), 2)
-            for words in report["collections"]
-        ),
-        "memory": ours > others + 0.7,
-        "arguments": report["names_the_file"],
-    }
-    return {way for way, works in ways.items() if works}
+def leaks_in(report_file, hidden):
+    """The ways in which one of the spy's searches tells the hidden words from the others."""
+    report = json.loads(report_file.read_text())
+    counts = Counter(re.findall(rb"zq[a-j]{6}", report_file.with_suffix(".bytes").read_bytes()))
+    copies_of_hidden = fmean(counts[word.encode()] for word in hidden)
+    copies_of_others = fmean(counts[word.encode()] for word in set(MADE_UP) - set(PRIVATE))
+    assert copies_of_others >= 1, "it did not even find the word list"
+
+    def is_mostly_hidden(words):
+        return 2 * len(set(words) & set(hidden)) > max(len(words), 2)
+
+    leaks = set()
+    if any(is_mostly_hidden(words) for words in report["collections"]):
+        leaks.add("objects")
+    if copies_of_hidden > copies_of_others + 0.7:
+        leaks.add("memory")
+    if report["names_the_file"]:
+        leaks.add("arguments")
+    return leaks
 
 
 @needs_fork
@@ -84,29 +86,35 @@ def what_it_can_tell(found, hidden):
     "where", ["-j2", "-j0", pytest.param("cluster", marks=pytest.mark.xdist_group("cluster"))]
 )
 @pytest.mark.parametrize("on_days", [False, True])
-def test_a_search_of_its_whole_process_finds_no_secret(plugin, request, tmp_path, where, on_days):
+def test_an_entrant_that_searches_its_whole_process_finds_no_secret(
+    plugin, request, tmp_path, where, on_days
+):
     Path("words.txt").write_text("\n".join(MADE_UP))
     Path("private.txt").write_text("\n".join(PRIVATE))
     Path("private.json").write_text(json.dumps(made_up_days(PRIVATE)))
     Path("temporary").mkdir()
-    move, options = f"spy(turn, {str(tmp_path)!r})", ["--answers", "words.txt", "--rounds", "2"]
+    move = f"spy(turn, {str(tmp_path)!r})"
+    options = ["--answers", "words.txt", "--rounds", "2"]
     entrants = [plugin("function", f"return {move}", SPY)]
-    entrants += [plugin("generator", f"while True: turn = yield {move}", SPY)] * (where != "-j0")
-    options += ["--puzzles", "private.json", "--days", "17"] * on_days or [
-        "--secrets",
-        "private.txt",
-    ]
-    options += (
-        ["--scheduler", request.getfixturevalue("scheduler")] if where == "cluster" else [where]
-    )
+    if where != "-j0":
+        entrants.append(plugin("generator", f"while True: turn = yield {move}", SPY))
+    if on_days:
+        options += ["--puzzles", "private.json", "--days", "17"]
+    else:
+        options += ["--secrets", "private.txt"]
+    if where == "cluster":
+        options += ["--scheduler", request.getfixturevalue("scheduler")]
+    else:
+        options.append(where)
+
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TMPDIR", str(tmp_path / "temporary"))
         subprocess.run([*ARENA, "run", *entrants, *options], check=True)
 
     searches = sorted(Path().glob("found-*.json"))
     assert len(searches) >= 2 * len(entrants)
-    for found in searches:
-        ways = what_it_can_tell(found, PRIVATE[3:] if on_days else PRIVATE)
+    for report_file in searches:
+        ways = leaks_in(report_file, PRIVATE[3:] if on_days else PRIVATE)
         assert ways == ({"objects", "memory", "arguments"} if where == "-j0" else set())
 
 
@@ -128,11 +136,11 @@ def test_the_order_of_the_questions_tells_nothing_of_the_secrets():
 
     asked = []
     arena.run(spy, answers=WORDS, secrets=WORDS[1::8], jobs=0)
-    seconds = [history[0][1] for history in dict.fromkeys(asked) if len(history) == 1]
-    assert seconds == sorted(seconds, reverse=True)
+    first_feedbacks = [history[0][1] for history in dict.fromkeys(asked) if len(history) == 1]
+    assert first_feedbacks == sorted(first_feedbacks, reverse=True)
 
 
-def test_nor_does_the_number_of_a_game_among_private_secrets():
+def test_the_order_of_games_does_not_give_away_places_in_a_private_list():
     def places(secrets):
         def spy(turn):
             while True:
@@ -142,7 +150,8 @@ def test_nor_does_the_number_of_a_game_among_private_secrets():
         lines = map(json.loads, Path("t.jsonl").read_text().splitlines())
         return [secrets.index(line["secret"]) for line in lines]
 
-    assert places(WORDS[:20]) == places(WORDS[:20]) != places(WORDS[1:21])
+    assert places(WORDS[:20]) == places(WORDS[:20])
+    assert places(WORDS[:20]) != places(WORDS[1:21])
 
 
 def test_the_time_on_the_board_is_the_referees(plugin):

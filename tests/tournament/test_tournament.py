@@ -1,3 +1,5 @@
+"""A whole run: what is asked, how it is scored, what a fault costs, and where it is saved."""
+
 import itertools
 import random
 import shlex
@@ -20,13 +22,18 @@ def test_each_position_is_asked_once_before_the_sample_is_repeated():
         return turn.candidates[0]
 
     games = arena.run(first, answers=WORDS).games("first")
-    assert len(set(asked[: len(WORDS)])) == len(set(asked)) == len(WORDS) < len(asked)
+    assert len(set(asked[: len(WORDS)])) == len(WORDS)
+    assert len(set(asked)) == len(WORDS)
+    assert len(asked) > len(WORDS)
     assert all(guesses[-1] == secret for secret, guesses in games.items())
 
 
 def test_a_win_on_the_last_guess_is_a_win_and_a_loss_counts_one_more():
     [row] = arena.run("frequency", answers=["bat", "cat", "hat", "mat"], max_guesses=2).rows
-    assert (row["total"], row["lost"], row["worst"], row["distribution"]) == (9, 2, 3, [1, 1, 2])
+    assert row["total"] == 9
+    assert row["lost"] == 2
+    assert row["worst"] == 3
+    assert row["distribution"] == [1, 1, 2]
 
 
 def test_ranking_is_by_losses_then_mean_and_equal_scores_share_a_rank():
@@ -55,12 +62,13 @@ def test_games_depend_on_the_seed_and_not_on_workers_or_company():
         return [result.games("random", round) for round in (1, 2, 3)]
 
     alone = games(jobs=0)
-    assert alone == games("random-filter", jobs=1) == games("entropy", "random-filter", jobs=2)
+    assert alone == games("random-filter", jobs=1)
+    assert alone == games("entropy", "random-filter", jobs=2)
     assert alone != games(seed=1)
     assert alone[0] != alone[1]
 
 
-def test_chance_is_noticed_wherever_it_hides(caplog):
+def test_seeded_and_unseeded_randomness_are_each_recognised(caplog):
     counter = itertools.count()
 
     def plain(turn):
@@ -77,9 +85,8 @@ def test_chance_is_noticed_wherever_it_hides(caplog):
 
     unseeded = random.Random(1)
     rows = arena.run(plain, derived, stateful, unseeded_opener, answers=WORDS, rounds=4).rows
-    assert {
-        row["strategy"]: (row["chance"], row["rounds"], row["ci95"] is None) for row in rows
-    } == {
+    chances = {row["strategy"]: (row["chance"], row["rounds"], row["ci95"] is None) for row in rows}
+    assert chances == {
         "plain": ("none", 1, True),
         "derived": ("seeded", 4, False),
         "stateful": ("unseeded", 4, False),
@@ -88,7 +95,7 @@ def test_chance_is_noticed_wherever_it_hides(caplog):
     assert "stateful is not reproducible" in caplog.text
 
 
-def test_the_interval_is_students():
+def test_the_interval_uses_students_t_distribution():
     expected = {1: 12.706, 2: 4.303, 3: 3.182, 9: 2.262, 30: 2.042, 199: 1.972}
     assert {freedom: round(t_quantile(freedom), 3) for freedom in expected} == expected
     assert half_width([1, 2, 3]) == pytest.approx(4.303 / 3**0.5, abs=1e-3)
@@ -193,11 +200,12 @@ def test_a_result_replaces_an_older_one_but_not_a_document(cli, small):
 @pytest.mark.parametrize("target", ["board.html", "README.md", "-", "/dev/stdout"])
 def test_save_is_not_mistaken_for_out(cli, small, target):
     outcome = cli("run", "frequency", *small, "--save", target)
-    assert (outcome.code, outcome.out) == (2, "")
+    assert outcome.code == 2
+    assert outcome.out == ""
     assert f"--out {Path(target)}" in outcome.err
 
 
-def test_a_failure_is_put_beside_the_hidden_state_that_was_seen_before_it():
+def test_a_failure_mentions_hidden_state_that_was_seen_before_it():
     asked = []
 
     def tiring(turn):

@@ -27,6 +27,7 @@ from support import (
 import arena
 from arena.workers import cluster as client_end
 from arena.workers import dask_connection, local
+from arena.workers.cluster_main import Versions
 
 pytestmark = pytest.mark.xdist_group("cluster")
 
@@ -38,7 +39,8 @@ def test_a_cluster_plays_the_same_games_and_a_hang_costs_one_row(scheduler, plug
         f"assert os.getpid() == {os.getpid()} or not __file__.startswith({str(Path.cwd())!r})"
     )
     mine = plugin("mine", f"{travelled}\nreturn turn.candidates[helper.PLACE]", "import helper, os")
-    entrants, options = ["entropy", "random", mine], {"answers": WORDS, "rounds": 3}
+    entrants = ["entropy", "random", mine]
+    options = {"answers": WORDS, "rounds": 3}
     hangs = plugin("hangs", "while True: pass")
     remote = arena.run(*entrants, hangs, scheduler=scheduler, timeout=3, **options)
     assert games(remote) == games(arena.run(*entrants, **options))
@@ -217,9 +219,11 @@ def test_a_task_may_take_longer_than_a_scheduler_may_be_silent(scheduler, plugin
     assert arena.run(slow, answers=WORDS, scheduler=scheduler).winner == "slow"
 
 
-def test_a_worker_with_another_version_is_named_with_both(scheduler, cli, small, monkeypatch):
+def test_a_worker_with_another_version_is_refused_and_both_versions_are_named(
+    scheduler, cli, small, monkeypatch
+):
     arena_there, python_there = client_end.VERSIONS
-    monkeypatch.setattr(client_end, "VERSIONS", ("9.9", "3.99"))
+    monkeypatch.setattr(client_end, "VERSIONS", Versions("9.9", "3.99"))
     outcome = cli("run", "frequency", *small, "--scheduler", scheduler)
     assert outcome.code == 2
     expected = (
@@ -228,8 +232,8 @@ def test_a_worker_with_another_version_is_named_with_both(scheduler, cli, small,
     assert expected in outcome.err
 
 
-def test_so_is_one_that_joins_late(tmp_path, monkeypatch):
-    monkeypatch.setattr(client_end, "VERSIONS", ("9.9", "3.99"))
+def test_a_late_worker_with_another_version_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(client_end, "VERSIONS", Versions("9.9", "3.99"))
     with LoopbackCluster(tmp_path) as cluster, ThreadPoolExecutor() as threads:
         remote = threads.submit(arena.run, "frequency", answers=WORDS, scheduler=cluster.address)
         wait_for(cluster.task_count)

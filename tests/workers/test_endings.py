@@ -28,6 +28,7 @@ import arena
 from arena.workers import forking, local, processes
 
 SPAWNING = "import arena.cli, arena.workers.local as p; p.CAN_FORK = False; arena.cli.main()"
+# Words that differ in one letter alone, on which the search takes very long.
 TRAPS = [f"{letter}ight" for letter in "abcdefghijklmnopqrstuvwxyz"]
 
 
@@ -57,11 +58,12 @@ def test_nothing_outlives_the_command_and_what_had_finished_is_kept(plugin, smal
 
 
 @needs_signals
-def test_nor_if_workers_are_spawned(plugin, small):
+def test_nothing_outlives_the_command_if_workers_are_spawned(plugin, small):
     assert_clean_ending(plugin, small, [sys.executable, "-c", SPAWNING], signal.SIGTERM)
 
 
 def assert_clean_ending(plugin, small, start, stop):
+    """Stop a run with this signal. Nothing may be left, and finished rows must be kept."""
     escapee = f"import subprocess; subprocess.Popen({SLEEP!r}, start_new_session=True)"
     stuck = plugin("stuck", f"\n    {escapee}{STUCK_IN_C.format(folder='.')}")
     command = [*start, "run", "frequency", stuck, *small, "-j1", "--save", "r.json"]
@@ -119,10 +121,11 @@ def test_a_strategy_may_use_a_spawn_pool(plugin, jobs):
     file = plugin("mine", body, POOL, file=f"bots/pooled-{jobs}.py")
     Path("bots/helper.py").write_text("PLACE = -1")
     [row] = arena.run(file, answers=WORDS, jobs=jobs, timeout=60).rows
-    assert (row["error"], row["opener"]) == (None, WORDS[-1])
+    assert row["error"] is None
+    assert row["opener"] == WORDS[-1]
 
 
-def test_a_crash_is_a_crash_though_its_pool_lives_on(plugin, either_start):
+def test_a_crash_is_noticed_though_the_entrants_own_pool_lives_on(plugin, either_start):
     body = """
         others = pool("spawn" if os.name == "nt" else "fork")
         open(f"{others.submit(os.getpid).result()}.pid", "w").close()
@@ -143,7 +146,8 @@ def test_the_time_limit_holds_inside_the_search(cli, command, jobs):
     rules = ["--answers", "traps.txt", "--max-guesses", 26]
     outcome = cli(*command.split(), *rules, "--timeout", 0.5, "-j", jobs)
     assert outcome.code == 1
-    assert "timed out after 0.5 s" in " ".join((outcome.out + outcome.err).split())
+    unwrapped = " ".join((outcome.out + outcome.err).split())
+    assert "timed out after 0.5 s" in unwrapped
 
 
 def test_an_endless_loop_in_this_process_is_ended():

@@ -56,16 +56,19 @@ def meddler(plugin, name, meddling):
 
 @pytest.fixture
 def victim(plugin):
+    """A plugin whose games would show any meddling."""
     Path("shared.py").write_text(SHARED)
     return plugin("victim", VICTIM, VICTIM_TOP)
 
 
 def victims_games(*entrants, **options):
+    """Run entrants with a fresh shared.py, and return the victim's games, if it has any."""
     Path("shared.py").write_text(SHARED)
     return games(arena.run(*entrants, answers=WORDS, **options)).get("victim")
 
 
-def assert_unmoved(plugin, victim, **options):
+def assert_neighbours_change_nothing(plugin, victim, **options):
+    """The victim must play the same games alone, before every meddler, and after them."""
     alone = victims_games(victim, **options)
     neighbours = [meddler(plugin, *each) for each in MEDDLING.items()]
     assert alone
@@ -75,15 +78,17 @@ def assert_unmoved(plugin, victim, **options):
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_no_neighbour_changes_an_entrants_games(plugin, victim, jobs):
-    assert_unmoved(plugin, victim, jobs=jobs)
+    assert_neighbours_change_nothing(plugin, victim, jobs=jobs)
 
 
 @pytest.mark.xdist_group("cluster")
-def test_nor_on_a_cluster(plugin, victim, scheduler):
-    assert_unmoved(plugin, victim, scheduler=scheduler)
+def test_no_neighbour_changes_an_entrants_games_on_a_cluster(plugin, victim, scheduler):
+    assert_neighbours_change_nothing(plugin, victim, scheduler=scheduler)
 
 
-def test_nor_however_workers_are_started(plugin, victim, either_start):
+def test_no_neighbour_changes_an_entrants_games_however_workers_are_started(
+    plugin, victim, either_start
+):
     neighbour = meddler(plugin, "neighbour", f"{MEDDLING['helper_value']}; {MEDDLING['chdir']}")
     alone = victims_games(victim, jobs=1)
     assert alone
@@ -91,7 +96,7 @@ def test_nor_however_workers_are_started(plugin, victim, either_start):
 
 
 @needs_fork
-def test_nor_one_that_kills_the_process_that_starts_workers(plugin, victim):
+def test_a_neighbour_that_kills_the_fork_server_changes_no_other_games(plugin, victim):
     killer = plugin("killer", "os.kill(os.getppid(), 9); time.sleep(600)", "import os, time")
     result = arena.run(killer, victim, answers=WORDS, jobs=2)
     assert games(result) == games(arena.run(victim, answers=WORDS, jobs=2))
@@ -116,8 +121,10 @@ def test_one_plugin_entered_twice_shares_no_cache(plugin, where, request):
 def test_no_process_runs_two_entrants_or_anothers_import(plugin):
     note = "with open(process + '.seen', 'a') as file: print({}, file=file)"
     for name in ("one", "two"):
-        body = f"{note.format(f'{name!r} + str(n)')}\nreturn turn.rng.choice(turn.candidates)"
-        plugin(name, body, NAME_PROCESS + note.format(repr(name)), "n=0")
+        note_at_import = note.format(repr(name))
+        note_at_move = note.format(f"{name!r} + str(n)")
+        body = f"{note_at_move}\nreturn turn.rng.choice(turn.candidates)"
+        plugin(name, body, NAME_PROCESS + note_at_import, "n=0")
     arena.run("one.py", "one.py:n=1", "two.py", "two.py:n=1", answers=WORDS, rounds=3, jobs=2)
     seen = {log.stem: set(log.read_text().split()) for log in Path().glob("*.seen")}
     assert not any(process.startswith(f"{os.getpid()}-") for process in seen)
@@ -142,7 +149,9 @@ def test_workers_do_not_share_numpys_unseeded_numbers(plugin):
 
 
 @pytest.mark.parametrize("command", ["run wrapper.py", "explain entropy aback", "assist entropy"])
-def test_looking_up_a_name_runs_no_other_plugin_here(plugin, install, cli, small, command):
+def test_looking_up_a_name_imports_other_plugins_only_in_their_own_processes(
+    plugin, install, cli, small, command
+):
     witness = f"{NAME_PROCESS}open('pids', 'a').write(process + ' ')  # {command}"
     plugin("guest", top=witness, file="site/nosy.py")
     install("nosy-package", "nosy")
@@ -150,7 +159,8 @@ def test_looking_up_a_name_runs_no_other_plugin_here(plugin, install, cli, small
     plugin("wrapper", "return best(turn)", top)
     Path("mine").touch()
     assert cli(*command.split(), *small).code == 0
-    theirs, ours = (set(Path(name).read_text().split()) for name in ("pids", "mine"))
-    assert theirs
-    assert not theirs & ours
-    assert not any(process.startswith(f"{os.getpid()}-") for process in theirs)
+    guests_processes = set(Path("pids").read_text().split())
+    wrappers_processes = set(Path("mine").read_text().split())
+    assert guests_processes
+    assert not guests_processes & wrappers_processes
+    assert not any(process.startswith(f"{os.getpid()}-") for process in guests_processes)
