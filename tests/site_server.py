@@ -1,71 +1,104 @@
-"""Pages of our own that behave like the sites, served on loopback."""
+"""A server on loopback for pages that imitate the real sites. The pages are in live/pages/."""
 
 import json
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from support import breach
 
 from arena import compare
 
-PAGES = Path(__file__).parent / "live" / "pages"
+_PAGES = Path(__file__).parent / "live" / "pages"
+# A page for a frame, whose button reports any key or click that reaches it.
+_TRAP_PAGE = "<button id=subscribe>Subscribe</button><script>setTrap(subscribe)</script>"
 
 
-class StandIn(ThreadingHTTPServer):
+def page_source(name):
+    """Return the text of a file in live/pages/, such as "nyt.html"."""
+    return (_PAGES / name).read_text()
+
+
+class FakeSiteServer(ThreadingHTTPServer):
+    """Serves one game at a time, judges its guesses, and records what the page reports."""
+
+    def __init__(self, address, handler):
+        super().__init__(address, handler)
+        self.status = 200
+        self._markup = ""
+        self._settings = {}
+        self._secret = None
+        self._refused_words = ()
+        self._loads = 0
+
+        # What happened in the game, for tests to check.
+        self.history = []
+        self.notes = []  # events such as "interrupted", or "trapped-click" for a stray click
+        self.hard = None  # whether the page was in hard mode at the last guess that it took
+        self.strict = None
+
     def stage(
         self, page="nyt", secret="abbey", refuses=(), played=(), status=200, path="", **settings
     ):
-        """Set the game up. `settings` go to the page's script."""
-        self.secret, self.refuses, self.status = secret, refuses, status
+        """Set up a new game, and return its address.
+
+        `page` is the name of a page in live/pages/, or HTML. `refuses` has the words that the site
+        rejects, or is "everything". `played` has the guesses that are already on the board.
+        `settings` go to the page's scripts, which describe them. Two apply after a reload: `again`
+        has the screens that then come first, and `next_secret` starts a new game.
+        """
+        self.status = status
+        self._markup = page if "<" in page else page_source(f"{page}.html")
+        self._settings = settings
+        self._secret = secret
+        self._refused_words = refuses
+        self._loads = 0
+
         self.history = [(word, compare(secret, word)) for word in played]
-        self.notes, self.hard, self.strict = [], None, None
-        self.markup = page if "<" in page else (PAGES / f"{page}.html").read_text()
-        self.settings, self.loads = settings, 0
+        self.notes = []
+        self.hard = None
+        self.strict = None
         return f"http://127.0.0.1:{self.server_port}/{path}"
 
-    def load(self):
-        """After a reload the screens `again` come first, and `next_secret` starts a new game."""
-        settings, self.loads = dict(self.settings), self.loads + 1
-        if self.loads > 1 and "again" in settings:
+    def load_page(self):
+        """Return the game's HTML, with the rows so far, for a first load or a reload."""
+        self._loads += 1
+        is_reload = self._loads > 1
+
+        settings = dict(self._settings)
+        if is_reload and "again" in settings:
             settings["before"] = settings["again"]
-        if self.loads > 1 and "next_secret" in settings:
-            self.secret, self.history = settings["next_secret"], []
-        return scripted(settings | {"rows": self.history}, self.markup)
+        if is_reload and "next_secret" in settings:
+            self._secret = settings["next_secret"]
+            self.history = []
+
+        settings["rows"] = self.history
+        return _with_scripts(self._markup, settings)
 
     def judge(self, word, row, hard, strict):
-        if self.refuses == "everything" or word in self.refuses:
+        """Answer a guess that the page plays in this row and mode, with feedback or a refusal."""
+        if self._refused_words == "everything" or word in self._refused_words:
             return {"refusal": "Not in word list"}
-        if hard and (demand := breach(word, tuple(self.history), "strict" if strict else "hard")):
-            self.notes.append("breach")
-            return {"refusal": demand}
+
+        if hard:
+            demand = breach(word, tuple(self.history), "strict" if strict else "hard")
+            if demand:
+                self.notes.append("breach")
+                return {"refusal": demand}
+
+        feedback = compare(self._secret, word)
         # A guess that a reload overtook is not on the new page, which sends that row again.
-        self.history[row:] = [(word, compare(self.secret, word))]
-        self.hard, self.strict = hard, strict
-        return {"feedback": self.history[-1][1]}
+        self.history[row:] = [(word, feedback)]
+        self.hard = hard
+        self.strict = strict
+        return {"feedback": feedback}
 
 
-def scripted(settings, markup):
-    scripts = "".join((PAGES / name).read_text() for name in ("game.js", "interruptions.js"))
-    return (
-        f"<!doctype html><script>const settings = {json.dumps(settings)};{scripts}</script>{markup}"
-    )
+class FakeSiteHandler(BaseHTTPRequestHandler):
+    """Answers one request to a `FakeSiteServer`."""
 
-
-class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        address = urlsplit(self.path)
-        query = {key: value for key, [value] in parse_qs(address.query).items()}
-        body = ""
-        if address.path == "/judge":
-            modes = (query[mode] == "true" for mode in ("hard", "strict"))
-            body = json.dumps(self.server.judge(query["word"], int(query["row"]), *modes))
-        elif address.path == "/note":
-            self.server.notes.append(query["word"])
-        elif address.path == "/trap":
-            body = scripted({}, "<button id=b>Subscribe</button><script>setTrap(b)</script>")
-        elif address.path != "/favicon.ico":
-            body = self.server.load()
+        body = self._answer()
         self.send_response(self.server.status)
         self.send_header("Content-Type", "text/html; charset=utf-8")
         self.end_headers()
@@ -73,3 +106,37 @@ class Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+    def _answer(self):
+        """Do what the request's path asks for, and return the body of the response."""
+        address = urlsplit(self.path)
+        query = dict(parse_qsl(address.query))
+
+        match address.path:
+            case "/judge":
+                judgement = self.server.judge(
+                    query["word"],
+                    int(query["row"]),
+                    hard=query["hard"] == "true",
+                    strict=query["strict"] == "true",
+                )
+                return json.dumps(judgement)
+            case "/note":
+                self.server.notes.append(query["word"])
+                return ""
+            case "/trap":
+                return _with_scripts(_TRAP_PAGE, settings={})
+            case "/favicon.ico":
+                return ""
+            case _:
+                return self.server.load_page()
+
+
+def _with_scripts(markup, settings):
+    """Make a whole page of some markup, with its settings and the scripts that all pages share."""
+    scripts = [
+        f"const settings = {json.dumps(settings)};",
+        page_source("game.js"),
+        page_source("interruptions.js"),
+    ]
+    return f"<!doctype html><script>{''.join(scripts)}</script>{markup}"

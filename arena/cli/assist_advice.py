@@ -1,101 +1,103 @@
-"""What `arena assist` shows at each move: a few good guesses, and the likeliest answers."""
+"""Laying out the advice of `arena assist` as text."""
 
-from collections.abc import Mapping
 from itertools import zip_longest
-from typing import TypedDict
 
 from arena.cli import console
-from arena.game.forecast import forecast
 from arena.game.turn import Turn
+from arena.live.assist.advice import Advice, LikelyAnswer
 from arena.report.text_layout import WIDTH, width
-from arena.search.advice import Choice, advise
+from arena.search.advice import Choice
 from arena.wording import counted, printable
 
-_ROWS = 5
-_OBSCURE = 0.05  # guesses; so much better must an unlisted word be, to take a listed one's place
-_GUTTER = 4
-_RISK_SHOWN = 0.005
-
-
-class Answer(TypedDict):
-    word: str
-    chance: float
-    played: str | None
-    """The last date on which it was the answer."""
-
-
-class Advice(TypedDict):
-    suggestions: list[Choice]
-    likeliest: list[Answer]
-
-
-def advice_for(turn: Turn, guess: str, last_played: Mapping[str, str]) -> Advice:
-    """The entrant's `guess` comes first, however good it is."""
-    chances = forecast(turn)
-    best = {each.guess: each for each in advise(turn, chances, 4 * _ROWS)}
-    first = best.pop(guess, None) or advise(turn.only([guess]), chances)[0]
-    # Where one word is all but certain, a guess that cannot win is no choice.
-    others = [each for each in best.values() if each.chance or each.price < first.price + 0.5]
-    others.sort(key=lambda each: each.price + _OBSCURE * (each.guess not in turn.rules.answers))
-    shown = sorted(others[: _ROWS - 1], key=lambda each: each.mean)
-    return Advice(suggestions=[first, *shown], likeliest=likeliest(turn, last_played)[:_ROWS])
-
-
-def likeliest(turn: Turn, last_played: Mapping[str, str]) -> list[Answer]:
-    ranked = sorted(forecast(turn).items(), key=lambda each: -each[1])
-    return [Answer(word=w, chance=chance, played=last_played.get(w)) for w, chance in ranked]
+_SPACES_BETWEEN_TABLES = 4
+_GAP_BETWEEN_WORDS = "   "
+_MIN_RISK_SHOWN = 0.005  # the column of losses appears once some guess loses this share of games
 
 
 def advice_text(advice: Advice, turn: Turn) -> str:
-    choices, answers = advice["suggestions"], advice["likeliest"]
-    is_risky = any(each.risk >= _RISK_SHOWN for each in choices)
-    left = {
-        "guess": [each.guess for each in choices],
-        ">guesses to go": [f"{each.mean:.2f}" for each in choices],
-        ">wins now": [_percent(each.chance) for each in choices],
-        ">loses": [_percent(each.risk) * is_risky for each in choices],
-    }
-    right = {
-        "likeliest": [each["word"] for each in answers],
-        ">chance": [_percent(each["chance"]) for each in answers],
-        "played": [each["played"] or "" for each in answers],
-    }
-    number, fit = len(turn.history) + 1, counted(len(turn.possible), "word")
-    heading = f"Guess {number}: try {printable(choices[0].guess)}  ({fit} left)"
-    return f"{heading}\n\n{_side_by_side(_table(left), _table(right))}\n"
+    """Lay out one move's advice: a heading, and tables of good guesses and likely answers."""
+    move_number = len(turn.history) + 1
+    suggested_guess = printable(advice["suggestions"][0].guess)
+    words_left = counted(len(turn.possible), "word")
+    heading = f"Guess {move_number}: try {suggested_guess}  ({words_left} left)"
+
+    guesses_table = _guesses_table(advice["suggestions"])
+    answers_table = _answers_table(advice["likeliest"])
+    return f"{heading}\n\n{_side_by_side(guesses_table, answers_table)}\n"
 
 
-def words_text(answers: list[Answer]) -> str:
-    """Every word, in as many columns as fit."""
-    cells = [
-        f"{printable(each['word'])}{'*' if each['played'] else ' '}{_percent(each['chance']):>6}"
-        for each in answers
+def all_words_text(answers: list[LikelyAnswer]) -> str:
+    """Lay out every word that remains, with its chance, in as many columns as fit."""
+    cells = []
+    for answer in answers:
+        star = "*" if answer["played"] else " "
+        cells.append(f"{printable(answer['word'])}{star}{_percent(answer['chance']):>6}")
+
+    column_width = max(width(cell) for cell in cells) + len(_GAP_BETWEEN_WORDS)
+    columns = max(WIDTH // column_width, 1)
+    lines = [
+        _GAP_BETWEEN_WORDS.join(cells[start : start + columns])
+        for start in range(0, len(cells), columns)
     ]
-    across = max(WIDTH // (max(map(width, cells)) + 3), 1)
-    lines = ["   ".join(cells[start : start + across]) for start in range(0, len(cells), across)]
-    return "\n".join(lines + ["* has been the answer before"] * any(a["played"] for a in answers))
+
+    if any(answer["played"] for answer in answers):
+        lines.append("* has been the answer before")
+    return "\n".join(lines)
 
 
-def _table(columns: dict[str, list[str]]) -> str:
-    """Without the columns that are blank."""
-    filled = {heading: cells for heading, cells in columns.items() if any(cells)}
-    return console.table_text(",".join(filled), list(zip(*filled.values(), strict=True)))
+def _guesses_table(choices: list[Choice]) -> str:
+    """Lay out the suggested guesses, with their risk of losing only if some guess has one."""
+    columns = {
+        "guess": [choice.guess for choice in choices],
+        ">guesses to go": [f"{choice.mean:.2f}" for choice in choices],
+        ">wins now": [_percent(choice.chance) for choice in choices],
+    }
+    if any(choice.risk >= _MIN_RISK_SHOWN for choice in choices):
+        columns[">loses"] = [_percent(choice.risk) for choice in choices]
+    return _table_of_columns(columns)
 
 
-def _side_by_side(left: str, right: str) -> str:
-    """One above the other, if the words are too long."""
-    lefts, rights = left.split("\n"), right.split("\n")
-    indent = max(map(width, lefts)) + _GUTTER
-    if indent + max(map(width, rights)) > WIDTH:
-        return f"{left}\n\n{right}"
-    rows = zip_longest(lefts, rights, fillvalue="")
-    return "\n".join((one + " " * (indent - width(one)) + other).rstrip() for one, other in rows)
+def _answers_table(answers: list[LikelyAnswer]) -> str:
+    """Lay out the likeliest answers, with dates only if one has been the answer before."""
+    columns = {
+        "likeliest": [answer["word"] for answer in answers],
+        ">chance": [_percent(answer["chance"]) for answer in answers],
+    }
+    if any(answer["played"] for answer in answers):
+        columns["played"] = [answer["played"] or "" for answer in answers]
+    return _table_of_columns(columns)
+
+
+def _table_of_columns(columns: dict[str, list[str]]) -> str:
+    """Lay out a table from each heading's cells. A heading that begins with > aligns right."""
+    rows = list(zip(*columns.values(), strict=True))
+    return console.table_text(",".join(columns), rows)
+
+
+def _side_by_side(left_table: str, right_table: str) -> str:
+    """Put two tables beside each other or, if they are too wide for that, one above the other."""
+    left_lines = left_table.split("\n")
+    right_lines = right_table.split("\n")
+    left_width = max(width(line) for line in left_lines) + _SPACES_BETWEEN_TABLES
+    right_width = max(width(line) for line in right_lines)
+    if left_width + right_width > WIDTH:
+        return f"{left_table}\n\n{right_table}"
+
+    lines = []
+    for left_line, right_line in zip_longest(left_lines, right_lines, fillvalue=""):
+        padding = " " * (left_width - width(left_line))
+        lines.append(f"{left_line}{padding}{right_line}".rstrip())
+    return "\n".join(lines)
 
 
 def _percent(chance: float) -> str:
-    """Only what is impossible or certain reads so."""
+    """Write a chance briefly, as "4.2%" or "42%", never rounding it to impossible or certain."""
+    if chance == 0:
+        return "-"
     if chance < 0.001:
-        return "<0.1%" if chance else "-"
+        return "<0.1%"
+    if chance < 0.0995:  # from here on, one decimal would read "10.0%"
+        return f"{chance:.1%}"
     if 0.995 <= chance < 1:
         return ">99%"
-    return f"{chance:.0%}" if chance >= 0.0995 else f"{chance:.1%}"
+    return f"{chance:.0%}"

@@ -92,9 +92,9 @@ class Command(click.Command):
             if _uses_workers(ctx.params):
                 self._prepare_for_workers(ctx, stack)
             if "sandbox" in ctx.params and questions.is_a_person_there():
-                from arena.plugins.trust import asking_with
+                from arena.plugins.confined.trust import asking_about_folders
 
-                stack.enter_context(asking_with(questions.ask_if_own_code))
+                stack.enter_context(asking_about_folders(questions.ask_if_own_code))
             try:
                 return self._invoke_or_offer_no_sandbox(ctx)
             except EOFError as error:  # click would take it for Ctrl-C
@@ -113,7 +113,7 @@ class Command(click.Command):
     def _prepare_for_workers(self, ctx: click.Context, stack: ExitStack) -> None:
         """Start the pool before the command's slow imports, and see that a `kill` closes it."""
         from arena.matches import WORKER_MODULES
-        from arena.plugins.trust import may_confine
+        from arena.plugins.confined.trust import may_confine
         from arena.workers.jobs import pool_started_early
 
         expects_confined = may_confine(self._arguments(ctx), ctx.params["sandbox"])

@@ -1,4 +1,4 @@
-"""A grade, in words."""
+"""Printing a graded game in words, for `arena grade` and the end of `arena assist`."""
 
 from __future__ import annotations
 
@@ -9,70 +9,116 @@ from arena.game.feedback import words_that_fit
 from arena.wording import counted
 
 if TYPE_CHECKING:
+    from arena.analysis.grading import Grade, GradedMove
     from arena.game.rules import Rules
-    from arena.library.grade import Grade, GradedMove
 
-# In guesses a game.
-_COSTS = {0.03: "As good as any", 0.1: "A good guess", 0.3: "A fair guess"}
-_SLIGHT, _NOTICEABLE, _STRIKING = 0.01, 0.1, 0.75
-_RISKY = 0.005  # of the games
+# The thresholds of cost and luck at which the wording changes, in guesses a game.
+_NEGLIGIBLE_COST = 0.01
+_RATING_FOR_COST_BELOW = {0.03: "As good as any", 0.1: "A good guess", 0.3: "A fair guess"}
+_NOTICEABLE_LUCK = 0.1
+_STRIKING_LUCK = 0.75
+
+_NOTICEABLE_RISK = 0.005  # the share of games that a guess loses beyond those that best play loses
 
 
 def show_grade(grade: Grade, rules: Rules) -> None:
-    """It counts every allowed word that fits, as `assist` does, since each has its chance."""
+    """Print a graded game: each move with remarks on its cost and luck, and then a summary."""
+    _show_moves(grade, rules)
+    console.paragraph(_summary(grade))
+
+    basis = f"as the puzzle of {grade.date}" if grade.date else "without earlier answers"
+    console.show(f"\nGraded {basis}.")
+
+    unproven = [str(number) for number, move in enumerate(grade.moves, 1) if not move.proven]
+    if unproven:
+        noun = "move" if len(unproven) == 1 else "moves"
+        console.paragraph(f"Best play is estimated, not proven, at {noun} {', '.join(unproven)}.")
+
+
+def _show_moves(grade: Grade, rules: Rules) -> None:
+    """Print each move of a graded game: its tiles, the words that it left, and remarks on it.
+
+    Every allowed word that fits is counted, as in `assist`, since each has its chance.
+    """
     words = rules.guesses
     for number, move in enumerate(grade.moves, 1):
-        before, words = (
-            len(words),
-            words_that_fit(words, move.guess, move.feedback) or (grade.secret,),
-        )
-        row = console.tiles(move.guess, move.feedback, rules)
+        words_before = len(words)
+        # A secret that the list lacks is still one word.
+        words = words_that_fit(words, move.guess, move.feedback) or (grade.secret,)
+
+        tiles = console.tiles(move.guess, move.feedback, rules)
         outcome = "found it" if move.guess == grade.secret else f"{len(words):,} left"
-        console.show(f"{number:<2} {row}  {counted(before, 'word')}, {outcome}")
-        luck = move.luck + grade.given_up * (number == len(grade.moves))
-        is_forced = before == 1 and not move.cost and not luck
-        for remark in ["The only word left."] if is_forced else [_on_cost(move), _on_luck(luck)]:
+        console.show(f"{number:<2} {tiles}  {counted(words_before, 'word')}, {outcome}")
+
+        luck = move.luck
+        if number == len(grade.moves):
+            luck += grade.given_up  # giving up is no bad luck, and the summary tells of it
+
+        if words_before == 1 and not move.cost and not luck:
+            remarks = ["The only word left."]
+        else:
+            remarks = [_remark_on_cost(move), _remark_on_luck(luck)]
+        for remark in remarks:
             console.paragraph(remark, indent="   ")
         console.show()
-    console.paragraph(_summary(grade))
-    known = f"as the puzzle of {grade.date}" if grade.date else "without earlier answers"
-    console.show(f"\nGraded {known}.")
-    if rough := [str(number) for number, move in enumerate(grade.moves, 1) if not move.proven]:
-        moves = f"move{'s' * (len(rough) > 1)} {', '.join(rough)}"
-        console.paragraph(f"Best play is estimated, not proven, at {moves}.")
 
 
-def _on_cost(move: GradedMove) -> str:
-    against = "best play" if move.best == move.guess else f'"{move.best}"'
-    cost = f"it costs {move.cost:.2f} guesses a game"
-    if (risk := move.extra_losses / move.candidates) >= _RISKY:
-        speed = f"and {cost}" if move.cost >= 0 else f"though it saves {-move.cost:.2f} a game"
-        return f"A risk: it loses {risk:.0%} more of these games than {against}, {speed}."
-    if move.cost < _SLIGHT:
-        return "The best guess." if move.proven and not move.cost else "As good as any."
-    verdict = next((text for most, text in _COSTS.items() if move.cost < most), "A costly guess")
-    return f"{verdict}: {cost} against {against}."
+def _remark_on_cost(move: GradedMove) -> str:
+    """Write a sentence on how a guess compares with best play: in losses first, else in guesses."""
+    rival = "best play" if move.best == move.guess else f'"{move.best}"'
+    cost_text = f"it costs {move.cost:.2f} guesses a game"
+
+    extra_risk = move.extra_losses / move.candidates
+    if extra_risk >= _NOTICEABLE_RISK:
+        risk_text = f"it loses {extra_risk:.0%} more of these games than {rival}"
+        if move.cost >= 0:
+            return f"A risk: {risk_text}, and {cost_text}."
+        return f"A risk: {risk_text}, though it saves {-move.cost:.2f} a game."
+
+    if move.proven and move.cost == 0:
+        return "The best guess."
+    if move.cost < _NEGLIGIBLE_COST:
+        return "As good as any."
+    return f"{_rating(move.cost)}: {cost_text} against {rival}."
 
 
-def _on_luck(luck: float) -> str:
-    if abs(luck) < _NOTICEABLE:
+def _rating(cost: float) -> str:
+    """Rate a guess by its cost against best play, in words such as "A fair guess"."""
+    for limit, rating in _RATING_FOR_COST_BELOW.items():
+        if cost < limit:
+            return rating
+    return "A costly guess"
+
+
+def _remark_on_luck(luck: float) -> str:
+    """Write a sentence on a move's luck, which is the number of guesses that its colours saved."""
+    if abs(luck) < _NOTICEABLE_LUCK:
         return "The colours were neither lucky nor unlucky."
-    degree = "Very " * (abs(luck) >= _STRIKING)
+
+    is_striking = abs(luck) >= _STRIKING_LUCK
     if luck > 0:
-        return f"{degree}lucky: these colours saved {luck:.2f} guesses.".capitalize()
-    return f"{degree}unlucky: these colours cost {-luck:.2f} guesses.".capitalize()
+        verdict = "Very lucky" if is_striking else "Lucky"
+        return f"{verdict}: these colours saved {luck:.2f} guesses."
+    verdict = "Very unlucky" if is_striking else "Unlucky"
+    return f"{verdict}: these colours cost {-luck:.2f} guesses."
 
 
 def _summary(grade: Grade) -> str:
+    """Write a paragraph that accounts for a game's score by best play, choices and luck."""
+    if grade.solved:
+        outcome = f"You took {counted(grade.score, 'guess', 'es')}"
+    else:
+        outcome = f'You did not find "{grade.secret}", which counts as {grade.score} guesses'
+
     cost = sum(move.cost for move in grade.moves)
     luck = sum(move.luck for move in grade.moves) + grade.given_up
-    outcome = (
-        f"You took {counted(grade.score, 'guess', 'es')}"
-        if grade.solved
-        else f'You did not find "{grade.secret}", which counts as {grade.score} guesses'
-    )
-    return (
-        f"{outcome}, and best play averages {grade.best_mean:.2f}. Your choices "
-        f"{'saved' if cost < 0 else 'cost'} {abs(cost):.2f}, and luck "
-        f"{'cost' if luck < 0 else 'saved'} {abs(luck):.2f}."
-    ) + f" Giving up cost {grade.given_up:.2f}." * bool(grade.given_up)
+    choices_verb = "saved" if cost < 0 else "cost"
+    luck_verb = "cost" if luck < 0 else "saved"
+
+    sentences = [
+        f"{outcome}, and best play averages {grade.best_mean:.2f}.",
+        f"Your choices {choices_verb} {abs(cost):.2f}, and luck {luck_verb} {abs(luck):.2f}.",
+    ]
+    if grade.given_up:
+        sentences.append(f"Giving up cost {grade.given_up:.2f}.")
+    return " ".join(sentences)

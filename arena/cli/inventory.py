@@ -4,10 +4,10 @@ from typing import TypedDict
 
 from arena.lists import shipped
 from arena.live.site_plugins import site_addresses
-from arena.plugins.calls import start_callers
 from arena.plugins.catalogue import Catalogue
 from arena.plugins.entrant import Entrant
-from arena.plugins.sources import installed
+from arena.plugins.loader.worker_calls import start_listing_pool
+from arena.plugins.sources import installed_sources
 
 
 class StrategyDict(TypedDict):
@@ -48,8 +48,8 @@ class Inventory(TypedDict):
 
 def take_inventory() -> Inventory:
     """All that is installed. Plugins are opened in workers, so a broken one harms no other."""
-    sources = installed()
-    with start_callers() as pool:
+    sources = installed_sources()
+    with start_listing_pool() as pool:
         strategies = Catalogue(pool).strategies(sources)
         broken = {strategy.source for strategy in strategies if not strategy.file}
         sites = site_addresses([source for source in sources if source not in broken], pool)

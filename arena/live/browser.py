@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 import shutil
 import sys
 import threading
@@ -10,27 +9,51 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 import psutil
-from playwright.sync_api import BrowserContext, Error, Page, Playwright, sync_playwright
+from playwright.sync_api import BrowserContext, Page, Playwright, sync_playwright
+from playwright.sync_api import Error as PlaywrightError
 
 from arena.errors import InputError, SiteError
 
 log = logging.getLogger(__name__)
 
+# The browsers to try after Playwright's own: first on the PATH, and then by Playwright's names for
+# them, as it knows where those are on each system.
 _PROGRAMS = ("google-chrome", "google-chrome-stable", "chromium", "chromium-browser")
-_CHANNELS = ("chrome", "msedge")  # Playwright knows where these are on each system
+_CHANNELS = ("chrome", "msedge")
+
+# With this flag, Chromium fails to look up any host but 127.0.0.1.
 _LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+_CLOSING_SECONDS = 10  # a browser that takes longer to close is killed
+
+# Playwright has one type of error for these, so only the words of its message tell them apart.
+_SIGNS_OF_NO_BROWSER = ("doesn't exist", "is not found")
+_SIGNS_OF_NO_SANDBOX = ("sandbox", "namespace", "zygote")
+
+
+class _LaunchSettings(TypedDict, total=False):
+    """Keywords for Playwright's `launch_persistent_context`."""
+
+    headless: bool
+    args: list[str]
+    executable_path: str
+    channel: str
 
 
 def has_display() -> bool:
-    desktop = sys.platform in ("win32", "darwin")
-    return desktop or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+    """Whether this machine can show a browser's window."""
+    if sys.platform in ("win32", "darwin"):
+        return True
+    return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
 def prepare_profile(folder: Path) -> None:
-    """Given a place that it cannot use, Chromium plays on and the streak is not kept there."""
+    """Make the folder for the browser's profile, or raise `InputError` if it cannot be written.
+
+    Given a folder that it cannot use, Chromium would play on, and the streak would not be kept.
+    """
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
         if os.access(folder, os.W_OK):
@@ -42,113 +65,145 @@ def prepare_profile(folder: Path) -> None:
 def open_page(
     headless: bool, program: Path | None = None, profile: Path | None = None, offline: bool = False
 ) -> Iterator[Page]:
-    """A page in a new browser. `offline` keeps it from reaching anything but 127.0.0.1."""
+    """Start a browser and yield a page in it. The browser ends with the block.
+
+    `program` is the browser to start, by default the first that is found. `profile` is a folder in
+    which it keeps what sites store. `offline` keeps it from reaching anything but 127.0.0.1.
+    """
+    settings = _LaunchSettings(headless=headless, args=[_LOOPBACK_ONLY] if offline else [])
     with sync_playwright() as playwright:
-        settings = {"headless": headless, "args": [_LOOPBACK_ONLY] * offline}
         context = _launch(playwright, settings, program, profile)
         try:
             if offline:
-                context.route(
-                    lambda url: not url.startswith("http://127.0.0.1:"), lambda r: r.abort()
-                )
+                context.route(_is_beyond_loopback, lambda route: route.abort())
             yield context.pages[0] if context.pages else context.new_page()
         except KeyboardInterrupt:
             _kill_browser()  # Playwright cannot be talked to after an interrupted call
             raise
         finally:
             if not isinstance(sys.exception(), KeyboardInterrupt):
-                with suppress(Exception), watchdog(10):
+                with suppress(Exception), kill_browser_after(_CLOSING_SECONDS):
                     context.close()
 
 
 def wait_until_closed(page: Page) -> None:
-    """Leave the window to the person."""
-    with suppress(Error):
+    """Wait, without a time limit, until the person closes the page's window."""
+    with suppress(PlaywrightError):
         if not page.is_closed():
             page.wait_for_event("close", timeout=0)
 
 
 @contextmanager
-def watchdog(seconds: float) -> Iterator[threading.Event]:
-    """Kill the browser if the block takes longer. Some calls to a frozen page never time out."""
-    fired = threading.Event()
+def kill_browser_after(seconds: float) -> Iterator[threading.Event]:
+    """Kill the browser if the block takes longer than `seconds`, and then set the yielded event.
 
-    def fire() -> None:
-        fired.set()
+    Some calls to a frozen page never time out, and killing the browser is what makes them fail.
+    """
+    was_killed = threading.Event()
+
+    def kill() -> None:
+        was_killed.set()
         _kill_browser()
 
-    timer = threading.Timer(seconds, fire)
+    timer = threading.Timer(seconds, kill)
     timer.daemon = True
     timer.start()
     try:
-        yield fired
+        yield was_killed
     finally:
         timer.cancel()
 
 
-def first_line(error: Exception) -> str:
-    """Playwright's message without its call log, or the name of the call."""
-    line = str(error).partition("\n")[0]
-    return line.partition(": ")[2] or line
+def short_message(error: Exception) -> str:
+    """Return the message of a Playwright error, without the call's name and its log.
+
+    "Page.goto: Timeout 500ms exceeded.", with a call log below, gives "Timeout 500ms exceeded."
+    """
+    first_line, _, _ = str(error).partition("\n")
+    _, _, message = first_line.partition(": ")
+    return message or first_line
+
+
+def _is_beyond_loopback(url: str) -> bool:
+    return not url.startswith("http://127.0.0.1:")
 
 
 def _launch(
-    playwright: Playwright, settings: dict[str, Any], program: Path | None, profile: Path | None
+    playwright: Playwright, settings: _LaunchSettings, program: Path | None, profile: Path | None
 ) -> BrowserContext:
-    choices: list[dict[str, Any]]
-    if program:
-        choices = [{"executable_path": shutil.which(str(program)) or str(program)}]
-    else:
-        paths = filter(None, map(shutil.which, _PROGRAMS))
-        choices = [{}, *({"executable_path": path} for path in paths)]
-        choices += [{"channel": channel} for channel in _CHANNELS]
-    troubles = []
-    for choice in choices:
+    """Start `program`, or else the first known browser that starts. Raise `SiteError` if none."""
+    failures = []
+    for browser_settings in _browsers_to_try(program):
         try:
-            return _sandboxed_if_possible(playwright, settings | choice, profile)
-        except Error as error:
-            if program or not _is_missing(error):
-                troubles.append(first_line(error))
-    if troubles:
-        remedy = (
-            "Check --browser." if program else "Try --headless, or name another with --browser."
+            return _sandboxed_if_possible(playwright, settings | browser_settings, profile)
+        except PlaywrightError as error:
+            if program or not _is_browser_missing(error):
+                failures.append(short_message(error))
+
+    if not failures:
+        raise SiteError(
+            "No browser was found. Install Chrome, Chromium or Edge, or run: "
+            f"{sys.executable} -m playwright install chromium"
         )
-        in_use = " Is the profile open in another window?" if profile else ""
-        raise SiteError(f"The browser did not start: {troubles[0].rstrip('.')}.{in_use} {remedy}")
-    raise SiteError(
-        "No browser was found. Install Chrome, Chromium or Edge, or run: "
-        f"{sys.executable} -m playwright install chromium"
-    )
+
+    cause = failures[0].rstrip(".")
+    question = " Is the profile open in another window?" if profile else ""
+    remedy = "Check --browser." if program else "Try --headless, or name another with --browser."
+    raise SiteError(f"The browser did not start: {cause}.{question} {remedy}")
+
+
+def _browsers_to_try(program: Path | None) -> list[_LaunchSettings]:
+    """List the settings that pick each browser worth trying, in order. `program` is the user's."""
+    if program:
+        return [{"executable_path": shutil.which(str(program)) or str(program)}]
+
+    browsers: list[_LaunchSettings] = [{}]  # with no settings, Playwright starts its own Chromium
+    for name in _PROGRAMS:
+        if path := shutil.which(name):
+            browsers.append({"executable_path": path})
+    for channel in _CHANNELS:
+        browsers.append({"channel": channel})
+    return browsers
 
 
 def _sandboxed_if_possible(
-    playwright: Playwright, settings: dict[str, Any], profile: Path | None
+    playwright: Playwright, settings: _LaunchSettings, profile: Path | None
 ) -> BrowserContext:
-    """Chromium's sandbox does not start as root, nor where the system allows no namespaces."""
+    """Start one browser with Chromium's own sandbox or, if that cannot start, without it.
+
+    The sandbox does not start as root, nor where the system allows no namespaces.
+    """
     # An empty folder name asks for a profile that is thrown away afterwards.
     launch = partial(playwright.chromium.launch_persistent_context, profile or "", **settings)
     try:
         return launch(chromium_sandbox=True)
-    except Error as error:
-        if _is_missing(error) or not re.search(
-            "sandbox|namespace|zygote", str(error), re.IGNORECASE
-        ):
+    except PlaywrightError as error:
+        if _is_browser_missing(error) or not _is_sandbox_failure(error):
             raise
+
     context = launch(chromium_sandbox=False)
-    if _LOOPBACK_ONLY not in settings["args"] or profile:
+    can_reach_network = _LOOPBACK_ONLY not in settings["args"]
+    if can_reach_network or profile:
         log.warning("The browser's sandbox cannot start here, so it runs without one.")
     return context
 
 
-def _is_missing(error: Error) -> bool:
-    return any(sign in str(error) for sign in ("doesn't exist", "is not found"))
+def _is_browser_missing(error: PlaywrightError) -> bool:
+    """Whether a launch failed because that browser is not installed."""
+    return any(sign in str(error) for sign in _SIGNS_OF_NO_BROWSER)
+
+
+def _is_sandbox_failure(error: PlaywrightError) -> bool:
+    """Whether a launch failed because Chromium's own sandbox cannot start on this machine."""
+    return any(sign in str(error).lower() for sign in _SIGNS_OF_NO_SANDBOX)
 
 
 def _kill_browser() -> None:
-    """The browser's processes are the descendants of Playwright's driver."""
+    """Kill the browser's processes, which are the descendants of Playwright's own process."""
     for child in psutil.Process().children():
         with suppress(psutil.Error):
-            if "run-driver" in child.cmdline():
-                for process in child.children(recursive=True):
-                    with suppress(psutil.Error):
-                        process.kill()
+            if "run-driver" not in child.cmdline():
+                continue
+            for browser_process in child.children(recursive=True):
+                with suppress(psutil.Error):
+                    browser_process.kill()

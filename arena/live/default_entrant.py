@@ -1,161 +1,151 @@
-"""Which entrant plays a live game, and by which rules."""
+"""Who plays a live game when the user names no entrant: the winner of a saved result."""
 
 import logging
-import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from arena.challenges.challenge import Challenge
-from arena.errors import ArenaError, CannotConfineError, InputError
-from arena.files import real_path, require_writable
+from arena.errors import ArenaError
+from arena.files import require_writable
 from arena.game.rules import Rules, make_rules, mode_of
 from arena.library.result import data_of
 from arena.library.run import run
-from arena.options import ConfiningOptions
-from arena.plugins.catalogue import Catalogue
-from arena.plugins.confining import Confinement
-from arena.plugins.entrant import Entrant, parse, with_options
-from arena.plugins.folders import read_folder
-from arena.plugins.resolving import find_one, resolve
+from arena.live.stored_winner import find_winner
+from arena.options import ConfiningOptions, LiveOptions
+from arena.plugins.entrant import Entrant
 from arena.results import storage
-from arena.results.data import EntrantResult, ResultData
+from arena.results.data import ResultData
 from arena.results.file_format import StoredResult, challenge_of
-from arena.results.standings import standings, winner
 from arena.results.verification import verified
-from arena.tournament.confinement import confinement_of
 from arena.workers.pool import ProgressCallback
 
 log = logging.getLogger(__name__)
 
-FEWEST_DAYS = 100
-"""On fewer, the winner is mostly luck."""
-_QUICK_ROUNDS = 2  # a person is waiting
+_MIN_REAL_DAYS = 100  # on fewer, the winner is mostly luck
+_QUICK_ROUNDS = 2  # a person is waiting for this tournament
 
 
-def winner_of_file(
-    path: Path, rules: Rules, take_its_lists: bool, options: ConfiningOptions
-) -> tuple[Entrant, Rules, str]:
-    """The winner of this result, the rules for it to play by, and the reason to give the user."""
+class ChosenEntrant(NamedTuple):
+    """The entrant that is to play a live game, and why."""
+
+    entrant: Entrant
+    rules: Rules
+    """The rules that the entrant is to play by."""
+    reason: str
+    """The end of the sentence "NAME plays: ...", such as "it won results/nyt.json"."""
+    won_real_days: bool = False
+    """The entrant was picked for winning on real days, so the choice suits only a daily game."""
+
+
+class _SavedResult(NamedTuple):
+    path: Path
+    data: ResultData
+
+
+def winner_of_file(path: Path, rules: Rules, options: LiveOptions) -> ChosenEntrant:
+    """Choose the winner of the result that `--result` names.
+
+    The winner plays with that result's word lists, unless the user's options name lists.
+    """
     data = storage.load(path)
-    theirs = data.challenge.rules
-    if take_its_lists:
-        rules = make_rules(theirs.answers, theirs.guesses, mode_of(rules), rules.max_guesses)
-    why = f"it won {path}"
-    if (mode := mode_of(theirs)).demands_more_than(mode_of(rules)):
-        why += f", though in {mode} mode; add --{mode} to play that way"
-    elif theirs != rules:
-        why += ", though under other rules"
-    return _winner(data, path, rules, options), rules, why
+    result_rules = data.challenge.rules
+
+    names_no_lists = all(options.get(key) is None for key in ("words", "answers", "guesses"))
+    if names_no_lists:
+        rules = make_rules(
+            result_rules.answers, result_rules.guesses, mode_of(rules), rules.max_guesses
+        )
+
+    reason = f"it won {path}"
+    result_mode = mode_of(result_rules)
+    if result_mode.demands_more_than(mode_of(rules)):
+        reason += f", though in {result_mode} mode; add --{result_mode} to play that way"
+    elif result_rules != rules:
+        reason += ", though under other rules"
+
+    return ChosenEntrant(find_winner(data, path, rules, options), rules, reason)
 
 
-def winner_on_real_days(rules: Rules, options: ConfiningOptions) -> tuple[Entrant, str] | None:
-    """The winner of the newest finished tournament of enough real days, if one is saved."""
+def winner_on_real_days(rules: Rules, options: ConfiningOptions) -> ChosenEntrant | None:
+    """Choose the winner of the newest saved tournament of enough real days, if there is one."""
+    warnings: list[str] = []
+    saved = _newest_fair_result(rules, _has_enough_real_days, warn=warnings.append)
+    if saved is None:
+        return None  # without the warnings, as `latest_winner` will meet the same files
+    for warning in warnings:
+        log.warning(warning)
 
-    def counts(stored: StoredResult) -> bool:
-        return bool(stored.rules.days and len(stored.rules.days.dates) >= FEWEST_DAYS)
-
-    doubts: list[str] = []
-    if not (found := _newest_fair_result(rules, counts, doubts.append)):
-        return None  # `latest_winner` will meet the same files
-    for doubt in doubts:
-        log.warning(doubt)
-    path, data = found
-    return _winner(data, path, rules, options), f"it won {path}, the newest tournament on real days"
+    entrant = find_winner(saved.data, saved.path, rules, options)
+    reason = f"it won {saved.path}, the newest tournament on real days"
+    return ChosenEntrant(entrant, rules, reason, won_real_days=True)
 
 
 def latest_winner(
     challenge: Challenge, options: ConfiningOptions, progress: ProgressCallback | None
-) -> tuple[Entrant, str]:
-    """The winner of the newest tournament under these rules, which is played now if need be."""
+) -> ChosenEntrant:
+    """Choose the winner of the newest saved tournament under the challenge's rules.
 
-    def counts(stored: StoredResult) -> bool:
-        return stored.rules.sampled_from is None and not stored.rules.days
+    If none is saved, one is played now.
+    """
+    saved = _newest_fair_result(challenge.rules, _has_all_secrets, warn=log.warning)
+    if saved is None:
+        saved = _play_tournament(challenge, progress)
 
-    found = _newest_fair_result(challenge.rules, counts, log.warning)
-    path, data = found or _play_tournament(challenge, progress)
-    why = f"it won {path}, the newest tournament under these rules"
-    return _winner(data, path, challenge.rules, options), why
+    entrant = find_winner(saved.data, saved.path, challenge.rules, options)
+    reason = f"it won {saved.path}, the newest tournament under these rules"
+    return ChosenEntrant(entrant, challenge.rules, reason)
 
 
 def _newest_fair_result(
-    rules: Rules, counts: Callable[[StoredResult], bool], passed_over: Callable[[str], None]
-) -> tuple[Path, ResultData] | None:
-    """The newest finished run that counts, under these rules, with someone in it to beat."""
+    rules: Rules, is_suitable: Callable[[StoredResult], bool], warn: Callable[[str], None]
+) -> _SavedResult | None:
+    """Find the newest saved run under these rules that is suitable, and has a fair winner.
+
+    A file that cannot be read or verified is skipped, and `warn` is given a message about it.
+    """
     for path in storage.saved_runs():
         try:
             stored = storage.read(path)
-            scored = sum(not entrant.error for entrant in stored.entrants)
-            is_stopped = any(each.was_stopped for each in stored.entrants)
-            is_finished = not (stored.unplayed or is_stopped)
-            if (
-                scored >= 2
-                and is_finished
-                and counts(stored)
-                and challenge_of(stored).rules == rules
-            ):
-                return path, verified(stored, path)
+            if not _has_fair_winner(stored) or not is_suitable(stored):
+                continue
+            if challenge_of(stored).rules == rules:
+                return _SavedResult(path, verified(stored, path))
         except ArenaError as error:
-            passed_over(f"Passing over a saved result: {error}")
+            warn(f"Passing over a saved result: {error}")
     return None
 
 
-def _play_tournament(
-    challenge: Challenge, progress: ProgressCallback | None
-) -> tuple[Path, ResultData]:
+def _has_fair_winner(stored: StoredResult) -> bool:
+    """Whether a run was played to its end, and its winner had a rival to beat."""
+    if stored.unplayed or any(entrant.was_stopped for entrant in stored.entrants):
+        return False
+    scored_entrants = [entrant for entrant in stored.entrants if not entrant.error]
+    return len(scored_entrants) >= 2
+
+
+def _has_enough_real_days(stored: StoredResult) -> bool:
+    """Whether a run was played on so many real days that its winner is more than lucky."""
+    days = stored.rules.days
+    return days is not None and len(days.dates) >= _MIN_REAL_DAYS
+
+
+def _has_all_secrets(stored: StoredResult) -> bool:
+    """Whether a run was played on a whole list of secrets, and not on a sample or real days."""
+    return stored.rules.sampled_from is None and not stored.rules.days
+
+
+def _play_tournament(challenge: Challenge, progress: ProgressCallback | None) -> _SavedResult:
+    """Play and save a quick tournament of the default entrants, to learn who should play live."""
     log.info(
         "No saved result of all the secrets has these rules, "
         "so the tournament comes first, to choose who plays."
     )
     path = storage.new_run_path()
     require_writable(path)
-    unsampled = challenge.options | {"sample": None}  # a sample would not choose the player either
-    result = run(progress=progress, rounds=_QUICK_ROUNDS, jobs="auto", **unsampled)
+
+    # A result of a sample would be passed over next time, so all the secrets are played.
+    rule_options = challenge.options | {"sample": None}
+    result = run(progress=progress, rounds=_QUICK_ROUNDS, jobs="auto", **rule_options)
     result.save(path)
-    return path, data_of(result)
-
-
-def _winner(data: ResultData, path: Path, rules: Rules, options: ConfiningOptions) -> Entrant:
-    """The result's winner with its options, found again among today's plugins."""
-    name = winner(standings(data))
-    if name is None:
-        raise InputError(f"{path} has no winner, because no entrant has a rank. Name an entrant.")
-    stored = data.entrant(name)
-    try:
-        confinement = confinement_of(options, stored.sandboxed or None)
-        entrant = _find_again(stored, path, rules, confinement)
-    except CannotConfineError:
-        raise
-    except ArenaError as error:
-        raise InputError(
-            f"{name} won {path}, but its plugin ({stored.origin}) is gone or cannot play: {error} "
-            "Name an entrant, or run the tournament again."
-        ) from None
-    if entrant.digest != stored.digest:
-        log.warning(f"{stored.origin} has changed since {name} won. It plays as it is now.")
-    return entrant
-
-
-def _find_again(
-    stored: EntrantResult, result: Path, rules: Rules, confinement: Confinement
-) -> Entrant:
-    if not stored.spec:
-        raise InputError("it was a function handed to arena.run().")
-    origin = stored.origin
-    if stored.folder or stored.spec.startswith(origin):
-        # The run may have been made in another folder, which the result is usually below.
-        nearby = (folder / origin for folder in (Path(), *result.resolve().parents))
-        files = list(dict.fromkeys(real_path(path) for path in nearby if path.is_file()))
-        rivals = (
-            resolve(files, rules, Catalogue(None, confinement)).entrants if len(files) > 1 else []
-        )
-        unchanged = [Path(each.file) for each in rivals if each.digest == stored.digest]
-        if (best := unchanged or files) and best[0] != real_path(origin):
-            origin = str(best[0])
-    if stored.folder and confinement.wish and os.path.isfile(origin):  # noqa: PTH113
-        # It gets the files that it had as one of that folder's entries.
-        depth = len(Path(stored.origin).parts) - len(Path(parse(stored.folder).target).parts)
-        folder = real_path(Path(origin, *[".."] * depth))
-        confinement.bring_in(folder, read_folder(str(folder), True, follows_links=False).files)
-    return find_one(
-        with_options(f"{origin}::{stored.strategy}", stored.options), rules, confinement
-    )
+    return _SavedResult(path, data_of(result))

@@ -1,11 +1,10 @@
-"""The play loop. It knows no site and no browser."""
+"""The loop that asks an entrant for each guess of a live game. It knows no site and no browser."""
 
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import TypeAlias
 
 from arena.errors import (
     ArenaError,
@@ -15,160 +14,158 @@ from arena.errors import (
     Unavailable,
     describe_with_line,
 )
-from arena.game.feedback import GREEN, GREY, YELLOW, History, describe_position, is_win
-from arena.game.modes import Mode
+from arena.game.feedback import describe_position
 from arena.game.rules import Rules, make_rules, rules_without_words
 from arena.game.turn import Turn
 from arena.game.turn_inputs import Past, RandomSource, answers_as_lines
 from arena.game.turn_internals import opening_turn, replay_history, turn_after_refusal
 from arena.installation import shipped_folder
-from arena.lists.shipped import Words
+from arena.live.game import LiveGame
+from arena.plugins.asking import ask_for_guess
 from arena.plugins.hooks import Strategy
-from arena.plugins.loaded_entrant import Contestant, ask
-from arena.plugins.loading import offered
+from arena.plugins.loaded_entrant import PlayableEntrant
+from arena.plugins.loader.load_source import load_source
 from arena.plugins.sources import File
 from arena.wording import counted
 
 log = logging.getLogger(__name__)
 
-MOST_REJECTIONS = 25  # in a row
-_SQUARES = str.maketrans({GREEN: "🟩", YELLOW: "🟨", GREY: "⬛"})
+# After this many rejected words at one move, the site evidently has another word list.
+MAX_REJECTIONS_IN_A_ROW = 25
+
+SubmitGuess: TypeAlias = Callable[[str, Turn], None]
+"""A function that tries to get a guess played in the real game, given the turn that it is for.
+
+It records whatever came of that in the `LiveGame`: a new row, a rejected word or an undo.
+"""
 
 
-@dataclass
-class LiveGame:
-    """A game as far as it has got. The host keeps it up to date."""
-
-    limit: int
-    mode: Mode
-    history: History = ()
-    rejected: list[str] = field(default_factory=list)
-    past: Words = ()
-    is_hard_unofficially: bool = False
-    """arena obeys hard or strict mode, but the host is in neither."""
-    height: int | None = None
-    """The rows of the host's own board, which may be more than arena's limit."""
-
-    @property
-    def solved(self) -> bool:
-        return bool(self.history) and is_win(self.history[-1][1])
-
-    @property
-    def over(self) -> bool:
-        return self.solved or len(self.history) >= (self.height or self.limit)
-
-    def share_text(self, title: str) -> str:
-        star = "*" * (self.mode is not Mode.NORMAL and not self.is_hard_unofficially)
-        score = f"{len(self.history) if self.solved else 'X'}/{self.height or self.limit}{star}"
-        squares = (feedback.translate(_SQUARES) for _, feedback in self.history)
-        return "\n".join([f"{title} {score}", "", *squares])
-
-
-class Host(Protocol):
-    """Whoever holds the secret: a web page, or a person."""
-
-    def offer(self, guess: str, turn: Turn) -> None:
-        """Try to play `guess`, and record in the game whatever came of it."""
-
-
-class _Player(NamedTuple):
-    name: str
-    strategy: Strategy
-    retries: int | None
-
-
-def play(
+def play_until_over(
     game: LiveGame,
-    host: Host,
-    strategy: Contestant,
+    submit_guess: SubmitGuess,
+    contestant: PlayableEntrant,
     rules: Rules,
     random_source: RandomSource,
     retries: int,
 ) -> None:
-    """Play until the game is over."""
-    rejected_before = 0
-    with _playing(strategy) as moves:
-        player = _Player(strategy.__name__, moves, retries if strategy.yields else None)
+    """Ask the entrant for guesses, and pass each to `submit_guess`, until the game is over.
+
+    `submit_guess` updates `game`. `retries` is how often a generator may replace an illegal guess.
+    Raises `ArenaError` if arena cannot go on, although the real game is still open.
+    """
+    retries_allowed = retries if contestant.yields else None
+    rejected_at_earlier_moves = 0
+
+    with _strategy_for_one_game(contestant) as strategy:
         while not game.over:
-            if len(game.history) >= game.limit:
-                raise ArenaError(
-                    f"arena has stopped at its limit of {counted(game.limit, 'guess', 'es')}. "
-                    f"The site allows {game.height}: use them all with --max-guesses {game.height}."
-                )
-            turn, rejected = _turn(game, rules, random_source), game.rejected[rejected_before:]
-            if len(rejected) >= MOST_REJECTIONS:
+            _require_guesses_left(game)
+            turn = _current_turn(game, rules, random_source)
+
+            rejected_at_this_move = game.rejected[rejected_at_earlier_moves:]
+            if len(rejected_at_this_move) >= MAX_REJECTIONS_IN_A_ROW:
                 raise SiteError(
-                    f"The site rejected {MOST_REJECTIONS} words in a row. "
+                    f"The site rejected {MAX_REJECTIONS_IN_A_ROW} words in a row. "
                     "Give arena the site's own word list with --answers and --guesses."
                 )
-            for word in rejected if strategy.yields else ():
-                turn = turn_after_refusal(turn, word, f'The game does not accept "{word}".')
-            host.offer(_choose(player, turn), turn)
+            if contestant.yields:  # a generator is told why it is asked for the same move again
+                for word in rejected_at_this_move:
+                    turn = turn_after_refusal(turn, word, f'The game does not accept "{word}".')
+
+            guess = _choose_guess(turn, strategy, contestant.__name__, retries_allowed)
+            submit_guess(guess, turn)
             if game.history != turn.history:
-                rejected_before = len(game.rejected)
+                rejected_at_earlier_moves = len(game.rejected)
 
 
 @contextmanager
-def _playing(strategy: Contestant) -> Iterator[Strategy]:
-    """The strategy for one game.
+def outside_event_loop() -> Iterator[None]:
+    """Hide Playwright's event loop within this block, so that a strategy can call `asyncio.run`.
+
+    Playwright must not be called in the block. Between its calls its loop is suspended, but
+    Playwright marks the loop as running, with the same private function that is used here.
+    A thread would do too, but a strategy could then not use signals as it does in a tournament.
+    """
+    asyncio = sys.modules.get("asyncio")
+    if asyncio is None:  # it was never imported, so no loop can be running
+        yield
+        return
+
+    suspended_loop = asyncio._get_running_loop()
+    asyncio._set_running_loop(None)
+    try:
+        yield
+    finally:
+        asyncio._set_running_loop(suspended_loop)
+
+
+@contextmanager
+def _strategy_for_one_game(contestant: PlayableEntrant) -> Iterator[Strategy]:
+    """Yield the entrant as a function from a turn to a guess, and end its game afterwards.
 
     Closing a generator runs its code, so that too happens outside Playwright's event loop.
     """
     stack = ExitStack()
     try:
-        yield stack.enter_context(strategy.playing())
+        yield stack.enter_context(contestant.playing())
     finally:
         with outside_event_loop():
             stack.close()
 
 
-def _turn(game: LiveGame, rules: Rules, random_source: RandomSource) -> Turn:
-    as_hosted = make_rules(rules.answers, rules.guesses, game.mode, game.limit)
-    known = rules_without_words(as_hosted, set(game.rejected))
-    start = (
-        opening_turn(known, random_source, Past(answers_as_lines(game.past)))
-        if known.guesses
-        else None
+def _require_guesses_left(game: LiveGame) -> None:
+    """Raise `ArenaError` if `--max-guesses` is used up in a game that the site would let go on."""
+    if len(game.history) < game.max_guesses:
+        return
+    limit = counted(game.max_guesses, "guess", "es")
+    raise ArenaError(
+        f"arena has stopped at its limit of {limit}. The site allows {game.board_height}: "
+        f"use them all with --max-guesses {game.board_height}."
     )
-    turn = start and replay_history(start, game.history)
-    if turn is None or not turn.candidates:
-        raise ArenaError(
-            f"No known word fits {describe_position(game.history)}, so arena has stopped. "
-            "Allow more words with --guesses."
-        )
-    return turn
 
 
-def _choose(player: _Player, turn: Turn) -> str:
-    name, strategy, retries = player
+def _current_turn(game: LiveGame, rules: Rules, random_source: RandomSource) -> Turn:
+    """Build the turn that a strategy is given for a live game's next move.
+
+    The turn is built afresh at each move, since the mode may have changed, rows may have been
+    undone, and rejected words must leave the lists. Raises `ArenaError` if no word fits the rows.
+    """
+    game_rules = make_rules(rules.answers, rules.guesses, game.mode, game.max_guesses)
+    game_rules = rules_without_words(game_rules, set(game.rejected))
+
+    if game_rules.guesses:
+        past = Past(answers_as_lines(tuple(game.earlier_answers.values())))
+        turn = replay_history(opening_turn(game_rules, random_source, past), game.history)
+        if turn.candidates:
+            return turn
+
+    raise ArenaError(
+        f"No known word fits {describe_position(game.history)}, so arena has stopped. "
+        "Allow more words with --guesses."
+    )
+
+
+def _choose_guess(turn: Turn, strategy: Strategy, name: str, retries: int | None) -> str:
+    """Return the strategy's guess or, if the strategy fails, warn and return that of `entropy`.
+
+    `name` is the entrant's, for messages. `retries` is None unless the entrant is a generator.
+    """
     try:
         with outside_event_loop():
-            return ask(strategy, turn, retries)[0]
+            guess, _ = ask_for_guess(strategy, turn, retries)
     except (SetupError, Unavailable) as error:  # no move is lost, and the game can be resumed
         raise ArenaError(f"{name} cannot play: {error}") from None
     except Exception as error:  # a streak may be at stake, so the game goes on
+        problem = "has no legal move" if isinstance(error, MoveError) else "failed"
         cause = str(error) if isinstance(error, ArenaError) else describe_with_line(error)
-        trouble = "has no legal move" if isinstance(error, MoveError) else "failed"
         log.warning(
-            f"{name} {trouble} {describe_position(turn.history)}: {cause} entropy plays this move."
+            f"{name} {problem} {describe_position(turn.history)}: {cause} entropy plays this move."
         )
-        entropy = File(shipped_folder("strategies") / "entropy.py", "arena")
-        return ask(offered(entropy)["entropy"], turn)[0]
+        guess, _ = ask_for_guess(_load_entropy(), turn)
+    return guess
 
 
-@contextmanager
-def outside_event_loop() -> Iterator[None]:
-    """Within this block `asyncio.run` works, and Playwright must not be called.
-
-    Between its calls Playwright's loop is suspended, but it marks it as running, in this same way.
-    A thread would do too, but a strategy could then not use signals as it does in a tournament.
-    """
-    if not (asyncio := sys.modules.get("asyncio")):
-        yield
-        return
-    suspended = asyncio._get_running_loop()
-    asyncio._set_running_loop(None)
-    try:
-        yield
-    finally:
-        asyncio._set_running_loop(suspended)
+def _load_entropy() -> Strategy:
+    """Load the built-in strategy `entropy`, which stands in for an entrant that fails."""
+    source = File(shipped_folder("strategies") / "entropy.py", "arena")
+    entropy: Strategy = load_source(source)["entropy"]
+    return entropy

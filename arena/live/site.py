@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Sight:
-    """The board at one instant."""
+    """What a site's board shows at one instant."""
 
     rows: Sequence[Sequence[tuple[str, str]]]
     """Every row's tiles, as (letter, colour). A letter is "" until typed; a colour is "G", "Y" or
@@ -31,6 +31,7 @@ class Site(ABC):
     """How to read one web site. arena does the waiting, the typing and the reading back."""
 
     url: ClassVar[str]
+    """The address that arena opens, unless the user gives another."""
     marker: ClassVar[str]
     """A selector that matches this site's page, and no other site's."""
     overlays: ClassVar[Sequence[str]] = ()
@@ -47,33 +48,43 @@ class Site(ABC):
 
     @abstractmethod
     def look(self) -> Sight:
-        """The board now, without waiting. It has no rows if it is not there yet."""
+        """Read the board now, without waiting. A board that is not there yet has no rows."""
 
     def clear(self) -> bool:
-        """Take one step past whatever covers the board. Return False if nothing does."""
-        covering = [button for button in self.overlays if self.shows(button)]
-        any(self.click(button) for button in covering)
-        return bool(covering)
+        """Take one step past whatever covers the board. Return False if nothing covers it.
+
+        By default, this clicks the first of the `overlays` buttons that can be clicked.
+        """
+        visible_buttons = [button for button in self.overlays if self.shows(button)]
+        for button in visible_buttons:
+            if self.click(button):
+                break
+        return bool(visible_buttons)
 
     def hard_mode(self, switch_on: bool) -> bool:
         """Whether the site is in hard mode, after switching it on if asked to and able."""
         return False
 
     def strict_mode(self, switch_on: bool) -> bool:
-        """The same, for a setting in which every guess must fit all the clues. It is asked only
-        once hard mode is on."""
+        """Whether the site is in strict mode, after switching it on if asked to and able.
+
+        In strict mode every guess must fit all the clues. arena asks only once hard mode is on.
+        """
         return False
 
     def date(self) -> datetime.date | None:
-        """The date of the puzzle on the page, on a daily site. Without one there is no past."""
+        """The date of the puzzle on the page, on a daily site.
+
+        Without a date, strategies are told no earlier answers.
+        """
         return None
 
     def title(self) -> str:
-        """How the share text begins."""
+        """How the share text begins, such as "Wordle 1,024"."""
         return "Wordle"
 
     def shows(self, selector: str) -> bool:
-        """Whether something that matches is visible."""
+        """Whether any element that matches the selector is visible on the page."""
         return self.page.locator(selector).locator("visible=true").count() > 0
 
     def click(self, selector: str) -> bool:

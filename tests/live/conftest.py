@@ -1,3 +1,5 @@
+"""Fixtures that run `arena play` on the pages of site_server.py."""
+
 from contextlib import contextmanager
 
 import pytest
@@ -10,28 +12,37 @@ def always_on_loopback(on_loopback):
 
 @pytest.fixture
 def pages(on_loopback, browser, monkeypatch):
-    """Play in tabs of one browser, since starting a browser costs more than a game."""
-    opened = []
+    """Have arena play in tabs of one browser, and return the list of the tabs that it opens.
+
+    Starting a browser costs more than a game.
+    """
+    opened_pages = []
 
     @contextmanager
-    def in_new_tab(*_):
+    def open_new_tab(*_):
         with browser.new_page() as page:
-            opened.append(page)
+            opened_pages.append(page)
             yield page
 
-    monkeypatch.setattr("arena.live.browser.open_page", in_new_tab)
-    return opened
-
-
-@pytest.fixture
-def play(play_in_own_browser, pages):
-    return play_in_own_browser
+    monkeypatch.setattr("arena.live.browser.open_page", open_new_tab)
+    return opened_pages
 
 
 @pytest.fixture
 def play_in_own_browser(cli, site):
+    """A function that runs `arena play --format json` on a new game, in a browser of its own.
+
+    Its arguments are the command's options, and its keywords go to `FakeSiteServer.stage`.
+    """
+
     def run(*options, entrant="entropy", **staging):
-        named = [entrant] if entrant else []
-        return cli("play", *named, "--url", site.stage(**staging), "--format", "json", *options)
+        arguments = [entrant] if entrant else []
+        return cli("play", *arguments, "--url", site.stage(**staging), "--format", "json", *options)
 
     return run
+
+
+@pytest.fixture
+def play(play_in_own_browser, pages):
+    """The same function as `play_in_own_browser`, but playing in a tab of the shared browser."""
+    return play_in_own_browser

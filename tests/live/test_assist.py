@@ -1,3 +1,5 @@
+"""`arena assist`: what a person can type, the advice that they get, and whose advice it is."""
+
 import json
 import re
 from datetime import date
@@ -7,7 +9,13 @@ import pytest
 from support import WORDS, made_up_days
 
 import arena
-from arena.live.clues import contradiction, read_feedback
+from arena.live.assist.contradictions import explain_contradiction
+from arena.live.assist.typed_rows import read_feedback
+
+
+def typed_row(guess, secret):
+    """Return the line that a person types for a guess, such as "crane BYBBB"."""
+    return f"{guess} {arena.compare(secret, guess)}"
 
 
 @pytest.mark.parametrize(
@@ -28,10 +36,10 @@ def test_feedback_is_read_as_people_type_it(typed):
 )
 def test_clues_that_contradict_each_other_are_pointed_out(rows, reason):
     history = tuple(tuple(row.split()) for row in rows.split(", "))
-    assert reason in contradiction(arena.start().rules, history)
+    assert reason in explain_contradiction(arena.start().rules, history)
 
 
-def test_a_game_with_a_slip_an_undo_and_a_word_of_ones_own(cli):
+def test_assist_follows_a_game_through_slips_an_undo_and_the_persons_own_word(cli):
     typed = [
         "undo",
         "ggggy",
@@ -49,32 +57,35 @@ def test_a_game_with_a_slip_an_undo_and_a_word_of_ones_own(cli):
         {"guess": "crane", "feedback": "BBYBY"},
         {"guess": "abbey", "feedback": "GGGGG"},
     ]
-    assert (outcome.code, outcome.json["rejected"]) == (0, ["tarse"])
-    for said in (
+    assert outcome.code == 0
+    assert outcome.json["rejected"] == ["tarse"]
+    for message in (
         "try tarse",
         "nothing to undo",
         "No allowed word gives",
         "not a word or 5",
         "abbey ",
     ):
-        assert said in outcome.err
+        assert message in outcome.err
 
 
 def test_strict_mode_survives_impossible_colours_and_a_guess_that_breaks_it(cli, small):
     secret = WORDS[-1]
-    rows = [f"{WORDS[0]} {arena.compare(secret, WORDS[0])}"] * 2
-    typed = "\n".join(["speed bbbyb", *rows, f"{secret} ggggg"])
+    repeated_row = typed_row(WORDS[0], secret)
+    typed = "\n".join(["speed bbbyb", repeated_row, repeated_row, f"{secret} ggggg"])
     outcome = cli("assist", "entropy", *small, "--strict", "--format", "json", typing=typed)
     assert "No allowed word gives speed BBBYB" in outcome.err
     assert f'"{WORDS[0]}" breaks strict mode' in outcome.err
-    assert (outcome.json["strict"], outcome.json["grade"]["score"]) == (True, 3)
+    assert outcome.json["strict"] is True
+    assert outcome.json["grade"]["score"] == 3
 
 
-def test_likely_advises_at_once_whatever_has_won(cli, small):
+def test_likely_advises_without_a_tournament_unless_a_result_is_named(cli, small):
     arena.run("minimax", "frequency", answers=WORDS).save("results/runs/x.json")
     assert cli("assist", *small, "--format", "json").json["strategy"] == "likely"
     assert "Fetch them with: arena puzzles" in cli("assist").err
     assert len(list(Path("results/runs").iterdir())) == 1
+
     named = cli("assist", "--result", "results/runs/x.json", "--hard", "--format", "json")
     assert named.json["strategy"] == arena.load("results/runs/x.json").winner
 
@@ -82,23 +93,29 @@ def test_likely_advises_at_once_whatever_has_won(cli, small):
 def test_the_advice_is_the_forecasts_with_the_entrants_guess_first(cli, small):
     days = made_up_days([*WORDS[:-1], WORDS[0]], date(2024, 1, 1))
     Path("days.json").write_text(json.dumps(days))
-    row = WORDS[5], arena.compare(WORDS[0], WORDS[5])
-    typed = "\n".join([f"{WORDS[1]} {arena.compare(WORDS[0], WORDS[1])}", "undo", " ".join(row)])
-    options = "frequency", *small, "--puzzles", "days.json"
+    secret = WORDS[0]
+    typed = "\n".join([typed_row(WORDS[1], secret), "undo", typed_row(WORDS[5], secret)])
+    options = ["frequency", *small, "--puzzles", "days.json"]
     advice = cli("assist", *options, "--format", "json", typing=typed).json["advice"]
-    start = arena.start(answers=WORDS, past=days.values())
+
+    first_turn = arena.start(answers=WORDS, past=days.values())
+    second_turn = first_turn.after(WORDS[5], arena.compare(secret, WORDS[5]))
     last_played = {word: day for day, word in days.items()}
-    for shown, turn in zip(advice, (start, start.after(*row)), strict=True):
-        chances, (first, *others) = arena.forecast(turn), shown["suggestions"]
+    for shown, turn in zip(advice, (first_turn, second_turn), strict=True):
+        chances = arena.forecast(turn)
+        first = shown["suggestions"][0]
+        suggested_words = [suggestion["guess"] for suggestion in shown["suggestions"]]
         assert first["guess"] == arena.strategy("frequency")(turn)
-        assert arena.advise(turn, chances)[0].guess in [each["guess"] for each in (first, *others)]
+        assert arena.advise(turn, chances)[0].guess in suggested_words
         assert first["chance"] == pytest.approx(chances[first["guess"]])
         assert shown["likeliest"] == [
             {"word": word, "chance": chances[word], "played": last_played.get(word)}
             for word in sorted(chances, key=chances.get, reverse=True)[:5]
         ]
     assert advice[0]["likeliest"][0]["played"] is None
+
     text = cli("assist", *options, typing="words").out
+    # An earlier answer has a star before its chance, as in "aback*  1.2%" or "aback* <0.1%".
     assert re.search(rf"{WORDS[0]}\* +<?\d", text)
     assert advice[0]["likeliest"][1]["played"] in text
 
@@ -109,21 +126,23 @@ def test_the_advice_fits_80_columns(cli, length):
     Path("long.txt").write_text("\n".join(words))
     Path("days.json").write_text(json.dumps(made_up_days(words)))
     text = cli("assist", "--answers", "long.txt", "--puzzles", "days.json", typing="words").out
-    assert max(map(len, text.splitlines())) <= 80
-    assert all(heading in text for heading in ("wins now", "loses", "played"))
+    assert max(len(line) for line in text.splitlines()) <= 80
+    for heading in ("wins now", "loses", "played"):
+        assert heading in text
 
 
 def test_a_winner_whose_plugin_has_changed_or_gone_is_reported(cli, plugin, monkeypatch):
-    arena.run(
-        f"{plugin('mine', 'return turn.candidates[n]', options='n=0')}:n=-1", answers=WORDS
-    ).save("r.json")
+    file = plugin("mine", "return turn.candidates[n]", options="n=0")
+    arena.run(f"{file}:n=-1", answers=WORDS).save("r.json")
     Path("elsewhere").mkdir()
     monkeypatch.chdir("elsewhere")
     outcome = cli("assist", "--result", "../r.json")
     assert f"try {WORDS[-1]}" in outcome.out
     assert "changed" not in outcome.err
+
     plugin("mine", options="n=0", file="../mine.py")
     assert "has changed" in cli("assist", "--result", "../r.json").err
+
     Path("../mine.py").unlink()
     gone = cli("assist", "--result", "../r.json")
     assert gone.code == 2
@@ -137,6 +156,7 @@ def test_a_file_of_the_same_name_does_not_play_for_the_winner(cli, plugin, monke
     monkeypatch.chdir("here")
     plugin("entropy", "raise RuntimeError", file="strategies/entropy.py")
     plugin("mine", "raise RuntimeError")
+
     for result in ("../built-in.json", "../own.json"):
         outcome = cli("assist", "--result", result)
         assert f"try {arena.load(result).rows[0]['opener']}" in outcome.out
@@ -144,7 +164,7 @@ def test_a_file_of_the_same_name_does_not_play_for_the_winner(cli, plugin, monke
         assert "RuntimeError" not in outcome.err
 
 
-def test_a_generator_hears_of_each_row_and_rejection_and_undo_starts_it_again(cli, plugin):
+def test_a_generator_is_told_of_each_row_and_rejection_and_undo_starts_it_again(cli, plugin):
     body = """
         print("begun")
         while True:
@@ -153,12 +173,15 @@ def test_a_generator_hears_of_each_row_and_rejection_and_undo_starts_it_again(cl
     """
     typed = ["crane bbbbb", "reject", "moist bbbbb", "undo", "quit"]
     outcome = cli("assist", plugin("mine", body), "--format", "json", typing="\n".join(typed))
-    heard = re.findall(r"begun|told \w{5}", outcome.err)
+
+    printed = re.findall(r"begun|told \w{5}", outcome.err)
     rejected = f"told {outcome.json['rejected'][0]}"
-    assert heard == ["begun", "told crane", rejected, "told moist", "begun", "told crane"]
+    assert printed == ["begun", "told crane", rejected, "told moist", "begun", "told crane"]
 
 
-def test_the_grade_command_that_it_prints_is_one_that_works(cli):
-    broken = cli("assist", "frequency", "--hard", typing="slate bbbbg\nmound bbbbb").out
-    assert broken.endswith("arena grade slate mound --secret WORD\n")
-    assert "arena grade" not in cli("assist", "frequency", typing="xyzzy bbbbb").out
+def test_assist_prints_a_grade_command_only_in_a_form_that_works(cli):
+    broke_hard_mode = cli("assist", "frequency", "--hard", typing="slate bbbbg\nmound bbbbb").out
+    assert broke_hard_mode.endswith("arena grade slate mound --secret WORD\n")
+
+    played_unknown_word = cli("assist", "frequency", typing="xyzzy bbbbb").out
+    assert "arena grade" not in played_unknown_word

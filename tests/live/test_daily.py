@@ -1,4 +1,4 @@
-"""The past and the choice of a player, on daily sites and beside a person."""
+"""Earlier answers and the choice of an entrant, on daily sites and beside a person."""
 
 import json
 from datetime import date, timedelta
@@ -9,6 +9,7 @@ from support import WORDS, made_up_days
 
 import arena
 
+# The body of a strategy that writes down the earlier answers that it is given.
 SPY = """
     import json, pathlib
     pathlib.Path("seen.json").write_text(json.dumps(turn.past))
@@ -16,12 +17,15 @@ SPY = """
 """
 
 
-def seen():
+def past_seen_by_spy():
     return json.loads(Path("seen.json").read_text())
 
 
-def save(name, *entrants, **rules):
-    arena.run(*entrants, answers=WORDS, **rules).save(f"results/runs/{name}.json")
+def save_run(name, *entrants, **options):
+    """Play a tournament on the short list, save it where `play` looks, and return its winner."""
+    result = arena.run(*entrants, answers=WORDS, **options)
+    result.save(f"results/runs/{name}.json")
+    return result.winner
 
 
 @pytest.fixture
@@ -33,17 +37,18 @@ def until_tomorrow():
 
 
 @pytest.mark.parametrize(
-    ("page", "is_stored", "count"),
+    ("page", "is_stored", "days_known"),
     [("nyt", True, 10), ("original", False, 10), ("original", True, 0), ("hello-wordl", False, 0)],
 )
 def test_the_past_ends_before_today(
-    cli, play, plugin, small, until_tomorrow, page, is_stored, count
+    cli, play, plugin, small, until_tomorrow, page, is_stored, days_known
 ):
     cli("puzzles", "--from", "days.json")
-    given = ["--puzzles", "days.json"] * (not is_stored)
-    outcome = play(*small, *given, entrant=plugin("spy", SPY), page=page, secret=WORDS[10])
-    assert (outcome.code, seen()) == (0, list(WORDS[:count]))
-    assert ("the day before this puzzle" in outcome.err) == bool(count)
+    options = [] if is_stored else ["--puzzles", "days.json"]
+    outcome = play(*small, *options, entrant=plugin("spy", SPY), page=page, secret=WORDS[10])
+    assert outcome.code == 0
+    assert past_seen_by_spy() == list(WORDS[:days_known])
+    assert ("the day before this puzzle" in outcome.err) == (days_known > 0)
 
 
 def test_a_puzzle_from_the_archive_is_played_as_offline_with_its_own_past(play, small):
@@ -62,9 +67,10 @@ def test_assist_takes_today_or_a_date_and_says_how_old_the_past_is(
 ):
     cli("puzzles", "--from", "days.json")
     cli("assist", plugin("spy", SPY), *small)
-    assert seen() == list(WORDS[:10])
+    assert past_seen_by_spy() == list(WORDS[:10])
+
     outcome = cli("assist", "spy.py", *small, "--date", date.today() + timedelta(8))
-    assert seen() == list(WORDS[:12])
+    assert past_seen_by_spy() == list(WORDS[:12])
     assert "7 days before this puzzle.\nUpdate it with: arena puzzles" in outcome.err
 
 
@@ -74,31 +80,42 @@ def test_a_stored_history_that_is_damaged_or_of_another_game_gives_no_past(
     stored = Path(cli("puzzles", "--from", "days.json", "--format", "json").json["file"])
     Path("other.txt").write_text("abc\ndef")
     assert "no past" in cli("assist", plugin("spy", SPY), "--answers", "other.txt").err
+
     stored.write_text("{")
     outcome = cli("assist", "spy.py")
-    assert (outcome.code, seen(), "no past" in outcome.err) == (0, [], True)
+    assert outcome.code == 0
+    assert past_seen_by_spy() == []
+    assert "no past" in outcome.err
 
 
-def test_a_hundred_finished_days_choose_the_player_on_a_daily_site(play, small, history):
-    def chosen():
-        outcome = play(*small, "--puzzles", "days.json", entrant=None, secret=WORDS[0])
-        return outcome.json["strategy"], "arena run --answers words.txt --days 365" in outcome.err
+def test_a_hundred_finished_days_choose_the_entrant_on_a_daily_site(play, small, history):
+    def play_with_no_entrant():
+        return play(*small, "--puzzles", "days.json", entrant=None, secret=WORDS[0])
 
     def stopped(turn):
         raise arena.Unavailable("its server is down")
 
+    advice_to_run_real_days = "arena run --answers words.txt --days 365"
     days = {"puzzles": made_up_days(WORDS * 2), "rounds": 1}
-    save("a", "minimax", "random", rounds=1)
-    save("b", "entropy", "random", sample=30, rounds=1)
-    save("c", "entropy", "random", days=99, **days)
-    save("d", "entropy", "random", stopped, days=100, **days)
-    assert chosen() == ("minimax", True)
-    save("e", "most-parts", "random", days=100, **days)
-    save("f", "expected-size", "random", rounds=1)
-    assert chosen() == ("most-parts", False)
-    for page, player in (("nyt", "most-parts"), ("hello-wordl", "expected-size")):
+
+    save_run("a", "minimax", "random", rounds=1)
+    save_run("b", "entropy", "random", sample=30, rounds=1)
+    save_run("c", "entropy", "random", days=99, **days)
+    save_run("d", "entropy", "random", stopped, days=100, **days)
+    outcome = play_with_no_entrant()
+    assert outcome.json["strategy"] == "minimax"
+    assert advice_to_run_real_days in outcome.err
+
+    save_run("e", "most-parts", "random", days=100, **days)
+    save_run("f", "expected-size", "random", rounds=1)
+    outcome = play_with_no_entrant()
+    assert outcome.json["strategy"] == "most-parts"
+    assert advice_to_run_real_days not in outcome.err
+
+    for page, entrant in (("nyt", "most-parts"), ("hello-wordl", "expected-size")):
         outcome = play(*small, entrant=None, page=page, secret=WORDS[0])
-        assert (outcome.json["strategy"], outcome.err.count(" plays: ")) == (player, 1)
+        assert outcome.json["strategy"] == entrant
+        assert outcome.err.count(" plays: ") == 1
 
 
 def test_assist_ends_with_the_grade(cli, small):
@@ -107,32 +124,28 @@ def test_assist_ends_with_the_grade(cli, small):
     graded = cli("assist", "frequency", *small, "--format", "json", typing=typed).json["grade"]
     assert graded == arena.grade([first, secret], answers=WORDS)
     assert "You took 2 guesses" in cli("assist", "frequency", *small, typing=typed).out
+
     lost = cli("assist", "frequency", "--max-guesses", 1, typing="crane bbbbb")
     assert "arena grade crane --secret WORD --max-guesses 1" in lost.out
 
 
 def test_the_newest_fair_result_picks_the_entrant(cli, play, small):
-    def played(*options):
+    def play_with_no_entrant(*options):
         return play(*small, *options, entrant=None, page="hello-wordl", secret=WORDS[0])
 
-    def chosen(*options):
-        return played(*options).json["strategy"]
+    assert "the tournament comes first" in play_with_no_entrant().err
+    assert "the tournament comes first" not in play_with_no_entrant().err
 
-    def save(name, *entrants, **rules):
-        result = arena.run(*entrants, answers=WORDS, rounds=2, **rules)
-        result.save(f"results/runs/{name}.json")
-        return result.winner
-
-    first = played()
-    assert "the tournament comes first" in first.err
-    assert "the tournament comes first" not in played().err
-    fair = save("x1", "minimax", "random-filter")
-    save("x2", "frequency")
-    save("x3", "entropy", "random", hard=True)
-    save("x4", "entropy", "random", max_guesses=5)
-    strict = save("x0", "frequency", "random", strict=True)
+    fair_winner = save_run("x1", "minimax", "random-filter", rounds=2)
+    save_run("x2", "frequency", rounds=2)
+    save_run("x3", "entropy", "random", hard=True, rounds=2)
+    save_run("x4", "entropy", "random", max_guesses=5, rounds=2)
+    strict_winner = save_run("x0", "frequency", "random", strict=True, rounds=2)
     Path("results/runs/x5.json").write_text("{")
-    assert chosen() == fair == "minimax"
-    assert chosen("--result", "results/runs/x2.json") == "frequency"
-    assert f"{strict} plays: it won {Path('results/runs/x0.json')}" in played("--strict").err
+    assert fair_winner == "minimax"
+    assert play_with_no_entrant().json["strategy"] == fair_winner
+    assert play_with_no_entrant("--result", "results/runs/x2.json").json["strategy"] == "frequency"
+
+    announcement = f"{strict_winner} plays: it won {Path('results/runs/x0.json')}"
+    assert announcement in play_with_no_entrant("--strict").err
     assert "add --strict" in cli("assist", "--result", "results/runs/x0.json", "--hard").err

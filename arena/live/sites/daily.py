@@ -1,4 +1,4 @@
-"""What the New York Times game kept from the original."""
+"""What the Times's game kept from the original: the states of tiles, and the daily numbering."""
 
 from __future__ import annotations
 
@@ -8,15 +8,25 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from playwright.sync_api import Page
 
-COLOURS = {"correct": "G", "present": "Y", "absent": "B"}
-_FIRST_PUZZLE = datetime.date(2021, 6, 19)
-_TODAY = "() => (now => [now.getFullYear(), now.getMonth() + 1, now.getDate()])(new Date())"
+COLOUR_OF_STATE = {"correct": "G", "present": "Y", "absent": "B"}
+
+_DATE_OF_PUZZLE_ZERO = datetime.date(2021, 6, 19)
+
+_READ_DATE = """
+/** Return today's year, month and day. JavaScript counts months from 0. */
+() => {
+    const now = new Date();
+    return [now.getFullYear(), now.getMonth() + 1, now.getDate()];
+}
+"""
 
 
-def today(page: Page) -> datetime.date:
-    """The date by the browser's clock and time zone, by which the game picks its puzzle."""
-    return datetime.date(*page.evaluate(_TODAY))
+def today_in_browser(page: Page) -> datetime.date:
+    """Return the date by the browser's clock and time zone, by which the game picks its puzzle."""
+    year, month, day = page.evaluate(_READ_DATE)
+    return datetime.date(year, month, day)
 
 
 def puzzle_number(day: datetime.date) -> int:
-    return (day - _FIRST_PUZZLE).days
+    """Return the number that the share text gives to a day's puzzle, as in "Wordle 364"."""
+    return (day - _DATE_OF_PUZZLE_ZERO).days

@@ -1,8 +1,24 @@
+"""The site plugin for hello wordl, a game that has no daily puzzle."""
+
 import arena
 
-COLOURS = {"letter-correct": "G", "letter-elsewhere": "Y", "letter-absent": "B"}
-TILES = """rows => rows.map(row => [...row.querySelectorAll("td.Row-letter")]
-    .map(tile => [tile.textContent, tile.className.match(/letter-\\w+|$/)[0]]))"""
+COLOUR_OF_CLASS = {"letter-correct": "G", "letter-elsewhere": "Y", "letter-absent": "B"}
+
+# The positions of the site's difficulty slider.
+HARD = 1
+ULTRA_HARD = 2
+
+READ_TILES = """
+/** Return each row's tiles as [letter, colour], where `colours` has the colour of each class. */
+(rows, colours) => {
+    /** Read one tile. Its colour is "" until the row is played. */
+    function readTile(tile) {
+        const colourClass = [...tile.classList].find((name) => name.startsWith("letter-"));
+        return [tile.textContent, colours[colourClass] ?? ""];
+    }
+    return rows.map((row) => Array.from(row.querySelectorAll("td.Row-letter"), readTile));
+}
+"""
 
 
 class HelloWordl(arena.Site):
@@ -12,25 +28,24 @@ class HelloWordl(arena.Site):
     field = "body"
 
     def look(self) -> arena.Sight:
-        rows = self.page.locator("tr.Row:visible").evaluate_all(TILES)
-        return arena.Sight(
-            rows=[[(letter, COLOURS.get(name, "")) for letter, name in row] for row in rows],
-            message=" ".join(self.page.locator("p[role=alert]").all_text_contents()),
-        )
+        rows = self.page.locator("tr.Row:visible").evaluate_all(READ_TILES, COLOUR_OF_CLASS)
+        alerts = self.page.locator("p[role=alert]").all_text_contents()
+        return arena.Sight(rows, message=" ".join(alerts))
 
     def hard_mode(self, switch_on: bool) -> bool:
-        return self.difficulty_reaches(1, switch_on)
+        return self.difficulty_reaches(HARD, switch_on)
 
     def strict_mode(self, switch_on: bool) -> bool:
-        return self.difficulty_reaches(2, switch_on)  # "Ultra Hard"
+        return self.difficulty_reaches(ULTRA_HARD, switch_on)
 
     def difficulty_reaches(self, level: int, switch_on: bool) -> bool:
+        """Whether the difficulty is at least `level`, after raising it to that if asked to."""
         if not self.click('button[aria-label="Settings"]'):
             return False
-        difficulty = self.page.locator("#difficulty-setting")
-        if switch_on and int(difficulty.input_value()) < level:
-            difficulty.fill(str(level))
-        return int(difficulty.input_value()) >= level
+        slider = self.page.locator("#difficulty-setting")
+        if switch_on and int(slider.input_value()) < level:
+            slider.fill(str(level))
+        return int(slider.input_value()) >= level
 
     def title(self) -> str:
         return "hello wordl"

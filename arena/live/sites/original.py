@@ -1,48 +1,79 @@
-"""The original game, which many mirrors still serve. It is built of shadow DOM."""
+"""The site plugin for the original game, which many mirrors still serve.
+
+Its rows and tiles are custom elements, each with a shadow DOM of its own.
+"""
 
 import datetime
 
 import arena
-from arena.live.sites.daily import COLOURS, puzzle_number, today
+from arena.live.sites.daily import COLOUR_OF_STATE, puzzle_number, today_in_browser
 
-# A tile's `evaluation` is set at once, but its inner `.tile` shows when the site is ready again.
-# A letter's little pop counts too: if Enter comes before it ends, that tile may never turn over.
-_LOOK = """rows => rows.map(row => [...row.shadowRoot.querySelectorAll("game-tile")].map(tile => {
-    const {state, animation} = tile.shadowRoot.querySelector(".tile").dataset;
-    const evaluation = tile.getAttribute("evaluation");
-    const moving = /^(pop|flip)/.test(animation) || Boolean(evaluation && state !== evaluation);
-    return [tile.getAttribute("letter") ?? "", evaluation, moving];
-}))"""
-_HARD_MODE = "game-switch#hard-mode"
-_TOASTS = "toasts => toasts.map(toast => toast.getAttribute('text')).join(' ')"
+_SETTINGS_BUTTON = "#settings-button"
+_HARD_MODE_SWITCH = "game-switch#hard-mode"
+
+_READ_TILES = """
+/** Return the tiles of each row as [letter, colour], and whether any tile is still moving. */
+(rows, colours) => {
+    /** Read one tile's letter and colour. Each is "" until the tile has one. */
+    function readTile(tile) {
+        const letter = tile.getAttribute("letter") ?? "";
+        const colour = colours[tile.getAttribute("evaluation")] ?? "";
+        return [letter, colour];
+    }
+
+    /** Whether a tile has yet to come to rest. */
+    function isMoving(tile) {
+        const { state, animation = "" } = tile.shadowRoot.querySelector(".tile").dataset;
+        // A letter's little pop counts too: if Enter comes before it ends, the tile may never turn.
+        if (animation.startsWith("pop") || animation.startsWith("flip")) return true;
+
+        // The evaluation is set at once, but the inner state follows only when the site is ready.
+        const evaluation = tile.getAttribute("evaluation");
+        return Boolean(evaluation) && state !== evaluation;
+    }
+
+    const tilesByRow = rows.map((row) => [...row.shadowRoot.querySelectorAll("game-tile")]);
+    return {
+        rows: tilesByRow.map((tiles) => tiles.map(readTile)),
+        busy: tilesByRow.flat().some(isMoving),
+    };
+}
+"""
+
+_READ_TOASTS = """
+/** Return the text of the site's pop-up messages. */
+(toasts) => toasts.map((toast) => toast.getAttribute("text")).join(" ")
+"""
 
 
 class Original(arena.Site):
+    """The game as it was before the Times bought it."""
+
     url = "https://powerlanguage-wordle.github.io/"
     marker = "game-app"
     overlays = ("game-modal[open] .close-icon", 'game-page[open] game-icon[icon="close"]')
     field = "body"
 
     def look(self) -> arena.Sight:
-        rows = self.page.locator("game-app #board game-row").evaluate_all(_LOOK)
-        return arena.Sight(
-            rows=[[(letter, COLOURS.get(state, "")) for letter, state, _ in row] for row in rows],
-            busy=any(moving for row in rows for _, _, moving in row),
-            message=self.page.locator("#game-toaster game-toast").evaluate_all(_TOASTS),
-        )
+        rows = self.page.locator("game-app #board game-row")
+        board = rows.evaluate_all(_READ_TILES, COLOUR_OF_STATE)
+        message = self.page.locator("#game-toaster game-toast").evaluate_all(_READ_TOASTS)
+        return arena.Sight(board["rows"], board["busy"], message)
 
     def hard_mode(self, switch_on: bool) -> bool:
-        if self.shows("#settings-button"):
-            self.click("#settings-button")
-        elif not self.shows(_HARD_MODE):
+        """Open the settings, switch hard mode on if asked to, and return whether it is on."""
+        if self.shows(_SETTINGS_BUTTON):
+            self.click(_SETTINGS_BUTTON)
+        elif not self.shows(_HARD_MODE_SWITCH):
             return False
-        switch = self.page.locator(_HARD_MODE)
+
+        switch = self.page.locator(_HARD_MODE_SWITCH)
         if switch_on and switch.get_attribute("checked") is None:
-            self.click(_HARD_MODE)
+            self.click(_HARD_MODE_SWITCH)
         return switch.get_attribute("checked") is not None
 
     def date(self) -> datetime.date:
-        return today(self.page)
+        return today_in_browser(self.page)
 
     def title(self) -> str:
         return f"Wordle {puzzle_number(self.date())}"

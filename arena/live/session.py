@@ -1,0 +1,264 @@
+"""`LiveSession`: what `arena play` and `arena assist` share, from the options to the grade."""
+
+import datetime
+import logging
+from pathlib import Path
+from typing import TypedDict
+
+from arena.analysis.grading import Grade, grade_game
+from arena.challenges.challenge import mode_options
+from arena.challenges.from_options import set_up_challenge
+from arena.command_text import command_line
+from arena.days.live_past import LivePast
+from arena.errors import InputError
+from arena.game.modes import Mode
+from arena.game.rules import allowed_words, make_rules, mode_of
+from arena.game.turn_inputs import RandomSource
+from arena.game.turn_internals import opening_turn, replay_history
+from arena.lists.shipped import Words
+from arena.live.default_entrant import (
+    ChosenEntrant,
+    latest_winner,
+    winner_of_file,
+    winner_on_real_days,
+)
+from arena.live.game import LiveGame
+from arena.live.loop import SubmitGuess, outside_event_loop, play_until_over
+from arena.live.site_plugins import ORIGINAL_SITE
+from arena.matches.single_game import ready_for_one_game
+from arena.options import GradeOptions, LiveOptions, as_flags
+from arena.plugins.loaded_entrant import PlayableEntrant
+from arena.plugins.selection import select_one_entrant
+from arena.tournament.confinement import confinement_of
+from arena.workers.pool import ProgressCallback
+
+log = logging.getLogger(__name__)
+
+# A person should not wait for a tournament, so `assist` has a fixed default.
+_DEFAULT_ADVISER = "likely"
+
+
+class LiveRowDict(TypedDict):
+    guess: str
+    feedback: str
+
+
+class LiveGameDict(TypedDict):
+    """The keys that `play` and `assist` both print with `--format json`."""
+
+    site: str | None
+    strategy: str
+    solved: bool
+    hard: bool
+    """True in strict mode too."""
+    strict: bool
+    rows: list[LiveRowDict]
+    rejected: list[str]
+    share: str | None
+    date: str | None
+
+
+class LiveSession:
+    """One use of `arena play` or `arena assist`: the rules, the entrant, and their one game.
+
+    On a web page, call `choose_entrant`, `begin_on_page` and `play`, in that order.
+    Beside a person, call `begin_assisting` and `play`.
+    """
+
+    def __init__(self, named_entrant: str | None, options: LiveOptions) -> None:
+        """`named_entrant` is the command's ENTRANT argument, if the user gave one."""
+        self._named_entrant = named_entrant
+        self._options = options
+        # Here --puzzles gives only the earlier answers, and not the secrets of a challenge.
+        self._challenge = set_up_challenge(options | {"puzzles": None})
+        self._past = LivePast(options)
+        self._random_source = RandomSource(options["seed"], options["round"])
+
+        self.rules = self._challenge.rules
+        """Choosing the entrant can change the rules, as `--result` brings its own word lists."""
+        self.game = LiveGame(self.rules.max_guesses, mode_of(self.rules))
+
+        # These are filled in by `choose_entrant`.
+        self._contestant: PlayableEntrant | None = None
+        self._reason_for_entrant = ""
+        self._entrant_won_real_days = False
+
+    @property
+    def contestant(self) -> PlayableEntrant:
+        """The loaded entrant that plays the game."""
+        assert self._contestant is not None, "choose_entrant() must be called first"
+        return self._contestant
+
+    @property
+    def practice_secrets(self) -> Words:
+        """The words that a practice game's secret is drawn from."""
+        if self.rules == self._challenge.rules:
+            return self._challenge.secrets
+        return self.rules.answers  # the word lists came from --result
+
+    def choose_entrant(self, progress: ProgressCallback | None, may_be_daily: bool) -> None:
+        """Load the entrant that the user named, or else the winner of a tournament.
+
+        If the game `may_be_daily`, a winner on real days is preferred. If no saved result will do,
+        a tournament is played now, and reports to `progress`.
+        """
+        chosen = self._find_entrant(progress, may_be_daily)
+        self.rules = chosen.rules
+        self._reason_for_entrant = chosen.reason
+        self._entrant_won_real_days = chosen.won_real_days
+
+        self._contestant = ready_for_one_game(chosen.entrant, self._options)
+        self._contestant.check_games(self.rules)
+
+    def begin_assisting(self, date: str | None) -> None:
+        """Choose the entrant and get ready to advise a person. `date` is by default today."""
+        day = self._past.day_of(date)
+
+        uses_default_adviser = not self._named_entrant and not self._options["result"]
+        if uses_default_adviser:
+            self._named_entrant = _DEFAULT_ADVISER
+        self.choose_entrant(progress=None, may_be_daily=True)
+        if uses_default_adviser:
+            self._reason_for_entrant = "it is made for the daily game"
+
+        self.game.site_name = "assist"
+        self.game.title = "Wordle"
+        self._announce_entrant()
+        self._set_puzzle_date(day)
+
+    def begin_on_page(self, day: datetime.date | None) -> None:
+        """Get ready to play on a page whose board has just been read into the game.
+
+        `day` is the date of the page's puzzle, or None if the site is not a daily one.
+        """
+        if self._entrant_won_real_days and day is None:
+            # The entrant was chosen for a daily game, and only now is this known to be none.
+            with outside_event_loop():
+                self.choose_entrant(progress=None, may_be_daily=False)
+
+        self._announce_entrant()
+        if day is not None:
+            self._set_puzzle_date(day)
+        elif self._past.was_given:
+            log.warning("This site's puzzles have no dates, so --puzzles is not used.")
+
+        if self.game.over:
+            log.info("This game is already finished.")
+        elif self.game.history:
+            log.info("Resuming the game on the board.")
+
+    def play(self, submit_guess: SubmitGuess) -> None:
+        """Play the game to its end. `submit_guess` gets each guess played in the real game."""
+        play_until_over(
+            self.game,
+            submit_guess,
+            self.contestant,
+            self.rules,
+            self._random_source,
+            self._options["retries"],
+        )
+
+    def grade(self) -> Grade | None:
+        """Grade the game. Return None unless it is over and its rows give away the secret."""
+        game = self.game
+        if not game.over:
+            return None
+
+        guesses = tuple(guess for guess, _ in game.history)
+        if game.solved:
+            possible_secrets = guesses[-1:]
+        else:
+            possible_secrets = replay_history(opening_turn(self.rules), game.history).possible
+        if len(possible_secrets) != 1:
+            return None
+
+        [secret] = possible_secrets
+        mode = self._strictest_mode_kept()
+        rules = make_rules(self.rules.answers, self.rules.guesses, mode, game.max_guesses)
+        try:
+            return grade_game(guesses, secret, rules, game.earlier_answers, game.date)
+        except InputError:  # the colours that were typed fit no such game
+            return None
+
+    def grade_command(self) -> str | None:
+        """Return the command that will grade the rows so far, once the user knows the secret.
+
+        For example: "arena grade slate mound --secret WORD". Return None if there are no rows, or
+        if `arena grade` would refuse one of their words.
+        """
+        guesses = [guess for guess, _ in self.game.history]
+        if not guesses or not allowed_words(self.rules).issuperset(guesses):
+            return None
+
+        options = {
+            "secret": "WORD",
+            **self._options,
+            **mode_options(self._strictest_mode_kept()),
+            "date": str(self.game.date) if self.game.earlier_answers else None,
+            "seed": 0,  # the default, so that the command has no --seed
+        }
+        return command_line("grade", guesses, as_flags(options, GradeOptions))
+
+    def as_dict(self) -> LiveGameDict:
+        """Describe the game so far, for `--format json`."""
+        game = self.game
+        return {
+            "site": game.site_name,
+            "strategy": self.contestant.__name__,
+            "solved": game.solved,
+            "hard": game.mode is not Mode.NORMAL,
+            "strict": game.mode is Mode.STRICT,
+            "rows": [{"guess": guess, "feedback": feedback} for guess, feedback in game.history],
+            "rejected": game.rejected,
+            "share": game.share_text(),
+            "date": str(game.date) if game.date else None,
+        }
+
+    def _find_entrant(self, progress: ProgressCallback | None, may_be_daily: bool) -> ChosenEntrant:
+        """Decide who plays: ENTRANT, else the winner of `--result`, else that of a saved run."""
+        options = self._options
+        if self._named_entrant:
+            confinement = confinement_of(options)
+            entrant = select_one_entrant(self._named_entrant, self.rules, confinement)
+            return ChosenEntrant(entrant, self.rules, "you named it")
+
+        if options["result"]:
+            return winner_of_file(Path(options["result"]), self.rules, options)
+
+        if may_be_daily:
+            daily_winner = winner_on_real_days(self.rules, options)
+            if daily_winner:
+                return daily_winner
+        return latest_winner(self._challenge, options, progress)
+
+    def _announce_entrant(self) -> None:
+        log.info(f"{self.contestant.__name__} plays: {self._reason_for_entrant}.")
+
+    def _set_puzzle_date(self, day: datetime.date) -> None:
+        """Date the game, and give it the answers of the days before, for the entrant to use.
+
+        The user is also told how to get those answers, or an entrant that suits them better.
+        """
+        self.game.date = day
+
+        # The stored answers are those of the Times, so they would mislead on the original game.
+        if self.game.site_name == ORIGINAL_SITE and not self._past.was_given:
+            log.info("This site has other answers than the Times. Give its past with --puzzles.")
+            return
+        self.game.earlier_answers = self._past.before(day, self.rules)
+
+        user_chose_entrant = self._named_entrant or self._options["result"]
+        if user_chose_entrant or self._entrant_won_real_days:
+            self._past.say_how_to_fetch(self.rules)
+        else:
+            self._past.say_how_to_choose(self._challenge)
+
+    def _strictest_mode_kept(self) -> Mode:
+        """Return the strictest mode, up to the game's own, that every guess so far has kept to.
+
+        A person may have broken the mode that they asked for, and their game can still be graded.
+        """
+        for mode in reversed(Mode):
+            if not mode.demands_more_than(self.game.mode) and mode.allows(self.game.history):
+                return mode
+        return Mode.NORMAL

@@ -1,0 +1,180 @@
+"""Playing a live game in a browser, from checking the options to closing the window."""
+
+import random
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from playwright.sync_api import Page
+
+from arena.challenges.from_options import checked_secret
+from arena.errors import ArenaError, InputError, SiteError
+from arena.game.alphabet import alphabet_of
+from arena.game.rules import Rules
+from arena.live import browser
+from arena.live.game import LiveGame
+from arena.live.session import LiveSession
+from arena.live.site_plugins import DEFAULT_SITE, Sites, find_sites
+from arena.live.web import practice
+from arena.live.web.board import BoardReader
+from arena.live.web.driver import PageDriver, ShowRow
+from arena.live.web.recognition import open_site
+from arena.live.web.tab import Tab
+from arena.options import PlayOptions
+from arena.results.storage import new_run_path
+
+_WINDOW_STAYS = "The game is still open. Finish it yourself in the window, and then close that."
+_WINDOW_CLOSES = (
+    "The game is still open, but the browser is hidden and now closes. "
+    "On a display and without --headless, its window would stay for you."
+)
+
+
+class BrowserOutcome(NamedTuple):
+    """How a game in the browser ended. Its rows are in the session's `LiveGame`."""
+
+    error: ArenaError | None
+    """Why the game ended early, if it did."""
+    practice_secret: str | None
+    """The practice page's word, if that game is over."""
+
+
+def prepare_to_play(options: PlayOptions, rules: Rules) -> Sites:
+    """Check the options of `arena play`, and return the sites that its page may turn out to be.
+
+    This also makes the folder for `--profile`. Call it before the entrant is chosen, since that
+    can take a whole tournament, and a bad option should be refused at once.
+    """
+    url = options["url"]
+    site_name = options["site"]
+    is_practice = options["practice"] is not None
+
+    if is_practice and (url or site_name):
+        raise InputError("--practice has a page of its own. Leave out --url and --site.")
+    if url is not None and "://" not in url:
+        raise InputError(f'"{url}" is not a whole address. Begin it with https:// or http://')
+    # --result can bring its own word lists, so with it the word can be checked only later.
+    if options["practice"] and not options["result"]:
+        _checked_practice_word(options["practice"], rules)
+
+    sites: Sites
+    if is_practice:
+        sites = {"practice": practice.PracticeSite}
+    elif url or site_name:
+        sites = find_sites(site_name)
+    else:
+        sites = find_sites(DEFAULT_SITE)
+
+    if options["profile"]:
+        browser.prepare_profile(Path(options["profile"]))
+    return sites
+
+
+@contextmanager
+def play_in_browser(
+    session: LiveSession,
+    sites: Sites,
+    options: PlayOptions,
+    *,
+    practice_seed: int | None,
+    ask_about_terms: Callable[[], bool],
+    show_row: ShowRow,
+) -> Iterator[BrowserOutcome]:
+    """Open a browser, play the session's game in it, and yield how the game ended.
+
+    Report the outcome inside the block, because a visible window may stay open for the user after
+    it. An error during play is not raised: it is part of the outcome, and the rows are kept.
+    """
+    is_hidden = options["headless"] or not browser.has_display()
+    first_site = next(iter(sites.values()))
+    url = options["url"] or first_site.url
+    secret = _practice_secret(session, options["practice"], practice_seed)
+
+    with ExitStack() as stack:
+        if secret is not None:
+            entrant_name = session.contestant.__name__
+            url = stack.enter_context(practice.serve_practice(session.rules, secret, entrant_name))
+
+        tab = None
+        error: ArenaError | None = None
+        try:
+            page = stack.enter_context(_open_page(options, is_hidden))
+            tab = Tab(page, options["timeout"], ask_about_terms)
+            _play_on_tab(session, tab, url, sites, show_row)
+        except SiteError as site_error:
+            error = _with_screenshot(site_error, tab)
+        except ArenaError as other_error:
+            error = other_error
+
+        is_still_open = tab is not None and _can_be_finished_by_hand(session.game, tab)
+        if error and is_still_open:
+            remark = _WINDOW_CLOSES if is_hidden else _WINDOW_STAYS
+            error = type(error)(f"{error}\n{remark}")
+
+        outcome = BrowserOutcome(error, practice_secret=secret if session.game.over else None)
+        yield outcome
+
+        if is_hidden:
+            return
+        if is_still_open:
+            browser.wait_until_closed(page)
+        elif outcome.practice_secret:
+            practice.linger_after_game(page)
+
+
+def _open_page(options: PlayOptions, is_hidden: bool) -> AbstractContextManager[Page]:
+    """Open a page in the browser that the options ask for. For practice it is kept offline."""
+    program = Path(options["browser"]) if options["browser"] else None
+    profile = Path(options["profile"]) if options["profile"] else None
+    is_offline = options["practice"] is not None
+    return browser.open_page(is_hidden, program, profile, is_offline)
+
+
+def _play_on_tab(session: LiveSession, tab: Tab, url: str, sites: Sites, show_row: ShowRow) -> None:
+    """Open the address in the tab, take up the game that is on its board, and play to the end."""
+    site_name, site = tab.run_step(open_site, tab, url, sites)
+    session.game.site_name = site_name
+
+    reader = BoardReader(tab, site, alphabet_of(session.rules).typed)
+    driver = PageDriver(reader, session.game, session.rules.length, show_row)
+    driver.load_game_from_page()
+    session.begin_on_page(driver.puzzle_date)
+    driver.show_new_rows()
+
+    session.play(driver.submit_guess)
+    driver.wait_for_last_row()
+
+
+def _can_be_finished_by_hand(game: LiveGame, tab: Tab) -> bool:
+    """Whether the tab has a board with an unfinished game, and still works for a person."""
+    return game.board_height is not None and not game.over and tab.is_responsive()
+
+
+def _with_screenshot(error: SiteError, tab: Tab | None) -> SiteError:
+    """Save a screenshot of the tab if that is possible, and add its path to the error's message."""
+    path = new_run_path().with_suffix(".png")
+    if tab and tab.save_screenshot(path):
+        return SiteError(f"{error}\nA screenshot is in {path}")
+    return error
+
+
+def _practice_secret(session: LiveSession, word: str | None, seed: int | None) -> str | None:
+    """Return the secret of a practice game, or None if the game is on a real site.
+
+    `word` is the value of `--practice`: None without the option, and "" if it has no word, in
+    which case `seed` draws one.
+    """
+    if word is None:
+        return None
+    if word == "":
+        return random.Random(seed).choice(session.practice_secrets)
+    return _checked_practice_word(word, session.rules)
+
+
+def _checked_practice_word(word: str, rules: Rules) -> str:
+    """Return the word of `--practice` as the list spells it, or raise `InputError`."""
+    if len(word) == rules.length:
+        return checked_secret(word, rules)
+    # In `arena play --practice entropy`, the entrant is taken for the option's word.
+    return checked_secret(word, rules, "Put ENTRANT before --practice.")

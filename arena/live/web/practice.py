@@ -1,0 +1,217 @@
+"""The practice page: a game of arena's own on loopback, and the site plugin that reads it.
+
+The server judges each guess, so the secret stays out of the page until the game is over. The page
+itself is templates/practice.html, with its script and styles.
+"""
+
+import json
+import logging
+import random
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import TypedDict
+from urllib.parse import parse_qs, urlsplit
+
+import jinja2
+from playwright.sync_api import Error as PlaywrightError
+from playwright.sync_api import Page
+
+from arena.game.alphabet import alphabet_of
+from arena.game.feedback import compare
+from arena.game.rules import Rules, allowed_words, mode_of
+from arena.live.browser import wait_until_closed
+from arena.live.site import Sight, Site
+
+log = logging.getLogger(__name__)
+
+_QWERTY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+_KEYS_IN_A_ROW = 10
+_MAX_KEYS = 60  # a list with more letters gets no keys on the screen
+
+_ENTRANTS_GAME = ""  # the name of the game at an address with no `?game=NAME`
+_SHUTDOWN_POLL_SECONDS = 0.05  # how soon the server notices that it is to stop
+_READING_SECONDS = 8  # how long a finished game stays on the screen
+
+_READ_BOARD = """
+/** Return the fields of a Sight of the practice page. */
+() => {
+    /** Read one tile's letter and colour. Each is "" until the tile has one. */
+    function readTile(tile) {
+        return [tile.dataset.letter ?? "", tile.dataset.colour ?? ""];
+    }
+
+    const rows = [...document.querySelectorAll("#practice .row")];
+    return {
+        rows: rows.map((row) => Array.from(row.children, readTile)),
+        busy: document.querySelector("#practice").ariaBusy === "true",
+        message: document.querySelector("#message").textContent,
+    };
+}
+"""
+
+
+class PracticeSite(Site):
+    """The site plugin that reads arena's own practice page."""
+
+    url = "http://127.0.0.1/"  # the real address has a port, which `serve_practice` yields
+    marker = "#practice[data-ready]"
+    field = "input"
+
+    def look(self) -> Sight:
+        return Sight(**self.page.evaluate(_READ_BOARD))
+
+    def hard_mode(self, switch_on: bool) -> bool:
+        """Whether the page is in hard mode. It is served in the game's mode, and has no switch."""
+        return self.shows("#mode")
+
+    def strict_mode(self, switch_on: bool) -> bool:
+        return self.shows("#mode.strict")
+
+    def title(self) -> str:
+        return "arena practice"
+
+
+@contextmanager
+def serve_practice(rules: Rules, secret: str, entrant_name: str) -> Iterator[str]:
+    """Serve a page on which the named entrant is to find `secret`, and yield its address.
+
+    With `?game=NAME` the page is a person's game instead, and each name has a secret drawn for it.
+    """
+    with _PracticeServer(rules, secret, entrant_name) as server:
+        thread = threading.Thread(
+            target=server.serve_forever, args=(_SHUTDOWN_POLL_SECONDS,), daemon=True
+        )
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
+
+
+def linger_after_game(page: Page) -> None:
+    """Keep a finished practice game on the screen for a few seconds, for a person to read.
+
+    If the person starts a game of their own meanwhile, wait until they close the window.
+    """
+    with suppress(PlaywrightError):  # the time is up, or the window was closed
+        page.evaluate(f"announceClosing({_READING_SECONDS})")
+        page.wait_for_url(
+            lambda url: "game=" in url, wait_until="commit", timeout=1000 * _READING_SECONDS
+        )
+        log.info("It is your turn. Close the window when you have had enough.")
+        wait_until_closed(page)
+
+
+class _Judgement(TypedDict, total=False):
+    """The server's answer to a guess: either a refusal, or feedback."""
+
+    refusal: str
+    feedback: str
+    secret: str
+    """Sent with the feedback that ends the game."""
+
+
+class _PracticeServer(ThreadingHTTPServer):
+    """Holds the practice pages and each game's secret, on a free port of loopback."""
+
+    def __init__(self, rules: Rules, secret: str, entrant_name: str) -> None:
+        self.rules = rules
+        self.entrants_page = _render_page(rules, entrant_name)
+        self.persons_page = _render_page(rules, entrant_name=None)
+        self._secrets = {_ENTRANTS_GAME: secret}
+        super().__init__(("127.0.0.1", 0), _PracticeHandler)
+
+    def secret_of(self, game_name: str) -> str:
+        """Return a game's secret. For a new game, one is drawn at random."""
+        if game_name not in self._secrets:
+            self._secrets[game_name] = random.SystemRandom().choice(self.rules.answers)
+        return self._secrets[game_name]
+
+
+class _PracticeHandler(BaseHTTPRequestHandler):
+    """Answers one request to the practice server."""
+
+    server: _PracticeServer
+
+    def do_GET(self) -> None:
+        """Judge the last guess of a query such as `?guess=crane&guess=moist`, or send the page."""
+        query = parse_qs(urlsplit(self.path).query)
+        game_name = query["game"][0] if "game" in query else _ENTRANTS_GAME
+
+        if "guess" in query:
+            secret = self.server.secret_of(game_name)
+            judgement = _judge_last_guess(self.server.rules, secret, query["guess"])
+            self._send("application/json", json.dumps(judgement))
+        elif game_name == _ENTRANTS_GAME:
+            self._send("text/html", self.server.entrants_page)
+        else:
+            self._send("text/html", self.server.persons_page)
+
+    def log_message(self, *_: object) -> None:
+        """Log nothing, where the base class would print each request on stderr."""
+
+    def _send(self, content_type: str, body: str) -> None:
+        self.send_response(HTTPStatus.OK)
+        self.send_header("Content-Type", f"{content_type}; charset=utf-8")
+        self.end_headers()
+        self.wfile.write(body.encode())
+
+
+def _judge_last_guess(rules: Rules, secret: str, guesses: list[str]) -> _Judgement:
+    """Give the feedback for the last of a practice game's guesses, or say why it is refused."""
+    *earlier_guesses, guess = guesses
+    if len(guess) < rules.length:
+        return {"refusal": "Not enough letters"}
+    if not allowed_words(rules).issuperset(guesses):
+        return {"refusal": "Not in word list"}
+
+    mode = mode_of(rules)
+    history = tuple((word, compare(secret, word)) for word in earlier_guesses)
+    if demand := mode.unmet_demand(guess, history):
+        letter_as_on_tiles = alphabet_of(rules).face(demand.letter)
+        return {"refusal": f"In {mode} mode, {demand._replace(letter=letter_as_on_tiles)}"}
+
+    judgement = _Judgement(feedback=compare(secret, guess))
+    if guess == secret or len(guesses) >= rules.max_guesses:
+        judgement["secret"] = secret
+    return judgement
+
+
+def _render_page(rules: Rules, entrant_name: str | None) -> str:
+    """Return the practice page's HTML for an entrant or, without a name, for a person."""
+    environment = jinja2.Environment(loader=jinja2.PackageLoader("arena.live"), autoescape=True)
+    return environment.get_template("practice.html").render(
+        rules=rules,
+        mode=mode_of(rules),
+        alphabet=alphabet_of(rules),
+        entrant_name=entrant_name,
+        key_rows=_keyboard_rows(rules),
+    )
+
+
+def _keyboard_rows(rules: Rules) -> list[str]:
+    """Lay out the keys on the screen for a word list, as one string of letters for each row.
+
+    If at least half of the list's letters are from a to z, it gets the QWERTY rows. All other
+    letters come above those, in order.
+    """
+    letters = set("".join(rules.guesses))
+    if len(letters) > _MAX_KEYS:
+        return []
+
+    latin_letters = letters.intersection("".join(_QWERTY_ROWS))
+    if 2 * len(latin_letters) >= len(letters):
+        qwerty_rows = list(_QWERTY_ROWS)
+        other_letters = sorted(letters - latin_letters)
+    else:
+        qwerty_rows = []
+        other_letters = sorted(letters)
+
+    other_rows = [
+        "".join(other_letters[start : start + _KEYS_IN_A_ROW])
+        for start in range(0, len(other_letters), _KEYS_IN_A_ROW)
+    ]
+    return other_rows + qwerty_rows
