@@ -2,39 +2,71 @@
 
 import argparse
 import re
-import subprocess
 import tempfile
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
-from measuring import ARENA, Measure, measure
+from entrants import c_solver_entrant, write_plugin_folders
+from measuring import ARENA, Measurement, measure
 from tabulate import tabulate
 
-ROOT = Path(__file__).resolve().parent.parent
-PLUGIN = """import arena
 
-@arena.hookimpl
-def arena_strategies():
-    return {{"bot{number}": lambda turn: {move}}}
-"""
-MOVES = {
-    "candidates": "turn.candidates[{number} % len(turn.candidates)]",
-    "costs": "turn.lowest(turn.costs(lambda size: size ** (1.1 + {number} / 30)))",
-}
+class TimedCommand(NamedTuple):
+    """One row of the table: what both installations are asked to do."""
+
+    arguments: list[str]
+    has_warm_cache: bool = True
+    """Whether the kernels are already compiled."""
 
 
-def write_plugins(folder: Path, move: str) -> str:
-    folder.mkdir()
-    for number in range(60):
-        text = PLUGIN.format(number=number, move=move.format(number=number))
-        (folder / f"bot{number}.py").write_text(text, "utf-8")
-    return str(folder)
+def commands_to_time(scratch: Path, puzzles: Path | None) -> dict[str, TimedCommand]:
+    """The commands by their labels. The entrants that they need are written in `scratch`."""
+    commands = {
+        "arena --help": TimedCommand(["--help"]),
+        "arena run": TimedCommand(["run"]),
+        "arena run entropy": TimedCommand(["run", "entropy"]),
+        "arena run frequency": TimedCommand(["run", "frequency"]),
+        "arena run entropy minimax": TimedCommand(["run", "entropy", "minimax"]),
+        "arena check entropy": TimedCommand(["check", "entropy"]),
+        "arena review entropy": TimedCommand(["review", "entropy"]),
+        "arena run --secrets played": TimedCommand(["run", "--secrets", "played"]),
+        "a program in C": TimedCommand(["run", c_solver_entrant(scratch)]),
+        "arena run, empty cache": TimedCommand(["run"], has_warm_cache=False),
+        "arena run entropy, empty cache": TimedCommand(["run", "entropy"], has_warm_cache=False),
+    }
+    if puzzles:
+        arguments = ["run", "--days", "365", "--puzzles", str(puzzles.absolute())]
+        commands["arena run --days 365"] = TimedCommand(arguments)
+    for label, folder in write_plugin_folders(scratch).items():
+        commands[label] = TimedCommand(["run", str(folder)])
+    return commands
 
 
-def measured(command: list[str], cache: Path | None) -> Measure:
-    """One run, with this cache of kernels or else an empty one."""
+def measure_with_cache(command: list[str], cache: Path | None) -> Measurement:
+    """Measure one run, with this cache of kernels or else with an empty one."""
     with tempfile.TemporaryDirectory() as empty:
         return measure(command, NUMBA_CACHE_DIR=str(cache or empty))
+
+
+def compare(
+    other_arena: str, arguments: list[str], cache: Path | None, repeats: int
+) -> list[float]:
+    """Run a command in each installation by turns, and return the figures of its row."""
+    other_runs = []
+    own_runs = []
+    for _ in range(repeats):
+        other_runs.append(measure_with_cache([other_arena, *arguments], cache))
+        own_runs.append(measure_with_cache([*ARENA, *arguments], cache))
+
+    ratios = [own.seconds / other.seconds for own, other in zip(own_runs, other_runs, strict=True)]
+    return [
+        median(run.seconds for run in other_runs),
+        median(run.seconds for run in own_runs),
+        median(ratios),
+        round(max(run.megabytes for run in other_runs)),
+        round(max(run.megabytes for run in own_runs)),
+    ]
 
 
 def main() -> None:
@@ -44,45 +76,23 @@ def main() -> None:
     parser.add_argument("--puzzles", type=Path, help="dated answers, to time real days too")
     parser.add_argument("--only", default="", help="a pattern for the rows to measure")
     options = parser.parse_args()
+    other_arena = str(options.other.absolute())
 
-    commands, rows = ([str(options.other.absolute())], ARENA), []
+    rows = []
     with tempfile.TemporaryDirectory() as scratch:
-        cache, solver = Path(scratch, "cache"), Path(scratch, "solver")
-        subprocess.run(["cc", "-O2", "-o", solver, ROOT / "tests/solvers/frequency.c"], check=True)
-        program = f"program:command={solver} {ROOT / 'wordlists/nyt-answers.txt'}"
-        jobs: dict[str, tuple[list[str], Path | None]] = {
-            "arena --help": (["--help"], cache),
-            "arena run": (["run"], cache),
-            "arena run entropy": (["run", "entropy"], cache),
-            "arena run frequency": (["run", "frequency"], cache),
-            "arena run entropy minimax": (["run", "entropy", "minimax"], cache),
-            "arena check entropy": (["check", "entropy"], cache),
-            "arena review entropy": (["review", "entropy"], cache),
-            "arena run --secrets played": (["run", "--secrets", "played"], cache),
-            "a program in C": (["run", program], cache),
-            "arena run, empty cache": (["run"], None),
-            "arena run entropy, empty cache": (["run", "entropy"], None),
-        }
-        if options.puzzles:
-            days = ["run", "--days", "365", "--puzzles", str(options.puzzles.absolute())]
-            jobs["arena run --days 365"] = days, cache
-        for kind, move in MOVES.items():
-            folder = write_plugins(Path(scratch, kind), move)
-            jobs[f"60 one-line plugins that use {kind}"] = (["run", folder], cache)
-        for command in commands:
-            measured([*command, "run"], cache)
-        for label, (arguments, warm) in jobs.items():
-            if not re.search(options.only, label):
-                continue
-            turns = [
-                [measured([*command, *arguments], warm) for command in commands]
-                for _ in range(options.repeats)
-            ]
-            both = list(zip(*turns, strict=True))
-            seconds = [median(run.seconds for run in runs) for runs in both]
-            megabytes = [round(max(run.megabytes for run in runs)) for runs in both]
-            ratio = median(ours.seconds / other.seconds for other, ours in turns)
-            rows.append([label, *seconds, ratio, *megabytes])
+        commands = commands_to_time(Path(scratch), options.puzzles)
+
+        # A first run of each installation compiles its kernels.
+        warm_cache = Path(scratch, "cache")
+        measure_with_cache([other_arena, "run"], warm_cache)
+        measure_with_cache([*ARENA, "run"], warm_cache)
+
+        for label, command in commands.items():
+            if re.search(options.only, label):
+                cache = warm_cache if command.has_warm_cache else None
+                figures = compare(other_arena, command.arguments, cache, options.repeats)
+                rows.append([label, *figures])
+
     headings = ["", "other", "this", "ratio", "other, MB", "this, MB"]
     print(tabulate(rows, headings, "pipe", floatfmt=".2f"))
 

@@ -4,14 +4,14 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from measuring import ARENA, measure
+from measuring import ARENA, ROOT, measure
 from tabulate import tabulate
 
 HEURISTICS = ["entropy", "expected-size", "frequency", "minimax", "most-parts"]
 COMMANDS = {
     "arena --help": ["--help"],
     "arena run entropy": ["run", "entropy"],
-    "a user's own heuristic": ["run", str(Path(__file__).resolve().with_name("own_heuristic.py"))],
+    "a user's own heuristic": ["run", str(ROOT / "benchmarks/own_heuristic.py")],
     "all but optimal and likely": ["run", *HEURISTICS, "random", "random-filter"],
     "arena run": ["run"],
     "arena run --hard": ["run", "--hard"],
@@ -30,12 +30,14 @@ def main() -> None:
         results = {"the very first arena run": measure([*ARENA, "run"], NUMBA_CACHE_DIR=cache)}
         for label, arguments in COMMANDS.items():
             results[label] = measure([*ARENA, *arguments], options.repeats, NUMBA_CACHE_DIR=cache)
+
     if options.wordlesmith:
-        job = ["benchmark", "--strategy", "entropy", "--curated"]
-        peer = measure([str(options.wordlesmith.absolute()), *job])
+        arguments = ["benchmark", "--strategy", "entropy", "--curated"]
+        peer = measure([str(options.wordlesmith.absolute()), *arguments])
         ratio = peer.seconds / results["arena run entropy"].seconds
         results[f"wordlesmith's entropy ({ratio:.0f} times ours)"] = peer
-    rows = [[label, each.seconds, each.megabytes] for label, each in results.items()]
+
+    rows = [[label, result.seconds, result.megabytes] for label, result in results.items()]
     print(tabulate(rows, ["", "seconds", "MB"], "pipe", floatfmt=("", ".2f", ".0f")))
 
 

@@ -3,12 +3,11 @@
 import argparse
 import re
 import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 from statistics import median
 
-from beside_release import MOVES, ROOT, write_plugins
+from entrants import NYT_ANSWERS, compile_c_solver, write_plugin_folders
 from measuring import ARENA, measure
 from tabulate import tabulate
 
@@ -23,37 +22,46 @@ def arena_strategies():
 """
 
 
-def write_folders(scratch: Path) -> dict[str, str]:
-    program, generator = scratch / "program", scratch / "generator"
-    for folder in (program, generator):
-        folder.mkdir()
-    source = ROOT / "tests/solvers/frequency.c"
-    subprocess.run(["cc", "-O2", "-o", program / "solver", source], check=True)
-    shutil.copy(ROOT / "wordlists/nyt-answers.txt", program / "words.txt")
+def write_folders(scratch: Path) -> dict[str, Path]:
+    """Write each folder of entries that is to be timed, and return the folders by label."""
+    program = scratch / "program"
+    program.mkdir()
+    compile_c_solver(program)
+    shutil.copy(NYT_ANSWERS, program / "words.txt")
     (program / "mine.toml").write_text('strategy = "program"\ncommand = "./solver words.txt"')
+
+    generator = scratch / "generator"
+    generator.mkdir()
     (generator / "mine.py").write_text(GENERATOR)
-    folders = {
-        f"60 one-line plugins that use {kind}": write_plugins(scratch / kind, move)
-        for kind, move in MOVES.items()
-    }
-    return folders | {"a program in C": str(program), "a one-line generator": str(generator)}
+
+    plugin_folders = write_plugin_folders(scratch)
+    return plugin_folders | {"a program in C": program, "a one-line generator": generator}
+
+
+def compare(folder: Path, repeats: int) -> list[float]:
+    """The median seconds of a run of this folder, trusted and confined, and their median ratio."""
+    command = [*ARENA, "run", str(folder)]
+    trusted = []
+    confined = []
+    ratios = []
+    for _ in range(repeats):
+        trusted.append(measure([*command, "--no-sandbox"]).seconds)
+        confined.append(measure([*command, "--sandbox"]).seconds)
+        ratios.append(confined[-1] / trusted[-1])
+    return [median(trusted), median(confined), median(ratios)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--only", default="", help="a pattern for the rows to measure")
-    options, rows = parser.parse_args(), []
+    options = parser.parse_args()
+
+    rows = []
     with tempfile.TemporaryDirectory() as scratch:
         for label, folder in write_folders(Path(scratch)).items():
             if re.search(options.only, label):
-                command, flags = [*ARENA, "run", folder], ("--no-sandbox", "--sandbox")
-                turns = [
-                    [measure([*command, flag]).seconds for flag in flags]
-                    for _ in range(options.repeats)
-                ]
-                ratio = median(confined / free for free, confined in turns)
-                rows.append([label, *map(median, zip(*turns, strict=True)), ratio])
+                rows.append([label, *compare(folder, options.repeats)])
     print(tabulate(rows, ["", "not confined", "confined", "ratio"], "pipe", floatfmt=".2f"))
 
 

@@ -2,19 +2,20 @@
 
 import argparse
 import runpy
-import subprocess
 import tempfile
 import threading
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
-from measuring import ARENA, measure
+from entrants import c_solver_entrant
+from measuring import ARENA, MEGABYTE, ROOT, measure
 from tabulate import tabulate
 
 import arena
 
-ROOT = Path(__file__).resolve().parent.parent
+# `frequency` as two generators: one that works out every move, and one that remembers them.
 PLUGIN = """
 from functools import cache
 import arena
@@ -32,37 +33,50 @@ def arena_strategies():
 """
 
 
-def all_processes(command: list[str]) -> tuple[float, float, float]:
-    """The seconds, and the peak of its processes' summed RSS and PSS in MB. It needs Linux."""
-    peaks, is_done = [0.0, 0.0], threading.Event()
+class ModelRun(NamedTuple):
+    """A run's time, and the peak of the memory of all its processes together."""
 
-    def watch() -> None:
+    seconds: float
+    rss_megabytes: float
+    """This counts a shared page in each process that has it."""
+    pss_megabytes: float
+    """This counts a shared page once."""
+
+
+def measure_all_processes(command: list[str]) -> ModelRun:
+    """Time a command, and look at its processes' memory every second. This needs Linux."""
+    rss_samples = [0.0]
+    pss_samples = [0.0]
+    is_done = threading.Event()
+
+    def sample_memory() -> None:
         while not is_done.wait(1):
             with suppress(psutil.Error):
-                sizes = [each.memory_full_info() for each in psutil.Process().children(True)]
-                peaks[0] = max(peaks[0], sum(size.rss for size in sizes) / 2**20)
-                peaks[1] = max(peaks[1], sum(size.pss for size in sizes) / 2**20)
+                processes = psutil.Process().children(recursive=True)
+                sizes = [process.memory_full_info() for process in processes]
+                rss_samples.append(sum(size.rss for size in sizes) / MEGABYTE)
+                pss_samples.append(sum(size.pss for size in sizes) / MEGABYTE)
 
-    threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=sample_memory, daemon=True).start()
     seconds = measure(command).seconds
     is_done.set()
-    return seconds, peaks[0], peaks[1]
+    return ModelRun(seconds, max(rss_samples), max(pss_samples))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sample", default="100", help="how many games the model plays")
     sample = parser.parse_args().sample
+
     rows: list[tuple[object, ...]] = []
     with tempfile.TemporaryDirectory() as folder:
-        plugin, solver = Path(folder, "generators.py"), Path(folder, "solver")
+        plugin = Path(folder, "generators.py")
         plugin.write_text(PLUGIN)
-        subprocess.run(["cc", "-O2", "-o", solver, ROOT / "tests/solvers/frequency.c"], check=True)
         entrants = {
             "the function": "frequency",
             "a generator, its moves cached": f"{plugin}::cached",
             "a generator": f"{plugin}::plain",
-            "a program in C": f"program:command={solver} {ROOT / 'wordlists/nyt-answers.txt'}",
+            "a program in C": c_solver_entrant(Path(folder)),
         }
         for label, entrant in entrants.items():
             rows.append((label, measure([*ARENA, "run", entrant], repeats=3).seconds))
@@ -71,8 +85,9 @@ def main() -> None:
     with model_server(["slate", *arena.start().candidates], seconds=0.3) as server:
         for jobs in ("1", "16"):
             entrant = f"model:name=any:url={server.url}"
-            figures = all_processes([*ARENA, "run", entrant, "--sample", sample, "-j", jobs])
-            rows.append((f"a model, -j {jobs}", *figures))
+            command = [*ARENA, "run", entrant, "--sample", sample, "-j", jobs]
+            rows.append((f"a model, -j {jobs}", *measure_all_processes(command)))
+
     print(tabulate(rows, ["entrant", "seconds", "RSS, MB", "PSS, MB"], "pipe", floatfmt=".1f"))
 
 

@@ -16,7 +16,9 @@ TESTS = Path(__file__).parents[1] / "tests" / "live" / "test_interruptions.py"
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=50, help="of each kind")
-    os.environ["ARENA_INTERRUPTED_GAMES"] = str(parser.parse_args().games)
+    options = parser.parse_args()
+
+    os.environ["ARENA_INTERRUPTED_GAMES"] = str(options.games)
     sys.exit(pytest.main([str(TESTS), "-q", "--tb=short", "-k", "whenever_it_is_interrupted"]))
 
 

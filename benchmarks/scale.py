@@ -3,6 +3,7 @@
 import argparse
 import random
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from measuring import ARENA, measure
@@ -11,36 +12,46 @@ from tabulate import tabulate
 import arena
 
 
-def grown(words: tuple[str, ...], size: int) -> list[str]:
-    """These words and made-up ones, each the start of one word and the end of another."""
-    rng, found = random.Random(0), set(words)
-    while len(found) < size:
-        found.add(rng.choice(words)[:2] + rng.choice(words)[2:])
-    return sorted(found)
+def with_made_up_words(words: tuple[str, ...], size: int) -> list[str]:
+    """A list grown to this size with words that join the start of one word to another's end."""
+    rng = random.Random(0)
+    grown = set(words)
+    while len(grown) < size:
+        grown.add(rng.choice(words)[:2] + rng.choice(words)[2:])
+    return sorted(grown)
+
+
+def measure_lists(answers: Sequence[str], guesses: Sequence[str]) -> list[float]:
+    """The seconds and megabytes on these lists: of `entropy`, and then of all the built-ins."""
+    with tempfile.TemporaryDirectory() as folder:
+        answers_file = Path(folder, "answers")
+        answers_file.write_text("\n".join(answers), "utf-8")
+        guesses_file = Path(folder, "guesses")
+        guesses_file.write_text("\n".join(guesses), "utf-8")
+
+        options = ["--answers", str(answers_file), "--guesses", str(guesses_file)]
+        entropy = measure([*ARENA, "run", "entropy", *options])
+        everyone = measure([*ARENA, "run", "all", *options])
+    return [entropy.seconds, entropy.megabytes, everyone.seconds, everyone.megabytes]
 
 
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
     rules = arena.start().rules
-    tenfold = grown(rules.guesses, round((10 * len(rules.answers) * len(rules.guesses)) ** 0.5))
+    nyt_pairs = len(rules.answers) * len(rules.guesses)
+    tenfold = with_made_up_words(rules.guesses, size=round((10 * nyt_pairs) ** 0.5))
     lists = {
         "nyt": (rules.answers, rules.guesses),
         "every allowed word": (rules.guesses, rules.guesses),
         "ten times the pairs": (tenfold, tenfold),
     }
     measure([*ARENA, "run", "frequency"])  # compiles, if need be
+
     rows = []
-    with tempfile.TemporaryDirectory() as folder:
-        for label, (answers, guesses) in lists.items():
-            options = []
-            for role, words in (("answers", answers), ("guesses", guesses)):
-                Path(folder, role).write_text("\n".join(words), "utf-8")
-                options += [f"--{role}", str(Path(folder, role))]
-            row: list[object] = [label, len(answers) * len(guesses) / 1e6]
-            for entrant in ("entropy", "all"):
-                result = measure([*ARENA, "run", entrant, *options])
-                row += [result.seconds, result.megabytes]
-            rows.append(row)
+    for label, (answers, guesses) in lists.items():
+        million_pairs = len(answers) * len(guesses) / 1e6
+        rows.append([label, million_pairs, *measure_lists(answers, guesses)])
+
     headings = ["answers", "million pairs", "entropy, s", "MB", "all, s", "MB"]
     print(tabulate(rows, headings, "pipe", floatfmt=("", ".0f", ".1f", ".0f", ".1f", ".0f")))
 

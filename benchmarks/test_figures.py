@@ -13,7 +13,9 @@ RESULTS = Path(__file__).resolve().parent.parent / "results"
 @pytest.mark.parametrize(
     ("name", "mean", "lost"), [("random", 4.056, 42), ("random-filter", 4.574, 165)]
 )
-def test_the_long_run_figures_of_the_random_strategies(name: str, mean: float, lost: int) -> None:
+def test_the_random_strategies_have_their_published_long_run_figures(
+    name: str, mean: float, lost: int
+) -> None:
     [row] = arena.run(name, rounds=30).rows
     assert row["chance"] == "seeded"
     assert row["mean"] == pytest.approx(mean, abs=1.5 * row["ci95"])
@@ -22,7 +24,10 @@ def test_the_long_run_figures_of_the_random_strategies(name: str, mean: float, l
 
 def test_optimal_finds_and_proves_the_optimum_of_hard_mode() -> None:
     [row] = arena.run("optimal", hard=True).rows
-    assert (row["opener"], row["total"], row["lost"], row["notes"]) == ("salet", 8097, 0, {})
+    assert row["opener"] == "salet"
+    assert row["total"] == 8097
+    assert row["lost"] == 0
+    assert row["notes"] == {}
 
 
 @pytest.mark.parametrize(
@@ -35,7 +40,9 @@ def test_optimal_finds_and_proves_the_optimum_of_hard_mode() -> None:
         ({"strict": True}, {"least": 8111, "reast": 8115, "tarse": 8128}),
     ],
 )
-def test_the_proven_totals_of_openers(rules: dict[str, Any], totals: dict[str, int]) -> None:
+def test_solve_proves_the_published_totals_of_openers(
+    rules: dict[str, Any], totals: dict[str, int]
+) -> None:
     turn = arena.start(**rules)
     for opener, total in totals.items():
         assert arena.solve(turn.only([opener])) == arena.Solution(opener, total, 0, True)
@@ -58,4 +65,7 @@ def test_a_published_table_matches_its_verified_result(name: str) -> None:
 )
 def test_a_published_record_is_verified(name: str, games: int, total: int) -> None:
     [row] = arena.load(RESULTS / f"{name}.json.gz").rows
-    assert (row["games"], row["total"], row["lost"], row["consistent"]) == (games, total, 0, True)
+    assert row["games"] == games
+    assert row["total"] == total
+    assert row["lost"] == 0
+    assert row["consistent"] is True

@@ -1,23 +1,36 @@
-"""For the real site, where answers get used up, unlisted words come in, and old ones return."""
+"""A strategy for the real site, where answers get used up, new words come and old ones return."""
 
 import arena
 
-EFFORT = 0.02  # near twins that need a longer search are seldom worth it
+# The searches for losses are brief, as near twins that need a longer one are seldom worth it.
+EFFORT = 0.02
 
 
 @arena.traits(slow=True)
 def likely(turn: arena.Turn, *, unlisted: float = 0.14) -> str:
     """Weigh every allowed word by its chance of being the answer, and learn from earlier days."""
     [choice] = arena.advise(turn, arena.forecast(turn, unlisted=unlisted))
-    return safe(turn, choice.guess) if turn.rules.hard and not turn.past else choice.guess
+    if turn.rules.hard and not turn.past:
+        return avoid_losses(turn, choice.guess)
+    return choice.guess
 
 
-def safe(turn: arena.Turn, guess: str) -> str:
-    """This guess, unless the clues would then bind it to lose a listed word that another saves."""
-    if len(turn.candidates) == 1 or max(map(len, turn.split(guess).values())) < turn.guesses_left:
+def avoid_losses(turn: arena.Turn, guess: str) -> str:
+    """Return `guess`, or best play's guess if that loses fewer of the listed answers.
+
+    In hard mode, the clues from a guess can bind a player to try similar words one at a time.
+    """
+    if len(turn.candidates) == 1:
         return guess
-    if not (lost := arena.solve(turn.only([guess]), effort=EFFORT).lost):
+
+    largest_group = max(len(group) for group in turn.split(guess).values())
+    if largest_group < turn.guesses_left:  # there is time to try every word in it
         return guess
+
+    lost = arena.solve(turn.only([guess]), effort=EFFORT).lost
+    if lost == 0:
+        return guess
+
     best = arena.solve(turn, effort=EFFORT)
     return best.guess if best.lost < lost else guess
 

@@ -3,6 +3,7 @@ import arena
 
 def most_parts(turn: arena.Turn) -> str:
     """Play the guess that splits the candidates into the most groups."""
+    # Each group costs -1, whatever its size, so the most groups cost the least.
     return turn.lowest(turn.costs(lambda size: -1))
 
 

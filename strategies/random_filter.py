@@ -10,22 +10,23 @@ import arena
 
 def random_filter(turn: arena.Turn) -> str:
     """Play a random word with the right letters, ignoring where yellows stood."""
-    words = pool(turn.rules, turn.history)
-    if turn.rules.hard and tuple(words) != turn.candidates:  # those are always legal
+    words = filter_answers(turn.rules, turn.history)
+    if turn.rules.hard and tuple(words) != turn.candidates:  # candidates are always legal
         words = sorted(set(words).intersection(turn.legal))
     return turn.rng.choice(words or turn.candidates)
 
 
 @lru_cache(maxsize=64)
-def pool(rules: arena.Rules, history: tuple[tuple[str, str], ...]) -> list[str]:
+def filter_answers(rules: arena.Rules, history: tuple[tuple[str, str], ...]) -> list[str]:
     """The unplayed answers with no absent letter, every present letter and every known place."""
     if not history:
         return list(rules.answers)
+
     guess, feedback = history[-1]
     present = {letter for letter, colour in zip(guess, feedback, strict=True) if colour != "B"}
     absent = set(guess) - present
 
-    words = pool(rules, history[:-1])
+    words = filter_answers(rules, history[:-1])
     for place, colour in enumerate(feedback):
         if colour == "G":
             words = [word for word in words if word[place] == guess[place]]

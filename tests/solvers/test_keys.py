@@ -6,8 +6,8 @@ from base64 import b64encode
 from pathlib import Path
 
 import pytest
-from model_server import ModelServer, Raw, completion, error
-from support import WORDS
+from model_server import ModelServer, RawResponse, completion, error
+from support import WORDS, built_in_module
 
 import arena
 from arena.keys import without_keys
@@ -27,6 +27,7 @@ PASSWORD = "hunter2"
 
 @pytest.fixture(autouse=True)
 def keys(monkeypatch):
+    """Put KEYS in the environment, and forget which variables earlier tests named as keys."""
     for name in "OPENAI_BASE_URL", "NO_PROXY", "no_proxy":
         monkeypatch.delenv(name, raising=False)
     for name, value in KEYS.items():
@@ -42,11 +43,13 @@ def server():
 
 @pytest.fixture
 def other():
+    """A second model's server."""
     with ModelServer(WORDS) as running:
         yield running
 
 
 def model(url, more=""):
+    """An entrant that asks the model at this URL, with more options such as :key_env=SECOND."""
     return f"model:name=tiny:attempts=1:url={url}{more}"
 
 
@@ -54,29 +57,32 @@ def play(*entrants, **options):
     return arena.run(*entrants, answers=WORDS, secrets=WORDS[1:3], transcript="t.jsonl", **options)
 
 
-def seen_in(text):
+def keys_in(text):
+    """The names of the KEYS whose values are in the text, and "url" if the password is."""
     return {name for name, value in (KEYS | {"url": PASSWORD}).items() if value in text}
 
 
 def published(result):
+    """All that a result shows to others, as one text: its file, its transcript and its boards."""
     result.save("r.json")
     files = [path.read_text() for path in map(Path, ["r.json", "t.jsonl"]) if path.exists()]
-    return "".join([*files, *map(result.render, ["html", "table", "json", "csv", "markdown"])])
+    boards = [result.render(form) for form in ("html", "table", "json", "csv", "markdown")]
+    return "".join(files + boards)
 
 
-def test_a_server_at_another_address_gets_none(server, other, monkeypatch):
+def test_a_server_at_another_address_gets_no_key(server, other, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", other.url)
     rows = play(model(server.url), model(f"{other.url}/strangers")).rows
     assert [row["status"] for row in rows] == ["ok", "ok"]
-    assert seen_in(server.all_that_it_saw + other.all_that_it_saw) == set()
+    assert keys_in(server.all_that_it_saw + other.all_that_it_saw) == set()
     assert server.keys == {""}
 
 
 @pytest.mark.parametrize("is_named", [False, True])
-def test_the_usual_server_gets_the_usual_key_and_account(server, monkeypatch, is_named):
+def test_the_default_server_gets_the_openai_key_and_account(server, monkeypatch, is_named):
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     play(model(f"{server.url}/") if is_named else "model:name=tiny")
-    assert seen_in(server.all_that_it_saw) == {
+    assert keys_in(server.all_that_it_saw) == {
         "OPENAI_API_KEY",
         "OPENAI_ORG_ID",
         "OPENAI_PROJECT_ID",
@@ -84,21 +90,23 @@ def test_the_usual_server_gets_the_usual_key_and_account(server, monkeypatch, is
 
 
 @pytest.mark.parametrize("jobs", [0, 2])
-def test_with_key_env_each_server_sees_only_its_own(server, other, jobs):
+def test_with_key_env_each_server_sees_only_its_own_key(server, other, jobs):
     result = play(
         model(server.url, ":key_env=FIRST_KEY"), model(other.url, ":key_env=SECOND"), jobs=jobs
     )
-    assert seen_in(server.all_that_it_saw) == {"FIRST_KEY"}
-    assert seen_in(other.all_that_it_saw) == {"SECOND"}
-    assert seen_in(published(result)) == set()
+    assert keys_in(server.all_that_it_saw) == {"FIRST_KEY"}
+    assert keys_in(other.all_that_it_saw) == {"SECOND"}
+    assert keys_in(published(result)) == set()
 
 
-def test_a_proxy_and_the_target_of_a_redirect_see_none(server, other, monkeypatch):
+def test_a_proxy_and_the_target_of_a_redirect_see_no_key(server, other, monkeypatch):
     for name in "HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "ALL_PROXY":
         monkeypatch.setenv(name, other.url.removesuffix("/v1"))
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     assert play(model(server.url)).rows[0]["status"] == "ok"
-    server.script = lambda *_: Raw(307, "", (("Location", f"{other.url}/chat/completions"),))
+    server.script = lambda *_: RawResponse(
+        307, "", (("Location", f"{other.url}/chat/completions"),)
+    )
     assert other.url in play(model(server.url)).rows[0]["error"]
     assert other.requests == []
 
@@ -116,7 +124,8 @@ def test_a_proxy_and_the_target_of_a_redirect_see_none(server, other, monkeypatc
 )
 def test_a_proxy_is_used_only_where_it_can_read_no_key(url, key_env, expected):
     arena.strategy("model")
-    assert sys.modules["_model_address"].find_address(url, key_env).may_use_proxy == expected
+    address = built_in_module("model/address.py").find_address(url, key_env)
+    assert address.may_use_proxy == expected
 
 
 @pytest.mark.parametrize("answer", [completion, lambda text: error(500, text), None])
@@ -130,7 +139,7 @@ def test_a_password_in_the_url_is_sent_but_never_shown(server, answer, is_in_fil
     entrant = "m.toml" if is_in_file else model(url)
     result = play(entrant)
     assert server.keys == {f"Basic {token}"}
-    assert seen_in(published(result)) == set()
+    assert keys_in(published(result)) == set()
     if not answer:
         server.requests.clear()
         play(entrant, reuse="r.json")
@@ -142,8 +151,9 @@ def test_a_server_that_quotes_the_key_does_not_publish_it(server, status):
     said = f"{'x ' * 140}{KEYS['SECOND']} is second-0***6789"
     server.script = lambda *_: completion(said) if status == 200 else error(status, said)
     text = published(play(model(server.url, ":key_env=SECOND")))
-    assert seen_in(text) == set()
-    assert status == 200 or "second-0" not in text
+    assert keys_in(text) == set()
+    if status != 200:
+        assert "second-0" not in text
 
 
 @pytest.mark.parametrize("jobs", [0, 2])
@@ -153,11 +163,12 @@ def test_a_program_gets_only_the_keys_that_it_names(server, monkeypatch, own, jo
     monkeypatch.setenv("DATABASE", f"sql://me:{PASSWORD}@127.0.0.1")
     code = "import os; print(os.environ, file=open('seen', 'w')); print(os.environ); 1 / 0"
     options = {"strategy": "program", "command": [sys.executable, "-c", code], "key_env": own}
-    Path("p.toml").write_text("".join(f"{k} = {json.dumps(v)}\n" for k, v in options.items()))
+    lines = [f"{key} = {json.dumps(value)}\n" for key, value in options.items()]
+    Path("p.toml").write_text("".join(lines))
     result = play("p.toml", model(server.url, ":key_env=SECOND"), jobs=jobs)
-    assert seen_in(Path("seen").read_text()) == set(own)
+    assert keys_in(Path("seen").read_text()) == set(own)
     assert "kept" in Path("seen").read_text()
-    assert seen_in(published(result)) == set()
+    assert keys_in(published(result)) == set()
 
 
 @pytest.mark.parametrize("jobs", [0, 2])
@@ -173,7 +184,7 @@ def test_a_program_gets_only_the_keys_that_it_names(server, monkeypatch, own, jo
         ("", "turn.note(said=[said]); yield turn.candidates[0]"),
     ],
 )
-def test_a_plugin_that_prints_its_environment_publishes_none(server, at_import, at_move, jobs):
+def test_a_plugin_that_prints_its_environment_publishes_no_key(server, at_import, at_move, jobs):
     Path("loud.py").write_text(
         f"import os, arena\nsaid = ' '.join(os.environ[name] for name in {list(KEYS)})\n"
         f"{at_import}\ndef loud(turn, *, told=said):\n    {at_move}\n    yield 'xyzzy'\n"
@@ -196,21 +207,22 @@ def test_a_plugin_that_prints_its_environment_publishes_none(server, at_import, 
         ("http://localhost:8000/v1/@cf/llama", "http://localhost:8000/v1/@cf/llama"),
     ],
 )
-def test_what_is_hidden(text, shown):
+def test_keys_and_passwords_are_hidden_and_other_text_is_kept(text, shown):
     assert without_keys(text) == shown
 
 
-def test_nor_does_a_command_print_one(server, cli, small):
+def test_the_command_to_carry_on_with_shows_no_password(server, cli, small):
     server.script = lambda *_: error(402)
     url = server.url.replace("://", f"://me:{PASSWORD}@")
     outcome = cli("run", "entropy", model(url), *small, "--sample", 2, "-j0")
     assert "Carry on with" in outcome.err
-    assert seen_in(outcome.out + outcome.err) == set()
+    assert keys_in(outcome.out + outcome.err) == set()
 
 
 def test_a_key_that_is_given_in_place_of_its_variable_is_hidden(server):
     text = published(play(model(server.url, ":key_env=gsk_Pasted0123456789")))
-    assert ("which is not set" in text, "Pasted" in text) == (True, False)
+    assert "which is not set" in text
+    assert "Pasted" not in text
 
 
 @pytest.mark.parametrize("stream", ["stdout", "stderr"])

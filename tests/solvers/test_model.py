@@ -7,8 +7,8 @@ from itertools import cycle
 from pathlib import Path
 
 import pytest
-from model_server import SERVER_FAULTS, USAGE, ModelServer, Raw, completion, error
-from support import WORDS, first_candidate, games
+from model_server import SERVER_FAULTS, USAGE, ModelServer, RawResponse, completion, error
+from support import WORDS, built_in_module, first_candidate, games
 
 import arena
 
@@ -18,6 +18,7 @@ SECRETS = WORDS[::12]
 
 @pytest.fixture
 def server(monkeypatch):
+    """A model's server on loopback, which the environment names in place of OpenAI's."""
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     with ModelServer(WORDS) as running:
         monkeypatch.setenv("OPENAI_BASE_URL", running.url)
@@ -28,25 +29,29 @@ def server(monkeypatch):
 def sleeps(server, monkeypatch):
     """A fake clock, for games in this process: their pauses are listed here, and take no time."""
     arena.strategy("model")
-    monkeypatch.setattr(sys.modules["_model_server"], "sleep", (pauses := []).append)
+    pauses = []
+    monkeypatch.setattr(built_in_module("model/client.py"), "sleep", pauses.append)
     return pauses
 
 
 def play(server, more="", **options):
+    """Run the server's model under the name "it". `more` adds options, such as :wait=2."""
     entrant = f"model:name=tiny:8b:url={server.url}{more}"
     return arena.run({"it": entrant}, **{"answers": WORDS, "secrets": SECRETS} | options)
 
 
-def enter(server, lines=""):
+def write_entrant_file(server, lines=""):
     Path("m.toml").write_text(f'strategy = "model"\nname = "tiny"\nurl = "{server.url}"\n{lines}')
     return "m.toml"
 
 
-def faultless(secrets=SECRETS):
+def faultless_games(secrets=SECRETS):
+    """The games that the server's model plays when nothing goes wrong."""
     return games(arena.run({"it": first_candidate}, answers=WORDS, secrets=secrets))
 
 
 def first_guess(server, answer, more=""):
+    """The guess that is played when the server always responds so, or None if there is none."""
     server.script = lambda *_: answer
     result = play(server, more, answers=["crane", "slate"], secrets=["crane"], max_guesses=1)
     return "".join(result.games("it")["crane"]) or None
@@ -56,7 +61,7 @@ def first_guess(server, answer, more=""):
 def test_each_game_is_one_conversation_and_calls_and_tokens_are_reported(server, mode):
     result = play(server, ":temperature=0", max_guesses=9, **{mode: True})
     calls = result.rows[0]["total"]
-    assert games(result) == faultless()
+    assert games(result) == faultless_games()
     assert result.rows[0]["notes"] == {
         "calls": calls,
         "tokens": 13 * calls,
@@ -66,13 +71,15 @@ def test_each_game_is_one_conversation_and_calls_and_tokens_are_reported(server,
     assert f"calls {calls};" in result.render()
     assert sum(len(each["messages"]) == 1 for each in server.requests) == len(SECRETS)
     last = server.requests[-1]
-    assert (last["model"], last["temperature"], server.keys) == ("tiny:8b", 0, {KEY})
+    assert last["model"] == "tiny:8b"
+    assert last["temperature"] == 0
+    assert server.keys == {KEY}
     assert last["path"] == "/v1/chat/completions"
     for rule in ("5 letters", "9 guesses", f"{mode} mode", "<guess>"):
         assert rule in last["messages"][0]["content"]
 
 
-def test_it_sends_what_prompt_gives_at_each_turn_of_a_game(server):
+def test_a_model_is_sent_what_prompt_gives_at_each_turn_of_a_game(server):
     replies = ["Hmm, let me see.", "xyzzy", WORDS[0], WORDS[7]]
     server.script = lambda number, _: completion(replies[number - 1])
     play(server, secrets=[WORDS[7]], retries=2)
@@ -83,7 +90,7 @@ def test_it_sends_what_prompt_gives_at_each_turn_of_a_game(server):
     assert game.score == 2
 
 
-def test_it_is_told_when_another_word_was_played(server):
+def test_a_model_is_told_when_another_word_was_played(server):
     play(server, f":opener={WORDS[5]}", secrets=[WORDS[7]])
     assert server.requests[1]["messages"][-1]["content"].startswith(f'"{WORDS[5]}" was played in')
 
@@ -92,11 +99,17 @@ def test_a_servers_faults_change_no_score_and_refusals_are_counted(server, sleep
     bad = list(map(completion, ["xyzzy", "Let me think about that.", "", "<guess>cra"]))
     actions = cycle([each for fault in SERVER_FAULTS.values() for each in (fault, None)] + bad)
     done = []
-    server.script = lambda *_: done.append(next(actions)) or done[-1]
+
+    def next_action(*_):
+        done.append(next(actions))
+        return done[-1]
+
+    server.script = next_action
     result = play(server, retries=5, secrets=WORDS[::4])
     [row] = result.rows
-    assert games(result) == faultless(WORDS[::4])
-    assert (row["forfeits"], row["refused"]) == (0, sum(each in bad for each in done))
+    assert games(result) == faultless_games(WORDS[::4])
+    assert row["forfeits"] == 0
+    assert row["refused"] == sum(each in bad for each in done)
     assert row["notes"]["failed_calls"] == sum(each in SERVER_FAULTS.values() for each in done)
     assert all(each in done for each in [*SERVER_FAULTS.values(), *bad])
     told = "\n".join(each["messages"][-1]["content"] for each in server.requests)
@@ -110,15 +123,16 @@ def test_no_time_limit_counts_the_wait_for_a_server_but_the_board_shows_it(habit
     limits = {"timeout": 5, "move_timeout": 0.01, "budget": 5}
     with ModelServer(WORDS, seconds=0.06, **{habit: True}) as server:
         result = play(server, jobs=jobs, **limits)
-    assert games(result) == faultless()
+    assert games(result) == faultless_games()
     assert result.rows[0]["seconds"] >= 0.06 * len(server.requests)
 
 
-def test_nor_does_a_budget_or_the_limit_on_a_game(server):
+def test_the_wait_for_a_server_counts_against_no_budget_or_game_timeout(server):
     play(server, secrets=[WORDS[9]])  # loading the plugin is timed
     server.seconds = 0.6
     [row] = play(server, secrets=[WORDS[9]], timeout=0.5, budget=0.5).rows
-    assert (row["status"], row["forfeits"]) == ("ok", 0)
+    assert row["status"] == "ok"
+    assert row["forfeits"] == 0
 
 
 @pytest.mark.parametrize("headers", [(), (("Retry-After", "1"),), (("Retry-After", "soon"),)])
@@ -127,19 +141,24 @@ def test_a_limit_by_the_minute_is_waited_out(server, sleeps, headers, attempts):
     served = []
 
     def three_a_minute(*_):
-        if sum(sum(sleeps) - each < 60 for each in served) >= 3:
+        now = sum(sleeps)
+        in_last_minute = [time for time in served if now - time < 60]
+        if len(in_last_minute) >= 3:
             return error(429, "Rate limit reached")._replace(headers=headers)
-        return served.append(sum(sleeps))
+        served.append(now)
+        return None
 
     server.script = three_a_minute
-    assert games(play(server, f":attempts={attempts}")) == faultless()
-    assert sum(sleeps) > 60 * (len(served) // 3 - 1) > 60
+    assert games(play(server, f":attempts={attempts}")) == faultless_games()
+    minutes_needed = len(served) // 3 - 1
+    assert minutes_needed > 1
+    assert sum(sleeps) > 60 * minutes_needed
 
 
 def test_wait_bounds_a_try_that_trickles_for_ever(server, sleeps):
     server.script = lambda number, _: "endless" if number == 1 else None
     result = play(server, ":wait=2", secrets=[WORDS[9]], transcript="t.jsonl")
-    assert games(result) == faultless([WORDS[9]])
+    assert games(result) == faultless_games([WORDS[9]])
     assert "no answer came in 2 s" in Path("t.jsonl").read_text()
 
 
@@ -152,13 +171,16 @@ def test_a_server_that_stays_down_stops_the_entrant_and_costs_no_game(server, sl
     server.script = script
     play(server, secrets=WORDS[1:6]).save("r.json")
     [row] = arena.load("r.json").rows
-    assert (row["status"], row["rank"], row["games"], row["forfeits"]) == ("unfinished", None, 2, 0)
+    assert row["status"] == "unfinished"
+    assert row["rank"] is None
+    assert row["games"] == 2
+    assert row["forfeits"] == 0
     assert "stopped after 2 of 5 games" in row["error"]
     assert sum(sleeps) < 10 * 60
 
 
 @pytest.mark.parametrize(
-    ("answer", "status", "tries", "said"),
+    ("answer", "status", "tries", "expected_text"),
     [
         (error(402, "Buy credits"), "unfinished", 1, "Buy credits"),
         (error(200, "Buy credits", code=402), "unfinished", 1, "Buy credits"),
@@ -166,20 +188,23 @@ def test_a_server_that_stays_down_stops_the_entrant_and_costs_no_game(server, sl
         (error(429, "All spent", type="insufficient_quota"), "unfinished", 1, "All spent"),
         (error(400, "All spent", code="credit_balance_exhausted"), "unfinished", 1, "All spent"),
         (error(200, "The runner died"), "unfinished", 8, "The runner died"),
-        (Raw(200, {"message": "Try later"}), "unfinished", 8, "Try later"),
+        (RawResponse(200, {"message": "Try later"}), "unfinished", 8, "Try later"),
         (SERVER_FAULTS["an error in the choice"], "unfinished", 8, "Lost"),
         (error(403, "Your input was flagged"), "failed", 1, "Your input was flagged"),
         (error(401, "Bad key: sk-test-01...cdef"), "failed", 1, "Set OPENAI_API_KEY"),
         (error(404, "No such model"), "failed", 1, "Check name"),
-        (Raw(404, {"detail": "Not Found"}), "failed", 1, "Not Found"),
-        (Raw(308, "", (("Location", "/v2/chat"),)), "failed", 1, "points to /v2/chat"),
+        (RawResponse(404, {"detail": "Not Found"}), "failed", 1, "Not Found"),
+        (RawResponse(308, "", (("Location", "/v2/chat"),)), "failed", 1, "points to /v2/chat"),
     ],
 )
-def test_it_gives_the_servers_own_reason(server, sleeps, answer, status, tries, said):
+def test_a_row_that_a_server_stopped_gives_the_servers_own_reason(
+    server, sleeps, answer, status, tries, expected_text
+):
     server.script = lambda *_: answer
     [row] = play(server).rows
-    assert (row["status"], len(server.requests)) == (status, tries)
-    assert said in row["error"]
+    assert row["status"] == status
+    assert len(server.requests) == tries
+    assert expected_text in row["error"]
     assert "cdef" not in row["error"]
     assert ("key" in row["error"]) == (answer.status == 401)
 
@@ -188,7 +213,8 @@ def test_a_server_that_is_not_there_is_soon_given_up(sleeps):
     with ModelServer(WORDS) as gone:
         pass
     [row] = play(gone).rows
-    assert (row["status"], row["notes"]["failed_calls"]) == ("unfinished", 3)
+    assert row["status"] == "unfinished"
+    assert row["notes"]["failed_calls"] == 3
     assert f"127.0.0.1:{gone.server_port}" in row["error"]
 
 
@@ -216,7 +242,7 @@ def test_the_guess_comes_from_the_answer_and_never_from_reasoning(server, answer
         ("crane", None),
     ],
 )
-def test_a_pattern_replaces_our_way_of_reading(server, reply, guess):
+def test_a_guess_pattern_replaces_the_usual_ways_of_reading_a_reply(server, reply, guess):
     assert first_guess(server, completion(reply), r":guess=ANSWER (\w+)") == guess
 
 
@@ -225,18 +251,26 @@ def test_an_entrant_file_sets_the_messages_and_the_request(server):
     Path("system.txt").write_text("End with ANSWER word.")
     lines = 'prompt = "terse.txt"\nsystem = "system.txt"\nguess = "<GUESS> (\\\\w+)"\n'
     lines += 'temperature = 1\n[extra]\ntemperature = 0.5\nprovider = { order = ["a"] }'
-    assert arena.run(enter(server, lines), answers=WORDS, secrets=[WORDS[9]]).rows[0]["lost"] == 0
+    assert (
+        arena.run(write_entrant_file(server, lines), answers=WORDS, secrets=[WORDS[9]]).rows[0][
+            "lost"
+        ]
+        == 0
+    )
     last = server.requests[-1]
     system, opening, *_, row = last["messages"]
     assert system == {"role": "system", "content": "End with ANSWER word."}
     assert opening["content"].startswith("Be {terse}. Let's play")
     assert "<guess>" not in opening["content"] + row["content"]
-    assert (last["temperature"], last["provider"]) == (0.5, {"order": ["a"]})
+    assert last["temperature"] == 0.5
+    assert last["provider"] == {"order": ["a"]}
 
 
 def test_extra_may_be_json_text(server):
     play(server, ':extra={"seed": 7, "stop": ["a,b"]}', secrets=[WORDS[0]])
-    arena.run(enter(server, """extra = '{"seed": 8}'"""), answers=WORDS, secrets=[WORDS[0]])
+    arena.run(
+        write_entrant_file(server, """extra = '{"seed": 8}'"""), answers=WORDS, secrets=[WORDS[0]]
+    )
     assert [(each["seed"], each.get("stop")) for each in server.requests] == [
         (7, ["a,b"]),
         (8, None),
@@ -247,7 +281,7 @@ def test_extra_may_be_json_text(server):
 
 
 @pytest.mark.parametrize(
-    ("option", "said"),
+    ("option", "expected_text"),
     [
         ("price=3", "as in price = [3, 15]"),
         ("price=3,-1", "as in price = [3, 15]"),
@@ -259,10 +293,11 @@ def test_extra_may_be_json_text(server):
         ("wait=0", "above 0"),
     ],
 )
-def test_a_bad_option_fails_before_any_request(server, option, said):
+def test_a_bad_option_fails_before_any_request(server, option, expected_text):
     [row] = play(server, f":{option}").rows
-    assert (row["status"], server.requests) == ("failed", [])
-    assert said in row["error"]
+    assert row["status"] == "failed"
+    assert server.requests == []
+    assert expected_text in row["error"]
 
 
 def test_the_board_shows_the_cost_by_price_or_as_the_server_reports_it(server):
@@ -276,21 +311,22 @@ def test_the_board_shows_the_cost_by_price_or_as_the_server_reports_it(server):
 def test_the_limit_on_tokens_goes_by_the_name_that_the_server_takes(server, monkeypatch):
     advice = "'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."
     server.script = lambda *_: error(400, advice) if "max_tokens" in server.requests[-1] else None
-    assert games(play(server, ":max_tokens=99")) == faultless()
+    assert games(play(server, ":max_tokens=99")) == faultless_games()
     assert server.requests[-1]["max_completion_tokens"] == 99
     server.requests.clear()
-    monkeypatch.setattr(sys.modules["_model_address"], "OPENAI", server.url)
+    monkeypatch.setattr(built_in_module("model/address.py"), "OPENAI_URL", server.url)
     assert "failed_calls" not in play(server, ":max_tokens=99").rows[0]["notes"]
 
 
 @pytest.mark.parametrize("command", [["run"], ["check"], ["review"], ["versus", "entropy"]])
-def test_it_is_refused_without_chosen_secrets(server, cli, small, command):
-    outcome = cli(*command, enter(server), *small, "-j0")
-    assert (outcome.code, server.requests) == (2, [])
+def test_commands_refuse_a_model_without_chosen_secrets(server, cli, small, command):
+    outcome = cli(*command, write_entrant_file(server), *small, "-j0")
+    assert outcome.code == 2
+    assert server.requests == []
     assert "cost money. Choose some with --sample" in outcome.err
 
 
-def test_no_other_way_in_gets_round_that(server):
+def test_the_library_refuses_a_loaded_model_without_chosen_secrets(server):
     model = arena.strategy(f"model:name=tiny:url={server.url}")
     with pytest.raises(arena.ArenaError, match="cost money"):
         arena.run(model, answers=WORDS)
@@ -301,24 +337,24 @@ def test_no_other_way_in_gets_round_that(server):
 
 def test_nothing_is_paid_for_twice(server, cli, small):
     options = {"answers": "words.txt", "sample": 4, "retries": 1}
-    live = arena.review(enter(server), **options)
+    live = arena.review(write_entrant_file(server), **options)
     arena.run("m.toml", save="r.json", **options)
     server.requests.clear()
-    enter(server, 'key_env = "OPENAI_API_KEY"\nwait = 9\nprice = [1, 1]')
+    write_entrant_file(server, 'key_env = "OPENAI_API_KEY"\nwait = 9\nprice = [1, 1]')
     assert arena.run("m.toml", reuse="r.json", timeout=30, **options).rows[0]["games"] == 4
     assert arena.review("m", result="r.json") == live
     assert json.loads(cli("review", "m", "--result", "r.json", "--format", "json").out) == live
     assert server.requests == []
 
 
-def test_it_plays_inside_a_running_event_loop_as_in_a_notebook(server):
+def test_a_model_plays_inside_a_running_event_loop_as_in_a_notebook(server):
     async def cell():
-        return arena.strategy(enter(server))(arena.start(answers=WORDS))
+        return arena.strategy(write_entrant_file(server))(arena.start(answers=WORDS))
 
     assert asyncio.run(cell()) == WORDS[0]
 
 
-def test_without_its_package_one_line_says_what_to_install(server, monkeypatch):
+def test_without_the_http_client_one_line_says_what_to_install(server, monkeypatch):
     monkeypatch.setitem(sys.modules, "httpx2", None)
     [row] = play(server).rows
     assert row["error"].endswith('pip install ".[models]"')

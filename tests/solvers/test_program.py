@@ -13,6 +13,7 @@ from support import (
     IS_WINE,
     SLEEP,
     WORDS,
+    built_in_module,
     first_candidate,
     games,
     is_gone,
@@ -25,6 +26,7 @@ from support import (
 import arena
 
 SECRETS = [WORDS[0], *sorted(lone_words())[::10]]
+# The start of each test program: the words that are left, and `learn`, which narrows them.
 SOLVER = """
 import os, sys, time
 words = open("words.txt").read().split()
@@ -39,17 +41,19 @@ def learn(guess, feedback):
 PLAIN = "while True: print(words[0]); learn(words[0], input())"
 
 
-def enter(body=PLAIN, **options):
+def write_program(body=PLAIN, **options):
     """Write a program and its entrant file into a folder of their own."""
     Path("theirs").mkdir(exist_ok=True)
     Path("theirs/words.txt").write_text("\n".join(WORDS))
     Path("theirs/solver.py").write_text(SOLVER + dedent(body), "utf-8")
     keys = {"strategy": "program", "command": [sys.executable, "-S", "solver.py"]} | options
-    Path("theirs/it.toml").write_text("".join(f"{k} = {json.dumps(v)}\n" for k, v in keys.items()))
+    lines = [f"{key} = {json.dumps(value)}\n" for key, value in keys.items()]
+    Path("theirs/it.toml").write_text("".join(lines))
     return "theirs/it.toml"
 
 
 def play(entrant, **options):
+    """Run one entrant on SECRETS, under the name "it"."""
     return arena.run({"it": entrant}, **{"answers": WORDS, "secrets": SECRETS} | options)
 
 
@@ -58,7 +62,8 @@ def test_a_c_program_plays_as_the_built_in_does(cli, small):
     subprocess.run(["cc", "-o", "solver", Path(__file__).with_name("frequency.c")], check=True)
     Path("c.toml").write_text('strategy = "program"\ncommand = "solver words.txt"')
     outcome = cli("run", "c.toml", "frequency", *small, "--save", "r.json", "--format", "json")
-    assert (outcome.code, outcome.rows["c"]["consistent"]) == (0, True)
+    assert outcome.code == 0
+    assert outcome.rows["c"]["consistent"] is True
     assert arena.load("r.json").games("c") == arena.load("r.json").games("frequency")
 
 
@@ -169,13 +174,13 @@ def test_a_c_program_plays_as_the_built_in_does(cli, small):
         ),
     ],
 )
-def test_it_copes_with(body, options):
-    assert games(play(enter(body, **options))) == games(play(first_candidate))
+def test_a_program_plays_the_same_games_however_it_talks(body, options):
+    assert games(play(write_program(body, **options))) == games(play(first_candidate))
 
 
 @pytest.mark.parametrize("can_see", [sys.platform == "linux", False])
 @pytest.mark.parametrize("pause", ["pass", "sum(range(10**6))", "time.sleep(0.3)"])
-def test_of_several_words_none_is_played(monkeypatch, pause, can_see):
+def test_a_program_that_prints_several_possible_guesses_fails(monkeypatch, pause, can_see):
     body = f"""
         while True:
             for word in words[1:3]:
@@ -183,22 +188,20 @@ def test_of_several_words_none_is_played(monkeypatch, pause, can_see):
                 {pause}
             print(words[0]); learn(words[0], input())
     """
-    strategy = arena.strategy(enter(body))
-    for name, module in list(sys.modules.items()):
-        if name.endswith(("_program_terminal", "_program_activity")):
-            monkeypatch.setattr(module, "CAN_SEE_WAITING", can_see)
+    strategy = arena.strategy(write_program(body))
+    monkeypatch.setattr(built_in_module("program/activity.py"), "CAN_SEE_WAITING", can_see)
     [row] = play(strategy).rows
     assert row["status"] == "failed"
     assert f'"{WORDS[1]}", "{WORDS[2]}", "{WORDS[0]}". Set guess' in row["error"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a sleep looks like a wait for input")
-def test_nor_when_it_lists_them_only_after_its_opener():
+def test_several_possible_guesses_are_noticed_after_the_opener_too():
     body = """
         print(words[0]); learn(words[0], input())
         print("Maybe", "xxxxx"); time.sleep(0.2); print("Try", words[0]); input()
     """
-    [row] = play(enter(body, guess=r"([a-z]{5})$"), secrets=[WORDS[9]]).rows
+    [row] = play(write_program(body, guess=r"([a-z]{5})$"), secrets=[WORDS[9]]).rows
     assert 'several words that could be its guess: "xxxxx", ' in row["error"]
 
 
@@ -235,7 +238,7 @@ function keys() {  // like prompt-sync, it takes several bytes at once for a cur
 @pytest.mark.parametrize("reader", ["lines", "keys"])
 def test_each_line_is_typed_when_a_node_program_is_ready_for_it(reader):
     options = {"guess": r"Try (\w+)", "start": "1", "reply": "{guess}\n{feedback}"}
-    entrant = enter(command=f"node solver.js {reader}", **options)
+    entrant = write_program(command=f"node solver.js {reader}", **options)
     Path("theirs/solver.js").write_text(NODE)
     result = play(entrant, answers=["crane", "moist", "toast"], secrets=None)
     assert result.rows[0]["distribution"] == [1, 1, 1, 0, 0, 0, 0]
@@ -243,13 +246,13 @@ def test_each_line_is_typed_when_a_node_program_is_ready_for_it(reader):
 
 def test_a_program_may_print_a_word_with_its_final_form():
     body = "print('ΚΗΠΟΣ'); input(); print('σπιτι')"
-    result = play(enter(body), answers=["κηπος", "σπιτι"], secrets=None)
+    result = play(write_program(body), answers=["κηπος", "σπιτι"], secrets=None)
     assert result.games("it") == {"κηποσ": ("κηποσ",), "σπιτι": ("κηποσ", "σπιτι")}
 
 
 @pytest.mark.skipif(sys.platform != "linux" or not shutil.which("node"), reason="it needs Node")
 def test_a_word_that_node_prints_from_a_timer_is_not_missed():
-    entrant = enter(command="node solver.js")
+    entrant = write_program(command="node solver.js")
     Path("theirs/solver.js").write_text("""
         console.log("crane");
         require("readline").createInterface(process.stdin).on("line", () => {
@@ -265,21 +268,23 @@ def test_a_word_that_node_prints_from_a_timer_is_not_missed():
 @pytest.mark.parametrize("flags", ["", "-t 30", "-e"])
 def test_a_prompt_that_bash_writes_to_stderr_is_read(flags):
     script = f'for word in crane moist; do read {flags} -p "Try $word: "; done'
-    entrant = enter(command=["bash", "-c", script], guess=r"Try (\w+)", wait=2)
+    entrant = write_program(command=["bash", "-c", script], guess=r"Try (\w+)", wait=2)
     assert play(entrant, answers=["crane", "moist"], secrets=None).rows[0]["total"] == 3
 
 
 def test_an_opener_needs_a_program_that_can_be_told_the_word():
     opener = f":opener={WORDS[5]}"
-    [row] = play(enter() + opener).rows
+    [row] = play(write_program() + opener).rows
     assert row["status"] == "failed"
     assert 'reply = "{guess} {feedback}"' in row["error"]
-    told = enter("while True: print(words[0]); learn(*input().split())", reply="{guess} {feedback}")
+    told = write_program(
+        "while True: print(words[0]); learn(*input().split())", reply="{guess} {feedback}"
+    )
     assert {game[0] for game in play(told + opener).games("it").values()} == {WORDS[5]}
 
 
 @pytest.mark.parametrize(
-    ("body", "options", "said"),
+    ("body", "options", "expected_texts"),
     [
         ('print("I would try", words[0]); input()', {}, ["I would try aback", "set guess", "wait"]),
         ("while True: print('.')", {}, ["over 0.5 s, raise wait"]),
@@ -303,11 +308,13 @@ def test_an_opener_needs_a_program_that_can_be_told_the_word():
         ("", {"reply": "{guess}"}, ["must hold {feedback}"]),
     ],
 )
-def test_when_no_guess_can_come_it_says_why_and_what_to_change(body, options, said):
-    result = play(enter(body, wait=0.5, **options), secrets=WORDS[1:4])
+def test_when_no_guess_can_come_the_error_says_why_and_what_to_change(
+    body, options, expected_texts
+):
+    result = play(write_program(body, wait=0.5, **options), secrets=WORDS[1:4])
     [row] = result.rows
     assert row["rank"] is None
-    assert [text for text in said if text not in row["error"]] == [], row["error"]
+    assert [text for text in expected_texts if text not in row["error"]] == [], row["error"]
 
 
 def test_a_program_that_stalls_in_its_first_games_is_still_scored():
@@ -319,13 +326,17 @@ def test_a_program_that_stalls_in_its_first_games_is_still_scored():
             print(words[0]); learn(words[0], input())
             if len(games.read_text()) <= 2: input()
     """
-    [row] = play(enter(body, wait=2), secrets=SECRETS[1:]).rows
-    assert (row["status"], row["forfeits"]) == ("ok", 2)
+    [row] = play(write_program(body, wait=2), secrets=SECRETS[1:]).rows
+    assert row["status"] == "ok"
+    assert row["forfeits"] == 2
 
 
 def test_explain_shows_the_exchange_that_failed(cli, small):
-    outcome = cli("explain", enter("print(words[0]); input(); print('Eh?')"), WORDS[3], *small)
-    assert (outcome.code, "Traceback" in outcome.err) == (1, False)
+    outcome = cli(
+        "explain", write_program("print(words[0]); input(); print('Eh?')"), WORDS[3], *small
+    )
+    assert outcome.code == 1
+    assert "Traceback" not in outcome.err
     assert "output: Eh?" in outcome.err
 
 
@@ -336,7 +347,7 @@ def test_a_program_that_dies_or_stalls_loses_those_games_alone():
             if words == [{SECRETS[2]!r}]: time.sleep(60)
             print(words[0]); learn(words[0], input())
     """
-    causes = play(enter(body, wait=1)).forfeits("it")
+    causes = play(write_program(body, wait=1)).forfeits("it")
     assert list(causes) == list(SECRETS[1:3])
     assert ("crashed (status 0xC" if IS_WINDOWS else "crashed (Abort") in causes[SECRETS[1]]
     assert "gave no guess after" in causes[SECRETS[2]]
@@ -357,7 +368,7 @@ def test_no_program_outlives_its_game_even_one_that_times_out(jobs):
             if words == [{SECRETS[1]!r}] or words == [{SECRETS[2]!r}]: time.sleep(60)
             print(words[0]); learn(words[0], input())
     """
-    causes = play(enter(body), jobs=jobs, move_timeout=1).forfeits("it")
+    causes = play(write_program(body), jobs=jobs, move_timeout=1).forfeits("it")
     assert [cause[:12] for cause in causes.values()] == ["it timed out"] * 2
     pids = noted_pids(2 * len(SECRETS))
     wait_for(lambda: all(map(is_gone, pids)), seconds=5)
@@ -365,12 +376,12 @@ def test_no_program_outlives_its_game_even_one_that_times_out(jobs):
 
 def test_a_program_gets_the_users_import_path_and_not_arenas(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", "mine")
-    entrant = enter(f"assert os.environ['PYTHONPATH'] == 'mine'\n{PLAIN}")
+    entrant = write_program(f"assert os.environ['PYTHONPATH'] == 'mine'\n{PLAIN}")
     assert play(entrant, jobs=1).rows[0]["forfeits"] == 0
 
 
-def test_the_transcript_has_what_was_said():
-    play(enter(), secrets=[WORDS[3]], transcript="t.jsonl")
+def test_the_transcript_has_what_a_program_was_sent_and_printed():
+    play(write_program(), secrets=[WORDS[3]], transcript="t.jsonl")
     first, second, *_ = json.loads(Path("t.jsonl").read_text())["moves"]
     for move in first, second:
         move["notes"].pop("seconds_excused", None)  # where a wait for input cannot be seen

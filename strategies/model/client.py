@@ -1,0 +1,250 @@
+"""Sending a conversation to an OpenAI-compatible server, and retrying when the server fails.
+
+httpx2 and anyio are optional, and `arena list` must work without them, so they are imported late.
+"""
+
+import json
+import random
+import re
+from functools import cache
+from http import HTTPStatus
+from importlib.util import find_spec
+from time import monotonic, sleep
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
+
+import arena
+
+from .address import ServerAddress
+from .responses import RequestError, TokenUsage, parse_response, reply_text
+
+if TYPE_CHECKING:
+    from ssl import SSLContext
+
+    from httpx2 import Response
+
+# The pause before a retry starts at the first of these, and doubles until it reaches the second.
+FIRST_DELAY_SECONDS = 0.5
+LONGEST_DELAY_SECONDS = 60
+# Rate limits are by the minute, so a minute of waiting for one counts as one attempt.
+RATE_LIMIT_SECONDS = 60
+# A server that has never been reached is probably not there at all, so it gets fewer attempts.
+FIRST_CONTACT_ATTEMPTS = 3
+# Any other status from 300 to 499 means that the same request would be refused again.
+RETRIED_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS)
+# How many characters of a server's reason are quoted, as it may be a whole web page.
+LONGEST_REASON = 300
+
+# OpenAI has renamed this parameter, and most servers that follow its protocol have not.
+OLD_TOKEN_LIMIT = "max_tokens"
+NEW_TOKEN_LIMIT = "max_completion_tokens"
+
+# A Retry-After header that is a number of seconds, such as 2 or 0.5, and not a date.
+SECONDS = re.compile(r"[0-9]+(\.[0-9]+)?")
+
+# Each (URL, model's name) that has replied in this process, and so is known to be rightly named.
+_models_that_replied: set[tuple[str, str]] = set()
+
+
+class ChatMessage(TypedDict):
+    """One message of a conversation, as it is sent to the server."""
+
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+class ChatClient:
+    """Gets one model's replies. A server's failures cost the model neither a game nor time."""
+
+    def __init__(
+        self,
+        address: ServerAddress,
+        parameters: dict[str, Any],
+        price: tuple[float, ...],
+        attempts: int,
+        timeout: float,
+    ) -> None:
+        """Prepare to ask the model that `parameters["model"]` names.
+
+        `parameters` go into every request, except those that are None. `price` is empty, or the
+        dollars for a million input and output tokens. `timeout` is the seconds for one attempt.
+        """
+        if not find_spec("httpx2"):
+            raise arena.SetupError(
+                "it needs the httpx2 package. Run pip install httpx2, or in arena's checkout: "
+                'pip install ".[models]"'
+            )
+        self._address = address
+        self._parameters = {name: value for name, value in parameters.items() if value is not None}
+        self._price = price
+        self._attempts = attempts
+        self._timeout = timeout
+        self._model_id = (address.chat_url, str(parameters["model"]))
+        self._retry_after = 0.0
+        """The seconds that the server asked us to wait after the latest attempt, or 0."""
+        if address.is_openai:
+            self._rename_token_limit()
+
+    def ask(self, turn: arena.Turn, conversation: list[ChatMessage]) -> str:
+        """The model's reply to the conversation, after as many retries as it takes and is allowed.
+
+        Calls, tokens and failures are noted on the turn, and time lost to failures is excused.
+        Raises `Unavailable` or `SetupError` once another attempt is of no use.
+        """
+        attempts_used = 0.0
+        backoff = FIRST_DELAY_SECONDS
+        while True:
+            started = monotonic()
+            try:
+                return self._ask_once(turn, conversation)
+            except RequestError as error:
+                failure = error
+
+            reason = self._address.hide_credentials(str(failure))[:LONGEST_REASON]
+            turn.note(failed_calls=1, failure=reason)
+
+            wants_new_name = failure.status == HTTPStatus.BAD_REQUEST and NEW_TOKEN_LIMIT in reason
+            if wants_new_name and OLD_TOKEN_LIMIT in self._parameters:
+                self._rename_token_limit()
+                continue
+            self._raise_if_refused(failure, reason)
+            self._raise_if_out_of_attempts(failure, reason, attempts_used)
+
+            if failure.status == HTTPStatus.TOO_MANY_REQUESTS:
+                delay = max(backoff, self._retry_after)
+                attempts_used += delay / RATE_LIMIT_SECONDS
+            else:
+                delay = self._retry_after or backoff
+                attempts_used += 1
+            backoff = min(2 * backoff, LONGEST_DELAY_SECONDS)
+
+            # Games that were throttled together should not all come back together.
+            delay *= random.SystemRandom().uniform(1, 1.25)
+            turn.excuse(monotonic() - started + delay)
+            sleep(delay)
+
+    def _ask_once(self, turn: arena.Turn, conversation: list[ChatMessage]) -> str:
+        """Send one request, and return the model's reply or raise `RequestError`."""
+        import anyio.from_thread
+
+        self._retry_after = 0
+        # The request is async, because only a task can be timed out whatever it is waiting for.
+        # It gets a thread of its own, because in a notebook this thread's event loop is taken.
+        with anyio.from_thread.start_blocking_portal() as portal:
+            http_response = portal.call(self._post, self._parameters | {"messages": conversation})
+
+        retry_after = http_response.headers.get("retry-after", "")
+        if SECONDS.fullmatch(retry_after):
+            self._retry_after = min(float(retry_after), LONGEST_DELAY_SECONDS)
+
+        status = http_response.status_code
+        if http_response.has_redirect_location:  # never followed: the key is for this address alone
+            raise RequestError(f"it points to {http_response.headers['location']}", status)
+
+        response = parse_response(http_response.text)
+        if response.usage:
+            self._note_usage(turn, response.usage)
+        reply = reply_text(response, status, http_response.text)
+        turn.note(calls=1)
+        _models_that_replied.add(self._model_id)
+        return reply
+
+    async def _post(self, request: dict[str, Any]) -> "Response":
+        """Post the request as JSON. Raises `RequestError` if no whole response comes in time."""
+        import anyio
+        import httpx2
+
+        ssl_context = _ssl_context()
+        # A client that is given a transport ignores the proxies that the environment names.
+        transport = None if self._address.may_use_proxy else httpx2.AsyncHTTPTransport(ssl_context)
+        headers = self._address.headers | {"Content-Type": "application/json"}
+        try:
+            with anyio.fail_after(self._timeout):
+                client = httpx2.AsyncClient(verify=ssl_context, transport=transport, timeout=None)
+                async with client:
+                    body = json.dumps(request, default=str)
+                    return await client.post(self._address.chat_url, content=body, headers=headers)
+        except TimeoutError:
+            raise RequestError(
+                f"no answer came in {self._timeout:g} s; for a slow model, raise wait or lower jobs"
+            ) from None
+        except (httpx2.ConnectError, httpx2.ProxyError) as error:
+            reason = f"no connection could be made ({error})"
+            raise RequestError(reason, is_unreachable=True) from None
+        except (httpx2.HTTPError, OSError):
+            raise RequestError("the connection was dropped") from None
+        except Exception as error:  # as for a bad proxy; it must not pass for the model's fault
+            raise arena.SetupError(f"no request can be sent: {error}. Check url.") from None
+
+    def _note_usage(self, turn: arena.Turn, usage: TokenUsage) -> None:
+        """Note a request's tokens on the turn, and its cost by the user's price or the server's."""
+        input_tokens = usage.prompt_tokens or 0
+        output_tokens = usage.completion_tokens or 0
+        turn.note(
+            tokens=input_tokens + output_tokens,
+            input_tokens=input_tokens,
+            output_tokens=output_tokens,
+        )
+
+        if self._price:
+            input_price, output_price = self._price
+            turn.note(cost_usd=(input_tokens * input_price + output_tokens * output_price) / 1e6)
+        elif isinstance(usage.cost, int | float):
+            turn.note(cost_usd=usage.cost)
+
+    def _rename_token_limit(self) -> None:
+        """Send `max_tokens`, if it is set, under OpenAI's newer name from now on."""
+        if OLD_TOKEN_LIMIT in self._parameters:
+            limit = self._parameters.pop(OLD_TOKEN_LIMIT)
+            self._parameters.setdefault(NEW_TOKEN_LIMIT, limit)
+
+    def _raise_if_refused(self, failure: RequestError, reason: str) -> None:
+        """Stop the entrant if the server refused the request, so that no retry can help.
+
+        `Unavailable` leaves the row unfinished, for a later run to resume. `SetupError` fails it.
+        """
+        server = f"the server at {self._address.base_url.netloc}"
+        if failure.is_out_of_credit:
+            raise arena.Unavailable(f"{server} wants payment ({reason}). Pay, and run again.")
+        if failure.status == HTTPStatus.UNAUTHORIZED:
+            # The reason is left out, as it may quote a part of the key.
+            advice = self._address.access_advice
+            raise arena.SetupError(f"{server} refuses access (HTTP 401). {advice}")
+
+        is_refusal = 300 <= failure.status < 500 and failure.status not in RETRIED_STATUSES
+        if not is_refusal:
+            return
+
+        message = f"{server} refused a request ({reason}). Mend that, and run again."
+        if self._model_id in _models_that_replied:
+            raise arena.Unavailable(message)
+        if failure.status == HTTPStatus.FORBIDDEN:
+            raise arena.SetupError(message)
+        raise arena.SetupError(
+            f'{server} will not run "{self._parameters["model"]}" ({reason}). Check name and '
+            "url; a local server's url usually ends in /v1."
+        )
+
+    def _raise_if_out_of_attempts(
+        self, failure: RequestError, reason: str, earlier_attempts: float
+    ) -> None:
+        """Raise `Unavailable` if the attempt that has just failed was the last one allowed."""
+        allowed = self._attempts
+        if failure.is_unreachable and self._model_id not in _models_that_replied:
+            allowed = min(allowed, FIRST_CONTACT_ATTEMPTS)
+        if earlier_attempts < allowed - 1:
+            return
+
+        is_rate_limit = failure.status == HTTPStatus.TOO_MANY_REQUESTS
+        advice = "Lower jobs" if is_rate_limit else "See that it works at that url"
+        raise arena.Unavailable(
+            f"the server at {self._address.base_url.netloc} failed every attempt "
+            f"({allowed} in all): {reason}. {advice}, and run again."
+        )
+
+
+@cache
+def _ssl_context() -> "SSLContext":
+    """The trusted certificates, cached because loading them takes longer than a local request."""
+    import httpx2
+
+    return httpx2.create_ssl_context()

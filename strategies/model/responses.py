@@ -1,0 +1,149 @@
+"""Reading what a model's server sends back, in the forms that real servers use.
+
+The structs mirror the JSON of OpenAI's chat completions. Every field is optional, because servers
+differ in what they leave out. A good response is:
+
+    {"choices": [{"message": {"content": "crane"}, "finish_reason": "stop"}],
+     "usage": {"prompt_tokens": 10, "completion_tokens": 3}}
+"""
+
+import json
+from http import HTTPStatus
+from typing import Any
+
+import msgspec
+from msgspec import UNSET, Struct, UnsetType
+
+# The parts of a message that hold the reply. Others hold such things as the model's reasoning.
+TEXT_PART_TYPES = ("text", "output_text")
+
+# The codes by which a server says that the account has run out of money.
+OUT_OF_CREDIT_CODES = ("insufficient_quota", "credit_balance_exhausted")
+
+# After these finish reasons the text is not all that the model had to say, through no fault of
+# the model's.
+BROKEN_OFF_REASONS = ("error", "abort", "content_filter", "insufficient_system_resource")
+
+
+class TokenUsage(Struct):
+    """What one request used up. Some servers add its cost in dollars."""
+
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    cost: Any = None
+
+
+class ContentPart(Struct):
+    """One piece of a message whose content comes as a list."""
+
+    type: str = "text"
+    text: Any = None
+
+
+class CompletionMessage(Struct):
+    """What the model said. The content is UNSET if the key is missing, and None if it is null."""
+
+    content: str | list[ContentPart] | UnsetType | None = UNSET
+
+
+class Completion(Struct):
+    """One of a response's "choices": the model's message, and why the model stopped."""
+
+    message: CompletionMessage | None = None
+    finish_reason: str | None = None
+    error: Any = None
+
+
+class ChatResponse(Struct):
+    """The body of a server's response: completions, or an error."""
+
+    choices: list[Completion] | None = None
+    usage: TokenUsage | None = None
+    error: Any = None
+    # Some servers put an error's own fields here, at the top.
+    message: Any = None
+    detail: Any = None
+
+
+class RequestError(Exception):
+    """A request brought no reply from the model. The message says why."""
+
+    def __init__(
+        self,
+        reason: str,
+        status: int = 0,
+        *,
+        is_out_of_credit: bool = False,
+        is_unreachable: bool = False,
+    ) -> None:
+        super().__init__(reason)
+        self.status = status
+        """The HTTP status, or 0 if the failure has none."""
+        self.is_out_of_credit = is_out_of_credit
+        self.is_unreachable = is_unreachable
+        """Whether not even a connection could be made."""
+
+
+def parse_response(body: str) -> ChatResponse:
+    """Parse a response's body. A body of any other shape gives an empty `ChatResponse`."""
+    try:
+        return msgspec.convert(json.loads(body), ChatResponse, strict=False)
+    except (ValueError, RecursionError):
+        return ChatResponse()
+
+
+def reply_text(response: ChatResponse, status: int, body: str) -> str:
+    """The model's reply in a server's response. Raises `RequestError` if there is none.
+
+    `body` is the response as it came, which is quoted if a failed response names no error.
+    """
+    if response.choices:
+        error = response.error or response.choices[0].error
+    else:
+        error = response.error or response.message or response.detail
+
+    if error or status >= 300:
+        raise _as_request_error(error or body, status)
+    if not response.choices:
+        raise RequestError("its answer was cut off, or was no chat completion")
+    return _completion_text(response.choices[0])
+
+
+def _completion_text(completion: Completion) -> str:
+    """The text that the model wrote. Raises `RequestError` if the server lost some or all of it."""
+    finish_reason = completion.finish_reason
+    if finish_reason in BROKEN_OFF_REASONS:
+        raise RequestError(f'it broke the reply off, with the reason "{finish_reason}"')
+
+    if completion.message is not None:
+        content = completion.message.content
+        if content and isinstance(content, list):
+            return "".join(str(part.text or "") for part in content if part.type in TEXT_PART_TYPES)
+        if content and isinstance(content, str):
+            return content
+
+        # An empty reply can be the model's own doing, and then it counts as a reply.
+        spent_all_tokens_on_reasoning = finish_reason == "length"
+        had_nothing_to_say = bool(finish_reason) and content is not UNSET
+        if spent_all_tokens_on_reasoning or had_nothing_to_say:
+            return ""
+    raise RequestError("its answer held no message")
+
+
+def _as_request_error(error: Any, status: int) -> RequestError:
+    """The exception for an error that a server reported, as a JSON object or as plain text."""
+    fields = error if isinstance(error, dict) else {}
+    code = fields.get("code")
+
+    # A server that has already sent status 200 gives the true status as the error's code.
+    code_text = str(code)
+    if status < 300 and code_text.isdecimal() and 400 <= int(code_text) < 600:
+        status = int(code_text)
+
+    is_out_of_credit = (
+        status == HTTPStatus.PAYMENT_REQUIRED
+        or code in OUT_OF_CREDIT_CODES
+        or fields.get("type") in OUT_OF_CREDIT_CODES
+    )
+    reason = fields.get("message") or error or "no reason"
+    return RequestError(f"HTTP {status}: {reason}", status, is_out_of_credit=is_out_of_credit)
