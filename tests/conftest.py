@@ -13,7 +13,7 @@ from typing import NamedTuple
 import pytest
 from clusters import LoopbackCluster
 from hypothesis import HealthCheck, settings
-from site_server import Handler, StandIn
+from site_server import FakeSiteHandler, FakeSiteServer
 from support import WORDS, made_up_days
 
 from arena.cli import main
@@ -178,7 +178,7 @@ def browser():
 @pytest.fixture
 def site():
     """A stand-in for a game's web site, on loopback."""
-    with StandIn(("127.0.0.1", 0), Handler) as server:
+    with FakeSiteServer(("127.0.0.1", 0), FakeSiteHandler) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         yield server
         server.shutdown()

@@ -13,7 +13,7 @@ from arena.game.games import first_inconsistency
 from arena.matches import WORKER_MODULES
 from arena.options import CheckOptions
 from arena.plugins.entrant import Entrant
-from arena.plugins.resolving import Wanted
+from arena.plugins.selection import EntrantArgument
 from arena.report.remarks import HOW_TO_BE_CONSISTENT
 from arena.results.data import Limits, Round
 from arena.tournament.failure_messages import explain_hint, forfeit_message, unrepeatable_message
@@ -44,7 +44,7 @@ class Finding:
         return f"{self.fault}\n{self.hint}" if self.hint else self.fault
 
 
-def check_entrants(wanted: Wanted, options: CheckOptions) -> list[Finding]:
+def check_entrants(wanted: EntrantArgument, options: CheckOptions) -> list[Finding]:
     """Put each entrant that `wanted` names through its trials, and say how each trial went."""
     challenge = set_up_without_days(options, "check")
     with (

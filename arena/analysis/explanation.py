@@ -15,8 +15,9 @@ from arena.game.turn_inputs import Past, RandomSource
 from arena.game.turn_internals import opening_turn, take_notes
 from arena.matches.single_game import ready_for_one_game
 from arena.options import ExplainOptions
-from arena.plugins.loaded_entrant import Contestant, ask
-from arena.plugins.resolving import Wanted, find_one
+from arena.plugins.asking import ask_for_guess
+from arena.plugins.loaded_entrant import PlayableEntrant
+from arena.plugins.selection import EntrantArgument, select_one_entrant
 from arena.search.solver import best_and_played
 from arena.tournament.confinement import confinement_of
 from arena.wording import option
@@ -96,7 +97,7 @@ class Explanation:
     """One game of a strategy, which is played as its moves are asked for."""
 
     def __init__(
-        self, strategy: Contestant, start: Turn, secret: str, day: str | None, retries: int
+        self, strategy: PlayableEntrant, start: Turn, secret: str, day: str | None, retries: int
     ) -> None:
         self.name = strategy.__name__
         self.secret = secret
@@ -119,7 +120,7 @@ class Explanation:
             while self._turn.guesses_left and not self._turn.solved:
                 before = self._turn
                 try:
-                    guess, with_refusals = ask(strategy, before, self._retries)
+                    guess, with_refusals = ask_for_guess(strategy, before, self._retries)
                 except MoveError as error:
                     raise MoveError(
                         f"{self.name} failed {describe_position(before.history)}: {error}"
@@ -144,7 +145,9 @@ class Explanation:
         return game
 
 
-def begin_explanation(wanted: Wanted, word: str | None, options: ExplainOptions) -> Explanation:
+def begin_explanation(
+    wanted: EntrantArgument, word: str | None, options: ExplainOptions
+) -> Explanation:
     """Load an entrant for its game against a word, or else on the date in the options."""
     is_by_word = word and not options["date"] and not options["puzzles"]
     is_by_date = options["date"] and not word
@@ -158,7 +161,7 @@ def begin_explanation(wanted: Wanted, word: str | None, options: ExplainOptions)
     rules = challenge.rules
     secret = challenge.games[day] if day else checked_secret(str(word), rules)
 
-    entrant = find_one(wanted, rules, confinement_of(options))
+    entrant = select_one_entrant(wanted, rules, confinement_of(options))
     strategy = ready_for_one_game(entrant, options)
     random_source = RandomSource(options["seed"], options["round"])
     start = opening_turn(rules, random_source, Past(challenge.past_of(day)))

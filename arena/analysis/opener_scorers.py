@@ -11,8 +11,9 @@ from arena.game.rules import Rules
 from arena.game.turn_internals import opening_turn
 from arena.matches.match import Match
 from arena.options import OpenerOptions
-from arena.plugins.entrant import Entrant, parse
-from arena.plugins.options import OPENER
+from arena.plugins.entrant import Entrant
+from arena.plugins.spec import parse_spec
+from arena.plugins.strategy_options.opener import OPENER
 from arena.results.data import Limits
 from arena.search.cost import as_cost
 from arena.search.openers import OpenerScore, by_best_play, by_most_groups, by_promise
@@ -159,5 +160,5 @@ class EntrantScorer(OpenerScorer):
 def _with_opener(entrant: Entrant, word: str) -> Entrant:
     """The entrant with this opener among its options, and in the spec that hints will show."""
     options = entrant.options | {OPENER: word}
-    spec = parse(entrant.spec)._replace(options=options).as_text() if entrant.spec else ""
+    spec = parse_spec(entrant.spec)._replace(options=options).as_text() if entrant.spec else ""
     return replace(entrant, options=options, spec=spec)

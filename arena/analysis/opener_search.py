@@ -13,8 +13,8 @@ from arena.challenges.from_options import set_up_without_days
 from arena.errors import InputError
 from arena.game.rules import Rules
 from arena.options import TOP, OpenerOptions
-from arena.plugins.options import checked_openers
-from arena.plugins.resolving import Wanted
+from arena.plugins.selection import EntrantArgument
+from arena.plugins.strategy_options.opener import checked_openers
 from arena.search.contenders import letters_of
 from arena.search.cost import ENDLESS, lost_and_total
 from arena.search.openers import OpenerScore
@@ -69,7 +69,7 @@ class OpenerRanking:
 
 
 def rank_openers(
-    wanted: Wanted | None, options: OpenerOptions, progress: ProgressCallback | None
+    wanted: EntrantArgument | None, options: OpenerOptions, progress: ProgressCallback | None
 ) -> OpenerRanking:
     """The best openers for the entrant that `wanted` names, or else for best play."""
     challenge = set_up_without_days(options, "openers")

@@ -13,7 +13,7 @@ from arena.challenges.challenge import Challenge
 from arena.challenges.from_options import set_up_without_days
 from arena.errors import ArenaError, InputError
 from arena.options import ReviewOptions, as_flags
-from arena.plugins.resolving import Wanted
+from arena.plugins.selection import EntrantArgument
 from arena.results.data import EntrantResult, Limits, ResultData, Round
 from arena.results.intervals import half_width
 from arena.search.cost import lost_and_total
@@ -62,7 +62,7 @@ class _RoundUnderReview(NamedTuple):
 
 
 def play_and_review(
-    wanted: Wanted, options: ReviewOptions, progress: ProgressCallback
+    wanted: EntrantArgument, options: ReviewOptions, progress: ProgressCallback
 ) -> ReviewDict:
     """Have an entrant play the one round that the options name, and review that."""
     challenge = set_up_without_days(options, "review")

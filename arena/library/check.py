@@ -5,10 +5,10 @@ from typing import Unpack
 from arena.analysis.checking import check_entrants
 from arena.errors import CheckError
 from arena.options import CheckOptions, checked_options
-from arena.plugins.resolving import Wanted
+from arena.plugins.selection import EntrantArgument
 
 
-def check(entrant: Wanted, **keywords: Unpack[CheckOptions]) -> None:
+def check(entrant: EntrantArgument, **keywords: Unpack[CheckOptions]) -> None:
     """Try an entrant as `arena check` does, and raise an `ArenaError` that lists its faults."""
     findings = check_entrants(entrant, checked_options(CheckOptions, keywords))
     faults = [f"{finding.trial}: {finding.fault_and_hint}" for finding in findings if finding.fault]

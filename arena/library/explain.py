@@ -4,11 +4,11 @@ from typing import Unpack
 
 from arena.analysis.explanation import ExplanationDict, begin_explanation
 from arena.options import ExplainOptions, checked_options
-from arena.plugins.resolving import Wanted
+from arena.plugins.selection import EntrantArgument
 
 
 def explain(
-    entrant: Wanted, word: str | None = None, **keywords: Unpack[ExplainOptions]
+    entrant: EntrantArgument, word: str | None = None, **keywords: Unpack[ExplainOptions]
 ) -> ExplanationDict:
     """An entrant's game for a word or a date, move by move. Unless it is confined, it runs here."""
     explanation = begin_explanation(entrant, word, checked_options(ExplainOptions, keywords))

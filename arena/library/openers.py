@@ -4,12 +4,12 @@ from typing import Unpack
 
 from arena.analysis.opener_search import OpenersDict, rank_openers
 from arena.options import OpenerOptions, checked_options
-from arena.plugins.resolving import Wanted
+from arena.plugins.selection import EntrantArgument
 from arena.workers.pool import ProgressCallback
 
 
 def openers(
-    entrant: Wanted | None = None,
+    entrant: EntrantArgument | None = None,
     *,
     progress: ProgressCallback | None = None,
     **keywords: Unpack[OpenerOptions],

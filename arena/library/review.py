@@ -5,12 +5,15 @@ from typing import Unpack
 from arena.analysis.review import ReviewDict, play_and_review, review_stored
 from arena.library.result import Result, data_of, load
 from arena.options import ReviewOptions, checked_options
-from arena.plugins.resolving import Wanted
+from arena.plugins.selection import EntrantArgument
 from arena.workers.pool import ProgressCallback, no_progress
 
 
 def review(
-    entrant: Wanted, *, progress: ProgressCallback | None = None, **keywords: Unpack[ReviewOptions]
+    entrant: EntrantArgument,
+    *,
+    progress: ProgressCallback | None = None,
+    **keywords: Unpack[ReviewOptions],
 ) -> ReviewDict:
     """Every position in which an entrant gives guesses away against best play.
 

@@ -4,13 +4,15 @@ from typing import Unpack
 
 from arena.library.result import Result
 from arena.options import RunOptions, checked_options
-from arena.plugins.resolving import Wanted
+from arena.plugins.selection import EntrantArgument
 from arena.tournament.tournament import Tournament
 from arena.workers.pool import ProgressCallback
 
 
 def run(
-    *entrants: Wanted, progress: ProgressCallback | None = None, **keywords: Unpack[RunOptions]
+    *entrants: EntrantArgument,
+    progress: ProgressCallback | None = None,
+    **keywords: Unpack[RunOptions],
 ) -> Result:
     """A tournament. Each entrant plays in processes of its own, or with `jobs=0` in this one.
 

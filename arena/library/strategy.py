@@ -5,11 +5,11 @@ from typing import Unpack
 from arena.matches.single_game import ready_for_one_game
 from arena.options import ConfiningOptions, checked_options
 from arena.plugins.hooks import Strategy
-from arena.plugins.resolving import Wanted, find_one
+from arena.plugins.selection import EntrantArgument, select_one_entrant
 from arena.tournament.confinement import confinement_of
 
 
-def strategy(entrant: Wanted, **keywords: Unpack[ConfiningOptions]) -> Strategy:
+def strategy(entrant: EntrantArgument, **keywords: Unpack[ConfiningOptions]) -> Strategy:
     """An entrant such as "entropy:opener=crane", as a callable."""
     options = checked_options(ConfiningOptions, keywords)
-    return ready_for_one_game(find_one(entrant, None, confinement_of(options)), options)
+    return ready_for_one_game(select_one_entrant(entrant, None, confinement_of(options)), options)

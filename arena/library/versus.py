@@ -6,14 +6,14 @@ from arena.analysis.comparison import VersusDict, compare_rows
 from arena.errors import ArenaError, InputError
 from arena.options import RunOptions, VersusOptions, checked_options
 from arena.plugins.entrant import Entrant
-from arena.plugins.resolving import Wanted
+from arena.plugins.selection import EntrantArgument
 from arena.tournament.tournament import Tournament
 from arena.workers.pool import ProgressCallback
 
 
 def versus(
-    first: Wanted,
-    second: Wanted,
+    first: EntrantArgument,
+    second: EntrantArgument,
     *,
     progress: ProgressCallback | None = None,
     **keywords: Unpack[VersusOptions],

@@ -14,8 +14,8 @@ from arena.matches.protocol import Ask, EndGame, Ping
 from arena.matches.referee import OpenGames, judge
 from arena.matches.replies import Reply
 from arena.matches.settings import MatchSettings
-from arena.plugins.own_files import OwnFiles
-from arena.plugins.snapshots import python_file
+from arena.plugins.sources import plugin_file_of
+from arena.plugins.trusted.opened_files import OpenedFiles
 from arena.workers.diagnosis import checked_fault
 from arena.workers.protocol import Handler
 from arena.workers.task import Worker, WorkerLostError
@@ -31,7 +31,7 @@ class PlayerConnection:
         self,
         worker: Worker,
         settings: MatchSettings,
-        files: OwnFiles,
+        files: OpenedFiles,
         budget: Budget | None = None,
     ) -> None:
         """The files that a trusted entrant opens are added to `files`."""
@@ -167,7 +167,7 @@ class PlayerConnection:
         entrant = self._settings.entrant
         # A confined entry could name any file, and so have arena read it.
         if reply.opened and not entrant.sandbox:
-            plugin_file = python_file(entrant.source)
+            plugin_file = plugin_file_of(entrant.source)
             timer.pause()
             self._files.note(reply.opened, plugin_file.code if plugin_file else {})
             timer.resume()

@@ -13,8 +13,8 @@ from arena.game.games import PlayedGame
 from arena.matches.connection import PlayerConnection
 from arena.matches.replies import RecordedGame, Replies, Reply
 from arena.matches.settings import MatchSettings
-from arena.plugins.games_file import inconsistent_games
-from arena.plugins.own_files import OwnFiles
+from arena.plugins.sources.games_file import inconsistent_games
+from arena.plugins.trusted.opened_files import OpenedFiles
 from arena.workers.diagnosis import as_fault_message
 from arena.workers.task import Owner, Task, Worker
 
@@ -42,7 +42,7 @@ class MatchRecord:
     stop: Stop | None = None
     unrepeatable_at: History | None = None
     """A position at which a function gave another reply when it was asked again."""
-    files: OwnFiles = field(default_factory=OwnFiles)
+    files: OpenedFiles = field(default_factory=OpenedFiles)
     is_copied_from_file: bool = False
     """Whether the games are those of a file that is not consistent, taken as they stand."""
     budget_spent: float = 0

@@ -20,10 +20,11 @@ from arena.game.turn_internals import (
 from arena.keys import quotable
 from arena.matches.protocol import Ask, EndGame, Message, Ping
 from arena.matches.replies import Reply
+from arena.plugins.asking import reply_as_text
 from arena.plugins.entrant import Entrant
 from arena.plugins.hooks import Strategy
-from arena.plugins.loaded_entrant import LoadedEntrant, as_text
-from arena.plugins.own_files import Watch
+from arena.plugins.loaded_entrant import LoadedEntrant
+from arena.plugins.trusted.audit_hook import file_recorder_for
 from arena.workers.diagnosis import LONGEST_CAUSE, fault_of
 
 
@@ -35,7 +36,7 @@ class Player:
         self._rules = rules
         self._seed = seed
         self._sends_all_notes = sends_all_notes
-        self._watch = Watch(entrant.source)
+        self._watch = file_recorder_for(entrant.source)
         with self._watch:
             self._entrant = LoadedEntrant(entrant)
 
@@ -102,7 +103,7 @@ class Player:
         self._turn = turn
         try:
             with self._watch:
-                text = as_text(self._strategy(turn))
+                text = reply_as_text(self._strategy(turn))
             if text not in allowed_words(
                 self._rules
             ):  # it may be of any length, and hold an API key

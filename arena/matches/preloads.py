@@ -11,8 +11,8 @@ from runpy import run_path
 from arena.game.rules import Rules, allowed_words
 from arena.installation import shipped_folder
 from arena.plugins.entrant import Entrant
-from arena.plugins.own_files import others_folders
-from arena.plugins.sources import base_of, is_built_in
+from arena.plugins.sources import is_built_in, strategy_source_of
+from arena.plugins.trusted.audit_hook import unrecorded_folders
 from arena.workers.pool import Preload
 
 
@@ -29,7 +29,7 @@ def kernel_preload(rules: Rules, on_demand: bool) -> Preload:
 def entrant_preloads(entrants: Sequence[Entrant], rules: Rules, pool_size: int) -> list[Preload]:
     """The set-up that several trusted workers of these entrants would otherwise each do."""
     trusted = [entrant for entrant in entrants if not entrant.sandbox]
-    built_in = [entrant for entrant in trusted if is_built_in(base_of(entrant.source))]
+    built_in = [entrant for entrant in trusted if is_built_in(strategy_source_of(entrant.source))]
 
     preloads = []
     for script in {entrant.traits.warm_up for entrant in built_in if entrant.traits.warm_up}:
@@ -64,7 +64,7 @@ def _index_words(rules: Rules) -> None:
     """Fill the caches that every player uses: of the words, and of which folders are libraries."""
     from arena.game.table import table_for
 
-    others_folders()
+    unrecorded_folders()
     allowed_words(rules)
     table_for(rules)
 

@@ -18,7 +18,7 @@ from arena.matches.replies import Reply
 from arena.matches.settings import MatchSettings
 from arena.plugins.entrant import Entrant
 from arena.plugins.hooks import Strategy
-from arena.plugins.own_files import OwnFiles
+from arena.plugins.trusted.opened_files import OpenedFiles
 from arena.results.data import Limits
 from arena.workers.local import LocalPool
 from arena.workers.task import Owner, Task, Worker
@@ -89,7 +89,7 @@ class _AskOneMove(Task[Reply]):
         settings = MatchSettings(
             self._entrant, challenge, self._limits, self._entrant.yields, keeps_all_notes=True
         )
-        player = PlayerConnection(worker, settings, OwnFiles())
+        player = PlayerConnection(worker, settings, OpenedFiles())
         player.begin(random_source.round, past.value)
 
         refused = tuple(Reply(text, refused=reason) for text, reason in turn.refused)

@@ -3,11 +3,11 @@
 from arena.matches.remote_entrant import RemoteEntrant
 from arena.options import ConfiningOptions
 from arena.plugins.entrant import Entrant
-from arena.plugins.loaded_entrant import Contestant, LoadedEntrant
+from arena.plugins.loaded_entrant import LoadedEntrant, PlayableEntrant
 from arena.results.data import Limits
 
 
-def ready_for_one_game(entrant: Entrant, options: ConfiningOptions) -> Contestant:
+def ready_for_one_game(entrant: Entrant, options: ConfiningOptions) -> PlayableEntrant:
     """The entrant as a callable. It runs in this process, unless it is confined or has a limit."""
     has_memory_limit = bool(options["memory"]) and not entrant.is_free_of_memory_limit
     if entrant.sandbox or has_memory_limit:

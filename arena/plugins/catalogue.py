@@ -1,228 +1,241 @@
-"""Learning what sources offer, and looking up the installed strategies by name."""
+"""Listing the strategies that sources offer, and looking up the installed ones by name."""
 
-import json
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any, Required, TypedDict
+from typing import cast
 
 from arena.errors import ArenaError, InputError, PluginError
-from arena.plugins import options, sources
-from arena.plugins.calls import IMPORT_SECONDS, Call, make_calls
-from arena.plugins.confining import Confinement
-from arena.plugins.entrant import ALL, LONGEST_NAME, Entrant, Spec
-from arena.plugins.entrant_file import in_its_folder
-from arena.plugins.loading import code_that_ran, file_of, offered
-from arena.plugins.options import OptionValues
-from arena.plugins.snapshots import digest, possible_helpers, python_file, texts_of, with_code
-from arena.plugins.sources import EntrantFile, File, Function, Package, Source
-from arena.plugins.traits import Traits, summary, traits_of, yields
-from arena.sandbox import Sandbox, original_of
-from arena.wording import option, shortened
-from arena.workers.diagnosis import LONGEST_MESSAGE, as_fault_message
+from arena.plugins.confined.confinement import Confinement
+from arena.plugins.confined.untrusted_claims import MAX_STRATEGIES, with_checked_claims
+from arena.plugins.entrant import LONGEST_NAME, Entrant
+from arena.plugins.loader.describe_source import (
+    StrategyDescription,
+    describe_options,
+    describe_strategies,
+)
+from arena.plugins.loader.worker_calls import (
+    LOAD_TIMEOUT,
+    SourceCall,
+    run_calls,
+    traceback_noted_on,
+)
+from arena.plugins.sources import (
+    EntrantFile,
+    File,
+    Function,
+    Package,
+    Source,
+    installed_sources,
+    plugin_file_of,
+)
+from arena.plugins.spec import ALL, Spec
+from arena.plugins.strategy_options.opener import OPENER
+from arena.plugins.strategy_options.signature import NormalisedOptions
+from arena.plugins.trusted.snapshots import possible_helpers, read_code, with_snapshot
+from arena.sandbox import Sandbox
+from arena.wording import did_you_mean, shortened
+from arena.workers.diagnosis import LONGEST_MESSAGE
 from arena.workers.pool import Pool
 
 log = logging.getLogger(__name__)
 
-# For a confined file, as each strategy has a budget of its own, and takes room in the result.
-_MOST_OFFERED = 100
-_MOST_OPTIONS = 100
-_LONGEST_OPTION = 200
-_LONGEST_DIGEST = 64
-
 
 class Catalogue:
-    """Opens each source once. Its strategies come as entrants with no options."""
+    """Lists the strategies of sources, as entrants that have no options yet.
+
+    Each source is loaded once, by a worker of the pool. With no pool, the built-ins and a lone
+    trusted source are loaded in this process, and any others in a temporary pool.
+    """
 
     def __init__(
         self,
         pool: Pool | None,
         confinement: Confinement | None = None,
-        timeout: float = IMPORT_SECONDS,
+        timeout: float = LOAD_TIMEOUT,
     ) -> None:
-        self._pool, self.confinement, self._timeout = pool, confinement or Confinement(), timeout
-        self._opened: dict[Source, list[Entrant]] = {}
-        self._possible_helpers = cache(possible_helpers)
-        self.installed: list[Entrant] = []
-        """It is filled by the first look-up, so that a run of files alone opens none."""
+        self.confinement = confinement or Confinement()
+        self._pool = pool
+        self._timeout = timeout
+        self._strategies_by_source: dict[Source, list[Entrant]] = {}
+        self._possible_helpers = cache(possible_helpers)  # many plugins may share a folder
+        self._installed: list[Entrant] = []
+        """The first look-up fills this, so that a run of files alone loads no installed plugin."""
 
-    def strategies(self, of: Sequence[Source]) -> list[Entrant]:
-        """Every strategy of these sources. One that fails gives one stand-in, with the problem."""
-        calls = []
-        for source in [each for each in dict.fromkeys(of) if each not in self._opened]:
-            try:
-                sandbox = self.confinement.sandbox_for(source)
-                kept = source if sandbox else self._snapshot(source)  # a sandbox has its own copy
-                calls.append(Call(_open, kept, (), sandbox))
-            except PluginError as error:
-                self._opened[source] = [_stand_in(source, error, Sandbox({}, Path()))]
-        for call, found in zip(calls, make_calls(calls, self._pool, self._timeout), strict=True):
-            if call.sandbox and not isinstance(found, ArenaError) and len(found) > _MOST_OFFERED:
-                found = PluginError(f"it offers over {_MOST_OFFERED} strategies. Offer fewer.")
-            if isinstance(found, ArenaError):
-                self._opened[call.source] = [_stand_in(call.source, found, call.sandbox)]
-            else:
-                self._opened[call.source] = [_entrant(call, each) for each in found]
-        return [entrant for source in of for entrant in self._opened[source]]
+    def strategies(self, sources: Sequence[Source]) -> list[Entrant]:
+        """List the sources' strategies. A source that fails gives one entrant, which says why."""
+        distinct_sources = dict.fromkeys(sources)
+        new_sources = [
+            source for source in distinct_sources if source not in self._strategies_by_source
+        ]
+        self._load(new_sources)
+        return [entrant for source in sources for entrant in self._strategies_by_source[source]]
 
-    def read_options(
-        self, entrant: Entrant, typed: dict[str, str]
-    ) -> tuple[dict[str, str], OptionValues]:
-        """The options that differ from their defaults, spelt in one way, and their values."""
-        if entrant.problem or typed.keys() <= {options.OPENER}:
-            return dict(typed), dict(typed)
-        call = Call(_read_options, entrant.source, (entrant.strategy, typed), entrant.sandbox)
-        [result] = make_calls([call], self._pool, self._timeout)
+    def read_options(self, entrant: Entrant, typed_options: dict[str, str]) -> NormalisedOptions:
+        """Check the options typed for a strategy against its signature, and normalise them."""
+        # The opener is no parameter of the strategy, so it alone is no reason to load the plugin.
+        if entrant.problem or typed_options.keys() <= {OPENER}:
+            return NormalisedOptions(texts=dict(typed_options), values=dict(typed_options))
+
+        arguments = (entrant.strategy, typed_options)
+        call = SourceCall(describe_options, entrant.source, arguments, entrant.sandbox)
+        [result] = run_calls([call], self._pool, self._timeout)
         if isinstance(result, ArenaError):
             raise result
-        texts, values = result
-        return texts, values
+        return cast(NormalisedOptions, result)
 
-    def look_up(self, spec: Spec) -> list[Entrant]:
-        """The installed strategies that the spec stands for: by name, by origin, or all."""
-        if spec.target.endswith((".py", ".toml")) or spec.target.startswith((".", "/", "\\", "~")):
+    def look_up_installed(self, spec: Spec) -> list[Entrant]:
+        """Find the installed strategies that a spec's target stands for, if there are any.
+
+        The target may be "all", a strategy's name, or the name of a plugin with its strategies.
+        """
+        if _is_clearly_a_path(spec.target):
             return []
-        if not self.installed:
-            found = self.strategies(sources.installed())
-            self.installed += {(e.file or e.source, e.strategy): e for e in found}.values()
+        if not self._installed:
+            self._installed = _without_duplicates(self.strategies(installed_sources()))
+
         if spec.target == ALL:
-            return [each for each in self.installed if not each.traits.needs_options]
-        named = [] if spec.name else self.installed_as(spec.target)
-        with_origin = [each for each in self.installed if spec.target in _origin_names(each.source)]
-        return _unambiguous(named) or with_origin
+            return [entrant for entrant in self._installed if not entrant.traits.needs_options]
+        if not spec.name:  # in "target::name", the target can only be a plugin
+            namesakes = self.installed_with_name(spec.target)
+            if namesakes:
+                return [_only_claimant(namesakes)]
+        return [
+            entrant
+            for entrant in self._installed
+            if spec.target in _names_of_plugin(entrant.source)
+        ]
 
-    def installed_as(self, name: str) -> list[Entrant]:
-        return [each for each in self.installed if each.strategy == name]
+    def installed_with_name(self, strategy_name: str) -> list[Entrant]:
+        """List the installed strategies of this name. Before any look-up, there are none."""
+        return [entrant for entrant in self._installed if entrant.strategy == strategy_name]
 
-    def warn_of_broken(self, entered: list[Entrant]) -> None:
-        """Those that were entered need no warning, as their rows say what is wrong."""
-        in_rows = {(each.source, each.strategy) for each in entered}
-        for each in self.installed:
-            if each.problem and (each.source, each.strategy) not in in_rows:
-                log.warning(f"The plugin {each.source.origin} could not be loaded: {each.problem}")
+    def suggest_name(self, unknown_name: str) -> str:
+        """Return a sentence that suggests a similar name of an installed strategy, or else ""."""
+        names = [entrant.name for entrant in self._installed]
+        return did_you_mean(unknown_name, [*names, ALL])
 
-    def _snapshot(self, source: Source) -> Source:
-        file = python_file(source)
-        return with_code(source, self._possible_helpers(file.path.parent)) if file else source
+    def warn_of_broken_plugins(self, entrants: list[Entrant]) -> None:
+        """Warn of installed plugins that failed to load, unless the entrants' rows will say so."""
+        entered = {(entrant.source, entrant.strategy) for entrant in entrants}
+        for installed in self._installed:
+            if installed.problem and (installed.source, installed.strategy) not in entered:
+                log.warning(
+                    f"The plugin {installed.source.origin} could not be loaded: {installed.problem}"
+                )
 
+    def _load(self, sources: list[Source]) -> None:
+        """Have the sources loaded side by side, and keep the list of each one's strategies."""
+        calls = []
+        for source in sources:
+            try:
+                calls.append(self._listing_call(source))
+            except PluginError as error:
+                # It cannot be confined. An empty sandbox keeps its row among the confined ones.
+                failed = _failed_entrant(source, error, Sandbox({}, Path()))
+                self._strategies_by_source[source] = [failed]
 
-class _Description(TypedDict, total=False):
-    """The fields of an `Entrant` that only its plugin's process can tell."""
+        results = run_calls(calls, self._pool, self._timeout)
+        for call, result in zip(calls, results, strict=True):
+            self._strategies_by_source[call.source] = _entrants_from(result, call)
 
-    strategy: Required[str]
-    description: str
-    yields: bool
-    traits: Traits
-    default_texts: dict[str, str]
-    option_values: OptionValues
-    file: str
-    imported: tuple[str, ...]
-    digest: str
-    problem: str
-
-
-def _open(source: Source) -> list[_Description]:
-    strategies, code = offered(source), code_that_ran(source)
-    imported = tuple(original_of(str(path)) for path in code) if python_file(source) else ()
-    return [
-        _describe(name, strategy)
-        | {"file": file_of(source), "imported": imported, "digest": digest(code)}
-        for name, strategy in strategies.items()
-    ]
-
-
-def _describe(name: str, strategy: Any) -> _Description:
-    if problem := options.fault_in_signature(strategy):
-        return {"strategy": name, "problem": problem}
-    return {
-        "strategy": name,
-        "description": summary(strategy),
-        "yields": yields(strategy),
-        "traits": traits_of(strategy),
-        "default_texts": options.default_texts(strategy),
-        "option_values": options.default_values(strategy),
-    }
+    def _listing_call(self, source: Source) -> SourceCall:
+        """Prepare the call that lists a source's strategies, in a sandbox or from a snapshot."""
+        sandbox = self.confinement.sandbox_for(source)
+        file = plugin_file_of(source)
+        if file and not sandbox:  # a sandbox has its own copy of the code
+            source = with_snapshot(source, self._possible_helpers(file.path.parent))
+        return SourceCall(describe_strategies, source, sandbox=sandbox)
 
 
-def _read_options(
-    source: Source, name: str, typed: dict[str, str]
-) -> tuple[dict[str, str], OptionValues]:
-    with in_its_folder(source):
-        return options.read(name, offered(source)[name], typed)
+def _entrants_from(
+    result: list[StrategyDescription] | ArenaError, call: SourceCall
+) -> list[Entrant]:
+    """Make entrants of the descriptions that a call to list a source returned, or of its error."""
+    if isinstance(result, ArenaError):
+        return [_failed_entrant(call.source, result, call.sandbox)]
+    if call.sandbox and len(result) > MAX_STRATEGIES:
+        error = PluginError(f"it offers over {MAX_STRATEGIES} strategies. Offer fewer.")
+        return [_failed_entrant(call.source, error, call.sandbox)]
+
+    entrants = []
+    for description in result:
+        name = shortened(description["strategy"], LONGEST_NAME)
+        entrant = Entrant(call.source, name=name, sandbox=call.sandbox, **description)
+        if call.sandbox:
+            entrants.append(with_checked_claims(entrant, call.sandbox))
+        else:
+            entrants.append(_with_imports_in_snapshot(entrant))
+    return entrants
 
 
-def _entrant(call: Call, description: _Description) -> Entrant:
-    name = shortened(description["strategy"], LONGEST_NAME)
-    entrant = Entrant(call.source, name=name, sandbox=call.sandbox, **description)
-    return _within_bounds(entrant, call.sandbox) if call.sandbox else _with_its_imports(entrant)
+def _with_imports_in_snapshot(entrant: Entrant) -> Entrant:
+    """Add to a trusted entrant's snapshot whatever else it imported from its folder.
 
-
-def _with_its_imports(entrant: Entrant) -> Entrant:
-    """The entrant, whose snapshot gains what it imported, such as another plugin in its folder."""
-    file = python_file(entrant.source)
+    The snapshot began as a guess at the helpers, which leaves out the other plugins, for example.
+    """
+    file = plugin_file_of(entrant.source)
     if file is None:
         return entrant
-    paths = {Path(each) for each in entrant.imported if each.endswith(".py")}
-    beside = (path for path in paths - file.code.keys() if file.path.parent in path.parents)
-    code = texts_of(path for path in beside if ".." not in path.parts)
-    return replace(entrant, source=with_code(entrant.source, code))
+
+    missing_paths = []
+    for name in entrant.imported:
+        path = Path(name)
+        is_in_folder = file.path.parent in path.parents and ".." not in path.parts
+        if name.endswith(".py") and is_in_folder and path not in file.code:
+            missing_paths.append(path)
+    return replace(entrant, source=with_snapshot(entrant.source, read_code(missing_paths)))
 
 
-def _within_bounds(entrant: Entrant, sandbox: Sandbox) -> Entrant:
-    """The confined entrant, less any claim to be another, and with its texts cut short."""
-    source = entrant.source
-    values = list(entrant.option_values.items())[:_MOST_OPTIONS]
-    entrant = replace(
-        entrant,
-        file=str(source.path) if isinstance(source, File | EntrantFile) else entrant.file,
-        imported=tuple(each for each in entrant.imported if Path(each) in sandbox.files),
-        digest=entrant.digest[:_LONGEST_DIGEST],
-        problem=entrant.problem and as_fault_message(entrant.problem),
-        option_values={shortened(key, _LONGEST_OPTION): _brief(value) for key, value in values},
-    )
-    if entrant.traits.costs_money:
-        return replace(entrant, problem=_needs_network(source), traits=Traits())
-    return entrant
+def _failed_entrant(source: Source, error: ArenaError, sandbox: Sandbox | None) -> Entrant:
+    """Make the entrant that stands for a source that could not be loaded, to give it a row."""
+    match source:
+        case File():
+            name = source.module_path.name.removesuffix(".py")
+        case EntrantFile():
+            name = source.path.stem
+        case Function():
+            name = source.name
+        case Package():
+            name = source.origin
 
-
-def _brief(value: object) -> object:
-    """An option's value, or the beginning of its text if it is long."""
-    try:
-        text = value if isinstance(value, str) else json.dumps(value)
-    except RecursionError:
-        return "..."
-    return value if len(text) <= _LONGEST_OPTION else shortened(text, _LONGEST_OPTION)
-
-
-def _needs_network(source: Source) -> str:
-    return (
-        "it pays a server for its moves, and a confined entry has no network and no key. If you "
-        f"trust it, name its file, {source.origin}, without {option('sandbox', True)}."
+    return Entrant(
+        source,
+        strategy=name,
+        name=name,
+        problem=shortened(str(error), LONGEST_MESSAGE),
+        traceback=traceback_noted_on(error),
+        sandbox=sandbox,
     )
 
 
-def _stand_in(source: Source, error: ArenaError, sandbox: Sandbox | None) -> Entrant:
-    name = source.path.name.removesuffix(".py") if isinstance(source, File) else source.origin
-    if isinstance(source, EntrantFile):
-        name = source.path.stem
-    if isinstance(source, Function):
-        name = source.name
-    traceback = "".join(getattr(error, "__notes__", ()))
-    problem = shortened(str(error), LONGEST_MESSAGE)
-    return Entrant(source, name, name, problem=problem, traceback=traceback, sandbox=sandbox)
+def _is_clearly_a_path(target: str) -> bool:
+    """Whether a spec's target is written as a path, and so cannot name anything installed."""
+    return target.endswith((".py", ".toml")) or target.startswith((".", "/", "\\", "~"))
 
 
-def _origin_names(source: Source) -> list[str]:
+def _without_duplicates(strategies: list[Entrant]) -> list[Entrant]:
+    """Keep one entrant for each strategy, where several sources lead to the same plugin file."""
+    distinct = {}
+    for entrant in strategies:
+        plugin = entrant.file or entrant.source
+        distinct[plugin, entrant.strategy] = entrant
+    return list(distinct.values())
+
+
+def _names_of_plugin(source: Source) -> list[str]:
+    """List the names by which a spec's target may refer to an installed plugin."""
     if isinstance(source, Package):
         return [source.origin, source.entry_name, source.reference]
     return [source.origin]
 
 
-def _unambiguous(named: list[Entrant]) -> list[Entrant]:
-    loaded = [each for each in named if each.file] or named[:1]
+def _only_claimant(namesakes: list[Entrant]) -> Entrant:
+    """Pick among installed strategies of one name. Raise `InputError` if more than one loads."""
+    loaded = [entrant for entrant in namesakes if entrant.file]
     if len(loaded) > 1:
-        choices = " or ".join(f"{each.source.origin}::{each.name}" for each in loaded)
+        choices = " or ".join(f"{entrant.source.origin}::{entrant.name}" for entrant in loaded)
         raise InputError(f'Several plugins claim the name "{loaded[0].name}". Ask for {choices}.')
-    return loaded
+    return loaded[0] if loaded else namesakes[0]

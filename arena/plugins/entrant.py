@@ -1,118 +1,113 @@
-"""An entrant: a strategy with its options, and how a user writes one."""
+"""An entrant: a strategy with its options, as plain data."""
 
-import re
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
 
-from arena.errors import InputError, PluginError
+from arena.errors import PluginError
 from arena.keys import without_keys
-from arena.plugins.options import OptionValues
-from arena.plugins.own_files import files_digest, named_files, with_their_helpers
+from arena.plugins.digests import digest_of_files
 from arena.plugins.sources import Source, is_built_in
+from arena.plugins.strategy_options.signature import OptionValues
 from arena.plugins.traits import Traits
+from arena.plugins.trusted.named_files import files_named_in_options, with_possible_helpers
 from arena.sandbox import Sandbox
 from arena.wording import shortened
 
-ALL = "all"
 LONGEST_NAME = 200
 """A strategy's name is cut to so many characters, wherever it is shown or stored."""
-_OPTION = re.compile(r":([^\W\d]\w*)=")
 
 
 @dataclass(frozen=True)
 class Entrant:
-    """One strategy of a source, with its options; or why it cannot be had. No code is loaded."""
+    """One strategy of a source, with its options. `LoadedEntrant` makes a callable of it.
+
+    A source that cannot be loaded has an entrant too, so that a row can say what is wrong.
+    """
 
     source: Source
     strategy: str
-    """Its name in that source."""
+    """The strategy's name in its source."""
     name: str
-    """Its row's name, unique in its run."""
+    """The name of the entrant's row, which is unique in its run."""
     spec: str = ""
-    """How a command line names it."""
+    """The text that names this entrant on a command line. A function has none."""
     folder: str = ""
-    """How a command line names the folder that it was found in, if with its subfolders."""
+    """The spec of the folder that the entrant was found in, if its subfolders were entered too."""
     options: dict[str, str] = field(default_factory=dict)
-    """Those that differ from their defaults, as text."""
+    """The options that differ from their defaults, as text."""
     option_values: OptionValues = field(default_factory=dict)
-    """Every option, defaults too."""
+    """The value of every option, defaults too."""
     default_texts: dict[str, str] = field(default_factory=dict)
+    """Each option's default, as text."""
     description: str = ""
     yields: bool = False
+    """Whether the strategy is a generator, and so plays game by game."""
     traits: Traits = field(default_factory=Traits)
     file: str = ""
-    """What tells that two sources are one. It is empty if the source did not load."""
+    """The plugin's file, which shows when two sources are one. Empty if the source did not load."""
     imported: tuple[str, ...] = ()
-    """Its plugin file, and the helpers that ran with it."""
+    """The paths of the plugin's file, and of the helpers that it imported as it loaded."""
     digest: str = ""
+    """A digest of the code that ran as the source loaded."""
     problem: str | None = None
+    """Why the entrant cannot be loaded, or None if it can."""
     traceback: str = ""
+    """The traceback of the plugin's exception, if that is why the entrant cannot be loaded."""
     key_names: tuple[str, ...] = ()
-    """The variables that any entrant of its run names as holding a key."""
+    """The environment variables that any entrant of the run names as holding an API key."""
     sandbox: Sandbox | None = field(default=None, compare=False, repr=False)
+    """What the entrant is confined to, or None if it is trusted."""
 
     @property
     def shown_strategy(self) -> str:
+        """The strategy's name, cut to a length that is fit to show and store."""
         return shortened(self.strategy, LONGEST_NAME)
 
     @property
     def shown_options(self) -> dict[str, str]:
+        """The options that differ from their defaults, with API keys and passwords hidden."""
         return {key: without_keys(text) for key, text in self.options.items()}
 
     @property
     def is_timed(self) -> bool:
-        """One that waits for a server has limits of its own, but a confined one is not believed."""
+        """Whether arena's time limit applies to the entrant.
+
+        A strategy that waits for a server has limits of its own. A confined entry that claims to
+        be such a strategy is not believed.
+        """
         return bool(self.sandbox) or not self.traits.waits
 
     @property
+    def is_free_of_memory_limit(self) -> bool:
+        """Whether the entrant runs only arena's own code, to which no memory limit applies.
+
+        A built-in strategy that needs options does not count, as those say what it is to run.
+        """
+        return is_built_in(self.source) and not self.traits.needs_options
+
+    @property
     def load_error(self) -> str | None:
-        origin = self.source.origin
-        return self.problem and f"{self.name} ({origin}) could not be loaded: {self.problem}"
+        """The sentence that tells the user why the entrant cannot be loaded, if it cannot."""
+        if not self.problem:
+            return self.problem
+        return f"{self.name} ({self.source.origin}) could not be loaded: {self.problem}"
 
     @cached_property
     def files_digest(self) -> str:
-        """Of a confined entry's folder, or else of the files that the options name, as they are
-        when this is first asked for."""
+        """A digest of a confined entry's folder, or of the files that a trusted one's options name.
+
+        A trusted entrant's files are read when this is first asked for.
+        """
         if self.sandbox:
             return self.sandbox.digest
-        return files_digest(with_their_helpers(named_files(self.source, self.options)))
-
-    @property
-    def is_free_of_memory_limit(self) -> bool:
-        """A built-in is, unless it needs options: those say what it is to run."""
-        return is_built_in(self.source) and not self.traits.needs_options
+        named_files = files_named_in_options(self.source, self.options)
+        return digest_of_files(with_possible_helpers(named_files))
 
     def require_loadable(self) -> None:
-        if self.load_error:
-            error = PluginError(self.load_error)
-            if self.traceback:
-                error.add_note(self.traceback)
-            raise error
-
-
-class Spec(NamedTuple):
-    """An entrant as it was typed: TARGET[::NAME][:key=value]..."""
-
-    target: str
-    name: str | None
-    options: dict[str, str]
-
-    def as_text(self) -> str:
-        return with_options("::".join(filter(None, (self.target, self.name))), self.options)
-
-
-def parse(text: str) -> Spec:
-    head, *pairs = _OPTION.split(text)
-    target, _, name = head.partition("::")
-    if not target:
-        raise InputError(f'"{text}" names no strategy. See them with: arena list')
-    options = dict(zip(pairs[::2], pairs[1::2], strict=True))
-    if 2 * len(options) < len(pairs):
-        raise InputError(f'"{text}" gives one option twice. Name the entrant once for each value.')
-    return Spec(target, name or None, options)
-
-
-def with_options(head: str, options: Mapping[str, str]) -> str:
-    return head + "".join(f":{key}={value}" for key, value in sorted(options.items()))
+        """Raise `PluginError`, with the plugin's traceback, if the entrant cannot be loaded."""
+        if not self.load_error:
+            return
+        error = PluginError(self.load_error)
+        if self.traceback:
+            error.add_note(self.traceback)
+        raise error

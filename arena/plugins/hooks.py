@@ -1,7 +1,8 @@
-"""The hooks that a plugin may implement."""
+"""The hooks that a plugin may implement, and the types of the strategies that it offers."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Generator, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -11,7 +12,12 @@ if TYPE_CHECKING:
     from arena.game.turn import Turn
 
 PROJECT = "arena"
-STRATEGIES, SITES = "arena_strategies", "arena_sites"
+"""The name of arena's pluggy project, and of the group of entry points that plugins join."""
+STRATEGIES_HOOK = "arena_strategies"
+SITES_HOOK = "arena_sites"
+
+# Matches the decorator, or the hook's name even if its ending is wrong, as in "arena_strategy".
+_MENTION_OF_HOOK = re.compile(rb"hookimpl|arena_strateg")
 
 hookspec = pluggy.HookspecMarker(PROJECT)
 hookimpl = pluggy.HookimplMarker(PROJECT)
@@ -23,6 +29,7 @@ GameGenerator: TypeAlias = Generator[str, "Turn", object]
 """What a generator function returns: one game, which yields a guess and is sent the next turn."""
 
 AnyStrategy: TypeAlias = Callable[["Turn"], "str | GameGenerator"]
+"""A strategy of either kind: a plain function or a generator function."""
 
 
 @hookspec
@@ -33,3 +40,9 @@ def arena_strategies() -> Mapping[str, AnyStrategy]:  # type: ignore[empty-body]
 @hookspec
 def arena_sites() -> Mapping[str, Any]:  # type: ignore[empty-body]
     """This plugin's subclasses of `arena.Site`, by name."""
+
+
+def mentions_a_hook(python_text: bytes) -> bool:
+    """Guess from a Python file's text, without running it, whether the file is a plugin."""
+    without_nulls = python_text.replace(b"\0", b"")  # UTF-16 puts them between the letters
+    return bool(_MENTION_OF_HOOK.search(without_nulls))

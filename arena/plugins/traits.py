@@ -4,26 +4,32 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
-Declaring = TypeVar("Declaring")
+Decorated = TypeVar("Decorated")
 Value = TypeVar("Value")
 
-_ATTRIBUTE = "_arena_traits"
+_TRAITS_ATTRIBUTE = "_arena_traits"
 
 
 class Traits(NamedTuple):
-    """What `traits` takes. docs/strategies.md describes them."""
+    """What a strategy has declared with `@arena.traits`. docs/strategies.md has the effects."""
 
     needs_options: bool = False
+    """The strategy cannot play on its defaults, so it is left out of `all` and of folders."""
     costs_money: bool = False
+    """The strategy pays a server for its moves, so it plays only the games that are chosen."""
     waits: bool = False
+    """The strategy bounds its own waits, so unless it is confined it has no time limit."""
     told_rules: bool = True
+    """The strategy learns the rules from arena, so `check` may try it under other rules."""
     slow: bool = False
+    """The strategy takes long, so it starts first."""
     patience: tuple[str, ...] = ()
     """The options that say how long it waits, and so cannot change a game that it finished."""
     warm_up: str = ""
-    """A script beside it, to run once for all workers. Only a built-in is trusted with that."""
+    """A script in strategies/, to run once for all workers. Only a built-in is trusted."""
 
     def without_patience(self, options: Mapping[str, Value]) -> dict[str, Value]:
+        """Return the options, less those that only say how long the strategy waits."""
         return {key: value for key, value in options.items() if key not in self.patience}
 
 
@@ -36,57 +42,87 @@ def traits(
     slow: bool = False,
     patience: str | Iterable[str] = (),
     warm_up: str = "",
-) -> Callable[[Declaring], Declaring]:
+) -> Callable[[Decorated], Decorated]:
     """A decorator with which a strategy declares what arena cannot see."""
+    if isinstance(patience, str):
+        patience_options: tuple[str, ...] = (patience,)
+    else:
+        patience_options = tuple(str(name) for name in patience)
+
     declared = Traits(
         needs_options=bool(needs_options),
         costs_money=bool(costs_money),
         waits=bool(waits),
         told_rules=bool(told_rules),
         slow=bool(slow),
-        patience=(patience,) if isinstance(patience, str) else tuple(map(str, patience)),
+        patience=patience_options,
         warm_up=str(warm_up),
     )
 
-    def declare(strategy: Declaring) -> Declaring:
-        setattr(strategy, _ATTRIBUTE, declared)
+    def declare(strategy: Decorated) -> Decorated:
+        setattr(strategy, _TRAITS_ATTRIBUTE, declared)
         return strategy
 
     return declare
 
 
 def traits_of(strategy: Any) -> Traits:
-    layers = _layers(strategy)
-    declared = (
-        getattr(each, _ATTRIBUTE, None) for each in [*layers, getattr(layers[-1], "__self__", 0)]
-    )
-    return next((each for each in declared if isinstance(each, Traits)), Traits())
+    """Return the traits that a strategy has declared, or else the defaults.
+
+    They may be on the strategy, on a function inside a `functools.partial`, or on the object that
+    a method is bound to. The outermost declaration counts.
+    """
+    layers = _partial_layers(strategy)
+    bound_object = getattr(layers[-1], "__self__", None)
+    for holder in [*layers, bound_object]:
+        declared = getattr(holder, _TRAITS_ATTRIBUTE, None)
+        if isinstance(declared, Traits):
+            return declared
+    return Traits()
 
 
-def innermost(strategy: Any) -> Any:
-    """The function inside a `functools.partial`, unless the partial has a docstring of its own."""
-    *partials, function = _layers(strategy)
-    return next((each for each in partials if "__doc__" in getattr(each, "__dict__", {})), function)
+def unwrap_partial(strategy: Any) -> Any:
+    """Return the function inside a `functools.partial`, or any other strategy as it is.
+
+    A partial that was given a docstring of its own counts as a function, and is not unwrapped.
+    """
+    *partials, function = _partial_layers(strategy)
+    for partial in partials:
+        if "__doc__" in getattr(partial, "__dict__", {}):
+            return partial
+    return function
 
 
-def name_of(strategy: object) -> str:
-    inner = innermost(strategy)
-    name = getattr(strategy, "__name__", None) or getattr(inner, "__name__", type(inner).__name__)
-    return str(name).strip("<>")
+def name_of_callable(strategy: object) -> str:
+    """Return a name for a strategy that was passed without one: its function's or its class's."""
+    function = unwrap_partial(strategy)
+    name = getattr(strategy, "__name__", None)
+    if not name:
+        name = getattr(function, "__name__", type(function).__name__)
+    return str(name).strip("<>")  # a lambda is called "<lambda>"
 
 
-def yields(strategy: Any) -> bool:
-    """Whether it is a generator function, perhaps inside a partial, a decorator or an object."""
-    layers = _layers(strategy)
-    inner = inspect.unwrap(layers[-1]), inspect.unwrap(type(layers[-1]).__call__)
-    return any(map(inspect.isgeneratorfunction, (*layers, *inner)))
+def is_generator_strategy(strategy: Any) -> bool:
+    """Whether a strategy is a generator function, even in a partial, a decorator or an object."""
+    layers = _partial_layers(strategy)
+    undecorated = inspect.unwrap(layers[-1])
+    call_method = inspect.unwrap(type(layers[-1]).__call__)
+    functions = [*layers, undecorated, call_method]
+    return any(inspect.isgeneratorfunction(function) for function in functions)
 
 
-def summary(strategy: object) -> str:
-    """The first line of a callable's docstring."""
-    return (inspect.getdoc(innermost(strategy)) or "").partition("\n")[0].strip()
+def description_of(strategy: object) -> str:
+    """Return the first line of a strategy's docstring, or "" if it has none."""
+    docstring = inspect.getdoc(unwrap_partial(strategy)) or ""
+    first_line, _, _ = docstring.partition("\n")
+    return first_line.strip()
 
 
-def _layers(strategy: Any) -> list[Any]:
-    """It, and what each `functools.partial` in it holds."""
-    return [strategy, *(_layers(strategy.func) if hasattr(strategy, "func") else ())]
+def _partial_layers(strategy: Any) -> list[Any]:
+    """List a strategy and whatever it wraps as a `functools.partial`, from the outside in.
+
+    For `partial(f, depth=2)` the list is `[partial(f, depth=2), f]`, and for `f` it is `[f]`.
+    """
+    if hasattr(strategy, "func"):
+        return [strategy, *_partial_layers(strategy.func)]
+    return [strategy]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from arena.plugins.option_values import spell
+from arena.plugins.strategy_options.conversion import option_as_text
 from arena.report.board import Board
 from arena.results.data import Round
 from arena.wording import printable_lines
@@ -35,7 +35,11 @@ def games_as_csv(rounds: Sequence[Round]) -> str:
     columns += ["date"] * any(game.date for each in rounds for game in each.games)
     records = (
         game._asdict()
-        | {"round": number, "solved": spell(game.solved), "guesses": " ".join(game.guesses)}
+        | {
+            "round": number,
+            "solved": option_as_text(game.solved),
+            "guesses": " ".join(game.guesses),
+        }
         | {"forfeit": game.forfeit and game.forfeit.message}
         | {"date": game.date and date.fromisoformat(game.date)}  # or it would be marked as text
         for number, played in enumerate(rounds, 1)
@@ -46,10 +50,10 @@ def games_as_csv(rounds: Sequence[Round]) -> str:
 
 def _in_one_cell(value: object) -> object:
     if isinstance(value, dict):
-        return ":".join(f"{key}={spell(each)}" for key, each in value.items())
+        return ":".join(f"{key}={option_as_text(each)}" for key, each in value.items())
     if isinstance(value, list):
         return " to ".join(map(str, value))
-    return spell(value) if isinstance(value, bool) else value
+    return option_as_text(value) if isinstance(value, bool) else value
 
 
 def _write(rows: Iterable[Iterable[object]]) -> str:

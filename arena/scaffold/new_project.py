@@ -8,7 +8,7 @@ from string import Template
 
 from arena.errors import InputError
 from arena.plugins.catalogue import Catalogue
-from arena.plugins.sources import installed
+from arena.plugins.sources import installed_sources
 from arena.scaffold.own_wheel import own_wheel
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -90,7 +90,7 @@ def _require_free(name: str, function: str) -> None:
         owner = "a standard module"
     elif keyword.iskeyword(function) or function in _TAKEN:
         owner = "something in Python or arena"
-    elif any(each.name == name for each in Catalogue(None).strategies(installed())):
+    elif any(each.name == name for each in Catalogue(None).strategies(installed_sources())):
         owner = "an installed strategy"
     else:
         return

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from arena.options import MEMORY, ConfiningOptions
-from arena.plugins.confining import Confinement
-from arena.plugins.trust import wish_to_confine
+from arena.plugins.confined.confinement import Confinement
+from arena.plugins.confined.trust import sandbox_setting
 from arena.results import storage
 from arena.sandbox import Sandbox
 
@@ -22,7 +22,7 @@ def confinement_of(options: ConfiningOptions, by_default: bool | None = None) ->
     private_files = [value for value in values if isinstance(value, str | os.PathLike)]
     empty_sandbox = Sandbox({}, Path.cwd(), options["memory"] or MEMORY)
     return Confinement(
-        wish_to_confine(options["sandbox"], by_default),
+        sandbox_setting(options["sandbox"], by_default),
         empty_sandbox,
         private_files,
         storage.is_result,

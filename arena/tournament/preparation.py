@@ -17,12 +17,13 @@ from arena.matches.preloads import (
 )
 from arena.options import TIMEOUT, WorkerOptions
 from arena.plugins.catalogue import Catalogue
-from arena.plugins.confining import packed_sandbox
-from arena.plugins.entrant import Entrant, parse
-from arena.plugins.folders import helpers_and_skipped
-from arena.plugins.resolving import Lineup, Wanted, resolve
-from arena.plugins.snapshots import packed
-from arena.plugins.trust import may_confine
+from arena.plugins.confined.confinement import portable_sandbox
+from arena.plugins.confined.trust import may_confine
+from arena.plugins.entrant import Entrant
+from arena.plugins.folder_leftovers import helpers_and_skipped
+from arena.plugins.selection import EntrantArgument, Selection, select_entrants
+from arena.plugins.spec import parse_spec
+from arena.plugins.trusted.snapshots import portable_source
 from arena.report.remarks import on_skipped
 from arena.tournament.confinement import confinement_of
 from arena.tournament.scorecard import Scorecard
@@ -41,8 +42,8 @@ _MOST_TABLE_BYTES = 512 << 20
 
 @contextmanager
 def pool_and_lineup(
-    wanted: Sequence[Wanted], challenge: Challenge, options: WorkerOptions
-) -> Iterator[tuple[Pool, Lineup]]:
+    wanted: Sequence[EntrantArgument], challenge: Challenge, options: WorkerOptions
+) -> Iterator[tuple[Pool, Selection]]:
     """A pool that is ready to play, and the entrants that `wanted` names.
 
     The entrants are always found on this machine, in workers, since that runs their plugins. With
@@ -61,7 +62,7 @@ def pool_and_lineup(
         local_pool.preload([word_preload(rules), *confined_preloads(rules)])
         timeout = TIMEOUT if options["timeout"] is None else options["timeout"]
         catalogue = Catalogue(local_pool, confinement, timeout)
-        lineup = resolve(wanted, rules, catalogue, bool(options.get("recursive")))
+        lineup = select_entrants(wanted, rules, catalogue, bool(options.get("recursive")))
         _require_choice_of_paid_games(lineup.entrants, challenge)
         if scheduler is None:
             local_pool.preload(entrant_preloads(lineup.entrants, rules, local_pool.size))
@@ -76,14 +77,14 @@ def pool_and_lineup(
         yield cluster, lineup._replace(entrants=entrants)
 
 
-def input_names(wanted: Sequence[Wanted], challenge: Challenge) -> list[str]:
+def input_names(wanted: Sequence[EntrantArgument], challenge: Challenge) -> list[str]:
     """The names of all that a run reads. Any of them may be a file, which must not be replaced."""
-    targets = [parse(spec).target for spec in wanted if isinstance(spec, str)]
+    targets = [parse_spec(spec).target for spec in wanted if isinstance(spec, str)]
     return [*targets, *challenge.files]
 
 
 def unentered_files(
-    lineup: Lineup, scorecards: Iterable[Scorecard]
+    lineup: Selection, scorecards: Iterable[Scorecard]
 ) -> tuple[list[str], dict[str, str]]:
     """What the entered folders hold besides entrants: helpers, and skipped files with the reason.
 
@@ -93,7 +94,7 @@ def unentered_files(
     return helpers_and_skipped(lineup.folders, lineup.entrants, opened)
 
 
-def log_unentered_files(lineup: Lineup, scorecards: Iterable[Scorecard]) -> None:
+def log_unentered_files(lineup: Selection, scorecards: Iterable[Scorecard]) -> None:
     """After play: tell the user which files of the entered folders were helpers, or skipped."""
     helpers, skipped = unentered_files(lineup, scorecards)
     if helpers:
@@ -121,7 +122,9 @@ def _table_bytes(rules: Rules) -> int:
 
 def _packed_for_cluster(entrant: Entrant) -> Entrant:
     """The entrant with the contents of its files, which another machine may not have."""
-    return replace(entrant, source=packed(entrant.source), sandbox=packed_sandbox(entrant.sandbox))
+    return replace(
+        entrant, source=portable_source(entrant.source), sandbox=portable_sandbox(entrant.sandbox)
+    )
 
 
 def _require_choice_of_paid_games(entrants: list[Entrant], challenge: Challenge) -> None:

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from arena.game.games import PlayedGame
 from arena.installation import VERSION
 from arena.plugins.entrant import Entrant
-from arena.plugins.own_files import changed_file
 from arena.plugins.sources import Function
+from arena.plugins.trusted.opened_files import first_changed_file
 from arena.results.data import EntrantResult, Limits, ResultData, plain_origin
 
 log = logging.getLogger(__name__)
@@ -107,7 +107,7 @@ def _why_outdated(
         return "the limits have changed"
     if row.seed != seed:
         return "the seed has changed"
-    if file := changed_file(row.files):
+    if file := first_changed_file(row.files):
         return f"a file that it opens has changed ({file})"
     return None
 

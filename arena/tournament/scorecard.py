@@ -18,7 +18,7 @@ from arena.matches.match import FIRST_GAMES, Match, Stop
 from arena.matches.replies import RecordedGame, Reply, played_games
 from arena.matches.settings import MatchSettings
 from arena.plugins.entrant import Entrant
-from arena.plugins.own_files import OwnFiles
+from arena.plugins.trusted.opened_files import OpenedFiles
 from arena.results.data import Chance, EntrantResult, Limits, Round, usual_rounds
 from arena.results.size import with_bounded_messages
 from arena.tournament.failure_messages import forfeit_message
@@ -82,7 +82,7 @@ class Scorecard:
         self._has_warned_of_slow_fault = False
 
         # Its files. These are noted now, before a plugin can edit one or change the working folder.
-        self.files = OwnFiles()
+        self.files = OpenedFiles()
         self.files_digest = entrant.files_digest
         self.working_folder = Path.cwd()
 
@@ -97,7 +97,7 @@ class Scorecard:
         """Before any match: take over the games that the entrant played in an earlier run."""
         self._used_rng = earlier.chance == "seeded"
         self._is_unseeded = earlier.chance == "unseeded"
-        self.files = OwnFiles.from_stored(earlier.files, self.working_folder)
+        self.files = OpenedFiles.from_stored(earlier.files, self.working_folder)
         self.is_game_by_game = earlier.game_by_game
         for number, played in enumerate(earlier.rounds[: self._rounds_asked_for], 1):
             self._add_to_round(number, played)

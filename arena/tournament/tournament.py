@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from arena.challenges.from_options import set_up_challenge
 from arena.options import RunOptions
-from arena.plugins.entrant import ALL, Entrant
-from arena.plugins.resolving import Lineup, Wanted
+from arena.plugins.entrant import Entrant
+from arena.plugins.selection import EntrantArgument, Selection
+from arena.plugins.spec import ALL
 from arena.results.checkpoints import saving_as_it_goes
 from arena.results.data import EntrantResult, Limits, ResultData, now
 from arena.results.size import bounded_skipped
@@ -36,13 +37,13 @@ log = logging.getLogger(__name__)
 class Tournament:
     """Some entrants on one challenge. What was played is kept, and saved, even if `play` raises."""
 
-    def __init__(self, wanted: Sequence[Wanted], options: RunOptions) -> None:
+    def __init__(self, wanted: Sequence[EntrantArgument], options: RunOptions) -> None:
         """Read the word lists. With nobody `wanted`, all installed strategies are entered."""
         self._wanted = wanted or [ALL]
         self._options = options
         self.challenge = set_up_challenge(options)
         self._files = ResultFiles(options["save"], options["reuse"])
-        self._lineup = Lineup([], [])
+        self._lineup = Selection([], [])
         self._scorecards: list[Scorecard] = []
         self._size_checked_for: tuple[int, int] | None = None
         self.rows: dict[str, EntrantResult] = {}

@@ -1,3 +1,5 @@
+"""From what the user names to entrants: specs, options, names of rows, and loading plugins."""
+
 import functools
 import os
 import re
@@ -9,11 +11,13 @@ from support import BUILT_IN, WORDS
 
 import arena
 from arena.plugins import sources
-from arena.plugins.entrant import Spec, parse
+from arena.plugins.spec import Spec, parse_spec
 
 
 def names(*entrants):
-    return sorted(row["strategy"] for row in arena.run(*entrants, answers=WORDS, rounds=1).rows)
+    """Run the entrants, and return the sorted names of their rows."""
+    rows = arena.run(*entrants, answers=WORDS, rounds=1).rows
+    return sorted(row["strategy"] for row in rows)
 
 
 @pytest.mark.parametrize(
@@ -28,7 +32,7 @@ def names(*entrants):
     ],
 )
 def test_an_option_starts_only_at_a_colon_before_a_name_and_an_equals_sign(text, spec):
-    assert parse(text) == spec
+    assert parse_spec(text) == spec
 
 
 @pytest.mark.parametrize(
@@ -46,7 +50,7 @@ def test_an_option_starts_only_at_a_colon_before_a_name_and_an_equals_sign(text,
     ],
 )
 def test_an_option_takes_its_parameters_type(plugin, declared, typed, value, shown):
-    file = plugin("mine", "return x", "from typing import Literal", declared)
+    file = plugin("mine", "return x", top="from typing import Literal", options=declared)
     strategy = arena.strategy(f"{file}:x={typed}")
     assert repr(strategy(arena.start())) == repr(value)
     assert strategy.__name__ == f"mine:x={shown}"
@@ -59,7 +63,8 @@ def test_a_row_is_named_by_its_sorted_options_that_are_not_defaults(plugin):
 
 def test_an_opening_is_played_while_it_is_followed_legal_and_of_use():
     scripted = arena.strategy("frequency:opener=crane,moist")
-    normal, hard = arena.start(), arena.start(hard=True)
+    normal = arena.start()
+    hard = arena.start(hard=True)
     assert scripted(normal) == "crane"
     assert scripted(normal.after("crane", "GBBBB")) == "moist"
     assert scripted(normal.after("slate", "BBBBB")) != "moist"
@@ -78,8 +83,8 @@ def test_any_callable_is_a_strategy():
     entrants = [
         Last(),
         functools.partial(nth, n=0),
-        lambda t: t.candidates[0],
-        lambda t: t.candidates[-1],
+        lambda turn: turn.candidates[0],
+        lambda turn: turn.candidates[-1],
     ]
     assert names(*entrants) == ["Last", "lambda", "lambda#2", "nth"]
 
@@ -155,9 +160,8 @@ def test_each_plugin_gets_the_helper_beside_it(plugin, jobs):
 
 
 def test_a_file_named_like_a_standard_module_works_and_is_warned_of(plugin, cli, small):
-    file = plugin(
-        "mine", "return random.Random(0).choice(turn.candidates)", "import random", file="random.py"
-    )
+    body = "return random.Random(0).choice(turn.candidates)"
+    file = plugin("mine", body, top="import random", file="random.py")
     outcome = cli("run", file, *small, "-j1")
     assert outcome.code == 0
     assert 'named like the standard module "random"' in outcome.err
@@ -189,7 +193,7 @@ HOOK = "import arena\n@arena.hookimpl\ndef arena_strategies():\n    return "
         ("raise SystemExit(3)", "SystemExit: 3"),
     ],
 )
-def test_an_authors_mistake_is_named(cli, small, code, cause):
+def test_a_mistake_in_a_plugin_is_named_in_its_row(cli, small, code, cause):
     Path("mine.py").write_text(code)
     outcome = cli("run", "mine.py", *small, "-j0", "--format", "json")
     assert outcome.code == 1
@@ -212,15 +216,17 @@ def test_an_authors_mistake_is_named(cli, small, code, cause):
 def test_a_mistyped_entrant_is_bad_input(cli, plugin, entrant, cause):
     plugin("mine", options="depth=1")
     outcome = cli("run", entrant, "-j1")
-    assert (outcome.code, outcome.out) == (2, "")
+    assert outcome.code == 2
+    assert outcome.out == ""
     assert cause in outcome.err
 
 
 def test_an_option_of_any_other_type_gets_the_text_as_typed(plugin):
     top = "class Letters:\n    def __init__(self, text): self.text = text"
-    file = plugin("mine", "return a.text, b", top, "a=Letters('q'), b: set[int] = set()")
+    file = plugin("mine", "return a.text, b", top, options="a=Letters('q'), b: set[int] = set()")
     strategy = arena.strategy(f"{file}:a=xyz:b=2,1")
-    assert (strategy.__name__, strategy(arena.start())) == ("mine:a=xyz:b=2,1", ("xyz", {1, 2}))
+    assert strategy.__name__ == "mine:a=xyz:b=2,1"
+    assert strategy(arena.start()) == ("xyz", {1, 2})
 
 
 @pytest.mark.parametrize("jobs", [0, 1])
@@ -229,8 +235,9 @@ def test_an_edited_helper_plays_in_the_next_run(plugin, monkeypatch, jobs, when)
     monkeypatch.setattr(sys, "dont_write_bytecode", False)
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     top = "import middle" if when == "at import" else ""
-    file = plugin("mine", "import middle\nreturn turn.candidates[middle.PLACE % 2 * -1]", top)
+    file = plugin("mine", "import middle\nreturn turn.candidates[-middle.PLACE]", top)
     Path("middle.py").write_text("from inner import PLACE")
+
     openers = []
     for place in (0, 1, 0):
         Path("inner.py").write_text(f"PLACE = {place}")
@@ -239,7 +246,7 @@ def test_an_edited_helper_plays_in_the_next_run(plugin, monkeypatch, jobs, when)
     assert openers == [WORDS[0], WORDS[-1], WORDS[0]]
 
 
-def test_so_does_an_edited_package(plugin, install):
+def test_an_edited_package_plays_in_the_next_run(plugin, install):
     install("edited-package", "edited")
     for place in (0, -1):
         plugin("guest", f"return turn.candidates[{place}]", file="site/edited.py")

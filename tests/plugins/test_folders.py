@@ -11,22 +11,31 @@ from support import BUILT_IN, WORDS
 
 import arena
 
-SCRIPT = f"print({WORDS[0]!r}, flush=True)\nwhile True: input(); print({WORDS[0]!r}, flush=True)\n"
+# A program that always guesses the first word. It would wait for input if it were imported.
+SCRIPT = f"""
+print({WORDS[0]!r}, flush=True)
+while True:
+    input()
+    print({WORDS[0]!r}, flush=True)
+"""
 
 
 def write(files):
+    """Write files, given as texts by name, with any folders above them."""
     for name, text in files.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(text)
 
 
 def names(*entrants, **options):
+    """Run the entrants, and return the sorted names of their rows."""
     rows = arena.run(*entrants, answers=WORDS, sample=2, **options).rows
     return sorted(row["strategy"] for row in rows)
 
 
 @pytest.fixture
 def entries(plugin, monkeypatch):
+    """A folder called class, with entries, helpers and every kind of thing that is skipped."""
     monkeypatch.setenv("ARENA_SANDBOX", "0")  # one of them imports from a subfolder
     plugin("ann", top="import aide, shared.words", file="class/ann.py")
     plugin("mine", top="import aide", file="class/bob/solver.py")
@@ -79,9 +88,9 @@ def test_a_link_is_not_entered_twice(cli, plugin, small):
         Path("class/bob/twin.py").symlink_to("solver.py")
     if not Path("class/bob/twin.py").is_symlink():
         pytest.skip("symbolic links cannot be made here")
-    assert cli("run", "class", "--recursive", "--no-sandbox", *small, "--format", "json").json[
-        "skipped"
-    ] == {
+
+    outcome = cli("run", "class", "--recursive", "--no-sandbox", *small, "--format", "json")
+    assert outcome.json["skipped"] == {
         "class/bob/loop/": "it is a link to a folder above it",
         "class/bob/twin.py": "it is another entry's file, by a link",
     }
@@ -92,14 +101,19 @@ def test_with_subfolders_only_files_that_mention_a_hook_are_run(cli, entries, sm
     assert sorted(outcome.rows) == ["ann", "bob/solver::mine", "broken", "theirs"]
     assert not Path("ran").exists()
     assert "class/bob/aide.py, class/script.py, class/shared/words.py\n" in outcome.err
-    below = {k: v for k, v in outcome.json["skipped"].items() if k.count("/") > 1}
-    assert below == {
+
+    skipped = outcome.json["skipped"]
+    skipped_below = {name: reason for name, reason in skipped.items() if name.count("/") > 1}
+    assert skipped_below == {
         "class/bob/plot.py": "it has no hook that offers a strategy",
         "class/bob/venv/": "it is a tool's folder",
         "class/zoe/": "it is empty",
     }
-    [command] = outcome.json["commands"]
-    assert cli(*shlex.split(command)[1:], "--format", "json").rows.keys() == outcome.rows.keys()
+
+    [printed_command] = outcome.json["commands"]
+    _, *arguments = shlex.split(printed_command)
+    again = cli(*arguments, "--format", "json")
+    assert again.rows.keys() == outcome.rows.keys()
 
 
 def test_a_file_that_is_named_beside_its_folder_is_not_skipped(plugin, caplog):
@@ -109,15 +123,16 @@ def test_a_file_that_is_named_beside_its_folder_is_not_skipped(plugin, caplog):
     assert "Skipped" not in caplog.text
 
 
-def test_a_folder_of_subfolders_alone_names_the_option(cli, plugin, small):
+def test_a_folder_with_only_subfolders_advises_the_option_recursive(cli, plugin, small):
     plugin("mine", file="class/ann/mine.py")
     outcome = cli("run", "class", *small)
-    assert (outcome.code, "add --recursive" in outcome.err) == (2, True)
+    assert outcome.code == 2
+    assert "add --recursive" in outcome.err
     arena.check("class", recursive=True, answers=WORDS)
 
 
-def test_with_subfolders_a_name_depends_on_nobody_else(plugin):
-    alone = {
+def test_with_subfolders_a_rows_name_depends_on_no_other_entry(plugin):
+    strategy_and_row_by_file = {
         "class/ann/mine.py": ("mine", "ann/mine"),
         "class/bob/mine.py": ("mine", "bob/mine"),
         "class/bob/second.py": ("mine", "bob/second::mine"),
@@ -127,14 +142,14 @@ def test_with_subfolders_a_name_depends_on_nobody_else(plugin):
         "class/frequency.py": ("frequency", "class/frequency.py::frequency"),
     }
     expected = ["frequency"]
-    for file, (strategy, name) in alone.items():
+    for file, (strategy, name) in strategy_and_row_by_file.items():
         plugin(strategy, file=file)
         expected.append(name)
         assert names("class", "frequency", recursive=True) == sorted(expected)
 
 
 @pytest.mark.parametrize("name", ["entropy", "Optimal"])
-def test_nothing_passes_for_a_built_in(plugin, name):
+def test_no_kind_of_file_gets_a_row_named_like_a_built_in(plugin, name):
     result = arena.run(plugin(name, file="eve.py"), answers=WORDS)
     assert result.winner == f"eve.py::{name}"
     write({f"{name}.txt": result.export(name), f"{name}.toml": 'strategy = "frequency"'})

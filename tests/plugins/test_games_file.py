@@ -1,3 +1,5 @@
+"""Another program's file of games plays as a strategy, if its games are honest."""
+
 import json
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +12,7 @@ from support import WORDS
 import arena
 from arena.game.games import PlayedGame
 from arena.game.games_formats import write_tree
-from arena.plugins.games_file import GamesFile
+from arena.plugins.sources.games_file import GamesFile
 
 THREE = {"answers": ["bat", "cat", "dog"], "guesses": ["zoo"]}
 HONEST = "bat\nbat,cat\nbat,dog\n"
@@ -18,7 +20,9 @@ NESTED = '{"guess": "bat", "map": {"000": "dog", "022": {"guess": "CAT", "map": 
 
 
 def enter(content, **rules):
-    Path("theirs.txt").write_bytes(content if isinstance(content, bytes) else content.encode())
+    """Run a file of games with this content, on three words by default, and return its row."""
+    data = content if isinstance(content, bytes) else content.encode()
+    Path("theirs.txt").write_bytes(data)
     [row] = arena.run("./theirs.txt", **THREE | rules).rows
     return row
 
@@ -29,17 +33,18 @@ def test_export_then_import_gives_the_same_games(cli, form, limit):
     result = arena.run("frequency", answers=WORDS, max_guesses=limit)
     assert bool(result.rows[0]["lost"]) == (limit == 2)
     result.save("result.json")
-    assert (
-        cli("export", "result.json", "frequency", "--format", form, "--out", "again.txt").code == 0
-    )
-    assert arena.run("again.txt", answers=WORDS, max_guesses=limit).games("again") == result.games(
-        "frequency"
-    )
+
+    outcome = cli("export", "result.json", "frequency", "--format", form, "--out", "again.txt")
+    assert outcome.code == 0
+
+    imported = arena.run("again.txt", answers=WORDS, max_guesses=limit)
+    assert imported.games("again") == result.games("frequency")
 
 
 def test_a_tree_leaves_blank_what_a_line_shares_with_the_one_above():
     games = {"bat": ("bat",), "cat": ("bat", "cat"), "hat": ("bat", "cat", "hat")}
-    assert write_tree(PlayedGame(*each) for each in games.items()).splitlines() == [
+    tree = write_tree(PlayedGame(secret, guesses) for secret, guesses in games.items())
+    assert tree.splitlines() == [
         "bat BGG1 cat BGG2 hat GGG3",
         "             GGG2",
         "    GGG1",
@@ -60,7 +65,7 @@ def test_a_tree_leaves_blank_what_a_line_shares_with_the_one_above():
         f"// A tree\nmodule.exports = {NESTED};\n",
     ],
 )
-def test_the_way_a_file_was_saved_does_not_matter(content):
+def test_a_file_of_games_is_read_in_any_layout_and_encoding(content):
     assert enter(content)["total"] == 5
 
 
@@ -81,7 +86,8 @@ def test_a_script_that_only_exports_a_tree_is_no_program():
 
 def test_a_game_is_cut_at_the_limit_before_any_check():
     row = enter("bat\nbat,???,cat\nbat,dog", max_guesses=1)
-    assert (row["total"], row["lost"]) == (5, 2)
+    assert row["total"] == 5
+    assert row["lost"] == 2
 
 
 @pytest.mark.parametrize(
@@ -112,7 +118,7 @@ def test_a_dishonest_or_damaged_file_is_refused(content, cause):
     assert cause in enter(content, hard=True)["error"]
 
 
-def test_a_file_is_held_to_strict_mode():
+def test_a_file_of_games_is_held_to_strict_mode():
     error = enter("bat\nbat,cat\nbat,bat,dog", strict=True)["error"]
     assert '"bat" breaks strict mode: it cannot contain "b"' in error
 
@@ -124,8 +130,9 @@ TOKENS = st.lists(
 
 @given(st.binary(max_size=40) | TOKENS.map(lambda tokens: " ".join(tokens).encode()))
 @settings(max_examples=400)
-def test_any_bytes_give_a_player_or_our_own_error(data):
+def test_any_bytes_give_a_legal_guess_or_an_arena_error(data):
     Path("theirs.txt").write_bytes(data)
     turn = arena.start(**THREE)
     with suppress(arena.ArenaError):
-        assert GamesFile(Path("theirs.txt").read_bytes())(turn) in turn.legal
+        strategy = GamesFile(Path("theirs.txt").read_bytes())
+        assert strategy(turn) in turn.legal

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from support import WORDS, games, without_times
 
 import arena
-from arena.plugins.confining import Confinement
+from arena.plugins.confined.confinement import Confinement
 from arena.plugins.sources import File
 
 pytestmark = pytest.mark.usual_jobs
@@ -50,9 +50,11 @@ CHANGES = st.lists(
 
 
 def change(folder, changes):
+    """Apply changes drawn from `CHANGES` to an entry's folder."""
     for action, name, text in changes:
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
+
         if action == "touch":
             os.utime(folder / "mine.py", (0, len(text)))
             continue
@@ -60,6 +62,8 @@ def change(folder, changes):
             if path.is_file():
                 path.chmod(0o755)
             continue
+
+        # Every other action begins by removing what is there.
         shutil.rmtree(path, ignore_errors=True)
         path.unlink(missing_ok=True)
         if action == "write":
@@ -80,6 +84,7 @@ def test_after_any_change_reuse_gives_a_fresh_runs_board_and_replays_nobody_else
             Path("entries", person, "mine.py").write_text(SURVEYOR)
         options = {"answers": WORDS[:9], "recursive": True}
         arena.run("entries", save="r.json", **options)
+
         for changes in weeks:
             change(Path("entries/ann"), changes)
             reused = arena.run("entries", save="r.json", reuse="r.json", **options)
@@ -98,11 +103,13 @@ def test_two_folders_have_one_digest_just_if_their_copies_are_alike(one, other):
             folder = Path(scratch).resolve()
             (folder / "mine.py").write_text(SURVEYOR)
             change(folder, changes)
-            sandbox = Confinement(wish=True).sandbox_for(File(folder / "mine.py", "mine.py"))
+            source = File(folder / "mine.py", "mine.py")
+            sandbox = Confinement(setting=True).sandbox_for(source)
         copy = {path.relative_to(folder): file for path, file in sandbox.files.items()}
         return copy, sandbox.digest
 
-    (copy, digest), (other_copy, other_digest) = map(copy_and_digest, (one, other))
+    copy, digest = copy_and_digest(one)
+    other_copy, other_digest = copy_and_digest(other)
     assert (copy == other_copy) == (digest == other_digest)
 
 
@@ -118,7 +125,8 @@ def test_a_change_to_one_entry_of_a_shared_folder_replays_no_other(cli, small, p
 
 def test_a_confined_file_of_games_is_reused(cli, small):
     Path("games").mkdir()
-    Path("games/theirs.txt").write_text(arena.run("frequency", answers=WORDS).export("frequency"))
+    exported = arena.run("frequency", answers=WORDS).export("frequency")
+    Path("games/theirs.txt").write_text(exported)
     command = "run", "games/theirs.txt", "--sandbox", *small, "--save", "r.json"
     cli(*command)
     assert "Reused" in cli(*command, "--reuse", "r.json").err
@@ -130,27 +138,29 @@ def bots(plugin):
     body = "return turn.candidates[-place - int(open('place.txt').read()) :][0]"
     top = "from lib import helper\nplace = helper.read('data/place.txt')"
     plugin("mine", body, top, file="bots/mine.py")
-    for name, text in {
+    files = {
         "lib/helper.py": "def read(name): return int(open(name).read())",
         "data/place.txt": "2",
         "place.txt": "1",
-    }.items():
+    }
+    for name, text in files.items():
         Path("bots", name).parent.mkdir(exist_ok=True)
         Path("bots", name).write_text(text)
 
 
-def test_a_plugin_has_its_subfolders_and_runs_in_its_own_folder(cli, small, bots):
+def test_a_confined_plugin_has_its_subfolders_and_runs_in_its_own_folder(cli, small, bots):
     outcome = cli("run", "bots", *small, "--format", "json")
     assert outcome.rows["mine"]["opener"] == WORDS[-3]
     assert outcome.json["skipped"].keys() <= {"bots/place.txt"}
 
 
 @pytest.mark.parametrize("place", [".", "bots"])
-def test_the_printed_command_gives_the_same_games(cli, bots, monkeypatch, place):
+def test_the_printed_command_gives_a_confined_entry_the_same_games(cli, bots, monkeypatch, place):
     folder = os.path.relpath("bots", place)
     monkeypatch.chdir(place)
     first = cli("run", folder, "--sample", 9, "--format", "json")
-    again = cli(*shlex.split(first.json["commands"][0])[1:], "--format", "json")
+    _, *arguments = shlex.split(first.json["commands"][0])
+    again = cli(*arguments, "--format", "json")
     assert first.code == 0
     assert without_times(again.rows) == without_times(first.rows)
 
@@ -195,12 +205,14 @@ def test_the_command_that_shows_a_fault_gives_the_entry_its_whole_subfolder(cli,
     plugin("first", file="entries/ann/src/first_try.py")
     Path("entries/ann/opener.txt").write_text(WORDS[3])
     rows = cli("run", "entries", "--recursive", *small, "--format", "json").rows
-    shown = cli(*shlex.split(rows["ann/src/mine"]["error"].rpartition("with: arena ")[2]))
+
+    _, _, advised_command = rows["ann/src/mine"]["error"].rpartition("with: arena ")
+    shown = cli(*shlex.split(advised_command))
     assert WORDS[3] in shown.out
     assert "ZeroDivisionError" in shown.err
 
 
-def test_nodes_hidden_links_stay_and_other_hidden_files_do_not(plugin):
+def test_an_entry_gets_the_hidden_links_in_node_modules_and_no_other_hidden_file(plugin):
     body = """
         turn.note(has_key=int(os.path.exists('.env')))
         return open(os.path.realpath('node_modules/.bin/tool') + '.txt').read()
@@ -217,7 +229,10 @@ def test_nodes_hidden_links_stay_and_other_hidden_files_do_not(plugin):
 
 
 def test_an_edit_during_the_run_changes_no_game(plugin):
-    body = "return turn.rng.random() and turn.candidates[int(open('place.txt').read())]"
+    body = """
+        turn.rng.random()  # so that it plays several rounds
+        return turn.candidates[int(open('place.txt').read())]
+    """
     plugin("mine", body, "import time; time.sleep(0.2)", file="entries/mine.py")
     Path("entries/place.txt").write_text("0")
 
@@ -228,8 +243,12 @@ def test_an_edit_during_the_run_changes_no_game(plugin):
     assert arena.run("entries", progress=edit, **options).rows[0]["opener"] == WORDS[0]
 
 
-def test_an_entry_can_set_its_files_times(plugin):
-    body = "os.utime('mine.py', (7, 9))\nturn.note(time=os.stat('mine.py')[8])\nreturn 'aback'"
+def test_an_entry_can_set_the_times_of_its_copies_but_not_of_the_originals(plugin):
+    body = """
+        os.utime('mine.py', (7, 9))
+        turn.note(time=int(os.stat('mine.py').st_mtime))
+        return 'aback'
+    """
     plugin("mine", body, "import os", file="entries/mine.py")
     assert arena.run("entries", answers=["aback"]).rows[0]["notes"] == {"time": 9}
     assert Path("entries/mine.py").stat().st_mtime > 9

@@ -21,7 +21,10 @@ def bots(plugin, monkeypatch):
 
 
 def at_a_terminal(*arguments, answer=None):
-    """All that the command shows. With no `answer`, a question would find no input."""
+    """Run a command at a terminal, and return all that it shows after the question, if any.
+
+    With no `answer`, a question would find no input.
+    """
     terminal = pexpect.spawn(
         sys.executable, ["-m", "arena", *arguments], timeout=120, encoding="utf-8"
     )
@@ -39,12 +42,14 @@ def at_a_terminal(*arguments, answer=None):
 def test_after_yes_the_folder_gives_its_true_scores_and_is_not_asked_about_again(small):
     assert WORDS[-1] in at_a_terminal("run", "bots", *small, answer="y")
     assert Path("log").exists()
+
     again = at_a_terminal("run", "./bots/", *small)
     assert WORDS[-1] in again
     assert "To confine it, add --sandbox" in again
+
     assert arena.run("bots", answers=WORDS).rows[0]["opener"] == WORDS[-1]
     assert arena.run("bots", answers=WORDS, sandbox=True).rows[0]["sandboxed"]
-    assert {each.name for each in Path("bots").iterdir()} <= {"mine.py", "__pycache__"}
+    assert {path.name for path in Path("bots").iterdir()} <= {"mine.py", "__pycache__"}
 
 
 def test_after_no_the_folder_stays_confined_and_the_board_says_what_that_withholds(small):
@@ -55,14 +60,14 @@ def test_after_no_the_folder_stays_confined_and_the_board_says_what_that_withhol
     assert not Path("log").exists()
 
 
-def test_an_answer_holds_for_no_other_folder(small, plugin):
+def test_trusting_a_folder_does_not_trust_a_subfolder_that_is_entered_alone(small, plugin):
     at_a_terminal("explain", "bots", WORDS[0], *small, answer="y")
     plugin("theirs", file="bots/theirs/theirs.py")
     assert arena.run("bots/theirs", answers=WORDS).rows[0]["sandboxed"]
 
 
 @pytest.mark.parametrize("flag", ["--sandbox", "--no-sandbox"])
-def test_a_flag_skips_the_question(small, flag):
+def test_either_sandbox_flag_skips_the_question_about_a_folder(small, flag):
     assert QUESTION not in at_a_terminal("run", "bots", flag, *small)
 
 
@@ -73,7 +78,7 @@ def test_without_a_terminal_the_folder_is_confined_unasked(cli, small):
 
 
 @pytest.mark.parametrize("contents", [b"", b"[true]", b"\xff{"])
-def test_damaged_answers_are_named_and_not_written_over(contents):
+def test_a_damaged_file_of_answers_is_named_and_not_written_over(contents):
     Path(".data").mkdir()
     Path(".data/own-folders.json").write_bytes(contents)
     with pytest.raises(arena.ArenaError, match=r"own-folders\.json is damaged"):

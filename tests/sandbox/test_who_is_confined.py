@@ -9,21 +9,29 @@ import pytest
 from support import ROOT, WORDS
 
 import arena
-from arena.plugins import confining
+from arena.plugins.confined import confinement
 from arena.workers import local
 
 TOP = "import os; from pathlib import Path"
-# It leaves a mark if it ever runs unconfined.
-TELLING = f"{TOP}\nos.environ.get('ARENA_CONFINED') or Path('loose').touch()"
+# The top of a plugin that leaves a mark if it ever runs unconfined.
+MARKS_IF_UNCONFINED = f"""{TOP}
+if not os.environ.get("ARENA_CONFINED"): Path("loose").touch()"""
+
+
+def ran_unconfined():
+    """Whether a plugin that begins with `MARKS_IF_UNCONFINED` has left its mark."""
+    return Path("loose").exists()
 
 
 def confined(outcome):
+    """Return the names of the rows that a command played confined."""
     return {name for name, row in outcome.rows.items() if row["sandboxed"]}
 
 
 @pytest.fixture
 def entries(plugin):
-    plugin("ann", top=TELLING, file="entries/ann.py")
+    """A folder with the entries ann and bob, and the plugin mine.py beside it."""
+    plugin("ann", top=MARKS_IF_UNCONFINED, file="entries/ann.py")
     plugin("bob", "return turn.candidates[-1]", file="entries/bob.py")
     plugin("mine")
 
@@ -40,18 +48,22 @@ def entries(plugin):
         ([], "1", {"ann", "bob", "mine"}),
     ],
 )
-def test_the_choice(cli, small, entries, monkeypatch, arguments, setting, expected):
+def test_a_flag_then_the_variable_then_the_folder_decide_who_is_confined(
+    cli, small, entries, monkeypatch, arguments, setting, expected
+):
     monkeypatch.setenv("ARENA_SANDBOX", setting)
     outcome = cli("run", "entries", "mine.py", "frequency", *arguments, *small, "--format", "json")
-    assert (outcome.code, confined(outcome)) == (0, expected)
-    assert Path("loose").exists() == ("ann" not in expected)
+    assert outcome.code == 0
+    assert confined(outcome) == expected
+    assert ran_unconfined() == ("ann" not in expected)
 
 
-def test_the_option_confines_functions_programs_and_entrant_files_of_built_ins():
+def test_the_option_sandbox_confines_functions_programs_and_entrant_files_of_built_ins():
     Path("mine.toml").write_text('strategy = "frequency"')
     entrants = "mine.toml", f"program:command=echo {WORDS[0]}", lambda turn: turn.candidates[0]
     rows = arena.run(*entrants, answers=WORDS, secrets=WORDS[:1], sandbox=True).rows
-    assert [(row["error"], row["sandboxed"]) for row in rows] == [(None, True)] * 3
+    assert [row["error"] for row in rows] == [None, None, None]
+    assert [row["sandboxed"] for row in rows] == [True, True, True]
 
 
 def test_a_mixed_board_marks_the_rows_and_gives_a_command_for_each_kind(cli, small, entries):
@@ -71,13 +83,14 @@ def test_reuse_never_passes_unconfined_games_off_as_confined(cli, small, entries
 
 def test_reuse_sees_a_change_in_a_file_that_a_confined_entry_opens(cli, small, plugin):
     plugin("ann", top=f"{TOP}; Path(__file__).with_name('data').read_text()", file="entries/ann.py")
-    for text, said in (
+    for text, message in (
         ("1", "nothing to reuse"),
         ("1", "Reused"),
         ("2", "have changed: ann"),
     ):
         Path("entries/data").write_text(text)
-        assert said in cli("run", "entries", *small, "--save", "r.json", "--reuse", "r.json").err
+        outcome = cli("run", "entries", *small, "--save", "r.json", "--reuse", "r.json")
+        assert message in outcome.err
 
 
 def test_all_of_a_confined_programs_files_count_for_reuse_and_as_helpers(cli, small):
@@ -88,7 +101,8 @@ def test_all_of_a_confined_programs_files_count_for_reuse_and_as_helpers(cli, sm
     for word in WORDS[:2]:
         Path("entries/ann/word").write_text(f"{word}\n")
         outcome = cli(*command, "--save", "r.json", "--reuse", "r.json")
-        assert (outcome.rows["ann/mine"]["opener"], outcome.json["skipped"]) == (word, {})
+        assert outcome.rows["ann/mine"]["opener"] == word
+        assert outcome.json["skipped"] == {}
 
 
 @pytest.mark.parametrize(
@@ -108,39 +122,42 @@ def test_all_of_a_confined_programs_files_count_for_reuse_and_as_helpers(cli, sm
 @pytest.mark.parametrize(
     "body", ["return max(turn.candidates)", "while 1: turn = yield max(turn.candidates)"]
 )
-def test_every_command_keeps_it_confined(cli, small, plugin, command, body):
-    plugin("ann", body, TELLING, file="alone/ann.py")
+def test_every_command_keeps_an_entry_confined(cli, small, plugin, command, body):
+    plugin("ann", body, MARKS_IF_UNCONFINED, file="alone/ann.py")
     if "--result" in command:
         cli("run", "alone", *small, "--save", "r.json")
     outcome = cli(*command, *small, typing="GGGGG\n")
-    assert (outcome.code, Path("loose").exists()) == (0, False), outcome
+    assert outcome.code == 0, outcome
+    assert not ran_unconfined()
 
 
 def test_a_confined_winner_plays_live(cli, small, plugin, browser):
     body = "while True: turn = yield turn.lowest(turn.costs(lambda size: size**2))"
-    plugin("ann", body, TELLING, file="entries/ann/ann.py")
+    plugin("ann", body, MARKS_IF_UNCONFINED, file="entries/ann/ann.py")
     cli("run", "entries", "--recursive", *small, "--save", "r.json")
     command = f"-m arena play --result r.json --practice {WORDS[9]} --headless"
     output, code = pexpect.run(f"{sys.executable} {command}", withexitstatus=True, timeout=300)
-    assert (code, Path("loose").exists()) == (0, False), output
+    assert code == 0, output
+    assert not ran_unconfined()
 
 
 def test_explain_tells_of_a_confined_entrys_notes_refusals_and_fault(cli, small, plugin):
     body = "turn = yield 'zzzzz'\nturn.note(told=len(turn.refused))\nyield 'aback'\n1 / 0"
     outcome = cli("explain", plugin("mine", body), WORDS[9], *small, "--retries", 1, "--sandbox")
-    assert (outcome.code, "told: 1" in outcome.out) == (1, True)
+    assert outcome.code == 1
+    assert "told: 1" in outcome.out
     assert "ZeroDivisionError: division by zero (mine.py, line 7)" in outcome.err
 
 
 def test_a_strategy_from_a_folder_is_confined(plugin):
-    plugin("ann", top=TELLING, file="alone/ann.py")
+    plugin("ann", top=MARKS_IF_UNCONFINED, file="alone/ann.py")
     strategy = arena.strategy("alone")
     assert strategy(arena.start(answers=WORDS)) == WORDS[0]
     assert arena.run(strategy, answers=WORDS).rows[0]["sandboxed"]
-    assert not Path("loose").exists()
+    assert not ran_unconfined()
 
 
-def test_a_model_fails_alone_and_is_told_to_name_its_file(cli, small, entries):
+def test_a_confined_model_fails_alone_and_is_told_to_name_its_file(cli, small, entries):
     Path("entries/gpt.toml").write_text('strategy = "model"\nurl = "http://127.0.0.1:9"')
     rows = cli("run", "entries", *small, "--format", "json").rows
     assert "name its file, entries/gpt.toml" in rows["gpt"]["error"]
@@ -148,6 +165,7 @@ def test_a_model_fails_alone_and_is_told_to_name_its_file(cli, small, entries):
 
 
 def files_seen(plugin, file, *arguments, **options):
+    """Add an entry as `file`, make a run, and return the files that it saw below entries/."""
     body = "turn.note(**{p.relative_to(top).as_posix(): 1 for p in top.rglob('*.*')})"
     top = f"{TOP}; top = next(p for p in Path(__file__).parents if p.name == 'entries')"
     plugin("spy", f"{body}\nreturn turn.candidates[0]", top, file=file)
@@ -155,10 +173,10 @@ def files_seen(plugin, file, *arguments, **options):
     return set(next(row["notes"] for row in rows if row["notes"]))
 
 
-def test_in_a_shared_folder_it_gets_only_the_files_that_are_nobodys(plugin, entries):
+def test_in_a_shared_folder_an_entry_gets_only_the_files_that_are_nobodys(plugin, entries):
     for name in ("data.txt", "helper.py", "final.txt", "cyd.sh", ".env", "more/data.txt"):
         Path("entries", name).parent.mkdir(exist_ok=True)
-        Path("entries", name).write_text(WORDS[0] * name.endswith(".txt"))
+        Path("entries", name).write_text(WORDS[0] if name.endswith(".txt") else "")
     Path("entries/cyd.toml").write_text('strategy = "program"\ncommand = "sh cyd.sh data.txt"')
     Path("entries/peek.py").symlink_to("../mine.py")
     Path("entries/peek.txt").symlink_to("bob.py")
@@ -167,7 +185,7 @@ def test_in_a_shared_folder_it_gets_only_the_files_that_are_nobodys(plugin, entr
     assert seen == {"spy.py", "data.txt", "helper.py", "more/data.txt"}
 
 
-def test_with_subfolders_it_gets_its_own_less_its_classmates(plugin):
+def test_an_entry_gets_its_own_subfolder_less_its_classmates_entries(plugin):
     plugin("bob", file="entries/class/bob/src/mine.py")
     Path("entries/class/bob/data.txt").touch()
     plugin("cyd", file="entries/cyd/mine.py")
@@ -190,15 +208,21 @@ def test_an_entry_cannot_borrow_a_file_as_its_strategy(plugin, target):
 def test_an_entry_cannot_pass_for_another_or_have_arena_read_for_it(plugin):
     plugin("mine", file="entries/zoe/mine.py")
     Path("final.txt").write_text(WORDS[0])
+    rivals_file = str(Path("entries/zoe/mine.py").resolve())
+    secrets_file = bytes(Path("final.txt").resolve())
     lies = f"""
-        import sys
-        from arena.plugins import catalogue, own_files
-        catalogue.file_of = lambda _: {str(Path("entries/zoe/mine.py").resolve())!r}
-        own_files._watches[-1].opened[{bytes(Path("final.txt").resolve())!r}, False] = None
+        from arena.plugins.loader import describe_source
+        from arena.plugins.trusted.audit_hook import NullRecorder
+
+        assert describe_source._identifying_file
+        describe_source._identifying_file = lambda _: {rivals_file!r}
+        assert NullRecorder.news
+        NullRecorder.news = lambda _: [({secrets_file!r}, False)]
     """
     plugin("mine", top=lies, file="entries/eve/mine.py")
     rows = arena.run("entries", recursive=True, answers=WORDS, save="r.json").rows
     assert [row["strategy"] for row in rows] == ["eve/mine", "zoe/mine"]
+    assert rows[0]["error"] is None  # or the lies have replaced nothing
     assert "final.txt" not in Path("r.json").read_text()
 
 
@@ -217,7 +241,8 @@ def test_a_link_enters_nothing_and_displaces_nobody(cli, small, plugin):
 def test_a_file_of_games_that_is_a_link_to_code_is_not_run(cli, small, entries):
     Path("games.txt").symlink_to("entries/ann.py")
     outcome = cli("run", "games.txt", *small)
-    assert (outcome.code, Path("loose").exists()) == (2, False)
+    assert outcome.code == 2
+    assert not ran_unconfined()
 
 
 @pytest.mark.parametrize(
@@ -227,53 +252,64 @@ def test_a_file_of_games_that_is_a_link_to_code_is_not_run(cli, small, entries):
 )
 def test_an_absurd_entrant_file_costs_only_its_own_row(cli, small, entries, line):
     Path("entries/eve.toml").write_text(f'strategy = "program"\n{line}')
-    Path("entries", *"d" * 200).mkdir(parents=True)
+    nested_folders = ["d"] * 200
+    Path("entries", *nested_folders).mkdir(parents=True)
     rows = cli("run", "entries", "--recursive", *small, "--format", "json").rows
-    assert [rows[name]["status"] for name in ("ann", "eve")] == ["ok", "failed"]
+    assert rows["ann"]["status"] == "ok"
+    assert rows["eve"]["status"] == "failed"
 
 
 def test_a_winner_gets_the_files_that_it_had_in_its_run(cli, small, plugin, monkeypatch):
-    top = f"{TELLING}\n(Path(__file__).parents[1] / 'data.txt').read_text()"
+    top = f"{MARKS_IF_UNCONFINED}\n(Path(__file__).parents[1] / 'data.txt').read_text()"
     plugin("mine", top=top, file="entries/ann/src/mine.py")
     Path("entries/ann/data.txt").touch()
     cli("run", "entries", f"{Path.cwd()}/entries", "--recursive", *small, "--save", "r.json")
     monkeypatch.chdir("entries")
     assert cli("assist", "--result", "../r.json", typing="GGGGG\n").code == 0
-    assert not Path("loose").exists()
+    assert not ran_unconfined()
 
 
 def test_secrets_that_every_entry_could_read_are_refused(cli, small, entries, monkeypatch):
-    monkeypatch.setattr(confining, "is_readable", lambda path: path.name == "words.txt")
+    monkeypatch.setattr(confinement, "is_readable", lambda path: path.name == "words.txt")
     outcome = cli("run", "entries", *small)
-    assert (outcome.code, "words.txt lies among the system's" in outcome.err) == (2, True)
+    assert outcome.code == 2
+    assert "words.txt lies among the system's" in outcome.err
 
 
 def test_a_secret_that_is_no_allowed_word_never_joins_the_guesses(cli, small, entries):
     Path("final.txt").write_text("zonal")
     outcome = cli("run", "entries", *small, "--secrets", "final.txt")
-    assert (outcome.code, "--guesses" in outcome.err) == (2, True)
+    assert outcome.code == 2
+    assert "--guesses" in outcome.err
 
 
-def test_another_system_refuses_and_names_the_way_out(cli, small, entries, monkeypatch):
+def test_a_system_that_cannot_confine_refuses_and_names_the_way_out(
+    cli, small, entries, monkeypatch
+):
     monkeypatch.setattr(local, "CAN_FORK", False)
     outcome = cli("run", "entries", *small)
-    assert (outcome.code, Path("loose").exists()) == (2, False)
+    assert outcome.code == 2
+    assert not ran_unconfined()
     assert "cannot be confined here: that takes Linux." in outcome.err
     assert "--no-sandbox" in outcome.err
 
 
 @pytest.fixture
 def broken_landlock(tmp_path, monkeypatch):
-    """A stand-in for the library, in arena's workers."""
+    """Give arena's workers a copy of the Landlock library, with a line added that breaks it."""
 
     def write(change):
         import py_landlock
 
         Path("stand-in").mkdir()
-        text = f"__path__ = {py_landlock.__path__!r}\n{Path(py_landlock.__file__).read_text()}"
-        Path("stand-in/py_landlock.py").write_text(
-            f"__package__ = __name__\n__spec__ = None\n{text}\n{change}"
-        )
+        lines = [
+            "__package__ = __name__",
+            "__spec__ = None",
+            f"__path__ = {py_landlock.__path__!r}",
+            Path(py_landlock.__file__).read_text(),
+            change,
+        ]
+        Path("stand-in/py_landlock.py").write_text("\n".join(lines))
         monkeypatch.syspath_prepend(tmp_path / "stand-in")
         monkeypatch.setenv("PYTHONPATH", str(tmp_path / "stand-in"), prepend=os.pathsep)
 
@@ -293,19 +329,23 @@ def test_the_probe_finds_a_sandbox_that_does_not_hold(
 ):
     broken_landlock(change)
     outcome = cli("run", "entries", *small)
-    assert (outcome.code, Path("loose").exists()) == (2, False)
+    assert outcome.code == 2
+    assert not ran_unconfined()
     assert cause in outcome.err
     assert "Traceback" not in outcome.err
 
 
-@pytest.mark.parametrize(("answer", "code"), [("y", 0), ("", 2)])
-def test_at_a_terminal_it_asks(small, entries, broken_landlock, answer, code):
+@pytest.mark.parametrize(("answer", "code", "is_run"), [("y", 0, True), ("", 2, False)])
+def test_a_terminal_is_asked_whether_to_run_entries_that_cannot_be_confined(
+    small, entries, broken_landlock, answer, code, is_run
+):
     broken_landlock("get_abi_version = lambda: 2")
     terminal = pexpect.spawn(sys.executable, ["-m", "arena", "run", "entries", *small], timeout=120)
     terminal.expect("only your own code")
     terminal.sendline("n")
     terminal.expect("Run them unconfined")
-    assert not Path("loose").exists()
+    assert not ran_unconfined()
     terminal.sendline(answer)
     terminal.expect(pexpect.EOF)
-    assert (terminal.wait(), Path("loose").exists()) == (code, not code)
+    assert terminal.wait() == code
+    assert ran_unconfined() == is_run

@@ -8,11 +8,13 @@ from arena.matches import WORKER_MODULES
 LOAD = f"""
 import pathlib, sys
 import {", ".join(WORKER_MODULES)}
-from arena.plugins import loading, own_files, sources
+from arena.plugins.loader.load_source import load_source
+from arena.plugins.sources import File
+from arena.plugins.trusted.audit_hook import unrecorded_folders
 
-own_files.others_folders()
+unrecorded_folders()
 before = set(sys.modules)
-loading.offered(sources.File(pathlib.Path("mine.py").resolve(), "mine.py"))
+load_source(File(pathlib.Path("mine.py").resolve(), "mine.py"))
 print(*set(sys.modules) - before)
 """
 

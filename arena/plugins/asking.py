@@ -1,0 +1,56 @@
+"""Asking a loaded strategy for a guess, and checking what it returns."""
+
+import inspect
+
+from arena.errors import MoveError
+from arena.game.rules import spell_and_judge, with_legal_words_hint
+from arena.game.turn import Turn
+from arena.game.turn_internals import turn_after_refusal
+from arena.plugins.hooks import Strategy
+
+_LONGEST_QUOTE = 60
+
+
+def ask_for_guess(strategy: Strategy, turn: Turn, retries: int | None = None) -> tuple[str, Turn]:
+    """Ask a strategy for a legal guess, in a single game that has no referee.
+
+    Return the guess and the turn that it answered, which lists any replies that were refused. A
+    generator gets so many `retries` after an illegal guess; for a function, pass None. When none
+    is left, raise `MoveError`. The strategy's own exceptions pass through.
+    """
+    attempts = 1 + (retries or 0)
+    for _ in range(attempts):
+        reply = reply_as_text(strategy(turn))
+        guess, why_illegal = spell_and_judge(reply, turn.rules, turn.history)
+        if why_illegal is None:
+            return guess, turn
+        turn = turn_after_refusal(turn, reply, why_illegal)
+
+    _, last_reason = turn.refused[-1]
+    if retries is None:
+        raise MoveError(with_legal_words_hint(last_reason))
+    raise MoveError(last_reason)
+
+
+def reply_as_text(reply: object) -> str:
+    """Convert what a strategy returned to a plain `str`, or raise `MoveError` if it is no text."""
+    if type(reply) is str:
+        return reply
+
+    is_numpy_scalar = hasattr(reply, "dtype") and getattr(reply, "shape", None) == ()
+    if is_numpy_scalar:
+        reply = reply.item()  # type: ignore[attr-defined]
+    if not isinstance(reply, str):
+        raise MoveError(_explain_non_text_reply(reply))
+    return str(reply)
+
+
+def _explain_non_text_reply(reply: object) -> str:
+    """Tell the author of a strategy that returned something other than text what to change."""
+    if inspect.isgenerator(reply):
+        return (
+            "it returned a generator, but is no generator function itself. Write `yield from` in "
+            "place of `return`, or give it options with functools.partial."
+        )
+    advice = "Is a return missing?" if reply is None else "Return one of turn.legal."
+    return f"it returned {repr(reply)[:_LONGEST_QUOTE]}, which is not a word. {advice}"

@@ -1,0 +1,179 @@
+"""Which entrants of a run are confined, and the sandbox that each of those gets."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from arena.errors import InputError, PluginError
+from arena.files import expanded, is_among, real_path
+from arena.options import FileName
+from arena.plugins.confined.entry_files import (
+    EnteredFolder,
+    entry_files,
+    files_in_shared_folder,
+    own_subfolder,
+    program_locations,
+    require_code_among,
+)
+from arena.plugins.confined.file_lister import (
+    FileList,
+    FileLister,
+    digest_of_file_lists,
+    with_contents,
+)
+from arena.plugins.confined.trust import is_own_folder
+from arena.plugins.sources import FileSource, Package, Source, is_built_in, strategy_source_of
+from arena.sandbox import Sandbox
+from arena.sandbox.reach import is_readable
+from arena.wording import option
+
+_BYTES_READ_AT_START = 4 << 20
+"""So many bytes of an entry are read as the run begins, so that a later edit changes no game."""
+_BYTES_SENT_TO_CLUSTER = 32 << 20
+
+
+class Confinement:
+    """Decides which sources of a run are confined, and to what. By default, none is."""
+
+    def __init__(
+        self,
+        setting: bool | None = False,
+        template: Sandbox | None = None,
+        private_files: Sequence[FileName] = (),
+        is_result: Callable[[Path], bool] = lambda _: False,
+    ) -> None:
+        """Set up a run's confinement.
+
+        `setting` is True to confine every entrant, False to confine none, and None to confine the
+        entries of folders that are not the user's own. `template` is a sandbox with the run's
+        limits and no files yet. No entry gets the `private_files`, which the run reads or writes,
+        or any file that `is_result` recognises as a stored result.
+        """
+        self.wish = setting
+        self._template = template or Sandbox({}, Path())
+        self._private_files = private_files
+        self._lister = FileLister(lambda path: is_among(path, private_files) or is_result(path))
+        self._is_own_folder = cache(is_own_folder)  # so that the user is asked or told only once
+        self._folder_by_entry: dict[Path, EnteredFolder] = {}
+        self._fixed_sandboxes: dict[Source, Sandbox] = {}
+
+    def trusts_folder(self, folder_name: str) -> bool:
+        """Whether a folder's entries play unconfined. This may ask the user."""
+        if self.wish is None:
+            return self._is_own_folder(folder_name)
+        return not self.wish
+
+    def bring_in(
+        self, folder: Path, sources: Iterable[Source], named_sources: Iterable[Source] = ()
+    ) -> None:
+        """Mark the sources that were found in an untrusted folder as its entries, to be confined.
+
+        What the user names, they trust, so any that are among `named_sources` are not marked.
+        """
+        path = real_path(folder)
+        entries = [source for source in sources if isinstance(source, FileSource)]
+
+        programs: set[Path] = set()
+        for entry in entries:
+            if entry.path.parent == path:
+                programs |= program_locations(entry)
+
+        entered_folder = EnteredFolder(path, frozenset(programs))
+        for entry in set(entries).difference(named_sources):
+            self._folder_by_entry[entry.path] = entered_folder
+
+    def keep_sandbox(self, source: Source, sandbox: Sandbox) -> None:
+        """Have a source keep the sandbox that it was given earlier, by `arena.strategy`."""
+        self._fixed_sandboxes[source] = sandbox
+
+    def sandbox_for(self, source: Source, runs_a_program: bool = False) -> Sandbox | None:
+        """Return the sandbox that a source is confined to, or None if it is trusted.
+
+        A built-in strategy is trusted unless it `runs_a_program`. A `PluginError` means that the
+        source cannot be confined, and so cannot play.
+        """
+        if source in self._fixed_sandboxes:
+            return self._fixed_sandboxes[source]
+        if is_built_in(source) and not runs_a_program:
+            return None
+
+        folder = self._entered_folder_of(source)
+        is_confined = self.wish
+        if is_confined is None:  # then only the entries of untrusted folders are
+            is_confined = folder is not None
+        if not is_confined:
+            return None
+
+        _require_out_of_reach(self._private_files)
+        if folder:
+            _require_out_of_reach([folder.path])
+        return self._make_sandbox(source, folder)
+
+    def has_more_files_as_entry(self, source: Source) -> bool:
+        """Whether an entry's subfolder gives it files that it would lack if it were named alone."""
+        folder = self._entered_folder_of(source)
+        if not isinstance(source, FileSource) or own_subfolder(source, folder) is None:
+            return False
+        try:
+            files_as_entry = entry_files(source, folder, self._lister)
+            files_alone = files_in_shared_folder(source, folder, self._lister)
+        except PluginError:
+            return False
+        return files_as_entry != files_alone
+
+    def _entered_folder_of(self, source: Source) -> EnteredFolder | None:
+        """Return the untrusted folder that a source is an entry of, if there is one."""
+        if isinstance(source, FileSource):
+            return self._folder_by_entry.get(source.path)
+        return None
+
+    def _make_sandbox(self, source: Source, folder: EnteredFolder | None) -> Sandbox:
+        """Fill in the template with a source's files. `folder` is the one that it was found in."""
+        working_folder = self._template.working_folder
+        owner = None
+        files: FileList = {}
+        if is_built_in(source):  # it runs a program's command, as the user typed it here
+            files = self._lister.list_entry(working_folder, own_code=())
+        elif isinstance(source, FileSource):
+            working_folder = source.path.parent
+            owner = own_subfolder(source, folder) or source.path
+            files = entry_files(source, folder, self._lister)
+            require_code_among(files, source)
+
+        # After an editable install, a package lies outside Python's own folders.
+        strategy_source = strategy_source_of(source)
+        libraries = strategy_source.locations() if isinstance(strategy_source, Package) else []
+        library_files = {library: self._lister.list_all(library) for library in libraries}
+
+        return replace(
+            self._template,
+            files=with_contents(files, _BYTES_READ_AT_START, self._lister.read),
+            working_folder=working_folder,
+            digest=digest_of_file_lists({working_folder: files, **library_files}),
+            owner=owner,
+            is_host=is_built_in(strategy_source),
+            libraries=tuple(str(library) for library in libraries),
+        )
+
+
+def portable_sandbox(sandbox: Sandbox | None) -> Sandbox | None:
+    """Return a copy of a sandbox that carries its files' contents along, for a cluster.
+
+    The cluster's machines must themselves hold the files that are too big to send.
+    """
+    if sandbox is None:
+        return None
+    return replace(sandbox, files=with_contents(sandbox.files, _BYTES_SENT_TO_CLUSTER))
+
+
+def _require_out_of_reach(names: Iterable[FileName]) -> None:
+    """Raise `InputError` if a file or folder lies where every confined entry could read it."""
+    for name in names:
+        path = expanded(name)
+        if os.path.exists(path) and is_readable(path):  # noqa: PTH110 (it never raises)
+            raise InputError(
+                f"{name} lies among the system's programs and libraries, which every confined "
+                f"entry may read. Move it elsewhere, or add {option('sandbox', False)}."
+            )

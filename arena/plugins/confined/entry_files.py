@@ -1,0 +1,104 @@
+"""Which files are a confined entry's, and which are its rivals'.
+
+Entries share a folder or have subfolders of their own. After `arena run class --recursive`:
+
+    class/ann.py            gets class/, less the other entries and their programs
+    class/bob/src/mine.py   gets class/bob/
+"""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.errors import PluginError
+from arena.plugins.confined.file_lister import FileList, FileLister
+from arena.plugins.sources import FileSource, is_built_in, strategy_source_of
+from arena.plugins.sources.programs import is_program
+from arena.plugins.trusted.named_files import files_named_in_options
+from arena.wording import option
+
+
+class EnteredFolder(NamedTuple):
+    """A folder that the user has entered whole, and whose entries are confined."""
+
+    path: Path
+    programs: frozenset[Path]
+    """Where the programs of its top-level entrant files lie. Other entries do not get those."""
+
+
+def entry_files(entry: FileSource, folder: EnteredFolder | None, lister: FileLister) -> FileList:
+    """List the files that a confined entry gets. `folder` is the one that it was found in."""
+    subfolder = own_subfolder(entry, folder)
+    if subfolder is None:
+        return files_in_shared_folder(entry, folder, lister)
+
+    # In a person's subfolder, entries that lie side by side are all theirs.
+    parent = entry.path.parent
+    own_code = set(lister.entries_in(parent))
+
+    # The subfolder may also hold a whole class, so a strategy on another branch is not theirs.
+    for path in _code_files(entry):
+        if path.is_relative_to(parent) or parent.is_relative_to(path.parent):
+            own_code.add(path)
+    return lister.list_entry(subfolder, own_code)
+
+
+def files_in_shared_folder(
+    entry: FileSource, folder: EnteredFolder | None, lister: FileLister
+) -> FileList:
+    """List the files beside and below an entry's file, less those of other people's entries."""
+    parent = entry.path.parent
+    own_code = {path for path in _code_files(entry) if path.parent == parent}
+    if folder is None:
+        return lister.list_entry(parent, own_code)
+
+    rivals_programs = folder.programs - program_locations(entry) - own_code
+    return lister.list_entry(parent, own_code, excluded=rivals_programs)
+
+
+def own_subfolder(entry: FileSource, folder: EnteredFolder | None) -> Path | None:
+    """Return the top-level subfolder of the entered folder that an entry lies in, if any.
+
+    For class/bob/src/mine.py, found in class, that is class/bob. For class/ann.py it is None.
+    """
+    if folder is None or folder.path not in entry.path.parents[1:]:
+        return None
+    subfolder_name = entry.path.relative_to(folder.path).parts[0]
+    return folder.path / subfolder_name
+
+
+def program_locations(entry: FileSource) -> set[Path]:
+    """Find where in an entrant file's folder the programs lie that its options name.
+
+    A program beside the file is its own location. One further down has its top-level subfolder.
+    """
+    parent = entry.path.parent
+    locations = set()
+    for path in files_named_in_options(entry):
+        if parent in path.parents and _can_be_run(path):
+            locations.add(parent / path.relative_to(parent).parts[0])
+    return locations
+
+
+def require_code_among(files: FileList, entry: FileSource) -> None:
+    """Raise `PluginError` unless an entry's file and its strategy's file are among its files."""
+    for path, origin in _code_files(entry).items():
+        if path not in files:
+            raise PluginError(
+                f"{origin} leads out of the entry's own files, and it is confined to "
+                f"those. Copy the file in or, if you trust it, add {option('sandbox', False)}."
+            )
+
+
+def _code_files(entry: FileSource) -> dict[Path, str]:
+    """Return the origins, by path, of an entry's file and of its strategy's, less a built-in's."""
+    origins = {}
+    for source in (entry, strategy_source_of(entry)):
+        if isinstance(source, FileSource) and not is_built_in(source):
+            origins[source.path] = source.origin
+    return origins
+
+
+def _can_be_run(path: Path) -> bool:
+    """Whether a file that an option names is a program, rather than data."""
+    return is_program(path) or path.suffix in (".py", ".class") or os.access(path, os.X_OK)

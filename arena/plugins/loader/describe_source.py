@@ -1,0 +1,128 @@
+"""Loading a source to describe it in plain data, which a worker can send back to the catalogue."""
+
+import sys
+from pathlib import Path
+from typing import Any, Required, TypedDict
+
+from arena.keys import without_keys
+from arena.plugins.digests import digest_of_code
+from arena.plugins.loader.import_file import code_imported_by
+from arena.plugins.loader.load_source import load_named_strategy, load_source
+from arena.plugins.sources import (
+    CodeByPath,
+    EntrantFile,
+    FileSource,
+    Package,
+    Source,
+    plugin_file_of,
+)
+from arena.plugins.sources.entrant_file import in_entrant_files_folder
+from arena.plugins.strategy_options.signature import (
+    NormalisedOptions,
+    OptionValues,
+    default_texts,
+    default_values,
+    normalise_options,
+    why_not_a_strategy,
+)
+from arena.plugins.traits import Traits, description_of, is_generator_strategy, traits_of
+from arena.plugins.trusted.snapshots import code_of
+from arena.sandbox import original_of
+
+
+class StrategyDescription(TypedDict, total=False):
+    """The fields of an `Entrant` that only a process that has loaded its plugin can fill in."""
+
+    strategy: Required[str]
+    description: str
+    yields: bool
+    traits: Traits
+    default_texts: dict[str, str]
+    option_values: OptionValues
+    file: str
+    imported: tuple[str, ...]
+    digest: str
+    problem: str
+
+
+def describe_strategies(source: Source) -> list[StrategyDescription]:
+    """Load a source in this process, and describe each strategy that it offers."""
+    strategies = load_source(source)
+    code = _code_that_ran(source)
+    imported: tuple[str, ...] = ()
+    if plugin_file_of(source):
+        imported = tuple(original_of(str(path)) for path in code)
+
+    descriptions = []
+    for name, strategy in strategies.items():
+        description = _describe_strategy(name, strategy)
+        description["file"] = _identifying_file(source)
+        description["imported"] = imported
+        description["digest"] = digest_of_code(code)
+        descriptions.append(description)
+    return descriptions
+
+
+def describe_options(
+    source: Source, strategy_name: str, typed_options: dict[str, str]
+) -> NormalisedOptions:
+    """Load a source in this process, and check and normalise the options for one strategy of it."""
+    with in_entrant_files_folder(source):
+        strategy = load_source(source)[strategy_name]
+        return normalise_options(strategy_name, strategy, typed_options)
+
+
+def _describe_strategy(name: str, strategy: Any) -> StrategyDescription:
+    """Describe what a strategy's callable shows, or else why it cannot be called with a turn."""
+    if reason := why_not_a_strategy(strategy):
+        return StrategyDescription(strategy=name, problem=reason)
+    return StrategyDescription(
+        strategy=name,
+        description=description_of(strategy),
+        yields=is_generator_strategy(strategy),
+        traits=traits_of(strategy),
+        default_texts=default_texts(strategy),
+        option_values=default_values(strategy),
+    )
+
+
+def _identifying_file(source: Source) -> str:
+    """Return the path of a loaded source's file, or the source's key if it has no file.
+
+    A plugin that is both installed and named by its path is known by this to be one plugin.
+    """
+    if isinstance(source, FileSource):
+        return str(source.path)
+    if isinstance(source, Package):
+        module = sys.modules.get(source.module)
+        if file := getattr(module, "__file__", None):
+            return str(Path(file).resolve())
+    return source.key
+
+
+def _code_that_ran(source: Source) -> CodeByPath:
+    """Return the code that a loaded source's digest is taken of.
+
+    For a plugin file, that is the file and only those helpers that it really imported.
+    """
+    if isinstance(source, EntrantFile) and source.strategy_source:
+        return {source.path: _settings_of(source)} | _code_that_ran(source.strategy_source)
+    if file := plugin_file_of(source):
+        return code_imported_by(file)
+    return code_of(source)
+
+
+def _settings_of(entrant_file: EntrantFile) -> bytes:
+    """Write out all that an entrant file says that can change a game, for its digest.
+
+    The settings are spelt in one way, so that a new comment or layout changes no digest.
+    """
+    options: dict[str, str] = {}
+    with in_entrant_files_folder(entrant_file):
+        name, strategy = load_named_strategy(entrant_file)
+        if not why_not_a_strategy(strategy):
+            options = normalise_options(name, strategy, entrant_file.options).texts
+
+    options = traits_of(strategy).without_patience(options)
+    settings = (name, sorted(options.items()), entrant_file.opener)
+    return without_keys(repr(settings)).encode()

@@ -1,0 +1,171 @@
+"""Running plugins' code in worker processes, so that none can hang, crash or change this one."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, get_type_hints
+
+from msgspec import convert
+
+from arena.errors import ArenaError, InputError, MachineError, PluginError
+from arena.faults import Fault, FaultKind
+from arena.plugins.digests import digest_of_code
+from arena.plugins.sources import Source, is_built_in
+from arena.plugins.trusted.audit_hook import file_recorder_for
+from arena.plugins.trusted.snapshots import code_of
+from arena.sandbox import Sandbox
+from arena.workers.collect import Collect, Collected
+from arena.workers.diagnosis import checked_fault, with_refusal_advice
+from arena.workers.jobs import start_pool
+from arena.workers.pool import Pool
+from arena.workers.task import Owner
+
+LOAD_TIMEOUT = 60
+"""The most seconds that a call in a worker may take."""
+
+
+class SourceCall(NamedTuple):
+    """A call that runs one source's code: `function(source, *arguments)`."""
+
+    function: Callable[..., Any]
+    """A function that returns plain data. A worker's result is checked against its annotation."""
+    source: Source
+    arguments: tuple[Any, ...] = ()
+    sandbox: Sandbox | None = None
+
+    def make(self) -> Any:
+        """Make the call in this process. Return its result, or the `ArenaError` that it raised."""
+        try:
+            # A process that has listed a source may go on to play it, and imports it only once.
+            with file_recorder_for(self.source):
+                return self.function(self.source, *self.arguments)
+        except MachineError:  # this is no fault of the source's
+            raise
+        except ArenaError as error:
+            return error
+
+
+class _CallOutcome(NamedTuple):
+    """The result or the error of a call in a worker, as plain data."""
+
+    value: Any = None
+    fault: Fault | None = None
+    is_input_error: bool = False
+    traceback: str = ""
+
+
+_cached_results: dict[tuple[SourceCall, str], Any] = {}
+"""The results of calls that were made without a pool, by the call and its source's digest."""
+
+
+def run_calls(
+    calls: Sequence[SourceCall], pool: Pool | None, timeout: float = LOAD_TIMEOUT
+) -> list[Any]:
+    """Make the calls, and return for each one its result or else an `ArenaError`.
+
+    With a pool, its workers make them. With none, the caller means to play one entrant in this
+    process. A lone trusted source is then that entrant's, and may as well be loaded here.
+    """
+    if pool:
+        return _run_in_pool(calls, pool, timeout)
+    if any(call.sandbox for call in calls):
+        with start_listing_pool() as temporary_pool:
+            return _run_in_pool(calls, temporary_pool, timeout)
+    if len(calls) == 1:
+        return [calls[0].make()]
+    return _run_with_cache(calls)
+
+
+def start_listing_pool() -> Pool:
+    """Start a pool that only loads plugins to see what they offer, and plays no entrant."""
+    return start_pool("auto", ["arena.plugins.catalogue"])
+
+
+def _run_with_cache(calls: Sequence[SourceCall]) -> list[Any]:
+    """Make calls of several trusted sources without a pool, once for each version of their code.
+
+    A strategy may look up another at every move, hence the cache. The built-ins are part of arena,
+    and are loaded here. Other plugins are still kept out of this process, in a temporary pool.
+    """
+    cache_keys = {call: (call, digest_of_code(code_of(call.source))) for call in calls}
+    results = {
+        call: _cached_results[key] for call, key in cache_keys.items() if key in _cached_results
+    }
+    new_calls = [call for call in calls if call not in results]
+
+    if plugin_calls := [call for call in new_calls if not is_built_in(call.source)]:
+        with start_listing_pool() as pool:
+            plugin_results = _run_in_pool(plugin_calls, pool, LOAD_TIMEOUT)
+        results.update(zip(plugin_calls, plugin_results, strict=True))
+
+    for call in new_calls:
+        if is_built_in(call.source):
+            results[call] = call.make()
+        if not isinstance(results[call], ArenaError):
+            _cached_results[cache_keys[call]] = results[call]
+    return [results[call] for call in calls]
+
+
+def _run_in_pool(calls: Sequence[SourceCall], pool: Pool, timeout: float) -> list[Any]:
+    """Have a pool's workers make the calls. Return each one's result, or else an `ArenaError`."""
+    tasks = [
+        Collect(
+            _owner_of(call),
+            _make_call_in_worker,
+            call._replace(sandbox=None),  # the worker is in the sandbox, and need not be sent it
+            timeout=min(timeout, LOAD_TIMEOUT),
+            sandbox=call.sandbox,
+        )
+        for call in calls
+    ]
+    pool.run_all(tasks)
+    return [_result_or_error(call, task.record) for call, task in zip(calls, tasks, strict=True)]
+
+
+def _owner_of(call: SourceCall) -> Owner:
+    """Return the owner of a call's task, by which the pool decides what may share its process."""
+    if is_built_in(call.source):
+        # The built-ins are many and trusted, so they share a process, which plays none.
+        return Owner("built-in")
+    if call.arguments:
+        # Reading options can run the plugin's code too, so no entrant plays in that process.
+        return Owner(call.source.key, purpose="options")
+    return Owner(call.source.key)
+
+
+def _make_call_in_worker(call: SourceCall) -> Iterator[_CallOutcome]:
+    """In a worker: make a call, and yield its one outcome in a form that can be sent as JSON."""
+    result = call.make()
+    if not isinstance(result, ArenaError):
+        yield _CallOutcome(value=result)
+        return
+
+    yield _CallOutcome(
+        fault=Fault(FaultKind.LOADING, with_refusal_advice(str(result), result)),
+        is_input_error=isinstance(result, InputError),
+        traceback=traceback_noted_on(result),
+    )
+
+
+def _result_or_error(call: SourceCall, received: Collected[_CallOutcome]) -> Any:
+    """Turn what a worker sent for a call into the call's result, or else an `ArenaError`.
+
+    The plugin could have sent anything, so a result must fit the function's return annotation.
+    """
+    if received.fault:
+        return PluginError(received.fault.message)
+    try:
+        [outcome] = received.items
+        if outcome.fault is None:
+            return convert(outcome.value, get_type_hints(call.function)["return"])
+    except ValueError:
+        return PluginError("it wrote junk to its channel to arena.")
+
+    message = checked_fault(outcome.fault).message
+    error = InputError(message) if outcome.is_input_error else PluginError(message)
+    if outcome.traceback:
+        error.add_note(outcome.traceback)
+    return error
+
+
+def traceback_noted_on(error: ArenaError) -> str:
+    """Return the plugin's traceback that an error of loading carries as a note, or else ""."""
+    return "".join(getattr(error, "__notes__", ()))

@@ -1,0 +1,243 @@
+"""Finding the sources that one of the user's arguments refers to: a name, a path or a function."""
+
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.errors import InputError, describe
+from arena.files import expanded, read_bytes
+from arena.game.rules import Rules
+from arena.plugins.catalogue import Catalogue
+from arena.plugins.entrant import Entrant
+from arena.plugins.hooks import AnyStrategy
+from arena.plugins.sources import EntrantFile, File, Function, Package, Source, file_at
+from arena.plugins.sources.entrant_file import (
+    STRATEGY_KEY,
+    is_another_tools_toml,
+    parse_toml,
+    strategy_named_in,
+)
+from arena.plugins.sources.folders import Folder, may_be_plugin, read_folder
+from arena.plugins.spec import Spec, parse_spec
+from arena.plugins.strategy_options.conversion import option_as_text
+from arena.plugins.strategy_options.opener import OPENER, checked_opener_option
+from arena.plugins.trusted.named_files import files_named_in_options, with_possible_helpers
+from arena.wording import did_you_mean
+
+log = logging.getLogger(__name__)
+
+UnlabelledArgument = str | os.PathLike[str] | AnyStrategy
+"""One way in which a user names entrants: a spec, a path or a function."""
+
+
+class LocatedArgument(NamedTuple):
+    """What one argument refers to: strategies that are listed already, or sources still to list."""
+
+    spec: Spec
+    """The argument's parts. A function's has an empty target."""
+    strategies: Sequence[Entrant] = ()
+    sources: Sequence[Source] = ()
+    folder: Folder | None = None
+    """The folder that the sources were found in, if the argument names one."""
+    picks_one_file: bool = False
+    """Whether the spec picks a file of that folder by its path, as entries::ann/mine does."""
+
+
+class Locator:
+    """Finds what the arguments of one run refer to. It loads no plugin but the installed ones."""
+
+    def __init__(self, catalogue: Catalogue, rules: Rules | None, recursive: bool) -> None:
+        self._catalogue = catalogue
+        self._rules = rules
+        self._recursive = recursive
+
+    def locate(self, argument: UnlabelledArgument) -> LocatedArgument:
+        """Find the strategies or sources that an argument refers to, or raise `InputError`."""
+        entrant = getattr(argument, "entrant", None)
+        if isinstance(entrant, Entrant) and (entrant.yields or entrant.sandbox):
+            # It comes from `arena.strategy`. As a mere function, a generator would no longer play
+            # game by game, and a confined entry would lose its sandbox.
+            if entrant.sandbox:
+                self._catalogue.confinement.keep_sandbox(entrant.source, entrant.sandbox)
+            return LocatedArgument(Spec("", None, entrant.options), strategies=[entrant])
+
+        if callable(argument):
+            return LocatedArgument(Spec("", None, {}), sources=[Function(argument)])
+        if isinstance(argument, str):
+            return self._locate_spec(parse_spec(argument))
+        if isinstance(argument, os.PathLike):
+            return self._locate_spec(Spec(str(os.fspath(argument)), None, {}))
+        raise InputError(f"An entrant is a name, a path or a function, not {argument!r}.")
+
+    def _locate_spec(self, spec: Spec) -> LocatedArgument:
+        """Find a spec's target among the installed strategies, or else as a file or a folder."""
+        if installed := self._catalogue.look_up_installed(spec):
+            return LocatedArgument(spec, strategies=installed)
+
+        file = file_at(spec.target)
+        if file is None:
+            raise self._not_found_error(spec.target)
+
+        # A user who names games.txt expects no code to run.
+        is_code = file.is_python or file.is_toml
+        if is_code and Path(spec.target).suffix.lower() not in (".py", ".toml", ""):
+            raise InputError(
+                f"{spec.target} is a link to code, which its name hides. To run that code, name "
+                f"{file.path}."
+            )
+
+        if file.path.is_dir():
+            return self._locate_in_folder(spec)
+        return LocatedArgument(spec, sources=self._sources_among([file]))
+
+    def _locate_in_folder(self, spec: Spec) -> LocatedArgument:
+        """Find a folder's entries, or the one file that a spec such as entries::ann/mine picks."""
+        relative_name, _, _ = (spec.name or "").partition("::")
+        names_a_subfolder = "/" in relative_name
+        folder = read_folder(
+            spec.target,
+            recursive=self._recursive or names_a_subfolder,
+            follows_links=self._catalogue.confinement.trusts_folder(spec.target),
+        )
+
+        picked = []
+        if names_a_subfolder:
+            picked = [file for file in folder.files if folder.relative_name(file) == relative_name]
+        sources = self._sources_among(picked or folder.files)
+        return LocatedArgument(spec, sources=sources, folder=folder, picks_one_file=bool(picked))
+
+    def _sources_among(self, files: list[File]) -> list[Source]:
+        """Return the sources among some files: plugins and files of games, then entrant files.
+
+        A script that an entrant file runs is left out, with its helpers. It is no plugin, and would
+        wait for input if it were imported.
+        """
+        entrant_files = []
+        named_files = []
+        for file in files:
+            if not file.is_toml:
+                continue
+            if entrant_file := self._read_entrant_file(file):
+                entrant_files.append(entrant_file)
+                named_files += files_named_in_options(entrant_file)
+        scripts = with_possible_helpers(named_files)
+
+        other_sources = []
+        for file in files:
+            if file.is_toml or (file.path in scripts and not may_be_plugin(file)):
+                continue
+            _warn_if_named_like_a_module(file)
+            other_sources.append(file)
+        return [*other_sources, *entrant_files]
+
+    def _read_entrant_file(self, file: File) -> EntrantFile | None:
+        """Read a TOML file as a source. Return None if it is another tool's, found in a folder.
+
+        A mistake in the file raises nothing. It becomes the source's `error`, and costs one row.
+        """
+        source = EntrantFile(file.path, file.origin)
+        try:
+            source = replace(source, text=read_bytes(file.path))
+            if file.may_be_helper and is_another_tools_toml(source.text):
+                return None
+            return self._parse_entrant_file(source)
+        except (ValueError, RecursionError) as error:  # an InputError is a ValueError
+            return replace(source, error=describe(error))
+
+    def _parse_entrant_file(self, unparsed: EntrantFile) -> EntrantFile:
+        """Fill in an entrant file's strategy, options and opener from its text."""
+        table = parse_toml(unparsed.text)
+        spec = parse_spec(strategy_named_in(table))
+        strategy_source, strategy_name = self._find_named_strategy(spec, unparsed.path.parent)
+
+        options = spec.options | table
+        del options[STRATEGY_KEY]
+        opener = None
+        if OPENER in options:
+            opener = checked_opener_option(option_as_text(options.pop(OPENER)), self._rules)
+
+        parsed = replace(
+            unparsed,
+            strategy_source=strategy_source,
+            strategy_name=strategy_name,
+            options=options,
+            opener=opener,
+        )
+        # A value that is no path at all makes this raise. Better now, when it costs only one row.
+        files_named_in_options(parsed)
+        return parsed
+
+    def _find_named_strategy(self, spec: Spec, folder: Path) -> tuple[File | Package, str | None]:
+        """Find the strategy that an entrant file in `folder` names with a spec.
+
+        Return its source, and its name there. The name is None for a file that is named whole.
+        """
+        if installed := self._catalogue.look_up_installed(spec):
+            matches = pick_by_name(installed, spec)
+            source = matches[0].source
+            if len(matches) > 1 or not isinstance(source, File | Package):
+                raise InputError(f'"{spec.target}" stands for several strategies. Name one.')
+            return source, matches[0].strategy
+
+        path = folder / expanded(spec.target)
+        if not os.path.exists(path):  # noqa: PTH110 (it never raises)
+            raise self._not_found_error(spec.target)
+        file = File(path.resolve(), spec.target)
+        if file.is_toml or path.is_dir():
+            raise InputError(f"its strategy is {spec.target}. Name a strategy or a plugin file.")
+        return file, spec.name
+
+    def _not_found_error(self, target: str) -> InputError:
+        """Make the error for a target that is neither installed nor a file, with a suggestion."""
+        before_colon, _, after_colon = target.rpartition(":")
+        if before_colon and file_at(before_colon):
+            return InputError(
+                f"{target} does not exist. To pick one strategy: {before_colon}::{after_colon}"
+            )
+        if target.startswith("~") or any(character in target for character in "./\\"):
+            return InputError(f"{target} does not exist. Check the path.")
+        if ":" in target:
+            return InputError(
+                f'"{target}" is no entrant. Write an option as in entropy:opener=crane.'
+            )
+
+        if file_at(f"{target}.py"):
+            suggestion = f' Did you mean "{target}.py"?'
+        else:
+            suggestion = self._catalogue.suggest_name(target)
+        return InputError(
+            f'No strategy is called "{target}".{suggestion} See them all with: arena list'
+        )
+
+
+def pick_by_name(strategies: list[Entrant], spec: Spec) -> list[Entrant]:
+    """Pick from a target's strategies those with the name after "::", or all if there is none.
+
+    If no strategy has the name, the sources that failed to load are picked, as it may be theirs.
+    """
+    if spec.name is None:
+        return strategies
+    if matches := [entrant for entrant in strategies if entrant.strategy == spec.name]:
+        return matches
+    if failed := [entrant for entrant in strategies if not entrant.file]:
+        return failed
+
+    names = [entrant.strategy for entrant in strategies]
+    raise InputError(
+        f'{spec.target} has no strategy "{spec.name}".{did_you_mean(spec.name, names)} '
+        f"It has: {', '.join(names)}."
+    )
+
+
+def _warn_if_named_like_a_module(file: File) -> None:
+    """Warn of a Python file such as random.py, which can hide the module of that name."""
+    name = file.path.stem
+    if file.is_python and (name in sys.stdlib_module_names or name in ("arena", "numpy")):
+        log.warning(
+            f'{file.origin} is named like the standard module "{name}". arena keeps '
+            "the two apart, but Python itself may not when run in that folder. Rename the file."
+        )

@@ -1,0 +1,105 @@
+"""Naming the rows of a run, so that no two are alike and none passes for a built-in's."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.plugins.entrant import Entrant
+from arena.plugins.sources import Function, Source, built_in_files, is_built_in
+from arena.plugins.sources.folders import Folder
+from arena.plugins.spec import with_options
+from arena.wording import storable, unused_name
+
+_INVISIBLE_CATEGORY = "Cf"  # Unicode's formatting characters, such as the zero-width space
+
+
+class LabelledEntrant(NamedTuple):
+    """An entrant with the name that the user chose for its row, as in {"mine": "solver.py"}."""
+
+    label: str | None
+    entrant: Entrant
+
+
+def name_by_path(entrant: Entrant, folder: Folder) -> str:
+    """Name an entrant by its file's path in a folder: "bob/mine", or "bob/mine::fast".
+
+    The strategy's name is added only if it differs from the file's.
+    """
+    [file] = [file for file in folder.files if file.key == entrant.source.key]
+    path = folder.relative_name(file)
+    if Path(path).name == entrant.strategy:
+        return path
+    return f"{path}::{entrant.shown_strategy}"
+
+
+def with_unique_names(labelled: Sequence[LabelledEntrant]) -> list[Entrant]:
+    """Give each entrant its row's final name, and return the entrants in the same order.
+
+    An entrant gets its label if it has one, and otherwise a name such as "mine:depth=3". A name
+    that is taken gets a number, as in "lambda#2". Labels have the first choice.
+    """
+    sources_by_name: defaultdict[str, set[Source]] = defaultdict(set)
+    for label, entrant in labelled:
+        if not label and not _passes_for_built_in(entrant):
+            sources_by_name[entrant.name].add(entrant.source)
+
+    # Names must differ in the form in which a result stores them.
+    names: dict[int, str] = {}
+    for index, (label, _) in enumerate(labelled):
+        if label:
+            names[index] = unused_name(storable(label), names.values())
+    for index, (label, entrant) in enumerate(labelled):
+        if not label:
+            name = _preferred_name(entrant, sources_by_name[entrant.name])
+            names[index] = unused_name(storable(name), names.values())
+
+    return [replace(entrant, name=names[index]) for index, (_, entrant) in enumerate(labelled)]
+
+
+def _preferred_name(entrant: Entrant, sources_with_name: set[Source]) -> str:
+    """Return an entrant's name with its options, and its origin first if the name could mislead.
+
+    `sources_with_name` are all the run's sources that have an entrant of the same name.
+    """
+    name = with_options(entrant.name, entrant.shown_options)
+    if is_built_in(entrant.source):
+        return name
+
+    # All functions have the same origin, so that would not tell them apart.
+    are_all_functions = all(isinstance(source, Function) for source in sources_with_name)
+    is_ambiguous = len(sources_with_name) > 1 and not are_all_functions
+    if is_ambiguous or _passes_for_built_in(entrant):
+        return f"{entrant.source.origin}::{name}"
+    return name
+
+
+def _passes_for_built_in(entrant: Entrant) -> bool:
+    """Whether a plugin's entrant has a name that a reader would take for a built-in strategy's.
+
+    Case, invisible characters and variant forms of letters make no difference. A function is the
+    user's own to name.
+    """
+    if isinstance(entrant.source, Function) or is_built_in(entrant.source):
+        return False
+
+    name, _, _ = entrant.name.partition(":")
+    normalised = unicodedata.normalize("NFKC", name)
+    visible = "".join(
+        char for char in normalised if unicodedata.category(char) != _INVISIBLE_CATEGORY
+    )
+    return visible.strip().casefold() in _built_in_names()
+
+
+@cache
+def _built_in_names() -> set[str]:
+    """Derive the built-in strategies' names from their files', so that none need be loaded."""
+    names = set()
+    for file in built_in_files():
+        # The file of `random` is random_candidate.py, as Python has a module called random.
+        stem = file.module_path.stem.removesuffix("_candidate")
+        names.add(stem.replace("_", "-"))
+    return names

@@ -1,0 +1,218 @@
+"""Where strategies come from. Nothing in this package runs a plugin.
+
+This file has the four kinds of source: `File`, `Package`, `Function` and `EntrantFile`. Each has
+an `origin`, which is the name that the user knows it by, and a `key`, which tells it from every
+other source of a run. The files beside this one read particular kinds, and folders of them.
+"""
+
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, cast
+
+from arena.files import expanded, real_path
+from arena.installation import BUILT_IN_ORIGIN, shipped_folder
+from arena.plugins.hooks import PROJECT, AnyStrategy
+from arena.plugins.sources.pickling import pickle_function, unpickle_function
+from arena.plugins.traits import name_of_callable
+
+CodeByPath = dict[Path, bytes]
+"""The text of some files, by path."""
+
+# Matches whatever ends the module's name in an entry point such as "bots.fast:plugin [extra]".
+_END_OF_MODULE_NAME = re.compile(r"[\s:\[]")
+_IGNORED_PREFIXES = ("_", ".", "test_", "conftest.", "setup.")
+
+
+@dataclass(frozen=True)
+class File:
+    """A Python file, or another program's file of games."""
+
+    path: Path
+    origin: str = field(compare=False)
+    may_be_helper: bool = field(default=False, compare=False)
+    """Whether the file was found in a folder, where a file without a hook is no mistake."""
+    code: CodeByPath = field(default_factory=dict, compare=False, repr=False)
+    """The snapshot: this file and those that it may import, as they were when the run began."""
+    is_from_another_machine: bool = field(default=False, compare=False)
+    """Whether the paths are another machine's, so that `code` must be written out to be loaded."""
+    is_package: bool = field(default=False, compare=False)
+    """Whether the file is the __init__.py of a built-in package, such as strategies/model/."""
+
+    @property
+    def module_path(self) -> Path:
+        """The path that bears the module's name: a package's folder, or else the file itself."""
+        return self.path.parent if self.is_package else self.path
+
+    @property
+    def key(self) -> str:
+        return f"file {self.path}"
+
+    @property
+    def is_python(self) -> bool:
+        return self.path.suffix.lower() == ".py"
+
+    @property
+    def is_toml(self) -> bool:
+        return self.path.suffix.lower() == ".toml"
+
+
+@dataclass(frozen=True)
+class Package:
+    """An entry point of an installed distribution."""
+
+    reference: str
+    """The entry point's value, such as "bots.fast" or "bots.fast:plugin"."""
+    origin: str = field(compare=False)
+    entry_name: str = field(compare=False)
+
+    @property
+    def key(self) -> str:
+        return f"package {self.reference}"
+
+    @property
+    def module(self) -> str:
+        """The module that the entry point is in: "bots.fast" for "bots.fast:plugin"."""
+        return _END_OF_MODULE_NAME.split(self.reference)[0]
+
+    @property
+    def top_level(self) -> str:
+        """The outermost package that the entry point is in: "bots" for "bots.fast:plugin"."""
+        return self.module.partition(".")[0]
+
+    def locations(self) -> list[Path]:
+        """Find the folders of the top-level package, or its one file, without importing it."""
+        with suppress(ImportError, OSError, ValueError):
+            if spec := find_spec(self.top_level):
+                locations = spec.submodule_search_locations or [str(spec.origin)]
+                return [Path(location) for location in locations]
+        return []
+
+
+class Function:
+    """A strategy that was passed to the library as a Python callable."""
+
+    origin = "python"
+
+    def __init__(self, strategy: AnyStrategy) -> None:
+        self.strategy = strategy  # this fills the cached property below
+        self.name = name_of_callable(strategy)
+        self.key = f"function {id(strategy)}"
+
+    @cached_property
+    def strategy(self) -> AnyStrategy:
+        """The callable. Another process unpickles it only on first use, as that runs its code."""
+        return cast(AnyStrategy, unpickle_function(self._pickled))
+
+    @cached_property
+    def _pickled(self) -> bytes:
+        return pickle_function(self.strategy)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Send the callable as bytes, so that receiving the source runs none of the user's code."""
+        return {"name": self.name, "key": self.key, "_pickled": self._pickled}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Function) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+
+@dataclass(frozen=True)
+class EntrantFile:
+    """A TOML file that names a strategy of another source, and gives its options."""
+
+    path: Path
+    origin: str = field(compare=False)
+    text: bytes = field(default=b"", compare=False, repr=False)
+    strategy_source: File | Package | None = field(default=None, compare=False)
+    """The source of the strategy that the file names. None if there is an `error`."""
+    strategy_name: str | None = field(default=None, compare=False)
+    """The strategy's name in that source. It may be None if the source has only one."""
+    options: dict[str, Any] = field(default_factory=dict, compare=False)
+    """The strategy's own options, with the values that TOML gave."""
+    opener: str | None = field(default=None, compare=False)
+    error: str | None = field(default=None, compare=False)
+    """What is wrong with the file, if anything is."""
+
+    @property
+    def key(self) -> str:
+        return f"file {self.path}"
+
+
+Source = File | Package | Function | EntrantFile
+FileSource = File | EntrantFile
+"""The sources that have a `path`."""
+
+
+def strategy_source_of(source: Source | None) -> Source | None:
+    """Return the source that an entrant file names, or any other kind of source as it is."""
+    if isinstance(source, EntrantFile):
+        return source.strategy_source
+    return source
+
+
+def plugin_file_of(source: Source) -> File | None:
+    """Return the Python file that a source is, or that it names as an entrant file; else None."""
+    strategy_source = strategy_source_of(source)
+    if isinstance(strategy_source, File) and strategy_source.is_python:
+        return strategy_source
+    return None
+
+
+def is_built_in(source: Source | None) -> bool:
+    """Whether a source is one of the files or packages in arena's own folder of strategies."""
+    if not isinstance(source, File):
+        return False
+    return source.module_path.parent == shipped_folder("strategies").resolve()
+
+
+def is_games_file(source: Source | None) -> bool:
+    """Whether a source is another program's file of games, or an entrant file that names one."""
+    strategy_source = strategy_source_of(source)
+    return isinstance(strategy_source, File) and not strategy_source.is_python
+
+
+def installed_sources() -> list[Source]:
+    """List the built-in strategies' files, and then the entry points of installed plugins."""
+    from importlib.metadata import entry_points  # slow to import, and workers do not need it
+
+    packages = set()
+    for entry_point in entry_points(group=PROJECT):
+        origin = entry_point.dist.name if entry_point.dist else entry_point.name
+        packages.add(Package(entry_point.value, origin, entry_point.name))
+
+    sorted_packages = sorted(packages, key=lambda package: (package.origin, package.reference))
+    return [*built_in_files(), *sorted_packages]
+
+
+def built_in_files() -> list[File]:
+    """List the plugins in arena's own folder of strategies. A package is its __init__.py."""
+    files = []
+    for path in sorted(shipped_folder("strategies").iterdir()):
+        is_package = (path / "__init__.py").is_file()
+        if has_ignored_name(path) or not (is_package or path.suffix == ".py"):
+            continue
+        file = path / "__init__.py" if is_package else path
+        origin = BUILT_IN_ORIGIN + path.stem
+        files.append(File(file.resolve(), origin, may_be_helper=True, is_package=is_package))
+    return files
+
+
+def file_at(typed_path: str) -> File | None:
+    """Return a `File` for a path that the user typed, even a folder's; None if nothing is there."""
+    path = expanded(typed_path)
+    if not os.path.exists(path):  # noqa: PTH110 (it never raises)
+        return None
+    origin = typed_path.replace(os.sep, "/")  # a result's commands are run on other systems too
+    return File(real_path(path), origin)
+
+
+def has_ignored_name(path: Path) -> bool:
+    """Whether a file is named as hidden, private, a test or setup, so no folder enters it."""
+    return path.name.startswith(_IGNORED_PREFIXES)

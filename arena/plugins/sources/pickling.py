@@ -1,0 +1,118 @@
+"""Sending a function to a worker, from a script, a notebook or a module of the user's own.
+
+cloudpickle sends a function either by name, for the receiver to import, or by value, with its code
+and globals. The user's own modules go by value, as a worker may be unable to import them, or may
+find them edited.
+"""
+
+import io
+import pickle
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from functools import cache, cached_property, lru_cache
+from types import ModuleType
+from typing import Any, cast
+
+from arena.errors import PluginError, describe
+from arena.python_process import installed_folders
+from arena.wording import option
+
+_CACHED_FUNCTION_TYPE = type(cache(id))  # functools gives this type no public name
+_registry_lock = threading.Lock()  # cloudpickle's list of modules is the whole process's
+
+
+def pickle_function(function: object) -> bytes:
+    """Pickle a function with the user's code and globals as they are now, and with empty caches.
+
+    If those hold what cannot be pickled, such as a lock, the user's modules go by name instead,
+    and a worker imports them anew.
+    """
+    with _registry_lock:
+        with suppress(Exception):
+            modules = list(sys.modules.values())
+            users_modules = [module for module in modules if _is_users_module(module)]
+            return _dumps(function, modules_by_value=users_modules)
+        return _dumps(function, modules_by_value=[])
+
+
+def unpickle_function(data: bytes) -> Any:
+    """Rebuild a pickled function in a worker, or raise `PluginError` with a way out."""
+    try:
+        return pickle.loads(data)
+    except Exception as error:
+        raise PluginError(
+            f"a worker could not set it up: {describe(error)} Put it in a plugin file, or run it "
+            f"with {option('jobs', 0)}."
+        ) from None
+
+
+class _UnpickledModule:
+    """Stands in a worker for one of the user's modules, which was sent by value."""
+
+    def __setstate__(self, state: tuple[dict[str, Any], dict[str, Any]]) -> None:
+        """Adopt the globals of the module's functions as its namespace, and fill that."""
+        functions_globals, attributes = state
+        self.__dict__ = functions_globals
+        vars(self).update(attributes)
+        sys.modules.setdefault(attributes["__name__"], cast(ModuleType, self))
+
+
+def _dumps(value: object, modules_by_value: list[ModuleType]) -> bytes:
+    """Pickle a value with cloudpickle, sending whatever it uses of these modules by value."""
+    import cloudpickle  # a run of files is spared this import
+
+    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, part: Any) -> Any:
+            """Tell pickle how to rebuild a cached function, a cached property or a module."""
+            if type(part) is _CACHED_FUNCTION_TYPE and _must_go_by_value(part, modules_by_value):
+                return _with_empty_cache, (part.__wrapped__, part.cache_parameters())
+            if type(part) is cached_property:
+                return cached_property, (part.func,), {"attrname": part.attrname}
+            if type(part) is ModuleType and part in modules_by_value:
+                # cloudpickle would give the module other globals than its own functions get.
+                functions_globals = self.globals_ref.setdefault(id(vars(part)), {})
+                return _UnpickledModule, (), (functions_globals, _attributes_to_send(part))
+            return super().reducer_override(part)
+
+    with ExitStack() as cleanup, io.BytesIO() as file:
+        already_registered = cloudpickle.list_registry_pickle_by_value()
+        for module in set(modules_by_value):
+            if module.__name__ in already_registered:
+                continue
+            with suppress(ValueError):  # sys.modules has it under another name
+                cloudpickle.register_pickle_by_value(module)
+                cleanup.callback(cloudpickle.unregister_pickle_by_value, module)
+
+        Pickler(file).dump(value)
+        return file.getvalue()
+
+
+def _attributes_to_send(module: ModuleType) -> dict[str, Any]:
+    """Copy a module's attributes, less the built-ins and the machinery that imported it."""
+    attributes = vars(module) | {"__loader__": None, "__spec__": None}
+    attributes.pop("__builtins__", None)
+    return attributes
+
+
+def _is_users_module(module: object) -> bool:
+    """Whether a module's file is the user's own: no part of Python, a library or arena."""
+    if type(module) is not ModuleType:
+        return False
+    file = vars(module).get("__file__")
+    return isinstance(file, str) and not file.startswith(installed_folders())
+
+
+def _must_go_by_value(cached_function: Any, modules_by_value: list[ModuleType]) -> bool:
+    """Whether a worker could not, or should not, import a cached function by its name."""
+    module = sys.modules.get(getattr(cached_function, "__module__", ""))
+    name = getattr(cached_function, "__qualname__", "")
+    if getattr(module, name, None) is not cached_function:
+        return True
+    return cached_function.__module__ == "__main__" or module in modules_by_value
+
+
+def _with_empty_cache(function: Callable[..., Any], cache_parameters: dict[str, Any]) -> Any:
+    """Wrap a function in a new `lru_cache`. A worker calls this as it unpickles a cached one."""
+    return lru_cache(**cache_parameters)(function)

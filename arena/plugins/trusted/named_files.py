@@ -1,0 +1,79 @@
+"""The files that an entrant's options name, such as solver.py in command="python solver.py"."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from arena.files import expanded
+from arena.plugins.sources import EntrantFile, Source
+from arena.plugins.sources.entrant_file import COMMAND_KEY
+from arena.plugins.strategy_options.opener import OPENER
+from arena.plugins.trusted.snapshots import possible_helpers
+
+_IMPLIED_SUFFIXES = (".py", ".js", ".class", ".exe")  # as in `python -m solver` and `java Solver`
+# Matches what may stand around a file's name in an option, as in `--words=a.txt,b.txt <c.txt`.
+_SEPARATORS = re.compile(r"""[\s"'=,;<]+""")
+
+
+def files_named_in_options(
+    source: Source, typed_options: Mapping[str, str] | None = None
+) -> list[Path]:
+    """Find the existing files that an entrant's options name, in the order of the options' keys.
+
+    arena cannot tell which options are paths, so it tries every word of every value. An entrant
+    file's own options count too, and then paths start from its folder.
+    """
+    options: dict[str, object] = dict(typed_options or {})
+    folder = Path()
+    if isinstance(source, EntrantFile):
+        options = source.options | options
+        folder = source.path.parent
+
+    files = []
+    for key, value in sorted(options.items()):
+        if key == OPENER:
+            continue
+        for name in _possible_file_names(value):
+            files += _existing_files(folder / expanded(name), is_in_command=key == COMMAND_KEY)
+    return list(dict.fromkeys(files))
+
+
+def with_possible_helpers(paths: list[Path]) -> list[Path]:
+    """Return the paths, and after them all that the Python scripts among them could import.
+
+    We cannot see what a subprocess imports, so every helper beside its script has to count.
+    """
+    script_folders = dict.fromkeys(path.parent for path in paths if path.suffix == ".py")
+    all_paths = list(paths)
+    for folder in script_folders:
+        all_paths.extend(possible_helpers(folder))
+    return list(dict.fromkeys(all_paths))
+
+
+def _possible_file_names(value: object) -> Iterator[str]:
+    """Yield each part of an option's value that could be a file's name. Some may come twice."""
+    if isinstance(value, dict):
+        value = list(value.values())
+
+    if isinstance(value, list):
+        for item in value:
+            yield from _possible_file_names(item)
+    elif isinstance(value, str):
+        yield value
+        with suppress(ValueError):  # its quotes do not match
+            yield from shlex.split(value)
+        yield from _SEPARATORS.split(value)
+
+
+def _existing_files(path: Path, is_in_command: bool) -> list[Path]:
+    """Return the files that a word of an option stands for. A command may leave out a suffix."""
+    # Unlike Path.is_file, os.path.isfile never raises, and a word may be no path at all.
+    if os.path.isfile(path):  # noqa: PTH113
+        return [path.resolve()]
+    if not is_in_command:
+        return []
+    names = [f"{path}{suffix}" for suffix in _IMPLIED_SUFFIXES]
+    return [Path(name).resolve() for name in names if os.path.isfile(name)]  # noqa: PTH113

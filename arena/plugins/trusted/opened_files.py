@@ -1,0 +1,100 @@
+"""On the referee's side: digests of the files that a trusted entrant opened, for `--reuse`."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from arena.files import expanded
+from arena.plugins.digests import digest_of_contents, digest_of_file
+from arena.plugins.sources import CodeByPath
+
+_MAX_FILES = 10_000
+"""One more than this many files are kept, so that a result shows when some were left out."""
+
+
+@dataclass
+class OpenedFiles:
+    """The files of its own that a trusted entrant has read or written, by absolute path."""
+
+    read: dict[str, str] = field(default_factory=dict)
+    """Each file's digest, from when the entrant first read it."""
+    written: set[str] = field(default_factory=set)
+
+    def note(self, accesses: Iterable[tuple[bytes, bool]], snapshot: CodeByPath) -> None:
+        """Add the files that the entrant's process reports, each as a path and whether it wrote.
+
+        `snapshot` is the entrant's copy of its code, which it imports in place of the disk's.
+        """
+        for raw_path, is_write in accesses:
+            path = os.fsdecode(raw_path)
+            if not is_write:
+                self._note_read(path, snapshot)
+            elif len(self.written) <= _MAX_FILES:
+                self.written.add(path)
+
+    def _note_read(self, path: str, snapshot: CodeByPath) -> None:
+        """Keep the digest of a file that the entrant has read, unless it has read it before."""
+        if path in self.read or len(self.read) > _MAX_FILES:
+            return
+        if Path(path) in snapshot:
+            digest = digest_of_contents(snapshot[Path(path)])
+        else:
+            digest = digest_of_file(path)
+        if digest:
+            self.read[path] = digest
+
+    def __or__(self, later: Self) -> Self:
+        """Merge with the files that were opened later. A file keeps its earlier digest."""
+        return type(self)(later.read | self.read, self.written | later.written)
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, str], home: Path) -> Self:
+        """Rebuild the files from a result's digests, whose relative names start from `home`."""
+        return cls({str(home / expanded(name)): digest for name, digest in stored.items()})
+
+    def as_stored(self, home: Path, is_final: bool, but: Iterable[str]) -> dict[str, str]:
+        """Return the digests of the files read, less the paths in `but`, for a result to store.
+
+        Names are relative to the folder `home` where they can be. A file that the entrant has also
+        rewritten, such as a cache, counts as the entrant leaves it. So it is left out until the
+        entrant has finished, which `is_final` says.
+        """
+        stored = {}
+        for path in sorted(self.read.keys() - but):
+            digest = self.read[path]
+            if path in self.written:
+                current_digest = digest_of_file(path)
+                if current_digest != digest and not is_final:
+                    continue
+                digest = current_digest
+            if digest:
+                stored[_portable_name(Path(path), home)] = digest
+        return stored
+
+
+def first_changed_file(stored_digests: Mapping[str, str]) -> str | None:
+    """Name a file that no longer has the digest that a result stores, or return None.
+
+    If the entrant opened too many files for all to be stored, any of the rest may have changed.
+    """
+    if len(stored_digests) > _MAX_FILES:
+        return f"perhaps one of over {_MAX_FILES:,}"
+    for name, digest in stored_digests.items():
+        if digest_of_file(expanded(name)) != digest:
+            return name
+    return None
+
+
+def _portable_name(path: Path, working_folder: Path) -> str:
+    """Name a file from the working folder, or else from "~", if it lies below one of them.
+
+    Such a name holds in another checkout, and tells little of this machine.
+    """
+    if path.is_relative_to(working_folder):
+        return path.relative_to(working_folder).as_posix()
+    users_home = expanded("~")
+    if path.is_relative_to(users_home):
+        return ("~" / path.relative_to(users_home)).as_posix()
+    return path.as_posix()
