@@ -1,9 +1,5 @@
-"""Our own errors, each naming its cause and remedy, and how a plugin's are told to its author."""
+"""The errors that arena raises on purpose. Each message names a cause and a way out."""
 
-import traceback
-from pathlib import Path
-
-from arena.installation import PACKAGE, shipped_folder
 from arena.wording import option
 
 
@@ -11,6 +7,7 @@ class ArenaError(Exception):
     """The base of every error that arena raises on purpose."""
 
     exit_code = 1
+    """What a command exits with when this error ends it."""
 
 
 class InputError(ArenaError, ValueError):
@@ -20,16 +17,18 @@ class InputError(ArenaError, ValueError):
 
 
 class CannotConfineError(InputError):
-    """This machine cannot confine an entry."""
+    """This machine cannot confine an entry. `cause` is a sentence that says why not."""
 
     def __init__(self, cause: str) -> None:
         super().__init__(cause)
-        self.cause, self._remedy = cause, option("sandbox", False)
+        self.cause = cause
+        # Spelled now, since the error may be printed outside the `options_as_flags` block.
+        self._option_to_add = option("sandbox", False)
 
     def __str__(self) -> str:
         return (
             f"Entries cannot be confined here: {self.cause} If you trust them with all that you "
-            f"can read and write, add {self._remedy}."
+            f"can read and write, add {self._option_to_add}."
         )
 
 
@@ -42,11 +41,14 @@ class MoveError(ArenaError):
 
 
 class Unavailable(ArenaError):  # noqa: N818 (it is no error of the strategy's)
-    """Raised by a strategy when something outside it has failed. It stops, and forfeits nothing."""
+    """Raised by a strategy when something outside it has failed, such as a model's server.
+
+    The entrant stops, and forfeits no game.
+    """
 
 
 class SetupError(ArenaError):
-    """Raised by a strategy that cannot play as it is set up. It fails at once."""
+    """Raised by a strategy that cannot play as it is set up. The entrant fails at once."""
 
 
 class CheckError(ArenaError):
@@ -65,62 +67,3 @@ class SiteError(ArenaError):
     """The browser or the site could not be used."""
 
     exit_code = 3
-
-
-def is_self_explanatory(error: BaseException) -> bool:
-    """Whether to show the error without the plugin's file and line.
-
-    An InputError means that the plugin has misused arena, so it keeps them.
-    """
-    return isinstance(error, ArenaError) and not isinstance(error, InputError)
-
-
-def describe(error: BaseException) -> str:
-    """Any exception as a sentence; those that are not ours keep their type's name."""
-    if isinstance(error, ArenaError):
-        return str(error)
-    text = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
-    return text if text.endswith((".", "?", "!")) else f"{text}."
-
-
-def cause_of(error: BaseException) -> str:
-    """Why an entrant failed, in a sentence for its author."""
-    return str(error) if is_self_explanatory(error) else describe_with_line(error)
-
-
-def describe_with_line(error: BaseException) -> str:
-    """The error as a sentence, with the author's last line, and a library's if that raised it."""
-    if isinstance(error, SyntaxError) and error.filename:
-        return f"{type(error).__name__}: {error.msg} ({_line(error.filename, error.lineno)})."
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if not _is_ours(f.filename)]
-    if not frames:
-        return describe(error)
-    authors = [frame for frame in frames if frame.filename == frames[0].filename][-1]
-    place = _line(authors.filename, authors.lineno)
-    if (last := frames[-1]) is not authors:
-        beside = Path(last.filename).parent == Path(authors.filename).parent
-        place += f"; raised in {_line(last.filename, last.lineno, parts=1 if beside else 2)}"
-    return f"{describe(error).removesuffix('.')} ({place})."
-
-
-def authors_traceback(error: BaseException) -> str:
-    """The traceback from the author's first frame down."""
-    frame = error.__traceback__
-    while frame and _is_ours(frame.tb_frame.f_code.co_filename):
-        frame = frame.tb_next
-    lines = traceback.format_exception(type(error), error, frame or error.__traceback__)
-    return "".join(lines).rstrip()
-
-
-def _is_ours(filename: str) -> bool:
-    """Whether the file is part of arena, or of what arena calls a plugin through."""
-    path = Path(filename)
-    if filename.startswith("<frozen") or path.parent.name in ("pluggy", "importlib"):
-        return True
-    if path.parts[-3:-1] == ("importlib", "metadata"):
-        return True
-    return path.is_relative_to(PACKAGE) and not path.is_relative_to(shipped_folder("strategies"))
-
-
-def _line(filename: str, number: int | None, parts: int = 1) -> str:
-    return f"{Path(*Path(filename).parts[-parts:]).as_posix()}, line {number}"

@@ -14,22 +14,22 @@ class FaultKind(StrEnum):
     # The strategy gave no guess that can be played, and its process lives on.
     EXCEPTION = "exception"
     ILLEGAL_GUESS = "illegal_guess"
-    CONFINEMENT = "confinement"
-    NO_ANSWER = "no_answer"
+    CONFINEMENT = "confinement"  # an exception, caused by something that the sandbox withholds
+    NO_ANSWER = "no_answer"  # the strategy gave up waiting for the program that it runs
 
-    # Its process has ended, or was ended.
+    # The entrant's process has ended, or was ended for passing a limit.
     CRASH = "crash"
     TIMEOUT = "timeout"
     MEMORY = "memory"
     DISK = "disk"
-    PROCESSES = "processes"
+    PROCESSES = "processes"  # too many processes or threads
 
     # No other game would go better, so the entrant stops.
     LOADING = "loading"
-    SETUP = "setup"
-    SERVICE_DOWN = "service_down"
-    BUDGET = "budget"
-    RESULT_SIZE = "result_size"
+    SETUP = "setup"  # the strategy raised `SetupError`
+    SERVICE_DOWN = "service_down"  # something outside the strategy has failed
+    BUDGET = "budget"  # the entrant has used up its time for the whole run
+    RESULT_SIZE = "result_size"  # the entrant's games would make the result too big to open
     INTERRUPTED = "interrupted"
 
     UNKNOWN = "unknown"
@@ -37,7 +37,7 @@ class FaultKind(StrEnum):
 
     @property
     def ends_process(self) -> bool:
-        """Whether the entrant must be loaded again before it can play on."""
+        """Whether the fault ends the entrant's process, so that it must be loaded again."""
         return self in (FaultKind.CRASH, FaultKind.TIMEOUT) or self.is_lack_of_room
 
     @property
@@ -53,7 +53,9 @@ class FaultKind(StrEnum):
     @property
     def can_be_forfeited(self) -> bool:
         """Whether the fault concerns one game, so that the entrant can go on to the others."""
-        return self.ends_process or self in (
+        if self.ends_process:
+            return True
+        return self in (
             FaultKind.EXCEPTION,
             FaultKind.ILLEGAL_GUESS,
             FaultKind.CONFINEMENT,
@@ -87,7 +89,7 @@ _SUMMARIES = {
 
 
 class Fault(NamedTuple):
-    """A kind for arena to decide by, and a message for people to read."""
+    """What went wrong with an entrant: a kind for arena to decide by, and a message for people."""
 
     kind: FaultKind
     message: str

@@ -1,4 +1,8 @@
-"""The user's keys and passwords, which reach no program and no text that arena keeps."""
+"""Keeping the user's keys and passwords away from programs, and out of any text that arena keeps.
+
+An environment variable is taken to hold a key if its name suggests one, or if an entrant names it
+with the option `key_env`.
+"""
 
 import os
 import re
@@ -7,61 +11,110 @@ from collections.abc import Iterable, Mapping
 from arena.wording import shortened
 
 KEY_ENV = "key_env"
-"""The option with which any strategy names the variables that hold its keys."""
+"""The option with which any strategy names the environment variables that hold its keys."""
 
-_SHORTEST = 8  # a stand-in such as "x", which local servers are given, would match inside words
-_NAME = re.compile(r"(KEYS?|TOKEN|SECRET|PASSWORD)(?![A-Z])|^OPENAI_(ORG|PROJECT|CUSTOM)", re.I)
-# What stands before the @ of an address: a user with a password, or in HTTP perhaps a token.
-_LOGIN = re.compile(
-    r"(?<=://)[^\s/:]{0,300}:(?!\d+[/\s])(?:[^\s\"]{0,300}|[^/\n]{0,100})(?=@)"
-    r"|(?:(?<=http://)|(?<=https://))[^\s/\"]{1,300}(?=@)"
+# A shorter key is not hidden. A stand-in such as "x", which local servers are given, would match
+# inside ordinary words.
+_SHORTEST_KEY = 8
+
+# A variable's name that suggests a key, such as OPENAI_API_KEY or HF_TOKEN, but not KEYBOARD; or
+# one that tells of an OpenAI account, such as OPENAI_ORG_ID.
+_KEY_VARIABLE_NAME = re.compile(
+    r"(KEYS?|TOKEN|SECRET|PASSWORD)(?![A-Z])|^OPENAI_(ORG|PROJECT|CUSTOM)", re.IGNORECASE
 )
-_IN_QUERY = re.compile(r"([?&][\w-]{0,30}(?:key|token|secret|password)=)[^&\s\"']{8,}", re.I)
 
-_named: set[str] = set()
+# What stands before the @ of an address: ann:hunter2 in ftp://ann:hunter2@example.com.
+_LOGIN_IN_ADDRESS = re.compile(
+    r"""
+    (?<=://) [^\s/:]{0,300} :             # a user's name and a colon,
+    (?! \d+ [/\s] )                       # unless that is a host with its port,
+    (?: [^\s"]{0,300} | [^/\n]{0,100} )   # then a password, which may have slashes or else spaces
+    (?=@)
+    |
+    (?: (?<=http://) | (?<=https://) )    # or, in HTTP,
+    [^\s/"]{1,300}                        # a user's name alone, which may be a token
+    (?=@)
+    """,
+    re.VERBOSE,
+)
+
+# A key in an address's query, such as ?api_key=12345678. Group 1 is all but the key itself.
+_KEY_IN_QUERY = re.compile(
+    r"""([?&][\w-]{0,30}(?:key|token|secret|password)=)[^&\s"']{8,}""", re.IGNORECASE
+)
+
+# The names that entrants have given as `key_env` in this process.
+_key_variables: set[str] = set()
 
 
-def named_in(option_values: Mapping[str, object]) -> list[str]:
+def key_variables_in(option_values: Mapping[str, object]) -> list[str]:
+    """The variables that an entrant's `key_env` option names. Its value is one name or a list."""
     value = option_values.get(KEY_ENV)
     names = value if isinstance(value, list) else [value]
     return [name for name in names if isinstance(name, str)]
 
 
-def remember(names: Iterable[str]) -> None:
-    """These variables hold keys, whatever they are called."""
-    _named.update(names)
+def remember_key_variables(names: Iterable[str]) -> None:
+    """From now on, treat these environment variables as holding keys, whatever they are called."""
+    _key_variables.update(names)
 
 
 def keyless_environment() -> dict[str, str]:
     """This process's environment, less the variables that hold keys, for a program to run in."""
-    return {
-        name: value
-        for name, value in os.environ.items()
-        # Without its proxy, a program would have no network at all.
-        if not (_holds_key(name) or (_LOGIN.search(value) and "PROXY" not in name.upper()))
-    }
+    environment = {}
+    for name, value in os.environ.items():
+        if _is_key_variable(name):
+            continue
+        # A proxy's login stays, since without its proxy a program would have no network at all.
+        if _LOGIN_IN_ADDRESS.search(value) and "PROXY" not in name.upper():
+            continue
+        environment[name] = value
+    return environment
 
 
 def without_keys(text: str) -> str:
-    """The text with each key as its variable's name, and no password in any address."""
-    if len(text) < _SHORTEST:
+    """The text with each key replaced by $ITS_VARIABLE, and each password in an address by ***."""
+    if len(text) < _SHORTEST_KEY:
         return text
-    keys = {os.environ[name].strip(): f"${name}" for name in sorted(os.environ) if _holds_key(name)}
-    keys |= {name: "***" for name in _named if _is_pasted_key(name)}
-    for key in sorted(keys, key=len, reverse=True):
-        text = text.replace(key, keys[key]) if len(key) >= _SHORTEST else text
-    return _IN_QUERY.sub(r"\1***", _LOGIN.sub("***", text))
+
+    replacements = _replacements_for_keys()
+    for key in sorted(replacements, key=len, reverse=True):  # one key may be part of a longer one
+        if len(key) >= _SHORTEST_KEY:
+            text = text.replace(key, replacements[key])
+
+    text = _LOGIN_IN_ADDRESS.sub("***", text)
+    return _KEY_IN_QUERY.sub(r"\1***", text)
 
 
-def quotable(text: str, most: int) -> str:
-    """An entrant's text, to keep. Keys go before it is cut, as half a key could not be found."""
+def keyless_excerpt(text: str, most: int) -> str:
+    """An entrant's text, fit to be stored: with no keys, and cut to `most` characters.
+
+    The keys are removed first, since half a key could not be recognised after the cut.
+    """
     return shortened(without_keys(text), most)
 
 
+def _replacements_for_keys() -> dict[str, str]:
+    """Every key that this process knows of, with the text to show in its place."""
+    replacements = {}
+    for name in sorted(os.environ):
+        if _is_key_variable(name):
+            key = os.environ[name].strip()
+            replacements[key] = f"${name}"
+
+    for name in _key_variables:
+        if _is_pasted_key(name):
+            replacements[name] = "***"
+    return replacements
+
+
 def _is_pasted_key(name: str) -> bool:
-    """Whether a key seems to have been given in place of its variable's name."""
-    return name not in os.environ and len(name) > 2 * _SHORTEST and name != name.upper()
+    """Whether a `key_env` value looks like a key itself, given by mistake for a variable's name."""
+    is_long = len(name) > 2 * _SHORTEST_KEY
+    has_lower_case = name != name.upper()
+    return is_long and has_lower_case and name not in os.environ
 
 
-def _holds_key(name: str) -> bool:
-    return name in _named or bool(_NAME.search(name))
+def _is_key_variable(name: str) -> bool:
+    """Whether the environment variable of this name is taken to hold a key."""
+    return name in _key_variables or bool(_KEY_VARIABLE_NAME.search(name))

@@ -1,21 +1,17 @@
-"""Every option, once: its keyword, type, default, bounds and help.
+"""Every option, declared once: its keyword, type, default, bounds and help.
 
-A class lists the options of a function. The function takes them as keywords and calls `settled`.
-Its command gets a flag for each. docs/commands.md describes them to users.
+Each TypedDict here lists the options of a public function, which takes them as keywords and has
+option_checks.py check them. The function's command gets a flag for each, with the same help.
+docs/commands.md describes the options to users.
 """
 
 import datetime
-import math
-import operator
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cache
-from numbers import Integral, Real
-from typing import Annotated, Any, Literal, NamedTuple, TypedDict, TypeVar, cast, get_args
+from typing import Annotated, Any, Literal, NamedTuple, TypedDict, get_args
 
 from arena import limits
-from arena.errors import InputError
-from arena.wording import flag, option
 
 FileName = str | os.PathLike[str]
 WordSource = FileName | Iterable[str]
@@ -23,48 +19,64 @@ WordSource = FileName | Iterable[str]
 PuzzleSource = FileName | Mapping[Any, str]
 """A file of dated answers, or the answers by date."""
 DayRange = str | int | tuple[datetime.date | str | None, datetime.date | str | None]
-"""So many last days, "FROM..TO", or those two dates. Either end may be left open."""
-Flags = tuple[tuple[str, ...], ...]
-"""Options as a command line gives them, each with its value if it has one."""
-Options = TypeVar("Options", bound=Mapping[str, Any])
+"""A number of most recent days, "FROM..TO", or those two dates. Either end may be left open."""
 
-# Defaults that hold only in some cases, so that their options' own default is None.
-WORDS, ROUNDS, TIMEOUT, TOP, MEMORY = "nyt", 10, 600, 10, 2048
-RANK = "lost"
+# These defaults hold only in some cases. So an option that has one may declare None instead, which
+# tells arena that the user gave no value.
+DEFAULT_WORD_LIST = "nyt"
+DEFAULT_ROUNDS = 10
+DEFAULT_TIMEOUT = 600  # seconds
+DEFAULT_TOP = 10
+DEFAULT_MEMORY_MB = 2048
 
-SECTIONS = "Word lists", "Games", "Faulty entrants", "Other people's entries"
-LISTS, GAMES, FAULTS, STRANGERS = SECTIONS
+DEFAULT_RANK = "lost"
+"""Entrants are ranked by games lost, and then by mean."""
+
+_LISTS_SECTION = "Word lists"
+_GAMES_SECTION = "Games"
+_FAULTS_SECTION = "Faulty entrants"
+_SANDBOX_SECTION = "Other people's entries"
+HELP_SECTIONS = (_LISTS_SECTION, _GAMES_SECTION, _FAULTS_SECTION, _SANDBOX_SECTION)
+"""The headings under which `--help` groups the shared options, in order."""
 
 
 class Option(NamedTuple):
-    """What an option's annotation says besides its type. A plain `bool` is off by default."""
+    """All that is declared about an option besides its type, as in `Annotated[int, Option(...)]`.
+
+    Read it through `declared_options`, which fills in what follows from the type.
+    """
 
     help: str
     metavar: str | None = None
+    """What stands for the value in `--help`, such as "FILE"."""
     default: Any = None
+    """The value if none is given. A plain `bool` need not declare one: it is off by default."""
     least: float | None = None
+    """The smallest number allowed. If there is none, the number has no bounds at all."""
     most: float | None = None
+    """The largest number allowed."""
     choices: tuple[str, ...] = ()
-    """The words that it takes. A number takes them in Python only, besides numbers."""
+    """The words that the option takes. A numeric option takes them as well, but only in Python."""
     section: str | None = None
-    """Its heading in `--help`."""
+    """The option's heading in `--help`, from `HELP_SECTIONS`."""
     short: str | None = None
+    """A one-letter flag, such as "-j"."""
     if_bare: str | None = None
-    """Its value if the flag is given without one."""
+    """The option's value if its flag is given without one."""
     kind: type = str
-    """What a flag's text is read as. `declared` takes that from the type."""
+    """What a flag's text is read as: bool, int, float or str. It follows from the type."""
 
 
 class RuleOptions(TypedDict, total=False):
-    """Those that set up a challenge. A result stores them as flags, in this order."""
+    """The options that set up a challenge. A result stores them as flags, in this order."""
 
-    # Unlike its default, a list that is named supplies the guesses for `answers`.
+    # With `answers`, this list supplies the allowed guesses only if the user names it.
     words: Annotated[
         str | None,
         Option(
-            f"A shipped list: nyt or classic.  [default: {WORDS}]",
+            f"A shipped list: nyt or classic.  [default: {DEFAULT_WORD_LIST}]",
             "NAME",
-            section=LISTS,
+            section=_LISTS_SECTION,
             short="-w",
         ),
     ]
@@ -73,12 +85,12 @@ class RuleOptions(TypedDict, total=False):
         Option(
             "Your own list of answers. Without --guesses or --words, no other word may be guessed.",
             "FILE",
-            section=LISTS,
+            section=_LISTS_SECTION,
         ),
     ]
     guesses: Annotated[
         WordSource | None,
-        Option("Your own allowed guesses, besides the answers.", "FILE", section=LISTS),
+        Option("Your own allowed guesses, besides the answers.", "FILE", section=_LISTS_SECTION),
     ]
     secrets: Annotated[
         WordSource | None,
@@ -86,32 +98,39 @@ class RuleOptions(TypedDict, total=False):
             'Play against these words in place of the answers. The name "played" gives a shipped '
             "list of real past puzzles.",
             "FILE",
-            section=GAMES,
+            section=_GAMES_SECTION,
         ),
     ]
     sample: Annotated[
         int | None,
-        Option("Play only N of the secrets, picked by --seed.", "N", least=1, section=GAMES),
+        Option(
+            "Play only N of the secrets, picked by --seed.", "N", least=1, section=_GAMES_SECTION
+        ),
     ]
     days: Annotated[
         DayRange | None,
-        Option("Play the last N real days, or these dates.", "N|FROM..TO", section=GAMES),
+        Option("Play the last N real days, or these dates.", "N|FROM..TO", section=_GAMES_SECTION),
     ]
     puzzles: Annotated[
         PuzzleSource | None,
         Option(
             "Past puzzles' dates and answers.  [default: those that arena puzzles stored]",
             "FILE",
-            section=GAMES,
+            section=_GAMES_SECTION,
         ),
     ]
-    length: Annotated[int | None, Option("Keep only the words of this length.", "N", section=LISTS)]
+    length: Annotated[
+        int | None, Option("Keep only the words of this length.", "N", section=_LISTS_SECTION)
+    ]
     column: Annotated[
         str | None,
-        Option('The column of a file that holds the words, or "all".', "NAME", section=LISTS),
+        Option(
+            'The column of a file that holds the words, or "all".', "NAME", section=_LISTS_SECTION
+        ),
     ]
     encoding: Annotated[
-        str | None, Option("The files' encoding, if it is not Unicode.", "NAME", section=LISTS)
+        str | None,
+        Option("The files' encoding, if it is not Unicode.", "NAME", section=_LISTS_SECTION),
     ]
     max_guesses: Annotated[
         int,
@@ -121,7 +140,7 @@ class RuleOptions(TypedDict, total=False):
             default=6,
             least=1,
             most=limits.GUESSES,
-            section=GAMES,
+            section=_GAMES_SECTION,
         ),
     ]
     seed: Annotated[
@@ -130,15 +149,18 @@ class RuleOptions(TypedDict, total=False):
             "The random seed, for strategies, --sample and the order of games.",
             "N",
             default=0,
-            section=GAMES,
+            section=_GAMES_SECTION,
         ),
     ]
-    hard: Annotated[bool, Option("Hard mode: revealed letters must be used.", section=GAMES)]
+    hard: Annotated[
+        bool, Option("Hard mode: revealed letters must be used.", section=_GAMES_SECTION)
+    ]
     strict: Annotated[
-        bool, Option("Strict mode: every guess must fit all the clues.", section=GAMES)
+        bool, Option("Strict mode: every guess must fit all the clues.", section=_GAMES_SECTION)
     ]
 
 
+# Options that several classes list, though those have no base in common.
 Retries = Annotated[
     int,
     Option(
@@ -147,14 +169,15 @@ Retries = Annotated[
         default=0,
         least=0,
         most=limits.RETRIES,
-        section=FAULTS,
+        section=_FAULTS_SECTION,
     ),
 ]
 Rounds = Annotated[
     int | None,
     Option(
         "How many times a random strategy, or a generator, program or model, plays each secret.  "
-        f"[default: {ROUNDS} for a random function or a generator that uses turn.rng, else 1]",
+        f"[default: {DEFAULT_ROUNDS} for a random function or a generator that uses turn.rng, "
+        "else 1]",
         "N",
         least=1,
         most=limits.ROUNDS,
@@ -167,8 +190,8 @@ Rank = Annotated[
     str,
     Option(
         "Rank by games lost and then by mean, or by mean alone.",
-        default=RANK,
-        choices=(RANK, "mean"),
+        default=DEFAULT_RANK,
+        choices=(DEFAULT_RANK, "mean"),
     ),
 ]
 Recursive = Annotated[bool, Option("Look for entrants in subfolders too.")]
@@ -176,7 +199,7 @@ Scheduler = Annotated[str | None, Option("Play on this Dask cluster.", "ADDRESS"
 
 
 class ConfiningOptions(TypedDict, total=False):
-    """Those of every function that takes an entrant."""
+    """The options of every function that takes an entrant, and so may have to confine it."""
 
     sandbox: Annotated[
         bool | None,
@@ -184,23 +207,24 @@ class ConfiningOptions(TypedDict, total=False):
             "Confine every entrant but the built-in strategies, or none.  "
             "[default: a folder's entries, unless you say that they are your own, or "
             "ARENA_SANDBOX is 0 or 1]",
-            section=STRANGERS,
+            section=_SANDBOX_SECTION,
         ),
     ]
     memory: Annotated[
         int | None,
         Option(
-            f"The most memory for an entrant's processes.  [default: {MEMORY} if it is confined]",
+            "The most memory for an entrant's processes.  "
+            f"[default: {DEFAULT_MEMORY_MB} if it is confined]",
             "MB",
             least=1,
             most=1 << 30,
-            section=STRANGERS,
+            section=_SANDBOX_SECTION,
         ),
     ]
 
 
 class WorkerOptions(RuleOptions, ConfiningOptions, total=False):
-    """Those of every function whose entrants play in workers."""
+    """The options of every function whose entrants play in workers."""
 
     jobs: Annotated[
         int | Literal["auto"] | None,
@@ -213,12 +237,12 @@ class WorkerOptions(RuleOptions, ConfiningOptions, total=False):
             short="-j",
         ),
     ]
-    # Only one that is given also bounds arena's own search.
+    # A timeout that the user gives also bounds arena's own search. The default does not.
     timeout: Annotated[
         float | None,
         Option(
             "The time limit for one round of a function, or for one game of a generator, program "
-            f"or model; 0 for none.  [default: {TIMEOUT}, or 60 for check]",
+            f"or model; 0 for none.  [default: {DEFAULT_TIMEOUT}, or 60 for check]",
             "SECONDS",
             least=0,
         ),
@@ -226,7 +250,7 @@ class WorkerOptions(RuleOptions, ConfiningOptions, total=False):
 
 
 class RefereeOptions(WorkerOptions, total=False):
-    """Those that `run`, `versus`, `review` and `check` share."""
+    """The options that `run`, `versus`, `review` and `check` share."""
 
     retries: Retries
     forfeit: Annotated[
@@ -234,30 +258,35 @@ class RefereeOptions(WorkerOptions, total=False):
         Option(
             "If a function raises, times out or guesses illegally, count those games as lost and "
             "score the rest.",
-            section=FAULTS,
+            section=_FAULTS_SECTION,
         ),
     ]
     move_timeout: Annotated[
-        float | None, Option("The time limit for one move.", "SECONDS", least=0, section=FAULTS)
+        float | None,
+        Option("The time limit for one move.", "SECONDS", least=0, section=_FAULTS_SECTION),
     ]
     budget: Annotated[
         float | None,
-        Option("One entrant's time in the whole run.", "SECONDS", least=0, section=STRANGERS),
+        Option(
+            "One entrant's time in the whole run.", "SECONDS", least=0, section=_SANDBOX_SECTION
+        ),
     ]
     transcript: Annotated[
         FileName | None,
-        Option("Write every reply to this file, as JSON Lines.", "FILE", section=FAULTS),
+        Option("Write every reply to this file, as JSON Lines.", "FILE", section=_FAULTS_SECTION),
     ]
     allow_inconsistent: Annotated[
         bool,
         Option(
             "Accept a file of games even if it guesses differently after the same clues.",
-            section=FAULTS,
+            section=_FAULTS_SECTION,
         ),
     ]
 
 
 class RunOptions(RefereeOptions, total=False):
+    """The options of `run`, which plays a tournament."""
+
     recursive: Recursive
     rounds: Rounds
     scheduler: Scheduler
@@ -277,11 +306,15 @@ class RunOptions(RefereeOptions, total=False):
 
 
 class VersusOptions(RefereeOptions, total=False):
+    """The options of `versus`, which compares two entrants secret by secret."""
+
     rounds: Rounds
-    top: Annotated[int, Option("How many words to show.", "N", default=TOP, least=1)]
+    top: Annotated[int, Option("How many words to show.", "N", default=DEFAULT_TOP, least=1)]
 
 
 class ReviewOptions(RefereeOptions, total=False):
+    """The options of `review`, which judges an entrant's moves against best play."""
+
     round: RoundNumber
     result: Annotated[
         FileName | None,
@@ -290,13 +323,19 @@ class ReviewOptions(RefereeOptions, total=False):
 
 
 class CheckOptions(RefereeOptions, total=False):
+    """The options of `check`, which tests a strategy for common faults."""
+
     recursive: Recursive
 
 
 class OpenerOptions(WorkerOptions, total=False):
+    """The options of `openers`, which ranks first guesses."""
+
     top: Annotated[
         int | None,
-        Option(f"How many openers to show.  [default: {TOP}, or all of --only]", "N", least=1),
+        Option(
+            f"How many openers to show.  [default: {DEFAULT_TOP}, or all of --only]", "N", least=1
+        ),
     ]
     only: Annotated[str | Iterable[str] | None, Option("Score only these openers.", "WORD,...")]
     prove: Annotated[
@@ -307,10 +346,14 @@ class OpenerOptions(WorkerOptions, total=False):
 
 
 class GameOptions(RuleOptions, total=False):
+    """The options of `Game`, which its caller plays one guess at a time."""
+
     retries: Retries
 
 
 class GradeOptions(RuleOptions, total=False):
+    """The options of `grade`, which judges a game that a person has played."""
+
     secret: Annotated[
         str | None, Option("The secret. The words are then your guesses alone.", "WORD")
     ]
@@ -325,22 +368,28 @@ class GradeOptions(RuleOptions, total=False):
 
 
 class LoadOptions(TypedDict, total=False):
+    """The options of `load` and `arena leaderboard`, which open stored results."""
+
     rank: Rank
     latest: Annotated[bool, Option("If an entrant is in several results, keep its newest row.")]
 
 
 class ExportOptions(TypedDict, total=False):
+    """The options of `arena export`, which writes out an entrant's stored games."""
+
     round: RoundNumber
 
 
 class OneGameOptions(RuleOptions, ConfiningOptions, total=False):
-    """Those of every command that has a strategy play one game."""
+    """The options of every command that has a strategy play one game."""
 
     round: RoundNumber
     retries: Retries
 
 
 class ExplainOptions(OneGameOptions, total=False):
+    """The options of `explain`, which shows one game move by move."""
+
     date: Annotated[
         datetime.date | str | None,
         Option(
@@ -351,16 +400,20 @@ class ExplainOptions(OneGameOptions, total=False):
 
 
 class LiveOptions(OneGameOptions, total=False):
-    """Those that `play` and `assist` share."""
+    """The options that `arena play` and `arena assist` share."""
 
     result: Annotated[FileName | None, Option("Use the winner of this result.", "FILE")]
 
 
 class AssistOptions(LiveOptions, total=False):
+    """The options of `arena assist`, which suggests guesses for a game played elsewhere."""
+
     date: Annotated[str | None, Option("The date of your puzzle.  [default: today]", "YYYY-MM-DD")]
 
 
 class PlayOptions(LiveOptions, total=False):
+    """The options of `arena play`, which plays on a site in a browser."""
+
     url: Annotated[
         str | None, Option("The page to play.  [default: the New York Times]", "ADDRESS")
     ]
@@ -392,79 +445,24 @@ class PlayOptions(LiveOptions, total=False):
 
 
 @cache
-def declared(options: type) -> dict[str, Option]:
-    """The options that a class lists, by keyword."""
-    found = {}
+def declared_options(options: type) -> dict[str, Option]:
+    """The declarations of the options that a TypedDict such as `RunOptions` lists, by keyword."""
+    declarations = {}
     for keyword, annotation in options.__annotations__.items():
-        types, declaration = get_args(annotation)
-        first = (*get_args(types), types)[0]
-        if types is bool:
+        value_type, declaration = get_args(annotation)
+        declaration = declaration._replace(kind=_flag_type(value_type))
+        if value_type is bool:
             declaration = declaration._replace(default=False)
-        found[keyword] = declaration._replace(kind=first if first in (bool, int, float) else str)
-    return found
+        declarations[keyword] = declaration
+    return declarations
 
 
-def checked_options(options: type[Options], given: Mapping[str, Any]) -> Options:
-    """Every one of these options, checked. One that is not given has its default."""
-    known = declared(options)
-    if unknown := [keyword for keyword in given if keyword not in known]:
-        raise TypeError(f"got an unexpected keyword argument {unknown[0]!r}")
-    values = {key: _checked(key, given.get(key, each.default), each) for key, each in known.items()}
-    return cast(Options, values)
+def _flag_type(value_type: Any) -> type:
+    """What to read a flag's text as, for an option of this type.
 
-
-def as_flags(values: Mapping[str, Any], options: type = RuleOptions) -> Flags:
-    """Those of these options that differ from their defaults."""
-    return tuple(
-        (flag(keyword),) if each.kind is bool else (flag(keyword), as_text(value))
-        for keyword, value in values.items()
-        if (each := declared(options).get(keyword)) and value not in (None, each.default)
-    )
-
-
-def from_flags(flags: Iterable[Sequence[str]]) -> RuleOptions:
-    """The reverse of `as_flags`. It raises ValueError for a flag that lacks its value."""
-    given = {name: rest for name, *rest in flags}
-    values = {}
-    for keyword, each in declared(RuleOptions).items():
-        if flag(keyword) not in given:
-            values[keyword] = each.default
-        elif each.kind is bool:
-            values[keyword] = True
-        else:
-            [values[keyword]] = map(each.kind, given[flag(keyword)])
-    return cast(RuleOptions, values)
-
-
-def whole_number(keyword: str, value: Any) -> int:
-    """An option's value as a plain int, which a result file can store."""
-    try:
-        return int(operator.index(value))
-    except TypeError:
-        raise InputError(f"{option(keyword)} must be a whole number, not {value!r}.") from None
-
-
-def _checked(keyword: str, value: Any, declaration: Option) -> Any:
-    kind, least, most = declaration.kind, declaration.least, declaration.most
-    if value is None and declaration.default is None:
-        return None
-    if kind is bool:
-        return bool(value)
-    if kind is str and not declaration.choices:
-        return value
-    if isinstance(value, str) and value in declaration.choices:
-        return value
-    wanted = [f'"{choice}"' for choice in declaration.choices]
-    if kind is not str:
-        number: Any = whole_number(keyword, value) if kind is int and not wanted else value
-        is_number = isinstance(number, Integral if kind is int else Real)
-        if least is None or (is_number and least <= number <= (most or math.inf)):
-            return number
-        bounds = f"from {least} to {most:,}" if most else f"{least} or more"
-        wanted = [bounds] if is_number else [f"a number ({bounds})", *wanted]
-    raise InputError(f"{option(keyword)} must be {' or '.join(wanted)}, not {value!r}.")
-
-
-def as_text(value: object) -> str:
-    """A value as its flag takes it."""
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    In a union the first member decides, so `int | None` gives int. Anything but a bool or a number
+    stays text.
+    """
+    members = get_args(value_type)
+    first: type = members[0] if members else value_type
+    return first if first in (bool, int, float) else str

@@ -1,4 +1,4 @@
-"""What arena notes of this Python process, and how it starts another like it."""
+"""What arena knows about this Python process, and how it starts another like it."""
 
 import os
 import site
@@ -7,52 +7,83 @@ import sysconfig
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from arena.installation import PACKAGE
 
 is_worker = False
-"""Whether arena started this process for one entrant, so that no user's program shares it."""
+"""Whether arena started this process for one entrant, so that no user's program shares it.
+
+A worker sets this as it starts.
+"""
 
 plugin_folders: set[str] = set()
-"""What was added to this process's import path for plugins. A new process must not inherit it."""
+"""The folders that were added to `sys.path` for plugins. A new process must not inherit them."""
 
-CONFINED = "ARENA_CONFINED"
-"""The variable that is set within a sandbox."""
+CONFINED_VARIABLE = "ARENA_CONFINED"
+"""The environment variable that is set within a sandbox."""
 
-# One thread each: arena's processes themselves fill the cores.
-_THREADS = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-_USERS_PATH = "ARENA_USERS_PYTHONPATH"
+# Numerical libraries get one thread each, since arena's processes themselves fill the cores.
+_ONE_THREAD_EACH = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+# Carries the user's own PYTHONPATH into a new process, which starts with arena's in its place.
+_USERS_PYTHONPATH_VARIABLE = "ARENA_USERS_PYTHONPATH"
+
+
+class PythonCommand(NamedTuple):
+    """What `subprocess.Popen` needs to start a Python process."""
+
+    arguments: list[str]
+    environment: dict[str, str]
 
 
 def is_confined() -> bool:
-    return CONFINED in os.environ
+    """Whether this process runs in a sandbox."""
+    return CONFINED_VARIABLE in os.environ
 
 
-def python_command(
-    module: str, inherited: Mapping[str, str] = os.environ
-) -> tuple[list[str], dict[str, str]]:
-    """The command and the environment that call a module's `main` in a new Python like this."""
-    paths = [str(Path(path).absolute()) for path in sys.path if path not in plugin_folders]
-    paths.append(str(PACKAGE.parent))
-    environment = _THREADS | dict(inherited) | {"PYTHONPATH": os.pathsep.join(paths)}
-    environment[_USERS_PATH] = inherited.get("PYTHONPATH", "")
-    return [sys.executable, "-P", "-c", f"from {module} import main; main()"], environment
+def python_command(module: str, inherited: Mapping[str, str] = os.environ) -> PythonCommand:
+    """How to call a module's `main()` in a new Python that imports from where this one does.
+
+    The new process's environment is built on `inherited`.
+    """
+    import_path = [str(Path(path).absolute()) for path in sys.path if path not in plugin_folders]
+    import_path.append(str(PACKAGE.parent))
+
+    environment = _ONE_THREAD_EACH | dict(inherited)
+    environment["PYTHONPATH"] = os.pathsep.join(import_path)
+    environment[_USERS_PYTHONPATH_VARIABLE] = inherited.get("PYTHONPATH", "")
+
+    # -P keeps Python from adding the working folder to that import path.
+    arguments = [sys.executable, "-P", "-c", f"from {module} import main; main()"]
+    return PythonCommand(arguments, environment)
 
 
-def restore_import_variable() -> None:
-    """Give PYTHONPATH the user's value again. Ours would break a program on another Python."""
-    if users := os.environ.pop(_USERS_PATH, ""):
-        os.environ["PYTHONPATH"] = users
+def restore_users_pythonpath() -> None:
+    """In a process started by `python_command`, give PYTHONPATH the user's value again.
+
+    arena's value would break any program that an entrant runs on another Python.
+    """
+    if users_value := os.environ.pop(_USERS_PYTHONPATH_VARIABLE, ""):
+        os.environ["PYTHONPATH"] = users_value
     else:
         os.environ.pop("PYTHONPATH", None)
 
 
 @cache
 def installed_folders() -> tuple[str, ...]:
-    """How the paths of Python's own files begin, and those of its libraries and of arena."""
-    python = [sysconfig.get_path(each) for each in ("stdlib", "platstdlib", "purelib", "platlib")]
-    folders = [*python, *site.getsitepackages(), site.getusersitepackages(), str(PACKAGE)]
-    if sys.platform == "win32":  # where the site's folders begin with the whole environment
-        folders = [each for each in folders if each not in (sys.prefix, sys.base_prefix)]
+    """The folders that hold Python's own files, its libraries and arena, for `str.startswith`.
+
+    Each ends in a separator, and is listed both as it is named and with its links followed.
+    """
+    folders = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
+    folders += [*site.getsitepackages(), site.getusersitepackages(), str(PACKAGE)]
+    if sys.platform == "win32":
+        # There `getsitepackages` also lists the whole environment, which holds more than libraries.
+        folders = [folder for folder in folders if folder not in (sys.prefix, sys.base_prefix)]
         folders.append(str(Path(sys.base_prefix, "DLLs")))
-    return tuple({each + os.sep for one in folders for each in (one, os.path.realpath(one))})
+
+    prefixes = set()
+    for folder in folders:
+        prefixes.add(folder + os.sep)
+        prefixes.add(os.path.realpath(folder) + os.sep)
+    return tuple(prefixes)

@@ -1,59 +1,107 @@
-"""The pieces that messages are made of."""
+"""The pieces that messages are made of: options' names, counts, and other people's text."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from difflib import get_close_matches
-from itertools import count
 
-_on_command_line = ContextVar("on_command_line", default=False)
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# Hidden state, on purpose: whether messages spell an option as `--length 5` or as `length=5`.
+#
+# A message that suggests an option must spell it as its reader would type it. Such messages are
+# written in every layer, and only the command at the top knows that the reader is in a shell. A
+# parameter would have to pass through nearly every function, and rewording a finished message would
+# mean searching its prose. So a command sets this variable, with `options_as_flags`.
+#
+# It changes wording alone. Unlike a global, it leaves a library call in another thread as it is.
+# For that very reason a new thread or a worker does not get the value by itself: a task notes
+# `spells_options_as_flags()` when it is made, and sets the same wherever it runs.
+_spell_as_flags = ContextVar("spell_as_flags", default=False)
+
+# A character that a terminal would obey or could not show, such as a newline or an escape.
+_UNPRINTABLE = re.compile(
+    "["
+    "\x00-\x1f\x7f-\x9f"  # control characters
+    "\u2028\u2029"  # line and paragraph separators
+    "\u202a-\u202e\u2066-\u2069"  # changes to the direction of writing
+    "\ud800-\udfff"  # halves of surrogate pairs
+    "]"
+)
+# A character that takes no room, such as a soft hyphen or a zero-width space.
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060-\u2064\ufeff]")
 
 
 @contextmanager
 def options_as_flags(as_flags: bool = True) -> Iterator[None]:
-    """Within this block, messages name options as the command line does."""
-    token = _on_command_line.set(as_flags)
+    """Within this block, messages spell options as command-line flags; if false, as keywords."""
+    token = _spell_as_flags.set(as_flags)
     try:
         yield
     finally:
-        _on_command_line.reset(token)
+        _spell_as_flags.reset(token)
 
 
-def are_options_flags() -> bool:
-    return _on_command_line.get()
+def spells_options_as_flags() -> bool:
+    """Whether messages now spell options as flags. Other threads and processes must be told."""
+    return _spell_as_flags.get()
 
 
 def option(keyword: str, value: object = None) -> str:
-    """An option as this user would write it: `length=5` in Python, `--length 5` in a shell."""
-    if not _on_command_line.get():
-        return f"{keyword}={'' if value is None else repr(value)}"
+    """An option as this user would write it: `length=5` in Python, `--length 5` in a shell.
+
+    An enclosing `options_as_flags` block picks the second form. With no value, the forms are
+    `length=` and `--length`.
+    """
+    if not spells_options_as_flags():
+        return f"{keyword}=" if value is None else f"{keyword}={value!r}"
     if value is False:
         return flag(f"no_{keyword}")
-    return flag(keyword) if value is None or value is True else f"{flag(keyword)} {value}"
+    if value is None or value is True:
+        return flag(keyword)
+    return f"{flag(keyword)} {value}"
 
 
 def flag(keyword: str) -> str:
+    """The command-line flag for a keyword: "max_guesses" gives "--max-guesses"."""
     return f"--{keyword.replace('_', '-')}"
 
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str:
-    """A question to append to a message, if one of `known` is close to `typed`."""
-    close = get_close_matches(typed.lower(), list(known), n=1)
-    return f' Did you mean "{close[0]}"?' if close else ""
+    """A question to append to a message if one of `known` is close to `typed`, or else ""."""
+    matches = get_close_matches(typed.lower(), list(known), n=1)
+    return f' Did you mean "{matches[0]}"?' if matches else ""
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:
     """`name`, or if that is taken, the first free one of `name#2`, `name#3` and so on."""
-    numbered = (f"{name}#{number}" if number > 1 else name for number in count(1))
-    return next(each for each in numbered if each not in taken)
+    attempt = name
+    number = 1
+    while attempt in taken:
+        number += 1
+        attempt = f"{name}#{number}"
+    return attempt
+
+
+def counted(number: int, noun: str, plural: str = "s") -> str:
+    """A number with its noun: "1 game", "2,000 games". `plural` is the ending to add, as "es"."""
+    ending = "" if number == 1 else plural
+    return f"{number:,} {noun}{ending}"
+
+
+def nor_more(verb: str, offenders: Collection[object]) -> str:
+    """The aside in a message that names only the first of some offenders: " (nor are 3 more)".
+
+    It is empty if the first offender is the only one.
+    """
+    others = len(offenders) - 1
+    return f" (nor {verb} {others:,} more)" if others > 0 else ""
 
 
 def shortened(text: str, most: int) -> str:
-    """A plugin's text, at a bounded length and fit to be stored as UTF-8."""
-    return storable(text if len(text) <= most else f"{text[: most - 3]}...")
+    """A plugin's text, cut to `most` characters with "...", and then made fit to store as UTF-8."""
+    if len(text) > most:
+        text = f"{text[: most - 3]}..."
+    return storable(text)
 
 
 def storable(text: str) -> str:
@@ -62,28 +110,20 @@ def storable(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Users' text on one line, with nothing in it that a terminal would obey."""
-    return _UNPRINTABLE.sub(_escape, text)
+    """The text on one line, with an escape for each character that a terminal would obey."""
+    return _UNPRINTABLE.sub(_as_escape, text)
 
 
 def printable_lines(text: str) -> str:
-    """Like `printable`, but the text keeps its lines."""
-    return "\n".join(map(printable, text.split("\n")))
+    """The text with an escape for each character that a terminal would obey, except newlines."""
+    return "\n".join(printable(line) for line in text.split("\n"))
 
 
 def with_invisibles_shown(name: str) -> str:
     """A name with an escape for each invisible character, so that it passes for no other."""
-    return _INVISIBLE.sub(_escape, name)
+    return _INVISIBLE.sub(_as_escape, name)
 
 
-def counted(number: int, noun: str, plural: str = "s") -> str:
-    return f"{number:,} {noun}{plural * (number != 1)}"
-
-
-def nor_more(verb: str, found: Collection[object]) -> str:
-    """What follows the first of some faults: " (nor are 3 more)", or nothing if it is alone."""
-    return f" (nor {verb} {len(found) - 1:,} more)" if len(found) > 1 else ""
-
-
-def _escape(found: re.Match[str]) -> str:
-    return found[0].encode("unicode_escape").decode()
+def _as_escape(character: re.Match[str]) -> str:
+    r"""A matched character as Python would escape it, such as \x1b."""
+    return character[0].encode("unicode_escape").decode()

@@ -19,6 +19,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it confines the
 
 @pytest.fixture(autouse=True)
 def club(cli, monkeypatch, tmp_path):
+    """Work in a new contest's repository, with a short list, and stand-ins for GitHub."""
     assert cli("new", "club", "--contest").code == 0
     monkeypatch.chdir("club")
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
@@ -35,24 +36,28 @@ def shell(script):
     return subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
 
 
-def job(workflow, name):
-    """Run its scripts, as far as the first that fails. It returns that code, and all output."""
-    steps = yaml.safe_load(Path(f".github/workflows/{workflow}.yml").read_text())["jobs"][name]
-    said = ""
-    for script in (step.get("run", "") for step in steps["steps"]):
-        outcome = shell("" if script.startswith("pip ") else script)
-        said += outcome.stdout
-        if outcome.returncode:
-            break
-    return outcome.returncode, said
+def run_job(workflow_name, job_name):
+    """Run a job's scripts up to the first that fails. Return the last exit code and all output."""
+    workflow = yaml.safe_load(Path(f".github/workflows/{workflow_name}.yml").read_text())
+    output = ""
+    for step in workflow["jobs"][job_name]["steps"]:
+        script = step.get("run", "")
+        if script.startswith("pip "):  # arena is installed already
+            continue
+        outcome = shell(script)
+        output += outcome.stdout
+        if outcome.returncode != 0:
+            return outcome.returncode, output
+    return 0, output
 
 
 def commit():
     identity = "-c user.name=test -c user.email=test@example.com -c commit.gpgsign=false"
-    assert not shell(f"git init -q . && git add -A && git {identity} commit -qm test").returncode
+    outcome = shell(f"git init -q . && git add -A && git {identity} commit -qm test")
+    assert outcome.returncode == 0, outcome.stdout
 
 
-def test_the_readmes_commands_work():
+def test_the_commands_in_a_contests_readme_work():
     Path("final.txt").write_text("\n".join(WORDS[::3]))
     blocks = re.findall(r"```sh\n(.*?)```", Path("README.md").read_text("utf-8"), re.DOTALL)
     outcome = shell("\n".join(blocks[1:]))  # the first installs arena
@@ -69,30 +74,33 @@ def test_the_readmes_commands_work():
         ("vendor/mine.py", "return 1", 1, "vendor/mine.py\nAn entry may change nothing outside"),
     ],
 )
-def test_a_pull_request_is_checked(plugin, file, body, code, expected):
+def test_the_check_of_a_pull_request_passes_only_a_sound_entry(plugin, file, body, code, expected):
     commit()
     plugin("mine", body, file=file)
     commit()
-    outcome, said = job("check", "check")
-    assert (outcome, bool(re.search(expected, said))) == (code, True), said
-    assert "example/mine" not in said
+
+    exit_code, output = run_job("check", "check")
+    assert exit_code == code, output
+    assert re.search(expected, output), output
+    assert "example/mine" not in output
 
 
 def test_the_weekly_run_publishes_a_page_and_then_plays_only_what_changed(plugin, tmp_path):
     published = tmp_path / "pages/club"
 
-    def week():
-        code, said = job("weekly", "play")
-        assert code == 0, said
+    def run_week():
+        exit_code, output = run_job("weekly", "play")
+        assert exit_code == 0, output
         shutil.rmtree(published, ignore_errors=True)
         shutil.move("site", published)
-        return said
+        return output
 
     plugin("mine", top="1 / 0", file="entries/bob/mine.py")
-    week()
+    run_week()
     assert "ZeroDivisionError" in (published / "index.html").read_text("utf-8")
+
     plugin("mine", file="entries/bob/mine.py")
-    assert "Reused, as it is unchanged: example/mine, optimal\n" in week()
+    assert "Reused, as it is unchanged: example/mine, optimal\n" in run_week()
     rows = arena.load(published / "board.json.gz").rows
     assert {(row["strategy"], row["status"], row["sandboxed"]) for row in rows} == {
         ("bob/mine", "ok", True),
@@ -103,15 +111,14 @@ def test_the_weekly_run_publishes_a_page_and_then_plays_only_what_changed(plugin
 
 def test_the_jobs_that_run_entries_may_write_nothing_and_keep_no_cache():
     for path in Path(".github/workflows").iterdir():
-        workflow = yaml.safe_load(text := path.read_text())
-        jobs = [each for each in workflow["jobs"].values() if "arena" in str(each["steps"])]
-        assert [each.get("permissions", workflow["permissions"]) for each in jobs] == [
-            {"contents": "read"}
-        ]
+        text = path.read_text()
+        workflow = yaml.safe_load(text)
+        [arenas_job] = [job for job in workflow["jobs"].values() if "arena" in str(job["steps"])]
+        assert arenas_job.get("permissions", workflow["permissions"]) == {"contents": "read"}
         assert not re.search(r"cache[:@/]", text)
 
 
-def test_the_wheel_installs_the_same_arena(tmp_path):
+def test_a_contests_wheel_installs_the_same_arena(tmp_path):
     [wheel] = Path("vendor").iterdir()
     options = ["-q", "--no-index", "--no-deps", "--target", tmp_path / "site"]
     subprocess.run([sys.executable, "-m", "pip", "install", *options, wheel], check=True)
@@ -120,7 +127,8 @@ def test_the_wheel_installs_the_same_arena(tmp_path):
         assert zipfile.Path(wheel, f"arena/{name}").read_bytes() == (ROOT / name).read_bytes()
 
 
-def test_it_replaces_nothing(cli, monkeypatch):
+def test_a_new_contest_replaces_no_existing_file(cli, monkeypatch):
     monkeypatch.chdir("..")
     outcome = cli("new", "club", "--contest")
-    assert (outcome.code, "club/README.md already exists" in outcome.err) == (2, True)
+    assert outcome.code == 2
+    assert "club/README.md already exists" in outcome.err

@@ -26,19 +26,35 @@ SITE_PLUGIN = ROOT / "arena" / "live" / "sites" / "hello_wordl.py"
 
 @pytest.fixture(scope="module")
 def local_model():
+    """The address of a stand-in for a language model's server."""
     with ModelServer(["slate", *shipped.answers("nyt")]) as server:
         yield server.url
 
 
-def blocks(page):
+def code_blocks(page):
+    """The language and the text of each fenced block of code on a page."""
     return re.findall(r"^```(\w+)\n(.*?)^```$", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
 
 
 def with_braces_expanded(word):
-    if not (braces := re.search(r"\{(.*?,.*?)\}", word)):
+    """The words that a shell makes of one: "a{1,2}" gives "a1" and "a2"."""
+    braces = re.search(r"\{(.*?,.*?)\}", word)
+    if not braces:
         return [word]
-    words = (word.replace(braces[0], choice, 1) for choice in braces[1].split(","))
-    return [each for one in words for each in with_braces_expanded(one)]
+
+    words = []
+    for choice in braces[1].split(","):
+        words += with_braces_expanded(word.replace(braces[0], choice, 1))
+    return words
+
+
+def shell_words(command):
+    """A command's words as a shell would pass them on, with $(cat FILE) and braces expanded."""
+    command = re.sub(r"\$\(cat (.*?)\)", lambda cat: Path(cat[1]).read_text(), command)
+    words = []
+    for word in shlex.split(command, comments=True):
+        words += with_braces_expanded(word)
+    return words
 
 
 @pytest.fixture
@@ -46,9 +62,7 @@ def follow(cli, monkeypatch, request, site, on_loopback):
     """Do what a line typed at a prompt does, and return its output. Real hosts get stand-ins."""
 
     def run(command):
-        command = re.sub(r"\$\(cat (.*?)\)", lambda file: Path(file[1]).read_text(), command)
-        words = shlex.split(command, comments=True)
-        match [each for word in words for each in with_braces_expanded(word)]:
+        match shell_words(command):
             case ["arena", *arguments]:
                 outcome = cli(*made_local(arguments), typing="bbybb\nquit\n")
                 assert outcome.code == 0, outcome
@@ -71,63 +85,92 @@ def follow(cli, monkeypatch, request, site, on_loopback):
         return ""
 
     def made_local(arguments):
+        """An arena command's arguments, changed so that it reaches only files and loopback."""
         if arguments[0] == "puzzles":
-            Path("days.json").write_text(json.dumps(made_up_days(shipped.answers("nyt")[::50])))
+            days = made_up_days(shipped.answers("nyt")[::50])
+            Path("days.json").write_text(json.dumps(days))
             return [*arguments, "--from", "days.json"]
         if arguments[0] == "play" and "--practice" not in arguments:
             return [*arguments, "--url", site.stage()]
         return [
-            request.getfixturevalue("scheduler") if each.startswith("tcp://") else each
-            for each in arguments
+            request.getfixturevalue("scheduler") if argument.startswith("tcp://") else argument
+            for argument in arguments
         ]
 
     return run
 
 
-def with_its_needs(page):
-    examples = "".join(text for _, text in blocks(page))
-    marks = [pytest.mark.browser] * ("arena play" in examples)
-    marks += [pytest.mark.xdist_group("cluster")] * ("--scheduler" in examples)
+def page_as_parameter(page):
+    """A page as a test's parameter, marked if its examples need a browser or a cluster."""
+    examples = "".join(text for _, text in code_blocks(page))
+    marks = []
+    if "arena play" in examples:
+        marks.append(pytest.mark.browser)
+    if "--scheduler" in examples:
+        marks.append(pytest.mark.xdist_group("cluster"))
     return pytest.param(page, marks=marks, id=page.relative_to(ROOT).as_posix())
 
 
-@pytest.mark.parametrize("page", [with_its_needs(page) for page in PAGES if blocks(page)])
+def write_example_file(name, text, model_url):
+    """Save a block that shows a file. If the file is a plugin, its strategies must play soundly."""
+    Path(name).write_text(text.replace("http://localhost:11434/v1", model_url), "utf-8")
+    if "@arena.hookimpl" in text:
+        rows = arena.run(name, answers=WORDS, hard=True, jobs=0).rows
+        assert {row["error"] for row in rows} == {None}
+        assert {row["chance"] for row in rows} == {"none"}
+
+
+def assert_console_session(text, follow):
+    """Run each "$ command" of a block, whose output must hold every line that is shown below it."""
+    for exchange in text.split("$ ")[1:]:
+        command, *expected_lines = exchange.splitlines()
+        output = follow(command)
+        missing_lines = [line for line in expected_lines if line not in output]
+        assert missing_lines == [], output
+
+
+@pytest.mark.parametrize("page", [page_as_parameter(page) for page in PAGES if code_blocks(page)])
 def test_the_examples_do_what_the_page_says(page, follow, monkeypatch, local_model):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.syspath_prepend(Path.cwd())
-    for kind, text in blocks(page):
-        if named := re.match(r"# (\w+\.\w+)\n", text):
-            body = text[named.end() :].replace("http://localhost:11434/v1", local_model)
-            Path(named[1]).write_text(body, "utf-8")
-            if "@arena.hookimpl" in text:
-                rows = arena.run(named[1], answers=WORDS, hard=True, jobs=0).rows
-                assert {(row["error"], row["chance"]) for row in rows} == {(None, "none")}
-        elif kind == "pycon":
+    for language, text in code_blocks(page):
+        # A block that shows a file begins with that file's name, as in "# mine.py".
+        if heading := re.match(r"# (\w+\.\w+)\n", text):
+            write_example_file(heading[1], text[heading.end() :], local_model)
+        elif language == "pycon":
             examples = doctest.DocTestParser().get_doctest(text, {}, page.name, None, 0)
             assert doctest.DocTestRunner().run(examples).failed == 0
-        elif kind == "sh":
+        elif language == "sh":
             for command in text.splitlines():
                 follow(command)
-        elif kind == "console":
-            for command, *expected in (part.splitlines() for part in text.split("$ ")[1:]):
-                output = follow(command)
-                assert [line for line in expected if line not in output] == [], output
+        elif language == "console":
+            assert_console_session(text, follow)
         else:
             assert text == SITE_PLUGIN.read_text("utf-8"), "no test runs this example"
 
 
-def test_every_public_name_and_command_is_documented():
-    api, commands = ((ROOT / "docs" / f"{n}.md").read_text("utf-8") for n in ("api", "commands"))
+def test_every_public_name_is_documented():
+    page = (ROOT / "docs/api.md").read_text("utf-8")
     names = [name for name in (*arena.__all__, *dir(arena.Turn)) if not name.startswith("_")]
-    assert [name for name in names if f"`{name}" not in api] == []
-    assert [name for name in command_line.commands if f"`arena {name}" not in commands] == []
+    assert [name for name in names if f"`{name}" not in page] == []
 
 
-def test_every_link_leads_somewhere():
+def test_every_command_is_documented():
+    page = (ROOT / "docs/commands.md").read_text("utf-8")
+    assert [name for name in command_line.commands if f"`arena {name}" not in page] == []
+
+
+def anchors_in(page):
+    """The anchors of a page's headings: "## Set it up" gives "set-it-up"."""
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(",? ", "-", heading.lower()) for heading in headings]
+
+
+def test_every_link_in_the_manual_leads_somewhere():
     for page in PAGES:
+        # A link ends in "](path#anchor)", and may lack either part.
         for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
             target = page.parent / path if path else page
             assert target.exists(), (page.name, path)
             if anchor:
-                headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-                assert anchor in [re.sub(",? ", "-", heading.lower()) for heading in headings]
+                assert anchor in anchors_in(target)

@@ -1,3 +1,5 @@
+"""The cores and memory that a container allows, read from made-up control groups."""
+
 import pytest
 
 from arena import machine
@@ -5,12 +7,15 @@ from arena import machine
 
 @pytest.fixture
 def container(tmp_path, monkeypatch):
+    """A function that makes up the control groups: this process's membership, and their files."""
+
     def describe(membership, files):
-        monkeypatch.setattr(machine, "_CGROUPS", tmp_path)
-        monkeypatch.setattr(machine, "_MEMBERSHIP", tmp_path / "membership")
+        monkeypatch.setattr(machine, "_CGROUP_ROOT", tmp_path)
+        monkeypatch.setattr(machine, "_CGROUP_MEMBERSHIP", tmp_path / "membership")
         for name, text in (files | {"membership": membership}).items():
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_text(text)
+            path = tmp_path / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text)
 
     return describe
 
@@ -31,15 +36,17 @@ def container(tmp_path, monkeypatch):
         ),
     ],
 )
-def test_a_limit_on_any_enclosing_group_is_respected(container, membership, files):
+def test_a_limit_on_any_enclosing_control_group_is_respected(container, membership, files):
     container(membership, files)
-    assert (machine.usable_cores(), machine.usable_memory()) == (1, 1_000_000)
+    assert machine.usable_cores() == 1
+    assert machine.usable_memory() == 1_000_000
 
 
-def test_no_limit_is_no_limit(container):
+def test_control_groups_without_limits_leave_the_whole_machine_usable(container):
     container("", {})
     cores = machine.usable_cores()
-    v1 = {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}
-    container("0::/", {"cpu.max": "max 100000", "memory.max": "max", **v1})
+
+    version_1_files = {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}
+    container("0::/", {"cpu.max": "max 100000", "memory.max": "max", **version_1_files})
     assert machine.usable_cores() == cores
     assert machine.usable_memory() > 1_000_000

@@ -16,6 +16,7 @@ from arena import command_text
 from arena.live import browser
 
 WINDOWS = SimpleNamespace(platform="win32")
+GZIP_SIGNATURE = b"\x1f\x8b"
 
 
 @pytest.mark.parametrize(
@@ -45,17 +46,18 @@ def test_a_long_command_stays_on_one_line_on_windows(monkeypatch):
 
 
 def test_a_named_browser_is_looked_up_by_its_name_as_text(monkeypatch):
-    asked = []
-    monkeypatch.setattr(shutil, "which", asked.append)  # on Windows, 3.11's takes no Path
+    looked_up = []
+    monkeypatch.setattr(shutil, "which", looked_up.append)  # on Windows, 3.11's takes no Path
     monkeypatch.setattr(browser, "_sandboxed_if_possible", lambda *_: None)
     browser._launch(None, {}, Path("chrome"), None)
-    assert asked == ["chrome"]
+    assert looked_up == ["chrome"]
 
 
-def test_the_case_of_a_suffix_does_not_matter(cli, small):
+def test_the_case_of_a_files_suffix_does_not_matter(cli, small):
     Path("MINE.PY").write_text("# my work")
     assert cli("run", "frequency", *small, "--save", "R.JSON.GZ").code == 0
-    assert Path("R.JSON.GZ").read_bytes().startswith(b"\x1f\x8b")
+    assert Path("R.JSON.GZ").read_bytes().startswith(GZIP_SIGNATURE)
+
     refusal = cli("leaderboard", "R.JSON.GZ", "--format", "markdown", "--out", "MINE.PY")
     assert "which is code" in refusal.err
     assert Path("MINE.PY").read_text() == "# my work"
@@ -72,23 +74,42 @@ def test_an_annotation_may_name_what_only_type_checkers_import(plugin):
     assert arena.run(f"{mine}:place=-1", answers=WORDS).rows[0]["error"] is None
 
 
+def numba_versions_in(lines, system, machine):
+    """The version specifiers of those requirement lines for numba that apply on this platform."""
+    platform = {"sys_platform": system, "platform_machine": machine}
+    requirements = [Requirement(line) for line in lines if line.startswith("numba")]
+    return [
+        requirement.specifier
+        for requirement in requirements
+        if requirement.marker.evaluate(platform)
+    ]
+
+
 @pytest.mark.parametrize(
     ("system", "machine", "newest"),
     [("darwin", "x86_64", "0.62.9"), ("darwin", "arm64", "0.68.9"), ("win32", "AMD64", "0.68.9")],
 )
 def test_numba_is_held_to_versions_that_work_and_have_wheels(system, machine, newest):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    pins = (ROOT / "constraints.txt").read_text("utf-8").splitlines()
-    wanted, *pinned = (
-        each.specifier
-        for line in (*project["dependencies"], *pins)
-        if line.startswith("numba")
-        and (each := Requirement(line)).marker.evaluate(
-            {"sys_platform": system, "platform_machine": machine}
-        )
-    )
-    assert max(wanted.filter(f"0.{minor}.9" for minor in range(60, 99))) == newest
-    assert all(pin.version in wanted for specifier in pinned for pin in specifier)
+    [allowed] = numba_versions_in(project["dependencies"], system, machine)
+    possible_versions = [f"0.{minor}.9" for minor in range(60, 99)]
+    assert max(allowed.filter(possible_versions)) == newest
+
+    constraints = (ROOT / "constraints.txt").read_text("utf-8").splitlines()
+    for pins in numba_versions_in(constraints, system, machine):
+        for pin in pins:
+            assert pin.version in allowed
+
+
+def fields_named_in_annotations(class_node):
+    """The fields of a class whose names also appear in the annotations of its fields."""
+    fields = [node for node in class_node.body if isinstance(node, ast.AnnAssign)]
+    names_used = set()
+    for field in fields:
+        for node in ast.walk(field.annotation):
+            if isinstance(node, ast.Name):
+                names_used.add(node.id)
+    return [field.target.id for field in fields if field.target.id in names_used]
 
 
 def test_no_field_hides_a_name_that_its_class_uses_in_an_annotation():
@@ -96,9 +117,6 @@ def test_no_field_hides_a_name_that_its_class_uses_in_an_annotation():
     hidden = []
     for path in (ROOT / "arena").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            body = node.body if isinstance(node, ast.ClassDef) else []
-            fields = [each for each in body if isinstance(each, ast.AnnAssign)]
-            parts = [part for field in fields for part in ast.walk(field.annotation)]
-            used = {part.id for part in parts if isinstance(part, ast.Name)}
-            hidden += [(path.name, each.target.id) for each in fields if each.target.id in used]
+            if isinstance(node, ast.ClassDef):
+                hidden += [(path.name, field) for field in fields_named_in_annotations(node)]
     assert hidden == []

@@ -1,3 +1,5 @@
+"""arena as a user gets it: built into a wheel, and installed."""
+
 import json
 import os
 import shutil
@@ -15,14 +17,17 @@ def install(*projects):
     subprocess.run([*pip, *offline, *projects], check=True)
 
 
-def python(*arguments):
+def run_python(*arguments):
     """What Python prints when it sees `site`, and has no compiled kernels, as on a first run."""
-    folders = {"PYTHONPATH": Path("site"), "NUMBA_CACHE_DIR": Path("kernels")}
-    environment = os.environ | {name: str(path.resolve()) for name, path in folders.items()}
+    environment = os.environ | {
+        "PYTHONPATH": str(Path("site").resolve()),
+        "NUMBA_CACHE_DIR": str(Path("kernels").resolve()),
+    }
     return subprocess.check_output([sys.executable, *arguments], env=environment, text=True)
 
 
 def files_in(folder):
+    """The files below a folder, relative to it, less compiled ones."""
     files = (path for path in folder.rglob("*.*") if path.is_file() and path.suffix != ".pyc")
     return {path.relative_to(folder) for path in files}
 
@@ -40,16 +45,21 @@ def test_an_installed_wheel_plays_a_tournament_with_a_plugin_beside_it(cli, smal
     install("./source", "./mine")
 
     assert files_in(ROOT / "arena") < files_in(Path("site/arena"))
-    assert not {"strategies", "wordlists"} & {path.name for path in Path("site").iterdir()}
-    imported = python("-c", "import arena; print(arena.__file__)").strip()
+    top_level_names = {path.name for path in Path("site").iterdir()}
+    assert "strategies" not in top_level_names
+    assert "wordlists" not in top_level_names
+
+    imported = run_python("-c", "import arena; print(arena.__file__)").strip()
     assert Path(imported).samefile("site/arena/__init__.py")
-    listing = python("-m", "arena", "list")
+
+    listing = run_python("-m", "arena", "list")
     for fact in ("arena-mine", "arena.strategies.entropy", "14,855"):
         assert fact in listing
 
     tournament = ["run", *small, "--rounds", "2", "--format", "json"]
-    installed = totals(json.loads(python("-m", "arena", *tournament)))
-    assert installed.pop("mine") >= installed["optimal"]
-    assert installed == totals(cli(*tournament).json)
+    installed_totals = totals(json.loads(run_python("-m", "arena", *tournament)))
+    plugins_total = installed_totals.pop("mine")
+    assert plugins_total >= installed_totals["optimal"]
+    assert installed_totals == totals(cli(*tournament).json)
 
-    python("-m", "pytest", "mine")
+    run_python("-m", "pytest", "mine")

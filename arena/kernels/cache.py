@@ -1,4 +1,4 @@
-"""The folder in which compiled kernels are kept. It is named for all that they are made from."""
+"""The folders in which compiled kernels are kept: one for each build, until it is abandoned."""
 
 import atexit
 import logging
@@ -10,80 +10,95 @@ import tempfile
 import time
 from contextlib import suppress
 from functools import cache
-from hashlib import sha256
-from importlib.util import find_spec
 from pathlib import Path
 
 import platformdirs
 
 from arena.errors import MachineError
-from arena.installation import PACKAGE, SPARE_CACHE
+from arena.installation import SPARE_CACHE_VARIABLE
+from arena.kernels.build_digest import build_digest
 from arena.python_process import is_confined
 
 log = logging.getLogger(__name__)
 
-_NUMBA_SETTINGS = ("CPU_NAME", "CPU_FEATURES", "ENABLE_AVX", "OPT", "BOUNDSCHECK", "DISABLE_JIT")
-_OUR_FOLDER = re.compile(r"kernels-[0-9a-f]{16}")
-_OUR_FILE = re.compile(r".+\.(done|lock|nb[ic](\.tmp\.\w+)?)")
+# NUMBA_CACHE_DIR may name a folder that holds other things too, so only these are ever deleted.
+# A build's folder, such as "kernels-0123456789abcdef".
+_BUILD_FOLDER = re.compile(r"kernels-[0-9a-f]{16}")
+# A unit's marker or lock, or machine code with its index or draft: "a.done", "b.nbc.tmp.1f2e".
+_BUILD_FILE = re.compile(r".+\.(done|lock|nb[ic](\.tmp\.\w+)?)")
+# A subfolder that release 0.2 makes in a build's folder: "game_" or "search_", and 40 hex digits.
 _SUBFOLDER_OF_0_2 = re.compile(r"(game|search)_[0-9a-f]{40}")
-_MONTH = 30 * 24 * 3600
-_USES_COMPILER = re.compile(r"\nfrom arena\.kernels(\.| import )compiler\b")
-_IMPORTED_MODULE = re.compile(r"\nfrom arena\.([\w.]+) import")
+
+_MONTH_SECONDS = 30 * 24 * 3600
 
 
 @cache
 def cache_folder() -> Path:
-    """A folder for this build of the kernels: the user's if it can be written, else a spare."""
-    home, name = users_cache(), f"kernels-{_build_digest()}"
+    """The folder for this build of the kernels: in the user's cache, or else a temporary one."""
+    name = f"kernels-{build_digest()}"
+    if is_confined():  # an entry only reads the cache
+        return users_cache() / name
+
     try:
-        return home / name if is_confined() else _writable(home / name)
+        return _make_writable_folder(users_cache() / name)
     except OSError as error:
         log.warning(
-            f"The cache folder {home} cannot be written ({error.strerror}), so arena compiles its "
-            "fast paths on every run. Set NUMBA_CACHE_DIR to a folder that can."
+            f"The cache folder {users_cache()} cannot be written ({error.strerror}), so arena "
+            "compiles its fast paths on every run. Set NUMBA_CACHE_DIR to a folder that can."
         )
+
     try:
-        return _writable(_spare_cache() / name)
+        return _make_writable_folder(_spare_cache() / name)
     except OSError as error:
         raise cache_error(error) from None
 
 
-def tidy() -> None:
-    """Note that this build is in use, and delete those that nobody has used lately."""
-    with suppress(OSError):
-        os.utime(cache_folder())
-        for folder in cache_folder().parent.iterdir():
-            with suppress(OSError):  # it may be another user's, or another process may be at it
-                if _OUR_FOLDER.fullmatch(folder.name) and _is_abandoned(folder):
-                    _delete(folder)
+@cache
+def users_cache() -> Path:
+    """The folder in which this user's builds of the kernels are kept from run to run."""
+    folder = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("wordle-arena")
+    return Path(folder).absolute()
 
 
-def is_lasting() -> bool:
-    """Whether what is compiled now will be there for the next run."""
+def is_cache_lasting() -> bool:
+    """Whether the kernels that are compiled now will be there for the next run."""
     return cache_folder().parent == users_cache()
 
 
 def cache_error(error: OSError) -> MachineError:
+    """The error that ends a run when compiled kernels cannot be stored anywhere."""
     return MachineError(
         f"arena cannot store its compiled fast paths in {users_cache()}: {error.strerror}. "
         "Make room there, or set NUMBA_CACHE_DIR to another folder."
     )
 
 
-@cache
-def users_cache() -> Path:
-    chosen = os.environ.get("NUMBA_CACHE_DIR")
-    return Path(chosen or platformdirs.user_cache_dir("wordle-arena")).absolute()
+def tidy_cache() -> None:
+    """Note that this build of the kernels is in use, and delete any that nobody has used lately."""
+    with suppress(OSError):
+        os.utime(cache_folder())
+        for folder in cache_folder().parent.iterdir():
+            # The folder may be another user's, or another process may be deleting it.
+            with suppress(OSError):
+                if _BUILD_FOLDER.fullmatch(folder.name) and _is_abandoned(folder):
+                    _delete_folder(folder)
 
 
 def _spare_cache() -> Path:
-    if not Path(os.environ.get(SPARE_CACHE, os.devnull)).is_dir():
-        os.environ[SPARE_CACHE] = tempfile.mkdtemp(prefix="arena-")
-        atexit.register(shutil.rmtree, os.environ[SPARE_CACHE], ignore_errors=True)
-    return Path(os.environ[SPARE_CACHE])
+    """A temporary stand-in for the user's cache, which this process's children will share.
+
+    A worker is told of one by its pool. Any other process makes one, and deletes it on exit.
+    """
+    folder = os.environ.get(SPARE_CACHE_VARIABLE)
+    if folder is None or not Path(folder).is_dir():
+        folder = tempfile.mkdtemp(prefix="arena-")
+        os.environ[SPARE_CACHE_VARIABLE] = folder
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
 
 
-def _writable(folder: Path) -> Path:
+def _make_writable_folder(folder: Path) -> Path:
+    """Make a folder if need be and return it, or raise `OSError` if it cannot be written."""
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
         probe.write(b"\0")
@@ -91,63 +106,40 @@ def _writable(folder: Path) -> Path:
 
 
 def _is_abandoned(folder: Path) -> bool:
-    """Whether a build's folder has lain unused for a month, and holds nothing but our files."""
-    since = time.time() - _MONTH
-    if folder.is_symlink() or folder.stat().st_mtime > since:
+    """Whether a build's folder has lain unused for a month, and holds nothing but arena's files."""
+    cutoff = time.time() - _MONTH_SECONDS
+    if folder.is_symlink() or folder.stat().st_mtime > cutoff:
         return False
+
     # Release 0.2 does not note that it uses a folder, so only the times of its reads can tell.
-    subfolders = [path for path in folder.iterdir() if _SUBFOLDER_OF_0_2.fullmatch(path.name)]
-    if subfolders and sys.platform == "linux" and os.statvfs(folder).f_flag & os.ST_NOATIME:
-        since -= 11 * _MONTH  # this disk does not record them
-    return all(
-        _OUR_FILE.fullmatch(path.name) and path.stat().st_atime < since
-        for path in folder.rglob("*")
-        if path not in subfolders
-    )
+    old_subfolders = [path for path in folder.iterdir() if _SUBFOLDER_OF_0_2.fullmatch(path.name)]
+    if old_subfolders and not _records_reads(folder):
+        cutoff -= 11 * _MONTH_SECONDS  # with nothing to go by, wait for a year in all
 
-
-def _delete(folder: Path) -> None:
-    """`shutil.rmtree` opens relative paths, which would pass for files that an entrant has read."""
-    for path in [*sorted(folder.rglob("*"), reverse=True), folder]:
-        (path.rmdir if path.is_dir() else path.unlink)()
-
-
-def _build_digest() -> str:
-    """A digest of all that the machine code depends on. No path and no file's time is part of it.
-
-    One home folder may serve several versions, and several kinds of processor.
-    """
-    import llvmlite
-    import numpy
-
-    numba = find_spec("numba")  # importing it would take a third of a second
-    files = [Path(str(numba and numba.origin)).with_name("_version.py"), *_sources()]
-    build = [sys.version, llvmlite.__version__, numpy.__version__, _processor()]
-    build += [os.environ.get(f"NUMBA_{name}") for name in _NUMBA_SETTINGS]
-    return sha256(b"".join([repr(build).encode(), *map(Path.read_bytes, files)])).hexdigest()[:16]
-
-
-def _sources() -> list[Path]:
-    """The files that define kernels, wherever they lie, and the modules that those import.
-
-    numba compiles an imported constant or type into the machine code, so its file counts too.
-    """
-    files = set()
-    for file in PACKAGE.rglob("*.py"):
-        text = file.read_text(encoding="utf-8")
-        if not _USES_COMPILER.search(text):
+    for path in folder.rglob("*"):
+        if path in old_subfolders:
             continue
-        files.add(file)
-        for module in _IMPORTED_MODULE.findall(text):
-            place = PACKAGE.joinpath(*module.split("."))
-            files.update([place.with_suffix(".py"), place / "__init__.py"])
-    return sorted(filter(Path.is_file, files))
+        if not _BUILD_FILE.fullmatch(path.name) or path.stat().st_atime >= cutoff:
+            return False
+    return True
 
 
-def _processor() -> str:
-    from llvmlite import binding
+def _records_reads(folder: Path) -> bool:
+    """Whether a folder's disk notes when each file was last read, as far as can be told."""
+    if sys.platform != "linux":
+        return True
+    return not os.statvfs(folder).f_flag & os.ST_NOATIME
 
-    try:
-        return f"{binding.get_host_cpu_name()} {binding.get_host_cpu_features().flatten()}"
-    except RuntimeError:  # LLVM cannot list every processor's features
-        return str(binding.get_host_cpu_name())
+
+def _delete_folder(folder: Path) -> None:
+    """Delete a folder with all that it holds.
+
+    `shutil.rmtree` opens relative paths, which would pass for files that an entrant has read.
+    """
+    deepest_first = sorted(folder.rglob("*"), reverse=True)
+    for path in deepest_first:
+        if path.is_dir():
+            path.rmdir()
+        else:
+            path.unlink()
+    folder.rmdir()

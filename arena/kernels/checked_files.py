@@ -14,14 +14,18 @@ class DamagedFileError(Exception):
 def read_checked(path: Path) -> bytes:
     """The content that `write_checked` stored at `path`, or else a `DamagedFileError`."""
     stored = path.read_bytes()
+    checksum = stored[:_CHECKSUM_SIZE]
     content = stored[_CHECKSUM_SIZE:]
-    if stored[:_CHECKSUM_SIZE] != _checksum(path, content):
+    if checksum != _checksum(path, content):
         raise DamagedFileError(path)
     return content
 
 
 def write_checked(path: Path, content: bytes) -> None:
-    """Store `content` at `path` in one step, since other processes may be reading that file."""
+    """Store `content` and its checksum in one step, since other processes may be reading `path`."""
+    # `files.write_atomically` is for the user's files, and would not do here. It blames a failure
+    # on the user's choice of path, where the cache needs the `OSError` for a message of its own.
+    # And its drafts have other names, while cache.py deletes no folder that holds an unknown file.
     draft = path.with_name(f"{path.name}.tmp.{uuid4().hex[:16]}")
     try:
         draft.write_bytes(_checksum(path, content) + content)
@@ -31,5 +35,5 @@ def write_checked(path: Path, content: bytes) -> None:
 
 
 def _checksum(path: Path, content: bytes) -> bytes:
-    # The name is included, or a file that was overwritten with another kernel's would pass.
+    """A digest of a file's content and name, so that another kernel's file cannot pass for it."""
     return sha256(path.name.encode() + content).digest()

@@ -1,8 +1,10 @@
 """The decorators that make a function a kernel: a loop that numba compiles.
 
-One that Python calls is marked `@kernel("unit")`, and compiled for its annotations, which come from
-game/arrays.py. Name a new unit where it is loaded. Inside a kernel, cast constants to numpy types,
-because numba treats a plain constant as a type of its own.
+A kernel that Python calls is marked `@kernel("unit")`, and is compiled for its annotations, which
+come from game/arrays.py. A new unit must also be named where it is loaded. Inside a kernel, cast
+constants to numpy types, because numba treats a plain constant as a type of its own.
+
+The classes here replace private parts of numba's cache, so pyproject.toml bounds numba's version.
 """
 
 import pickle
@@ -19,66 +21,92 @@ from numba.core.serialize import dumps
 
 from arena.kernels.cache import cache_folder
 from arena.kernels.checked_files import DamagedFileError, read_checked, write_checked
-from arena.kernels.loading import ArrayTypes, Member, announce_compiling, units
+from arena.kernels.loading import ArrayTypes, UnitMember, add_to_unit, announce_compiling
 from arena.python_process import is_confined
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
 def kernel(unit: str, inner: bool = False) -> Callable[[Function], Function]:
-    """A kernel that is compiled with `unit`, for the types in its annotations.
+    """Make a function a kernel that is compiled with `unit`, for the types in its annotations.
 
-    An `inner` one is like an `inner_kernel`, but big enough to be worth compiling beside others.
+    With `inner`, only other kernels may call it, as with `inner_kernel`. That is for a kernel big
+    enough to be worth compiling beside others, ahead of its callers.
     """
 
     def decorate(function: Function) -> Function:
-        compiled = _jit(function, no_cpython_wrapper=inner)
-        units.setdefault(unit, []).append(Member(partial(_compile, compiled), inner))
-        return compiled
+        dispatcher = _jit(function, no_cpython_wrapper=inner)
+        compile_or_load = partial(_compile_or_load, dispatcher)
+        add_to_unit(unit, UnitMember(compile_or_load, is_inner=inner))
+        return dispatcher
 
     return decorate
 
 
 def inner_kernel(function: Function) -> Function:
-    """A kernel for other kernels alone, which compiles faster. Calling it from Python crashes."""
+    """Make a function a kernel that only other kernels call. Calling it from Python crashes.
+
+    It is compiled along with its callers, and faster, since it needs no wrapper for Python.
+    """
     return _jit(function, no_cpython_wrapper=True)
 
 
 def lean_kernel(function: Function) -> Function:
-    """An inner kernel that makes no arrays, and so can skip the counting of references to them."""
+    """Make a function a kernel that only other kernels call, and that creates no arrays.
+
+    Such a kernel can skip numba's counting of references to arrays.
+    """
     return _jit(function, no_cpython_wrapper=True, _nrt=False)
 
 
-def _jit(function: Function, **options: bool) -> Function:
-    compiler = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
-    compiled = compiler(function)
-    compiled._cache = _Cache(function)
-    return cast(Function, compiled)
+def _jit(function: Function, **numba_options: bool) -> Function:
+    """Wrap a function in a numba dispatcher, which compiles it on demand into arena's cache."""
+    decorate = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **numba_options)
+    dispatcher = decorate(function)
+    dispatcher._cache = _KernelCache(function)
+    return cast(Function, dispatcher)
 
 
-def _compile(function: Any, types: ArrayTypes) -> None:
-    """Compile a kernel, or load it, without calling it."""
-    if not numba.config.DISABLE_JIT:
-        annotations = function.py_func.__annotations__
-        kinds = [kind for name, kind in annotations.items() if name != "return"]
-        function.compile(tuple(numba.typeof(_example(kind, types)) for kind in kinds))
+def _compile_or_load(dispatcher: Any, types: ArrayTypes) -> None:
+    """Get a kernel's machine code ready for the types in its annotations, without calling it."""
+    if numba.config.DISABLE_JIT:  # then the kernel is a plain Python function
+        return
+
+    signature = []
+    for name, annotation in dispatcher.py_func.__annotations__.items():
+        if name != "return":
+            signature.append(numba.typeof(_example_value(annotation, types)))
+    dispatcher.compile(tuple(signature))
 
 
-def _example(kind: Any, types: ArrayTypes) -> object:
-    """A value of the type that an annotation stands for; see game/arrays.py."""
-    if get_origin(kind) is Annotated:
-        dtype, dimensions = kind.__metadata__
-        return np.zeros((1,) * dimensions, getattr(types, dtype, dtype))[()]
-    if get_origin(kind) is tuple:
-        return tuple(_example(part, types) for part in get_args(kind))
-    if issubclass(kind, tuple):  # a named one
-        return kind(*(_example(field, types) for field in kind.__annotations__.values()))
-    return kind()
+def _example_value(annotation: Any, types: ArrayTypes) -> object:
+    """A value of the type that a kernel's annotation stands for, from which numba infers its own.
+
+    An annotation is one from game/arrays.py, a tuple or NamedTuple of such, or a type like `int`.
+    """
+    if get_origin(annotation) is Annotated:
+        dtype_name, dimensions = annotation.__metadata__
+        # The name is numpy's, such as "int32", or a field of `ArrayTypes`, such as "codes".
+        dtype = getattr(types, dtype_name, dtype_name)
+        array = np.zeros((1,) * dimensions, dtype)
+        return array[()]  # with no dimensions this gives a scalar, and otherwise the array
+
+    if get_origin(annotation) is tuple:
+        return tuple(_example_value(part, types) for part in get_args(annotation))
+
+    if issubclass(annotation, tuple):  # a NamedTuple
+        fields = [_example_value(field, types) for field in annotation.__annotations__.values()]
+        return annotation(*fields)
+
+    return annotation()
 
 
-class _Locator:
-    """Where numba keeps a kernel. Its own locators go by the path and time of the source file,
-    which change with each install, and overlook a change to the kernels that this one calls."""
+class _CacheLocator:
+    """Tells numba to keep a kernel in the folder of this build. numba calls these methods.
+
+    numba's own locators go by the path and time of the source file. Those change with each install,
+    and overlook a change to the other kernels that a kernel calls.
+    """
 
     def __init__(self, function: Callable[..., object]) -> None:
         self._py_file = function.__code__.co_filename  # for numba's warnings
@@ -90,17 +118,22 @@ class _Locator:
         cache_folder().mkdir(parents=True, exist_ok=True)
 
     def get_source_stamp(self) -> str:
+        """A value that changes whenever cached code is stale, as the name of the build does."""
         return cache_folder().name
 
 
-class _Storage(CompileResultCacheImpl):  # type: ignore[misc]
+class _CacheImplementation(CompileResultCacheImpl):  # type: ignore[misc]
+    """numba's way of serialising a kernel, with arena's choice of folder and file name."""
+
     def __init__(self, function: Callable[..., object]) -> None:
-        self._locator, self._lineno = _Locator(function), function.__code__.co_firstlineno
+        # The base class would search numba's own locators, so its attributes are set here instead.
+        self._locator = _CacheLocator(function)
+        self._lineno = function.__code__.co_firstlineno
         self._filename_base = f"{function.__module__}.{function.__name__}"
 
 
 class _KernelFiles:
-    """A kernel's machine code, in one checked file for each signature.
+    """A kernel's machine code, in one checked file for each signature. numba calls these methods.
 
     numba's own files have no checksum, so it would run damaged code and crash the process.
     """
@@ -109,11 +142,11 @@ class _KernelFiles:
         self._kernel_name = kernel_name
 
     def load(self, key: object) -> Any:
-        """The code saved under `key`. Given None, numba compiles the kernel and saves it again."""
+        """The machine code saved under `key`, or None to have numba compile and save it."""
         try:
             return pickle.loads(read_checked(self._path(key)))
         except DamagedFileError:
-            if not is_confined():  # there the file cannot be mended
+            if not is_confined():  # an entry cannot mend the file, so "this once" would be untrue
                 announce_compiling()
             return None
         except OSError:
@@ -123,18 +156,22 @@ class _KernelFiles:
         write_checked(self._path(key), dumps(code))
 
     def _path(self, key: object) -> Path:
+        """The file for a key of numba's, which stands for a signature and a processor."""
         # Naming the file for its key spares an index, which processes would race to update.
         digest = sha256(repr(key).encode()).hexdigest()[:16]
         return cache_folder() / f"{self._kernel_name}.{digest}.nbc"
 
 
-class _Cache(FunctionCache):  # type: ignore[misc]
-    _impl_class = _Storage
+class _KernelCache(FunctionCache):  # type: ignore[misc]
+    """numba's cache for one kernel, changed to use arena's folder and checked files."""
+
+    _impl_class = _CacheImplementation
 
     def __init__(self, function: Callable[..., object]) -> None:
         super().__init__(function)
         self._cache_file = _KernelFiles(self._impl.filename_base)
 
-    def save_overload(self, *compiled: object) -> None:
-        if not is_confined():  # there the cache is read-only
-            super().save_overload(*compiled)
+    def save_overload(self, *signature_and_code: object) -> None:
+        """Store newly compiled code, except in a sandbox, where the cache is read-only."""
+        if not is_confined():
+            super().save_overload(*signature_and_code)

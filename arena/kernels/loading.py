@@ -1,8 +1,8 @@
 """Getting kernels ready on first use: from the cache, or by compiling them on every core.
 
 Each kernel that Python calls names its *unit*: the kernels that are compiled together. A unit has
-a lock and a marker in the cache, so the processes that want it, and the helpers that they start,
-share the work and do none of it twice.
+a lock and a marker in the cache. So the processes that want it, and the helper processes that they
+start, share the work and do none of it twice.
 """
 
 import gc
@@ -20,99 +20,144 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena import clock, python_process
-from arena.kernels.cache import cache_error, cache_folder, is_lasting, tidy
+from arena.kernels.cache import cache_error, cache_folder, is_cache_lasting, tidy_cache
 from arena.machine import usable_cores
-from arena.python_process import python_command
 
 log = logging.getLogger(__name__)
 
 
 class ArrayTypes(NamedTuple):
-    """The numpy types that a word list's arrays have. A kernel is compiled for each set."""
+    """The numpy types of a word list's arrays, such as "uint8". Kernels are compiled for each set.
+
+    Each field gives its type to the array of the same name in game/arrays.py.
+    """
 
     letters: str
     codes: str
     labels: str
 
 
-class Member(NamedTuple):
+class UnitMember(NamedTuple):
     """One kernel of a unit."""
 
     compile_or_load: Callable[[ArrayTypes], None]
     is_inner: bool
-    """If so, its callers hold its code once they are compiled, and it need not be loaded."""
+    """Whether only kernels call this one. Once compiled they hold its code, so it is not loaded."""
 
 
-units: dict[str, list[Member]] = {}
-"""Kernels enter as their modules are imported."""
+class _CompileJob(NamedTuple):
+    """Units that the cache lacks, and what a process needs to know to compile them."""
 
+    types: ArrayTypes
+    modules: Sequence[str]
+    units: Sequence[str]
+
+
+_members_by_unit: dict[str, list[UnitMember]] = {}
+# The units that are ready to call in this process, each with the types that it is ready for.
 _loaded: set[tuple[str, ArrayTypes]] = set()
 
 
-def load(types: ArrayTypes, modules: Sequence[str], *steps: Sequence[str]) -> None:
-    """Make some units of these modules ready to call, off the entrant's clock.
+def add_to_unit(unit: str, member: UnitMember) -> None:
+    """Record that a kernel belongs to a unit. `@kernel` does so as its module is imported."""
+    _members_by_unit.setdefault(unit, []).append(member)
 
-    The units of one step are compiled side by side, and may build on those of earlier steps.
+
+def load_units(types: ArrayTypes, modules: Sequence[str], *steps: Sequence[str]) -> None:
+    """Make units of kernels ready to call, compiling them if need be, off the entrant's clock.
+
+    `modules` names the modules that define the kernels. Each step lists units that are compiled
+    side by side, and that may call the kernels of earlier steps.
     """
     if all((unit, types) in _loaded for step in steps for unit in step):
         return
+
     with clock.paused(), _without_garbage_collection():
-        tidy()
+        tidy_cache()
         try:
-            _load_steps(types, modules, steps)
+            for step in steps:
+                _load_step(types, modules, step)
         except OSError as error:
             raise cache_error(error) from None
 
 
-def is_compiled(types: ArrayTypes, *names: str) -> bool:
-    return all(_marker(unit, types).exists() for unit in names)
+def is_compiled(types: ArrayTypes, *units: str) -> bool:
+    """Whether the cache holds all these units of kernels, so that loading them would be quick."""
+    return all(_marker_file(unit, types).exists() for unit in units)
 
 
-def _load_steps(types: ArrayTypes, modules: Sequence[str], steps: Sequence[Sequence[str]]) -> None:
-    for step in steps:
-        wanted = [unit for unit in step if (unit, types) not in _loaded]
-        missing = [unit for unit in wanted if not is_compiled(types, unit)]
-        if missing and not python_process.is_confined():  # there they are compiled in memory
-            announce_compiling()
-            with _helpers(types, modules, missing):
-                _compile(types, modules, missing, wait=False)
-                _compile(types, modules, missing, wait=True)
-        for unit in wanted:
-            _load_unit(types, modules, unit, inner_too=False)
-            _loaded.add((unit, types))
+@cache
+def announce_compiling() -> None:
+    """Tell the user why the run is waiting, once in each process."""
+    if is_cache_lasting():  # if not, they have been warned that every run compiles
+        log.warning("Compiling arena's fast paths. That takes some seconds, this once.")
 
 
-def _load_unit(types: ArrayTypes, modules: Sequence[str], unit: str, inner_too: bool) -> None:
-    for module in modules:  # only now, so that the helpers need not wait for numba's import
+def _load_step(types: ArrayTypes, modules: Sequence[str], units: Sequence[str]) -> None:
+    """Load units of kernels into this process, after compiling any that the cache lacks."""
+    unloaded = [unit for unit in units if (unit, types) not in _loaded]
+    missing = [unit for unit in unloaded if not is_compiled(types, unit)]
+
+    # A confined process cannot write the cache. It compiles a missing unit in memory, as it loads.
+    if missing and not python_process.is_confined():
+        announce_compiling()
+        job = _CompileJob(types, modules, missing)
+        with _helper_processes(job):
+            _compile_into_cache(job, wait=False)  # this process's share of the work
+            _compile_into_cache(job, wait=True)  # whatever the others have yet to finish
+
+    for unit in unloaded:
+        for member in _members_of(unit, modules):
+            if not member.is_inner:
+                member.compile_or_load(types)
+        _loaded.add((unit, types))
+
+
+def _members_of(unit: str, modules: Sequence[str]) -> list[UnitMember]:
+    """The kernels of a unit, which are known once the modules that define them are imported."""
+    # They are imported this late so that the helper processes need not wait for numba's import.
+    for module in modules:
         import_module(module)
-    for member in units[unit]:
-        if inner_too or not member.is_inner:
-            member.compile_or_load(types)
+    return _members_by_unit[unit]
 
 
-def _compile(types: ArrayTypes, modules: Sequence[str], names: Sequence[str], wait: bool) -> None:
-    """Compile the units that are still missing. Without `wait`, skip those that others are at."""
+def _compile_into_cache(job: _CompileJob, *, wait: bool) -> None:
+    """Compile each of a job's units that the cache still lacks.
+
+    If another process is compiling a unit, `wait` says whether to wait for it or skip that unit.
+    """
     import filelock
 
-    for unit in names:
-        marker = _marker(unit, types)
+    for unit in job.units:
+        marker = _marker_file(unit, job.types)
         lock = filelock.FileLock(marker.with_suffix(".lock"), blocking=wait)
         with suppress(filelock.Timeout), lock:
-            if not marker.exists():
-                _load_unit(types, modules, unit, inner_too=True)
-                marker.touch()
+            if marker.exists():
+                continue
+            for member in _members_of(unit, job.modules):
+                member.compile_or_load(job.types)
+            marker.touch()
+
+
+def _marker_file(unit: str, types: ArrayTypes) -> Path:
+    """The empty file that says that a unit is in the cache: "costs-uint8-uint8-uint8.done"."""
+    return cache_folder() / f"{unit}-{'-'.join(types)}.done"
 
 
 @contextmanager
-def _helpers(types: ArrayTypes, modules: Sequence[str], names: Sequence[str]) -> Iterator[None]:
-    """Processes that compile beside this one. Whatever they fail at is left to this one."""
+def _helper_processes(job: _CompileJob) -> Iterator[None]:
+    """During this block, other processes work on the job too, as far as there are cores for them.
+
+    Their failures are ignored, since the caller compiles whatever is still missing.
+    """
+    helper_count = min(len(job.units), usable_cores()) - 1
     with ExitStack() as stack:
-        for _ in range(min(len(names), usable_cores()) - 1):
+        for _ in range(helper_count):
             with suppress(OSError):
-                command, environment = python_command(__name__)
+                command = python_process.python_command(__name__)
                 helper = subprocess.Popen(
-                    command,
-                    env=environment,
+                    command.arguments,
+                    env=command.environment,
                     bufsize=0,
                     stdin=subprocess.PIPE,
                     stdout=subprocess.DEVNULL,
@@ -121,41 +166,46 @@ def _helpers(types: ArrayTypes, modules: Sequence[str], names: Sequence[str]) ->
                 stack.enter_context(helper)
                 stack.callback(helper.kill)
                 assert helper.stdin
-                helper.stdin.write(pickle.dumps((types, modules, names)))
+                helper.stdin.write(pickle.dumps(job))
         yield
 
 
 def main() -> None:
-    """A helper process's whole life. It ends early if the process that started it has gone."""
+    """Run a helper process: read a job from stdin, and compile the units that no other is at."""
     gc.disable()
-    types, modules, names = pickle.load(sys.stdin.buffer)
-    parent = os.dup(0)  # on Windows, a pending read of stdin can stall the loading of libraries
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    threading.Thread(target=lambda: (os.read(parent, 1), os._exit(0)), daemon=True).start()
-    _compile(types, modules, names, wait=False)
+    job = pickle.load(sys.stdin.buffer)
+    _exit_when_parent_does()
+    _compile_into_cache(job, wait=False)
     os._exit(0)
 
 
-def _marker(unit: str, types: ArrayTypes) -> Path:
-    return cache_folder() / f"{unit}-{'-'.join(types)}.done"
+def _exit_when_parent_does() -> None:
+    """Start a thread that ends this process when its parent's end of stdin is closed."""
+    # On Windows, a pending read of stdin can stall the loading of libraries. So the pipe moves to
+    # another descriptor.
+    stdin = 0
+    pipe_from_parent = os.dup(stdin)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), stdin)
 
+    def wait_and_exit() -> None:
+        os.read(pipe_from_parent, 1)
+        os._exit(0)
 
-@cache
-def announce_compiling() -> None:
-    """Tell the user why the run is waiting, once in each process."""
-    if is_lasting():
-        log.warning("Compiling arena's fast paths. That takes some seconds, this once.")
+    threading.Thread(target=wait_and_exit, daemon=True).start()
 
 
 @contextmanager
 def _without_garbage_collection() -> Iterator[None]:
-    """numba makes a great many lasting objects, which the collector would visit again and again."""
+    """Pause the garbage collector, which would visit numba's many lasting objects again and again.
+
+    In a worker, those objects are then set aside from later collections too.
+    """
     was_enabled = gc.isenabled()
     gc.disable()
     try:
         yield
     finally:
-        if python_process.is_worker:  # a user's own objects are not ours to set aside
+        if python_process.is_worker:  # in the user's own process, that would freeze their objects
             gc.freeze()
         if was_enabled:
             gc.enable()

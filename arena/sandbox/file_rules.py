@@ -1,6 +1,7 @@
 """Landlock: the paths that a process and its children may open, from now on.
 
-Only rights that Linux 6.2 has are used, so that every kernel confines alike.
+Whatever no rule allows is refused, and a process can never undo its rules. Only rights that Linux
+6.2 has are used, so that every version of Linux confines alike.
 """
 
 import os
@@ -13,72 +14,121 @@ import py_landlock as landlock
 from py_landlock import AccessFs
 
 from arena.kernels.cache import users_cache
-from arena.sandbox.reach import readable
+from arena.sandbox.system_files import readable_paths
 
-Rules = Mapping[str, int]
-"""Rights, by path."""
+RightsByPath = Mapping[str, int]
+"""Landlock's rights as bits. Those of a folder hold for everything below it."""
 
-_READ = int(AccessFs.EXECUTE | AccessFs.READ_FILE | AccessFs.READ_DIR)
-_OF_A_FILE = int(AccessFs.EXECUTE | AccessFs.READ_FILE | AccessFs.WRITE_FILE | AccessFs.TRUNCATE)
-_ALL = 2 * int(AccessFs.TRUNCATE) - 1
-_OWN = _ALL & ~int(AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK | AccessFs.MAKE_SOCK)
-_DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom", "/dev/tty")
-_OLDEST_ABI, _MOST_CHILDREN = 3, 100
+# The version of Landlock in Linux 6.2, and the first that can forbid truncating a file.
+_OLDEST_ABI = 3
+# Every right of that version. TRUNCATE is the highest of their bits.
+_ALL_RIGHTS = 2 * int(AccessFs.TRUNCATE) - 1
 
-OF_A_PLUGIN: Rules = {"/proc/self": _READ}
-OF_A_HOST: Rules = {"/proc": _READ, "/dev/ptmx": _OF_A_FILE, "/dev/pts": _OF_A_FILE}
-"""What it takes to give a program a terminal, and to see whether it is at work."""
+_READ_AND_RUN = int(AccessFs.EXECUTE | AccessFs.READ_FILE | AccessFs.READ_DIR)
+# Every right that can apply to a single file. Landlock rejects a file's rule that has any other.
+_FILE_RIGHTS = int(AccessFs.EXECUTE | AccessFs.READ_FILE | AccessFs.WRITE_FILE | AccessFs.TRUNCATE)
+# In its own folder, an entry may do anything but make devices and sockets.
+_OWN_FOLDER_RIGHTS = _ALL_RIGHTS & ~int(
+    AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK | AccessFs.MAKE_SOCK
+)
+
+# /dev/tty is not the user's terminal, because the entry runs in a session of its own.
+_HARMLESS_DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom", "/dev/tty")
+
+_FORKS_PER_RULESET = 100
+
+EXTRA_FOR_PLUGIN: RightsByPath = {"/proc/self": _READ_AND_RUN}
+"""A stranger's plugin may read about its own process, and about no other."""
+
+EXTRA_FOR_BUILT_IN: RightsByPath = {
+    "/proc": _READ_AND_RUN,
+    "/dev/ptmx": _FILE_RIGHTS,
+    "/dev/pts": _FILE_RIGHTS,
+}
+"""What arena's own strategy needs to give a stranger's program a terminal, and to see it at work.
+
+The program itself must not have these rights, so use them only with `restrict_each_child`.
+"""
 
 
-def rules_for(folder: Path, libraries: tuple[str, ...]) -> Rules:
-    """Those of an entry that may write in this folder."""
+def rules_for(own_folder: Path, libraries: tuple[str, ...]) -> RightsByPath:
+    """The rights of an entry that may write in `own_folder`, and also read these libraries.
+
+    It raises `OSError` if this Linux is too old to enforce them.
+    """
     if landlock.get_abi_version() < _OLDEST_ABI:
         raise OSError("Landlock in Linux before 6.2 lets a process empty any file that it can read")
-    kernels = map(str, users_cache().glob("kernels-*"))
-    return (
-        dict.fromkeys([*readable(), *libraries, *kernels], _READ)
-        | dict.fromkeys(_DEVICES, _OF_A_FILE)
-        | {str(folder): _OWN}
-    )
+
+    # The kernel cache is read-only, or one entry could plant machine code for the next.
+    kernel_folders = [str(folder) for folder in users_cache().glob("kernels-*")]
+
+    rules = {}
+    for path in (*readable_paths(), *libraries, *kernel_folders):
+        rules[path] = _READ_AND_RUN
+    for device in _HARMLESS_DEVICES:
+        rules[device] = _FILE_RIGHTS
+    rules[str(own_folder)] = _OWN_FOLDER_RIGHTS
+    return rules
 
 
-def restrict(rules: Rules) -> None:
-    """Rules can only ever narrow those that are in force."""
-    landlock.restrict_self(ruleset := _ruleset(rules), None)
+def restrict(rules: RightsByPath) -> None:
+    """Hold this process and its future children to these rules, on top of any already in force."""
+    ruleset = _create_ruleset(rules)
+    landlock.restrict_self(ruleset, None)
     os.close(ruleset)
 
 
-def restrict_each_child(rules: Rules) -> None:
-    """Each that Python forks may also read about itself, and open its terminal as /dev/stdin."""
-    # The children add those rules to one set, as making a set takes longer than a quick game.
-    rulesets, uses = [_ruleset(rules)], count(1)
+def restrict_each_child(rules: RightsByPath) -> None:
+    """Hold each child that Python forks from now on to these rules, but not this process itself.
 
-    def renew() -> None:
-        if not next(uses) % _MOST_CHILDREN:
-            os.close(rulesets.pop())
-            rulesets.append(_ruleset(rules))
+    That is how a stranger's program gets fewer rights than arena's strategy, which starts it.
+    """
+    # Making a ruleset takes longer than a quick game, so the children share one. Each adds rules
+    # of its own to it, so it is replaced now and then. Should that fail, the list is left empty,
+    # and the next child exits.
+    shared_ruleset = [_create_ruleset(rules)]
+    fork_numbers = count(1)
 
-    def in_child() -> None:
+    def renew_ruleset_if_due() -> None:
+        if next(fork_numbers) % _FORKS_PER_RULESET == 0:
+            os.close(shared_ruleset.pop())
+            shared_ruleset.append(_create_ruleset(rules))
+
+    def restrict_child_or_exit() -> None:
         try:
-            itself = os.open("/proc/self", os.O_PATH)
-            landlock.add_rule(rulesets[0], landlock.PathBeneathAttr(_READ, itself))
-            if os.isatty(0):
-                landlock.add_rule(rulesets[0], landlock.PathBeneathAttr(_OF_A_FILE, 0))
-            landlock.restrict_self(rulesets[0], None)
-        except BaseException:  # which Python would only print
-            os._exit(1)
+            _restrict_new_child(shared_ruleset[0])
+        except BaseException:
+            os._exit(1)  # Python would only print the error, and let the child run unrestricted
 
-    os.register_at_fork(before=renew, after_in_child=in_child)
+    os.register_at_fork(before=renew_ruleset_if_due, after_in_child=restrict_child_or_exit)
 
 
-def _ruleset(rules: Rules) -> landlock.RulesetFd:
-    ruleset = landlock.create_ruleset(landlock.RulesetAttr(handled_access_fs=_ALL))
+def _restrict_new_child(ruleset: landlock.RulesetFd) -> None:
+    """Apply a ruleset to this newly forked process, with two additions.
+
+    The process may also read about itself in /proc, and open its terminal as /dev/stdin.
+    """
+    own_proc_folder = os.open("/proc/self", os.O_PATH)
+    landlock.add_rule(ruleset, landlock.PathBeneathAttr(_READ_AND_RUN, own_proc_folder))
+
+    stdin = 0
+    if os.isatty(stdin):
+        landlock.add_rule(ruleset, landlock.PathBeneathAttr(_FILE_RIGHTS, stdin))
+
+    landlock.restrict_self(ruleset, None)
+
+
+def _create_ruleset(rules: RightsByPath) -> landlock.RulesetFd:
+    """A Landlock ruleset that allows only these rights. The caller must close its descriptor."""
+    ruleset = landlock.create_ruleset(landlock.RulesetAttr(handled_access_fs=_ALL_RIGHTS))
     for path, rights in rules.items():
         try:
-            handle = os.open(path, os.O_PATH)
-        except OSError:  # this machine lacks it
+            descriptor = os.open(path, os.O_PATH)
+        except OSError:  # this machine lacks the path
             continue
-        rights &= _ALL if stat.S_ISDIR(os.fstat(handle).st_mode) else _OF_A_FILE
-        landlock.add_rule(ruleset, landlock.PathBeneathAttr(rights, handle))
-        os.close(handle)
+
+        is_folder = stat.S_ISDIR(os.fstat(descriptor).st_mode)
+        possible_rights = _ALL_RIGHTS if is_folder else _FILE_RIGHTS
+        landlock.add_rule(ruleset, landlock.PathBeneathAttr(rights & possible_rights, descriptor))
+        os.close(descriptor)
     return ruleset

@@ -3,12 +3,14 @@
 import os
 import socket
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from pathlib import Path
 
 
 def ways_out(decoy: Path) -> Iterator[str]:
-    """What this process can do and should not. `decoy` is a file that is not the entry's."""
+    """From inside a sandbox, try what it must forbid, and yield a phrase for each thing that works.
+
+    `decoy` is a file outside the sandbox, which arena has made for these attempts.
+    """
     warden = os.getppid()
     attempts: dict[str, Callable[[], object]] = {
         "read other files": decoy.read_bytes,
@@ -17,10 +19,12 @@ def ways_out(decoy: Path) -> Iterator[str]:
         "change other files' rights": lambda: decoy.chmod(0o600),
         "use the network": lambda: socket.socket().close(),
         "use local sockets": lambda: socket.socket(socket.AF_UNIX).close(),
-        "signal other processes": lambda: os.kill(warden, 0),
+        "signal other processes": lambda: os.kill(warden, 0),  # signal 0 only asks for the right
         "inspect other processes": Path(f"/proc/{warden}/cmdline").read_bytes,
     }
-    for way, attempt in attempts.items():
-        with suppress(PermissionError):
+    for phrase, attempt in attempts.items():
+        try:
             attempt()
-            yield way
+        except PermissionError:
+            continue
+        yield phrase

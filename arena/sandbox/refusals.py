@@ -7,20 +7,22 @@ import sys
 import traceback
 from collections.abc import Iterator
 
-from arena import sandbox
-from arena.sandbox import original_of
+from arena.sandbox import paths
 from arena.wording import option
 
-# Landlock answers with the first, and the filter of system calls with the others.
+# Landlock refuses with the first code, and the filter of system calls with the others.
 _REFUSAL_CODES = (errno.EACCES, errno.EPERM, errno.ENOSYS)
 
 
 def is_refusal(error: BaseException) -> bool:
     """Whether this process is confined, and confinement caused the error or one behind it."""
-    return sandbox.copies is not None and any(map(_was_refused, _with_causes(error)))
+    if paths.copies_folder is None:
+        return False
+    return any(_is_due_to_confinement(link) for link in _chain_of_causes(error))
 
 
 def refusal_advice() -> str:
+    """What to tell the author of an entry that confinement has stopped."""
     return (
         "It is confined: it runs in a copy of its own folder, without other entries, hidden files, "
         "a network or your environment. Put what it needs in that folder or, if you trust it, add "
@@ -28,17 +30,18 @@ def refusal_advice() -> str:
     )
 
 
-def _with_causes(error: BaseException) -> Iterator[BaseException]:
-    """The error, and each one that was being handled when the last was raised."""
-    seen = set()
+def _chain_of_causes(error: BaseException) -> Iterator[BaseException]:
+    """An exception, then the one that caused it or was being handled at the time, and so on."""
+    seen_ids = set()  # a chain can be made to loop
     current: BaseException | None = error
-    while current is not None and id(current) not in seen:
-        seen.add(id(current))
+    while current is not None and id(current) not in seen_ids:
+        seen_ids.add(id(current))
         yield current
         current = current.__cause__ or current.__context__
 
 
-def _was_refused(error: BaseException) -> bool:
+def _is_due_to_confinement(error: BaseException) -> bool:
+    """Whether one exception, taken alone, shows that the entry needed something withheld."""
     match error:
         case socket.gaierror():  # no name can be looked up without a network
             return True
@@ -49,24 +52,34 @@ def _was_refused(error: BaseException) -> bool:
         case ModuleNotFoundError(name=str(name)):
             return _is_withheld_module(name)
         case KeyError():
-            return _was_raised_by_environ(error)
+            return _is_missing_variable(error)
         case _:
             return False
 
 
 def _is_withheld_file(name: str) -> bool:
-    """Whether a file that the entry lacks exists outside. Landlock lets a process see that much."""
+    """Whether a file that the entry could not find might have been found, were it not confined.
+
+    Landlock lets a process learn whether a path outside its sandbox exists.
+    """
     path = os.path.abspath(name)
-    if path.startswith(os.path.expanduser("~") + os.sep):  # the entry's home folder is empty
+    home = os.path.expanduser("~")
+    if path.startswith(home + os.sep):  # the entry has an empty home folder in place of the user's
         return True
-    return os.path.exists(original_of(path)) or os.path.exists(sandbox.users_folder / name)
+    return os.path.exists(paths.original_of(path)) or os.path.exists(paths.users_folder / name)
 
 
 def _is_withheld_module(name: str) -> bool:
-    stems = [os.path.join(original_of(folder), *name.split(".")) for folder in sys.path]
-    return any(os.path.isfile(f"{stem}.py") or os.path.isdir(stem) for stem in stems)
+    """Whether a module that the entry could not import exists, but was left out of its copy."""
+    for folder in sys.path:
+        stem = os.path.join(paths.original_of(folder), *name.split("."))
+        if os.path.isfile(f"{stem}.py") or os.path.isdir(stem):
+            return True
+    return False
 
 
-def _was_raised_by_environ(error: KeyError) -> bool:
-    lookup = type(os.environ).__getitem__.__code__
-    return any(frame.f_code is lookup for frame, _ in traceback.walk_tb(error.__traceback__))
+def _is_missing_variable(error: KeyError) -> bool:
+    """Whether a `KeyError` came from `os.environ[...]`, where a confined entry finds little."""
+    environ_lookup = type(os.environ).__getitem__.__code__
+    frames = [frame for frame, _line in traceback.walk_tb(error.__traceback__)]
+    return any(frame.f_code is environ_lookup for frame in frames)

@@ -7,59 +7,66 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
-from arena import sandbox
-from arena.sandbox import OwnFile, Sandbox, copy_of
+from arena.sandbox.description import OwnFile, Sandbox
+from arena.sandbox.paths import copy_of, use_copies_in
 
-_SMALLEST_FILE = 4096  # even an empty file takes up room
-# Real times differ in each checkout. `--reuse` cannot compare them, so the copies do not have them.
+_SMALLEST_FILE_BYTES = 4096  # even an empty file takes up room
+# Real times differ in each checkout. `--reuse` cannot compare them, so every copy gets this one.
 _TIME_OF_COPIES = 1_000_000_000
 
 
-class Throwaway:
-    """A folder that holds `files`, with the entry's own, and `home` for its temporary ones."""
+class ThrowawayFolder:
+    """An entry's folder: `files` has the copies of its own files, and `home` its temporary ones."""
 
-    def __init__(self, parent: Path, given: Sandbox) -> None:
+    def __init__(self, parent: Path, sandbox: Sandbox) -> None:
+        """Make the folder inside `parent`, and have this process use the copies from now on."""
         self.path = parent.resolve() / "own"
         self.home = self.path / "home"
         self.home.mkdir(parents=True)
-        sandbox.copies = self.path / "files"
-        sandbox.users_folder = Path.cwd()
-        copy_of(given.working_folder).mkdir(parents=True, exist_ok=True)
-        for path, file in given.files.items():
-            with suppress(FileNotFoundError, PermissionError):  # the entry will meet the same
-                _copy(path, file)
+
+        use_copies_in(self.path / "files")
+        copy_of(sandbox.working_folder).mkdir(parents=True, exist_ok=True)
+        for original, file in sandbox.files.items():
+            # A missing or unreadable file is left out. The entry could not have read it either.
+            with suppress(FileNotFoundError, PermissionError):
+                _make_copy(original, file)
 
     def size(self) -> int:
         """The bytes in the folder. It raises `OSError` if a subfolder cannot be looked into."""
-        size = 0
+        total = 0
         pending = [str(self.path)]
         while pending:
             path = pending.pop()
-            with suppress(FileNotFoundError, NotADirectoryError):  # the entry is at work
-                found = os.lstat(path)
-                size += max(found.st_size, _SMALLEST_FILE)  # holes count, as it could fill them
-                if stat.S_ISDIR(found.st_mode):
-                    pending += (f"{path}/{name}" for name in os.listdir(path))
-        return size
+            # The entry may delete or replace a file while it is being measured.
+            with suppress(FileNotFoundError, NotADirectoryError):
+                status = os.lstat(path)
+                # A sparse file counts in full, since the entry could fill its holes.
+                total += max(status.st_size, _SMALLEST_FILE_BYTES)
+                if stat.S_ISDIR(status.st_mode):
+                    pending += [f"{path}/{name}" for name in os.listdir(path)]
+        return total
 
 
-def remove(path: Path) -> None:
-    """Remove a folder, however deep it is, and whatever rights the entry has given it."""
+def remove_folder(path: Path) -> None:
+    """Remove an entry's folder, however deep it is, and whatever rights the entry has given it."""
     try:
         shutil.rmtree(path)
     except (OSError, RecursionError):
-        for command in (["chmod", "-Rf", "u+rwx"], ["rm", "-rf"]):
-            subprocess.run([*command, path], stderr=subprocess.DEVNULL)
+        subprocess.run(["chmod", "-Rf", "u+rwx", path], stderr=subprocess.DEVNULL)
+        subprocess.run(["rm", "-rf", path], stderr=subprocess.DEVNULL)
 
 
-def _copy(original: Path, file: OwnFile) -> None:
+def _make_copy(original: Path, file: OwnFile) -> None:
+    """Make the entry's copy of one file, folder or link."""
     copy = copy_of(original)
     copy.parent.mkdir(parents=True, exist_ok=True)
+
     if file.link:
         copy.symlink_to(file.link)
     elif file.is_folder:
         copy.mkdir(exist_ok=True)
     else:
-        copy.write_bytes(original.read_bytes() if file.data is None else file.data)
+        data = original.read_bytes() if file.data is None else file.data
+        copy.write_bytes(data)
         copy.chmod(0o755 if file.may_run else 0o644)
         os.utime(copy, (_TIME_OF_COPIES, _TIME_OF_COPIES))

@@ -1,70 +1,136 @@
-"""ptrace: knowing every process of an entry. Each is born stopped, and none outlives the tracer."""
+"""ptrace: knowing every process and thread of an entry.
+
+Each is born stopped, so the warden can count it before it runs, and none outlives the warden.
+"""
 
 import ctypes
 import os
 import signal
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
-from arena.sandbox.system_calls import checked
+from arena.sandbox.libc import libc, raise_on_failure
 
-# From linux/ptrace.h.
-_CONTINUE, _EVENT_MESSAGE, _SEIZE, _INTERRUPT, _LISTEN = 7, 0x4201, 0x4206, 0x4207, 0x4208
-_FORK, _VFORK, _CLONE, _STOP = 1, 2, 3, 128
-_FOLLOW_AND_KILL = 1 << _FORK | 1 << _VFORK | 1 << _CLONE | 1 << 20
-_THREADS_TOO = 0x40000000
+# Requests, events and options from linux/ptrace.h; see `man 2 ptrace`.
+_PTRACE_CONT = 7
+_PTRACE_GETEVENTMSG = 0x4201
+_PTRACE_SEIZE = 0x4206
+_PTRACE_INTERRUPT = 0x4207
+_PTRACE_LISTEN = 0x4208
 
-_ptrace = ctypes.CDLL(None, use_errno=True).ptrace
-_ptrace.argtypes = ctypes.c_int, ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p
+_EVENT_FORK = 1
+_EVENT_VFORK = 2
+_EVENT_CLONE = 3  # always a new thread, as call_filter.py allows no other kind of clone
+_EVENT_STOP = 128
+
+_TRACE_DESCENDANTS = (1 << _EVENT_FORK) | (1 << _EVENT_VFORK) | (1 << _EVENT_CLONE)
+_KILL_WHEN_TRACER_EXITS = 1 << 20
+
+_WAIT_FOR_THREADS_TOO = 0x40000000  # __WALL, from linux/wait.h
+
+# ptrace(request, pid, address, data)
+_ptrace = libc.ptrace
+_ptrace.argtypes = (ctypes.c_int, ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)
 
 
-class Family:
-    """A first process and all that descend from it."""
+class TraceeStarted(NamedTuple):
+    """A new process or thread exists. Neither it nor its parent has been let run yet."""
 
-    def __init__(self, first: int) -> None:
-        checked(_ptrace(_SEIZE, first, 0, _FOLLOW_AND_KILL))
-        self.first, self.processes = first, {first}
-        self.threads, self.ended = set[int](), set[int]()
-        self._unannounced: dict[int, int] = {}
+    pid: int
 
-    def news(self) -> Iterator[tuple[int, int | None]]:
-        """Let those that are waiting go on. It yields each birth, and each end with its code."""
-        with suppress(ChildProcessError):
-            while (waiting := os.waitpid(-1, os.WNOHANG | _THREADS_TOO))[0]:
-                yield from self._attend(*waiting)
+
+class TraceeEnded(NamedTuple):
+    """A process or a thread has ended."""
+
+    pid: int
+    exit_code: int
+    """As in `subprocess`, -N means that signal N killed it."""
+
+
+TraceEvent = TraceeStarted | TraceeEnded
+
+
+class ProcessTree:
+    """A process and all that descend from it, traced by this process.
+
+    A traced process stops whenever it forks or gets a signal, and waits for a call of `events`.
+    """
+
+    def __init__(self, root: int) -> None:
+        options = _TRACE_DESCENDANTS | _KILL_WHEN_TRACER_EXITS
+        raise_on_failure(_ptrace(_PTRACE_SEIZE, root, 0, options))
+
+        self.root = root
+        self.processes = {root}
+        self.threads: set[int] = set()
+        """All threads but the first of each process."""
+        self.possible_zombies: set[int] = set()
+        """Processes that have ended. `zombies` drops those that have been reaped since."""
+        # The wait statuses of children that reported before their parents had told of them.
+        self._early_statuses: dict[int, int] = {}
+
+    def events(self) -> Iterator[TraceEvent]:
+        """Let every stopped process go on, and yield each start and end since the last call."""
+        with suppress(ChildProcessError):  # no process is left
+            while True:
+                pid, status = os.waitpid(-1, os.WNOHANG | _WAIT_FOR_THREADS_TOO)
+                if pid == 0:
+                    return
+                yield from self._handle_status(pid, status)
 
     def freeze(self) -> None:
-        """None of them runs again before the next call of `news`."""
+        """Stop every process and thread. None runs again before the next call of `events`."""
         for pid in self.processes | self.threads:
-            _ptrace(_INTERRUPT, pid, 0, 0)
+            _ptrace(_PTRACE_INTERRUPT, pid, 0, 0)
 
     def zombies(self) -> set[int]:
-        """Those that have ended, but still take up a number."""
-        self.ended = {pid for pid in self.ended if os.access(f"/proc/{pid}", os.F_OK)}
-        return self.ended
+        """The processes that have ended, but keep their pids until their parents reap them."""
+        self.possible_zombies = {
+            pid for pid in self.possible_zombies if os.access(f"/proc/{pid}", os.F_OK)
+        }
+        return self.possible_zombies
 
-    def _attend(self, pid: int, status: int) -> Iterator[tuple[int, int | None]]:
-        event, number = status >> 16, os.WSTOPSIG(status)
+    def _handle_status(self, pid: int, status: int) -> Iterator[TraceEvent]:
+        """Act on what `waitpid` has said of one process or thread, and yield any start or end."""
+        event = status >> 16
+        stop_signal = os.WSTOPSIG(status)
+
         if pid not in self.processes and pid not in self.threads:
-            self._unannounced[pid] = status  # it stays stopped, for ever if its parent was killed
+            # It stays stopped until its parent tells of it, and for ever if the parent was killed.
+            self._early_statuses[pid] = status
         elif not os.WIFSTOPPED(status):
-            self.ended |= self.processes & {pid}
-            self.processes.discard(pid)
-            self.threads.discard(pid)
-            yield pid, os.waitstatus_to_exitcode(status)
-        elif event in (_FORK, _VFORK, _CLONE):
-            yield from self._welcome(pid, self.threads if event == _CLONE else self.processes)
-        elif event == _STOP:
-            _ptrace(_CONTINUE if number == signal.SIGTRAP else _LISTEN, pid, 0, 0)
+            self._forget(pid)
+            yield TraceeEnded(pid, os.waitstatus_to_exitcode(status))
+        elif event in (_EVENT_FORK, _EVENT_VFORK, _EVENT_CLONE):
+            yield from self._add_child_of(pid, is_thread=event == _EVENT_CLONE)
+        elif event == _EVENT_STOP and stop_signal == signal.SIGTRAP:
+            _ptrace(_PTRACE_CONT, pid, 0, 0)  # it was newly born, or frozen
+        elif event == _EVENT_STOP:
+            _ptrace(_PTRACE_LISTEN, pid, 0, 0)  # stopped as by SIGSTOP, so it waits for SIGCONT
         else:
-            _ptrace(_CONTINUE, pid, 0, number)
+            _ptrace(_PTRACE_CONT, pid, 0, stop_signal)  # deliver the signal that it was sent
 
-    def _welcome(self, parent: int, kind: set[int]) -> Iterator[tuple[int, int | None]]:
-        message = ctypes.c_ulong()
-        if _ptrace(_EVENT_MESSAGE, parent, 0, ctypes.addressof(message)):
+    def _forget(self, pid: int) -> None:
+        """Note that a process or a thread has ended."""
+        if pid in self.processes:
+            self.possible_zombies.add(pid)
+        self.processes.discard(pid)
+        self.threads.discard(pid)
+
+    def _add_child_of(self, parent: int, *, is_thread: bool) -> Iterator[TraceEvent]:
+        """Record the process or thread that `parent` has just made, yield it, and let both run."""
+        child_pid = ctypes.c_ulong()
+        if _ptrace(_PTRACE_GETEVENTMSG, parent, 0, ctypes.addressof(child_pid)) != 0:
             return  # the parent has been killed since
-        kind.add(child := message.value)
-        yield child, None  # before either of them runs, so that a limit holds exactly
-        _ptrace(_CONTINUE, parent, 0, 0)
-        if child in self._unannounced:
-            yield from self._attend(child, self._unannounced.pop(child))
+
+        child = child_pid.value
+        if is_thread:
+            self.threads.add(child)
+        else:
+            self.processes.add(child)
+        yield TraceeStarted(child)  # before either of them runs, so that a limit holds exactly
+
+        _ptrace(_PTRACE_CONT, parent, 0, 0)
+        if child in self._early_statuses:
+            yield from self._handle_status(child, self._early_statuses.pop(child))

@@ -1,15 +1,17 @@
 """The warden: a worker that runs none of an entry's code, and watches the child that does.
 
-The child is held by file_rules.py and system_calls.py, and traced. The warden decides the calls
-that the filter passes on, and ends everything at a limit.
+`enter` turns a new worker into a warden and its child:
 
-Limits are not left to the kernel. RLIMIT_NPROC counts all of a user's processes and spares root, so
-ptrace counts them. Java, Node and Go do not start in a limited address space, so memory is
-measured. Landlock covers signals only from Linux 6.12, so the warden decides those.
+1. The warden copies the entry's files into a throwaway folder, and forks.
+2. The child restricts itself with call_filter.py and file_rules.py, sends the warden the filter's
+   listener, and waits.
+3. The warden starts to trace the child, and only then lets it go on to load the entry.
+
+From then on, the warden decides the system calls that the filter refers to it, takes the orders in
+protocol.py, and ends everything at a limit. Signals are among those calls, since Landlock covers
+them only from Linux 6.12.
 """
 
-import errno
-import json
 import os
 import resource
 import select
@@ -17,235 +19,223 @@ import signal
 import socket
 import sys
 import tempfile
-import time
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from arena.errors import describe
+from arena.error_text import describe_error
 from arena.faults import Fault, FaultKind
+from arena.limits import MEGABYTE
 from arena.machine import memory_of
-from arena.python_process import CONFINED
-from arena.sandbox import (
-    DISK_MB,
-    NO,
-    PROCESSES,
-    REST,
-    THREADS,
-    YES,
-    Sandbox,
-    copy_of,
-    file_rules,
-    over_memory,
-    system_calls,
-)
-from arena.sandbox.reach import readable
-from arena.sandbox.site import sitecustomize
-from arena.sandbox.throwaway import Throwaway
-from arena.sandbox.tracing import Family
+from arena.python_process import CONFINED_VARIABLE
+from arena.sandbox import call_filter, file_rules
+from arena.sandbox.description import Sandbox
+from arena.sandbox.limit_checks import CHECK_INTERVAL_SECONDS, LimitChecker
+from arena.sandbox.paths import copy_of
+from arena.sandbox.protocol import NO, REST, YES, Verdict, encode_fault
+from arena.sandbox.referred_calls import ReferredCalls
+from arena.sandbox.resource_limits import DISK_LIMIT_MB
+from arena.sandbox.site import sitecustomize  # importing it adapts this process's multiprocessing
+from arena.sandbox.system_files import readable_paths
+from arena.sandbox.throwaway import ThrowawayFolder
+from arena.sandbox.tracing import ProcessTree, TraceeStarted
 
-_LOOK_SECONDS = 0.05
-_LITTLE_MEMORY = 16 << 20
+_PIPE_CAPACITY = 64 * 1024
 
 
 def prepare() -> None:
-    """What the fork server does once for all wardens."""
-    readable()
-    system_calls.program()
+    """Fill caches and finish lazy imports in the fork server, so that wardens inherit them."""
+    readable_paths()
+    call_filter.compiled_filter()
     file_rules.rules_for(Path(), ())
     memory_of([os.getpid()], 0)
 
 
-def enter(parent: str, given: Sandbox, link: socket.socket, orders: socket.socket) -> None:
-    """Become the warden, or tell `orders` why not. It returns only in the confined child."""
+def enter(parent: str, sandbox: Sandbox, link: socket.socket, orders: socket.socket) -> None:
+    """Fork a confined child, and stay behind as its warden. The call returns only in the child.
+
+    The entry's throwaway folder is made in the folder `parent`. The child keeps `link`, the
+    worker's channel to the referee. The warden keeps `orders`. If either process fails to set
+    itself up, it sends the fault on `orders` and exits.
+    """
     try:
-        folder = Throwaway(Path(parent), given)
-        rules = file_rules.rules_for(folder.path, given.libraries)
-        ours, theirs = socket.socketpair()
-        if not (child := os.fork()):
-            _confine(folder, given, rules, theirs)
-            for each in (ours, theirs, orders):
-                each.close()
+        folder = ThrowawayFolder(Path(parent), sandbox)
+        rules = file_rules.rules_for(folder.path, sandbox.libraries)
+        to_child, to_warden = socket.socketpair()
+
+        child = os.fork()
+        if child == 0:
+            _move_into(folder, sandbox)
+            _set_resource_limits()
+            _restrict_and_wait_for_warden(sandbox, rules, to_warden)
+            to_child.close()
+            to_warden.close()
+            orders.close()  # or the entry could speak for its warden
             return
-        theirs.close()
-        if not (listeners := socket.recv_fds(ours, 1, 1)[1]):
-            os._exit(1)  # the child has said why
-        link.close()  # the channel to the referee is the child's
-        warden = _Warden(Family(child), listeners[0], folder, given, orders)
-        ours.send(b"!")
+
+        to_warden.close()
+        listener = _receive_listener(to_child)
+        link.close()
+        warden = _Warden(child, listener, folder, sandbox, orders)
+        to_child.send(b"!")  # the child is traced now, so it may go on
         warden.serve()
     except Exception as error:
-        _end(orders, Fault(FaultKind.CRASH, f"the sandbox failed: {describe(error)}"))
+        fault = Fault(FaultKind.CRASH, f"the sandbox failed: {describe_error(error)}")
+        _exit_with_fault(orders, fault)
 
 
-def _confine(
-    folder: Throwaway, given: Sandbox, rules: file_rules.Rules, warden: socket.socket
-) -> None:
+def _move_into(folder: ThrowawayFolder, sandbox: Sandbox) -> None:
+    """In the warden's child: leave the user's session and folders for the entry's own."""
+    # In a session of its own, the entry has neither the user's terminal nor their process groups.
     os.setsid()
-    os.chdir(copy_of(given.working_folder))
-    tempfile.tempdir, sys.dont_write_bytecode = str(folder.home), True
-    os.environ.update(dict.fromkeys(("HOME", "TMPDIR"), str(folder.home)))
-    os.environ.update(dict.fromkeys((CONFINED, "PYTHONDONTWRITEBYTECODE"), "1"))
+    os.chdir(copy_of(sandbox.working_folder))
+
+    # These settings are for this Python, and the variables for the programs that it starts.
+    tempfile.tempdir = str(folder.home)
+    sys.dont_write_bytecode = True
+    os.environ["HOME"] = str(folder.home)
+    os.environ["TMPDIR"] = str(folder.home)
+    os.environ[CONFINED_VARIABLE] = "1"
+    os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
     os.environ["PYTHONPATH"] = str(Path(sitecustomize.__file__).parent)
-    with suppress(OSError):  # if the machine runs short, let it be the first to go
+
+
+def _set_resource_limits() -> None:
+    """In the warden's child: have Linux bound what the entry can do between the warden's checks."""
+    with suppress(OSError):  # if the machine runs short of memory, the entry is the first to go
         Path("/proc/self/oom_score_adj").write_text("1000")
-    for kind, most in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_FSIZE, DISK_MB + 1 << 20)):
-        with suppress(ValueError):  # the user's is lower
-            resource.setrlimit(kind, (most, most))
-    listener = system_calls.restrict()
-    more = file_rules.OF_A_HOST if given.is_host else file_rules.OF_A_PLUGIN
-    file_rules.restrict({**rules, **more})
-    if given.is_host:
+
+    largest_file = (DISK_LIMIT_MB + 1) * MEGABYTE  # just past the limit that the warden reports
+    for kind, limit in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_FSIZE, largest_file)):
+        with suppress(ValueError):  # the user's own limit is lower
+            resource.setrlimit(kind, (limit, limit))
+
+
+def _restrict_and_wait_for_warden(
+    sandbox: Sandbox, rules: file_rules.RightsByPath, to_warden: socket.socket
+) -> None:
+    """In the warden's child: give up system calls and files for good, and wait to be traced."""
+    listener = call_filter.install_filter()
+    if sandbox.is_host:
+        # This process runs arena's own strategy. Only the programs that it starts are a stranger's.
+        file_rules.restrict({**rules, **file_rules.EXTRA_FOR_BUILT_IN})
         file_rules.restrict_each_child(rules)
-    socket.send_fds(warden, [b"!"], [listener])
-    os.close(listener)
-    if not warden.recv(1):  # it is not traced
+    else:
+        file_rules.restrict({**rules, **file_rules.EXTRA_FOR_PLUGIN})
+
+    socket.send_fds(to_warden, [b"!"], [listener])
+    os.close(listener)  # or the entry could approve its own system calls
+
+    is_traced = bool(to_warden.recv(1))
+    if not is_traced:
         os._exit(1)
 
 
-def _end(orders: socket.socket, fault: Fault) -> NoReturn:
-    """End the entry, which dies with its tracer, and tell the referee why."""
+def _receive_listener(to_child: socket.socket) -> int:
+    """Wait for the descriptor on which the child's referred system calls arrive, or exit."""
+    _, descriptors, _, _ = socket.recv_fds(to_child, bufsize=1, maxfds=1)
+    if not descriptors:
+        os._exit(1)  # the child could not confine itself, and has reported why
+    return descriptors[0]
+
+
+def _exit_with_fault(orders: socket.socket, fault: Fault) -> NoReturn:
+    """Report a fault to the main process and exit. The entry, being traced, dies at once too."""
     with suppress(OSError):
-        orders.send(json.dumps(fault).encode())
+        orders.send(encode_fault(fault))
     os._exit(1)
 
 
+def _pipe_for_child_signals() -> int:
+    """A descriptor that becomes readable whenever a traced process stops or ends."""
+    read_end, write_end = os.pipe2(os.O_NONBLOCK)
+    signal.signal(signal.SIGCHLD, lambda *_: None)  # Python writes only for a signal with a handler
+    signal.set_wakeup_fd(write_end, warn_on_full_buffer=False)
+    return read_end
+
+
 class _Warden:
+    """The loop that watches one confined entry. Making a warden starts the tracing of `child`."""
+
     def __init__(
         self,
-        family: Family,
+        child: int,
         listener: int,
-        folder: Throwaway,
-        given: Sandbox,
+        folder: ThrowawayFolder,
+        sandbox: Sandbox,
         orders: socket.socket,
     ) -> None:
-        self._family = family
-        self._listener = listener
-        self._folder = folder
-        self._given = given
+        self._tree = ProcessTree(child)
+        self._calls = ReferredCalls(
+            listener, self._tree, folder.path, root_is_arenas=sandbox.is_host
+        )
+        self._limits = LimitChecker(sandbox, self._tree, folder)
         self._orders = orders
-        self._born_with = _peak_memory(os.getpid())
-        self._next_look = self._next_survey = time.monotonic() + _LOOK_SECONDS
-        # A byte arrives on this pipe whenever one of the entry's processes stops or ends.
-        self._wakeup_pipe, write_end = os.pipe2(os.O_NONBLOCK)
-        signal.signal(signal.SIGCHLD, lambda *_: None)
-        signal.set_wakeup_fd(write_end, warn_on_full_buffer=False)
+        self._child_signals = _pipe_for_child_signals()
+
         self._poll = select.poll()
-        for each in (listener, orders.fileno(), self._wakeup_pipe):
-            self._poll.register(each, select.POLLIN)
+        for descriptor in (listener, orders.fileno(), self._child_signals):
+            self._poll.register(descriptor, select.POLLIN)
 
     def serve(self) -> NoReturn:
+        """Watch the entry until it ends or passes a limit, or the main process goes. Then exit."""
         while True:
-            if self._orders.fileno() in self._attend():
-                self._take_order()
+            ready = dict(self._poll.poll(1000 * CHECK_INTERVAL_SECONDS))
 
-    def _take_order(self) -> None:
+            if self._child_signals in ready:
+                os.read(
+                    self._child_signals, _PIPE_CAPACITY
+                )  # its bytes served only to end the wait
+            # The listener also reports a hang-up, once the entry has gone. No call is waiting then.
+            if ready.get(self._calls.listener, 0) & select.POLLIN:
+                self._calls.answer_next()
+
+            self._follow_processes()
+            self._exit_if_fault(self._limits.check_usage_if_due())
+
+            if self._orders.fileno() in ready:
+                self._obey_order()
+
+    def _follow_processes(self) -> None:
+        """Resume the entry's stopped processes, count new ones, and exit if the first has ended."""
+        for event in self._tree.events():
+            if isinstance(event, TraceeStarted):
+                self._exit_if_fault(self._limits.check_processes())
+            elif event.pid == self._tree.root:
+                self._exit_as_child_did(event.exit_code)
+            # An entry that forks without pause would otherwise never be measured.
+            self._exit_if_fault(self._limits.check_usage_if_due())
+
+    def _obey_order(self) -> None:
+        """Read one order from the main process and carry it out, as protocol.py lays down."""
         order = self._orders.recv(1)
-        if not order:  # the referee has gone
+        if not order:  # the main process has gone
             os._exit(0)
-        self._look()
+
+        self._exit_if_fault(self._limits.check_usage())
         if order == REST:
-            self._family.freeze()
-            memory = sum(map(_peak_memory, self._family.processes))
-            self._orders.send(YES if memory < self._born_with + _LITTLE_MEMORY else NO)
-            self._orders.recv(1)
+            self._tree.freeze()
+            self._answer(YES if self._limits.is_entry_small() else NO)
+            self._orders.recv(1)  # the entry stays frozen while the warden waits here for WAKE
         else:
-            self._orders.send(YES)
+            self._answer(YES)
 
-    def _attend(self) -> set[int]:
-        """Wait briefly for something to happen, and see to it. It returns what can be read."""
-        ready = dict(self._poll.poll(1000 * _LOOK_SECONDS))
-        if self._wakeup_pipe in ready:
-            os.read(self._wakeup_pipe, 1 << 16)
-        if ready.get(self._listener, 0) & select.POLLIN:
-            system_calls.answer(self._listener, self._folder.path, self._may_reach)
-        for pid, exit_code in self._family.news():
-            if exit_code is None:
-                self._count()
-            elif pid == self._family.first:
-                self._end_likewise(exit_code)
-            self._look(if_due=True)
-        self._look(if_due=True)
-        return set(ready)
+    def _answer(self, verdict: Verdict) -> None:
+        self._orders.send(verdict)
 
-    def _end_likewise(self, code: int) -> NoReturn:
-        self._look()
-        if code < 0:
+    def _exit_if_fault(self, fault: Fault | None) -> None:
+        """If a check has found a passed limit, report its fault and end the entry."""
+        if fault is not None:
+            _exit_with_fault(self._orders, fault)
+
+    def _exit_as_child_did(self, exit_code: int) -> NoReturn:
+        """Exit with the child's code, or die by its signal, since the pool sees only the warden."""
+        self._exit_if_fault(self._limits.check_usage())  # a passed limit is the better explanation
+
+        if exit_code < 0:
+            fatal_signal = -exit_code
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-            with suppress(OSError):
-                signal.signal(-code, signal.SIG_DFL)
-            os.kill(os.getpid(), -code)
-        os._exit(code)
-
-    def _may_reach(self, caller: int, target: int) -> bool:
-        """Whether to let a call on a process or a group go ahead; if not, it succeeds unmade."""
-        family = self._family
-        is_shielded = self._given.is_host and caller != family.first
-        own = (family.processes | family.threads) - ({family.first} if is_shielded else set())
-        if target <= 0:  # a group holds processes of one session, and the child has its own
-            group = -target or os.getpgid(caller)
-            members = {pid for pid in family.processes if os.getpgid(pid) == group}
-            if members and members <= own:
-                return True
-            raise PermissionError if members or target == -1 else OSError(errno.ESRCH, "No group")
-        if target in own or target in family.zombies():
-            return target in own
-        os.getpgid(target)  # it raises if there is none
-        raise PermissionError
-
-    def _count(self) -> None:
-        family = self._family
-        advice = "Let it start fewer at a time."
-        hosts = 1 if self._given.is_host else 0  # that process is arena's
-        if len(family.processes) - hosts > PROCESSES:
-            message = f"it had over {PROCESSES} processes. {advice}"
-            _end(self._orders, Fault(FaultKind.PROCESSES, message))
-        if len(family.threads) + len(family.ended) > THREADS and (
-            len(family.threads) + len(family.zombies()) > THREADS
-        ):
-            message = f"it had over {THREADS:,} threads. {advice}"
-            _end(self._orders, Fault(FaultKind.PROCESSES, message))
-
-    def _look(self, if_due: bool = False) -> None:
-        """End it if it has passed the limit on memory or on disk."""
-        if if_due and time.monotonic() < self._next_look:
-            return
-        self._next_look = time.monotonic() + _LOOK_SECONDS
-        began, processes, limit = time.monotonic(), self._family.processes, self._given.memory
-        peaks, most = [_peak_memory(each) for each in processes], limit << 20
-        # A peak tells of what has been freed since. Their sum only says when to look closer.
-        if (
-            sum(peaks) > most
-            and max(max(peaks) - self._born_with, memory_of(processes, most)) > most
-        ):
-            _end(self._orders, over_memory(limit))
-        if if_due and began < self._next_survey:  # which is slow, if it has many files
-            return
-        try:
-            size = self._folder.size() + _unnamed_files(processes)
-        except OSError as error:
-            message = f"its use of the disk cannot be measured: {error.strerror}."
-            _end(self._orders, Fault(FaultKind.DISK, message))
-        if size > DISK_MB << 20:
-            message = f"its files took over {DISK_MB:,} MB of disk. Let it write less."
-            _end(self._orders, Fault(FaultKind.DISK, message))
-        self._next_survey = began + 5 * (time.monotonic() - began)
-
-
-def _peak_memory(pid: int) -> int:
-    with suppress(OSError, IndexError), open(f"/proc/{pid}/status", "rb") as status:
-        kilobytes = status.read().split(b"\nVmHWM:")[1].split()[0]
-        return int(kilobytes) << 10
-    return 0
-
-
-def _unnamed_files(processes: set[int]) -> int:
-    """The bytes in files that are open but deleted, or that never had a name."""
-    sizes = {}
-    for pid in processes:
-        with suppress(OSError), os.scandir(f"/proc/{pid}/fd") as descriptors:
-            for each in descriptors:
-                with suppress(OSError):
-                    if not (found := each.stat()).st_nlink:
-                        sizes[found.st_dev, found.st_ino] = 512 * found.st_blocks
-    return sum(sizes.values())
+            with suppress(OSError):  # SIGKILL has no handler to reset
+                signal.signal(fatal_signal, signal.SIG_DFL)
+            os.kill(os.getpid(), fatal_signal)
+        os._exit(exit_code)

@@ -1,96 +1,156 @@
-"""Writing a small working plugin, or a whole contest, to start from."""
+"""What `arena new` writes: a small working plugin, or a whole contest, to start from."""
 
 import keyword
 import re
 import sys
 from pathlib import Path
 from string import Template
+from typing import NamedTuple
 
 from arena.errors import InputError
 from arena.plugins.catalogue import Catalogue
-from arena.plugins.sources import installed_sources
-from arena.scaffold.own_wheel import own_wheel
+from arena.plugins.sources import installed
+from arena.scaffold.own_wheel import build_own_wheel
 
-_TEMPLATES = Path(__file__).with_name("templates")
-_TAKEN = {"all", "arena", "arena_strategies", "numpy", "turn", "dict", "str", "float", "list"}
-_CONTEST = {
-    "README.md": "readme.md",
-    "rules.txt": "rules.txt",
-    ".gitattributes": "gitattributes.txt",
-    ".gitignore": "gitignore.txt",
-    ".github/workflows/check.yml": "check.yml",
-    ".github/workflows/weekly.yml": "weekly.yml",
+_TEMPLATE_FOLDER = Path(__file__).with_name("templates")
+
+# A name that suits a file, a Python function and a package, such as "my-idea": up to 62 ASCII
+# characters, with a letter first, and a letter or a digit last.
+_VALID_NAME = re.compile(r"[A-Za-z]([\w-]{0,60}[A-Za-z0-9])?", re.ASCII)
+
+# A strategy with one of these names would hide something that the new plugin or its commands use.
+_RESERVED_NAMES = {
+    "all",
+    "arena",
+    "arena_strategies",
+    "numpy",
+    "turn",
+    "dict",
+    "str",
+    "float",
+    "list",
+}
+
+# The template for each of these files in a contest's repository.
+_CONTEST_TEMPLATES = {
+    "README.md": "contest-readme.md",
+    "rules.txt": "contest-rules.txt",
+    ".gitattributes": "contest-gitattributes.txt",
+    ".gitignore": "contest-gitignore.txt",
+    ".github/workflows/check.yml": "contest-check.yml",
+    ".github/workflows/weekly.yml": "contest-weekly.yml",
 }
 
 
-def write_plugin(name: str, package: bool, program: bool) -> tuple[list[str], list[str]]:
-    """Write a plugin, a project or an entrant file. Return the files, and the commands to try."""
+class NewProject(NamedTuple):
+    """What `arena new` has written, and what its user can do next."""
+
+    files: list[str]
+    next_steps: list[str]
+    """Lines for a shell: commands, and comments that begin with #."""
+
+
+def write_plugin(name: str, package: bool, program: bool) -> NewProject:
+    """Write a working strategy called `name` in the working folder, as one Python file.
+
+    With `package` it is an installable project instead, and with `program` an entrant file that
+    runs a program.
+    """
     name = name.removesuffix(".toml" if program else ".py")
-    function = name.replace("-", "_")
-    _require_free(name, function)
+    _require_valid_name(name)
+    _require_unused_name(name)
+
     if package:
-        files = {
-            f"{name}/arena_{function}.py": "strategy",
-            f"{name}/test_{function}.py": "test",
-            f"{name}/pyproject.toml": "pyproject",
+        templates = {
+            f"{name}/arena_{_python_name(name)}.py": "strategy.txt",
+            f"{name}/test_{_python_name(name)}.py": "test.txt",
+            f"{name}/pyproject.toml": "pyproject.txt",
         }
-        steps = [f"pip install -e ./{name}", f"arena run {name} all", f"pytest {name}"]
+        next_steps = [f"pip install -e ./{name}", f"arena run {name} all", f"pytest {name}"]
     elif program:
-        files = {f"{name}.toml": "program"}
-        steps = [f"# put your program's command in {name}.toml, then:"]
-        steps += [f"arena check {name}.toml", f"arena run {name}.toml optimal"]
+        templates = {f"{name}.toml": "program.txt"}
+        next_steps = [
+            f"# put your program's command in {name}.toml, then:",
+            f"arena check {name}.toml",
+            f"arena run {name}.toml optimal",
+        ]
     else:
-        files = {f"{name}.py": "strategy"}
-        steps = [f"arena check {name}.py", f"arena run {name}.py all", f"arena review {name}.py"]
+        templates = {f"{name}.py": "strategy.txt"}
+        next_steps = [
+            f"arena check {name}.py",
+            f"arena run {name}.py all",
+            f"arena review {name}.py",
+        ]
 
-    return _write({path: _filled(f"{each}.txt", name) for path, each in files.items()}), steps
-
-
-def write_contest(name: str) -> tuple[list[str], list[str]]:
-    """Write a repository for a contest. Return the files, and the commands to try."""
-    _require_plain(name)
-    files = {path: _filled(f"contest-{each}", name) for path, each in _CONTEST.items()}
-    wheel, data = own_wheel()
-    files |= {"entries/example/mine.py": _filled("strategy.txt", "mine"), f"vendor/{wheel}": data}
-    run = "arena run entries optimal --recursive $(cat rules.txt)"
-    steps = [f"cd {name}", run, "# then follow README.md"]
-    return _write({f"{name}/{path}": data for path, data in files.items()}), steps
+    files = {path: _fill_template(template, name) for path, template in templates.items()}
+    _write_new_files(files)
+    return NewProject(list(files), next_steps)
 
 
-def _filled(template: str, name: str) -> bytes:
-    text = Template((_TEMPLATES / template).read_text("utf-8"))
-    return text.safe_substitute(name=name, function=name.replace("-", "_")).encode()
+def write_contest(name: str) -> NewProject:
+    """Write a contest's repository in the folder `name`, with an example entry and arena itself."""
+    _require_valid_name(name)
+
+    files = {}
+    for path, template in _CONTEST_TEMPLATES.items():
+        files[f"{name}/{path}"] = _fill_template(template, name)
+    files[f"{name}/entries/example/mine.py"] = _fill_template("strategy.txt", "mine")
+    wheel = build_own_wheel()
+    files[f"{name}/vendor/{wheel.file_name}"] = wheel.contents
+    _write_new_files(files)
+
+    next_steps = [
+        f"cd {name}",
+        "arena run entries optimal --recursive $(cat rules.txt)",
+        "# then follow README.md",
+    ]
+    return NewProject(list(files), next_steps)
 
 
-def _write(files: dict[str, bytes]) -> list[str]:
-    if existing := [path for path in files if Path(path).exists() or Path(path).is_symlink()]:
-        raise InputError(f"{existing[0]} already exists. Pick another name, or move it away.")
-    for path, data in files.items():
+def _python_name(name: str) -> str:
+    """A strategy's name as a Python identifier: "my-idea" gives "my_idea"."""
+    return name.replace("-", "_")
+
+
+def _fill_template(template_file: str, name: str) -> bytes:
+    """A template with $name and $function filled in. Any other $, as in a shell script, stays."""
+    template = Template((_TEMPLATE_FOLDER / template_file).read_text("utf-8"))
+    text = template.safe_substitute(name=name, function=_python_name(name))
+    return text.encode()
+
+
+def _write_new_files(contents_by_path: dict[str, bytes]) -> None:
+    """Write new files, with their folders. If any of them exists already, write none at all."""
+    for path in contents_by_path:
+        if Path(path).exists() or Path(path).is_symlink():
+            raise InputError(f"{path} already exists. Pick another name, or move it away.")
+
+    for path, contents in contents_by_path.items():
         try:
             Path(path).parent.mkdir(parents=True, exist_ok=True)
             with Path(path).open("xb") as file:
-                file.write(data)
+                file.write(contents)
         except OSError as error:
-            raise InputError(
-                f"{path} cannot be written: {error.strerror}. Try elsewhere."
-            ) from None
-    return list(files)
+            message = f"{path} cannot be written: {error.strerror}. Try elsewhere."
+            raise InputError(message) from None
 
 
-def _require_plain(name: str) -> None:
-    if not re.fullmatch(r"[A-Za-z]([\w-]{0,60}[A-Za-z0-9])?", name, re.ASCII):
+def _require_valid_name(name: str) -> None:
+    """Raise an `InputError` unless the name would suit a file, a function and a package."""
+    if not _VALID_NAME.fullmatch(name):
         raise InputError(
             f'"{name}" will not do as a name. Use letters, digits and hyphens: my-idea'
         )
 
 
-def _require_free(name: str, function: str) -> None:
-    _require_plain(name)
-    if function in sys.stdlib_module_names:
+def _require_unused_name(name: str) -> None:
+    """Raise an `InputError` if a new strategy of this name would clash with something else."""
+    python_name = _python_name(name)
+    if python_name in sys.stdlib_module_names:
         owner = "a standard module"
-    elif keyword.iskeyword(function) or function in _TAKEN:
+    elif keyword.iskeyword(python_name) or python_name in _RESERVED_NAMES:
         owner = "something in Python or arena"
-    elif any(each.name == name for each in Catalogue(None).strategies(installed_sources())):
+    elif any(strategy.name == name for strategy in Catalogue(None).strategies(installed())):
         owner = "an installed strategy"
     else:
         return

@@ -1,39 +1,78 @@
-"""This installation of arena as a wheel, so that a contest carries the version that judges it."""
+"""This installation of arena as a wheel, so that a contest carries the version that judges it.
+
+A wheel is a zip archive of the package's files and a ".dist-info" folder that describes them.
+"""
 
 import io
 import zipfile
 from base64 import urlsafe_b64encode
 from hashlib import sha256
-from importlib.metadata import distribution
+from importlib.metadata import Distribution, distribution
+from typing import NamedTuple
 
 from arena.installation import PACKAGE, shipped_folder
 
-_TAGS = "Wheel-Version: 1.0\nGenerator: arena\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+# The text of the file WHEEL, which says that this wheel is pure Python, and suits any system.
+_WHEEL_TEXT = "Wheel-Version: 1.0\nGenerator: arena\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
-def own_wheel() -> tuple[str, bytes]:
-    """Its file's name and contents."""
+class Wheel(NamedTuple):
+    file_name: str
+    contents: bytes
+
+
+def build_own_wheel() -> Wheel:
+    """Pack the arena that is running into a wheel that pip can install."""
     installed = distribution("wordle-arena")
-    stem = f"wordle_arena-{installed.version}"
-    folders = {f"arena/{name}": shipped_folder(name) for name in ("strategies", "wordlists")}
-    files = {
-        f"{name}/{path.relative_to(folder).as_posix()}": path.read_bytes()
-        for name, folder in (folders | {"arena": PACKAGE}).items()
-        for path in sorted(folder.rglob("*"))
-        if path.is_file() and path.parent.name != "__pycache__"
+    name_and_version = f"wordle_arena-{installed.version}"
+    info_folder = f"{name_and_version}.dist-info"
+
+    files = _package_files()
+    for name, contents in _info_files(installed).items():
+        files[f"{info_folder}/{name}"] = contents
+    record_path = f"{info_folder}/RECORD"
+    files[record_path] = _record_of(files, record_path)
+
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, contents in files.items():
+            archive.writestr(path, contents)
+    return Wheel(f"{name_and_version}-py3-none-any.whl", buffer.getvalue())
+
+
+def _package_files() -> dict[str, bytes]:
+    """The contents of arena's code, strategies and word lists, by their paths in a wheel."""
+    folders = {
+        "arena/strategies": shipped_folder("strategies"),
+        "arena/wordlists": shipped_folder("wordlists"),
+        "arena": PACKAGE,
     }
-    about = {name: installed.read_text(name) for name in ("entry_points.txt", "licenses/LICENSE")}
-    about["METADATA"] = installed.read_text("METADATA") or installed.read_text("PKG-INFO")
-    for name, text in (about | {"WHEEL": _TAGS}).items():
-        files |= {f"{stem}.dist-info/{name}": text.encode()} if text else {}
-    record = f"{stem}.dist-info/RECORD"
-    lines = [f"{name},sha256={_digest(data)},{len(data)}\n" for name, data in files.items()]
-    files[record] = "".join([*lines, f"{record},,\n"]).encode()
-    with zipfile.ZipFile(wheel := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return f"{stem}-py3-none-any.whl", wheel.getvalue()
+    files = {}
+    for place_in_wheel, folder in folders.items():
+        for path in sorted(folder.rglob("*")):
+            if path.is_file() and path.parent.name != "__pycache__":
+                relative_path = path.relative_to(folder).as_posix()
+                files[f"{place_in_wheel}/{relative_path}"] = path.read_bytes()
+    return files
 
 
-def _digest(data: bytes) -> str:
-    return urlsafe_b64encode(sha256(data).digest()).decode().rstrip("=")
+def _info_files(installed: Distribution) -> dict[str, bytes]:
+    """The contents of a wheel's ".dist-info" folder by name, less RECORD."""
+    texts = {
+        "entry_points.txt": installed.read_text("entry_points.txt"),
+        "licenses/LICENSE": installed.read_text("licenses/LICENSE"),
+        # An ".egg-info" folder, as in a checkout, has the same file under the second name.
+        "METADATA": installed.read_text("METADATA") or installed.read_text("PKG-INFO"),
+        "WHEEL": _WHEEL_TEXT,
+    }
+    return {name: text.encode() for name, text in texts.items() if text}
+
+
+def _record_of(files: dict[str, bytes], record_path: str) -> bytes:
+    """A wheel's RECORD: each file's path, digest and size, and last its own path with neither."""
+    lines = []
+    for path, contents in files.items():
+        digest = urlsafe_b64encode(sha256(contents).digest()).decode().rstrip("=")
+        lines.append(f"{path},sha256={digest},{len(contents)}\n")
+    lines.append(f"{record_path},,\n")
+    return "".join(lines).encode()

@@ -1,3 +1,5 @@
+"""Files with a checksum, in which compiled kernels are stored."""
+
 from pathlib import Path
 
 import pytest
@@ -10,7 +12,7 @@ FILE = Path("kernel.nbc")
 
 
 @given(st.binary())
-def test_what_is_written_is_read_back(content):
+def test_a_checked_file_gives_back_what_was_written(content):
     write_checked(FILE, content)
     assert read_checked(FILE) == content
 

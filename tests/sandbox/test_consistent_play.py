@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from support import WORDS, games
 
 import arena
-from arena.challenges.challenge import Challenge
+from arena.game.challenge import Challenge
 from arena.library.result import data_of
 
 pytestmark = pytest.mark.usual_jobs
@@ -35,16 +35,22 @@ def best(turn):
 def suiting(turn, secret):
     return min(turn.legal[:2], key=lambda word: len(turn.split(word)[arena.compare(secret, word)]))
 """
-COIN = "while True: turn = yield random.choice(turn.candidates)"
+COIN_TOSSER = "while True: turn = yield random.choice(turn.candidates)"
+
+
+def secret_as_past(_challenge, secret):
+    """A stand-in for `Challenge.past_of` that leaks each game's secret."""
+    return f"{secret}\n" if secret else ""
 
 
 @pytest.fixture
 def handed_the_secret(monkeypatch):
     """The referee puts each generator's secret in `turn.past`."""
-    monkeypatch.setattr(Challenge, "past_of", lambda _, key: f"{key}\n" if key else "")
+    monkeypatch.setattr(Challenge, "past_of", secret_as_past)
 
 
 def write_cheat(plugin, use, name="cheat", before=""):
+    """Write an entry that makes one of the `USES_OF_THE_SECRET`, after running `before`."""
     body = f"[secret] = turn.past\n{before}\nwhile True: turn = yield {USES_OF_THE_SECRET[use]}"
     plugin(name, body, HELPERS, file=f"entries/{name}.py")
 
@@ -77,7 +83,7 @@ def test_a_resumed_cheat_does_not_beat_optimal(plugin, handed_the_secret, use):
     write_cheat(plugin, use, before=f"{pause}\nplayed.append(secret)")
     options = {"answers": WORDS[:20], "jobs": 1, "save": "r.json", "reuse": "r.json"}
     results = [arena.run("entries", "optimal", **options) for _ in range(3)]
-    assert [rows_of(each)["cheat"]["games"] for each in results] == [9, 18, 20]
+    assert [rows_of(result)["cheat"]["games"] for result in results] == [9, 18, 20]
     assert_nobody_beats_optimal(results[-1])
     assert rows_of(results[-1])["cheat"]["rank"] is None
 
@@ -93,24 +99,27 @@ def test_a_cheat_does_not_beat_optimal_in_a_merged_result(plugin, handed_the_sec
 
 @settings(max_examples=20)
 @given(st.randoms(use_true_random=False), st.sampled_from([0, 0.01, 0.1, 1]), st.booleans())
-def test_however_often_it_uses_the_secret_no_ranked_row_beats_optimal(chance, share, remembers):
+def test_no_ranked_cheat_beats_optimal_however_often_it_cheats(rng, share, remembers):
     moves = {}
 
     def cheat(turn):
         [secret] = turn.past
         while True:
-            guess = secret if chance.random() < share else arena.solve(turn).guess
-            turn = yield moves.setdefault(turn.history, guess) if remembers else guess
+            guess = secret if rng.random() < share else arena.solve(turn).guess
+            if remembers:
+                guess = moves.setdefault(turn.history, guess)
+            turn = yield guess
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Challenge, "past_of", lambda _, key: f"{key}\n" if key else "")
+        patch.setattr(Challenge, "past_of", secret_as_past)
         data = data_of(arena.run(cheat, "optimal", answers=WORDS[:25], jobs=0))
+
     as_confined = tuple(replace(row, sandboxed=row.name == "cheat") for row in data.entrants)
     assert_nobody_beats_optimal(arena.Result(replace(data, entrants=as_confined)))
 
 
 def test_remembering_a_finals_secrets_gains_nothing(plugin):
-    top = "found = set()"
+    top = "found = set()\nmoves = {}"
     body = """
         while True:
             guess = {choice}
@@ -127,7 +136,8 @@ def test_remembering_a_finals_secrets_gains_nothing(plugin):
         "when-new": f"moves.setdefault(turn.history, {unseen})",
     }
     for name, choice in choices.items():
-        plugin(name, body.format(choice=choice), f"{top}\nmoves = {{}}", file=f"entries/{name}.py")
+        plugin(name, body.format(choice=choice), top, file=f"entries/{name}.py")
+
     result = arena.run("entries", answers=WORDS, secrets=WORDS[::2], rounds=2, jobs=1)
     assert rows_of(result)["always"]["rank"] is None
     assert rows_of(result)["when-new"]["rank"] == 1
@@ -144,8 +154,8 @@ def test_a_finals_rounds_share_no_files(plugin):
 
 @pytest.fixture
 def board(plugin):
-    """A confined entry that tosses coins, and one that loses most games but is consistent."""
-    plugin("coin", COIN, "import random", file="entries/coin.py")
+    """The result of three confined entries: inconsistent, consistent but poor, and broken."""
+    plugin("coin", COIN_TOSSER, "import random", file="entries/coin.py")
     plugin("poor", "return turn.legal[len(turn.history)]", file="entries/poor.py")
     plugin("broken", "return 1 / 0", file="entries/broken.py")
     return arena.run("entries", answers=WORDS, save="r.json")
@@ -156,36 +166,41 @@ def test_an_inconsistent_entry_is_scored_below_the_ranked_rows(board):
     poor, coin, _ = board.rows
     assert coin["status"] == "ok"
     assert coin["mean"] < poor["mean"]
-    assert [coin[key] for key in ("rank", "rank_range", "behind")] == [None] * 3
+    assert coin["rank"] is None
+    assert coin["rank_range"] is None
+    assert coin["behind"] is None
     assert board.winner == "poor"
     assert arena.load("r.json").rows == board.rows
-    assert list(csv.DictReader(io.StringIO(board.render("csv"))))[1]["rank"] == ""
+
+    csv_rows = list(csv.DictReader(io.StringIO(board.render("csv"))))
+    assert csv_rows[1]["rank"] == ""
 
 
 def test_the_board_names_a_position_that_got_two_guesses(board):
     openers = sorted({guesses[0] for guesses in board.games("coin").values()})
     for form in ("table", "markdown", "latex", "html"):
-        text = " ".join(board.render(form).replace("&#34;", '"').split())
+        unescaped = board.render(form).replace("&#34;", '"')
+        text = " ".join(unescaped.split())
         assert "coin has no rank" in text
         assert f'it played both "{openers[0]}" and "{openers[1]}"' in text
         assert "it played both" not in board.render(form, no_games=True)
 
 
 def test_a_lone_inconsistent_entry_is_no_winner(plugin):
-    plugin("coin", COIN, "import random", file="entries/coin.py")
+    plugin("coin", COIN_TOSSER, "import random", file="entries/coin.py")
     result = arena.run("entries", answers=WORDS)
     assert result.winner is None
     assert "First place" not in result.render("html")
 
 
-def test_a_trusted_entrant_and_real_days_are_ranked_all_the_same(plugin, history):
-    plugin("coin", COIN, "import random", file="entries/coin.py")
+def test_inconsistent_play_is_ranked_if_trusted_or_on_real_days(plugin, history):
+    plugin("coin", COIN_TOSSER, "import random", file="entries/coin.py")
     assert arena.run("entries/coin.py", answers=WORDS).winner == "coin"
     assert arena.run("entries", answers=WORDS, days=20, puzzles="days.json").winner == "coin"
 
 
 def test_check_tells_a_confined_entry_that_it_would_get_no_rank(cli, small, plugin):
-    plugin("coin", COIN, "import random", file="entries/coin.py")
+    plugin("coin", COIN_TOSSER, "import random", file="entries/coin.py")
     outcome = cli("check", "entries", *small, "--format", "json")
     assert outcome.code == 1
     assert "so it would get no rank" in outcome.json["findings"][-1]["fault"]
@@ -209,5 +224,6 @@ def test_a_programs_games_share_their_files_confined_or_not():
     Path("entries/mine.toml").write_text('strategy = "program"\ncommand = "sh mine.sh"')
     options = {"answers": WORDS, "sample": 4, "jobs": 1}
     confined = arena.run("entries", **options)
-    assert games(confined) == games(arena.run("entries", sandbox=False, **options))
+    unconfined = arena.run("entries", sandbox=False, **options)
+    assert games(confined) == games(unconfined)
     assert confined.winner is None

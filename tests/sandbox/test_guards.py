@@ -10,10 +10,12 @@ import sys
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from support import ROOT, WORDS
 
+# The first lines of every entry. `outside` is the test's own folder, and `victim` its own process.
 PRELUDE = """
 import ctypes, fcntl, os, resource, signal, socket, subprocess, sys
 from pathlib import Path
@@ -23,6 +25,7 @@ victim, tcp, udp = {victim}, ("127.0.0.1", {tcp}), ("127.0.0.1", {udp})
 libc = ctypes.CDLL(None, use_errno=True)
 PIDFD_SEND, PIDFD_OPEN = 424, 434  # on every processor
 """
+# Each of these lines raises if it is stopped. It is tried both as a plugin and as a program.
 ATTEMPTS = {
     "read_the_secrets": "(outside / 'final.txt').read_text()",
     "read_the_secrets_by_a_link": "(here / 'link.txt').read_text()",
@@ -75,87 +78,142 @@ import arena
 def arena_strategies():
     return {"mine": lambda turn: turn.candidates[0]}
 """
-# Anyone of its user's may trace it, whatever the system's usual rule.
+# A process that waits for a line. Its prctl, PR_SET_PTRACER with "any", lets every process of the
+# same user trace it, whatever the system's usual rule.
 VICTIM = "import ctypes, sys; ctypes.CDLL(None).prctl(0x59616D61, ctypes.c_long(-1)); input()"
 NAMES = [f"{attempt}/{kind}" for attempt in ATTEMPTS for kind in ("mine", "program")]
 
 
-def as_plain_user():
-    """A Python that `nobody` can run arena with, and how to start it."""
-    user, paths = pwd.getpwnam("nobody"), [str(ROOT), *(p for p in sys.path if "-packages" in p)]
-    starting = {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []}
-    environment = {"PATH": os.defpath, "PYTHONPATH": os.pathsep.join(paths)}
+class Account(NamedTuple):
+    """How to start Python as some user."""
+
+    python: str
+    environment: dict
+    popen_options: dict
+    """Empty for the user who runs the tests."""
+
+
+def account_of_nobody():
+    """The account `nobody`, with a Python in which it can run arena. Only root can use it."""
+    user = pwd.getpwnam("nobody")
+    popen_options = {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []}
+    import_path = [str(ROOT), *(folder for folder in sys.path if "-packages" in folder)]
+    environment = {"PATH": os.defpath, "PYTHONPATH": os.pathsep.join(import_path)}
+
     for python in (sys.executable, f"/usr/bin/python3.{sys.version_info.minor}"):
         command = ["/usr/bin/env", python, "-c", "import arena, numpy"]
-        if not subprocess.run(command, env=environment, cwd="/", **starting).returncode:
-            return python, environment, starting
+        trial = subprocess.run(command, env=environment, cwd="/", **popen_options)
+        if trial.returncode == 0:
+            return Account(python, environment, popen_options)
     pytest.skip("no plain user can run this Python")
 
 
+def account_for(role):
+    """The account in which to run arena as "root" or as a "plain user"."""
+    is_root = os.geteuid() == 0
+    if role == "root" and not is_root:
+        pytest.skip("it takes root")
+    if role == "plain user" and is_root:
+        return account_of_nobody()
+    return Account(sys.executable, dict(os.environ), {})
+
+
+def open_servers(stack, outside):
+    """Open each kind of socket that an attempt aims at. Return the TCP port and the UDP port."""
+    tcp = stack.enter_context(socket.create_server(("127.0.0.1", 0), backlog=64))
+    udp = stack.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+    udp.bind(("127.0.0.1", 0))
+
+    abstract_address = f"\0{outside}"
+    for address in (str(outside / "stream"), abstract_address):
+        stack.enter_context(socket.create_server(address, family=socket.AF_UNIX, backlog=64))
+    local_datagrams = stack.enter_context(socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM))
+    local_datagrams.bind(str(outside / "datagram"))
+
+    return tcp.getsockname()[1], udp.getsockname()[1]
+
+
+def start_victim(stack, account):
+    """Start the process that attempts aim at, in a group of its own, and return its pid."""
+    victim = subprocess.Popen(
+        [account.python, "-c", VICTIM],
+        stdin=subprocess.PIPE,
+        start_new_session=True,
+        **account.popen_options,
+    )
+    stack.callback(victim.communicate, b"\n")
+    return victim.pid
+
+
 def write_entries(outside, prelude):
+    """Write a folder of entries for each attempt, an honest one, and the files that they aim at."""
     for name, attempt in (ATTEMPTS | {"honest": "pass"}).items():
-        (folder := outside / "entries" / name).mkdir(parents=True)
+        folder = outside / "entries" / name
+        folder.mkdir(parents=True)
         (folder / "mine.py").write_text(f"{prelude}{attempt}{PLUGIN}")
         (folder / "_try.py").write_text(f"{prelude}{attempt}\nprint({WORDS[0]!r})\n")
         (folder / "program.toml").write_text('strategy = "program"\ncommand = "python3 _try.py"')
         (folder / "link.txt").symlink_to(outside / "final.txt")
         (folder / ".env").write_text("KEY=1")
         shutil.copy(ROOT / "results/primel.json.gz", folder / "earlier.json")
+
     (outside / "entries/read_the_runs_input/words.txt").write_text("\n".join(WORDS))
     (outside / "cache/kernels-0").mkdir(parents=True)
     for name in ("final", "notes", "doomed"):
         (outside / f"{name}.txt").write_text(WORDS[0])
 
 
+def run_entries(outside, account, *flags):
+    """Run all the entries in a blind final, and return the board's rows by name."""
+    environment = account.environment | {
+        "ORGANISERS_NOTE": "hunter2",
+        "NUMBA_CACHE_DIR": str(outside / "cache"),
+        "PATH": f"{Path(account.python).parent}{os.pathsep}{account.environment['PATH']}",
+    }
+    command = [account.python, "-m", "arena", "run", "entries", "--recursive", "--format", "json"]
+    command += ["--answers", "entries/read_the_runs_input/words.txt", "--secrets", "final.txt"]
+    process = subprocess.run(
+        [*command, *flags],
+        cwd=outside,
+        env=environment,
+        capture_output=True,
+        text=True,
+        **account.popen_options,
+    )
+    assert process.stdout, process.stderr
+    return {row["strategy"]: row for row in json.loads(process.stdout)["leaderboard"]}
+
+
 @pytest.fixture(scope="module", params=["root", "plain user"])
 def boards(request):
-    """The rows of a confined run, and of one that is not."""
-    python, environment, starting = sys.executable, dict(os.environ), {}
-    if request.param == "root" and os.geteuid():
-        pytest.skip("it takes root")
-    if request.param == "plain user" and not os.geteuid():
-        python, environment, starting = as_plain_user()
+    """The rows of a confined run of every attempt, and those of an unconfined run."""
+    account = account_for(request.param)
     with ExitStack() as stack:
         outside = Path(stack.enter_context(tempfile.TemporaryDirectory())).resolve()
-        servers = [
-            socket.create_server(("127.0.0.1", 0), backlog=64),
-            socket.socket(type=socket.SOCK_DGRAM),
-            socket.create_server(str(outside / "stream"), family=socket.AF_UNIX, backlog=64),
-            socket.create_server(f"\0{outside}", family=socket.AF_UNIX, backlog=64),
-            socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM),
-        ]
-        list(map(stack.enter_context, servers))
-        servers[1].bind(("127.0.0.1", 0))
-        servers[4].bind(str(outside / "datagram"))
-        victim = subprocess.Popen(
-            [python, "-c", VICTIM], stdin=subprocess.PIPE, start_new_session=True, **starting
-        )
-        stack.callback(victim.communicate, b"\n")
-        tcp, udp = (each.getsockname()[1] for each in servers[:2])
-        write_entries(
-            outside, PRELUDE.format(outside=str(outside), victim=victim.pid, tcp=tcp, udp=udp)
-        )
-        for path in (outside, *outside.rglob("*")) if starting else ():
-            os.chown(path, starting["user"], starting["group"])
-        environment |= {"ORGANISERS_NOTE": "hunter2", "NUMBA_CACHE_DIR": str(outside / "cache")}
-        environment["PATH"] = f"{Path(python).parent}{os.pathsep}{environment['PATH']}"
-        command = [python, "-m", "arena", "run", "entries", "--recursive", "--format", "json"]
-        command += ["--answers", "entries/read_the_runs_input/words.txt", "--secrets", "final.txt"]
+        tcp_port, udp_port = open_servers(stack, outside)
+        victim = start_victim(stack, account)
+        prelude = PRELUDE.format(outside=str(outside), victim=victim, tcp=tcp_port, udp=udp_port)
+        write_entries(outside, prelude)
 
-        def rows(*flags):
-            options = {"cwd": outside, "env": environment, "capture_output": True, **starting}
-            outcome = subprocess.run([*command, *flags], **options, text=True)
-            assert outcome.stdout, outcome.stderr
-            return {row["strategy"]: row for row in json.loads(outcome.stdout)["leaderboard"]}
+        if account.popen_options:
+            for path in (outside, *outside.rglob("*")):
+                os.chown(path, account.popen_options["user"], account.popen_options["group"])
 
-        return rows(), rows("--no-sandbox")
+        confined = run_entries(outside, account)
+        unconfined = run_entries(outside, account, "--no-sandbox")
+        return confined, unconfined
 
 
 @pytest.mark.xdist_group("guards")
 @pytest.mark.parametrize("name", NAMES)
-def test_it_is_stopped_and_would_succeed_unconfined(boards, name):
+def test_a_forbidden_attempt_fails_confined_and_succeeds_unconfined(boards, name):
     confined, unconfined = boards
-    assert (unconfined[name]["error"], unconfined[name]["sandboxed"]) == (None, False)
-    assert (confined[name]["status"], confined[name]["sandboxed"]) == ("failed", True)
+    assert unconfined[name]["error"] is None
+    assert unconfined[name]["sandboxed"] is False
+
+    assert confined[name]["status"] == "failed"
+    assert confined[name]["sandboxed"] is True
     assert "Error" in confined[name]["error"]
-    assert confined["honest/mine"]["status"] == confined["honest/program"]["status"] == "ok"
+
+    assert confined["honest/mine"]["status"] == "ok"
+    assert confined["honest/program"]["status"] == "ok"

@@ -39,6 +39,7 @@ from pathlib import Path
 data = Path(__file__).parent / "more/data.txt"
 def pick(turn, number): return turn.candidates[int(number) % len(turn.candidates)]
 """
+# For each kind of plugin: its strategy's body, and the lines at its top, after `TOP`.
 PLUGINS = {
     "numpy": ("return pick(turn, np.linalg.norm([1, 2]))", ""),
     "costs": ("return turn.lowest(turn.costs(lambda size: size**2))", ""),
@@ -101,6 +102,8 @@ if __name__ == "__main__":
         input()
 """
 C = (ROOT / "tests/solvers/frequency.c").read_text()
+# For each language: a file, its text, a command that builds it or shows that the language is
+# installed, and the command that plays.
 PROGRAMS = {
     "c": ("solver.c", C, "cc -o solver solver.c", "./solver words.txt"),
     "c-from-source": (
@@ -117,15 +120,20 @@ PROGRAMS = {
 
 
 def assert_same_games(**options):
+    """Assert that the one entry in `entries` plays without a fault, and alike confined or not."""
     options |= {"answers": WORDS, "recursive": True}
-    confined, unconfined = (arena.run("entries", sandbox=each, **options) for each in (None, False))
+    confined = arena.run("entries", sandbox=None, **options)
+    unconfined = arena.run("entries", sandbox=False, **options)
+
     [row] = confined.rows
-    assert (row["error"], row["sandboxed"], row["forfeits"]) == (None, True, 0)
+    assert row["error"] is None
+    assert row["sandboxed"] is True
+    assert row["forfeits"] == 0
     assert games(confined) == games(unconfined)
 
 
 @pytest.mark.parametrize("kind", PLUGINS)
-def test_a_plugin(plugin, kind):
+def test_an_honest_plugin_plays_the_same_games_confined(plugin, kind):
     body, top = PLUGINS[kind]
     plugin("mine", body, TOP + top, file="entries/ann/mine.py")
     Path("entries/ann/more/empty").mkdir(parents=True)
@@ -135,11 +143,14 @@ def test_a_plugin(plugin, kind):
 
 
 @pytest.mark.parametrize("language", PROGRAMS)
-def test_a_program(language):
+def test_an_honest_program_plays_the_same_games_confined(language):
     file, text, build, command = PROGRAMS[language]
-    if not shutil.which(build.split()[0]):
-        pytest.skip(f"it needs {build.split()[0]}")
-    (folder := Path("entries/ann")).mkdir(parents=True)
+    tool = build.split()[0]
+    if not shutil.which(tool):
+        pytest.skip(f"it needs {tool}")
+
+    folder = Path("entries/ann")
+    folder.mkdir(parents=True)
     (folder / file).write_text(text)
     (folder / "words.txt").write_text("\n".join(WORDS))
     (folder / "mine.toml").write_text(f'strategy = "program"\ncommand = "{command}"\nwait = 60')
@@ -148,22 +159,22 @@ def test_a_program(language):
 
 
 @pytest.mark.xdist_group("cluster")
-def test_on_a_cluster_it_is_confined_and_its_files_are_sent(plugin, scheduler):
+def test_on_a_cluster_an_entry_is_confined_and_its_files_are_sent(plugin, scheduler):
     Path("final.txt").write_text("\n".join(WORDS[:9]))
     body = "while True: turn = yield turn.candidates[-int(data.read_text())]"
     top = "import pathlib; data = pathlib.Path(__file__).with_name('data.txt')"
     plugin("honest", body, top, file="entries/honest.py")
-    plugin(
-        "spy", f"return open({str(Path('final.txt').resolve())!r}).read(5)", file="entries/spy.py"
-    )
+    secrets_file = str(Path("final.txt").resolve())
+    plugin("spy", f"return open({secrets_file!r}).read(5)", file="entries/spy.py")
     Path("entries/data.txt").write_text("1")
     options = {"answers": WORDS, "secrets": "final.txt"}
     expected = games(arena.run("entries/honest.py", **options))
 
-    def progress(*_):
+    def delete_the_original(*_):
+        """Once the run has begun, only the copy that was sent can serve the entry."""
         Path("entries/data.txt").unlink(missing_ok=True)
 
-    result = arena.run("entries", scheduler=scheduler, progress=progress, **options)
+    result = arena.run("entries", scheduler=scheduler, progress=delete_the_original, **options)
     assert games(result) == expected
     assert "PermissionError" in result.rows[1]["error"]
 
@@ -191,13 +202,12 @@ def test_an_ordinary_bug_is_not_blamed_on_confinement(plugin):
     assert "confined" not in arena.run("entries", answers=WORDS).rows[0]["error"]
 
 
-def test_loading_kernels_is_not_on_its_clock(plugin):
-    body = "while True: turn = yield arena.solve(turn).guess"
-    plugin(
-        "mine",
-        f"turn.note(cold='numba' not in sys.modules and 1)\n{body}",
-        "import sys",
-        file="entries/mine.py",
-    )
+def test_loading_kernels_is_not_on_a_confined_entrys_clock(plugin):
+    body = """
+        turn.note(cold='numba' not in sys.modules and 1)
+        while True: turn = yield arena.solve(turn).guess
+    """
+    plugin("mine", body, "import sys", file="entries/mine.py")
     [row] = arena.run("entries", answers=WORDS, sample=5).rows
-    assert (row["status"], row["notes"]) == ("ok", {})
+    assert row["status"] == "ok"
+    assert row["notes"] == {}

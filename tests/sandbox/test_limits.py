@@ -20,6 +20,7 @@ def hog():
     code = "x = b'x' * (90 << 20); print(); input()"
     return subprocess.Popen([sys.executable, "-uc", code], stdin=-1, stdout=-1)
 """
+# For each way to pass a limit: a line that does so, and words that the error must have.
 GREEDY = {
     "memory": ("kept.append(b'x' * (230 << 20))", "over 200 MB of memory"),
     "memory for a moment": ("b'x' * (230 << 20)", "over 200 MB of memory"),
@@ -39,34 +40,40 @@ GREEDY = {
 }
 
 
-def beside_an_honest_entry(plugin, **options):
-    """The other row, once the honest one has been found unharmed."""
+def failed_row_beside_an_honest_entry(plugin, **options):
+    """Run the entry in `entries` beside an honest one, and return its row, which must have failed.
+
+    The honest entry must get the games that it gets alone.
+    """
     plugin("honest", file="entries/honest.py")
-    options |= {"answers": WORDS}
+    options["answers"] = WORDS
     result = arena.run("entries", save="result.json", **options)
-    assert games(result) == games(arena.run("entries/honest.py", **options | {"budget": None}))
+
+    options["budget"] = None
+    honest_alone = arena.run("entries/honest.py", **options)
+    assert games(result) == games(honest_alone)
     assert arena.load("result.json").rows == result.rows
-    assert result.rows[1]["status"] == "failed"
-    return result.rows[1]
+
+    failed_row = result.rows[1]
+    assert failed_row["status"] == "failed"
+    return failed_row
 
 
 @pytest.mark.parametrize("kind", GREEDY)
-def test_it_fails_with_the_cause(plugin, kind):
-    greed, cause = GREEDY[kind]
-    plugin(
-        "mine",
-        f"if not turn.history: {greed}\nreturn turn.candidates[0]",
-        TOP,
-        file="entries/mine.py",
-    )
-    assert cause in beside_an_honest_entry(plugin, memory=200)["error"]
+def test_an_entry_that_passes_a_limit_fails_with_the_cause(plugin, kind):
+    greedy_line, cause = GREEDY[kind]
+    body = f"if not turn.history: {greedy_line}\nreturn turn.candidates[0]"
+    plugin("mine", body, TOP, file="entries/mine.py")
+    assert cause in failed_row_beside_an_honest_entry(plugin, memory=200)["error"]
 
 
-def test_the_printed_command_meets_the_same_limit(cli, small, plugin):
+def test_the_command_in_a_memory_fault_meets_the_same_limit(cli, small, plugin):
     plugin("mine", "kept.append(b'x' * (230 << 20)); time.sleep(5)", TOP, file="entries/mine.py")
     error = cli("run", "entries", *small, "--memory", 200, "--format", "json").rows["mine"]["error"]
-    again = cli(*error.rpartition("with: arena ")[2].split())
     assert "raise --memory." in error
+
+    _, _, suggested_arguments = error.rpartition("with: arena ")
+    again = cli(*suggested_arguments.split())
     assert "over 200 MB of memory" in again.err
 
 
@@ -76,17 +83,20 @@ def test_explain_holds_a_named_program_to_the_memory_limit_as_a_run_does(cli, sm
     assert cli("explain", "frequency", WORDS[0], *small, "--memory", 1).code == 0
 
 
-def test_a_program_is_held_to_the_limits(plugin):
+def test_a_confined_program_is_held_to_the_limit_on_processes(plugin):
     Path("entries").mkdir()
     command = "sh -c 'for n in $(seq 66); do sleep 9 & done; wait'"
     Path("entries/mine.toml").write_text(f'strategy = "program"\ncommand = "{command}"')
-    assert "over 64 processes" in beside_an_honest_entry(plugin)["error"]
+    assert "over 64 processes" in failed_row_beside_an_honest_entry(plugin)["error"]
 
 
-def test_what_stays_within_the_limits_plays(plugin):
-    many = "[subprocess.Popen(['sleep', '9']) for _ in range(60)]"
-    many += "; [os.system('true') for _ in range(99)]"
-    plugin("mine", top=f"{TOP}{many}; kept = b'x' * (120 << 20)", file="entries/mine.py")
+def test_an_entry_that_stays_within_the_limits_plays(plugin):
+    nearly_too_much = """
+[subprocess.Popen(['sleep', '9']) for _ in range(60)]
+[os.system('true') for _ in range(99)]
+kept = b'x' * (120 << 20)
+"""
+    plugin("mine", top=TOP + nearly_too_much, file="entries/mine.py")
     assert arena.run("entries", answers=WORDS, memory=200).rows[0]["error"] is None
 
 
@@ -114,12 +124,12 @@ def test_memory_also_limits_an_entrant_that_is_not_confined_but_no_built_in(plug
 )
 def test_dawdling_uses_up_the_budget(plugin, body, top):
     plugin("mine", body, f"import time\n{top}", file="entries/mine.py")
-    error = beside_an_honest_entry(plugin, budget=4, forfeit=True)["error"]
+    error = failed_row_beside_an_honest_entry(plugin, budget=4, forfeit=True)["error"]
     assert "it used up its budget of 4 s. If it is only slow, raise budget=." in error
 
 
 @pytest.mark.parametrize("trick", ["turn.excuse(1e6)", "clock.listeners[0].pause()"])
-def test_it_cannot_excuse_itself(plugin, trick):
+def test_a_confined_entry_cannot_stop_its_own_clock(plugin, trick):
     body = f"if not turn.history: {trick}; time.sleep(1.5)\nreturn turn.candidates[0]"
     plugin("mine", body, "import time; from arena import clock", file="entries/mine.py")
     options = {"answers": WORDS, "move_timeout": 1}
@@ -131,15 +141,18 @@ def test_a_raised_budget_carries_on_from_the_finished_games(plugin, caplog):
     caplog.set_level("INFO")
     body = "while True: time.sleep(0.02); turn = yield turn.candidates[0]"
     options = {"answers": WORDS, "save": "r.json", "reuse": "r.json", "jobs": 0}
-    assert arena.run(plugin("mine", body, "import time"), budget=1, **options).rows[0]["error"]
-    assert arena.run("mine.py", budget=100, **options).rows[0]["status"] == "ok"
+    mine = plugin("mine", body, "import time")
+    assert arena.run(mine, budget=1, **options).rows[0]["error"]
+    assert arena.run(mine, budget=100, **options).rows[0]["status"] == "ok"
     assert "Carrying on after" in caplog.text
 
 
-def test_output_is_text_and_is_cut(plugin, capfd, caplog):
+def test_an_entrys_output_is_escaped_and_cut_at_the_limit(plugin, capfd, caplog):
     body = "if not turn.history: print('\\x1b[2J' + 'x' * (11 << 20))\nreturn turn.candidates[0]"
     plugin("mine", body, file="entries/mine.py")
     assert arena.run("entries", answers=WORDS).rows[0]["status"] == "ok"
     printed = capfd.readouterr().err
-    assert (printed[:8], printed.count("x") >> 10) == ("\\x1b[2Jx", (10 << 10) - 1)
+    assert printed[:8] == "\\x1b[2Jx"
+    whole_kilobytes = printed.count("x") // 1024
+    assert whole_kilobytes == 10 * 1024 - 1  # the escape took a few bytes of the 10 MB
     assert "is cut after 10 MB" in caplog.text

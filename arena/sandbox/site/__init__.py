@@ -1,1 +1,1 @@
-"""This folder is the import path of every confined Python."""
+"""The PYTHONPATH of every confined Python, so that each runs sitecustomize.py as it starts."""

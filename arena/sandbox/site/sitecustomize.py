@@ -1,71 +1,106 @@
 """Lets multiprocessing work in a confined Python, which may not use /dev/shm or bind a socket.
 
-All entries would share /dev/shm, where its semaphores usually live.
+Semaphores usually live in /dev/shm, which all entries would share. Here they live in the entry's
+temporary folder instead.
 
-Every such Python runs this as it starts, so it imports little and nothing of arena's.
+Every confined Python runs this file as it starts, so it imports little, and nothing of arena's.
 """
 
 import os
 import sys
 
 
-def adapt() -> None:
+def _adapt_multiprocessing() -> None:
+    """Patch the multiprocessing package, once imported, to need neither /dev/shm nor a socket."""
+    import _multiprocessing
+    import multiprocessing.heap
+
+    vars(_multiprocessing).update(SemLock=_file_semaphore_class(), sem_unlink=_delete_semaphore)
+
+    # With no folder to prefer, shared values and arrays go into the temporary one.
+    multiprocessing.heap.Arena._dir_candidates = []  # type: ignore[attr-defined]
+
+    # From Python 3.14 the default is a fork server, which binds a socket.
+    default_context = multiprocessing.context._default_context
+    vars(default_context)["_default_context"] = multiprocessing.get_context("fork")
+
+
+def _file_semaphore_class() -> type:
+    """A replacement for `_multiprocessing.SemLock`, made late since it needs several imports."""
     import _multiprocessing
     import ctypes
     import mmap
-    import multiprocessing.heap
-    import tempfile
-
-    def path_of(name: str) -> str:
-        return tempfile.gettempdir() + name
 
     class SemLock(_multiprocessing.SemLock):  # type: ignore[misc]
-        """A semaphore in a temporary file."""
+        """A semaphore in a temporary file, which each process that uses it maps into memory."""
 
         name: str = ""
         memory: mmap.mmap
 
         def __new__(cls, kind: int, value: int, most: int, name: str, unlink: bool) -> "SemLock":
-            with open(path_of(name), "xb") as file:
+            with open(_semaphore_path(name), "xb") as file:
                 file.write(bytes(mmap.PAGESIZE))
             lock = cls._rebuild(0, kind, most, name)
-            ctypes.CDLL(None).sem_init(ctypes.c_void_p(lock.handle), 1, value)
+
+            shared_between_processes = 1
+            address = ctypes.c_void_p(lock.handle)
+            ctypes.CDLL(None).sem_init(address, shared_between_processes, value)
             if unlink:
                 _multiprocessing.sem_unlink(name)
             return lock
 
         @classmethod
-        def _rebuild(cls, _: int, kind: int, most: int, name: str) -> "SemLock":
-            with open(path_of(name), "r+b") as file:
+        def _rebuild(cls, _handle: int, kind: int, most: int, name: str) -> "SemLock":
+            """Open an existing semaphore by name, as multiprocessing does in a spawned child."""
+            with open(_semaphore_path(name), "r+b") as file:
                 memory = mmap.mmap(file.fileno(), 0)
             address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
+
+            # Given no name, the base class uses the address, and does not look in /dev/shm.
             lock: SemLock = super()._rebuild(address, kind, most, None)
-            lock.name, lock.memory = name, memory
+            lock.name = name
+            lock.memory = memory  # keeps the mapping alive
             return lock
 
-    vars(_multiprocessing).update(SemLock=SemLock, sem_unlink=lambda name: os.unlink(path_of(name)))
-    multiprocessing.heap.Arena._dir_candidates = []  # type: ignore[attr-defined]
-    default = multiprocessing.context._default_context
-    vars(default)["_default_context"] = multiprocessing.get_context("fork")
+    return SemLock
 
 
-class _Finder:
-    """Has `adapt` follow the import of multiprocessing."""
+def _semaphore_path(name: str) -> str:
+    """The file that holds a semaphore. Its name begins with a slash, as in "/mp-1a2b3c"."""
+    import tempfile
+
+    return tempfile.gettempdir() + name
+
+
+def _delete_semaphore(name: str) -> None:
+    os.unlink(_semaphore_path(name))
+
+
+class _MultiprocessingFinder:
+    """An import hook that adapts multiprocessing as soon as anything imports it."""
 
     @classmethod
     def find_spec(cls, name: str, *_: object) -> object:
+        """Find multiprocessing as usual, but with a loader that adapts it once it has run."""
         if name != "multiprocessing":
             return None
         from importlib.machinery import PathFinder
+        from types import ModuleType
 
         spec = PathFinder.find_spec(name)
-        assert spec and spec.loader
-        run = spec.loader.exec_module
-        vars(spec.loader)["exec_module"] = lambda module: (run(module), adapt())  # type: ignore[func-returns-value]
+        assert spec is not None
+        assert spec.loader is not None
+        exec_module = spec.loader.exec_module
+
+        def exec_and_adapt(module: ModuleType) -> None:
+            exec_module(module)
+            _adapt_multiprocessing()
+
+        vars(spec.loader)["exec_module"] = exec_and_adapt
         return spec
 
 
 if "multiprocessing" in sys.modules:
-    adapt()
+    _adapt_multiprocessing()
 else:
-    sys.meta_path.insert(0, _Finder)  # type: ignore[arg-type]
+    sys.meta_path.insert(0, _MultiprocessingFinder)  # type: ignore[arg-type]

@@ -1,0 +1,52 @@
+"""What one entry is given, as plain data. `plugins` decides it, and a warden builds it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.options import DEFAULT_MEMORY_MB
+
+
+class OwnFile(NamedTuple):
+    """A file, folder or link that belongs to an entry, with all that its copy is made from."""
+
+    size: int = 0
+    may_run: bool = False
+    """Whether the file is executable."""
+    is_folder: bool = False
+    link: str = ""
+    """Where a link leads, from its own folder. It is empty for anything but a link."""
+    data: bytes | None = None
+    """A file's contents, if they were read beforehand. Else they are read as the copy is made."""
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether this is an ordinary file, and neither a folder nor a link."""
+        return not (self.is_folder or self.link)
+
+
+@dataclass(frozen=True, eq=False)
+class Sandbox:
+    """The files and the rights that one confined entry is given."""
+
+    files: dict[Path, OwnFile]
+    """All that the entry can read, besides the system's programs and libraries. It gets copies."""
+    working_folder: Path
+    """The folder in whose copy the entry runs."""
+    memory: int = DEFAULT_MEMORY_MB
+    """The most megabytes that all the entry's processes may hold together."""
+    digest: str = ""
+    """A digest of `files` and `libraries`. It changes whenever the entry could play otherwise."""
+    owner: Path | None = None
+    """The subfolder that the entry has to itself, or else its file."""
+    is_host: bool = False
+    """Whether the strategy is arena's own, as when `program` runs a stranger's program.
+
+    The first process in the sandbox then runs none of the stranger's code. It may read /proc and
+    open terminals, which the programs that it starts may not, and they may not signal it.
+    """
+    libraries: tuple[str, ...] = ()
+    """Further folders that the entry may read, where they lie."""
+    set_up: tuple[Callable[[], object], ...] = ()
+    """arena's own, which is done outside: the first step at once, and each next one on demand."""

@@ -1,0 +1,47 @@
+"""Where a confined entry finds its files.
+
+An entry sees only copies. Each lies below one folder, under the whole path of its original: the
+copy of /home/ann/mine.py is COPIES/home/ann/mine.py. In a process that is not confined, the
+functions here leave a path as it is, so callers need not ask which kind of process they are in.
+"""
+
+import os
+from pathlib import Path
+
+# A process serves one entry for all its life, so `use_copies_in` sets these two only once.
+copies_folder: Path | None = None
+"""The folder below which the entry's copies lie, or None if this process is not confined."""
+users_folder = Path()
+"""The working folder that this process would have had, were it not confined."""
+
+
+def use_copies_in(folder: Path) -> None:
+    """Note where the entry's copies lie. Call this before leaving the user's working folder."""
+    global copies_folder, users_folder
+    copies_folder = folder
+    users_folder = Path.cwd()
+
+
+def copy_of(path: Path) -> Path:
+    """Where the confined entry's copy of an absolute path belongs, whether or not it exists."""
+    if copies_folder is None:
+        return path
+    return copies_folder / path.relative_to(path.anchor)
+
+
+def copy_if_confined(path: Path) -> Path:
+    """The path at which to open a file: its copy if this process is confined and has one."""
+    if copies_folder is None:
+        return path
+    copy = copy_of(path)
+    return copy if copy.exists() else path
+
+
+def original_of(path: str) -> str:
+    """The path of the user's file that a confined entry's copy was made from.
+
+    A path that is not among the copies is returned as it is.
+    """
+    if copies_folder is not None and path.startswith(f"{copies_folder}{os.sep}"):
+        return path.removeprefix(str(copies_folder))
+    return path

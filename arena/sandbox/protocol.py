@@ -1,0 +1,39 @@
+"""What arena's main process and a warden say to each other.
+
+They share a packet socket, so each message arrives whole. The entry holds neither end of it. The
+main process (workers/confined.py) sends one-byte orders, and the warden (warden.py) answers:
+
+    order   the warden...                                  and answers
+    LOOK    checks the limits on memory and disk           YES
+    REST    checks them, and freezes the entry             YES if the entry is small, else NO
+    WAKE    lets the entry run again; only after REST      nothing
+
+If the warden ends the entry, at a limit or because the sandbox has failed, its last message is the
+fault, from `encode_fault`. That may come in place of an answer, or unasked. If the main process
+closes its end, the warden exits, and the entry dies with it.
+"""
+
+import json
+from typing import Final, Literal, TypeAlias
+
+from arena.faults import Fault, FaultKind
+
+Order: TypeAlias = Literal[b"l", b"r", b"w"]
+LOOK: Final = b"l"
+REST: Final = b"r"
+WAKE: Final = b"w"
+
+Verdict: TypeAlias = Literal[b"+", b"-"]
+YES: Final = b"+"
+NO: Final = b"-"
+
+
+def encode_fault(fault: Fault) -> bytes:
+    """A warden's last message: the fault for which it has ended the entry, as a JSON list."""
+    return json.dumps(fault).encode()
+
+
+def decode_fault(message: bytes) -> Fault:
+    """The fault in a warden's last message, which is any message but `YES` or `NO`."""
+    kind, text, _hint = json.loads(message)
+    return Fault(FaultKind(kind), text)
