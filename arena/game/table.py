@@ -1,7 +1,9 @@
-"""The fast feedback table: a word list as arrays.
+"""The fast feedback table: a word list as arrays, and the feedback between any of its words.
 
-The answers' rows are held if they fit a memory budget. All other cells are computed when they are
-needed, a block at a time, so memory stays flat on any list.
+The answers' rows are held in memory if they fit a budget. All other cells are computed when they
+are needed, a block at a time, so memory stays flat on any list.
+
+Wherever a method takes `guesses`, they must be in ascending order, with no repeats.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -19,10 +21,21 @@ from arena.kernels.loading import ArrayTypes, is_compiled, load
 from arena.lists.shipped import Words
 from arena.python_process import is_confined
 
-_KERNELS = "arena.game.table_kernels"
-_HELD_BYTES = 64 << 20
+_KERNELS_MODULE = "arena.game.table_kernels"
+
+# The answers' rows are held only if they all fit in this much memory.
+_MAX_HELD_BYTES = 64 << 20
+_NOT_HELD = -1
+
+# A block of the table has about this many cells. Its width is rounded down to a multiple, and kept
+# above a minimum.
 _BLOCK_CELLS = 1 << 20
-_MOST_BINS = 3**8  # a bigger histogram would not stay in the processor's cache
+_BLOCK_WIDTH_MULTIPLE = 64
+_MIN_BLOCK_WIDTH = 512
+
+# With more possible feedbacks, a histogram of them would not stay in the processor's cache. The
+# codes of such long words are renumbered to make their labels.
+_MAX_HISTOGRAM_BINS = 3**8
 
 
 class FeedbackTable:
@@ -34,83 +47,121 @@ class FeedbackTable:
         self.every_word: Ids = np.arange(len(words), dtype=np.int32)
         self.is_answer = np.zeros(len(words), bool)
         self.is_answer[self.ids(answers)] = True
+
         text = "".join(words)
-        self._letter_of = {letter: number for number, letter in enumerate(sorted(set(text)))}
-        # One number past the alphabet stands for any letter that no word has.
-        letter_type = np.min_scalar_type(len(self._letter_of))
-        letters = np.fromiter(map(self._letter_of.__getitem__, text), letter_type, len(text))
+        self._alphabet = {letter: number for number, letter in enumerate(sorted(set(text)))}
+        # The type has room for one number past the alphabet, for any letter that no word has.
+        letter_type = np.min_scalar_type(len(self._alphabet))
+        letters = np.fromiter(map(self._alphabet.__getitem__, text), letter_type, len(text))
         self.letters: Letters = letters.reshape(len(words), -1)
-        self._by_place = np.ascontiguousarray(self.letters.T)
-        self._who_meets = lru_cache(maxsize=512)(self._find_who_meets)
-        self._patterns: int = 3 ** len(words[0])
-        self._code_type = np.min_scalar_type(self._patterns - 1)
-        fits = len(answers) * len(words) * self._code_type.itemsize <= _HELD_BYTES
-        self._held_words = self.ids(answers if fits else ())
-        self._held_row = np.full(len(words), -1)
+        """A row of letters for each word."""
+        self._letters_by_place = np.ascontiguousarray(self.letters.T)
+        self._cached_demand_mask = lru_cache(maxsize=512)(self._demand_mask)
+
+        self._feedback_count: int = 3 ** len(words[0])
+        self._code_type = np.min_scalar_type(self._feedback_count - 1)
+        self._is_renumbered = self._feedback_count > _MAX_HISTOGRAM_BINS
+        label_type = "uint16" if self._is_renumbered else self._code_type.name
+        self._types = ArrayTypes(letter_type.name, self._code_type.name, label_type)
+        self._base_units = ("codes", "labels") if self._is_renumbered else ("codes",)
+        """The units of kernels that every use of this table needs."""
+
+        held_bytes = len(answers) * len(words) * self._code_type.itemsize
+        self._held_words = self.ids(answers if held_bytes <= _MAX_HELD_BYTES else ())
+        self._held_row = np.full(len(words), _NOT_HELD)
+        """For each word, its row in `_held`."""
         self._held_row[self._held_words] = np.arange(len(self._held_words))
-        is_renumbered = self._patterns > _MOST_BINS
-        labels = "uint16" if is_renumbered else self._code_type.name
-        self._types = ArrayTypes(self.letters.dtype.name, self._code_type.name, labels)
-        self._units = ("codes", "labels") if is_renumbered else ("codes",)
 
     @cached_property
     def _held(self) -> Codes:
-        # Every entrant that uses the table needs the same. A confined one has the run's already.
+        """The feedback of each held answer for every guess, computed on first use."""
+        # Every entrant that uses the table needs the same rows, so their time is not charged to
+        # it. A confined entrant has the run's rows already.
         with nullcontext() if is_confined() else clock.paused():
-            return self._compute(self._held_words, self.every_word)
+            return self._compute_codes(self._held_words, self.every_word)
 
     def preload(self, in_full: bool = False) -> None:
-        """Do now what `costs` first would: `in_full`, or only if that takes no compiling."""
-        if in_full or is_compiled(self._types, "costs", *self._units):
-            self._kernels("costs", *["weights"] * in_full)
-            self._held  # noqa: B018 (a cached property)
+        """Load the kernels and compute the held rows now, so that `costs` need not do so later.
+
+        By default, do nothing if that would take compiling. With `in_full`, compile if need be,
+        and load the kernels of `weighted_costs` too.
+        """
+        if in_full:
+            self._kernels("costs", "weights")
+        elif is_compiled(self._types, "costs", *self._base_units):
+            self._kernels("costs")
+        else:
+            return
+        self._held  # noqa: B018 (reading a cached property computes it)
 
     def load_kernels(self, module: str, *units: str, last: str) -> None:
-        """Get a module's units ready for this table, beside its own. `last` builds on the rest."""
-        load(self._types, (_KERNELS, module), (*units, *self._units), (last,))
+        """Load or compile some units of another module's kernels, for this table's types.
+
+        The `units` are compiled side by side, with the table's own. `last` calls on them, and so is
+        compiled after them.
+        """
+        load(self._types, (_KERNELS_MODULE, module), (*units, *self._base_units), (last,))
 
     def ids(self, words: Collection[str]) -> Ids:
+        """The id of each of these allowed words."""
+        # `map` keeps the loop in C. This and `spell` run at every move, on thousands of words.
         return np.fromiter(map(self.id_of.__getitem__, words), np.int32, len(words))
 
     def spell(self, ids: Ids) -> Words:
+        """The words that have these ids."""
         if ids is self.every_word:
             return self.words
         return tuple(map(self.words.__getitem__, ids.tolist()))
 
     def codes(self, secrets: Ids, guesses: Ids) -> Codes:
-        """The feedback of every secret for every guess."""
+        """The feedback of every secret for every guess: copied if it is held, and else computed."""
         rows = self._held_row[secrets]
-        others, run = rows < 0, _as_run(guesses)
-        if others.all() or not run:
-            return self._compute(secrets, guesses)
-        codes = np.ascontiguousarray(self._held[rows, run])
-        if others.any():
-            codes[others] = self._compute(secrets[others], guesses)
+        is_missing = rows == _NOT_HELD
+        columns = _as_slice(guesses)
+        if is_missing.all() or columns is None:
+            return self._compute_codes(secrets, guesses)
+
+        codes = np.ascontiguousarray(self._held[rows, columns])
+        if is_missing.any():
+            codes[is_missing] = self._compute_codes(secrets[is_missing], guesses)
         return codes
 
     def labels(self, secrets: Ids, guesses: Ids) -> tuple[Labels, int]:
-        """The feedback as `Labels`, and a number that they are all below."""
-        if self._patterns <= _MOST_BINS:
-            return self.codes(secrets, guesses), self._patterns
-        labels = np.empty((len(secrets), len(guesses)), "u2" if len(secrets) < 1 << 16 else "u4")
+        """The feedback as numbers that can index a histogram, and a count that all are below."""
+        if not self._is_renumbered:
+            return self.codes(secrets, guesses), self._feedback_count
+
+        label_type = np.uint16 if len(secrets) < 1 << 16 else np.uint32
+        labels = np.empty((len(secrets), len(guesses)), label_type)
         self._kernels().renumber(self.codes(secrets, guesses), labels)
         return labels, len(secrets)
 
     def padded_labels(self, secrets: Ids, guesses: Ids, multiple: int) -> tuple[Labels, int]:
-        """`labels`, with columns of zeros added to make a whole multiple."""
-        sample, bins = self.labels(secrets, guesses[:1])
-        padded = np.zeros((len(secrets), len(guesses) + -len(guesses) % multiple), sample.dtype)
+        """What `labels` returns, with columns of zeros added to make the width a whole multiple."""
+        first_column, label_count = self.labels(secrets, guesses[:1])  # to learn the labels' type
+        padding = -len(guesses) % multiple
+        padded = np.zeros((len(secrets), len(guesses) + padding), first_column.dtype)
+
+        unpadded = padded[:, : len(guesses)]
         for block in _blocks(secrets, guesses):
-            padded[:, : len(guesses)][:, block] = self.labels(secrets, guesses[block])[0]
-        return padded, bins
+            unpadded[:, block] = self.labels(secrets, guesses[block])[0]
+        return padded, label_count
 
     def costs(self, secrets: Ids, guesses: Ids, price: Floats, largest: bool) -> Floats:
-        """For each guess, the sum or the largest of `price[size]` over its groups."""
+        """For each guess, the sum of `price[size]` over the groups that it splits `secrets` into.
+
+        With `largest`, take the largest price instead of the sum. `price[0]` must change neither:
+        it is 0 for a sum, and minus infinity for the largest.
+        """
         if len(secrets) == 1:
             return np.full(len(guesses), price[1])
-        costs, fill_costs = np.empty(len(guesses)), self._kernels("costs").fill_costs
+
+        kernels = self._kernels("costs")
+        costs = np.empty(len(guesses))
         for block in _blocks(secrets, guesses):
-            fill_costs(*self.labels(secrets, guesses[block]), price, largest, costs[block])
+            labels, label_count = self.labels(secrets, guesses[block])
+            kernels.fill_costs(labels, label_count, price, largest, costs[block])
+            del labels  # so that the next block reuses its memory, which is about 4% quicker
         return costs
 
     def weighted_costs(
@@ -121,64 +172,81 @@ class FeedbackTable:
         price: Callable[[Floats], Floats],
         largest: bool,
     ) -> Floats:
-        """The same, with each group priced by the total weight of its words."""
-        costs, weigh = np.empty(len(guesses)), self._kernels("weights").weigh_groups
+        """For each guess, the sum (or the `largest`) of the prices of its groups of `secrets`.
+
+        `weights` has a positive weight for each secret. `price` is given an array of groups' total
+        weights, and returns their prices.
+        """
+        kernels = self._kernels("weights")
+        combine = np.maximum if largest else np.add
+        costs = np.empty(len(guesses))
         for block in _blocks(secrets, guesses):
-            groups, starts = weigh(*self.labels(secrets, guesses[block]), weights)
-            costs[block] = (np.maximum if largest else np.add).reduceat(price(groups), starts)
+            labels, label_count = self.labels(secrets, guesses[block])
+            group_weights, starts = kernels.weigh_groups(labels, label_count, weights)
+            del labels  # so that the next block reuses its memory
+            costs[block] = combine.reduceat(price(group_weights), starts)
         return costs
 
     def meeting(self, demands: Iterable[Demand], words: Ids) -> Ids:
-        """Those of the words that meet all these demands: `Demand.is_met_by`, for arrays."""
-        if not (masks := list(map(self._who_meets, demands))):
+        """The ones among `words` that meet all these demands of hard or strict mode."""
+        masks = [self._cached_demand_mask(demand) for demand in demands]
+        if not masks:
             return words
-        meets = reduce(np.logical_and, masks)
-        return words.compress(meets if words is self.every_word else meets.take(words))
 
-    def _find_who_meets(self, demand: Demand) -> np.ndarray:
-        """A mask over all the words."""
-        letter, place, copies, forbidden = demand
-        if place is None:
-            has = (self._by_place == self._letter(letter)).sum(0, np.uint8) >= copies
+        meets_all = reduce(np.logical_and, masks)
+        if words is not self.every_word:
+            meets_all = meets_all.take(words)
+        return words.compress(meets_all)
+
+    def _demand_mask(self, demand: Demand) -> np.ndarray:
+        """For each allowed word, whether it meets `demand`: `Demand.is_met_by`, for arrays."""
+        letter = self._alphabet.get(demand.letter, len(self._alphabet))
+        if demand.place is None:
+            copies = (self._letters_by_place == letter).sum(axis=0, dtype=np.uint8)
+            has_letter = copies >= demand.copies
         else:
-            has = self._by_place[place] == self._letter(letter)
-        return np.asarray(has != forbidden)
+            has_letter = self._letters_by_place[demand.place] == letter
+        return np.asarray(~has_letter if demand.forbidden else has_letter)
 
     def _kernels(self, *units: str) -> ModuleType:
-        """The kernels, with these units ready. Importing them, and numba, waits until now."""
-        load(self._types, (_KERNELS,), units + self._units)
-        from arena.game import table_kernels
+        """The module of the table's kernels, with these units and the base units ready to call."""
+        load(self._types, (_KERNELS_MODULE,), units + self._base_units)
+        from arena.game import table_kernels  # only now, because it imports numba
 
         return table_kernels
 
-    def _compute(self, secrets: Ids, guesses: Ids) -> Codes:
+    def _compute_codes(self, secrets: Ids, guesses: Ids) -> Codes:
+        """The feedback of every secret for every guess, worked out from their letters."""
+        columns = _as_slice(guesses)
+        if columns is None:
+            guess_letters = self._letters_by_place.take(guesses, axis=1)
+        else:
+            guess_letters = np.ascontiguousarray(self._letters_by_place[:, columns])
+
         codes = np.empty((len(secrets), len(guesses)), self._code_type)
-        self._kernels().fill_codes(self.letters[secrets], self._columns(guesses), codes)
+        self._kernels().fill_codes(self.letters[secrets], guess_letters, codes)
         return codes
-
-    def _letter(self, letter: str) -> int:
-        return self._letter_of.get(letter, len(self._letter_of))
-
-    def _columns(self, guesses: Ids) -> Letters:
-        """The letters of these words, one row a place."""
-        run = _as_run(guesses)
-        return (
-            np.ascontiguousarray(self._by_place[:, run]) if run else self._by_place.take(guesses, 1)
-        )
 
 
 @lru_cache(maxsize=3)
 def table_for(rules: Rules) -> FeedbackTable:
+    """The table of the rules' word lists. It is cached, so that all their positions share it."""
     return FeedbackTable(rules.answers, rules.guesses)
 
 
-def _as_run(guesses: Ids) -> slice | None:
-    """Guesses are always sorted and distinct, so their ends tell whether there is a gap."""
-    unbroken = len(guesses) and guesses[-1] - guesses[0] == len(guesses) - 1
-    return slice(guesses[0], guesses[-1] + 1) if unbroken else None
+def _as_slice(guesses: Ids) -> slice | None:
+    """The slice that selects these ids, which is quicker to index by, or None if they have gaps."""
+    if len(guesses) == 0:
+        return None
+
+    # Guesses are always sorted and distinct, so their ends tell whether there is a gap.
+    first = guesses[0]
+    last = guesses[-1]
+    return slice(first, last + 1) if last - first == len(guesses) - 1 else None
 
 
 def _blocks(secrets: Ids, guesses: Ids) -> Iterator[slice]:
-    """Runs of the guesses that keep a block of the table small."""
-    width = max(512, _BLOCK_CELLS // len(secrets) // 64 * 64)
+    """Slices of `guesses`, each few enough that their table against `secrets` stays small."""
+    width = _BLOCK_CELLS // len(secrets)
+    width = max(_MIN_BLOCK_WIDTH, width - width % _BLOCK_WIDTH_MULTIPLE)
     return (slice(start, start + width) for start in range(0, len(guesses), width))

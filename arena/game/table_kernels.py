@@ -1,7 +1,8 @@
-"""The compiled loops behind `Turn`. Each has a plain twin in tests/game/test_table.py.
+"""The compiled loops behind `FeedbackTable`. Each has a plain twin in tests/game/test_table.py.
 
-Inner loops run along many guesses at once, with no branches, so that they become vector code.
-A feedback code is a number in base 3, first tile first: 0 grey, 1 yellow, 2 green.
+A table has a row for each secret and a column for each guess; arrays.py describes its codes and
+labels. The inner loops run along many columns at once. They add and multiply comparisons where
+plain code would branch, so that they become vector code.
 """
 
 import numpy as np
@@ -9,15 +10,30 @@ import numpy as np
 from arena.game.arrays import Codes, Floats, Ints, Labels, Letters, Unsigned
 from arena.kernels.compiler import kernel, lean_kernel
 
-_BLOCK = 1024  # guesses at a time; their working rows stay in the first-level cache
-_LANES = 16  # histograms filled side by side
-_FEW_WORDS = 48  # up to here, comparing rows pairwise beats a histogram for each guess
+# The guesses that are handled at a time, so that their working rows stay in the first-level cache.
+_BLOCK = 1024
+
+# The guesses whose histograms are filled side by side.
+_HISTOGRAMS = 16
+
+# Up to this many secrets, comparing every pair of rows beats a histogram for each guess.
+_MAX_ROWS_FOR_PAIRS = 48
+
+# Knuth's multiplicative hash: a prime near 2**32 divided by the golden ratio.
+_HASH_MULTIPLIER = np.uint64(2654435761)
+
+# A green tile's digit in a code. A yellow tile's is 1, and a grey one's is 0.
+_GREEN = np.uint8(2)
 
 
 @kernel("codes")
 def fill_codes(secrets: Letters, guesses: Letters, codes: Codes) -> None:
-    """Compare each secret (a row of letters) with each guess (a column of letters)."""
-    scratch = np.empty((len(guesses) + 1, _BLOCK), np.uint8)
+    """Write the feedback code of every secret for every guess to `codes`.
+
+    `secrets` has a row of letters for each word, and `guesses` a column of letters for each word.
+    """
+    length = len(guesses)
+    scratch = np.empty((length + 1, _BLOCK), np.uint8)
     for start in range(0, guesses.shape[1], _BLOCK):
         for row in range(len(secrets)):
             _fill_row(secrets[row], guesses, start, codes[row, start : start + _BLOCK], scratch)
@@ -27,143 +43,211 @@ def fill_codes(secrets: Letters, guesses: Letters, codes: Codes) -> None:
 def _fill_row(
     secret: Unsigned, guesses: Letters, start: int, codes: Unsigned, scratch: Unsigned
 ) -> None:
-    length, width = len(secret), len(codes)
-    missed, spare = scratch[:length], scratch[length]
+    """Fill `codes` with one secret's feedback for a block of guesses, from column `start` on.
+
+    `guesses` has a column of letters for each word. `scratch` is working space, with a row for each
+    place and one more. The loops over the columns have no branches, so as to become vector code.
+    """
+    length = len(secret)
+    width = len(codes)
+    not_green = scratch[:length]
+    spare_copies = scratch[length]
+
     for place in range(length):
-        letters, wanted = guesses[place, start:], secret[place]
-        for g in range(width):
-            missed[place, g] = letters[g] != wanted
+        letters = guesses[place, start:]
+        secret_letter = secret[place]
+        for column in range(width):
+            not_green[place, column] = letters[column] != secret_letter
+
     codes[:] = 0
     for place in range(length):
-        # A tile is yellow if the secret has more unmatched copies than earlier tiles took.
         letters = guesses[place, start:]
-        spare[:width] = 0
+
+        # Count the secret's copies of this tile's letter that no green tile has matched.
+        spare_copies[:width] = 0
         for other in range(length):
-            wanted = secret[other]
-            for g in range(width):
-                spare[g] += (letters[g] == wanted) & missed[other, g]
+            secret_letter = secret[other]
+            for column in range(width):
+                is_copy = letters[column] == secret_letter
+                spare_copies[column] += is_copy & not_green[other, column]
+
+        # Each earlier tile with the same letter takes one of them, unless it is green.
         for other in range(place):
-            earlier = guesses[other, start:]
-            for g in range(width):
-                spare[g] -= (letters[g] == earlier[g]) & missed[other, g]
-        for g in range(width):
-            yellow = np.uint8(np.int8(spare[g]) > 0)
-            codes[g] = codes[g] * np.uint8(3) + (yellow if missed[place, g] else np.uint8(2))
+            earlier_letters = guesses[other, start:]
+            for column in range(width):
+                is_copy = letters[column] == earlier_letters[column]
+                spare_copies[column] -= is_copy & not_green[other, column]
+
+        # The tile is yellow if a copy is left. The count may be below zero, so read it as signed.
+        for column in range(width):
+            yellow_or_grey = np.uint8(np.int8(spare_copies[column]) > 0)
+            digit = yellow_or_grey if not_green[place, column] else _GREEN
+            codes[column] = codes[column] * np.uint8(3) + digit
 
 
 @kernel("labels")
 def renumber(codes: Codes, labels: Labels) -> None:
-    """Number each column's distinct codes from 0, so that they can index a small histogram."""
-    slots = 2 * len(codes) + 1
-    seen_in = np.full(slots, -1, np.int64)
-    code_at = np.empty(slots, codes.dtype)
-    label_at = np.empty(slots, labels.dtype)
-    for g in range(codes.shape[1]):
-        count = 0
+    """Number each column's distinct codes from 0, and write those numbers to `labels`.
+
+    The codes of long words are too large to index a histogram, and their labels are not. A column
+    with the codes 900, 17, 900 gets the labels 0, 1, 0.
+    """
+    # A hash table from code to label, with linear probing. A slot counts as empty unless it was
+    # filled for the current column, so the table never needs clearing.
+    slot_count = 2 * len(codes) + 1
+    column_in_slot = np.full(slot_count, -1, np.int64)
+    code_in_slot = np.empty(slot_count, codes.dtype)
+    label_in_slot = np.empty(slot_count, labels.dtype)
+
+    for column in range(codes.shape[1]):
+        next_label = 0
         for row in range(len(codes)):
-            code = codes[row, g]
-            scrambled = np.uint32(np.uint64(code) * np.uint64(2654435761))
-            slot = (int(np.int64(scrambled)) * slots) >> 32
-            while seen_in[slot] == g and code_at[slot] != code:
-                slot = slot + 1 if slot + 1 < slots else 0
-            if seen_in[slot] != g:
-                seen_in[slot], code_at[slot], label_at[slot] = g, code, count
-                count += 1
-            labels[row, g] = label_at[slot]
+            code = codes[row, column]
+            hashed = np.uint32(np.uint64(code) * _HASH_MULTIPLIER)
+            slot = (int(np.int64(hashed)) * slot_count) >> 32  # scaled down, with no division
+            while column_in_slot[slot] == column and code_in_slot[slot] != code:
+                slot = slot + 1 if slot + 1 < slot_count else 0
+
+            if column_in_slot[slot] != column:
+                column_in_slot[slot] = column
+                code_in_slot[slot] = code
+                label_in_slot[slot] = next_label
+                next_label += 1
+            labels[row, column] = label_in_slot[slot]
 
 
 @kernel("costs")
-def fill_costs(codes: Labels, bins: int, price: Floats, largest: bool, costs: Floats) -> None:
-    """For each guess, the sum (or the largest) of `price[size]` over its groups.
+def fill_costs(
+    labels: Labels, label_count: int, price: Floats, largest: bool, costs: Floats
+) -> None:
+    """Write to `costs`, for each guess, the sum (or the `largest`) of `price[size]` of its groups.
 
-    A group is charged at its first word. Its other words are charged `price[0]`, which is neutral.
+    A guess is a column of `labels`, and its groups are the rows with the same label. `price[0]`
+    must be neutral: a group is charged at its first row, and its other rows are charged `price[0]`.
     """
     costs[:] = price[0]
-    if len(codes) <= _FEW_WORDS:
+    if len(labels) <= _MAX_ROWS_FOR_PAIRS:
         sizes = np.empty(_BLOCK, np.uint8)
         for start in range(0, len(costs), _BLOCK):
-            _cost_by_pairs(codes, start, price, largest, costs[start : start + _BLOCK], sizes)
+            _charge_by_pairs(labels, start, price, largest, costs[start : start + _BLOCK], sizes)
     else:
-        counts = np.zeros((bins, _LANES), np.uint32)
-        for start in range(0, len(costs), _LANES):
-            _cost_by_counts(codes, start, price, largest, costs[start : start + _LANES], counts)
+        counts = np.zeros((label_count, _HISTOGRAMS), np.uint32)
+        for start in range(0, len(costs), _HISTOGRAMS):
+            block_costs = costs[start : start + _HISTOGRAMS]
+            _charge_by_histogram(labels, start, price, largest, block_costs, counts)
 
 
 @lean_kernel
-def _cost_by_pairs(
-    codes: Labels, start: int, price: Floats, largest: bool, costs: Floats, sizes: Unsigned
+def _charge_by_pairs(
+    labels: Labels, start: int, price: Floats, largest: bool, costs: Floats, sizes: Unsigned
 ) -> None:
+    """Charge `costs` the price of each group, for a block of guesses from column `start` on.
+
+    Prices are added, or with `largest` the highest is kept. The groups' sizes are found by
+    comparing every pair of rows, which is quickest for few rows. `sizes` is working space.
+    """
     width = len(costs)
-    for row in range(len(codes)):
-        mine = codes[row, start:]
+    for row in range(len(labels)):
+        row_labels = labels[row, start:]
+
+        # Count this row and the later ones of its group.
         sizes[:width] = 1
-        for later in range(row + 1, len(codes)):
-            theirs = codes[later, start:]
-            for g in range(width):
-                sizes[g] += mine[g] == theirs[g]
+        for later in range(row + 1, len(labels)):
+            other_labels = labels[later, start:]
+            for column in range(width):
+                sizes[column] += row_labels[column] == other_labels[column]
+
+        # If an earlier row is in the group, that row has paid. The size becomes 0, which is free.
         for earlier in range(row):
-            theirs = codes[earlier, start:]
-            for g in range(width):
-                sizes[g] *= mine[g] != theirs[g]
-        for g in range(width):
-            costs[g] = max(costs[g], price[sizes[g]]) if largest else costs[g] + price[sizes[g]]
+            other_labels = labels[earlier, start:]
+            for column in range(width):
+                sizes[column] *= row_labels[column] != other_labels[column]
+
+        for column in range(width):
+            charge = price[sizes[column]]
+            costs[column] = max(costs[column], charge) if largest else costs[column] + charge
 
 
 @lean_kernel
-def _cost_by_counts(
-    codes: Labels, start: int, price: Floats, largest: bool, costs: Floats, counts: Unsigned
+def _charge_by_histogram(
+    labels: Labels, start: int, price: Floats, largest: bool, costs: Floats, counts: Unsigned
 ) -> None:
-    for row in range(len(codes)):
-        mine = codes[row, start:]
-        for g in range(len(costs)):
-            counts[mine[g], g] += 1
-    # Visit every bin or every word, whichever are fewer.
-    by_bin = len(counts) <= len(codes)
-    for row in range(min(len(counts), len(codes))):
-        mine = codes[row, start:]
-        for g in range(len(costs)):
-            code = np.uint32(row) if by_bin else np.uint32(mine[g])
-            charge = price[counts[code, g]]
-            costs[g] = max(costs[g], charge) if largest else costs[g] + charge
-            counts[code, g] = 0
+    """Charge `costs` the price of each group, for a few guesses from column `start` on.
+
+    Prices are added, or with `largest` the highest is kept. `counts` is working space for a
+    histogram of each guess's labels. It begins and ends all zero.
+    """
+    for row in range(len(labels)):
+        row_labels = labels[row, start:]
+        for column in range(len(costs)):
+            counts[row_labels[column], column] += 1
+
+    # Visit every label or every row, whichever are fewer. A count is cleared once it is charged,
+    # so a second visit finds size 0, which is free.
+    visit_labels = len(counts) <= len(labels)
+    for index in range(min(len(counts), len(labels))):
+        row_labels = labels[index, start:]
+        for column in range(len(costs)):
+            label = np.uint32(index) if visit_labels else np.uint32(row_labels[column])
+            charge = price[counts[label, column]]
+            costs[column] = max(costs[column], charge) if largest else costs[column] + charge
+            counts[label, column] = 0
 
 
 @kernel("weights")
-def weigh_groups(codes: Labels, bins: int, weights: Floats) -> tuple[Floats, Ints]:
-    """The weight of every group of every guess, end to end, and where each guess's groups start.
+def weigh_groups(labels: Labels, label_count: int, weights: Floats) -> tuple[Floats, Ints]:
+    """The total weight of every group of every guess, end to end, and where each guess's begin.
 
-    The weights must be positive: a total of zero marks a bin as empty.
+    A guess is a column of `labels`, and its groups are the rows with the same label. `weights` has
+    one for each row. They must be positive, because a total of zero marks a label as unused.
     """
-    groups = np.empty(codes.shape[1] * min(len(codes), bins) + 1)
-    starts = np.empty(codes.shape[1], np.int64)
-    totals = np.zeros((_LANES, bins))
-    found = np.uint64(0)
-    for start in range(0, len(starts), _LANES):
-        lanes = starts[start : start + _LANES]
-        found = _weigh_lanes(codes, start, weights, totals, groups, lanes, found)
-    return groups[:found], starts
+    guess_count = labels.shape[1]
+    most_groups = min(len(labels), label_count)
+    group_weights = np.empty(guess_count * most_groups + 1)  # one more, for an unused label's write
+    starts = np.empty(guess_count, np.int64)
+    totals = np.zeros((_HISTOGRAMS, label_count))
+
+    group_count = np.uint64(0)
+    for start in range(0, guess_count, _HISTOGRAMS):
+        block_starts = starts[start : start + _HISTOGRAMS]
+        group_count = _append_group_weights(
+            labels, start, weights, totals, group_weights, block_starts, group_count
+        )
+    return group_weights[:group_count], starts
 
 
 @lean_kernel
-def _weigh_lanes(
-    codes: Labels,
+def _append_group_weights(
+    labels: Labels,
     start: int,
     weights: Floats,
     totals: Floats,
-    groups: Floats,
+    group_weights: Floats,
     starts: Ints,
-    found: np.uint64,
+    group_count: np.uint64,
 ) -> np.uint64:
-    for row in range(len(codes)):
-        mine, weight = codes[row, start:], weights[row]
-        for g in range(len(starts)):
-            totals[g, mine[g]] += weight
-    by_bin = totals.shape[1] <= len(codes)
-    for g in range(len(starts)):
-        starts[g], bins, column = found, totals[g], np.uint64(start + g)
-        for row in range(min(len(bins), len(codes))):
-            code = np.uint32(row) if by_bin else np.uint32(codes[row, column])
-            groups[found] = total = bins[code]
-            bins[code] = 0
-            found += np.uint64(total > 0)
-    return found
+    """Append the groups' weights of a few guesses, from column `start` on, to `group_weights`.
+
+    `group_count` is how many weights that array holds so far, and the new count is returned.
+    `starts` gets the index of each guess's first group. `totals` is working space for a histogram
+    of each guess's weight by label. It begins and ends all zero.
+    """
+    for row in range(len(labels)):
+        row_labels = labels[row, start:]
+        weight = weights[row]
+        for guess in range(len(starts)):
+            totals[guess, row_labels[guess]] += weight
+
+    # Visit every label or every row, whichever are fewer. A total is cleared once it is read.
+    visit_labels = totals.shape[1] <= len(labels)
+    for guess in range(len(starts)):
+        starts[guess] = group_count
+        histogram = totals[guess]
+        column = np.uint64(start + guess)
+        for index in range(min(len(histogram), len(labels))):
+            label = np.uint32(index) if visit_labels else np.uint32(labels[index, column])
+            total = histogram[label]
+            histogram[label] = 0
+            group_weights[group_count] = total  # a zero is overwritten by the next total
+            group_count += np.uint64(total > 0)
+    return group_count

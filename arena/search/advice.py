@@ -1,26 +1,42 @@
-"""A few good guesses from any position, in a moment: a shortlist, each played out to the end."""
+"""`advise`: a few good guesses from any position, in a moment.
+
+It draws up a shortlist by quick measures, and then plays each guess on the list out to the end of
+every game (see playouts.py). The figures are those of good play, and nothing is proven.
+"""
 
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from numbers import Integral
+from typing import NamedTuple
 
 import numpy as np
 
 from arena.errors import InputError
-from arena.game.arrays import Floats, Ints
+from arena.game.arrays import Floats, Ids, Ints
+from arena.game.position import Position
 from arena.game.table import FeedbackTable
-from arena.game.turn import Turn
-from arena.game.turn_internals import position_and_legal_ids
-from arena.search.cost import GUESSES_FOR_A_LOSS
-from arena.search.solver import heaviest_first, require_open
+from arena.game.turn import Turn, unpack
+from arena.search.cost import GUESSES_PER_LOSS
+from arena.search.solver import heaviest_first, require_unfinished
 
-_UNLISTED = 0.004  # guesses; a listed answer, which people know, wins so close a race
-_MOST_PROBES = 2500
-_FEW_WORDS = 20  # among these, the chance of winning by the next guess tells enough
-_MANY_WORDS = 2000  # each guess is then slow to play out, and the best of them differ little
-# A few words judge every guess, and then many words judge the best of those.
-_FIRST_DRAWS, _FINALISTS, _DRAWS = 250, 800, 5000
+# A guess that is no listed answer ranks as if it took this many guesses more. So a listed answer,
+# which people know, wins a race that is closer than that.
+_UNLISTED_HANDICAP = 0.004
+
+# The most words that a playout may choose its later guesses from, besides the candidates.
+_MAX_PROBES = 2500
+
+# With so few secrets, the chance of winning by the next guess is enough to draw up the shortlist.
+_FEW_SECRETS = 20
+
+# With more secrets than this, each guess is slow to play out, and the best of them differ little.
+_MANY_SECRETS = 2000
+
+# A small sample of the secrets judges every guess, and then a large one judges the finalists.
+_SMALL_SAMPLE = 250
+_FINALIST_COUNT = 800
+_LARGE_SAMPLE = 5000
 
 
 @dataclass(frozen=True)
@@ -31,107 +47,173 @@ class Choice:
     mean: float
     """The guesses to expect from here on, this one included. A lost game counts one extra."""
     chance: float
-    """That this guess wins."""
+    """The chance that this guess wins at once."""
     risk: float
     """The chance that the game is lost."""
 
     @property
     def price(self) -> float:
         """What advice keeps low. Unlike best play, it will not pay dearly to save a rare word."""
-        return self.mean + GUESSES_FOR_A_LOSS * self.risk
+        return self.mean + GUESSES_PER_LOSS * self.risk
+
+
+class _RankedChoice(NamedTuple):
+    """A choice with the figure that ranks it: its price, plus any handicap."""
+
+    price: float
+    choice: Choice
 
 
 def advise(turn: Turn, weights: Mapping[str, float], n: int = 1) -> list[Choice]:
     """Up to `n` good guesses, the best first, where `weights` says how likely each secret is."""
-    require_open(turn)
+    require_unfinished(turn)
     if not (isinstance(n, Integral) and n >= 1):
         raise InputError(f"n is how many guesses to advise, 1 or more, not {n!r}.")
-    playouts, best = _Playouts(turn, weights), list[tuple[float, Choice]]()
-    listed, tried = playouts.position.table.is_answer, set[int]()
-    for guess, floor in playouts.shortlist():
-        limit = best[-1][0] if len(best) == n else math.inf
-        if floor >= limit:
+
+    adviser = _Adviser(turn, weights)
+    best: list[_RankedChoice] = []
+    tried = set()
+    for guess, lower_bound in adviser.shortlist():
+        price_to_beat = best[-1].price if len(best) == n else math.inf
+        if lower_bound >= price_to_beat:
             break
-        if guess not in tried:
-            tried.add(guess)
-            choice = playouts.choice(guess, limit)
-            best.append((choice.price + _UNLISTED * (not listed[guess]), choice))
-            best = sorted(best, key=lambda each: each[0])[:n]
-    return [choice for _, choice in best]
+        if guess in tried:
+            continue
+        tried.add(guess)
+
+        choice = adviser.play_out(guess, price_to_beat)
+        handicap = 0 if adviser.table.is_answer[guess] else _UNLISTED_HANDICAP
+        best.append(_RankedChoice(choice.price + handicap, choice))
+        best = sorted(best, key=lambda ranked: ranked.price)[:n]
+    return [ranked.choice for ranked in best]
 
 
 def load_playouts(table: FeedbackTable) -> None:
+    """Load or compile the kernels that `advise` needs, for this table's types."""
     table.load_kernels("arena.search.playouts", "weights", "playout_merits", last="playouts")
 
 
-class _Playouts:
-    """The games of one position, ready to be played out."""
+class _Adviser:
+    """Shortlists the guesses of one position, and plays them out against its weighted secrets."""
 
     def __init__(self, turn: Turn, weights: Mapping[str, float]) -> None:
-        self.position, self._choices = position_and_legal_ids(turn)
-        table, rules, legal = self.position.table, turn.rules, self.position.legal_ids
-        load_playouts(table)
-        from arena.search import playouts
+        position, self._choices = unpack(turn)
+        self.table = position.table
+        self._guesses_left = position.guesses_left
+
+        load_playouts(self.table)
+        from arena.search import playouts  # only now, because it imports numba
 
         self._kernels = playouts
-        self._words, values = heaviest_first(turn, weights)
-        self._chances = np.zeros(len(table.words))
-        self._chances[self._words] = values / values.sum()
-        no_codes = table.codes(self._words[:0], self._words[:1])
-        self._games = playouts.Games(
-            table.letters, self._chances, rules.hard, rules.strict, no_codes
+        self._secrets, values = heaviest_first(turn, weights)
+        self._chances = np.zeros(len(self.table.words))
+        """For each allowed word, the chance that it is the secret."""
+        self._chances[self._secrets] = values / values.sum()
+        self._probes = _choose_probes(position)
+        self._state = playouts.PlayoutState(
+            letters=self.table.letters,
+            weights=self._chances,
+            hard=turn.rules.hard,
+            strict=turn.rules.strict,
+            empty_codes=self.table.codes(self._secrets[:0], self._secrets[:1]),
         )
-        # The answers are enough to choose from, unless a mode or the list leaves few of them.
-        answers = legal.compress(table.is_answer.take(legal))
-        probes = answers if len(legal) > _MOST_PROBES and 3 * len(answers) > _MOST_PROBES else legal
-        self._probes = probes[:: math.ceil(len(probes) / _MOST_PROBES)].copy()
 
-    def choice(self, guess: int, limit: float) -> Choice:
-        left, word = self.position.guesses_left, self.position.table.every_word[guess]
-        cost = self._kernels.play_out(self._games, self._words, word, self._probes, left, limit)
-        spelt, chance = self.position.table.words[guess], float(self._chances[guess])
-        return Choice(spelt, mean=cost.imag, chance=chance, risk=cost.real)
+    def play_out(self, guess: int, limit: float) -> Choice:
+        """Estimate how the games go after `guess`. A price of `limit` or more is a lower bound."""
+        guess_id = self.table.every_word[guess]  # an int32, for which the kernel is compiled
+        cost = self._kernels.play_out(
+            self._state, self._secrets, guess_id, self._probes, self._guesses_left, limit
+        )
+        chance = float(self._chances[guess])
+        return Choice(self.table.words[guess], mean=cost.imag, chance=chance, risk=cost.real)
 
     def shortlist(self) -> Iterator[tuple[int, float]]:
-        """The guesses worth playing out, some twice, each with a floor for all from there on."""
-        choices, left = self._choices, self.position.guesses_left
-        chances = self._chances[choices]
-        is_big = len(self._words) > _MANY_WORDS
-        for favourite in self._best(chances, 4 if left == 1 else 0 if is_big else 2):
-            yield favourite, 2 - self._chances[favourite]
-        if left == 1:
+        """Yield the guesses that are worth playing out. Some may come twice.
+
+        Each comes with a lower bound on its price, or 0. Once such a bound is too high, the caller
+        can stop, and spare the work of ranking the other guesses.
+        """
+        has_many_secrets = len(self._secrets) > _MANY_SECRETS
+        is_last_guess = self._guesses_left == 1
+
+        # The likeliest secrets come first. A game that one does not win takes a second guess.
+        if is_last_guess or not has_many_secrets:
+            count = 4 if is_last_guess else 2
+            for guess in self._top_choices(self._chances[self._choices], count):
+                yield guess, 2 - self._chances[guess]
+        if is_last_guess:
             return
-        if is_big:
-            first_look, rankings = self._spreads(_FIRST_DRAWS, np.arange(len(choices))), []
-        else:
-            first_look = self._kernels.merits_of(self._games, self._words, choices, left)
-            rankings = [first_look]
-        if len(self._words) > _FEW_WORDS:
-            least = np.sort(first_look)[-_FINALISTS:][0]
-            rankings.append(self._spreads(_DRAWS, np.flatnonzero(first_look >= least)))
-        count = (3 if is_big else 5) * (1 + self.position.rules.hard)
-        for merits in rankings:
-            listed = merits * self.position.table.is_answer.take(choices)
-            for guess in (*self._best(merits, count), *self._best(listed, 3 - is_big)):
+
+        # Then come the best by each ranking: first of all the choices, then of the listed answers.
+        count = 3 if has_many_secrets else 5
+        if self._state.hard:
+            count *= 2
+        listed_count = 2 if has_many_secrets else 3
+        is_listed = self.table.is_answer.take(self._choices)
+        for merits in self._rankings():
+            for guess in self._top_choices(merits, count):
+                yield guess, 0
+            for guess in self._top_choices(np.where(is_listed, merits, 0), listed_count):
                 yield guess, 0
 
-    def _spreads(self, draws: int, places: Ints) -> Floats:
-        """How evenly the choices in these places spread the weight, and more if they can win.
+    def _rankings(self) -> list[Floats]:
+        """One or two quick measures of the choices, each as a merit for every choice.
 
-        They are judged on words that are drawn by their chances, at even steps.
+        The chance of winning by the next guess suits few secrets, and the evenness of the groups
+        suits many. In between, both are used.
         """
-        so_far, guesses = self._chances[self._words].cumsum(), self._choices[places]
-        words = self._words[np.unique(so_far.searchsorted((np.arange(draws) + 0.5) / draws))]
-        weights, merits = self._chances[words].clip(1 / draws), np.zeros(len(self._choices))
-        spreads = self.position.table.weighted_costs(words, guesses, weights, np.sqrt, False)
-        merits[places] = spreads * (1 + self._chances[guesses])
+        rankings = []
+        if len(self._secrets) > _MANY_SECRETS:
+            first_merits = self._evenness(np.arange(len(self._choices)), _SMALL_SAMPLE)
+        else:
+            first_merits = self._kernels.quick_win_merits(
+                self._state, self._secrets, self._choices, self._guesses_left
+            )
+            rankings.append(first_merits)
+
+        if len(self._secrets) > _FEW_SECRETS:
+            cutoff = np.sort(first_merits)[-_FINALIST_COUNT:][0]
+            finalists = np.flatnonzero(first_merits >= cutoff)
+            rankings.append(self._evenness(finalists, _LARGE_SAMPLE))
+        return rankings
+
+    def _evenness(self, indexes: Ints, sample_size: int) -> Floats:
+        """A merit for each choice: how evenly it splits a sample of the secrets by their weight.
+
+        That is the sum of the square roots of its groups' weights, with a bonus if it can win.
+        Only the choices at `indexes` are judged, and the others get 0.
+        """
+        # Sample at even steps through the cumulative chances, so that no randomness is needed.
+        cumulative = self._chances[self._secrets].cumsum()
+        points = (np.arange(sample_size) + 0.5) / sample_size
+        sample = self._secrets[np.unique(cumulative.searchsorted(points))]
+        weights = self._chances[sample].clip(min=1 / sample_size)  # a rare word stands for others
+
+        guesses = self._choices[indexes]
+        evenness = self.table.weighted_costs(sample, guesses, weights, np.sqrt, largest=False)
+        merits = np.zeros(len(self._choices))
+        merits[indexes] = evenness * (1 + self._chances[guesses])
         return merits
 
-    def _best(self, merits: Floats, count: int) -> list[int]:
-        """The choices with the highest merits. Few are asked for, so this beats a sort."""
-        merits, best = merits.copy(), []
+    def _top_choices(self, merits: Floats, count: int) -> list[int]:
+        """The `count` choices with the highest merits. Few are asked for, so this beats a sort."""
+        merits = merits.copy()
+        top = []
         for _ in range(min(count, len(merits))):
-            place = merits.argmax()
-            merits[place] = -1
-            best.append(int(self._choices[place]))
-        return best
+            index = merits.argmax()
+            top.append(int(self._choices[index]))
+            merits[index] = -1
+        return top
+
+
+def _choose_probes(position: Position) -> Ids:
+    """The legal words, at most `_MAX_PROBES`, that a playout may guess besides its candidates."""
+    legal = position.legal_ids
+    answers = legal.compress(position.table.is_answer.take(legal))
+
+    # The answers are enough to choose from, unless a mode or the list leaves few of them.
+    has_enough_answers = 3 * len(answers) > _MAX_PROBES
+    probes = answers if len(legal) > _MAX_PROBES and has_enough_answers else legal
+
+    stride = math.ceil(len(probes) / _MAX_PROBES)
+    return probes[::stride].copy()  # the kernels take contiguous arrays

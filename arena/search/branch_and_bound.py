@@ -4,15 +4,16 @@ import numpy as np
 
 from arena.game.arrays import Id, Ids
 from arena.kernels.compiler import kernel
-from arena.search.bounds import floor_by_candidates, floor_by_guesses, floor_by_size, rank_guesses
-from arena.search.cost import ENDLESS, LOSS
+from arena.search.bounds import bound_by_candidates, bound_by_guesses, bound_by_size, rank_guesses
+from arena.search.cost import INFINITE, LOSS_PENALTY
+from arena.search.facts import legal_columns
 from arena.search.groups import (
+    BOUND,
     BY_CANDIDATES,
     BY_GUESSES,
     BY_SIZE,
     END,
     EXACT,
-    FLOOR,
     LOST,
     STAGE,
     START,
@@ -20,102 +21,140 @@ from arena.search.groups import (
     Groups,
     split_rows,
 )
-from arena.search.losses import fewest_lost, floor_losses
-from arena.search.risks import by_risk
-from arena.search.state import (
-    CUTS,
-    PASSES,
-    PATIENCE,
-    SearchState,
-    View,
-    ceiling,
-    is_over,
-    key_of,
-    recall,
-    remember,
-)
-from arena.search.subtables import legal_columns, view_after
+from arena.search.losses import bound_group_losses, fewest_lost
+from arena.search.position_cache import cached_upper_bound, look_up, position_key, store
+from arena.search.risks import safest_first
+from arena.search.state import SCANS, SKIPS, TRIES_PER_WIDTH, SearchState, Subtable, must_stop
+from arena.search.subtables import subtable_for_group
 
 
 @kernel("search")
-def cost_of(search: SearchState, view: View, rows: Ids, column: int, left: int, limit: int) -> int:
-    """The cost of playing `column` against `rows` with `left` guesses, this one included.
+def cost_of_guess(
+    search: SearchState, subtable: Subtable, rows: Ids, column: int, guesses_left: int, limit: int
+) -> int:
+    """The cost of playing the guess `column` against the candidates `rows`, and then playing best.
 
-    It is exact if it is below `limit`, and otherwise only a floor. Past the budget it is void.
+    `guesses_left` includes this guess. A result below `limit` is the cost of real play, and any
+    other is only a lower bound. If the budget runs out, the result means nothing.
+
+    The cost starts as a sum of lower bounds, one for each group that the guess makes. Then the
+    groups are searched one by one, by calling this kernel for their own guesses, until every
+    bound has been replaced by a true cost or the sum has reached the limit. That is all one
+    function, because numba cannot cache two kernels that call each other.
     """
-    guess, size, left = view.guesses[column], len(rows), left - 1
-    members, groups = split_rows(search, view, rows, column)
-    careful, too_many = search.careful and left > 2, -(-limit // LOSS)
-    lost = floor_losses(search, view, members, groups, guess, left, too_many) if careful else 0
-    if lost >= too_many:
-        return lost * LOSS
-    total = size + _raise_floors(search, view, members, groups, guess, left, limit - size)
-    if careful and limit - total > size // 4:
-        # It is quicker to learn the losses first, and then to search only the plays that meet them,
-        # unless the total is so near the limit that it will soon refute the guess anyway.
-        alone = np.full(1, column, np.int32)
-        fewest, _ = fewest_lost(search, view, rows, alone, left + 1, lost, too_many)
-        if fewest >= too_many:
-            return min(fewest, ENDLESS // LOSS) * LOSS
-        if fewest > lost:
-            floor_losses(search, view, members, groups, guess, left, too_many)
-            total = size + _raise_floors(search, view, members, groups, guess, left, limit - size)
+    guess = subtable.guesses[column]
+    size = len(rows)
+    left = guesses_left - 1  # in each group
+    members, groups = split_rows(search, subtable, rows, column)
 
+    # Step 1: bound the groups, which is enough to rule out most guesses. Where they have at most
+    # two guesses left, the bounds on their cost count the losses exactly, with no search.
+    losses_first = search.losses_first and left > 2
+    loss_limit = (limit + LOSS_PENALTY - 1) // LOSS_PENALTY  # so many losses reach the limit
+    lost = 0
+    if losses_first:
+        lost = bound_group_losses(search, subtable, members, groups, guess, left, loss_limit)
+    if lost >= loss_limit:
+        return lost * LOSS_PENALTY
+    cost = size + _bound_group_costs(search, subtable, members, groups, guess, left, limit - size)
+
+    # Step 2: learn the true losses, so that step 3 searches only the plays that lose no more. That
+    # saves time, unless the cost is so near the limit that step 3 will soon rule the guess out.
+    if losses_first and limit - cost > size // 4:
+        this_guess = np.full(1, column, np.int32)
+        fewest, _ = fewest_lost(search, subtable, rows, this_guess, guesses_left, lost, loss_limit)
+        if fewest >= loss_limit:
+            return min(fewest, INFINITE // LOSS_PENALTY) * LOSS_PENALTY
+        if fewest > lost:  # the groups' true losses are cached now, so bound the groups again
+            bound_group_losses(search, subtable, members, groups, guess, left, loss_limit)
+            cost = size + _bound_group_costs(
+                search, subtable, members, groups, guess, left, limit - size
+            )
+
+    # Step 3: find the best guess for each group whose bound is not exact.
     for group in groups:
-        if total >= limit:
+        if cost >= limit:
             break
         if group[STAGE] == EXACT:
             continue
-        subset, cuts = members[group[START] : group[END]], search.tally[CUTS]
-        key = key_of(search, view, subset, guess, left)
-        inside, subset, legal = view_after(search, view, subset, guess)
+        skips_before = search.counters[SKIPS]
+        group_rows = members[group[START] : group[END]]
+        key = position_key(search, subtable, group_rows, guess, left)
+        group_table, group_rows, legal = subtable_for_group(search, subtable, group_rows, guess)
 
-        # The group's best guess matters only if it fits in the room that the others leave.
-        room, lost = limit - total + group[FLOOR], group[FLOOR] // LOSS
-        columns, floors = rank_guesses(search, inside, subset, legal, left, room, lost * LOSS)
-        best, tried, patience = ceiling(search, key), 0, PATIENCE * search.width
-        while floors[tried] < min(best, room) and group[FLOOR] < best:
-            if patience <= 0:
-                search.tally[CUTS] += 1
+        # The group's best guess matters only if it fits in the room that the other groups leave.
+        room = limit - cost + group[BOUND]
+        must_lose = group[BOUND] // LOSS_PENALTY
+        columns, bounds = rank_guesses(
+            search, group_table, group_rows, legal, left, room, must_lose * LOSS_PENALTY
+        )
+        best = cached_upper_bound(search, key)
+        tried = 0
+        tries_left = TRIES_PER_WIDTH * search.width
+        while bounds[tried] < min(best, room) and group[BOUND] < best:
+            if tries_left <= 0:
+                search.counters[SKIPS] += 1
                 break
-            passes = search.tally[PASSES]
-            cost = cost_of(search, inside, subset, columns[tried], left, min(best, room))
-            if is_over(search):
-                return ENDLESS
-            best, tried = min(best, cost), tried + 1
-            if cost // LOSS <= lost or not careful:
-                patience -= PATIENCE
-            elif search.tally[PASSES] != passes:  # it loses more games, and that took a search
-                patience -= 1
-        if careful and patience <= 0 and best // LOSS > lost:
-            # Each guess so far loses more games than it must, so one last try is a safe one.
-            others = by_risk(search, inside, subset, legal)
-            fewest, safest = fewest_lost(search, inside, subset, others, left, lost, lost + 1)
-            if fewest <= lost:
-                best = min(best, cost_of(search, inside, subset, safest, left, min(best, room)))
-            if is_over(search):
-                return ENDLESS
-        if best >= room:  # none fitted, which gives a higher floor
-            best = max(room, min(best, floors[tried]))
-        if best == group[FLOOR] and not group[UNPROVEN]:  # no guess that was cut can do better
-            search.tally[CUTS] = cuts
-        proven = search.tally[CUTS] == cuts and not group[UNPROVEN]
-        remember(search, key, best, best < room, proven)
-        total += best - group[FLOOR]
-    return int(total)
+            scans_before = search.counters[SCANS]
+            next_cost = cost_of_guess(
+                search, group_table, group_rows, columns[tried], left, min(best, room)
+            )
+            if must_stop(search):
+                return INFINITE
+            best = min(best, next_cost)
+            tried += 1
+            if next_cost // LOSS_PENALTY <= must_lose or not losses_first:
+                tries_left -= TRIES_PER_WIDTH
+            elif search.counters[SCANS] != scans_before:  # it loses more, and was dear to rule out
+                tries_left -= 1
+
+        # If the width ran out on guesses that all lose more games than they must, try a safe one.
+        if losses_first and tries_left <= 0 and best // LOSS_PENALTY > must_lose:
+            by_safety = safest_first(search, group_table, group_rows, legal)
+            fewest, safest = fewest_lost(
+                search, group_table, group_rows, by_safety, left, must_lose, must_lose + 1
+            )
+            if fewest <= must_lose:
+                next_cost = cost_of_guess(
+                    search, group_table, group_rows, safest, left, min(best, room)
+                )
+                best = min(best, next_cost)
+            if must_stop(search):
+                return INFINITE
+
+        if best >= room:  # no guess fitted, which still gives the group a higher lower bound
+            best = max(room, min(best, bounds[tried]))
+        if best == group[BOUND] and not group[UNPROVEN]:  # no skipped guess can beat the bound
+            search.counters[SKIPS] = skips_before
+        is_proven = search.counters[SKIPS] == skips_before and not group[UNPROVEN]
+        store(search, key, best, best < room, is_proven)
+        cost += best - group[BOUND]
+    return int(cost)
 
 
-@kernel("floors", inner=True)
-def _raise_floors(
-    search: SearchState, view: View, members: Ids, groups: Groups, guess: Id, left: int, limit: int
+@kernel("bounds", inner=True)
+def _bound_group_costs(
+    search: SearchState,
+    subtable: Subtable,
+    members: Ids,
+    groups: Groups,
+    guess: Id,
+    guesses_left: int,
+    limit: int,
 ) -> int:
-    """Give the groups ever dearer floors until their sum reaches `limit`, and return that sum."""
+    """Set a lower bound on the cost of each group that `guess` has made, and return their sum.
+
+    `members` and `groups` come from `split_rows`, and each group has `guesses_left`. Every group
+    gets a cheap bound before any gets a dearer one, and the work stops once the sum reaches
+    `limit`, since that already rules the guess out.
+    """
     total = 0
     for group in range(len(groups)):
-        floor, exact = floor_by_size(groups[group, END] - groups[group, START], left)
-        groups[group, FLOOR] = groups[group, LOST] * LOSS + floor
+        bound, exact = bound_by_size(groups[group, END] - groups[group, START], guesses_left)
+        groups[group, BOUND] = groups[group, LOST] * LOSS_PENALTY + bound
         groups[group, STAGE] = EXACT if exact else BY_SIZE
-        total += groups[group, FLOOR]
+        total += groups[group, BOUND]
+
     for stage in range(BY_CANDIDATES, EXACT):
         for group in range(len(groups)):
             if total >= limit:
@@ -123,19 +162,32 @@ def _raise_floors(
             if groups[group, STAGE] >= stage:
                 continue
             rows = members[groups[group, START] : groups[group, END]]
-            penalty = groups[group, LOST] * LOSS
-            key, cuts = key_of(search, view, rows, guess, left), search.tally[CUTS]
-            floor, exact = recall(search, key)
-            groups[group, UNPROVEN] |= search.tally[CUTS] != cuts
-            reached, known = BY_GUESSES, floor > penalty or exact
-            if not known and stage == BY_CANDIDATES:
-                floor, exact = floor_by_candidates(view.codes, view.own_column, rows, left)
-                reached, floor = BY_CANDIDATES, floor + penalty * (not exact)
-            elif not known:
-                legal = legal_columns(search, view, guess, view.secrets[rows[0]])
-                floor, exact = floor_by_guesses(search, view, rows, legal, left)
-                floor += penalty * (not exact)
-                remember(search, key, floor, exact, exact or not groups[group, UNPROVEN])
-            total += floor - groups[group, FLOOR]
-            groups[group, FLOOR], groups[group, STAGE] = floor, EXACT if exact else reached
+            penalty = groups[group, LOST] * LOSS_PENALTY
+
+            key = position_key(search, subtable, rows, guess, guesses_left)
+            skips_before = search.counters[SKIPS]
+            bound, exact = look_up(search, key)
+            if search.counters[SKIPS] != skips_before:
+                groups[group, UNPROVEN] = 1
+
+            if exact or bound > penalty:  # a cached result has been through every stage
+                stage_reached = BY_GUESSES
+            elif stage == BY_CANDIDATES:
+                stage_reached = BY_CANDIDATES
+                bound, exact = bound_by_candidates(
+                    subtable.labels, subtable.winning_column, rows, guesses_left
+                )
+                if not exact:
+                    bound += penalty
+            else:
+                stage_reached = BY_GUESSES
+                legal = legal_columns(search, subtable, guess, subtable.secrets[rows[0]])
+                bound, exact = bound_by_guesses(search, subtable, rows, legal, guesses_left)
+                if not exact:
+                    bound += penalty
+                store(search, key, bound, exact, exact or not groups[group, UNPROVEN])
+
+            total += bound - groups[group, BOUND]
+            groups[group, BOUND] = bound
+            groups[group, STAGE] = EXACT if exact else stage_reached
     return total

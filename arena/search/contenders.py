@@ -9,98 +9,142 @@ import numpy as np
 
 from arena.game.arrays import Ids, Ints
 from arena.game.table import FeedbackTable
-from arena.search.cost import ENDLESS, LOSS
+from arena.search.cost import INFINITE, LOSS_PENALTY
 
-FAVOURITES = 12
-"""So many guesses go first for the number of their groups alone."""
+FAVOURITE_COUNT = 12
+"""This many guesses, the *favourites*, are tried early for their number of groups alone."""
 
-_TOO_MANY_FOR_GROUPS = 128  # candidates; with more, many guesses make nearly all the groups
+# With more candidates, many guesses make nearly all the groups, so that number says too little.
+_MAX_CANDIDATES_TO_RANK_BY_GROUPS = 128
+
+# In the rough estimate of a guess, one group more is worth 40 bits of information.
+_POINTS_PER_BIT = 25
+_POINTS_PER_GROUP = 40 * _POINTS_PER_BIT
 
 
 class Contenders:
-    """Each guess is known by its place in the order of their first floors."""
+    """The guesses that may be best in a position, with their bounds and the best cost so far.
 
-    def __init__(self, table: FeedbackTable, secrets: Ids, guesses: Ids, floors: Ints) -> None:
+    A contender is known by its index into `guesses`, which is sorted by the first lower bounds.
+    """
+
+    def __init__(self, table: FeedbackTable, secrets: Ids, guesses: Ids, bounds: Ints) -> None:
         self.guesses = guesses
-        self.best, self.cost = 0, ENDLESS
-        self._table, self._secrets, self._floors = table, secrets, floors
-        self._reached: dict[int, int] = {}
-        self._risks = np.zeros(len(guesses), np.int64)
-        self._misses = Counter[str]()
+        self.best_index = 0
+        self.best_cost = INFINITE
+        self._table = table
+        self._secrets = secrets
+        self._bounds = bounds
+        """A proven lower bound on the cost of each contender."""
+        self._costs: dict[int, int] = {}
+        """The cost of each contender that came near the best when it was last searched."""
+        self._safety_ranks = np.zeros(len(guesses), np.int64)
+        self._failures: Counter[str] = Counter()
+        """For each set of anagrams, how many searches in a row have failed to beat the best."""
 
     @property
-    def penalty(self) -> int:
+    def best_penalty(self) -> int:
         """The part of the best cost that is for lost games."""
-        return self.cost // LOSS * LOSS
+        return self.best_cost // LOSS_PENALTY * LOSS_PENALTY
 
-    def place_of(self, guess: int) -> int:
+    def index_of(self, guess: int) -> int:
         return int((self.guesses == guess).argmax())
 
-    def none_below(self, cost: int) -> bool:
-        """Whether it is proven that no guess costs less."""
-        return bool(self._floors.min() >= cost)
+    def any_may_beat(self, cost: int) -> bool:
+        """Whether the lower bounds still allow some contender to cost less than `cost`."""
+        return bool(self._bounds.min() < cost)
 
-    def is_open(self, place: int, limit: int) -> bool:
-        return bool(self._floors[place] < limit)
+    def may_beat_best(self, index: int) -> bool:
+        """Whether a contender's lower bound still allows it to cost less than the best so far."""
+        return bool(self._bounds[index] < self.best_cost)
 
-    def note_floor(self, places: int | slice, floor: int) -> None:
-        self._floors[places] = np.maximum(self._floors[places], floor)
+    def raise_bound(self, index: int, bound: int) -> None:
+        """Record a proof that one contender costs at least `bound`."""
+        self._bounds[index] = max(self._bounds[index], bound)
 
-    def note_risks(self, safest_first: Ids) -> None:
-        """Games are at risk, so a guess's place in this order counts as much as its estimate."""
-        self._risks[self.guesses.argsort()] = safest_first.argsort()
+    def raise_every_bound(self, bound: int) -> None:
+        """Record a proof that every contender costs at least `bound`."""
+        np.maximum(self._bounds, bound, out=self._bounds)
 
-    def note_cost(self, place: int, cost: int | None) -> None:
-        """Note what a search reached, or None if the guess did not come near the best."""
-        letters = self._letters(place)
-        self._misses[letters] += 1
-        self._reached.pop(place, None)
-        if cost is not None:
-            self._reached[place] = cost
-            if cost < self.cost:
-                self.best, self.cost, self._misses[letters] = place, cost, 0
+    def prefer_safe_guesses(self, safest_first: Ids) -> None:
+        """From now on, count a guess's rank in `safest_first` as much as its rank by estimate.
 
-    def in_order(self) -> Iterator[int]:
-        """The best, those that came near it, the favourites, and then the rest."""
-        near = sorted(self._reached, key=self._reached.__getitem__)
-        first = dict.fromkeys([self.best, *near, *range(min(FAVOURITES, len(self.guesses)))])
-        yield from first
-        if not self.none_below(self.cost):
-            order = (self._estimates + self._risks).argsort(kind="stable")
-            rest = order[self._floors[order] < self.cost]
-            yield from self._with_variety([each for each in rest.tolist() if each not in first])
+        This is for positions where games are at risk. `safest_first` holds every contender's word.
+        """
+        # Both arrays hold the same words, so sorting each of them pairs up their indexes.
+        self._safety_ranks[self.guesses.argsort()] = safest_first.argsort()
 
-    def _with_variety(self, places: list[int]) -> Iterator[int]:
-        """Words with the same letters score alike, so each that disappoints puts off the others."""
-        queue = [(rank, rank, place) for rank, place in enumerate(places, 1)]
+    def record_cost(self, index: int, cost: int | None) -> None:
+        """Record the cost that a search reached for a contender; None if it was far from best."""
+        anagrams = self._anagram_key(index)
+        self._failures[anagrams] += 1
+        self._costs.pop(index, None)
+        if cost is None:
+            return
+
+        self._costs[index] = cost
+        if cost < self.best_cost:
+            self.best_index = index
+            self.best_cost = cost
+            self._failures[anagrams] = 0
+
+    def most_promising_first(self) -> Iterator[int]:
+        """Yield the contenders to search: the best, those near it, the favourites, and the rest.
+
+        The order of the rest adapts to the costs that the caller records along the way.
+        """
+        near_best = sorted(self._costs, key=lambda index: self._costs[index])
+        favourites = range(min(FAVOURITE_COUNT, len(self.guesses)))
+        leading = dict.fromkeys([self.best_index, *near_best, *favourites])  # each only once
+        yield from leading
+
+        if self.any_may_beat(self.best_cost):
+            order = (self._estimate_ranks + self._safety_ranks).argsort(kind="stable")
+            not_ruled_out = order[self._bounds[order] < self.best_cost].tolist()
+            rest = [index for index in not_ruled_out if index not in leading]
+            yield from self._postponing_anagrams(rest)
+
+    def _postponing_anagrams(self, indexes: list[int]) -> Iterator[int]:
+        """Yield the contenders `indexes` in order, but put off any whose anagrams have failed.
+
+        Words with the same letters score alike. After one failure the 10th word is due 40th, and
+        after two it is due 90th.
+        """
+        queue = [(rank, rank, index) for rank, index in enumerate(indexes, 1)]  # already a heap
         while queue:
-            priority, rank, place = heapq.heappop(queue)
-            due = rank * (1 + self._misses[self._letters(place)]) ** 2
-            if due > priority:
-                heapq.heappush(queue, (due, rank, place))
+            queued_as, rank, index = heapq.heappop(queue)
+            failures = self._failures[self._anagram_key(index)]
+            due = rank * (1 + failures) ** 2
+            if due > queued_as:
+                heapq.heappush(queue, (due, rank, index))
             else:
-                yield place
+                yield index
 
     @cached_property
-    def _estimates(self) -> Ints:
-        """Each guess's place in the order of a rough estimate."""
-        if len(self._secrets) <= _TOO_MANY_FOR_GROUPS:
+    def _estimate_ranks(self) -> Ints:
+        """Each contender's rank by a rough estimate of its cost, with 0 for the best."""
+        if len(self._secrets) <= _MAX_CANDIDATES_TO_RANK_BY_GROUPS:
             return np.arange(len(self.guesses))
-        return by_estimate(self._table, self._secrets, self.guesses).argsort()
+        return order_by_estimate(self._table, self._secrets, self.guesses).argsort()
 
-    def _letters(self, place: int) -> str:
-        return letters_of(self._table.words[self.guesses[place]])
+    def _anagram_key(self, index: int) -> str:
+        return anagram_key(self._table.words[self.guesses[index]])
 
 
-def letters_of(word: str) -> str:
+def anagram_key(word: str) -> str:
+    """A word's letters in order, which its anagrams share: "aelst" for slate and least."""
     return "".join(sorted(word))
 
 
-def by_estimate(table: FeedbackTable, secrets: Ids, guesses: Ids) -> Ints:
-    """The places of these guesses, by the number of their groups and by how even those are."""
+def order_by_estimate(table: FeedbackTable, secrets: Ids, guesses: Ids) -> Ints:
+    """Indexes into `guesses`, with first those that split `secrets` into many and even groups."""
+    # A group of n words leaves n * log2(n) bits to be found. The points are rounded, because whole
+    # numbers add up alike on every machine.
     sizes = np.arange(len(secrets) + 1)
-    # One group more is worth 40 bits of information. Whole numbers add up alike on every machine.
-    price = np.round(25 * sizes * np.log2(sizes.clip(1))) - 1000 * (sizes > 0)
-    ascending, estimates = guesses.argsort(), np.empty(len(guesses))
-    estimates[ascending] = table.costs(secrets, guesses[ascending], price, largest=False)
+    points_by_size = np.round(_POINTS_PER_BIT * sizes * np.log2(sizes.clip(min=1)))
+    points_by_size[1:] -= _POINTS_PER_GROUP
+
+    ascending = guesses.argsort()  # the table takes its guesses in this order
+    estimates = np.empty(len(guesses))
+    estimates[ascending] = table.costs(secrets, guesses[ascending], points_by_size, largest=False)
     return estimates.argsort(kind="stable")

@@ -1,25 +1,31 @@
-"""Games lost and guesses made, as one number that ranks by losses first."""
+"""A cost: the games lost and the guesses made, as one number that ranks by losses first."""
 
 from typing import NamedTuple
 
-LOSS = 1 << 24
-"""What a lost game adds, beyond its guesses. The limits keep every total of guesses below it."""
-ENDLESS = 1 << 60
-GUESSES_FOR_A_LOSS = 30
-"""What advice, unlike best play, will give to save one game."""
+LOSS_PENALTY = 1 << 24
+"""What a lost game adds to a cost. arena's limits keep every total of guesses below this."""
+
+INFINITE = 1 << 60
+"""Stands for "no limit" on a cost, a width or a budget. It leaves room to add to it in 64 bits."""
+
+GUESSES_PER_LOSS = 30
+"""How many guesses `advise` will spend to save one game. Best play would spend any number."""
 
 
-class Finding(NamedTuple):
-    """What a search made of one guess."""
+class Evaluation(NamedTuple):
+    """The cost that a search found for one guess."""
 
     cost: int
-    """If it is not below the search's limit, it is only a floor."""
+    """If this is not below the search's limit, it is only a lower bound."""
     proven: bool
+    """Whether the search was complete, so that no play after the guess can cost less."""
 
 
 def as_cost(lost: int, total: int) -> int:
-    return lost * LOSS + total
+    """The cost of play that loses `lost` games and takes `total` guesses."""
+    return lost * LOSS_PENALTY + total
 
 
 def lost_and_total(cost: int) -> tuple[int, int]:
-    return divmod(cost, LOSS)
+    """The games lost and the total of guesses that make up a cost."""
+    return divmod(cost, LOSS_PENALTY)

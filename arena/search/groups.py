@@ -1,4 +1,4 @@
-"""The groups into which a guess splits the candidates, and what a search knows of each."""
+"""The groups into which a guess splits the candidates, and what a search knows about each."""
 
 from typing import Annotated
 
@@ -7,58 +7,85 @@ from numpy.typing import NDArray
 
 from arena.game.arrays import Ids
 from arena.kernels.compiler import kernel, lean_kernel
-from arena.search.state import SPENT, SearchState, View
+from arena.search.state import STEPS, SearchState, Subtable
 
 Groups = Annotated[NDArray[np.int64], "int64", 2]
+"""One record for each group, with the fields below. It goes with an array `members`, which lists
+the candidates' rows group by group."""
 
-# A group is the rows from START to before END. Beside them the search keeps its FLOOR, one for
-# its games LOST, the STAGE that the floor has reached, whether it is UNPROVEN, and its
-# RISK: where to look first for a lost game.
-START, END, FLOOR, LOST, STAGE, UNPROVEN, RISK = range(7)
+START = 0  # the group is members[START:END]
+END = 1
+BOUND = 2  # a lower bound on the group's cost
+LOST = 3  # a lower bound on the games that the group loses
+STAGE = 4  # how far the bound has been worked out: one of the stages below
+UNPROVEN = 5  # 1 if a bound rests on a cached result that is unproven
+RISK = 6  # groups with a higher risk are searched first for a lost game
+_FIELD_COUNT = 7
 
-# The stages: how a group's floor was found.
-BY_SIZE, BY_CANDIDATES, BY_GUESSES, EXACT = range(4)
+# The stages of a bound. Each is dearer to work out than the one before, and at least as tight.
+BY_SIZE = 0  # from the number of candidates alone
+BY_CANDIDATES = 1  # from trying each candidate as the next guess
+BY_GUESSES = 2  # from trying every legal guess
+EXACT = 3  # the bound is the true value, so the group needs no search
 
 
 @kernel("narrowing", inner=True)
-def split_rows(search: SearchState, view: View, rows: Ids, column: int) -> tuple[Ids, Groups]:
-    """The rows in order of their groups, and those groups, largest first, less the winning one."""
-    group_of = np.zeros(search.bins, np.int32)
-    groups = np.empty((min(len(rows), search.bins) + 1, RISK + 1), np.int64)
-    homes = np.empty(len(rows), np.int32)
-    count = groups[0, END] = 0
-    for place, row in enumerate(rows):
-        code = view.codes[row, column]
-        if group_of[code] == 0 and view.own_column[row] != column:
-            count += 1
-            group_of[code], groups[count, END] = count, 0
-        homes[place] = group_of[code]
-        groups[group_of[code], END] += 1
-    groups[0, END] = len(rows) - 1  # group 0 is the winning row, if there is one
+def split_rows(
+    search: SearchState, subtable: Subtable, rows: Ids, column: int
+) -> tuple[Ids, Groups]:
+    """Split the candidates `rows` by the feedback that they give to the guess `column`.
 
-    # END has counted the rows. Now it runs through each group as the rows are dealt out.
+    Return `members`, which is the rows group by group, and a record for each group, the largest
+    first. Rows keep their order within a group. A row that the guess wins is in no group, and comes
+    last in `members`. The records' BOUND, STAGE and RISK are left for the caller to set.
+    """
+    # Number the groups from 1, and count their sizes in END. Group 0 is for the winning row.
+    group_of_label = np.zeros(search.label_count, np.int32)
+    group_of_row = np.empty(len(rows), np.int32)
+    groups = np.empty((min(len(rows), search.label_count) + 1, _FIELD_COUNT), np.int64)
+    groups[0, END] = 0
+    group_count = 0
+    for index, row in enumerate(rows):
+        label = subtable.labels[row, column]
+        if group_of_label[label] == 0 and subtable.winning_column[row] != column:
+            group_count += 1
+            group_of_label[label] = group_count
+            groups[group_count, END] = 0
+        group_of_row[index] = group_of_label[label]
+        groups[group_of_label[label], END] += 1
+
+    # Give each group its stretch of `members`. For now, END is where its next row goes.
+    groups[0, END] = len(rows) - 1
     start = 0
-    for group in range(1, count + 1):
+    for group in range(1, group_count + 1):
         size = groups[group, END]
-        groups[group, START] = groups[group, END] = start
-        groups[group, LOST] = groups[group, UNPROVEN] = 0
+        groups[group, START] = start
+        groups[group, END] = start
+        groups[group, LOST] = 0
+        groups[group, UNPROVEN] = 0
         start += size
+
     members = np.empty(len(rows), np.int32)
-    for place, row in enumerate(rows):
-        members[groups[homes[place], END]] = row
-        groups[homes[place], END] += 1
-    groups = groups[1 : count + 1]
-    _sort_by_falling_size(groups)
-    search.tally[SPENT] += 500 + 35 * len(rows)
+    for index, row in enumerate(rows):
+        members[groups[group_of_row[index], END]] = row
+        groups[group_of_row[index], END] += 1
+
+    groups = groups[1 : group_count + 1]
+    _sort_largest_first(groups)
+    search.counters[STEPS] += 500 + 35 * len(rows)
     return members, groups
 
 
 @lean_kernel
-def _sort_by_falling_size(groups: Groups) -> None:
+def _sort_largest_first(groups: Groups) -> None:
+    """Sort new groups by size, in place, by insertion. Only their START and END differ as yet."""
     for unsorted in range(1, len(groups)):
-        start, end, place = groups[unsorted, START], groups[unsorted, END], unsorted
-        while place and groups[place - 1, END] - groups[place - 1, START] < end - start:
-            groups[place, START] = groups[place - 1, START]
-            groups[place, END] = groups[place - 1, END]
-            place -= 1
-        groups[place, START], groups[place, END] = start, end
+        start = groups[unsorted, START]
+        end = groups[unsorted, END]
+        index = unsorted
+        while index > 0 and groups[index - 1, END] - groups[index - 1, START] < end - start:
+            groups[index, START] = groups[index - 1, START]
+            groups[index, END] = groups[index - 1, END]
+            index -= 1
+        groups[index, START] = start
+        groups[index, END] = end

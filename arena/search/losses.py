@@ -1,9 +1,17 @@
-"""The search for the fewest lost games, whatever the guesses that it takes."""
+"""The search for the fewest lost games, however many guesses the games take.
 
-from arena.game.arrays import Id, Ids
+This is much quicker than the search for the lowest cost, because it can stop at the first line of
+play that loses no more games than it must.
+"""
+
+import numpy as np
+
+from arena.game.arrays import Id, Ids, Labels
 from arena.kernels.compiler import kernel, lean_kernel
-from arena.search.bounds import count_groups, is_safe_by_candidates, lost_in_families
-from arena.search.cost import ENDLESS
+from arena.search.bounds import count_groups
+from arena.search.cost import INFINITE
+from arena.search.facts import legal_columns
+from arena.search.families import lost_in_families
 from arena.search.groups import (
     BY_SIZE,
     END,
@@ -16,95 +24,130 @@ from arena.search.groups import (
     Groups,
     split_rows,
 )
-from arena.search.risks import by_risk
-from arena.search.state import (
-    CUTS,
-    PASSES,
-    PATIENCE,
-    SearchState,
-    View,
-    ceiling,
-    for_losses,
-    is_over,
-    key_of,
-    recall,
-    remember,
-)
-from arena.search.subtables import legal_columns, view_after
+from arena.search.position_cache import cached_upper_bound, look_up, losses_key, position_key, store
+from arena.search.risks import safest_first
+from arena.search.state import SCANS, SKIPS, TRIES_PER_WIDTH, SearchState, Subtable, must_stop
+from arena.search.subtables import subtable_for_group
 
 
 @kernel("search")
 def fewest_lost(
-    search: SearchState, view: View, rows: Ids, columns: Ids, left: int, floor: int, limit: int
+    search: SearchState,
+    subtable: Subtable,
+    rows: Ids,
+    columns: Ids,
+    guesses_left: int,
+    must_lose: int,
+    limit: int,
 ) -> tuple[int, int]:
-    """The fewest games that one of these columns loses, and that column. `floor` is few enough.
+    """The fewest games that one of the guesses `columns` loses against `rows`, and that column.
 
-    The number is exact if it is below `limit`, and otherwise only a floor. Past the budget, it is
-    for the columns that were finished.
+    `guesses_left` includes this guess. The columns are tried in order, until one loses only
+    `must_lose` games, which is a known lower bound. A number below `limit` is that of real play,
+    and any other is only a lower bound. If the budget runs out, the result is for the columns that
+    were finished.
     """
-    fewest, safest, patience, left = ENDLESS, 0, PATIENCE * search.width, left - 1
+    left = guesses_left - 1  # in each group
+    fewest = INFINITE
+    safest = 0
+    tries_left = TRIES_PER_WIDTH * search.width
     for column in columns:
-        if fewest <= floor or is_over(search):
+        if fewest <= must_lose or must_stop(search):
             break
-        if patience == 0:
-            search.tally[CUTS] += 1
+        if tries_left == 0:
+            search.counters[SKIPS] += 1
             break
-        guess, too_many, passes = view.guesses[column], min(fewest, limit), search.tally[PASSES]
-        members, groups = split_rows(search, view, rows, int(column))
-        lost = floor_losses(search, view, members, groups, guess, left, too_many)
-        if lost + 1 == too_many and left > 2:  # one more lost game refutes the guess
-            _sort_by_falling_risk(groups)
+        scans_before = search.counters[SCANS]
+        guess = subtable.guesses[column]
+        guess_limit = min(fewest, limit)
+
+        # As an int64, the column needs no second compiled copy of `split_rows`.
+        members, groups = split_rows(search, subtable, rows, int(np.int64(column)))
+        lost = bound_group_losses(search, subtable, members, groups, guess, left, guess_limit)
+        if lost + 1 == guess_limit and left > 2:  # one more lost game rules the guess out
+            _sort_riskiest_first(groups)
+
+        # Replace each group's lower bound by its true losses, while the guess may still be best.
         for group in groups:
-            if lost >= too_many:
+            if lost >= guess_limit:
                 break
             if group[STAGE] == EXACT:
                 continue
-            subset, cuts = members[group[START] : group[END]], search.tally[CUTS]
-            key = for_losses(key_of(search, view, subset, guess, left))
-            inside, subset, legal = view_after(search, view, subset, guess)
-            least, room, known = group[LOST], too_many - lost + group[LOST], ceiling(search, key)
-            choices = by_risk(search, inside, subset, legal)
-            found, _ = fewest_lost(search, inside, subset, choices, left, least, min(known, room))
-            if is_over(search):
+            skips_before = search.counters[SKIPS]
+            group_rows = members[group[START] : group[END]]
+            key = losses_key(position_key(search, subtable, group_rows, guess, left))
+            group_table, group_rows, legal = subtable_for_group(search, subtable, group_rows, guess)
+
+            bound = group[LOST]
+            room = guess_limit - lost + bound  # what the other groups leave of the limit
+            upper_bound = cached_upper_bound(search, key)
+            by_safety = safest_first(search, group_table, group_rows, legal)
+            group_lost, _ = fewest_lost(
+                search, group_table, group_rows, by_safety, left, bound, min(upper_bound, room)
+            )
+            if must_stop(search):
                 return fewest, safest
-            found = min(found, known)
-            if found == 0 or (found == least and not group[UNPROVEN]):
-                search.tally[CUTS], group[UNPROVEN] = cuts, False  # no guess can do better
-            proven = search.tally[CUTS] == cuts and not group[UNPROVEN]
-            remember(search, key, found, found < room, proven)
-            lost += found - least
+            group_lost = min(group_lost, upper_bound)
+
+            if group_lost == 0 or (group_lost == bound and not group[UNPROVEN]):
+                search.counters[SKIPS] = skips_before  # no skipped guess can do better
+                group[UNPROVEN] = 0
+            is_proven = search.counters[SKIPS] == skips_before and not group[UNPROVEN]
+            store(search, key, group_lost, group_lost < room, is_proven)
+            lost += group_lost - bound
+
         if lost < fewest:
-            fewest, safest = lost, column
-        patience -= search.tally[PASSES] != passes  # those that a floor refutes come cheap
+            fewest = lost
+            safest = column
+        if search.counters[SCANS] != scans_before:  # a guess that cheap bounds settle is free
+            tries_left -= 1
     return fewest, safest
 
 
 @kernel("families", inner=True)
-def floor_losses(
-    search: SearchState, view: View, members: Ids, groups: Groups, guess: Id, left: int, limit: int
+def bound_group_losses(
+    search: SearchState,
+    subtable: Subtable,
+    members: Ids,
+    groups: Groups,
+    guess: Id,
+    guesses_left: int,
+    limit: int,
 ) -> int:
-    """Give the groups floors for their lost games until these reach `limit`; return the sum."""
+    """Set a lower bound on the games lost in each group that `guess` has made. Return their sum.
+
+    `members` and `groups` come from `split_rows`, and each group has `guesses_left`. This sets the
+    groups' LOST, RISK, STAGE and UNPROVEN. It stops once the sum reaches `limit`, since that
+    already rules the guess out.
+    """
     total = 0
     for group in range(len(groups)):
         rows = members[groups[group, START] : groups[group, END]]
-        lost, exact, risk, cuts = 0, True, -len(rows), search.tally[CUTS]
-        if left < 2:
-            lost = len(rows) - left
-        elif not is_safe_by_candidates(view.codes, view.own_column, rows, left):
-            key = for_losses(key_of(search, view, rows, guess, left))
-            lost, exact = recall(search, key)
-            if left == 2 and not exact:  # the last guess finds one word of each group
-                legal = legal_columns(search, view, guess, view.secrets[rows[0]])
-                _, most = count_groups(search, view, rows, legal, len(rows))
-                lost, exact = len(rows) - most, True
-                remember(search, key, lost, exact, proven=True)
-            elif not (lost or exact):
-                lost, largest = lost_in_families(search, view, rows, guess, left)
-                # Groups with a long family go first. Small ones are quick, so they lead the rest.
-                risk += (largest > left) * len(members)
-        groups[group, LOST], groups[group, RISK] = lost, risk
+        skips_before = search.counters[SKIPS]
+        lost = 0
+        exact = True
+        risk = -len(rows)  # small groups are quick to search, so they go before big ones
+
+        if guesses_left < 2:
+            lost = len(rows) - guesses_left
+        elif not _is_plainly_safe(subtable.labels, subtable.winning_column, rows, guesses_left):
+            key = losses_key(position_key(search, subtable, rows, guess, guesses_left))
+            lost, exact = look_up(search, key)
+            if guesses_left == 2 and not exact:  # the last guess finds one word of each group
+                legal = legal_columns(search, subtable, guess, subtable.secrets[rows[0]])
+                _, most_groups = count_groups(search, subtable, rows, legal, len(rows))
+                lost = len(rows) - most_groups
+                exact = True
+                store(search, key, lost, exact, proven=True)
+            elif lost == 0 and not exact:  # the cache knows nothing
+                lost, largest_family = lost_in_families(search, subtable, rows, guess, guesses_left)
+                if largest_family > guesses_left:  # such groups go before all the others
+                    risk += len(members)
+
+        groups[group, LOST] = lost
+        groups[group, RISK] = risk
         groups[group, STAGE] = EXACT if exact else BY_SIZE
-        groups[group, UNPROVEN] = search.tally[CUTS] != cuts
+        groups[group, UNPROVEN] = search.counters[SKIPS] != skips_before
         total += lost
         if total >= limit:
             break
@@ -112,11 +155,41 @@ def floor_losses(
 
 
 @lean_kernel
-def _sort_by_falling_risk(groups: Groups) -> None:
+def _is_plainly_safe(labels: Labels, winning_column: Ids, rows: Ids, guesses_left: int) -> bool:
+    """Whether a quick test shows that all the candidates `rows` can be won in `guesses_left`.
+
+    They can if there is time to guess them one by one, or if one of the first few splits them into
+    groups for which there is. False means only that the test cannot tell. `labels` and
+    `winning_column` are those of the subtable.
+    """
+    if len(rows) <= guesses_left:
+        return True
+    if len(rows) > guesses_left * guesses_left:
+        return False
+
+    for candidate in rows[:guesses_left]:
+        column = np.uint32(winning_column[candidate])
+        largest_group = 0
+        for index in range(1, len(rows)):
+            label = labels[np.uint32(rows[index]), column]
+            group_size = 1
+            for earlier in range(index):
+                if labels[np.uint32(rows[earlier]), column] == label:
+                    group_size += 1
+            largest_group = max(largest_group, group_size)
+        if largest_group < guesses_left:
+            return True
+    return False
+
+
+@lean_kernel
+def _sort_riskiest_first(groups: Groups) -> None:
+    """Sort the records of groups by falling RISK, in place, by insertion."""
     for unsorted in range(1, len(groups)):
-        place = unsorted
-        while place and groups[place - 1, RISK] <= groups[place, RISK]:
-            for each in range(groups.shape[1]):
-                above, below = groups[place - 1, each], groups[place, each]
-                groups[place - 1, each], groups[place, each] = below, above
-            place -= 1
+        index = unsorted
+        while index > 0 and groups[index - 1, RISK] <= groups[index, RISK]:
+            for field in range(groups.shape[1]):
+                displaced = groups[index - 1, field]
+                groups[index - 1, field] = groups[index, field]
+                groups[index, field] = displaced
+            index -= 1

@@ -1,4 +1,8 @@
-"""Putting openers in order, and scoring them by best play. These run in workers."""
+"""Putting openers in order, and scoring them by best play.
+
+The public functions run in workers, which send back whatever a function yields. So they are all
+generators, even those that have a single result.
+"""
 
 from __future__ import annotations
 
@@ -12,63 +16,81 @@ import msgspec
 
 from arena.game.position import Position
 from arena.game.rules import Rules
-from arena.game.turn_internals import opening_turn
-from arena.search.contenders import by_estimate, letters_of
-from arena.search.cost import as_cost
-from arena.search.root_search import FEWEST_MEMO_BITS, budget_for, score
+from arena.game.turn import opening
+from arena.search.budget import MIN_CACHE_BITS, budget_for
+from arena.search.contenders import anagram_key, order_by_estimate
+from arena.search.cost import Evaluation, as_cost
+from arena.search.root_search import evaluate_guess
 from arena.search.solver import fits_in_memory, searcher_for, solve
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # it imports numba
     from arena.search.searcher import Searcher
 
 
 class OpenerScore(msgspec.Struct, frozen=True, array_like=True):
-    """What is known of one opener."""
+    """The cost that was found for one opener."""
 
     word: str
     cost: int
     reached: bool
-    """If not, the cost is only a floor, and the opener was dropped for it."""
+    """Whether real play has this cost. If not, it is a lower bound that rules the opener out."""
     exact: bool
+    """Whether the cost, or the lower bound, is proven."""
 
 
-def by_most_groups(rules: Rules) -> Iterator[list[str]]:
-    turn = opening_turn(rules)
-    yield turn.ranked(turn.costs(lambda size: -1), len(rules.guesses))
+def openers_by_group_count(rules: Rules) -> Iterator[list[str]]:
+    """Yield one list of all the allowed words, with those that make the most groups first."""
+    turn = opening(rules)
+    costs = turn.costs(lambda size: -1)
+    yield turn.ranked(costs, len(rules.guesses))
 
 
-def by_promise(rules: Rules) -> Iterator[list[str]]:
-    """By a rough estimate. Words with the same letters score alike, so each puts off the next."""
-    position, earlier = Position(rules), Counter[str]()
-    due = {}
-    for rank, place in enumerate(
-        by_estimate(position.table, position.candidate_ids, position.legal_ids), 1
-    ):
-        word = rules.guesses[place]
-        earlier[letters_of(word)] += 1
-        due[word] = rank * earlier[letters_of(word)]
-    yield sorted(due, key=due.__getitem__)
+def openers_by_estimate(rules: Rules) -> Iterator[list[str]]:
+    """Yield one list of all the allowed words, with the most promising openers first.
+
+    Anagrams score alike, so they are spread out: a word's rank by the rough estimate is doubled if
+    it is the second with its letters, tripled if it is the third, and so on.
+    """
+    position = Position(rules)
+    order = order_by_estimate(position.table, position.candidate_ids, position.legal_ids)
+
+    anagram_counts: Counter[str] = Counter()
+    adjusted_ranks = {}
+    for rank, index in enumerate(order, 1):
+        word = rules.guesses[index]
+        anagrams = anagram_key(word)
+        anagram_counts[anagrams] += 1
+        adjusted_ranks[word] = rank * anagram_counts[anagrams]
+    yield sorted(adjusted_ranks, key=lambda word: adjusted_ranks[word])
 
 
 def by_best_play(rules: Rules, words: list[str], limit: int, prove: bool) -> Iterator[OpenerScore]:
+    """Yield the score of each of the openers `words`, when best play follows it.
+
+    An opener's search may stop once its cost is known to reach `limit`. With `prove`, the search
+    has no budget.
+    """
+    effort = math.inf if prove else 1
     for word in words:
-        cost, exact = _cost_of(rules, word, limit, math.inf if prove else 1)
-        yield OpenerScore(word, int(cost), bool(cost < limit), bool(exact))
+        cost, proven = _evaluate_opener(rules, word, limit, effort)
+        yield OpenerScore(word, int(cost), reached=bool(cost < limit), exact=bool(proven))
 
 
-def _cost_of(rules: Rules, word: str, limit: int, effort: float) -> tuple[int, bool]:
-    turn, size = opening_turn(rules), len(rules.answers)
-    if not fits_in_memory(turn, size):
-        best = solve(turn.only([word]))
-        return as_cost(best.lost, best.total), best.proven
-    searcher = _searcher(rules)
+def _evaluate_opener(rules: Rules, word: str, limit: int, effort: float) -> Evaluation:
+    """The cost of opening with `word`. If that is not below `limit`, it may be a lower bound."""
+    turn = opening(rules)
+    if not fits_in_memory(turn, len(rules.answers)):
+        solution = solve(turn.only([word]))
+        return Evaluation(as_cost(solution.lost, solution.total), solution.proven)
+
+    searcher = _opening_searcher(rules)
     if effort < math.inf:
-        searcher.forget()  # or how far the budget reaches would depend on the earlier openers
+        searcher.clear_cache()  # or how far the budget reaches would depend on the earlier openers
     guess = searcher.position.table.id_of[word]
-    return score(searcher, guess, limit, budget_for(size, effort))
+    return evaluate_guess(searcher, guess, limit, budget_for(len(rules.answers), effort))
 
 
 @lru_cache(maxsize=1)
-def _searcher(rules: Rules) -> Searcher:
-    """One for each worker, so that in a proof what it learns from one opener serves the next."""
-    return searcher_for(Position(rules), rules.answers, FEWEST_MEMO_BITS)
+def _opening_searcher(rules: Rules) -> Searcher:
+    """This process's searcher for the first move. In a proof, its cache serves every opener."""
+    return searcher_for(Position(rules), rules.answers, MIN_CACHE_BITS)

@@ -1,7 +1,11 @@
 """Playing every game out after a guess, quickly and well, where there is no time for best play.
 
-Work goes where the weight is: a likelier group of words looks at more guesses, and tries more.
-A cost is a complex number: the weight of the games lost, and as its imaginary part their guesses.
+Each group chooses its next guess by a quick measure, from its own words and from the *probes*:
+other legal words, which cannot win but may split the group better. Work goes where the weight is,
+so a likelier group looks at more probes, and tries more guesses.
+
+Words are always in order of falling weight, and costs are as in weighted_cost.py. A cost's *price*
+makes one number of it, by counting a lost game as `GUESSES_PER_LOSS` guesses.
 """
 
 from typing import NamedTuple
@@ -11,183 +15,283 @@ import numpy as np
 from arena.game.arrays import Codes, Floats, Id, Ids, Ints, Letters
 from arena.game.table_kernels import fill_codes
 from arena.kernels.compiler import inner_kernel, kernel, lean_kernel
-from arena.search.cost import GUESSES_FOR_A_LOSS
+from arena.search.cost import GUESSES_PER_LOSS
 from arena.search.state import LANES
-from arena.search.vector_loops import MOST_ROWS, weigh_firsts
+from arena.search.vector_loops import MAX_VECTOR_ROWS, weigh_leaders
+from arena.search.weighted_cost import WeightedCost, bound_by_weight
 
-_NEGLIGIBLE = 1e-4  # a lighter group is not played out, and counts as its floor
-_FAINT = 0.03  # the share of a group, at its light end, that has no say in choosing its guess
-_WORTH_EVERY_PROBE = 0.01  # a group of a tenth of this weight looks at a tenth of them
-_TIGHT = 3  # guesses to go, with which a careless choice loses games
-_WORTH_A_TRY, _MOST_TRIES = 0.03, 4
+# A lighter group is not played out, and counts as its lower bound.
+_NEGLIGIBLE_WEIGHT = 1e-4
+
+# This share of a group's weight, at its light end, is ignored in choosing the group's guess.
+_IGNORED_SHARE = 0.03
+
+# A group with more weight looks at every probe. One with a tenth of it looks at a tenth of them.
+_WEIGHT_FOR_EVERY_PROBE = 0.01
+
+# With this many guesses left or fewer, a careless choice loses games.
+_FEW_GUESSES_LEFT = 3
+
+# A group plays out one guess, and one more for each so much of its weight, up to the maximum.
+_WEIGHT_PER_EXTRA_TRY = 0.03
+_MAX_TRIES = 4
 
 
-class Games(NamedTuple):
+class PlayoutState(NamedTuple):
     """What stays the same while the games of one position are played out."""
 
     letters: Letters
+    """The letters of each allowed word."""
     weights: Floats
-    """One for each allowed word. They sum to 1."""
+    """For each allowed word, the chance that it is the secret. They sum to 1."""
     hard: bool
     strict: bool
-    codes: Codes
-    """It has no rows, and only says what type a feedback code has."""
+    empty_codes: Codes
+    """An array with no rows, which only tells the kernels what type a feedback code has."""
 
 
 @kernel("playouts")
-def play_out(games: Games, words: Ids, guess: Id, probes: Ids, left: int, limit: float) -> complex:
-    """The cost of `guess` against these words, the heaviest first, with `left` guesses to go.
+def play_out(
+    state: PlayoutState, secrets: Ids, guess: Id, probes: Ids, guesses_left: int, limit: float
+) -> WeightedCost:
+    """The weighted cost of playing `guess` against `secrets`, with quick, good play after it.
 
-    Later guesses are such words or `probes`. If its price reaches `limit`, it is only a floor.
+    `secrets` has the heaviest first, and `guesses_left` includes this guess. Later guesses are
+    taken from the secrets and the `probes`. If the cost's price reaches `limit`, the work stops
+    early, and the cost is only a lower bound.
     """
-    words, clues, starts, wholes = _split(games, words, guess)
-    cost, left = 0j, left - 1
-    for group, whole in enumerate(wholes):
-        first = words[starts[group]]
-        cost += 1j * whole + (first != guess) * _floor(whole, games.weights[first], left)
-    shown = _clues_of(games.letters, probes[: len(probes) * games.hard], guess)
-    for group, whole in enumerate(wholes):
-        rest = words[starts[group] : starts[group + 1]]
-        if len(rest) <= 2 or left <= 1 or whole < _NEGLIGIBLE or _price(cost) >= limit:
+    left = guesses_left - 1  # in each group
+    members, feedbacks, starts, group_weights = _split_by_feedback(state, secrets, guess)
+
+    # Every game takes this guess, and each group that is not won then costs at least its bound.
+    cost = 0j
+    for group, weight in enumerate(group_weights):
+        heaviest = members[starts[group]]
+        group_cost = complex(0, weight)
+        if heaviest != guess:
+            group_cost += bound_by_weight(weight, state.weights[heaviest], left)
+        cost += group_cost
+
+    # Only hard and strict mode need the probes' feedback, to tell which probes stay legal.
+    probes_to_check = probes if state.hard else probes[:0]
+    probe_feedbacks = _feedback_bits(state.letters, probes_to_check, guess)
+
+    # Replace each bound by the cost of the best of a few guesses, where that can matter.
+    for group, weight in enumerate(group_weights):
+        words = members[starts[group] : starts[group + 1]]
+        is_bound_exact = len(words) <= 2 or left <= 1
+        if is_bound_exact or weight < _NEGLIGIBLE_WEIGHT or _price(cost) >= limit:
             continue
-        floor, best = _floor(whole, games.weights[rest[0]], left), complex(np.inf)
-        legal = _legal(probes, shown, clues[group], games.strict) if games.hard else probes
-        for following in _promising(games, rest, legal, whole, left):
-            room = min(limit - _price(cost - floor), _price(best))
-            tried = play_out(games, rest, following, legal, left, room)
-            best = tried if _price(tried) < _price(best) else best
-        cost += best - floor
+        legal = probes
+        if state.hard:
+            legal = _legal_probes(probes, probe_feedbacks, feedbacks[group], state.strict)
+
+        bound = bound_by_weight(weight, state.weights[words[0]], left)
+        best = complex(np.inf)
+        for next_guess in _guesses_to_try(state, words, legal, weight, left):
+            room = min(limit - _price(cost - bound), _price(best))
+            next_cost = play_out(state, words, next_guess, legal, left, room)
+            if _price(next_cost) < _price(best):
+                best = next_cost
+        cost += best - bound
     return cost
 
 
 @kernel("playout_merits")
-def merits_of(games: Games, words: Ids, guesses: Ids, left: int) -> Floats:
-    """For each guess, the weight of the games that it wins now, and of those won by the next."""
-    count, letters = _heard(games, words, left)[0], games.letters
+def quick_win_merits(state: PlayoutState, secrets: Ids, guesses: Ids, guesses_left: int) -> Floats:
+    """A merit for each of `guesses`: the weight of the games that it or the next guess can win.
+
+    The next guess can win the heaviest word of each group. A game that is won at once gets a bonus.
+    `secrets` has the heaviest first, and the lightest are ignored.
+    """
+    letters = state.letters
     length = letters.shape[1]
-    secrets = np.empty((count, length), letters.dtype)
-    own, rows = np.empty(count), np.empty(count, np.int32)
+    count, _ = _heavy_words(state, secrets, guesses_left)
+
+    # Work out the feedback table of these words, with its columns padded to whole chunks.
+    rows = np.empty(count, np.int32)
+    weights = np.empty(count)
+    secret_letters = np.empty((count, length), letters.dtype)
     for row in range(count):
-        own[row], rows[row] = games.weights[words[row]], row
+        rows[row] = row
+        weights[row] = state.weights[secrets[row]]
         for place in range(length):
-            secrets[row, place] = letters[words[row], place]
-    columns = np.zeros((length, len(guesses) + -len(guesses) % LANES), letters.dtype)
+            secret_letters[row, place] = letters[secrets[row], place]
+    column_count = (len(guesses) + LANES - 1) // LANES * LANES
+    guess_letters = np.zeros((length, column_count), letters.dtype)
     for column, guess in enumerate(guesses):
         for place in range(length):
-            columns[place, column] = letters[np.uint32(guess), place]
-    codes, merits = (
-        np.empty((count, columns.shape[1]), games.codes.dtype),
-        np.empty(columns.shape[1]),
-    )
-    fill_codes(secrets, columns, codes)
-    for start in range(0, len(merits), LANES):
-        weigh_firsts(codes, rows, start, own, merits)
-    # With two guesses to go, a game that neither wins is lost.
-    haste, won = 1 / (1 + GUESSES_FOR_A_LOSS * (left == 2)), games.codes.dtype.type(3**length - 1)
+            guess_letters[place, column] = letters[np.uint32(guess), place]
+    codes = np.empty((count, column_count), state.empty_codes.dtype)
+    fill_codes(secret_letters, guess_letters, codes)
+
+    merits = np.empty(column_count)
+    for start in range(0, column_count, LANES):
+        weigh_leaders(codes, rows, start, weights, merits)
+
+    # Winning at once saves one guess. With two guesses left, a game that neither wins is lost, and
+    # beside that one guess counts for little.
+    bonus = 1 / (1 + GUESSES_PER_LOSS) if guesses_left == 2 else 1.0
+    all_green = state.empty_codes.dtype.type(3**length - 1)
     for row in range(count):
-        for column in range(len(guesses)):
-            merits[column] += (codes[row, column] == won) * own[row] * haste
+        for column in range(len(guesses)):  # with no branch, to become vector code
+            merits[column] += (codes[row, column] == all_green) * weights[row] * bonus
     return merits[: len(guesses)]
 
 
 @inner_kernel
-def _promising(games: Games, words: Ids, probes: Ids, whole: float, left: int) -> Ids:
-    """The guesses that this group of words tries."""
-    count, heard = _heard(games, words, left)
-    stake = whole * (GUESSES_FOR_A_LOSS if left <= _TIGHT else 1)
-    guesses, step = words[:count], 1 + int(_WORTH_EVERY_PROBE / stake)
-    merits, tries = merits_of(games, words, guesses, left), 1
-    if merits[_highest(merits)] < heard:  # else no probe, which cannot win now, does as well
-        guesses = np.empty(count + len(probes) // step, np.int32)
-        for place in range(len(guesses)):
-            guesses[place] = words[place] if place < count else probes[(place - count) * step]
-        merits, tries = merits_of(games, words, guesses, left), 1 + int(whole / _WORTH_A_TRY)
-    best = np.empty(min(tries, _MOST_TRIES, len(guesses)), np.int32)
+def _guesses_to_try(
+    state: PlayoutState, words: Ids, probes: Ids, group_weight: float, guesses_left: int
+) -> Ids:
+    """The few guesses that are worth playing out for the group `words`, the most promising first.
+
+    They come from the group's heavy words and from the legal `probes`. The more weight is at stake,
+    the more probes are looked at, and the more guesses are returned.
+    """
+    count, heavy_weight = _heavy_words(state, words, guesses_left)
+    guesses = words[:count]
+    merits = quick_win_merits(state, words, guesses, guesses_left)
+    tries = 1
+
+    # A probe cannot win at once, so its merit is at most the weight of the words that are judged.
+    if merits[_index_of_highest(merits)] < heavy_weight:
+        stake = group_weight
+        if guesses_left <= _FEW_GUESSES_LEFT:
+            stake *= GUESSES_PER_LOSS
+        stride = 1 + int(_WEIGHT_FOR_EVERY_PROBE / stake)
+        guesses = np.empty(count + len(probes) // stride, np.int32)
+        for index in range(len(guesses)):
+            guesses[index] = words[index] if index < count else probes[(index - count) * stride]
+        merits = quick_win_merits(state, words, guesses, guesses_left)
+        tries += int(group_weight / _WEIGHT_PER_EXTRA_TRY)
+
+    best = np.empty(min(tries, _MAX_TRIES, len(guesses)), np.int32)
     for rank in range(len(best)):
-        place = _highest(merits)
-        best[rank], merits[place] = guesses[place], -1
+        index = _index_of_highest(merits)
+        best[rank] = guesses[index]
+        merits[index] = -1
     return best
 
 
 @lean_kernel
-def _highest(merits: Floats) -> int:
-    place, most = 0, merits[0]
-    for other, merit in enumerate(merits):
-        if merit > most:
-            place, most = other, merit
-    return place
+def _index_of_highest(merits: Floats) -> int:
+    """The index of the highest merit. Of equal ones, the first is taken."""
+    best_index = 0
+    highest = merits[0]
+    for index, merit in enumerate(merits):
+        if merit > highest:
+            best_index = index
+            highest = merit
+    return best_index
 
 
 @lean_kernel
-def _heard(games: Games, words: Ids, left: int) -> tuple[int, float]:
-    """How many of the heaviest words have a say in choosing their guess, and their weight."""
-    count, whole, heard = 0, 0.0, 0.0
+def _heavy_words(state: PlayoutState, words: Ids, guesses_left: int) -> tuple[int, float]:
+    """How many of a group's `words`, heaviest first, count in choosing its guess; and their weight.
+
+    The lightest are ignored to save time, unless so few guesses are left that they might be lost.
+    No more count than the vector loops can take.
+    """
+    group_weight = 0.0
     for word in words:
-        whole += games.weights[word]
-    while count < min(len(words), MOST_ROWS) and (heard < (1 - _FAINT) * whole or left <= _TIGHT):
-        count, heard = count + 1, heard + games.weights[words[count]]
-    return count, heard
+        group_weight += state.weights[word]
+
+    enough = (1 - _IGNORED_SHARE) * group_weight
+    count = 0
+    weight = 0.0
+    while count < min(len(words), MAX_VECTOR_ROWS):
+        if weight >= enough and guesses_left > _FEW_GUESSES_LEFT:
+            break
+        weight += state.weights[words[count]]
+        count += 1
+    return count, weight
 
 
 @inner_kernel
-def _split(games: Games, words: Ids, guess: Id) -> tuple[Ids, Ints, Ints, Floats]:
-    """The words group by group, and each group's clues, start and weight."""
-    theirs = _clues_of(games.letters, words, guess)
-    clues, starts = np.zeros(len(words), np.int64), np.zeros(len(words) + 2, np.int64)
-    wholes, count = np.zeros(len(words)), 0
-    for place, word in enumerate(words):
-        group, clues[count] = 0, theirs[place]  # so that the search ends, at a new group if need be
-        while clues[group] != theirs[place]:
+def _split_by_feedback(
+    state: PlayoutState, secrets: Ids, guess: Id
+) -> tuple[Ids, Ints, Ints, Floats]:
+    """Split `secrets` into groups by the feedback that they give to `guess`, keeping their order.
+
+    Return `members, feedbacks, starts, weights`. Group g is `members[starts[g] : starts[g + 1]]`,
+    with the feedback bits `feedbacks[g]` and the total weight `weights[g]`. Only `weights` is cut
+    to the number of groups.
+    """
+    secret_feedbacks = _feedback_bits(state.letters, secrets, guess)
+    group_of_secret = secret_feedbacks  # each feedback is replaced once it has been read
+    feedbacks = np.zeros(len(secrets), np.int64)
+    starts = np.zeros(len(secrets) + 2, np.int64)
+    weights = np.zeros(len(secrets))
+    group_count = 0
+    for index, secret in enumerate(secrets):
+        feedback = secret_feedbacks[index]
+        feedbacks[group_count] = feedback  # so that the search ends, at a new group if need be
+        group = 0
+        while feedbacks[group] != feedback:
             group += 1
-        count, theirs[place] = max(count, group + 1), group
+        group_count = max(group_count, group + 1)
+        group_of_secret[index] = group
         starts[group + 2] += 1
-        wholes[group] += games.weights[word]
-    for group in range(count):
+        weights[group] += state.weights[secret]
+
+    # A counting sort. The running sum leaves group g's start at g + 1, and placing its members
+    # moves that entry on to where group g + 1 starts.
+    for group in range(group_count):
         starts[group + 2] += starts[group + 1]
-    ordered = np.empty(len(words), np.int32)
-    for place, word in enumerate(words):
-        ordered[starts[theirs[place] + 1]] = word
-        starts[theirs[place] + 1] += 1
-    return ordered, clues, starts, wholes[:count]
+    members = np.empty(len(secrets), np.int32)
+    for index, secret in enumerate(secrets):
+        cursor = group_of_secret[index] + 1
+        members[starts[cursor]] = secret
+        starts[cursor] += 1
+    return members, feedbacks, starts, weights[:group_count]
 
 
 @inner_kernel
-def _clues_of(letters: Letters, secrets: Ids, guess: Id) -> Ints:
-    """Each secret's feedback as two bits a tile: that it is green, and that it is not grey."""
-    clues, length = np.zeros(len(secrets), np.int64), letters.shape[1]
-    for number, secret in enumerate(secrets):
+def _feedback_bits(letters: Letters, secrets: Ids, guess: Id) -> Ints:
+    """The feedback that each of `secrets` gives to `guess`, in a form that suits hard mode's test.
+
+    The low bits, one for each place, mark the tiles that are green or yellow. The bits above them
+    mark the green ones. So a feedback reveals all that another does if it has all the other's bits.
+    """
+    length = letters.shape[1]
+    feedbacks = np.zeros(len(secrets), np.int64)
+    for index, secret in enumerate(secrets):
         green = 0
         for place in range(length):
             green |= (letters[secret, place] == letters[guess, place]) << place
-        taken = coloured = green
+
+        coloured = green  # the places of the guess that have a colour
+        matched = green  # the places of the secret that a tile has used
         for place in range(length):
-            spare = 0
+            copies = 0  # the places where the secret has this tile's letter
             for other in range(length):
-                spare |= (letters[secret, other] == letters[guess, place]) << other
-            spare &= ~taken * (~green >> place & 1)
-            taken, coloured = taken | (spare & -spare), coloured | (spare != 0) << place
-        clues[number] = green << length | coloured
-    return clues
+                copies |= (letters[secret, other] == letters[guess, place]) << other
+            is_green = (green >> place) & 1
+            unmatched = 0 if is_green else copies & ~matched
+            matched |= unmatched & -unmatched  # a yellow tile uses the first unmatched copy
+            coloured |= (unmatched != 0) << place
+        feedbacks[index] = (green << length) | coloured
+    return feedbacks
 
 
 @inner_kernel
-def _legal(probes: Ids, shown: Ints, clues: int, strict: bool) -> Ids:
-    """The probes that would give these clues if they were the secret; in hard mode, or more."""
-    legal, count = np.empty(len(probes), np.int32), 0
-    for place, probe in enumerate(probes):
-        legal[count] = probe
-        count += (shown[place] if strict else shown[place] & clues) == clues
+def _legal_probes(probes: Ids, probe_feedbacks: Ints, feedback: int, strict: bool) -> Ids:
+    """The probes that hard or strict mode still allows, after a guess has got `feedback`.
+
+    `probe_feedbacks` is what that guess would have got if each probe were the secret, all as from
+    `_feedback_bits`. Strict mode needs the same feedback, and hard mode at least the same colours.
+    """
+    legal = np.empty(len(probes), np.int32)
+    count = 0
+    for index, probe in enumerate(probes):
+        compared = probe_feedbacks[index] if strict else probe_feedbacks[index] & feedback
+        legal[count] = probe  # written either way, so that the loop needs no branch
+        if compared == feedback:
+            count += 1
     return legal[:count]
 
 
 @lean_kernel
-def _floor(whole: float, heaviest: float, left: int) -> complex:
-    """The least that a group can cost. It is exact for two words, or with one guess to go."""
-    if left == 0:
-        return complex(whole, whole)
-    return complex((whole - heaviest) * (left == 1), 2 * whole - heaviest)
-
-
-@lean_kernel
-def _price(cost: complex) -> float:
-    return cost.imag + GUESSES_FOR_A_LOSS * cost.real
+def _price(cost: WeightedCost) -> float:
+    """A weighted cost as one number: its guesses, plus `GUESSES_PER_LOSS` for the weight lost."""
+    return cost.imag + GUESSES_PER_LOSS * cost.real

@@ -1,8 +1,8 @@
-"""The search from one position: which guesses it tries, and for how long.
+"""The search from one position, the *root*: which guesses it tries there, and for how long.
 
-It starts narrow, and widens until it has a proof or has spent its budget. Work is counted in steps
-of roughly a nanosecond, and no call learns from another, so that no move depends on the machine or
-on what was asked before.
+A full search of a big position takes too long. So the search starts narrow, and widens until it
+has a proof or has spent its budget. Work is counted in steps, and no call learns from another, so
+that no move depends on the machine or on what was asked before.
 """
 
 from __future__ import annotations
@@ -12,164 +12,185 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from arena.game.arrays import Ids
-from arena.search.contenders import FAVOURITES, Contenders
-from arena.search.cost import ENDLESS, LOSS, Finding
+from arena.search.budget import SearchBudget
+from arena.search.contenders import FAVOURITE_COUNT, Contenders
+from arena.search.cost import INFINITE, LOSS_PENALTY, Evaluation
 
 if TYPE_CHECKING:  # it imports numba
     from arena.search.searcher import Searcher
 
-FEWEST_MEMO_BITS, _MOST_MEMO_BITS = 20, 23
 
-_STEPS_PER_CANDIDATE = 6e6
-_FEWEST_STEPS, _MOST_STEPS = 0.5e9, 6e9
-_FEWEST_RESCUE_STEPS = 2e9
-_TOO_MANY_TO_PROVE = 1000  # candidates
-_STEPS_PER_PAIR = 100
-_MOST_STEPS_UNPROVABLE = 20e9
+class Sweep(NamedTuple):
+    """The limits of one pass over the root's guesses, in search of a lower cost."""
 
-
-class Budget(NamedTuple):
-    """The steps that each part of the search may take."""
-
-    basic: int
-    """For the most promising guesses."""
-    wide: int
-    """For those and all the others."""
-    rescue: int
-    """For a guess that loses fewer games."""
-
-    @property
-    def memo_bits(self) -> int:
-        """The size of a memo that serves so much work."""
-        return min(max(FEWEST_MEMO_BITS, (self.basic >> 13).bit_length()), _MOST_MEMO_BITS)
-
-
-def budget_for(candidates: int, effort: float) -> Budget:
-    """A budget grows with the candidates, so that the positions on one level of a game tree get
-    about as much together, however that level is divided."""
-    share = candidates * _STEPS_PER_CANDIDATE
-    basic = wide = min(max(share, _FEWEST_STEPS), _MOST_STEPS)
-    if candidates > _TOO_MANY_TO_PROVE:
-        wide = min(max(candidates**2 * _STEPS_PER_PAIR, _FEWEST_STEPS), _MOST_STEPS_UNPROVABLE)
-    rescue = max(share, _FEWEST_RESCUE_STEPS)
-    return Budget(*(int(min(effort * steps, ENDLESS)) for steps in (basic, wide, rescue)))
-
-
-class Attempt(NamedTuple):
-    """The limits of one search for the fewest guesses."""
-
-    breadth: int
-    """The most guesses to try in the position itself, not counting those that lose more games."""
+    root_width: int
+    """The most guesses to try in the root, not counting those that lose more games."""
     width: int
-    """The same for each later position."""
-    ends_at: int = 100
-    """The percentage of the wide budget by which it must end."""
+    """The most guesses to try in each later position."""
+    budget_percent: int = 100
+    """How much of the wide budget may have been spent when the sweep ends."""
 
 
-_FIRST, _SECOND = Attempt(2, 2), Attempt(FAVOURITES, 12)
-_WIDER = Attempt(200, 12, ends_at=50), Attempt(500, 40, ends_at=65), Attempt(1500, 150, ends_at=90)
-_FULL = Attempt(ENDLESS, ENDLESS)
-_RESCUE_WIDTHS = 1, 2, 4, 8, 16, 32, 64, 256, 1024, ENDLESS
+# The sweeps, in the order in which they run. Each reuses what the earlier ones have cached, and
+# each of the wider ones leaves some of the budget for those after it.
+_FIRST_SWEEP = Sweep(root_width=2, width=2)
+_FAVOURITES_SWEEP = Sweep(root_width=FAVOURITE_COUNT, width=12)
+_WIDER_SWEEPS = (
+    Sweep(root_width=200, width=12, budget_percent=50),
+    Sweep(root_width=500, width=40, budget_percent=65),
+    Sweep(root_width=1500, width=150, budget_percent=90),
+)
+_FULL_SWEEP = Sweep(root_width=INFINITE, width=INFINITE)
+_BEST_GUESS_IN_FULL = Sweep(root_width=1, width=INFINITE)
+
+# A rescue is a search for a guess that loses fewer games. It tries each of these widths in turn.
+_RESCUE_WIDTHS = (1, 2, 4, 8, 16, 32, 64, 256, 1024, INFINITE)
 
 
-class Best(NamedTuple):
-    """The best guess that was found, and whether none can be better."""
+class BestGuess(NamedTuple):
+    """The best guess that a search found, its cost, and whether no play can cost less."""
 
     guess: int
     cost: int
     proven: bool
 
 
-def best_of(searcher: Searcher, choices: Ids, budget: Budget) -> Best:
-    """The best of these guesses that ever wider searches find within the budget."""
-    return searcher.interruptibly(lambda: _RootSearch(searcher, choices, budget).run())
+def best_guess(searcher: Searcher, choices: Ids, budget: SearchBudget) -> BestGuess:
+    """The best of the guesses `choices` that ever wider searches find within the budget."""
+    return searcher.run_interruptibly(lambda: _RootSearch(searcher, choices, budget).run())
 
 
-def score(searcher: Searcher, guess: int, limit: int, budget: Budget) -> Finding:
-    """The cost of one guess. If that is proven not to be below `limit`, it may be only a floor."""
-    if limit < ENDLESS:  # most guesses are refuted sooner by a full search than by narrow ones
-        searcher.restrict(ENDLESS, searcher.spent + budget.basic, careful=True)
-        if finding := searcher.interruptibly(lambda: searcher.examine(guess, limit)):
-            return finding
-    best = best_of(searcher, np.array([guess], np.int32), budget)
-    return Finding(best.cost, best.proven)
+def evaluate_guess(searcher: Searcher, guess: int, limit: int, budget: SearchBudget) -> Evaluation:
+    """The cost of one guess. If that is proven not to be below `limit`, it may be a lower bound."""
+    if limit < INFINITE:  # most guesses are ruled out sooner by a full search than by narrow ones
+        searcher.set_limits(INFINITE, searcher.steps_spent + budget.basic, losses_first=True)
+        evaluation = searcher.run_interruptibly(lambda: searcher.examine(guess, limit))
+        if evaluation is not None:
+            return evaluation
+
+    best = best_guess(searcher, np.array([guess], np.int32), budget)
+    return Evaluation(best.cost, best.proven)
 
 
 class _RootSearch:
-    """Its methods that take an `end` stop once the searcher has spent so much."""
+    """One search for the best of some guesses in a position, as a series of ever wider sweeps.
 
-    def __init__(self, searcher: Searcher, choices: Ids, budget: Budget) -> None:
-        self._searcher, self._budget = searcher, budget
-        guesses, floors = searcher.ranked(choices)
+    A `step_limit` is a reading of the searcher's count of steps, at which a stage must end.
+    """
+
+    def __init__(self, searcher: Searcher, choices: Ids, budget: SearchBudget) -> None:
+        self._searcher = searcher
+        self._budget = budget
+        guesses, bounds = searcher.rank_choices(choices)
         self._contenders = Contenders(
-            searcher.position.table, searcher.view.secrets, guesses, floors
+            searcher.position.table, searcher.subtable.secrets, guesses, bounds
         )
-        self._careful = False
-        self._least_width = 0
-        """What it took to find the fewest losses. With less, no rival would match them."""
+        self._losses_first = False
+        self._min_width = 0
+        """The width that it took to find the fewest losses. With less, no rival would match."""
 
-    def run(self) -> Best:
-        searcher, contenders, budget = self._searcher, self._contenders, self._budget
-        self._save_guesses(_FIRST, ENDLESS)  # with no budget, so that there is always a move
-        rescue_end = searcher.spent + budget.rescue
-        self._careful = contenders.cost >= LOSS or searcher.position.rules.hard
-        if not contenders.none_below(contenders.penalty):
-            self._save_games()
+    def run(self) -> BestGuess:
+        """Go through the stages of the search. Each does nothing once the best guess is proven."""
+        searcher = self._searcher
+        contenders = self._contenders
+        budget = self._budget
 
-        start = searcher.spent
-        spare = max(rescue_end - start, 0) if self._careful else 0
-        self._save_guesses(_SECOND, start + spare + budget.basic)
-        start += spare if contenders.penalty else 0
-        for attempt in (*_WIDER, _FULL):
-            self._save_guesses(attempt, start + budget.wide * attempt.ends_at // 100)
-        self._save_guesses(_FULL._replace(breadth=1), start + budget.basic)
-        guess, cost = int(contenders.guesses[contenders.best]), contenders.cost
-        return Best(guess, cost, contenders.none_below(cost))
+        # Find some move, with no budget, so that there is always one to play.
+        self._sweep(_FIRST_SWEEP, INFINITE)
 
-    def _save_games(self) -> None:
+        # If that move loses games that might be saved, save them before counting guesses.
+        rescue_limit = searcher.steps_spent + budget.rescue
+        self._losses_first = contenders.best_penalty > 0 or searcher.position.rules.hard
+        if contenders.any_may_beat(contenders.best_penalty):
+            self._rescue()
+
+        # Where games are at risk, the favourites also get what is left of the rescue's budget.
+        start = searcher.steps_spent
+        leftover = max(rescue_limit - start, 0) if self._losses_first else 0
+        self._sweep(_FAVOURITES_SWEEP, start + leftover + budget.basic)
+
+        # So do the other guesses, if games are still being lost.
+        if contenders.best_penalty > 0:
+            start += leftover
+        for sweep in (*_WIDER_SWEEPS, _FULL_SWEEP):
+            self._sweep(sweep, start + budget.wide * sweep.budget_percent // 100)
+
+        # Without a proof that the chosen guess is best, at least look for its exact cost.
+        self._sweep(_BEST_GUESS_IN_FULL, start + budget.basic)
+
+        guess = int(contenders.guesses[contenders.best_index])
+        proven = not contenders.any_may_beat(contenders.best_cost)
+        return BestGuess(guess, contenders.best_cost, proven)
+
+    def _rescue(self) -> None:
         """Look for a guess that wins every game, and failing that for one that loses fewer."""
-        searcher, contenders, start = self._searcher, self._contenders, self._searcher.spent
-        safest_first = searcher.by_risk(contenders.guesses)
-        self._lose_less_than(LOSS, safest_first, start + self._budget.rescue // 4)
-        self._lose_less_than(ENDLESS, safest_first, start + self._budget.rescue // 2)
-        if not contenders.penalty:
-            contenders.note_risks(searcher.view.guesses[safest_first])
+        searcher = self._searcher
+        contenders = self._contenders
+        start = searcher.steps_spent
+        columns = searcher.columns_by_safety(contenders.guesses)
 
-    def _lose_less_than(self, limit: int, columns: Ids, end: int) -> None:
-        searcher, contenders = self._searcher, self._contenders
+        self._reduce_losses(columns, LOSS_PENALTY, start + self._budget.rescue // 4)
+        self._reduce_losses(columns, INFINITE, start + self._budget.rescue // 2)
+        if contenders.best_penalty == 0:
+            contenders.prefer_safe_guesses(searcher.subtable.guesses[columns])
+
+    def _reduce_losses(self, columns: Ids, limit: int, step_limit: int) -> None:
+        """Search `columns`, ever wider, for a guess that loses fewer games than the best so far.
+
+        Its losses must also cost less than `limit`. Such a guess becomes the best contender.
+        """
+        searcher = self._searcher
+        contenders = self._contenders
         for width in _RESCUE_WIDTHS:
-            limit = min(limit, contenders.penalty)
-            if contenders.none_below(limit) or searcher.spent >= end:
+            limit = min(limit, contenders.best_penalty)
+            if not contenders.any_may_beat(limit) or searcher.steps_spent >= step_limit:
                 return
-            searcher.restrict(width, end, careful=True)
-            guess, (penalty, proven) = searcher.safest(columns, limit)
-            if proven:
-                contenders.note_floor(slice(None), penalty)
-            if penalty < limit:  # its total is not known yet, but it is no more than this
-                most = len(searcher.rows) * searcher.position.guesses_left + penalty // LOSS
-                contenders.note_cost(contenders.place_of(guess), penalty + most)
-                self._least_width = width
 
-    def _save_guesses(self, attempt: Attempt, end: int) -> None:
-        """Look for a guess that costs less."""
-        searcher, contenders = self._searcher, self._contenders
-        if contenders.none_below(contenders.cost):
+            searcher.set_limits(width, step_limit, losses_first=True)
+            guess, losses = searcher.safest_guess(columns, limit)
+            if losses.proven:
+                contenders.raise_every_bound(losses.cost)
+            if losses.cost < limit:
+                # Its total is not known yet. At worst every game takes every guess that is left,
+                # and a lost game counts one more.
+                lost = losses.cost // LOSS_PENALTY
+                worst_total = len(searcher.rows) * searcher.position.guesses_left + lost
+                contenders.record_cost(contenders.index_of(guess), losses.cost + worst_total)
+                self._min_width = width
+
+    def _sweep(self, sweep: Sweep, step_limit: int) -> None:
+        """Search the contenders, the most promising first, for one that costs less than the best.
+
+        The sweep ends when it has tried `sweep.root_width` of them, or has reached `step_limit`.
+        """
+        searcher = self._searcher
+        contenders = self._contenders
+        if not contenders.any_may_beat(contenders.best_cost):
             return
-        # A guess that comes this near may yet win in a wider attempt, so it goes early in that.
-        margin = len(searcher.rows) // (8 * attempt.width) if attempt in _WIDER else 0
+
+        # A guess that comes this near the best may yet win in a wider sweep, and goes early there.
+        margin = len(searcher.rows) // (8 * sweep.width) if sweep in _WIDER_SWEEPS else 0
+        width = max(sweep.width, self._min_width)
         tried = 0
-        for place in contenders.in_order():
-            if tried == attempt.breadth or searcher.spent >= end or searcher.is_stopped:
+        for index in contenders.most_promising_first():
+            is_out_of_steps = searcher.steps_spent >= step_limit
+            if tried == sweep.root_width or is_out_of_steps or searcher.is_stopped:
                 return
-            if not contenders.is_open(place, contenders.cost):
+            if not contenders.may_beat_best(index):
                 continue
-            searcher.restrict(max(attempt.width, self._least_width), end, self._careful)
-            limit = min(contenders.cost + (1 if place == contenders.best else margin), ENDLESS)
-            finding = searcher.examine(int(contenders.guesses[place]), limit)
-            if not finding:
+
+            # The best guess itself gets just enough room to reach its own cost again.
+            slack = 1 if index == contenders.best_index else margin
+            limit = min(contenders.best_cost + slack, INFINITE)
+            searcher.set_limits(width, step_limit, self._losses_first)
+            evaluation = searcher.examine(int(contenders.guesses[index]), limit)
+            if evaluation is None:
                 return
-            if finding.proven:
-                contenders.note_floor(place, finding.cost)
-            if not self._careful or finding.cost < contenders.penalty + LOSS:
-                contenders.note_cost(place, finding.cost if finding.cost < limit else None)
-                tried += 1
+            if evaluation.proven:
+                contenders.raise_bound(index, evaluation.cost)
+
+            loses_more_games = evaluation.cost >= contenders.best_penalty + LOSS_PENALTY
+            if self._losses_first and loses_more_games:
+                continue
+            contenders.record_cost(index, evaluation.cost if evaluation.cost < limit else None)
+            tried += 1

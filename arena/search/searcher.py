@@ -1,4 +1,4 @@
-"""A position's table and memo, and the calls into the kernels that search it."""
+"""The bridge from Python to the search's kernels, for one position."""
 
 import signal
 import threading
@@ -8,150 +8,209 @@ from typing import TypeVar
 
 import numpy as np
 
-from arena.game.arrays import Ids, Ints
+from arena.game.arrays import Bits, Ids, Ints
 from arena.game.position import Position
-from arena.search.bounds import families_of, rank_guesses
-from arena.search.branch_and_bound import cost_of
-from arena.search.cost import ENDLESS, LOSS, Finding
+from arena.search.bounds import rank_guesses
+from arena.search.branch_and_bound import cost_of_guess
+from arena.search.cost import INFINITE, LOSS_PENALTY, Evaluation
+from arena.search.facts import NO_WORD, facts_of, legal_columns
+from arena.search.families import families_of
 from arena.search.losses import fewest_lost
-from arena.search.risks import binding_of, by_risk
-from arena.search.state import CUTS, LANES, SPENT, STOP, TALLIES, Bits, SearchState, empty_memo
-from arena.search.subtables import (
-    OPENING,
-    WORTH_NARROWING,
-    facts_of,
-    legal_columns,
-    narrow,
-    whole_view,
-)
+from arena.search.position_cache import empty_cache
+from arena.search.risks import restriction_factors, safest_first
+from arena.search.state import COUNTER_COUNT, LANES, SKIPS, STEPS, STOP_REQUESTED, SearchState
+from arena.search.subtables import MIN_ROWS_TO_NARROW, narrow, whole_subtable
 
-Outcome = TypeVar("Outcome")
+Returned = TypeVar("Returned")
 
-_TOO_VARIED_TO_NARROW = 1000  # candidates; nearly every guess is of use against so many
+# Against more candidates nearly every guess is of use, so narrowing would drop too few.
+_MAX_ROWS_TO_NARROW = 1000
+
+# This exceeds the bit length of any width, so a search that puts losses first counts as more
+# thorough than any that does not.
+_THOROUGHNESS_OF_LOSSES_FIRST = 64
 
 
 class Searcher:
-    """Holds the table of some secrets against a position's legal words, and searches it."""
+    """Holds one position's subtable, cache and counters, and calls the kernels that search it.
 
-    def __init__(self, position: Position, secrets: Ids, memo_bits: int) -> None:
-        guesses, rules = position.legal_ids, position.rules
-        codes, bins = position.table.padded_labels(secrets, guesses, LANES)
+    Make one with `searcher_for`, which loads the kernels first. It begins with no limits.
+    """
+
+    def __init__(self, position: Position, secrets: Ids, cache_bits: int) -> None:
+        rules = position.rules
+        guesses = position.legal_ids
+        labels, label_count = position.table.padded_labels(secrets, guesses, LANES)
         facts, fact_count = facts_of(position.table)
+
         self.position = position
         self.rows = np.arange(len(secrets), dtype=np.int32)
-        self.search = SearchState(
+        self.state = SearchState(
             facts=facts,
-            families=facts[:0],
+            families=facts[:0],  # empty, but of the right type, until `set_limits` needs them
             family_count=0,
-            binding=binding_of(rules.length, bins, rules.hard),
+            restriction=restriction_factors(rules.length, label_count, rules.hard),
             hard=rules.hard,
             strict=rules.strict,
-            bins=bins,
-            width=ENDLESS,
-            careful=False,
-            attempt=0,
-            budget=ENDLESS,
-            memo=empty_memo(len(secrets), memo_bits),
-            tally=np.zeros(len(TALLIES), np.int64),
+            label_count=label_count,
+            width=INFINITE,
+            losses_first=False,
+            thoroughness=0,
+            step_limit=INFINITE,
+            cache=empty_cache(len(secrets), cache_bits),
+            counters=np.zeros(COUNTER_COUNT, np.int64),
         )
-        own_column = guesses.searchsorted(secrets).astype(np.int32)
-        self.view = whole_view(self.search, codes, secrets, guesses, own_column, fact_count)
-
-    def restrict(self, width: int, budget: int, careful: bool) -> None:
-        """Search within these limits from now on. `budget` counts what is already spent."""
-        search, attempt = self.search, 64 * careful + width.bit_length()
-        if careful and not search.family_count:
-            families, count = families_of(self.position.table)
-            search = search._replace(families=families, family_count=count)
-        self.search = search._replace(
-            width=width, careful=careful, attempt=attempt, budget=min(budget, ENDLESS)
+        winning_column = guesses.searchsorted(secrets).astype(np.int32)
+        self.subtable = whole_subtable(
+            self.state, labels, secrets, guesses, winning_column, fact_count
         )
 
-    def examine(self, guess: int, limit: int) -> Finding | None:
-        """The cost of `guess` and the best play found after it, or None if the budget ran out."""
-        cuts, left = self.search.tally[CUTS], self.position.guesses_left
-        cost = cost_of(self.search, self.view, self.rows, self.column_of(guess), left, limit)
-        return None if self.is_exhausted else Finding(cost, bool(self.search.tally[CUTS] == cuts))
+    def set_limits(self, width: int, step_limit: int, losses_first: bool) -> None:
+        """Set how later searches run; see `SearchState`. Steps already spent count to the limit."""
+        if losses_first and self.state.family_count == 0:
+            families, family_count = families_of(self.position.table)
+            self.state = self.state._replace(families=families, family_count=family_count)
 
-    def safest(self, columns: Ids, limit: int) -> tuple[int, Finding]:
-        """Of these columns' guesses, the one that loses fewest games, and the cost of those."""
-        cuts, left = self.search.tally[CUTS], self.position.guesses_left
+        thoroughness = width.bit_length()
+        if losses_first:
+            thoroughness += _THOROUGHNESS_OF_LOSSES_FIRST
+        self.state = self.state._replace(
+            width=width,
+            losses_first=losses_first,
+            thoroughness=thoroughness,
+            step_limit=min(step_limit, INFINITE),
+        )
+
+    def examine(self, guess: int, limit: int) -> Evaluation | None:
+        """The cost of `guess` with the best play found after it, or None if the budget ran out.
+
+        A cost that is not below `limit` is only a lower bound.
+        """
+        skips_before = self._skips
+        column = self._column_of(guess)
+        guesses_left = self.position.guesses_left
+        cost = cost_of_guess(self.state, self.subtable, self.rows, column, guesses_left, limit)
+        if self.is_exhausted:
+            return None
+        return Evaluation(cost, proven=self._skips == skips_before)
+
+    def safest_guess(self, columns: Ids, limit: int) -> tuple[int, Evaluation]:
+        """The guess among `columns` that loses the fewest games, and the cost of its losses alone.
+
+        A cost that is not below `limit` is only a lower bound.
+        """
+        skips_before = self._skips
+        guesses_left = self.position.guesses_left
         lost, column = fewest_lost(
-            self.search, self.view, self.rows, columns, left, 0, limit // LOSS
+            self.state, self.subtable, self.rows, columns, guesses_left, 0, limit // LOSS_PENALTY
         )
-        proven = bool(self.search.tally[CUTS] == cuts) and not self.is_exhausted
-        return int(self.view.guesses[column]), Finding(lost * LOSS, proven)
+        proven = self._skips == skips_before and not self.is_exhausted
+        return int(self.subtable.guesses[column]), Evaluation(lost * LOSS_PENALTY, proven)
 
-    def by_risk(self, choices: Ids) -> Ids:
-        """The columns of these guesses, beginning with the likeliest to win every game."""
-        offered = np.flatnonzero(np.isin(self.view.guesses, choices)).astype(np.int32)
+    def columns_by_safety(self, choices: Ids) -> Ids:
+        """The columns of the guesses `choices`, beginning with the likeliest to win every game."""
+        offered = np.flatnonzero(np.isin(self.subtable.guesses, choices)).astype(np.int32)
         if len(offered) == 1:
             return offered
-        telling = by_risk(self.search, self.view, self.rows, self.every_column())
-        return np.concatenate([telling[np.isin(telling, offered)], np.setdiff1d(offered, telling)])
 
-    def ranked(self, choices: Ids) -> tuple[Ids, Ints]:
-        """The choices that are worth a search, with their floors, the lowest first."""
+        # The kernel leaves out the guesses that tell nothing, so they go last.
+        informative = safest_first(self.state, self.subtable, self.rows, self.every_column())
+        uninformative = np.setdiff1d(offered, informative)
+        return np.concatenate([informative[np.isin(informative, offered)], uninformative])
+
+    def rank_choices(self, choices: Ids) -> tuple[Ids, Ints]:
+        """The guesses among `choices` that are worth a search, and their lower bounds.
+
+        The lowest bound comes first. This may narrow the subtable.
+        """
         if len(choices) == 1:
             return choices, np.zeros(1, np.int64)
-        free_choice = self.drop_needless_guesses(choices)
-        legal, left = self.every_column(), self.position.guesses_left
-        columns, floors = rank_guesses(self.search, self.view, self.rows, legal, left, ENDLESS, 0)
-        guesses, floors = self.view.guesses[columns], floors[:-1]
-        if not free_choice:
-            # A guess that tells nothing may be all that is on offer, or the least binding.
-            offered = np.isin(guesses, choices)
-            idle = np.setdiff1d(choices, guesses)
-            guesses = np.concatenate([guesses[offered], idle])
-            floors = np.concatenate([floors[offered], np.full(len(idle), floors.max())])
-        order = floors.argsort(kind="stable")
-        return guesses[order], floors[order]
+        is_free_choice = self.is_free_choice(choices)
+        if is_free_choice:
+            self.drop_dominated_guesses()
 
-    def drop_needless_guesses(self, choices: Ids) -> bool:
-        """Narrow the table where that pays, if every legal word is on offer. Say whether it is."""
-        free_choice = len(choices) == len(self.position.legal_ids)
-        if free_choice and WORTH_NARROWING <= len(self.rows) <= _TOO_VARIED_TO_NARROW:
-            self.view = narrow(self.search, self.view, self.rows, self.every_column())
-        return free_choice
+        legal = self.every_column()
+        columns, bounds = rank_guesses(
+            self.state, self.subtable, self.rows, legal, self.position.guesses_left, INFINITE, 0
+        )
+        guesses = self.subtable.guesses[columns]
+        bounds = bounds[:-1]  # the last is for the guesses that were left out
 
-    def forget(self) -> None:
-        self.search.memo[:] = 0
+        if not is_free_choice:
+            # The kernel leaves out the guesses that tell nothing. But one of those may be all that
+            # is on offer, or may restrict the later guesses least.
+            is_offered = np.isin(guesses, choices)
+            uninformative = np.setdiff1d(choices, guesses)
+            guesses = np.concatenate([guesses[is_offered], uninformative])
+            bounds = np.concatenate([bounds[is_offered], np.full(len(uninformative), bounds.max())])
 
-    def column_of(self, guess: int) -> int:
-        return int((self.view.guesses == np.int32(guess)).argmax())
+        order = bounds.argsort(kind="stable")
+        return guesses[order], bounds[order]
+
+    def is_free_choice(self, choices: Ids) -> bool:
+        """Whether `choices` is all the legal guesses, as it is unless `Turn.only` was used."""
+        return len(choices) == len(self.position.legal_ids)
+
+    def drop_dominated_guesses(self) -> None:
+        """Narrow the subtable, if that pays, to the guesses that no other guess makes needless.
+
+        Call this only if every legal guess is on offer, since any of them may be dropped.
+        """
+        if MIN_ROWS_TO_NARROW <= len(self.rows) <= _MAX_ROWS_TO_NARROW:
+            self.subtable = narrow(self.state, self.subtable, self.rows, self.every_column())
+
+    def clear_cache(self) -> None:
+        self.state.cache[:] = 0
 
     def every_column(self) -> Bits:
-        return legal_columns(self.search, self.view, OPENING, OPENING)
+        """The set of all the subtable's columns, without its padding."""
+        return legal_columns(self.state, self.subtable, NO_WORD, NO_WORD)
 
     @property
-    def spent(self) -> int:
-        return int(self.search.tally[SPENT])
+    def steps_spent(self) -> int:
+        return int(self.state.counters[STEPS])
 
     @property
     def is_stopped(self) -> bool:
-        return bool(self.search.tally[STOP])
+        """Whether the search has been asked to stop, as it is after Ctrl-C."""
+        return bool(self.state.counters[STOP_REQUESTED])
 
     @property
     def is_exhausted(self) -> bool:
-        return self.spent > self.search.budget or self.is_stopped
+        """Whether the search has spent its budget, or has been asked to stop."""
+        return self.steps_spent > self.state.step_limit or self.is_stopped
 
-    def interruptibly(self, work: Callable[[], Outcome]) -> Outcome:
-        """Do the work on another thread. Inside a kernel, this one would not hear a signal."""
-        self.search.tally[STOP] = False
-        if not _has_signals_to_hear():
-            return work()
-        with ThreadPoolExecutor(1) as thread:
+    def run_interruptibly(self, search: Callable[[], Returned]) -> Returned:
+        """Call `search`, which uses this searcher, so that Ctrl-C or a time limit can end it.
+
+        Python cannot handle a signal while its main thread is inside a kernel. So the search runs
+        on another thread, and is asked to stop if this one is interrupted.
+        """
+        self.state.counters[STOP_REQUESTED] = False
+        if not _thread_handles_signals():
+            return search()
+
+        with ThreadPoolExecutor(1) as executor:
             try:
-                outcome = thread.submit(work)
-                while wait([outcome], timeout=0.1).not_done:  # on Windows no signal ends a wait
+                future = executor.submit(search)
+                while wait([future], timeout=0.1).not_done:  # on Windows no signal ends a wait
                     pass
-                return outcome.result()
+                return future.result()
             finally:
-                self.search.tally[STOP] = True
+                self.state.counters[STOP_REQUESTED] = True
+
+    @property
+    def _skips(self) -> int:
+        """How often the kernels have skipped a guess that might have been better."""
+        return int(self.state.counters[SKIPS])
+
+    def _column_of(self, guess: int) -> int:
+        return int((self.subtable.guesses == np.int32(guess)).argmax())
 
 
-def _has_signals_to_hear() -> bool:
+def _thread_handles_signals() -> bool:
     """Whether this thread handles Ctrl-C or a time limit. A worker leaves both to its parent."""
-    numbers = signal.SIGINT, getattr(signal, "SIGUSR2", signal.SIGTERM)
-    is_main = threading.current_thread() is threading.main_thread()
-    return is_main and any(callable(signal.getsignal(number)) for number in numbers)
+    if threading.current_thread() is not threading.main_thread():
+        return False
+    time_limit_signal = getattr(signal, "SIGUSR2", signal.SIGTERM)  # Windows has no SIGUSR2
+    return any(callable(signal.getsignal(number)) for number in (signal.SIGINT, time_limit_signal))

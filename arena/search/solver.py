@@ -1,4 +1,4 @@
-"""Best play from any position."""
+"""`solve`: best play from any position. It checks the arguments, and chooses how to search."""
 
 import math
 from collections.abc import Mapping
@@ -11,19 +11,14 @@ import numpy as np
 
 from arena.errors import InputError
 from arena.game.arrays import Floats, Ids
-from arena.game.feedback import describe_position, is_win, split_by_feedback
+from arena.game.feedback import is_win, split, where
 from arena.game.position import Position
 from arena.game.table import FeedbackTable
-from arena.game.turn import Turn
-from arena.game.turn_internals import (
-    is_narrowed,
-    position_and_legal_ids,
-    turn_without_rng_or_past,
-    weights_as_arrays,
-)
+from arena.game.turn import Turn, is_narrowed, position_only, unpack, unpack_weights
 from arena.lists.shipped import Words
-from arena.search.cost import ENDLESS, lost_and_total
-from arena.search.root_search import best_of, budget_for
+from arena.search.budget import budget_for
+from arena.search.cost import INFINITE, lost_and_total
+from arena.search.root_search import best_guess
 
 if TYPE_CHECKING:
     import typing_extensions
@@ -35,11 +30,17 @@ if TYPE_CHECKING:
 else:
     Count = TypeVar("Count", int, float)
 
-TABLE_BYTES = 256 << 20
-_WORTH_KEEPING = 50  # candidates
-_MOST_WEIGHT = 1e300
+MAX_TABLE_BYTES = 256 << 20
+"""The largest table of candidates by legal guesses that a search will hold."""
+
+# A position with fewer candidates is quick to search again, so its solution is not kept.
+_MIN_CANDIDATES_TO_KEEP = 50
+
+# Sums of larger weights could overflow a float.
+_MAX_WEIGHT = 1e300
 
 Weights = dict[str, float]
+"""The weight of each secret, with the heaviest first."""
 
 
 @dataclass(frozen=True)
@@ -67,145 +68,181 @@ def solve(
     `effort` scales the work allowed; with `math.inf` the search has no budget.
     With `weights`, those words stand in for the candidates, and each game counts by its weight.
     """
-    require_open(turn)
+    require_unfinished(turn)
     if not (isinstance(effort, Real) and effort >= 0):
         raise InputError(f"effort must be a number, 0 or more, not {effort!r}.")
-    effort = min(effort, ENDLESS)
+    effort = min(effort, INFINITE)
     if weights is None:
-        return _solve_evenly(turn, turn.candidates, effort)
-    ids, values = heaviest_first(turn, weights)
-    words = position_and_legal_ids(turn)[0].table.spell(ids)
-    return _solve_by_weight(turn, dict(zip(words, values.tolist(), strict=True)), effort)
+        return _solve_unweighted(turn, turn.candidates, effort)
+
+    position, _ = unpack(turn)
+    secrets, values = heaviest_first(turn, weights)
+    sorted_weights = dict(zip(position.table.spell(secrets), values.tolist(), strict=True))
+    return _solve_weighted(turn, sorted_weights, effort)
 
 
 def best_and_played(
     turn: Turn, guess: str, best: Solution | None = None
 ) -> tuple[Solution, Solution]:
-    """Best play, and best play after `guess`. `best` is the first, if it has been searched."""
+    """Two solutions by which to judge a move: best play from `turn`, and best play after `guess`.
+
+    Pass `best` if `turn` has been solved already.
+    """
     best = best or solve(turn)
     played = best if best.guess == guess else solve(turn.only([guess]))
     return better_of(played, best), played
 
 
 def better_of(played: Solution, best: Solution) -> Solution:
-    """If nothing beats the move played, it is the best. That is proven only if both are."""
-    better = min(played, best, key=lambda each: (each.lost, each.total))
+    """The solution to show as best: `played`, for the move that was made, unless `best` beats it.
+
+    The result is proven only if both solutions are.
+    """
+    better = min(played, best, key=lambda solution: (solution.lost, solution.total))
     return replace(better, proven=best.proven and played.proven)
 
 
-def require_open(turn: Turn) -> None:
+def require_unfinished(turn: Turn) -> None:
+    """Raise an `InputError` if the game is won, is out of guesses, or has no word that fits."""
     if turn.solved or turn.guesses_left < 1 or not turn.candidates:
-        raise InputError(
-            f"There is nothing to solve {describe_position(turn.history)}: no game goes on there."
-        )
+        raise InputError(f"There is nothing to solve {where(turn.history)}: no game goes on there.")
 
 
-def fits_in_memory(turn: Turn, secrets: int) -> bool:
-    """Whether the search may hold a table of so many secrets in this position."""
-    position, _ = position_and_legal_ids(turn)
-    bytes_per_code = 1 if turn.rules.length <= 5 else 2
-    return secrets * len(position.legal_ids) * bytes_per_code <= TABLE_BYTES
+def fits_in_memory(turn: Turn, secret_count: int) -> bool:
+    """Whether a search may hold the table of so many secrets by the legal guesses of `turn`."""
+    position, _ = unpack(turn)
+    bytes_per_label = 1 if turn.rules.length <= 5 else 2  # the 3**5 feedbacks fit in a byte
+    return secret_count * len(position.legal_ids) * bytes_per_label <= MAX_TABLE_BYTES
 
 
 def searcher_for(
-    position: Position, secrets: Words, memo_bits: int, weighted: bool = False
+    position: Position, secrets: Words, cache_bits: int, weighted: bool = False
 ) -> "Searcher":
-    """A `Searcher` whose kernels are ready. Importing them, and numba, waits until now."""
+    """A `Searcher` for these secrets, with its kernels ready and at most 2**cache_bits entries."""
     load_search(position.table, weighted)
-    from arena.search.searcher import Searcher
+    from arena.search.searcher import Searcher  # only now, because it imports numba
 
-    return Searcher(position, position.table.ids(secrets), memo_bits)
+    return Searcher(position, position.table.ids(secrets), cache_bits)
 
 
 def load_search(table: FeedbackTable, weighted: bool) -> None:
-    load = table.load_kernels
+    """Load or compile the kernels of the weighted or the plain search, for this table's types."""
     if weighted:
-        load("arena.search.weighted", "weighted_floors", "narrowing", last="weighted_search")
+        module = "arena.search.weighted_branch_and_bound"
+        table.load_kernels(module, "weighted_bounds", "narrowing", last="weighted_search")
     else:
-        units = "families", "floors", "risks", "narrowing"
-        load("arena.search.branch_and_bound", *units, last="search")
+        module = "arena.search.branch_and_bound"
+        table.load_kernels(module, "families", "bounds", "risks", "narrowing", last="search")
 
 
 def heaviest_first(turn: Turn, weights: Mapping[str, float]) -> tuple[Ids, Floats]:
-    """The words that have weight, and their weights, checked."""
-    given, values = weights_as_arrays(turn, weights)
-    secrets, places = np.unique(given, return_inverse=True)  # a word may be spelt in two ways
-    if values.max() > _MOST_WEIGHT:
+    """Check a user's weights. Return the words that have any and their weights, heaviest first."""
+    words, values = unpack_weights(turn, weights)
+    if values.max() > _MAX_WEIGHT:
         raise InputError("The weights are too large to add up. Divide them by the largest.")
-    values = np.bincount(places, values).astype(float)
-    order = (-values).argsort(kind="stable")
-    words = position_and_legal_ids(turn)[0].table.spell(secrets) if turn.history else ()
-    if strangers := set(words).difference(turn.possible):
-        raise InputError(
-            f'"{min(strangers)}" has a weight, but cannot be the secret {describe_position(turn.history)}. '
-            "Give weights only to words of turn.possible."
-        )
-    return secrets[order], values[order]
+
+    # A word may be spelt in two ways, such as CRANE and crane. It then gets both weights.
+    secrets, secret_of_word = np.unique(words, return_inverse=True)
+    secret_weights = np.bincount(secret_of_word, values).astype(float)
+
+    if turn.history:
+        position, _ = unpack(turn)
+        if impossible := set(position.table.spell(secrets)).difference(turn.possible):
+            raise InputError(
+                f'"{min(impossible)}" has a weight, but cannot be the secret '
+                f"{where(turn.history)}. Give weights only to words of turn.possible."
+            )
+
+    order = (-secret_weights).argsort(kind="stable")
+    return secrets[order], secret_weights[order]
 
 
-def _solve_evenly(turn: Turn, secrets: Words, effort: float) -> Solution:
+def _solve_unweighted(turn: Turn, secrets: Words, effort: float) -> Solution:
+    """Best play where all `secrets` count alike. Solutions of big positions are kept for reuse."""
     size = len(secrets)
     if _is_obvious(turn, size):
-        return Solution(secrets[0], 2 * size - 1, (size - 1) * (turn.guesses_left == 1), True)
-    if size < _WORTH_KEEPING:
+        lost = size - 1 if turn.guesses_left == 1 else 0
+        return Solution(secrets[0], 2 * size - 1, lost, proven=True)
+    if size < _MIN_CANDIDATES_TO_KEEP:
         return _search(turn, secrets, effort)
-    return _search_once(turn_without_rng_or_past(turn), secrets, effort)
+    return _cached_search(position_only(turn), secrets, effort)
 
 
 def _search(turn: Turn, secrets: Words, effort: float) -> Solution:
+    """Search for best play against equally likely `secrets`, within the budget for `effort`."""
     if not fits_in_memory(turn, len(secrets)):
-        whole = _solve_by_groups(turn, dict.fromkeys(secrets, 1), effort)
-        return Solution(whole.guess, int(whole.total), int(whole.lost), whole.proven)
-    position, choices = position_and_legal_ids(turn)
+        solution = _solve_group_by_group(turn, dict.fromkeys(secrets, 1), effort)
+        return Solution(solution.guess, int(solution.total), int(solution.lost), solution.proven)
+
+    position, choices = unpack(turn)
     budget = budget_for(len(secrets), effort)
-    searcher = searcher_for(position, secrets, budget.memo_bits)
-    best = best_of(searcher, choices, budget)
+    searcher = searcher_for(position, secrets, budget.cache_bits)
+    best = best_guess(searcher, choices, budget)
     lost, total = lost_and_total(best.cost)
     return Solution(turn.rules.guesses[best.guess], total, lost, best.proven)
 
 
-_search_once = lru_cache(maxsize=1024)(_search)
+_cached_search = lru_cache(maxsize=1024)(_search)
 
 
-def _solve_by_weight(turn: Turn, weights: Weights, effort: float) -> Solution[float]:
-    secrets, (heaviest, *others) = tuple(weights), weights.values()
-    if heaviest == min(weights.values()):
-        even = _solve_evenly(turn, secrets, effort)
-        return Solution(even.guess, heaviest * even.total, heaviest * even.lost, even.proven)
+def _solve_weighted(turn: Turn, weights: Weights, effort: float) -> Solution[float]:
+    """Best play where each game counts by its secret's weight. The heaviest secret comes first."""
+    secrets = tuple(weights)
+    values = list(weights.values())
+    heaviest = values[0]
+    if heaviest == min(values):  # equal weights need no weighted search
+        plain = _solve_unweighted(turn, secrets, effort)
+        return Solution(plain.guess, heaviest * plain.total, heaviest * plain.lost, plain.proven)
     if _is_obvious(turn, len(secrets)):
-        rest = math.fsum(others)
-        return Solution(secrets[0], heaviest + 2 * rest, rest * (turn.guesses_left == 1), True)
+        others = math.fsum(values[1:])
+        lost = others if turn.guesses_left == 1 else 0.0
+        return Solution(secrets[0], heaviest + 2 * others, lost, proven=True)
     if not fits_in_memory(turn, len(secrets)):
-        return _solve_by_groups(turn, weights, effort)
-    position, choices = position_and_legal_ids(turn)
+        return _solve_group_by_group(turn, weights, effort)
+
+    position, choices = unpack(turn)
     budget = budget_for(len(secrets), effort)
-    searcher = searcher_for(position, secrets, budget.memo_bits, weighted=True)
-    from arena.search.weighted import best_by_weight
+    searcher = searcher_for(position, secrets, budget.cache_bits, weighted=True)
+    from arena.search.weighted_root_search import best_weighted_guess  # it imports numba
 
-    values, steps = np.array([heaviest, *others]), budget.basic + budget.rescue
-    guess, total, lost, proven = best_by_weight(searcher, values, choices, steps)
-    return Solution(turn.rules.guesses[guess], total, lost, proven)
-
-
-def _is_obvious(turn: Turn, secrets: int) -> bool:
-    """Whether the likeliest word is the best guess."""
-    return (secrets <= 2 or turn.guesses_left == 1) and not is_narrowed(turn)
+    best = best_weighted_guess(searcher, np.array(values), choices, budget.basic + budget.rescue)
+    return Solution(turn.rules.guesses[best.guess], best.total, best.lost, best.proven)
 
 
-def _solve_by_groups(turn: Turn, weights: Weights, effort: float) -> Solution[float]:
-    """Play the guess that makes the most groups, and solve each of those on its own."""
-    position, choices = position_and_legal_ids(turn)
-    table, secrets = position.table, tuple(weights)
-    one_for_each_group = np.array([0] + [-1] * len(secrets), float)
-    guess = turn.lowest(table.costs(table.ids(secrets), choices, one_for_each_group, largest=False))
-    total, lost, proven = math.fsum(weights.values()), 0.0, len(choices) == 1
-    for feedback, group in split_by_feedback(secrets, guess).items():
+def _is_obvious(turn: Turn, secret_count: int) -> bool:
+    """Whether the best guess is simply the likeliest secret, so that no search is needed.
+
+    That holds for two secrets or for the last guess, unless `Turn.only` may have ruled it out.
+    """
+    return (secret_count <= 2 or turn.guesses_left == 1) and not is_narrowed(turn)
+
+
+def _solve_group_by_group(turn: Turn, weights: Weights, effort: float) -> Solution[float]:
+    """Good play in a position whose table is too big to hold.
+
+    Take the guess that makes the most groups, and solve each group on its own. No other guess is
+    tried, so the result is unproven unless there was no other choice.
+    """
+    position, choices = unpack(turn)
+    table = position.table
+    secrets = tuple(weights)
+    price_by_size = np.array([0] + [-1] * len(secrets), float)  # each group lowers the cost by 1
+    guess = turn.lowest(table.costs(table.ids(secrets), choices, price_by_size, largest=False))
+
+    total = math.fsum(weights.values())  # every game takes this guess
+    lost = 0.0
+    proven = len(choices) == 1
+    for feedback, group in split(secrets, guess).items():
         if is_win(feedback):
             continue
-        theirs = {word: weights[word] for word in group}
-        if turn.guesses_left == 1:
-            rest = Solution(guess, sum(theirs.values()), sum(theirs.values()), proven=True)
+        group_weights = {word: weights[word] for word in group}
+        if turn.guesses_left == 1:  # the whole group is lost, and a lost game counts one extra
+            group_weight = sum(group_weights.values())
+            total += group_weight
+            lost += group_weight
         else:
-            rest = _solve_by_weight(turn.after(guess, feedback), theirs, effort)
-        total, lost, proven = total + rest.total, lost + rest.lost, proven and rest.proven
+            solution = _solve_weighted(turn.after(guess, feedback), group_weights, effort)
+            total += solution.total
+            lost += solution.lost
+            proven = proven and solution.proven
     return Solution(guess, total, lost, proven)

@@ -1,244 +1,241 @@
-"""Cutting the table down to the guesses that are legal and of use in one position.
+"""Narrowing the feedback table to the candidates of one position, and the guesses of use there.
 
-A word is a set of facts, such as "has E in place 2" and "has at least two E". Feedback tells
-exactly which of the guess's facts the secret shares. Three things follow:
+Feedback tells which of a guess's facts the secret shares (see facts.py). A fact that all the
+candidates have, or none, tells nothing, and the other facts are *useful*. If all the useful facts
+of one guess are among another's, it splits no set of candidates more finely than the other does.
+Splitting never raises a cost. So unless the first guess can win, it is *dominated*, and can be
+dropped from this position and from all that follow.
 
-- A guess whose useful facts are all among another's splits no set more finely than that one, and
-  splitting never raises a cost. So unless it can win, it is needless here and in all that follows.
-- In hard mode, the legal words are those that have every fact the last guess shared.
-- In strict mode, they also lack every fact that any guess did not share.
+A narrowed subtable has fewer columns to scan, and is likelier to fit the processor's cache.
 """
-
-from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
-from arena.game.arrays import Id, Ids, Ints, Labels
-from arena.game.table import FeedbackTable
+from arena.game.arrays import BitRows, Bits, Id, IdRows, Ids, Ints, Labels
 from arena.kernels.compiler import inner_kernel, kernel, lean_kernel
-from arena.search.state import (
-    LANES,
-    LEGAL,
-    PATIENCE,
-    SPENT,
-    BitRows,
-    Bits,
-    IdRows,
-    SearchState,
-    View,
-    has,
-    including,
-)
-from arena.search.vector_loops import BLOCK, have_common_bit
+from arena.search.bitsets import ALL_BITS, CHUNK_SHIFT, LANE_MASK, ONE_BIT, columns_in
+from arena.search.facts import NO_WORD, legal_columns
+from arena.search.position_cache import LEGAL_TAG, add_to_key
+from arena.search.sorting import sort_by_rank
+from arena.search.state import LANES, STEPS, TRIES_PER_WIDTH, SearchState, Subtable
+from arena.search.vector_loops import CHUNKS_PER_BLOCK, have_common_bit
 
-OPENING: Any = np.int32(-1)
-"""Stands for the last guess where every column of the view is legal."""
-WORTH_NARROWING = 20  # candidates
+USELESS = -1
+"""The `fact_index` of a fact that makes no difference in a subtable."""
 
-_ROWS_TO_REPAY = 2000  # narrowing all the guesses takes as long as trying one on so many rows
+MIN_ROWS_TO_NARROW = 20
+"""With fewer candidates, a search is too short to repay the work of narrowing."""
 
-
-@lru_cache(maxsize=4)
-def facts_of(table: FeedbackTable) -> tuple[IdRows, int]:
-    """Each word's facts as numbers (its places, then its copies), and how many facts there are."""
-    letters = table.letters.astype(np.int64)
-    length = letters.shape[1]
-    places = np.broadcast_to(np.arange(length), letters.shape)
-    copies = np.stack([(letters[:, :p] == letters[:, [p]]).sum(1) for p in range(length)], 1)
-    facts = np.tile(letters, 2) * 2 * length + np.hstack([places, length + copies])
-    distinct, numbers = np.unique(facts, return_inverse=True)
-    return numbers.reshape(facts.shape).astype(np.int32), len(distinct)
+# Narrowing all the guesses takes as long as trying one guess on this many rows.
+_ROWS_TO_REPAY = 2000
 
 
 @kernel("narrowing")
-def legal_columns(search: SearchState, view: View, guess: Id, secret: Id) -> Bits:
-    """The columns that may be played once `guess` has been tried against `secret`."""
-    legal = np.empty(view.codes.shape[1] // LANES, np.uint64)
-    for chunk in range(len(legal)):
-        padding = max(0, (chunk + 1) * LANES - len(view.guesses))
-        legal[chunk] = ~np.uint64(0) >> np.uint64(padding)
-    if search.hard and guess != OPENING:
-        for fact in search.facts[guess]:
-            shared = has(search.facts, secret, fact)
-            if shared or search.strict:
-                holders = view.holders[view.slot[fact]]
-                for chunk in range(len(legal)):
-                    legal[chunk] &= holders[chunk] if shared else ~holders[chunk]
-    return legal
+def whole_subtable(
+    search: SearchState,
+    labels: Labels,
+    secrets: Ids,
+    guesses: Ids,
+    winning_column: Ids,
+    fact_count: int,
+) -> Subtable:
+    """The subtable with which a search begins: all these secrets and guesses, with none dropped.
 
-
-@inner_kernel
-def columns_in(legal: Bits) -> Ids:
-    columns, count = np.empty(len(legal) * LANES, np.int32), 0
-    for chunk, lanes in enumerate(legal):
-        while lanes:
-            rest = lanes & (lanes - np.uint64(1))
-            columns[count] = chunk * LANES + count_bits((lanes ^ rest) - np.uint64(1))
-            lanes, count = rest, count + 1
-    return columns[:count]
-
-
-@lean_kernel
-def count_bits(bits: np.uint64) -> int:
-    count = 0
-    while bits:  # LLVM makes one instruction of this loop
-        bits &= bits - np.uint64(1)
-        count += 1
-    return count
-
-
-@inner_kernel
-def _number_useful_facts(search: SearchState, secrets: Ids, fact_count: int) -> tuple[Ids, int]:
-    """A slot for each fact that makes a difference against these secrets, and how many do.
-
-    A fact that all of them have tells nothing, but in hard mode it still binds later guesses.
-    In strict mode, so does one that none of them has.
+    The arrays become its fields of the same names. `fact_count` is for the whole word list.
     """
-    owners = np.zeros(fact_count, np.int32)
-    for secret in secrets:
-        for fact in search.facts[secret]:
-            owners[fact] += 1
-    slots = 0
-    for fact in range(fact_count):
-        useful = search.strict or (
-            owners[fact] > 0 and (search.hard or owners[fact] < len(secrets))
-        )
-        owners[fact] = slots if useful else -1
-        slots += useful
-    return owners, slots
-
-
-@lean_kernel
-def _add_holder(facts: IdRows, slot: Ids, holders: BitRows, word: Id, column: int) -> None:
-    for place in range(facts.shape[1]):
-        row = slot[facts[word, place]]
-        if row >= 0:
-            holders[row, column >> 6] |= np.uint64(1) << np.uint64(column & 63)
-
-
-@kernel("narrowing")
-def whole_view(
-    search: SearchState, codes: Labels, secrets: Ids, guesses: Ids, own: Ids, facts: int
-) -> View:
-    """A view with every guess in it. Only hard mode asks it who holds a fact."""
-    slot, slots = _number_useful_facts(search, secrets, facts)
-    holders = np.zeros((slots, codes.shape[1] // LANES), np.uint64)
-    for column in range(len(guesses) if search.hard else 0):
-        _add_holder(search.facts, slot, holders, guesses[column], column)
-    return View(codes, secrets, guesses, own, slot, holders, (0, 0))
+    fact_index, useful_count = _index_useful_facts(search, secrets, fact_count)
+    columns_with_fact = np.zeros((useful_count, labels.shape[1] // LANES), np.uint64)
+    if search.hard:  # no other mode reads the sets of this subtable
+        for column in range(len(guesses)):
+            _record_facts(search.facts, fact_index, columns_with_fact, guesses[column], column)
+    return Subtable(labels, secrets, guesses, winning_column, fact_index, columns_with_fact, (0, 0))
 
 
 @kernel("narrowing", inner=True)
-def view_after(search: SearchState, view: View, rows: Ids, guess: Id) -> tuple[View, Ids, Bits]:
-    """A view, rows and legal columns for searching one of the groups of `guess`."""
-    legal = legal_columns(search, view, guess, view.secrets[rows[0]])
-    # In strict mode the last guess does not imply the earlier ones' demands, so a view holds them.
+def subtable_for_group(
+    search: SearchState, subtable: Subtable, rows: Ids, last_guess: Id
+) -> tuple[Subtable, Ids, Bits]:
+    """Prepare to search the group `rows`, which `last_guess` has left.
+
+    Return the subtable to search it in, the group's rows there, and the legal columns there.
+    That is a new, narrower subtable where narrowing pays, and otherwise the same one.
+    """
+    legal = legal_columns(search, subtable, last_guess, subtable.secrets[rows[0]])
+
+    # In strict mode the last guess does not imply the earlier ones' demands. So the search always
+    # narrows, and the illegal guesses stay out of every later position.
     if not (search.strict or _is_worth_narrowing(search, len(rows))):
-        return view, rows, legal
-    inside = narrow(search, view, rows, legal)
-    # In a narrowed view, row n is guessed by column n.
-    return inside, inside.own_column, legal_columns(search, inside, OPENING, OPENING)
+        return subtable, rows, legal
+
+    narrowed = narrow(search, subtable, rows, legal)
+    every_row = narrowed.winning_column  # 0, 1, 2 and so on, since column n guesses row n
+    return narrowed, every_row, legal_columns(search, narrowed, NO_WORD, NO_WORD)
 
 
 @lean_kernel
 def _is_worth_narrowing(search: SearchState, size: int) -> bool:
-    tries = min(search.width, _ROWS_TO_REPAY) * (PATIENCE if search.careful else 1)
-    return size >= WORTH_NARROWING and (search.hard or size * tries >= _ROWS_TO_REPAY)
+    """Whether the search of `size` candidates will be long enough to repay a narrower subtable."""
+    tries = min(search.width, _ROWS_TO_REPAY)  # capped, so that the products cannot overflow
+    if search.losses_first:
+        tries *= TRIES_PER_WIDTH
+    return size >= MIN_ROWS_TO_NARROW and (search.hard or size * tries >= _ROWS_TO_REPAY)
 
 
 @kernel("narrowing")
-def narrow(search: SearchState, view: View, rows: Ids, legal: Bits) -> View:
-    """A view of these rows with the legal guesses, less those that another makes needless.
+def narrow(search: SearchState, subtable: Subtable, rows: Ids, legal: Bits) -> Subtable:
+    """A new subtable of the candidates `rows` and the `legal` guesses, less the dominated ones.
 
-    The candidates come first, in the order of their rows; then the guesses that ask the most.
+    A guess is dominated if it cannot win, and a guess that is kept has all its useful facts. In
+    the new subtable, column n guesses row n. The other guesses follow, with the most useful facts
+    first.
     """
     secrets = np.empty(len(rows), np.int32)
-    own_column = np.empty(len(rows), np.int32)
-    kept = np.empty(len(view.guesses), np.int32)
-    for place, row in enumerate(rows):
-        secrets[place], own_column[place] = view.secrets[row], place
-        kept[place] = view.own_column[row]
-    slot, slots = _number_useful_facts(search, secrets, len(view.slot))
-    holders = np.zeros((slots, len(legal) + BLOCK), np.uint64)
-    others = legal.copy()
-    for place in range(len(rows)):
-        _add_holder(search.facts, slot, holders, secrets[place], place)
-        others[kept[place] >> 6] &= ~(np.uint64(1) << np.uint64(kept[place] & 63))
-    columns, starts = _by_useful_facts(search.facts, view.guesses, slot, others)
+    winning_column = np.empty(len(rows), np.int32)
+    old_columns = np.empty(len(subtable.guesses), np.int32)  # where each new column comes from
+    for index, row in enumerate(rows):
+        secrets[index] = subtable.secrets[row]
+        winning_column[index] = index
+        old_columns[index] = subtable.winning_column[row]
+    fact_index, useful_count = _index_useful_facts(search, secrets, len(subtable.fact_index))
+    # The extra chunks let `_is_dominated` read a whole block past the last column.
+    columns_with_fact = np.zeros((useful_count, len(legal) + CHUNKS_PER_BLOCK), np.uint64)
 
+    # Keep every candidate.
+    non_candidates = legal.copy()
+    for index in range(len(rows)):
+        _record_facts(search.facts, fact_index, columns_with_fact, secrets[index], index)
+        column = old_columns[index]
+        non_candidates[column >> CHUNK_SHIFT] &= ~(ONE_BIT << np.uint64(column & LANE_MASK))
     count = len(rows)
-    needed = np.empty(search.facts.shape[1], np.int32)
-    for size in range(search.facts.shape[1], 0, -1):
-        # In hard mode a guess that asks more also binds more, so only its equal can replace it.
+
+    # Keep the other guesses that are not dominated. One can be dominated only by a guess with at
+    # least as many useful facts, so those are settled first.
+    others, starts = _sort_by_useful_facts(
+        search.facts, subtable.guesses, fact_index, non_candidates
+    )
+    scratch = np.empty(search.facts.shape[1], np.int32)
+    for useful_facts in range(search.facts.shape[1], 0, -1):
+        # In hard mode a guess with more facts also restricts the later guesses more, so only its
+        # equal can replace it. In strict mode every fact restricts them, so no guess is dropped.
         first_rival = count if search.hard else 0
-        for column in columns[starts[size] : starts[size + 1]]:
-            word = view.guesses[column]
-            if search.strict or not _is_covered(
-                search.facts[word], slot, holders, first_rival, count, needed
+        for column in others[starts[useful_facts] : starts[useful_facts + 1]]:
+            word = subtable.guesses[column]
+            if search.strict or not _is_dominated(
+                search.facts[word], fact_index, columns_with_fact, first_rival, count, scratch
             ):
-                _add_holder(search.facts, slot, holders, word, count)
-                kept[count] = column
+                _record_facts(search.facts, fact_index, columns_with_fact, word, count)
+                old_columns[count] = column
                 count += 1
 
-    chunks = -(-count // LANES)
-    codes = np.zeros((len(rows), chunks * LANES), view.codes.dtype)
+    # Copy the columns that were kept.
     guesses = np.empty(count, np.int32)
     for column in range(count):
-        guesses[column] = view.guesses[kept[column]]
-    for place, row in enumerate(rows):
+        guesses[column] = subtable.guesses[old_columns[column]]
+    chunk_count = (count + LANES - 1) // LANES
+    labels = np.zeros((len(rows), chunk_count * LANES), subtable.labels.dtype)
+    for index, row in enumerate(rows):
         for column in range(count):
-            codes[place, column] = view.codes[row, np.uint32(kept[column])]
+            labels[index, column] = subtable.labels[row, np.uint32(old_columns[column])]
+
+    # In strict mode, a position's cost depends on which guesses the whole history has left.
     key = np.uint64(0), np.uint64(0)
-    for word in guesses[: count * search.strict]:
-        key = including(key, LEGAL, word)
-    signed = int(np.int64(key[0])), int(np.int64(key[1]))
-    search.tally[SPENT] += 3000 + (30 if search.hard else 70) * len(columns) + codes.size
-    return View(codes, secrets, guesses, own_column, slot, holders, signed)
+    if search.strict:
+        for word in guesses:
+            key = add_to_key(key, LEGAL_TAG, int(word))
+    guesses_hash = int(np.int64(key[0])), int(np.int64(key[1]))
+
+    steps_per_guess = 30 if search.hard else 70
+    search.counters[STEPS] += 3000 + steps_per_guess * len(others) + labels.size
+    return Subtable(
+        labels, secrets, guesses, winning_column, fact_index, columns_with_fact, guesses_hash
+    )
 
 
 @inner_kernel
-def _by_useful_facts(facts: IdRows, guesses: Ids, slot: Ids, legal: Bits) -> tuple[Ids, Ints]:
-    """The legal columns in order of their number of useful facts, and where each number starts."""
-    columns = columns_in(legal)
-    counts = np.empty(len(columns), np.int32)
-    for number, column in enumerate(columns):
-        word, count = np.uint32(guesses[np.uint32(column)]), 0
-        for place in range(facts.shape[1]):
-            count += slot[np.uint32(facts[word, place])] >= 0
-        counts[number] = count
-    return sorted_by_rank(columns, counts, facts.shape[1] + 1)
+def _index_useful_facts(search: SearchState, secrets: Ids, fact_count: int) -> tuple[Ids, int]:
+    """Number the facts that make a difference against `secrets`, from 0.
 
+    Return each fact's number, or `USELESS`, and how many are useful. A fact that all the secrets
+    have tells nothing, but in hard mode it still restricts the later guesses. In strict mode, so
+    does a fact that none of them has.
+    """
+    secrets_with_fact = np.zeros(fact_count, np.int32)
+    for secret in secrets:
+        for fact in search.facts[secret]:
+            secrets_with_fact[fact] += 1
 
-@inner_kernel
-def sorted_by_rank(columns: Ids, ranks: Ids, too_high: int) -> tuple[Ids, Ints]:
-    """The columns in order of their ranks, and where each rank starts."""
-    starts, in_order = np.zeros(too_high + 2, np.int64), np.empty(len(columns), np.int32)
-    for rank in ranks:
-        starts[np.uint32(rank + 2)] += 1
-    for rank in range(2, len(starts)):
-        starts[rank] += starts[rank - 1]
-    for number, column in enumerate(columns):
-        rank = np.uint32(ranks[number] + 1)
-        in_order[np.uint32(starts[rank])] = column
-        starts[rank] += 1
-    return in_order, starts
+    fact_index = secrets_with_fact  # each count is replaced once it has been read
+    useful_count = 0
+    for fact in range(fact_count):
+        some_have_it = secrets_with_fact[fact] > 0
+        some_lack_it = secrets_with_fact[fact] < len(secrets)
+        if search.strict or (some_have_it and (search.hard or some_lack_it)):
+            fact_index[fact] = useful_count
+            useful_count += 1
+        else:
+            fact_index[fact] = USELESS
+    return fact_index, useful_count
 
 
 @lean_kernel
-def _is_covered(facts: Ids, slot: Ids, holders: BitRows, first: int, end: int, needed: Ids) -> bool:
-    """Whether one column, from `first` to before `end`, has every useful one of these facts."""
+def _record_facts(
+    facts: IdRows, fact_index: Ids, columns_with_fact: BitRows, word: Id, column: int
+) -> None:
+    """Add `column`, which guesses `word`, to the set of columns of each useful fact of the word."""
+    chunk = column >> CHUNK_SHIFT
+    bit = ONE_BIT << np.uint64(column & LANE_MASK)
+    for place in range(facts.shape[1]):
+        index = fact_index[facts[word, place]]
+        if index != USELESS:
+            columns_with_fact[np.uint32(index), chunk] |= bit
+
+
+@inner_kernel
+def _sort_by_useful_facts(
+    facts: IdRows, guesses: Ids, fact_index: Ids, column_set: Bits
+) -> tuple[Ids, Ints]:
+    """Sort a set of columns by how many useful facts their words have. `guesses` gives the words.
+
+    Return the sorted columns and `starts`: those with n facts lie from starts[n] to starts[n + 1].
+    """
+    columns = columns_in(column_set)
+    useful_counts = np.empty(len(columns), np.int32)
+    for index, column in enumerate(columns):
+        word = np.uint32(guesses[np.uint32(column)])
+        count = 0
+        for place in range(facts.shape[1]):
+            if fact_index[np.uint32(facts[word, place])] != USELESS:
+                count += 1
+        useful_counts[index] = count
+    return sort_by_rank(columns, useful_counts, facts.shape[1] + 1)
+
+
+@lean_kernel
+def _is_dominated(
+    word_facts: Ids, fact_index: Ids, columns_with_fact: BitRows, first: int, end: int, scratch: Ids
+) -> bool:
+    """Whether some column, from `first` to before `end`, has every useful one of `word_facts`.
+
+    If so, that column tells all that the word would. The test intersects the facts' sets of
+    columns, which must hold none from `end` on. `scratch` needs room for a word's facts.
+    """
     count = 0
-    for fact in facts:
-        needed[count] = slot[np.uint32(fact)]
-        count += needed[count] >= 0
-    chunk = first >> 6
-    lanes = ~np.uint64(0) << np.uint64(first & 63)
-    for row in needed[:count]:
-        lanes &= holders[np.uint32(row), chunk]
-    if lanes:
+    for fact in word_facts:
+        scratch[count] = fact_index[np.uint32(fact)]  # overwritten if it is useless
+        if scratch[count] != USELESS:
+            count += 1
+    useful_facts = scratch[:count]
+
+    # The first chunk is tested alone, to leave out its columns before `first`.
+    first_chunk = first >> CHUNK_SHIFT
+    rivals = ALL_BITS << np.uint64(first & LANE_MASK)
+    for index in useful_facts:
+        rivals &= columns_with_fact[np.uint32(index), first_chunk]
+    if rivals:
         return True
-    for chunk in range((first >> 6) + 1, (end + 63) >> 6, BLOCK):
-        if have_common_bit(holders, needed[:count], chunk):
+
+    end_chunk = (end + LANES - 1) >> CHUNK_SHIFT
+    for chunk in range(first_chunk + 1, end_chunk, CHUNKS_PER_BLOCK):
+        if have_common_bit(columns_with_fact, useful_facts, chunk):
             return True
     return False

@@ -1,6 +1,10 @@
 """The search's hottest loops, spelt out in LLVM's portable vector instructions.
 
 numba's own vectoriser keeps the running values in memory, which is several times slower.
+
+Each loop is a numba *intrinsic*. Its defining function runs at compile time: it is given the types
+of the arguments, and returns a signature and an `emit` function, which writes the instructions.
+The helpers whose names begin with `_emit` also write instructions, and compute nothing themselves.
 """
 
 from collections.abc import Callable
@@ -13,124 +17,178 @@ from numba.extending import intrinsic
 
 from arena.search.state import LANES
 
-MOST_ROWS = 128
-BLOCK = 8  # words of 64 bits
+MAX_VECTOR_ROWS = 128
+"""The most rows that `count_distinct` and `weigh_leaders` may be given. They compare every pair of
+rows, and keep the rows in a buffer of this size on the stack."""
 
-_NUMBER = ir.IntType(64)
+CHUNKS_PER_BLOCK = 8
+"""How many 64-bit numbers of each set `have_common_bit` reads at once."""
+
+_INT64 = ir.IntType(64)
 
 
-def _count_distinct(_: Any, codes: Any, rows: Any, start: Any, legal: Any, counts: Any) -> Any:
-    """For LANES columns from `start`, write how many distinct codes these rows hold to `counts`,
-    or 0 where the column's bit in `legal` is clear. Return the highest count."""
+def _define_count_distinct(
+    _typing_context: Any, labels: Any, rows: Any, start: Any, legal_bits: Any, counts: Any
+) -> Any:
+    """Define `count_distinct`, which counts the groups that each guess of one chunk makes.
+
+    In plain Python, it would be:
+
+        for lane in range(LANES):
+            is_legal = legal_bits >> lane & 1
+            counts[start + lane] = len(set(labels[rows, start + lane])) if is_legal else 0
+        return max(counts[start : start + LANES])
+    """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        codes, rows, start, legal, counts = _unpack(context, builder, signature, arguments)
-        vector = ir.VectorType(codes.data.type.pointee, LANES)
-        distinct = cgutils.alloca_once_value(builder, _filled(vector, 0))
+        labels, rows, start, legal_bits, counts = _unpack(context, builder, signature, arguments)
+        vector_type = ir.VectorType(labels.data.type.pointee, LANES)
+        zeros = _constant(vector_type, 0)
+        distinct = cgutils.alloca_once_value(builder, zeros)
 
-        def count(_: Any, is_first: Any) -> None:
+        def count_row(_index: Any, is_first: Any) -> None:
             builder.store(builder.add(builder.load(distinct), is_first), distinct)
 
-        _for_each_row(builder, codes, rows, start, count)
-        mask = builder.bitcast(legal, ir.VectorType(ir.IntType(1), LANES))
-        result = builder.select(mask, builder.load(distinct), _filled(vector, 0))
-        wide = ir.VectorType(counts.data.type.pointee, LANES)
-        builder.store(builder.zext(result, wide), _at(builder, counts, start, wide), align=1)
-        return builder.zext(_call(builder, "vector.reduce.umax", vector.element, result), _NUMBER)
+        _emit_row_loop(builder, labels, rows, start, count_row)
 
-    return types.int64(codes, rows, types.int64, types.uint64, counts), emit
+        is_legal = builder.bitcast(legal_bits, ir.VectorType(ir.IntType(1), LANES))
+        legal_counts = builder.select(is_legal, builder.load(distinct), zeros)
+        counts_type = ir.VectorType(counts.data.type.pointee, LANES)
+        destination = _emit_address(builder, counts, start, counts_type)
+        builder.store(builder.zext(legal_counts, counts_type), destination, align=1)
+
+        highest = _emit_call(builder, "vector.reduce.umax", vector_type.element, legal_counts)
+        return builder.zext(highest, _INT64)
+
+    return types.int64(labels, rows, types.int64, types.uint64, counts), emit
 
 
-def _weigh_firsts(_: Any, codes: Any, rows: Any, start: Any, weights: Any, sums: Any) -> Any:
-    """For LANES columns from `start`, write to `sums` the total weight of the rows that come first
-    with their code. `weights` has one for each of these rows."""
+def _define_weigh_leaders(
+    _typing_context: Any, labels: Any, rows: Any, start: Any, weights: Any, sums: Any
+) -> Any:
+    """Define `weigh_leaders`, which weighs the first row of every group, for one chunk of guesses.
+
+    `weights` has one weight for each of `rows`. In plain Python, it would be:
+
+        for column in range(start, start + LANES):
+            _, first_of_each_group = np.unique(labels[rows, column], return_index=True)
+            sums[column] = weights[first_of_each_group].sum()
+    """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        codes, rows, start, weights, sums = _unpack(context, builder, signature, arguments)
-        vector = ir.VectorType(sums.data.type.pointee, LANES)
-        total = cgutils.alloca_once_value(builder, _filled(vector, 0))
+        labels, rows, start, weights, sums = _unpack(context, builder, signature, arguments)
+        vector_type = ir.VectorType(sums.data.type.pointee, LANES)
+        zeros = _constant(vector_type, 0)
+        totals = cgutils.alloca_once_value(builder, zeros)
 
-        def weigh(place: Any, is_first: Any) -> None:
-            weight = builder.load(builder.gep(weights.data, [place]))
-            one = builder.insert_element(_filled(vector, 0), weight, _NUMBER(0))
-            every = builder.shuffle_vector(
-                one, one, _filled(ir.VectorType(ir.IntType(32), LANES), 0)
-            )
-            counts = builder.icmp_unsigned("!=", is_first, _filled(is_first.type, 0))
-            added = builder.select(counts, every, _filled(vector, 0))
-            builder.store(builder.fadd(builder.load(total), added), total)
+        def weigh_row(index: Any, is_first: Any) -> None:
+            weight = builder.load(builder.gep(weights.data, [index]))
+            in_first_lane = builder.insert_element(zeros, weight, _INT64(0))
+            from_first_lane = _constant(ir.VectorType(ir.IntType(32), LANES), 0)
+            in_every_lane = builder.shuffle_vector(in_first_lane, in_first_lane, from_first_lane)
+            is_leader = builder.icmp_unsigned("!=", is_first, _constant(is_first.type, 0))
+            added = builder.select(is_leader, in_every_lane, zeros)
+            builder.store(builder.fadd(builder.load(totals), added), totals)
 
-        _for_each_row(builder, codes, rows, start, weigh)
-        builder.store(builder.load(total), _at(builder, sums, start, vector), align=1)
+        _emit_row_loop(builder, labels, rows, start, weigh_row)
+
+        destination = _emit_address(builder, sums, start, vector_type)
+        builder.store(builder.load(totals), destination, align=1)
         return context.get_dummy_value()
 
-    return types.none(codes, rows, types.int64, weights, sums), emit
+    return types.none(labels, rows, types.int64, weights, sums), emit
 
 
-def _have_common_bit(_: Any, bits: Any, rows: Any, start: Any) -> Any:
-    """Whether these rows all have some one bit set, in the BLOCK words from `start`."""
+def _define_have_common_bit(_typing_context: Any, bit_sets: Any, rows: Any, start: Any) -> Any:
+    """Define `have_common_bit`, which tests whether some sets of bits intersect within one block.
+
+    In plain Python, it would be:
+
+        block = bit_sets[rows, start : start + CHUNKS_PER_BLOCK]
+        return np.bitwise_and.reduce(block).any()
+    """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        bits, rows, start = _unpack(context, builder, signature, arguments)
-        vector = ir.VectorType(_NUMBER, BLOCK)
-        common = cgutils.alloca_once_value(builder, _filled(vector, -1))
-        with cgutils.for_range(builder, rows.nitems) as this:
-            mine = _load_row(builder, bits, rows, this.index, start, vector)
-            builder.store(builder.and_(builder.load(common), mine), common)
-        found = _call(builder, "vector.reduce.or", _NUMBER, builder.load(common))
-        return builder.icmp_unsigned("!=", found, _NUMBER(0))
+        bit_sets, rows, start = _unpack(context, builder, signature, arguments)
+        vector_type = ir.VectorType(_INT64, CHUNKS_PER_BLOCK)
+        common = cgutils.alloca_once_value(builder, _constant(vector_type, -1))  # every bit set
+        with cgutils.for_range(builder, rows.nitems) as loop:
+            block = _emit_load_row(builder, bit_sets, rows, loop.index, start, vector_type)
+            builder.store(builder.and_(builder.load(common), block), common)
 
-    return types.boolean(bits, rows, types.int64), emit
+        any_common = _emit_call(builder, "vector.reduce.or", _INT64, builder.load(common))
+        return builder.icmp_unsigned("!=", any_common, _INT64(0))
 
-
-count_distinct: Callable[..., int] = intrinsic(_count_distinct)
-weigh_firsts: Callable[..., None] = intrinsic(_weigh_firsts)
-have_common_bit: Callable[..., bool] = intrinsic(_have_common_bit)
+    return types.boolean(bit_sets, rows, types.int64), emit
 
 
-def _for_each_row(
-    builder: Any, codes: Any, rows: Any, start: Any, body: Callable[[Any, Any], None]
+count_distinct: Callable[..., int] = intrinsic(_define_count_distinct)
+weigh_leaders: Callable[..., None] = intrinsic(_define_weigh_leaders)
+have_common_bit: Callable[..., bool] = intrinsic(_define_have_common_bit)
+
+
+def _emit_row_loop(
+    builder: Any, labels: Any, rows: Any, start: Any, emit_body: Callable[[Any, Any], None]
 ) -> None:
-    """Give `body` each row's place, and a vector that is 1 where no earlier row has its code."""
-    vector = ir.VectorType(codes.data.type.pointee, LANES)
-    earlier = cgutils.alloca_once(builder, ir.ArrayType(vector, MOST_ROWS))
-    unlike = cgutils.alloca_once(builder, vector)
-    with cgutils.for_range(builder, rows.nitems) as this:
-        mine = _load_row(builder, codes, rows, this.index, start, vector)
-        builder.store(_filled(vector, 1), unlike)
-        with cgutils.for_range(builder, this.index) as other:
-            theirs = builder.load(builder.gep(earlier, [_NUMBER(0), other.index]))
-            difference = builder.xor(mine, theirs)  # 0 only where they are equal
-            builder.store(_call(builder, "umin", vector, builder.load(unlike), difference), unlike)
-        builder.store(mine, builder.gep(earlier, [_NUMBER(0), this.index]))
-        body(this.index, builder.load(unlike))
+    """Emit a loop over `rows` that finds the first row of each group, for one chunk of columns.
+
+    `emit_body(index, is_first)` emits what is done with each row. `is_first` is a vector with a
+    lane for each column from `start`: 1 if no earlier row has the same label there, and else 0.
+    """
+    vector_type = ir.VectorType(labels.data.type.pointee, LANES)
+    earlier_rows = cgutils.alloca_once(builder, ir.ArrayType(vector_type, MAX_VECTOR_ROWS))
+    is_first = cgutils.alloca_once(builder, vector_type)
+    with cgutils.for_range(builder, rows.nitems) as row_loop:
+        row_labels = _emit_load_row(builder, labels, rows, row_loop.index, start, vector_type)
+        builder.store(_constant(vector_type, 1), is_first)
+        with cgutils.for_range(builder, row_loop.index) as earlier_loop:
+            earlier = builder.load(builder.gep(earlier_rows, [_INT64(0), earlier_loop.index]))
+            # The difference is 0 only where the labels are equal, so there the minimum falls to 0.
+            difference = builder.xor(row_labels, earlier)
+            minimum = _emit_call(builder, "umin", vector_type, builder.load(is_first), difference)
+            builder.store(minimum, is_first)
+        builder.store(row_labels, builder.gep(earlier_rows, [_INT64(0), row_loop.index]))
+        emit_body(row_loop.index, builder.load(is_first))
 
 
 def _unpack(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
-    return [
-        context.make_array(kind)(context, builder, value)
-        if isinstance(kind, types.Array)
-        else value
-        for kind, value in zip(signature.args, arguments, strict=True)
-    ]
+    """An intrinsic's arguments, with each array wrapped to offer `data`, `shape` and `nitems`."""
+    unpacked = []
+    for numba_type, value in zip(signature.args, arguments, strict=True):
+        if isinstance(numba_type, types.Array):
+            unpacked.append(context.make_array(numba_type)(context, builder, value))
+        else:
+            unpacked.append(value)
+    return unpacked
 
 
-def _load_row(builder: Any, table: Any, rows: Any, place: Any, start: Any, vector: Any) -> Any:
-    """`table[rows[place], start:]`, as much as fills the vector."""
-    row = builder.sext(builder.load(builder.gep(rows.data, [place])), _NUMBER)
-    offset = builder.add(builder.mul(row, builder.extract_value(table.shape, 1)), start)
-    return builder.load(_at(builder, table, offset, vector), align=1)
+def _emit_load_row(
+    builder: Any, table: Any, rows: Any, index: Any, start: Any, vector_type: Any
+) -> Any:
+    """Emit a load of `table[rows[index], start:]`, for as many cells as fill the vector."""
+    row = builder.sext(builder.load(builder.gep(rows.data, [index])), _INT64)
+    row_length = builder.extract_value(table.shape, 1)
+    offset = builder.add(builder.mul(row, row_length), start)
+    return builder.load(_emit_address(builder, table, offset, vector_type), align=1)
 
 
-def _at(builder: Any, array: Any, offset: Any, vector: Any) -> Any:
-    return builder.bitcast(builder.gep(array.data, [offset]), vector.as_pointer())
+def _emit_address(builder: Any, array: Any, offset: Any, vector_type: Any) -> Any:
+    """Emit a pointer to the vector that begins `offset` cells into an array."""
+    return builder.bitcast(builder.gep(array.data, [offset]), vector_type.as_pointer())
 
 
-def _filled(vector: Any, value: int) -> Any:
-    return ir.Constant(vector, [value] * vector.count)
+def _emit_call(builder: Any, name: str, result_type: Any, *vectors: Any) -> Any:
+    """Emit a call of one of LLVM's built-in functions on vectors.
+
+    LLVM's name for it includes the vectors' type: "umin" on 64 bytes is "llvm.umin.v64i8".
+    """
+    vector_type = vectors[0].type
+    full_name = f"llvm.{name}.v{vector_type.count}{vector_type.element}"
+    function_type = ir.FunctionType(result_type, [vector.type for vector in vectors])
+    function = cgutils.get_or_insert_function(builder.module, function_type, full_name)
+    return builder.call(function, vectors)
 
 
-def _call(builder: Any, name: str, result: Any, *vectors: Any) -> Any:
-    kind, vector = ir.FunctionType(result, [each.type for each in vectors]), vectors[0].type
-    name = f"llvm.{name}.v{vector.count}{vector.element}"
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), vectors)
+def _constant(vector_type: Any, value: int) -> Any:
+    """A constant vector with `value` in every lane."""
+    return ir.Constant(vector_type, [value] * vector_type.count)

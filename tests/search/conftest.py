@@ -1,50 +1,59 @@
+"""A brute-force search, against which the real one is tested."""
+
 from fractions import Fraction
 from functools import cache
 
 import pytest
 from support import breach
 
-from arena.game.feedback import is_win, split_by_feedback
+from arena.game.feedback import is_win, split
 from arena.game.rules import mode_of
 
 
 @pytest.fixture(scope="session")
-def exhaustive():
-    return _exhaustive
+def brute_force():
+    return _brute_force
 
 
-def _exhaustive(turn, weights=None):
-    """(lost, total) for each legal guess, by trying everything."""
+def _brute_force(turn, weights=None):
+    """For each legal guess, (lost, total) with best play after it, found by trying everything."""
     weights = weights or dict.fromkeys(turn.candidates, 1)
-    exact = {
-        word: Fraction(str(weight)) if weight % 1 else int(weight)
-        for word, weight in weights.items()
-    }
+    exact_weights = {word: _as_exact_number(weight) for word, weight in weights.items()}
 
     @cache
-    def weight(words):
-        return sum(map(exact.get, words))
+    def weight_of(words):
+        return sum(exact_weights[word] for word in words)
 
     @cache
-    def best(words, legal, left):
-        if left == 0:
-            return weight(words), weight(words)
+    def best_cost(words, legal, guesses_left):
+        if guesses_left == 0:
+            return weight_of(words), weight_of(words)
         if len(words) == 1:
-            return 0, weight(words)
-        return min(after(guess, words, legal, left) for guess in legal)
+            return 0, weight_of(words)
+        return min(cost_of_guess(guess, words, legal, guesses_left) for guess in legal)
 
-    def after(guess, words, legal, left):
-        lost, total = 0, weight(words)
-        for feedback, group in split_by_feedback(words, guess).items():
+    def cost_of_guess(guess, words, legal, guesses_left):
+        lost = 0
+        total = weight_of(words)
+        for feedback, group in split(words, guess).items():
             if not is_win(feedback):
-                rest = best(group, still_legal(legal, guess, feedback), left - 1)
-                lost, total = lost + rest[0], total + rest[1]
+                next_legal = still_legal(legal, guess, feedback)
+                group_lost, group_total = best_cost(group, next_legal, guesses_left - 1)
+                lost += group_lost
+                total += group_total
         return lost, total
 
     @cache
-    def still_legal(legal, *row):
-        return tuple(word for word in legal if not breach(word, (row,), mode_of(turn.rules)))
+    def still_legal(legal, guess, feedback):
+        history = ((guess, feedback),)
+        return tuple(word for word in legal if not breach(word, history, mode_of(turn.rules)))
 
+    secrets = tuple(weights)
     return {
-        guess: after(guess, tuple(weights), turn.legal, turn.guesses_left) for guess in turn.legal
+        guess: cost_of_guess(guess, secrets, turn.legal, turn.guesses_left) for guess in turn.legal
     }
+
+
+def _as_exact_number(weight):
+    """A weight as a number that adds up exactly: an int if it is whole, and else a fraction."""
+    return Fraction(str(weight)) if weight % 1 else int(weight)
