@@ -1,4 +1,4 @@
-"""Every form of the leaderboard, and of one entrant's games, by name."""
+"""The formats in which a leaderboard, or one entrant's games, can be written, by their names."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -12,14 +12,23 @@ from arena.report.markdown import as_markdown
 from arena.report.page import as_page
 from arena.report.spreadsheet import as_csv, games_as_csv
 from arena.report.terminal import as_table
-from arena.results.data import EntrantResult
+from arena.results.data import EntrantResult, Round
 from arena.wording import counted, did_you_mean
 
-BOARD_SUFFIXES = {".md": "markdown", ".csv": "csv", ".json": "json", ".tex": "latex"}
-BOARD_SUFFIXES |= {".html": "html", ".htm": "html", ".txt": "table", "": "table"}
+BOARD_FORMAT_BY_SUFFIX = {
+    ".md": "markdown",
+    ".csv": "csv",
+    ".json": "json",
+    ".tex": "latex",
+    ".html": "html",
+    ".htm": "html",
+    ".txt": "table",
+    "": "table",
+}
 
 
-def render(board: Board, form: str) -> str:
+def render(board: Board, format_name: str) -> str:
+    """A leaderboard as the text of a document in the named format."""
     writers = {
         "table": lambda: as_table(board),
         "markdown": lambda: as_markdown(board),
@@ -28,33 +37,43 @@ def render(board: Board, form: str) -> str:
         "latex": lambda: as_latex(board),
         "html": lambda: as_page(board),
     }
-    return _write(writers, form)
+    return _write_in_format(writers, format_name)
 
 
-def export(entrant: EntrantResult, form: str, number: int) -> str:
-    """An entrant's games: those of one round, or in `csv` those of all."""
-    games = entrant.round(number).games
-    if form in ("games", "tree") and (forfeited := entrant.round(number).forfeited):
-        raise InputError(
-            f"{entrant.name} forfeited {counted(len(forfeited), 'game')}, which the {form} format "
-            "cannot hold. Export it as csv, which gives each cause."
-        )
-    if form == "tree" and first_inconsistency(games) is not None:
-        why = "plays differently from day to day" if games[0].date else "is not consistent"
-        raise InputError(f"{entrant.name} {why}, so its games make no tree. Export it as games.")
+def export(entrant: EntrantResult, format_name: str, round_number: int) -> str:
+    """An entrant's games in the named format. `csv` holds every round, and the others hold one."""
+    played = entrant.round(round_number)
+    _require_format_can_hold(played, format_name, entrant.name)
+
     writers = {
-        "games": lambda: write_games(games),
+        "games": lambda: write_games(played.games),
         "csv": lambda: games_as_csv(entrant.rounds),
-        "tree": lambda: write_tree(games),
-        "json": lambda: json.dumps({game.key: game.guesses for game in games}),
+        "tree": lambda: write_tree(played.games),
+        "json": lambda: json.dumps({game.key: game.guesses for game in played.games}),
     }
-    return _write(writers, form)
+    return _write_in_format(writers, format_name)
 
 
-def _write(writers: Mapping[str, Callable[[], str]], form: str) -> str:
-    if form not in writers:
+def _require_format_can_hold(played: Round, format_name: str, entrant_name: str) -> None:
+    """Raise InputError if a round has forfeits or inconsistent play that a format cannot hold."""
+    if format_name in ("games", "tree") and played.forfeited:
         raise InputError(
-            f'There is no format "{form}".{did_you_mean(str(form), writers)} '
+            f"{entrant_name} forfeited {counted(len(played.forfeited), 'game')}, which the "
+            f"{format_name} format cannot hold. Export it as csv, which gives each cause."
+        )
+
+    if format_name == "tree" and first_inconsistency(played.games) is not None:
+        is_dated = played.games[0].date is not None
+        why = "plays differently from day to day" if is_dated else "is not consistent"
+        raise InputError(f"{entrant_name} {why}, so its games make no tree. Export it as games.")
+
+
+def _write_in_format(writers: Mapping[str, Callable[[], str]], format_name: str) -> str:
+    """Call the writer for a format that a user named, and end its text with a newline."""
+    if format_name not in writers:
+        raise InputError(
+            f'There is no format "{format_name}".{did_you_mean(str(format_name), writers)} '
             f"Use one of: {', '.join(writers)}."
         )
-    return writers[form]().removesuffix("\n") + "\n"
+    text = writers[format_name]()
+    return text if text.endswith("\n") else f"{text}\n"

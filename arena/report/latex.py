@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from arena.report.board import Board
 from arena.wording import printable
 
+# Alone, the file opens and ends a document of its own. Inside another, `\section` is defined.
 _OPENING = r"""\ifdefined\section \def\arenaend{}\else
   \documentclass{article}\usepackage[T1]{fontenc}\begin{document}\def\arenaend{\end{document}}
 \fi
@@ -12,7 +13,8 @@ _OPENING = r"""\ifdefined\section \def\arenaend{}\else
 \ifdefined\Umathcode \def\arenachar#1#2{#1}\else \def\arenachar#1#2{[U+#2]}\fi
 \begin{table}[ht]\centering\small"""
 
-_SPECIAL = {char: f"\\{char}" for char in "#$%&_{}"} | {
+_ESCAPES = {
+    **{char: f"\\{char}" for char in "#$%&_{}"},
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
     "~": r"\textasciitilde{}",
@@ -28,36 +30,52 @@ _SPECIAL = {char: f"\\{char}" for char in "#$%&_{}"} | {
     "[": "{[}",
     "*": "{*}",
 }
-_LATIN = set("ĄąĆćČčĎďĘęĚěĞğİıŁłŃńŇňŐőŒœŘřŚśŞşŠšŤťŮůŰűŹźŻżŽž")
+
+# The letters beyond Latin-1 that pdfLaTeX can set in the T1 encoding.
+_T1_LETTERS = set("ĄąĆćČčĎďĘęĚěĞğİıŁłŃńŇňŐőŒœŘřŚśŞşŠšŤťŮůŰűŹźŻżŽž")
 
 
 def as_latex(board: Board) -> str:
-    def line(cells: Iterable[str]) -> str:
-        return " & ".join(map(_escape, cells)) + r" \\"
-
-    remarks = [
-        _escape(" ".join(text.splitlines()))
-        for text in (*map(str, board.faults.values()), *board.remark_lines, *board.notes)
+    """A leaderboard as a LaTeX `table`, with its remarks, footnotes and commands in small print."""
+    column_spec = "".join("l" if side == "left" else "r" for side in board.alignments)
+    lines = [
+        _OPENING,
+        rf"\caption{{{_escape(board.headline)}}}\medskip",
+        rf"\begin{{tabular}}{{{column_spec}}}\hline",
+        _table_row(board.headings) + r" \hline",
     ]
-    remarks += [rf"\texttt{{{_escape(command)}}}" for command in board.commands]
-    return "\n".join(
-        [
-            _OPENING,
-            rf"\caption{{{_escape(board.headline)}}}\medskip",
-            rf"\begin{{tabular}}{{{''.join(side[0] for side in board.alignment)}}}\hline",
-            line(board.headings) + r" \hline",
-            *(line(board.cells(row).values()) for row in board.rows),
-            r"\hline\end{tabular}\par\medskip\raggedright\footnotesize",
-            *(rf"{remark}\par" for remark in remarks),
-            r"\end{table}",
-            r"\arenaend",
-        ]
-    )
+    for row in board.rows:
+        lines.append(_table_row(board.cells(row).values()))
+    lines.append(r"\hline\end{tabular}\par\medskip\raggedright\footnotesize")
+
+    faults = [str(fault) for fault in board.faults.values()]
+    for paragraph in [*faults, *board.remark_lines, *board.footnotes]:
+        on_one_line = " ".join(paragraph.splitlines())
+        lines.append(rf"{_escape(on_one_line)}\par")
+    for command in board.commands:
+        lines.append(rf"\texttt{{{_escape(command)}}}\par")
+
+    lines += [r"\end{table}", r"\arenaend"]
+    return "\n".join(lines)
+
+
+def _table_row(cells: Iterable[str]) -> str:
+    """One row of a LaTeX `tabular`, with each cell's text escaped."""
+    return " & ".join(_escape(cell) for cell in cells) + r" \\"
 
 
 def _escape(text: str) -> str:
-    def spelt(char: str) -> str:
-        known = char.isascii() or "À" <= char <= "ÿ" or char in _LATIN
-        return _SPECIAL.get(char, char if known else rf"\arenachar{{{char}}}{{{ord(char):04X}}}")
+    """LaTeX source that prints this text as it is."""
+    return "".join(_escape_character(char) for char in printable(text))
 
-    return "".join(map(spelt, printable(text)))
+
+def _escape_character(char: str) -> str:
+    r"""LaTeX source that prints one character.
+
+    One for which pdfLaTeX has no font goes through `\arenachar`, which then prints its code point.
+    """
+    if char in _ESCAPES:
+        return _ESCAPES[char]
+    if char.isascii() or "À" <= char <= "ÿ" or char in _T1_LETTERS:
+        return char
+    return rf"\arenachar{{{char}}}{{{ord(char):04X}}}"

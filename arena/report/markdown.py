@@ -6,55 +6,76 @@ from tabulate import tabulate
 
 from arena.errors import InputError
 from arena.report.board import Board
+from arena.report.sparkline import sparkline, sparkline_heading
 from arena.wording import printable
 
-START, END = "<!-- arena:start -->", "<!-- arena:end -->"
-_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+START_MARKER = "<!-- arena:start -->"
+END_MARKER = "<!-- arena:end -->"
+
+# What stands for each character that Markdown or HTML would take for markup.
+_ESCAPES = str.maketrans(
+    {"<": "&lt;", ">": "&gt;", "&": "&amp;"} | {char: f"\\{char}" for char in "\\`*_[]|~$"}
+)
 
 
 def as_markdown(board: Board) -> str:
-    rows = [[*map(_escape, board.cells(row).values()), board.bars(row)] for row in board.rows]
-    parts = [
-        f"**{_escape(board.headline)}**",
-        tabulate(
-            rows,
-            [*board.headings, board.bars_heading],
-            tablefmt="pipe",
-            disable_numparse=True,
-            colalign=[*board.alignment, "left"] if rows else None,
-        ),
-        *(
-            f"{row['status'].capitalize()}: {_escape(' '.join(row['error'].splitlines()))}"
-            for row in board.rows
-            if row["error"]
-        ),
-        # A row's name comes first in these, and must not be taken for a heading or a list.
-        *(f"Note: {_escape(remark)}" for remark in board.remark_lines),
-        "\n".join(map(_escape, board.notes)),
-    ]
+    """A leaderboard as a Markdown table, with its errors, remarks, footnotes and commands below."""
+    paragraphs = [f"**{_escape(board.headline)}**", _table(board)]
+
+    for row in board.rows:
+        if row["error"]:
+            error_on_one_line = " ".join(row["error"].splitlines())
+            paragraphs.append(f"{row['status'].capitalize()}: {_escape(error_on_one_line)}")
+
+    # A remark begins with an entrant's name, which must not be taken for a heading or a list.
+    paragraphs += [f"Note: {_escape(remark)}" for remark in board.remark_lines]
+    paragraphs.append("\n".join(_escape(footnote) for footnote in board.footnotes))
     if board.commands:
-        parts.append("\n".join(["```sh", *board.commands, "```"]))
-    return "\n\n".join(parts)
+        paragraphs.append("\n".join(["```sh", *board.commands, "```"]))
+    return "\n\n".join(paragraphs)
 
 
-def between_markers(document: bytes, table: str, label: object) -> bytes:
-    """The document with `table` between its markers. Every other byte stays as it was."""
-    starts, ends = (
-        list(re.finditer(rb"(?m)^(?:\xef\xbb\xbf)?%b[ \t]*(\r?\n|\Z)" % marker.encode(), document))
-        for marker in (START, END)
-    )
-    if len(starts) != 1 or len(ends) != 1 or starts[0].end() > ends[0].start():
-        raise InputError(
-            f"{label} does not mark one place for the table. "
-            f"Give it one line {START} and, below that, one line {END}"
-        )
-    inside = f"\n{table}\n\n".encode().replace(b"\n", starts[0][1])
-    return document[: starts[0].end()] + inside + document[ends[0].start() :]
+def _table(board: Board) -> str:
+    """A board's table in Markdown, with a last column that charts each entrant's scores."""
+    headings = [*board.headings, sparkline_heading(board.rules.max_guesses)]
+    lines = []
+    for row in board.rows:
+        cells = [_escape(cell) for cell in board.cells(row).values()]
+        lines.append([*cells, sparkline(row)])
+
+    alignments = [*board.alignments, "left"] if lines else None
+    return tabulate(lines, headings, tablefmt="pipe", disable_numparse=True, colalign=alignments)
 
 
 def _escape(text: str) -> str:
-    return re.sub(
-        r"[\\`*_\[\]<>&|~$]",
-        lambda found: _ENTITIES.get(found[0], f"\\{found[0]}"),
-        printable(text),
-    )
+    """Markdown source that shows this text as it is, on one line."""
+    return printable(text).translate(_ESCAPES)
+
+
+def replace_between_markers(document: bytes, table: str, file_name: object) -> bytes:
+    """A document with `table` in place of whatever stood between its two marker lines.
+
+    Every other byte stays as it was, and the table takes the line ending of the start marker.
+    """
+    starts = _find_marker_lines(document, START_MARKER)
+    ends = _find_marker_lines(document, END_MARKER)
+    if len(starts) != 1 or len(ends) != 1 or starts[0].end() > ends[0].start():
+        raise InputError(
+            f"{file_name} does not mark one place for the table. "
+            f"Give it one line {START_MARKER} and, below that, one line {END_MARKER}"
+        )
+
+    start = starts[0]
+    end = ends[0]
+    inside = f"\n{table}\n\n".encode().replace(b"\n", start["line_ending"])
+    return document[: start.end()] + inside + document[end.start() :]
+
+
+def _find_marker_lines(document: bytes, marker: str) -> list[re.Match[bytes]]:
+    """Find each line of a document that holds only this marker, such as `<!-- arena:end -->`."""
+    pattern = rb"""
+        ^ (?: \xef\xbb\xbf )?            # a byte-order mark, which may begin the file
+        %b [ \t]*                        # the marker
+        (?P<line_ending> \r?\n | \Z )
+    """ % re.escape(marker.encode())
+    return list(re.finditer(pattern, document, re.MULTILINE | re.VERBOSE))

@@ -1,95 +1,183 @@
-"""Every game of a leaderboard, in little text. templates/packed_games.js reads it.
+"""Every game of a leaderboard, packed into little text for its page.
 
-A round is its games' moves, in order, as numbers. 0 guesses the game's secret, the numbers after
-that guess each of `words`, and those after them forfeit for each of `causes`. Where a round is a
-tree, so that one history always got the same move, only the first game to reach it gives that move.
+templates/packed_games.js unpacks what this writes, so the two must change together.
 
-A word is a number too, whose digits are its letters. Each is given as its step from the one before.
+Words     The list of words is each game's secret, and then the other allowed guesses. A word is
+          read as a number whose digits are its letters, and written as its step from the last.
+Moves     A move is a number. 0 guesses the game's own secret. The next numbers guess each word of
+          the list, and those after them forfeit the game for each of the causes.
+Rounds    A round is its games' moves, in order. If it is a tree, so that one history always got
+          the same move, then only the first game to reach a position gives the move there.
+Numbers   A list of numbers is written as text with no separators; see `_numbers_as_text`.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import TypedDict
 
-from arena.challenges.challenge import Challenge
+from arena.game.challenge import Challenge
 from arena.game.feedback import History
 from arena.game.games import PlayedGame
-from arena.results.data import EntrantResult
+from arena.results.data import EntrantResult, Round
 from arena.wording import printable_lines
 
-# Those that neither JSON nor HTML escapes. The first half end a number, and the others go on.
-_DIGITS = "".join(char for char in map(chr, range(33, 127)) if char not in "\"&'<>\\")
+# The visible ASCII characters that neither JSON nor HTML escapes.
+_DIGITS = "".join(chr(code) for code in range(33, 127) if chr(code) not in "\"&'<>\\")
 _BASE = len(_DIGITS) // 2
+_FINAL_DIGITS = _DIGITS[:_BASE]
+_CONTINUING_DIGITS = _DIGITS[_BASE:]
+
+_GUESS_THE_SECRET = 0
 
 
-def pack_games(challenge: Challenge, entrants: Sequence[EntrantResult]) -> dict[str, Any]:
-    """The games of entrants that have finished.
+class PackedRound(TypedDict):
+    """One round of one entrant. The keys are spelt for JavaScript."""
 
-    `words` is each game's secret, and then the other allowed words.
+    isTree: bool
+    moves: str
+    lostGaps: str
+    """The index of each lost game, as its step from the last.
+
+    These are listed apart, so that finding who lost a word does not take unpacking every round.
     """
-    games = [game for entrant in entrants for each in entrant.rounds for game in each.games]
+
+
+class PackedGames(TypedDict):
+    """All the games of a page. The keys are spelt for JavaScript."""
+
+    digits: str
+    alphabet: str
+    length: int
+    """The number of letters in a word."""
+    words: str
+    causes: list[str]
+    """The different messages of the forfeits."""
+    secretCount: int
+    """How many games a round has. Their secrets are the first of `words`."""
+    dates: list[str]
+    """On real days, each game's date. Otherwise the list is empty."""
+    limit: int
+    """The most guesses that a game may have."""
+    entrants: list[list[PackedRound]]
+
+
+def pack_games(challenge: Challenge, entrants: Sequence[EntrantResult]) -> PackedGames:
+    """Pack every game of these entrants, all of which must have finished, for a page's script."""
     secrets = list(challenge.games.values())
-    words = [*secrets, *sorted({*challenge.rules.guesses} - {*secrets})]
-    alphabet = "".join(sorted({*"".join(words)}))
-    causes = sorted({str(game.forfeit) for game in games if game.unplayed})
-    numbers = {word: number for number, word in enumerate(words, 1)}
-    forfeits = {cause: number for number, cause in enumerate(causes, len(words) + 1)}
+    other_guesses = sorted(set(challenge.rules.guesses) - set(secrets))
+    words = secrets + other_guesses
+    alphabet = "".join(sorted(set("".join(words))))
 
-    def pack_round(played: Iterable[PlayedGame]) -> dict[str, Any]:
-        by_key = {game.key: game for game in played}
-        in_order = [by_key[key] for key in challenge.games]
-        moves = [move for game in in_order for move in _moves(game, numbers, forfeits)]
-        first: dict[History, tuple[int, int]] = {}
-        is_tree = all(
-            first.setdefault(history, (move, secret))[0] == move for history, move, secret in moves
+    rounds = [played for entrant in entrants for played in entrant.rounds]
+    causes = sorted({str(game.forfeit) for played in rounds for game in played.forfeited})
+
+    packer = _RoundPacker(challenge, words, causes)
+    return PackedGames(
+        digits=_DIGITS,
+        alphabet=alphabet,
+        length=challenge.rules.length,
+        words=_pack_words(words, alphabet),
+        causes=[printable_lines(cause) for cause in causes],
+        secretCount=len(secrets),
+        dates=list(challenge.games) if challenge.days else [],
+        limit=challenge.rules.max_guesses,
+        entrants=[[packer.pack(played) for played in entrant.rounds] for entrant in entrants],
+    )
+
+
+class _RoundPacker:
+    """Packs rounds, with one numbering of the words and of the causes of forfeits for them all."""
+
+    def __init__(self, challenge: Challenge, words: Sequence[str], causes: Sequence[str]) -> None:
+        self._game_keys = list(challenge.games)
+        self._word_numbers = {word: number for number, word in enumerate(words, 1)}
+        self._cause_numbers = {cause: number for number, cause in enumerate(causes, len(words) + 1)}
+
+    def pack(self, played: Round) -> PackedRound:
+        """Pack a finished round: its moves, as a tree if they make one, and its lost games."""
+        game_by_key = {game.key: game for game in played.games}
+        games = [game_by_key[key] for key in self._game_keys]
+
+        tree_moves = self._moves_as_tree(games)
+        moves = self._all_moves(games) if tree_moves is None else tree_moves
+        lost_indexes = [index for index, game in enumerate(games) if not game.solved]
+        return PackedRound(
+            isTree=tree_moves is not None,
+            moves=_numbers_as_text(moves),
+            lostGaps=_numbers_as_text(_steps_between(lost_indexes)),
         )
-        given = first.values() if is_tree else [(move, secret) for _, move, secret in moves]
-        lost = [number for number, game in enumerate(in_order) if not game.solved]
-        return {
-            "isTree": is_tree,
-            "moves": _as_text(0 if move == secret else move for move, secret in given),
-            # Listed apart, so that finding who lost a word does not take unpacking every round.
-            "lostGaps": _as_text(later - earlier for earlier, later in pairwise([0, *lost])),
-        }
 
-    return {
-        "digits": _DIGITS,
-        "alphabet": alphabet,
-        "length": challenge.rules.length,
-        "words": _as_text(_steps(words, alphabet)),
-        "causes": list(map(printable_lines, causes)),
-        "secretCount": len(secrets),
-        "dates": list(challenge.games) if challenge.days else [],
-        "limit": challenge.rules.max_guesses,
-        "entrants": [[pack_round(each.games) for each in entrant.rounds] for entrant in entrants],
-    }
+    def _moves_as_tree(self, games: Iterable[PlayedGame]) -> list[int] | None:
+        """The move at each position of these games, in the order in which they first reach it.
 
+        The result is None if some position got two different moves, so that there is no tree.
+        """
+        move_by_position: dict[History, int] = {}
+        moves = []
+        for game in games:
+            history = game.history
+            secret = self._word_numbers[game.secret]
+            for depth, move in enumerate(self._move_numbers(game)):
+                position = history[:depth]
+                earlier_move = move_by_position.get(position)
+                if earlier_move is None:
+                    move_by_position[position] = move
+                    moves.append(_GUESS_THE_SECRET if move == secret else move)
+                elif earlier_move != move:
+                    return None
+        return moves
 
-def _steps(words: Sequence[str], alphabet: str) -> Iterator[int]:
-    digits, base = {letter: digit for digit, letter in enumerate(alphabet)}, len(alphabet)
-    numbers = [reduce(lambda high, low: high * base + digits[low], word, 0) for word in words]
-    # Days are in no order, so a step may go round past the last number.
-    return ((later - earlier) % base ** len(words[0]) for earlier, later in pairwise([0, *numbers]))
+    def _all_moves(self, games: Iterable[PlayedGame]) -> list[int]:
+        """Every move of these games, one game after another, as the page's script reads them."""
+        moves = []
+        for game in games:
+            secret = self._word_numbers[game.secret]
+            for move in self._move_numbers(game):
+                moves.append(_GUESS_THE_SECRET if move == secret else move)
+        return moves
 
-
-def _moves(
-    game: PlayedGame, numbers: dict[str, int], forfeits: dict[str, int]
-) -> Iterator[tuple[History, int, int]]:
-    """Each position of the game, with the numbers of its move and of the secret."""
-    history, secret = game.history, numbers[game.secret]
-    for row, guess in enumerate(game.guesses):
-        yield history[:row], numbers[guess], secret
-    if game.unplayed:
-        yield history, forfeits[str(game.forfeit)], secret
+    def _move_numbers(self, game: PlayedGame) -> list[int]:
+        """The number of each word that a game guessed, and then of its cause of forfeit, if any."""
+        numbers = [self._word_numbers[guess] for guess in game.guesses]
+        if game.unplayed:
+            numbers.append(self._cause_numbers[str(game.forfeit)])
+        return numbers
 
 
-def _as_text(numbers: Iterable[int]) -> str:
-    """Each number takes as few digits as it needs, the lowest first."""
-    text = []
+def _pack_words(words: Sequence[str], alphabet: str) -> str:
+    """A list of words of one length, as text that is short if the words are mostly sorted.
+
+    Each word is read as a number, with its letters' places in `alphabet` for digits. The text
+    holds the step from each number to the next.
+    """
+    digit_by_letter = {letter: digit for digit, letter in enumerate(alphabet)}
+    numbers = []
+    for word in words:
+        number = 0
+        for letter in word:
+            number = number * len(alphabet) + digit_by_letter[letter]
+        numbers.append(number)
+
+    # Days are in no order, so a step may be backwards. It then goes round past the last number.
+    possible_words = len(alphabet) ** len(words[0])
+    return _numbers_as_text(step % possible_words for step in _steps_between(numbers))
+
+
+def _steps_between(numbers: Iterable[int]) -> list[int]:
+    """The step to each number from the one before, starting at 0: [3, 4, 9] gives [3, 1, 5]."""
+    return [later - earlier for earlier, later in pairwise([0, *numbers])]
+
+
+def _numbers_as_text(numbers: Iterable[int]) -> str:
+    """Write numbers that are not negative as text, each in as few digits as it needs.
+
+    A number's lowest digit comes first. Its last digit is from a set of its own, so that no
+    separator is needed.
+    """
+    digits = []
     for number in numbers:
         while number >= _BASE:
             number, digit = divmod(number, _BASE)
-            text.append(_DIGITS[_BASE + digit])
-        text.append(_DIGITS[number])
-    return "".join(text)
+            digits.append(_CONTINUING_DIGITS[digit])
+        digits.append(_FINAL_DIGITS[number])
+    return "".join(digits)

@@ -1,54 +1,95 @@
 """The leaderboard as one self-contained web page, and as a table for notebooks."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
-from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from arena.game.alphabet import alphabet_of
 from arena.game.games import PlayedGame
 from arena.report.board import Board
+from arena.report.hardest_words import hardest_words
+from arena.report.marks import explain_marks
 from arena.report.packed_games import pack_games
-from arena.report.remarks import on_marks
-from arena.report.trend import running_means
+from arena.report.trend import running_mean_chart
 from arena.results.data import EntrantResult
-from arena.results.standings import Row
+from arena.results.standings import LeaderboardRow
 from arena.wording import printable_lines
 
-_HARDEST = 12
+# What the page can do without at the start of a line of our own CSS or JavaScript.
+_INDENT_OR_COMMENT = re.compile(
+    r"""
+    ^ \s*                       # indentation and blank lines, and then perhaps:
+    ( // .* \n                  #   a line that is a JavaScript comment,
+    | /\* .* \*/ \n             #   a line that is a /* comment */,
+    | /\*\* (?s: .*? ) \*/ \n   #   or a /** JSDoc comment */ of several lines
+    )?
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+
+# A number in a name, such as the 10 of "bot10". The bound keeps int() from refusing a long one.
+_NUMBER = re.compile(r"(\d{1,18})")
+
+# The empty place after a space or a path's or option's punctuation, and before a word or bracket.
+_LINE_BREAK_POINT = re.compile(r"(?<=[/:,=_ ])(?=[\w(])")
+
+
+class _Leaders(NamedTuple):
+    """Rows that may be in first place, and whose mean and losses read the same in the table."""
+
+    mean: str
+    lost: str
+    rows: list[LeaderboardRow]
 
 
 def as_page(board: Board) -> str:
-    rows = sorted(board.rows, key=_by_rank_and_name)
-    scored = [row for row in rows if not row["error"]]
-    finished = [board.entrants[row["strategy"]] for row in scored]
-    hardest = _hardest_words(board, finished) if board.has_games else []
-    by_date = [entrant.scores_by_game for entrant in finished]
-    return _render(
+    """A leaderboard as one HTML file, with its styles, its scripts and every game inside."""
+    rows = sorted(board.rows, key=_page_order)
+    scored_rows = [row for row in rows if not row["error"]]
+    scored_entrants = [board.entrants[row["strategy"]] for row in scored_rows]
+
+    packed_games = None
+    hardest = []
+    trend = None
+    if board.has_games:
+        packed_games = pack_games(board.challenge, scored_entrants)
+        hardest = hardest_words(board.challenge, scored_entrants)
+        if board.challenge.days:
+            trend = running_mean_chart([entrant.scores_by_game for entrant in scored_entrants])
+
+    header_game = _game_shown_first(scored_entrants[0], hardest[0].key) if hardest else None
+    counts = [count for row in scored_rows for count in row["distribution"] or []]
+    gaps = [abs(row["behind"]) for row in scored_rows if row["behind"]]
+
+    return _render_template(
         "page.html",
         board=board,
         alphabet=alphabet_of(board.rules),
         rows=rows,
-        scored=scored,
-        leaders=_leaders(board, scored),
-        longest_bar=max((max(row["distribution"]) for row in scored), default=1),
-        widest_gap=max((abs(row["behind"] or 0) for row in scored), default=0) or 1,
+        scored_rows=scored_rows,
+        leader_groups=_leader_groups(board, scored_rows),
+        header_game=header_game,
         hardest=hardest,
-        trend=running_means(by_date) if board.challenge.days and board.has_games else None,
-        header_game=_game_shown_first(finished[0], hardest[0]["key"]) if hardest else None,
-        games=pack_games(board.challenge, finished) if board.has_games else None,
-        name_parts=_name_parts,
-        on_marks=on_marks,
+        trend=trend,
+        packed_games=packed_games,
+        can_play_along=board.has_games and any(row["consistent"] for row in scored_rows),
+        # All bars of one kind share a scale, on which these fill the width.
+        largest_count=max(counts, default=1),
+        largest_gap=max(gaps, default=1),
+        split_at_line_breaks=_split_at_line_breaks,
+        explain_marks=explain_marks,
     )
 
 
 def as_notebook_table(board: Board) -> str:
-    return _render("notebook.html", board=board)
+    """A leaderboard as a fragment of HTML with no script, for a Jupyter notebook."""
+    return _render_template("notebook.html", board=board)
 
 
-def _render(template: str, **values: Any) -> str:
-    import jinja2  # the other formats are spared its import
+def _render_template(template: str, **values: Any) -> str:
+    """Fill in a Jinja template from `templates/` with these values, escaping them for HTML."""
+    import jinja2  # The other formats are spared the time that this import takes.
 
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("arena.report"),
@@ -57,63 +98,62 @@ def _render(template: str, **values: Any) -> str:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters["bare"] = _bare
+    environment.filters["minified"] = _minified
     environment.filters["printable"] = printable_lines
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment.get_template(template).render(values)
 
 
-def _bare(code: str) -> str:
-    """Our own style sheet or script, less its indentation and its lines of comment."""
-    return type(code)(re.sub(r"^\s*(//.*\n|/\*.*\*/\n)?", "", code, flags=re.MULTILINE))
+def _minified(code: str) -> str:
+    """One of the page's own style sheets or scripts, less its indentation and lines of comment."""
+    # Jinja passes a subclass of str that marks text as safe HTML. A plain str would be escaped.
+    safe_text = type(code)
+    return safe_text(_INDENT_OR_COMMENT.sub("", code))
 
 
-def _by_rank_and_name(row: Row) -> tuple[int, float, list[str | int]]:
-    """Ranked rows, then the other scored rows by mean, then the rest.
+def _page_order(row: LeaderboardRow) -> tuple[int, float, list[str | int]]:
+    """A sort key for the page's rows: the ranked, then other scored rows by mean, then the rest.
 
-    Numbers in names count as numbers, so bot2 comes before bot10.
+    Ties go by name.
     """
-    parts = re.split(r"(\d{1,18})", row["strategy"])
-    name = [int(part) if place % 2 else part for place, part in enumerate(parts)]
-    if row["rank"]:
+    name = _natural_order(row["strategy"])
+    if row["rank"] is not None:
         return 0, row["rank"], name
-    if not row["error"]:
+    if row["mean"] is not None:
         return 1, row["mean"], name
     return 2, 0, name
 
 
-def _name_parts(name: str) -> list[str]:
-    """A name, cut where a line may break: after a space, or a path's or option's punctuation."""
-    return re.split(r"(?<=[/:,=_ ])(?=[\w(])", name)
+def _natural_order(name: str) -> list[str | int]:
+    """A sort key in which the numbers in a name count as numbers, so bot2 comes before bot10."""
+    parts = _NUMBER.split(name)  # Text and numbers alternate: ["bot", "10", ""].
+    return [int(part) if index % 2 == 1 else part for index, part in enumerate(parts)]
 
 
-def _leaders(board: Board, scored: Sequence[Row]) -> dict[tuple[str, str], list[Row]]:
-    """The rows that may be in first place, by their mean and losses as the table words them."""
-    leaders = defaultdict[tuple[str, str], list[Row]](list)
-    for row in scored:
-        if row["rank"] and row["rank_range"][0] == 1:
+def _split_at_line_breaks(name: str) -> list[str]:
+    """An entrant's name, cut where a line may break: `my_bot:n=3` into `my_`, `bot:`, `n=`, `3`."""
+    return _LINE_BREAK_POINT.split(name)
+
+
+def _leader_groups(board: Board, rows: Sequence[LeaderboardRow]) -> list[_Leaders]:
+    """The rows that may be in first place, grouped by the mean and losses that they show."""
+    rows_by_figures: dict[tuple[str, str], list[LeaderboardRow]] = defaultdict(list)
+    for row in rows:
+        if row["rank_range"] is None:
+            continue
+        best_rank, _ = row["rank_range"]
+        if best_rank == 1:
             cells = board.cells(row)
-            leaders[cells["mean"], cells["lost"]].append(row)
-    return leaders
+            rows_by_figures[cells["mean"], cells["lost"]].append(row)
 
-
-def _hardest_words(board: Board, entrants: Sequence[EntrantResult]) -> list[dict[str, Any]]:
-    """The secrets that took the most guesses, with every entrant weighing the same."""
-    means: dict[str, list[float]] = {key: [] for key in board.challenge.games}
-    lost_by = Counter[str]()
-    for entrant in entrants:
-        games = (game for each in entrant.rounds for game in each.games)
-        lost_by.update({game.key for game in games if not game.solved})
-        for key, score in entrant.scores_by_game.items():
-            means[key].append(score)
-    ranked = sorted((-fmean(each), key) for key, each in means.items() if each)
-    return [
-        {"key": key, "word": board.challenge.games[key], "mean": -mean, "lost_by": lost_by[key]}
-        for mean, key in ranked[:_HARDEST]
-    ]
+    return [_Leaders(mean, lost, group) for (mean, lost), group in rows_by_figures.items()]
 
 
 def _game_shown_first(entrant: EntrantResult, key: str) -> PlayedGame:
-    """Its first loss of that game, or else round 1, as the page's script chooses too."""
-    games = (game for each in entrant.rounds for game in each.games if game.key == key)
-    return min(games, key=lambda game: game.solved)
+    """An entrant's first lost game for this secret or date, or else its game of round 1.
+
+    The page's script makes the same choice, in `PackedGames.replay`.
+    """
+    games = [game for played in entrant.rounds for game in played.games if game.key == key]
+    lost = [game for game in games if not game.solved]
+    return lost[0] if lost else games[0]

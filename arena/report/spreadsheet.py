@@ -3,69 +3,110 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
-from arena.plugins.strategy_options.conversion import option_as_text
+from arena.game.games import PlayedGame
+from arena.plugins.option_values import spell
 from arena.report.board import Board
 from arena.results.data import Round
+from arena.results.standings import ROW_KEYS
 from arena.wording import printable_lines
 
-_DATE = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d", re.IGNORECASE)
+# A month's name and then a digit, as in "mar1" or "May-2", which a spreadsheet takes for a date.
+_LOOKS_LIKE_A_DATE = re.compile(
+    r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d", re.IGNORECASE
+)
+_BYTE_ORDER_MARK = "\ufeff"
 
 
 def as_csv(board: Board) -> str:
-    wins = [f"won_in_{guesses}" for guesses in range(1, board.rules.max_guesses + 1)]
-    columns = [
-        *("rank", "strategy", "status", "error", "chance", "seed", "games", "rounds", "total"),
-        *("mean", "ci95", "behind", "lost", "worst", "opener", "seconds", *wins, "options"),
-        *("consistent", "forfeits", "refused", "sample_ci95", "notes"),
-        *("retries", "forfeit", "timeout", "move_timeout", "sandboxed", "rank_range"),
-    ]
-    records = (row | dict(zip(wins, row["distribution"] or (), strict=False)) for row in board.rows)
-    return _write(
-        [columns, *([_in_one_cell(each.get(key)) for key in columns] for each in records)]
-    )
+    """A leaderboard as CSV, with a column for each key of its rows.
+
+    In place of `distribution`, there are the columns `won_in_1`, `won_in_2` and so on.
+    """
+    win_columns = [f"won_in_{guesses}" for guesses in range(1, board.rules.max_guesses + 1)]
+    columns = []
+    for key in ROW_KEYS:
+        if key != "distribution":
+            columns.append(key)
+        if key == "seconds":
+            columns += win_columns
+
+    records = []
+    for row in board.rows:
+        record = {key: _as_one_cell(value) for key, value in row.items()}
+        if row["distribution"]:
+            *wins, _losses = row["distribution"]
+            record.update(zip(win_columns, wins, strict=True))
+        records.append(record)
+    return _write_csv(columns, records)
+
+
+def _as_one_cell(value: object) -> object:
+    """A value of a leaderboard row, flattened for a cell: `depth=2:top=5`, `2 to 4` or `true`."""
+    if isinstance(value, dict):
+        return ":".join(f"{key}={spell(item)}" for key, item in value.items())
+    if isinstance(value, list):
+        return " to ".join(str(item) for item in value)
+    if isinstance(value, bool):
+        return spell(value)
+    return value
 
 
 def games_as_csv(rounds: Sequence[Round]) -> str:
-    """The last three columns are there only if the entrant has something to put in them."""
+    """Every game of an entrant's rounds as CSV, one to a line.
+
+    The columns for forfeits, refusals and dates are there only if some game has any.
+    """
     columns = ["round", "secret", "solved", "guesses"]
-    columns += ["forfeit", "refused"] * any(each.forfeited or each.refused for each in rounds)
-    columns += ["date"] * any(game.date for each in rounds for game in each.games)
+    if any(played.forfeited or played.refused for played in rounds):
+        columns += ["forfeit", "refused"]
+    if any(game.date for played in rounds for game in played.games):
+        columns.append("date")
+
     records = (
-        game._asdict()
-        | {
-            "round": number,
-            "solved": option_as_text(game.solved),
-            "guesses": " ".join(game.guesses),
-        }
-        | {"forfeit": game.forfeit and game.forfeit.message}
-        | {"date": game.date and date.fromisoformat(game.date)}  # or it would be marked as text
+        _game_record(game, number)
         for number, played in enumerate(rounds, 1)
         for game in played.games
     )
-    return _write([columns, *(map(record.get, columns) for record in records)])
+    return _write_csv(columns, records)
 
 
-def _in_one_cell(value: object) -> object:
-    if isinstance(value, dict):
-        return ":".join(f"{key}={option_as_text(each)}" for key, each in value.items())
-    if isinstance(value, list):
-        return " to ".join(map(str, value))
-    return option_as_text(value) if isinstance(value, bool) else value
+def _game_record(game: PlayedGame, round_number: int) -> dict[str, object]:
+    """One game's values for a line of CSV, by column."""
+    return {
+        "round": round_number,
+        "secret": game.secret,
+        "solved": spell(game.solved),
+        "guesses": " ".join(game.guesses),
+        "forfeit": game.forfeit.message if game.forfeit else None,
+        "refused": game.refused,
+        # As a string, the date would be marked as text, and a spreadsheet could not work with it.
+        "date": date.fromisoformat(game.date) if game.date else None,
+    }
 
 
-def _write(rows: Iterable[Iterable[object]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_as_text, row) for row in rows)
+def _write_csv(columns: Sequence[str], records: Iterable[Mapping[str, object]]) -> str:
+    """CSV text with a header of `columns`, and a line for each record. A missing key is blank."""
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, lineterminator="\n")
+    writer.writerow(columns)
+    for record in records:
+        writer.writerow([_kept_as_text(record.get(column)) for column in columns])
+
+    text = buffer.getvalue()
     # Without a byte-order mark, Excel takes UTF-8 for the local code page.
-    return "\ufeff" * (not text.getvalue().isascii()) + text.getvalue()
+    return text if text.isascii() else _BYTE_ORDER_MARK + text
 
 
-def _as_text(cell: object) -> object:
-    """Put an apostrophe before text that could be taken for a formula, a number or a date."""
+def _kept_as_text(cell: object) -> object:
+    """A cell, with an apostrophe before any text that could pass for a formula, number or date."""
     if not isinstance(cell, str) or not cell:
         return cell
-    text = printable_lines(cell.replace("\r\n", "\n").replace("\r", "\n"))
-    return text if text[0].isalpha() and not _DATE.match(text) else f"'{text}"
+
+    with_plain_newlines = cell.replace("\r\n", "\n").replace("\r", "\n")
+    text = printable_lines(with_plain_newlines)
+    if text[0].isalpha() and not _LOOKS_LIKE_A_DATE.match(text):
+        return text
+    return f"'{text}"

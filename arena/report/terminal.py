@@ -1,44 +1,94 @@
 """The leaderboard as a terminal shows it."""
 
+from collections.abc import Sequence
+
 from arena.report.board import Board
-from arena.report.text_layout import WIDTH, continued, message_lines, table, width, wrap
+from arena.report.sparkline import sparkline, sparkline_heading
+from arena.report.text_layout import (
+    TERMINAL_WIDTH,
+    display_width,
+    message_lines,
+    plain_table,
+    wrap,
+    wrap_command,
+)
 from arena.wording import printable
 
-_NARROWEST_NAME = 10
+# The indexes of the table's first two columns.
+_RANK = 0
+_NAME = 1
+
+_LEAST_ROOM_FOR_NAMES = 10
 
 
 def as_table(board: Board) -> str:
-    lines = [*wrap(printable(board.headline)), "", *_standings(board)]
+    """A leaderboard as plain text: headline, table, faults, remarks, footnotes and commands."""
+    lines = [*wrap(printable(board.headline)), "", *_table_lines(board)]
+
     for fault in board.faults.values():
-        lines += ["", *message_lines(fault.message, fault.hint)]
+        lines.append("")
+        lines += message_lines(fault.message, fault.hint)
+
     if remarks := board.remarks:
-        lines += ["", *(line for each in remarks for line in message_lines(each.text, each.hint))]
-    lines += ["", *(line for note in board.notes for line in wrap(printable(note)))]
+        lines.append("")
+        for remark in remarks:
+            lines += message_lines(remark.text, remark.hint)
+
+    lines.append("")
+    for footnote in board.footnotes:
+        lines += wrap(printable(footnote))
     for command in board.commands:
-        lines += continued(f"Reproduce: {command}")
+        lines += wrap_command(f"Reproduce: {command}")
     return "\n".join(lines)
 
 
-def _standings(board: Board) -> list[str]:
-    headings, alignment = list(board.headings), list(board.alignment)
+def _table_lines(board: Board) -> list[str]:
+    """The lines of a board's table, with a chart of each entrant's scores if there is room."""
+    headings = board.headings
+    alignments = board.alignments
     rows = [list(board.cells(row).values()) for row in board.rows]
-    if not {"forfeits", "refused"} <= set(headings):  # with both, there is no room for the bars
-        headings, alignment = [*headings, board.bars_heading], [*alignment, "left"]
-        rows = [[*cells, board.bars(row)] for cells, row in zip(rows, board.rows, strict=True)]
-    rank_width, _, *widths = (
-        max(map(width, column)) for column in zip(headings, *rows, strict=True)
-    )
-    gaps = len(headings) - 1
-    room = max(WIDTH - rank_width - sum(widths) - gaps, _NARROWEST_NAME)
-    # A name that is too long for its column gets a line of its own, whole, above its figures.
-    long_names = {n: row[:2] for n, row in enumerate(rows) if width(row[1]) > room}
-    shown = [["", "", *row[2:]] if n in long_names else row for n, row in enumerate(rows)]
-    gap = 2 if max(width(row[1]) for row in [headings, *shown]) + gaps <= room else 1
-    head, rule, *body = table(headings, shown, alignment, gap).split("\n")
-    lines = [head, rule]
-    for number, line in enumerate(body):
-        if number in long_names:
-            rank, name = long_names[number]
-            lines += wrap(f"{rank:>{rank_width}}{' ' * gap}{name}", " " * (rank_width + gap))
+
+    is_crowded = "forfeits" in headings and "refused" in headings
+    if not is_crowded:
+        headings = [*headings, sparkline_heading(board.rules.max_guesses)]
+        alignments = [*alignments, "left"]
+        for cells, row in zip(rows, board.rows, strict=True):
+            cells.append(sparkline(row))
+
+    return _fit_to_terminal(headings, rows, alignments)
+
+
+def _fit_to_terminal(
+    headings: list[str], rows: Sequence[list[str]], alignments: Sequence[str]
+) -> list[str]:
+    """Lay out a leaderboard's table within the terminal's width.
+
+    The names get the room that the other columns leave. A name that is too long for that is not
+    cut: it goes on a line of its own with its rank, above its figures.
+    """
+    columns = zip(headings, *rows, strict=True)
+    widths = [max(display_width(cell) for cell in column) for column in columns]
+    gap_count = len(headings) - 1
+    room_taken = sum(widths) - widths[_NAME] + gap_count
+    room_for_names = max(TERMINAL_WIDTH - room_taken, _LEAST_ROOM_FOR_NAMES)
+
+    def has_long_name(cells: list[str]) -> bool:
+        return display_width(cells[_NAME]) > room_for_names
+
+    table_rows = []
+    for cells in rows:
+        figures = cells[_NAME + 1 :]
+        table_rows.append(["", "", *figures] if has_long_name(cells) else cells)
+
+    # Columns are one space apart, or two if the names leave room for that.
+    name_width = max(display_width(cells[_NAME]) for cells in [headings, *table_rows])
+    gap = 2 if name_width + gap_count <= room_for_names else 1
+    header, rule, *body = plain_table(headings, table_rows, alignments, gap).split("\n")
+
+    lines = [header, rule]
+    for cells, line in zip(rows, body, strict=True):
+        if has_long_name(cells):
+            rank = cells[_RANK].rjust(widths[_RANK]) + " " * gap
+            lines += wrap(rank + cells[_NAME], indent=" " * len(rank))
         lines.append(line)
     return lines

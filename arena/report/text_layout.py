@@ -14,65 +14,121 @@ from arena.game.feedback import GREEN, GREY, YELLOW
 from arena.game.rules import Rules
 from arena.wording import printable
 
-WIDTH = 80
-_PAINT = {GREEN: "1;97;48;5;28", YELLOW: "1;30;48;5;178", GREY: "1;97;48;5;240"}
-_STYLES = re.compile("\x1b\\[[0-9;]*m")
+TERMINAL_WIDTH = 80
+
+# ANSI escapes for bold white or black text, on a background from the palette of 256 colours.
+_TILE_STYLES = {
+    GREEN: "\x1b[1;97;48;5;28m",
+    YELLOW: "\x1b[1;30;48;5;178m",
+    GREY: "\x1b[1;97;48;5;240m",
+}
+_RESET_STYLE = "\x1b[0m"
+
+# Any ANSI escape that sets a style, such as those above.
+_ANSI_STYLE = re.compile(r"\x1b\[[0-9;]*m")
+
+# One word of a shell command, which may have spaces inside quotes: --answers='my words.txt'
+_SHELL_WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|\S)+""")
+_LINE_CONTINUATION = " \\"
 
 
-def table(
+def plain_table(
     headings: Sequence[str], rows: Sequence[Sequence[str]], alignment: Sequence[str], gap: int = 2
 ) -> str:
-    """A plain table whose cells stay text."""
-    spaced = DataRow("", " " * gap, "")
-    style = TableFormat(None, None, None, None, spaced, spaced, 0, None)
-    # The headings go in as a row, because tabulate pads real ones by two more columns.
-    text = tabulate([headings, *rows], tablefmt=style, disable_numparse=True, colalign=alignment)
-    head, *body = text.split("\n")
-    return "\n".join([head, "─" * max(map(width, [head, *body])), *body])
+    """A table with a rule under its headings, and `gap` spaces between its columns.
 
-
-def tiles(guess: str, feedback: str, rules: Rules, colour: bool) -> str:
-    """One row of the board. The feedback follows in letters, so colour is never needed."""
-
-    def padded(text: str) -> str:
-        return printable(text) + " " * (len(text) * _widest_letter(rules) - wcswidth(text))
-
-    if not colour:
-        return f"{padded(guess)} {feedback}"
-    painted = (
-        f"\x1b[{_PAINT[mark]}m {padded(alphabet_of(rules).face(letter))} \x1b[0m"
-        for letter, mark in zip(guess, feedback, strict=True)
+    Each cell is printed as it is, even if it looks like a number.
+    """
+    row_format = DataRow(begin="", sep=" " * gap, end="")
+    table_format = TableFormat(
+        lineabove=None,
+        linebelowheader=None,
+        linebetweenrows=None,
+        linebelow=None,
+        headerrow=row_format,
+        datarow=row_format,
+        padding=0,
+        with_header_hide=None,
     )
-    return f"{''.join(painted)} {feedback}"
+    # The headings go in as a row, because tabulate pads real ones by two more columns.
+    text = tabulate(
+        [headings, *rows], tablefmt=table_format, disable_numparse=True, colalign=alignment
+    )
+
+    lines = text.split("\n")
+    rule = "─" * max(display_width(line) for line in lines)
+    return "\n".join([lines[0], rule, *lines[1:]])
 
 
-def message_lines(message: str, hint: str = "") -> list[str]:
-    """A message, wrapped, and then its hint, in a form that can be pasted into a shell."""
-    lines = [part for line in message.split("\n") for part in wrap(printable(line))]
-    return lines + continued(printable(hint)) if hint else lines
+def tile_row(guess: str, feedback: str, rules: Rules, colour: bool) -> str:
+    """A guess as a row of tiles, for a terminal. Rows line up, however wide their letters are.
+
+    The feedback follows in letters, so colour is never needed: `crane BYBBG`.
+    """
+    letter_width = _widest_letter(rules)
+    if not colour:
+        return f"{_pad_letters(guess, letter_width)} {feedback}"
+
+    alphabet = alphabet_of(rules)
+    tiles = ""
+    for letter, tile_colour in zip(guess, feedback, strict=True):
+        face = _pad_letters(alphabet.face(letter), letter_width)
+        tiles += f"{_TILE_STYLES[tile_colour]} {face} {_RESET_STYLE}"
+    return f"{tiles} {feedback}"
 
 
-def wrap(text: str, indent: str = "") -> list[str]:
-    return textwrap.wrap(text, WIDTH, subsequent_indent=indent, break_on_hyphens=False)
-
-
-def width(text: str) -> int:
-    plain = _STYLES.sub("", text)
-    return max(wcswidth(plain), 0) or len(plain)
-
-
-def continued(command: str) -> list[str]:
-    """A command on as many lines as it needs, joined as a shell joins them."""
-    if not can_continue_lines():
-        return [command]
-    lines = [""]
-    for word in re.findall(r"""(?:'[^']*'|"[^"]*"|\S)+""", command):
-        if lines[-1] and width(f"{lines[-1]} {word}") > WIDTH - 2:
-            lines[-1:] = [f"{lines[-1]} \\", "   "]
-        lines[-1] += f" {word}" if lines[-1] else word
-    return lines
+def _pad_letters(letters: str, letter_width: int) -> str:
+    """The letters, then spaces to make them as wide as if each took `letter_width` columns."""
+    padding = len(letters) * letter_width - wcswidth(letters)
+    return printable(letters) + " " * padding
 
 
 @lru_cache(maxsize=1)
 def _widest_letter(rules: Rules) -> int:
-    return max(map(width, set("".join(rules.guesses))))
+    """How many columns of a terminal the widest letter of any allowed guess takes."""
+    letters = set("".join(rules.guesses))
+    return max(display_width(letter) for letter in letters)
+
+
+def display_width(text: str) -> int:
+    """How many columns of a terminal the text takes. A style takes none, and `字` takes two."""
+    unstyled = _ANSI_STYLE.sub("", text)
+    width = wcswidth(unstyled)  # This is -1 for text with a control character.
+    return width if width > 0 else len(unstyled)
+
+
+def wrap(text: str, indent: str = "") -> list[str]:
+    """Break text into lines that fit the terminal, with `indent` before each but the first."""
+    return textwrap.wrap(text, TERMINAL_WIDTH, subsequent_indent=indent, break_on_hyphens=False)
+
+
+def wrap_command(command: str) -> list[str]:
+    """Break a command into lines that fit the terminal, and that a shell joins when pasted.
+
+    The command stays on one line if the user's shell cannot continue lines with a backslash.
+    """
+    if not can_continue_lines():
+        return [command]
+
+    room = TERMINAL_WIDTH - len(_LINE_CONTINUATION)
+    full_lines = []
+    line = ""
+    for word in _SHELL_WORD.findall(command):
+        if not line:
+            line = word
+        elif display_width(f"{line} {word}") <= room:
+            line += f" {word}"
+        else:
+            full_lines.append(line + _LINE_CONTINUATION)
+            line = f"    {word}"
+    return [*full_lines, line]
+
+
+def message_lines(message: str, hint: str = "") -> list[str]:
+    """A message wrapped for the terminal, and then its hint, whose command can be pasted."""
+    lines = []
+    for line in message.split("\n"):
+        lines += wrap(printable(line))
+    if hint:
+        lines += wrap_command(printable(hint))
+    return lines

@@ -1,4 +1,4 @@
-"""Saving a run while it plays, so that whatever stops it costs only its last few seconds."""
+"""Saving a run while it plays, so that whatever stops the run costs only its last few seconds."""
 
 import gzip
 import logging
@@ -7,54 +7,46 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import copy_context
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
-from arena.challenges.challenge import Challenge
 from arena.errors import ArenaError
 from arena.files import is_stream, write_atomically
+from arena.game.challenge import Challenge
 from arena.results.data import ResultData, Round
-from arena.results.file_format import json_text, stored_round, to_stored
+from arena.results.file_format import encode_json, result_to_stored, round_to_stored
 from arena.results.size import require_readable_size
 from arena.results.storage import is_compressed
 
 log = logging.getLogger(__name__)
 
 INTERVAL_SECONDS = 5
-_LONG_RUN_INTERVALS = 6
+_LONG_RUN_INTERVALS = 6  # A run is long once it has had a checkpoint for this many intervals.
 
-_ROUND_GOES_HERE = b"\0"  # which JSON cannot hold
+_ROUND_PLACEHOLDER = b"\0"  # JSON cannot hold this byte, so nothing else is mistaken for it.
 
 
 @contextmanager
-def saving_as_it_goes(
+def saving_checkpoints(
     path: Path, snapshot: Callable[[], ResultData], on_long_run: Callable[[], object]
 ) -> Iterator[None]:
-    """Within this block, save `snapshot()` every few seconds, if it has new rows or games.
+    """Within this block, save `snapshot()` to `path` every few seconds, if it has changed.
 
-    `on_long_run` is called once, if something is saved and the block goes on for long.
+    `on_long_run` is called once, if something has been saved and the block goes on for long.
     """
-    if is_stream(path):  # which takes the final result alone
+    if is_stream(path):  # A stream cannot be written over, so it takes only the final result.
         yield
         return
-    writer, is_over = CheckpointWriter(path), threading.Event()
 
-    def keep_saving() -> None:
-        saved, has_warned, due = None, False, _LONG_RUN_INTERVALS
-        while not is_over.wait(INTERVAL_SECONDS):
-            try:
-                if (data := snapshot()).entrants and _extent(data) != saved:
-                    writer.write(data)
-                    saved = _extent(data)
-            except (ArenaError, OSError) as error:
-                if not has_warned:
-                    log.warning(f"The run goes on, but is not being saved. {error}")
-                has_warned = True
-            if saved and (due := due - 1) == 0:
-                on_long_run()
-
-    # A thread, since this one may be held up by a slow move of its own, or by a silent cluster.
-    thread = threading.Thread(target=copy_context().run, args=[keep_saving], daemon=True)
+    writer = CheckpointWriter(path)
+    is_over = threading.Event()
+    # Saving has its own thread, since this one may be held up by a slow move or a silent cluster.
+    thread = threading.Thread(
+        target=copy_context().run,
+        args=[_save_periodically, writer, snapshot, on_long_run, is_over],
+        daemon=True,
+    )
     thread.start()
     try:
         yield
@@ -63,38 +55,94 @@ def saving_as_it_goes(
         thread.join()
 
 
+def _save_periodically(
+    writer: "CheckpointWriter",
+    snapshot: Callable[[], ResultData],
+    on_long_run: Callable[[], object],
+    is_over: threading.Event,
+) -> None:
+    """Write a checkpoint after each interval that brought new rows or games, until `is_over`.
+
+    A failure to save does not stop the run. The user is warned once, and saving is tried again.
+    """
+    saved_progress = None
+    has_warned = False
+    intervals_with_checkpoint = 0
+
+    while not is_over.wait(INTERVAL_SECONDS):
+        try:
+            data = snapshot()
+            progress = [(row.name, row.unfinished, row.games_played) for row in data.entrants]
+            if progress and progress != saved_progress:
+                writer.write(data)
+                saved_progress = progress
+        except (ArenaError, OSError) as error:
+            if not has_warned:
+                log.warning(f"The run goes on, but is not being saved. {error}")
+            has_warned = True
+
+        if saved_progress:
+            intervals_with_checkpoint += 1
+            if intervals_with_checkpoint == _LONG_RUN_INTERVALS:
+                on_long_run()
+
+
+class _EncodedRound(NamedTuple):
+    """A round as it goes into a checkpoint."""
+
+    played: Round
+    """The cache's key is this round's `id`. Holding the round keeps that id from being reused."""
+    json_size: int
+    file_bytes: bytes
+
+
 class CheckpointWriter:
-    """Writes a growing result again and again. It encodes and compresses each round only once."""
+    """Writes a growing result again and again, but encodes and compresses each round only once."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._rounds: dict[int, tuple[Round, int, bytes]] = {}
-        """By the round's id: the round, which keeps that id taken, its size, and its bytes."""
+        self._cache: dict[int, _EncodedRound] = {}
 
     def write(self, data: ResultData) -> None:
-        outline = to_stored(data, lambda *_: msgspec.Raw(_ROUND_GOES_HERE))
-        *between, end = json_text(outline).split(_ROUND_GOES_HERE)
-        rounds = [played for each in data.entrants for played in each.rounds]
-        self._rounds = {
-            id(each): self._rounds.get(id(each)) or self._encode(each, data.challenge)
-            for each in rounds
-        }
-        size, pieces = len(end), []
-        for text, played in zip(between, rounds, strict=True):
-            _, round_size, packed = self._rounds[id(played)]
-            size += len(text) + round_size
-            pieces += [self._pack(text), packed]
-        require_readable_size(size)
-        write_atomically(self._path, b"".join([*pieces, self._pack(end)]))
+        """Replace the checkpoint file with this result.
 
-    def _encode(self, played: Round, challenge: Challenge) -> tuple[Round, int, bytes]:
-        text = json_text(stored_round(played, challenge))
-        return played, len(text), self._pack(text)
+        The result is encoded with a placeholder for each round, and the cached bytes of the rounds
+        are then spliced in.
+        """
+        outline = result_to_stored(data, lambda *_: msgspec.Raw(_ROUND_PLACEHOLDER))
+        *texts_before_rounds, closing_text = encode_json(outline).split(_ROUND_PLACEHOLDER)
+        rounds = self._encode_rounds(data)
 
-    def _pack(self, text: bytes) -> bytes:
+        pieces = []
+        json_size = len(closing_text)
+        for text, encoded in zip(texts_before_rounds, rounds, strict=True):
+            pieces += [self._file_bytes(text), encoded.file_bytes]
+            json_size += len(text) + encoded.json_size
+        pieces.append(self._file_bytes(closing_text))
+
+        require_readable_size(json_size)
+        write_atomically(self._path, b"".join(pieces))
+
+    def _encode_rounds(self, data: ResultData) -> list[_EncodedRound]:
+        """Encode all of a result's rounds, in order. The cache then holds these and no others."""
+        rounds = []
+        for entrant in data.entrants:
+            for played in entrant.rounds:
+                encoded = self._cache.get(id(played))
+                if encoded is None:
+                    encoded = self._encode_round(played, data.challenge)
+                rounds.append(encoded)
+
+        self._cache = {id(encoded.played): encoded for encoded in rounds}
+        return rounds
+
+    def _encode_round(self, played: Round, challenge: Challenge) -> _EncodedRound:
+        text = encode_json(round_to_stored(played, challenge))
+        return _EncodedRound(played, len(text), self._file_bytes(text))
+
+    def _file_bytes(self, text: bytes) -> bytes:
+        """A piece of JSON as the checkpoint file holds it: compressed, if the file is a `.gz`."""
+        if not is_compressed(self._path):
+            return text
         # Compressed pieces, one after another, are a valid gzip file.
-        return gzip.compress(text, 1, mtime=0) if is_compressed(self._path) else text
-
-
-def _extent(data: ResultData) -> object:
-    return [(each.name, each.unfinished, each.games_played) for each in data.entrants]
+        return gzip.compress(text, compresslevel=1, mtime=0)

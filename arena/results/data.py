@@ -1,140 +1,127 @@
-"""What a result holds, in memory and in its file. docs/result-format.md describes each field."""
+"""The types that hold a result in memory. docs/result-format.md describes each field."""
 
-import math
 import posixpath
 from collections import Counter
 from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import cached_property
-from operator import attrgetter
-from types import NoneType
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Struct, field
 
-from arena.challenges.challenge import Challenge
 from arena.errors import InputError
 from arena.faults import Fault, FaultKind
+from arena.game.challenge import Challenge
 from arena.game.games import PlayedGame, first_inconsistency
 from arena.installation import BUILT_IN_ORIGIN, VERSION
-from arena.limits import RETRIES, ROUNDS
-from arena.options import ROUNDS as USUAL_ROUNDS
-from arena.options import TIMEOUT, WorkerOptions, whole_number
+from arena.options import whole_number
+from arena.results.entrant_limits import Limits
 from arena.wording import did_you_mean, storable
 
 Chance = Literal["none", "seeded", "unseeded"]
 """Whether an entrant's games are left to chance, and if so whether a seed repeats them."""
 
 LONGEST_DESCRIPTION = 300
+"""The most characters of an entrant's description that a result stores or a board shows."""
 
-_LONGEST = 1e9  # seconds; a longer limit is stored as none
-Seconds = Annotated[float, Meta(ge=0, le=_LONGEST)]
+
+def utc_timestamp() -> str:
+    """The present time as a result stores it: `2031-03-08T09:00:00.000+00:00`."""
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def normalized_origin(origin: str) -> str:
+    """An entrant's file or package in one spelling, so that `./mine.py` equals `mine.py`."""
+    with_forward_slashes = storable(origin).replace("\\", "/")
+    return posixpath.normpath(with_forward_slashes)
 
 
 class Round(Struct, frozen=True, dict=True):
-    """One entrant's game against each secret, or if it is unfinished against some."""
+    """One entrant's game against each secret. An unfinished round has only some of the games."""
 
     games: tuple[PlayedGame, ...]
     seconds: float
     notes: dict[str, float] = {}
-    """The sum of each number that the entrant noted."""
+    """The sum of each number that the entrant noted with `Turn.note`."""
 
     @cached_property
     def scores(self) -> Counter[int]:
         """How many games had each score."""
-        return Counter(map(attrgetter("score"), self.games))
+        return Counter([game.score for game in self.games])
 
     @property
     def total(self) -> int:
-        return sum(score * games for score, games in self.scores.items())
+        """The sum of the games' scores."""
+        return sum(score * count for score, count in self.scores.items())
 
     @cached_property
     def lost(self) -> int:
-        return len(self.games) - sum(map(attrgetter("solved"), self.games))
+        """How many games were lost, forfeits included."""
+        return sum(1 for game in self.games if not game.solved)
 
     @cached_property
     def forfeited(self) -> list[PlayedGame]:
+        """The games that a fault ended early."""
         return [game for game in self.games if game.unplayed]
 
     @cached_property
     def refused(self) -> int:
+        """How many illegal guesses the referee refused."""
         return sum(game.refused for game in self.games)
 
 
-class Limits(Struct, frozen=True, omit_defaults=True):
-    """The options of a run that an entrant was held to. Unlike the rules, they may differ between
-    the rows of one board. A file always has those whose default comes from a factory."""
-
-    rounds: Annotated[int, Meta(ge=1, le=ROUNDS)] | None = field(default_factory=NoneType)
-    """None if the user left it to arena."""
-    retries: Annotated[int, Meta(ge=0, le=RETRIES)] = field(default_factory=int)
-    forfeit: bool = field(default_factory=bool)
-    timeout: Seconds | None = field(default_factory=NoneType)
-    """0 is no limit, and None is not known."""
-    move_timeout: Seconds | None = field(default_factory=NoneType)
-    allow_inconsistent: bool = field(default_factory=bool)
-    budget: Seconds | None = None
-    memory: Annotated[int, Meta(ge=1)] | None = None
-
-    @classmethod
-    def of(cls, options: WorkerOptions) -> Self:
-        """Those that these options set."""
-        given: dict[str, Any] = {key: options.get(key) for key in cls.__struct_fields__}
-        seconds = TIMEOUT if given["timeout"] is None else given["timeout"]
-        given["timeout"] = float(seconds) if seconds <= _LONGEST else 0.0
-        for key in ("move_timeout", "budget"):
-            given[key] = float(given[key]) if (given[key] or math.inf) <= _LONGEST else None
-        return cls(**{key: value for key, value in given.items() if value is not None})
-
-
-def usual_rounds(game_by_game: bool, uses_rng: bool) -> int:
-    """How many rounds a generator or a random function plays, unless the user says."""
-    # The games of a generator that has chance of its own, as a model has, already vary.
-    return 1 if game_by_game and not uses_rng else USUAL_ROUNDS
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds")
-
-
 class EntrantResult(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
-    """Who an entrant was, and its rounds or why it failed.
+    """One entrant's row of a result: who the entrant was, and its rounds or why it failed.
 
-    A file leaves out a field that has its default, unless that comes from `bool`.
+    A result file has these fields, in this order. It leaves out a field that has its default
+    value, unless that default comes from a factory.
     """
 
     name: str
     spec: str
+    """How a command names the entrant. It is empty for a function that was passed to `run`."""
     strategy: str
     options: dict[str, str]
+    """The options that differ from their defaults, as text."""
     option_values: dict[str, Any]
+    """The value of every option."""
     description: str
     origin: str
+    """The file or package that the strategy came from."""
     digest: str
+    """A digest of the strategy's code. It is empty if the code could not be loaded."""
     seed: int
     chance: Chance
     error: str | None
+    """Why the entrant has no score."""
     error_kind: FaultKind | None = None
     error_hint: str = ""
-    """The last line of `error`, if that ends in a command."""
+    """The last line of `error`, if that line ends in a command."""
     arena: str
+    """The version of arena that played the games."""
     created: str
     reused: str = ""
+    """When a later run last took these games over, and did not play them again."""
     files_digest: str = ""
+    """A digest of the files that the options name, or of a confined entry's whole folder."""
     files: dict[str, str] = {}
+    """A digest of each other file that the entrant used, by the file's name."""
     folder: str = ""
+    """The folder of entries in which the entrant was found."""
     name_before_merging: str = ""
     sandboxed: bool = False
     unfinished: bool = field(default_factory=bool)
+    """Whether the entrant has no score, yet keeps its games for a later run to resume."""
     timed_out: bool = False
-    """It is unfinished because its time was up. It has failed, but more time can use its games."""
+    """Whether a time limit left it unfinished. That is a failure, but more time can resume it."""
     game_by_game: bool = field(default_factory=bool)
+    """Whether the entrant played one game at a time, and so need not be consistent."""
     limits: Limits
     rounds: tuple[Round, ...]
 
     @property
     def fault(self) -> Fault | None:
-        """Why the entrant has no score."""
+        """Why the entrant has no score, or None if it has one."""
         if not self.error:
             return None
         message = self.error.removesuffix(f"\n{self.error_hint}")
@@ -142,112 +129,107 @@ class EntrantResult(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=
 
     @property
     def is_built_in(self) -> bool:
+        """Whether the entrant's strategy ships with arena."""
         return self.origin.startswith(BUILT_IN_ORIGIN)
 
     @property
     def own_name(self) -> str:
-        """Its name without what was added to tell it from other rows."""
-        return (self.name_before_merging or self.name).removeprefix(f"{self.origin}::")
+        """The entrant's name, less what was added to tell it from other rows.
+
+        For the row `bob.py::mine (seed 1)`, this is `mine`.
+        """
+        name = self.name_before_merging or self.name
+        return name.removeprefix(f"{self.origin}::")
 
     @property
     def own_origin(self) -> str:
-        return plain_origin(self.origin)
+        """The entrant's origin, in a spelling that can be compared between runs."""
+        return normalized_origin(self.origin)
 
     @property
     def last_entered(self) -> str:
-        """When a run last played it, or took it over unchanged."""
+        """The time when a run last played the entrant, or reused its games."""
         return self.reused or self.created
-
-    @cached_property
-    def is_consistent(self) -> bool:
-        """Whether, within each round, one history always got the same guess."""
-        # The tree's referee asks each position once, and verification holds stored games to that.
-        return not self.game_by_game or all(
-            first_inconsistency(each.games) is None for each in self.rounds
-        )
-
-    @cached_property
-    def scores_by_game(self) -> dict[str, float]:
-        return self.mean_by_game(attrgetter("score"))
-
-    def mean_by_game(self, figure: Callable[[PlayedGame], int]) -> dict[str, float]:
-        """A figure for each game by its key, as a mean over the rounds."""
-        totals = Counter[str]()
-        for played in self.rounds:
-            for game in played.games:
-                totals[game.key] += figure(game)
-        return {key: total / len(self.rounds) for key, total in totals.items()}
 
     @property
     def was_stopped(self) -> bool:
-        """Whether it is unfinished through no fault of its own."""
+        """Whether the entrant is unfinished through no fault of its own."""
         return self.unfinished and not self.timed_out
+
+    @cached_property
+    def is_consistent(self) -> bool:
+        """Whether, within each round, the same history always got the same guess."""
+        if not self.game_by_game:
+            # The referee asks a function each position once, and verification holds stored games
+            # to that.
+            return True
+        return all(first_inconsistency(played.games) is None for played in self.rounds)
 
     @property
     def games_played(self) -> int:
-        return sum(len(each.games) for each in self.rounds)
+        """How many games the entrant has, in all its rounds."""
+        return sum(len(played.games) for played in self.rounds)
 
     @property
     def forfeits(self) -> int:
-        """How many games it forfeited, in all its rounds."""
-        return sum(len(each.forfeited) for each in self.rounds)
+        """How many games the entrant forfeited, in all its rounds."""
+        return sum(len(played.forfeited) for played in self.rounds)
+
+    @cached_property
+    def scores_by_game(self) -> dict[str, float]:
+        """The mean score over the rounds for each secret, or on real days for each date."""
+        return self.mean_by_game(lambda game: game.score)
+
+    def mean_by_game(self, measure: Callable[[PlayedGame], int]) -> dict[str, float]:
+        """The mean of `measure(game)` over the rounds, for each secret or date."""
+        totals: Counter[str] = Counter()
+        for played in self.rounds:
+            for game in played.games:
+                totals[game.key] += measure(game)
+        return {key: total / len(self.rounds) for key, total in totals.items()}
 
     def round(self, number: int) -> Round:
-        number, last = whole_number("round", number), len(self.rounds)
+        """The round that a user asks for, counting from 1. Raise InputError if there is none."""
+        number = whole_number("round", number)
+        last = len(self.rounds)
         if not 1 <= number <= last:
             raise InputError(f"{self.name} has no round {number}. Its last is round {last}.")
         return self.rounds[number - 1]
 
 
-def consistency(entrant: EntrantResult, challenge: Challenge) -> bool | None:
-    """Whether its play is consistent. On real days that tells nothing, as each has another past."""
-    return None if challenge.days else entrant.is_consistent
-
-
-def is_barred(entrant: EntrantResult, challenge: Challenge) -> bool:
-    """Whether the entrant's games get no rank: it is a stranger's, and they are not consistent.
-
-    Consistent games are a decision tree, and no tree beats best play, whatever its player knew.
-    So this one rule does what no guard could: it makes knowing the secret useless.
-    """
-    return entrant.sandboxed and consistency(entrant, challenge) is False
-
-
 class ResultData(Struct, frozen=True):
-    """The contents of a `Result`, which adds the public methods."""
+    """A tournament's challenge and every entrant's games. The public `Result` wraps this."""
 
     challenge: Challenge
     entrants: tuple[EntrantResult, ...]
     arena_version: str = VERSION
-    created: str = field(default_factory=now)
+    created: str = field(default_factory=utc_timestamp)
     skipped: dict[str, str] = {}
-    """What a folder of entries held that is neither an entrant nor a helper, with the reason."""
+    """The files in a folder of entries that are neither entrant nor helper, each with a reason."""
     unplayed: tuple[str, ...] = ()
-    """The entrants that had no game yet when the run was stopped."""
+    """The names of the entrants that had no game yet when the run was stopped."""
 
     def entrant(self, name: str) -> EntrantResult:
-        """The entrant of that name, which must have games.
+        """The entrant that a user names. Raise InputError if there is none, or it has no games.
 
-        The name may lack its origin or its date, if only one row fits it then.
+        The name may lack the origin or the date that merging added, if only one row then fits.
         """
-        names = [entrant.name for entrant in self.entrants]
-        fitting = [each for each in self.entrants if each.name == name] or [
-            each
-            for each in self.entrants
-            if each.own_name == name or each.name.startswith(f"{name} (")
-        ]
-        if len(fitting) != 1:
+        matches = [entrant for entrant in self.entrants if entrant.name == name]
+        if not matches:
+            matches = [
+                entrant
+                for entrant in self.entrants
+                if entrant.own_name == name or entrant.name.startswith(f"{name} (")
+            ]
+        if len(matches) != 1:
+            names = [entrant.name for entrant in self.entrants]
             raise InputError(
                 f'This result has no entrant "{name}".{did_you_mean(name, names)} '
                 f"It has: {', '.join(names)}."
             )
-        [entrant] = fitting
+
+        entrant = matches[0]
         if not entrant.rounds:
             ending = "was stopped" if entrant.unfinished else "failed"
             raise InputError(f"{name} has no games, because it {ending}. {entrant.error}")
         return entrant
-
-
-def plain_origin(origin: str) -> str:
-    """An origin in one spelling, so that `./mine.py` is `mine.py`."""
-    return posixpath.normpath(storable(origin).replace("\\", "/"))

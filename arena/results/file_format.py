@@ -1,44 +1,41 @@
-"""A result as its file holds it, in today's version. docs/result-format.md describes it.
+"""A result as its file holds it, in the current version. docs/result-format.md describes the file.
 
-The file has the types of data.py, but for two that it spells in less room: the challenge as rules
-and flags, and each game as a line of words.
+The `Stored...` types mirror those of data.py, and their fields are the file's keys, in order. Two
+things are spelt differently, to take less room: the challenge is stored as rules and flags, and
+each game as one line of words.
 """
 
 from collections.abc import Callable
-from datetime import date
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct, json
 from msgspec.structs import asdict, replace
 
 from arena import limits
-from arena.challenges.challenge import Challenge
-from arena.days.days import Days
 from arena.faults import Fault, FaultKind
+from arena.game.challenge import Challenge
 from arena.game.games import PlayedGame
 from arena.game.modes import Mode
 from arena.game.rules import make_rules
 from arena.options import as_flags, from_flags
-from arena.results.data import EntrantResult, ResultData, Round, Seconds
+from arena.results.data import EntrantResult, ResultData, Round
+from arena.results.entrant_limits import Seconds
+from arena.results.real_days import StoredDays, days_from_stored, days_to_stored, with_dates
 from arena.wording import storable
 
 FORMAT = "arena-result"
 FORMAT_VERSION = 2
 
+# A word, such as "crane", has no white space, and no comma, since commas part the words of a game.
 _Word = Annotated[str, Meta(max_length=limits.LETTERS, pattern=r"^[^\s,]+\Z")]
 _Words = Annotated[tuple[_Word, ...], Meta(min_length=1, max_length=limits.WORDS)]
 
-Row = TypeVar("Row", bound=EntrantResult)
-
-
-class StoredDays(Struct, frozen=True):
-    dates: list[date]
-    answers: list[str]
-    past: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}\Z")]
-
 
 class StoredRules(Struct, frozen=True):
+    """A challenge as a file holds it, with its word lists in full."""
+
     words: str
+    """The name of the word lists: `nyt`, `classic` or `custom`."""
     secrets_name: str
     hard: bool
     max_guesses: Annotated[int, Meta(ge=1, le=limits.GUESSES)]
@@ -51,25 +48,29 @@ class StoredRules(Struct, frozen=True):
 
 
 class StoredRound(Struct, frozen=True, omit_defaults=True):
+    """One round as a file holds it. The keys of the dicts of games are indexes into `games`."""
+
     total: int
     lost: int
     seconds: Seconds
     games: Annotated[list[str | None], Meta(min_length=1, max_length=limits.WORDS)]
-    """Each game's `words`, joined by commas; None for one that was not played."""
+    """Each game's words, as in "crane,moist,toast". None is a game that was not played."""
     forfeits: dict[int, Annotated[str, Meta(min_length=1)]] = {}
-    """Causes, by the game's place in `games`."""
+    """The message of each forfeited game."""
     forfeit_kinds: dict[int, FaultKind] = {}
     refused: dict[int, Annotated[int, Meta(ge=1)]] = {}
     notes: dict[str, int | float] = {}
 
 
 class StoredEntrant(EntrantResult, frozen=True, kw_only=True):
+    """One entrant's row as a file holds it. An older file has no `option_values`."""
+
     option_values: dict[str, Any] | None = None  # type: ignore[assignment]
     rounds: Annotated[list[StoredRound], Meta(max_length=limits.ROUNDS)]  # type: ignore[assignment]
 
 
 class StoredResult(Struct, frozen=True, omit_defaults=True):
-    """A whole file, as it was read. What it claims is yet to be verified."""
+    """A whole result file, as it was read. What the file claims has yet to be verified."""
 
     format: str
     version: int
@@ -82,18 +83,69 @@ class StoredResult(Struct, frozen=True, omit_defaults=True):
     unplayed: list[str] = []
 
 
-def to_stored(
-    data: ResultData, store_round: Callable[[Round, Challenge], Any] | None = None
+def round_to_stored(played: Round, challenge: Challenge) -> StoredRound:
+    """A round as a file holds it, with a place for each of the challenge's games, in its order."""
+    game_by_key = {game.key: game for game in played.games}
+    lines: list[str | None] = []
+    forfeits: dict[int, str] = {}
+    forfeit_kinds: dict[int, FaultKind] = {}
+    refused: dict[int, int] = {}
+
+    for index, key in enumerate(challenge.games):
+        game = game_by_key.get(key)
+        if game is None:
+            lines.append(None)
+            continue
+        lines.append(",".join(game.words))
+        if game.forfeit:
+            forfeits[index] = game.forfeit.message
+            if game.forfeit.kind is not FaultKind.UNKNOWN:
+                forfeit_kinds[index] = game.forfeit.kind
+        if game.refused:
+            refused[index] = game.refused
+
+    return StoredRound(
+        total=played.total,
+        lost=played.lost,
+        seconds=played.seconds,
+        games=lines,
+        forfeits=forfeits,
+        forfeit_kinds=forfeit_kinds,
+        refused=refused,
+        notes=played.notes,
+    )
+
+
+def result_to_stored(
+    data: ResultData, store_round: Callable[[Round, Challenge], Any] = round_to_stored
 ) -> StoredResult:
-    challenge, store_round = data.challenge, store_round or stored_round
-    days = None
-    if challenge.days:
-        days = StoredDays(
-            dates=list(map(date.fromisoformat, challenge.days.answers)),
-            answers=list(challenge.days.answers.values()),
-            past=challenge.days.past_digest,
-        )
-    rules = StoredRules(
+    """A result in the form that its file holds.
+
+    `store_round` converts each round. A checkpoint passes its own, to encode each round only once.
+    """
+    challenge = data.challenge
+    entrants = []
+    for entrant in data.entrants:
+        fields = asdict(entrant)
+        fields["rounds"] = [store_round(played, challenge) for played in entrant.rounds]
+        entrants.append(StoredEntrant(**fields))
+
+    return StoredResult(
+        format=FORMAT,
+        version=FORMAT_VERSION,
+        arena=data.arena_version,
+        created=data.created,
+        flags=as_flags(challenge.options),
+        rules=_challenge_to_stored(challenge),
+        entrants=entrants,
+        skipped=data.skipped,
+        unplayed=list(data.unplayed),
+    )
+
+
+def _challenge_to_stored(challenge: Challenge) -> StoredRules:
+    """The `rules` of a result file: all of the challenge but its options, which are the flags."""
+    return StoredRules(
         words=challenge.words_name,
         secrets_name=challenge.secrets_name,
         hard=challenge.rules.hard,
@@ -103,93 +155,86 @@ def to_stored(
         secrets=challenge.secrets,
         sampled_from=challenge.sampled_from,
         strict=challenge.rules.strict,
-        days=days,
-    )
-    entrants = [
-        _as(StoredEntrant, row, rounds=[store_round(each, challenge) for each in row.rounds])
-        for row in data.entrants
-    ]
-    head = FORMAT, FORMAT_VERSION, data.arena_version, data.created, as_flags(challenge.options)
-    return StoredResult(*head, rules, entrants, data.skipped, list(data.unplayed))
-
-
-def stored_round(played: Round, challenge: Challenge) -> StoredRound:
-    games = list(map({game.key: game for game in played.games}.get, challenge.games))
-    faults = {place: game.forfeit for place, game in enumerate(games) if game and game.forfeit}
-    known = {place: fault for place, fault in faults.items() if fault.kind is not FaultKind.UNKNOWN}
-    return StoredRound(
-        total=played.total,
-        lost=played.lost,
-        seconds=played.seconds,
-        games=[",".join(game.words) if game else None for game in games],
-        forfeits={place: fault.message for place, fault in faults.items()},
-        forfeit_kinds={place: fault.kind for place, fault in known.items()},
-        refused={place: game.refused for place, game in enumerate(games) if game and game.refused},
-        notes=played.notes,
+        days=days_to_stored(challenge.days) if challenge.days else None,
     )
 
 
-def from_stored(stored: StoredResult) -> ResultData:
-    challenge, entrants = challenge_of(stored), []
+def result_from_stored(stored: StoredResult) -> ResultData:
+    """The result that a file describes. Its games are taken on trust; see `verify_result`."""
+    challenge = challenge_from_stored(stored)
+    entrants = []
     for row in stored.entrants:
-        rounds = tuple(_round(each, challenge) for each in row.rounds)
-        values = row.options if row.option_values is None else row.option_values
-        entrants.append(_as(EntrantResult, row, rounds=rounds, option_values=values))
-    rest = stored.arena, stored.created, stored.skipped, tuple(stored.unplayed)
-    return ResultData(challenge, tuple(entrants), *rest)
+        fields = asdict(row)
+        fields["rounds"] = tuple(_round_from_stored(played, challenge) for played in row.rounds)
+        if row.option_values is None:
+            fields["option_values"] = row.options
+        entrants.append(EntrantResult(**fields))
+
+    return ResultData(
+        challenge=challenge,
+        entrants=tuple(entrants),
+        arena_version=stored.arena,
+        created=stored.created,
+        skipped=stored.skipped,
+        unplayed=tuple(stored.unplayed),
+    )
 
 
-def _as(kind: type[Row], row: EntrantResult, **changes: Any) -> Row:
-    return kind(**asdict(row) | changes)
-
-
-def challenge_of(stored: StoredResult) -> Challenge:
-    rules, days = stored.rules, stored.rules.days
+def challenge_from_stored(stored: StoredResult) -> Challenge:
+    """The challenge that a result file was played on, from the file's rules and flags."""
+    rules = stored.rules
     mode = Mode.of(rules.hard, rules.strict)
     return Challenge(
-        make_rules(rules.answers, rules.guesses, mode, rules.max_guesses),
-        rules.secrets,
-        rules.words,
-        rules.secrets_name,
-        from_flags(stored.flags),
-        rules.sampled_from,
-        Days(dict(zip(map(str, days.dates), days.answers, strict=True)), days.past)
-        if days
-        else None,
+        rules=make_rules(rules.answers, rules.guesses, mode, rules.max_guesses),
+        secrets=rules.secrets,
+        words_name=rules.words,
+        secrets_name=rules.secrets_name,
+        options=from_flags(stored.flags),
+        sampled_from=rules.sampled_from,
+        days=days_from_stored(rules.days) if rules.days else None,
     )
 
 
-def _round(stored: StoredRound, challenge: Challenge) -> Round:
+def _round_from_stored(stored: StoredRound, challenge: Challenge) -> Round:
+    """The round that a file describes, with each game's date, forfeit and refusals put back."""
+    max_guesses = challenge.rules.max_guesses
     games = {
-        place: PlayedGame.from_words(line.split(","), challenge.rules.max_guesses)
-        for place, line in enumerate(stored.games)
+        index: PlayedGame.from_words(line.split(","), max_guesses)
+        for index, line in enumerate(stored.games)
         if line is not None
     }
-    for place, day in enumerate(challenge.days.answers if challenge.days else ()):
-        if place in games:
-            games[place] = games[place]._replace(date=day)
-    for place, message in stored.forfeits.items():
-        kind = stored.forfeit_kinds.get(place, FaultKind.UNKNOWN)
-        games[place] = games[place]._replace(forfeit=Fault(kind, message))
-    for place, count in stored.refused.items():
-        games[place] = games[place]._replace(refused=count)
+    if challenge.days:
+        games = with_dates(games, challenge.days)
+
+    for index, message in stored.forfeits.items():
+        kind = stored.forfeit_kinds.get(index, FaultKind.UNKNOWN)
+        games[index] = games[index]._replace(forfeit=Fault(kind, message))
+    for index, count in stored.refused.items():
+        games[index] = games[index]._replace(refused=count)
+
     return Round(tuple(games.values()), stored.seconds, stored.notes)
 
 
-def json_text(stored: Struct) -> bytes:
-    """It takes any text, such as a file's name that is not Unicode."""
+def encode_json(stored: Struct) -> bytes:
+    """A stored result or round as compact JSON, even if it has text that UTF-8 cannot hold.
+
+    A file's name that is not Unicode is such text.
+    """
     try:
         return json.encode(stored)
-    except UnicodeEncodeError:  # rare, and escaping is slow
-        return json.encode(_escaped(stored))
+    except UnicodeEncodeError:  # This is rare, and escaping is slow, so it comes second.
+        return json.encode(_with_storable_text(stored))
 
 
-def _escaped(value: object) -> object:
+def _with_storable_text(value: object) -> object:
+    """A copy of a nested value, in which each string has escapes for what UTF-8 cannot hold."""
     if isinstance(value, Struct):
-        fields = {name: _escaped(each) for name, each in asdict(value).items()}
+        fields = {name: _with_storable_text(item) for name, item in asdict(value).items()}
         return replace(value, **fields)
     if isinstance(value, dict):
-        return {_escaped(key): _escaped(each) for key, each in value.items()}
+        return {_with_storable_text(key): _with_storable_text(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(_escaped, value))
-    return storable(value) if type(value) is str else value
+        return [_with_storable_text(item) for item in value]
+    if type(value) is str:  # A FaultKind is a subclass of str, and stays as it is.
+        return storable(value)
+    return value

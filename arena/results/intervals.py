@@ -1,99 +1,163 @@
-"""How far a mean may be off by luck: that of the rounds, and that of which games were played."""
+"""Confidence intervals: how far an entrant's mean score may be off by luck.
+
+There are two kinds of luck, and each has its own interval (see "Intervals" in docs/rules.md):
+
+- The luck of the rounds, `ci95`, is a random strategy's own. The samples are the rounds' means.
+- The luck of the games, `sample_ci95`, is in which secrets were played. The samples are the games.
+
+Both are Student's t-intervals. An interval is always given as its half-width, the x of `mean ± x`.
+"""
 
 import math
 import statistics
 from collections.abc import Sequence
 from functools import cache
 
-from arena.challenges.challenge import ANSWERS, SAMPLE, Challenge
+from arena.game.challenge import ANSWERS, SAMPLE, Challenge
 from arena.results.data import EntrantResult
 
 CONFIDENCE = 0.95
+
+UNLIMITED = 0
+"""The size of a population that no sample can exhaust.
+
+`Challenge.sampled_from` is 0 for a list of unknown size, which is treated in the same way.
+"""
+
+_BISECTIONS = 50  # Each halves the range, so this many reach about the precision of a float.
 
 
 def half_width(samples: Sequence[float]) -> float | None:
     """Half the width of Student's 95% interval for the samples' mean; None for a lone sample."""
     if len(samples) < 2:
         return None
-    return half_width_of_steps(samples, step=0, confidence=CONFIDENCE)
+    return half_width_of_counts(samples, step=0, confidence=CONFIDENCE)
 
 
-def half_width_of_steps(samples: Sequence[float], step: float, confidence: float) -> float:
-    """The half-width for two or more samples that can differ only by whole steps, as counts do.
+def half_width_of_counts(samples: Sequence[float], step: float, confidence: float) -> float:
+    """Half the width of Student's interval for the mean of samples that move in whole steps.
 
-    A few small counts are often equal by luck, which must not pass for certainty. So their spread
-    is taken to be at least that of rounding to a step.
+    The half-width is t * deviation / sqrt(n), for n samples, which must be two or more.
+
+    A few small counts are often equal by luck, which must not pass for certainty. So the standard
+    deviation is taken to be at least that of rounding to a step, which is step / sqrt(12).
     """
-    spread = max(statistics.stdev(samples), step / math.sqrt(12))
-    return t_quantile(len(samples) - 1, confidence) * spread / math.sqrt(len(samples))
+    deviation = max(statistics.stdev(samples), step / math.sqrt(12))
+    return t_quantile(len(samples) - 1, confidence) * deviation / math.sqrt(len(samples))
 
 
-def lowest_mean(samples: Sequence[float]) -> float:
-    """The lower end of a 95% interval for the mean of a figure that is never negative.
+def sample_ci95(entrant: EntrantResult, challenge: Challenge) -> float | None:
+    """The half-width of the 95% interval that the choice of games leaves for an entrant's mean.
 
-    This holds for any distribution, and for a lone sample. The product of n independent samples
-    has the expectation mean ** n, and by Markov's inequality is 40 times that at most once in 40.
+    This is Student's interval over the games' scores, narrowed as the games come near to being all
+    that there are. It is None if there was no choice of games, or only one game.
+    """
+    population = population_size([entrant], challenge)
+    if population is None:
+        return None
+
+    scores = list(entrant.scores_by_game.values())
+    uncorrected = half_width(scores)
+    if uncorrected is None:
+        return None
+
+    corrected = uncorrected * finite_population_correction(len(scores), population)
+    if corrected == 0:
+        # Equal scores show no spread. Yet a share p of all games could differ by a guess, and n
+        # games would miss them all with the chance (1 - p) ** n. This is the p that makes that 5%.
+        return 1 - math.pow(0.05, 1 / len(scores))
+    return corrected
+
+
+def population_size(entrants: Sequence[EntrantResult], challenge: Challenge) -> int | None:
+    """How many possible games the games of these entrants are a sample of.
+
+    The size may be UNLIMITED. It is None if the games are no sample, but all that there are.
+    """
+    if challenge.secrets_name not in (ANSWERS, SAMPLE):
+        return UNLIMITED  # Real days stand for other days, and a list of secrets for other lists.
+    if not all(entrant.is_consistent for entrant in entrants):
+        return UNLIMITED  # Without consistency, a secret could have had any number of other games.
+    return challenge.sampled_from
+
+
+def finite_population_correction(sample_size: int, population: int) -> float:
+    """The factor that narrows an interval for a sample that was drawn without replacement.
+
+    It falls from 1 to 0 as the sample grows to be the whole population.
+    """
+    if population == UNLIMITED:
+        return 1.0
+    return math.sqrt(1 - sample_size / population)
+
+
+def combined_half_width(
+    of_rounds: float | None, of_games: float | None, is_consistent: bool | None
+) -> float | None:
+    """The half-width that the luck of the rounds and the luck of the games leave together.
+
+    The two are taken as independent, so their squares add up. The result is None if both are None.
+    """
+    half_widths = [width for width in (of_rounds, of_games) if width is not None]
+    if not half_widths:
+        return None
+    if is_consistent is False:
+        # Without consistent play, the spread over games already includes the spread over rounds.
+        return max(half_widths)
+    return math.hypot(*half_widths)
+
+
+def lower_bound_of_mean(samples: Sequence[float]) -> float:
+    """The lower end of a 95% interval for the true mean of a quantity that is never negative.
+
+    The bound is the geometric mean of the n samples, divided by the nth root of 40. It holds for
+    any distribution, and for a lone sample. The product of n independent samples has the
+    expectation mean ** n, so by Markov's inequality it reaches 40 times that at most once in 40.
+    Once in 40 is the 2.5% that a 95% interval leaves at each end.
     """
     if min(samples) == 0:
         return 0
     return statistics.geometric_mean(samples) * math.pow(1 / 40, 1 / len(samples))
 
 
-def half_width_of_sample(scores: Sequence[float], population: int) -> float | None:
-    """The same for scores drawn without replacement from so many, where 0 is endlessly many."""
-    spread = half_width(scores)
-    return spread and spread * unseen_share(len(scores), population)
-
-
-def unseen_share(size: int, population: int) -> float:
-    """The factor by which an interval narrows, as a sample comes near to being all there is."""
-    return math.sqrt(1 - size / population if population else 1)
-
-
-def combined(
-    of_rounds: float | None, of_games: float | None, is_consistent: bool | None
-) -> float | None:
-    """The half-width that both sources of luck leave together; None if there is neither."""
-    known = [each for each in (of_rounds, of_games) if each is not None]
-    if not known:
-        return None
-    # Without consistent play, the spread over games already includes the spread over rounds.
-    return max(known) if is_consistent is False else math.hypot(*known)
-
-
 @cache
-def t_quantile(freedom: int, confidence: float = CONFIDENCE) -> float:
-    """The t that this share of Student's distribution lies within. It spares us needing scipy."""
-    low, high = 0.0, math.pi / 2
-    for _ in range(50):
+def t_quantile(degrees_of_freedom: int, confidence: float = CONFIDENCE) -> float:
+    """The t for which the share `confidence` of Student's distribution lies between -t and t.
+
+    Computing it here spares arena a dependency on scipy. Writing t as
+    sqrt(degrees_of_freedom) * tan(angle) gives a finite range of angles, which is then bisected.
+    """
+    low = 0.0
+    high = math.pi / 2
+    for _ in range(_BISECTIONS):
         angle = (low + high) / 2
-        low, high = (angle, high) if _share_within(angle, freedom) < confidence else (low, angle)
-    return math.sqrt(freedom) * math.tan(low)
+        if _t_share_within(angle, degrees_of_freedom) < confidence:
+            low = angle
+        else:
+            high = angle
+    return math.sqrt(degrees_of_freedom) * math.tan(low)
 
 
-def _share_within(angle: float, freedom: int) -> float:
-    """With t = sqrt(freedom) * tan(angle), the density is in proportion to cos(angle) to the power
-    freedom - 1. This integrates it by the reduction formula for powers of the cosine."""
-    part, whole = (angle, math.pi / 2) if freedom % 2 else (math.sin(angle), 1.0)
-    for power in range(3 - freedom % 2, freedom, 2):
-        part = (math.cos(angle) ** (power - 1) * math.sin(angle) + (power - 1) * part) / power
+def _t_share_within(angle: float, degrees_of_freedom: int) -> float:
+    """The share of Student's distribution within ±t, for t = sqrt(degrees_of_freedom) * tan(angle).
+
+    As a function of the angle, the density is in proportion to cos ** (degrees_of_freedom - 1). So
+    the share is the integral of that power from 0 to `angle`, over its integral from 0 to pi / 2.
+    Both integrals start from the power 0 or 1, and rise by two with the reduction formula:
+
+        integral(cos ** n) = (cos ** (n - 1) * sin + (n - 1) * integral(cos ** (n - 2))) / n
+    """
+    final_power = degrees_of_freedom - 1
+    first_power = final_power % 2
+    if first_power == 0:
+        up_to_angle = angle
+        whole = math.pi / 2
+    else:
+        up_to_angle = math.sin(angle)
+        whole = 1.0
+
+    for power in range(first_power + 2, final_power + 1, 2):
+        boundary_term = math.cos(angle) ** (power - 1) * math.sin(angle)
+        up_to_angle = (boundary_term + (power - 1) * up_to_angle) / power
         whole *= (power - 1) / power
-    return part / whole
-
-
-def sample_ci95(entrant: EntrantResult, challenge: Challenge) -> float | None:
-    population = population_of([entrant], challenge)
-    if population is None:
-        return None
-    scores = list(entrant.scores_by_game.values())
-    spread = half_width_of_sample(scores, population)
-    # Equal scores show no spread. Yet this share of games could differ by a guess, and be missed.
-    return 1 - 0.05 ** (1 / len(scores)) if spread == 0 else spread
-
-
-def population_of(entrants: Sequence[EntrantResult], challenge: Challenge) -> int | None:
-    """How many games these were drawn from: 0 for endlessly many, and None if they are all."""
-    if challenge.secrets_name not in (ANSWERS, SAMPLE):  # they stand for other days, or other lists
-        return 0
-    # Without consistency, a secret could have had any number of other games.
-    return challenge.sampled_from if all(each.is_consistent for each in entrants) else 0
+    return up_to_angle / whole

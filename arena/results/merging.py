@@ -1,182 +1,173 @@
-"""Several results under the same rules, as one."""
+"""Merging several results that were played under the same rules into one."""
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.challenges.challenge import Challenge
-from arena.days.days import Days
 from arena.errors import InputError
+from arena.game.challenge import Challenge
+from arena.game.games import PlayedGame
 from arena.game.rules import mode_of
-from arena.lists.shipped import digest, digest_in_order
+from arena.lists.shipped import digest
 from arena.results.data import EntrantResult, ResultData
-from arena.wording import unused_name
+from arena.results.merged_names import code_version, date_entered, with_distinct_names
+from arena.results.real_days import describe_days
 
 log = logging.getLogger(__name__)
 
 
-class _Row(NamedTuple):
-    label: str
-    """The name of its file."""
+def merge_results(results: Iterable[tuple[str, ResultData]], latest: bool = False) -> ResultData:
+    """Merge one or more results, each paired with its file's name, into one.
+
+    A row that is repeated counts once. With `latest`, only the newest row of each name and origin
+    is kept. The results are taken one at a time, so only the rows that count stay in memory.
+    """
+    remaining = iter(results)
+    first_file, newest = next(remaining)
+    first = replace(newest, entrants=())
+    rows = _MergedRows(latest)
+    rows.add_result(first_file, newest)
+
+    is_only_result = True
+    for file_name, data in remaining:
+        is_only_result = False
+        if differences := rule_differences(first.challenge, data.challenge):
+            raise InputError(
+                f"{first_file} and {file_name} have different rules: {'; '.join(differences)}. "
+                "Run the entrants under the same rules, or publish two boards."
+            )
+        if data.created >= newest.created:
+            newest = data
+        rows.add_result(file_name, data)
+
+    if is_only_result and not latest:
+        return newest
+
+    entrants = with_distinct_names(rows.namesakes())
+    if rows.dropped:
+        log.warning(f"Left out, as a newer row has its name and origin: {', '.join(rows.dropped)}")
+    if latest:
+        _warn_of_rows_missing_from(newest, entrants)
+
+    # What an older run skipped or never reached may have been mended since.
+    names = {entrant.name for entrant in entrants}
+    unplayed = tuple(name for name in newest.unplayed if name not in names)
+    return replace(first, entrants=tuple(entrants), skipped=newest.skipped, unplayed=unplayed)
+
+
+class _FileRow(NamedTuple):
+    """An entrant's row, with the name of the result file that it came from."""
+
+    file_name: str
     entrant: EntrantResult
 
 
-def merge(results: Iterable[tuple[str, ResultData]], latest: bool = False) -> ResultData:
-    """One result from several, each with its file's name. A repeated entrant counts once.
+class _MergedRows:
+    """The rows that a merge has kept so far. Of two rows that count as one, it keeps the newer."""
 
-    With `latest`, so does each name of one origin: as its newest row. The results are taken one at
-    a time, and only the rows that count are kept.
-    """
-    by_name: dict[str, list[_Row]] = defaultdict(list)
-    dropped: list[str] = []
-    count = 0
-    for count, (label, data) in enumerate(results, 1):
-        if count == 1:
-            first_label, first, newest = label, replace(data, entrants=()), data
-        if differences := rule_differences(first.challenge, data.challenge):
-            raise InputError(
-                f"{first_label} and {label} have different rules: {'; '.join(differences)}. "
-                "Run the entrants under the same rules, or publish two boards."
-            )
-        # What an older run skipped or never reached may have been mended since.
-        newest = max(data, newest, key=lambda each: each.created)
+    def __init__(self, latest: bool) -> None:
+        self._latest = latest
+        self._rows_by_name: dict[str, list[_FileRow]] = defaultdict(list)
+        self.dropped: list[str] = []
+        """A description of each row that gave way to a newer row with other code or games."""
+
+    def add_result(self, file_name: str, data: ResultData) -> None:
         for entrant in data.entrants:
-            dropped += _add(_Row(label, entrant), by_name[entrant.own_name], latest)
-    if count == 1 and not latest:
-        return newest
-    entrants: dict[str, EntrantResult] = {}
-    for namesakes in ([row.entrant for row in rows] for rows in by_name.values()):
-        for entrant, name in zip(namesakes, _names(namesakes), strict=True):
-            free, before = unused_name(name, entrants), entrant.name_before_merging or entrant.name
-            entrants[free] = replace(
-                entrant, name=free, name_before_merging="" if free == before else before
-            )
-    if dropped:
-        log.warning(f"Left out, as a newer row has its name and origin: {', '.join(dropped)}")
-    if latest:
-        _warn_of_older_rows(entrants.values(), newest)
-    return replace(
-        first,
-        entrants=tuple(entrants.values()),
-        skipped=newest.skipped,
-        unplayed=tuple(name for name in newest.unplayed if name not in entrants),
-    )
+            self._add_row(_FileRow(file_name, entrant))
 
+    def namesakes(self) -> list[list[EntrantResult]]:
+        """The rows that were kept, in a group for each name."""
+        return [[row.entrant for row in rows] for rows in self._rows_by_name.values()]
 
-def rule_differences(one: Challenge, other: Challenge) -> list[str]:
-    """Each rule that differs, in words."""
+    def _add_row(self, row: _FileRow) -> None:
+        """Keep a row. If it counts as one with a row that is already kept, only the newer stays."""
+        counts_as_one = _have_same_origin if self._latest else _are_same_play
+        namesakes = self._rows_by_name[row.entrant.own_name]
 
-    def described(challenge: Challenge) -> dict[str, str]:
-        lists = {k: f"{len(v):,} words, {digest(v)}" for k, v in challenge.lists.items()}
-        rules = challenge.rules
-        if one.days or other.days:
-            del lists["secrets"]
-            lists |= _described_days(challenge.days)
-        return lists | {"mode": mode_of(rules), "max guesses": str(rules.max_guesses)}
-
-    ours, theirs = described(one), described(other)
-    return [
-        f"{rule} ({ours[rule]} against {theirs[rule]})"
-        for rule in ours
-        if rule in theirs and ours[rule] != theirs[rule]
-    ]
-
-
-def _warn_of_older_rows(rows: Iterable[EntrantResult], newest: ResultData) -> None:
-    """Such an entry may have been renamed, withdrawn, or changed and not yet played."""
-    present = {(each.own_name, each.own_origin) for each in newest.entrants}
-    if older := [each for each in rows if (each.own_name, each.own_origin) not in present]:
-        dated = ", ".join(f"{each.name} ({each.last_entered[:10]})" for each in older)
-        log.warning(f"Kept from an earlier result, as the newest has no row for it: {dated}")
-
-
-def _described_days(days: Days | None) -> dict[str, str]:
-    if days is None:
-        return {"days": "none"}
-    games = digest_in_order(map(" ".join, days.answers.items()))
-    return {"days": f"{days.first} to {days.last}, {games}", "earlier answers": days.past_digest}
-
-
-def _add(row: _Row, namesakes: list[_Row], latest: bool) -> Iterator[str]:
-    """Add a row to those of its name. Of two that count once, the newer stays.
-
-    It yields the other's name, unless the newer has all that it had.
-    """
-    is_repeat = _has_same_origin if latest else _is_same_play
-    for place, other in enumerate(namesakes):
-        if is_repeat(row.entrant, other.entrant):
-            older, newer = sorted((other, row), key=lambda each: each.entrant.last_entered)
-            namesakes[place] = newer
-            if latest and not _is_same_play(row.entrant, other.entrant):
-                yield f"{older.entrant.name} of {older.label} ({older.entrant.last_entered[:10]})"
+        for index, kept in enumerate(namesakes):
+            if not counts_as_one(row.entrant, kept.entrant):
+                continue
+            older, newer = sorted([kept, row], key=lambda rival: rival.entrant.last_entered)
+            namesakes[index] = newer
+            if self._latest and not _are_same_play(row.entrant, kept.entrant):
+                date = date_entered(older.entrant)
+                self.dropped.append(f"{older.entrant.name} of {older.file_name} ({date})")
             return
-    namesakes.append(row)
+
+        namesakes.append(row)
 
 
-def _has_same_origin(one: EntrantResult, other: EntrantResult) -> bool:
+def _have_same_origin(one: EntrantResult, other: EntrantResult) -> bool:
     return one.own_origin == other.own_origin
 
 
-def _is_same_play(one: EntrantResult, other: EntrantResult) -> bool:
-    def comparable(entrant: EntrantResult) -> object:
-        rounds = [sorted(each.games, key=lambda game: game.key) for each in entrant.rounds]
-        # A confined entry's version also changes with files in its folder that it never uses.
-        version = entrant.digest if entrant.sandboxed else _version(entrant)
-        return version, entrant.error_kind, rounds
-
-    # Two people who hand in the same code each keep their row.
-    is_one_entry = one.name == other.name or _has_same_origin(one, other)
-    return is_one_entry and comparable(one) == comparable(other)
-
-
-def _version(entrant: EntrantResult) -> str:
-    """A short digest of the entrant's code and its files; empty if it could not be loaded."""
-    if not entrant.digest:
-        return ""
-    helpers = (each for name, each in entrant.files.items() if name.endswith(".py"))
-    more = list(filter(None, [entrant.files_digest, *helpers]))
-    return (digest_in_order([entrant.digest, *more]) if more else entrant.digest)[:6]
-
-
-def _names(namesakes: list[EntrantResult]) -> list[str]:
-    """Their name, with whatever differs between them."""
-    by_origin: dict[str, list[EntrantResult]] = defaultdict(list)
-    for entrant in namesakes:
-        by_origin[entrant.own_origin].append(entrant)
-    with_origin = len(by_origin) > 1 or any(
-        each.name.startswith(f"{each.origin}::") for each in namesakes
+def _are_same_play(one: EntrantResult, other: EntrantResult) -> bool:
+    """Whether two rows are repeats: one entry, with the same code, the same games or failure."""
+    if one.name != other.name and not _have_same_origin(one, other):
+        return False  # Two people who hand in the same code each keep their row.
+    return (
+        _code_identity(one) == _code_identity(other)
+        and one.error_kind == other.error_kind
+        and _sorted_games(one) == _sorted_games(other)
     )
-    names = []
-    for each in namesakes:
-        # A built-in keeps its plain name, whoever else takes that name.
-        prefix = f"{each.origin}::" if with_origin and not each.is_built_in else ""
-        names.append(prefix + each.own_name + _suffix(each, by_origin[each.own_origin]))
-    return names
 
 
-def _suffix(entrant: EntrantResult, rows: list[EntrantResult]) -> str:
-    """What tells one of an entry's rows from its others."""
+def _code_identity(entrant: EntrantResult) -> str:
+    """A digest that is equal for two rows if their entrants ran the same code."""
+    if entrant.sandboxed:
+        # A confined entry's version also changes with files in its folder that it never uses.
+        return entrant.digest
+    return code_version(entrant)
 
-    def varies(feature: Callable[[EntrantResult], object]) -> bool:
-        return len(set(map(feature, rows))) > 1
 
-    by_chance = any(each.chance != "none" for each in rows)
-    details = {
-        f" (seed {entrant.seed})": by_chance and varies(lambda each: each.seed),
-        f" ({len(entrant.rounds)} rounds)": by_chance
-        and len({len(each.rounds) for each in rows if not each.error}) > 1
-        and not entrant.error,
-        f" (retries {entrant.limits.retries})": varies(
-            lambda each: each.limits.retries * each.game_by_game
-        ),
+def _sorted_games(entrant: EntrantResult) -> list[list[PlayedGame]]:
+    """The games of each of an entrant's rounds, sorted by secret or date."""
+    return [sorted(played.games, key=lambda game: game.key) for played in entrant.rounds]
+
+
+def _warn_of_rows_missing_from(newest: ResultData, merged: Iterable[EntrantResult]) -> None:
+    """Warn of each merged row whose entry the newest result lacks.
+
+    Such an entry may have been renamed, withdrawn, or changed and not yet played.
+    """
+    in_newest = {(entrant.own_name, entrant.own_origin) for entrant in newest.entrants}
+    missing = [
+        f"{entrant.name} ({date_entered(entrant)})"
+        for entrant in merged
+        if (entrant.own_name, entrant.own_origin) not in in_newest
+    ]
+    if missing:
+        log.warning(
+            f"Kept from an earlier result, as the newest has no row for it: {', '.join(missing)}"
+        )
+
+
+def rule_differences(one: Challenge, other: Challenge) -> list[str]:
+    """Each rule in which two challenges differ, in words: `mode (normal against hard)`."""
+    by_days = bool(one.days or other.days)
+    first_rules = _describe_rules(one, by_days)
+    second_rules = _describe_rules(other, by_days)
+    return [
+        f"{rule} ({first_rules[rule]} against {second_rules[rule]})"
+        for rule in first_rules
+        if rule in second_rules and first_rules[rule] != second_rules[rule]
+    ]
+
+
+def _describe_rules(challenge: Challenge, by_days: bool) -> dict[str, str]:
+    """A text for each of a challenge's rules, by which it can be compared with another's.
+
+    With `by_days`, the days are described in place of the list of secrets.
+    """
+    descriptions = {
+        role: f"{len(words):,} words, {digest(words)}" for role, words in challenge.lists.items()
     }
-    suffix = "".join(detail for detail, differs in details.items() if differs)
-    if varies(_version):
-        suffix = f"@{_version(entrant)}".removesuffix("@") + suffix
-    elif suffix or len(rows) == 1:
-        return suffix
-    is_newest = entrant is max(reversed(rows), key=lambda each: each.last_entered)
-    return f"{suffix} ({entrant.last_entered[:10]}{', newest' * is_newest})"
+    if by_days:
+        del descriptions["secrets"]
+        descriptions |= describe_days(challenge.days)
+    descriptions["mode"] = mode_of(challenge.rules)
+    descriptions["max guesses"] = str(challenge.rules.max_guesses)
+    return descriptions

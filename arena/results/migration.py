@@ -1,23 +1,24 @@
-"""Bringing what earlier releases stored up to today's format.
+"""Bringing what earlier releases stored up to the current format.
 
 Only here may anything be decided by the text of a message, as those releases stored nothing else.
 """
 
 import re
-from contextlib import suppress
 
 from msgspec import json
 from msgspec.structs import replace
 
-from arena.challenges.challenge import SAMPLE
 from arena.faults import FaultKind
+from arena.game.challenge import SAMPLE
 from arena.options import ROUNDS, from_flags
-from arena.results.data import Limits
+from arena.results.entrant_limits import Limits
 from arena.results.file_format import FORMAT_VERSION, StoredEntrant, StoredResult
 from arena.wording import unused_name
 
 _RELEASES_BEFORE_0_4 = ("0.1.", "0.2.", "0.3.")
-_KINDS_BY_WORDING = {
+
+# How those releases worded each kind of fault. `[\d,]+` is a number such as 2,048.
+_FAULT_KIND_BY_WORDING = {
     r"\) could not be loaded: ": FaultKind.LOADING,
     r": it used up its budget of ": FaultKind.BUDGET,
     r": it timed out after ": FaultKind.TIMEOUT,
@@ -26,71 +27,114 @@ _KINDS_BY_WORDING = {
     r": it had over [\d,]+ (processes|threads)": FaultKind.PROCESSES,
     r": the run was cut short": FaultKind.INTERRUPTED,
 }
+
+# An error's last line, such as "See that game with: arena explain mine.py argue".
 _HINT = re.compile(r"See (it|that game) with: arena .*")
+
+# The start of a surrogate that was stored as its escape, such as the six characters \ud800.
 _ESCAPED_SURROGATE = re.compile(r"\\ud[89a-f]")
 
 
 class _EntrantV1(StoredEntrant, frozen=True, kw_only=True):
+    """A row of format version 1, with stand-ins for the fields that version 2 requires."""
+
     arena: str = ""
     created: str = ""
     limits: Limits = Limits()
 
 
 class _ResultV1(StoredResult, frozen=True):
+    """A whole file of format version 1."""
+
     entrants: list[_EntrantV1]  # type: ignore[assignment]
 
 
 def read_version_1(text: str) -> StoredResult:
-    """Version 1 stored no row's date or limits, and not what a sample was drawn from."""
+    """Parse a result file of format version 1, and work out the fields that it lacks.
+
+    Version 1 stored no row's release, date or limits, and not what a sample was drawn from.
+    """
     old = json.decode(text, type=_ResultV1)
+
     entrants: list[StoredEntrant] = []
     for row in old.entrants:
-        was_asked = row.chance != "none" and len(row.rounds) not in (0, ROUNDS)
-        limits = Limits(rounds=len(row.rounds) if was_asked else None)
+        # A random entrant played ROUNDS rounds, unless it failed or the user chose another number.
+        user_chose_rounds = row.chance != "none" and len(row.rounds) not in (0, ROUNDS)
+        limits = Limits(rounds=len(row.rounds) if user_chose_rounds else None)
         entrants.append(replace(row, arena=old.arena, created=old.created, limits=limits))
-    rules = replace(old.rules, sampled_from=_sampled_from(old))
-    head = old.format, FORMAT_VERSION, old.arena, old.created, old.flags
-    return StoredResult(*head, rules, entrants)
+
+    return StoredResult(
+        format=old.format,
+        version=FORMAT_VERSION,
+        arena=old.arena,
+        created=old.created,
+        flags=old.flags,
+        rules=replace(old.rules, sampled_from=_infer_sampled_from(old)),
+        entrants=entrants,
+    )
 
 
-def with_current_rows(stored: StoredResult) -> StoredResult:
-    """The result, with what its rows from before release 0.4 lack. A merged one has both kinds."""
-    rows: list[StoredEntrant] = []
-    names = {row.name for row in stored.entrants}
-    seen = set[str]()
+def _infer_sampled_from(old: StoredResult) -> int | None:
+    """How many words the secrets of a version 1 file were sampled from.
+
+    The number is 0 if the size of that list is unknown, and None if the secrets are no sample.
+    """
+    if old.rules.secrets_name == SAMPLE:
+        return len(old.rules.answers)
+
+    try:
+        options = from_flags(old.flags)
+    except ValueError:
+        return None  # The check of the file's shape comes next, and reports the bad flags.
+
+    if options["secrets"] is not None and options["sample"] == len(old.rules.secrets):
+        return 0
+    return None
+
+
+def migrate_old_rows(stored: StoredResult) -> StoredResult:
+    """The result, with each row that was played before release 0.4 brought up to date.
+
+    This goes row by row, because a merged result may have both old rows and new ones.
+    """
+    stored_names = {row.name for row in stored.entrants}
+    names_so_far: set[str] = set()
+    rows = []
+
     for row in stored.entrants:
         if row.arena.startswith(_RELEASES_BEFORE_0_4):
-            row = _with_its_rounds(_with_kind_of_error(row))
+            row = _with_error_kind(row)
+            row = _with_explicit_rounds(row)
             # Names were escaped after they had been told apart, which could make two the same.
-            if row.name in seen and _ESCAPED_SURROGATE.search(row.name):
-                row = replace(row, name=unused_name(row.name, names | seen))
-        seen.add(row.name)
+            if row.name in names_so_far and _ESCAPED_SURROGATE.search(row.name):
+                row = replace(row, name=unused_name(row.name, stored_names | names_so_far))
+        names_so_far.add(row.name)
         rows.append(row)
+
     return replace(stored, entrants=rows)
 
 
-def _with_kind_of_error(row: StoredEntrant) -> StoredEntrant:
+def _with_error_kind(row: StoredEntrant) -> StoredEntrant:
+    """An old row, with the kind and the hint of its error read from the error's wording."""
     if not row.error or row.error_kind:
         return row
-    kinds = (kind for words, kind in _KINDS_BY_WORDING.items() if re.search(words, row.error))
-    kind = next(kinds, FaultKind.UNKNOWN)
-    last_line = row.error.rpartition("\n")[2]
+
+    error_kind = FaultKind.UNKNOWN
+    for wording, kind in _FAULT_KIND_BY_WORDING.items():
+        if re.search(wording, row.error):
+            error_kind = kind
+            break
+
+    last_line = row.error.split("\n")[-1]
     hint = last_line if _HINT.fullmatch(last_line) else ""
-    return replace(row, error_kind=kind, error_hint=hint)
+    return replace(row, error_kind=error_kind, error_hint=hint)
 
 
-def _with_its_rounds(row: StoredEntrant) -> StoredEntrant:
-    """A generator that used `turn.rng` played one round by default, which now takes an option."""
+def _with_explicit_rounds(row: StoredEntrant) -> StoredEntrant:
+    """An old row, with `--rounds 1` among its limits if that was its default then and is not now.
+
+    Before release 0.4, a generator that used `turn.rng` played one round by default.
+    """
     if row.game_by_game and row.chance == "seeded" and row.limits.rounds is None:
         return replace(row, limits=replace(row.limits, rounds=1))
     return row
-
-
-def _sampled_from(old: StoredResult) -> int | None:
-    if old.rules.secrets_name == SAMPLE:
-        return len(old.rules.answers)
-    with suppress(ValueError):  # the check of the file's shape says what is wrong with its flags
-        options = from_flags(old.flags)
-        if options["secrets"] is not None and options["sample"] == len(old.rules.secrets):
-            return 0
-    return None

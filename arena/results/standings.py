@@ -1,120 +1,232 @@
-"""The leaderboard's figures, every one computed from the games."""
+"""The leaderboard's rows: each entrant's figures and rank, all computed from the games.
+
+To add a figure, give it a key in `LeaderboardRow`, and set that key in `_add_score`. The JSON and
+the CSV then have it. To show it in the tables too, see arena/report/columns.py.
+"""
 
 from collections import Counter
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypedDict, cast
 
-from arena.challenges.challenge import Challenge
+from arena.game.challenge import Challenge
 from arena.game.notes import sum_notes
 from arena.options import RANK
-from arena.results.comparing import rank_ranges
-from arena.results.data import EntrantResult, ResultData, consistency, is_barred
+from arena.results.consistency import consistency_of, is_barred_from_ranking
+from arena.results.data import Chance, EntrantResult, ResultData
 from arena.results.intervals import half_width, sample_ci95
-
-Row = dict[str, Any]
-
-KEYS = ["rank", "strategy", "status", "error", "chance", "seed", "games", "rounds", "total", "mean"]
-KEYS += ["ci95", "behind", "lost", "worst", "opener", "distribution", "seconds", "options"]
-KEYS += ["consistent", "forfeits", "refused", "sample_ci95", "notes"]
-LIMIT_KEYS = ["retries", "forfeit", "timeout", "move_timeout"]
-KEYS += [*LIMIT_KEYS, "sandboxed", "rank_range"]
+from arena.results.rank_ranges import rank_ranges
 
 
-def standings(data: ResultData, rank: str = RANK) -> list[Row]:
-    """One row for each entrant: the ranked, then those with a score and no rank, then the rest."""
+class LeaderboardRow(TypedDict):
+    """One entrant's row of a leaderboard, as `Result.rows` and `--format json` give it.
+
+    Every row has every key, in this order. A figure that an entrant lacks is None: a failed entrant
+    has no figures, and an unfinished one has only counts, which are over all its games so far.
+    """
+
+    rank: int | None
+    strategy: str
+    """The entrant's name."""
+    status: Literal["ok", "failed", "unfinished"]
+    error: str | None
+    """Why the entrant has no score."""
+    chance: Chance | None
+    seed: int
+    games: int | None
+    """How many games a round has."""
+    rounds: int | None
+    total: float | None
+    """The sum of the games' scores, per round."""
+    mean: float | None
+    ci95: float | None
+    """The half-width of the mean's 95% interval, for the strategy's own randomness."""
+    behind: float | None
+    """This mean less the leader's."""
+    lost: float | None
+    """Games lost, per round."""
+    worst: int | None
+    """The highest score of any game."""
+    opener: str | None
+    """The first guess, if every game had the same."""
+    distribution: list[float] | None
+    """Games won in 1, 2, ... guesses, and then games lost, per round."""
+    seconds: float | None
+    """The time taken, per round."""
+    options: dict[str, Any]
+    consistent: bool | None
+    forfeits: float | None
+    """Games lost by a fault, per round."""
+    refused: float | None
+    """Illegal guesses, per round."""
+    sample_ci95: float | None
+    """The half-width of the mean's 95% interval, for the luck of which games were played."""
+    notes: dict[str, float] | None
+    """The sum of each number that the entrant noted."""
+    retries: int
+    forfeit: bool
+    timeout: float | None
+    move_timeout: float | None
+    sandboxed: bool
+    rank_range: list[int] | None
+    """The best and the worst rank that luck leaves open."""
+
+
+ROW_KEYS = tuple(LeaderboardRow.__annotations__)
+
+_DECIMALS = 4
+
+
+def standings(data: ResultData, rank: str = RANK) -> list[LeaderboardRow]:
+    """The leaderboard of a result, with one row for each entrant.
+
+    The ranked entrants come first, best first. Next come those that have a score but are barred
+    from ranking, and last those with no score. Ties are in the order of their names.
+
+    `rank` is "lost" to rank by games lost and then by mean, or "mean" to rank by the mean alone.
+    """
     challenge = data.challenge
-    entrants = sorted(data.entrants, key=lambda each: each.name)
-    rows = {each.name: _row(each, challenge) for each in entrants}
-    scores = {each.name: _score(each, challenge, rank) for each in entrants if not each.error}
-    scored = sorted((each for each in entrants if not each.error), key=lambda it: scores[it.name])
-    ranked = [each for each in scored if not is_barred(each, challenge)]
-    barred = [each for each in scored if is_barred(each, challenge)]
-    unscored = [each for each in entrants if each.error]
+    by_losses = rank == "lost"
 
-    ladder = [scores[each.name] for each in ranked]
-    ranks = [(ladder.index(scores[each.name]) + 1, each) for each in ranked]
-    ranges = rank_ranges(ranks, challenge, by_losses=rank == "lost")
-    for (place, entrant), rank_range in zip(ranks, ranges, strict=True):
-        behind = scores[entrant.name].mean - ladder[0].mean
-        rows[entrant.name].update(rank=place, rank_range=rank_range, behind=round(float(behind), 4))
-    return [rows[each.name] for each in (*ranked, *barred, *unscored)]
+    entrants = sorted(data.entrants, key=lambda entrant: entrant.name)
+    unscored = [entrant for entrant in entrants if entrant.error]
+    scored = [entrant for entrant in entrants if not entrant.error]
+    scored.sort(key=lambda entrant: _ranking_key(entrant, challenge, by_losses))
+
+    ranked = [entrant for entrant in scored if not is_barred_from_ranking(entrant, challenge)]
+    barred = [entrant for entrant in scored if is_barred_from_ranking(entrant, challenge)]
+
+    rows = _ranked_rows(ranked, challenge, by_losses)
+    rows += [_row_without_rank(entrant, challenge) for entrant in barred + unscored]
+    return rows
 
 
-def winner(rows: list[Row]) -> str | None:
-    return rows[0]["strategy"] if rows and rows[0]["rank"] else None
+def winner(rows: Sequence[LeaderboardRow]) -> str | None:
+    """The name in the first row of a leaderboard, or None if no entrant has a rank."""
+    if rows and rows[0]["rank"]:
+        return rows[0]["strategy"]
+    return None
 
 
 def per_round(count: int, rounds: int) -> int | float:
-    return count if rounds == 1 else round(count / rounds, 4)
+    """A count over all of an entrant's rounds, as a mean for one. It stays an int for one round."""
+    return count if rounds == 1 else round(count / rounds, _DECIMALS)
 
 
-class _Score(NamedTuple):
-    """What an entrant is ranked by, exactly. The lower is the better."""
+class _RankingKey(NamedTuple):
+    """What entrants are ranked by; lower is better. Fractions keep rounding from deciding ties."""
 
-    lost: Fraction
+    lost_per_round: Fraction
     mean: Fraction
 
 
-def _score(entrant: EntrantResult, challenge: Challenge, rank: str) -> _Score:
+def _ranking_key(entrant: EntrantResult, challenge: Challenge, by_losses: bool) -> _RankingKey:
+    """An entrant's exact losses and mean. Without `by_losses`, the losses count as none."""
     rounds = len(entrant.rounds)
-    lost = sum(each.lost for each in entrant.rounds) if rank == "lost" else 0
-    total = sum(each.total for each in entrant.rounds)
-    return _Score(Fraction(lost, rounds), Fraction(total, rounds * len(challenge.games)))
+    lost = sum(played.lost for played in entrant.rounds) if by_losses else 0
+    total = sum(played.total for played in entrant.rounds)
+    return _RankingKey(Fraction(lost, rounds), Fraction(total, rounds * len(challenge.games)))
 
 
-def _row(entrant: EntrantResult, challenge: Challenge) -> Row:
-    """All of an entrant's row that does not depend on the other entrants."""
-    row = dict.fromkeys(KEYS) | {"strategy": entrant.name, "seed": entrant.seed}
-    row |= {"options": entrant.option_values, "sandboxed": entrant.sandboxed}
-    row |= {key: getattr(entrant.limits, key) for key in LIMIT_KEYS}
+def _ranked_rows(
+    entrants: Sequence[EntrantResult], challenge: Challenge, by_losses: bool
+) -> list[LeaderboardRow]:
+    """The rows of entrants that are sorted best first, with their ranks and gaps to the leader."""
+    keys = [_ranking_key(entrant, challenge, by_losses) for entrant in entrants]
+    # Tied entrants share the rank of the first of them, as in 1, 2, 2, 4.
+    ranks = [keys.index(key) + 1 for key in keys]
+    ranges = rank_ranges(entrants, ranks, challenge, by_losses)
+
+    rows = []
+    for entrant, key, rank, rank_range in zip(entrants, keys, ranks, ranges, strict=True):
+        row = _row_without_rank(entrant, challenge)
+        row["rank"] = rank
+        row["rank_range"] = [rank_range.best, rank_range.worst]
+        row["behind"] = round(float(key.mean - keys[0].mean), _DECIMALS)
+        rows.append(row)
+    return rows
+
+
+def _row_without_rank(entrant: EntrantResult, challenge: Challenge) -> LeaderboardRow:
+    """All of an entrant's leaderboard row that does not depend on the other entrants."""
+    row = cast(LeaderboardRow, dict.fromkeys(ROW_KEYS))  # Every key starts as None.
+    row["strategy"] = entrant.name
+    row["seed"] = entrant.seed
+    row["options"] = entrant.option_values
+    row["sandboxed"] = entrant.sandboxed
+    row["retries"] = entrant.limits.retries
+    row["forfeit"] = entrant.limits.forfeit
+    row["timeout"] = entrant.limits.timeout
+    row["move_timeout"] = entrant.limits.move_timeout
+
     if entrant.was_stopped:
-        return row | _so_far(entrant, challenge)
-    if entrant.error:
-        return row | {"status": "failed", "error": entrant.error}
-    return row | _figures(entrant, challenge)
+        row["status"] = "unfinished"
+        row["error"] = entrant.error
+        row["games"] = entrant.games_played
+        row["rounds"] = len(entrant.rounds)
+        _add_counts(row, entrant, challenge, rounds=1)  # These are totals of all its games so far.
+    elif entrant.error:
+        row["status"] = "failed"
+        row["error"] = entrant.error
+    else:
+        row["status"] = "ok"
+        _add_score(row, entrant, challenge)
+        _add_counts(row, entrant, challenge, rounds=len(entrant.rounds))
+    return row
 
 
-def _so_far(entrant: EntrantResult, challenge: Challenge) -> Row:
-    """An unfinished row has no score. Its counts are over all the games that it has."""
-    return {
-        "status": "unfinished",
-        "error": entrant.error,
-        "games": entrant.games_played,
-        "rounds": len(entrant.rounds),
-        **_counts(entrant, challenge, 1),
+def _add_score(row: LeaderboardRow, entrant: EntrantResult, challenge: Challenge) -> None:
+    """Set the figures of a leaderboard row that only an entrant which has finished can have."""
+    games = len(challenge.games)
+    rounds = len(entrant.rounds)
+    total = sum(played.total for played in entrant.rounds)
+    seconds = sum(played.seconds for played in entrant.rounds)
+    round_means = [played.total / games for played in entrant.rounds]
+
+    losing_score = challenge.rules.max_guesses + 1
+    games_by_score: Counter[int] = Counter()
+    for played in entrant.rounds:
+        games_by_score.update(played.scores)
+
+    row["games"] = games
+    row["rounds"] = rounds
+    row["total"] = per_round(total, rounds)
+    row["mean"] = round(total / games / rounds, _DECIMALS)
+    row["ci95"] = _rounded(half_width(round_means))
+    row["sample_ci95"] = _rounded(sample_ci95(entrant, challenge))
+    row["lost"] = per_round(games_by_score[losing_score], rounds)
+    row["worst"] = max(games_by_score)
+    row["opener"] = _only_opener(entrant)
+    row["distribution"] = [
+        per_round(games_by_score[score], rounds) for score in range(1, losing_score + 1)
+    ]
+    row["seconds"] = round(seconds / rounds, 3)
+
+
+def _add_counts(
+    row: LeaderboardRow, entrant: EntrantResult, challenge: Challenge, rounds: int
+) -> None:
+    """Set the figures of a leaderboard row that an unfinished entrant has too.
+
+    The numbers of forfeits and of refused guesses are divided by `rounds`.
+    """
+    refused = sum(played.refused for played in entrant.rounds)
+    notes = sum_notes(played.notes for played in entrant.rounds)
+
+    row["chance"] = entrant.chance
+    row["consistent"] = consistency_of(entrant, challenge)
+    row["forfeits"] = per_round(entrant.forfeits, rounds)
+    row["refused"] = per_round(refused, rounds)
+    row["notes"] = {name: round(value, 6) for name, value in notes.items()}
+
+
+def _only_opener(entrant: EntrantResult) -> str | None:
+    """The guess with which an entrant opened all its games; None if it had several, or none."""
+    openers = {
+        game.guesses[0] for played in entrant.rounds for game in played.games if game.guesses
     }
+    return openers.pop() if len(openers) == 1 else None
 
 
-def _counts(entrant: EntrantResult, challenge: Challenge, rounds: int) -> Row:
-    notes = sum_notes(each.notes for each in entrant.rounds)
-    return {
-        "chance": entrant.chance,
-        "consistent": consistency(entrant, challenge),
-        "forfeits": per_round(entrant.forfeits, rounds),
-        "refused": per_round(sum(each.refused for each in entrant.rounds), rounds),
-        "notes": {name: round(value, 6) for name, value in notes.items()},
-    }
-
-
-def _figures(entrant: EntrantResult, challenge: Challenge) -> Row:
-    loss, rounds, games = challenge.rules.max_guesses + 1, len(entrant.rounds), len(challenge.games)
-    counts = sum((each.scores for each in entrant.rounds), Counter[int]())
-    total = sum(each.total for each in entrant.rounds)
-    spread = half_width([each.total / games for each in entrant.rounds])
-    sample_spread = sample_ci95(entrant, challenge)
-    openers = {game.guesses[0] for each in entrant.rounds for game in each.games if game.guesses}
-    return {
-        "status": "ok",
-        "games": games,
-        "rounds": rounds,
-        "total": per_round(total, rounds),
-        "mean": round(total / games / rounds, 4),
-        "ci95": spread and round(spread, 4),
-        "lost": per_round(counts[loss], rounds),
-        "worst": max(counts),
-        "opener": openers.pop() if len(openers) == 1 else None,
-        "distribution": [per_round(counts[guesses], rounds) for guesses in range(1, loss + 1)],
-        "seconds": round(sum(each.seconds for each in entrant.rounds) / rounds, 3),
-        "sample_ci95": sample_spread and round(sample_spread, 4),
-        **_counts(entrant, challenge, rounds),
-    }
+def _rounded(figure: float | None) -> float | None:
+    return None if figure is None else round(figure, _DECIMALS)

@@ -1,153 +1,228 @@
-"""Replaying a stored result with `compare` alone. No plugin runs."""
+"""Checking that a stored result is what it claims to be, by replaying its games. No plugin runs."""
 
-from arena.challenges.challenge import ANSWERS, CUSTOM, DAYS, SAMPLE, Challenge, words_name_of
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from arena.errors import VerificationError
+from arena.game.challenge import ANSWERS, CUSTOM, DAYS, SAMPLE, Challenge, name_words
 from arena.game.games import replay_games, require_secrets, secrets_played
 from arena.game.modes import Mode
 from arena.game.rules import mode_of
 from arena.lists import shipped
 from arena.options import WORDS
-from arena.results.data import EntrantResult, ResultData, Round, usual_rounds
-from arena.results.file_format import StoredResult, StoredRound, from_stored
+from arena.results.data import EntrantResult, ResultData, Round
+from arena.results.entrant_limits import default_rounds
+from arena.results.file_format import StoredResult, StoredRound, result_from_stored
+from arena.results.real_days import verify_dated_games
 from arena.wording import counted
 
 
-def verified(stored: StoredResult, label: object) -> ResultData:
-    """The result, if it is what it claims to be. Else raise, naming the first thing that is not."""
-    data = from_stored(stored)
-    subject = "its rules"
-    try:
-        _verify_names(data.challenge)
-        for entrant, claims in zip(data.entrants, stored.entrants, strict=True):
-            subject = entrant.name
-            _verify_rounds(entrant)
-            for number, played in enumerate(entrant.rounds):
-                subject = f"{entrant.name}, round {number + 1}"
-                verify_games = _verify_days if data.challenge.days else _verify_games
-                verify_games(played, entrant, data.challenge)
-                _verify_faults(played, entrant)
-                _verify_claims(played, claims.rounds[number])
-        subject = "its flags"
-        _verify_flags(data.challenge)
-    except VerificationError as error:
-        raise VerificationError(
-            f"{label} fails verification at {subject}: {error} Run the tournament again."
-        ) from None
+def verify_result(stored: StoredResult, file_name: object) -> ResultData:
+    """Return the result that a file holds, once its rules, games, totals and flags all agree.
+
+    Raise VerificationError at the first thing that is not as the file claims.
+    """
+    data = result_from_stored(stored)
+    challenge = data.challenge
+
+    with _verifying(file_name, "its rules"):
+        _verify_list_names(challenge)
+        _verify_sample_size(challenge)
+
+    for entrant, stored_entrant in zip(data.entrants, stored.entrants, strict=True):
+        with _verifying(file_name, entrant.name):
+            _verify_number_of_rounds(entrant)
+
+        for index, played in enumerate(entrant.rounds):
+            with _verifying(file_name, f"{entrant.name}, round {index + 1}"):
+                if challenge.days:
+                    verify_dated_games(played, entrant, challenge)
+                else:
+                    _verify_games(played, entrant, challenge)
+                _verify_forfeits_and_refusals(played, entrant)
+                _verify_stored_round(played, stored_entrant.rounds[index])
+
+    with _verifying(file_name, "its flags"):
+        _verify_flags(challenge)
     return data
 
 
-def _verify_names(challenge: Challenge) -> None:
-    answers, secrets = challenge.rules.answers, challenge.secrets
-    if challenge.words_name not in (CUSTOM, words_name_of(challenge.rules)):
+@contextmanager
+def _verifying(file_name: object, part: str) -> Iterator[None]:
+    """Make a VerificationError from this block name the file, and the part of it that is wrong."""
+    try:
+        yield
+    except VerificationError as error:
+        raise VerificationError(
+            f"{file_name} fails verification at {part}: {error} Run the tournament again."
+        ) from None
+
+
+def _verify_list_names(challenge: Challenge) -> None:
+    """Raise if a result gives its word lists or secrets a name, such as `nyt`, that is untrue."""
+    if challenge.words_name not in (CUSTOM, name_words(challenge.rules)):
         raise VerificationError(
             f'its word lists are not the shipped "{challenge.words_name}" lists.'
         )
-    true_names = {CUSTOM}
-    if set(secrets) <= set(answers):
-        true_names.add(ANSWERS if secrets == answers else SAMPLE)
-    if secrets == shipped.played():
-        true_names.add(shipped.PLAYED)
-    if challenge.secrets_name not in ({DAYS} if challenge.days else true_names):
+    if challenge.secrets_name not in _true_names_of_secrets(challenge):
         raise VerificationError(
             f'its secrets are not the "{challenge.secrets_name}" that it claims.'
         )
-    size = challenge.sampled_from
+
+
+def _true_names_of_secrets(challenge: Challenge) -> set[str]:
+    """Each `secrets_name` that would be true of this challenge's secrets."""
+    if challenge.days:
+        return {DAYS}
+
+    names = {CUSTOM}
+    if challenge.secrets == challenge.rules.answers:
+        names.add(ANSWERS)
+    elif set(challenge.secrets) <= set(challenge.rules.answers):
+        names.add(SAMPLE)
+    if challenge.secrets == shipped.played():
+        names.add(shipped.PLAYED)
+    return names
+
+
+def _verify_sample_size(challenge: Challenge) -> None:
+    """Raise if the secrets cannot have been sampled from as many words as the result claims."""
+    sampled_from = challenge.sampled_from
     if challenge.secrets_name == SAMPLE:
-        is_possible = size == len(answers)
+        is_possible = sampled_from == len(challenge.rules.answers)
+    elif challenge.days:
+        is_possible = sampled_from is None
     else:
-        is_possible = size is None if challenge.days else not size or size > len(secrets)
+        # None is no sample at all, and 0 is a sample from a list of unknown size.
+        is_possible = not sampled_from or sampled_from > len(challenge.secrets)
+
     if not is_possible:
         raise VerificationError("its sample was not drawn from as many words as it claims.")
 
 
+def _verify_number_of_rounds(entrant: EntrantResult) -> None:
+    """Raise if an entrant has more or fewer rounds than a run would have given it."""
+    count = len(entrant.rounds)
+    if entrant.chance == "none" and not entrant.game_by_game:
+        if count > 1:
+            raise VerificationError("it claims to use no chance, yet has several rounds.")
+        return
+    if entrant.error:  # It may have stopped in any round.
+        return
+
+    uses_rng = entrant.chance == "seeded"
+    expected = entrant.limits.rounds or default_rounds(entrant.game_by_game, uses_rng)
+    if count != expected:
+        raise VerificationError(f"it was to play {counted(expected, 'round')}, yet has {count}.")
+
+
+def _verify_games(played: Round, entrant: EntrantResult, challenge: Challenge) -> None:
+    """Raise unless a round has one legal game for each secret, and no other game.
+
+    An unfinished entrant may lack some games. The games must also be consistent, unless the entrant
+    played game by game.
+    """
+    secrets = secrets_played(played.games)
+    if not entrant.unfinished:
+        require_secrets(secrets, challenge.secrets)
+    if extra := sorted(secrets.difference(challenge.secrets)):
+        raise VerificationError(f'it has a game for "{extra[0]}", which is not one of the secrets.')
+
+    _, inconsistency = replay_games(played.games, challenge.rules)
+    if inconsistency and not entrant.game_by_game:
+        raise VerificationError(inconsistency)
+
+
+def _verify_forfeits_and_refusals(played: Round, entrant: EntrantResult) -> None:
+    """Raise if a game has a forfeit, or refused guesses, that the entrant's limits rule out."""
+    may_forfeit = entrant.game_by_game or entrant.limits.forfeit
+    retries = entrant.limits.retries if entrant.game_by_game else 0
+
+    for game in played.games:
+        if not (game.unplayed or game.forfeit or game.refused):
+            continue
+
+        # Each guess may have taken every retry. The move that forfeits may take one refusal more.
+        most_refused = retries * len(game.guesses)
+        if game.forfeit:
+            most_refused += retries + 1
+
+        if bool(game.unplayed) != bool(game.forfeit):
+            flaw = "was forfeited with no cause, or has a cause and was played to its end"
+        elif game.forfeit and not may_forfeit:
+            flaw = "was forfeited, which its limits do not allow"
+        elif game.refused > most_refused:
+            flaw = "has more refused guesses than its retries allow"
+        else:
+            continue
+        raise VerificationError(f'the game for "{game.secret}" {flaw}.')
+
+
+def _verify_stored_round(played: Round, stored: StoredRound) -> None:
+    """Raise unless a file's lines and totals are those of the round that was read from them."""
+    lines = [line for line in stored.games if line]
+    for game, line in zip(played.games, lines, strict=True):
+        # Reading a line drops any guess that follows a forfeit or passes the limit.
+        if line != ",".join(game.words):
+            raise VerificationError(f'the game for "{game.secret}" goes on after its end.')
+
+    if stored.total != played.total or stored.lost != played.lost:
+        raise VerificationError(
+            f"it claims a total of {stored.total:,} with {stored.lost:,} lost, "
+            f"but its games give {played.total:,} with {played.lost:,} lost."
+        )
+
+
 def _verify_flags(challenge: Challenge) -> None:
-    """A board's "Reproduce" command is made of the flags. The files that they name are not read."""
-    options, rules, days = challenge.options, challenge.rules, challenge.days
+    """Raise if a result's flags would set up another challenge than the one that it holds.
+
+    A board's "Reproduce" command is made of these flags. Files that they name are not read.
+    """
+    options = challenge.options
+    rules = challenge.rules
+    days_option = challenge.days.as_option if challenge.days else None
+
     agreements = {
         "mode": Mode.of(options["hard"], options["strict"]) is mode_of(rules),
         "limit of guesses": options["max_guesses"] == rules.max_guesses,
         "length of words": options["length"] in (None, rules.length),
-        "days": options["days"] == (days and days.as_option),
-        "word lists": _flags_give_lists(challenge),
-        "secrets": _flags_give_secrets(challenge),
+        "days": options["days"] == days_option,
+        "word lists": _flags_fit_word_lists(challenge),
+        "secrets": _flags_fit_secrets(challenge),
     }
     for subject, agrees in agreements.items():
         if not agrees:
             raise VerificationError(f"they disagree with its games about the {subject}.")
 
 
-def _flags_give_lists(challenge: Challenge) -> bool:
-    options, rules, name = challenge.options, challenge.rules, challenge.options["words"] or WORDS
+def _flags_fit_word_lists(challenge: Challenge) -> bool:
+    """Whether a result's flags could have given its answers and its allowed guesses.
+
+    A list that a flag takes from a file is trusted. Any other must be the shipped list.
+    """
+    options = challenge.options
     if options["answers"] is not None:
         return True
-    if name not in shipped.GAMES or rules.answers != shipped.answers(name):
+
+    words_name = options["words"] or WORDS
+    if words_name not in shipped.GAMES or challenge.rules.answers != shipped.answers(words_name):
         return False
-    return options["guesses"] is not None or rules.guesses == shipped.guesses(name)
+    return options["guesses"] is not None or challenge.rules.guesses == shipped.guesses(words_name)
 
 
-def _flags_give_secrets(challenge: Challenge) -> bool:
-    options, size = challenge.options, len(challenge.secrets)
-    if challenge.sampled_from is not None and options["sample"] != size:
+def _flags_fit_secrets(challenge: Challenge) -> bool:
+    """Whether a result's `--sample` and `--secrets` flags could have given its secrets."""
+    sample_flag = challenge.options["sample"]
+    secrets_flag = challenge.options["secrets"]
+    secret_count = len(challenge.secrets)
+
+    if challenge.sampled_from is not None and sample_flag != secret_count:
         return False
-    if options["sample"] is not None and options["sample"] < size:
+    if sample_flag is not None and sample_flag < secret_count:
         return False
-    if options["secrets"] == shipped.PLAYED and challenge.secrets_name == ANSWERS:
+
+    if secrets_flag is None:
+        return challenge.secrets_name in (ANSWERS, SAMPLE, DAYS)
+    if secrets_flag == shipped.PLAYED and challenge.secrets_name == ANSWERS:
         return challenge.secrets == shipped.played()
-    return options["secrets"] is not None or challenge.secrets_name in (ANSWERS, SAMPLE, DAYS)
-
-
-def _verify_rounds(entrant: EntrantResult) -> None:
-    count, asked = len(entrant.rounds), entrant.limits.rounds
-    if entrant.chance == "none" and not entrant.game_by_game:
-        if count > 1:
-            raise VerificationError("it claims to use no chance, yet has several rounds.")
-    elif not entrant.error:
-        due = asked or usual_rounds(entrant.game_by_game, entrant.chance == "seeded")
-        if count != due:
-            raise VerificationError(f"it was to play {counted(due, 'round')}, yet has {count}.")
-
-
-def _verify_games(played: Round, entrant: EntrantResult, challenge: Challenge) -> None:
-    secrets = secrets_played(played.games)
-    if not entrant.unfinished:
-        require_secrets(secrets, challenge.secrets)
-    if extra := sorted(secrets.difference(challenge.secrets)):
-        raise VerificationError(f'it has a game for "{extra[0]}", which is not one of the secrets.')
-    _, inconsistency = replay_games(played.games, challenge.rules)
-    if inconsistency and not entrant.game_by_game:
-        raise VerificationError(inconsistency)
-
-
-def _verify_days(played: Round, entrant: EntrantResult, challenge: Challenge) -> None:
-    secrets = {game.key: game.secret for game in played.games}
-    for day, answer in challenge.games.items():
-        if day not in secrets and not entrant.unfinished:
-            raise VerificationError(f"{day} has no game.")
-        if secrets.get(day, answer) != answer:
-            raise VerificationError(f'the game of {day} is not against its answer, "{answer}".')
-    replay_games(played.games, challenge.rules)
-
-
-def _verify_faults(played: Round, entrant: EntrantResult) -> None:
-    retries = entrant.limits.retries if entrant.game_by_game else 0
-    for secret, guesses, unplayed, forfeit, refused, _ in played.games:
-        if bool(unplayed) != bool(forfeit):
-            fault = "was forfeited with no cause, or has a cause and was played to its end"
-        elif forfeit and not (entrant.game_by_game or entrant.limits.forfeit):
-            fault = "was forfeited, which its limits do not allow"
-        elif refused > retries * len(guesses) + (retries + 1) * bool(forfeit):
-            fault = "has more refused guesses than its retries allow"
-        else:
-            continue
-        raise VerificationError(f'the game for "{secret}" {fault}.')
-
-
-def _verify_claims(played: Round, claimed: StoredRound) -> None:
-    for game, line in zip(played.games, filter(None, claimed.games), strict=True):
-        if line != ",".join(game.words):
-            raise VerificationError(f'the game for "{game.secret}" goes on after its end.')
-    if (claimed.total, claimed.lost) != (played.total, played.lost):
-        raise VerificationError(
-            f"it claims a total of {claimed.total:,} with {claimed.lost:,} lost, "
-            f"but its games give {played.total:,} with {played.lost:,} lost."
-        )
+    return True

@@ -8,21 +8,25 @@ from support import WORDS, careless, drifting
 
 import arena
 
-HEBREW = ["".join(random.Random(n).choices("אבגדהוזחטי", k=4)) for n in range(400)]
-# It taps the tiles as a reader would, and returns each guess with the words that were left.
-PLAY = """(section, games) => games.map(colours => {
+HEBREW = ["".join(random.Random(seed).choices("אבגדהוזחטי", k=4)) for seed in range(400)]
+
+# A script that taps in each game's colours as a reader would. For each game it returns what every
+# step showed (the guess, and the words that were left), and the page's last message.
+PLAY_GAMES = """(section, games) => games.map(feedbacks => {
     const find = selector => section.querySelector(selector);
     find("#restart").click();
-    const seen = colours.map(feedback => {
+    const steps = feedbacks.map(feedback => {
         const tiles = [...find("#guess").children];
-        const shown = [tiles.map(tile => tile.textContent).join(""), find("code").textContent];
+        const guess = tiles.map(tile => tile.textContent).join("");
+        const wordsLeft = find("code").textContent;
         tiles.forEach((tile, place) => {
-            for (let taps = "BYG".indexOf(feedback[place]); taps; taps--) tile.click();
+            const taps = "BYG".indexOf(feedback[place]);
+            for (let tap = 0; tap < taps; tap++) tile.click();
         });
         find("#next").click();
-        return shown;
+        return [guess, wordsLeft];
     });
-    return [seen, find("[role=status]").textContent];
+    return [steps, find("[role=status]").textContent];
 })"""
 
 
@@ -39,6 +43,16 @@ def colours_of(secret, guesses):
     return [arena.compare(secret, guess) for guess in guesses]
 
 
+def expected_steps(secret, guesses, words):
+    """What the page should show before each guess: the guess, and the words that are left."""
+    steps = []
+    for guess in guesses:
+        steps.append([guess.upper(), " ".join(words)])
+        feedback = arena.compare(secret, guess)
+        words = [word for word in words if arena.compare(word, guess) == feedback]
+    return steps
+
+
 @pytest.mark.parametrize(
     ("name", "rules"),
     [("entropy", {}), ("frequency", {"hard": True}), ("random", {"answers": HEBREW, "rounds": 2})],
@@ -48,30 +62,36 @@ def test_playing_along_gives_the_stored_game(publish, name, rules):
     played = arena.run(name, **rules)
     games = played.games(name)
     secrets = random.Random(0).sample(sorted(games), 100)
-    colours = [colours_of(secret, games[secret]) for secret in secrets]
-    shown = publish(played).locator("#along").evaluate(PLAY, colours)
-    for secret, feedback, (seen, said) in zip(secrets, colours, shown, strict=True):
-        words, expected = sorted(games), []
-        for guess, row in zip(games[secret], feedback, strict=True):
-            expected.append([guess.upper(), " ".join(words)])
-            words = [word for word in words if arena.compare(word, guess) == row]
-        assert seen == expected
-        won = f"Found “{secret}” with guess {len(seen)}."
-        assert said == (won if secret in games[secret] else "No guesses are left.")
+    feedbacks = [colours_of(secret, games[secret]) for secret in secrets]
+
+    shown = publish(played).locator("#along").evaluate(PLAY_GAMES, feedbacks)
+
+    for secret, (steps, last_message) in zip(secrets, shown, strict=True):
+        guesses = games[secret]
+        assert steps == expected_steps(secret, guesses, sorted(games))
+        if secret in guesses:
+            assert last_message == f"Found “{secret}” with guess {len(guesses)}."
+        else:
+            assert last_message == "No guesses are left."
 
 
-def test_it_works_by_keyboard_and_the_address_holds_the_position(publish, visit, result):
-    secret, guesses = max(result.games("entropy").items(), key=lambda game: len(game[1]))
+def test_playing_along_works_by_keyboard_and_the_address_holds_the_position(publish, visit, result):
+    games = result.games("entropy")
+    secret = max(games, key=lambda word: len(games[word]))
+    guesses = games[secret]
     first, second, *_ = colours_of(secret, guesses)
+
     page = publish(result, "#play=entropy", width=360)
-    for _ in ("the strategy", "the first tile"):
-        page.keyboard.press("Tab")
+    page.keyboard.press("Tab")  # to the menu of strategies
+    page.keyboard.press("Tab")  # to the first tile
     for feedback in (first, second):
         page.keyboard.type(feedback.lower() + "\n")
     assert page.url.endswith(f"#play=entropy&colours={first}-{second}")
-    for each in (page, visit(page.url)):
-        expect(status(each)).to_have_text(f"Guess 3 of 6: play “{guesses[2]}”.")
-        expect(each.locator("#guess")).to_be_in_viewport()
+
+    for tab in (page, visit(page.url)):
+        expect(status(tab)).to_have_text(f"Guess 3 of 6: play “{guesses[2]}”.")
+        expect(tab.locator("#guess")).to_be_in_viewport()
+
     page.go_back()
     expect(status(page)).to_contain_text(guesses[1])
     page.get_by_role("button", name="Undo").press("Enter")
@@ -95,13 +115,13 @@ def test_only_consistent_entrants_can_be_followed(publish, result):
     expect(status(page)).to_contain_text("This page cannot play “drifting”. Guess 1")
 
 
-def test_a_forfeit_is_told(publish, result):
+def test_playing_along_to_a_forfeit_gives_its_cause(publish, result):
     secret, cause = next(iter(result.forfeits("careless").items()))
     colours = "-".join(colours_of(secret, result.games("careless")[secret]))
     page = publish(result, f"#play=careless&colours={colours}")
     expect(status(page)).to_have_text(f"It forfeited the game here: {cause}")
 
 
-def test_a_page_without_games_lacks_it(result):
+def test_a_page_without_games_offers_no_playing_along(result):
     assert 'id="along"' in result.render("html")
     assert 'id="along"' not in result.render("html", no_games=True)

@@ -5,104 +5,119 @@ import re
 from pathlib import Path
 
 import pytest
+from made_up_rounds import round_with_scores
 from msgspec.structs import replace
 from support import WORDS
 
 import arena
-from arena.game.games import PlayedGame
 from arena.library.result import data_of
 from arena.lists import shipped
-from arena.results.data import Round
 from arena.results.standings import standings
 
-USUAL, BETTER = [0, 4, 38, 45, 10, 2, 1], [0, 10, 60, 28, 2, 0, 0]
-OFTEN_LOST = [0, 3, 20, 30, 20, 12, 15]
 FORMATS = ["table", "markdown", "csv", "json", "latex", "html"]
+
+# Kinds of entrant: how likely each is to score 1, 2, ... 6, and to lose.
+TYPICAL = [0, 4, 38, 45, 10, 2, 1]
+BETTER = [0, 10, 60, 28, 2, 0, 0]
+OFTEN_LOSES = [0, 3, 20, 30, 20, 12, 15]
 
 
 @pytest.fixture(scope="module")
-def final():
-    """The ranges of entrants whose scores are drawn with these weights, on 100 secrets."""
+def play_final():
+    """A function that makes up a final on 100 secrets, and returns each entrant's range of ranks.
+
+    It takes a list of weights for each entrant, by which that entrant's scores are drawn.
+    """
     data = data_of(arena.run("frequency", secrets=shipped.answers("nyt")[:100], jobs=0))
-    chance, [model] = random.Random(0), data.entrants
+    [template] = data.entrants
+    rng = random.Random(0)
 
-    def entrant(name, weights):
-        scores = chance.choices(range(1, 8), weights, k=100)
-        games = (
-            PlayedGame(secret, (*["zzzzz"] * (score - 1), secret)[:6])
-            for secret, score in zip(data.challenge.secrets, scores, strict=True)
-        )
-        return replace(model, name=name, rounds=(Round(tuple(games), 0),))
+    def play(*weights_by_entrant):
+        entrants = []
+        for number, weights in enumerate(weights_by_entrant):
+            scores = rng.choices(range(1, 8), weights, k=100)
+            played = round_with_scores(data.challenge.secrets, scores)
+            entrants.append(replace(template, name=f"{number:02}", rounds=(played,)))
 
-    def play(*field):
-        entrants = tuple(entrant(f"{n:02}", weights) for n, weights in enumerate(field))
-        rows = sorted(standings(replace(data, entrants=entrants)), key=lambda r: r["strategy"])
-        assert all(row["rank_range"][0] <= row["rank"] <= row["rank_range"][1] for row in rows)
+        rows = standings(replace(data, entrants=tuple(entrants)))
+        rows.sort(key=lambda row: row["strategy"])
+        for row in rows:
+            best, worst = row["rank_range"]
+            assert best <= row["rank"] <= worst
         return [row["rank_range"] for row in rows]
 
     return play
 
 
-@pytest.mark.parametrize(("size", "finals"), [(2, 1500), (8, 200)])
-@pytest.mark.parametrize("weights", [USUAL, OFTEN_LOST])
-def test_the_ranges_of_equal_entrants_overlap(final, size, finals, weights):
-    fields = [final(*[weights] * size) for _ in range(finals)]
-    overlapping = sum(max(best for best, _ in f) <= min(worst for _, worst in f) for f in fields)
+@pytest.mark.parametrize(("entrant_count", "finals"), [(2, 1500), (8, 200)])
+@pytest.mark.parametrize("weights", [TYPICAL, OFTEN_LOSES])
+def test_the_ranges_of_equal_entrants_overlap(play_final, entrant_count, finals, weights):
+    overlapping = 0
+    for _ in range(finals):
+        ranges = play_final(*[weights] * entrant_count)
+        best_ranks, worst_ranks = zip(*ranges, strict=True)
+        if max(best_ranks) <= min(worst_ranks):
+            overlapping += 1
     assert overlapping / finals >= 0.94
 
 
-def test_a_clearly_better_entrant_stands_alone(final):
-    fields = [final(BETTER, USUAL, USUAL, USUAL) for _ in range(100)]
-    assert sum(f[0] == [1, 1] and all(best > 1 for best, _ in f[1:]) for f in fields) >= 95
+def test_a_clearly_better_entrant_is_alone_in_first_place(play_final):
+    times_alone = 0
+    for _ in range(100):
+        better, *others = play_final(BETTER, TYPICAL, TYPICAL, TYPICAL)
+        if better == [1, 1] and all(best > 1 for best, _ in others):
+            times_alone += 1
+    assert times_alone >= 95
 
 
-def test_exact_scores_leave_no_doubt():
-    result = arena.run(
-        "entropy", "frequency", {"twin": "frequency"}, answers=shipped.answers("nyt")[::5]
-    )
+def test_exact_scores_leave_no_rank_in_doubt():
+    answers = shipped.answers("nyt")[::5]
+    result = arena.run("entropy", "frequency", {"twin": "frequency"}, answers=answers)
     assert [row["rank_range"] for row in result.rows] == [[1, 1], [2, 2], [2, 2]]
     assert "range" not in result.render()
 
 
 @pytest.mark.parametrize("form", FORMATS)
-def test_every_form_shows_the_range(form):
+def test_every_format_shows_a_range_of_ranks(form):
     result = arena.run("entropy", "most-parts", answers=WORDS, secrets=WORDS[:9])
+    # 1-2 in most formats, 1{-}2 in LaTeX, 1 to 2 in CSV, and 1, 2 in JSON.
+    one_to_two = re.compile(r"\b1(-|\{-\}| to |,\s+)2\b")
+
     assert [row["rank_range"] for row in result.rows] == [[1, 2], [1, 2]]
-    assert re.search(r"\b1(-|\{-\}| to |,\s+)2\b", result.render(form))
+    assert one_to_two.search(result.render(form))
     assert "1-2" in result._repr_html_()
 
 
 def test_a_private_list_has_intervals_and_no_exact_verdict():
     options = {"answers": WORDS, "secrets": WORDS[:30]}
     assert arena.run("frequency", **options).rows[0]["sample_ci95"] > 0
-    found = arena.versus("entropy", "frequency", **options)
-    assert (found["sample_ci95"] > 0, "exact" in found["verdict"]) == (True, False)
+
+    comparison = arena.versus("entropy", "frequency", **options)
+    assert comparison["sample_ci95"] > 0
+    assert "exact" not in comparison["verdict"]
 
 
 @pytest.mark.parametrize("form", FORMATS)
 def test_a_board_without_games_quotes_no_secret_and_no_guess(cli, plugin, form):
-    words = [f"qx{a}{b}j" for a in "zvkw" for b in "zvkw"]
+    # Every word begins with "qx", which nothing else on a board has.
+    words = [f"qx{third}{fourth}j" for third in "zvkw" for fourth in "zvkw"]
     Path("words.txt").write_text("\n".join(words))
     Path("final.txt").write_text("\n".join(words[::2]))
-    telling = "raise ValueError(turn.candidates)"
+    leak = "raise ValueError(turn.candidates)"
     entrants = [
-        plugin("fails", f"if turn.history: {telling}\nreturn turn.candidates[0]"),
-        plugin("forfeits", f"turn = yield turn.candidates[0]\n{telling}"),
+        plugin("fails", f"if turn.history: {leak}\nreturn turn.candidates[0]"),
+        plugin("forfeits", f"turn = yield turn.candidates[0]\n{leak}"),
         plugin("notes", "turn.note(**{turn.candidates[0]: 1})\nreturn turn.candidates[0]"),
         plugin("broken", top="import nothing"),
     ]
-    cli(
-        "run",
-        *entrants,
-        "-j0",
-        "--answers",
-        "words.txt",
-        "--secrets",
-        "final.txt",
-        "--save",
-        "r.json",
-    )
-    assert "qx" in cli("leaderboard", "r.json", "--format", form).out
-    shown = cli("leaderboard", "r.json", "--format", form, "--no-games").out
-    assert ("qx" in shown.lower(), "It could not be loaded" in shown) == (False, True)
-    assert form != "html" or '"games":null' in shown
+    lists = ["--answers", "words.txt", "--secrets", "final.txt"]
+    cli("run", *entrants, "-j0", *lists, "--save", "r.json")
+
+    with_games = cli("leaderboard", "r.json", "--format", form).out
+    without_games = cli("leaderboard", "r.json", "--format", form, "--no-games").out
+
+    assert "qx" in with_games
+    assert "qx" not in without_games.lower()
+    assert "It could not be loaded" in without_games
+    if form == "html":
+        assert '"games":null' in without_games

@@ -3,44 +3,43 @@
 import random
 from functools import cache
 from itertools import permutations
-from statistics import fmean
 
 import pytest
+from made_up_rounds import round_with_scores
 from msgspec.structs import replace
 
 import arena
-from arena.game.games import PlayedGame
 from arena.library.result import data_of
 from arena.lists import shipped
-from arena.results.comparing import Difference, Figures
-from arena.results.data import Round
-from arena.results.intervals import lowest_mean, t_quantile
+from arena.results.comparing import Difference, Performance
+from arena.results.intervals import lower_bound_of_mean, t_quantile
 from arena.results.standings import standings
 
 SECRETS = shipped.answers("nyt")[:200]
 
+SETTLED = [[1, 1], [2, 2]]
+IN_DOUBT = [[1, 2], [1, 2]]
+
 
 @cache
 def template():
+    """A real result on SECRETS, whose one entrant the tests copy and give other rounds."""
     return data_of(arena.run("frequency", answers=SECRETS, jobs=0))
 
 
 @cache
 def round_of(lost, slow):
-    """A round with so many games lost, so many won in four guesses, and the rest in three."""
+    """A round with `lost` games lost, `slow` games won in four guesses, and the rest in three."""
     scores = [7] * lost + [4] * slow + [3] * (len(SECRETS) - lost - slow)
-    games = (
-        PlayedGame(secret, (*["zzzzz"] * (score - 1), secret)[:6])
-        for secret, score in zip(SECRETS, scores, strict=True)
-    )
-    return Round(tuple(games), 0)
+    return round_with_scores(SECRETS, scores)
 
 
-def exact(lost, slow):
+def exact_entrant(lost, slow):
+    """An entrant that uses no chance, with one round as `round_of` makes it."""
     return replace(template().entrants[0], rounds=(round_of(lost, slow),))
 
 
-def by_chance(*rounds):
+def random_entrant(*rounds):
     """A random entrant, with a pair (lost, slow) for each round."""
     played = tuple(round_of(lost, slow) for lost, slow in rounds)
     return replace(template().entrants[0], chance="seeded", rounds=played)
@@ -48,72 +47,91 @@ def by_chance(*rounds):
 
 def ranges(*entrants, rank="lost"):
     """The entrants' ranges of ranks, in the order given."""
-    named = tuple(replace(each, name=str(number)) for number, each in enumerate(entrants))
+    named = tuple(replace(entrant, name=str(number)) for number, entrant in enumerate(entrants))
     rows = standings(replace(template(), entrants=named), rank)
-    return [row["rank_range"] for row in sorted(rows, key=lambda row: row["strategy"])]
+    rows.sort(key=lambda row: row["strategy"])
+    return [row["rank_range"] for row in rows]
 
 
 @pytest.mark.parametrize("rounds", [[(9, 90)], [(4, 60), (12, 130)], [(0, 20), (0, 150), (1, 90)]])
 def test_an_entrant_that_has_lost_cannot_pass_one_that_never_loses(rounds):
-    assert ranges(exact(0, 10), by_chance(*rounds)) == [[1, 1], [2, 2]]
+    assert ranges(exact_entrant(lost=0, slow=10), random_entrant(*rounds)) == SETTLED
 
 
 def test_two_rounds_of_many_losses_are_behind_a_few_exact_ones():
-    assert ranges(exact(2, 10), by_chance((20, 20), (40, 130))) == [[1, 1], [2, 2]]
+    assert ranges(exact_entrant(lost=2, slow=10), random_entrant((20, 20), (40, 130))) == SETTLED
 
 
-def test_two_rounds_of_somewhat_more_losses_leave_doubt():
-    assert ranges(exact(10, 10), by_chance((20, 20), (40, 130))) == [[1, 2], [1, 2]]
+def test_two_rounds_of_somewhat_more_losses_leave_the_ranks_in_doubt():
+    assert ranges(exact_entrant(lost=10, slow=10), random_entrant((20, 20), (40, 130))) == IN_DOUBT
 
 
 def test_losses_settle_nothing_in_a_ranking_by_mean():
-    assert ranges(exact(0, 10), by_chance((4, 60), (12, 130)), rank="mean") == [[1, 2], [1, 2]]
+    never_loses = exact_entrant(lost=0, slow=10)
+    loses = random_entrant((4, 60), (12, 130))
+    assert ranges(never_loses, loses, rank="mean") == IN_DOUBT
 
 
 def test_a_random_entrant_that_has_not_lost_yet_may_still_lose():
-    assert ranges(by_chance((0, 10), (0, 90)), by_chance((1, 80), (3, 20))) == [[1, 2], [1, 2]]
+    has_not_lost = random_entrant((0, 10), (0, 90))
+    has_lost = random_entrant((1, 80), (3, 20))
+    assert ranges(has_not_lost, has_lost) == IN_DOUBT
 
 
 def test_small_counts_that_repeat_do_not_pass_for_certainty():
-    assert ranges(by_chance((0, 10), (0, 90)), by_chance((1, 80), (1, 20))) == [[1, 2], [1, 2]]
+    loses_none_twice = random_entrant((0, 10), (0, 90))
+    loses_one_twice = random_entrant((1, 80), (1, 20))
+    assert ranges(loses_none_twice, loses_one_twice) == IN_DOUBT
 
 
 def test_doubt_does_not_reach_past_an_entrant_that_is_surely_between():
-    first = by_chance((0, 0), (0, 40))
-    second = by_chance((0, 30), (0, 70))
-    third = by_chance((0, 130), (0, 180))
+    first = random_entrant((0, 0), (0, 40))
+    second = random_entrant((0, 30), (0, 70))
+    third = random_entrant((0, 130), (0, 180))
     assert ranges(first, second, third) == [[1, 1], [2, 2], [3, 3]]
 
 
 def test_two_rounds_count_as_two_beside_an_entrant_with_ten():
-    few = Figures(by_chance((0, 40), (0, 60)))
-    many = Figures(by_chance(*[(0, 100), (0, 101)] * 5))
-    for pair in permutations([few, many]):
-        assert not Difference(*pair, template().challenge).is_more_than_luck()
+    two_rounds = Performance(random_entrant((0, 40), (0, 60)))
+    ten_rounds = Performance(random_entrant(*[(0, 100), (0, 101)] * 5))
+    for first, second in permutations([two_rounds, ten_rounds]):
+        assert not Difference(first, second, template().challenge).is_more_than_luck()
 
 
-@pytest.mark.parametrize("rounds", [(1, 1), (2, 2), (3, 3), (2, 10)])
+@pytest.mark.parametrize("round_counts", [(1, 1), (2, 2), (3, 3), (2, 10)])
 @pytest.mark.parametrize("loss_rate", [0.02, 0.3])
-def test_equal_entrants_are_told_apart_about_once_in_20_at_most(rounds, loss_rate):
-    chance = random.Random(0)
+def test_equal_entrants_are_told_apart_about_once_in_20_at_most(round_counts, loss_rate):
+    rng = random.Random(0)
 
-    def draw_round():
-        lost = sum(chance.random() < loss_rate for _ in range(30))
-        return lost, round(chance.gauss(80, 15))
+    def draw_entrant(round_count):
+        rounds = []
+        for _ in range(round_count):
+            lost = sum(1 for _ in range(30) if rng.random() < loss_rate)
+            slow = round(rng.gauss(80, 15))
+            rounds.append((lost, slow))
+        return random_entrant(*rounds)
 
-    def are_told_apart():
-        pair = [by_chance(*(draw_round() for _ in range(count))) for count in rounds]
+    trials = 600
+    told_apart = 0
+    for _ in range(trials):
+        pair = [draw_entrant(count) for count in round_counts]
         best, worst = ranges(*pair)[0]
-        return best == worst
+        if best == worst:
+            told_apart += 1
+    assert told_apart / trials <= 0.065
 
-    assert fmean(are_told_apart() for _ in range(600)) <= 0.065
 
-
-@pytest.mark.parametrize("size", [1, 2, 3])
-def test_the_lowest_mean_is_seldom_above_the_true_one(size):
-    chance = random.Random(0)
-    bounds = [lowest_mean([chance.expovariate(1) for _ in range(size)]) for _ in range(2000)]
-    assert fmean(bound > 1 for bound in bounds) <= 0.025
+@pytest.mark.parametrize("sample_size", [1, 2, 3])
+def test_the_lower_bound_of_a_mean_is_seldom_above_the_true_mean(sample_size):
+    rng = random.Random(0)
+    true_mean = 1
+    trials = 2000
+    too_high = 0
+    for _ in range(trials):
+        samples = [rng.expovariate(1 / true_mean) for _ in range(sample_size)]
+        if lower_bound_of_mean(samples) > true_mean:
+            too_high += 1
+    assert too_high / trials <= 0.025
 
 
 @pytest.mark.parametrize(("freedom", "expected"), [(1, 63.657), (2, 9.925), (9, 3.250)])

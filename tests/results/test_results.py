@@ -1,3 +1,5 @@
+"""Saving, loading, verifying and merging results, mostly with a file of format version 1."""
+
 import gzip
 import json
 from contextlib import suppress
@@ -13,9 +15,15 @@ import arena
 from arena.report.board import Board
 from arena.report.formats import render
 from arena.results import storage
-from arena.results.verification import verified
+from arena.results.verification import verify_result
 
 RELEASED = ROOT / "tests" / "fixtures" / "result-v1.json"
+
+
+def stored_rounds(stored, name):
+    """The rounds of the named entrant in a result file's JSON."""
+    [entrant] = [entrant for entrant in stored["entrants"] if entrant["name"] == name]
+    return entrant["rounds"]
 
 
 def test_a_result_of_format_version_1_opens_whole():
@@ -23,11 +31,9 @@ def test_a_result_of_format_version_1_opens_whole():
     released_rows = json.loads(RELEASED.with_name("result-v1-rows.json").read_text())
     for row, released in zip(result.rows, released_rows, strict=True):
         assert {key: row[key] for key in released} == released
-    stored = {entry["name"]: entry for entry in json.loads(RELEASED.read_text())["entrants"]}
-    assert (
-        ",".join(result.games("random", round=2)["bat"])
-        == stored["random"]["rounds"][1]["games"][0]
-    )
+
+    stored_round = stored_rounds(json.loads(RELEASED.read_text()), "random")[1]
+    assert ",".join(result.games("random", round=2)["bat"]) == stored_round["games"][0]
 
 
 @pytest.mark.parametrize("name", ["result.json", "deep/er/result.json.gz"])
@@ -45,18 +51,22 @@ def test_a_result_saved_again_on_windows_opens(encoding):
     assert arena.load("result.json").rows == arena.load(RELEASED).rows
 
 
-def played(result):
-    return next(each for each in result["entrants"] if each["name"] == "frequency")["rounds"][0]
+def first_round(stored):
+    """The round of the entrant `frequency` in a result file's JSON, for the edits below."""
+    return stored_rounds(stored, "frequency")[0]
 
 
-def all_at_once(result):
-    played(result)["games"] = result["rules"]["secrets"]
+def guess_each_secret_at_once(stored):
+    first_round(stored)["games"] = stored["rules"]["secrets"]
 
 
 def with_game(line):
-    def edit(result):
-        games = played(result)["games"]
-        games[:] = [line if game.endswith(line[-3:]) else game for game in games]
+    """An edit that puts this line in place of the game for the same secret."""
+    secret = line.split(",")[-1]
+
+    def edit(stored):
+        games = first_round(stored)["games"]
+        games[:] = [line if game.endswith(secret) else game for game in games]
 
     return edit
 
@@ -64,29 +74,35 @@ def with_game(line):
 @pytest.mark.parametrize(
     ("edit", "code", "cause"),
     [
-        (all_at_once, 1, "that takes knowing the secret"),
-        (lambda r: played(r)["games"].pop(0), 1, 'the secret "bat" has no game'),
-        (lambda r: played(r)["games"].append("bat"), 1, '"bat" has more than one game'),
+        (guess_each_secret_at_once, 1, "that takes knowing the secret"),
+        (lambda file: first_round(file)["games"].pop(0), 1, 'the secret "bat" has no game'),
+        (lambda file: first_round(file)["games"].append("bat"), 1, '"bat" has more than one game'),
         (with_game("bat,xxx,cat"), 1, 'the game for "cat" is wrong after bat BGG: "xxx" is not an'),
         (with_game("bat,dog,cat"), 1, '"dog" breaks hard mode'),
         (with_game("bat,cat,hat,bat,mat"), 1, "goes on after its end"),
-        (lambda r: played(r).update(total=1), 1, "claims a total of 1 "),
-        (lambda r: played(r).update(lost=0), 1, "with 0 lost, but"),
-        (lambda r: r["rules"].update(words="nyt"), 1, 'not the shipped "nyt" lists'),
-        (lambda r: r["rules"].update(secrets_name="played"), 1, 'not the "played" that it claims'),
-        (lambda r: r["rules"]["guesses"].remove("bat"), 2, "not an allowed guess"),
-        (lambda r: r["rules"].update(max_guesses=101), 2, "max_guesses"),
-        (lambda r: r.update(version=3, rules=None), 2, "Upgrade arena"),
-        (lambda r: r.pop("format"), 2, "not an arena result"),
+        (lambda file: first_round(file).update(total=1), 1, "claims a total of 1 "),
+        (lambda file: first_round(file).update(lost=0), 1, "with 0 lost, but"),
+        (lambda file: file["rules"].update(words="nyt"), 1, 'not the shipped "nyt" lists'),
+        (
+            lambda file: file["rules"].update(secrets_name="played"),
+            1,
+            'not the "played" that it claims',
+        ),
+        (lambda file: file["rules"]["guesses"].remove("bat"), 2, "not an allowed guess"),
+        (lambda file: file["rules"].update(max_guesses=101), 2, "max_guesses"),
+        (lambda file: file.update(version=3, rules=None), 2, "Upgrade arena"),
+        (lambda file: file.pop("format"), 2, "not an arena result"),
     ],
 )
 def test_an_edited_result_is_refused_with_the_cause(cli, edit, code, cause):
-    result = json.loads(RELEASED.read_text())
-    edit(result)
-    Path("edited.json").write_text(json.dumps(result))
+    stored = json.loads(RELEASED.read_text())
+    edit(stored)
+    Path("edited.json").write_text(json.dumps(stored))
+
     for command in ("verify", "leaderboard"):
         outcome = cli(command, "edited.json")
-        assert (outcome.code, outcome.out) == (code, "")
+        assert outcome.code == code
+        assert outcome.out == ""
         assert cause in outcome.err
 
 
@@ -97,39 +113,50 @@ def test_a_cut_off_result_is_refused(cli, pack):
 
 
 @given(
-    st.binary(max_size=8) | st.sampled_from([b"", b'""', b"[]", b"0", b",", b"bat"]),
-    st.integers(0, 10**6),
-    st.integers(0, 9),
+    patch=st.binary(max_size=8) | st.sampled_from([b"", b'""', b"[]", b"0", b",", b"bat"]),
+    position=st.integers(0, 10**6),
+    bytes_replaced=st.integers(0, 9),
 )
 @settings(max_examples=600)
-def test_any_damage_gives_a_board_or_our_own_error(patch, place, span):
+def test_any_damage_to_version_1_gives_a_board_or_our_own_error(patch, position, bytes_replaced):
     data = RELEASED.read_bytes()
-    place %= len(data)
-    for damaged in (patch, data[:place] + patch + data[place + span :]):
+    position %= len(data)
+    patched = data[:position] + patch + data[position + bytes_replaced :]
+    for damaged in (patch, patched):
         with suppress(arena.ArenaError):
-            result = verified(storage.parse(damaged, RELEASED), RELEASED)
+            result = verify_result(storage.parse(damaged, RELEASED), RELEASED)
             assert "Ranked by" in render(Board(result), "table")
 
 
-def test_results_under_one_set_of_rules_merge(cli, plugin):
-    def save(name, *entrants, **options):
-        arena.run(*entrants, answers=WORDS, rounds=2, **options).save(name)
-        return name
+def run_and_save(file, *entrants, **options):
+    arena.run(*entrants, answers=WORDS, rounds=2, **options).save(file)
 
-    files = [
-        save("a.json", "entropy", "random", plugin("mine")),
-        save("b.json", "entropy", "random", plugin("mine", "return turn.candidates[-1]"), seed=1),
-    ]
-    outcome = cli("leaderboard", *files, "--format", "json")
+
+def test_results_under_one_set_of_rules_merge(cli, plugin):
+    run_and_save("a.json", "entropy", "random", plugin("mine"))
+    changed_mine = plugin("mine", "return turn.candidates[-1]")
+    run_and_save("b.json", "entropy", "random", changed_mine, seed=1)
+
+    outcome = cli("leaderboard", "a.json", "b.json", "--format", "json")
+
     assert len(outcome.rows) == 5
     assert {"entropy", "random (seed 0)", "random (seed 1)"} < outcome.rows.keys()
-    assert sum(name.startswith("mine@") for name in outcome.rows) == 2
-    assert ["--seed 1" in command for command in outcome.json["commands"]] == [False, True]
+    assert len([name for name in outcome.rows if name.startswith("mine@")]) == 2
+    first_command, second_command = outcome.json["commands"]
+    assert "--seed 1" not in first_command
+    assert "--seed 1" in second_command
 
-    refused = cli("leaderboard", "a.json", save("c.json", "entropy", hard=True, max_guesses=5))
+
+def test_results_under_different_rules_are_refused_with_the_differences(cli):
+    run_and_save("normal.json", "entropy")
+    run_and_save("hard.json", "entropy", hard=True, max_guesses=5)
+    run_and_save("strict.json", "entropy", strict=True, max_guesses=5)
+
+    refused = cli("leaderboard", "normal.json", "hard.json")
     assert refused.code == 2
     assert "mode (normal against hard); max guesses (6 against 5)" in refused.err
-    refused = cli("leaderboard", "c.json", save("d.json", "entropy", strict=True, max_guesses=5))
+
+    refused = cli("leaderboard", "hard.json", "strict.json")
     assert "mode (hard against strict)" in refused.err
 
 

@@ -1,45 +1,106 @@
-// The view lives in the address, after the #, which needs no server.
+// Keeping the reader's view in the page's address, after the #. That needs no server, and a link,
+// a reload or the Back button then opens the same view.
+
+/**
+ * What the reader is looking at, as in `#word=crane&round=2&sort=-mean`. "" is the default.
+ * @typedef {object} View
+ * @property {string} word The secret whose games are shown.
+ * @property {string} date On real days, the date whose games are shown.
+ * @property {string} round The round whose games are shown.
+ * @property {string} sort The column that the table is sorted by. A "-" before it reverses that.
+ * @property {string} play The entrant that the reader is playing along with.
+ * @property {string} colours The reader's feedback so far in that game: "BYBBG-GGBBG".
+ */
+
+/**
+ * Tells whether any of these keys of the view has changed with the address.
+ * @callback HasChanged
+ * @param {...string} keys
+ * @returns {boolean}
+ */
+
 const VIEW_KEYS = ["word", "date", "round", "sort", "play", "colours"];
-let entryBeingEdited = false;
 
+// Whether the newest entry of the browser's history comes from typing that is still going on.
+let isEditInProgress = false;
+
+/**
+ * Read the view that an address describes.
+ * @param {string} [address] By default, the page's own.
+ * @returns {View}
+ */
 function readView(address = location.href) {
-  const given = new URLSearchParams(new URL(address).hash.slice(1));
-  return Object.fromEntries(VIEW_KEYS.map((key) => [key, given.get(key) ?? ""]));
+  const fragment = new URL(address).hash.slice(1);
+  const parameters = new URLSearchParams(fragment);
+  const view = {};
+  for (const key of VIEW_KEYS) {
+    view[key] = parameters.get(key) ?? "";
+  }
+  return view;
 }
 
-/** Put changes in the address. Edits in a row, as in typing, share one entry of the history. */
+/**
+ * Put changes to the view in the page's address, as a new entry of the browser's history.
+ * @param {Partial<View>} changes
+ * @param {object} [options]
+ * @param {boolean} [options.isEdit] Edits in a row, as in typing, share one entry of the history.
+ */
 function writeView(changes, { isEdit = false } = {}) {
-  const before = readView();
-  const view = { ...before, ...changes };
-  if (VIEW_KEYS.every((key) => view[key] === before[key])) return;
+  const oldView = readView();
+  const view = { ...oldView, ...changes };
+  if (VIEW_KEYS.every((key) => view[key] === oldView[key])) return;
+
+  const entriesWithValue = Object.entries(view).filter(([, value]) => value);
   const address = new URL(location.href);
-  address.hash = new URLSearchParams(Object.entries(view).filter(([, value]) => value));
+  address.hash = new URLSearchParams(entriesWithValue).toString();
+
   try {
-    history[isEdit && entryBeingEdited ? "replaceState" : "pushState"](null, "", address);
+    if (isEdit && isEditInProgress) {
+      history.replaceState(null, "", address);
+    } else {
+      history.pushState(null, "", address);
+    }
   } catch {
-    return; // A preview pane may allow no address. The page works without one.
+    // A preview pane may allow no address. The page works without one.
+    return;
   }
-  entryBeingEdited = isEdit;
-  chooseWhoScrolls(view);
+  isEditInProgress = isEdit;
+  setScrollRestoration(view);
 }
 
+/** End a run of edits, so that the next change of view gets its own entry in the history. */
 function endEdit() {
-  entryBeingEdited = false;
+  isEditInProgress = false;
 }
 
-/** A view of a game opens at that game, and the browser must not then scroll elsewhere. */
-function chooseWhoScrolls(view) {
-  history.scrollRestoration = view.word || view.date || view.play ? "manual" : "auto";
+/**
+ * Say whether the browser may restore the place that it had scrolled to. A view of a game scrolls
+ * to that game, and the browser must not then scroll elsewhere.
+ * @param {View} view
+ */
+function setScrollRestoration(view) {
+  const showsGame = view.word || view.date || view.play;
+  history.scrollRestoration = showsGame ? "manual" : "auto";
 }
 
-/** Call `show` with the view now, and at each new address with a test of whether some keys have changed. */
-function followAddress(show) {
-  function arrive(before) {
+/**
+ * Show the view in the page's address now, and again whenever the reader goes to another address.
+ * @param {(view: View, hasChanged: HasChanged) => void} showView
+ */
+function followAddress(showView) {
+  /**
+   * Show the view that is in the address now.
+   * @param {Partial<View>} oldView The view that was shown before.
+   */
+  function showCurrentView(oldView) {
     const view = readView();
+    const hasChanged = (...keys) => keys.some((key) => view[key] !== oldView[key]);
     endEdit();
-    chooseWhoScrolls(view);
-    show(view, (...keys) => keys.some((key) => view[key] !== before[key]));
+    setScrollRestoration(view);
+    showView(view, hasChanged);
   }
-  addEventListener("hashchange", ({ oldURL }) => arrive(readView(oldURL)));
-  arrive({});
+
+  addEventListener("hashchange", (event) => showCurrentView(readView(event.oldURL)));
+  // At first there is no earlier view, so every key counts as changed.
+  showCurrentView({});
 }

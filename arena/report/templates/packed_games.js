@@ -1,7 +1,42 @@
-// Reads the games as packed_games.py writes them. A round is unpacked when it is first shown.
-const ROUNDS_KEPT = 100;
+// Unpacking the games that packed_games.py wrote into the page. That file describes the format.
 
-function compare(secret, guess) {
+/**
+ * One guess of a game, letter by letter, with the colour ("G", "Y" or "B") of each letter.
+ * @typedef {object} GuessRow
+ * @property {string[]} guess
+ * @property {string[]} feedback
+ */
+
+/**
+ * A finished game.
+ * @typedef {object} PlayedGame
+ * @property {string} secret
+ * @property {GuessRow[]} rows
+ * @property {string | undefined} forfeit Why the game was forfeited, if it was.
+ * @property {number} limit The most guesses that it could have had.
+ */
+
+/**
+ * An entrant's game in one round, and how that entrant fared against the secret in all its rounds.
+ * @typedef {object} Replay
+ * @property {PlayedGame} game
+ * @property {boolean} won
+ * @property {number} round The round of `game`, from 1.
+ * @property {number} roundCount
+ * @property {number[]} lostRounds
+ */
+
+// The cache of unpacked rounds holds one for each entrant, and this many more.
+const SPARE_CACHED_ROUNDS = 100;
+
+/**
+ * The colours that a guess gets against a secret. Greens are marked first. Then letters turn yellow
+ * from the left, while the secret has unmatched copies of them.
+ * @param {string[]} secret
+ * @param {string[]} guess
+ * @returns {string[]} A "G", "Y" or "B" for each letter.
+ */
+function feedbackFor(secret, guess) {
   const unmatched = secret.filter((letter, place) => letter !== guess[place]);
   return guess.map((letter, place) => {
     if (letter === secret[place]) return "G";
@@ -11,90 +46,198 @@ function compare(secret, guess) {
   });
 }
 
-function openGames({ digits, alphabet, length, words: steps, causes, secretCount, dates, limit, entrants }) {
+/**
+ * Yield each number that is packed in a text. A number's lowest digit comes first. Its last digit
+ * is from the first half of `digits`, and any others are from the second half.
+ * @param {string} text
+ * @param {string} digits
+ * @param {NumberConstructor | BigIntConstructor} [toNumber] BigInt, if the numbers may be huge.
+ * @yields {number | bigint}
+ */
+function* unpackNumbers(text, digits, toNumber = Number) {
   const base = digits.length / 2;
-  const letters = [...spell(steps)];
-  const words = letters.map((word) => word.join(""));
-  const unpacked = new Map();
+  let number = toNumber(0);
+  let placeValue = toNumber(1);
+  for (const char of text) {
+    const index = digits.indexOf(char);
+    number += toNumber(index % base) * placeValue;
+    placeValue *= toNumber(base);
 
-  function* numbersIn(text, Kind = Number) {
-    let [number, scale] = [Kind(0), Kind(1)];
-    for (const char of text) {
-      const digit = digits.indexOf(char);
-      number += Kind(digit % base) * scale;
-      scale *= Kind(base);
-      if (digit < base) {
-        yield number;
-        [number, scale] = [Kind(0), Kind(1)];
-      }
+    const isLastDigit = index < base;
+    if (isLastDigit) {
+      yield number;
+      number = toNumber(0);
+      placeValue = toNumber(1);
     }
   }
+}
 
-  function* spell(text) {
-    const symbols = [...alphabet];
-    const size = BigInt(symbols.length);
-    const places = Array.from({ length }, (_, place) => size ** BigInt(length - 1 - place));
-    let number = 0n;
-    for (const step of numbersIn(text, BigInt)) {
-      number += step;
-      yield places.map((place) => symbols[(number / place) % size]);
+/**
+ * Unpack the page's list of words. Each word is a number whose digits are its letters, and is given
+ * as its step from the word before.
+ * @param {object} packed The page's `PackedGames`, as packed_games.py defines them.
+ * @returns {string[][]} The letters of each word.
+ */
+function unpackWords(packed) {
+  const alphabet = [...packed.alphabet];
+  const base = BigInt(alphabet.length);
+  const placeValues = [];
+  for (let power = packed.length - 1; power >= 0; power--) {
+    placeValues.push(base ** BigInt(power));
+  }
+
+  const words = [];
+  let number = 0n;
+  for (const step of unpackNumbers(packed.words, packed.digits, BigInt)) {
+    number += step;
+    const letters = placeValues.map((placeValue) => alphabet[(number / placeValue) % base]);
+    words.push(letters);
+  }
+  return words;
+}
+
+/**
+ * All the games on the page. A round is unpacked when it is first shown.
+ *
+ * A game is known by its index in a round, which is also the index of its secret among the words.
+ * An entrant is known by its index among the table's scored rows, in their first order.
+ */
+class PackedGames {
+  /** @param {object} packed The page's `PackedGames`, as packed_games.py defines them. */
+  constructor(packed) {
+    this.packed = packed;
+    this.wordLetters = unpackWords(packed);
+    this.words = this.wordLetters.map((letters) => letters.join(""));
+    this.allowedWords = new Set(this.words);
+    this.secrets = this.words.slice(0, packed.secretCount);
+    // Each game's date on real days. On other boards the list is empty.
+    this.dates = packed.dates;
+    this.unpackedRounds = new Map();
+  }
+
+  /**
+   * Every entrant's play of one game.
+   * @param {number} gameIndex
+   * @param {number} wantedRound From 1, or 0 to leave the choice to `replay`.
+   * @returns {Replay[]}
+   */
+  replays(gameIndex, wantedRound) {
+    return this.packed.entrants.map((rounds) => this.replay(rounds, gameIndex, wantedRound));
+  }
+
+  /**
+   * All the games of an entrant's first round.
+   * @param {number} entrantIndex
+   * @returns {PlayedGame[]}
+   */
+  firstRound(entrantIndex) {
+    const packedRound = this.packed.entrants[entrantIndex][0];
+    return this.secrets.map((_, gameIndex) => this.playedGame(packedRound, gameIndex));
+  }
+
+  /**
+   * One entrant's play of one game, in the wanted round or else in the last that the entrant has.
+   * If no round is wanted, this takes the first in which the game was lost, or else round 1.
+   * @param {object[]} packedRounds The entrant's rounds.
+   * @param {number} gameIndex
+   * @param {number} wantedRound From 1, or 0 for none.
+   * @returns {Replay}
+   */
+  replay(packedRounds, gameIndex, wantedRound) {
+    const lostRounds = [];
+    for (const [index, packedRound] of packedRounds.entries()) {
+      if (this.wasLost(packedRound, gameIndex)) lostRounds.push(index + 1);
     }
+
+    const defaultRound = lostRounds[0] ?? 1;
+    const round = Math.min(wantedRound || defaultRound, packedRounds.length);
+    return {
+      game: this.playedGame(packedRounds[round - 1], gameIndex),
+      won: !lostRounds.includes(round),
+      round,
+      roundCount: packedRounds.length,
+      lostRounds,
+    };
   }
 
-  /** Each game's moves, as places in `words`. A place beyond them is a forfeit's. */
-  function unpack({ isTree, moves }) {
-    const numbers = numbersIn(moves);
-    const known = new Map();
-    return words.slice(0, secretCount).map((secret, game) => {
-      const played = [];
-      let position = "";
-      while (played.length < limit) {
-        const move = known.get(position) ?? (numbers.next().value || game + 1) - 1;
-        played.push(move);
-        if (isTree) known.set(position, move);
-        if (move >= words.length || words[move] === secret) break;
-        // In a tree the guesses follow from the feedback, so that alone names a position.
-        if (isTree) position += compare(letters[game], letters[move]).join("");
-      }
-      return played;
-    });
-  }
-
-  function wasLost({ lostGaps }, game) {
-    let lost = 0;
-    for (const gap of numbersIn(lostGaps)) {
-      lost += gap;
-      if (lost >= game) return lost === game;
+  /**
+   * Whether a game was lost in a round. This does not unpack the round's moves.
+   * @param {object} packedRound
+   * @param {number} gameIndex
+   * @returns {boolean}
+   */
+  wasLost(packedRound, gameIndex) {
+    let lostIndex = 0;
+    for (const gap of unpackNumbers(packedRound.lostGaps, this.packed.digits)) {
+      lostIndex += gap;
+      if (lostIndex >= gameIndex) return lostIndex === gameIndex;
     }
     return false;
   }
 
-  function play(packed, game) {
-    if (unpacked.size > entrants.length + ROUNDS_KEPT) unpacked.clear();
-    if (!unpacked.has(packed)) unpacked.set(packed, unpack(packed));
-    const moves = unpacked.get(packed)[game];
-    const guesses = moves.filter((move) => move < words.length).map((move) => letters[move]);
-    return {
-      secret: words[game],
-      rows: guesses.map((guess) => ({ guess, feedback: compare(letters[game], guess) })),
-      forfeit: causes[moves.at(-1) - words.length],
-      limit,
-    };
+  /**
+   * One game of a round, with the feedback for each of its guesses.
+   * @param {object} packedRound
+   * @param {number} gameIndex
+   * @returns {PlayedGame}
+   */
+  playedGame(packedRound, gameIndex) {
+    const rows = [];
+    let forfeit;
+    for (const move of this.cachedMoves(packedRound)[gameIndex]) {
+      if (move < this.words.length) {
+        const guess = this.wordLetters[move];
+        rows.push({ guess, feedback: feedbackFor(this.wordLetters[gameIndex], guess) });
+      } else {
+        forfeit = this.packed.causes[move - this.words.length];
+      }
+    }
+    return { secret: this.secrets[gameIndex], rows, forfeit, limit: this.packed.limit };
   }
 
-  /** One entrant's play of one game. With no round asked for, it is its first loss, or round 1. */
-  function replay(rounds, game, wanted) {
-    const lostIn = rounds.flatMap((each, index) => (wasLost(each, game) ? [index + 1] : []));
-    const round = Math.min(wanted || lostIn[0] || 1, rounds.length);
-    return { ...play(rounds[round - 1], game), won: !lostIn.includes(round), roundCount: rounds.length, round, lostIn };
+  /**
+   * The moves of each game of a round, from the cache if the round was unpacked lately.
+   * @param {object} packedRound
+   * @returns {number[][]} As from `unpackMoves`.
+   */
+  cachedMoves(packedRound) {
+    const cache = this.unpackedRounds;
+    if (cache.size > this.packed.entrants.length + SPARE_CACHED_ROUNDS) cache.clear();
+    if (!cache.has(packedRound)) cache.set(packedRound, this.unpackMoves(packedRound));
+    return cache.get(packedRound);
   }
 
-  const secrets = words.slice(0, secretCount);
-  return {
-    secrets,
-    dates,
-    allowed: new Set(words),
-    replays: (game, round) => entrants.map((rounds) => replay(rounds, game, round)),
-    firstRound: (entrant) => secrets.map((_, game) => play(entrants[entrant][0], game)),
-  };
+  /**
+   * Unpack the moves of each game of a round. If the round is a tree, its text has the move at each
+   * position only once, and later games that reach the position repeat that move.
+   * @param {object} packedRound
+   * @returns {number[][]} A move is an index into the words, or beyond them into the causes.
+   */
+  unpackMoves(packedRound) {
+    const numbers = unpackNumbers(packedRound.moves, this.packed.digits);
+    const moveByPosition = new Map();
+
+    return this.secrets.map((secret, gameIndex) => {
+      const moves = [];
+      // In a tree the guesses follow from the feedback, so the feedback alone names a position.
+      let position = "";
+      while (moves.length < this.packed.limit) {
+        let move = moveByPosition.get(position);
+        if (move === undefined) {
+          // The text counts moves from 1, and keeps 0 for guessing the game's own secret.
+          const number = numbers.next().value;
+          move = number === 0 ? gameIndex : number - 1;
+          if (packedRound.isTree) moveByPosition.set(position, move);
+        }
+        moves.push(move);
+
+        const isForfeit = move >= this.words.length;
+        if (isForfeit || this.words[move] === secret) break;
+        if (packedRound.isTree) {
+          position += feedbackFor(this.wordLetters[gameIndex], this.wordLetters[move]).join("");
+        }
+      }
+      return moves;
+    });
+  }
 }

@@ -1,28 +1,27 @@
-function element(tag, className, ...children) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
-}
+// Starting the page's scripts. Without them the page can still be read, but nothing responds.
 
-const quoted = (word) => ["“", element("bdi", "", word), "”"];
-const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+/** Bring to life each part that this page has, and keep those parts in step with the address. */
+function startPage() {
+  const chart = document.querySelector(".trend");
+  if (chart) enableTrendChart(chart);
 
-function goTo(section) {
-  section.querySelector("h2").focus({ preventScroll: true });
-  section.scrollIntoView();
-}
-
-function start() {
-  const { games: packed, ...spelling } = JSON.parse(document.getElementById("data").textContent);
-  const games = packed && openGames(packed);
+  const data = JSON.parse(document.getElementById("data").textContent);
+  const alphabet = { faces: data.faces, typed: data.typed, direction: data.direction };
+  // The page of a blind final has no games, and so none of the sections that need them.
+  const games = data.games ? new PackedGames(data.games) : null;
   const names = [...document.querySelectorAll("tbody tr:not(.unscored) .name b")];
-  const [replay, along] = ["replay", "along"].map((id) => document.getElementById(id));
-  const parts = [
-    offerSorting(document.querySelector("table")),
-    replay && offerReplays(replay, names, games, spelling),
-    along && offerPlayingAlong(along, games, spelling),
-  ];
-  followAddress((view, hasChanged) => parts.forEach((show) => show?.(view, hasChanged)));
+
+  const parts = [new SortableTable(document.querySelector("table"))];
+  const replaySection = document.getElementById("replay");
+  if (replaySection) parts.push(new ReplaySection(replaySection, names, games, alphabet));
+  const playAlongSection = document.getElementById("along");
+  if (playAlongSection) parts.push(new PlayAlongSection(playAlongSection, games, alphabet));
+
+  followAddress((view, hasChanged) => {
+    for (const part of parts) {
+      part.showView(view, hasChanged);
+    }
+  });
 }
 
-start();
+startPage();

@@ -1,82 +1,205 @@
-/** Make the word box and the hardest words open games. Returns the function that shows a view's. */
-function offerReplays(section, names, { secrets, dates, allowed, replays }, spelling) {
-  const [input, round, status, cards] = ["#word", "#round", "#status", "#games"].map((each) => section.querySelector(each));
-  const hardest = [...document.querySelectorAll("[data-word]")];
-  const keys = dates.length ? dates : secrets;
-  const length = [...secrets[0]].length;
+// Showing every entrant's game for a word or a date that the reader picks.
 
-  /** The allowed word that was typed, if there is one. */
-  function wordFor(text) {
-    // Decomposed too, for Korean lists, whose letters are the parts of what is typed.
-    const spelt = ["NFC", "NFD"].map((form) => [...text.normalize(form)].map((char) => spelling.typed[char] ?? char).join(""));
-    return [text, ...spelt, text.toLowerCase()].find((word) => allowed.has(word));
+/** The section with the box for a word, and the buttons for the hardest words that fill it in. */
+class ReplaySection {
+  /**
+   * @param {HTMLElement} section
+   * @param {HTMLElement[]} names Each scored entrant's name in the table, in the order of `games`.
+   * @param {PackedGames} games
+   * @param {Alphabet} alphabet
+   */
+  constructor(section, names, games, alphabet) {
+    this.section = section;
+    this.names = names;
+    this.games = games;
+    this.alphabet = alphabet;
+    this.hasDates = games.dates.length > 0;
+
+    this.wordBox = section.querySelector("#word");
+    this.roundMenu = section.querySelector("#round");
+    this.status = section.querySelector("#status");
+    this.cards = section.querySelector("#games");
+    this.hardestButtons = [...document.querySelectorAll("[data-word]")];
+
+    this.listenToControls();
+    section.hidden = false;
   }
 
-  function advice(text, word) {
-    const typed = [...text.normalize()].length;
-    if (word) return [...quoted(word), ` is an allowed guess, but was not the secret of any of the ${counted(secrets.length, "game")} here.`];
-    if (dates.length && /^\d|^$/.test(text)) return [`Type one of the dates from ${dates[0]} to ${dates.at(-1)}, or one of those days' answers.`];
-    if (!typed) return [`Type a word of ${length} letters.`];
-    if (typed === length) return [...quoted(text), " is not an allowed word."];
-    return [...quoted(text), ` is too ${typed < length ? "short" : "long"}. Type a word of ${length} letters.`];
-  }
-
-  function summary(games, played) {
-    const days = dates.length ? ` on ${games.map((game) => dates[game]).join(" and ")}` : "";
-    const lost = `${played.filter((each) => !each.won).length} of ${played.length} lost`;
-    const when = round.hidden ? "" : round.value ? ` in round ${round.value}` : " in at least one round";
-    return ["Every strategy's game for ", ...quoted(secrets[games[0]]), `${days}: ${lost}${when}.`];
-  }
-
-  /** Show what the controls ask for, and return that as a view. A word may have had several days. */
-  function show() {
-    const text = input.value.trim();
-    const word = wordFor(text);
-    const games = [...keys.keys()].filter((game) => dates[game] === text || secrets[game] === word);
-    const played = games.map((game) => replays(game, Number(round.value)));
-    // A page that got shorter would scroll, and move the box from under the reader's hands.
-    const { top, height } = cards.getBoundingClientRect();
-    cards.style.minHeight = `${Math.max(0, Math.min(height, innerHeight - top))}px`;
-    cards.replaceChildren();
-    for (const [place, game] of games.entries()) {
-      if (games.length > 1) cards.append(element("h3", "", dates[game]));
-      cards.append(...played[place].map((each, row) => gameCard(names[row], each, spelling)));
+  /** Make each control show the games that it asks for, and put that view in the address. */
+  listenToControls() {
+    for (const control of [this.wordBox, this.roundMenu]) {
+      control.addEventListener("input", () => writeView(this.showGames(), { isEdit: true }));
+      control.addEventListener("blur", endEdit);
     }
-    status.replaceChildren(...(games.length ? summary(games, played.flat()) : advice(text, word)));
-    const date = games.length === 1 && dates[games[0]];
-    return { word: date ? "" : (secrets[games[0]] ?? ""), date: date || "", round: round.value };
-  }
 
-  for (const control of [input, round]) {
-    control.addEventListener("input", () => writeView(show(), { isEdit: true }));
-    control.addEventListener("blur", endEdit);
-  }
-  input.form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    writeView(show(), { isEdit: true });
-    endEdit();
-  });
-  section.querySelector("#surprise").addEventListener("click", () => {
-    input.value = keys[Math.floor(Math.random() * keys.length)];
-    writeView(show());
-  });
-  for (const button of hardest) {
-    button.disabled = false;
-    button.addEventListener("click", () => {
-      input.value = button.dataset.word;
-      round.value = ""; // The button counts the losses of every round.
-      writeView(show());
-      goTo(section);
+    this.wordBox.form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      writeView(this.showGames(), { isEdit: true });
+      endEdit();
     });
-  }
-  section.hidden = false;
 
-  return (view, hasChanged) => {
-    const key = view.date || view.word;
-    input.value = key || hardest[0].dataset.word;
-    round.value = view.round;
-    if (round.selectedIndex < 0 || round.hidden) round.value = "";
-    show();
-    if (key && hasChanged("word", "date", "round")) goTo(section);
-  };
+    this.section.querySelector("#surprise").addEventListener("click", () => {
+      const choices = this.hasDates ? this.games.dates : this.games.secrets;
+      this.wordBox.value = choices[Math.floor(Math.random() * choices.length)];
+      writeView(this.showGames());
+    });
+
+    for (const button of this.hardestButtons) {
+      button.disabled = false;
+      button.addEventListener("click", () => {
+        this.wordBox.value = button.dataset.word;
+        // The button counts the losses of every round, so no one round is picked.
+        this.roundMenu.value = "";
+        writeView(this.showGames());
+        goToSection(this.section);
+      });
+    }
+  }
+
+  /**
+   * Show the games that the address asks for, or else those of the hardest word.
+   * @param {View} view
+   * @param {HasChanged} hasChanged
+   */
+  showView(view, hasChanged) {
+    const dateOrWord = view.date || view.word;
+    this.wordBox.value = dateOrWord || this.hardestButtons[0].dataset.word;
+
+    this.roundMenu.value = view.round;
+    const isRoundOffered = this.roundMenu.selectedIndex >= 0 && !this.roundMenu.hidden;
+    if (!isRoundOffered) this.roundMenu.value = "";
+
+    this.showGames();
+    if (dateOrWord && hasChanged("word", "date", "round")) goToSection(this.section);
+  }
+
+  /**
+   * Show the games that the word box and the round menu ask for, or say why there are none.
+   * On real days, one word may have been the secret of several games.
+   * @returns {Partial<View>} What is now shown, for the address.
+   */
+  showGames() {
+    const { dates, secrets } = this.games;
+    const text = this.wordBox.value.trim();
+    const word = this.allowedWordFor(text);
+    const round = Number(this.roundMenu.value);
+    const gameIndexes = [...secrets.keys()].filter(
+      (index) => dates[index] === text || secrets[index] === word,
+    );
+
+    this.clearCards();
+    const allReplays = [];
+    for (const gameIndex of gameIndexes) {
+      if (gameIndexes.length > 1) this.cards.append(makeElement("h3", "", dates[gameIndex]));
+      for (const [entrantIndex, replay] of this.games.replays(gameIndex, round).entries()) {
+        this.cards.append(makeGameCard(this.names[entrantIndex], replay, this.alphabet));
+        allReplays.push(replay);
+      }
+    }
+
+    if (gameIndexes.length > 0) {
+      this.status.replaceChildren(...this.summarize(gameIndexes, allReplays));
+    } else {
+      this.status.replaceChildren(...this.explainNoGames(text, word));
+    }
+    return this.viewOf(gameIndexes);
+  }
+
+  /**
+   * How the address names these games: one real day by its date, and any others by their secret.
+   * @param {number[]} gameIndexes Games that have the same secret. There may be none.
+   * @returns {Partial<View>}
+   */
+  viewOf(gameIndexes) {
+    const view = { word: "", date: "", round: this.roundMenu.value };
+    if (this.hasDates && gameIndexes.length === 1) {
+      view.date = this.games.dates[gameIndexes[0]];
+    } else if (gameIndexes.length > 0) {
+      view.word = this.games.secrets[gameIndexes[0]];
+    }
+    return view;
+  }
+
+  /**
+   * Remove the cards, but keep as much of their height as is on the screen. A page that got shorter
+   * would scroll, and move the word box from under the reader's hands.
+   */
+  clearCards() {
+    const { top, height } = this.cards.getBoundingClientRect();
+    const heightToKeep = Math.max(0, Math.min(height, innerHeight - top));
+    this.cards.style.minHeight = `${heightToKeep}px`;
+    this.cards.replaceChildren();
+  }
+
+  /**
+   * The allowed word that the reader means by this text, which may be in capitals or other forms.
+   * @param {string} text
+   * @returns {string | undefined}
+   */
+  allowedWordFor(text) {
+    const spellings = [text];
+    // The decomposed form is for Korean lists, whose letters are the parts of what is typed.
+    for (const form of ["NFC", "NFD"]) {
+      const characters = [...text.normalize(form)];
+      const letters = characters.map((char) => this.alphabet.typed[char] ?? char);
+      spellings.push(letters.join(""));
+    }
+    spellings.push(text.toLowerCase());
+    return spellings.find((word) => this.games.allowedWords.has(word));
+  }
+
+  /**
+   * The sentence above the cards: "Every strategy's game for “crane”: 1 of 5 lost in round 2."
+   * @param {number[]} gameIndexes Games that have the same secret.
+   * @param {Replay[]} replays Every entrant's play of those games.
+   * @returns {Content}
+   */
+  summarize(gameIndexes, replays) {
+    const secret = this.games.secrets[gameIndexes[0]];
+
+    let onDays = "";
+    if (this.hasDates) {
+      const dates = gameIndexes.map((index) => this.games.dates[index]);
+      onDays = ` on ${dates.join(" and ")}`;
+    }
+
+    let inRound = "";
+    if (!this.roundMenu.hidden) {
+      const round = this.roundMenu.value;
+      inRound = round ? ` in round ${round}` : " in at least one round";
+    }
+
+    const lostCount = replays.filter((replay) => !replay.won).length;
+    const outcome = `${lostCount} of ${replays.length} lost${inRound}`;
+    return ["Every strategy's game for ", ...quoted(secret), `${onDays}: ${outcome}.`];
+  }
+
+  /**
+   * Tell the reader why no game fits what they typed.
+   * @param {string} text What they typed.
+   * @param {string | undefined} word The allowed word that the text stands for, if there is one.
+   * @returns {Content}
+   */
+  explainNoGames(text, word) {
+    const { dates, secrets } = this.games;
+    if (word) {
+      const games = counted(secrets.length, "game");
+      const reason = ` is an allowed guess, but was not the secret of any of the ${games} here.`;
+      return [...quoted(word), reason];
+    }
+
+    const startsWithDigit = /^\d/.test(text);
+    if (this.hasDates && (text === "" || startsWithDigit)) {
+      const range = `from ${dates[0]} to ${dates.at(-1)}`;
+      return [`Type one of the dates ${range}, or one of those days' answers.`];
+    }
+
+    const wordLength = [...secrets[0]].length;
+    const typedLength = [...text.normalize()].length;
+    const advice = `Type a word of ${wordLength} letters.`;
+    if (typedLength === 0) return [advice];
+    if (typedLength < wordLength) return [...quoted(text), ` is too short. ${advice}`];
+    if (typedLength > wordLength) return [...quoted(text), ` is too long. ${advice}`];
+    return [...quoted(text), " is not an allowed word."];
+  }
 }

@@ -1,0 +1,94 @@
+"""The footnotes of a leaderboard: what a reader must know to read it, or compare it with another.
+
+Footnotes are about the board as a whole. What concerns one entrant is in remarks.py.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from arena.game.challenge import Challenge
+from arena.lists import shipped
+from arena.report.marks import explain_marks
+from arena.report.real_days import footnote_on_days
+from arena.report.reproduce import limit_flags
+from arena.results.data import EntrantResult, ResultData
+from arena.results.standings import LeaderboardRow
+
+_ON_RANK_RANGES = "Ranks in doubt show as a range: luck could explain any place in it."
+_ON_HIDDEN_SECRETS = "Strategies are not told the secrets, but authors may have seen them."
+_ON_CONFINEMENT = (
+    "Confined entries could read only their own folders. They had no network and almost no "
+    "environment variables, and what they wrote was thrown away. For your own code, add "
+    "--no-sandbox."
+)
+
+
+def footnote_on_word_lists(challenge: Challenge) -> str:
+    """The size and digest of each word list. The secrets are left out if they are the answers."""
+    word_lists = {"Answers": challenge.rules.answers, "Allowed guesses": challenge.rules.guesses}
+    if challenge.has_hidden_secrets:
+        word_lists["Secrets"] = challenge.secrets
+    return " ".join(
+        f"{label}: {len(words):,} ({shipped.digest(words)})." for label, words in word_lists.items()
+    )
+
+
+def footnotes_on_table(
+    rows: Sequence[LeaderboardRow], marks: Mapping[str, str], rank: str, max_guesses: int
+) -> list[str]:
+    """The footnotes that explain a table's order, and any ranges, intervals and marks in it."""
+    order = "games lost, then mean" if rank == "lost" else "mean"
+    footnotes = [f"Ranked by {order}. A lost game counts as {max_guesses + 1} guesses."]
+
+    rank_ranges = [row["rank_range"] for row in rows if row["rank_range"]]
+    if any(best != worst for best, worst in rank_ranges):
+        footnotes.append(_ON_RANK_RANGES)
+    if on_intervals := _footnote_on_intervals(rows):
+        footnotes.append(on_intervals)
+    return footnotes + explain_marks("".join(marks.values()))
+
+
+def _footnote_on_intervals(rows: Sequence[LeaderboardRow]) -> str | None:
+    """What the ± in a table stands for, or None if no row has an interval."""
+    is_sampled = any(row["sample_ci95"] is not None for row in rows)
+    round_counts = {row["rounds"] for row in rows if row["rounds"] and row["ci95"] is not None}
+    if not is_sampled and not round_counts:
+        return None
+
+    if is_sampled:
+        footnote = "± is a 95% interval for the luck of which games were played."
+    else:
+        footnote = "± is a 95% interval."
+
+    if round_counts:
+        rounds = " or ".join(str(count) for count in sorted(round_counts))
+        footnote += f" Random strategies play {rounds} rounds; lost and time are per round."
+    return footnote
+
+
+def footnotes_on_conditions(data: ResultData) -> list[str]:
+    """The footnotes on how a result was played: unusual limits, confinement and hidden secrets."""
+    footnotes = _footnotes_on_limits(data.entrants)
+    if any(entrant.sandboxed for entrant in data.entrants):
+        footnotes.append(_ON_CONFINEMENT)
+
+    if data.challenge.days:
+        footnotes.append(footnote_on_days(data.challenge.days))
+    elif data.challenge.has_hidden_secrets:
+        footnotes.append(_ON_HIDDEN_SECRETS)
+    return footnotes
+
+
+def _footnotes_on_limits(entrants: Sequence[EntrantResult]) -> list[str]:
+    """A footnote for each set of limits other than the default: `All played with --retries 2.`"""
+    names_by_flags: dict[str, list[str]] = defaultdict(list)
+    for entrant in entrants:
+        words = [word for flag in limit_flags(entrant.limits) for word in flag]
+        names_by_flags[" ".join(words)].append(entrant.name)
+
+    footnotes = []
+    for flags, names in names_by_flags.items():
+        if flags:
+            who = "All" if len(names_by_flags) == 1 else ", ".join(names)
+            footnotes.append(f"{who} played with {flags}.")
+    return footnotes

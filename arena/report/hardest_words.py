@@ -1,0 +1,44 @@
+"""The secrets that the entrants of a board found hardest, which its page lists."""
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from arena.game.challenge import Challenge
+from arena.results.data import EntrantResult
+
+_WORDS_LISTED = 12
+
+
+class HardWord(NamedTuple):
+    """A secret, and how the entrants fared against it."""
+
+    key: str
+    """The game's key: its date on real days, and otherwise the secret."""
+    secret: str
+    mean: float
+    lost_by: int
+    """How many entrants lost this game in at least one round."""
+
+
+def hardest_words(challenge: Challenge, entrants: Sequence[EntrantResult]) -> list[HardWord]:
+    """The secrets with the highest mean score among these finished entrants, hardest first.
+
+    Every entrant weighs the same, however many rounds it played.
+    """
+    if not entrants:
+        return []
+
+    lost_by: Counter[str] = Counter()
+    for entrant in entrants:
+        lost = {game.key for played in entrant.rounds for game in played.games if not game.solved}
+        lost_by.update(lost)
+
+    words = []
+    for key, secret in challenge.games.items():
+        mean = fmean([entrant.scores_by_game[key] for entrant in entrants])
+        words.append(HardWord(key, secret, mean, lost_by[key]))
+
+    words.sort(key=lambda word: (-word.mean, word.key))
+    return words[:_WORDS_LISTED]

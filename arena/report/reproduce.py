@@ -1,0 +1,83 @@
+"""The `arena run` commands under a leaderboard, with which a reader can play its games again."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from msgspec.structs import asdict, replace
+
+from arena.command_text import command_line
+from arena.options import RANK, TIMEOUT, Flags, RefereeOptions, as_flags
+from arena.report.marks import runs_only_arena_code
+from arena.results.data import EntrantResult, ResultData
+from arena.results.entrant_limits import Limits
+
+
+def commands_to_reproduce(data: ResultData, rank: str) -> list[str]:
+    """The commands that play a result's games again.
+
+    Entrants that need the same flags share a command. So there is only one, unless the result mixes
+    seeds, numbers of rounds or limits. A function that was passed to `arena.run` is in no command.
+    """
+    entrants = [entrant for entrant in data.entrants if entrant.spec]
+    if not entrants:
+        return []
+
+    # An entrant that plays alike with any seed takes this one's, so as to share its command.
+    first_seeded = next((entrant for entrant in entrants if _depends_on_seed(entrant)), entrants[0])
+    is_any_confined = any(entrant.sandboxed for entrant in entrants)
+    rule_flags = as_flags(data.challenge.options | {"seed": 0})  # Each entrant has its own seed.
+
+    entrants_by_flags: dict[Flags, list[EntrantResult]] = defaultdict(list)
+    for entrant in entrants:
+        flags = rule_flags
+        flags += _seed_flags(entrant if _depends_on_seed(entrant) else first_seeded)
+        flags += limit_flags(entrant.limits)
+        if rank != RANK:
+            flags += (("--rank", rank),)
+
+        if entrant.sandboxed or (is_any_confined and runs_only_arena_code(entrant)):
+            flags += (("--sandbox",),)
+        elif is_any_confined:
+            # The entrant was trusted because its own file was named, and not just its folder.
+            entrant = replace(entrant, folder="")
+        entrants_by_flags[flags].append(entrant)
+
+    return [_run_command(group, flags) for flags, group in entrants_by_flags.items()]
+
+
+def limit_flags(limits: Limits) -> Flags:
+    """The flags for those limits that differ from their defaults, except for `--rounds`."""
+    values = asdict(limits)
+    if limits.timeout == TIMEOUT:
+        values["timeout"] = None
+    return as_flags(values, RefereeOptions)
+
+
+def _depends_on_seed(entrant: EntrantResult) -> bool:
+    """Whether the seed and the number of rounds make a difference to an entrant's play."""
+    return entrant.chance != "none" or entrant.game_by_game
+
+
+def _seed_flags(entrant: EntrantResult) -> Flags:
+    """The `--seed` and `--rounds` that an entrant played with, unless they were the defaults."""
+    flags = []
+    if entrant.seed != 0:
+        flags.append(("--seed", str(entrant.seed)))
+    if _depends_on_seed(entrant) and entrant.limits.rounds is not None:
+        flags.append(("--rounds", str(entrant.limits.rounds)))
+    return tuple(flags)
+
+
+def _run_command(entrants: Sequence[EntrantResult], flags: Flags) -> str:
+    """The `arena run` command that plays these entrants with these flags.
+
+    An entrant that was found in a folder with its subfolders is named by that folder, since only
+    then does its row get the same name again.
+    """
+    targets = dict.fromkeys(entrant.folder or entrant.spec for entrant in entrants)
+    from_folders = [entrant for entrant in entrants if entrant.folder]
+    if from_folders:
+        flags = (("--recursive",), *flags)
+    if any(not entrant.sandboxed for entrant in from_folders):
+        flags += (("--no-sandbox",),)  # A folder is confined by default.
+    return command_line("run", targets, flags)
