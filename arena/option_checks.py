@@ -60,8 +60,8 @@ def _checked_number(keyword: str, value: Any, declaration: Option) -> Any:
     if declaration.kind is int and not declaration.choices:
         number = whole_number(keyword, value)
 
-    least = declaration.least
-    most = declaration.most
+    least = declaration.minimum
+    most = declaration.maximum
     if least is None:
         return number
 

@@ -51,9 +51,9 @@ class Option(NamedTuple):
     """What stands for the value in `--help`, such as "FILE"."""
     default: Any = None
     """The value if none is given. A plain `bool` need not declare one: it is off by default."""
-    least: float | None = None
+    minimum: float | None = None
     """The smallest number allowed. If there is none, the number has no bounds at all."""
-    most: float | None = None
+    maximum: float | None = None
     """The largest number allowed."""
     choices: tuple[str, ...] = ()
     """The words that the option takes. A numeric option takes them as well, but only in Python."""
@@ -104,7 +104,7 @@ class RuleOptions(TypedDict, total=False):
     sample: Annotated[
         int | None,
         Option(
-            "Play only N of the secrets, picked by --seed.", "N", least=1, section=_GAMES_SECTION
+            "Play only N of the secrets, picked by --seed.", "N", minimum=1, section=_GAMES_SECTION
         ),
     ]
     days: Annotated[
@@ -138,8 +138,8 @@ class RuleOptions(TypedDict, total=False):
             "The guesses allowed in a game. A lost game scores N + 1.",
             "N",
             default=6,
-            least=1,
-            most=limits.GUESSES,
+            minimum=1,
+            maximum=limits.GUESSES,
             section=_GAMES_SECTION,
         ),
     ]
@@ -167,8 +167,8 @@ Retries = Annotated[
         "How many more tries a generator, program or model gets after an illegal guess.",
         "N",
         default=0,
-        least=0,
-        most=limits.RETRIES,
+        minimum=0,
+        maximum=limits.RETRIES,
         section=_FAULTS_SECTION,
     ),
 ]
@@ -179,12 +179,12 @@ Rounds = Annotated[
         f"[default: {DEFAULT_ROUNDS} for a random function or a generator that uses turn.rng, "
         "else 1]",
         "N",
-        least=1,
-        most=limits.ROUNDS,
+        minimum=1,
+        maximum=limits.ROUNDS,
     ),
 ]
 RoundNumber = Annotated[
-    int, Option("Which round to use, for a strategy that plays several.", "N", default=1, least=1)
+    int, Option("Which round to use, for a strategy that plays several.", "N", default=1, minimum=1)
 ]
 Rank = Annotated[
     str,
@@ -216,8 +216,8 @@ class ConfiningOptions(TypedDict, total=False):
             "The most memory for an entrant's processes.  "
             f"[default: {DEFAULT_MEMORY_MB} if it is confined]",
             "MB",
-            least=1,
-            most=1 << 30,
+            minimum=1,
+            maximum=1 << 30,
             section=_SANDBOX_SECTION,
         ),
     ]
@@ -232,7 +232,7 @@ class WorkerOptions(RuleOptions, ConfiningOptions, total=False):
             "How many worker processes to use; 0 plays in the main process.  "
             "[default: one for each core, as memory allows]",
             "N",
-            least=0,
+            minimum=0,
             choices=("auto",),
             short="-j",
         ),
@@ -244,7 +244,7 @@ class WorkerOptions(RuleOptions, ConfiningOptions, total=False):
             "The time limit for one round of a function, or for one game of a generator, program "
             f"or model; 0 for none.  [default: {DEFAULT_TIMEOUT}, or 60 for check]",
             "SECONDS",
-            least=0,
+            minimum=0,
         ),
     ]
 
@@ -263,12 +263,12 @@ class RefereeOptions(WorkerOptions, total=False):
     ]
     move_timeout: Annotated[
         float | None,
-        Option("The time limit for one move.", "SECONDS", least=0, section=_FAULTS_SECTION),
+        Option("The time limit for one move.", "SECONDS", minimum=0, section=_FAULTS_SECTION),
     ]
     budget: Annotated[
         float | None,
         Option(
-            "One entrant's time in the whole run.", "SECONDS", least=0, section=_SANDBOX_SECTION
+            "One entrant's time in the whole run.", "SECONDS", minimum=0, section=_SANDBOX_SECTION
         ),
     ]
     transcript: Annotated[
@@ -309,7 +309,7 @@ class VersusOptions(RefereeOptions, total=False):
     """The options of `versus`, which compares two entrants secret by secret."""
 
     rounds: Rounds
-    top: Annotated[int, Option("How many words to show.", "N", default=DEFAULT_TOP, least=1)]
+    top: Annotated[int, Option("How many words to show.", "N", default=DEFAULT_TOP, minimum=1)]
 
 
 class ReviewOptions(RefereeOptions, total=False):
@@ -334,7 +334,7 @@ class OpenerOptions(WorkerOptions, total=False):
     top: Annotated[
         int | None,
         Option(
-            f"How many openers to show.  [default: {DEFAULT_TOP}, or all of --only]", "N", least=1
+            f"How many openers to show.  [default: {DEFAULT_TOP}, or all of --only]", "N", minimum=1
         ),
     ]
     only: Annotated[str | Iterable[str] | None, Option("Score only these openers.", "WORD,...")]
@@ -439,7 +439,11 @@ class PlayOptions(LiveOptions, total=False):
     timeout: Annotated[
         float,
         Option(
-            "How long to wait for the site at each step.", "SECONDS", default=40, least=1, most=3600
+            "How long to wait for the site at each step.",
+            "SECONDS",
+            default=40,
+            minimum=1,
+            maximum=3600,
         ),
     ]
 

@@ -29,9 +29,12 @@ def show_coverage(
 ) -> None:
     """Print how often the interval from a sample of games covers the strategy's true mean."""
     true_mean = arena.run(strategy, rounds=10).rows[0]["mean"]
+    assert true_mean is not None
     covered = 0
     for seed in range(samples):
         [row] = arena.run(strategy, sample=SAMPLE_SIZE, seed=seed, jobs=0).rows
+        assert row["mean"] is not None
+        assert row["sample_ci95"] is not None
         if abs(row["mean"] - true_mean) <= row["sample_ci95"]:
             covered += 1
 

@@ -21,14 +21,14 @@ PROBLEMS = [
 ARENA_SCRIPT = """
 import time, arena
 from arena.game.position import Position
-from arena.search.cost import ENDLESS
+from arena.search.cost import INFINITE
 from arena.search.solver import searcher_for
 turn = arena.start({words!r}, {hard})
 position = Position(turn.rules)
 searcher = searcher_for(position, turn.candidates, 20)
 opener = position.table.id_of[{opener!r}]
 started = time.process_time()
-print("Best first guess score =", searcher.examine(opener, ENDLESS).cost)
+print("Best first guess score =", searcher.evaluate(opener, INFINITE).cost)
 print("Time taken =", time.process_time() - started)
 """
 

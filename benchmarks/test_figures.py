@@ -18,6 +18,7 @@ def test_the_random_strategies_have_their_published_long_run_figures(
 ) -> None:
     [row] = arena.run(name, rounds=30).rows
     assert row["chance"] == "seeded"
+    assert row["ci95"] is not None
     assert row["mean"] == pytest.approx(mean, abs=1.5 * row["ci95"])
     assert row["lost"] == pytest.approx(lost, rel=0.2)
 

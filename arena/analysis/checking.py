@@ -15,7 +15,8 @@ from arena.options import CheckOptions
 from arena.plugins.entrant import Entrant
 from arena.plugins.selection import EntrantArgument
 from arena.report.remarks import HOW_TO_BE_CONSISTENT
-from arena.results.data import Limits, Round
+from arena.results.data import Round
+from arena.results.entrant_limits import Limits
 from arena.tournament.failure_messages import explain_hint, forfeit_message, unrepeatable_message
 from arena.tournament.penalties import why_given_up
 from arena.tournament.preparation import input_names, log_unentered_files, pool_and_lineup

@@ -4,8 +4,9 @@ from statistics import fmean
 from typing import NotRequired, TypedDict
 
 from arena.challenges.challenge import Challenge
-from arena.results.comparing import Difference, Figures
-from arena.results.data import EntrantResult, consistency
+from arena.results.comparing import Difference, Performance
+from arena.results.consistency import consistency_of
+from arena.results.data import EntrantResult
 from arena.results.standings import per_round
 
 _DECIMALS = 4
@@ -50,8 +51,8 @@ def compare_rows(
     differing.sort(key=lambda word: -abs(_extra_guesses(word)))
     wins = sum(1 for word in differing if _extra_guesses(word) < 0)
 
-    first_figures = Figures(first)
-    second_figures = Figures(second)
+    first_figures = Performance(first)
+    second_figures = Performance(second)
     difference = Difference(first_figures, second_figures, challenge)
     means = [fmean(first_figures.by_round), fmean(second_figures.by_round)]
     better = first if difference.mean < 0 else second
@@ -69,7 +70,7 @@ def compare_rows(
         "sample_ci95": _rounded(difference.sample_ci95),
         "verdict": _verdict(better.name, difference),
         "forfeits": [per_round(row.forfeits, len(row.rounds)) for row in rows],
-        "consistent": [consistency(row, challenge) for row in rows],
+        "consistent": [consistency_of(row, challenge) for row in rows],
     }
 
 
@@ -107,6 +108,6 @@ def _verdict(better: str, difference: Difference) -> str:
         return f"{outcome}. Every secret was played and neither is random, so this is exact."
     if difference.is_more_than_luck():
         return f"{better} takes fewer guesses, by more than luck would explain."
-    needs_more_games = difference.is_choice_of_games and not difference.is_one_draw
+    needs_more_games = difference.is_sample and not difference.is_one_draw
     more = "games" if needs_more_games else "rounds"
     return f"The difference could be luck. It would take more {more} to tell them apart."

@@ -159,7 +159,7 @@ def begin_explanation(
     day = str(checked_date(options["date"], "date")) if is_by_date else None
     challenge = set_up_challenge(options | {"days": day})
     rules = challenge.rules
-    secret = challenge.games[day] if day else checked_secret(str(word), rules)
+    secret = challenge.secret_by_key[day] if day else checked_secret(str(word), rules)
 
     entrant = select_one_entrant(wanted, rules, confinement_of(options))
     strategy = ready_for_one_game(entrant, options)

@@ -106,8 +106,8 @@ def grade_typed_game(typed_words: str | Iterable[str], options: GradeOptions) ->
     past = LivePast(options)
     guesses, secret = _read_typed_game(typed_words, options["secret"], rules)
 
-    day = past.day_of(options["date"], secret)
-    grade = grade_game(guesses, secret, rules, past.before(day, rules), day)
+    day = past.date_of_game(options["date"], secret)
+    grade = grade_game(guesses, secret, rules, past.answers_before(day, rules), day)
     past.say_how_to_fetch(rules)
     return GradeAndRules(grade, rules)
 

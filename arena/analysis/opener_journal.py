@@ -10,7 +10,7 @@ from arena.challenges.challenge import Challenge
 from arena.files import require_writable
 from arena.installation import VERSION
 from arena.plugins.entrant import Entrant
-from arena.results.storage import RUNS
+from arena.results.storage import RUNS_FOLDER
 from arena.search.openers import OpenerScore
 
 
@@ -33,7 +33,7 @@ class OpenerJournal:
         if entrant:
             facts += [entrant.name, entrant.digest, challenge.options["seed"], round_number]
         digest = sha256(repr(facts).encode()).hexdigest()[:16]
-        self._path = RUNS / f"openers-{digest}.jsonl"
+        self._path = RUNS_FOLDER / f"openers-{digest}.jsonl"
         require_writable(self._path)
 
     def read(self) -> list[OpenerScore]:

@@ -14,10 +14,15 @@ from arena.options import OpenerOptions
 from arena.plugins.entrant import Entrant
 from arena.plugins.spec import parse_spec
 from arena.plugins.strategy_options.opener import OPENER
-from arena.results.data import Limits
+from arena.results.entrant_limits import Limits
 from arena.search.cost import as_cost
-from arena.search.openers import OpenerScore, by_best_play, by_most_groups, by_promise
-from arena.search.solver import TABLE_BYTES, fits_in_memory
+from arena.search.openers import (
+    OpenerScore,
+    openers_by_estimate,
+    openers_by_group_count,
+    score_openers,
+)
+from arena.search.solver import MAX_TABLE_BYTES, fits_in_memory
 from arena.tournament.penalties import why_given_up
 from arena.tournament.schedule import MatchQueue
 from arena.tournament.scorecard import Scorecard
@@ -75,19 +80,19 @@ class BestPlayScorer(OpenerScorer):
             opening_turn(challenge.rules), len(challenge.secrets)
         ):
             raise InputError(
-                f"A proof must hold the feedback table, which is over {TABLE_BYTES >> 20} MB. "
+                f"A proof must hold the feedback table, which is over {MAX_TABLE_BYTES >> 20} MB. "
                 f"Leave out {option('prove', True)}, or use shorter lists."
             )
         super().__init__(challenge, options)
         self._words_of: dict[Task[Any], Sequence[str]] = {}
 
     def in_order_of_promise(self, pool: Pool) -> list[str]:
-        return self._ordered_by(by_promise, pool)
+        return self._ordered_by(openers_by_estimate, pool)
 
     def new_task(self, words: Sequence[str], limit: int) -> Task[Any]:
         task = Collect(
             ARENA,
-            by_best_play,
+            score_openers,
             self._challenge.rules,
             list(words),
             limit,
@@ -129,7 +134,7 @@ class EntrantScorer(OpenerScorer):
         self._card_of: dict[Task[Any], Scorecard] = {}
 
     def in_order_of_promise(self, pool: Pool) -> list[str]:
-        return self._ordered_by(by_most_groups, pool)
+        return self._ordered_by(openers_by_group_count, pool)
 
     def new_task(self, words: Sequence[str], limit: int) -> Task[Any]:
         """A match of the whole round, in which the entrant opens with the one word given."""

@@ -12,11 +12,11 @@ from arena.challenges.challenge import Challenge
 from arena.challenges.from_options import set_up_without_days
 from arena.errors import InputError
 from arena.game.rules import Rules
-from arena.options import TOP, OpenerOptions
+from arena.options import DEFAULT_TOP, OpenerOptions
 from arena.plugins.selection import EntrantArgument
 from arena.plugins.strategy_options.opener import checked_openers
-from arena.search.contenders import letters_of
-from arena.search.cost import ENDLESS, lost_and_total
+from arena.search.contenders import anagram_key
+from arena.search.cost import INFINITE, lost_and_total
 from arena.search.openers import OpenerScore
 from arena.tournament.preparation import pool_and_lineup
 from arena.workers.pool import Pool, ProgressCallback, no_progress
@@ -74,12 +74,12 @@ def rank_openers(
     """The best openers for the entrant that `wanted` names, or else for best play."""
     challenge = set_up_without_days(options, "openers")
     named = _named_openers(options, challenge.rules)
-    top = options["top"] or len(named) or TOP
+    top = options["top"] or len(named) or DEFAULT_TOP
 
     with pool_and_lineup([wanted] if wanted else [], challenge, options) as (pool, lineup):
         scorer: OpenerScorer
         if wanted:
-            scorer = EntrantScorer(lineup.only(wanted), challenge, options)
+            scorer = EntrantScorer(lineup.single_entrant(wanted), challenge, options)
         else:
             scorer = BestPlayScorer(challenge, options)
         search = _OpenerSearch(scorer, pool, top, progress or no_progress)
@@ -169,11 +169,11 @@ class _OpenerSearch:
         If best play has been exact so far, scores are cheap. Then the leaders' anagrams are added,
         and the list goes twice as far down as the first place of any leader's letters.
         """
-        letters = [letters_of(word) for word in by_promise]
+        letters = [anagram_key(word) for word in by_promise]
         count = max(_SHORTLIST, _SHORTLIST_PER_PLACE * self._top)
         leaders_letters: set[str] = set()
         if not self._scorer.entrant and self.is_exact:
-            leaders_letters = {letters_of(leader.word) for leader in self.leaders}
+            leaders_letters = {anagram_key(leader.word) for leader in self.leaders}
             lowest_place = max((letters.index(key) for key in leaders_letters), default=0)
             count = max(count, _LONGLIST, 2 * lowest_place)
         return [
@@ -220,7 +220,7 @@ class _OpenerSearch:
     def _limit(self) -> int:
         """The least cost that keeps an opener out of the top. A tie for last place is in."""
         if len(self.leaders) < self._top:
-            return ENDLESS
+            return INFINITE
         return self.leaders[-1].cost + 1
 
     @property

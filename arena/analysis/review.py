@@ -12,9 +12,11 @@ from arena.analysis.tree_review import judge_tree
 from arena.challenges.challenge import Challenge
 from arena.challenges.from_options import set_up_without_days
 from arena.errors import ArenaError, InputError
-from arena.options import ReviewOptions, as_flags
+from arena.option_flags import as_flags
+from arena.options import ReviewOptions
 from arena.plugins.selection import EntrantArgument
-from arena.results.data import EntrantResult, Limits, ResultData, Round
+from arena.results.data import EntrantResult, ResultData, Round
+from arena.results.entrant_limits import Limits
 from arena.results.intervals import half_width
 from arena.search.cost import lost_and_total
 from arena.tournament.penalties import why_given_up
@@ -58,7 +60,7 @@ class _RoundUnderReview(NamedTuple):
 
     @property
     def is_complete(self) -> bool:
-        return len(self.played.games) == len(self.challenge.games)
+        return len(self.played.games) == len(self.challenge.secret_by_key)
 
 
 def play_and_review(
@@ -71,7 +73,7 @@ def play_and_review(
         open_transcript(options["transcript"], input_names([wanted], challenge)) as transcript,
         pool_and_lineup([wanted], challenge, options) as (pool, lineup),
     ):
-        entrant = lineup.only(wanted)
+        entrant = lineup.single_entrant(wanted)
         card = Scorecard(entrant, challenge, Limits.of(options), transcript, only_round=number)
         schedule = Schedule(pool, [card])
         pool.on_tick = lambda: progress(*schedule.progress())

@@ -8,7 +8,8 @@ from typing import Any
 
 from arena.challenges.challenge import Challenge
 from arena.challenges.from_options import set_up_without_days
-from arena.options import GameOptions, checked_options
+from arena.option_checks import checked_options
+from arena.options import GameOptions
 
 _LIST_OPTIONS = "answers", "guesses", "secrets"
 

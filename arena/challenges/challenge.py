@@ -37,7 +37,7 @@ class Challenge:
     """The real days that are played, if the games have dates."""
 
     @cached_property
-    def games(self) -> dict[str, str]:
+    def secret_by_key(self) -> dict[str, str]:
         """The secret of each game of a round, by the game's key: its date, or else that secret."""
         if self.days:
             return self.days.answers
@@ -98,7 +98,7 @@ def order_of_play(challenge: Challenge, round_number: int) -> list[str]:
     In the order of the alphabet, each private secret would narrow down the next.
     """
     if challenge.days:
-        return list(challenge.games)
+        return list(challenge.secret_by_key)
 
     seed = f"order {challenge.options['seed']} {round_number}"
     if challenge.secrets_name == CUSTOM:

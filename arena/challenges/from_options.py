@@ -22,7 +22,8 @@ from arena.game.rules import Rules, allowed_words, make_rules
 from arena.lists import shipped
 from arena.lists.shipped import Words
 from arena.lists.spelling import spell_as_listed
-from arena.options import WORDS, RuleOptions, WordSource, checked_options, declared
+from arena.option_checks import checked_options
+from arena.options import DEFAULT_WORD_LIST, RuleOptions, WordSource, declared_options
 from arena.wording import did_you_mean, nor_more, option
 
 
@@ -65,7 +66,7 @@ def _checked_rule_options(all_options: RuleOptions) -> RuleOptions:
 
     Where there are several ways to ask for the same rules, the result has just one of them.
     """
-    rule_names = declared(RuleOptions)
+    rule_names = declared_options(RuleOptions)
     rule_options = {name: value for name, value in all_options.items() if name in rule_names}
     options = checked_options(RuleOptions, rule_options)
 
@@ -78,7 +79,7 @@ def _checked_rule_options(all_options: RuleOptions) -> RuleOptions:
             f"Use {' or '.join(shipped.GAMES)}, or give your own file with {option('answers')}."
         )
 
-    if game == WORDS:  # the default game need not be named
+    if game == DEFAULT_WORD_LIST:  # the default game need not be named
         options["words"] = None
     if options["answers"] is not None and options["guesses"] is None:
         options["guesses"] = game  # beside the user's answers, a named game supplies the guesses
@@ -88,7 +89,7 @@ def _checked_rule_options(all_options: RuleOptions) -> RuleOptions:
 
 def _read_answers_and_guesses(options: RuleOptions) -> tuple[Words, Words]:
     """The answers and the guesses that the options name; by default, those of a shipped game."""
-    game = options["words"] or WORDS
+    game = options["words"] or DEFAULT_WORD_LIST
     if options["answers"] is None:
         answers = shipped.answers(game)
     else:

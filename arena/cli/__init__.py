@@ -14,16 +14,21 @@ from typing import NoReturn
 import click
 
 from arena.cli import (
+    assist,
     check,
     console,
     explain,
+    export,
+    grade,
+    leaderboard,
     listing,
     new,
     openers,
     play,
+    puzzles,
     review,
     run,
-    share,
+    verify,
     versus,
 )
 from arena.cli.command import CommandsByTopic
@@ -38,8 +43,8 @@ _EXIT_INTERRUPTED = 130  # as a shell reports Ctrl-C
     topics={
         "Compare strategies": [run.run, versus.versus, openers.openers, listing.list_all],
         "Write and improve a strategy": [new.new, check.check, explain.explain, review.review],
-        "Share results": [share.leaderboard, share.verify, share.export],
-        "Play the real game": [play.play, play.assist, play.grade, play.puzzles],
+        "Share results": [leaderboard.leaderboard, verify.verify, export.export],
+        "Play the real game": [play.play, assist.assist, grade.grade, puzzles.puzzles],
     },
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )

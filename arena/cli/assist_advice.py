@@ -5,7 +5,7 @@ from itertools import zip_longest
 from arena.cli import console
 from arena.game.turn import Turn
 from arena.live.assist.advice import Advice, LikelyAnswer
-from arena.report.text_layout import WIDTH, width
+from arena.report.text_layout import TERMINAL_WIDTH, display_width
 from arena.search.advice import Choice
 from arena.wording import counted, printable
 
@@ -33,8 +33,8 @@ def all_words_text(answers: list[LikelyAnswer]) -> str:
         star = "*" if answer["played"] else " "
         cells.append(f"{printable(answer['word'])}{star}{_percent(answer['chance']):>6}")
 
-    column_width = max(width(cell) for cell in cells) + len(_GAP_BETWEEN_WORDS)
-    columns = max(WIDTH // column_width, 1)
+    column_width = max(display_width(cell) for cell in cells) + len(_GAP_BETWEEN_WORDS)
+    columns = max(TERMINAL_WIDTH // column_width, 1)
     lines = [
         _GAP_BETWEEN_WORDS.join(cells[start : start + columns])
         for start in range(0, len(cells), columns)
@@ -78,14 +78,14 @@ def _side_by_side(left_table: str, right_table: str) -> str:
     """Put two tables beside each other or, if they are too wide for that, one above the other."""
     left_lines = left_table.split("\n")
     right_lines = right_table.split("\n")
-    left_width = max(width(line) for line in left_lines) + _SPACES_BETWEEN_TABLES
-    right_width = max(width(line) for line in right_lines)
-    if left_width + right_width > WIDTH:
+    left_width = max(display_width(line) for line in left_lines) + _SPACES_BETWEEN_TABLES
+    right_width = max(display_width(line) for line in right_lines)
+    if left_width + right_width > TERMINAL_WIDTH:
         return f"{left_table}\n\n{right_table}"
 
     lines = []
     for left_line, right_line in zip_longest(left_lines, right_lines, fillvalue=""):
-        padding = " " * (left_width - width(left_line))
+        padding = " " * (left_width - display_width(left_line))
         lines.append(f"{left_line}{padding}{right_line}".rstrip())
     return "\n".join(lines)
 

@@ -16,7 +16,7 @@ from arena.live.assist.advice import Advice, advice_for, likeliest_answers
 from arena.live.assist.contradictions import explain_contradiction
 from arena.live.assist.typed_rows import read_row
 from arena.live.game import LiveGame
-from arena.report.text_layout import tiles
+from arena.report.text_layout import tile_row
 from arena.wording import printable
 
 _HELP = """\
@@ -108,7 +108,7 @@ class AssistDialogue:
 
         self._game.history = history
         use_colour = console.in_colour() and not self._on_stderr
-        self._tell(tiles(guess, feedback, turn.rules, use_colour))
+        self._tell(tile_row(guess, feedback, turn.rules, use_colour))
 
     def _tell(self, text: str) -> None:
         """Print text for the person, on whichever stream the dialogue uses."""

@@ -9,8 +9,9 @@ from click.core import ParameterSource
 
 from arena.cli import console, questions
 from arena.cli.termination import interrupt_on_termination
-from arena.errors import ArenaError, CannotConfineError, describe_with_line
-from arena.options import SECTIONS, Option, declared
+from arena.error_text import describe_with_line
+from arena.errors import ArenaError, CannotConfineError
+from arena.options import HELP_SECTIONS, Option, declared_options
 from arena.wording import flag, options_as_flags
 
 BOARD_FORMATS = ("table", "markdown", "csv", "json", "latex", "html")
@@ -38,7 +39,7 @@ def command(
     def decorate(function: Callable[..., Any]) -> click.Command:
         made = click.command(name, cls=Command, epilog=epilog)(function)
         if options:
-            for keyword, option in declared(options).items():
+            for keyword, option in declared_options(options).items():
                 if keyword not in but:
                     made.params.append(Flag(keyword, option))
         if formats:
@@ -103,7 +104,7 @@ class Command(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """In `--help`, list the command's own options first, and then the shared ones by topic."""
         flags = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
-        for section in (None, *SECTIONS):
+        for section in (None, *HELP_SECTIONS):
             in_section = [param for param in flags if getattr(param, "section", None) == section]
             records = [param.get_help_record(ctx) for param in in_section]
             if rows := [record for record in records if record]:

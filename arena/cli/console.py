@@ -59,20 +59,20 @@ def table(columns: str, rows: Sequence[Sequence[object]]) -> None:
 
 def table_text(columns: str, rows: Sequence[Sequence[object]]) -> str:
     """A table as text. `columns` has the headings, as in "name,>total", where > aligns right."""
-    from arena.report.text_layout import table
+    from arena.report.text_layout import plain_table
 
     marked_headings = columns.split(",")
     headings = [heading.removeprefix(">") for heading in marked_headings]
     alignment = ["right" if heading.startswith(">") else "left" for heading in marked_headings]
     cells = [[printable(str(cell)) for cell in row] for row in rows]
-    return table(headings, cells, alignment)
+    return plain_table(headings, cells, alignment)
 
 
 def tiles(guess: str, feedback: str, rules: Rules) -> str:
     """A guess and its feedback as text, in colour if the terminal shows it."""
-    from arena.report.text_layout import tiles
+    from arena.report.text_layout import tile_row
 
-    return tiles(guess, feedback, rules, in_colour())
+    return tile_row(guess, feedback, rules, in_colour())
 
 
 def write(document: str, for_people: bool = False) -> None:

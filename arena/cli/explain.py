@@ -10,8 +10,10 @@ import click
 
 from arena.cli import console
 from arena.cli.command import ABOUT_ENTRANTS, command
-from arena.errors import PluginError, authors_traceback, is_self_explanatory
-from arena.options import ExplainOptions, checked_options
+from arena.error_text import authors_traceback, is_self_explanatory
+from arena.errors import PluginError
+from arena.option_checks import checked_options
+from arena.options import ExplainOptions
 from arena.wording import counted, printable, shortened
 
 if TYPE_CHECKING:

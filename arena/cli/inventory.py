@@ -50,7 +50,7 @@ def take_inventory() -> Inventory:
     """All that is installed. Plugins are opened in workers, so a broken one harms no other."""
     sources = installed_sources()
     with start_listing_pool() as pool:
-        strategies = Catalogue(pool).strategies(sources)
+        strategies = Catalogue(pool).list_strategies(sources)
         broken = {strategy.source for strategy in strategies if not strategy.file}
         sites = site_addresses([source for source in sources if source not in broken], pool)
     by_name = sorted(strategies, key=lambda strategy: strategy.name)
@@ -67,7 +67,7 @@ def _described(strategy: Entrant) -> StrategyDict:
         "description": strategy.description,
         "options": strategy.default_texts,
         "origin": strategy.source.origin,
-        "error": strategy.problem,
+        "error": strategy.why_not_loaded,
     }
 
 

@@ -8,7 +8,8 @@ import click
 
 from arena.cli import console
 from arena.cli.command import ABOUT_ENTRANTS, REAL_DAYS, command
-from arena.options import OpenerOptions, checked_options
+from arena.option_checks import checked_options
+from arena.options import OpenerOptions
 
 if TYPE_CHECKING:
     from arena.analysis.opener_search import OpenerRanking

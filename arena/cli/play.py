@@ -1,27 +1,21 @@
-"""The commands for the real game: play, assist, grade and puzzles."""
+"""`arena play`: a strategy plays a game in a browser."""
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import click
 
 from arena.cli import console
 from arena.cli.command import ABOUT_ENTRANTS, command, was_given
-from arena.cli.grade_text import show_grade
-from arena.options import AssistOptions, GradeOptions, PlayOptions, checked_options
+from arena.option_checks import checked_options
+from arena.options import PlayOptions
 from arena.wording import printable
 
 if TYPE_CHECKING:
     from arena.live.session import LiveSession
     from arena.live.web.play import BrowserOutcome
-
-# The exit codes of a live game that met no error.
-_NOT_LOST = 0
-_LOST = 1
 
 
 @command("play", PlayOptions, but=("days",), epilog=ABOUT_ENTRANTS)
@@ -59,7 +53,7 @@ def play(entrant: str | None, form: str, **flags: object) -> int:
 
     if outcome.error:
         return outcome.error.exit_code
-    return _NOT_LOST if session.game.solved else _LOST
+    return 0 if session.game.solved else 1
 
 
 def _ask_about_terms() -> bool:
@@ -82,89 +76,3 @@ def _show_browser_outcome(session: LiveSession, outcome: BrowserOutcome, form: s
 
     if error_message:
         console.say(error_message)
-
-
-@command("assist", AssistOptions, but=("days",), epilog=ABOUT_ENTRANTS)
-@click.argument("entrant", required=False)
-def assist(entrant: str | None, form: str, **flags: object) -> int:
-    """Suggest guesses while you play, and then grade your game.
-
-    The first suggestion is ENTRANT's, by default that of likely.
-    """
-    from arena.cli.assist_dialogue import AssistDialogue, PersonQuit
-    from arena.live.session import LiveSession
-
-    options = checked_options(AssistOptions, flags)
-    session = LiveSession(entrant, options)
-    session.begin_assisting(options["date"])
-
-    dialogue = AssistDialogue(session.game, on_stderr=form == "json")
-    dialogue.begin()
-    with suppress(PersonQuit):
-        session.play(dialogue.suggest_guess)
-
-    if form == "json":
-        advice = dialogue.advice_by_move
-        console.write_json({**session.as_dict(), "advice": advice, "grade": session.grade()})
-    else:
-        _show_assisted_game(session)
-
-    is_lost = session.game.over and not session.game.solved
-    return _LOST if is_lost else _NOT_LOST
-
-
-def _show_assisted_game(session: LiveSession) -> None:
-    """Print the end of `arena assist`: the share text, and the grade or how to get it later."""
-    if share_text := session.game.share_text():
-        console.show(f"\n{share_text}")
-
-    if game_grade := session.grade():
-        console.show()
-        show_grade(game_grade, session.rules)
-    elif grade_command := session.grade_command():
-        console.show(f"\nOnce you know the word, grade your game with:\n{grade_command}")
-
-
-@command("grade", GradeOptions, but=("days",))
-@click.argument("game", nargs=-1, required=True, metavar="WORD...")
-def grade(game: Sequence[str], form: str, **flags: object) -> None:
-    """Grade a game of yours: skill and luck, guess by guess.
-
-    Give your guesses in order, with the secret last. If you did not find it, give it as --secret.
-    """
-    from arena.analysis.grading import grade_typed_game
-
-    graded = grade_typed_game(game, checked_options(GradeOptions, flags))
-    if form == "json":
-        console.write_json(graded.grade)
-    else:
-        show_grade(graded.grade, graded.rules)
-
-
-@command("puzzles")
-@click.option(
-    "--from",
-    "source",
-    metavar="FILE|URL",
-    help="Any list of dated answers.  [default: willray73-sys/wordle-words, on GitHub]",
-)
-def puzzles(source: str | None, form: str) -> None:
-    """Fetch the real game's dated answers.
-
-    They are kept in your data folder, for --days, play and assist.
-    """
-    from arena.days.download import fetch_puzzles
-
-    stored = fetch_puzzles(source)
-    if form == "json":
-        console.write_json(stored)
-        return
-
-    lines = [
-        f"Days: {stored['days']:,}, from {stored['first']} to {stored['last']}.",
-        f"From: {stored['credit']}",
-        f"Stored in: {stored['file']}",
-        "Play them with: arena run --days 365",
-    ]
-    for line in lines:
-        console.show(printable(line))

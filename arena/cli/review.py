@@ -9,7 +9,7 @@ import click
 import arena
 from arena.cli import console
 from arena.cli.command import ABOUT_ENTRANTS, REAL_DAYS, command
-from arena.options import TOP, ReviewOptions
+from arena.options import DEFAULT_TOP, ReviewOptions
 from arena.wording import counted
 
 if TYPE_CHECKING:
@@ -20,7 +20,11 @@ if TYPE_CHECKING:
 @command("review", ReviewOptions, but=REAL_DAYS, epilog=ABOUT_ENTRANTS)
 @click.argument("entrant")
 @click.option(
-    "--top", type=click.IntRange(1), default=TOP, metavar="N", help="How many positions to show."
+    "--top",
+    type=click.IntRange(1),
+    default=DEFAULT_TOP,
+    metavar="N",
+    help="How many positions to show.",
 )
 def review(entrant: str, top: int, form: str, **flags: Any) -> None:
     """Find the moves that cost a strategy guesses.

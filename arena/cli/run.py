@@ -13,7 +13,9 @@ from arena.cli import console
 from arena.cli.command import BOARD_FORMATS, command, was_given
 from arena.command_text import command_line
 from arena.errors import InputError
-from arena.options import RunOptions, as_text, checked_options
+from arena.option_checks import checked_options
+from arena.option_flags import as_flag_value
+from arena.options import RunOptions
 
 if TYPE_CHECKING:
     from arena.tournament.tournament import Tournament
@@ -77,6 +79,8 @@ def _command_to_carry_on(entrants: Sequence[str], path: Path) -> str:
         value = context.params[name]
         spellings = parameter.secondary_opts if value is False else parameter.opts
         long_spelling = spellings[-1]
-        flags.append((long_spelling,) if parameter.is_flag else (long_spelling, as_text(value)))
+        flags.append(
+            (long_spelling,) if parameter.is_flag else (long_spelling, as_flag_value(value))
+        )
     flags += [("--reuse", str(path)), ("--save", str(path))]
     return command_line("run", entrants, flags)

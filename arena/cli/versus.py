@@ -58,7 +58,7 @@ def _summary(comparison: VersusDict, max_guesses: int) -> list[str]:
 
 def _means(comparison: VersusDict) -> str:
     """A sentence with both means and their difference, and its interval if luck plays a part."""
-    from arena.results.intervals import combined
+    from arena.results.intervals import combined_half_width
 
     first, second = comparison["means"]
     places = 4 if comparison["sample_ci95"] is None else 2  # a sample does not bear out more
@@ -67,7 +67,7 @@ def _means(comparison: VersusDict) -> str:
         f"{comparison['difference']:+.{places}f}"
     )
     are_consistent = False not in comparison["consistent"]
-    luck = combined(comparison["ci95"], comparison["sample_ci95"], are_consistent)
+    luck = combined_half_width(comparison["ci95"], comparison["sample_ci95"], are_consistent)
     if luck is not None:
         sentence += f" ±{luck:.{places}f} (95% interval)"
     return sentence

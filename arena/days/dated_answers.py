@@ -19,7 +19,7 @@ from statistics import mode
 
 from arena.days.date_order import read_dates
 from arena.errors import InputError
-from arena.files import decode
+from arena.files import decode_text
 from arena.lists.cells import CellKind, Columns, Place, TableRow, columns_of, count_filled, kind_of
 from arena.lists.columns import most_wordlike_columns
 from arena.lists.dates import is_plain_date
@@ -67,7 +67,7 @@ def parse_puzzles(
     for a file that cannot be decoded suggests that option.
     """
     try:
-        text = decode(data, encoding, has_option=has_encoding_option)
+        text = decode_text(data, encoding, has_option=has_encoding_option)
         rows = _undecorated_rows(read_sheet(text, has_dates=True))
         layout = _find_layout(list(rows.values()))
         answers = _dated_answers(rows, layout)

@@ -3,13 +3,13 @@
 import logging
 from datetime import date, timedelta
 from functools import cached_property
-from typing import Protocol
 
 from arena.command_text import command_line
 from arena.days.puzzles import Puzzles, checked_date, load_puzzles, stored_puzzles_path
 from arena.errors import InputError
 from arena.game.rules import Rules, allowed_words, shipped_game_of
-from arena.options import RuleOptions, as_flags
+from arena.option_flags import as_flags
+from arena.options import RuleOptions
 from arena.wording import counted
 
 log = logging.getLogger(__name__)
@@ -17,16 +17,6 @@ log = logging.getLogger(__name__)
 _NO_PAST = "arena has no past answers"
 # A game with no date is taken for an earlier day's puzzle only if that day is this recent.
 _RECENT = timedelta(days=30)
-
-
-class _RulesAndOptions(Protocol):
-    """What this module needs of a `Challenge`, whose package lies above this one."""
-
-    @property
-    def rules(self) -> Rules: ...
-
-    @property
-    def options(self) -> RuleOptions: ...
 
 
 class LivePast:
@@ -54,7 +44,7 @@ class LivePast:
             log.warning(f"{_NO_PAST}, as {error}")
             return {}
 
-    def day_of(self, given: date | str | None, secret: str | None = None) -> date:
+    def date_of_game(self, given: date | str | None, secret: str | None = None) -> date:
         """The date of a game: the one given, or the latest recent day with its secret, or today."""
         if given is not None:
             return checked_date(given, "date")
@@ -69,15 +59,15 @@ class LivePast:
         if self._is_missing and shipped_game_of(rules):
             log.info(f"{_NO_PAST}, as none are stored. Fetch them with: arena puzzles")
 
-    def say_how_to_choose(self, challenge: _RulesAndOptions) -> None:
+    def say_how_to_choose_a_strategy(self, rules: Rules, options: RuleOptions) -> None:
         """Tell the user how to find the best strategy for the daily game: by a run on real days.
 
         This is for when the strategy in play was picked for winning a run without real days.
         """
-        if not (self.was_given or shipped_game_of(challenge.rules)):
+        if not (self.was_given or shipped_game_of(rules)):
             return  # there are no dated answers for these word lists
         last_year = {"secrets": None, "sample": None, "days": 365, "puzzles": self._source}
-        command = command_line("run", [], as_flags({**challenge.options, **last_year}))
+        command = command_line("run", [], as_flags({**options, **last_year}))
         if self._is_missing:
             command = f"arena puzzles && {command}"
         log.info(
@@ -85,7 +75,7 @@ class LivePast:
             f"run: {command}"
         )
 
-    def before(self, day: date, rules: Rules) -> Puzzles:
+    def answers_before(self, day: date, rules: Rules) -> Puzzles:
         """The dated answers strictly before `day`. The user is told how up to date they are.
 
         The stored copy is ignored if most of its answers are not allowed guesses in these rules.

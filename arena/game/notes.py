@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any
 
-from arena.keys import quotable
+from arena.keys import keyless_excerpt
 from arena.wording import shortened
 
 Notes = dict[str, Any]
@@ -79,4 +79,4 @@ def _as_json(value: Any, levels_left: int) -> Any:
         return {str(key): _as_json(item, levels_left - 1) for key, item in value.items()}
     if levels_left and isinstance(value, list | tuple):
         return [_as_json(item, levels_left - 1) for item in value]
-    return quotable(str(value), _LONGEST_TEXT)
+    return keyless_excerpt(str(value), _LONGEST_TEXT)

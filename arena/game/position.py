@@ -122,7 +122,7 @@ class Position:
             return self.table.every_word
         guess, feedback = self.history[-1]
         new_demands = mode_of(self.rules).demands(guess, feedback)
-        return self.table.meeting(new_demands, self.before.legal_ids)
+        return self.table.words_meeting(new_demands, self.before.legal_ids)
 
     def are_candidates(self, ids: Ids) -> np.ndarray:
         """An array that says, for each of these ids, whether that word is a candidate."""

@@ -17,7 +17,7 @@ from arena import clock
 from arena.game.arrays import Codes, Floats, Ids, Labels, Letters
 from arena.game.modes import Demand
 from arena.game.rules import Rules
-from arena.kernels.loading import ArrayTypes, is_compiled, load
+from arena.kernels.loading import ArrayTypes, is_compiled, load_units
 from arena.lists.shipped import Words
 from arena.python_process import is_confined
 
@@ -100,14 +100,14 @@ class FeedbackTable:
         The `units` are compiled side by side, with the table's own. `last` calls on them, and so is
         compiled after them.
         """
-        load(self._types, (_KERNELS_MODULE, module), (*units, *self._base_units), (last,))
+        load_units(self._types, (_KERNELS_MODULE, module), (*units, *self._base_units), (last,))
 
     def ids(self, words: Collection[str]) -> Ids:
         """The id of each of these allowed words."""
-        # `map` keeps the loop in C. This and `spell` run at every move, on thousands of words.
+        # `map` keeps the loop in C. This and `words_of` run at every move, on thousands of words.
         return np.fromiter(map(self.id_of.__getitem__, words), np.int32, len(words))
 
-    def spell(self, ids: Ids) -> Words:
+    def words_of(self, ids: Ids) -> Words:
         """The words that have these ids."""
         if ids is self.every_word:
             return self.words
@@ -187,7 +187,7 @@ class FeedbackTable:
             costs[block] = combine.reduceat(price(group_weights), starts)
         return costs
 
-    def meeting(self, demands: Iterable[Demand], words: Ids) -> Ids:
+    def words_meeting(self, demands: Iterable[Demand], words: Ids) -> Ids:
         """The ones among `words` that meet all these demands of hard or strict mode."""
         masks = [self._cached_demand_mask(demand) for demand in demands]
         if not masks:
@@ -210,7 +210,7 @@ class FeedbackTable:
 
     def _kernels(self, *units: str) -> ModuleType:
         """The module of the table's kernels, with these units and the base units ready to call."""
-        load(self._types, (_KERNELS_MODULE,), units + self._base_units)
+        load_units(self._types, (_KERNELS_MODULE,), units + self._base_units)
         from arena.game import table_kernels  # only now, because it imports numba
 
         return table_kernels

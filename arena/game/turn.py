@@ -70,7 +70,7 @@ class Turn(ReadOnly):
     @cached_property
     def legal(self) -> tuple[str, ...]:
         """The words that may be played now, sorted."""
-        return self._position.table.spell(self._legal_ids)
+        return self._position.table.words_of(self._legal_ids)
 
     @property
     def guesses_left(self) -> int:
@@ -262,7 +262,7 @@ class Turn(ReadOnly):
         """All that a strategy could tell two turns apart by, for equality and hashing."""
         narrowed = None if self._narrowed is None else self._narrowed.tobytes()
         rng_seed = (self._random.seed, self._random.round)
-        return self.rules, self.history, narrowed, self._refused, rng_seed, self._past.value
+        return self.rules, self.history, narrowed, self._refused, rng_seed, self._past.lines
 
     @property
     def _legal_ids(self) -> Ids:

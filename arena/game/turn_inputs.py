@@ -31,7 +31,7 @@ class Past:
     """Where `turn.past` comes from: the answers of the days before a game, oldest first."""
 
     def __init__(self, lines: str = "") -> None:
-        self.value = lines
+        self.lines = lines
         """One answer a line. Unlike a tuple, text is quick to send, and remembers its hash."""
         self.used = False
         """Whether the strategy has asked for the answers."""
@@ -43,7 +43,7 @@ class Past:
 
     @cached_property
     def _answers(self) -> Words:
-        return tuple(self.value.splitlines())
+        return tuple(self.lines.splitlines())
 
 
 def answers_as_lines(answers: Words) -> str:

@@ -4,7 +4,8 @@ from typing import Unpack
 
 from arena.analysis.checking import check_entrants
 from arena.errors import CheckError
-from arena.options import CheckOptions, checked_options
+from arena.option_checks import checked_options
+from arena.options import CheckOptions
 from arena.plugins.selection import EntrantArgument
 
 

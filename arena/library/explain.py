@@ -3,7 +3,8 @@
 from typing import Unpack
 
 from arena.analysis.explanation import ExplanationDict, begin_explanation
-from arena.options import ExplainOptions, checked_options
+from arena.option_checks import checked_options
+from arena.options import ExplainOptions
 from arena.plugins.selection import EntrantArgument
 
 

@@ -6,7 +6,8 @@ from typing import TypedDict, Unpack, cast
 
 from arena.analysis.grading import grade_typed_game
 from arena.errors import InputError
-from arena.options import GradeOptions, checked_options
+from arena.option_checks import checked_options
+from arena.options import GradeOptions
 
 
 class GradedMoveDict(TypedDict):

@@ -3,7 +3,8 @@
 from typing import Unpack
 
 from arena.analysis.opener_search import OpenersDict, rank_openers
-from arena.options import OpenerOptions, checked_options
+from arena.option_checks import checked_options
+from arena.options import OpenerOptions
 from arena.plugins.selection import EntrantArgument
 from arena.workers.pool import ProgressCallback
 

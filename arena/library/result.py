@@ -1,31 +1,32 @@
 """`Result` and `load`."""
 
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 
 from arena.errors import InputError
-from arena.files import is_among, require_writable, sole_writer
+from arena.files import is_same_file_as_any, require_writable, sole_writer
 from arena.game.games import PlayedGame
-from arena.options import RANK, FileName, LoadOptions, checked_options
+from arena.option_checks import checked_options
+from arena.options import DEFAULT_RANK, FileName, LoadOptions
 from arena.report import formats
 from arena.report.board import Board
 from arena.report.page import as_notebook_table
 from arena.results import storage
 from arena.results.data import ResultData
-from arena.results.merging import merge
-from arena.results.standings import winner
+from arena.results.merging import merge_results
+from arena.results.standings import LeaderboardRow, winner
 
 
 class Result:
     """The rules and every game of a tournament. It comes from `run` or `load`."""
 
-    def __init__(self, _data: ResultData, _rank: str = RANK) -> None:
+    def __init__(self, _data: ResultData, _rank: str = DEFAULT_RANK) -> None:
         self._board = Board(_data, _rank)
 
     @property
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> list[LeaderboardRow]:
         """The leaderboard, best first, as in `arena run --format json`."""
-        return self._board.as_data()["leaderboard"]  # type: ignore[no-any-return]
+        return self._board.as_json()["leaderboard"]
 
     @property
     def winner(self) -> str | None:
@@ -59,7 +60,7 @@ class Result:
     def save(self, path: FileName) -> None:
         """Write the result, compressed if the name ends in `.gz`. It replaces only a result."""
         file = Path(path)
-        if is_among(file, self._board.challenge.files):
+        if is_same_file_as_any(file, self._board.challenge.files):
             raise InputError(f"{path} is a list that this result was played on. Name a new file.")
         require_writable(file)
         with sole_writer(file):
@@ -85,7 +86,7 @@ def load(path: FileName, *more: FileName, **keywords: Unpack[LoadOptions]) -> Re
     options = checked_options(LoadOptions, keywords)
     distinct_names = dict.fromkeys(str(name) for name in (path, *more))
     results = ((name, storage.load(Path(name))) for name in distinct_names)
-    return Result(merge(results, options["latest"]), options["rank"])
+    return Result(merge_results(results, options["latest"]), options["rank"])
 
 
 def data_of(result: Result) -> ResultData:

@@ -4,7 +4,8 @@ from typing import Unpack
 
 from arena.analysis.review import ReviewDict, play_and_review, review_stored
 from arena.library.result import Result, data_of, load
-from arena.options import ReviewOptions, checked_options
+from arena.option_checks import checked_options
+from arena.options import ReviewOptions
 from arena.plugins.selection import EntrantArgument
 from arena.workers.pool import ProgressCallback, no_progress
 

@@ -3,7 +3,8 @@
 from typing import Unpack
 
 from arena.library.result import Result
-from arena.options import RunOptions, checked_options
+from arena.option_checks import checked_options
+from arena.options import RunOptions
 from arena.plugins.selection import EntrantArgument
 from arena.tournament.tournament import Tournament
 from arena.workers.pool import ProgressCallback

@@ -10,7 +10,8 @@ from arena.game.turn import Turn
 from arena.game.turn_inputs import Past, RandomSource, answers_as_lines
 from arena.game.turn_internals import opening_turn
 from arena.lists.spelling import spell_as_listed
-from arena.options import RuleOptions, checked_options
+from arena.option_checks import checked_options
+from arena.options import RuleOptions
 
 
 def start(

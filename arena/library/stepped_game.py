@@ -17,7 +17,8 @@ from arena.game.turn_internals import turn_after_guess, turn_after_refusal
 from arena.library.start import first_turn
 from arena.matches import referee
 from arena.matches.replies import Reply, played_game
-from arena.options import GameOptions, checked_options
+from arena.option_checks import checked_options
+from arena.options import GameOptions
 
 
 @dataclass(frozen=True)

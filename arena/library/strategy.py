@@ -3,7 +3,8 @@
 from typing import Unpack
 
 from arena.matches.single_game import ready_for_one_game
-from arena.options import ConfiningOptions, checked_options
+from arena.option_checks import checked_options
+from arena.options import ConfiningOptions
 from arena.plugins.hooks import Strategy
 from arena.plugins.selection import EntrantArgument, select_one_entrant
 from arena.tournament.confinement import confinement_of

@@ -4,7 +4,8 @@ from typing import Unpack
 
 from arena.analysis.comparison import VersusDict, compare_rows
 from arena.errors import ArenaError, InputError
-from arena.options import RunOptions, VersusOptions, checked_options
+from arena.option_checks import checked_options
+from arena.options import RunOptions, VersusOptions
 from arena.plugins.entrant import Entrant
 from arena.plugins.selection import EntrantArgument
 from arena.tournament.tournament import Tournament

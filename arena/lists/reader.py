@@ -10,7 +10,7 @@ from pathlib import Path
 
 from arena import limits
 from arena.errors import InputError
-from arena.files import decode, read_bytes
+from arena.files import decode_text, read_bytes
 from arena.lists.columns import pick_word_cells
 from arena.lists.sheet import read_sheet
 from arena.lists.shipped import Words
@@ -70,7 +70,7 @@ class WordListReader:
         """
         notes: list[str] = []
         try:
-            text = decode(data, self.encoding, has_option=True)
+            text = decode_text(data, self.encoding, has_option=True)
             sheet = read_sheet(text, path.suffix.lower())
             cells = pick_word_cells(sheet, self.column, notes)
             words = self._playable_words(cells, sheet.skipped)

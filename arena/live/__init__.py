@@ -1,6 +1,6 @@
 """Live play: one game whose secret arena does not know, on a web site or beside a person.
 
-`arena play` and `arena assist` (both in cli/play.py) take the same three steps.
+`arena play` and `arena assist` (cli/play.py and cli/assist.py) take the same three steps.
 
 1. A `LiveSession` (session.py) sets up the rules and loads the entrant. If the user named none,
    default_entrant.py picks the winner of a saved result, and stored_winner.py finds its plugin.

@@ -16,8 +16,8 @@ from arena.options import ConfiningOptions, LiveOptions
 from arena.plugins.entrant import Entrant
 from arena.results import storage
 from arena.results.data import ResultData
-from arena.results.file_format import StoredResult, challenge_of
-from arena.results.verification import verified
+from arena.results.file_format import StoredResult, challenge_from_stored
+from arena.results.verification import verify_result
 from arena.workers.pool import ProgressCallback
 
 log = logging.getLogger(__name__)
@@ -109,8 +109,8 @@ def _newest_fair_result(
             stored = storage.read(path)
             if not _has_fair_winner(stored) or not is_suitable(stored):
                 continue
-            if challenge_of(stored).rules == rules:
-                return _SavedResult(path, verified(stored, path))
+            if challenge_from_stored(stored).rules == rules:
+                return _SavedResult(path, verify_result(stored, path))
         except ArenaError as error:
             warn(f"Passing over a saved result: {error}")
     return None

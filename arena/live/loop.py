@@ -6,14 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TypeAlias
 
-from arena.errors import (
-    ArenaError,
-    MoveError,
-    SetupError,
-    SiteError,
-    Unavailable,
-    describe_with_line,
-)
+from arena.error_text import describe_with_line
+from arena.errors import ArenaError, MoveError, SetupError, SiteError, Unavailable
 from arena.game.feedback import describe_position
 from arena.game.rules import Rules, make_rules, rules_without_words
 from arena.game.turn import Turn

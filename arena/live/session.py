@@ -26,7 +26,8 @@ from arena.live.game import LiveGame
 from arena.live.loop import SubmitGuess, outside_event_loop, play_until_over
 from arena.live.site_plugins import ORIGINAL_SITE
 from arena.matches.single_game import ready_for_one_game
-from arena.options import GradeOptions, LiveOptions, as_flags
+from arena.option_flags import as_flags
+from arena.options import GradeOptions, LiveOptions
 from arena.plugins.loaded_entrant import PlayableEntrant
 from arena.plugins.selection import select_one_entrant
 from arena.tournament.confinement import confinement_of
@@ -112,7 +113,7 @@ class LiveSession:
 
     def begin_assisting(self, date: str | None) -> None:
         """Choose the entrant and get ready to advise a person. `date` is by default today."""
-        day = self._past.day_of(date)
+        day = self._past.date_of_game(date)
 
         uses_default_adviser = not self._named_entrant and not self._options["result"]
         if uses_default_adviser:
@@ -245,13 +246,13 @@ class LiveSession:
         if self.game.site_name == ORIGINAL_SITE and not self._past.was_given:
             log.info("This site has other answers than the Times. Give its past with --puzzles.")
             return
-        self.game.earlier_answers = self._past.before(day, self.rules)
+        self.game.earlier_answers = self._past.answers_before(day, self.rules)
 
         user_chose_entrant = self._named_entrant or self._options["result"]
         if user_chose_entrant or self._entrant_won_real_days:
             self._past.say_how_to_fetch(self.rules)
         else:
-            self._past.say_how_to_choose(self._challenge)
+            self._past.say_how_to_choose_a_strategy(self._challenge.rules, self._challenge.options)
 
     def _strictest_mode_kept(self) -> Mode:
         """Return the strictest mode, up to the game's own, that every guess so far has kept to.

@@ -81,7 +81,7 @@ def _list_sites(
     A site whose name is already taken is listed as "ORIGIN::NAME". A plugin that cannot be loaded
     is skipped, with a warning that begins with `warning_prefix`.
     """
-    outcomes = [SourceCall(_addresses_in, source).make() for source in _BUILT_IN_SOURCES]
+    outcomes = [SourceCall(_addresses_in, source).run_here() for source in _BUILT_IN_SOURCES]
     outcomes += run_calls([SourceCall(_addresses_in, source) for source in installed], pool)
 
     listed: dict[str, _ListedSite] = {}

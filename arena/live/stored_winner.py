@@ -62,7 +62,7 @@ def _entrant_for_row(
     if was_entered_by_path:
         origin = _locate_plugin_file(row, result_path, rules, confinement)
 
-    if row.folder and confinement.wish and os.path.isfile(origin):  # noqa: PTH113
+    if row.folder and confinement.setting and os.path.isfile(origin):  # noqa: PTH113
         _confine_with_its_folder(row, origin, confinement)
 
     spec = with_options(f"{origin}::{row.strategy}", row.options)
@@ -109,4 +109,4 @@ def _confine_with_its_folder(row: EntrantResult, origin: str, confinement: Confi
     folder = real_path(Path(origin, *steps_up))
 
     entries = read_folder(str(folder), recursive=True, follows_links=False).files
-    confinement.bring_in(folder, entries)
+    confinement.confine_entries(folder, entries)

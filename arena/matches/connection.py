@@ -169,7 +169,7 @@ class PlayerConnection:
         if reply.opened and not entrant.sandbox:
             plugin_file = plugin_file_of(entrant.source)
             timer.pause()
-            self._files.note(reply.opened, plugin_file.code if plugin_file else {})
+            self._files.add(reply.opened, plugin_file.code if plugin_file else {})
             timer.resume()
         reply.opened = None
 

@@ -55,6 +55,6 @@ class GeneratorMatch(Match):
         challenge = self._settings.challenge
         player.begin(self.round_number, challenge.past_of(key))
         player.restart_clock()
-        secret = challenge.games[key]
+        secret = challenge.secret_by_key[key]
         [game] = referee.play((secret,), player.ask, challenge.rules, self._settings.limits.retries)
         return game.replies

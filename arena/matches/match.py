@@ -116,7 +116,7 @@ class Match(Task[MatchRecord]):
         """Record a file's games as if the entrant had just replied with their guesses."""
         self.record.is_copied_from_file = True
         for key in self.keys:
-            guesses = games_by_secret[self._settings.challenge.games[key]].guesses
+            guesses = games_by_secret[self._settings.challenge.secret_by_key[key]].guesses
             replies = tuple(Reply(guess, guess=guess) for guess in guesses)
             self.record.games.append(RecordedGame(key, replies))
 

@@ -17,7 +17,7 @@ from arena.game.turn_internals import (
     turn_at_history,
     turn_in_new_game,
 )
-from arena.keys import quotable
+from arena.keys import keyless_excerpt
 from arena.matches.protocol import Ask, EndGame, Message, Ping
 from arena.matches.replies import Reply
 from arena.plugins.asking import reply_as_text
@@ -107,7 +107,7 @@ class Player:
             if text not in allowed_words(
                 self._rules
             ):  # it may be of any length, and hold an API key
-                text = quotable(text, LONGEST_CAUSE)
+                text = keyless_excerpt(text, LONGEST_CAUSE)
             reply = Reply(text)
         except Exception as error:
             reply = Reply(fault=fault_of(error))
@@ -119,5 +119,5 @@ class Player:
         """The reply, with what the strategy has noted and opened since the last one."""
         if notes := take_notes(self._turn):
             reply.notes = notes if self._sends_all_notes else sum_notes([notes])
-        reply.opened = self._watch.news()
+        reply.opened = self._watch.take_new_accesses()
         return reply

@@ -26,7 +26,7 @@ class RealDaysMatch(FunctionMatch):
         """Play each day in turn, and yield its date and its replies."""
         challenge = self._settings.challenge
         asker = _DayAsker(player, finished)
-        for day, secret in challenge.games.items():
+        for day, secret in challenge.secret_by_key.items():
             player.begin(self.round_number, challenge.past_of(day))
             asker.day = day
             [ended] = referee.play((secret,), asker.ask, challenge.rules)
@@ -52,7 +52,7 @@ class RealDaysMatch(FunctionMatch):
         The function knows the answers of all earlier days by now, so it is never sent back to one.
         """
         challenge = self._settings.challenge
-        last_day = list(challenge.games)[-1]
+        last_day = list(challenge.secret_by_key)[-1]
         player.begin(self.round_number, challenge.past_of(last_day))
         comparable = self._ended[-1:] if self._last_day_stands_alone else self._ended
         for games, reply in changed_replies(player, comparable):

@@ -19,7 +19,7 @@ from arena.matches.settings import MatchSettings
 from arena.plugins.entrant import Entrant
 from arena.plugins.hooks import Strategy
 from arena.plugins.trusted.opened_files import OpenedFiles
-from arena.results.data import Limits
+from arena.results.entrant_limits import Limits
 from arena.workers.local import LocalPool
 from arena.workers.task import Owner, Task, Worker
 
@@ -90,7 +90,7 @@ class _AskOneMove(Task[Reply]):
             self._entrant, challenge, self._limits, self._entrant.yields, keeps_all_notes=True
         )
         player = PlayerConnection(worker, settings, OpenedFiles())
-        player.begin(random_source.round, past.value)
+        player.begin(random_source.round, past.lines)
 
         refused = tuple(Reply(text, refused=reason) for text, reason in turn.refused)
         self.record = player.ask(OpenGames(turn.history, refused, secrets=()))

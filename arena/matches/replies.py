@@ -11,6 +11,7 @@ from arena.game.feedback import History
 from arena.game.games import PlayedGame
 from arena.game.notes import Notes
 from arena.game.rules import Rules
+from arena.plugins.trusted.audit_hook import FileAccess
 from arena.workers.diagnosis import LONGEST_CAUSE, LONGEST_ESCAPE
 
 
@@ -28,8 +29,8 @@ class Reply(Struct, omit_defaults=True, eq=False, gc=False):
     used_rng: bool = False
     """Whether the strategy has read `turn.rng` so far. `used_past` is the same for `turn.past`."""
     used_past: bool = False
-    opened: list[tuple[bytes, bool]] | None = None
-    """The files that a trusted entrant has newly opened, each with whether it was for writing."""
+    opened: list[FileAccess] | None = None
+    """The files that a trusted entrant has opened since its last reply."""
 
     # The referee fills these in, whatever the player sent.
     guess: str | None = None
@@ -86,7 +87,7 @@ def played_game(secret: str, replies: Replies, rules: Rules, date: str | None = 
 
 def played_games(recorded: Iterable[RecordedGame], challenge: Challenge) -> list[PlayedGame]:
     """The games of a match's record, as a result holds them."""
-    secrets = challenge.games
+    secrets = challenge.secret_by_key
     return [
         played_game(secrets[game.key], game.replies, challenge.rules, challenge.date_of(game.key))
         for game in recorded

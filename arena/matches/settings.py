@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from arena.challenges.challenge import Challenge
 from arena.plugins.entrant import Entrant
-from arena.results.data import Limits
+from arena.results.entrant_limits import Limits
 
 
 class MatchSettings(NamedTuple):

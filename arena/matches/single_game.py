@@ -4,7 +4,7 @@ from arena.matches.remote_entrant import RemoteEntrant
 from arena.options import ConfiningOptions
 from arena.plugins.entrant import Entrant
 from arena.plugins.loaded_entrant import LoadedEntrant, PlayableEntrant
-from arena.results.data import Limits
+from arena.results.entrant_limits import Limits
 
 
 def ready_for_one_game(entrant: Entrant, options: ConfiningOptions) -> PlayableEntrant:

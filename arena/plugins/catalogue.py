@@ -35,7 +35,7 @@ from arena.plugins.spec import ALL, Spec
 from arena.plugins.strategy_options.opener import OPENER
 from arena.plugins.strategy_options.signature import NormalisedOptions
 from arena.plugins.trusted.snapshots import possible_helpers, read_code, with_snapshot
-from arena.sandbox import Sandbox
+from arena.sandbox.description import Sandbox
 from arena.wording import did_you_mean, shortened
 from arena.workers.diagnosis import LONGEST_MESSAGE
 from arena.workers.pool import Pool
@@ -64,7 +64,7 @@ class Catalogue:
         self._installed: list[Entrant] = []
         """The first look-up fills this, so that a run of files alone loads no installed plugin."""
 
-    def strategies(self, sources: Sequence[Source]) -> list[Entrant]:
+    def list_strategies(self, sources: Sequence[Source]) -> list[Entrant]:
         """List the sources' strategies. A source that fails gives one entrant, which says why."""
         distinct_sources = dict.fromkeys(sources)
         new_sources = [
@@ -76,7 +76,7 @@ class Catalogue:
     def read_options(self, entrant: Entrant, typed_options: dict[str, str]) -> NormalisedOptions:
         """Check the options typed for a strategy against its signature, and normalise them."""
         # The opener is no parameter of the strategy, so it alone is no reason to load the plugin.
-        if entrant.problem or typed_options.keys() <= {OPENER}:
+        if entrant.why_not_loaded or typed_options.keys() <= {OPENER}:
             return NormalisedOptions(texts=dict(typed_options), values=dict(typed_options))
 
         arguments = (entrant.strategy, typed_options)
@@ -94,7 +94,7 @@ class Catalogue:
         if _is_clearly_a_path(spec.target):
             return []
         if not self._installed:
-            self._installed = _without_duplicates(self.strategies(installed_sources()))
+            self._installed = _without_duplicates(self.list_strategies(installed_sources()))
 
         if spec.target == ALL:
             return [entrant for entrant in self._installed if not entrant.traits.needs_options]
@@ -121,9 +121,10 @@ class Catalogue:
         """Warn of installed plugins that failed to load, unless the entrants' rows will say so."""
         entered = {(entrant.source, entrant.strategy) for entrant in entrants}
         for installed in self._installed:
-            if installed.problem and (installed.source, installed.strategy) not in entered:
+            if installed.why_not_loaded and (installed.source, installed.strategy) not in entered:
                 log.warning(
-                    f"The plugin {installed.source.origin} could not be loaded: {installed.problem}"
+                    f"The plugin {installed.source.origin} could not be loaded: "
+                    f"{installed.why_not_loaded}"
                 )
 
     def _load(self, sources: list[Source]) -> None:
@@ -205,7 +206,7 @@ def _failed_entrant(source: Source, error: ArenaError, sandbox: Sandbox | None) 
         source,
         strategy=name,
         name=name,
-        problem=shortened(str(error), LONGEST_MESSAGE),
+        why_not_loaded=shortened(str(error), LONGEST_MESSAGE),
         traceback=traceback_noted_on(error),
         sandbox=sandbox,
     )

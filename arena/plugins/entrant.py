@@ -10,7 +10,7 @@ from arena.plugins.sources import Source, is_built_in
 from arena.plugins.strategy_options.signature import OptionValues
 from arena.plugins.traits import Traits
 from arena.plugins.trusted.named_files import files_named_in_options, with_possible_helpers
-from arena.sandbox import Sandbox
+from arena.sandbox.description import Sandbox
 from arena.wording import shortened
 
 LONGEST_NAME = 200
@@ -49,7 +49,7 @@ class Entrant:
     """The paths of the plugin's file, and of the helpers that it imported as it loaded."""
     digest: str = ""
     """A digest of the code that ran as the source loaded."""
-    problem: str | None = None
+    why_not_loaded: str | None = None
     """Why the entrant cannot be loaded, or None if it can."""
     traceback: str = ""
     """The traceback of the plugin's exception, if that is why the entrant cannot be loaded."""
@@ -88,9 +88,9 @@ class Entrant:
     @property
     def load_error(self) -> str | None:
         """The sentence that tells the user why the entrant cannot be loaded, if it cannot."""
-        if not self.problem:
-            return self.problem
-        return f"{self.name} ({self.source.origin}) could not be loaded: {self.problem}"
+        if not self.why_not_loaded:
+            return self.why_not_loaded
+        return f"{self.name} ({self.source.origin}) could not be loaded: {self.why_not_loaded}"
 
     @cached_property
     def files_digest(self) -> str:

@@ -9,7 +9,7 @@ from arena.plugins.entrant import Entrant
 from arena.plugins.sources import File, FileSource, strategy_source_of
 from arena.plugins.sources.folders import Folder
 from arena.plugins.trusted.named_files import files_named_in_options
-from arena.sandbox import Sandbox
+from arena.sandbox.description import Sandbox
 
 
 class FolderLeftovers(NamedTuple):

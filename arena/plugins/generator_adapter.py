@@ -3,7 +3,8 @@
 import logging
 from collections.abc import Generator
 
-from arena.errors import MachineError, MoveError, describe_with_line
+from arena.error_text import describe_with_line
+from arena.errors import MachineError, MoveError
 from arena.game.turn import Turn
 from arena.game.turn_internals import turns_before
 from arena.plugins.hooks import AnyStrategy, GameGenerator

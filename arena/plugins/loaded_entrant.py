@@ -43,7 +43,7 @@ class LoadedEntrant:
     def __init__(self, entrant: Entrant) -> None:
         """Run the entrant's plugin in this process, or raise `PluginError` if it cannot load."""
         entrant.require_loadable()
-        keys.remember(entrant.key_names)
+        keys.remember_key_variables(entrant.key_names)
 
         source = entrant.source
         strategy = load_source(source).get(entrant.strategy)

@@ -8,8 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.errors import InputError, describe
-from arena.files import expanded, read_bytes
+from arena.error_text import describe_error
+from arena.errors import InputError
+from arena.files import expand_home, read_bytes
 from arena.game.rules import Rules
 from arena.plugins.catalogue import Catalogue
 from arena.plugins.entrant import Entrant
@@ -146,7 +147,7 @@ class Locator:
                 return None
             return self._parse_entrant_file(source)
         except (ValueError, RecursionError) as error:  # an InputError is a ValueError
-            return replace(source, error=describe(error))
+            return replace(source, error=describe_error(error))
 
     def _parse_entrant_file(self, unparsed: EntrantFile) -> EntrantFile:
         """Fill in an entrant file's strategy, options and opener from its text."""
@@ -183,7 +184,7 @@ class Locator:
                 raise InputError(f'"{spec.target}" stands for several strategies. Name one.')
             return source, matches[0].strategy
 
-        path = folder / expanded(spec.target)
+        path = folder / expand_home(spec.target)
         if not os.path.exists(path):  # noqa: PTH110 (it never raises)
             raise self._not_found_error(spec.target)
         file = File(path.resolve(), spec.target)

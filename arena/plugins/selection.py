@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from arena import keys
 from arena.errors import InputError
-from arena.files import expanded
+from arena.files import expand_home
 from arena.game.rules import Rules
 from arena.plugins.catalogue import Catalogue
 from arena.plugins.confined.confinement import Confinement
@@ -30,7 +30,7 @@ class Selection(NamedTuple):
     """Any that cannot be loaded are among them."""
     folders: list[Folder]
 
-    def only(self, argument: EntrantArgument) -> Entrant:
+    def single_entrant(self, argument: EntrantArgument) -> Entrant:
         """Return the one entrant that `argument` came to. Raise if several did, or it is broken."""
         _require_single(self.entrants, argument)
         entrant = self.entrants[0]
@@ -58,7 +58,9 @@ def select_entrants(
 
     _confine_untrusted_folders(located_arguments, catalogue.confinement)
     # List all the sources in one batch, so that the workers load them side by side.
-    catalogue.strategies([source for located in located_arguments for source in located.sources])
+    catalogue.list_strategies(
+        [source for located in located_arguments for source in located.sources]
+    )
 
     labelled = []
     for label, located in zip(labels, located_arguments, strict=True):
@@ -81,7 +83,7 @@ def select_one_entrant(
 ) -> Entrant:
     """Turn an argument into one entrant for a single game. No other's code runs in this process."""
     catalogue = Catalogue(pool=None, confinement=confinement)
-    return select_entrants([argument], rules, catalogue).only(argument)
+    return select_entrants([argument], rules, catalogue).single_entrant(argument)
 
 
 def _with_labels(
@@ -106,7 +108,9 @@ def _confine_untrusted_folders(
     ]
     for located in located_arguments:
         if located.folder and not confinement.trusts_folder(located.spec.target):
-            confinement.bring_in(expanded(located.folder.origin), located.sources, named_sources)
+            confinement.confine_entries(
+                expand_home(located.folder.origin), located.sources, named_sources
+            )
 
 
 def _entrants_of(
@@ -119,7 +123,7 @@ def _entrants_of(
     spec = located.spec
     folder = located.folder
 
-    strategies = list(located.strategies) or catalogue.strategies(located.sources)
+    strategies = list(located.strategies) or catalogue.list_strategies(located.sources)
     if folder and not spec.name and not spec.options:
         strategies = _skip_those_needing_options(strategies, folder)
     if not strategies:
@@ -166,7 +170,9 @@ def _apply_options(
         values[OPENER] = source.opener
 
     entrant = replace(listed, options=texts, option_values=listed.option_values | values)
-    keys.remember(keys.named_in(entrant.option_values))  # so that `shown_options` hides them
+    keys.remember_key_variables(
+        keys.key_variables_in(entrant.option_values)
+    )  # so that `shown_options` hides them
 
     spec = ""
     if not isinstance(source, Function):
@@ -192,7 +198,9 @@ def _shortest_spec(entrant: Entrant, catalogue: Catalogue) -> str:
     if sources_with_name == [source]:
         return name
 
-    is_alone_in_file = isinstance(source, FileSource) and len(catalogue.strategies([source])) == 1
+    is_alone_in_file = (
+        isinstance(source, FileSource) and len(catalogue.list_strategies([source])) == 1
+    )
     if is_alone_in_file or len(name) > LONGEST_NAME:
         return source.origin
     return f"{source.origin}::{name}"
@@ -230,7 +238,7 @@ def _with_all_keys_hidden(labelled: list[LabelledEntrant]) -> list[LabelledEntra
     """
     key_names: list[str] = []
     for _, entrant in labelled:
-        key_names += keys.named_in(entrant.option_values)
+        key_names += keys.key_variables_in(entrant.option_values)
 
     result = []
     for label, entrant in labelled:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+from arena.challenges.challenge import SAMPLE
 from arena.faults import Fault
-from arena.game.challenge import SAMPLE
 from arena.game.rules import mode_of
 from arena.lists import shipped
-from arena.options import RANK
+from arena.options import DEFAULT_RANK
 from arena.report.board_json import BoardJson, board_as_json
 from arena.report.columns import Standing, cells_of, columns_to_show
 from arena.report.footnotes import (
@@ -40,7 +40,7 @@ class Board:
     and no guess, so that it can be published for a blind final.
     """
 
-    def __init__(self, data: ResultData, rank: str = RANK, has_games: bool = True) -> None:
+    def __init__(self, data: ResultData, rank: str = DEFAULT_RANK, has_games: bool = True) -> None:
         self.data = data
         self.rank = rank
         self.has_games = has_games
@@ -73,7 +73,7 @@ class Board:
     @property
     def headline(self) -> str:
         """The line above the table: `nyt words, normal mode: 2,309 games of up to 6 guesses`."""
-        games = counted(len(self.challenge.games), "game")
+        games = counted(len(self.challenge.secret_by_key), "game")
         guesses = counted(self.rules.max_guesses, "guess", "es")
         return f"{self.title}: {games} of up to {guesses}"
 
@@ -145,7 +145,7 @@ class Board:
         """The commands that play this board's games again."""
         return [printable(command) for command in commands_to_reproduce(self.data, self.rank)]
 
-    def as_data(self) -> BoardJson:
+    def as_json(self) -> BoardJson:
         """The board as `--format json` prints it."""
         return board_as_json(self.data, self.rows, self.commands)
 

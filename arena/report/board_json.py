@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from typing import NotRequired, TypedDict
 
-from arena.game.challenge import Challenge
+from arena.challenges.challenge import Challenge
 from arena.lists import shipped
 from arena.report.real_days import DaysJson, days_as_json
 from arena.results.data import ResultData

@@ -6,7 +6,7 @@ Footnotes are about the board as a whole. What concerns one entrant is in remark
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from arena.game.challenge import Challenge
+from arena.challenges.challenge import Challenge
 from arena.lists import shipped
 from arena.report.marks import explain_marks
 from arena.report.real_days import footnote_on_days

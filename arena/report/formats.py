@@ -33,7 +33,7 @@ def render(board: Board, format_name: str) -> str:
         "table": lambda: as_table(board),
         "markdown": lambda: as_markdown(board),
         "csv": lambda: as_csv(board),
-        "json": lambda: json.dumps(board.as_data(), indent=2),
+        "json": lambda: json.dumps(board.as_json(), indent=2),
         "latex": lambda: as_latex(board),
         "html": lambda: as_page(board),
     }

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from arena.game.challenge import Challenge
+from arena.challenges.challenge import Challenge
 from arena.results.data import EntrantResult
 
 _WORDS_LISTED = 12
@@ -36,7 +36,7 @@ def hardest_words(challenge: Challenge, entrants: Sequence[EntrantResult]) -> li
         lost_by.update(lost)
 
     words = []
-    for key, secret in challenge.games.items():
+    for key, secret in challenge.secret_by_key.items():
         mean = fmean([entrant.scores_by_game[key] for entrant in entrants])
         words.append(HardWord(key, secret, mean, lost_by[key]))
 

@@ -15,7 +15,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import TypedDict
 
-from arena.game.challenge import Challenge
+from arena.challenges.challenge import Challenge
 from arena.game.feedback import History
 from arena.game.games import PlayedGame
 from arena.results.data import EntrantResult, Round
@@ -63,7 +63,7 @@ class PackedGames(TypedDict):
 
 def pack_games(challenge: Challenge, entrants: Sequence[EntrantResult]) -> PackedGames:
     """Pack every game of these entrants, all of which must have finished, for a page's script."""
-    secrets = list(challenge.games.values())
+    secrets = list(challenge.secret_by_key.values())
     other_guesses = sorted(set(challenge.rules.guesses) - set(secrets))
     words = secrets + other_guesses
     alphabet = "".join(sorted(set("".join(words))))
@@ -79,7 +79,7 @@ def pack_games(challenge: Challenge, entrants: Sequence[EntrantResult]) -> Packe
         words=_pack_words(words, alphabet),
         causes=[printable_lines(cause) for cause in causes],
         secretCount=len(secrets),
-        dates=list(challenge.games) if challenge.days else [],
+        dates=list(challenge.secret_by_key) if challenge.days else [],
         limit=challenge.rules.max_guesses,
         entrants=[[packer.pack(played) for played in entrant.rounds] for entrant in entrants],
     )
@@ -89,7 +89,7 @@ class _RoundPacker:
     """Packs rounds, with one numbering of the words and of the causes of forfeits for them all."""
 
     def __init__(self, challenge: Challenge, words: Sequence[str], causes: Sequence[str]) -> None:
-        self._game_keys = list(challenge.games)
+        self._game_keys = list(challenge.secret_by_key)
         self._word_numbers = {word: number for number, word in enumerate(words, 1)}
         self._cause_numbers = {cause: number for number, cause in enumerate(causes, len(words) + 1)}
 

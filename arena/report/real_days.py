@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from arena.game.challenge import Days
+from arena.days.days import Days
 
 
 class DaysJson(TypedDict):

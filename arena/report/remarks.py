@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from arena.command_text import command_line, see_with
-from arena.game.feedback import where
+from arena.command_text import command_hint, command_line
+from arena.game.feedback import describe_position
 from arena.game.games import PlayedGame, first_inconsistency, guesses_after
 from arena.results.data import EntrantResult
 from arena.results.standings import LeaderboardRow
@@ -74,7 +74,7 @@ def _example_of_inconsistency(entrant: EntrantResult) -> str | None:
         history = first_inconsistency(played.games)
         if history is not None:
             one, other, *_ = guesses_after(history, played.games)
-            return f'{where(history)}, it played both "{one}" and "{other}"'
+            return f'{describe_position(history)}, it played both "{one}" and "{other}"'
     return None
 
 
@@ -97,7 +97,7 @@ def remarks_on_forfeits(entrant: EntrantResult) -> list[Remark]:
 
     if entrant.forfeits > len(remarks):
         export = command_line("export", ["RESULT", entrant.name], [("--format", "csv")])
-        hint = see_with(f"the causes of all {counted(entrant.forfeits, 'forfeit')}", export)
+        hint = command_hint(f"the causes of all {counted(entrant.forfeits, 'forfeit')}", export)
         remarks[-1] = Remark(remarks[-1].text, hint)
     return remarks
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from msgspec.structs import asdict, replace
 
 from arena.command_text import command_line
-from arena.options import RANK, TIMEOUT, Flags, RefereeOptions, as_flags
+from arena.option_flags import Flags, as_flags
+from arena.options import DEFAULT_RANK, DEFAULT_TIMEOUT, RefereeOptions
 from arena.report.marks import runs_only_arena_code
 from arena.results.data import EntrantResult, ResultData
 from arena.results.entrant_limits import Limits
@@ -32,7 +33,7 @@ def commands_to_reproduce(data: ResultData, rank: str) -> list[str]:
         flags = rule_flags
         flags += _seed_flags(entrant if _depends_on_seed(entrant) else first_seeded)
         flags += limit_flags(entrant.limits)
-        if rank != RANK:
+        if rank != DEFAULT_RANK:
             flags += (("--rank", rank),)
 
         if entrant.sandboxed or (is_any_confined and runs_only_arena_code(entrant)):
@@ -48,7 +49,7 @@ def commands_to_reproduce(data: ResultData, rank: str) -> list[str]:
 def limit_flags(limits: Limits) -> Flags:
     """The flags for those limits that differ from their defaults, except for `--rounds`."""
     values = asdict(limits)
-    if limits.timeout == TIMEOUT:
+    if limits.timeout == DEFAULT_TIMEOUT:
         values["timeout"] = None
     return as_flags(values, RefereeOptions)
 

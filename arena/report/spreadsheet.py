@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
 from arena.game.games import PlayedGame
-from arena.plugins.option_values import spell
+from arena.plugins.strategy_options.conversion import option_as_text
 from arena.report.board import Board
 from arena.results.data import Round
 from arena.results.standings import ROW_KEYS
@@ -46,11 +46,11 @@ def as_csv(board: Board) -> str:
 def _as_one_cell(value: object) -> object:
     """A value of a leaderboard row, flattened for a cell: `depth=2:top=5`, `2 to 4` or `true`."""
     if isinstance(value, dict):
-        return ":".join(f"{key}={spell(item)}" for key, item in value.items())
+        return ":".join(f"{key}={option_as_text(item)}" for key, item in value.items())
     if isinstance(value, list):
         return " to ".join(str(item) for item in value)
     if isinstance(value, bool):
-        return spell(value)
+        return option_as_text(value)
     return value
 
 
@@ -78,7 +78,7 @@ def _game_record(game: PlayedGame, round_number: int) -> dict[str, object]:
     return {
         "round": round_number,
         "secret": game.secret,
-        "solved": spell(game.solved),
+        "solved": option_as_text(game.solved),
         "guesses": " ".join(game.guesses),
         "forfeit": game.forfeit.message if game.forfeit else None,
         "refused": game.refused,

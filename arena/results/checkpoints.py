@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import msgspec
 
+from arena.challenges.challenge import Challenge
 from arena.errors import ArenaError
 from arena.files import is_stream, write_atomically
-from arena.game.challenge import Challenge
 from arena.results.data import ResultData, Round
 from arena.results.file_format import encode_json, result_to_stored, round_to_stored
 from arena.results.size import require_readable_size

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from statistics import fmean
 
-from arena.game.challenge import Challenge
+from arena.challenges.challenge import Challenge
 from arena.results.consistency import consistency_of
 from arena.results.data import EntrantResult
 from arena.results.intervals import (
@@ -70,7 +70,7 @@ class Difference:
     """The half-width for the luck of the rounds; None if each entrant played only one."""
     sample_ci95: float | None
     """The half-width for the luck of which games were played; None if there is none to measure."""
-    is_choice_of_games: bool
+    is_sample: bool
     """Whether the games are a sample, so that other games might have been played."""
     is_exact: bool
     """Whether no luck is involved: the games are all that there are, and neither side is random."""
@@ -90,11 +90,11 @@ class Difference:
         population = population_size(entrants, challenge)
 
         self.mean = fmean(first.by_round) - fmean(second.by_round)
-        self.is_choice_of_games = population is not None
+        self.is_sample = population is not None
         self.is_exact = population is None and all(row.chance == "none" for row in entrants)
         self.is_one_draw = first.is_one_draw or second.is_one_draw
 
-        game_count = len(challenge.games)
+        game_count = len(challenge.secret_by_key)
         self.ci95 = _half_width_of_rounds(first.by_round, second.by_round, game_count, confidence)
         if population is None or self.is_one_draw:
             self.sample_ci95 = None
@@ -115,7 +115,7 @@ class Difference:
             return False
         if abs(self.mean) <= self._half_width:
             return False
-        if not self.is_choice_of_games:
+        if not self.is_sample:
             return True
 
         # A board has thousands of pairs of entrants, so this loop over the games runs in C.

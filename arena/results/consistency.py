@@ -1,6 +1,6 @@
 """What a board makes of consistent play: one history always getting the same guess."""
 
-from arena.game.challenge import Challenge
+from arena.challenges.challenge import Challenge
 from arena.results.data import EntrantResult
 
 

@@ -9,12 +9,12 @@ from typing import Any, Literal
 
 from msgspec import Struct, field
 
+from arena.challenges.challenge import Challenge
 from arena.errors import InputError
 from arena.faults import Fault, FaultKind
-from arena.game.challenge import Challenge
 from arena.game.games import PlayedGame, first_inconsistency
-from arena.installation import BUILT_IN_ORIGIN, VERSION
-from arena.options import whole_number
+from arena.installation import BUILT_IN_ORIGIN_PREFIX, VERSION
+from arena.option_checks import whole_number
 from arena.results.entrant_limits import Limits
 from arena.wording import did_you_mean, storable
 
@@ -130,7 +130,7 @@ class EntrantResult(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=
     @property
     def is_built_in(self) -> bool:
         """Whether the entrant's strategy ships with arena."""
-        return self.origin.startswith(BUILT_IN_ORIGIN)
+        return self.origin.startswith(BUILT_IN_ORIGIN_PREFIX)
 
     @property
     def own_name(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct, json
 
 from arena.errors import InputError
-from arena.options import Flags, from_flags
+from arena.option_flags import Flags, from_flags
 from arena.results.file_format import (
     FORMAT,
     FORMAT_VERSION,

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from msgspec import Meta, Struct, field
 
 from arena import limits
-from arena.options import ROUNDS, TIMEOUT, WorkerOptions
+from arena.options import DEFAULT_ROUNDS, DEFAULT_TIMEOUT, WorkerOptions
 
 _MOST_SECONDS = 1e9  # A longer time limit is stored as no limit.
 
@@ -38,7 +38,7 @@ class Limits(Struct, frozen=True, omit_defaults=True):
         """The limits that a run's options set, with times in the form that a file stores."""
         values: dict[str, Any] = {name: options.get(name) for name in cls.__struct_fields__}
 
-        timeout = TIMEOUT if values["timeout"] is None else values["timeout"]
+        timeout = DEFAULT_TIMEOUT if values["timeout"] is None else values["timeout"]
         values["timeout"] = float(timeout) if timeout <= _MOST_SECONDS else 0.0
 
         for name in ("move_timeout", "budget"):
@@ -54,4 +54,4 @@ def default_rounds(game_by_game: bool, uses_rng: bool) -> int:
     if game_by_game and not uses_rng:
         # If this generator has chance of its own, as a model has, its games already vary.
         return 1
-    return ROUNDS
+    return DEFAULT_ROUNDS

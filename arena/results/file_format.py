@@ -12,12 +12,12 @@ from msgspec import Meta, Struct, json
 from msgspec.structs import asdict, replace
 
 from arena import limits
+from arena.challenges.challenge import Challenge
 from arena.faults import Fault, FaultKind
-from arena.game.challenge import Challenge
 from arena.game.games import PlayedGame
 from arena.game.modes import Mode
 from arena.game.rules import make_rules
-from arena.options import as_flags, from_flags
+from arena.option_flags import as_flags, from_flags
 from arena.results.data import EntrantResult, ResultData, Round
 from arena.results.entrant_limits import Seconds
 from arena.results.real_days import StoredDays, days_from_stored, days_to_stored, with_dates
@@ -91,7 +91,7 @@ def round_to_stored(played: Round, challenge: Challenge) -> StoredRound:
     forfeit_kinds: dict[int, FaultKind] = {}
     refused: dict[int, int] = {}
 
-    for index, key in enumerate(challenge.games):
+    for index, key in enumerate(challenge.secret_by_key):
         game = game_by_key.get(key)
         if game is None:
             lines.append(None)

@@ -13,7 +13,7 @@ import statistics
 from collections.abc import Sequence
 from functools import cache
 
-from arena.game.challenge import ANSWERS, SAMPLE, Challenge
+from arena.challenges.challenge import ANSWERS, SAMPLE, Challenge
 from arena.results.data import EntrantResult
 
 CONFIDENCE = 0.95

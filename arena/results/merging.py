@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from arena.challenges.challenge import Challenge
 from arena.errors import InputError
-from arena.game.challenge import Challenge
 from arena.game.games import PlayedGame
 from arena.game.rules import mode_of
 from arena.lists.shipped import digest

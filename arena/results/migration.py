@@ -8,9 +8,10 @@ import re
 from msgspec import json
 from msgspec.structs import replace
 
+from arena.challenges.challenge import SAMPLE
 from arena.faults import FaultKind
-from arena.game.challenge import SAMPLE
-from arena.options import ROUNDS, from_flags
+from arena.option_flags import from_flags
+from arena.options import DEFAULT_ROUNDS
 from arena.results.entrant_limits import Limits
 from arena.results.file_format import FORMAT_VERSION, StoredEntrant, StoredResult
 from arena.wording import unused_name
@@ -59,7 +60,7 @@ def read_version_1(text: str) -> StoredResult:
     entrants: list[StoredEntrant] = []
     for row in old.entrants:
         # A random entrant played ROUNDS rounds, unless it failed or the user chose another number.
-        user_chose_rounds = row.chance != "none" and len(row.rounds) not in (0, ROUNDS)
+        user_chose_rounds = row.chance != "none" and len(row.rounds) not in (0, DEFAULT_ROUNDS)
         limits = Limits(rounds=len(row.rounds) if user_chose_rounds else None)
         entrants.append(replace(row, arena=old.arena, created=old.created, limits=limits))
 

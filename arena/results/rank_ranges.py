@@ -9,7 +9,7 @@ from itertools import combinations
 from statistics import fmean
 from typing import NamedTuple
 
-from arena.game.challenge import Challenge
+from arena.challenges.challenge import Challenge
 from arena.results.comparing import Difference, Performance
 from arena.results.data import EntrantResult
 from arena.results.intervals import lower_bound_of_mean, population_size

@@ -9,8 +9,9 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from arena.challenges.challenge import Challenge
+from arena.days.days import Days
 from arena.errors import VerificationError
-from arena.game.challenge import Challenge, Days
 from arena.game.games import PlayedGame, replay_games
 from arena.lists.shipped import digest_in_order
 from arena.results.data import EntrantResult, Round
@@ -71,7 +72,7 @@ def verify_dated_games(played: Round, entrant: EntrantResult, challenge: Challen
     strategy was told other past answers.
     """
     secret_by_date = {game.key: game.secret for game in played.games}
-    for day, answer in challenge.games.items():
+    for day, answer in challenge.secret_by_key.items():
         if day not in secret_by_date:
             if not entrant.unfinished:
                 raise VerificationError(f"{day} has no game.")

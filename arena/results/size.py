@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 
 from arena import limits
+from arena.challenges.challenge import Challenge
 from arena.errors import InputError
 from arena.faults import Fault
-from arena.game.challenge import Challenge
 from arena.game.games import PlayedGame
 from arena.results.data import Round
 

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple, TypedDict, cast
 
-from arena.game.challenge import Challenge
+from arena.challenges.challenge import Challenge
 from arena.game.notes import sum_notes
-from arena.options import RANK
+from arena.options import DEFAULT_RANK
 from arena.results.consistency import consistency_of, is_barred_from_ranking
 from arena.results.data import Chance, EntrantResult, ResultData
 from arena.results.intervals import half_width, sample_ci95
@@ -77,7 +77,7 @@ ROW_KEYS = tuple(LeaderboardRow.__annotations__)
 _DECIMALS = 4
 
 
-def standings(data: ResultData, rank: str = RANK) -> list[LeaderboardRow]:
+def standings(data: ResultData, rank: str = DEFAULT_RANK) -> list[LeaderboardRow]:
     """The leaderboard of a result, with one row for each entrant.
 
     The ranked entrants come first, best first. Next come those that have a score but are barred
@@ -125,7 +125,9 @@ def _ranking_key(entrant: EntrantResult, challenge: Challenge, by_losses: bool) 
     rounds = len(entrant.rounds)
     lost = sum(played.lost for played in entrant.rounds) if by_losses else 0
     total = sum(played.total for played in entrant.rounds)
-    return _RankingKey(Fraction(lost, rounds), Fraction(total, rounds * len(challenge.games)))
+    return _RankingKey(
+        Fraction(lost, rounds), Fraction(total, rounds * len(challenge.secret_by_key))
+    )
 
 
 def _ranked_rows(
@@ -177,7 +179,7 @@ def _row_without_rank(entrant: EntrantResult, challenge: Challenge) -> Leaderboa
 
 def _add_score(row: LeaderboardRow, entrant: EntrantResult, challenge: Challenge) -> None:
     """Set the figures of a leaderboard row that only an entrant which has finished can have."""
-    games = len(challenge.games)
+    games = len(challenge.secret_by_key)
     rounds = len(entrant.rounds)
     total = sum(played.total for played in entrant.rounds)
     seconds = sum(played.seconds for played in entrant.rounds)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from arena.challenges.challenge import ANSWERS, CUSTOM, DAYS, SAMPLE, Challenge, words_name_of
 from arena.errors import VerificationError
-from arena.game.challenge import ANSWERS, CUSTOM, DAYS, SAMPLE, Challenge, name_words
 from arena.game.games import replay_games, require_secrets, secrets_played
 from arena.game.modes import Mode
 from arena.game.rules import mode_of
 from arena.lists import shipped
-from arena.options import WORDS
+from arena.options import DEFAULT_WORD_LIST
 from arena.results.data import EntrantResult, ResultData, Round
 from arena.results.entrant_limits import default_rounds
 from arena.results.file_format import StoredResult, StoredRound, result_from_stored
@@ -60,7 +60,7 @@ def _verifying(file_name: object, part: str) -> Iterator[None]:
 
 def _verify_list_names(challenge: Challenge) -> None:
     """Raise if a result gives its word lists or secrets a name, such as `nyt`, that is untrue."""
-    if challenge.words_name not in (CUSTOM, name_words(challenge.rules)):
+    if challenge.words_name not in (CUSTOM, words_name_of(challenge.rules)):
         raise VerificationError(
             f'its word lists are not the shipped "{challenge.words_name}" lists.'
         )
@@ -204,7 +204,7 @@ def _flags_fit_word_lists(challenge: Challenge) -> bool:
     if options["answers"] is not None:
         return True
 
-    words_name = options["words"] or WORDS
+    words_name = options["words"] or DEFAULT_WORD_LIST
     if words_name not in shipped.GAMES or challenge.rules.answers != shipped.answers(words_name):
         return False
     return options["guesses"] is not None or challenge.rules.guesses == shipped.guesses(words_name)

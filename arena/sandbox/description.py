@@ -1,6 +1,5 @@
 """What one entry is given, as plain data. `plugins` decides it, and a warden builds it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +11,7 @@ class OwnFile(NamedTuple):
     """A file, folder or link that belongs to an entry, with all that its copy is made from."""
 
     size: int = 0
-    may_run: bool = False
+    is_executable: bool = False
     """Whether the file is executable."""
     is_folder: bool = False
     link: str = ""
@@ -40,7 +39,7 @@ class Sandbox:
     """A digest of `files` and `libraries`. It changes whenever the entry could play otherwise."""
     owner: Path | None = None
     """The subfolder that the entry has to itself, or else its file."""
-    is_host: bool = False
+    has_built_in_strategy: bool = False
     """Whether the strategy is arena's own, as when `program` runs a stranger's program.
 
     The first process in the sandbox then runs none of the stranger's code. It may read /proc and
@@ -48,5 +47,3 @@ class Sandbox:
     """
     libraries: tuple[str, ...] = ()
     """Further folders that the entry may read, where they lie."""
-    set_up: tuple[Callable[[], object], ...] = ()
-    """arena's own, which is done outside: the first step at once, and each next one on demand."""

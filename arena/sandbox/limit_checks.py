@@ -44,7 +44,7 @@ class LimitChecker:
         advice = "Let it start fewer at a time."
 
         processes = len(self._tree.processes)
-        if self._sandbox.is_host:
+        if self._sandbox.has_built_in_strategy:
             processes -= 1  # the first runs arena's own strategy
         if processes > PROCESS_LIMIT:
             return Fault(FaultKind.PROCESSES, f"it had over {PROCESS_LIMIT} processes. {advice}")

@@ -1,7 +1,7 @@
 """What arena's main process and a warden say to each other.
 
 They share a packet socket, so each message arrives whole. The entry holds neither end of it. The
-main process (workers/confined.py) sends one-byte orders, and the warden (warden.py) answers:
+main process (workers/warden_link.py) sends one-byte orders, and the warden (warden.py) answers:
 
     order   the warden...                                  and answers
     LOOK    checks the limits on memory and disk           YES

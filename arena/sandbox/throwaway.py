@@ -68,5 +68,5 @@ def _make_copy(original: Path, file: OwnFile) -> None:
     else:
         data = original.read_bytes() if file.data is None else file.data
         copy.write_bytes(data)
-        copy.chmod(0o755 if file.may_run else 0o644)
+        copy.chmod(0o755 if file.is_executable else 0o644)
         os.utime(copy, (_TIME_OF_COPIES, _TIME_OF_COPIES))

@@ -116,7 +116,7 @@ def _restrict_and_wait_for_warden(
 ) -> None:
     """In the warden's child: give up system calls and files for good, and wait to be traced."""
     listener = call_filter.install_filter()
-    if sandbox.is_host:
+    if sandbox.has_built_in_strategy:
         # This process runs arena's own strategy. Only the programs that it starts are a stranger's.
         file_rules.restrict({**rules, **file_rules.EXTRA_FOR_BUILT_IN})
         file_rules.restrict_each_child(rules)
@@ -167,7 +167,7 @@ class _Warden:
     ) -> None:
         self._tree = ProcessTree(child)
         self._calls = ReferredCalls(
-            listener, self._tree, folder.path, root_is_arenas=sandbox.is_host
+            listener, self._tree, folder.path, root_is_arenas=sandbox.has_built_in_strategy
         )
         self._limits = LimitChecker(sandbox, self._tree, folder)
         self._orders = orders

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from arena.errors import InputError
 from arena.plugins.catalogue import Catalogue
-from arena.plugins.sources import installed
+from arena.plugins.sources import installed_sources
 from arena.scaffold.own_wheel import build_own_wheel
 
 _TEMPLATE_FOLDER = Path(__file__).with_name("templates")
@@ -150,7 +150,9 @@ def _require_unused_name(name: str) -> None:
         owner = "a standard module"
     elif keyword.iskeyword(python_name) or python_name in _RESERVED_NAMES:
         owner = "something in Python or arena"
-    elif any(strategy.name == name for strategy in Catalogue(None).strategies(installed())):
+    elif any(
+        strategy.name == name for strategy in Catalogue(None).list_strategies(installed_sources())
+    ):
         owner = "an installed strategy"
     else:
         return

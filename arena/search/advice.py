@@ -16,7 +16,8 @@ from arena.errors import InputError
 from arena.game.arrays import Floats, Ids, Ints
 from arena.game.position import Position
 from arena.game.table import FeedbackTable
-from arena.game.turn import Turn, unpack
+from arena.game.turn import Turn
+from arena.game.turn_internals import position_and_legal_ids
 from arena.search.cost import GUESSES_PER_LOSS
 from arena.search.solver import heaviest_first, require_unfinished
 
@@ -97,7 +98,7 @@ class _Adviser:
     """Shortlists the guesses of one position, and plays them out against its weighted secrets."""
 
     def __init__(self, turn: Turn, weights: Mapping[str, float]) -> None:
-        position, self._choices = unpack(turn)
+        position, self._choices = position_and_legal_ids(turn)
         self.table = position.table
         self._guesses_left = position.guesses_left
 

@@ -16,7 +16,7 @@ import msgspec
 
 from arena.game.position import Position
 from arena.game.rules import Rules
-from arena.game.turn import opening
+from arena.game.turn_internals import opening_turn
 from arena.search.budget import MIN_CACHE_BITS, budget_for
 from arena.search.contenders import anagram_key, order_by_estimate
 from arena.search.cost import Evaluation, as_cost
@@ -40,7 +40,7 @@ class OpenerScore(msgspec.Struct, frozen=True, array_like=True):
 
 def openers_by_group_count(rules: Rules) -> Iterator[list[str]]:
     """Yield one list of all the allowed words, with those that make the most groups first."""
-    turn = opening(rules)
+    turn = opening_turn(rules)
     costs = turn.costs(lambda size: -1)
     yield turn.ranked(costs, len(rules.guesses))
 
@@ -64,7 +64,7 @@ def openers_by_estimate(rules: Rules) -> Iterator[list[str]]:
     yield sorted(adjusted_ranks, key=lambda word: adjusted_ranks[word])
 
 
-def by_best_play(rules: Rules, words: list[str], limit: int, prove: bool) -> Iterator[OpenerScore]:
+def score_openers(rules: Rules, words: list[str], limit: int, prove: bool) -> Iterator[OpenerScore]:
     """Yield the score of each of the openers `words`, when best play follows it.
 
     An opener's search may stop once its cost is known to reach `limit`. With `prove`, the search
@@ -78,7 +78,7 @@ def by_best_play(rules: Rules, words: list[str], limit: int, prove: bool) -> Ite
 
 def _evaluate_opener(rules: Rules, word: str, limit: int, effort: float) -> Evaluation:
     """The cost of opening with `word`. If that is not below `limit`, it may be a lower bound."""
-    turn = opening(rules)
+    turn = opening_turn(rules)
     if not fits_in_memory(turn, len(rules.answers)):
         solution = solve(turn.only([word]))
         return Evaluation(as_cost(solution.lost, solution.total), solution.proven)

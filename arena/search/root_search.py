@@ -64,7 +64,7 @@ def evaluate_guess(searcher: Searcher, guess: int, limit: int, budget: SearchBud
     """The cost of one guess. If that is proven not to be below `limit`, it may be a lower bound."""
     if limit < INFINITE:  # most guesses are ruled out sooner by a full search than by narrow ones
         searcher.set_limits(INFINITE, searcher.steps_spent + budget.basic, losses_first=True)
-        evaluation = searcher.run_interruptibly(lambda: searcher.examine(guess, limit))
+        evaluation = searcher.run_interruptibly(lambda: searcher.evaluate(guess, limit))
         if evaluation is not None:
             return evaluation
 
@@ -183,7 +183,7 @@ class _RootSearch:
             slack = 1 if index == contenders.best_index else margin
             limit = min(contenders.best_cost + slack, INFINITE)
             searcher.set_limits(width, step_limit, self._losses_first)
-            evaluation = searcher.examine(int(contenders.guesses[index]), limit)
+            evaluation = searcher.evaluate(int(contenders.guesses[index]), limit)
             if evaluation is None:
                 return
             if evaluation.proven:

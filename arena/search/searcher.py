@@ -81,7 +81,7 @@ class Searcher:
             step_limit=min(step_limit, INFINITE),
         )
 
-    def examine(self, guess: int, limit: int) -> Evaluation | None:
+    def evaluate(self, guess: int, limit: int) -> Evaluation | None:
         """The cost of `guess` with the best play found after it, or None if the budget ran out.
 
         A cost that is not below `limit` is only a lower bound.

@@ -11,10 +11,16 @@ import numpy as np
 
 from arena.errors import InputError
 from arena.game.arrays import Floats, Ids
-from arena.game.feedback import is_win, split, where
+from arena.game.feedback import describe_position, is_win, split_by_feedback
 from arena.game.position import Position
 from arena.game.table import FeedbackTable
-from arena.game.turn import Turn, is_narrowed, position_only, unpack, unpack_weights
+from arena.game.turn import Turn
+from arena.game.turn_internals import (
+    is_narrowed,
+    position_and_legal_ids,
+    turn_without_rng_or_past,
+    weights_as_arrays,
+)
 from arena.lists.shipped import Words
 from arena.search.budget import budget_for
 from arena.search.cost import INFINITE, lost_and_total
@@ -75,9 +81,9 @@ def solve(
     if weights is None:
         return _solve_unweighted(turn, turn.candidates, effort)
 
-    position, _ = unpack(turn)
+    position, _ = position_and_legal_ids(turn)
     secrets, values = heaviest_first(turn, weights)
-    sorted_weights = dict(zip(position.table.spell(secrets), values.tolist(), strict=True))
+    sorted_weights = dict(zip(position.table.words_of(secrets), values.tolist(), strict=True))
     return _solve_weighted(turn, sorted_weights, effort)
 
 
@@ -105,12 +111,14 @@ def better_of(played: Solution, best: Solution) -> Solution:
 def require_unfinished(turn: Turn) -> None:
     """Raise an `InputError` if the game is won, is out of guesses, or has no word that fits."""
     if turn.solved or turn.guesses_left < 1 or not turn.candidates:
-        raise InputError(f"There is nothing to solve {where(turn.history)}: no game goes on there.")
+        raise InputError(
+            f"There is nothing to solve {describe_position(turn.history)}: no game goes on there."
+        )
 
 
 def fits_in_memory(turn: Turn, secret_count: int) -> bool:
     """Whether a search may hold the table of so many secrets by the legal guesses of `turn`."""
-    position, _ = unpack(turn)
+    position, _ = position_and_legal_ids(turn)
     bytes_per_label = 1 if turn.rules.length <= 5 else 2  # the 3**5 feedbacks fit in a byte
     return secret_count * len(position.legal_ids) * bytes_per_label <= MAX_TABLE_BYTES
 
@@ -137,7 +145,7 @@ def load_search(table: FeedbackTable, weighted: bool) -> None:
 
 def heaviest_first(turn: Turn, weights: Mapping[str, float]) -> tuple[Ids, Floats]:
     """Check a user's weights. Return the words that have any and their weights, heaviest first."""
-    words, values = unpack_weights(turn, weights)
+    words, values = weights_as_arrays(turn, weights)
     if values.max() > _MAX_WEIGHT:
         raise InputError("The weights are too large to add up. Divide them by the largest.")
 
@@ -146,11 +154,11 @@ def heaviest_first(turn: Turn, weights: Mapping[str, float]) -> tuple[Ids, Float
     secret_weights = np.bincount(secret_of_word, values).astype(float)
 
     if turn.history:
-        position, _ = unpack(turn)
-        if impossible := set(position.table.spell(secrets)).difference(turn.possible):
+        position, _ = position_and_legal_ids(turn)
+        if impossible := set(position.table.words_of(secrets)).difference(turn.possible):
             raise InputError(
                 f'"{min(impossible)}" has a weight, but cannot be the secret '
-                f"{where(turn.history)}. Give weights only to words of turn.possible."
+                f"{describe_position(turn.history)}. Give weights only to words of turn.possible."
             )
 
     order = (-secret_weights).argsort(kind="stable")
@@ -165,7 +173,7 @@ def _solve_unweighted(turn: Turn, secrets: Words, effort: float) -> Solution:
         return Solution(secrets[0], 2 * size - 1, lost, proven=True)
     if size < _MIN_CANDIDATES_TO_KEEP:
         return _search(turn, secrets, effort)
-    return _cached_search(position_only(turn), secrets, effort)
+    return _cached_search(turn_without_rng_or_past(turn), secrets, effort)
 
 
 def _search(turn: Turn, secrets: Words, effort: float) -> Solution:
@@ -174,7 +182,7 @@ def _search(turn: Turn, secrets: Words, effort: float) -> Solution:
         solution = _solve_group_by_group(turn, dict.fromkeys(secrets, 1), effort)
         return Solution(solution.guess, int(solution.total), int(solution.lost), solution.proven)
 
-    position, choices = unpack(turn)
+    position, choices = position_and_legal_ids(turn)
     budget = budget_for(len(secrets), effort)
     searcher = searcher_for(position, secrets, budget.cache_bits)
     best = best_guess(searcher, choices, budget)
@@ -200,7 +208,7 @@ def _solve_weighted(turn: Turn, weights: Weights, effort: float) -> Solution[flo
     if not fits_in_memory(turn, len(secrets)):
         return _solve_group_by_group(turn, weights, effort)
 
-    position, choices = unpack(turn)
+    position, choices = position_and_legal_ids(turn)
     budget = budget_for(len(secrets), effort)
     searcher = searcher_for(position, secrets, budget.cache_bits, weighted=True)
     from arena.search.weighted_root_search import best_weighted_guess  # it imports numba
@@ -223,7 +231,7 @@ def _solve_group_by_group(turn: Turn, weights: Weights, effort: float) -> Soluti
     Take the guess that makes the most groups, and solve each group on its own. No other guess is
     tried, so the result is unproven unless there was no other choice.
     """
-    position, choices = unpack(turn)
+    position, choices = position_and_legal_ids(turn)
     table = position.table
     secrets = tuple(weights)
     price_by_size = np.array([0] + [-1] * len(secrets), float)  # each group lowers the cost by 1
@@ -232,7 +240,7 @@ def _solve_group_by_group(turn: Turn, weights: Weights, effort: float) -> Soluti
     total = math.fsum(weights.values())  # every game takes this guess
     lost = 0.0
     proven = len(choices) == 1
-    for feedback, group in split(secrets, guess).items():
+    for feedback, group in split_by_feedback(secrets, guess).items():
         if is_win(feedback):
             continue
         group_weights = {word: weights[word] for word in group}

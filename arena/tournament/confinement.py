@@ -3,11 +3,11 @@
 import os
 from pathlib import Path
 
-from arena.options import MEMORY, ConfiningOptions
+from arena.options import DEFAULT_MEMORY_MB, ConfiningOptions
 from arena.plugins.confined.confinement import Confinement
 from arena.plugins.confined.trust import sandbox_setting
 from arena.results import storage
-from arena.sandbox import Sandbox
+from arena.sandbox.description import Sandbox
 
 _FILE_OPTIONS = "answers", "guesses", "secrets", "puzzles", "save", "reuse", "transcript", "result"
 """The options that may name a file which no confined entry should get."""
@@ -20,7 +20,7 @@ def confinement_of(options: ConfiningOptions, by_default: bool | None = None) ->
     """
     values = [options.get(keyword) for keyword in _FILE_OPTIONS]
     private_files = [value for value in values if isinstance(value, str | os.PathLike)]
-    empty_sandbox = Sandbox({}, Path.cwd(), options["memory"] or MEMORY)
+    empty_sandbox = Sandbox({}, Path.cwd(), options["memory"] or DEFAULT_MEMORY_MB)
     return Confinement(
         sandbox_setting(options["sandbox"], by_default),
         empty_sandbox,

@@ -3,23 +3,24 @@
 from collections.abc import Sequence
 
 from arena.challenges.challenge import Challenge
-from arena.command_text import command_line, see_with
+from arena.command_text import command_hint, command_line
 from arena.faults import Fault, FaultKind
 from arena.game.feedback import History, describe_position
 from arena.game.games import PlayedGame
 from arena.game.rules import with_legal_words_hint
 from arena.matches.match import Stop
 from arena.matches.replies import RecordedGame, played_games
-from arena.options import MEMORY, as_flags
+from arena.option_flags import as_flags
+from arena.options import DEFAULT_MEMORY_MB
 from arena.plugins.entrant import Entrant
-from arena.results.data import Limits
+from arena.results.entrant_limits import Limits
 from arena.wording import counted, option
 
 
 def failed_to_load(entrant: Entrant, challenge: Challenge) -> Fault:
     """The failure of an entrant whose plugin does not load, with a command that shows why."""
     assert entrant.load_error
-    any_game = min(challenge.games)
+    any_game = min(challenge.secret_by_key)
     return Fault(FaultKind.LOADING, entrant.load_error, explain_hint(entrant, challenge, any_game))
 
 
@@ -112,9 +113,9 @@ def explain_hint(
     if entrant.yields and retries:
         flags.append(("--retries", str(retries)))
     if entrant.sandbox:
-        if entrant.sandbox.memory != MEMORY:
+        if entrant.sandbox.memory != DEFAULT_MEMORY_MB:
             flags.append(("--memory", str(entrant.sandbox.memory)))
         flags.append(("--sandbox",))
 
     subject = "it" if entrant.load_error else "that game"
-    return see_with(subject, command_line("explain", arguments, flags))
+    return command_hint(subject, command_line("explain", arguments, flags))

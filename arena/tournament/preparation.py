@@ -15,7 +15,7 @@ from arena.matches.preloads import (
     kernel_preload,
     word_preload,
 )
-from arena.options import TIMEOUT, WorkerOptions
+from arena.options import DEFAULT_TIMEOUT, WorkerOptions
 from arena.plugins.catalogue import Catalogue
 from arena.plugins.confined.confinement import portable_sandbox
 from arena.plugins.confined.trust import may_confine
@@ -24,7 +24,7 @@ from arena.plugins.folder_leftovers import helpers_and_skipped
 from arena.plugins.selection import EntrantArgument, Selection, select_entrants
 from arena.plugins.spec import parse_spec
 from arena.plugins.trusted.snapshots import portable_source
-from arena.report.remarks import on_skipped
+from arena.report.remarks import describe_skipped
 from arena.tournament.confinement import confinement_of
 from arena.tournament.scorecard import Scorecard
 from arena.wording import option
@@ -60,7 +60,7 @@ def pool_and_lineup(
         expects_confined=may_confine(wanted, options["sandbox"]),
     ) as local_pool:
         local_pool.preload([word_preload(rules), *confined_preloads(rules)])
-        timeout = TIMEOUT if options["timeout"] is None else options["timeout"]
+        timeout = DEFAULT_TIMEOUT if options["timeout"] is None else options["timeout"]
         catalogue = Catalogue(local_pool, confinement, timeout)
         lineup = select_entrants(wanted, rules, catalogue, bool(options.get("recursive")))
         _require_choice_of_paid_games(lineup.entrants, challenge)
@@ -99,7 +99,7 @@ def log_unentered_files(lineup: Selection, scorecards: Iterable[Scorecard]) -> N
     helpers, skipped = unentered_files(lineup, scorecards)
     if helpers:
         log.info(f"Helpers of the entries: {', '.join(helpers)}")
-    for sentence in on_skipped(skipped):
+    for sentence in describe_skipped(skipped):
         log.warning(sentence)
 
 

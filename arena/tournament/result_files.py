@@ -11,7 +11,7 @@ from arena.challenges.challenge import Challenge
 from arena.errors import InputError
 from arena.files import (
     STDOUT_NAMES,
-    is_among,
+    is_same_file_as_any,
     read_bytes,
     real_path,
     require_writable,
@@ -21,7 +21,7 @@ from arena.files import (
 from arena.installation import users_data_folder
 from arena.limits import RESULT_BYTES
 from arena.options import FileName
-from arena.report.formats import BOARD_SUFFIXES
+from arena.report.formats import BOARD_FORMAT_BY_SUFFIX
 from arena.results import storage
 from arena.results.data import ResultData
 from arena.results.merging import rule_differences
@@ -30,7 +30,7 @@ from arena.wording import option
 log = logging.getLogger(__name__)
 
 _TABLE_SUFFIXES = {
-    suffix for suffix, form in BOARD_SUFFIXES.items() if form not in ("json", "table")
+    suffix for suffix, form in BOARD_FORMAT_BY_SUFFIX.items() if form not in ("json", "table")
 }
 """Whoever saves to such a name, as `board.html`, wants a leaderboard and not a result."""
 
@@ -149,7 +149,7 @@ class ResultFiles:
         assert self.save_path
         suffix = ".json.gz" if storage.is_compressed(self.save_path) else ".json"
         name = storage.new_run_path().with_suffix(suffix).name
-        yield self._working_folder / storage.RUNS / name
+        yield self._working_folder / storage.RUNS_FOLDER / name
         yield users_data_folder() / "rescued" / name
         with suppress(OSError):
             # Other users cannot look into this folder, and a result may hold a final's secrets.
@@ -193,7 +193,7 @@ def _require_safe_to_save(path: Path, inputs: Iterable[str]) -> None:
             f"to a name such as result.json, then run: arena leaderboard result.json --out {path}"
         )
     require_writable(path)
-    if is_among(path, inputs):
+    if is_same_file_as_any(path, inputs):
         raise InputError(
             f"{option('save')} would write over {path}, which this run reads. Name a new file."
         )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena import limits
 from arena.faults import Fault, FaultKind
-from arena.options import ROUNDS
+from arena.options import DEFAULT_ROUNDS
 from arena.results.size import bytes_of_game, bytes_of_round, bytes_of_row, require_readable_size
 from arena.tournament.penalties import keeps_games, why_given_up
 from arena.tournament.scorecard import Scorecard
@@ -65,7 +65,7 @@ def _expected_bytes_of_games(card: Scorecard) -> int:
     games_to_come = 0 if card.has_given_up else card.games_expected - games_played
     bytes_so_far = sum(bytes_of_round(played, challenge) for played in rounds)
 
-    if games_played >= len(challenge.games):
+    if games_played >= len(challenge.secret_by_key):
         bytes_per_game = bytes_so_far / games_played
     elif card.is_game_by_game:
         # It may play for long, and at a price, before a whole round shows. So assume the worst.
@@ -79,7 +79,7 @@ def _expected_bytes_of_games(card: Scorecard) -> int:
 def _fair_share(card: Scorecard) -> float:
     """The most bytes that one strategy's row takes in this run, if it has no notes or forfeits."""
     challenge = card.challenge
-    games = (card.limits.rounds or ROUNDS) * len(challenge.games)
+    games = (card.limits.rounds or DEFAULT_ROUNDS) * len(challenge.secret_by_key)
     longest_game = bytes_of_game(challenge.rules.max_guesses + 1, challenge)
     return _USUAL_ROW_BYTES + _MARGIN * games * longest_game
 

@@ -13,7 +13,8 @@ from arena.installation import VERSION
 from arena.plugins.entrant import Entrant
 from arena.plugins.sources import Function
 from arena.plugins.trusted.opened_files import first_changed_file
-from arena.results.data import EntrantResult, Limits, ResultData, plain_origin
+from arena.results.data import EntrantResult, ResultData, normalized_origin
+from arena.results.entrant_limits import Limits
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +56,7 @@ def reusable_rows(
 def _real_origin(origin: str) -> str:
     """An origin as a real path, so that two spellings of one file are equal."""
     try:
-        return os.path.realpath(plain_origin(origin))
+        return os.path.realpath(normalized_origin(origin))
     except ValueError:  # a stored origin can be any text
         return origin
 
@@ -66,7 +67,7 @@ def _is_row_of(entrant: Entrant, row: EntrantResult) -> bool:
     Names are no guide, since they depend on who else took part.
     """
     row_did_not_load = not (row.digest or row.rounds)
-    if entrant.problem or row_did_not_load:  # such a file stands in for all its strategies
+    if entrant.why_not_loaded or row_did_not_load:  # such a file stands in for all its strategies
         return True
     options_now = entrant.traits.without_patience(entrant.shown_options)
     options_then = entrant.traits.without_patience(row.options)

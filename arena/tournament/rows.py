@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from arena.faults import Fault, FaultKind
 from arena.installation import VERSION
-from arena.keys import quotable, without_keys
-from arena.results.data import LONGEST_DESCRIPTION, EntrantResult, now
+from arena.keys import keyless_excerpt, without_keys
+from arena.results.data import LONGEST_DESCRIPTION, EntrantResult, utc_timestamp
 from arena.tournament import failure_messages
 from arena.tournament.penalties import keeps_games, why_given_up
 from arena.tournament.scorecard import Scorecard
@@ -27,7 +27,7 @@ def row_of(card: Scorecard) -> EntrantResult:
         strategy=entrant.shown_strategy,
         options=entrant.shown_options,
         option_values=entrant.option_values,
-        description=quotable(entrant.description, LONGEST_DESCRIPTION),
+        description=keyless_excerpt(entrant.description, LONGEST_DESCRIPTION),
         origin=entrant.source.origin,
         digest=entrant.digest,
         seed=card.challenge.options["seed"],
@@ -36,14 +36,14 @@ def row_of(card: Scorecard) -> EntrantResult:
         error_kind=error.kind if error else None,
         error_hint=without_keys(error.hint) if error else "",
         arena=VERSION,
-        created=now(),
+        created=utc_timestamp(),
         rounds=tuple(card.rounds()) if keeps_games(card) else (),
         unfinished=is_unfinished,
         game_by_game=card.is_game_by_game,
         timed_out=is_unfinished and error is not None and error.kind.is_lack_of_time,
         limits=limits,
         files_digest=card.files_digest,
-        files=card.files.as_stored(card.working_folder, card.is_over, but=entrant.imported),
+        files=card.files.as_stored(card.working_folder, card.is_over, excluded=entrant.imported),
         folder=entrant.folder,
         sandboxed=bool(entrant.sandbox),
     )

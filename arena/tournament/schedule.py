@@ -138,7 +138,7 @@ class MatchQueue:
         if card.plays_by_game:
             self._queue_unless_played(round_number, order_of_play(card.challenge, round_number))
         else:  # a function plays all its games at once, so they need no order
-            self._queue_unless_played(round_number, card.challenge.games)
+            self._queue_unless_played(round_number, card.challenge.secret_by_key)
 
     def _queue_unless_played(self, round_number: int, keys: Iterable[str]) -> None:
         """Put these games at the front of the queue, less any that are on the scorecard."""

@@ -19,7 +19,8 @@ from arena.matches.replies import RecordedGame, Reply, played_games
 from arena.matches.settings import MatchSettings
 from arena.plugins.entrant import Entrant
 from arena.plugins.trusted.opened_files import OpenedFiles
-from arena.results.data import Chance, EntrantResult, Limits, Round, usual_rounds
+from arena.results.data import Chance, EntrantResult, Round
+from arena.results.entrant_limits import Limits, default_rounds
 from arena.results.size import with_bounded_messages
 from arena.tournament.failure_messages import forfeit_message
 from arena.tournament.transcript import Transcript
@@ -176,7 +177,7 @@ class Scorecard:
     @property
     def games_expected(self) -> int:
         """How many games the entrant has to play in all, as far as is known by now."""
-        return self.rounds_needed * len(self.challenge.games)
+        return self.rounds_needed * len(self.challenge.secret_by_key)
 
     @property
     def seconds_played(self) -> float:
@@ -186,7 +187,7 @@ class Scorecard:
     def has_finished_a_round(self) -> bool:
         """Whether the entrant has played all of its first round, or has begun a later one."""
         first_round_games = len(self.round(self.first_round).games)
-        return len(self._rounds) > 1 or first_round_games == len(self.challenge.games)
+        return len(self._rounds) > 1 or first_round_games == len(self.challenge.secret_by_key)
 
     @property
     def rounds_needed(self) -> int:
@@ -214,7 +215,7 @@ class Scorecard:
 
     @property
     def _rounds_asked_for(self) -> int:
-        return self._most_rounds or usual_rounds(self.plays_by_game, self._used_rng)
+        return self._most_rounds or default_rounds(self.plays_by_game, self._used_rng)
 
     @cached_property
     def _keys_of_first_games(self) -> list[str]:

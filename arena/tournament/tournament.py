@@ -11,8 +11,9 @@ from arena.options import RunOptions
 from arena.plugins.entrant import Entrant
 from arena.plugins.selection import EntrantArgument, Selection
 from arena.plugins.spec import ALL
-from arena.results.checkpoints import saving_as_it_goes
-from arena.results.data import EntrantResult, Limits, ResultData, now
+from arena.results.checkpoints import saving_checkpoints
+from arena.results.data import EntrantResult, ResultData, utc_timestamp
+from arena.results.entrant_limits import Limits
 from arena.results.size import bounded_skipped
 from arena.tournament.failure_messages import unrepeatable_message
 from arena.tournament.preparation import (
@@ -113,7 +114,7 @@ class Tournament:
             card.resume(row)
             reused.append(ReusedRow(row.name, name, card.games_done))
             if card.is_over:
-                self.rows[name] = replace(row_of(card), created=row.created, reused=now())
+                self.rows[name] = replace(row_of(card), created=row.created, reused=utc_timestamp())
             else:
                 log.info(f"Carrying on after {counted(card.games_done, 'game')}: {name}")
         if self.rows:
@@ -146,7 +147,7 @@ class Tournament:
             with ExitStack() as stack:
                 if self._files.save_path:
                     stack.enter_context(
-                        saving_as_it_goes(self._files.save_path, checkpoint, on_long_run)
+                        saving_checkpoints(self._files.save_path, checkpoint, on_long_run)
                     )
                 for card in schedule.play_and_yield_finished():
                     with schedule.lock:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from arena.errors import InputError
-from arena.files import STDOUT_NAMES, is_among, require_writable, write_atomically
+from arena.files import STDOUT_NAMES, is_same_file_as_any, require_writable, write_atomically
 from arena.game.feedback import compare
 from arena.game.games import PlayedGame
 from arena.matches.replies import Replies, Reply
@@ -97,7 +97,7 @@ def _require_safe_to_write(path: Path, inputs: Iterable[str]) -> None:
     with path.open("rb") as file:
         beginning = file.read(len(_FIRST_BYTES))
     is_transcript = path.suffix.lower() == ".jsonl" or beginning in (_FIRST_BYTES, b"")
-    if is_among(path, inputs) or not is_transcript:
+    if is_same_file_as_any(path, inputs) or not is_transcript:
         raise InputError(
             f"{option('transcript')} would write over {path}, which is no transcript. "
             "Name a new file."

@@ -8,9 +8,9 @@ from typing import Any, Generic, NamedTuple, get_args, get_type_hints
 import msgspec
 
 from arena.clock import Timer
-from arena.errors import describe
+from arena.error_text import describe_error
 from arena.faults import Fault, FaultKind
-from arena.sandbox import Sandbox
+from arena.sandbox.description import Sandbox
 from arena.workers.protocol import Handler
 from arena.workers.task import Item, Owner, Task, Worker, WorkerLostError
 
@@ -68,7 +68,7 @@ class Collect(Task[Collected[Item]]):
         except WorkerLostError as error:
             self.fail(error.fault)
         except (ValueError, RecursionError) as error:
-            self.fail(Fault(FaultKind.CRASH, describe(error)))
+            self.fail(Fault(FaultKind.CRASH, describe_error(error)))
 
     def fail(self, fault: Fault) -> None:
         self.record.fault = fault

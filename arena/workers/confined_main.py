@@ -1,11 +1,11 @@
 """What runs in a confined worker's process before its entry does. See confined_worker.py."""
 
-import json
 import os
 import socket
 
 from arena.faults import Fault, FaultKind
-from arena.sandbox import Sandbox
+from arena.sandbox.description import Sandbox
+from arena.sandbox.protocol import encode_fault
 from arena.wording import options_as_flags
 
 _STDOUT = 1
@@ -37,7 +37,7 @@ def become_warden(
         from arena.sandbox import warden
     except Exception as error:  # libseccomp is missing
         fault = Fault(FaultKind.CRASH, f"the sandbox failed: {error}.")
-        orders.send(json.dumps(fault).encode())
+        orders.send(encode_fault(fault))
         raise
     with options_as_flags(spells_flags):
         warden.enter(folder, sandbox, channel, orders)

@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 from contextlib import suppress
 
-from arena.sandbox import OUTPUT_MB
+from arena.sandbox.resource_limits import OUTPUT_LIMIT_MB
 from arena.wording import printable_lines
 from arena.workers.task import Owner
 
@@ -28,7 +28,7 @@ class OutputAllowance:
         That is negative if the entrant had already gone over.
         """
         entrant = owner._replace(round="")
-        allowance = (OUTPUT_MB << 20) - self._printed[entrant]
+        allowance = (OUTPUT_LIMIT_MB << 20) - self._printed[entrant]
         self._printed[entrant] += byte_count
         return allowance
 
@@ -54,7 +54,7 @@ class OutputRelay:
             self._show(data[:allowance])
             if len(data) > allowance:
                 name = owner.purpose or owner.source
-                log.warning(f"\nThe output of {name} is cut after {OUTPUT_MB} MB.")
+                log.warning(f"\nThe output of {name} is cut after {OUTPUT_LIMIT_MB} MB.")
         return bool(data)
 
     def close(self) -> None:

@@ -16,7 +16,7 @@ from typing import Any
 
 from arena.clock import Timer
 from arena.faults import Fault
-from arena.sandbox.throwaway import remove
+from arena.sandbox.throwaway import remove_folder
 from arena.workers.confined_main import become_warden
 from arena.workers.confined_output import OutputAllowance, OutputRelay
 from arena.workers.launcher import Launcher
@@ -58,7 +58,7 @@ class ConfinedWorker(ProcessWorker):
         assert first_task.sandbox
         self._sandbox = first_task.sandbox
         self._output_allowance = output_allowance
-        self._excusable_seconds = _EXCUSABLE_SECONDS if self._sandbox.is_host else 0.0
+        self._excusable_seconds = _EXCUSABLE_SECONDS if self._sandbox.has_built_in_strategy else 0.0
         self._preloads_inherited = 0
         self._warden: WardenLink | None = None
         self._output: OutputRelay | None = None
@@ -126,7 +126,7 @@ class ConfinedWorker(ProcessWorker):
             self._warden.close()
         self._warden = None
         self._output = None
-        remove(Path(live.folder))
+        remove_folder(Path(live.folder))
 
     def _exchange(self, live: LiveProcess, seconds: float) -> None:
         """Wait on the entry's prints as well as its channel, or a full pipe would stall it."""

@@ -13,7 +13,8 @@ from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import Any, Self, TypeVar
 
-from arena.errors import ArenaError, InputError, MachineError, describe
+from arena.error_text import describe_error
+from arena.errors import ArenaError, InputError, MachineError
 from arena.wording import option
 from arena.workers.pool import TICK_SECONDS
 
@@ -96,7 +97,7 @@ class DaskConnection:
             await self._ping()
         except (OSError, ValueError) as error:
             raise InputError(
-                f"No Dask scheduler answers at {self._address}: {describe(error)} "
+                f"No Dask scheduler answers at {self._address}: {describe_error(error)} "
                 "Check the address."
             ) from None
         self._pinging = asyncio.create_task(self._ping_until_lost())

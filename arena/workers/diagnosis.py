@@ -1,8 +1,9 @@
 """Turning an exception from an entrant's code into a fault, and trusting that fault only so far."""
 
-from arena.errors import ArenaError, MachineError, SetupError, Unavailable, cause_of
+from arena.error_text import describe_for_author
+from arena.errors import ArenaError, MachineError, SetupError, Unavailable
 from arena.faults import Fault, FaultKind
-from arena.keys import quotable
+from arena.keys import keyless_excerpt
 from arena.sandbox.refusals import is_refusal, refusal_advice
 from arena.wording import shortened
 
@@ -26,7 +27,7 @@ _KINDS_OF_EXCEPTIONS = (
 
 def fault_of(error: BaseException) -> Fault:
     """In the entrant's process: the fault that an exception from its code amounts to."""
-    return Fault(_kind_of(error), with_refusal_advice(cause_of(error), error))
+    return Fault(_kind_of(error), with_refusal_advice(describe_for_author(error), error))
 
 
 def with_refusal_advice(cause: str, error: BaseException) -> str:
@@ -49,7 +50,7 @@ def checked_fault(reported: Fault) -> Fault:
 
 def as_fault_message(text: str) -> str:
     """An entrant's text as a fault's message: short, never empty, and with no API key in it."""
-    return quotable(text, LONGEST_CAUSE) or "it gave no reason."
+    return keyless_excerpt(text, LONGEST_CAUSE) or "it gave no reason."
 
 
 def _kind_of(error: BaseException) -> FaultKind:

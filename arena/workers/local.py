@@ -14,10 +14,10 @@ from typing import Any
 
 from arena.errors import CannotConfineError, MachineError
 from arena.faults import Fault, FaultKind
-from arena.installation import SPARE_CACHE
-from arena.sandbox import Sandbox
+from arena.installation import SPARE_CACHE_VARIABLE
+from arena.sandbox.description import Sandbox
+from arena.sandbox.environment import clean_environment
 from arena.sandbox.probe import ways_out
-from arena.sandbox.reach import clean_environment
 from arena.wording import options_as_flags
 from arena.workers import confined_main
 from arena.workers.collect import Collect
@@ -253,7 +253,7 @@ def _launch_settings(modules: Sequence[str], hash_seed: int) -> LaunchSettings:
     variables = {
         "PYTHONHASHSEED": str(hash_seed),
         _DEPTH_VARIABLE: str(depth),
-        SPARE_CACHE: str(folder),
+        SPARE_CACHE_VARIABLE: str(folder),
     }
     return LaunchSettings(folder, tuple(modules), variables, os.environ)
 

@@ -18,10 +18,10 @@ from typing import Any
 import msgspec
 
 from arena.clock import Timer
-from arena.errors import describe
+from arena.error_text import describe_error
 from arena.faults import Fault, FaultKind
 from arena.machine import memory_of_tree
-from arena.sandbox import over_memory
+from arena.sandbox.resource_limits import memory_fault
 from arena.wording import option
 from arena.workers.channel import Channel, ChannelClosedError
 from arena.workers.diagnosis import checked_fault
@@ -144,7 +144,8 @@ class ProcessWorker(Worker):
             pickled = pickle.dumps(self._unsent_request)
         except Exception as error:
             raise _lost_by_crash(
-                f"it cannot be sent to a worker: {describe(error)} Run it with {option('jobs', 0)}."
+                f"it cannot be sent to a worker: {describe_error(error)} "
+                f"Run it with {option('jobs', 0)}."
             ) from None
         self._unsent_request = None
 
@@ -211,7 +212,7 @@ class ProcessWorker(Worker):
             return
         limit = limit_mb << 20
         if memory_of_tree(self._live.process.pid, limit) > limit:
-            raise WorkerLostError(over_memory(limit_mb))
+            raise WorkerLostError(memory_fault(limit_mb))
 
     def _exchange(self, live: LiveProcess, seconds: float) -> None:
         """Send what is queued, and read for up to `seconds`. It raises if the worker has died."""

@@ -11,8 +11,8 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from arena.clock import Timer
 from arena.faults import Fault
-from arena.sandbox import Sandbox
-from arena.wording import are_options_flags
+from arena.sandbox.description import Sandbox
+from arena.wording import spells_options_as_flags
 from arena.workers.protocol import Handler
 
 Item = TypeVar("Item")
@@ -113,7 +113,7 @@ class Task(ABC, Generic[Record]):
         """In MB, for a trusted worker. A sandbox has a limit of its own."""
         self.stage = stage
         """A worker takes no task of an earlier stage than its last, as it has learnt too much."""
-        self.spells_flags = are_options_flags()
+        self.spells_flags = spells_options_as_flags()
         """How the caller's messages name options. The task's thread and worker follow suit."""
 
     @abstractmethod

@@ -1,11 +1,10 @@
-"""Giving orders to the warden of a confined worker, and reading its answers."""
+"""Giving orders to the warden of a confined worker. sandbox/protocol.py describes them."""
 
-import json
 import socket
 from contextlib import suppress
 
-from arena.faults import Fault, FaultKind
-from arena.sandbox import LOOK, NO, REST, YES
+from arena.faults import Fault
+from arena.sandbox.protocol import LOOK, NO, REST, WAKE, YES, Order, decode_fault
 from arena.workers.process_worker import START_SECONDS
 
 _LONGEST_ANSWER = 4096
@@ -34,7 +33,7 @@ class WardenLink:
     def thaw(self) -> None:
         """Let a frozen entry run again. The warden does not answer this."""
         with suppress(OSError):
-            self._socket.send(YES)
+            self._socket.send(WAKE)
 
     def final_fault(self) -> Fault | None:
         """After the warden's process has ended: the fault that it reported, if any."""
@@ -45,20 +44,19 @@ class WardenLink:
     def close(self) -> None:
         self._socket.close()
 
-    def _order(self, order: bytes) -> bool | None:
+    def _order(self, order: Order) -> bool | None:
         self._socket.settimeout(START_SECONDS)
         with suppress(OSError):  # a warden that has ended may still have left its fault to read
             self._socket.send(order)
         return self._read_answer()
 
     def _read_answer(self) -> bool | None:
-        """The warden's next yes or no. Any other answer is a fault as JSON, which is kept."""
+        """The warden's next yes or no. Any other answer is a fault, which is kept."""
         answer = self._receive()
         if answer in (YES, NO):
             return answer == YES
         if answer:
-            kind, message, _ = json.loads(answer)
-            self.fault = Fault(FaultKind(kind), message)
+            self.fault = decode_fault(answer)
         return None
 
     def _receive(self) -> bytes:

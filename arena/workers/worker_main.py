@@ -18,7 +18,7 @@ from typing import BinaryIO, NoReturn
 from msgspec import json
 
 from arena import clock, python_process
-from arena.keys import quotable
+from arena.keys import keyless_excerpt
 from arena.wording import options_as_flags
 from arena.workers.diagnosis import LONGEST_ESCAPE, fault_of
 from arena.workers.processes import kill_descendants, read_launch_arguments
@@ -86,7 +86,7 @@ def clean_up(folder: str) -> None:
 def serve(channel: socket.socket) -> NoReturn:
     """Be a worker on this channel, as protocol.py describes, until it closes or we are killed."""
     python_process.is_worker = True
-    python_process.restore_import_variable()
+    python_process.restore_users_pythonpath()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that the search need not listen for Ctrl-C
     channel.set_inheritable(False)
     channel.setblocking(True)  # whatever the default of the program that made the socket
@@ -166,7 +166,7 @@ class _Sender(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         """Pass a warning of arena's on to the user, cut to a length that the protocol allows."""
-        text = quotable(record.getMessage(), LONGEST_WARNING // LONGEST_ESCAPE)
+        text = keyless_excerpt(record.getMessage(), LONGEST_WARNING // LONGEST_ESCAPE)
         self.notify(LoggedWarning(text))
 
     def pause(self) -> None:

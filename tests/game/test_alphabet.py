@@ -6,7 +6,7 @@ import pytest
 
 import arena
 from arena.game.alphabet import alphabet_of
-from arena.report.text_layout import tiles
+from arena.report.text_layout import tile_row
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ def test_each_letter_has_its_own_face_and_can_be_typed(word, faces, typed, direc
     assert "".join(alphabet.typed[char] for char in typed) == word
     assert alphabet.direction == direction
 
-    in_terminal = tiles(word, "G" * len(word), rules, colour=True)
+    in_terminal = tile_row(word, "G" * len(word), rules, colour=True)
     # A tile is a letter between spaces, with a colour's escape code on each side.
     shown = re.findall(r"m (\S) \x1b", in_terminal)
     assert "".join(shown) == faces

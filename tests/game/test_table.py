@@ -10,7 +10,7 @@ from support import word_lists
 
 import arena
 from arena.game import table
-from arena.game.feedback import split
+from arena.game.feedback import split_by_feedback
 from arena.lists import shipped
 
 # One length for each type of code, and one where codes are renumbered.
@@ -32,7 +32,7 @@ def assert_table_agrees_with_plain_code(turn, guesses, weights):
     codes = [[plain_code(secret, guess) for guess in guesses] for secret in turn.candidates]
     assert turn.codes()[:, columns].tolist() == codes
 
-    splits = [split(turn.candidates, guess) for guess in guesses]
+    splits = [split_by_feedback(turn.candidates, guess) for guess in guesses]
     assert [turn.split(guess) for guess in guesses] == splits
 
     for combine in (sum, max):

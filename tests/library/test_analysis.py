@@ -161,7 +161,7 @@ def test_an_interrupted_proof_resumes(ranking, monkeypatch):
     words, run = ranking
     whole = run("--prove").json
     searched = []
-    prove = opener_scorers.by_best_play
+    prove = opener_scorers.score_openers
 
     @functools.wraps(prove)
     def interrupted_once(rules, batch, *limits):
@@ -171,7 +171,7 @@ def test_an_interrupted_proof_resumes(ranking, monkeypatch):
         searched.extend(batch)
         return prove(rules, batch, *limits)
 
-    monkeypatch.setattr(opener_scorers, "by_best_play", interrupted_once)
+    monkeypatch.setattr(opener_scorers, "score_openers", interrupted_once)
     assert run("--prove").code == 130
     [journal] = Path("results/runs").iterdir()
     journal.write_bytes(journal.read_bytes() + b'\n["cut')

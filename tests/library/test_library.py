@@ -10,7 +10,9 @@ import pytest
 from support import WORDS
 
 import arena
-from arena.options import RuleOptions, as_flags, checked_options, from_flags
+from arena.option_checks import checked_options
+from arena.option_flags import as_flags, from_flags
+from arena.options import RuleOptions
 
 
 def test_a_named_list_supplies_the_guesses_for_ones_own_answers():

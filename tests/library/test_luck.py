@@ -12,7 +12,7 @@ import arena
 from arena.challenges.challenge import sample_words
 from arena.library.result import data_of
 from arena.lists import shipped
-from arena.results.comparing import Difference, Figures
+from arena.results.comparing import Difference, Performance
 from arena.results.intervals import sample_ci95
 
 
@@ -39,7 +39,7 @@ def test_the_interval_covers_the_true_mean_19_times_in_20(size):
         parts = [restricted_to(entrant, secrets) for entrant in data.entrants]
         first, second = map(error, data.entrants, parts)
         alone.append(abs(first) <= sample_ci95(parts[0], challenge))
-        difference = Difference(*map(Figures, parts), challenge)
+        difference = Difference(*map(Performance, parts), challenge)
         paired.append(abs(first - second) <= difference.sample_ci95)
     assert fmean(alone) == pytest.approx(0.95, abs=0.03)
     assert fmean(paired) == pytest.approx(0.95, abs=0.03)

@@ -16,10 +16,10 @@ from support import ROOT, WORDS, games, without_times
 import arena
 from arena import limits
 from arena.errors import InputError
-from arena.library import result_files
 from arena.library.result import data_of
 from arena.results import size, storage
 from arena.results.data import ResultData
+from arena.tournament import result_files
 
 FORMATS = ("table", "markdown", "csv", "json", "latex", "html")
 ODD_TEXT_RESULT = ROOT / "tests" / "fixtures" / "result-v2-odd-text.json"

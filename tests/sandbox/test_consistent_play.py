@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from support import WORDS, games
 
 import arena
-from arena.game.challenge import Challenge
+from arena.challenges.challenge import Challenge
 from arena.library.result import data_of
 
 pytestmark = pytest.mark.usual_jobs

@@ -216,8 +216,8 @@ def test_an_entry_cannot_pass_for_another_or_have_arena_read_for_it(plugin):
 
         assert describe_source._identifying_file
         describe_source._identifying_file = lambda _: {rivals_file!r}
-        assert NullRecorder.news
-        NullRecorder.news = lambda _: [({secrets_file!r}, False)]
+        assert NullRecorder.take_new_accesses
+        NullRecorder.take_new_accesses = lambda _: [({secrets_file!r}, False)]
     """
     plugin("mine", top=lies, file="entries/eve/mine.py")
     rows = arena.run("entries", recursive=True, answers=WORDS, save="r.json").rows

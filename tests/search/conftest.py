@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 from support import breach
 
-from arena.game.feedback import is_win, split
+from arena.game.feedback import is_win, split_by_feedback
 from arena.game.rules import mode_of
 
 
@@ -35,7 +35,7 @@ def _brute_force(turn, weights=None):
     def cost_of_guess(guess, words, legal, guesses_left):
         lost = 0
         total = weight_of(words)
-        for feedback, group in split(words, guess).items():
+        for feedback, group in split_by_feedback(words, guess).items():
             if not is_win(feedback):
                 next_legal = still_legal(legal, guess, feedback)
                 group_lost, group_total = best_cost(group, next_legal, guesses_left - 1)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support import MODES
 
 import arena
-from arena.game.turn import unpack
+from arena.game.turn_internals import position_and_legal_ids
 from arena.lists import shipped
 from arena.search import root_search
 from arena.search.budget import MIN_CACHE_BITS
@@ -46,7 +46,7 @@ def test_families_are_solved_as_brute_force_solves_them(brute_force, rng, mode, 
 def test_the_search_for_losses_agrees_with_brute_force(brute_force, rng, mode, max_guesses):
     turn = game_of_two_families(rng, mode, max_guesses)
     true_costs = brute_force(turn)
-    position, choices = unpack(turn)
+    position, choices = position_and_legal_ids(turn)
     searcher = searcher_for(position, turn.candidates, MIN_CACHE_BITS)
 
     columns = searcher.columns_by_safety(choices)
@@ -133,22 +133,22 @@ def test_the_search_wins_every_game_among_many_near_twins():
 
 
 def test_a_search_that_is_stopped_tries_no_more_guesses(monkeypatch):
-    examine = Searcher.examine
+    evaluate = Searcher.evaluate
     calls = []
 
-    def examine_but_stop_after_twelve(searcher, *arguments):
+    def evaluate_but_stop_after_twelve(searcher, *arguments):
         calls.append(arguments)
         searcher.state.counters[STOP_REQUESTED] = len(calls) > 12
-        return examine(searcher, *arguments)
+        return evaluate(searcher, *arguments)
 
-    monkeypatch.setattr(Searcher, "examine", examine_but_stop_after_twelve)
+    monkeypatch.setattr(Searcher, "evaluate", evaluate_but_stop_after_twelve)
     arena.solve(arena.start(hard=True, max_guesses=7), effort=math.inf)
     assert 12 < len(calls) < 20
 
 
 def test_the_search_for_losses_stops_even_where_bounds_settle_every_guess():
     turn = arena.start(max_guesses=3)
-    position, choices = unpack(turn)
+    position, choices = position_and_legal_ids(turn)
     searcher = searcher_for(position, turn.candidates, MIN_CACHE_BITS)
     searcher.set_limits(INFINITE, INFINITE, losses_first=True)
     searcher.state.counters[STOP_REQUESTED] = True

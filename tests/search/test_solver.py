@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support import MODES, breach, word_lists
 
 import arena
-from arena.game.feedback import split
+from arena.game.feedback import split_by_feedback
 from arena.game.position import Position
 from arena.lists import shipped
 from arena.search import solver
@@ -77,7 +77,8 @@ def test_the_search_counts_groups_as_split_does(size):
     )
     # A candidate's bound is three guesses a game, less one for each group, and one for its win.
     expected = {
-        column: 3 * size - len(split(words, guess)) - 1 for column, guess in enumerate(words)
+        column: 3 * size - len(split_by_feedback(words, guess)) - 1
+        for column, guess in enumerate(words)
     }
     assert dict(zip(columns, bounds[:-1], strict=True)) == expected
 

@@ -32,7 +32,7 @@ def keys(monkeypatch):
         monkeypatch.delenv(name, raising=False)
     for name, value in KEYS.items():
         monkeypatch.setenv(name, value)
-    monkeypatch.setattr("arena.keys._named", set())
+    monkeypatch.setattr("arena.keys._key_variables", set())
 
 
 @pytest.fixture

@@ -9,7 +9,8 @@ from typing import ParamSpec, TypeVar
 from playwright.sync_api import Error as PlaywrightError
 from playwright.sync_api import Page
 
-from arena.errors import ArenaError, SiteError, describe_with_line
+from arena.error_text import describe_with_line
+from arena.errors import ArenaError, SiteError
 from arena.live import controls
 from arena.live.browser import kill_browser_after, short_message
 

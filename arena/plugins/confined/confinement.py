@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from arena.errors import InputError, PluginError
-from arena.files import expanded, is_among, real_path
+from arena.files import expand_home, is_same_file_as_any, real_path
 from arena.options import FileName
 from arena.plugins.confined.entry_files import (
     EnteredFolder,
@@ -25,8 +25,8 @@ from arena.plugins.confined.file_lister import (
 )
 from arena.plugins.confined.trust import is_own_folder
 from arena.plugins.sources import FileSource, Package, Source, is_built_in, strategy_source_of
-from arena.sandbox import Sandbox
-from arena.sandbox.reach import is_readable
+from arena.sandbox.description import Sandbox
+from arena.sandbox.system_files import is_readable_by_entries
 from arena.wording import option
 
 _BYTES_READ_AT_START = 4 << 20
@@ -51,21 +51,23 @@ class Confinement:
         limits and no files yet. No entry gets the `private_files`, which the run reads or writes,
         or any file that `is_result` recognises as a stored result.
         """
-        self.wish = setting
+        self.setting = setting
         self._template = template or Sandbox({}, Path())
         self._private_files = private_files
-        self._lister = FileLister(lambda path: is_among(path, private_files) or is_result(path))
+        self._lister = FileLister(
+            lambda path: is_same_file_as_any(path, private_files) or is_result(path)
+        )
         self._is_own_folder = cache(is_own_folder)  # so that the user is asked or told only once
         self._folder_by_entry: dict[Path, EnteredFolder] = {}
         self._fixed_sandboxes: dict[Source, Sandbox] = {}
 
     def trusts_folder(self, folder_name: str) -> bool:
         """Whether a folder's entries play unconfined. This may ask the user."""
-        if self.wish is None:
+        if self.setting is None:
             return self._is_own_folder(folder_name)
-        return not self.wish
+        return not self.setting
 
-    def bring_in(
+    def confine_entries(
         self, folder: Path, sources: Iterable[Source], named_sources: Iterable[Source] = ()
     ) -> None:
         """Mark the sources that were found in an untrusted folder as its entries, to be confined.
@@ -100,7 +102,7 @@ class Confinement:
             return None
 
         folder = self._entered_folder_of(source)
-        is_confined = self.wish
+        is_confined = self.setting
         if is_confined is None:  # then only the entries of untrusted folders are
             is_confined = folder is not None
         if not is_confined:
@@ -153,7 +155,7 @@ class Confinement:
             working_folder=working_folder,
             digest=digest_of_file_lists({working_folder: files, **library_files}),
             owner=owner,
-            is_host=is_built_in(strategy_source),
+            has_built_in_strategy=is_built_in(strategy_source),
             libraries=tuple(str(library) for library in libraries),
         )
 
@@ -171,8 +173,8 @@ def portable_sandbox(sandbox: Sandbox | None) -> Sandbox | None:
 def _require_out_of_reach(names: Iterable[FileName]) -> None:
     """Raise `InputError` if a file or folder lies where every confined entry could read it."""
     for name in names:
-        path = expanded(name)
-        if os.path.exists(path) and is_readable(path):  # noqa: PTH110 (it never raises)
+        path = expand_home(name)
+        if os.path.exists(path) and is_readable_by_entries(path):  # noqa: PTH110 (it never raises)
             raise InputError(
                 f"{name} lies among the system's programs and libraries, which every confined "
                 f"entry may read. Move it elsewhere, or add {option('sandbox', False)}."

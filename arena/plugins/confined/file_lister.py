@@ -14,10 +14,11 @@ from arena.plugins.digests import digest_of_file, short_digest
 from arena.plugins.sources import File, has_ignored_name
 from arena.plugins.sources.entrant_file import is_another_tools_toml
 from arena.plugins.sources.folders import MAX_FOLDER_DEPTH, is_never_searched, may_be_plugin
-from arena.sandbox import DISK_MB, OwnFile
+from arena.sandbox.description import OwnFile
+from arena.sandbox.resource_limits import DISK_LIMIT_MB
 
 _MAX_FILES = 50_000
-_MAX_BYTES = DISK_MB << 20
+_MAX_BYTES = DISK_LIMIT_MB << 20
 
 FileList = dict[Path, OwnFile]
 """The files, folders and links that a sandbox gets copies of, by their original paths."""
@@ -101,7 +102,7 @@ class FileLister:
                 total_bytes += file.size
             if total_bytes > _MAX_BYTES or len(files) > _MAX_FILES:
                 raise PluginError(
-                    f"its folder holds over {DISK_MB:,} MB or {_MAX_FILES:,} files, and a "
+                    f"its folder holds over {DISK_LIMIT_MB:,} MB or {_MAX_FILES:,} files, and a "
                     "confined entry plays on a copy. Give it a folder with only what it needs."
                 )
 
@@ -119,7 +120,7 @@ class FileLister:
             if self._is_subfolder(path):
                 return OwnFile(is_folder=True)
             if S_ISREG(status.st_mode) and not self._is_withheld(path):
-                return OwnFile(size=status.st_size, may_run=bool(status.st_mode & S_IXUSR))
+                return OwnFile(size=status.st_size, is_executable=bool(status.st_mode & S_IXUSR))
         return None
 
 
@@ -133,7 +134,9 @@ def digest_of_file_lists(lists_by_folder: Mapping[Path, FileList]) -> str:
         for path, file in sorted(files.items()):
             name = os.path.relpath(path, folder)
             contents_digest = digest_of_file(path) if file.is_plain else ""
-            lines.append(ascii((name, file.is_folder, file.may_run, file.link, contents_digest)))
+            lines.append(
+                ascii((name, file.is_folder, file.is_executable, file.link, contents_digest))
+            )
     return short_digest("".join(lines).encode())
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from msgspec import DecodeError, json
 
 from arena.errors import InputError
-from arena.files import expanded, real_path, write_atomically
+from arena.files import expand_home, real_path, write_atomically
 from arena.installation import users_data_folder
 from arena.wording import option, storable
 
@@ -121,4 +121,4 @@ def _answers_path() -> Path:
 
 def _answer_key(folder_name: str) -> str:
     """Return a folder's key in the saved answers: its real path, however it was typed."""
-    return storable(str(real_path(expanded(folder_name))))
+    return storable(str(real_path(expand_home(folder_name))))

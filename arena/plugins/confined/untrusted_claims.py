@@ -8,7 +8,7 @@ from arena.plugins.entrant import Entrant
 from arena.plugins.sources import FileSource, Source
 from arena.plugins.strategy_options.signature import OptionValues
 from arena.plugins.traits import Traits
-from arena.sandbox import Sandbox
+from arena.sandbox.description import Sandbox
 from arena.wording import option, shortened
 from arena.workers.diagnosis import as_fault_message
 
@@ -36,9 +36,9 @@ def with_checked_claims(entrant: Entrant, sandbox: Sandbox) -> Entrant:
         option_values=_bounded_options(entrant.option_values),
     )
     if entrant.traits.costs_money:
-        return replace(entrant, problem=_no_network_message(source), traits=Traits())
-    if entrant.problem:
-        return replace(entrant, problem=as_fault_message(entrant.problem))
+        return replace(entrant, why_not_loaded=_no_network_message(source), traits=Traits())
+    if entrant.why_not_loaded:
+        return replace(entrant, why_not_loaded=as_fault_message(entrant.why_not_loaded))
     return entrant
 
 

@@ -27,7 +27,7 @@ from arena.plugins.strategy_options.signature import (
 )
 from arena.plugins.traits import Traits, description_of, is_generator_strategy, traits_of
 from arena.plugins.trusted.snapshots import code_of
-from arena.sandbox import original_of
+from arena.sandbox.paths import original_of
 
 
 class StrategyDescription(TypedDict, total=False):
@@ -42,7 +42,7 @@ class StrategyDescription(TypedDict, total=False):
     file: str
     imported: tuple[str, ...]
     digest: str
-    problem: str
+    why_not_loaded: str
 
 
 def describe_strategies(source: Source) -> list[StrategyDescription]:
@@ -75,7 +75,7 @@ def describe_options(
 def _describe_strategy(name: str, strategy: Any) -> StrategyDescription:
     """Describe what a strategy's callable shows, or else why it cannot be called with a turn."""
     if reason := why_not_a_strategy(strategy):
-        return StrategyDescription(strategy=name, problem=reason)
+        return StrategyDescription(strategy=name, why_not_loaded=reason)
     return StrategyDescription(
         strategy=name,
         description=description_of(strategy),

@@ -15,7 +15,7 @@ from arena.plugins.loader.unpacking import path_before_unpacking, unpack
 from arena.plugins.sources import CodeByPath, File
 from arena.plugins.trusted.audit_hook import record_import
 from arena.plugins.trusted.snapshots import code_of
-from arena.sandbox import as_found_here
+from arena.sandbox.paths import copy_if_confined
 
 
 def import_file(file: File) -> ImportedFile:
@@ -45,7 +45,7 @@ def import_file(file: File) -> ImportedFile:
 
 def code_imported_by(file: File) -> CodeByPath:
     """Return the text of a plugin file, and of the helpers that it imported as it loaded."""
-    imported = imported_files.get(as_found_here(file.path))
+    imported = imported_files.get(copy_if_confined(file.path))
     if imported is None:
         imported = import_file(file)
     return imported.code
@@ -65,12 +65,12 @@ def _local_path_and_snapshot(file: File) -> tuple[Path, CodeByPath]:
     In a sandbox, they lead to the entry's copies. A trusted file from another machine is first
     written to a temporary folder.
     """
-    local_path = as_found_here(file.path)
+    local_path = copy_if_confined(file.path)
     has_copy_in_sandbox = local_path != file.path
     if file.is_from_another_machine and not has_copy_in_sandbox:
         return unpack(file)
 
-    snapshot = {as_found_here(path): text for path, text in code_of(file).items()}
+    snapshot = {copy_if_confined(path): text for path, text in code_of(file).items()}
     return local_path, snapshot
 
 

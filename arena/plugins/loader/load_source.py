@@ -7,14 +7,8 @@ from typing import Any
 
 from pluggy import PluginManager, PluginValidationError
 
-from arena.errors import (
-    ArenaError,
-    InputError,
-    MachineError,
-    PluginError,
-    authors_traceback,
-    describe_with_line,
-)
+from arena.error_text import authors_traceback, describe_with_line
+from arena.errors import ArenaError, InputError, MachineError, PluginError
 from arena.plugins import hooks
 from arena.plugins.loader.import_file import import_file, importing_from
 from arena.plugins.sources import EntrantFile, File, Function, Package, Source

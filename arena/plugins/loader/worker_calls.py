@@ -11,7 +11,7 @@ from arena.plugins.digests import digest_of_code
 from arena.plugins.sources import Source, is_built_in
 from arena.plugins.trusted.audit_hook import file_recorder_for
 from arena.plugins.trusted.snapshots import code_of
-from arena.sandbox import Sandbox
+from arena.sandbox.description import Sandbox
 from arena.workers.collect import Collect, Collected
 from arena.workers.diagnosis import checked_fault, with_refusal_advice
 from arena.workers.jobs import start_pool
@@ -31,7 +31,7 @@ class SourceCall(NamedTuple):
     arguments: tuple[Any, ...] = ()
     sandbox: Sandbox | None = None
 
-    def make(self) -> Any:
+    def run_here(self) -> Any:
         """Make the call in this process. Return its result, or the `ArenaError` that it raised."""
         try:
             # A process that has listed a source may go on to play it, and imports it only once.
@@ -70,7 +70,7 @@ def run_calls(
         with start_listing_pool() as temporary_pool:
             return _run_in_pool(calls, temporary_pool, timeout)
     if len(calls) == 1:
-        return [calls[0].make()]
+        return [calls[0].run_here()]
     return _run_with_cache(calls)
 
 
@@ -98,7 +98,7 @@ def _run_with_cache(calls: Sequence[SourceCall]) -> list[Any]:
 
     for call in new_calls:
         if is_built_in(call.source):
-            results[call] = call.make()
+            results[call] = call.run_here()
         if not isinstance(results[call], ArenaError):
             _cached_results[cache_keys[call]] = results[call]
     return [results[call] for call in calls]
@@ -133,7 +133,7 @@ def _owner_of(call: SourceCall) -> Owner:
 
 def _make_call_in_worker(call: SourceCall) -> Iterator[_CallOutcome]:
     """In a worker: make a call, and yield its one outcome in a form that can be sent as JSON."""
-    result = call.make()
+    result = call.run_here()
     if not isinstance(result, ArenaError):
         yield _CallOutcome(value=result)
         return

@@ -14,8 +14,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, cast
 
-from arena.files import expanded, real_path
-from arena.installation import BUILT_IN_ORIGIN, shipped_folder
+from arena.files import expand_home, real_path
+from arena.installation import BUILT_IN_ORIGIN_PREFIX, shipped_folder
 from arena.plugins.hooks import PROJECT, AnyStrategy
 from arena.plugins.sources.pickling import pickle_function, unpickle_function
 from arena.plugins.traits import name_of_callable
@@ -199,14 +199,14 @@ def built_in_files() -> list[File]:
         if has_ignored_name(path) or not (is_package or path.suffix == ".py"):
             continue
         file = path / "__init__.py" if is_package else path
-        origin = BUILT_IN_ORIGIN + path.stem
+        origin = BUILT_IN_ORIGIN_PREFIX + path.stem
         files.append(File(file.resolve(), origin, may_be_helper=True, is_package=is_package))
     return files
 
 
 def file_at(typed_path: str) -> File | None:
     """Return a `File` for a path that the user typed, even a folder's; None if nothing is there."""
-    path = expanded(typed_path)
+    path = expand_home(typed_path)
     if not os.path.exists(path):  # noqa: PTH110 (it never raises)
         return None
     origin = typed_path.replace(os.sep, "/")  # a result's commands are run on other systems too

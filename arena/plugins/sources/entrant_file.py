@@ -10,9 +10,9 @@ from contextlib import AbstractContextManager, chdir, nullcontext
 from typing import Any
 
 from arena.errors import InputError
-from arena.files import decode
+from arena.files import decode_text
 from arena.plugins.sources import EntrantFile, Source
-from arena.sandbox import as_found_here
+from arena.sandbox.paths import copy_if_confined
 from arena.wording import did_you_mean
 
 STRATEGY_KEY = "strategy"
@@ -25,7 +25,7 @@ def parse_toml(data: bytes) -> dict[str, Any]:
     import tomllib  # most runs are spared this import
 
     try:
-        text = decode(data)
+        text = decode_text(data)
         return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
     except InputError as error:
         raise InputError(f"the file {error}") from None
@@ -68,7 +68,7 @@ def in_entrant_files_folder(source: Source) -> AbstractContextManager[None]:
     This does nothing for another kind of source, or on a machine that lacks the folder.
     """
     if isinstance(source, EntrantFile):
-        folder = as_found_here(source.path).parent
+        folder = copy_if_confined(source.path).parent
         if folder.is_dir():
             return chdir(folder)
     return nullcontext()

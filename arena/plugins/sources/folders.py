@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import InputError
-from arena.files import expanded, is_stream, read_bytes, real_path
-from arena.installation import SCRATCH
+from arena.files import expand_home, is_stream, read_bytes, real_path
+from arena.installation import SCRATCH_PREFIX
 from arena.plugins.hooks import mentions_a_hook
 from arena.plugins.sources import File, has_ignored_name
 from arena.plugins.sources.programs import is_program
@@ -15,7 +15,7 @@ from arena.wording import option
 
 MAX_FOLDER_DEPTH = 32
 """How many subfolders deep arena looks, both for entries and for an entry's files."""
-_UNLISTED_PREFIXES = ("__pycache__", SCRATCH)
+_UNLISTED_PREFIXES = ("__pycache__", SCRATCH_PREFIX)
 _TOOL_FOLDER_NAMES = {"node_modules", "build"}
 _TOOL_FOLDER_MARKERS = {"pyvenv.cfg", "CACHEDIR.TAG"}  # files that mark a venv and a cache
 
@@ -57,7 +57,7 @@ class Folder:
 
 def read_folder(typed_path: str, recursive: bool, follows_links: bool) -> Folder:
     """Search a folder for possible entries. Raise `InputError` if it has none or is unreadable."""
-    path = expanded(typed_path)
+    path = expand_home(typed_path)
     try:
         contents = _list_folder(path)
     except OSError as error:

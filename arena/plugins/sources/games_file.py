@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from arena.challenges.challenge import Challenge
 from arena.errors import InputError, MoveError, PluginError, VerificationError
-from arena.files import decode, read_bytes
+from arena.files import decode_text, read_bytes
 from arena.game.games import Moves, PlayedGame, replay_games, require_secrets, secrets_played
 from arena.game.games_formats import read_games
 from arena.game.rules import Rules
 from arena.plugins.sources import File, Source, strategy_source_of
 from arena.plugins.strategy_options.opener import OPENER
-from arena.sandbox import as_found_here
+from arena.sandbox.paths import copy_if_confined
 from arena.wording import option
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class GamesFile:
     def __init__(self, data: bytes) -> None:
         self._moves_by_rules: dict[Rules, Moves] = {}
         try:
-            self._words_of_games = read_games(decode(data))
+            self._words_of_games = read_games(decode_text(data))
         except InputError as error:
             raise PluginError(f"the file {error}") from None
 
@@ -72,7 +72,7 @@ class GamesFile:
 
 def read_games_file(file: File) -> GamesFile:
     """Read a file of games from its snapshot if it has one, and else from the disk."""
-    data = file.code.get(file.path) or read_bytes(as_found_here(file.path))
+    data = file.code.get(file.path) or read_bytes(copy_if_confined(file.path))
     return GamesFile(data)
 
 

@@ -15,7 +15,8 @@ from functools import cache, cached_property, lru_cache
 from types import ModuleType
 from typing import Any, cast
 
-from arena.errors import PluginError, describe
+from arena.error_text import describe_error
+from arena.errors import PluginError
 from arena.python_process import installed_folders
 from arena.wording import option
 
@@ -43,8 +44,8 @@ def unpickle_function(data: bytes) -> Any:
         return pickle.loads(data)
     except Exception as error:
         raise PluginError(
-            f"a worker could not set it up: {describe(error)} Put it in a plugin file, or run it "
-            f"with {option('jobs', 0)}."
+            f"a worker could not set it up: {describe_error(error)} "
+            f"Put it in a plugin file, or run it with {option('jobs', 0)}."
         ) from None
 
 

@@ -14,7 +14,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from arena.installation import SPARE_CACHE, shipped_folder
+from arena.installation import SPARE_CACHE_VARIABLE, shipped_folder
 from arena.kernels.cache import users_cache
 from arena.plugins.sources import Package, Source, strategy_source_of
 from arena.python_process import installed_folders, is_confined
@@ -82,7 +82,7 @@ class FileRecorder:
     def __exit__(self, *_: object) -> None:
         _active_recorders.remove(self)
 
-    def news(self) -> list[tuple[bytes, bool]] | None:
+    def take_new_accesses(self) -> list[FileAccess] | None:
         """Return each `FileAccess` that this recorder has not returned before, or else None."""
         start = self._reported_count
         end = len(self.accesses)
@@ -117,7 +117,7 @@ class NullRecorder:
     def __exit__(self, *_: object) -> None:
         pass
 
-    def news(self) -> None:
+    def take_new_accesses(self) -> None:
         return None
 
 
@@ -154,7 +154,7 @@ def unrecorded_folders() -> tuple[str, ...]:
         shipped_folder("wordlists"),
         shipped_folder("strategies"),
         users_cache(),
-        os.environ.get(SPARE_CACHE),  # it holds the workers' temporary folders
+        os.environ.get(SPARE_CACHE_VARIABLE),  # it holds the workers' temporary folders
     ]
     prefixes = [f"{folder}{os.sep}" for folder in folders if folder]
     return (*installed_folders(), *prefixes)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from arena.files import expanded
+from arena.files import expand_home
 from arena.plugins.sources import EntrantFile, Source
 from arena.plugins.sources.entrant_file import COMMAND_KEY
 from arena.plugins.strategy_options.opener import OPENER
@@ -37,7 +37,7 @@ def files_named_in_options(
         if key == OPENER:
             continue
         for name in _possible_file_names(value):
-            files += _existing_files(folder / expanded(name), is_in_command=key == COMMAND_KEY)
+            files += _existing_files(folder / expand_home(name), is_in_command=key == COMMAND_KEY)
     return list(dict.fromkeys(files))
 
 

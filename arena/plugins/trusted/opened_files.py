@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from arena.files import expanded
+from arena.files import expand_home
 from arena.plugins.digests import digest_of_contents, digest_of_file
 from arena.plugins.sources import CodeByPath
+from arena.plugins.trusted.audit_hook import FileAccess
 
 _MAX_FILES = 10_000
 """One more than this many files are kept, so that a result shows when some were left out."""
@@ -22,8 +23,8 @@ class OpenedFiles:
     """Each file's digest, from when the entrant first read it."""
     written: set[str] = field(default_factory=set)
 
-    def note(self, accesses: Iterable[tuple[bytes, bool]], snapshot: CodeByPath) -> None:
-        """Add the files that the entrant's process reports, each as a path and whether it wrote.
+    def add(self, accesses: Iterable[FileAccess], snapshot: CodeByPath) -> None:
+        """Add the files that the entrant's process reports having opened.
 
         `snapshot` is the entrant's copy of its code, which it imports in place of the disk's.
         """
@@ -50,19 +51,23 @@ class OpenedFiles:
         return type(self)(later.read | self.read, self.written | later.written)
 
     @classmethod
-    def from_stored(cls, stored: Mapping[str, str], home: Path) -> Self:
-        """Rebuild the files from a result's digests, whose relative names start from `home`."""
-        return cls({str(home / expanded(name)): digest for name, digest in stored.items()})
+    def from_stored(cls, stored: Mapping[str, str], working_folder: Path) -> Self:
+        """Rebuild the files from a result's digests, whose names start from `working_folder`."""
+        return cls(
+            {str(working_folder / expand_home(name)): digest for name, digest in stored.items()}
+        )
 
-    def as_stored(self, home: Path, is_final: bool, but: Iterable[str]) -> dict[str, str]:
-        """Return the digests of the files read, less the paths in `but`, for a result to store.
+    def as_stored(
+        self, working_folder: Path, is_final: bool, excluded: Iterable[str]
+    ) -> dict[str, str]:
+        """Return the digests of the files read, less the `excluded` paths, for a result.
 
-        Names are relative to the folder `home` where they can be. A file that the entrant has also
+        Names are relative to `working_folder` where they can be. A file that the entrant has also
         rewritten, such as a cache, counts as the entrant leaves it. So it is left out until the
         entrant has finished, which `is_final` says.
         """
         stored = {}
-        for path in sorted(self.read.keys() - but):
+        for path in sorted(self.read.keys() - excluded):
             digest = self.read[path]
             if path in self.written:
                 current_digest = digest_of_file(path)
@@ -70,7 +75,7 @@ class OpenedFiles:
                     continue
                 digest = current_digest
             if digest:
-                stored[_portable_name(Path(path), home)] = digest
+                stored[_portable_name(Path(path), working_folder)] = digest
         return stored
 
 
@@ -82,7 +87,7 @@ def first_changed_file(stored_digests: Mapping[str, str]) -> str | None:
     if len(stored_digests) > _MAX_FILES:
         return f"perhaps one of over {_MAX_FILES:,}"
     for name, digest in stored_digests.items():
-        if digest_of_file(expanded(name)) != digest:
+        if digest_of_file(expand_home(name)) != digest:
             return name
     return None
 
@@ -94,7 +99,7 @@ def _portable_name(path: Path, working_folder: Path) -> str:
     """
     if path.is_relative_to(working_folder):
         return path.relative_to(working_folder).as_posix()
-    users_home = expanded("~")
+    users_home = expand_home("~")
     if path.is_relative_to(users_home):
         return ("~" / path.relative_to(users_home)).as_posix()
     return path.as_posix()
