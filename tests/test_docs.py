@@ -16,6 +16,7 @@ from support import ROOT, WORDS, made_up_days
 
 import arena
 from arena.cli import arena as command_line
+from arena.installation import PACKAGE
 from arena.lists import shipped
 
 pytestmark = pytest.mark.usual_jobs
@@ -174,3 +175,11 @@ def test_every_link_in_the_manual_leads_somewhere():
             assert target.exists(), (page.name, path)
             if anchor:
                 assert anchor in anchors_in(target)
+
+
+def test_every_file_that_the_architecture_page_names_exists():
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    paths = re.findall(r"`([\w/]+(?:/|\.py|\.pyi|\.md))`", page)
+    missing = [path for path in paths if not ((ROOT / path).exists() or (PACKAGE / path).exists())]
+    assert paths
+    assert missing == []
