@@ -15,6 +15,8 @@ def command_line(command: str, words: Iterable[str], flags: Iterable[Iterable[st
     """The text of an arena command, with each argument quoted if the shell needs that.
 
     `command_line("run", ["my plan.py"], [("--seed", "3")])` is `arena run 'my plan.py' --seed 3`.
+
+    `words` are the positional arguments. Each of `flags` is a flag with its value, if it takes one.
     """
     positional = list(words)
     options = [part for flag in flags for part in flag]

@@ -86,6 +86,7 @@ def _is_arenas_machinery(filename: str) -> bool:
 
     The built-in strategies do not count, since they are plugins like any other.
     """
+    # Such frames are left out of the tracebacks that a plugin's author is shown.
     path = Path(filename)
     if filename.startswith("<frozen") or path.parent.name in ("pluggy", "importlib"):
         return True

@@ -20,12 +20,15 @@ class CannotConfineError(InputError):
     """This machine cannot confine an entry. `cause` is a sentence that says why not."""
 
     def __init__(self, cause: str) -> None:
+        """Make the error for a machine that has no sandbox. `cause` is a sentence on why not."""
         super().__init__(cause)
         self.cause = cause
-        # Spelled now, since the error may be printed outside the `options_as_flags` block.
+        # This is `--no-sandbox` in a command, and `sandbox=False` in Python. It is spelled now,
+        # since the error may be printed after the command has ended.
         self._option_to_add = option("sandbox", False)
 
     def __str__(self) -> str:
+        """The message: why there is no sandbox, and the option that runs entries without one."""
         return (
             f"Entries cannot be confined here: {self.cause} If you trust them with all that you "
             f"can read and write, add {self._option_to_add}."

@@ -64,7 +64,10 @@ class FaultKind(StrEnum):
 
     @property
     def summary(self) -> str:
-        """The fault in arena's own words, which quote no secret and nothing of the entrant's."""
+        """The fault in arena's own words, which quote no secret and nothing of the entrant's.
+
+        It stands in for a fault's message where that must not be shown, or is not kept.
+        """
         return _SUMMARIES[self]
 
 
@@ -97,4 +100,5 @@ class Fault(NamedTuple):
     """A line that ends in a command with which to see the fault. It is laid out for pasting."""
 
     def __str__(self) -> str:
+        """The message, and below it any hint at a command that shows the fault."""
         return f"{self.message}\n{self.hint}" if self.hint else self.message

@@ -110,6 +110,7 @@ def is_stream(path: Path) -> bool:
 def require_writable(path: Path) -> None:
     """Raise an `InputError` now, before any long work, if `path` could not be written later."""
     with _preparing_to_write(path) as target:
+        # Try the folder with a file that vanishes. A device or a pipe is written to directly.
         if not is_stream(path):
             tempfile.TemporaryFile(dir=target.parent, prefix=SCRATCH_PREFIX).close()
 
@@ -119,6 +120,7 @@ def write_atomically(path: Path, data: bytes) -> None:
     from boltons.fileutils import atomic_save  # workers are spared this import
 
     with _preparing_to_write(path) as target:
+        # A device or a pipe must not be replaced by a file.
         if is_stream(path):
             path.write_bytes(data)
             return
@@ -144,6 +146,7 @@ def sole_writer(path: Path) -> Iterator[None]:
     """
     import filelock
 
+    # A device or a pipe is never replaced, so it needs no lock.
     if is_stream(path):
         yield
         return
@@ -192,5 +195,6 @@ def _refuse_folder(path: Path) -> None:
 
 
 def _too_big_error(path: Path, limit: int) -> InputError:
+    """The error for a user's file that is bigger than `limit` bytes."""
     megabytes = limit // limits.MEGABYTE
     return InputError(f"{path} is over the limit of {megabytes:,} MB. Use a smaller file.")

@@ -25,7 +25,10 @@ _DATA_FOLDER_VARIABLE = "ARENA_DATA_DIR"
 
 
 def users_data_folder() -> Path:
-    """Where arena keeps what it must remember for this user, whatever folder they work in."""
+    """Where arena keeps what it must remember for this user, whatever folder they work in.
+
+    It holds such things as the fetched puzzles. An environment variable can name another folder.
+    """
     from platformdirs import user_data_path  # `arena --help` is spared this import
 
     if chosen_folder := os.environ.get(_DATA_FOLDER_VARIABLE):

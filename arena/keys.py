@@ -48,19 +48,28 @@ _key_variables: set[str] = set()
 
 
 def key_variables_in(option_values: Mapping[str, object]) -> list[str]:
-    """The variables that an entrant's `key_env` option names. Its value is one name or a list."""
+    """The environment variables that an entrant's option `key_env` names as holding API keys.
+
+    `option_values` are the entrant's options. That one's value is one name or a list.
+    """
     value = option_values.get(KEY_ENV)
     names = value if isinstance(value, list) else [value]
     return [name for name in names if isinstance(name, str)]
 
 
 def remember_key_variables(names: Iterable[str]) -> None:
-    """From now on, treat these environment variables as holding keys, whatever they are called."""
+    """From now on, treat these environment variables as holding API keys, whatever their names.
+
+    Their values are then hidden in messages, and withheld from the programs that entrants run.
+    """
     _key_variables.update(names)
 
 
 def keyless_environment() -> dict[str, str]:
-    """This process's environment, less the variables that hold keys, for a program to run in."""
+    """This process's environment without API keys or passwords, for a program to run in.
+
+    A variable is left out if it is taken to hold a key, or if its value is a URL with a login.
+    """
     environment = {}
     for name, value in os.environ.items():
         if _is_key_variable(name):
@@ -73,7 +82,11 @@ def keyless_environment() -> dict[str, str]:
 
 
 def without_keys(text: str) -> str:
-    """The text with each key replaced by $ITS_VARIABLE, and each password in an address by ***."""
+    """The text with its API keys and passwords hidden, so that it can be shown or stored.
+
+    A key from the environment becomes $ITS_VARIABLE, and a login or a key in a URL becomes ***. A
+    very short key is left alone, since it would match inside ordinary words.
+    """
     if len(text) < _SHORTEST_KEY:
         return text
 
@@ -87,7 +100,7 @@ def without_keys(text: str) -> str:
 
 
 def keyless_excerpt(text: str, most: int) -> str:
-    """An entrant's text, fit to be stored: with no keys, and cut to `most` characters.
+    """An entrant's text, fit to be stored: with no API keys, and cut to `most` characters.
 
     The keys are removed first, since half a key could not be recognised after the cut.
     """
@@ -95,13 +108,14 @@ def keyless_excerpt(text: str, most: int) -> str:
 
 
 def _replacements_for_keys() -> dict[str, str]:
-    """Every key that this process knows of, with the text to show in its place."""
+    """Every API key that this process knows of, with the text to show in its place."""
     replacements = {}
     for name in sorted(os.environ):
         if _is_key_variable(name):
             key = os.environ[name].strip()
             replacements[key] = f"${name}"
 
+    # A user may have given the key itself where the option `key_env` wants a variable's name.
     for name in _key_variables:
         if _is_pasted_key(name):
             replacements[name] = "***"
@@ -109,12 +123,19 @@ def _replacements_for_keys() -> dict[str, str]:
 
 
 def _is_pasted_key(name: str) -> bool:
-    """Whether a `key_env` value looks like a key itself, given by mistake for a variable's name."""
+    """Whether a value of the option `key_env` looks like an API key, and so must be hidden.
+
+    It should be an environment variable's name, but a user may paste the key itself. A name is
+    seldom so long, is usually in capitals, and is usually set.
+    """
     is_long = len(name) > 2 * _SHORTEST_KEY
     has_lower_case = name != name.upper()
     return is_long and has_lower_case and name not in os.environ
 
 
 def _is_key_variable(name: str) -> bool:
-    """Whether the environment variable of this name is taken to hold a key."""
+    """Whether the environment variable of this name is taken to hold an API key or a password.
+
+    It is if an entrant has said so, or if the name suggests it, as HF_TOKEN does.
+    """
     return name in _key_variables or bool(_KEY_VARIABLE_NAME.search(name))

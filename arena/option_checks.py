@@ -31,7 +31,10 @@ def checked_options(options: type[Options], given: Mapping[str, Any]) -> Options
 
 
 def whole_number(keyword: str, value: Any) -> int:
-    """An option's value as a plain int, which a result file can store, unlike one of numpy's."""
+    """The value of the option `keyword` as a plain int, or an `InputError` if it is no integer.
+
+    One of numpy's integers is converted, since a result file could not store it.
+    """
     try:
         return int(operator.index(value))
     except TypeError:
@@ -39,8 +42,12 @@ def whole_number(keyword: str, value: Any) -> int:
 
 
 def _checked_value(keyword: str, value: Any, declaration: Option) -> Any:
-    """The value to use for one option, or an `InputError` if its declaration rules that out."""
-    if value is None and declaration.default is None:
+    """The value to use for one option, or an `InputError` if its declaration rules that out.
+
+    A declaration's `kind` is the option's type, and its `choices` are the words that it accepts. A
+    numeric option may have some too, as `jobs` has "auto".
+    """
+    if value is None and declaration.default is None:  # the option was left unset
         return None
     if declaration.kind is bool:
         return bool(value)
@@ -62,7 +69,7 @@ def _checked_number(keyword: str, value: Any, declaration: Option) -> Any:
 
     least = declaration.minimum
     most = declaration.maximum
-    if least is None:
+    if least is None:  # an option with no minimum has no maximum either
         return number
 
     bounds = f"from {least} to {most:,}" if most else f"{least} or more"
@@ -77,6 +84,7 @@ def _checked_number(keyword: str, value: Any, declaration: Option) -> Any:
 
 
 def _quoted_choices(declaration: Option) -> list[str]:
+    """The words that an option accepts, each in quotes, for an error's message."""
     return [f'"{choice}"' for choice in declaration.choices]
 
 

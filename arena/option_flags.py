@@ -14,6 +14,9 @@ def as_flags(values: Mapping[str, Any], options: type = RuleOptions) -> Flags:
     """The flags that would give options these values on a command line.
 
     A value is left out if it is None or the default, or if the TypedDict `options` lacks its key.
+
+    Each flag is a tuple, as in `(("--sample", "50"), ("--hard",))`. Results store rules in this
+    form, and messages make commands from it.
     """
     declarations = declared_options(options)
     flags: list[tuple[str, ...]] = []

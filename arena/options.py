@@ -450,7 +450,11 @@ class PlayOptions(LiveOptions, total=False):
 
 @cache
 def declared_options(options: type) -> dict[str, Option]:
-    """The declarations of the options that a TypedDict such as `RunOptions` lists, by keyword."""
+    """The declarations of the options that a TypedDict such as `RunOptions` lists, by keyword.
+
+    Each field there is `Annotated[type, Option(...)]`. This fills in what follows from the type:
+    `kind`, which a flag's text is read as, and that a plain bool is off by default.
+    """
     declarations = {}
     for keyword, annotation in options.__annotations__.items():
         value_type, declaration = get_args(annotation)

@@ -23,7 +23,6 @@ plugin_folders: set[str] = set()
 CONFINED_VARIABLE = "ARENA_CONFINED"
 """The environment variable that is set within a sandbox."""
 
-# Numerical libraries get one thread each, since arena's processes themselves fill the cores.
 _ONE_THREAD_EACH = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 # Carries the user's own PYTHONPATH into a new process, which starts with arena's in its place.
 _USERS_PYTHONPATH_VARIABLE = "ARENA_USERS_PYTHONPATH"
@@ -49,8 +48,10 @@ def python_command(module: str, inherited: Mapping[str, str] = os.environ) -> Py
     import_path = [str(Path(path).absolute()) for path in sys.path if path not in plugin_folders]
     import_path.append(str(PACKAGE.parent))
 
+    # Numerical libraries get one thread each, since arena's processes themselves fill the cores.
     environment = _ONE_THREAD_EACH | dict(inherited)
     environment["PYTHONPATH"] = os.pathsep.join(import_path)
+    # The new process restores this, for the programs that it may run.
     environment[_USERS_PYTHONPATH_VARIABLE] = inherited.get("PYTHONPATH", "")
 
     # -P keeps Python from adding the working folder to that import path.
@@ -73,7 +74,8 @@ def restore_users_pythonpath() -> None:
 def installed_folders() -> tuple[str, ...]:
     """The folders that hold Python's own files, its libraries and arena, for `str.startswith`.
 
-    Each ends in a separator, and is listed both as it is named and with its links followed.
+    They tell installed code from a user's own. Each ends in a separator, and is listed both as it
+    is named and with its links followed.
     """
     folders = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
     folders += [*site.getsitepackages(), site.getusersitepackages(), str(PACKAGE)]

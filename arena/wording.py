@@ -33,7 +33,10 @@ _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060-\u2064\ufeff]")
 
 @contextmanager
 def options_as_flags(as_flags: bool = True) -> Iterator[None]:
-    """Within this block, messages spell options as command-line flags; if false, as keywords."""
+    """Within this block, messages spell options as command-line flags; if false, as keywords.
+
+    So a message suggests `--length 5` to someone in a shell, and `length=5` to a caller in Python.
+    """
     token = _spell_as_flags.set(as_flags)
     try:
         yield
@@ -91,7 +94,8 @@ def counted(number: int, noun: str, plural: str = "s") -> str:
 def nor_more(verb: str, offenders: Collection[object]) -> str:
     """The aside in a message that names only the first of some offenders: " (nor are 3 more)".
 
-    It is empty if the first offender is the only one.
+    `verb` continues the message's own, such as "are" or "have". The aside is empty if the first
+    offender is the only one.
     """
     others = len(offenders) - 1
     return f" (nor {verb} {others:,} more)" if others > 0 else ""

@@ -42,11 +42,16 @@ class Finding:
 
     @property
     def fault_and_hint(self) -> str | None:
+        """The fault, followed by any hint at a command that shows it. None if all went well."""
         return f"{self.fault}\n{self.hint}" if self.hint else self.fault
 
 
 def check_entrants(wanted: EntrantArgument, options: CheckOptions) -> list[Finding]:
-    """Put each entrant that `wanted` names through its trials, and say how each trial went."""
+    """Put each entrant that `wanted` names through its trials, and say how each trial went.
+
+    A second pool hashes strings with another seed, so its sets have another order. That exposes a
+    function whose guess depends on the order of a set.
+    """
     challenge = set_up_without_days(options, "check")
     with (
         open_transcript(options["transcript"], input_names([wanted], challenge)) as transcript,
@@ -63,11 +68,7 @@ def check_entrants(wanted: EntrantArgument, options: CheckOptions) -> list[Findi
 
 
 class _Checker:
-    """Plays entrants' trials on two pools.
-
-    The second pool hashes strings differently, so its sets have another order. A function that
-    picks from a set then plays other games there.
-    """
+    """Plays entrants' trials, and finds the faults in them."""
 
     def __init__(
         self,
@@ -77,6 +78,12 @@ class _Checker:
         pool: Pool,
         rehashed_pool: Pool,
     ) -> None:
+        """Get ready to play trials that are made from the user's `challenge`, on `pool`.
+
+        `limits` bound each entrant's time, memory and retries, and `transcript` logs its replies.
+        `rehashed_pool` has another hash seed, so a function that picks from a set plays other games
+        there, and is found out.
+        """
         self._challenge = challenge
         self._limits = limits
         self._transcript = transcript
@@ -92,11 +99,13 @@ class _Checker:
             return
         trials = trials_for(entrant, self._challenge)
 
-        # A function plays its first trial on the other pool too, alongside the trials on this one.
+        # A function plays its first trial on the pool with another hash seed too, at the same
+        # time. If the two sets of games differ, it has hidden state or depends on a set's order.
         rerun = MatchQueue(Scorecard(entrant, trials[0].challenge, self._limits, only_round=1))
         rerun_match = None if entrant.yields else rerun.next_match()
         rerun_done = self._rehashed_pool.submit(rerun_match) if rerun_match else None
 
+        # Trials that give it earlier days' answers are played only if it reads `turn.past`.
         cards = self._play(entrant, [trial for trial in trials if not trial.tests_the_past])
         if any(card.used_past for card in cards.values()):
             cards |= self._play(entrant, [trial for trial in trials if trial.tests_the_past])
@@ -114,10 +123,14 @@ class _Checker:
             yield from _findings_on_hidden_state(list(cards.values()), rerun.card)
 
     def _play(self, entrant: Entrant, trials: Iterable[Trial]) -> dict[str, Scorecard]:
-        """Play one round of each trial, and return the scorecards by the trials' names."""
+        """Play one round of each trial, and return the scorecards by the trials' names.
+
+        The scorecards are also added to `self.scorecards`.
+        """
         cards = {}
         for trial in trials:
-            # An entrant without a spec gets no hint at a command, and none could show such a game.
+            # No command could show a game on made-up words or days. Clearing the spec keeps a
+            # fault's message from suggesting one.
             entered = replace(entrant, spec="") if trial.is_made_up else entrant
             cards[trial.name] = Scorecard(
                 entered, trial.challenge, self._limits, self._transcript, only_round=1
@@ -128,7 +141,11 @@ class _Checker:
 
 
 def _finding_of_trial(trial: Trial, card: Scorecard, first_card: Scorecard) -> Finding:
-    """How a trial went. Its remedy is given only if the entrant passed the plainest trial."""
+    """The finding on one trial, from its scorecard `card`.
+
+    `first_card` is that of the plainest trial. The trial's advice is added only if the entrant
+    passed that one, since otherwise the fault is not peculiar to this trial.
+    """
     name = card.entrant.name
     fault = _fault_in(card)
     if not fault:
@@ -140,7 +157,7 @@ def _finding_of_trial(trial: Trial, card: Scorecard, first_card: Scorecard) -> F
 
 
 def _fault_in(card: Scorecard) -> Fault | None:
-    """What went wrong in a trial: why the entrant gave up, or else its first forfeit."""
+    """What went wrong in a trial: why the entrant gave up, or else its first forfeit, or None."""
     if card.has_given_up:
         return why_given_up(card, advise_forfeit=False)
     played = card.round(1)
@@ -157,14 +174,17 @@ def _fault_in(card: Scorecard) -> Fault | None:
 
 
 def _findings_on_hidden_state(cards: Sequence[Scorecard], rerun: Scorecard) -> Iterator[Finding]:
-    """Whether a function always gave one position the same reply, if any trial can show that.
+    """Yield a finding on whether a function always gave one position the same reply.
 
-    `cards` are those of its trials. `rerun` has the first trial once more, from another process.
+    `cards` are the scorecards of its trials, and `rerun` has the first trial once more, from
+    another process. Nothing is yielded for a generator, which may keep state, or if no trial was
+    completed.
     """
     first_card = cards[0]
     completed = [card for card in cards if not card.has_given_up]
     if not completed or first_card.is_game_by_game:
         return
+    # Each is a position that got two different replies, or None if there was no such position.
     suspects = [card.unrepeatable_at for card in completed]
     if not (first_card.has_given_up or rerun.has_given_up):
         suspects.append(first_inconsistency([*first_card.round(1).games, *rerun.round(1).games]))

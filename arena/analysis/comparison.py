@@ -44,7 +44,12 @@ class VersusDict(TypedDict):
 def compare_rows(
     first: EntrantResult, second: EntrantResult, challenge: Challenge, top: int
 ) -> VersusDict:
-    """Compare two finished rows of one challenge, with the `top` words where they differ most."""
+    """Compare two finished rows of one challenge, with the `top` words where they differ most.
+
+    The difference, wins and losses are the first row's, and a win is a secret that it finds in
+    fewer guesses. `ci95` is the half-width for the luck of the rounds, and `sample_ci95` that for
+    the luck of which games were played.
+    """
     rows = (first, second)
     words = _word_by_word(first, second)
     differing = [word for word in words if _extra_guesses(word) != 0]
@@ -75,7 +80,7 @@ def compare_rows(
 
 
 def _word_by_word(first: EntrantResult, second: EntrantResult) -> list[WordComparisonDict]:
-    """For each game of the challenge, both entrants' scores and guesses."""
+    """For each game of the challenge: both entrants' mean scores, and their guesses in round 1."""
     words = []
     for game, other_game in zip(first.rounds[0].games, second.rounds[0].games, strict=True):
         word: WordComparisonDict = {
@@ -96,11 +101,12 @@ def _extra_guesses(word: WordComparisonDict) -> float:
 
 
 def _rounded(half_width: float | None) -> float | None:
+    """Round an interval's half-width for output. None, which means no interval, stays None."""
     return None if half_width is None else round(half_width, _DECIMALS)
 
 
 def _verdict(better: str, difference: Difference) -> str:
-    """A sentence on whether the entrant with the lower mean is really the better one."""
+    """A sentence on whether `better`, the entrant with the lower mean, is really the better one."""
     if difference.is_exact:
         outcome = (
             f"{better} takes fewer guesses" if difference.mean else "They take as many guesses"
@@ -108,6 +114,8 @@ def _verdict(better: str, difference: Difference) -> str:
         return f"{outcome}. Every secret was played and neither is random, so this is exact."
     if difference.is_more_than_luck():
         return f"{better} takes fewer guesses, by more than luck would explain."
+    # More games cannot help if all were played, or if a random entrant's one round is a single draw
+    # of its luck.
     needs_more_games = difference.is_sample and not difference.is_one_draw
     more = "games" if needs_more_games else "rounds"
     return f"The difference could be luck. It would take more {more} to tell them apart."

@@ -73,10 +73,11 @@ class ExplainedMove:
 
     @property
     def cost(self) -> float:
-        """The regret in guesses a game."""
+        """The guesses that this move gives away against best play, as a mean over candidates."""
         return self.regret / self.candidates
 
     def as_dict(self) -> ExplainedMoveDict:
+        """The move as plain data for `arena.explain`. `left` becomes the number of candidates."""
         return {
             "guess": self.guess,
             "feedback": self.feedback,
@@ -99,12 +100,18 @@ class Explanation:
     def __init__(
         self, strategy: PlayableEntrant, start: Turn, secret: str, day: str | None, retries: int
     ) -> None:
+        """Set up a game against `secret` from the opening turn `start`, for `play` to play.
+
+        `day` is the puzzle's date if it is a real day's, and is only shown. `retries` is how many
+        more tries a generator gets after an illegal guess.
+        """
         self.name = strategy.__name__
         self.secret = secret
         self.day = day
         self.rules = start.rules
         self._strategy = strategy
         self._turn = start
+        # A function is never asked again, which None stands for.
         self._retries = retries if strategy.yields else None
 
     @property
@@ -112,24 +119,28 @@ class Explanation:
         return self._turn.solved
 
     def play(self) -> Iterator[ExplainedMove]:
-        """Play the game, and yield each move as it is made.
+        """Play the game, and yield each move as it is made, judged against best play.
 
-        The strategy's own exceptions pass through, so that its author gets their traceback.
+        An illegal guess with no retry left raises `MoveError`. The strategy's own exceptions pass
+        through, so that its author gets their traceback.
         """
         with self._strategy.playing() as strategy:
             while self._turn.guesses_left and not self._turn.solved:
                 before = self._turn
                 try:
-                    guess, with_refusals = ask_for_guess(strategy, before, self._retries)
+                    guess, answered_turn = ask_for_guess(strategy, before, self._retries)
                 except MoveError as error:
                     raise MoveError(
                         f"{self.name} failed {describe_position(before.history)}: {error}"
                     ) from None
                 self._turn = before.after(guess, compare(self.secret, guess))
-                yield _beside_best_play(before, self._turn, with_refusals.refused)
+                yield _beside_best_play(before, self._turn, answered_turn.refused)
 
     def notes_of_failed_move(self) -> Notes:
-        """After `play` has raised: what the strategy noted during the move that failed."""
+        """Remove and return what the strategy recorded with `turn.note` in the move that failed.
+
+        Call it after `play` has raised, to show the author those values beside the error.
+        """
         return take_notes(self._turn)
 
     def as_dict(self, moves: Iterable[ExplainedMove]) -> ExplanationDict:
@@ -148,7 +159,11 @@ class Explanation:
 def begin_explanation(
     wanted: EntrantArgument, word: str | None, options: ExplainOptions
 ) -> Explanation:
-    """Load an entrant for its game against a word, or else on the date in the options."""
+    """Load the entrant that `wanted` names, and set up the one game that `explain` shows.
+
+    The secret is `word`, or else the answer on the date in the options. Giving both, neither or a
+    range of days raises `InputError`.
+    """
     is_by_word = word and not options["date"] and not options["puzzles"]
     is_by_date = options["date"] and not word
     if not (is_by_word or is_by_date) or options["days"] is not None:
@@ -171,11 +186,14 @@ def begin_explanation(
 def _beside_best_play(
     before: Turn, after: Turn, refused: tuple[tuple[str, str], ...]
 ) -> ExplainedMove:
-    """The move that led from one turn to the next, judged against the best move there."""
+    """The move that led from one turn to the next, judged against the best move there.
+
+    `refused` has the illegal replies that came before the guess, each with its reason.
+    """
     guess, feedback = after.history[-1]
     best, played = best_and_played(before, guess)
 
-    bits = None
+    bits = None  # the information that the move gained
     # Once no listed answer fits, the candidates are other words, and their numbers do not compare.
     if after.candidates[0] in before.candidates:
         bits = round(log2(len(before.candidates) / len(after.candidates)), 3)

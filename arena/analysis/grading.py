@@ -38,7 +38,6 @@ class _ProofBudget(NamedTuple):
     """As `solve` takes it."""
 
 
-# Unequal chances make a proof dearer.
 _BUDGET_FOR_EQUAL_CHANCES = _ProofBudget(max_words=1000, effort=0.2)
 _BUDGET_FOR_UNEQUAL_CHANCES = _ProofBudget(max_words=80, effort=0.05)
 # Nor is a proof tried with more pairs than this of a possible secret and an allowed guess.
@@ -117,8 +116,9 @@ def grade_game(
 ) -> Grade:
     """Work out the cost and the luck of each guess in a game that was played on `day`.
 
-    The guesses and the secret may be words that the rules lack. Raises `InputError` if a guess
-    breaks the rules' mode.
+    `earlier_answers` are those of the days before, which affect each word's chance of being the
+    secret. The guesses and the secret may be words that the rules lack. Raises `InputError` if a
+    guess breaks the rules' mode.
     """
     positions = [_GradingPosition.at_start(guesses, secret, rules, earlier_answers)]
     verdicts = []
@@ -133,6 +133,7 @@ def grade_game(
     # What the score counts beyond the guesses that were played: nothing, for a win.
     penalty = score - len(guesses)
 
+    # If the person stopped with guesses left: what that cost, against playing on well.
     given_up = 0.0
     if end.turn.guesses_left and not end.turn.solved:
         [best_next_guess] = advise(end.turn, end.chances())
@@ -173,14 +174,22 @@ class _GradingPosition:
     def at_start(
         guesses: Words, secret: str, rules: Rules, earlier_answers: Puzzles
     ) -> _GradingPosition:
-        """Return the position before the first guess of a game."""
+        """Return the position before the first guess of a game.
+
+        It has two turns. In the first, the game's own words are allowed too, so that they can be
+        played. The second gives the secrets' chances, so it has the lists as they are, without
+        hindsight, and the earlier days' answers.
+        """
         playable_words = tuple(sorted({*rules.guesses, *guesses, secret}))
         wider_rules = make_rules(rules.answers, playable_words, mode_of(rules), rules.max_guesses)
         past = Past(answers_as_lines(tuple(earlier_answers.values())))
         return _GradingPosition(opening_turn(wider_rules), opening_turn(rules, past=past), secret)
 
     def after(self, guess: str) -> _GradingPosition:
-        """Return the position that a guess leads to, against the game's secret."""
+        """Return the position that a guess leads to, against the game's secret.
+
+        Both turns advance: the one in which moves are judged, and the one that gives the chances.
+        """
         feedback = compare(self.secret, guess)
         return _GradingPosition(
             self.turn.after(guess, feedback),
@@ -211,7 +220,10 @@ class _Verdict(NamedTuple):
 
 
 def _require_legal(turn: Turn, guess: str) -> None:
-    """Raise `InputError` if a guess of the graded game breaks hard or strict mode."""
+    """Raise `InputError` if a guess of the graded game breaks hard or strict mode.
+
+    The message offers to leave out the option for that mode, `--hard` or `--strict`.
+    """
     if reason := why_illegal(turn.rules, turn.history, guess):
         mode_option = option(mode_of(turn.rules), True)
         raise InputError(f"{reason} Check the words, or leave out {mode_option}.")
@@ -222,12 +234,14 @@ def _graded_move(
 ) -> GradedMove:
     """Turn the verdict on one guess into its cost and its luck.
 
-    `guesses_to_go` is how many more guesses best play needs after the feedback that really came.
+    The cost is the guesses a game that it gives away against best play. The luck is how many its
+    feedback saved, against its average. `guesses_to_go` is how many more guesses best play needs
+    after the feedback that really came.
     """
     guess, feedback = after.turn.history[-1]
     candidates = before.count_candidates()
-    expected_guesses_to_go = verdict.played.mean - 1
-    extra_risk = verdict.played.risk - verdict.best.risk
+    expected_guesses_to_go = verdict.played.mean - 1  # the mean includes this guess
+    extra_risk = verdict.played.risk - verdict.best.risk  # a risk is the chance of losing
 
     return GradedMove(
         guess=guess,
@@ -247,7 +261,7 @@ def _judge_guess(turn: Turn, guess: str, chances: dict[str, float]) -> _Verdict:
 
     Both are first estimated. Exact figures replace the estimates only if both can be proven.
     """
-    forced_turn = turn.only([guess])
+    forced_turn = turn.only([guess])  # here, no other guess may be played
     good_choices = advise(turn, chances, n=_GUESSES_CONSIDERED)
     best = good_choices[0]
     [played] = advise(forced_turn, chances)
@@ -260,7 +274,9 @@ def _judge_guess(turn: Turn, guess: str, chances: dict[str, float]) -> _Verdict:
             played = proven_played
             proven = True
 
-    if played.price <= best.price:  # an estimate of best play can miss the best guess
+    # An estimate of best play can miss the best guess. A price is the mean number of guesses,
+    # plus a charge for the risk of losing.
+    if played.price <= best.price:
         best = played
 
     recommended = _word_to_recommend(best, played, good_choices, turn.rules.answers)
@@ -272,8 +288,11 @@ def _word_to_recommend(
 ) -> str:
     """Pick the word to name as best play, preferring one that a person would know.
 
-    That is a listed answer which beats the played guess and is about as good as the best; else
-    the played guess, if that is about as good; else the best guess, however obscure.
+    That is a listed answer which beats the played guess and is about as good as the best; else the
+    played guess, if that is about as good; else the best guess, however obscure.
+
+    `good_choices` are the other guesses to consider. A choice's price is its mean number of
+    guesses, plus a charge for the risk of losing.
     """
     better_choices = [
         choice for choice in (best, *good_choices) if choice.price < played.price - _ESTIMATE_ERROR
@@ -289,8 +308,11 @@ def _word_to_recommend(
 def _prove_best_choice(turn: Turn, chances: dict[str, float], estimate: Choice) -> Choice | None:
     """Return best play at this turn with exact figures, if a short search proves it.
 
-    Return None if the position is too big, or if the proven play is dearer than the `estimate`.
+    `chances` says how likely each secret is, and `estimate` is the best choice found without a
+    proof. Return None if the position is too big, if the search proves nothing, or if the proven
+    play has a higher price (mean guesses, plus a charge for the risk of losing).
     """
+    # Unequal chances make a proof slower, so the search is then allowed less.
     are_chances_equal = min(chances.values()) == max(chances.values())
     budget = _BUDGET_FOR_EQUAL_CHANCES if are_chances_equal else _BUDGET_FOR_UNEQUAL_CHANCES
     pairs = len(chances) * len(turn.rules.guesses)
@@ -354,12 +376,15 @@ def _read_typed_game(
 
 
 def _require_playable(word: str, rules: Rules, is_secret: bool) -> None:
-    """Raise `InputError` if a word of a typed game has the wrong length or is not allowed."""
+    """Raise `InputError` if a word of a typed game has the wrong length or is not allowed.
+
+    `is_secret` says that the word is the game's secret, which need not always be on the list.
+    """
     if len(word) != rules.length:
         raise InputError(f'"{word}" does not have {rules.length} letters. Check its spelling.')
     if word in allowed_words(rules):
         return
-    # Where only answers may be guessed, adding the secret to them allows it.
+    # If only answers may be guessed, an unlisted secret is taken for an answer that the list lacks.
     if is_secret and rules.answers == rules.guesses:
         return
     raise InputError(

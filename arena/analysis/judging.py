@@ -40,6 +40,7 @@ class JudgedMove:
     proven: bool
 
     def as_dict(self) -> JudgedMoveDict:
+        """The move as plain data, for the list of `positions` in a review."""
         return {
             "history": [[guess, feedback] for guess, feedback in self.history],
             "candidates": self.candidates,
@@ -70,7 +71,10 @@ class Judge(NamedTuple):
     progress: ProgressCallback
 
     def show_progress(self, count_done: Callable[[], int], total: int) -> None:
-        """While the pool works from now on, report `count_done()` out of this total."""
+        """Have the pool report to the progress callback, at each tick from now on.
+
+        It reports `count_done()` out of `total`, with "best play" as the label of the progress bar.
+        """
         self.pool.on_tick = lambda: self.progress(count_done(), total, "best play")
 
 

@@ -20,4 +20,5 @@ def cost_of_move(rules: Rules, history: History, guess: str) -> float:
 
 @lru_cache(maxsize=_CACHE_SIZE)
 def _best_play(rules: Rules, history: History) -> Solution[int]:
+    """Best play after this history. It is cached, as all guesses there are compared with it."""
     return solve(replay_history(opening_turn(rules), history))

@@ -55,7 +55,11 @@ class MoveVerdicts(NamedTuple):
 
 
 def judge_moves(name: str, games: Sequence[PlayedGame], rules: Rules, judge: Judge) -> MoveVerdicts:
-    """Judge each move of these games, which the entrant of this name played."""
+    """Set each move of these games beside the best one, for a review.
+
+    It returns the verdict on the whole round, the number of moves, and the guesses that each game
+    gave away. `name` is the entrant's, for a message, and `judge` has the workers that search.
+    """
     moves_by_game = [_moves_of(game) for game in games]
     moves_by_opener = _distinct_moves_by_opener(moves_by_game)
     if len(moves_by_opener) > _MANY_OPENERS:
@@ -65,6 +69,7 @@ def judge_moves(name: str, games: Sequence[PlayedGame], rules: Rules, judge: Jud
         )
 
     best_games = _play_best([game.secret for game in games], rules, judge)
+    # Best play's first move is the same in every game, so it is searched for only once.
     verdicts = _judge_each(moves_by_opener, best_games[0].opening, rules, judge)
 
     regret_by_game = [
@@ -98,7 +103,11 @@ def _distinct_moves_by_opener(games: list[list[_PlayedMove]]) -> list[list[_Play
 
 
 def _play_best(secrets: list[str], rules: Rules, judge: Judge) -> Sequence[_BestGame]:
-    """Have a worker play best play's games against these secrets."""
+    """Have a worker play against these secrets with best play, to get the cost to compare with.
+
+    There is one game for each distinct secret. The task's owner is `ARENA`, so that it runs in no
+    worker that an entrant has used.
+    """
     search = Collect(ARENA, _best_games, rules, secrets, timeout=judge.timeout)
     judge.show_progress(lambda: len(search.record.items), len(secrets))
     judge.pool.run_all([search])
@@ -108,7 +117,10 @@ def _play_best(secrets: list[str], rules: Rules, judge: Judge) -> Sequence[_Best
 def _judge_each(
     move_lists: list[list[_PlayedMove]], best_opening: Solution[int], rules: Rules, judge: Judge
 ) -> dict[_PlayedMove, JudgedMove]:
-    """Have workers set each move beside the best one. Each list of moves is one task."""
+    """Have workers set each move beside the best one. Each list of moves is one task.
+
+    `best_opening` is best play at the first move, which spares each task that long search.
+    """
     verdicts: dict[_PlayedMove, JudgedMove] = {}
     judge.show_progress(lambda: len(verdicts), sum(len(moves) for moves in move_lists))
     searches = (
@@ -122,14 +134,19 @@ def _judge_each(
 
 
 def _best_games(rules: Rules, secrets: list[str]) -> Iterator[_BestGame]:
-    """In a worker: best play's game against each distinct secret, costed for all its repeats."""
+    """In a worker: play each distinct secret with best play, and yield what that game costs.
+
+    The cost is multiplied by how often the secret occurs. Each game comes with best play at the
+    first move, so that the caller need not search for that again.
+    """
     repeats = Counter(secrets)  # on real days a secret may recur
     start = opening_turn(rules)
     turn = start
 
     def best_reply(games: referee.OpenGames, _rest_of_batch: object) -> Reply:
+        """Answer the referee with the best guess in the position that these games are in."""
         nonlocal turn
-        turn = turn_at_history(turn, games.history)
+        turn = turn_at_history(turn, games.history)  # reuses the last turn's work
         return Reply(guess=_best_play(turn).guess)
 
     for ended in referee.play(tuple(sorted(repeats)), best_reply, rules):
@@ -142,13 +159,19 @@ def _best_games(rules: Rules, secrets: list[str]) -> Iterator[_BestGame]:
 def _verdicts_on(
     moves: list[_PlayedMove], best_opening: Solution[int], rules: Rules
 ) -> Iterator[JudgedMove]:
-    """In a worker: each move beside the best. One that is as good as any is named as best."""
+    """In a worker: yield each move, set beside the best one in its position.
+
+    A move that is as good as any is itself named as best. `best_opening` is best play at the first
+    move, which has been searched for already.
+    """
     start = opening_turn(rules)
     for history, guess in moves:
         turn = replay_history(start, history)
         size = len(turn.candidates)
         best = _best_play(turn) if history else best_opening
         if guess == _FORFEIT:
+            # A forfeit loses every candidate's game, and each counts as one more than its guesses
+            # left.
             played = Solution(guess, total=size * (turn.guesses_left + 1), lost=size, proven=True)
             best = better_of(played, best)
         else:  # at the usual effort, as proving each poor opener takes many seconds
@@ -166,4 +189,5 @@ def _verdicts_on(
 
 @lru_cache(maxsize=4096)
 def _best_play(turn: Turn) -> Solution[int]:
+    """Best play from this turn, by a review's longer search. Cached, as games share positions."""
     return solve(turn, effort=REVIEW_EFFORT)

@@ -20,7 +20,12 @@ class OpenerJournal:
     def __init__(
         self, challenge: Challenge, entrant: Entrant | None, round_number: int, only: Sequence[str]
     ) -> None:
-        """The file is named for all that a score depends on, so only the same proof finds it."""
+        """Choose the file in which `openers --prove` keeps its scores, so that it can resume.
+
+        The name is a hash of all that a score depends on, so only the same proof finds the file.
+        `entrant` plays round `round_number` after each opener, or is None for best play. `only` has
+        the openers that the user named, if any.
+        """
         rules = challenge.rules
         facts: list[object] = [
             VERSION,
@@ -52,4 +57,5 @@ class OpenerJournal:
             file.write(b"".join(b"\n" + msgspec.json.encode(score) for score in scores))
 
     def delete(self) -> None:
+        """Delete the file of scores, once the proof is complete and there is nothing to resume."""
         self._path.unlink(missing_ok=True)

@@ -40,12 +40,13 @@ class OpenerScorer(ABC):
     most_openers_a_task: int
 
     def __init__(self, challenge: Challenge, options: OpenerOptions) -> None:
+        """Keep the challenge on which openers are to be scored, and the options of `openers`."""
         self._challenge = challenge
         self._options = options
 
     @abstractmethod
     def in_order_of_promise(self, pool: Pool) -> list[str]:
-        """Every allowed word, with the likeliest to be a good opener first."""
+        """Every allowed word, with the likeliest to be a good opener first, as sorted in `pool`."""
 
     @abstractmethod
     def new_task(self, words: Sequence[str], limit: int) -> Task[Any]:
@@ -56,7 +57,11 @@ class OpenerScorer(ABC):
         """The scores that a finished task has found. It raises if the task failed."""
 
     def _ordered_by(self, order: Callable[[Rules], Iterator[list[str]]], pool: Pool) -> list[str]:
-        """The one list of words that `order` yields, which a worker works out."""
+        """Have a worker sort the allowed words by their promise as openers, and return them.
+
+        `order` does the sorting. It is a generator, as a worker's function must be, and yields the
+        whole list as its only item.
+        """
         task = Collect(ARENA, order, self._challenge.rules)
         pool.run_all([task])
         if task.record.fault:
@@ -71,6 +76,11 @@ class BestPlayScorer(OpenerScorer):
     most_openers_a_task = 32  # once there are good scores to beat, most openers fail quickly
 
     def __init__(self, challenge: Challenge, options: OpenerOptions) -> None:
+        """Get ready to score openers by best play after them.
+
+        It raises `InputError` if the secrets are not the answers, or if the user asks for a proof
+        on lists that are too big for one.
+        """
         if challenge.secrets != challenge.rules.answers:
             raise InputError(
                 "Best play is defined on the answers. "
@@ -87,9 +97,15 @@ class BestPlayScorer(OpenerScorer):
         self._words_of: dict[Task[Any], Sequence[str]] = {}
 
     def in_order_of_promise(self, pool: Pool) -> list[str]:
+        """Every allowed word, with the best openers by a rough estimate first."""
         return self._ordered_by(openers_by_estimate, pool)
 
     def new_task(self, words: Sequence[str], limit: int) -> Task[Any]:
+        """A task, not yet run, that searches for best play after each of these openers.
+
+        A search may stop once its cost is known to reach `limit`. The user's timeout, if any,
+        applies to each opener.
+        """
         task = Collect(
             ARENA,
             score_openers,
@@ -97,17 +113,18 @@ class BestPlayScorer(OpenerScorer):
             list(words),
             limit,
             self._options["prove"],
-            timeout=self._options["timeout"] or 0,
+            timeout=self._options["timeout"] or 0,  # 0 is no limit
             is_timeout_per_item=True,
         )
-        self._words_of[task] = words
+        self._words_of[task] = words  # to name the opener at fault, if the task fails
         return task
 
     def scores_of(self, task: Task[Any]) -> list[OpenerScore]:
+        """The openers' scores from a finished search. If it failed, raise, naming the opener."""
         words = self._words_of.pop(task)
         scores: list[OpenerScore] = task.record.items
         if task.record.fault:
-            unscored = words[len(scores) :]
+            unscored = words[len(scores) :]  # they are scored in order
             word = unscored[0] if unscored else ""
             raise ArenaError(f'The search failed at "{word}": {task.record.fault}')
         return scores
@@ -120,6 +137,10 @@ class EntrantScorer(OpenerScorer):
     most_openers_a_task = 1
 
     def __init__(self, entrant: Entrant, challenge: Challenge, options: OpenerOptions) -> None:
+        """Get ready to score each opener by a round in which `entrant` plays on from it.
+
+        It raises `InputError` if the entrant's games cost money, or if its opener is already fixed.
+        """
         if entrant.traits.costs_money:
             raise InputError(
                 f"{entrant.name} would play for every opener, and its games cost money. "
@@ -134,10 +155,14 @@ class EntrantScorer(OpenerScorer):
         self._card_of: dict[Task[Any], Scorecard] = {}
 
     def in_order_of_promise(self, pool: Pool) -> list[str]:
+        """Every allowed word, with the openers that split the answers into most groups first."""
         return self._ordered_by(openers_by_group_count, pool)
 
     def new_task(self, words: Sequence[str], limit: int) -> Task[Any]:
-        """A match of the whole round, in which the entrant opens with the one word given."""
+        """A match of the whole round, in which the entrant opens with the one word given.
+
+        `limit`, the cost at which a search could stop, is not used: a round is always played out.
+        """
         [word] = words
         card = Scorecard(
             _with_opener(self.entrant, word),
@@ -148,10 +173,14 @@ class EntrantScorer(OpenerScorer):
         )
         match = MatchQueue(card).next_match()
         assert match
-        self._card_of[match] = card
+        self._card_of[match] = card  # to read the score from, once the match has run
         return match
 
     def scores_of(self, task: Task[Any]) -> list[OpenerScore]:
+        """A list of one score: the cost of the entrant's round after this finished match's opener.
+
+        It raises `ArenaError` if the entrant failed.
+        """
         card = self._card_of.pop(task)
         card.finish_match(cast(Match, task))
         if error := why_given_up(card, advise_forfeit=False):
@@ -159,11 +188,16 @@ class EntrantScorer(OpenerScorer):
         [played] = card.rounds()
         word = card.entrant.options[OPENER]
         cost = as_cost(played.lost, played.total)
+        # `reached`: real play has this cost, so it is no mere bound. `exact`: no luck went into it.
         return [OpenerScore(word, cost, reached=True, exact=card.chance == "none")]
 
 
 def _with_opener(entrant: Entrant, word: str) -> Entrant:
-    """The entrant with this opener among its options, and in the spec that hints will show."""
+    """A copy of the entrant that has `word` as its fixed first guess.
+
+    Its spec, if it has one, gets the option too, so that a command in an error's hint plays the
+    same game.
+    """
     options = entrant.options | {OPENER: word}
     spec = parse_spec(entrant.spec)._replace(options=options).as_text() if entrant.spec else ""
     return replace(entrant, options=options, spec=spec)

@@ -64,6 +64,10 @@ class OpenerRanking:
     """Whether every opener was tried: all that were named, or else all the allowed words."""
 
     def as_dict(self) -> OpenersDict:
+        """The ranking as `arena.openers` returns it.
+
+        It is proven if every opener was tried, and no score rests on luck or on a shortened search.
+        """
         is_proven = self.is_exact and self.is_complete
         return {"openers": self.openers, "proven": is_proven, "tried": self.tried}
 
@@ -71,7 +75,11 @@ class OpenerRanking:
 def rank_openers(
     wanted: EntrantArgument | None, options: OpenerOptions, progress: ProgressCallback | None
 ) -> OpenerRanking:
-    """The best openers for the entrant that `wanted` names, or else for best play."""
+    """The best openers for the entrant that `wanted` names, or else for best play.
+
+    With the option `prove`, every opener is scored in full. Otherwise those that the option `only`
+    names are scored, or else a shortlist of the most promising.
+    """
     challenge = set_up_without_days(options, "openers")
     named = _named_openers(options, challenge.rules)
     top = options["top"] or len(named) or DEFAULT_TOP
@@ -103,7 +111,10 @@ def rank_openers(
 
 
 def _named_openers(options: OpenerOptions, rules: Rules) -> list[str]:
-    """The words of the option `only`, checked and without repeats. Empty if it is not given."""
+    """The openers that the user named with the option `only`, checked and without repeats.
+
+    They come as a collection or as "crane,slate". The list is empty if the option is not given.
+    """
     only = options["only"]
     if only is None:
         return []
@@ -114,6 +125,7 @@ def _named_openers(options: OpenerOptions, rules: Rules) -> list[str]:
 
 
 def _as_opener_dict(score: OpenerScore, challenge: Challenge) -> OpenerDict:
+    """An opener's line in a ranking: its total of guesses, its lost games, and its mean score."""
     lost, total = lost_and_total(score.cost)
     mean = round(total / len(challenge.secrets), 4)
     return {"word": score.word, "total": total, "lost": lost, "mean": mean}
@@ -125,6 +137,10 @@ class _OpenerSearch:
     def __init__(
         self, scorer: OpenerScorer, pool: Pool, top: int, progress: ProgressCallback
     ) -> None:
+        """Get ready to find the `top` best openers, by running `scorer`'s tasks on `pool`.
+
+        `progress` is told how many openers have been scored so far.
+        """
         self._scorer = scorer
         self._pool = pool
         self._top = top
@@ -139,7 +155,11 @@ class _OpenerSearch:
         return all(score.exact for score in self.scores.values())
 
     def prove(self, words: list[str], journal: OpenerJournal) -> None:
-        """Score all these openers in full. Any that the journal has settled are skipped."""
+        """Score all these openers, so that the ranking is proven.
+
+        `journal` is a file that keeps the scores until the end, so that a stopped proof can resume.
+        Openers that it has settled already are skipped.
+        """
         self._add_scores(journal.read())
         unsettled = [word for word in words if not self._is_settled(word)]
         if len(unsettled) < len(words):
@@ -159,15 +179,18 @@ class _OpenerSearch:
         while len(self.scores) < len(words := worth_trying()):
             wave = [word for word in words if word not in self.scores]
             if not self._scorer.entrant:  # an entrant's round takes no notice of the limit
+                # Each wave doubles the number scored, so the limit tightens early on.
                 wave = wave[: max(len(self.scores), self._top)]
             for _ in self._score(wave, len(words), fixed_limit=self._limit):
-                pass
+                pass  # `_score` keeps the scores itself
 
     def shortlist(self, by_promise: list[str]) -> list[str]:
         """The openers worth scoring, given the scores so far: mostly, the top of `by_promise`.
 
-        If best play has been exact so far, scores are cheap. Then the leaders' anagrams are added,
-        and the list goes twice as far down as the first place of any leader's letters.
+        `by_promise` has every word, with the likeliest good openers first. If the scores are for
+        best play and have all been exact, they are cheap, and the list is longer. It then has the
+        anagrams of the best openers so far, which score alike. It also goes twice as far down
+        `by_promise` as was needed to meet each of those sets of letters.
         """
         letters = [anagram_key(word) for word in by_promise]
         count = max(_SHORTLIST, _SHORTLIST_PER_PLACE * self._top)
@@ -185,13 +208,15 @@ class _OpenerSearch:
     def _score(
         self, words: Sequence[str], total: int, fixed_limit: int | None = None
     ) -> Iterator[list[OpenerScore]]:
-        """Score these openers, and yield each task's scores once they are among ours.
+        """Score these openers on the pool, keep the scores, and yield each task's as it ends.
 
-        Each must beat `fixed_limit`, or else the leaders of the moment. `total` is for progress.
+        A search may give up on an opener whose cost reaches `fixed_limit` or, without that, a cost
+        that would keep it out of the top so far. `total` is for the progress bar.
         """
         waiting = deque(words)
 
         def next_task() -> Task[Any] | None:
+            """A task for the next few waiting openers, or None if there are no more."""
             if not waiting:
                 return None
             count = min(len(waiting), self._openers_per_task)
@@ -206,29 +231,43 @@ class _OpenerSearch:
             self._show_progress(total)
 
     def _add_scores(self, scores: list[OpenerScore]) -> None:
-        """Keep these scores. Those that were worked out in full compete for the lead."""
+        """Keep these openers' scores, and update `leaders`, the `top` best so far.
+
+        Only a score that real play has `reached` can lead. Any other is just a lower bound.
+        """
         self.scores |= {score.word: score for score in scores}
         contenders = set(self.leaders) | {score for score in scores if score.reached}
         self.leaders = sorted(contenders, key=lambda score: (score.cost, score.word))[: self._top]
 
     def _is_settled(self, word: str) -> bool:
-        """Whether this opener has its full score, or is already known to be out of the top."""
+        """Whether this opener has its full score, or is already known to be out of the top.
+
+        If so, a resumed proof can skip it. A score that is not `reached` is a lower bound.
+        """
         score = self.scores.get(word)
         return score is not None and (score.reached or score.cost >= self._limit)
 
     @property
     def _limit(self) -> int:
-        """The least cost that keeps an opener out of the top. A tie for last place is in."""
+        """The least cost that keeps an opener out of the top. A tie for last place is in.
+
+        A search may give up on an opener at this cost. Until the top is full, there is no limit.
+        """
         if len(self.leaders) < self._top:
             return INFINITE
         return self.leaders[-1].cost + 1
 
     @property
     def _openers_per_task(self) -> int:
-        """How many openers to put in the next task: one at first, and more later on."""
+        """How many openers to put in the next task: one at first, and more as scores come in.
+
+        Once many are scored for each place in the ranking, the leaders are hard to beat. Most
+        searches are then too short to be worth a task each.
+        """
         grown = len(self.scores) // self._top // _SCORES_PER_PLACE_FOR_GROWTH
         return max(1, min(grown, self._scorer.most_openers_a_task))
 
     def _show_progress(self, total: int) -> None:
+        """Report how many of `total` openers have been scored, and the best one so far."""
         best = f"best: {self.leaders[0].word}" if self.leaders else ""
         self._progress(len(self.scores), total, best)

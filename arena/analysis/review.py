@@ -60,13 +60,18 @@ class _RoundUnderReview(NamedTuple):
 
     @property
     def is_complete(self) -> bool:
+        """Whether the round has a game for every secret or day of the challenge."""
         return len(self.played.games) == len(self.challenge.secret_by_key)
 
 
 def play_and_review(
     wanted: EntrantArgument, options: ReviewOptions, progress: ProgressCallback
 ) -> ReviewDict:
-    """Have an entrant play the one round that the options name, and review that."""
+    """Have an entrant play the one round that the options name, and review that.
+
+    A review lists the moves that give guesses away against best play. It raises `ArenaError` if the
+    entrant fails.
+    """
     challenge = set_up_without_days(options, "review")
     number = options["round"]
     with (
@@ -94,6 +99,7 @@ def review_stored(
     if not played.games:
         raise InputError(f"{row.name} finished no game of that round. {row.error}")
 
+    # The rules come from the result, so any rule option that the user gives must agree with them.
     stored_flags = as_flags(result.challenge.options | {"seed": row.seed})
     for flag in as_flags(options):
         if flag not in stored_flags:
@@ -107,14 +113,18 @@ def review_stored(
 
 
 def _row_called(name: str, result: ResultData) -> EntrantResult:
-    """The result's row of this name, or else the row that was entered so, as by a file's name."""
+    """The result's row with this name, or else the one whose spec it is, such as "mine.py"."""
     row_names = {row.spec: row.name for row in result.entrants}
     row_names |= {row.name: row.name for row in result.entrants}
     return result.entrant(row_names.get(name, name))
 
 
 def _review(subject: _RoundUnderReview, judge: Judge) -> ReviewDict:
-    """Review a round as a decision tree if it is a whole one, and else move by move."""
+    """Review a round against best play: as one decision tree if it is one, else move by move.
+
+    Only a function's complete round without forfeits is a tree. A generator, or any entrant on real
+    days, may play one position differently in different games.
+    """
     is_tree = not (subject.row.game_by_game or subject.played.forfeited or subject.challenge.days)
     if is_tree and subject.is_complete:
         return _review_as_tree(subject, judge)
@@ -122,7 +132,11 @@ def _review(subject: _RoundUnderReview, judge: Judge) -> ReviewDict:
 
 
 def _review_as_tree(subject: _RoundUnderReview, judge: Judge) -> ReviewDict:
-    """The review of a function's whole round, whose regrets add up to `total - optimum`."""
+    """Review a function's whole round as a decision tree, judging each position once.
+
+    The guesses that its mistakes give away add up to its total less that of best play. The `notes`
+    are caveats to print below the review.
+    """
     challenge = subject.challenge
     verdict = judge_tree(subject.played.games, challenge, judge)
     notes = []
@@ -136,7 +150,11 @@ def _review_as_tree(subject: _RoundUnderReview, judge: Judge) -> ReviewDict:
 
 
 def _review_move_by_move(subject: _RoundUnderReview, judge: Judge) -> ReviewDict:
-    """The review of any games. It adds the mean regret, which has the secrets' luck taken out."""
+    """Review games that form no whole decision tree, by setting each move beside the best one.
+
+    The review also has the mean regret: the guesses given away against best play, averaged over the
+    candidates, which takes out the luck of the secrets. The `notes` are caveats for the reader.
+    """
     games = subject.played.games
     rules = subject.challenge.rules
     verdicts = judge_moves(subject.row.name, games, rules, judge)
@@ -145,6 +163,7 @@ def _review_move_by_move(subject: _RoundUnderReview, judge: Judge) -> ReviewDict
         notes.append(f"It is unfinished, so this counts its {counted(len(games), 'game')} alone.")
 
     regrets = verdicts.regret_by_game
+    # The mean has a 95% interval only if some answers were not played.
     is_sample = len(games) < len(rules.answers)
     ci95 = half_width(regrets) if is_sample else None
 
@@ -157,7 +176,11 @@ def _review_move_by_move(subject: _RoundUnderReview, judge: Judge) -> ReviewDict
 
 
 def _summary(subject: _RoundUnderReview, verdict: RoundVerdict, notes: list[str]) -> ReviewDict:
-    """The keys that every review has. It adds notes on losses and on unproven positions."""
+    """What every review has: the totals beside best play's, and the mistakes, worst first.
+
+    `notes` are the caveats to print below the review. Those on lost games and on unproven positions
+    are added to that list.
+    """
     if subject.played.lost:
         notes.append(
             f"A lost game counts as {subject.challenge.rules.max_guesses + 1}. Best play avoids "

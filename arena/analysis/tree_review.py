@@ -40,7 +40,11 @@ class _Subtree(NamedTuple):
 
 
 def judge_tree(games: Sequence[PlayedGame], challenge: Challenge, judge: Judge) -> RoundVerdict:
-    """Judge every position of these games, which must be a function's whole round."""
+    """Compare every position of these games with best play, in a worker, for a review.
+
+    The games must be a function's whole round, so that they form one decision tree. It returns best
+    play's cost, the mistakes, and the positions where best play is not proven.
+    """
     search = Collect(ARENA, _judged_positions, games, challenge, timeout=judge.timeout)
     judge.show_progress(
         lambda: sum(position.games_ended for position in search.record.items), len(games)
@@ -58,7 +62,11 @@ def judge_tree(games: Sequence[PlayedGame], challenge: Challenge, judge: Judge) 
 def _judged_positions(
     games: Sequence[PlayedGame], challenge: Challenge
 ) -> Iterator[_JudgedPosition]:
-    """In a worker: a verdict on each position of these games, after those on the ones below it."""
+    """In a worker: yield a verdict on each position of these games, against best play.
+
+    The games form a decision tree. A position comes after all that follow from it, so the opening
+    is last.
+    """
     rules = challenge.rules
     moves, _ = replay_games(games, rules)
     # Best play is told the secrets, so that it is scored on the very games that were played.
@@ -69,13 +77,15 @@ def _judged_positions(
 def _judge_from(turn: Turn, moves: Moves) -> Generator[_JudgedPosition, None, _Subtree]:
     """Yield verdicts on the positions below this turn and then on the turn, and return best play.
 
-    The move played is a mistake if, even with best play after it, it costs more than another move.
+    `moves` has the guess that the entrant played after each history. That move is a mistake if,
+    even with best play after it, it costs more than another move. The return value has best play's
+    cost from this turn, and whether that is proven here and everywhere below.
     """
     guess = moves[turn.history]
     candidate_count = len(turn.candidates)
     cost_after_guess = candidate_count  # each candidate's game spends one guess here
     is_all_proven = True
-    games_ended = 0
+    games_ended = 0  # only for showing progress
     for feedback, group in turn.split(guess).items():
         if is_win(feedback):
             games_ended += len(group)
@@ -89,6 +99,7 @@ def _judge_from(turn: Turn, moves: Moves) -> Generator[_JudgedPosition, None, _S
 
     best = solve(turn, effort=REVIEW_EFFORT)
     is_all_proven = is_all_proven and best.proven
+    # An unproven search may have missed play as good as the entrant's move.
     best_cost = min(cost_after_guess, as_cost(best.lost, best.total))
     mistake = None
     if best_cost < cost_after_guess:

@@ -32,13 +32,16 @@ class Trial(NamedTuple):
 
 def trials_for(entrant: Entrant, challenge: Challenge) -> list[Trial]:
     """The trials that suit this entrant, made from the user's challenge. The plainest is first."""
+    # Stored games exist for one challenge only.
     if is_games_file(entrant.source):
         return [Trial("the given rules", challenge)]
     few_games = replace(challenge, secrets=sample_words(challenge.secrets, _GAMES, seed=0))
+    # More trials would cost money, or would change rules of which the entrant is not told.
     if entrant.traits.costs_money or not entrant.traits.told_rules:
         return [Trial("the given rules", few_games)]
 
     normal = challenge_in_mode(few_games, Mode.NORMAL)
+    # A trial's third argument is advice for an entrant that fails it.
     trials = [
         Trial("normal mode", normal),
         Trial(
@@ -58,7 +61,11 @@ def trials_for(entrant: Entrant, challenge: Challenge) -> list[Trial]:
 
 
 def _secrets_off_the_list(challenge: Challenge) -> Trial:
-    """A trial whose secrets are allowed guesses but not listed answers, as on a live site."""
+    """A trial whose secrets are allowed guesses but not listed answers, as on a live site.
+
+    It catches a strategy that takes every candidate for a listed answer. The text is advice for one
+    that fails.
+    """
     unlisted = tuple(sorted(set(challenge.rules.guesses) - set(challenge.rules.answers)))
     return Trial(
         "secrets off the list",
@@ -69,7 +76,11 @@ def _secrets_off_the_list(challenge: Challenge) -> Trial:
 
 
 def _made_up_days(challenge: Challenge) -> Trial:
-    """A trial of days on which two answers return, after a day whose answer is not allowed."""
+    """A trial on invented days, which catches a strategy that assumes too much of `turn.past`.
+
+    The first two answers return on later days. The day before the first game has an answer that is
+    no allowed word. The dates themselves are arbitrary.
+    """
     words = challenge.secrets[:_GAMES_OF_AN_ODD_KIND]
     first_day = date(2000, 1, 2)
     puzzles = {first_day - timedelta(days=1): "?" * challenge.rules.length}
@@ -85,8 +96,13 @@ def _made_up_days(challenge: Challenge) -> Trial:
 
 
 def _another_word_length(usual_length: int) -> Trial:
-    """A trial on words of another length, which are cut from the shipped answers."""
+    """A trial that catches a strategy with fixed words, or a fixed word length.
+
+    Its words are shipped answers, cut to a length other than `usual_length`, the length of the
+    user's words.
+    """
     length = 3 if usual_length == 4 else 4
+    # The list has several times as many words as there are games, whose secrets are a sample of it.
     words = sample_words(shipped.answers("nyt"), 5 * _GAMES, seed=0)
     return Trial(
         "another word length",

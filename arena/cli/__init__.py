@@ -57,9 +57,13 @@ def arena() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
-    """Run a command and exit. Any error of the user's or the system's becomes one message."""
+    """Run a command and exit. Any error of the user's or the system's becomes one message.
+
+    `arguments` are the words after "arena", by default those of this process.
+    """
     _tune_interpreter()
     try:
+        # Without `standalone_mode`, click returns the command's exit code and lets errors through.
         exit_code = arena.main(arguments, "arena", standalone_mode=False)
         sys.exit(exit_code or 0)
     except click.ClickException as error:
@@ -77,10 +81,16 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
 
 def _tune_interpreter() -> None:
-    """Set Python up for speed. The library leaves that alone, as the process is not its own."""
-    gc.set_threshold(100_000)  # games are many and lasting, and the collector would revisit them
-    atexit.register(gc.freeze)  # and would free them one by one as Python exits
-    sys.setswitchinterval(0.0005)  # or one referee's thread would keep another's entrant waiting
+    """Tune the garbage collector and thread switching, to make a command faster.
+
+    Only the command line does this. As a library, arena leaves its caller's process as it is.
+    """
+    # Collect rarely: games are many and lasting, and the collector would keep revisiting them.
+    gc.set_threshold(100_000)
+    # Do not free them one by one as Python exits.
+    atexit.register(gc.freeze)
+    # Switch threads often, or one referee's thread would keep another's entrant waiting.
+    sys.setswitchinterval(0.0005)
 
 
 def _report_system_error(error: OSError) -> None:

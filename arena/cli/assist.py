@@ -24,6 +24,7 @@ def assist(entrant: str | None, form: str, **flags: object) -> int:
 
     The first suggestion is ENTRANT's, by default that of likely.
     """
+    # `form` is the value of --format. The exit code is 1 only for a lost game.
     from arena.cli.assist_dialogue import AssistDialogue, PersonQuit
     from arena.live.session import LiveSession
 

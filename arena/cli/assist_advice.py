@@ -27,7 +27,10 @@ def advice_text(advice: Advice, turn: Turn) -> str:
 
 
 def all_words_text(answers: list[LikelyAnswer]) -> str:
-    """Lay out every word that remains, with its chance, in as many columns as fit."""
+    """Lay out every word that remains, with its chance, in as many columns as fit.
+
+    A star marks a word that has been the answer on an earlier day.
+    """
     cells = []
     for answer in answers:
         star = "*" if answer["played"] else " "
@@ -46,7 +49,10 @@ def all_words_text(answers: list[LikelyAnswer]) -> str:
 
 
 def _guesses_table(choices: list[Choice]) -> str:
-    """Lay out the suggested guesses, with their risk of losing only if some guess has one."""
+    """Lay out the suggested guesses: the mean guesses to go, and the chance of winning at once.
+
+    The risk of losing gets a column only if some guess has one. A > aligns its column right.
+    """
     columns = {
         "guess": [choice.guess for choice in choices],
         ">guesses to go": [f"{choice.mean:.2f}" for choice in choices],
@@ -58,7 +64,10 @@ def _guesses_table(choices: list[Choice]) -> str:
 
 
 def _answers_table(answers: list[LikelyAnswer]) -> str:
-    """Lay out the likeliest answers, with dates only if one has been the answer before."""
+    """Lay out the likeliest answers with their chances. A > aligns its column right.
+
+    If any has been the answer before, a column gives the date on which it was last played.
+    """
     columns = {
         "likeliest": [answer["word"] for answer in answers],
         ">chance": [_percent(answer["chance"]) for answer in answers],

@@ -33,15 +33,19 @@ class AssistDialogue:
     """Suggests guesses to a person at the terminal, and records in the game what they report."""
 
     def __init__(self, game: LiveGame, on_stderr: bool) -> None:
-        """With `on_stderr` the dialogue leaves stdout free, as `--format json` needs."""
+        """Set up the conversation of `arena assist`, which records a person's moves in `game`.
+
+        With `on_stderr` it leaves stdout free, as `--format json` needs.
+        """
         self._game = game
         self._on_stderr = on_stderr
+        # The date on which each word was last the answer, to show beside it.
         self._last_played = {word: str(day) for day, word in game.earlier_answers.items()}
         self.advice_by_move: list[Advice] = []
         """The advice that was shown at each move, less the moves that were undone."""
 
     def begin(self) -> None:
-        """Get stdin ready for pasted squares, and tell the person what they can type."""
+        """Get stdin ready for feedback pasted as emoji squares, and say what can be typed."""
         if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
             with suppress(OSError):  # Windows reads a pipe in a code page that has no squares
                 sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
@@ -50,7 +54,8 @@ class AssistDialogue:
     def suggest_guess(self, guess: str, turn: Turn) -> None:
         """Show the advice for a move, and read lines until the person has changed the game.
 
-        They change it with a row's colours, an undo or a rejected word. Raises `PersonQuit` if
+        `guess` is the entrant's suggestion. They change the game by typing a guess's feedback, by
+        undoing a move, or by reporting that the real game rejected the word. Raises `PersonQuit` if
         they quit instead, or if the input ends.
         """
         self._show_advice(guess, turn)
@@ -83,8 +88,9 @@ class AssistDialogue:
                         self._tell(str(error))
 
     def _show_advice(self, entrant_guess: str, turn: Turn) -> None:
-        """Show the advice for this turn, and keep it in place of any for this or a later move."""
+        """Show the advice for this turn, led by the entrant's guess, and keep it for the JSON."""
         advice = advice_for(turn, entrant_guess, self._last_played)
+        # After an undo or a rejected word, there is old advice for this move or later ones.
         del self.advice_by_move[len(turn.history) :]
         self.advice_by_move.append(advice)
         self._tell(f"\n{advice_text(advice, turn)}")
@@ -92,7 +98,8 @@ class AssistDialogue:
     def _record_row(self, guess: str, feedback: str, turn: Turn) -> None:
         """Add a row that the person typed to the game, and show it as tiles.
 
-        Raises `InputError` if no word fits the colours. A guess that breaks the mode is only
+        A row is a guess with its feedback. Raises `InputError` if no word fits the colours, unless
+        they are a win with a word that our list lacks. A guess that breaks the mode is only
         remarked on, since the real game has taken it.
         """
         history = (*turn.history, (guess, feedback))
@@ -119,7 +126,10 @@ class AssistDialogue:
 
 
 def _prompt(guess: str) -> str:
-    """Read a line, with the guess as the prompt. Raise `PersonQuit` if the input has ended."""
+    """Read a line from the person, with the suggested guess as the prompt, on stderr.
+
+    It raises `PersonQuit` if the input has ended.
+    """
     click.echo(f"{printable(guess)}> ", nl=False, err=True)
     line = sys.stdin.readline()
     if not line:

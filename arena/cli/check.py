@@ -26,6 +26,7 @@ def check(entrant: str, form: str, **flags: Any) -> int:
     It plays in hard mode, against secrets that are not among the answers and on another word
     length, and it is tested for hidden state.
     """
+    # `form` is the value of --format. The exit code is 1 if any fault is found.
     from arena.analysis.checking import check_entrants
 
     if flags["timeout"] is None:
@@ -46,6 +47,7 @@ def check(entrant: str, form: str, **flags: Any) -> int:
 
 
 def _as_json(finding: Finding) -> dict[str, str | None]:
+    """How one trial went, as `arena check --format json` prints it. `fault` is None for a pass."""
     return {"strategy": finding.strategy, "trial": finding.trial, "fault": finding.fault_and_hint}
 
 

@@ -32,11 +32,13 @@ def command(
 ) -> Callable[[Callable[..., Any]], click.Command]:
     """A decorator that makes a function into the command `arena NAME`.
 
-    The command gets a flag for each option of the class `options`, except those named in `but`. If
-    there are `formats`, it gets `--format` too, which the function takes as `form`.
+    The command gets a flag for each option of the TypedDict `options`, except those named in `but`.
+    If there are `formats`, it gets `--format` too, which the function takes as `form`. `epilog` is
+    the text at the end of its `--help`.
     """
 
     def decorate(function: Callable[..., Any]) -> click.Command:
+        """Make the click command that runs `function`, with the shared flags and `--format`."""
         made = click.command(name, cls=Command, epilog=epilog)(function)
         if options:
             for keyword, option in declared_options(options).items():
@@ -50,21 +52,25 @@ def command(
 
 
 def was_given(name: str) -> bool:
-    """Whether the user typed this parameter of the running command, or left it at its default."""
+    """Whether the user typed this parameter of the running command. If not, it has its default."""
     return click.get_current_context().get_parameter_source(name) is not ParameterSource.DEFAULT
 
 
 def _format_flag(formats: tuple[str, ...]) -> click.Option:
-    """The flag `--format`, with these choices. The first is the default."""
+    """The flag `--format`, which a command takes as `form`. The first choice is the default."""
     return click.Option(
         ["--format", "form"], type=click.Choice(formats), default=formats[0], help="What to print."
     )
 
 
 class Flag(click.Option):
-    """An option from options.py, as a flag. Its bounds are checked by the library, not by click."""
+    """An option from options.py, as a flag."""
 
     def __init__(self, keyword: str, option: Option) -> None:
+        """Make the command-line flag for the library's option `keyword`, from its declaration.
+
+        click only converts the text. The library checks the bounds, as it does for a Python call.
+        """
         name = flag(keyword)
         settings: dict[str, Any]
         if option.kind is bool and option.default is None:  # it may be on, off or left open
@@ -72,7 +78,7 @@ class Flag(click.Option):
             settings = {"default": None}
         elif option.kind is bool:
             settings = {"is_flag": True}
-        elif option.if_bare is not None:  # its value is optional
+        elif option.if_bare is not None:  # the flag may come with no value, and then means this
             settings = {"is_flag": False, "flag_value": option.if_bare}
         elif option.kind is str and option.choices:
             settings = {"type": click.Choice(option.choices), "default": option.default}
@@ -81,14 +87,19 @@ class Flag(click.Option):
 
         names = [option.short, name] if option.short else [name]
         super().__init__(names, metavar=option.metavar, help=option.help, **settings)
-        self.section = option.section
+        self.section = option.section  # its heading in `--help`
 
 
 class Command(click.Command):
     """One of arena's commands. While it runs, only `console` reaches stdout."""
 
     def invoke(self, ctx: click.Context) -> Any:
-        """Run the command's function, with all that it needs around it."""
+        """Run the command's function, within the set-up that every command shares.
+
+        Stdout is kept for the command's own output, and messages spell options as flags. Workers
+        are started if it needs them. If it may confine entrants, a person at the terminal can be
+        asked whether a folder holds their own code.
+        """
         with console.reserved(ctx), options_as_flags(), ExitStack() as stack:
             if _uses_workers(ctx.params):
                 self._prepare_for_workers(ctx, stack)
@@ -112,22 +123,29 @@ class Command(click.Command):
                     formatter.write_dl(rows)
 
     def _prepare_for_workers(self, ctx: click.Context, stack: ExitStack) -> None:
-        """Start the pool before the command's slow imports, and see that a `kill` closes it."""
+        """Start the pool of workers now, so that it loads while the command does its slow imports.
+
+        Until `stack` closes, a `kill` unwinds the command as Ctrl-C does, so that the pool is
+        closed.
+        """
         from arena.matches import WORKER_MODULES
         from arena.plugins.confined.trust import may_confine
         from arena.workers.jobs import pool_started_early
 
+        # A sandbox is slow to start, so it is started early too if the entrants seem to need one.
         expects_confined = may_confine(self._arguments(ctx), ctx.params["sandbox"])
         stack.enter_context(interrupt_on_termination())
         stack.enter_context(pool_started_early(WORKER_MODULES, expects_confined))
+        # Without a number of workers, let the machine's cores and memory decide.
         ctx.params["jobs"] = ctx.params["jobs"] or "auto"
 
     def _arguments(self, ctx: click.Context) -> list[object]:
-        """All that the user typed besides options, such as the entrants."""
+        """The values of the command's positional arguments, such as entrants, in one flat list."""
         arguments: list[object] = []
         for parameter in self.params:
             if isinstance(parameter, click.Argument):
                 value = ctx.params[str(parameter.name)]
+                # An argument that takes any number of values comes as a tuple.
                 arguments += value if isinstance(value, tuple) else [value]
         return arguments
 
@@ -149,6 +167,10 @@ class CommandsByTopic(click.Group):
     """A group whose help lists its commands by what the reader wants to do."""
 
     def __init__(self, *, topics: Mapping[str, list[click.Command]], **settings: Any) -> None:
+        """Make a group of commands. `topics` has each heading of `--help`, with its commands.
+
+        `settings` are passed on to `click.Group`.
+        """
         every_command = [member for members in topics.values() for member in members]
         super().__init__(commands=every_command, **settings)
         self._topics = topics
@@ -157,6 +179,7 @@ class CommandsByTopic(click.Group):
         """In `--help`, list the commands under their topics, in one column across all of them."""
         width = max(len(name) for name in self.commands)
         for heading, members in self._topics.items():
+            # The limit on characters is high, so that click cuts no summary short.
             rows = [
                 (f"{member.name:<{width}}", member.get_short_help_str(limit=200))
                 for member in members
@@ -166,7 +189,10 @@ class CommandsByTopic(click.Group):
 
 
 def _uses_workers(params: Mapping[str, Any]) -> bool:
-    """Whether a command with these parameters will start worker processes on this machine."""
+    """Whether a command with these parameters will start worker processes on this machine.
+
+    Only a command with `--jobs` does. `--jobs 0` means none, unless `--scheduler` names a cluster.
+    """
     if "jobs" not in params:
         return False
     return params["jobs"] != 0 or bool(params.get("scheduler"))

@@ -33,7 +33,11 @@ _STAND_INS = dict(zip("·▁▂▃▄▅▆▇█─🟩🟨⬛±†", " ..::||#
 
 @contextmanager
 def reserved(context: click.Context) -> Iterator[None]:
-    """Within this block only this module reaches stdout, and arena's log goes to stderr."""
+    """Keep stdout for a command's own output, so that a plugin's prints cannot spoil its data.
+
+    Within the block, those prints and arena's log go to stderr. The real stdout is stored in the
+    command's click `context`, where this module's functions find it.
+    """
     with _reserved_stdout() as real_stdout, _logging_to_stderr():
         context.meta[_REAL_STDOUT] = real_stdout
         yield
@@ -46,14 +50,14 @@ def show(text: str = "") -> None:
 
 
 def paragraph(text: str, indent: str = "") -> None:
-    """Print a text, which may be a user's, wrapped to the terminal's width."""
+    """Print a text, which may be a user's, wrapped to the terminal. `indent` begins each line."""
     from arena.report.text_layout import wrap
 
     show("\n".join(wrap(indent + printable(text), indent)))
 
 
 def table(columns: str, rows: Sequence[Sequence[object]]) -> None:
-    """Print a table. `columns` is as for `table_text`."""
+    """Print a table. `columns` has the headings, as in "name,>total", where > aligns right."""
     show(table_text(columns, rows))
 
 
@@ -90,6 +94,7 @@ def write(document: str, for_people: bool = False) -> None:
 
 
 def write_json(data: object) -> None:
+    """Print data as JSON on stdout. An object such as a dataclass is written as its attributes."""
     show(json.dumps(data, indent=2, default=vars))
 
 
@@ -97,9 +102,8 @@ def say(message: str) -> None:
     """Print a message on stderr, clear of any progress bar, and with no API key in it."""
     text = printable_lines(without_keys(message))
     with suppress(OSError):  # there is nowhere left to report that
-        if tqdm_module := sys.modules.get(
-            "tqdm"
-        ):  # without it there is no bar, so it is not imported
+        # Unless tqdm is loaded already there is no bar, so it is not imported here.
+        if tqdm_module := sys.modules.get("tqdm"):
             tqdm_module.tqdm.write(text, file=sys.stderr)
         else:
             sys.stderr.write(f"{text}\n")
@@ -120,11 +124,13 @@ def in_colour() -> bool:
 def progress_bar(unit: str) -> Iterator[ProgressCallback | None]:
     """A `progress` callback for a library function, or None if stderr is no terminal.
 
-    The bar appears at the first call, and is cleared when the block ends.
+    `unit` names what is counted, such as "games". The bar appears at the first call, and is cleared
+    when the block ends.
     """
     bar = None
 
     def update(done: int, total: int, remark: str) -> None:
+        """Show `done` out of `total`, labelled with `remark`. The first call makes the bar."""
         from tqdm import tqdm
 
         nonlocal bar
@@ -161,7 +167,11 @@ def _writing() -> Iterator[TextIO]:
 
 @contextmanager
 def _reserved_stdout() -> Iterator[TextIO]:
-    """The real stdout. Meanwhile all else that writes there, C code too, goes to stderr."""
+    """Yield the real stdout. Meanwhile all else that writes there, C code too, goes to stderr.
+
+    So a plugin's prints cannot spoil a command's output. The yielded stream writes a plain stand-in
+    for any character that the console cannot encode.
+    """
     codecs.register_error("stand_ins", _with_stand_ins)
     sys.stdout.flush()
     real_descriptor = os.dup(_STDOUT)
@@ -191,7 +201,11 @@ def _reserved_stdout() -> Iterator[TextIO]:
 
 
 def _with_stand_ins(error: UnicodeError) -> tuple[str, int]:
-    """A codec's error handler: plain stand-ins for what a console such as cp1252 cannot show."""
+    """A codec's error handler: plain stand-ins for what a console such as cp1252 cannot show.
+
+    One of arena's own symbols gets an ASCII look-alike, and any other character its escape. As
+    codecs expect, it returns that text and the index at which encoding goes on.
+    """
     assert isinstance(error, UnicodeEncodeError)
     stand_ins = []
     for character in error.object[error.start : error.end]:
@@ -202,6 +216,7 @@ def _with_stand_ins(error: UnicodeError) -> tuple[str, int]:
 
 class _SayHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
+        """Print a log record's message on stderr, as arena prints its other messages."""
         say(record.getMessage())
 
 

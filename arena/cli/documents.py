@@ -33,8 +33,12 @@ out_option = click.option(
 def print_or_write(
     document: str, out: Path | None, result: arena.Result, for_people: bool = False
 ) -> None:
-    """Print a document that was made from `result`, or write it to the file that `--out` names."""
-    # While a command runs, the system's names for stdout lead to stderr; see console.py.
+    """Print a document that was made from `result`, or write it to the file that `--out` names.
+
+    `result` is needed only to protect its word lists from being written over. `for_people` marks a
+    text to be read, whose control characters are escaped even if it is printed to a pipe.
+    """
+    # A name such as /dev/stdout is not opened, since while a command runs it leads to stderr.
     if out is None or out in STDOUT_NAMES:
         console.write(document, for_people)
         return
@@ -54,6 +58,7 @@ def _require_replaceable(out: Path, result: arena.Result) -> None:
     from arena.library.result import data_of
 
     def refusal(kind: str) -> InputError:
+        """The error for an `--out` that names a file of this `kind`, such as "a result"."""
         return InputError(f"--out would write over {out}, which is {kind}. Name a new file.")
 
     if out.suffix.lower() == ".py":
@@ -67,7 +72,10 @@ def _require_replaceable(out: Path, result: arena.Result) -> None:
 
 
 def _holds_a_result(path: Path) -> bool:
-    """Whether a file can be read as a result, whether or not its games would pass verification."""
+    """Whether a file can be read as a result, whether or not its games would pass verification.
+
+    Such a file must not be written over by `--out`.
+    """
     from arena.results import storage
 
     try:
@@ -78,7 +86,10 @@ def _holds_a_result(path: Path) -> bool:
 
 
 def _has_table_marker(path: Path) -> bool:
-    """Whether a file has the marker after which `arena leaderboard --update` puts its table."""
+    """Whether a file has the marker after which `arena leaderboard --update` puts its table.
+
+    Such a file, as a README, has other text that `--out` must not write over.
+    """
     from arena.report.markdown import START_MARKER
 
     try:

@@ -34,6 +34,7 @@ def explain(entrant: str, word: str | None, form: str, **flags: Any) -> None:
     It runs in this process, unless it is confined. So breakpoint() works, and an exception shows
     its traceback.
     """
+    # `form` is the value of --format. Without `word`, --date names the game.
     from arena.analysis.explanation import begin_explanation
 
     with _showing_why_plugins_fail_to_load():
@@ -50,7 +51,10 @@ def explain(entrant: str, word: str | None, form: str, **flags: Any) -> None:
 
 @contextmanager
 def _showing_why_plugins_fail_to_load() -> Iterator[None]:
-    """If a plugin fails to load in the block, print the traceback in the error's notes."""
+    """If a plugin fails to load in the block, print the traceback for its author, and re-raise.
+
+    The traceback comes as text, in the exception's `__notes__`.
+    """
     try:
         yield
     except PluginError as error:
@@ -61,7 +65,11 @@ def _showing_why_plugins_fail_to_load() -> Iterator[None]:
 
 @contextmanager
 def _showing_why_moves_fail(game: Explanation) -> Iterator[None]:
-    """If the strategy raises in the block, print that move's notes and the author's traceback."""
+    """If the strategy raises in the block, print that move's notes and the author's traceback.
+
+    The command then exits with 1. An error of arena's that explains itself needs no traceback, and
+    is raised again to be printed as usual.
+    """
     try:
         yield
     except BrokenPipeError:  # it is our own printing that failed, as after `| head`
@@ -98,6 +106,7 @@ def _show_move(number: int, move: ExplainedMove, rules: Rules) -> None:
     gain = "no listed answer fits" if move.bits is None else f"{move.bits:.2f} bits"
     console.show(f"\n{number:<2} {tiles}  {narrowing}, {gain}")
 
+    # Without a proof, a better move than the one found may exist.
     label = "best" if move.proven else "best found"
     console.show(printable(f"   {label}: {move.best}, {_what_best_saves(move)}"))
     for _, reason in move.refused:
@@ -110,7 +119,11 @@ def _show_move(number: int, move: ExplainedMove, rules: Rules) -> None:
 
 
 def _what_best_saves(move: ExplainedMove) -> str:
-    """A phrase on the lost games and the guesses that the best move saves over the one played."""
+    """A phrase on the lost games and the guesses that the best move saves over the one played.
+
+    Both are summed over the candidates, and the guesses are also given as a mean. If it saves
+    nothing, the phrase is "as played".
+    """
     savings = []
     if move.extra_losses:
         savings.append(counted(move.extra_losses, "game"))

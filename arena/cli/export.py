@@ -30,6 +30,7 @@ def export(result: Path, name: str, form: str, out: Path | None, **options: Any)
     hold the one that --round picks. Without --format, an --out that ends in .csv, .tree or .json
     picks that format.
     """
+    # `form` is the value of --format.
     if out and not was_given("form"):
         extension = out.suffix.lower().removeprefix(".")
         if extension in _EXPORT_FORMATS:

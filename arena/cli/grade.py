@@ -24,6 +24,7 @@ def grade(game: Sequence[str], form: str, **flags: object) -> None:
 
     Give your guesses in order, with the secret last. If you did not find it, give it as --secret.
     """
+    # `game` is the words as they were typed, and `form` is the value of --format.
     from arena.analysis.grading import grade_typed_game
 
     graded = grade_typed_game(game, checked_options(GradeOptions, flags))

@@ -22,7 +22,11 @@ _NOTICEABLE_RISK = 0.005  # the share of games that a guess loses beyond those t
 
 
 def show_grade(grade: Grade, rules: Rules) -> None:
-    """Print a graded game: each move with remarks on its cost and luck, and then a summary."""
+    """Print a graded game: each move with remarks on its cost and luck, and then a summary.
+
+    The cost is the guesses that a move gave away against best play, and the luck is those that its
+    feedback saved. The last lines say which day's puzzle was assumed, and which moves are unproven.
+    """
     _show_moves(grade, rules)
     console.paragraph(_summary(grade))
 
@@ -64,7 +68,11 @@ def _show_moves(grade: Grade, rules: Rules) -> None:
 
 
 def _remark_on_cost(move: GradedMove) -> str:
-    """Write a sentence on how a guess compares with best play: in losses first, else in guesses."""
+    """Write a sentence on how a guess compares with best play: in losses first, else in guesses.
+
+    `move.cost` is the guesses a game that it gives away. A risky guess may have a negative cost.
+    """
+    # `move.best` is the guess itself if no familiar word is much better.
     rival = "best play" if move.best == move.guess else f'"{move.best}"'
     cost_text = f"it costs {move.cost:.2f} guesses a game"
 
@@ -111,6 +119,7 @@ def _summary(grade: Grade) -> str:
         outcome = f'You did not find "{grade.secret}", which counts as {grade.score} guesses'
 
     cost = sum(move.cost for move in grade.moves)
+    # The cost of stopping early was counted as bad luck. Take it out, as it gets its own sentence.
     luck = sum(move.luck for move in grade.moves) + grade.given_up
     choices_verb = "saved" if cost < 0 else "cost"
     luck_verb = "cost" if luck < 0 else "saved"

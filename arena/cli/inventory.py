@@ -47,10 +47,14 @@ class Inventory(TypedDict):
 
 
 def take_inventory() -> Inventory:
-    """All that is installed. Plugins are opened in workers, so a broken one harms no other."""
+    """The installed strategies, word lists and sites, for `arena list`.
+
+    Plugins are opened in workers, so a broken one harms no other.
+    """
     sources = installed_sources()
     with start_listing_pool() as pool:
         strategies = Catalogue(pool).list_strategies(sources)
+        # A source that did not load has no file, and is not asked for its sites.
         broken = {strategy.source for strategy in strategies if not strategy.file}
         sites = site_addresses([source for source in sources if source not in broken], pool)
     by_name = sorted(strategies, key=lambda strategy: strategy.name)
@@ -62,6 +66,7 @@ def take_inventory() -> Inventory:
 
 
 def _described(strategy: Entrant) -> StrategyDict:
+    """What `arena list` says of a strategy. `options` has each option's default, as text."""
     return {
         "name": strategy.name,
         "description": strategy.description,

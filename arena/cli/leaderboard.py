@@ -46,6 +46,7 @@ def leaderboard(
     Without a RESULT, it takes the newest in results/runs. Each result is verified first. Without
     --format, the name given to --out picks the format.
     """
+    # `form` is the value of --format, and `update` a file, such as a README, with a table to renew.
     from arena.report.markdown import replace_between_markers
 
     paths = results or [_newest_run()]
@@ -68,7 +69,7 @@ def leaderboard(
 
 
 def _newest_run() -> Path:
-    """The newest result in `results/runs/`. The user is told which file that is."""
+    """The newest result in `results/runs/`, for a user who named none. They are told which."""
     from arena.results.storage import RUNS_FOLDER, saved_runs
 
     runs = saved_runs()

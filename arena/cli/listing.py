@@ -17,6 +17,7 @@ _INDENT = "    "
 @command("list")
 def list_all(form: str) -> None:
     """Show the strategies, word lists and sites."""
+    # `form` is the value of --format.
     from arena.cli.inventory import take_inventory
 
     inventory = take_inventory()
@@ -28,6 +29,7 @@ def list_all(form: str) -> None:
         _show_strategy(strategy)
     console.show()
     rows = [_word_list_row(word_list) for word_list in inventory["word_lists"]]
+    # These are the headings. A > aligns right, and the last column, the description, has none.
     console.table("word list,>words,>guesses,", rows)
     console.show()
     console.table("site,address", [[site["name"], site["url"]] for site in inventory["sites"]])
@@ -46,5 +48,9 @@ def _show_strategy(strategy: StrategyDict) -> None:
 
 
 def _word_list_row(word_list: WordListDict) -> list[str]:
+    """A word list's cells in the table of `arena list`: name, words, guesses and description.
+
+    A list of secrets alone has no allowed guesses, so that cell is empty.
+    """
     guesses = f"{word_list['guesses']:,}" if word_list["guesses"] else ""
     return [word_list["name"], f"{word_list['words']:,}", guesses, word_list["about"]]

@@ -22,6 +22,7 @@ def openers(entrant: str | None, form: str, **flags: Any) -> None:
 
     Each is scored by how well ENTRANT plays after it. Without ENTRANT, best play is used.
     """
+    # `form` is the value of --format.
     from arena.analysis.opener_search import rank_openers
 
     options = checked_options(OpenerOptions, flags)
@@ -39,7 +40,7 @@ def openers(entrant: str | None, form: str, **flags: Any) -> None:
     console.table(">#,opener,>total,>mean,>lost", _rows(ranking))
     console.show()
     note = _how_exact(ranking, options["round"])
-    if options["only"] is None:
+    if options["only"] is None:  # if the user named the openers, the other words do not matter
         note += f" {_how_complete(ranking)}"
     console.paragraph(note)
 
@@ -56,7 +57,11 @@ def _rows(ranking: OpenerRanking) -> list[list[object]]:
 
 
 def _how_exact(ranking: OpenerRanking, round_number: int) -> str:
-    """A sentence on whether the ranking's totals can be relied on."""
+    """A sentence on whether the ranking's totals can be relied on.
+
+    `ranking.strategy` names the entrant that played round `round_number` after each opener. It is
+    None if the totals are best play's.
+    """
     if ranking.is_exact:
         return f"Totals are exact, for {ranking.strategy or 'best play'}."
     if ranking.strategy:

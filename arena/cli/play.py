@@ -25,6 +25,7 @@ def play(entrant: str | None, form: str, **flags: object) -> int:
 
     Without ENTRANT, the winner of the latest tournament plays.
     """
+    # `form` is the value of --format. The exit code is 0 for a win, and 1 for a loss.
     from arena.live.session import LiveSession
     from arena.live.site_plugins import may_be_daily
     from arena.live.web.play import play_in_browser, prepare_to_play
@@ -33,9 +34,11 @@ def play(entrant: str | None, form: str, **flags: object) -> int:
     session = LiveSession(entrant, options)
     sites = prepare_to_play(options, session.rules)
     with console.progress_bar("games") as progress:
+        # This may play a tournament to find the winner, so it has a progress bar.
         session.choose_entrant(progress, may_be_daily(sites))
 
     def show_row(guess: str, feedback: str) -> None:
+        """Print a guess and its feedback as soon as the site has shown them."""
         if form == "json":  # stdout is kept for the one document
             console.say(f"{guess} {feedback}")
         else:
@@ -45,6 +48,7 @@ def play(entrant: str | None, form: str, **flags: object) -> int:
         session,
         sites,
         options,
+        # The practice page's word follows the seed only if the user gave one.
         practice_seed=options["seed"] if was_given("seed") else None,
         ask_about_terms=lambda: options["accept_terms"] or _ask_about_terms(),
         show_row=show_row,
@@ -63,7 +67,11 @@ def _ask_about_terms() -> bool:
 
 
 def _show_browser_outcome(session: LiveSession, outcome: BrowserOutcome, form: str) -> None:
-    """Print the end of `arena play`: the JSON or the share text, and then any error."""
+    """Print the end of `arena play`: the JSON or the share text, and then any error.
+
+    `form` is the value of `--format`. The share text is the game's grid of coloured squares. The
+    secret is known only on arena's own practice page.
+    """
     error_message = str(outcome.error) if outcome.error else None
     secret = outcome.practice_secret
 

@@ -26,6 +26,7 @@ def puzzles(source: str | None, form: str) -> None:
 
     They are kept in your data folder, for --days, play and assist.
     """
+    # `source` is the value of --from, and `form` that of --format.
     from arena.days.download import fetch_puzzles
 
     stored = fetch_puzzles(source)

@@ -32,6 +32,8 @@ def review(entrant: str, top: int, form: str, **flags: Any) -> None:
     A move's regret is how many more guesses it leads to than the best move, summed over the words
     that were still possible. The JSON lists every position that has any regret.
     """
+    # `form` is the value of --format. The table has the `top` worst positions, and below it come a
+    # line on the rest and the review's caveats.
     with console.progress_bar("games") as progress:
         reviewed = arena.review(entrant, progress=progress, **flags)
     if form == "json":
@@ -55,7 +57,11 @@ def review(entrant: str, top: int, form: str, **flags: Any) -> None:
 
 
 def _summary(reviewed: ReviewDict) -> str:
-    """The sentences above the table: the entrant beside best play, and what lies between them."""
+    """The sentences above the table: the entrant beside best play, and what lies between them.
+
+    A review of a whole decision tree accounts for the exact difference. One that was made move by
+    move gives the mean guesses given away, with a 95% interval if the games are a sample.
+    """
     total = reviewed["total"]
     optimum = reviewed["optimum"]
     lost = counted(reviewed["lost"], "game")
@@ -79,7 +85,11 @@ def _summary(reviewed: ReviewDict) -> str:
 
 
 def _row(mistake: JudgedMoveDict) -> list[object]:
-    """The table row for one mistake."""
+    """The row of `arena review`'s table for a move that is worse than the best one.
+
+    It has the guesses given away, the extra games lost, the number of candidates, both moves, and
+    the history that led there.
+    """
     position = ", ".join(f"{guess} {feedback}" for guess, feedback in mistake["history"])
     return [
         mistake["regret"],

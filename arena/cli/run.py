@@ -30,6 +30,7 @@ def run(entrants: Sequence[str], form: str, **flags: Any) -> int:
     (.toml), a folder of those, or another program's file of games.
     Its options follow it, as in entropy:opener=crane.
     """
+    # `form` is the value of --format. The exit code is 1 if any entrant has an error.
     from arena.results.storage import new_run_path
     from arena.tournament.tournament import Tournament
 
@@ -38,6 +39,7 @@ def run(entrants: Sequence[str], form: str, **flags: Any) -> int:
     carry_on = _command_to_carry_on(entrants, path)
 
     def say_how_to_carry_on() -> None:
+        """Once the run proves long, print the command that would resume it if it were stopped."""
         console.say(f"Saving as it goes. If it is stopped, carry on with: {carry_on}")
 
     tournament = Tournament(entrants, options)
@@ -58,7 +60,10 @@ def run(entrants: Sequence[str], form: str, **flags: Any) -> int:
 
 
 def _show_board(tournament: Tournament, rank: str, form: str) -> None:
-    """Print the leaderboard of the rows that the tournament has, if it has any."""
+    """Print the leaderboard of the rows that the tournament has, if it has any.
+
+    `rank` is the order, "lost" or "mean", and `form` is the value of `--format`.
+    """
     from arena.library.result import Result
 
     if tournament.rows:
@@ -67,7 +72,10 @@ def _show_board(tournament: Tournament, rank: str, form: str) -> None:
 
 
 def _command_to_carry_on(entrants: Sequence[str], path: Path) -> str:
-    """The running command as the user typed it, but both reusing and saving the file at `path`."""
+    """The command that resumes this run if it is stopped, for the user to paste.
+
+    It is the running command as they typed it, but it both reuses and saves the result at `path`.
+    """
     context = click.get_current_context()
     flags: list[tuple[str, ...]] = []
     for parameter in context.command.params:
@@ -77,6 +85,7 @@ def _command_to_carry_on(entrants: Sequence[str], path: Path) -> str:
         if name in ("reuse", "save"):
             continue
         value = context.params[name]
+        # A flag that is turned off has a spelling of its own, such as --no-sandbox.
         spellings = parameter.secondary_opts if value is False else parameter.opts
         long_spelling = spellings[-1]
         flags.append(

@@ -16,6 +16,7 @@ def interrupt_on_termination() -> Iterator[None]:
     received: list[int] = []
 
     def interrupt(number: int, _frame: object) -> None:
+        """Note the signal, to die by it later, and unwind the command as Ctrl-C would."""
         received.append(number)
         if len(received) == 1:  # a closing terminal may send a second
             raise KeyboardInterrupt

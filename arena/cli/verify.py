@@ -38,6 +38,8 @@ class _VerifiedFile(TypedDict):
 @click.argument("results", nargs=-1, required=True, type=PATH, metavar="RESULT...")
 def verify(results: Sequence[Path], form: str) -> int:
     """Replay stored results, without running any plugin."""
+    # `form` is the value of --format. Loading a result replays its games, and raises if they break
+    # the rules. A bad file does not stop the others, and the highest exit code is returned.
     from arena.results import storage
 
     reports = []
@@ -81,7 +83,11 @@ def _unchecked_entrants(data: ResultData) -> list[str]:
 
 
 def _show_verified(path: Path, data: ResultData, games: int, unchecked: Sequence[str]) -> None:
-    """Tell the user that a result file is verified, and what verifying it could not check."""
+    """Tell the user that a result file is verified, and what verifying it could not check.
+
+    `games` is how many games it holds. `unchecked` names the entrants whose games cannot show that
+    they did not know the secret.
+    """
     entrants = sum(1 for entrant in data.entrants if entrant.rounds)
     size = f"{counted(games, 'game')} by {counted(entrants, 'entrant')}"
     console.show(printable(f"{path}: verified, {size}."))

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 @click.argument("second", metavar="ENTRANT")
 def versus(first: str, second: str, form: str, **flags: Any) -> None:
     """Compare two strategies word by word."""
+    # `form` is the value of --format. The table has the words on which they differ most.
     with console.progress_bar("games") as progress:
         comparison = arena.versus(first, second, progress=progress, **flags)
     if form == "json":
@@ -48,6 +49,7 @@ def _summary(comparison: VersusDict, max_guesses: int) -> list[str]:
     for side, name in enumerate(comparison["strategies"]):
         if forfeits := comparison["forfeits"][side]:
             sentences.append(f"{name} forfeits {forfeits:,g} of the games, which count as lost.")
+        # None means that the games cannot tell.
         if comparison["consistent"][side] is False:
             sentences.append(f"{name} is not consistent: one history got different guesses.")
     rounds = max(comparison["rounds"])
@@ -67,6 +69,8 @@ def _means(comparison: VersusDict) -> str:
         f"{comparison['difference']:+.{places}f}"
     )
     are_consistent = False not in comparison["consistent"]
+    # `ci95` is for the luck of the rounds, and `sample_ci95` for the luck of which games were
+    # played. Each is None if there is no such luck to measure.
     luck = combined_half_width(comparison["ci95"], comparison["sample_ci95"], are_consistent)
     if luck is not None:
         sentence += f" ±{luck:.{places}f} (95% interval)"
@@ -74,11 +78,15 @@ def _means(comparison: VersusDict) -> str:
 
 
 def _word_rows(comparison: VersusDict, max_guesses: int) -> list[list[str]]:
-    """Two table rows for each word, one for each entrant. The second has its date, if any."""
+    """The table of `arena versus`: for each secret, a row with each entrant's score and guesses.
+
+    The first row of a pair begins with the secret, and the second with its date, if any.
+    """
     rows = []
     for word in comparison["words"]:
         labels = [word["secret"], word.get("date", "")]
         for side, name in enumerate(comparison["strategies"]):
+            # A lost game's list ends with the secret, one past the limit, which was never played.
             guesses = word["games"][side][:max_guesses]
             rows.append([labels[side], name, f"{word['scores'][side]:g}", _game_text(guesses)])
     return rows

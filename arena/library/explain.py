@@ -11,7 +11,10 @@ from arena.plugins.selection import EntrantArgument
 def explain(
     entrant: EntrantArgument, word: str | None = None, **keywords: Unpack[ExplainOptions]
 ) -> ExplanationDict:
-    """An entrant's game for a word or a date, move by move. Unless it is confined, it runs here."""
+    """Play an entrant's game for a word or a date, and return each move beside the best one.
+
+    Unless it is confined or has a memory limit, the entrant runs in this process.
+    """
     explanation = begin_explanation(entrant, word, checked_options(ExplainOptions, keywords))
     moves = list(explanation.play())
     return explanation.as_dict(moves)

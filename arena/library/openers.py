@@ -15,5 +15,8 @@ def openers(
     progress: ProgressCallback | None = None,
     **keywords: Unpack[OpenerOptions],
 ) -> OpenersDict:
-    """First guesses, ranked by an entrant's score, or else by best play's."""
+    """First guesses, ranked by an entrant's score, or else by best play's.
+
+    `progress` is called now and then with the openers scored, their total and a short label.
+    """
     return rank_openers(entrant, checked_options(OpenerOptions, keywords), progress).as_dict()

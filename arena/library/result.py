@@ -21,6 +21,11 @@ class Result:
     """The rules and every game of a tournament. It comes from `run` or `load`."""
 
     def __init__(self, _data: ResultData, _rank: str = DEFAULT_RANK) -> None:
+        """Wrap a tournament's data for users, who get a `Result` from `run` or `load`.
+
+        The parameters are private to arena. `_rank` orders the leaderboard: "lost" by games lost
+        and then by mean, and "mean" by mean alone.
+        """
         self._board = Board(_data, _rank)
 
     @property
@@ -30,7 +35,7 @@ class Result:
 
     @property
     def winner(self) -> str | None:
-        """The first row's name, or None if no entrant has a rank."""
+        """The name of the entrant at the top of the leaderboard, or None if none has a rank."""
         return winner(self._board.rows)
 
     def games(self, name: str, round: int = 1) -> dict[str, tuple[str, ...]]:
@@ -58,7 +63,10 @@ class Result:
         return formats.export(self._board.data.entrant(name), format, round)
 
     def save(self, path: FileName) -> None:
-        """Write the result, compressed if the name ends in `.gz`. It replaces only a result."""
+        """Write the result to a file, compressed if the name ends in `.gz`.
+
+        An existing file is replaced only if it holds a result. Any other raises `InputError`.
+        """
         file = Path(path)
         if is_same_file_as_any(file, self._board.challenge.files):
             raise InputError(f"{path} is a list that this result was played on. Name a new file.")
@@ -68,6 +76,7 @@ class Result:
             storage.save(self._board.data, file)
 
     def __repr__(self) -> str:
+        """The leaderboard as a text table, so that a Python prompt shows it."""
         return self.render().removesuffix("\n")
 
     def _repr_html_(self) -> str:
@@ -75,13 +84,14 @@ class Result:
         return as_notebook_table(self._board)
 
     def _games_of(self, name: str, round_number: int) -> tuple[PlayedGame, ...]:
+        """The games that the entrant of this name played in one round. Rounds count from 1."""
         return self._board.data.entrant(name).round(round_number).games
 
 
 def load(path: FileName, *more: FileName, **keywords: Unpack[LoadOptions]) -> Result:
     """A stored result, once its games have passed `arena verify`. Several are merged.
 
-    With `latest`, only the newest of the entrants with one name and origin is kept.
+    With `latest`, an entrant that is in several results keeps only its newest row.
     """
     options = checked_options(LoadOptions, keywords)
     distinct_names = dict.fromkeys(str(name) for name in (path, *more))

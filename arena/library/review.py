@@ -18,7 +18,9 @@ def review(
 ) -> ReviewDict:
     """Every position in which an entrant gives guesses away against best play.
 
-    With `result`, the entrant is a row's name there, and its stored games are judged.
+    With the option `result`, a `Result` or its file, nothing is played: `entrant` names a row
+    there, and its stored games are judged. `progress` is called now and then with the work done,
+    its total and a short label.
     """
     options = checked_options(ReviewOptions, keywords)
     progress = progress or no_progress

@@ -15,10 +15,11 @@ def run(
     progress: ProgressCallback | None = None,
     **keywords: Unpack[RunOptions],
 ) -> Result:
-    """A tournament. Each entrant plays in processes of its own, or with `jobs=0` in this one.
+    """Play a tournament. Each entrant runs in processes of its own, or with `jobs=0` in this one.
 
     The keywords are the options of `arena run`. It is saved, as it goes, only if `save` names a
-    file. `reuse` names a result whose unchanged play is taken over, and may be that same file.
+    file. `reuse` names a result from which unchanged entrants' games are copied, and may be that
+    same file. `progress` is called now and then with the games done, their total and a short label.
     """
     options = checked_options(RunOptions, keywords)
     tournament = Tournament(entrants, options)

@@ -23,10 +23,12 @@ def start(
     past: Iterable[str] = (),
     **keywords: Unpack[RuleOptions],
 ) -> Turn:
-    """The opening turn. `answers` and `guesses` are files, or collections of words.
+    """The opening turn of a game, for a program that plays without a tournament.
 
-    `past` is the answers of earlier days, oldest first. It also takes strict, length, column,
-    encoding, max_guesses and seed.
+    `words` names a shipped list, and `hard` turns on hard mode. `answers` and `guesses` are files,
+    or collections of words. `seed` and `round` decide the turn's random numbers. `past` is the
+    answers of earlier days, oldest first. It also takes strict, length, column, encoding and
+    max_guesses.
     """
     options = checked_options(RuleOptions, {"words": words, "hard": hard, **keywords})
     rules = set_up_without_days(options, "start").rules
@@ -34,7 +36,11 @@ def start(
 
 
 def first_turn(rules: Rules, seed: int, round_number: int, past: Iterable[str]) -> Turn:
-    """The opening turn for a user's arguments. `past` is checked, and spelt as the lists are."""
+    """The opening turn for a user's arguments, with random numbers from this seed and round.
+
+    `past` is the answers of earlier days, oldest first. It must have an order, and its words are
+    respelt as the word lists spell them.
+    """
     has_an_order = isinstance(past, Iterable) and not isinstance(past, str | Mapping | Set)
     if not has_an_order:
         raise InputError('past= is a list of words, oldest first, as in ["cigar", "rebut"].')

@@ -48,9 +48,12 @@ class Game:
         past: Iterable[str] = (),
         **keywords: Unpack[GameOptions],
     ) -> None:
-        """Begin a game. The keywords are `retries`, and those of `start`.
+        """Begin a game that the caller plays a move at a time, as in a training loop.
 
-        With no secret, one is drawn: by `seed` if that is given, and else at random.
+        With no secret, one is drawn: by `seed` if that is given, and else at random. `seed` and
+        `round` decide the turn's random numbers, and `past` is the answers of earlier days, oldest
+        first. `retries` is how many more tries follow an illegal word. The other keywords set the
+        rules, as in `start`.
         """
         given = {keyword: value for keyword, value in keywords.items() if value is not None}
         options = checked_options(GameOptions, given)
@@ -66,10 +69,12 @@ class Game:
         self.score: int | None = None
         """Once the game is over: the guesses played, or for a lost game one more than the limit."""
         self._retries = options["retries"]
+        # The referee's record of the game so far, by which it decides when the game ends.
         self._open_game = referee.OpenGames(history=(), replies=(), secrets=(self.secret,))
 
     @property
     def over(self) -> bool:
+        """Whether the game has ended: won, lost or forfeited."""
         return self.score is not None
 
     @property
@@ -77,7 +82,11 @@ class Game:
         return self.turn.solved
 
     def play(self, word: str | None) -> Move:
-        """Play a word. An illegal one, or None, is refused. With no retry left, that loses."""
+        """Play a word, and return a `Move` with its feedback, or with why it was refused.
+
+        An illegal word, or None, is refused. With no retry left, that loses the game. `turn` is
+        updated, and `score` is set if the game ends.
+        """
         if self.over:
             raise InputError("This game is over. Begin another with arena.Game().")
         if not isinstance(word, str | None):
@@ -87,7 +96,7 @@ class Game:
         text = str(word or "")
 
         reply = Reply(text)
-        referee.judge(reply, rules, history)
+        referee.judge(reply, rules, history)  # fills in its `guess`, or else `refused`
         ended, still_open = referee.apply_reply(self._open_game, reply, rules, self._retries)
         if ended:
             self.score = played_game(self.secret, ended[0].replies, rules).score
@@ -102,6 +111,7 @@ class Game:
         return Move(reply.guess, feedback, None, rules, history)
 
     def __repr__(self) -> str:
+        """The moves so far, as in "<Game: crane BYBBG>", and the score once the game is over."""
         moves = ", ".join(f"{guess} {feedback}" for guess, feedback in self.turn.history)
         score = f"; score {self.score}" if self.over else ""
         return f"<Game: {moves or 'no guess'}{score}>"

@@ -11,6 +11,9 @@ from arena.tournament.confinement import confinement_of
 
 
 def strategy(entrant: EntrantArgument, **keywords: Unpack[ConfiningOptions]) -> Strategy:
-    """An entrant such as "entropy:opener=crane", as a callable."""
+    """An entrant such as "entropy:opener=crane", as a callable from a turn to a guess.
+
+    It is for a program that plays without a tournament. The keywords say whether to confine it.
+    """
     options = checked_options(ConfiningOptions, keywords)
     return ready_for_one_game(select_one_entrant(entrant, None, confinement_of(options)), options)

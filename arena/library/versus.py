@@ -19,7 +19,11 @@ def versus(
     progress: ProgressCallback | None = None,
     **keywords: Unpack[VersusOptions],
 ) -> VersusDict:
-    """Two entrants word by word: wins, ties, losses, and the `top` words where they differ most."""
+    """Play two entrants on the same secrets, and compare them word by word.
+
+    It gives the first one's wins, ties and losses, and the `top` words where they differ most.
+    `progress` is called now and then with the games done, their total and a short label.
+    """
     options = checked_options(VersusOptions, keywords)
     run_keywords = {keyword: value for keyword, value in options.items() if keyword != "top"}
     tournament = Tournament([first, second], checked_options(RunOptions, run_keywords))
@@ -32,7 +36,10 @@ def versus(
 
 
 def _require_two(entrants: list[Entrant]) -> None:
-    """Raise unless there are exactly two entrants. A file may offer more, or both names be one."""
+    """Raise `InputError` unless the two arguments of `versus` come to exactly two entrants.
+
+    One file may offer several, and both arguments may name the same one.
+    """
     if len(entrants) != 2:
         names = ", ".join(entrant.spec or entrant.name for entrant in entrants)
         raise InputError(

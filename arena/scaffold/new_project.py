@@ -88,7 +88,10 @@ def write_plugin(name: str, package: bool, program: bool) -> NewProject:
 
 
 def write_contest(name: str) -> NewProject:
-    """Write a contest's repository in the folder `name`, with an example entry and arena itself."""
+    """Write a contest's repository in the folder `name`, with an example entry and arena itself.
+
+    arena goes in as a wheel, so that the contest carries the version that judges it.
+    """
     _require_valid_name(name)
 
     files = {}
@@ -113,7 +116,11 @@ def _python_name(name: str) -> str:
 
 
 def _fill_template(template_file: str, name: str) -> bytes:
-    """A template with $name and $function filled in. Any other $, as in a shell script, stays."""
+    """A template's contents for a new project called `name`, ready to be written.
+
+    $name becomes that name, and $function its form as a Python identifier. Any other $, as in a
+    shell script, stays.
+    """
     template = Template((_TEMPLATE_FOLDER / template_file).read_text("utf-8"))
     text = template.safe_substitute(name=name, function=_python_name(name))
     return text.encode()

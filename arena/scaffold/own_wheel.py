@@ -22,7 +22,10 @@ class Wheel(NamedTuple):
 
 
 def build_own_wheel() -> Wheel:
-    """Pack the arena that is running into a wheel that pip can install."""
+    """Pack the arena that is running into a wheel that pip can install.
+
+    A new contest's repository holds it, and so carries the very version that judges its entries.
+    """
     installed = distribution("wordle-arena")
     name_and_version = f"wordle_arena-{installed.version}"
     info_folder = f"{name_and_version}.dist-info"
@@ -42,6 +45,7 @@ def build_own_wheel() -> Wheel:
 
 def _package_files() -> dict[str, bytes]:
     """The contents of arena's code, strategies and word lists, by their paths in a wheel."""
+    # In a checkout, the first two lie beside the package and not in it.
     folders = {
         "arena/strategies": shipped_folder("strategies"),
         "arena/wordlists": shipped_folder("wordlists"),
@@ -57,7 +61,10 @@ def _package_files() -> dict[str, bytes]:
 
 
 def _info_files(installed: Distribution) -> dict[str, bytes]:
-    """The contents of a wheel's ".dist-info" folder by name, less RECORD."""
+    """The files of a wheel's ".dist-info" folder, by name, from arena's `installed` metadata.
+
+    Any that the installation lacks is left out. So is RECORD, which is made last.
+    """
     texts = {
         "entry_points.txt": installed.read_text("entry_points.txt"),
         "licenses/LICENSE": installed.read_text("licenses/LICENSE"),
@@ -69,7 +76,11 @@ def _info_files(installed: Distribution) -> dict[str, bytes]:
 
 
 def _record_of(files: dict[str, bytes], record_path: str) -> bytes:
-    """A wheel's RECORD: each file's path, digest and size, and last its own path with neither."""
+    """The contents of a wheel's RECORD file, which lists `files` for an installer to check.
+
+    As the wheel format demands, a line has a path, an unpadded base64 hash and a size. The last has
+    RECORD's own path, `record_path`, alone.
+    """
     lines = []
     for path, contents in files.items():
         digest = urlsafe_b64encode(sha256(contents).digest()).decode().rstrip("=")
