@@ -34,13 +34,15 @@ _MOST_SKIPPED_NAMES = 30
 
 
 class Board:
-    """A result, ranked: a headline, a table, and the remarks, footnotes and commands under it.
-
-    `rank` is "lost" or "mean", as for `standings`. Without `has_games`, the board quotes no secret
-    and no guess, so that it can be published for a blind final.
-    """
+    """A result, ranked: a headline, a table, and the remarks, footnotes and commands under it."""
 
     def __init__(self, data: ResultData, rank: str = DEFAULT_RANK, has_games: bool = True) -> None:
+        """Rank a result's entrants, and gather what every format of the leaderboard shows.
+
+        `rank` is "lost" to rank by games lost and then by mean, or "mean" for the mean alone.
+        Without `has_games`, the board quotes no secret and no guess, so that it can be published
+        while a contest's secrets stay private.
+        """
         self.data = data
         self.rank = rank
         self.has_games = has_games
@@ -56,6 +58,7 @@ class Board:
             self.rows = [self._without_games(row) for row in self.rows]
 
         self.marks = marks_by_name(self.rows, self.entrants)
+        """The warning signs that follow each entrant's name, such as `†`."""
         self.columns = columns_to_show(self.rows, has_games)
 
     @property
@@ -79,10 +82,12 @@ class Board:
 
     @property
     def headings(self) -> list[str]:
+        """The heading of each column of the leaderboard's table."""
         return [column.heading for column in self.columns]
 
     @property
     def alignments(self) -> list[str]:
+        """The alignment of each column of the leaderboard's table: "left" or "right"."""
         return [column.alignment for column in self.columns]
 
     def cells(self, row: LeaderboardRow) -> dict[str, str]:
@@ -98,11 +103,16 @@ class Board:
 
     @property
     def remarks(self) -> list[Remark]:
-        """Why entrants have no rank or forfeited, what they counted, and which have no row."""
+        """The sentences under the table that are about particular entrants, made safe to print.
+
+        They say why an entrant has no rank or forfeited games, what numbers it noted, and which
+        entrants and files have no row. A board without games has none on forfeits or notes, which
+        could quote a secret.
+        """
         remarks = []
         for row in self.rows:
             entrant = self.entrants[row["strategy"]]
-            if not row["error"] and not row["rank"]:
+            if not row["error"] and not row["rank"]:  # A score but no rank: it is barred.
                 remarks.append(remark_on_barred(entrant, may_quote_games=self.has_games))
             if self.has_games:
                 if row["forfeits"]:
@@ -118,7 +128,10 @@ class Board:
 
     @property
     def remark_lines(self) -> list[str]:
-        """The remarks as plain lines, for a format that shows a hint like any other line."""
+        """The remarks as plain lines, for a format that shows a hint like any other line.
+
+        A hint is a line that follows its remark and offers a command.
+        """
         lines = []
         for remark in self.remarks:
             lines.append(remark.text)
@@ -128,7 +141,10 @@ class Board:
 
     @property
     def footnotes(self) -> list[str]:
-        """All that a reader must know to read this board, and to compare it with another."""
+        """The footnotes on the word lists, the table and the conditions of play.
+
+        They are all that a reader must know to read this board, and to compare it with another.
+        """
         return [
             footnote_on_word_lists(self.challenge),
             *self.table_footnotes,
@@ -137,12 +153,15 @@ class Board:
 
     @cached_property
     def table_footnotes(self) -> list[str]:
-        """The footnotes that explain the table's ranks and marks. The page shows them above it."""
+        """The footnotes that explain the table's ranks, intervals and marks, such as `†`.
+
+        They are apart from the other footnotes because the web page shows them above the table.
+        """
         return footnotes_on_table(self.rows, self.marks, self.rank, self.rules.max_guesses)
 
     @property
     def commands(self) -> list[str]:
-        """The commands that play this board's games again."""
+        """The `arena run` commands that play this board's games again, made safe to print."""
         return [printable(command) for command in commands_to_reproduce(self.data, self.rank)]
 
     def as_json(self) -> BoardJson:
@@ -150,7 +169,11 @@ class Board:
         return board_as_json(self.data, self.rows, self.commands)
 
     def _without_games(self, row: LeaderboardRow) -> LeaderboardRow:
-        """A copy of a leaderboard row, less all that could quote a secret or a guess."""
+        """A copy of a leaderboard row, less all that could quote a secret or a guess.
+
+        This is for a board that is published while its secrets stay private. The error gives way to
+        the message in `self.faults`, which on such a board tells only the kind of fault.
+        """
         fault = self.faults.get(row["strategy"])
         redacted = row.copy()
         redacted["error"] = fault.message if fault else None
@@ -163,7 +186,8 @@ class Board:
 def _faults_by_name(entrants: Iterable[EntrantResult], has_games: bool) -> dict[str, Fault]:
     """The fault of each entrant that has no score, by the entrant's name.
 
-    A fault's message could quote a secret, so a board without games says only what kind it was.
+    `has_games` is false for a board that must not give away its secrets. A fault's message could
+    quote one, so such a board says only what kind of fault it was.
     """
     faults = {}
     for entrant in entrants:

@@ -53,7 +53,11 @@ class BoardJson(TypedDict):
 def board_as_json(
     data: ResultData, rows: Sequence[LeaderboardRow], commands: Sequence[str]
 ) -> BoardJson:
-    """A result's leaderboard as plain data. It is all a copy, which the caller may change."""
+    """A result's leaderboard as plain data. It is all a copy, which the caller may change.
+
+    `commands` are those that play the games again. `skipped` has the files that were not entered,
+    with reasons, and `unplayed` the entrants that a stopped run never reached.
+    """
     return BoardJson(
         rules=_rules_as_json(data.challenge),
         digests=_digests_as_json(data.challenge),
@@ -65,6 +69,7 @@ def board_as_json(
 
 
 def _rules_as_json(challenge: Challenge) -> RulesJson:
+    """The `rules` of a board's JSON. Each word list is given only as its number of words."""
     rules = challenge.rules
     summary = RulesJson(
         words=challenge.words_name,
@@ -82,6 +87,10 @@ def _rules_as_json(challenge: Challenge) -> RulesJson:
 
 
 def _digests_as_json(challenge: Challenge) -> DigestsJson:
+    """The `digests` of a board's JSON, by which two boards can be seen to have the same lists.
+
+    On real days, `past` is the digest of the answers before the first day.
+    """
     digests = DigestsJson(
         answers=shipped.digest(challenge.rules.answers),
         guesses=shipped.digest(challenge.rules.guesses),

@@ -48,7 +48,7 @@ def _rank_cell(standing: Standing) -> str:
 
 
 def _name_cell(standing: Standing) -> str:
-    """An entrant's name, made safe to print, and then its marks."""
+    """An entrant's name, made safe to print, and then any marks that warn of it, such as `†`."""
     name = with_invisibles_shown(printable(standing.row["strategy"]))
     return f"{name} {standing.marks}" if standing.marks else name
 
@@ -59,6 +59,7 @@ def _mean_cell(standing: Standing) -> str:
     An exact mean reads `3.4212`, a random strategy's `3.421 ±0.012`, a sample's `3.42 ±0.15`.
     """
     row = standing.row
+    # `ci95` is for the entrant's own randomness, and `sample_ci95` for which games were played.
     half_width = combined_half_width(row["ci95"], row["sample_ci95"], row["consistent"])
     if _is_rough(row):
         decimals = 2
@@ -81,17 +82,24 @@ def _behind_cell(standing: Standing) -> str:
 
 
 def _is_rough(row: LeaderboardRow) -> bool:
-    """Whether a row's mean is only a rough estimate: of a sample, or of play that may vary."""
+    """Whether a row's mean is only a rough estimate: of a sample, or of play that may vary.
+
+    Such a mean is shown with fewer decimals. `sample_ci95` is set if the games are a sample.
+    """
     return row["sample_ci95"] is not None or not row["consistent"]
 
 
 def _count_cell(key: Literal["lost", "forfeits", "refused"], standing: Standing) -> str:
-    """One of an entrant's counts per round. A mean of several rounds has one decimal."""
+    """An entrant's games lost, forfeits or refused guesses per round, as a cell of the table.
+
+    `key` says which count of the row to show. A mean of several rounds has one decimal.
+    """
     count = standing.row[key]
     return f"{count:.1f}" if len(standing.entrant.rounds) > 1 else str(count)
 
 
 def _worst_cell(standing: Standing) -> str:
+    """The highest score of any of an entrant's games, as a cell of the table."""
     return str(standing.row["worst"])
 
 
@@ -105,6 +113,7 @@ def _opener_cell(standing: Standing) -> str:
 
 
 def _time_cell(standing: Standing) -> str:
+    """The time that an entrant took per round, as a cell of the table: `1.5s`."""
     return f"{standing.row['seconds']:.1f}s"
 
 
@@ -135,7 +144,11 @@ COLUMNS = (
 
 
 def columns_to_show(rows: Sequence[LeaderboardRow], has_games: bool) -> list[Column]:
-    """The columns of a board with these rows. One without games has none that quotes a guess."""
+    """The columns of the table for a board with these rows.
+
+    `has_games` is false for a board that must not give away its games, which gets no column that
+    quotes a guess. Some counts, such as forfeits, show only if an entrant has any.
+    """
     scored = [row for row in rows if not row["error"]]
     columns = []
     for column in COLUMNS:

@@ -24,7 +24,10 @@ _ON_CONFINEMENT = (
 
 
 def footnote_on_word_lists(challenge: Challenge) -> str:
-    """The size and digest of each word list. The secrets are left out if they are the answers."""
+    """A board's footnote with the size and digest of each word list, by which to compare boards.
+
+    The secrets are left out if they are simply the answers.
+    """
     word_lists = {"Answers": challenge.rules.answers, "Allowed guesses": challenge.rules.guesses}
     if challenge.has_hidden_secrets:
         word_lists["Secrets"] = challenge.secrets
@@ -36,7 +39,11 @@ def footnote_on_word_lists(challenge: Challenge) -> str:
 def footnotes_on_table(
     rows: Sequence[LeaderboardRow], marks: Mapping[str, str], rank: str, max_guesses: int
 ) -> list[str]:
-    """The footnotes that explain a table's order, and any ranges, intervals and marks in it."""
+    """The footnotes that explain a table's order, and any ranges, intervals and marks in it.
+
+    `marks` has the signs that follow each entrant's name, such as `†`. `rank` is what the board is
+    ranked by: "lost" or "mean".
+    """
     order = "games lost, then mean" if rank == "lost" else "mean"
     footnotes = [f"Ranked by {order}. A lost game counts as {max_guesses + 1} guesses."]
 
@@ -49,7 +56,10 @@ def footnotes_on_table(
 
 
 def _footnote_on_intervals(rows: Sequence[LeaderboardRow]) -> str | None:
-    """What the ± in a table stands for, or None if no row has an interval."""
+    """What the ± in a table stands for, or None if no row has an interval.
+
+    A row has `sample_ci95` if its games are a sample, and `ci95` if it played several rounds.
+    """
     is_sampled = any(row["sample_ci95"] is not None for row in rows)
     round_counts = {row["rounds"] for row in rows if row["rounds"] and row["ci95"] is not None}
     if not is_sampled and not round_counts:
@@ -80,7 +90,10 @@ def footnotes_on_conditions(data: ResultData) -> list[str]:
 
 
 def _footnotes_on_limits(entrants: Sequence[EntrantResult]) -> list[str]:
-    """A footnote for each set of limits other than the default: `All played with --retries 2.`"""
+    """A board's footnote for each set of limits, other than the default, that entrants played with.
+
+    It names the entrants, unless all had the same limits: `All played with --retries 2.`
+    """
     names_by_flags: dict[str, list[str]] = defaultdict(list)
     for entrant in entrants:
         words = [word for flag in limit_flags(entrant.limits) for word in flag]

@@ -41,7 +41,10 @@ def render(board: Board, format_name: str) -> str:
 
 
 def export(entrant: EntrantResult, format_name: str, round_number: int) -> str:
-    """An entrant's games in the named format. `csv` holds every round, and the others hold one."""
+    """An entrant's games as the text of a file in the named format, for `arena export`.
+
+    `csv` holds every round. The others hold only the round `round_number`, which counts from 1.
+    """
     played = entrant.round(round_number)
     _require_format_can_hold(played, format_name, entrant.name)
 
@@ -55,7 +58,11 @@ def export(entrant: EntrantResult, format_name: str, round_number: int) -> str:
 
 
 def _require_format_can_hold(played: Round, format_name: str, entrant_name: str) -> None:
-    """Raise InputError if a round has forfeits or inconsistent play that a format cannot hold."""
+    """Raise InputError if a round has forfeits or inconsistent play that a format cannot hold.
+
+    The export formats `games` and `tree` have no way to write a forfeit. A tree also has only one
+    guess for each history.
+    """
     if format_name in ("games", "tree") and played.forfeited:
         raise InputError(
             f"{entrant_name} forfeited {counted(len(played.forfeited), 'game')}, which the "
@@ -69,7 +76,10 @@ def _require_format_can_hold(played: Round, format_name: str, entrant_name: str)
 
 
 def _write_in_format(writers: Mapping[str, Callable[[], str]], format_name: str) -> str:
-    """Call the writer for a format that a user named, and end its text with a newline."""
+    """Call the writer for a format that a user named, and end its text with a newline.
+
+    `writers` has a function for each format's name, which returns the document's text.
+    """
     if format_name not in writers:
         raise InputError(
             f'There is no format "{format_name}".{did_you_mean(str(format_name), writers)} '

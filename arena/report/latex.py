@@ -36,7 +36,10 @@ _T1_LETTERS = set("ĄąĆćČčĎďĘęĚěĞğİıŁłŃńŇňŐőŒœŘřŚś�
 
 
 def as_latex(board: Board) -> str:
-    """A leaderboard as a LaTeX `table`, with its remarks, footnotes and commands in small print."""
+    """A leaderboard as a LaTeX `table`, with its remarks, footnotes and commands in small print.
+
+    The text compiles alone, and can also be included in another document.
+    """
     column_spec = "".join("l" if side == "left" else "r" for side in board.alignments)
     lines = [
         _OPENING,
@@ -55,6 +58,7 @@ def as_latex(board: Board) -> str:
     for command in board.commands:
         lines.append(rf"\texttt{{{_escape(command)}}}\par")
 
+    # `_OPENING` defines \arenaend, to end the document if the table is compiled alone.
     lines += [r"\end{table}", r"\arenaend"]
     return "\n".join(lines)
 
@@ -76,6 +80,7 @@ def _escape_character(char: str) -> str:
     """
     if char in _ESCAPES:
         return _ESCAPES[char]
+    # pdfLaTeX has a font for ASCII, the letters of Latin-1, and the others of its T1 encoding.
     if char.isascii() or "À" <= char <= "ÿ" or char in _T1_LETTERS:
         return char
     return rf"\arenachar{{{char}}}{{{ord(char):04X}}}"

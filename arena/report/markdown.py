@@ -43,6 +43,7 @@ def _table(board: Board) -> str:
         cells = [_escape(cell) for cell in board.cells(row).values()]
         lines.append([*cells, sparkline(row)])
 
+    # tabulate 0.9 fails if it is given alignments for a table with no rows.
     alignments = [*board.alignments, "left"] if lines else None
     return tabulate(lines, headings, tablefmt="pipe", disable_numparse=True, colalign=alignments)
 
@@ -55,7 +56,9 @@ def _escape(text: str) -> str:
 def replace_between_markers(document: bytes, table: str, file_name: object) -> bytes:
     """A document with `table` in place of whatever stood between its two marker lines.
 
-    Every other byte stays as it was, and the table takes the line ending of the start marker.
+    This updates the leaderboard in a file such as a README. Every other byte stays as it was, and
+    the table takes the line ending of the start marker. `file_name` is only for the error that is
+    raised unless each marker is there once, in order.
     """
     starts = _find_marker_lines(document, START_MARKER)
     ends = _find_marker_lines(document, END_MARKER)

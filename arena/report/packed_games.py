@@ -62,7 +62,11 @@ class PackedGames(TypedDict):
 
 
 def pack_games(challenge: Challenge, entrants: Sequence[EntrantResult]) -> PackedGames:
-    """Pack every game of these entrants, all of which must have finished, for a page's script."""
+    """Pack every game of these entrants, all of which must have finished, for a page's script.
+
+    The leaderboard's web page replays games from this. Guesses and the messages of forfeits
+    (`causes`) are listed once and then given by number, to keep the page small.
+    """
     secrets = list(challenge.secret_by_key.values())
     other_guesses = sorted(set(challenge.rules.guesses) - set(secrets))
     words = secrets + other_guesses
@@ -86,15 +90,24 @@ def pack_games(challenge: Challenge, entrants: Sequence[EntrantResult]) -> Packe
 
 
 class _RoundPacker:
-    """Packs rounds, with one numbering of the words and of the causes of forfeits for them all."""
+    """Packs the rounds of all a page's entrants, with one numbering of the moves."""
 
     def __init__(self, challenge: Challenge, words: Sequence[str], causes: Sequence[str]) -> None:
+        """Number every possible move, so that rounds can be packed small for a board's web page.
+
+        A move guesses one of `words`, or forfeits with one of the messages in `causes`. The words
+        count from 1, as 0 stands for guessing the game's own secret, and the causes follow them.
+        """
         self._game_keys = list(challenge.secret_by_key)
         self._word_numbers = {word: number for number, word in enumerate(words, 1)}
         self._cause_numbers = {cause: number for number, cause in enumerate(causes, len(words) + 1)}
 
     def pack(self, played: Round) -> PackedRound:
-        """Pack a finished round: its moves, as a tree if they make one, and its lost games."""
+        """Pack a finished round as short text for a board's web page: its moves and lost games.
+
+        If one history always got the same move, the round is a tree, and each position's move is
+        given only once. The lost games are given as the gaps between their indexes.
+        """
         game_by_key = {game.key: game for game in played.games}
         games = [game_by_key[key] for key in self._game_keys]
 
@@ -110,7 +123,9 @@ class _RoundPacker:
     def _moves_as_tree(self, games: Iterable[PlayedGame]) -> list[int] | None:
         """The move at each position of these games, in the order in which they first reach it.
 
-        The result is None if some position got two different moves, so that there is no tree.
+        A move is the number of a word or of a forfeit's cause, for a board's web page. Guessing the
+        game's own secret has a special number, which packs shorter. The result is None if some
+        position got two different moves, so that there is no tree.
         """
         move_by_position: dict[History, int] = {}
         moves = []
@@ -128,7 +143,11 @@ class _RoundPacker:
         return moves
 
     def _all_moves(self, games: Iterable[PlayedGame]) -> list[int]:
-        """Every move of these games, one game after another, as the page's script reads them."""
+        """Every move of these games as a number, one game after another, for a board's web page.
+
+        This is for a round that is not consistent, whose games cannot share their moves as a tree.
+        Guessing the game's own secret has a special number, which packs shorter.
+        """
         moves = []
         for game in games:
             secret = self._word_numbers[game.secret]
@@ -137,7 +156,11 @@ class _RoundPacker:
         return moves
 
     def _move_numbers(self, game: PlayedGame) -> list[int]:
-        """The number of each word that a game guessed, and then of its cause of forfeit, if any."""
+        """A game's moves as numbers, to be packed for a board's web page.
+
+        Each guess gives its word's number. A forfeited game, which has guesses left unplayed, ends
+        with the number of the forfeit's message.
+        """
         numbers = [self._word_numbers[guess] for guess in game.guesses]
         if game.unplayed:
             numbers.append(self._cause_numbers[str(game.forfeit)])
@@ -158,21 +181,26 @@ def _pack_words(words: Sequence[str], alphabet: str) -> str:
             number = number * len(alphabet) + digit_by_letter[letter]
         numbers.append(number)
 
-    # Days are in no order, so a step may be backwards. It then goes round past the last number.
+    # The answers of real days are not sorted, so a step may be negative, which the text cannot
+    # hold. Such a step wraps round past the highest possible number.
     possible_words = len(alphabet) ** len(words[0])
     return _numbers_as_text(step % possible_words for step in _steps_between(numbers))
 
 
 def _steps_between(numbers: Iterable[int]) -> list[int]:
-    """The step to each number from the one before, starting at 0: [3, 4, 9] gives [3, 1, 5]."""
+    """The step to each number from the one before, starting at 0: [3, 4, 9] gives [3, 1, 5].
+
+    The steps of a sorted list are small numbers, which take fewer digits to write.
+    """
     return [later - earlier for earlier, later in pairwise([0, *numbers])]
 
 
 def _numbers_as_text(numbers: Iterable[int]) -> str:
     """Write numbers that are not negative as text, each in as few digits as it needs.
 
-    A number's lowest digit comes first. Its last digit is from a set of its own, so that no
-    separator is needed.
+    This keeps the games in a board's web page small; its script reads them back. A number's lowest
+    digit comes first. Its last digit is from a set of characters of its own, so that no separator
+    is needed.
     """
     digits = []
     for number in numbers:

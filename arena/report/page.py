@@ -58,6 +58,7 @@ def as_page(board: Board) -> str:
         if board.challenge.days:
             trend = running_mean_chart([entrant.scores_by_game for entrant in scored_entrants])
 
+    # The top of the page shows how the first entrant played the hardest word.
     header_game = _game_shown_first(scored_entrants[0], hardest[0].key) if hardest else None
     counts = [count for row in scored_rows for count in row["distribution"] or []]
     gaps = [abs(row["behind"]) for row in scored_rows if row["behind"]]
@@ -73,6 +74,7 @@ def as_page(board: Board) -> str:
         hardest=hardest,
         trend=trend,
         packed_games=packed_games,
+        # A reader can play along only with a consistent entrant, whose games form a tree.
         can_play_along=board.has_games and any(row["consistent"] for row in scored_rows),
         # All bars of one kind share a scale, on which these fill the width.
         largest_count=max(counts, default=1),
@@ -105,7 +107,10 @@ def _render_template(template: str, **values: Any) -> str:
 
 
 def _minified(code: str) -> str:
-    """One of the page's own style sheets or scripts, less its indentation and lines of comment."""
+    """One of the page's own style sheets or scripts, less its indentation and lines of comment.
+
+    This is a Jinja filter, which keeps a board's web page small.
+    """
     # Jinja passes a subclass of str that marks text as safe HTML. A plain str would be escaped.
     safe_text = type(code)
     return safe_text(_INDENT_OR_COMMENT.sub("", code))
@@ -131,15 +136,21 @@ def _natural_order(name: str) -> list[str | int]:
 
 
 def _split_at_line_breaks(name: str) -> list[str]:
-    """An entrant's name, cut where a line may break: `my_bot:n=3` into `my_`, `bot:`, `n=`, `3`."""
+    """An entrant's name, cut where a line may break: `my_bot:n=3` into `my_`, `bot:`, `n=`, `3`.
+
+    A board's web page lets a long name wrap between these parts.
+    """
     return _LINE_BREAK_POINT.split(name)
 
 
 def _leader_groups(board: Board, rows: Sequence[LeaderboardRow]) -> list[_Leaders]:
-    """The rows that may be in first place, grouped by the mean and losses that they show."""
+    """The rows that may be in first place, grouped by the mean and losses that they show.
+
+    The top of a board's web page names these leaders, and gives each group's figures once.
+    """
     rows_by_figures: dict[tuple[str, str], list[LeaderboardRow]] = defaultdict(list)
     for row in rows:
-        if row["rank_range"] is None:
+        if row["rank_range"] is None:  # The entrant has no rank.
             continue
         best_rank, _ = row["rank_range"]
         if best_rank == 1:
@@ -152,7 +163,8 @@ def _leader_groups(board: Board, rows: Sequence[LeaderboardRow]) -> list[_Leader
 def _game_shown_first(entrant: EntrantResult, key: str) -> PlayedGame:
     """An entrant's first lost game for this secret or date, or else its game of round 1.
 
-    The page's script makes the same choice, in `PackedGames.replay`.
+    A board's web page shows this one when the entrant has a game in each of several rounds. The
+    page's script makes the same choice, in `PackedGames.replay`.
     """
     games = [game for played in entrant.rounds for game in played.games if game.key == key]
     lost = [game for game in games if not game.solved]

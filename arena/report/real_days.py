@@ -14,6 +14,7 @@ class DaysJson(TypedDict):
 
 
 def days_as_json(days: Days) -> DaysJson:
+    """A challenge's real days for a board's JSON: how many, and the first and last ISO date."""
     return DaysJson(count=len(days.answers), first=days.first, last=days.last)
 
 
@@ -23,7 +24,10 @@ def days_in_title(days: Days) -> str:
 
 
 def footnote_on_days(days: Days) -> str:
-    """A board's footnote on what strategies, and their authors, could know of the answers."""
+    """A board's footnote on what strategies, and their authors, could know of the answers.
+
+    It quotes the digest of the answers before the first day, so that boards can be compared.
+    """
     return (
         "Each day, strategies were told the answers of the days before "
         f"({days.past_digest} before the first). Authors may have seen them all."

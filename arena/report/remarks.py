@@ -59,7 +59,11 @@ def remark_on_unplayed(names: Sequence[str]) -> Remark:
 
 
 def remark_on_barred(entrant: EntrantResult, may_quote_games: bool) -> Remark:
-    """A remark on why a confined entry whose play is not consistent has no rank."""
+    """A remark on why a confined entry whose play is not consistent has no rank.
+
+    It quotes a position that got two guesses, unless `may_quote_games` is false because the board
+    must not give away its games.
+    """
     example = _example_of_inconsistency(entrant) if may_quote_games else None
     evidence = example or "one history got different guesses"
     return Remark(
@@ -81,8 +85,9 @@ def _example_of_inconsistency(entrant: EntrantResult) -> str | None:
 def remarks_on_forfeits(entrant: EntrantResult) -> list[Remark]:
     """A remark for each of the commonest causes for which an entrant forfeited games.
 
-    Causes are told apart by their messages, so one that names a word or an output counts by itself.
-    Unless every forfeit has its own remark, the last remark says how to see them all.
+    The entrant must have forfeited some. Causes are told apart by their messages, so two messages
+    that quote different words are two causes. Unless every forfeit has its own remark, the last
+    remark gives a command that lists them all.
     """
     games_by_cause: dict[str, list[PlayedGame]] = defaultdict(list)
     for played in entrant.rounds:
@@ -96,6 +101,7 @@ def remarks_on_forfeits(entrant: EntrantResult) -> list[Remark]:
     ]
 
     if entrant.forfeits > len(remarks):
+        # RESULT is a placeholder, for the user to replace with the result file's name.
         export = command_line("export", ["RESULT", entrant.name], [("--format", "csv")])
         hint = command_hint(f"the causes of all {counted(entrant.forfeits, 'forfeit')}", export)
         remarks[-1] = Remark(remarks[-1].text, hint)
@@ -103,7 +109,10 @@ def remarks_on_forfeits(entrant: EntrantResult) -> list[Remark]:
 
 
 def _describe_forfeits(name: str, games: Sequence[PlayedGame], cause: str) -> str:
-    """A sentence on the forfeits of one cause: `mine forfeited "mat" and 2 more: KeyError`."""
+    """A sentence on the forfeits of one cause: `mine forfeited "mat" and 2 more: KeyError`.
+
+    `name` is the entrant's, and `games` are those that it forfeited with the message `cause`.
+    """
     first = games[0]
     sentence = f'{name} forfeited "{first.secret}"'
     if first.date:
@@ -118,7 +127,9 @@ def _describe_forfeits(name: str, games: Sequence[PlayedGame], cause: str) -> st
 def remarks_on_notes(row: LeaderboardRow) -> list[Remark]:
     """Remarks on the sums of the numbers that an entrant noted with `Turn.note`.
 
-    A search's unproven moves and a model's cost have their own sentences. The rest share one.
+    Three names have a set meaning, and their own sentences: `unproven` counts the later moves that
+    a search did not prove best, `unproven_losses` marks an unproven opener that loses games, and
+    `cost_usd` is what a model cost. All other notes share one sentence.
     """
     name = row["strategy"]
     notes = dict(row["notes"] or {})
@@ -141,7 +152,12 @@ def remarks_on_notes(row: LeaderboardRow) -> list[Remark]:
 def _remark_on_missing_proof(
     row: LeaderboardRow, unproven_moves: float, is_opener_unproven: bool
 ) -> Remark | None:
-    """A remark on where a searching strategy did not prove its play best, if it noted any place."""
+    """A remark on where a searching strategy did not prove its play best, if it noted any place.
+
+    `unproven_moves` counts such moves after the opener. An unproven opener is mentioned only if the
+    entrant lost games. The strategy's option `effort` scales the work that it may do, so the remark
+    suggests ten times as much.
+    """
     places = []
     if unproven_moves:
         places.append(f"in {counted(round(unproven_moves), 'position')} after its first move")
@@ -153,6 +169,6 @@ def _remark_on_missing_proof(
     text = f"{row['strategy']} stopped short of a proof {', and '.join(places)}."
     effort = row["options"].get("effort")
     if isinstance(effort, int | float) and effort < math.inf:
-        more_effort = max(10 * effort, 1)
+        more_effort = max(10 * effort, 1)  # 1 is the default, and ten times 0 would be no more.
         text += f" Let it search longer with the option effort={more_effort:g}."
     return Remark(text)

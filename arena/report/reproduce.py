@@ -18,15 +18,17 @@ def commands_to_reproduce(data: ResultData, rank: str) -> list[str]:
 
     Entrants that need the same flags share a command. So there is only one, unless the result mixes
     seeds, numbers of rounds or limits. A function that was passed to `arena.run` is in no command.
+    `rank` is the board's `--rank`, which the commands repeat.
     """
     entrants = [entrant for entrant in data.entrants if entrant.spec]
     if not entrants:
         return []
 
-    # An entrant that plays alike with any seed takes this one's, so as to share its command.
+    # An entrant that plays alike with any seed borrows this entrant's seed, to share its command.
     first_seeded = next((entrant for entrant in entrants if _depends_on_seed(entrant)), entrants[0])
     is_any_confined = any(entrant.sandboxed for entrant in entrants)
-    rule_flags = as_flags(data.challenge.options | {"seed": 0})  # Each entrant has its own seed.
+    # The default seed gives no flag. Each entrant's own seed is added below.
+    rule_flags = as_flags(data.challenge.options | {"seed": 0})
 
     entrants_by_flags: dict[Flags, list[EntrantResult]] = defaultdict(list)
     for entrant in entrants:
@@ -36,6 +38,7 @@ def commands_to_reproduce(data: ResultData, rank: str) -> list[str]:
         if rank != DEFAULT_RANK:
             flags += (("--rank", rank),)
 
+        # arena's own strategies need no sandbox, but can share the confined entries' command.
         if entrant.sandboxed or (is_any_confined and runs_only_arena_code(entrant)):
             flags += (("--sandbox",),)
         elif is_any_confined:
@@ -47,20 +50,32 @@ def commands_to_reproduce(data: ResultData, rank: str) -> list[str]:
 
 
 def limit_flags(limits: Limits) -> Flags:
-    """The flags for those limits that differ from their defaults, except for `--rounds`."""
+    """The command-line flags that set an entrant's limits, such as `--retries 2`.
+
+    A limit that has its default value gets no flag. `--rounds` is never among them, since it
+    matters only to some entrants.
+    """
     values = asdict(limits)
     if limits.timeout == DEFAULT_TIMEOUT:
+        # A result stores the default timeout as its seconds. None leaves the flag out.
         values["timeout"] = None
     return as_flags(values, RefereeOptions)
 
 
 def _depends_on_seed(entrant: EntrantResult) -> bool:
-    """Whether the seed and the number of rounds make a difference to an entrant's play."""
+    """Whether the seed and the number of rounds make a difference to an entrant's play.
+
+    They do for a random entrant. They may for a generator, whose games can vary even if arena saw
+    it use no chance.
+    """
     return entrant.chance != "none" or entrant.game_by_game
 
 
 def _seed_flags(entrant: EntrantResult) -> Flags:
-    """The `--seed` and `--rounds` that an entrant played with, unless they were the defaults."""
+    """The `--seed` and `--rounds` that an entrant played with, for a command that repeats its play.
+
+    A flag is left out if it had its default: a seed of 0, or no number of rounds.
+    """
     flags = []
     if entrant.seed != 0:
         flags.append(("--seed", str(entrant.seed)))
@@ -72,8 +87,8 @@ def _seed_flags(entrant: EntrantResult) -> Flags:
 def _run_command(entrants: Sequence[EntrantResult], flags: Flags) -> str:
     """The `arena run` command that plays these entrants with these flags.
 
-    An entrant that was found in a folder with its subfolders is named by that folder, since only
-    then does its row get the same name again.
+    An entrant has a `folder` if it was found by entering that folder with `--recursive`. The
+    command then names the folder, since only then does the entrant's row get the same name again.
     """
     targets = dict.fromkeys(entrant.folder or entrant.spec for entrant in entrants)
     from_folders = [entrant for entrant in entrants if entrant.folder]

@@ -30,6 +30,7 @@ def as_csv(board: Board) -> str:
     for key in ROW_KEYS:
         if key != "distribution":
             columns.append(key)
+        # The columns of wins come after the time.
         if key == "seconds":
             columns += win_columns
 
@@ -37,14 +38,17 @@ def as_csv(board: Board) -> str:
     for row in board.rows:
         record = {key: _as_one_cell(value) for key, value in row.items()}
         if row["distribution"]:
-            *wins, _losses = row["distribution"]
+            *wins, _losses = row["distribution"]  # The losses have the column `lost`.
             record.update(zip(win_columns, wins, strict=True))
         records.append(record)
     return _write_csv(columns, records)
 
 
 def _as_one_cell(value: object) -> object:
-    """A value of a leaderboard row, flattened for a cell: `depth=2:top=5`, `2 to 4` or `true`."""
+    """A value of a leaderboard row, flattened for a cell: `depth=2:top=5`, `2 to 4` or `true`.
+
+    A dict holds options or notes, and the only list that reaches the CSV is a range of ranks.
+    """
     if isinstance(value, dict):
         return ":".join(f"{key}={option_as_text(item)}" for key, item in value.items())
     if isinstance(value, list):
@@ -74,7 +78,7 @@ def games_as_csv(rounds: Sequence[Round]) -> str:
 
 
 def _game_record(game: PlayedGame, round_number: int) -> dict[str, object]:
-    """One game's values for a line of CSV, by column."""
+    """One game's values for a line of CSV, by column. `refused` counts its illegal guesses."""
     return {
         "round": round_number,
         "secret": game.secret,
@@ -101,7 +105,11 @@ def _write_csv(columns: Sequence[str], records: Iterable[Mapping[str, object]]) 
 
 
 def _kept_as_text(cell: object) -> object:
-    """A cell, with an apostrophe before any text that could pass for a formula, number or date."""
+    """A cell, with an apostrophe before any text that could pass for a formula, number or date.
+
+    A spreadsheet that opens the CSV then shows the text as it is, and neither runs nor converts it.
+    Control characters are escaped too.
+    """
     if not isinstance(cell, str) or not cell:
         return cell
 

@@ -48,6 +48,7 @@ def _table_lines(board: Board) -> list[str]:
     alignments = board.alignments
     rows = [list(board.cells(row).values()) for row in board.rows]
 
+    # These two columns show only if some entrant has any. Together they leave no room for a chart.
     is_crowded = "forfeits" in headings and "refused" in headings
     if not is_crowded:
         headings = [*headings, sparkline_heading(board.rules.max_guesses)]
@@ -73,6 +74,7 @@ def _fit_to_terminal(
     room_for_names = max(TERMINAL_WIDTH - room_taken, _LEAST_ROOM_FOR_NAMES)
 
     def has_long_name(cells: list[str]) -> bool:
+        """Whether a table row's name is too wide for its column, and needs a line of its own."""
         return display_width(cells[_NAME]) > room_for_names
 
     table_rows = []

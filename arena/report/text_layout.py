@@ -37,7 +37,8 @@ def plain_table(
 ) -> str:
     """A table with a rule under its headings, and `gap` spaces between its columns.
 
-    Each cell is printed as it is, even if it looks like a number.
+    `alignment` has "left" or "right" for each column. Each cell is printed as it is, even if it
+    looks like a number.
     """
     row_format = DataRow(begin="", sep=" " * gap, end="")
     table_format = TableFormat(
@@ -63,7 +64,8 @@ def plain_table(
 def tile_row(guess: str, feedback: str, rules: Rules, colour: bool) -> str:
     """A guess as a row of tiles, for a terminal. Rows line up, however wide their letters are.
 
-    The feedback follows in letters, so colour is never needed: `crane BYBBG`.
+    `colour` says whether to paint the tiles with ANSI escapes. The feedback follows in letters
+    either way, so colour is never needed: `crane BYBBG`.
     """
     letter_width = _widest_letter(rules)
     if not colour:
@@ -72,13 +74,16 @@ def tile_row(guess: str, feedback: str, rules: Rules, colour: bool) -> str:
     alphabet = alphabet_of(rules)
     tiles = ""
     for letter, tile_colour in zip(guess, feedback, strict=True):
-        face = _pad_letters(alphabet.face(letter), letter_width)
+        face = _pad_letters(alphabet.face(letter), letter_width)  # What the tile shows.
         tiles += f"{_TILE_STYLES[tile_colour]} {face} {_RESET_STYLE}"
     return f"{tiles} {feedback}"
 
 
 def _pad_letters(letters: str, letter_width: int) -> str:
-    """The letters, then spaces to make them as wide as if each took `letter_width` columns."""
+    """The letters, then spaces to make them as wide as if each took `letter_width` columns.
+
+    Words then line up in a terminal, even if their alphabet mixes wide and narrow letters.
+    """
     padding = len(letters) * letter_width - wcswidth(letters)
     return printable(letters) + " " * padding
 
@@ -125,7 +130,10 @@ def wrap_command(command: str) -> list[str]:
 
 
 def message_lines(message: str, hint: str = "") -> list[str]:
-    """A message wrapped for the terminal, and then its hint, whose command can be pasted."""
+    """The lines of a message, wrapped for the terminal, and then those of its hint.
+
+    A hint is a line that ends in a command. It is wrapped so that the command can still be pasted.
+    """
     lines = []
     for line in message.split("\n"):
         lines += wrap(printable(line))

@@ -38,7 +38,8 @@ class TrendChart(NamedTuple):
 def running_mean_chart(scores: Sequence[Mapping[str, float]]) -> TrendChart | None:
     """The chart of each entrant's mean up to each day; None with no entrant, or only one day.
 
-    `scores` has a mapping for each entrant, from ISO date to score, oldest first.
+    It is for the web page of a board of real days. `scores` has a mapping for each entrant, from
+    ISO date to score, oldest first.
     """
     if not scores or len(scores[0]) < 2:
         return None
@@ -53,7 +54,12 @@ def running_mean_chart(scores: Sequence[Mapping[str, float]]) -> TrendChart | No
 
 
 def _running_mean_line(scores: Sequence[float], days: Sequence[int]) -> TrendLine:
-    """The line of one entrant's mean so far, given its score on each of these ordinal days."""
+    """One entrant's line on a chart of its mean so far, given its score on each of these days.
+
+    `days` are dates as ordinals. The points are for an SVG polyline: x is a percentage of the way
+    across, and y is minus the mean, as SVG's y points down. `low` and `high` are the ends of a
+    vertical scale that fits the line.
+    """
     means = [total / count for count, total in enumerate(accumulate(scores), 1)]
 
     drawn_indexes = _evenly_spaced(0, len(days) - 1, min(len(days), _MOST_POINTS))
@@ -61,7 +67,8 @@ def _running_mean_line(scores: Sequence[float], days: Sequence[int]) -> TrendLin
         f"{_percent_across(days[index], days)},{-means[index]:.3f}" for index in drawn_indexes
     ]
 
-    # The scale ends on the nearest steps that are strictly beyond the settled means.
+    # The first days' means swing widely, so the scale ignores them. It ends on the nearest round
+    # fractions of a guess that are strictly beyond the other means.
     settled_means = means[int(_SETTLING_SHARE * len(days)) :]
     step_below = math.ceil(min(settled_means) * _SCALE_STEPS_PER_GUESS) - 1
     step_above = math.floor(max(settled_means) * _SCALE_STEPS_PER_GUESS) + 1
@@ -78,5 +85,8 @@ def _evenly_spaced(first: int, last: int, count: int) -> list[int]:
 
 
 def _percent_across(day: int, days: Sequence[int]) -> float:
-    """Where a day lies on the chart, from 0 for the first of `days` to 100 for the last."""
+    """Where a day lies on the chart, from 0 for the first of `days` to 100 for the last.
+
+    The days are dates as ordinals.
+    """
     return round(100 * (day - days[0]) / (days[-1] - days[0]), 2)

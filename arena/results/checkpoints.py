@@ -33,7 +33,9 @@ def saving_checkpoints(
 ) -> Iterator[None]:
     """Within this block, save `snapshot()` to `path` every few seconds, if it has changed.
 
-    `on_long_run` is called once, if something has been saved and the block goes on for long.
+    `snapshot` gives the run's result so far, and is called on another thread. `on_long_run` is
+    called once, if something has been saved and the block goes on for long, so that the user can be
+    told how to resume the run.
     """
     if is_stream(path):  # A stream cannot be written over, so it takes only the final result.
         yield
@@ -62,6 +64,9 @@ def _save_periodically(
     is_over: threading.Event,
 ) -> None:
     """Write a checkpoint after each interval that brought new rows or games, until `is_over`.
+
+    `snapshot` gives the run's result so far. `on_long_run` is called once, some intervals after the
+    first save, so that the user can be told how to resume the run.
 
     A failure to save does not stop the run. The user is warned once, and saving is tried again.
     """
@@ -97,17 +102,22 @@ class _EncodedRound(NamedTuple):
 
 
 class CheckpointWriter:
-    """Writes a growing result again and again, but encodes and compresses each round only once."""
+    """Writes the checkpoints of a run: its result so far."""
 
     def __init__(self, path: Path) -> None:
+        """Prepare to save a run's result to `path` again and again while the run plays.
+
+        The cache holds each round's encoded bytes by the round's `id`, so that a save encodes only
+        the rounds that are new.
+        """
         self._path = path
         self._cache: dict[int, _EncodedRound] = {}
 
     def write(self, data: ResultData) -> None:
         """Replace the checkpoint file with this result.
 
-        The result is encoded with a placeholder for each round, and the cached bytes of the rounds
-        are then spliced in.
+        A run saves every few seconds, and most rounds have not changed since. So the result is
+        encoded with a placeholder for each round, and the rounds' cached bytes are spliced in.
         """
         outline = result_to_stored(data, lambda *_: msgspec.Raw(_ROUND_PLACEHOLDER))
         *texts_before_rounds, closing_text = encode_json(outline).split(_ROUND_PLACEHOLDER)
@@ -120,11 +130,15 @@ class CheckpointWriter:
             json_size += len(text) + encoded.json_size
         pieces.append(self._file_bytes(closing_text))
 
-        require_readable_size(json_size)
+        require_readable_size(json_size)  # The limit is on the size before compression.
         write_atomically(self._path, b"".join(pieces))
 
     def _encode_rounds(self, data: ResultData) -> list[_EncodedRound]:
-        """Encode all of a result's rounds, in order. The cache then holds these and no others."""
+        """Encode all of a result's rounds for a checkpoint file, in order.
+
+        A round that the last checkpoint had comes from the cache. The cache then holds these rounds
+        and no others, so that outdated copies of a growing round do not pile up.
+        """
         rounds = []
         for entrant in data.entrants:
             for played in entrant.rounds:
@@ -137,6 +151,10 @@ class CheckpointWriter:
         return rounds
 
     def _encode_round(self, played: Round, challenge: Challenge) -> _EncodedRound:
+        """Encode one round for a checkpoint file, to be cached and spliced into each later save.
+
+        Beside the file's bytes it gives the size of the plain JSON, on which a result has a limit.
+        """
         text = encode_json(round_to_stored(played, challenge))
         return _EncodedRound(played, len(text), self._file_bytes(text))
 
@@ -144,5 +162,5 @@ class CheckpointWriter:
         """A piece of JSON as the checkpoint file holds it: compressed, if the file is a `.gz`."""
         if not is_compressed(self._path):
             return text
-        # Compressed pieces, one after another, are a valid gzip file.
+        # Compressed pieces, one after another, are a valid gzip file. Level 1 is the fastest.
         return gzip.compress(text, compresslevel=1, mtime=0)

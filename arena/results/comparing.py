@@ -27,12 +27,13 @@ _FEWEST_DIFFERING_GAMES = 6
 
 
 class Performance:
-    """An entrant's scores, as the samples that a comparison needs: by round, and by game.
-
-    With `of_losses`, a lost game counts as 1 and a won game as 0, in place of the game's score.
-    """
+    """An entrant's scores, as the samples that a comparison needs: by round, and by game."""
 
     def __init__(self, entrant: EntrantResult, of_losses: bool = False) -> None:
+        """Take the samples from a finished entrant's row, to test it against another entrant.
+
+        With `of_losses`, a lost game counts as 1 and a won game as 0, in place of the game's score.
+        """
         self.entrant = entrant
         self._of_losses = of_losses
 
@@ -44,7 +45,10 @@ class Performance:
 
     @cached_property
     def by_game(self) -> tuple[float, ...]:
-        """Each game's mean over the rounds, sorted by secret or date to pair with another's."""
+        """Each game's mean score over the rounds or, if losses are measured, its share of losses.
+
+        The games are sorted by secret or date, so that two entrants' figures pair up by index.
+        """
         if self._of_losses:
             means = self.entrant.mean_by_game(lambda game: 0 if game.solved else 1)
         else:
@@ -55,7 +59,8 @@ class Performance:
     def is_one_draw(self) -> bool:
         """Whether the entrant is random, yet all its games are one draw of its luck.
 
-        The games of a consistent round share their opener, so one such round shows no spread.
+        The games of a consistent round share their opener, so they are lucky or unlucky together.
+        One such round shows no spread, and cannot show that a difference is significant.
         """
         entrant = self.entrant
         return entrant.chance != "none" and len(entrant.rounds) == 1 and entrant.is_consistent
@@ -84,9 +89,15 @@ class Difference:
         challenge: Challenge,
         confidence: float = CONFIDENCE,
     ) -> None:
+        """Work out the first entrant's mean less the second's, and how much of that may be luck.
+
+        Luck has two sources: an entrant's own randomness, which shows between its rounds, and which
+        games were played. Each gets a half-width at the level `confidence`, such as 0.95.
+        """
         self._first = first
         self._second = second
         entrants = [first.entrant, second.entrant]
+        # How many games these are a sample of. It is None if they are all that there are.
         population = population_size(entrants, challenge)
 
         self.mean = fmean(first.by_round) - fmean(second.by_round)
@@ -96,6 +107,7 @@ class Difference:
 
         game_count = len(challenge.secret_by_key)
         self.ci95 = _half_width_of_rounds(first.by_round, second.by_round, game_count, confidence)
+        # The games of a random entrant's lone round share an opener, so they are not independent.
         if population is None or self.is_one_draw:
             self.sample_ci95 = None
         else:
@@ -109,7 +121,8 @@ class Difference:
     def is_more_than_luck(self) -> bool:
         """Whether the difference is significant: its interval, for all luck together, excludes 0.
 
-        If the games are a sample, the entrants must also differ in enough of them.
+        It never is if a random entrant has too few rounds to show its spread, or if there is no
+        interval. If the games are a sample, the entrants must also differ in enough of them.
         """
         if self.is_one_draw or self._half_width is None:
             return False
@@ -128,9 +141,9 @@ def _half_width_of_rounds(
 ) -> float | None:
     """The half-width that the luck of the rounds leaves in the difference of two entrants' means.
 
-    `first` and `second` hold each round's mean. If they are equally many, the interval is that of
-    their differences. If not, each side has its own interval, and the squares of the two add up.
-    The result is None if neither side played more than one round.
+    `first` and `second` hold each round's mean over its `game_count` games. If they are equally
+    many, the interval is that of their differences. If not, each side has its own interval, and the
+    squares of the two add up. The result is None if neither side played more than one round.
     """
     if len(first) == len(second):
         # Rounds of the same number share their random numbers, so they are paired.
@@ -153,8 +166,9 @@ def _half_width_of_games(
 ) -> float | None:
     """The half-width that the choice of games leaves in the difference of two entrants' means.
 
-    `first` and `second` hold each game's figure, in the same order. The interval is Student's for
-    the mean of their differences, narrowed for a finite population. It is None for a lone game.
+    `first` and `second` hold each game's score or share of losses, in the same order. The interval
+    is Student's for the mean of their differences, narrowed as the games come near to being all of
+    the `population` that they were drawn from. It is None for a lone game.
     """
     count = len(first)
     if count < 2:

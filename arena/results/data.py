@@ -46,12 +46,12 @@ class Round(Struct, frozen=True, dict=True):
 
     @cached_property
     def scores(self) -> Counter[int]:
-        """How many games had each score."""
+        """How many of the round's games had each score, which is a number of guesses."""
         return Counter([game.score for game in self.games])
 
     @property
     def total(self) -> int:
-        """The sum of the games' scores."""
+        """The sum of the games' scores: their guesses, with a lost game as the limit plus one."""
         return sum(score * count for score, count in self.scores.items())
 
     @cached_property
@@ -61,12 +61,12 @@ class Round(Struct, frozen=True, dict=True):
 
     @cached_property
     def forfeited(self) -> list[PlayedGame]:
-        """The games that a fault ended early."""
+        """The games that a fault ended early, which are those with guesses left unplayed."""
         return [game for game in self.games if game.unplayed]
 
     @cached_property
     def refused(self) -> int:
-        """How many illegal guesses the referee refused."""
+        """How many illegal guesses the referee refused, over all the round's games."""
         return sum(game.refused for game in self.games)
 
 
@@ -121,7 +121,11 @@ class EntrantResult(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=
 
     @property
     def fault(self) -> Fault | None:
-        """Why the entrant has no score, or None if it has one."""
+        """Why the entrant has no score, or None if it has one.
+
+        The stored `error` ends with the hint, a line that offers a command. A fault holds the
+        message and the hint apart.
+        """
         if not self.error:
             return None
         message = self.error.removesuffix(f"\n{self.error_hint}")
@@ -136,32 +140,39 @@ class EntrantResult(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=
     def own_name(self) -> str:
         """The entrant's name, less what was added to tell it from other rows.
 
-        For the row `bob.py::mine (seed 1)`, this is `mine`.
+        That is the origin in front, and what merging results put at the end. For the row
+        `bob.py::mine (seed 1)`, this is `mine`.
         """
         name = self.name_before_merging or self.name
         return name.removeprefix(f"{self.origin}::")
 
     @property
     def own_origin(self) -> str:
-        """The entrant's origin, in a spelling that can be compared between runs."""
+        """The entrant's file or package, in a spelling that can be compared between runs."""
         return normalized_origin(self.origin)
 
     @property
     def last_entered(self) -> str:
-        """The time when a run last played the entrant, or reused its games."""
+        """The ISO time when a run last reused the entrant's games, or else when it played them.
+
+        A merge goes by this to tell which of two rows is the newer.
+        """
         return self.reused or self.created
 
     @property
     def was_stopped(self) -> bool:
-        """Whether the entrant is unfinished through no fault of its own."""
+        """Whether the entrant is unfinished through no fault of its own.
+
+        That is so if the run was interrupted, for example. Running out of time is a failure.
+        """
         return self.unfinished and not self.timed_out
 
     @cached_property
     def is_consistent(self) -> bool:
         """Whether, within each round, the same history always got the same guess."""
         if not self.game_by_game:
-            # The referee asks a function each position once, and verification holds stored games
-            # to that.
+            # The entrant is a function, and the referee asks it each position only once. A stored
+            # result is verified for this, except on real days, where consistency is not required.
             return True
         return all(first_inconsistency(played.games) is None for played in self.rounds)
 
@@ -181,7 +192,10 @@ class EntrantResult(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=
         return self.mean_by_game(lambda game: game.score)
 
     def mean_by_game(self, measure: Callable[[PlayedGame], int]) -> dict[str, float]:
-        """The mean of `measure(game)` over the rounds, for each secret or date."""
+        """The mean of `measure(game)` over the entrant's rounds, for each secret or date.
+
+        `measure` gives a number for one game, such as its score.
+        """
         totals: Counter[str] = Counter()
         for played in self.rounds:
             for game in played.games:
@@ -212,7 +226,8 @@ class ResultData(Struct, frozen=True):
     def entrant(self, name: str) -> EntrantResult:
         """The entrant that a user names. Raise InputError if there is none, or it has no games.
 
-        The name may lack the origin or the date that merging added, if only one row then fits.
+        Merging results may have lengthened a name, as in `bob.py::mine (2031-03-08)`. The user may
+        leave those parts out, if only one row then fits.
         """
         matches = [entrant for entrant in self.entrants if entrant.name == name]
         if not matches:

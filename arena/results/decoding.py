@@ -54,7 +54,10 @@ def decode_result(text: str) -> StoredResult:
 
 
 def _flaws_in_result(stored: StoredResult) -> Iterator[str]:
-    """Yield each way in which a file's parts do not fit together, though each has its type."""
+    """Yield each way in which a file's parts do not fit together, though each has its type.
+
+    Each is a phrase for an error message. These checks come before any game is replayed.
+    """
     rules = stored.rules
     rounds = [played for entrant in stored.entrants for played in entrant.rounds]
 
@@ -85,7 +88,7 @@ def _flaws_in_result(stored: StoredResult) -> Iterator[str]:
 
 
 def _flags_have_their_values(flags: Flags) -> bool:
-    """Whether a file's flags can be read back as options."""
+    """Whether each command-line flag in a result file has a good value, if it needs one."""
     try:
         from_flags(flags)
     except ValueError:
@@ -101,6 +104,9 @@ def _has_one_outcome(entrant: StoredEntrant) -> bool:
 
 
 def _faults_belong_to_games(played: StoredRound) -> bool:
-    """Whether each forfeit and refusal of a stored round has the index of a played game."""
+    """Whether each forfeit and refusal of a stored round has the index of a played game.
+
+    Both are stored in dicts by index into `played.games`, where None is a game that was not played.
+    """
     indexes = [*played.forfeits, *played.refused]
     return all(0 <= index < len(played.games) and played.games[index] for index in indexes)

@@ -35,7 +35,11 @@ class Limits(Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def of(cls, options: WorkerOptions) -> Self:
-        """The limits that a run's options set, with times in the form that a file stores."""
+        """The limits that a run's options hold its entrants to, in the form that a file stores.
+
+        A time that is too long to store means no limit. "No limit" is 0 for `timeout`, where None
+        would mean "not known", and None for the other two times.
+        """
         values: dict[str, Any] = {name: options.get(name) for name in cls.__struct_fields__}
 
         timeout = DEFAULT_TIMEOUT if values["timeout"] is None else values["timeout"]
@@ -50,7 +54,11 @@ class Limits(Struct, frozen=True, omit_defaults=True):
 
 
 def default_rounds(game_by_game: bool, uses_rng: bool) -> int:
-    """How many rounds a generator or a random function plays when the user gives no `--rounds`."""
+    """How many rounds a generator or a random function plays when the user gives no `--rounds`.
+
+    `game_by_game` says that the strategy is a generator, and `uses_rng` that it drew random numbers
+    from `turn.rng`.
+    """
     if game_by_game and not uses_rng:
         # If this generator has chance of its own, as a model has, its games already vary.
         return 1

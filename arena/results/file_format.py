@@ -84,7 +84,11 @@ class StoredResult(Struct, frozen=True, omit_defaults=True):
 
 
 def round_to_stored(played: Round, challenge: Challenge) -> StoredRound:
-    """A round as a file holds it, with a place for each of the challenge's games, in its order."""
+    """A round as a file holds it, with a place for each of the challenge's games, in its order.
+
+    A game is one line of words, or None if it was not played. Its forfeit and its count of refused
+    guesses are stored apart, under the game's index.
+    """
     game_by_key = {game.key: game for game in played.games}
     lines: list[str | None] = []
     forfeits: dict[int, str] = {}
@@ -99,6 +103,7 @@ def round_to_stored(played: Round, challenge: Challenge) -> StoredRound:
         lines.append(",".join(game.words))
         if game.forfeit:
             forfeits[index] = game.forfeit.message
+            # A missing kind is read back as UNKNOWN.
             if game.forfeit.kind is not FaultKind.UNKNOWN:
                 forfeit_kinds[index] = game.forfeit.kind
         if game.refused:
@@ -121,7 +126,8 @@ def result_to_stored(
 ) -> StoredResult:
     """A result in the form that its file holds.
 
-    `store_round` converts each round. A checkpoint passes its own, to encode each round only once.
+    `store_round` converts each round. The periodic saves during a run pass one that leaves a
+    placeholder, so that they need not encode the same rounds again each time.
     """
     challenge = data.challenge
     entrants = []
@@ -166,6 +172,7 @@ def result_from_stored(stored: StoredResult) -> ResultData:
     for row in stored.entrants:
         fields = asdict(row)
         fields["rounds"] = tuple(_round_from_stored(played, challenge) for played in row.rounds)
+        # An older file has only the options that differ from their defaults, as text.
         if row.option_values is None:
             fields["option_values"] = row.options
         entrants.append(EntrantResult(**fields))
@@ -196,7 +203,11 @@ def challenge_from_stored(stored: StoredResult) -> Challenge:
 
 
 def _round_from_stored(stored: StoredRound, challenge: Challenge) -> Round:
-    """The round that a file describes, with each game's date, forfeit and refusals put back."""
+    """The round that a file describes, with each game's date, forfeit and refusals put back.
+
+    The file has a line of words for each game, or None if it was not played. It keeps forfeits and
+    refusals apart, under the game's index.
+    """
     max_guesses = challenge.rules.max_guesses
     games = {
         index: PlayedGame.from_words(line.split(","), max_guesses)

@@ -31,13 +31,15 @@ def half_width(samples: Sequence[float]) -> float | None:
     """Half the width of Student's 95% interval for the samples' mean; None for a lone sample."""
     if len(samples) < 2:
         return None
+    # A step of 0 takes the samples' deviation as it is, with no floor under it.
     return half_width_of_counts(samples, step=0, confidence=CONFIDENCE)
 
 
 def half_width_of_counts(samples: Sequence[float], step: float, confidence: float) -> float:
     """Half the width of Student's interval for the mean of samples that move in whole steps.
 
-    The half-width is t * deviation / sqrt(n), for n samples, which must be two or more.
+    The half-width is t * deviation / sqrt(n), for n samples, which must be two or more. `step` is
+    the least by which two samples can differ, and `confidence` is a level such as 0.95.
 
     A few small counts are often equal by luck, which must not pass for certainty. So the standard
     deviation is taken to be at least that of rounding to a step, which is step / sqrt(12).
@@ -72,13 +74,14 @@ def sample_ci95(entrant: EntrantResult, challenge: Challenge) -> float | None:
 def population_size(entrants: Sequence[EntrantResult], challenge: Challenge) -> int | None:
     """How many possible games the games of these entrants are a sample of.
 
-    The size may be UNLIMITED. It is None if the games are no sample, but all that there are.
+    This decides how much luck there is in which games were played. The size may be UNLIMITED. It is
+    None if the games are no sample, but all that there are.
     """
     if challenge.secrets_name not in (ANSWERS, SAMPLE):
         return UNLIMITED  # Real days stand for other days, and a list of secrets for other lists.
     if not all(entrant.is_consistent for entrant in entrants):
         return UNLIMITED  # Without consistency, a secret could have had any number of other games.
-    return challenge.sampled_from
+    return challenge.sampled_from  # This is None if every answer was played.
 
 
 def finite_population_correction(sample_size: int, population: int) -> float:
@@ -96,7 +99,9 @@ def combined_half_width(
 ) -> float | None:
     """The half-width that the luck of the rounds and the luck of the games leave together.
 
-    The two are taken as independent, so their squares add up. The result is None if both are None.
+    `of_rounds` is the half-width for an entrant's own randomness, and `of_games` for which games
+    were played; None means no such luck. They are taken as independent, so their squares add up.
+    `is_consistent` is about the entrant's play, and is None if its games cannot tell.
     """
     half_widths = [width for width in (of_rounds, of_games) if width is not None]
     if not half_widths:

@@ -20,7 +20,8 @@ _VERSION_DIGITS = 6
 def with_distinct_names(groups: Iterable[list[EntrantResult]]) -> list[EntrantResult]:
     """The rows of these groups of namesakes, renamed so that no two have the same name.
 
-    A renamed row remembers its first name, so that a merged result can be merged again.
+    Each group holds the rows of merged results that had one name. A renamed row remembers its first
+    name, so that a merged result can be merged again.
     """
     renamed: dict[str, EntrantResult] = {}
     for namesakes in groups:
@@ -33,7 +34,11 @@ def with_distinct_names(groups: Iterable[list[EntrantResult]]) -> list[EntrantRe
 
 
 def _telling_names(namesakes: list[EntrantResult]) -> list[str]:
-    """For each of some rows that share a name: that name, with what tells the row from the rest."""
+    """For each of some rows that share a name: that name, with what tells the row from the rest.
+
+    The origin goes in front if the rows' origins differ, or if a name had it already. Rows of one
+    origin get a suffix, as in `bob.py::mine (seed 1)`.
+    """
     rows_by_origin: dict[str, list[EntrantResult]] = defaultdict(list)
     for entrant in namesakes:
         rows_by_origin[entrant.own_origin].append(entrant)
@@ -54,7 +59,9 @@ def _telling_names(namesakes: list[EntrantResult]) -> list[str]:
 def _suffix(entrant: EntrantResult, rows: list[EntrantResult]) -> str:
     """The end of a name that tells `entrant` from the other `rows` of the same name and origin.
 
-    Settings such as the seed are enough if the code is the same. Otherwise the suffix has the date.
+    `rows` come from merged results, and include `entrant`. Settings such as the seed are enough if
+    the code is the same. Otherwise the suffix has the date, and a digest of the code if that
+    differs: `@3fa2c1 (seed 1) (2031-03-08, newest)`.
     """
     if len(rows) == 1:
         return ""
@@ -76,9 +83,14 @@ def _suffix(entrant: EntrantResult, rows: list[EntrantResult]) -> str:
 
 
 def _differing_settings(entrant: EntrantResult, rows: list[EntrantResult]) -> str:
-    """The settings of `entrant` that affect play and differ among `rows`, as in ` (seed 1)`."""
+    """The settings of `entrant` that affect play and differ among `rows`, as in ` (seed 1)`.
+
+    The text goes after the entrant's name in a merged result, to tell it from the other `rows` of
+    that name. It is empty if no setting differs.
+    """
     settings = ""
 
+    # The seed and the number of rounds matter only to a random entrant.
     if any(row.chance != "none" for row in rows):
         seeds = {row.seed for row in rows}
         if len(seeds) > 1:
@@ -96,7 +108,12 @@ def _differing_settings(entrant: EntrantResult, rows: list[EntrantResult]) -> st
 
 
 def code_version(entrant: EntrantResult) -> str:
-    """A short digest of an entrant's code and files. It is empty if the code could not load."""
+    """A short digest of an entrant's code and files. It is empty if the code could not load.
+
+    A merge tells versions of one entrant apart by it, as in `mine@3fa2c1`. It covers the strategy's
+    code, the Python helpers that it used, and `files_digest`: the files that its options name, or a
+    confined entry's whole folder.
+    """
     if not entrant.digest:
         return ""
 

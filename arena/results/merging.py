@@ -23,10 +23,12 @@ def merge_results(results: Iterable[tuple[str, ResultData]], latest: bool = Fals
     """Merge one or more results, each paired with its file's name, into one.
 
     A row that is repeated counts once. With `latest`, only the newest row of each name and origin
-    is kept. The results are taken one at a time, so only the rows that count stay in memory.
+    is kept. The results are taken one at a time, so only the rows that count stay in memory. Raise
+    InputError if their rules differ.
     """
     remaining = iter(results)
     first_file, newest = next(remaining)
+    # The merged result is built on the first. Leaving its rows out lets dropped ones be freed.
     first = replace(newest, entrants=())
     rows = _MergedRows(latest)
     rows.add_result(first_file, newest)
@@ -69,21 +71,32 @@ class _MergedRows:
     """The rows that a merge has kept so far. Of two rows that count as one, it keeps the newer."""
 
     def __init__(self, latest: bool) -> None:
+        """Start an empty collection of the rows that a merge of results keeps.
+
+        With `latest`, only the newest row of each name and origin is kept. Without it, a row gives
+        way only to a repeat of itself.
+        """
         self._latest = latest
         self._rows_by_name: dict[str, list[_FileRow]] = defaultdict(list)
         self.dropped: list[str] = []
         """A description of each row that gave way to a newer row with other code or games."""
 
     def add_result(self, file_name: str, data: ResultData) -> None:
+        """Take a result's rows into the merge. `file_name` is for the warning on a dropped row."""
         for entrant in data.entrants:
             self._add_row(_FileRow(file_name, entrant))
 
     def namesakes(self) -> list[list[EntrantResult]]:
-        """The rows that were kept, in a group for each name."""
+        """The rows that the merge kept, grouped by name, so that each group can be told apart."""
         return [[row.entrant for row in rows] for rows in self._rows_by_name.values()]
 
     def _add_row(self, row: _FileRow) -> None:
-        """Keep a row. If it counts as one with a row that is already kept, only the newer stays."""
+        """Keep a row for the merged result. Of two rows that count as one, only the newer stays.
+
+        Rows of one name count as one if they are repeats or, with `--latest`, if they merely have
+        the same origin. A row that gives way and was no repeat is listed in `dropped`, for a
+        warning.
+        """
         counts_as_one = _have_same_origin if self._latest else _are_same_play
         namesakes = self._rows_by_name[row.entrant.own_name]
 
@@ -101,11 +114,15 @@ class _MergedRows:
 
 
 def _have_same_origin(one: EntrantResult, other: EntrantResult) -> bool:
+    """Whether two rows' strategies came from the same file or package, however it was spelt."""
     return one.own_origin == other.own_origin
 
 
 def _are_same_play(one: EntrantResult, other: EntrantResult) -> bool:
-    """Whether two rows are repeats: one entry, with the same code, the same games or failure."""
+    """Whether two rows are repeats of each other, so that a merge needs only one of them.
+
+    They must share their name or their origin, and have the same code, games and kind of failure.
+    """
     if one.name != other.name and not _have_same_origin(one, other):
         return False  # Two people who hand in the same code each keep their row.
     return (
@@ -116,22 +133,30 @@ def _are_same_play(one: EntrantResult, other: EntrantResult) -> bool:
 
 
 def _code_identity(entrant: EntrantResult) -> str:
-    """A digest that is equal for two rows if their entrants ran the same code."""
+    """A digest that is equal for two rows if their entrants ran the same code.
+
+    For a trusted entrant it covers the strategy and the files that it used. For a confined one it
+    covers the strategy's code alone.
+    """
     if entrant.sandboxed:
-        # A confined entry's version also changes with files in its folder that it never uses.
+        # `code_version` would also change with files in the entry's folder that it never uses.
         return entrant.digest
     return code_version(entrant)
 
 
 def _sorted_games(entrant: EntrantResult) -> list[list[PlayedGame]]:
-    """The games of each of an entrant's rounds, sorted by secret or date."""
+    """The games of each of an entrant's rounds, sorted by secret or date.
+
+    Two rows can then be compared, whatever order their games were played in.
+    """
     return [sorted(played.games, key=lambda game: game.key) for played in entrant.rounds]
 
 
 def _warn_of_rows_missing_from(newest: ResultData, merged: Iterable[EntrantResult]) -> None:
-    """Warn of each merged row whose entry the newest result lacks.
+    """Warn of each of the `merged` rows whose entrant is not in the newest of the merged results.
 
-    Such an entry may have been renamed, withdrawn, or changed and not yet played.
+    The user asked for the latest rows, yet these are old. Such an entrant may have been renamed,
+    withdrawn, or changed and not yet played.
     """
     in_newest = {(entrant.own_name, entrant.own_origin) for entrant in newest.entrants}
     missing = [
@@ -146,21 +171,26 @@ def _warn_of_rows_missing_from(newest: ResultData, merged: Iterable[EntrantResul
 
 
 def rule_differences(one: Challenge, other: Challenge) -> list[str]:
-    """Each rule in which two challenges differ, in words: `mode (normal against hard)`."""
+    """Each rule in which two challenges differ, in words: `mode (normal against hard)`.
+
+    Results can be merged or reused only if the list is empty.
+    """
     by_days = bool(one.days or other.days)
     first_rules = _describe_rules(one, by_days)
     second_rules = _describe_rules(other, by_days)
     return [
         f"{rule} ({first_rules[rule]} against {second_rules[rule]})"
         for rule in first_rules
+        # Only a challenge of real days has the rule "earlier answers".
         if rule in second_rules and first_rules[rule] != second_rules[rule]
     ]
 
 
 def _describe_rules(challenge: Challenge, by_days: bool) -> dict[str, str]:
-    """A text for each of a challenge's rules, by which it can be compared with another's.
+    """A text for each of a challenge's rules, by its name, as in `{"mode": "hard"}`.
 
-    With `by_days`, the days are described in place of the list of secrets.
+    Two challenges are compared by these texts. `by_days` says that either of them is of real days;
+    the days are then described in place of the list of secrets.
     """
     descriptions = {
         role: f"{len(words):,} words, {digest(words)}" for role, words in challenge.lists.items()

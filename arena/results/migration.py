@@ -59,7 +59,7 @@ def read_version_1(text: str) -> StoredResult:
 
     entrants: list[StoredEntrant] = []
     for row in old.entrants:
-        # A random entrant played ROUNDS rounds, unless it failed or the user chose another number.
+        # A random entrant played DEFAULT_ROUNDS, unless it failed or the user chose another number.
         user_chose_rounds = row.chance != "none" and len(row.rounds) not in (0, DEFAULT_ROUNDS)
         limits = Limits(rounds=len(row.rounds) if user_chose_rounds else None)
         entrants.append(replace(row, arena=old.arena, created=old.created, limits=limits))
@@ -78,7 +78,8 @@ def read_version_1(text: str) -> StoredResult:
 def _infer_sampled_from(old: StoredResult) -> int | None:
     """How many words the secrets of a version 1 file were sampled from.
 
-    The number is 0 if the size of that list is unknown, and None if the secrets are no sample.
+    That version did not store the number. It is 0 if the size of the sampled list is unknown, and
+    None if the secrets are no sample.
     """
     if old.rules.secrets_name == SAMPLE:
         return len(old.rules.answers)
@@ -89,13 +90,14 @@ def _infer_sampled_from(old: StoredResult) -> int | None:
         return None  # The check of the file's shape comes next, and reports the bad flags.
 
     if options["secrets"] is not None and options["sample"] == len(old.rules.secrets):
-        return 0
+        return 0  # `--sample` drew from the list in `--secrets`, which the file does not hold.
     return None
 
 
 def migrate_old_rows(stored: StoredResult) -> StoredResult:
     """The result, with each row that was played before release 0.4 brought up to date.
 
+    Such a row gets the kind of its error, its number of rounds, and a name that no other row has.
     This goes row by row, because a merged result may have both old rows and new ones.
     """
     stored_names = {row.name for row in stored.entrants}
@@ -106,7 +108,8 @@ def migrate_old_rows(stored: StoredResult) -> StoredResult:
         if row.arena.startswith(_RELEASES_BEFORE_0_4):
             row = _with_error_kind(row)
             row = _with_explicit_rounds(row)
-            # Names were escaped after they had been told apart, which could make two the same.
+            # Those releases escaped what UTF-8 cannot hold only after making the names unique,
+            # so two rows could be stored under one name.
             if row.name in names_so_far and _ESCAPED_SURROGATE.search(row.name):
                 row = replace(row, name=unused_name(row.name, stored_names | names_so_far))
         names_so_far.add(row.name)
@@ -116,7 +119,10 @@ def migrate_old_rows(stored: StoredResult) -> StoredResult:
 
 
 def _with_error_kind(row: StoredEntrant) -> StoredEntrant:
-    """An old row, with the kind and the hint of its error read from the error's wording."""
+    """A row from before release 0.4, with its error's kind and hint read from the error's wording.
+
+    Those releases stored only the message. The hint is its last line, if that offers a command.
+    """
     if not row.error or row.error_kind:
         return row
 
@@ -134,7 +140,8 @@ def _with_error_kind(row: StoredEntrant) -> StoredEntrant:
 def _with_explicit_rounds(row: StoredEntrant) -> StoredEntrant:
     """An old row, with `--rounds 1` among its limits if that was its default then and is not now.
 
-    Before release 0.4, a generator that used `turn.rng` played one round by default.
+    Before release 0.4, a generator that used `turn.rng` played one round by default. Verification
+    would now expect more rounds of such a row, unless its limits say one.
     """
     if row.game_by_game and row.chance == "seeded" and row.limits.rounds is None:
         return replace(row, limits=replace(row.limits, rounds=1))

@@ -66,7 +66,8 @@ def _find_surely_behind(
 ) -> list[set[int]]:
     """For each entrant, best first: the indexes of the later ones that luck could not put ahead.
 
-    The relation is transitive: if A is surely ahead of B, and B of C, then A is surely ahead of C.
+    `by_losses` says that the board ranks by games lost before it ranks by mean. The relation is
+    made transitive: if A is surely ahead of B, and B of C, then A is surely ahead of C.
     """
     surely_behind: list[set[int]] = [set() for _ in ranked]
 
@@ -87,12 +88,12 @@ def _is_order_settled(
     """Whether no luck could put the entrant `behind` above the entrant `ahead`.
 
     That is so if neither has any luck, or if `ahead` has a significantly lower mean. On a board
-    that ranks by losses, significantly fewer losses settle the order too.
+    that ranks by losses (`by_losses`), significantly fewer losses settle the order too.
     """
     difference = Difference(ahead.scores, behind.scores, challenge)
     if difference.is_exact:
         return True
-    if ahead.rank == behind.rank:
+    if ahead.rank == behind.rank:  # They are tied, so any luck could put either first.
         return False
     if difference.mean < 0 and difference.is_more_than_luck():
         return True
@@ -102,6 +103,8 @@ def _is_order_settled(
 def _surely_loses_fewer(ahead: Performance, behind: Performance, challenge: Challenge) -> bool:
     """Whether the entrant `ahead` loses fewer games than the entrant `behind`, by more than luck.
 
+    Both arguments measure losses, so `by_round` holds each round's share of lost games.
+
     The first test is the paired t-test. But over a few rounds Student's interval reaches below
     zero, where no count of losses can be. So if the losses of `ahead` are known exactly, they are
     also held against a lower bound for those of `behind` that stays above zero.
@@ -109,6 +112,7 @@ def _surely_loses_fewer(ahead: Performance, behind: Performance, challenge: Chal
     if Difference(ahead, behind, challenge, _CONFIDENCE_FOR_LOSSES).is_more_than_luck():
         return True
 
+    # The losses of `ahead` are not exact if it is random, or if its games are only a sample.
     if ahead.entrant.chance != "none" or population_size([ahead.entrant], challenge) is not None:
         return False
 

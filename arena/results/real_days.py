@@ -30,7 +30,7 @@ class StoredDays(Struct, frozen=True):
 
 
 def days_to_stored(days: Days) -> StoredDays:
-    """A challenge's days, in the form that a result file holds."""
+    """A challenge's real days as a result file holds them: dates, answers and the past's digest."""
     return StoredDays(
         dates=[date.fromisoformat(day) for day in days.answers],
         answers=list(days.answers.values()),
@@ -39,7 +39,10 @@ def days_to_stored(days: Days) -> StoredDays:
 
 
 def days_from_stored(stored: StoredDays) -> Days:
-    """The days that a result file describes. Of the earlier answers, it has only the digest."""
+    """The real days that a result file describes.
+
+    Of the answers before the first day, the file has only a digest, so that is all that is kept.
+    """
     iso_dates = [day.isoformat() for day in stored.dates]
     return Days(dict(zip(iso_dates, stored.answers, strict=True)), stored.past)
 
@@ -56,7 +59,11 @@ def with_dates(games: dict[int, PlayedGame], days: Days) -> dict[int, PlayedGame
 def flaws_in_days(
     days: StoredDays, secrets: Iterable[str], round_lengths: Iterable[int]
 ) -> Iterator[str]:
-    """Yield each way in which a file's days do not fit each other, its secrets or its rounds."""
+    """Yield each way in which a file's days do not fit each other, its secrets or its rounds.
+
+    Each is a phrase for an error message. `round_lengths` has the length of each stored round's
+    list of games, in which an unplayed day has a place too.
+    """
     if days.dates != sorted(set(days.dates)) or len(days.dates) != len(days.answers):
         yield "its dates are out of order, or do not match its answers"
     if set(days.answers) != set(secrets):
@@ -83,7 +90,11 @@ def verify_dated_games(played: Round, entrant: EntrantResult, challenge: Challen
 
 
 def describe_days(days: Days | None) -> dict[str, str]:
-    """What two results must share about their days to be merged, as text for each subject."""
+    """What two results must share about their real days to be merged, as text for each subject.
+
+    The texts are compared, and quoted in the error if they differ. `days` is None for a result
+    whose games have no dates.
+    """
     if days is None:
         return {"days": "none"}
     games_digest = digest_in_order(f"{day} {answer}" for day, answer in days.answers.items())

@@ -37,7 +37,8 @@ def require_readable_size(size: int) -> None:
 def with_bounded_messages(games: Iterable[PlayedGame]) -> tuple[PlayedGame, ...]:
     """A round's games, with the messages of their forfeits kept within the round's allowance.
 
-    Once the allowance is used up, each later message is replaced by a sentence for its kind.
+    An entrant writes these messages, and could otherwise swell the result file. Once the allowance
+    of bytes is used up, each later message is replaced by a stock sentence for its kind of fault.
     """
     bytes_left = _MESSAGE_BYTES_PER_ROUND
     bounded = []
@@ -54,22 +55,33 @@ def with_bounded_messages(games: Iterable[PlayedGame]) -> tuple[PlayedGame, ...]
 
 
 def bounded_skipped(skipped: Mapping[str, str]) -> dict[str, str]:
-    """The first of a folder's skipped files with their reasons, as many as a result may list."""
+    """As many of a folder's skipped files as a result may list, so that its size stays bounded.
+
+    `skipped` has the name of each file that was not entered, with the reason.
+    """
     return dict(islice(skipped.items(), _MOST_SKIPPED_FILES))
 
 
 def bytes_of_game(words: int, challenge: Challenge) -> int:
-    """The room that a game of so many words takes in a result file, if it is not forfeited."""
+    """The bytes that a game of so many words takes in a result file, if it is not forfeited.
+
+    A game is stored as its guesses, joined by commas. All words are as long as the first secret.
+    """
     bytes_per_word = len(challenge.secrets[0].encode()) + len(",")
     return words * bytes_per_word + _BYTES_AROUND_A_GAME
 
 
 def bytes_of_round(played: Round, challenge: Challenge) -> int:
-    """An estimate of the room that a round takes in a result file. It is seldom too low."""
+    """An estimate of the room that a round takes in a result file. It is seldom too low.
+
+    A run uses it to keep its result small enough to be opened. It adds up the games' words, the
+    counts of refused guesses, the forfeits' messages and the notes, each with the JSON around it.
+    """
     size = 0
     for score, count in played.scores.items():  # A stored game has as many words as its score.
         size += count * bytes_of_game(score, challenge)
 
+    # The file has a count for each game with a refusal. At worst, each was in a game of its own.
     most_games_with_refusals = min(played.refused, len(played.games))
     size += most_games_with_refusals * _BYTES_AROUND_A_REFUSAL_COUNT
 
@@ -81,7 +93,12 @@ def bytes_of_round(played: Round, challenge: Challenge) -> int:
 
 
 def bytes_of_row(texts: Iterable[object]) -> int:
-    """An estimate of the room that a row with these texts and values takes, besides its rounds."""
+    """An estimate of the bytes that an entrant's row takes in a result file, besides its rounds.
+
+    `texts` are the fields that may be long, such as the description, the options and the error. A
+    fixed allowance covers the other fields.
+    """
+    # The indent allows for the file's own, which a nested value has on each of its lines.
     return _BYTES_AROUND_A_ROW + sum(len(json.dumps(text, indent=8)) for text in texts)
 
 

@@ -114,14 +114,18 @@ def per_round(count: int, rounds: int) -> int | float:
 
 
 class _RankingKey(NamedTuple):
-    """What entrants are ranked by; lower is better. Fractions keep rounding from deciding ties."""
+    """What entrants are ranked by. Lower is better."""
 
     lost_per_round: Fraction
     mean: Fraction
 
 
 def _ranking_key(entrant: EntrantResult, challenge: Challenge, by_losses: bool) -> _RankingKey:
-    """An entrant's exact losses and mean. Without `by_losses`, the losses count as none."""
+    """The sort key of a finished entrant on a board: its games lost per round, then its mean.
+
+    `by_losses` is false for a board that ranks by mean alone, and the losses then count as none.
+    Fractions keep rounding from deciding ties.
+    """
     rounds = len(entrant.rounds)
     lost = sum(played.lost for played in entrant.rounds) if by_losses else 0
     total = sum(played.total for played in entrant.rounds)
@@ -133,7 +137,11 @@ def _ranking_key(entrant: EntrantResult, challenge: Challenge, by_losses: bool) 
 def _ranked_rows(
     entrants: Sequence[EntrantResult], challenge: Challenge, by_losses: bool
 ) -> list[LeaderboardRow]:
-    """The rows of entrants that are sorted best first, with their ranks and gaps to the leader."""
+    """The rows of entrants that are sorted best first, with their ranks and gaps to the leader.
+
+    Each also gets the range of ranks that luck leaves open. `by_losses` says that the board ranks
+    by games lost before it ranks by mean.
+    """
     keys = [_ranking_key(entrant, challenge, by_losses) for entrant in entrants]
     # Tied entrants share the rank of the first of them, as in 1, 2, 2, 4.
     ranks = [keys.index(key) + 1 for key in keys]
@@ -150,7 +158,11 @@ def _ranked_rows(
 
 
 def _row_without_rank(entrant: EntrantResult, challenge: Challenge) -> LeaderboardRow:
-    """All of an entrant's leaderboard row that does not depend on the other entrants."""
+    """All of an entrant's leaderboard row that does not depend on the other entrants.
+
+    An entrant that was stopped through no fault of its own gets only its counts so far. One that
+    failed gets no figures.
+    """
     row = cast(LeaderboardRow, dict.fromkeys(ROW_KEYS))  # Every key starts as None.
     row["strategy"] = entrant.name
     row["seed"] = entrant.seed
@@ -178,7 +190,10 @@ def _row_without_rank(entrant: EntrantResult, challenge: Challenge) -> Leaderboa
 
 
 def _add_score(row: LeaderboardRow, entrant: EntrantResult, challenge: Challenge) -> None:
-    """Set the figures of a leaderboard row that only an entrant which has finished can have."""
+    """Set the figures of a leaderboard row that only an entrant which has finished can have.
+
+    The total, the losses, the distribution of scores and the time are each a mean for one round.
+    """
     games = len(challenge.secret_by_key)
     rounds = len(entrant.rounds)
     total = sum(played.total for played in entrant.rounds)
@@ -194,6 +209,7 @@ def _add_score(row: LeaderboardRow, entrant: EntrantResult, challenge: Challenge
     row["rounds"] = rounds
     row["total"] = per_round(total, rounds)
     row["mean"] = round(total / games / rounds, _DECIMALS)
+    # Two half-widths: for the entrant's own randomness, and for which games were played.
     row["ci95"] = _rounded(half_width(round_means))
     row["sample_ci95"] = _rounded(sample_ci95(entrant, challenge))
     row["lost"] = per_round(games_by_score[losing_score], rounds)
@@ -210,7 +226,8 @@ def _add_counts(
 ) -> None:
     """Set the figures of a leaderboard row that an unfinished entrant has too.
 
-    The numbers of forfeits and of refused guesses are divided by `rounds`.
+    The numbers of forfeits and of refused guesses are divided by `rounds`: the entrant's number of
+    rounds for a mean, or 1 for a total. The notes are always totals.
     """
     refused = sum(played.refused for played in entrant.rounds)
     notes = sum_notes(played.notes for played in entrant.rounds)
@@ -231,4 +248,5 @@ def _only_opener(entrant: EntrantResult) -> str | None:
 
 
 def _rounded(figure: float | None) -> float | None:
+    """A figure rounded to the decimals that a leaderboard row holds. None stays None."""
     return None if figure is None else round(figure, _DECIMALS)

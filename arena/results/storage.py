@@ -39,10 +39,14 @@ def save(data: ResultData, path: Path) -> None:
 
 
 def file_contents(data: ResultData, path: Path) -> bytes:
-    """The bytes of a result's file: indented JSON, gzipped if `path` ends in `.gz`."""
+    """The bytes of a result's file: indented JSON, gzipped if `path` ends in `.gz`.
+
+    Raise InputError if the result is too large for arena to open again.
+    """
     compact = encode_json(result_to_stored(data))
     text = msgspec.json.format(compact, indent=1) + b"\n"
     require_readable_size(len(text))
+    # With no time in the gzip header, the same result always gives the same bytes.
     return gzip.compress(text, mtime=0) if is_compressed(path) else text
 
 
@@ -81,7 +85,11 @@ def parse(contents: bytes, path: Path) -> StoredResult:
 
 
 def _decompress(gzipped: bytes) -> bytes:
-    """Unpack a gzipped result, but raise InputError as soon as it passes the limit of size."""
+    """Unpack a gzipped result, but raise InputError as soon as it passes the limit of size.
+
+    A small file may unpack to more than memory holds. The caller puts the file's name before the
+    error's message.
+    """
     with gzip.open(io.BytesIO(gzipped)) as file:
         unpacked = file.read(limits.RESULT_BYTES + 1)
     if len(unpacked) > limits.RESULT_BYTES:
@@ -91,7 +99,10 @@ def _decompress(gzipped: bytes) -> bytes:
 
 
 def is_result(path: Path) -> bool:
-    """Whether a file begins as a result does, whatever its name. Only its start is read."""
+    """Whether a file begins as a result does, whatever its name. Only its start is read.
+
+    Results hold secrets, so a sandbox uses this to hide them from confined entries.
+    """
     try:
         with path.open("rb") as file:
             head = file.read(_HEAD_BYTES)
@@ -107,7 +118,8 @@ def is_result(path: Path) -> bool:
 def games_to_be_replaced(path: Path) -> dict[str, int]:
     """How many games each row has in the result that saving to `path` would write over.
 
-    Raise InputError if `path` holds anything but a result, since that must not be replaced.
+    The counts are by entrant's name, and let a run notice that saving would lose games. Raise
+    InputError if `path` holds anything but a result, since that must not be replaced.
     """
     if not path.is_file() or path.stat().st_size == 0:
         return {}
@@ -122,7 +134,7 @@ def games_to_be_replaced(path: Path) -> dict[str, int]:
     game_counts = {}
     for row in stored.entrants:
         lines = [line for played in row.rounds for line in played.games]
-        game_counts[row.name] = len(lines) - lines.count(None)
+        game_counts[row.name] = len(lines) - lines.count(None)  # None is an unplayed game.
     return game_counts
 
 

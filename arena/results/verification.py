@@ -20,7 +20,8 @@ from arena.wording import counted
 def verify_result(stored: StoredResult, file_name: object) -> ResultData:
     """Return the result that a file holds, once its rules, games, totals and flags all agree.
 
-    Raise VerificationError at the first thing that is not as the file claims.
+    Raise VerificationError at the first thing that is not as the file claims. `file_name` is only
+    for that error's message.
     """
     data = result_from_stored(stored)
     challenge = data.challenge
@@ -59,7 +60,10 @@ def _verifying(file_name: object, part: str) -> Iterator[None]:
 
 
 def _verify_list_names(challenge: Challenge) -> None:
-    """Raise if a result gives its word lists or secrets a name, such as `nyt`, that is untrue."""
+    """Raise if a result gives its word lists or secrets a name, such as `nyt`, that is untrue.
+
+    The name CUSTOM claims nothing, so any word lists may have it.
+    """
     if challenge.words_name not in (CUSTOM, words_name_of(challenge.rules)):
         raise VerificationError(
             f'its word lists are not the shipped "{challenge.words_name}" lists.'
@@ -71,7 +75,11 @@ def _verify_list_names(challenge: Challenge) -> None:
 
 
 def _true_names_of_secrets(challenge: Challenge) -> set[str]:
-    """Each `secrets_name` that would be true of this challenge's secrets."""
+    """Each `secrets_name` that would be true of this challenge's secrets.
+
+    A result file names where its secrets came from, and verification holds it to one of these.
+    CUSTOM fits any list of secrets, and PLAYED is the shipped list of real puzzles' answers.
+    """
     if challenge.days:
         return {DAYS}
 
@@ -86,14 +94,18 @@ def _true_names_of_secrets(challenge: Challenge) -> set[str]:
 
 
 def _verify_sample_size(challenge: Challenge) -> None:
-    """Raise if the secrets cannot have been sampled from as many words as the result claims."""
+    """Raise if the secrets cannot have been sampled from as many words as the result claims.
+
+    The claim matters because the width of a board's intervals depends on it.
+    """
     sampled_from = challenge.sampled_from
-    if challenge.secrets_name == SAMPLE:
+    if challenge.secrets_name == SAMPLE:  # A sample of the answers.
         is_possible = sampled_from == len(challenge.rules.answers)
-    elif challenge.days:
+    elif challenge.days:  # Real days are never sampled.
         is_possible = sampled_from is None
     else:
-        # None is no sample at all, and 0 is a sample from a list of unknown size.
+        # The secrets may be a sample of a list that the result does not hold. None is no sample
+        # at all, and 0 is a sample from a list of unknown size.
         is_possible = not sampled_from or sampled_from > len(challenge.secrets)
 
     if not is_possible:
@@ -101,7 +113,11 @@ def _verify_sample_size(challenge: Challenge) -> None:
 
 
 def _verify_number_of_rounds(entrant: EntrantResult) -> None:
-    """Raise if an entrant has more or fewer rounds than a run would have given it."""
+    """Raise if an entrant has more or fewer rounds than a run would have given it.
+
+    A function that uses no chance plays one round, since another would be the same. Any other
+    entrant plays as many as `--rounds` asked for, or else the default.
+    """
     count = len(entrant.rounds)
     if entrant.chance == "none" and not entrant.game_by_game:
         if count > 1:
@@ -110,7 +126,7 @@ def _verify_number_of_rounds(entrant: EntrantResult) -> None:
     if entrant.error:  # It may have stopped in any round.
         return
 
-    uses_rng = entrant.chance == "seeded"
+    uses_rng = entrant.chance == "seeded"  # Its random numbers came from `turn.rng`.
     expected = entrant.limits.rounds or default_rounds(entrant.game_by_game, uses_rng)
     if count != expected:
         raise VerificationError(f"it was to play {counted(expected, 'round')}, yet has {count}.")
@@ -134,7 +150,11 @@ def _verify_games(played: Round, entrant: EntrantResult, challenge: Challenge) -
 
 
 def _verify_forfeits_and_refusals(played: Round, entrant: EntrantResult) -> None:
-    """Raise if a game has a forfeit, or refused guesses, that the entrant's limits rule out."""
+    """Raise if a game has a forfeit, or refused guesses, that the entrant's limits rule out.
+
+    An entrant that plays game by game may always forfeit, and has its `--retries` after an illegal
+    guess. A function has no retries, and may forfeit only under `--forfeit`.
+    """
     may_forfeit = entrant.game_by_game or entrant.limits.forfeit
     retries = entrant.limits.retries if entrant.game_by_game else 0
 
@@ -147,6 +167,7 @@ def _verify_forfeits_and_refusals(played: Round, entrant: EntrantResult) -> None
         if game.forfeit:
             most_refused += retries + 1
 
+        # `unplayed` counts the guesses that a forfeit left, and `forfeit` is its cause.
         if bool(game.unplayed) != bool(game.forfeit):
             flaw = "was forfeited with no cause, or has a cause and was played to its end"
         elif game.forfeit and not may_forfeit:
@@ -159,7 +180,11 @@ def _verify_forfeits_and_refusals(played: Round, entrant: EntrantResult) -> None
 
 
 def _verify_stored_round(played: Round, stored: StoredRound) -> None:
-    """Raise unless a file's lines and totals are those of the round that was read from them."""
+    """Raise unless a file's lines and totals are those of the round that was read from them.
+
+    `played` was read from `stored`, which has a line of words for each game, or None if the game
+    was not played.
+    """
     lines = [line for line in stored.games if line]
     for game, line in zip(played.games, lines, strict=True):
         # Reading a line drops any guess that follows a forfeit or passes the limit.
@@ -198,10 +223,11 @@ def _verify_flags(challenge: Challenge) -> None:
 def _flags_fit_word_lists(challenge: Challenge) -> bool:
     """Whether a result's flags could have given its answers and its allowed guesses.
 
-    A list that a flag takes from a file is trusted. Any other must be the shipped list.
+    A list that a flag takes from a file is trusted, since the file is not at hand. Any other must
+    be the shipped list that `--words` names.
     """
     options = challenge.options
-    if options["answers"] is not None:
+    if options["answers"] is not None:  # The allowed guesses then depend on that file too.
         return True
 
     words_name = options["words"] or DEFAULT_WORD_LIST
@@ -211,11 +237,16 @@ def _flags_fit_word_lists(challenge: Challenge) -> bool:
 
 
 def _flags_fit_secrets(challenge: Challenge) -> bool:
-    """Whether a result's `--sample` and `--secrets` flags could have given its secrets."""
+    """Whether a result's `--sample` and `--secrets` flags could have given its secrets.
+
+    A file that `--secrets` names is not read, so it is taken to fit.
+    """
     sample_flag = challenge.options["sample"]
     secrets_flag = challenge.options["secrets"]
     secret_count = len(challenge.secrets)
 
+    # A sample has just the size that was asked for. A list that is shorter than that is played
+    # whole, and is no sample.
     if challenge.sampled_from is not None and sample_flag != secret_count:
         return False
     if sample_flag is not None and sample_flag < secret_count:
@@ -223,6 +254,8 @@ def _flags_fit_secrets(challenge: Challenge) -> bool:
 
     if secrets_flag is None:
         return challenge.secrets_name in (ANSWERS, SAMPLE, DAYS)
+    # `--secrets played` gives the shipped list of real puzzles' answers. Those secrets are named
+    # ANSWERS only if the answers are that very list.
     if secrets_flag == shipped.PLAYED and challenge.secrets_name == ANSWERS:
         return challenge.secrets == shipped.played()
     return True
