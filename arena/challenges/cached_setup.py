@@ -15,9 +15,10 @@ _LIST_OPTIONS = "answers", "guesses", "secrets"
 
 
 def cached_challenge(options: GameOptions) -> Challenge:
-    """The challenge that these options describe. Its lists are read again only if they change.
+    """The challenge that the options of an `arena.Game` describe, from a cache if possible.
 
-    Reading them takes longer than many games do.
+    A training loop makes many games, and reading the word lists takes longer than playing one. So a
+    list's file is read again only if it has changed.
     """
     values: dict[str, Any] = dict(options)
     if not options["sample"]:
@@ -29,18 +30,21 @@ def cached_challenge(options: GameOptions) -> Challenge:
         if isinstance(source, str | os.PathLike):
             file_versions.append(_version_of(source))
         elif isinstance(source, Iterable):
-            values[keyword] = tuple(source)
+            values[keyword] = tuple(source)  # a list of words could not be part of the cache's key
 
     key = tuple(values.items())
     try:
         hash(key)
     except TypeError:  # such a value is a mistake, which the set-up will name
-        return set_up_without_days(options, "Game")
+        return set_up_without_days(options, command="Game")
     return _set_up_once(key, tuple(file_versions))
 
 
 def _version_of(name: str | os.PathLike[str]) -> Hashable:
-    """A value that changes whenever this file does. None for no file, as for a shipped list."""
+    """A value that changes whenever this file does, so that a cached word list is read again.
+
+    It is None if there is no such file, as when `name` is that of a shipped list.
+    """
     try:
         status = Path(name).stat()
     except (OSError, ValueError):
@@ -50,5 +54,8 @@ def _version_of(name: str | os.PathLike[str]) -> Hashable:
 
 @lru_cache(maxsize=8)
 def _set_up_once(options: tuple[tuple[str, Any], ...], _file_versions: Hashable) -> Challenge:
-    """The challenge for these options. The files' versions are only part of the cache's key."""
-    return set_up_without_days(checked_options(GameOptions, dict(options)), "Game")
+    """The challenge for an `arena.Game` with these (name, value) options, cached for later games.
+
+    `_file_versions` is only part of the cache's key, so that an edited word list is read again.
+    """
+    return set_up_without_days(checked_options(GameOptions, dict(options)), command="Game")

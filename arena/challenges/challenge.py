@@ -45,23 +45,33 @@ class Challenge:
 
     @property
     def files(self) -> list[str]:
-        """The paths, or shipped lists' names, that the options give for words and dated answers."""
+        """The paths, or shipped lists' names, that the options give for words and dated answers.
+
+        These are a run's inputs, which its output must not overwrite.
+        """
         values = [self.options.get(name) for name in ("answers", "guesses", "secrets", "puzzles")]
         return [value for value in values if isinstance(value, str)]
 
     def date_of(self, key: str) -> str | None:
-        """The date of the game with this key. Only games on real days have one."""
+        """The ISO date of the game with this key: on real days the key itself, and else None."""
         return key if self.days else None
 
     def past_of(self, key: str | None) -> str:
-        """The answers before the game with this key, one a line. Only real days have any."""
+        """The answers of the days before the game with this key, one a line and oldest first.
+
+        On real days a game's key is its date. Any other game has no past, and nor has a key of
+        None.
+        """
         if self.days and key:
             return self.days.past_of(key)
         return ""
 
     @cached_property
     def has_hidden_secrets(self) -> bool:
-        """Whether a strategy could gain by knowing the secrets, beyond knowing the answers."""
+        """Whether a strategy could gain by knowing the secrets, beyond knowing the answers.
+
+        It could on real days, and whenever the secrets are not simply all the listed answers.
+        """
         return bool(self.days) or self.secrets != self.rules.answers
 
     @property
@@ -101,12 +111,13 @@ def order_of_play(challenge: Challenge, round_number: int) -> list[str]:
         return list(challenge.secret_by_key)
 
     seed = f"order {challenge.options['seed']} {round_number}"
-    if challenge.secrets_name == CUSTOM:
-        # With a seed that a strategy knows, a game's number would give its place in the alphabet.
+    if challenge.secrets_name == CUSTOM:  # the user's own list, which may be private
+        # A strategy that knew the seed could redo the shuffle, and learn each secret's place in the
+        # alphabet. It cannot know the secrets' digest.
         seed += f" {shipped.digest(challenge.secrets)}"
     return random.Random(seed).sample(challenge.secrets, len(challenge.secrets))
 
 
 def words_name_of(rules: Rules) -> str:
-    """The `words_name` of a challenge with these rules: a shipped game's name, or CUSTOM."""
+    """The name by which a result knows these rules' word lists: a shipped game's, or CUSTOM."""
     return shipped_game_of(rules) or CUSTOM

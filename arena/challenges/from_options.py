@@ -35,7 +35,7 @@ def set_up_challenge(options: RuleOptions) -> Challenge:
 
     if options["days"] is not None:
         return _challenge_on_days(rules, options)
-    if options["puzzles"] is not None:
+    if options["puzzles"] is not None:  # dated answers, but no choice of days
         raise InputError(
             f"{option('puzzles')} needs the days to play. Add {option('days', 365)}, or play its "
             f"words without their dates as {option('secrets')}."
@@ -44,7 +44,10 @@ def set_up_challenge(options: RuleOptions) -> Challenge:
 
 
 def set_up_without_days(options: RuleOptions, command: str) -> Challenge:
-    """Make the challenge for a command that cannot play real days, which it refuses by name."""
+    """Make the challenge for a command that cannot play real days.
+
+    Options that ask for them raise an InputError, which names the `command`.
+    """
     if options.get("days") is not None or options.get("puzzles") is not None:
         raise InputError(f"{command} does not play real days. Leave out days= and puzzles=.")
     return set_up_challenge(options)
@@ -70,7 +73,7 @@ def _checked_rule_options(all_options: RuleOptions) -> RuleOptions:
     rule_options = {name: value for name, value in all_options.items() if name in rule_names}
     options = checked_options(RuleOptions, rule_options)
 
-    game = options["words"]
+    game = options["words"]  # the name of a shipped game, such as "nyt"
     if not isinstance(game, str | None):
         raise InputError("words= is the name of a shipped list. Give your own words as answers=.")
     if game is not None and game not in shipped.GAMES:
@@ -88,7 +91,10 @@ def _checked_rule_options(all_options: RuleOptions) -> RuleOptions:
 
 
 def _read_answers_and_guesses(options: RuleOptions) -> tuple[Words, Words]:
-    """The answers and the guesses that the options name; by default, those of a shipped game."""
+    """The answers and the guesses that the options name; by default, those of a shipped game.
+
+    If the user gives answers but no guesses, only those answers may be guessed.
+    """
     game = options["words"] or DEFAULT_WORD_LIST
     if options["answers"] is None:
         answers = shipped.answers(game)
@@ -107,10 +113,11 @@ def _read_answers_and_guesses(options: RuleOptions) -> tuple[Words, Words]:
 def _read_list(source: WordSource, role: str, options: RuleOptions) -> Words:
     """The words of a shipped list, a file or a collection.
 
-    `role` is what they are for: "answers", "guesses" or "secrets".
+    `role` is what they are for: "answers", "guesses" or "secrets". It picks among a shipped game's
+    lists, and names a collection in messages. `options` say how to read a file.
     """
     if isinstance(source, str):
-        if source == shipped.PLAYED:
+        if source == shipped.PLAYED:  # the words that have been real puzzles' answers
             return shipped.played()
         if source in shipped.GAMES:
             return shipped.guesses(source) if role == "guesses" else shipped.answers(source)
@@ -123,7 +130,10 @@ def _read_list(source: WordSource, role: str, options: RuleOptions) -> Words:
 
 
 def _checked_rules(answers: Words, guesses: Words, options: RuleOptions) -> Rules:
-    """Rules from two lists that must suit each other. Every answer becomes an allowed guess."""
+    """The rules with these word lists, and the mode and number of guesses that the options give.
+
+    Every answer becomes an allowed guess. Raises InputError if the lists cannot be played together.
+    """
     if len(answers[0]) != len(guesses[0]):
         raise InputError(
             f"The answers have {len(answers[0])} letters but the guesses have {len(guesses[0])}. "
@@ -139,7 +149,8 @@ def _checked_rules(answers: Words, guesses: Words, options: RuleOptions) -> Rule
 
     mode = Mode.of(options["hard"], options["strict"])
     rules = make_rules(answers, guesses, mode, options["max_guesses"])
-    # The user's own lists were cut down to this length as they were read.
+    # The user's own lists were cut down to this length as they were read, so only a shipped list
+    # can have another.
     if options["length"] not in (None, rules.length):
         raise InputError(
             f"The shipped lists have no words of {options['length']} letters. "
@@ -151,11 +162,12 @@ def _checked_rules(answers: Words, guesses: Words, options: RuleOptions) -> Rule
 def _challenge_on_days(rules: Rules, options: RuleOptions) -> Challenge:
     """The challenge whose secrets are the answers of the real days that the options ask for."""
     days = choose_days(options)
+    # Each secret is under the words with which an error about it would begin.
     labelled = {f'The answer of {day}, "{word}",': word for day, word in days.answers.items()}
     _require_allowed(labelled, rules, remedy="Play other days")
 
     secrets = tuple(sorted(set(days.answers.values())))
-    repeatable = _repeatable_options(options)
+    repeatable = _repeatable_options(options)  # kept, so that the run can be made again
     repeatable["days"] = days.as_option  # "the last 30 days" would be others tomorrow
     return Challenge(rules, secrets, words_name_of(rules), DAYS, repeatable, days=days)
 
@@ -166,6 +178,7 @@ def _challenge_on_secrets(rules: Rules, options: RuleOptions) -> Challenge:
         all_secrets = rules.answers
     else:
         all_secrets = _read_list(options["secrets"], "secrets", options)
+    # Each secret is under the words with which an error about it would begin.
     labelled = {f'The secret "{word}"': word for word in all_secrets}
     _require_allowed(labelled, rules, remedy="Remove it")
 
@@ -174,11 +187,13 @@ def _challenge_on_secrets(rules: Rules, options: RuleOptions) -> Challenge:
         secrets = sample_words(all_secrets, options["sample"], seed=f"sample {options['seed']}")
     is_sample = secrets != all_secrets
 
+    # The name tells reports where the secrets came from. It goes by the words, and not by how they
+    # were given.
     if is_sample and all_secrets == rules.answers:
         secrets_name = SAMPLE
     elif secrets == rules.answers:
         secrets_name = ANSWERS
-    elif secrets == shipped.played():
+    elif secrets == shipped.played():  # the words that have been real puzzles' answers
         secrets_name = shipped.PLAYED
     else:
         secrets_name = CUSTOM
@@ -196,7 +211,8 @@ def _challenge_on_secrets(rules: Rules, options: RuleOptions) -> Challenge:
 def _require_allowed(secrets_by_label: Mapping[str, str], rules: Rules, remedy: str) -> None:
     """Raise InputError if a secret is not an allowed guess, since nobody could win its game.
 
-    A secret's label is how the message begins, such as 'The secret "crane"'.
+    A secret's label is how the message begins, such as 'The secret "crane"'. `remedy` is the first
+    way out that it offers, such as "Remove it".
     """
     allowed = allowed_words(rules)
     labels = [label for label, secret in secrets_by_label.items() if secret not in allowed]
@@ -218,7 +234,10 @@ def _repeatable_options(options: RuleOptions) -> RuleOptions:
 
 
 def _name_on_command_line(source: object) -> str | None:
-    """How a command line would name this list. Words given in Python get the placeholder FILE."""
+    """A word list's name or path, as a command line that repeats the run would give it.
+
+    None stands for an option that was not given. Words given in Python get the placeholder FILE.
+    """
     if source is None:
         return None
     if isinstance(source, str | os.PathLike):

@@ -35,12 +35,12 @@ def choose_days(options: RuleOptions) -> Days:
     wanted = _parse_days_option(options["days"])
     puzzles = load_puzzles(options["puzzles"], options["encoding"])
 
-    if isinstance(wanted, int):
+    if isinstance(wanted, int):  # so many of the latest days
         latest_days = list(puzzles)[-wanted:]
         first = latest_days[0]
         last = latest_days[-1]
         wanted_count = wanted
-    else:
+    else:  # a range of dates, either end of which may be open
         first = wanted.first or min(puzzles)
         last = wanted.last or max(puzzles)
         wanted_count = (last - first).days + 1
@@ -85,7 +85,10 @@ def _parse_days_option(days: DayRange) -> int | _DateRange:
 def _no_puzzle_error(
     first: date, last: date, puzzles: Puzzles, *, is_stored_copy: bool
 ) -> InputError:
-    """The error for a range of days in which the dated answers have no puzzle at all."""
+    """The error for a range of days in which the dated answers have no puzzle at all.
+
+    `is_stored_copy` says that they are arena's downloaded copy, which the user can update.
+    """
     span = f"for {first}" if first == last else f"from {first} to {last}"
     ending = ", or fetch newer ones with: arena puzzles" if is_stored_copy else "."
     return InputError(

@@ -27,11 +27,13 @@ _STRAY_DAYS = 1000
 
 
 def read_dates(cells: dict[Place, str]) -> list[date]:
-    """Read all of a file's plain dates in one order: day first, month first or year first.
+    """Read all of a file's dates in one order: day first, month first or year first.
 
-    Raises InputError if no order suits them all, if the order is in doubt, or if one seems a typo.
+    `cells` maps a place such as "line 3" to a date's three parts, such as "01/02/24", which alone
+    could be any of three dates. Raises InputError if no order suits them all, if the order is in
+    doubt, or if one seems a typo.
     """
-    labels = [f"{text} in {place}" for place, text in cells.items()]
+    labels = [f"{text} in {place}" for place, text in cells.items()]  # for error messages
     attempts = {order: [_read_date(text, order) for text in cells.values()] for order in _ORDERS}
 
     readings = {}
@@ -51,9 +53,10 @@ def read_dates(cells: dict[Place, str]) -> list[date]:
 def _no_order_error(
     labels: list[str], day_first: list[date | None], month_first: list[date | None]
 ) -> InputError:
-    """The error for a file whose dates cannot all be read in any one order.
+    """The error for a file whose dates cannot all be read day first, nor all month first.
 
-    The lists have each date's label, and its reading in two orders, or None where that fails.
+    Each list has an item for each date: how a message names it, and what it reads as in either
+    order, or None where that fails. The caller puts the file's name before the message.
     """
     for label, as_day_first, as_month_first in zip(labels, day_first, month_first, strict=True):
         if as_day_first is None and as_month_first is None:
@@ -68,10 +71,12 @@ def _no_order_error(
 
 
 def _only_plausible_reading(labels: list[str], readings: dict[str, list[date]]) -> list[date]:
-    """Choose among the readings of a file's dates, one for each order that suits them all.
+    """Choose whether a file's dates have the day, the month or the year first, and return them.
 
-    The reading that spans the fewest days wins, since days taken for years would spread a daily
-    history over decades. Raises InputError if a plausible rival reads some date differently.
+    `readings` has the dates as read in each order that suits them all, and `labels` names each date
+    for a message. The reading that spans the fewest days wins, since days taken for years would
+    spread a daily history over decades. Raises InputError if a plausible rival reads some date
+    differently.
     """
     best_order = min(readings, key=lambda order: _days_spanned(readings[order]))
     dates = readings[best_order]
@@ -111,7 +116,7 @@ def _read_date(plain_date: str, order: str) -> date | None:
     day = parts[order.index("d")]
     if len(year) == 2:
         year = f"20{year}"
-    if len(year) != 4 or len(month) > 3 or len(day) > 2:
+    if len(year) != 4 or len(month) > 3 or len(day) > 2:  # a month may be a name, such as "jan"
         return None
     return _parse_year_first(f"{year}-{month}-{day}")
 
@@ -133,7 +138,8 @@ def _parse_year_first(text: str) -> date | None:
 def _require_no_swapped_date(labels: list[str], dates: list[date]) -> None:
     """Refuse a run of consecutive days in which one date has its day and month swapped.
 
-    A spreadsheet of another country turns round the dates that it can, and leaves the rest.
+    A spreadsheet of another country turns round the dates that it can, and leaves the rest. `dates`
+    are in the file's order, and `labels` names each of them for the message.
     """
     jumps = [
         (label, previous, day)
@@ -145,7 +151,7 @@ def _require_no_swapped_date(labels: list[str], dates: list[date]) -> None:
 
     for label, previous, day in jumps:
         if day.day > 12:
-            continue
+            continue  # it could not be a month
         swapped = date(day.year, month=day.day, day=day.month)
         if _days_spanned([previous, swapped]) == 1:
             raise InputError(
@@ -158,9 +164,10 @@ def _require_no_stray_year(labels: list[str], dates: list[date]) -> None:
     """Refuse a daily history in which one date is years from the rest, as 2042 for 2024 would be.
 
     A slip in a year makes that date the first or the last of all, so only those two are checked.
+    `labels` names each date for the message.
     """
     if len(dates) < _FEWEST_DATES_TO_JUDGE_A_STRAY:
-        return
+        return  # too few to tell a typo from a gap
     ordered = sorted(dates)
     if _days_spanned(ordered[1:-1]) > _MOST_DAYS_PER_DATE * len(dates):
         return  # even without its ends, this is no daily history

@@ -50,11 +50,11 @@ class _Layout:
     answer_column: str
 
     def date_in(self, row: TableRow) -> str:
-        """The cell where this row should have its date; "" if it has no such cell."""
+        """The text that a file's row has in the dates' column, date or not; "" if it has none."""
         return row.get(self.date_column, "")
 
     def answer_in(self, row: TableRow) -> str:
-        """The cell where this row should have its answer; "" if it has no such cell."""
+        """The text that a file's row has in the answers' column; "" if it has none."""
         return row.get(self.answer_column, "")
 
 
@@ -63,8 +63,8 @@ def parse_puzzles(
 ) -> dict[date, str]:
     """Each day's answer in the contents of a file, oldest first. Messages call the file `name`.
 
-    A skipped row that could be a day gets a warning. With `has_encoding_option`, the message
-    for a file that cannot be decoded suggests that option.
+    A skipped row that could be a day gets a warning. `has_encoding_option` says that the user can
+    set this file's encoding, which the message for a file that cannot be decoded then suggests.
     """
     try:
         text = decode_text(data, encoding, has_option=has_encoding_option)
@@ -80,7 +80,10 @@ def parse_puzzles(
 
 
 def _undecorated_rows(sheet: Sheet) -> dict[Place, TableRow]:
-    """A sheet's rows, less the brackets, stars and footnote signs around a text file's cells."""
+    """A sheet's rows, less the brackets, stars and footnote signs around a text file's cells.
+
+    So "**CRANE**" becomes "CRANE". In JSON such signs are no decoration, and are kept.
+    """
     if sheet.is_json:
         return sheet.rows
     return {
@@ -90,7 +93,10 @@ def _undecorated_rows(sheet: Sheet) -> dict[Place, TableRow]:
 
 
 def _find_layout(rows: list[TableRow]) -> _Layout:
-    """Work out which column of a file holds the dates, and which the answers."""
+    """Work out which column of a file holds the dates, and which the answers.
+
+    Only rows with a date count as data. The others may hold the columns' headings.
+    """
     columns = columns_of([row for row in rows if _has_date(row)])
     if not columns:
         raise InputError(
@@ -101,6 +107,7 @@ def _find_layout(rows: list[TableRow]) -> _Layout:
     # A row of one cell is a title, such as "Wordle answers", and heads no column.
     header_rows = [row for row in rows if count_filled(row) > 1 and not _has_date(row)]
     header_cells = columns_of(header_rows)
+    # A column's own key may be its heading, as it is in JSON.
     headings = {key: [key, *header_cells.get(key, [])] for key in columns}
 
     date_column = _find_date_column(columns, headings)
@@ -109,10 +116,11 @@ def _find_layout(rows: list[TableRow]) -> _Layout:
 
 
 def _find_date_column(columns: Columns, headings: Columns) -> str:
-    """The key of the column that dates the puzzles. `headings` has each column's possible names.
+    """The number or JSON key of the column that holds the puzzles' dates.
 
-    A column with few different dates is passed over: it may say when the file was last updated.
-    Among the others, one that is headed "date" or the like is preferred.
+    `headings` has each column's possible names. A column with few different dates is passed over:
+    it may say when the file was last updated. Among the others, one that is headed "date" or the
+    like is preferred.
     """
     date_counts = {
         key: len({cell for cell in cells if is_plain_date(cell)}) for key, cells in columns.items()
@@ -124,10 +132,10 @@ def _find_date_column(columns: Columns, headings: Columns) -> str:
 
 
 def _find_answer_column(columns: Columns, headings: Columns, day_count: int) -> str:
-    """The key of the column that holds the answers. `headings` has each column's possible names.
+    """The number or JSON key of the column that holds the answers, in a file of `day_count` days.
 
-    A table may have other words too, such as a first guess or an editor's name. So a heading
-    counts for more than how the cells look.
+    `headings` has each column's possible names. A table may have other words too, such as a first
+    guess or an editor's name. So a heading counts for more than how the cells look.
     """
     words = {}
     for key, cells in columns.items():
@@ -150,14 +158,18 @@ def _find_answer_column(columns: Columns, headings: Columns, day_count: int) -> 
 
 
 def _columns_headed(keys: Iterable[str], headings: Columns, pattern: str) -> list[str]:
-    """The columns among `keys` that have a heading which matches this pattern."""
+    """Pick, out of the columns named in `keys`, those with a heading that matches `pattern`.
+
+    A key is a column's number or JSON key, and `headings` has the possible names under each.
+    """
     return [key for key in keys if any(_is_heading_like(name, pattern) for name in headings[key])]
 
 
 def _sole_column(keys: list[str], columns: Columns, content: str) -> str:
-    """The one column among `keys`, which holds the `content`: "date" or "answer".
+    """The one column that holds a file's dates or answers, out of the likely ones named in `keys`.
 
-    Columns with the very same cells count as one. Raises InputError if there is a real choice.
+    Columns with the very same cells count as one. If there is a real choice, this raises an
+    InputError, in which `content` says what was looked for: "date" or "answer".
     """
     first = keys[0]
     for other in keys[1:]:
@@ -170,7 +182,10 @@ def _sole_column(keys: list[str], columns: Columns, content: str) -> str:
 
 
 def _dated_answers(rows: dict[Place, TableRow], layout: _Layout) -> dict[Place, str]:
-    """The answer of each row that is a whole day: a date, and a word of the commonest length."""
+    """The normalised answer of each row that is a whole day, by the row's place in its file.
+
+    A whole day has a date and a word of the commonest length, in the columns that `layout` names.
+    """
     places = [place for place, row in rows.items() if _has_date_and_word(row, layout)]
     if not places:
         raise InputError("has its dates and its answers apart. Give each day a row of its own.")
@@ -183,10 +198,10 @@ def _dated_answers(rows: dict[Place, TableRow], layout: _Layout) -> dict[Place, 
 def _check_other_rows(
     rows: dict[Place, TableRow], layout: _Layout, answers: dict[Place, str]
 ) -> list[Place]:
-    """Check the rows that gave no answer. Each must be a heading, a remark or a gap.
+    """Check a file's rows that are not in `answers`, so that no day is dropped unnoticed.
 
-    Raises InputError for a row that is surely a day with a mistake in it. Returns the places of
-    the rows that only might be days, which deserve a warning.
+    Each should be a heading, a remark or a gap. Raises InputError for a row that is surely a day
+    with a mistake in it. Returns the places of the rows that only might be days, for a warning.
     """
     answer_length = len(next(iter(answers.values())))
     usual_width = mode(len(row) for row in rows.values() if _has_date_and_word(row, layout))
@@ -200,6 +215,7 @@ def _check_other_rows(
         is_between_days = 0 < answers_above < len(answers)
         if is_between_days and _has_date(row) and not is_plain_date(layout.date_in(row)):
             raise InputError(f"has other columns in {place} than in the rest. Mend that line.")
+        # Above or below the days, a row of another width is taken for a title or a remark.
         if is_between_days or len(row) == usual_width:
             _require_no_damaged_day(row, place, layout, answer_length)
         if _might_be_day(row, layout, answer_length):
@@ -210,10 +226,10 @@ def _check_other_rows(
 def _require_no_damaged_day(
     row: TableRow, place: Place, layout: _Layout, answer_length: int
 ) -> None:
-    """Refuse a row that stands like a day but gave no answer, if it has half of a day.
+    """Raise InputError if a row that gave no dated answer has half of one, and so is a mistake.
 
     That is a date beside a word of the wrong length, as in "2024-01-04,toa", or a good word beside
-    no date, as in "########,crane".
+    no date, as in "########,crane". `layout` names the two columns, and `place` is like "line 3".
     """
     day = layout.date_in(row)
     word = layout.answer_in(row)
@@ -233,7 +249,11 @@ def _require_no_damaged_day(
 
 
 def _might_be_day(row: TableRow, layout: _Layout, answer_length: int) -> bool:
-    """Whether a row that gave no answer has a date, or else a cell as long as an answer."""
+    """Whether a skipped row of a file may have been meant as a day, so that it deserves a warning.
+
+    It may if it has a date. So may one with a cell as long as an answer, unless it is a header or
+    has nothing in the columns of the dates and the answers.
+    """
     if _has_date(row):
         return True
     is_blank = not layout.date_in(row) and not layout.answer_in(row)
@@ -243,7 +263,10 @@ def _might_be_day(row: TableRow, layout: _Layout, answer_length: int) -> bool:
 
 
 def _warn_of_skipped_rows(places: list[Place], rows: dict[Place, TableRow], name: str) -> None:
-    """Warn that rows of the file `name` were left out, quoting the first and counting the rest."""
+    """Warn that the rows at `places` in the file `name` gave no day with both a date and an answer.
+
+    The warning quotes the start of the first, and counts the rest.
+    """
     first = places[0]
     text = " ".join(rows[first].values()).strip()[:60]
     others = f", and {len(places) - 1:,} more" if len(places) > 1 else ""
@@ -251,7 +274,10 @@ def _warn_of_skipped_rows(places: list[Place], rows: dict[Place, TableRow], name
 
 
 def _answers_by_date(days: list[date], answers: dict[Place, str]) -> dict[date, str]:
-    """Pair a file's dates with its answers, oldest first. A date may recur with the same answer."""
+    """Pair a file's dates with its answers, oldest first. A date may recur with the same answer.
+
+    `answers` has each word by its place, such as "line 3", and `days` their dates in that order.
+    """
     first_place_of: dict[date, Place] = {}
     for day, (place, word) in zip(days, answers.items(), strict=True):
         first_place = first_place_of.setdefault(day, place)
@@ -264,7 +290,7 @@ def _answers_by_date(days: list[date], answers: dict[Place, str]) -> dict[date, 
 
 
 def _has_date(row: TableRow) -> bool:
-    """Whether any cell of the row is a date."""
+    """Whether any cell of a file's row is a date, in the spelling that all are given when read."""
     return any(map(is_plain_date, row.values()))
 
 
@@ -274,7 +300,7 @@ def _has_date_and_word(row: TableRow, layout: _Layout) -> bool:
 
 
 def _has_heading(row: TableRow) -> bool:
-    """Whether any cell of the row is a heading for dates or answers."""
+    """Whether any cell of a file's row is a column's heading, such as "Date" or "Answer"."""
     return any(_is_heading_like(cell, _ANY_HEADING) for cell in row.values())
 
 
@@ -289,10 +315,14 @@ def _could_be_answer(cell: str) -> bool:
 
 
 def _has_letter_or_digit(cell: str) -> bool:
+    """Whether a cell holds more than a blank or a placeholder such as "?" or "-"."""
     return any(map(str.isalnum, cell))
 
 
 def _are_like_answers(cells: list[str], day_count: int) -> bool:
-    """Whether a column has words of letters, all of one length, for at least half of the days."""
+    """Whether a column could hold the answers of a file that has `day_count` days.
+
+    It could if it has words of letters, all of one length, for at least half of the days.
+    """
     lengths = Counter(len(cell) for cell in cells if kind_of(cell) is CellKind.LETTERS)
     return max(lengths.values(), default=0) >= day_count / 2

@@ -23,7 +23,10 @@ class Days:
 
     @classmethod
     def of(cls, puzzles: Mapping[date, str], first: date, last: date) -> Self:
-        """The days from `first` to `last` inclusive, out of dated answers that are oldest first."""
+        """The days from `first` to `last` inclusive, out of dated answers that are oldest first.
+
+        The answers before `first` are kept too, with their digest, as the past of those days.
+        """
         earlier = tuple(word for day, word in puzzles.items() if day < first)
         answers = {str(day): word for day, word in puzzles.items() if first <= day <= last}
         return cls(answers, digest_in_order(earlier), earlier)
@@ -49,12 +52,18 @@ class Days:
 
     @cached_property
     def _all_lines(self) -> str:
-        """The earlier answers and these days' own, one a line. Each day's past is a prefix."""
+        """The answers before the first day and then these days' own, as text with one on each line.
+
+        Each day's past is a prefix of this text, and so is quick to cut out.
+        """
         return answers_as_lines((*self.earlier, *self.answers.values()))
 
     @cached_property
     def _line_starts(self) -> dict[str, int]:
-        """For each day, the offset in `_all_lines` at which its own answer starts."""
+        """For each ISO date, where its past ends in `_all_lines`, which has an answer a line.
+
+        That is the offset at which the day's own answer starts.
+        """
         starts = {}
         offset = len(answers_as_lines(self.earlier))
         for day, answer in self.answers.items():

@@ -41,9 +41,10 @@ class StoredPuzzlesSummary(TypedDict):
 
 
 def fetch_puzzles(source: str | None) -> StoredPuzzlesSummary:
-    """Replace the stored dated answers with those of a file or a web address, by default SOURCE.
+    """Replace arena's stored copy of the real days' answers, and return a summary of the new one.
 
-    After any error, the old copy is as it was.
+    `source` is a file or a web address, by default a public list. After any error, the old copy is
+    as it was.
     """
     source = source or SOURCE
     is_address = "://" in source
@@ -59,6 +60,7 @@ def fetch_puzzles(source: str | None) -> StoredPuzzlesSummary:
         message = f"{error} The stored copy is unchanged." if path.exists() else str(error)
         raise type(error)(message) from None
 
+    # The credit says whom the list comes from.
     credit = CREDIT if source == SOURCE else name
     answers = {str(day): word for day, word in puzzles.items()}
     stored = {"source": name, "credit": credit, "answers": answers}
@@ -109,7 +111,10 @@ def _cause_and_remedy(error: Exception) -> str:
 
 
 def _read_body(response: HTTPResponse, name: str) -> bytes:
-    """Read a response in chunks, since `urlopen` limits neither its size nor the total time."""
+    """Read a response in chunks, since `urlopen` limits neither its size nor the total time.
+
+    `name` is the address as a message shows it. The caller words the errors that have no message.
+    """
     body = bytearray()
     deadline = time.monotonic() + _TOTAL_TIMEOUT_SECONDS
     while chunk := response.read1(_CHUNK_BYTES):
@@ -129,7 +134,10 @@ def _read_body(response: HTTPResponse, name: str) -> bytes:
 
 
 def _require_every_stored_day(fetched: Puzzles, name: str, stored_path: Path) -> None:
-    """Refuse fetched answers that lack a day of the stored copy, and warn if they change any."""
+    """Refuse fetched answers that would lose a day of the stored copy, and warn if they change any.
+
+    `name` is the file or address that they came from, for the messages.
+    """
     try:
         stored = read_puzzles(stored_path)
     except InputError:  # a copy that is missing or damaged has nothing to lose

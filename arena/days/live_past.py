@@ -23,6 +23,11 @@ class LivePast:
     """The dated answers for a live or graded game: the user's own, or else the stored copy."""
 
     def __init__(self, options: RuleOptions) -> None:
+        """Prepare to supply the earlier days' answers to a game that is played live or graded.
+
+        They come from the option `puzzles`, or without it from the copy that `arena puzzles`
+        stores.
+        """
         self._source = options["puzzles"]
         self.was_given = self._source is not None
         """Whether the user gave dated answers, with the option `puzzles`."""
@@ -32,7 +37,7 @@ class LivePast:
 
     @cached_property
     def _puzzles(self) -> Puzzles:
-        """The stored dated answers, or none if they are missing or damaged.
+        """Each day's answer from arena's downloaded copy, or {} if that is missing or damaged.
 
         If the user gave dated answers, `__init__` has put those in this property's place.
         """
@@ -45,9 +50,13 @@ class LivePast:
             return {}
 
     def date_of_game(self, given: date | str | None, secret: str | None = None) -> date:
-        """The date of a game: the one given, or the latest recent day with its secret, or today."""
+        """The date of a live or graded game, which decides what answers came before it.
+
+        That is the date that the user has `given`. Without one, it is the latest recent day whose
+        answer was `secret`, or else today.
+        """
         if given is not None:
-            return checked_date(given, "date")
+            return checked_date(given, option_name="date")
         today = date.today()
         days_with_secret = [day for day, answer in self._puzzles.items() if answer == secret]
         recent_days = [day for day in days_with_secret if today - _RECENT <= day <= today]
@@ -60,15 +69,16 @@ class LivePast:
             log.info(f"{_NO_PAST}, as none are stored. Fetch them with: arena puzzles")
 
     def say_how_to_choose_a_strategy(self, rules: Rules, options: RuleOptions) -> None:
-        """Tell the user how to find the best strategy for the daily game: by a run on real days.
+        """Log the command for a run on real days, which finds the best player of the daily game.
 
-        This is for when the strategy in play was picked for winning a run without real days.
+        This is for when the strategy in play was picked for winning a run without real days. The
+        command keeps the present `options`, but plays the last year's days.
         """
         if not (self.was_given or shipped_game_of(rules)):
-            return  # there are no dated answers for these word lists
+            return  # the user gave no dated answers, and the stored ones suit only shipped lists
         last_year = {"secrets": None, "sample": None, "days": 365, "puzzles": self._source}
         command = command_line("run", [], as_flags({**options, **last_year}))
-        if self._is_missing:
+        if self._is_missing:  # the dated answers must be fetched first
             command = f"arena puzzles && {command}"
         log.info(
             "It won a tournament without real days. For a player that suits the daily game, "
@@ -76,9 +86,10 @@ class LivePast:
         )
 
     def answers_before(self, day: date, rules: Rules) -> Puzzles:
-        """The dated answers strictly before `day`. The user is told how up to date they are.
+        """The dated answers strictly before `day`, as the past of that day's game.
 
-        The stored copy is ignored if most of its answers are not allowed guesses in these rules.
+        The user is told how up to date they are. If most are not allowed guesses in these rules,
+        the stored copy is ignored, while answers that the user gave only get a warning.
         """
         puzzles = self._puzzles
         allowed_answers = [word for word in puzzles.values() if word in allowed_words(rules)]
@@ -96,7 +107,10 @@ class LivePast:
         return earlier
 
     def _say_how_recent(self, earlier: Puzzles, day: date) -> None:
-        """Tell the user how many earlier answers there are, and how long before `day` they end."""
+        """Tell the user how many earlier answers there are, and how long before `day` they end.
+
+        If days are missing because the downloaded copy ends there, say how to update it.
+        """
         last_day = max(earlier)
         days_between = (day - last_day).days
         summary = f"The past has {counted(len(earlier), 'answer')}, up to {last_day}"

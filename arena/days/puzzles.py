@@ -22,7 +22,10 @@ def stored_puzzles_path() -> Path:
 
 
 def load_puzzles(source: PuzzleSource | None, encoding: str | None = None) -> Puzzles:
-    """The dated answers that the option `puzzles` gives; without it, those of the stored copy."""
+    """Each real day's answer, from the user's file or mapping, which is the option `puzzles`.
+
+    If `source` is None, they come from the copy that `arena puzzles` has stored.
+    """
     if source is None:
         return _read_stored_puzzles()
     if isinstance(source, Mapping):
@@ -38,6 +41,7 @@ def read_puzzles(path: Path, encoding: str | None = None) -> Puzzles:
     from arena.days.dated_answers import parse_puzzles
     from arena.files import read_bytes
 
+    # Only for the user's own file may a decoding error suggest the option `encoding`.
     is_users_file = path != stored_puzzles_path()
     return parse_puzzles(read_bytes(path), str(path), encoding, has_encoding_option=is_users_file)
 
@@ -63,7 +67,7 @@ def _puzzles_from_mapping(answers_by_date: Mapping[Any, str]) -> Puzzles:
     for day, answer in answers_by_date.items():
         # pandas marks a gap with NaN, the one value that differs from itself.
         if answer and answer == answer:
-            days.append(checked_date(day, "puzzles"))
+            days.append(checked_date(day, option_name="puzzles"))
             answers.append(str(answer).strip())
 
     if not days or len(set(days)) < len(days):
@@ -72,7 +76,10 @@ def _puzzles_from_mapping(answers_by_date: Mapping[Any, str]) -> Puzzles:
 
 
 def checked_date(value: object, option_name: str) -> date:
-    """The date in an option's value, which is a date, a datetime, or text such as "2024-01-31"."""
+    """The date in an option's value, which is a date, a datetime, or text such as "2024-01-31".
+
+    Anything else raises an InputError, which names the option by `option_name`.
+    """
     if isinstance(value, datetime):
         return value.date()
     if isinstance(value, date):

@@ -35,15 +35,19 @@ class Alphabet:
 
 @lru_cache(maxsize=1)
 def alphabet_of(rules: Rules) -> Alphabet:
-    """The alphabet of the words that these rules allow."""
+    """How the letters of the allowed words are shown on tiles, typed, and ordered on a line.
+
+    A letter's face is what its tile shows, usually its capital.
+    """
     letters = set("".join(rules.guesses))
 
     # A person may type Latin letters that no word has.
     typeable = sorted(letters.union(string.ascii_lowercase))
     faces = {letter: _capital(letter) for letter in typeable}
-    if "ı" in letters:
+    if "ı" in letters:  # a dotless i shows that the words are Turkish
         faces |= _TURKISH_FACES
 
+    # A letter can be typed as itself, as its face, or in another form, such as the Greek final ς.
     typed = {form: letter for form, letter in _OTHER_FORMS.items() if letter in faces}
     typed |= {face: letter for letter, face in faces.items()}
     typed |= {letter: letter for letter in faces}
@@ -52,7 +56,7 @@ def alphabet_of(rules: Rules) -> Alphabet:
 
 
 def _capital(letter: str) -> str:
-    """The letter's capital, or the letter itself if it has no single capital of its own."""
+    """The capital for a letter's tile, or the letter itself if it has no capital of its own."""
     capital = letter.title()  # unlike upper(), this leaves Georgian as it is written
     # The capital of ß is two letters, and that of ς is another letter's.
     if len(capital) == 1 and capital.lower() == letter:
@@ -61,7 +65,7 @@ def _capital(letter: str) -> str:
 
 
 def _writing_direction(letters: set[str]) -> str:
-    """The direction in which most of these letters are written: "rtl" or "ltr"."""
+    """The direction in which most of these letters are written, for HTML: "rtl" or "ltr"."""
     directions = [unicodedata.bidirectional(letter) for letter in letters]
     right_to_left = sum(directions.count(direction) for direction in _RIGHT_TO_LEFT)
     return "rtl" if right_to_left > directions.count(_LEFT_TO_RIGHT) else "ltr"

@@ -28,7 +28,11 @@ _DECORATION = " \t\r\n\"'`*_.!"
 
 
 def prompt(turn: Turn, *, form: str = _FORM) -> str:
-    """The message that the `model` strategy sends at this turn. `form` says how to reply."""
+    """The message that tells a language model about this turn, as the `model` strategy sends it.
+
+    It has only what is new in the conversation: the rules at first, and then the latest feedback or
+    why a guess was refused. `form` is the sentence that tells the model how to lay out its reply.
+    """
     question = f"What is your guess? {form}".strip()
     if turn.refused:
         _, reason = turn.refused[-1]
@@ -75,7 +79,7 @@ def read_guess(
 
 
 def _without_reasoning(reply: str) -> str:
-    """A model's reply, less whatever it wrote between <think> tags."""
+    """A model's reply, less the reasoning in its <think> tags, where a word is not yet a guess."""
     reply = _REASONING.sub("\n", reply)
     # A chat template may have opened the reasoning, so that the reply only closes it.
     return _END_OF_REASONING.split(reply)[-1].strip()
@@ -88,7 +92,8 @@ def _untagged_guess(reply: str) -> str:
     """
     last_line = reply.strip(_DECORATION).rpartition("\n")[2].strip(_DECORATION)
     if guess_line := _GUESS_LINE.fullmatch(last_line):
-        word = _undecorated(guess_line[1] or last_line)
+        after_colon = guess_line[1]  # None for a line such as "[crane]"
+        word = _undecorated(after_colon or last_line)
     else:
         word = _undecorated(reply)
     return "" if _NOT_ONE_WORD.search(word) else word
@@ -111,6 +116,7 @@ def _rules_in_words(rules: Rules) -> tuple[str, ...]:
     ]
 
     letters = "".join(sorted(set("".join(rules.guesses))))
+    # Any alphabet but a to z has to be spelt out.
     if not (letters.isascii() and letters.isalpha()):
         paragraphs.append(
             f"The words are made of these characters: {letters[:_MOST_LETTERS_LISTED]}"

@@ -54,7 +54,7 @@ def split_by_feedback(words: tuple[str, ...], guess: str) -> Mapping[str, tuple[
     {'BGY': ('bat',), 'GGB': ('cat',), 'BGB': ('hat',)}
     """
     if len(words) >= _FEWEST_WORDS_FOR_SHAPES:
-        return _split_by_shape(words, guess)
+        return _split_by_shape(words, guess)  # the same groups, but quicker for many words
 
     groups: dict[str, tuple[str, ...]] = {}
     for word in words:
@@ -74,7 +74,7 @@ def _split_by_shape(words: tuple[str, ...], guess: str) -> Mapping[str, tuple[st
     "react" becomes "beca.". Shapes recur, even between guesses, so their feedback is cached.
     """
     renaming: dict[int, str] = defaultdict(lambda: ".")
-    renaming[ord("\n")] = "\n"
+    renaming[ord("\n")] = "\n"  # it separates the words below
     renaming.update(zip(map(ord, guess), ascii_letters, strict=False))
 
     # One call that translates all the words is much quicker than a call for each.
@@ -89,7 +89,11 @@ def _split_by_shape(words: tuple[str, ...], guess: str) -> Mapping[str, tuple[st
 
 @lru_cache(maxsize=32)
 def _cached_comparer(guess: str) -> Callable[[str], str]:
-    """A function from a secret to its feedback for `guess`, which remembers its results."""
+    """A function from a secret to its feedback for `guess`, which remembers its results.
+
+    It pays when both words have their letters renamed to a standard form, since many different
+    pairs of words then become the same pair.
+    """
     return lru_cache(maxsize=4096)(lambda secret: compare(secret, guess))
 
 

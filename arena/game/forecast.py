@@ -78,22 +78,26 @@ def forecast(turn: Turn, *, unlisted: float = 0.14) -> dict[str, float]:
 
 @lru_cache(maxsize=4)
 def weights_after(rules: Rules, unlisted: float, past: Words) -> Floats:
-    """A positive weight for each allowed word: how likely it is to follow these past answers.
+    """A positive weight for each allowed word, by id: how likely it is to be the next answer.
 
+    A word is of one of three kinds: listed, unlisted, or already played in `past`. Each kind gets
+    its share of the recent days, and within a kind, a word gains if recent answers had its trait.
     `unlisted` is the first estimate of the share of puzzles that are not listed answers.
     """
     if not past and rules.answers == rules.guesses:
-        return np.ones(len(rules.guesses))
+        return np.ones(len(rules.guesses))  # all the words are listed and new, so equally likely
 
     evidence = _weigh_past(rules, unlisted, past)
     kinds, traits, weights = deepcopy(before_any_day(rules))  # the cached arrays must not change
 
-    today = len(past)
+    today = len(past)  # a day is an index into the past
     played = list(evidence.last_played)
     days_played = np.array(list(evidence.last_played.values()))
     kinds[played] = _PLAYED
+    # A played word's trait is its age: in which of the past's equal parts it was last played.
     traits[played] = AGE_BANDS * days_played // today
     # Until repeats show otherwise, the longer ago a word was played, the likelier it is.
+    # The 0.01 leaves some chance even to yesterday's answer.
     weights[played] = (1 - days_played / today) ** 2 + 0.01
 
     for kind in np.unique(kinds):
@@ -104,12 +108,14 @@ def weights_after(rules: Rules, unlisted: float, past: Words) -> Floats:
 
 
 def _weigh_past(rules: Rules, unlisted: float, past: Words) -> _Evidence:
-    """Count the past answers by kind and by trait, with less weight for older days.
+    """Count the past answers by kind and by trait, as evidence for what the next will be like.
 
-    The counts of the kinds start from a first estimate, in which `unlisted` is that kind's share.
+    An answer's kind is listed, unlisted or played before. Its trait is its form and rarity, or for
+    a repeat, how long ago it was last played. Older days count for less. The counts of the kinds
+    start from a first estimate, in which `unlisted` is that kind's share.
     """
     kinds, traits, _ = before_any_day(rules)
-    shares = SHARE_DOUBT * _first_shares(kinds, unlisted)
+    shares = SHARE_DOUBT * _first_shares(kinds, unlisted)  # the estimate is worth so many days
     number_of_traits = max(traits.max() + 1, AGE_BANDS)
     trait_counts = np.zeros((len(_KINDS), number_of_traits))
     last_played: dict[int, int] = {}
@@ -122,6 +128,7 @@ def _weigh_past(rules: Rules, unlisted: float, past: Words) -> _Evidence:
             continue
         if word_id in last_played:
             kind = _PLAYED
+            # In which of the equal parts of the past, as it was then, the word was last played.
             trait = AGE_BANDS * last_played[word_id] // day
         else:
             kind = kinds[word_id]
@@ -134,7 +141,11 @@ def _weigh_past(rules: Rules, unlisted: float, past: Words) -> _Evidence:
 
 
 def _first_shares(kinds: Ints, unlisted: float) -> Floats:
-    """The shares of listed, unlisted and repeated answers to expect before any day is known."""
+    """The shares of listed, unlisted and repeated answers to expect before any day is known.
+
+    `kinds` says of each allowed word whether it is listed. `unlisted` is the caller's estimate of
+    that share. The results are relative weights, and need not sum to 1.
+    """
     listed = 1 - unlisted
     listed_words = np.count_nonzero(kinds == _LISTED)
     unlisted_words = np.count_nonzero(kinds == _UNLISTED)
@@ -144,12 +155,15 @@ def _first_shares(kinds: Ints, unlisted: float) -> Floats:
 
 
 def _chances_in_kind(weights: Floats, traits: Ints, trait_counts: Floats) -> Floats:
-    """The chances of the words of one kind, which sum to 1, from their weights and traits.
+    """Each word's chance of being the answer, given that the answer is of its kind (say, unlisted).
 
-    A word gains if past answers had its trait more often than the weights would predict.
+    `weights` has each word's first weight, and `traits` the number of its class, such as "rare
+    plural". `trait_counts` says how many past answers were of each class. A word gains if its class
+    came up more often than the weights would predict.
     """
     weight_by_trait = np.bincount(traits, weights, minlength=len(trait_counts))
     expected_counts = weight_by_trait * trait_counts.sum() / weights.sum()
+    # Adding TRAIT_DOUBT to both counts keeps a gain near 1 while there is little evidence.
     gains: Floats = (trait_counts + TRAIT_DOUBT) / (expected_counts + TRAIT_DOUBT)
     adjusted = weights * gains[traits]
     return adjusted / float(adjusted.sum())
@@ -157,15 +171,17 @@ def _chances_in_kind(weights: Floats, traits: Ints, trait_counts: Floats) -> Flo
 
 @lru_cache(maxsize=4)
 def before_any_day(rules: Rules) -> _WordFacts:
-    """Each allowed word's kind, trait and weight, as they stand before any answer is played.
+    """What the forecast of answers assumes about each allowed word, before it has seen any past.
 
-    An unlisted word weighs by the listed share of the words that look like it. That is counted on
-    the list in play, so in another language the English clues carry no signal and do no harm.
+    A word's kind is listed or unlisted, and its trait is its look: its form and rarity in English.
+    A listed word weighs 1, and an unlisted one by the share of words with its look that are listed.
+    That share is counted on the list in play, so in another language the looks do no harm.
     """
     is_listed = table_for(rules).is_answer
     looks = _looks(rules.guesses)
     # The small additions keep the share above zero for a look that no listed word has.
     listed_share = (np.bincount(looks, is_listed) + 0.1) / (np.bincount(looks) + 1)
+    # FLATTENING evens the weights out, as editors who go off the list take rarer words.
     return _WordFacts(
         kinds=np.where(is_listed, _LISTED, _UNLISTED),
         traits=looks,
@@ -174,9 +190,10 @@ def before_any_day(rules: Rules) -> _WordFacts:
 
 
 def _looks(words: Words) -> Ints:
-    """A number for each word, equal for words of one form that are about as rare in English.
+    """A class number for each word, shared by words of one form that are about as rare in English.
 
-    The forms matter because the puzzle's editors avoid plurals, past tenses and names.
+    The forecast of answers treats the words of a class alike. The forms are plain, name and
+    inflected, because the puzzle's editors avoid names, plurals and past tenses.
     """
     with_endings = {word + ending for word in words for ending in ("", "s", "'s")}
     rarity = _rarity_in_english(with_endings)
@@ -198,7 +215,7 @@ def _rarity_in_english(words: set[str]) -> dict[str, int]:
     """How rare each word is, in centibels: 100 more is ten times as rare."""
     import wordfreq  # slow to import
 
-    words_by_rarity = wordfreq.get_frequency_list("en")
+    words_by_rarity = wordfreq.get_frequency_list("en")  # a list of words for each centibel
     rarity = dict.fromkeys(words, len(words_by_rarity))  # an unknown word is the rarest of all
     for centibels, equally_rare in enumerate(words_by_rarity):
         for word in words.intersection(equally_rare):
@@ -207,5 +224,8 @@ def _rarity_in_english(words: set[str]) -> dict[str, int]:
 
 
 def is_inflected(word: str) -> bool:
-    """Whether the word ends like an English plural or past tense, as "cakes" and "baked" do."""
+    """Whether the word ends like an English plural or past tense, as "cakes" and "baked" do.
+
+    Such words are seldom answers. The endings of "class", "bonus" and "speed" do not count.
+    """
     return word.endswith(("s", "ed")) and not word.endswith(("ss", "us", "eed"))

@@ -31,7 +31,8 @@ class PlayedGame(NamedTuple):
     def from_words(cls, words: Sequence[str], limit: int) -> Self:
         """A game from the form that files list: its guesses, with the secret as the last word.
 
-        A blank word marks a forfeit. Only the first `limit` words count as guesses.
+        `limit` is the most guesses that a game allows, so a word after those is a secret that was
+        not found. A blank word stands for a guess that was left unplayed by a forfeit.
         """
         secret = words[-1]
         guesses = tuple(words[:limit])
@@ -47,7 +48,7 @@ class PlayedGame(NamedTuple):
 
     @property
     def solved(self) -> bool:
-        """Whether the secret was found."""
+        """Whether the secret was found. A forfeited game, with guesses unplayed, never counts."""
         return not self.unplayed and self.guesses[-1] == self.secret
 
     @property
@@ -57,10 +58,11 @@ class PlayedGame(NamedTuple):
 
     @property
     def score(self) -> int:
-        """The number of guesses. A lost or forfeited game counts one more than the limit."""
+        """The number of guesses. A lost or forfeited game counts one more than a game allows."""
         guesses = self.guesses
         if self.unplayed or guesses[-1] != self.secret:
-            return len(guesses) + self.unplayed + 1
+            max_guesses = len(guesses) + self.unplayed
+            return max_guesses + 1
         return len(guesses)
 
     @property
@@ -101,7 +103,7 @@ def secrets_played(games: Iterable[PlayedGame]) -> set[str]:
 
 
 def require_secrets(played: Container[str], secrets: Iterable[str]) -> None:
-    """Raise VerificationError unless each of the secrets is among those that were played."""
+    """Raise VerificationError unless each of `secrets` is in `played`, those that have games."""
     missing = [secret for secret in secrets if secret not in played]
     if missing:
         others = nor_more("have", missing)
@@ -119,6 +121,7 @@ def replay_games(games: Iterable[PlayedGame], rules: Rules) -> ReplayedGames:
     inconsistency = None
     for game in games:
         secret = game.secret
+        # A forfeited game's unplayed guesses count too, so it cannot have found its secret.
         last_number = len(game.guesses) + game.unplayed
         history: History = ()
         for number, guess in enumerate(game.guesses, 1):
@@ -153,7 +156,10 @@ def _wrong_game_message(secret: str, history: History, problem: str) -> str:
 
 
 def guesses_after(history: History, games: Iterable[PlayedGame]) -> list[str]:
-    """The different guesses that these games played straight after this history, sorted."""
+    """The different guesses that these games played straight after this history, sorted.
+
+    There are several only where an entrant was not consistent, and a remark then quotes them.
+    """
     depth = len(history)
     guesses = set()
     for game in games:

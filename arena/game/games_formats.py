@@ -46,12 +46,16 @@ class _TokenLine(NamedTuple):
 
 
 def write_games(games: Iterable[PlayedGame]) -> str:
-    """The text of a file in the games format: each game's words on a line, between commas."""
+    """The text of a file with a line for each game: its guesses between commas, the secret last."""
     return "".join(",".join(words) + "\n" for words in _distinct_games(games))
 
 
 def write_tree(games: Iterable[PlayedGame]) -> str:
-    """The text of a tree in lines, with blanks for what each game shares with the one above."""
+    """The games as the text of a decision tree, in the format that other solvers publish.
+
+    Each game is a line, such as "crane BBBBB1 moist GGGGG2", with blanks for the start that it
+    shares with the line above.
+    """
     paths = sorted(_tree_path(words) for words in _distinct_games(games))
 
     lines = []
@@ -65,12 +69,18 @@ def write_tree(games: Iterable[PlayedGame]) -> str:
 
 
 def _distinct_games(games: Iterable[PlayedGame]) -> Iterable[tuple[str, ...]]:
-    """The words of each game, in order but without repeats. On real days, a game can recur."""
+    """Each game as a file lists it, with the secret last, in order but without repeats.
+
+    On real days a secret can recur, and with it the whole game.
+    """
     return dict.fromkeys(game.words for game in games)
 
 
 def _tree_path(words: tuple[str, ...]) -> list[str]:
-    """A game's words, each followed by its mark: ["crane", "BBBBB1", "moist", "GGGGG2"]."""
+    """A game as a line of a tree file has it: each word, and then its feedback with its number.
+
+    The last of `words` is the secret. For example: ["crane", "BBBBB1", "moist", "GGGGG2"].
+    """
     secret = words[-1]
     path = []
     for number, guess in enumerate(words, 1):
@@ -80,7 +90,10 @@ def _tree_path(words: tuple[str, ...]) -> list[str]:
 
 
 def _first_difference(path_above: list[str], path: list[str]) -> int:
-    """The index of the first token at which two paths of a tree differ; 0 if there is none."""
+    """The index of the first token at which two lines of a tree file differ; 0 if there is none.
+
+    A path is one game's guesses and feedback. The tokens before this index are written as blanks.
+    """
     for index, token in enumerate(path_above):
         if token != path[index]:
             return index
@@ -88,17 +101,20 @@ def _first_difference(path_above: list[str], path: list[str]) -> int:
 
 
 def read_games(text: str) -> list[list[str]]:
-    """The games in a file of any of the three formats, each as its words with the secret last.
+    """The games in a file's text, each as its words with the secret last.
+
+    The file may have a game on each line, a decision tree in lines, or a nested tree in JSON.
 
     An error's message is the rest of a sentence, which the caller begins with the file's name.
     """
     line_count = max(text.count("\n"), text.count("\r"))
-    if line_count > 2 * limits.WORDS:
+    if line_count > 2 * limits.WORDS:  # this leaves room for blank lines and comments
         raise InputError(f"has too many lines; the limit is {limits.WORDS:,} games.")
 
     if is_nested_tree(text):
         games = _games_of_nested_tree(_json_part(text))
     elif _json_part(text) or text.lstrip().startswith(_OUR_CSV_HEADERS):
+        # Other JSON, or one of arena's own CSV files, would be misread as lines of games.
         raise InputError(
             "is in none of the formats for games: a game on each line, a tree in lines, or a JSON "
             'tree whose nodes have "guess" and "map". From a result, make one with: '
@@ -113,13 +129,19 @@ def read_games(text: str) -> list[list[str]]:
 
 
 def is_nested_tree(text: str) -> bool:
-    """Whether a file's text is meant as a nested tree of games. It may still be damaged."""
+    """Whether a file's text is meant as a JSON tree of games, whose nodes have "guess" and "map".
+
+    The text is not parsed, so a damaged tree counts too.
+    """
     has_node_keys = all(key.search(text) for key in _NODE_KEYS)
     return has_node_keys and _json_part(text).startswith("{")
 
 
 def _json_part(text: str) -> str:
-    """The text from where its JSON starts; "" if it is neither JSON nor a script with some."""
+    """The text from where its JSON starts, after any comments or the likes of "const tree =".
+
+    Returns "" if the text is neither JSON nor a script that declares some.
+    """
     from arena.lists.json_data import BEFORE_DATA  # a run that reads no file is spared this import
 
     preamble = BEFORE_DATA.match(text)
@@ -127,7 +149,10 @@ def _json_part(text: str) -> str:
 
 
 def _games_of_lines(text: str) -> list[list[str]]:
-    """The games in a file that has a line for each: the games format, or a tree in lines."""
+    """The games in a file that has a line for each, as their words with the secret last.
+
+    A line is either just the words, or a branch of a tree, as in "crane BBBBB1 moist GGGGG2".
+    """
     lines = _token_lines(text)
     if not lines:
         raise VerificationError("it holds no games.")
@@ -137,7 +162,10 @@ def _games_of_lines(text: str) -> list[list[str]]:
 
 
 def _token_lines(text: str) -> list[_TokenLine]:
-    """The lines of a file of games, less blank ones, comments and a spreadsheet's "sep=" line."""
+    """Each line of a file of games, as its number and its unquoted words and feedback.
+
+    Blank lines, comments and a spreadsheet's "sep=" line are left out.
+    """
     lines = []
     for number, line in enumerate(text.splitlines(), 1):
         if line.lstrip().startswith(("#", "sep=")):
@@ -150,7 +178,10 @@ def _token_lines(text: str) -> list[_TokenLine]:
 
 
 def _begins_with_marked_guess(tokens: list[str]) -> bool:
-    """Whether a line begins as the first line of a tree does, as in "crane BBGBB1"."""
+    """Whether a line begins with a guess and its mark, as in "crane BBGBB1", and so opens a tree.
+
+    A mark is the guess's feedback and then its number, which on a first guess is one digit.
+    """
     if len(tokens) < 2:
         return False
     guess, mark = tokens[:2]
@@ -158,7 +189,11 @@ def _begins_with_marked_guess(tokens: list[str]) -> bool:
 
 
 def _games_of_tree(lines: list[_TokenLine]) -> Iterator[list[str]]:
-    """The guesses of each game in a tree in lines. Every mark is checked against its secret."""
+    """The guesses of each game in a tree file, whose lines are like "crane BBBBB1 moist GGGGG2".
+
+    A line may leave out the start that it shares with the one above. Each guess is followed by a
+    mark, its feedback and number, and a mark that the secret does not give is a VerificationError.
+    """
     word_length = len(lines[0].tokens[0])
     path: list[str] = []
     for line in lines:
@@ -179,15 +214,17 @@ def _games_of_tree(lines: list[_TokenLine]) -> Iterator[list[str]]:
 
 
 def _fill_in_path(path_above: list[str], tokens: list[str], word_length: int) -> list[str]:
-    """The whole path of one line of a tree, with its blanks filled in from the line above.
+    """The whole game on one line of a tree file, with its blanks filled in from the line above.
 
-    A path has guesses at its even indexes, and their marks at the odd ones. The result is [] if
-    the line's tokens do not end in a win, are out of order, or leave a gap.
+    A path has guesses at its even indexes. At the odd ones it has their marks, each a feedback and
+    the guess's number: ["crane", "BBBBB1", "moist", "GGGGG2"]. The result is [] if the line's
+    `tokens` do not end in a win, are out of order, or leave a gap.
     """
     last_mark = _MARK.fullmatch(tokens[-1])
     if not last_mark or not is_win(last_mark[1].upper()):
         return []
-    size = 2 * int(last_mark[2])
+    guess_count = int(last_mark[2])
+    size = 2 * guess_count
     path = (path_above + [""] * size)[:size]
 
     # The tokens are placed from the right, since only the marks say where they belong.
@@ -195,7 +232,8 @@ def _fill_in_path(path_above: list[str], tokens: list[str], word_length: int) ->
     for token in reversed(tokens):
         mark = _MARK.fullmatch(token)
         if mark and len(mark[1]) == word_length:
-            index = 2 * int(mark[2]) - 1
+            guess_number = int(mark[2])
+            index = 2 * guess_number - 1
         else:  # a guess takes the last even index before the token to its right
             index = (next_index - 1) // 2 * 2
         if not 0 <= index < next_index:
@@ -206,18 +244,18 @@ def _fill_in_path(path_above: list[str], tokens: list[str], word_length: int) ->
 
 
 def _games_of_nested_tree(text: str) -> list[list[str]]:
-    """A game for each word that a nested tree finds, as its words with the secret last."""
+    """A game for each secret that a decision tree in JSON finds, as its list of guesses."""
     try:
-        root, _ = json.JSONDecoder().raw_decode(text)
+        root, _ = json.JSONDecoder().raw_decode(text)  # in a script, code may follow the tree
     except (ValueError, RecursionError) as error:
         raise VerificationError(
             f"its tree is cut off, or is not valid JSON ({error}). Get a fresh copy."
         ) from None
-    return list(_games_through(root, ()))
+    return list(_games_through(root, history=()))
 
 
 def _games_through(node: object, history: History) -> Iterator[list[str]]:
-    """The games that pass through one node of a nested tree, which `history` leads to.
+    """The guesses of each game that passes through a node of a JSON tree, reached by `history`.
 
     A node is either the word that ends a game, or {"guess": word, "map": {feedback: node}}.
     """
@@ -255,7 +293,10 @@ def _games_through(node: object, history: History) -> Iterator[list[str]]:
 
 
 def _could_be_secret(word: str, history: History) -> bool:
-    """Whether `word` would give all the feedback in this history, however the words are cased."""
+    """Whether `word` would give all the feedback in this history, however the words are cased.
+
+    The words come straight from a file, so they may even differ in length.
+    """
     earlier_guesses = [guess for guess, _ in history]
     secret, *guesses = normalise_words([word, *earlier_guesses])
     return all(

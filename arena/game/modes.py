@@ -25,7 +25,11 @@ class Demand(NamedTuple):
     """Turns the demand round: a guess must not have the letter there, or that many times."""
 
     def is_met_by(self, word: str) -> bool:
-        """Whether `word` does what this demand asks."""
+        """Whether `word` keeps to this demand, which hard or strict mode makes of a guess.
+
+        A demand is for a letter in one place, or with no place, for at least so many copies of it.
+        A forbidden one asks for the opposite.
+        """
         if self.place is None:
             has_letter = word.count(self.letter) >= self.copies
         else:
@@ -73,7 +77,11 @@ class Mode(StrEnum):
 
     @lru_cache(maxsize=256)
     def demands(self, guess: str, feedback: str) -> tuple[Demand, ...]:
-        """What this mode asks of every later guess, once `guess` has had this feedback."""
+        """What this mode asks of every later guess, once `guess` has had this feedback.
+
+        Hard mode keeps each green in its place, and each revealed letter as often as it was
+        revealed. Strict mode also forbids whatever the yellows and greys rule out.
+        """
         if self is Mode.NORMAL:
             return ()
 
@@ -87,7 +95,7 @@ class Mode(StrEnum):
             if colour == GREEN:
                 demands.append(_cached_demand(letter, place))
         for letter, copies in revealed_copies.items():
-            demands.append(_cached_demand(letter, None, copies))
+            demands.append(_cached_demand(letter, None, copies))  # None: in any place
 
         if self is Mode.STRICT:
             demands.extend(_strict_prohibitions(guess, feedback))
@@ -102,7 +110,7 @@ class Mode(StrEnum):
         return None
 
     def allows(self, history: History) -> bool:
-        """Whether every guess in this history kept to the mode."""
+        """Whether this mode would have allowed each guess in the history when it was played."""
         for depth, (guess, _) in enumerate(history):
             if self.unmet_demand(guess, history[:depth]):
                 return False
@@ -121,6 +129,6 @@ def _strict_prohibitions(guess: str, feedback: str) -> Iterator[Demand]:
         # leaving it out of this count makes such feedback demand what no word can meet.
         revealed = tiles.count((letter, GREEN)) + tiles[:place].count((letter, YELLOW))
         if colour == GREY:
-            yield Demand(letter, copies=revealed + 1, forbidden=True)
+            yield Demand(letter, copies=revealed + 1, forbidden=True)  # no more than were revealed
         if colour == YELLOW or (colour == GREY and revealed):
             yield Demand(letter, place, forbidden=True)

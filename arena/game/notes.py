@@ -34,7 +34,11 @@ def add_notes(notes: Notes, values: Mapping[str, object]) -> None:
 
 
 def checked_notes(*several: Notes, numbers_only: bool = False) -> Notes:
-    """Merge notes that come from another process, and hold them to the limits of `Turn.note`."""
+    """Merge notes that come from another process, and hold them to the size that can be stored.
+
+    That process runs an entrant's code, so it may not have done so itself. `numbers_only` drops all
+    other values, for a run that keeps no transcripts.
+    """
     merged: Notes = {}
     for notes in several:
         add_notes(merged, notes)
@@ -61,7 +65,7 @@ def sum_notes(several: Iterable[Notes]) -> dict[str, float]:
 
 
 def _is_number(value: object) -> bool:
-    """Whether a value is an int or a float. A bool does not count."""
+    """Whether a noted value is one that gets summed: an int or a float, but not a bool."""
     return type(value) in (int, float)
 
 
@@ -79,4 +83,5 @@ def _as_json(value: Any, levels_left: int) -> Any:
         return {str(key): _as_json(item, levels_left - 1) for key, item in value.items()}
     if levels_left and isinstance(value, list | tuple):
         return [_as_json(item, levels_left - 1) for item in value]
+    # The text is cut short, and any of the user's API keys in it are hidden.
     return keyless_excerpt(str(value), _LONGEST_TEXT)

@@ -20,18 +20,22 @@ class FittingWords:
     def __init__(
         self, words: Words = (), earlier: FittingWords | None = None, clue: Clue = ("", "")
     ) -> None:
-        """Give either a whole list of `words`, or the `earlier` words and one more `clue`."""
+        """Stand for the words that fit a history, without picking them out yet.
+
+        At the start of a game, give the whole list as `words`. Later, give `earlier`, the words
+        that fitted one guess ago, and `clue`, that guess with its feedback.
+        """
         self._words = words
         self._earlier = earlier  # None once `_words` is known
         self._clue = clue
         self._last_split: tuple[str, Mapping[str, Words]] = ("", {})  # a guess, and its groups
-        self._last_filtered_guess = ""
+        self._last_filtered_guess = ""  # the last guess of which just one group was worked out
 
     @property
     def words(self) -> Words:
-        """The words that fit. The first call picks them out of the earlier position's."""
+        """The words that fit the history. The first call picks them from the last position's."""
         earlier = self._earlier
-        if earlier is not None:
+        if earlier is not None:  # they have not been picked out yet
             guess, feedback = self._clue
             self._words = earlier._group(guess, feedback)
             self._earlier = None
@@ -71,7 +75,10 @@ class Position:
     """The listed answers that fit the history."""
 
     def __init__(self, rules: Rules, before: Position | None = None, clue: Clue = ("", "")) -> None:
-        """The start of a game, or else the position that one more `clue` leads to from `before`."""
+        """The start of a game, or else the position that follows `before`.
+
+        `clue` is the guess that was played there, with its feedback. It is unused at the start.
+        """
         self.rules = rules
         self.before = before
         if before is None:
@@ -84,7 +91,10 @@ class Position:
             self.listed = FittingWords(earlier=before.listed, clue=clue)
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Pickle a position as its rules and history, without the table or any cached words."""
+        """Pickle a position as the arguments that make it, without the table or any cached words.
+
+        Those are the rules and, after the first guess, the previous position and the latest clue.
+        """
         if self.before is None:
             return Position, (self.rules,)
         return Position, (self.rules, self.before, self.history[-1])
@@ -93,7 +103,7 @@ class Position:
     def possible(self) -> FittingWords:
         """The allowed words that fit the history, whether or not they are listed answers."""
         if self.before is None:
-            return FittingWords(self.rules.guesses)
+            return FittingWords(self.rules.guesses)  # no guess has been played yet
         return FittingWords(earlier=self.before.possible, clue=self.history[-1])
 
     def after(self, guess: str, feedback: str) -> Position:
@@ -107,19 +117,23 @@ class Position:
 
     @property
     def candidates(self) -> FittingWords:
-        """The listed answers that fit the history; if there are none, all the words that do."""
+        """The listed answers that fit the history.
+
+        If there are none, the secret is unlisted, so these are all the allowed words that fit.
+        """
         return self.listed if self.listed.words else self.possible
 
     @cached_property
     def candidate_ids(self) -> Ids:
-        """The candidates, as their ids in the table."""
+        """The candidates as ids, which are their indexes in the sorted guesses."""
         return self.table.ids(self.candidates.words)
 
     @cached_property
     def legal_ids(self) -> Ids:
         """The ids of the words that the game's mode lets a player guess here, sorted."""
-        if self.before is None or not self.rules.hard:
+        if self.before is None or not self.rules.hard:  # strict mode counts as hard
             return self.table.every_word
+        # The words that were legal one guess ago already meet the demands of the earlier clues.
         guess, feedback = self.history[-1]
         new_demands = mode_of(self.rules).demands(guess, feedback)
         return self.table.words_meeting(new_demands, self.before.legal_ids)

@@ -18,12 +18,15 @@ class ReadOnly:
     """
 
     def __init__(self, *args: object, **kwargs: object) -> None:
+        """Refuse to be called: only arena makes rules and turns, and it does without this."""
         raise TypeError(f"{type(self).__name__} has no constructor. Begin with arena.start().")
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
+        """Refuse the change, since arena shares this value between moves and games."""
         raise AttributeError(f"{type(self).__name__} is read-only, so {name} cannot be set.")
 
     def __delattr__(self, name: str) -> NoReturn:
+        """Refuse the deletion, since arena shares this value between moves and games."""
         raise AttributeError(f"{type(self).__name__} is read-only, so {name} cannot be deleted.")
 
     def __deepcopy__(self, memo: object) -> Self:
@@ -52,20 +55,26 @@ class Rules(ReadOnly):
 
     @cached_property
     def _allowed(self) -> frozenset[str]:
+        """The allowed guesses as a set, in which a word is quick to look up."""
         return frozenset(self.guesses)
 
     @cached_property
     def _value(self) -> tuple[str, str, bool, int, bool]:
-        """All that tells these rules from others, as the arguments of `_shared_rules`."""
+        """All that tells these rules from others, for comparing, hashing and pickling them.
+
+        The order is that of the arguments of `_shared_rules`, which makes the rules again.
+        """
         # The lists are joined, because a string remembers its hash and a tuple does not.
         answers = "\n".join(self.answers)
         guesses = "\n".join(self.guesses)
         return answers, guesses, self.hard, self.max_guesses, self.strict
 
     def __eq__(self, other: object) -> bool:
+        """Whether the other rules have the same word lists, mode and number of guesses."""
         return isinstance(other, Rules) and self._value == other._value
 
     def __hash__(self) -> int:
+        """A hash of the word lists, mode and number of guesses, so that rules can key a cache."""
         return hash(self._value)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -73,6 +82,7 @@ class Rules(ReadOnly):
         return _shared_rules, self._value
 
     def __repr__(self) -> str:
+        """A summary that counts the words, since the lists are too long to show."""
         return (
             f"<Rules: {len(self.answers):,} answers, {len(self.guesses):,} allowed guesses, "
             f"{mode_of(self)} mode, {self.max_guesses} tries>"
@@ -80,7 +90,10 @@ class Rules(ReadOnly):
 
 
 def make_rules(answers: Words, guesses: Words, mode: Mode, max_guesses: int) -> Rules:
-    """Rules from clean, sorted lists; `guesses` must include `answers`."""
+    """The `Rules` with these values. Equal rules that were made lately are the same object.
+
+    Nothing is checked: the lists must be normalised and sorted, and `guesses` include `answers`.
+    """
     hard = mode is not Mode.NORMAL
     strict = mode is Mode.STRICT
     return _shared_rules("\n".join(answers), "\n".join(guesses), hard, max_guesses, strict)
@@ -92,7 +105,7 @@ def _shared_rules(answers: str, guesses: str, hard: bool, max_guesses: int, stri
 
     Equal rules are one object, so that a worker's caches serve every task that it is sent.
     """
-    rules = object.__new__(Rules)
+    rules = object.__new__(Rules)  # the class is read-only, and refuses its constructor
     vars(rules).update(
         answers=tuple(answers.split()),
         guesses=tuple(guesses.split()),
@@ -104,7 +117,10 @@ def _shared_rules(answers: str, guesses: str, hard: bool, max_guesses: int, stri
 
 
 def rules_without_words(rules: Rules, words: Collection[str]) -> Rules:
-    """The same rules, with these words taken off both the answers and the guesses."""
+    """The same rules, with these words taken off both the answers and the guesses.
+
+    This is for live play, where a site may reject words that arena's lists allow.
+    """
     answers = tuple(word for word in rules.answers if word not in words)
     guesses = tuple(word for word in rules.guesses if word not in words)
     return make_rules(answers, guesses, mode_of(rules), rules.max_guesses)
@@ -153,5 +169,5 @@ def why_illegal(rules: Rules, history: History, guess: str) -> str | None:
 
 
 def with_legal_words_hint(reason: str) -> str:
-    """Add to the reason why a strategy's guess is illegal a hint on where to find legal ones."""
+    """The reason why a strategy's guess is illegal, followed by a hint for its author."""
     return f"{reason} Pick from turn.legal."

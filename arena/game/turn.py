@@ -69,7 +69,7 @@ class Turn(ReadOnly):
 
     @cached_property
     def legal(self) -> tuple[str, ...]:
-        """The words that may be played now, sorted."""
+        """The words that may be played now, sorted: those that the mode and any `only` allow."""
         return self._position.table.words_of(self._legal_ids)
 
     @property
@@ -88,22 +88,32 @@ class Turn(ReadOnly):
 
     @property
     def refused(self) -> tuple[tuple[str, str], ...]:
-        """The (reply, reason) pairs that were refused at this move, for a generator."""
+        """The illegal replies already given at this move, each as a (reply, reason) pair.
+
+        Only a generator is asked again after an illegal guess, so a function never sees any.
+        """
         return self._refused
 
     @cached_property
     def rng(self) -> random.Random:
         """Random numbers that depend only on the seed, the round and the history."""
+        # A turn made by `only`, or after a refusal, goes on with its original's sequence.
         if self._original is not None:
-            return self._original.rng  # every form of one move draws from the same sequence
+            return self._original.rng
         return self._random.generator(self.history)
 
     def note(self, /, **values: object) -> None:
-        """Add named values to the move's transcript. Numbers are also summed for the entrant."""
+        """Record named values about this move, such as `depth=3`, in its transcript.
+
+        Numbers are also summed over all the entrant's moves.
+        """
         add_notes(self._notes, values)
 
     def excuse(self, seconds: float) -> None:
-        """Keep time that goes to an outside fault, past or to come, out of every time limit."""
+        """Leave these seconds out of every time limit, since the delay is not the strategy's fault.
+
+        An example is waiting for a server that is down. Call this before the delay or after it.
+        """
         if not 0 <= seconds < math.inf:
             raise InputError(f"turn.excuse() takes seconds, 0 or more, not {seconds!r}.")
         clock.excuse(seconds)
@@ -124,7 +134,10 @@ class Turn(ReadOnly):
         return make_turn(position, self._random, self._past, self._notes)
 
     def only(self, words: Iterable[str]) -> Turn:
-        """This turn with `legal` narrowed to these words, for this move alone."""
+        """A copy of this turn in which `legal` has only these words, to pick a guess from them.
+
+        Words that are not legal anyway are ignored. The turns that follow are not narrowed.
+        """
         id_of = self._position.table.id_of
         spelt = (spell_as_listed(word, id_of) for word in _as_collection(words))
         allowed_ids = {id_of[word] for word in spelt if word in id_of}
@@ -150,8 +163,8 @@ class Turn(ReadOnly):
 
         A group of n words costs `of_size(n)`, and a word's groups are combined by `sum` or `max`.
 
-        With `weights`, those words stand in for the candidates, and `of_size` gets numpy arrays
-        of the groups' total weights.
+        `weights` maps words to how likely each is to be the secret. Those words then stand in for
+        the candidates, and `of_size` gets numpy arrays of the groups' total weights.
         """
         if combine not in (sum, max, np.sum, np.max):
             raise InputError(f"turn.costs() combines by sum or max, not by {combine!r}.")
@@ -170,7 +183,11 @@ class Turn(ReadOnly):
         return self._position.table.costs(secrets, self._legal_ids, cost_by_size, by_max)
 
     def lowest(self, costs: ArrayLike) -> str:
-        """The legal word with the lowest cost. Ties go to a candidate, then to the first."""
+        """The legal word with the lowest cost, where `costs` has a number for each word of `legal`.
+
+        A tie goes to a candidate, since that may win at once, and then to the first in the
+        alphabet.
+        """
         values, least = self._checked_costs(costs)
         tie_limit = _highest_tied_cost(least)
         legal_ids = self._legal_ids
@@ -190,7 +207,11 @@ class Turn(ReadOnly):
         return self.rules.guesses[int(legal_ids[best_index])]
 
     def ranked(self, costs: ArrayLike, n: int) -> list[str]:
-        """The `n` legal words with the lowest costs, best first, with ties as in `lowest`."""
+        """The `n` legal words with the lowest costs, best first.
+
+        `costs` has a number for each word of `legal`. Among tied words the candidates come first,
+        and then the order is alphabetical.
+        """
         values, _ = self._checked_costs(costs)
         n = min(n, len(values))
         if n < 1:
@@ -215,10 +236,10 @@ class Turn(ReadOnly):
         return [self.rules.guesses[word_id] for word_id in best_ids]
 
     def codes(self, words: Iterable[str] | None = None) -> Codes:
-        """The feedback between words and legal guesses, as a read-only array of numbers.
+        """The feedback that each legal guess would get from each secret, as a read-only array.
 
-        It has a row for each of `words` (by default each candidate), and a column for each legal
-        word. Equal codes mean equal feedback.
+        It has a row for each secret in `words` (by default each candidate), and a column for each
+        legal word. Equal codes mean equal feedback.
         """
         if words is None:
             secrets = self._position.candidate_ids
@@ -252,25 +273,28 @@ class Turn(ReadOnly):
         return True
 
     def __hash__(self) -> int:
+        """A hash of all that the turn tells a strategy, so that moves can be cached by turn."""
         return hash(self._value)
 
     def __repr__(self) -> str:
+        """A summary such as "<Turn after crane BYBBG: 12 candidates>"."""
         return f"<Turn {describe_position(self.history)}: {len(self.candidates):,} candidates>"
 
     @property
     def _value(self) -> tuple[object, ...]:
         """All that a strategy could tell two turns apart by, for equality and hashing."""
+        # The ids that `only` has left legal are held as bytes, since an array has no hash.
         narrowed = None if self._narrowed is None else self._narrowed.tobytes()
         rng_seed = (self._random.seed, self._random.round)
         return self.rules, self.history, narrowed, self._refused, rng_seed, self._past.lines
 
     @property
     def _legal_ids(self) -> Ids:
-        """The ids of the words in `legal`."""
+        """The ids of the words that may be played: those left by `only`, or all the legal ones."""
         return self._position.legal_ids if self._narrowed is None else self._narrowed
 
     def _variant(self, narrowed: Ids | None, refused: tuple[tuple[str, str], ...]) -> Turn:
-        """Another form of this same move, which draws from the same random numbers.
+        """A copy of this turn with fewer legal words or more refusals, and the same random numbers.
 
         `narrowed` has the ids that `only` has left legal, or is None if all legal words stay.
         `refused` has the replies that were refused at this move, each with the reason.
@@ -280,7 +304,10 @@ class Turn(ReadOnly):
         return variant
 
     def _checked_word(self, guess: str) -> str:
-        """A strategy's guess, spelt as the word list does. It must have the right length."""
+        """A strategy's word, spelt as the word list does.
+
+        It must have the right length, but need not be an allowed guess.
+        """
         word = spell_as_listed(str(guess), self._position.table.id_of)
         if len(word) != self.rules.length:
             raise InputError(f'"{guess}" does not have {self.rules.length} letters.')
@@ -313,7 +340,10 @@ class Turn(ReadOnly):
         return values, least
 
     def _checked_weights(self, weights: Mapping[str, float]) -> tuple[Ids, Floats]:
-        """A strategy's weights as two arrays: the ids of the words that have any, and how much."""
+        """A strategy's weights as two arrays: the ids of the words that have any, and how much.
+
+        A weight says how likely its word is to be the secret. Bad ones raise InputError.
+        """
         if not isinstance(weights, Mapping):
             raise InputError("weights must be a dict from each word to its weight.")
         try:
@@ -330,12 +360,14 @@ class Turn(ReadOnly):
     def _weighted_costs(
         self, of_size: Callable[[Any], Any], by_max: bool, weights: Mapping[str, float]
     ) -> Floats:
-        """A cost for each legal word, where each group costs `of_size` of its total weight.
+        """A cost for each legal word, from the groups that it splits the words of `weights` into.
 
-        A word's cost is that of its dearest group if `by_max`, and else the sum over its groups.
+        A weight says how likely its word is to be the secret, and a group costs `of_size` of its
+        total weight. A word's cost is the highest of its groups' if `by_max`, and else their sum.
         """
 
         def costs_of_groups(group_weights: Floats) -> Floats:
+            """A cost for each group, by the strategy's `of_size` of the groups' total weights."""
             try:
                 costs = np.asarray(of_size(group_weights), float)
                 return np.broadcast_to(costs, group_weights.shape)  # of_size may give a constant
@@ -351,14 +383,18 @@ class Turn(ReadOnly):
 
 
 def make_turn(position: Position, random_source: RandomSource, past: Past, notes: Notes) -> Turn:
-    """Make a `Turn` from its parts. The class has no constructor, as only arena may make one."""
+    """Make a `Turn` from its parts. The class has no constructor, as only arena may make one.
+
+    `random_source` supplies `turn.rng`, `past` supplies `turn.past`, and `turn.note` writes into
+    `notes`. All the turns of a game share these three.
+    """
     turn = object.__new__(Turn)
     vars(turn).update(_position=position, _random=random_source, _past=past, _notes=notes)
     return turn
 
 
 def _highest_tied_cost(cost: float) -> float:
-    """The highest cost that counts as a tie with this one."""
+    """The highest cost that counts as a tie with this one, so that rounding never picks a guess."""
     if not math.isfinite(cost):
         return cost
     return cost + _TIE_TOLERANCE * abs(cost)

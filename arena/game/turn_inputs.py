@@ -22,7 +22,10 @@ class RandomSource:
     """Whether the strategy has asked for random numbers."""
 
     def generator(self, history: History) -> random.Random:
-        """The random numbers for the move after this history. Asking for them sets `used`."""
+        """The `turn.rng` of the move after this history, fixed by that, the seed and the round.
+
+        Asking for it sets `used`, from which arena learns that the strategy needs several rounds.
+        """
         self.used = True
         return random.Random(f"{self.seed} {self.round} {history}")
 
@@ -31,21 +34,27 @@ class Past:
     """Where `turn.past` comes from: the answers of the days before a game, oldest first."""
 
     def __init__(self, lines: str = "") -> None:
+        """Hold the answers of the days before a game. `lines` has one a line, oldest first."""
         self.lines = lines
         """One answer a line. Unlike a tuple, text is quick to send, and remembers its hash."""
         self.used = False
         """Whether the strategy has asked for the answers."""
 
     def read(self) -> Words:
-        """The earlier answers, for a strategy. Asking for them sets `used`."""
+        """The earlier days' answers, as a strategy gets them in `turn.past`.
+
+        This sets `used`, from which arena learns that the strategy must be asked afresh on each
+        day.
+        """
         self.used = True
         return self._answers
 
     @cached_property
     def _answers(self) -> Words:
+        """The earlier days' answers as a tuple, which is made only if a strategy asks for them."""
         return tuple(self.lines.splitlines())
 
 
 def answers_as_lines(answers: Words) -> str:
-    """Past answers in the form that `Past` takes: text with one answer on each line."""
+    """Past answers as text with one a line, which is quicker to send and hash than a tuple."""
     return "".join(f"{answer}\n" for answer in answers)

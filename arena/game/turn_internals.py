@@ -18,7 +18,10 @@ from arena.game.turn_inputs import Past, RandomSource
 def opening_turn(
     rules: Rules, random_source: RandomSource | None = None, past: Past | None = None
 ) -> Turn:
-    """The first turn of a game. By default it has seed 0, round 1, and no earlier answers."""
+    """The first turn of a game. `random_source` supplies its `rng`, and `past` its earlier answers.
+
+    By default it has seed 0, round 1, and no earlier answers.
+    """
     return make_turn(Position(rules), random_source or RandomSource(), past or Past(), notes={})
 
 
@@ -49,7 +52,10 @@ def turn_after_guess(turn: Turn, guess: str, feedback: str) -> Turn:
 
 
 def turn_after_refusal(turn: Turn, reply: str, reason: str) -> Turn:
-    """The same move again, with one more illegal reply and its reason in `turn.refused`."""
+    """The turn with which a strategy is asked again, after its `reply` was refused as illegal.
+
+    It is the same move, with that reply and the `reason` added to `turn.refused`.
+    """
     refused = (*turn.refused, (reply, reason))
     return turn._variant(narrowed=turn._narrowed, refused=refused)
 
@@ -78,10 +84,10 @@ def turn_at_history(turn: Turn, history: History) -> Turn:
 
 
 def turns_before(turn: Turn, guesses_played: int) -> list[Turn]:
-    """The turns that a game passes through before `turn`, in order.
+    """The turns that a game passes through before `turn`, for a generator that has missed them.
 
-    The list starts at the turn whose history has `guesses_played` guesses. If `turn` follows a
-    refusal, the list ends with the first try at that same move.
+    The list is in order, and starts at the turn whose history has `guesses_played` guesses. If
+    `turn` follows a refusal, the list ends with the first try at that same move.
     """
     position = turn._position if turn.refused else turn._position.before
     turns = []
@@ -93,7 +99,10 @@ def turns_before(turn: Turn, guesses_played: int) -> list[Turn]:
 
 
 def random_source_and_past(turn: Turn) -> tuple[RandomSource, Past]:
-    """The objects behind `turn.rng` and `turn.past`. Taking them does not count as using them."""
+    """The objects behind `turn.rng` and `turn.past`, for passing a turn on to another process.
+
+    Unlike reading those properties, this does not record that the strategy has used them.
+    """
     return turn._random, turn._past
 
 
@@ -105,7 +114,7 @@ def take_notes(turn: Turn) -> Notes:
 
 
 def is_narrowed(turn: Turn) -> bool:
-    """Whether `Turn.only` has left out some of the words that the rules let this turn play."""
+    """Whether a strategy has cut down `turn.legal`, with `Turn.only`, from what the rules allow."""
     return turn._narrowed is not None and len(turn._narrowed) < len(turn._position.legal_ids)
 
 
@@ -115,5 +124,8 @@ def position_and_legal_ids(turn: Turn) -> tuple[Position, Ids]:
 
 
 def weights_as_arrays(turn: Turn, weights: Mapping[str, float]) -> tuple[Ids, Floats]:
-    """Check a strategy's weights, and return the ids and weights of the words that have any."""
+    """Check a strategy's weights, and return the ids and weights of the words that have any.
+
+    A weight says how likely its word is to be the secret. Bad ones raise InputError.
+    """
     return turn._checked_weights(weights)

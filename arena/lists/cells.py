@@ -47,7 +47,7 @@ class CellKind(IntEnum):
 
 
 def kind_of(cell: str) -> CellKind:
-    """What a cell is made of: letters, digits, other symbols, or nothing that could be a word."""
+    """What a cell of a user's file is made of, which shows how likely it is to be a word."""
     # isalpha() is false for the combining marks of scripts such as Tamil.
     if cell.isalpha() or has_tile_of_several_code_points(cell):
         return CellKind.LETTERS
@@ -59,7 +59,7 @@ def kind_of(cell: str) -> CellKind:
 
 
 def is_figure(cell: str) -> bool:
-    """Whether a cell is a number, an amount, a date, or the bullet of a list."""
+    """Whether a file's cell is no word, but a number, an amount, a date or a list's bullet."""
     return bool(_FIGURE.fullmatch(cell))
 
 
@@ -69,7 +69,10 @@ def is_usual_heading(cell: str) -> bool:
 
 
 def is_capitalised_alone(cell: str, others: list[str]) -> bool:
-    """Whether a cell is capitalised, like "Total", while none of the other cells is."""
+    """Whether a cell is capitalised, like "Total", while none of the other cells is.
+
+    That is a sign that it is a heading or a label, and no word of the list.
+    """
     return cell.istitle() and not any(other.istitle() for other in others)
 
 
@@ -79,7 +82,7 @@ def count_filled(row: TableRow) -> int:
 
 
 def columns_of(rows: list[TableRow]) -> Columns:
-    """Regroup the rows' cells by column, leaving out the blank ones."""
+    """Regroup a file's cells by column, under its number or JSON key. Blanks are left out."""
     columns = defaultdict(list)
     for row in rows:
         for key, cell in row.items():

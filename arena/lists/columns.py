@@ -26,10 +26,11 @@ _MOST_COLUMNS_OF_SEPARATE_LISTS = 3
 
 
 def pick_word_cells(sheet: Sheet, column: str | None, notes: list[str]) -> list[str]:
-    """The cells of a file that hold its words. `column` is the user's choice, if there is one.
+    """The cells of a file that hold its words, without its titles, totals or other columns.
 
-    Whatever the user should know about the pick is appended to `notes`, and the rows that are
-    left out are counted in `sheet.skipped`.
+    `column` is the user's choice: a number, a heading, "all", or None to have it guessed. Sentences
+    that tell the user about the pick are appended to `notes`, and the rows that are left out are
+    counted in `sheet.skipped`.
     """
     rows = list(sheet.rows.values())
     title_count = 0
@@ -42,9 +43,10 @@ def pick_word_cells(sheet: Sheet, column: str | None, notes: list[str]) -> list[
         title_count = count_title_rows(rows)
         sheet.skipped["title or header row"] = title_count
 
-    header = rows[title_count - 1] if title_count else {}
+    header = rows[title_count - 1] if title_count else {}  # the row just above the words
     rows = rows[title_count:]
     columns = columns_of(rows)
+    # A column's key is its number or JSON key, which also names it if it has no heading.
     headings = {key: header.get(key) or key for key in columns}
 
     if len(columns) <= 1 or column == EVERY_COLUMN:
@@ -73,6 +75,7 @@ def _without_labels_of_lists(rows: list[TableRow]) -> list[TableRow]:
     """
     other_rows = []
     for row in rows:
+        # An object's keys stand in a column whose name ends in KEYS_COLUMN.
         is_label = len(row) == 1 and next(iter(row)).endswith(KEYS_COLUMN)
         if not is_label:
             other_rows.append(row)
@@ -80,13 +83,19 @@ def _without_labels_of_lists(rows: list[TableRow]) -> list[TableRow]:
 
 
 def _is_one_word_with_figures(row: TableRow) -> bool:
-    """Whether a row is one word with its count or date, as "amber,12" is, and not a whole list."""
+    """Whether a file's only row is one word with its count or date, as "amber,12" is.
+
+    If not, it is taken for a whole list on one line. A cell of symbols could be another word.
+    """
     kinds = [kind_of(cell) for cell in row.values()]
     return kinds.count(CellKind.LETTERS) == 1 and CellKind.SYMBOLS not in kinds
 
 
 def _note_if_heading_could_be_word(heading: str, first_word: str, notes: list[str]) -> None:
-    """Add a note if a cell that was taken for the heading could be a word, as "token" could."""
+    """Warn if a cell that was skipped as a list's heading could be a word, as "token" could.
+
+    `first_word` shows how long the words are. `notes` collects sentences for the user.
+    """
     if heading.isalpha() and len(heading) == len(first_word) and not is_usual_heading(heading):
         notes.append(
             f'"{heading}" counts as a heading. If it is a word, put a header row above it.'
@@ -113,10 +122,11 @@ def _column_named(name: str, headings: dict[str, str]) -> str:
 def _guess_word_columns(
     columns: Columns, headings: dict[str, str], notes: list[str], *, is_json: bool
 ) -> list[str]:
-    """The keys of the columns that hold the words, when a file has several and the user named none.
+    """Guess which columns hold the words, when a file has several and the user named none.
 
-    That is one column, or all of them if the file is one list wrapped into lines. The choice is
-    explained in `notes`. Raises InputError if several columns are equally likely.
+    Returns their keys, which are numbers or JSON keys: one, or all if the file is one list wrapped
+    into lines. A sentence that tells the user of the choice is appended to `notes`. Raises
+    InputError if several columns are equally likely.
     """
     best = most_wordlike_columns(columns)
     headed = [key for key in columns if _is_headed_as_words(headings[key], columns[key])]
@@ -139,7 +149,7 @@ def _guess_word_columns(
 
 
 def _is_headed_as_words(heading: str, cells: list[str]) -> bool:
-    """Whether a column has a heading such as "word", and cells that do not belie it."""
+    """Whether a column has a heading such as "word", and cells that could indeed be words."""
     return (
         is_usual_heading(heading)
         and _is_varied(cells)
@@ -161,7 +171,10 @@ def _is_one_wrapped_list(columns: Columns) -> bool:
 
 
 def _describe_columns(keys: list[str], headings: dict[str, str]) -> str:
-    """Columns as a message lists them, each with its heading if it has one: '1, 2 ("Word")'."""
+    """Columns as a message lists them, each with its heading if it has one: '1, 2 ("Word")'.
+
+    A key is a column's number or JSON key. In `headings`, a column with no heading has its key.
+    """
     labels = []
     for key in keys[:_MOST_COLUMNS_SHOWN]:
         labels.append(key if headings[key] == key else f'{key} ("{headings[key]}")')
@@ -178,7 +191,10 @@ class _Wordlikeness(NamedTuple):
 
 
 def most_wordlike_columns(columns: Columns) -> list[str]:
-    """The keys of the columns that tie for most like words: varied, of letters, of one length."""
+    """The numbers or JSON keys of the columns that look most like a word list; several if they tie.
+
+    Varied cells count most, then cells of letters, and then cells of one length.
+    """
     scores = {
         key: _Wordlikeness(_is_varied(cells), mode(map(kind_of, cells)), _is_of_one_length(cells))
         for key, cells in columns.items()
@@ -188,7 +204,7 @@ def most_wordlike_columns(columns: Columns) -> list[str]:
 
 
 def _is_varied(cells: list[str]) -> bool:
-    """Whether most of a column's cells are single words that differ from one another.
+    """Whether most of a column's cells are single words that all differ, as a word list's are.
 
     That rules out remarks, labels that recur such as "yes" and "no", and the numbers of the rows.
     """
@@ -197,9 +213,10 @@ def _is_varied(cells: list[str]) -> bool:
 
 
 def _are_row_numbers(cells: list[str]) -> bool:
-    """Whether the cells are whole numbers, each one more or one less than the one before."""
+    """Whether a column's cells only number the rows: each is one more or one less than the last."""
     if not all(cell.isdecimal() for cell in cells):
         return False
+    # The digits are counted first, since int() would refuse a huge number.
     return all(
         len(above + below) < _TOO_MANY_DIGITS and abs(int(above) - int(below)) == 1
         for above, below in pairwise(cells)
@@ -207,6 +224,6 @@ def _are_row_numbers(cells: list[str]) -> bool:
 
 
 def _is_of_one_length(cells: list[str]) -> bool:
-    """Whether nearly all of a column's cells have the same length."""
+    """Whether nearly all of a column's cells have the same length, as a game's words do."""
     lengths = Counter(map(len, cells))
     return max(lengths.values()) >= _ONE_LENGTH_SHARE * len(cells)

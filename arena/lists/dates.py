@@ -59,7 +59,9 @@ _TO_ASCII_PUNCTUATION = str.maketrans("\xa0\u202f\u2011\u2013", "  --")
 
 
 def with_plain_dates(text: str) -> str:
-    """The text with each date in its plain spelling, so that it stays in one cell.
+    """The text with each date respelt as three parts between slashes, in the order written.
+
+    A date then has no space or comma, so it stays in one cell when its line is split.
 
     >>> with_plain_dates("CRANE (January 12, 2024)")
     'CRANE jan/12/2024'
@@ -68,7 +70,10 @@ def with_plain_dates(text: str) -> str:
 
 
 def _plain_spelling(date_match: re.Match[str]) -> str:
-    """The three parts of a matched date, in lower case and between slashes."""
+    """The day, month and year of a matched date, in the order written, as in "jan/12/2024".
+
+    The pattern has groups for many spellings, and only the three of this one have matched.
+    """
     parts = [group for group in date_match.groups() if group]
     return "/".join(parts).lower()
 

@@ -83,14 +83,17 @@ _DECODER = json.JSONDecoder(object_pairs_hook=JsonObject, parse_int=str, parse_f
 
 
 def is_json_or_code(text: str, suffix: str) -> bool:
-    """Whether a file is JSON or source code, going by its text and the suffix of its name."""
+    """Whether a word list's file is JSON or source code, and so is not to be read line by line.
+
+    That goes by how its text begins, by an assignment in it, or by `suffix`, such as ".js".
+    """
     if not text.strip():
         return False  # so that an empty .json file is refused as empty, and not as bad JSON
     return bool(BEFORE_DATA.match(text) or suffix in _CODE_SUFFIXES or _ASSIGNMENT.search(text))
 
 
 def parse_data(text: str) -> dict[str, object]:
-    """The values in a text that is JSON or source code, by name.
+    """The data in a word list's file that is JSON or source code, as values by name.
 
     A text that is one value gives it the name "". Of other code, the lists of strings are taken,
     and named "1", "2" and so on. Only what the JSON parser refuses is read as source code.
@@ -100,7 +103,7 @@ def parse_data(text: str) -> dict[str, object]:
     except json.JSONDecodeError:
         code = _STRING_OR_COMMENT.sub(r"\1", text)  # keep the strings, and drop the comments
 
-    preamble = BEFORE_DATA.match(code)
+    preamble = BEFORE_DATA.match(code)  # all before the first bracket, such as "const WORDS ="
     # A set such as {'amber', 'blitz'} begins like an object, but is a list of strings.
     if preamble and not _LIST_OF_STRINGS.fullmatch(code.strip()):
         value = _parse_loose_json(code, preamble)
@@ -117,8 +120,9 @@ def parse_data(text: str) -> dict[str, object]:
 def _parse_loose_json(code: str, preamble: re.Match[str]) -> object | None:
     """The list or object in code that is almost JSON; for JSON Lines, a list of the lines' values.
 
-    `preamble` is the match of BEFORE_DATA. If it has a declaration, the code is a script, and the
-    result is None unless the declared value can be parsed and is the script's only data.
+    `preamble` matches all that stands before the data. If its group has a declaration, such as
+    "const WORDS =", the code is a script, and the result is None unless the declared value can be
+    parsed and is the script's only data.
     """
     is_script = bool(preamble[1])
     start = preamble.end()
@@ -132,7 +136,7 @@ def _parse_loose_json(code: str, preamble: re.Match[str]) -> object | None:
         has_more_data = '"' in rest or "[" in rest
         if has_more_data and is_script:
             return None
-        if has_more_data:
+        if has_more_data:  # it must be JSON Lines
             value = [_DECODER.decode(line) for line in text.split("\n") if line.strip()]
     except json.JSONDecodeError as error:
         if is_script:
@@ -142,7 +146,11 @@ def _parse_loose_json(code: str, preamble: re.Match[str]) -> object | None:
 
 
 def _token_in_json(match: re.Match[str]) -> str:
-    """How JSON writes a token of JavaScript or Python that _LOOSE_TOKEN has matched."""
+    """Respell a matched token of JavaScript or Python, so that a JSON parser can read the code.
+
+    A single-quoted string or a bare key gets double quotes. A table gives the others, such as a
+    trailing comma, a tuple's bracket or None.
+    """
     token = match[0]
     if token.startswith("'"):
         return json.dumps(_string_value(token))
@@ -152,7 +160,10 @@ def _token_in_json(match: re.Match[str]) -> str:
 
 
 def _require_closed_lists(code: str) -> None:
-    """Refuse code that is cut off inside a list, since its whole lists may be the lesser part."""
+    """Raise InputError if source code ends inside a list, as after a broken download.
+
+    Otherwise only its complete lists would be read, and most of the words might be lost unnoticed.
+    """
     outside_strings = re.sub(_STRING, "", code)
     if outside_strings.count("[") > outside_strings.count("]"):
         raise InputError(f"is cut off, {_NO_WHOLE_LIST}")
@@ -173,6 +184,7 @@ def _string_value(literal: str) -> str:
     content = literal[1:-1]
     if "\\" not in content:
         return content
+    # Requote the content for JSON, which escapes every double quote and never a single one.
     json_content = _ESCAPE_OR_QUOTE.sub(
         lambda match: _QUOTES_IN_JSON.get(match[0], match[0]), content
     )

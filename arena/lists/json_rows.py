@@ -30,25 +30,30 @@ _DIGIT = re.compile(r"\d")
 
 
 def json_rows(text: str) -> list[TableRow]:
-    """The data in JSON, JSON Lines or source code, as rows whose columns are named by its keys."""
+    """Flatten JSON, JSON Lines or source code into a table, to be read as a CSV file is.
+
+    Each item of a list becomes a row, whose columns are named by the JSON keys.
+    """
     try:
         values = parse_data(text)
         rows = []
         for name, value in values.items():
             rows += _rows_within(value, name, current_row=None)
         if not any(rows):
-            # The file may be a single record, as in {"date": "2024-01-12", "word": "crane"}.
-            rows = _rows_within(list(values.values()), "", current_row=None)
+            # The file may be a single record, as in {"date": "2024-01-12", "word": "crane"}, so
+            # read it as a list of one.
+            rows = _rows_within(list(values.values()), name="", current_row=None)
     except RecursionError:
         raise InputError("is nested too deeply. Save its list alone.") from None
     return [row for row in rows if row]
 
 
 def _rows_within(value: object, name: str, current_row: TableRow | None) -> list[TableRow]:
-    """The new rows that a JSON value holds. `name` is the key that it stands under, or "".
+    """Flatten a JSON value into rows of a table. `name` is the key that it stands under, or "".
 
-    `current_row` is the row of the item that the value is part of, and the value's own strings are
-    added to it as cells. If it is None, those strings are settings, and are dropped.
+    Each item of a list makes a new row, and so does each member of an object whose keys are words
+    or dates. Those rows are returned. Other strings become cells of `current_row`, the row of the
+    item that they are part of. Outside any item it is None, and they are dropped as mere settings.
     """
     rows = []
     if isinstance(value, str):
@@ -56,7 +61,7 @@ def _rows_within(value: object, name: str, current_row: TableRow | None) -> list
             current_row.setdefault(name, value.strip())
     elif isinstance(value, list):
         for item in value:
-            rows += _rows_of_item(item, name or "1", row={})
+            rows += _rows_of_item(item, name or "1", row={})  # a nameless list is column 1
     elif isinstance(value, JsonObject):
         if _keys_are_data(value, name, is_in_item=current_row is not None):
             return _rows_of_members(value, name)
@@ -67,10 +72,10 @@ def _rows_within(value: object, name: str, current_row: TableRow | None) -> list
 
 
 def _rows_of_item(item: object, name: str, row: TableRow) -> list[TableRow]:
-    """Fill `row` with the cells of one item of JSON data. Returns it, and then any nested rows.
+    """Fill a table's `row` from an item of a JSON list or object. Return it and any nested rows.
 
-    An item that is a plain string goes in the column `name`. One that is a list which starts with
-    a string, such as ["amber", 3], fills columns that are numbered from 1.
+    An item that is a plain string goes in the column `name`. One that is a list which starts with a
+    string, such as ["amber", 3], fills columns that are numbered from 1.
     """
     rows = [row]
     if isinstance(item, list) and item and isinstance(item[0], str):
@@ -82,9 +87,10 @@ def _rows_of_item(item: object, name: str, row: TableRow) -> list[TableRow]:
 
 
 def _rows_of_members(members: JsonObject, name: str) -> list[TableRow]:
-    """The rows of an object whose keys are data: one for each key, with the cells of its value.
+    """Flatten a JSON object whose keys are words or dates into a table, with a row for each key.
 
-    `name` is the key that the object itself stands under, or "". The columns are named after it.
+    So {"amber": 3} gives the row {"keys": "amber", "values": "3"}. `name` is the key that the
+    object itself stands under, or "". If there is one, the columns are named after it.
     """
     rows = []
     for key, value in members:
@@ -112,7 +118,8 @@ def _is_date(value: object) -> bool:
 def _keys_are_data(members: JsonObject, name: str, *, is_in_item: bool) -> bool:
     """Whether an object's keys are data, as in {"crane": 3, "moist": 1}, and not names of fields.
 
-    `name` is the key that the object stands under. `is_in_item` says that it is part of a row.
+    If so, each key gets a row when the JSON is flattened into a table. `name` is the key that the
+    object stands under, and `is_in_item` says that it lies inside an item that already has a row.
     """
     # Dates and puzzles' numbers: {"2024-01-12": "crane"}, or {"937": "crane"}.
     if all(_DIGIT.search(key) and not isinstance(value, list) for key, value in members):
@@ -120,7 +127,7 @@ def _keys_are_data(members: JsonObject, name: str, *, is_in_item: bool) -> bool:
     if is_in_item:  # a record: [{"id": 7, "word": "amber"}]
         return False
     if len(members) <= _MOST_SETTINGS and name not in _NAMES_OF_DATA:
-        return False
+        return False  # a few settings: {"about": {"lang": "en", "by": "me"}}
 
     headings = [key for key, _ in members if is_usual_heading(key)]
     if len(headings) >= len(members) / 2:  # {"answers": [...], "guesses": [...]}

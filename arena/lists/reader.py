@@ -64,12 +64,13 @@ class WordListReader:
         return words
 
     def read_data(self, data: bytes, path: Path) -> Words:
-        """The distinct words in the contents of the file at `path`, normalised and sorted.
+        """The distinct words in `data`, the contents of the file at `path`, normalised and sorted.
 
         The user is told how many words were read, what had to be guessed, and what was skipped.
         """
         notes: list[str] = []
         try:
+            # If decoding fails, the message may suggest the option `encoding`.
             text = decode_text(data, self.encoding, has_option=True)
             sheet = read_sheet(text, path.suffix.lower())
             cells = pick_word_cells(sheet, self.column, notes)
@@ -111,9 +112,10 @@ class WordListReader:
 
 
 def _single_words(cells: list[str], skipped: Counter[str]) -> list[str]:
-    """The cells that are one word each. The others are counted in `skipped`.
+    """The cells of a file that are one word each. `skipped` counts the others, for the user.
 
-    If most cells are not, the file is no word list, and this raises InputError.
+    If most cells are not, the file is no word list. This then raises an InputError, to whose
+    message the caller prefixes the file's name.
     """
     words = []
     others = []
@@ -132,9 +134,10 @@ def _single_words(cells: list[str], skipped: Counter[str]) -> list[str]:
 
 
 def _words_of_length(words: list[str], length: int, skipped: Counter[str]) -> list[str]:
-    """Pick the words of one length out of a dictionary. The others are counted in `skipped`.
+    """Pick the words of one length out of a word list. `skipped` counts the others, by reason.
 
-    The likes of "it's" and "x-ray" are left out too, unless no word is of letters alone.
+    The likes of "it's" and "x-ray" are left out too, unless no word is of letters alone, as in a
+    game of equations.
     """
     right_length = [word for word in words if len(word) == length]
     if not right_length:
@@ -152,7 +155,10 @@ def _words_of_length(words: list[str], length: int, skipped: Counter[str]) -> li
 
 
 def _final_forms_note(cells: list[str]) -> str | None:
-    """A note on which Greek or Hebrew final letters in these cells are replaced, if any are."""
+    """A sentence that tells the user which letters of a list were respelt; None if none were.
+
+    Those are the forms that Greek and Hebrew use at the end of a word, such as ς for σ.
+    """
     changes = [f"{form} into {FINAL_FORMS[form]}" for form in final_forms_in(cells)]
     if not changes:
         return None

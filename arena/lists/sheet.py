@@ -50,8 +50,8 @@ class Sheet:
 def read_sheet(text: str, suffix: str = "", *, has_dates: bool = False) -> Sheet:
     """Split a file's text into rows of cells. `suffix` is the end of its name, such as ".json".
 
-    With `has_dates`, each date is kept in one cell, in its plain spelling. An error's message is
-    the rest of a sentence, which the caller begins with the file's name.
+    `has_dates` is for dated answers: each date is respelt like "jan/12/2024", so that it stays in
+    one cell. An error's message is the rest of a sentence that begins with the file's name.
     """
     # Counting characters is quick, so a huge file is refused before any real work.
     if max(text.count(line_end) for line_end in "\n\r") > limits.LINES:
@@ -68,7 +68,10 @@ def read_sheet(text: str, suffix: str = "", *, has_dates: bool = False) -> Sheet
 
 
 def _sheet_of_json(text: str, has_dates: bool) -> Sheet:
-    """The sheet of a JSON or source file. With `has_dates`, dates get their plain spelling."""
+    """The rows of cells in a JSON or source file, each under a name for messages: "entry 3".
+
+    With `has_dates`, dates are respelt in one form, such as "jan/12/2024".
+    """
     rows = json_rows(text)
     if has_dates:
         respell_dates = cache(with_plain_dates)  # records repeat many of their values
@@ -77,8 +80,12 @@ def _sheet_of_json(text: str, has_dates: bool) -> Sheet:
 
 
 def _sheet_of_lines(text: str, suffix: str, has_dates: bool) -> Sheet:
-    """The sheet of a plain list or a table: a row for each line that is not blank or a comment."""
-    skipped = Counter(comment=0)
+    """The rows of cells in a plain list or a table: one for each line but blanks and comments.
+
+    `suffix` is the end of the file's name, such as ".dic". With `has_dates`, each date is respelt
+    like "jan/12/2024", so that it stays in one cell.
+    """
+    skipped = Counter(comment=0)  # what is left out, by reason, to tell the user
     line_numbers = []
     lines = []
     for number, line in enumerate(text.splitlines(), 1):
@@ -95,6 +102,7 @@ def _sheet_of_lines(text: str, suffix: str, has_dates: bool) -> Sheet:
 
     cells_by_line = split_lines(lines, suffix, skipped)
     width = max(map(len, cells_by_line), default=0)
+    # The file's cells are within the limit, so only a few very wide rows can make this so large.
     if len(cells_by_line) * width > 2 * limits.CELLS:
         raise InputError("has rows of very different widths. Save the words one a line.")
 
@@ -107,7 +115,10 @@ def _sheet_of_lines(text: str, suffix: str, has_dates: bool) -> Sheet:
 
 
 def _without_comment(line: str, has_dates: bool) -> str:
-    """A line of a list or a table, less any comment at its end; "" if it is all a comment."""
+    """A line of a list or a table, less any comment at its end; "" if it is all a comment.
+
+    `has_dates` says that the file has dated answers. There a leading # may be data, as in "#937".
+    """
     if line.isalnum():  # most lines are one word, and this makes a big list quick to read
         return line
     if has_dates and _HASH_THAT_IS_DATA.match(line):

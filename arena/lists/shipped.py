@@ -33,7 +33,7 @@ def played() -> Words:
 
 
 def digest(words: Iterable[str]) -> str:
-    """A word list's fingerprint, whatever its order."""
+    """A short hash of a word list, whatever its order, by which two lists can be compared."""
     return digest_in_order(sorted(words))
 
 

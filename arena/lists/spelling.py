@@ -16,9 +16,10 @@ _ZERO_WIDTH_JOINERS = "\u200c\u200d"  # the non-joiner and the joiner
 
 
 def normalise_words(words: Sequence[str]) -> list[str]:
-    """The words of one list as arena spells them: lower case, accents composed, no final forms.
+    """The words of one list as arena spells them: in lower case, and with accents composed.
 
-    Pass a whole list at once, since any one word can show that it must be lower-cased as Turkish.
+    A Greek or Hebrew final form, such as ς, becomes the usual letter. Pass a whole list at once,
+    since any one word can show that it must be lower-cased as Turkish.
     """
     return [
         word if word.isascii() else word.translate(_FOLD_FINAL_FORMS) for word in _lower_case(words)
@@ -52,7 +53,10 @@ def spell_as_listed(word: str, listed: Container[str]) -> str:
 
 
 def has_tile_of_several_code_points(word: str) -> bool:
-    """Whether a word has a combining mark or a joiner, which is no tile by itself, as in Tamil."""
+    """Whether a word has a combining mark or a joiner, which is no letter by itself, as in Tamil.
+
+    arena gives each code point a tile of its own, so it cannot play such a word.
+    """
     if word.isascii():
         return False
     return any(
@@ -61,7 +65,10 @@ def has_tile_of_several_code_points(word: str) -> bool:
 
 
 def _lower_case(words: Sequence[str]) -> list[str]:
-    """The words of one list in lower case, by the Turkish rules if any of them has ı or İ."""
+    """The words of one list in lower case, with each letter and its accents as one code point.
+
+    If any word has ı or İ, the list is Turkish, in which I becomes the dotless ı.
+    """
     composed = [_compose_accents(word) for word in words]
     is_turkish = any("ı" in word or "İ" in word for word in composed)
     if is_turkish:

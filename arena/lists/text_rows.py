@@ -54,15 +54,17 @@ _NO_SEPARATOR = _SeparatorScore(0, 0)
 def split_lines(lines: list[str], suffix: str, skipped: Counter[str]) -> list[list[str]]:
     """The cells of each line of a text file, whose name ends in `suffix`.
 
-    A dictionary gives only its words, and whatever else it has is counted in `skipped`.
+    A spelling dictionary, with lines such as "apple/MS", gives only its words. `skipped` counts
+    what else it has, by reason, to tell the user.
     """
     return _dictionary_cells(lines, suffix, skipped) or _table_cells(lines)
 
 
 def _dictionary_cells(lines: list[str], suffix: str, skipped: Counter[str]) -> list[list[str]]:
-    """A row for each word of a dictionary with lines such as "apple/MS"; [] for any other file.
+    """A row for each word of a spelling dictionary such as Hunspell's; [] for any other file.
 
-    The marks after the words, and a first line that counts the words, are recorded in `skipped`.
+    Its lines have marks after the words, as in "apple/MS", and the first may count the words. Both
+    are dropped, and counted in `skipped` for the user. `suffix` is the end of the file's name.
     """
     word_lines = [line.strip() for line in lines]
     has_count = bool(word_lines) and word_lines[0].isdigit()  # a Hunspell file begins so
@@ -82,7 +84,10 @@ def _dictionary_cells(lines: list[str], suffix: str, skipped: Counter[str]) -> l
 
 
 def _are_marked_words(lines: list[str]) -> bool:
-    """Whether every line is a word, and some have a dictionary's marks, as in "aback*2,2,3"."""
+    """Whether a file's lines are a dictionary's: each is a word, and some have marks to be cut off.
+
+    Examples of such marks are "apple/MS" and "aback*2,2,3".
+    """
     # If the lines are all of one length, the signs are letters of the words.
     lengths_differ = len(set(map(len, lines))) > 1
     return (
@@ -108,7 +113,11 @@ def _table_cells(lines: list[str]) -> list[list[str]]:
 
 
 def _best_separator(lines: list[str]) -> str | None:
-    """The separator that sets the most words free in these lines; None if they have none."""
+    """The character, such as a comma or a tab, that best splits a file's lines into cells.
+
+    The best one leaves a word in a cell of its own on the most lines. None if each line is one
+    cell.
+    """
     step = len(lines) // _LINES_SAMPLED + 1
     sample = [line[:_CHARACTERS_SAMPLED] for line in lines[::step]]
     scores = {separator: _score_separator(separator, sample) for separator in _SEPARATORS}
@@ -117,7 +126,12 @@ def _best_separator(lines: list[str]) -> str | None:
 
 
 def _score_separator(separator: str, lines: list[str]) -> _SeparatorScore:
-    """How well this separator splits the lines. It must be in most of them to score at all."""
+    """A score for how likely a file with these lines is to use this separator. Higher is likelier.
+
+    It is the share of lines in which a word gets a cell of its own, in thirds, and then a
+    tie-break. A separator must be in most of the lines to score at all.
+    """
+    # "|" and ":" can be letters too, so they count only beside words of some length.
     is_doubtful = separator in _DOUBTFUL_SEPARATORS
     shortest_word = _SHORTEST_REAL_WORD if is_doubtful else 1
 
@@ -138,7 +152,7 @@ def _score_separator(separator: str, lines: list[str]) -> _SeparatorScore:
         return _NO_SEPARATOR
     if not lines_with_word:
         # The words are numbers or equations, as in "8*9=72,4", so go by what is left unsplit.
-        return _SeparatorScore(0, tie_break=1 + lines_fully_split)
+        return _SeparatorScore(0, tie_break=1 + lines_fully_split)  # the 1 beats no separator
     # The share is rounded, so that a title cannot change which separator splits a short table.
     share_with_word = min(1, lines_with_word / lines_with_separator)
     return _SeparatorScore(round(3 * share_with_word), tie_break=1)
@@ -147,7 +161,7 @@ def _score_separator(separator: str, lines: list[str]) -> _SeparatorScore:
 def _split_line(line: str, separator: str) -> list[str]:
     """The cells of one line, read as CSV with this separator. A space means any white space."""
     if separator == " ":
-        return [cell.strip(",;") for cell in line.split()]
+        return [cell.strip(",;") for cell in line.split()]  # as in "amber, blitz"
     try:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     except csv.Error:  # a cell is over the csv module's limit on size
@@ -173,6 +187,10 @@ def _without_quotes(rows: list[list[str]]) -> list[list[str]]:
     )
 
     def read_cell(cell: str, column: int) -> str:
+        """The cell without its quotes, unless they seem to be letters of the word.
+
+        They do if, with them, it is as long as the unquoted cells that fill most of its column.
+        """
         has_usual_length = unquoted_counts[column, len(cell)] > column_sizes[column] / 2
         return cell if has_usual_length else _unquoted(cell)
 

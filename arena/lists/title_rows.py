@@ -47,7 +47,7 @@ def count_title_rows(rows: list[TableRow]) -> int:
     for index, row in enumerate(rows[: _MOST_TITLE_ROWS + 1]):
         rows_below = rows[index + 1 : index + 2 * _ROWS_COMPARED]
         if not rows_below:
-            return index
+            return index  # the last row is never a title
         # The nearer rows may be titles too, so only the farther half is compared.
         body = rows_below[len(rows_below) // 2 :]
         if not _is_title_or_header(row, body, is_below_header=is_below_header):
@@ -59,14 +59,16 @@ def count_title_rows(rows: list[TableRow]) -> int:
 
 
 def _is_title_or_header(row: TableRow, body: list[TableRow], *, is_below_header: bool) -> bool:
-    """Whether a row near the top of a file stands out from `body`, some rows from further down.
+    """Whether a row near the top of a word list's file is a title or a header, and holds no word.
 
-    Straight after a header, a row is most likely the first word, so it must stand out more.
+    It is judged by how it stands out from `body`, some rows from further down. Straight after a
+    header, a row is most likely the first word, so it must stand out more.
     """
     columns = columns_of(body)
     cells_over_columns = [
         (cell, columns[key]) for key, cell in row.items() if cell and key in columns
     ]
+    # Whether it has a name such as "count" above a column of numbers.
     names_figures = any(_names_figures(cell, below) for cell, below in cells_over_columns)
 
     if is_below_header:
@@ -89,7 +91,7 @@ def _is_title_or_header(row: TableRow, body: list[TableRow], *, is_below_header:
 
 
 def _names_figures(cell: str, cells_below: list[str]) -> bool:
-    """Whether a cell is a name, such as "count", above a column that is over two thirds figures."""
+    """Whether a cell is a heading, such as "count", above a column of over two thirds numbers."""
     if not _COLUMN_NAME.match(cell):
         return False
     figures = [other for other in cells_below if is_figure(other)]
@@ -97,7 +99,10 @@ def _names_figures(cell: str, cells_below: list[str]) -> bool:
 
 
 def _is_like_a_word_below(cell: str, cells_below: list[str]) -> bool:
-    """Whether a cell is a word of the same length and case as some word in the column below it."""
+    """Whether a cell is a word of the same length and case as some word in the column below it.
+
+    If so, it is probably a word of the list, and no heading.
+    """
     if not cell.isalpha():
         return False
     return any(
@@ -110,7 +115,7 @@ def _is_like_a_word_below(cell: str, cells_below: list[str]) -> bool:
 
 
 def _is_heading(cell: str, cells_below: list[str]) -> bool:
-    """Whether a cell differs from the column below it in the ways that a heading would."""
+    """Whether a cell atop a word list differs from the column below it as a heading would."""
     if _is_phrase_or_label(cell):
         phrases_below = [other for other in cells_below if _is_phrase_or_label(other)]
         return len(phrases_below) < len(cells_below) / 2
@@ -129,5 +134,5 @@ def _is_heading(cell: str, cells_below: list[str]) -> bool:
 
 
 def _is_phrase_or_label(cell: str) -> bool:
-    """Whether a cell is like "My favourite words" or "Answers:"."""
+    """Whether a cell reads like a list's title, as "My favourite words" and "Answers:" do."""
     return " " in cell or cell.endswith(":")

@@ -23,15 +23,15 @@ _LAST = -1
 def words_without_totals(
     rows: list[TableRow], word_column: str, skipped: Counter[str], notes: list[str]
 ) -> list[str]:
-    """The cells of the words' column, less the label of a first or last row that sums the others.
+    """The cells in a table's `word_column`, less the label of a first or last row of totals.
 
     Such a row is counted in `skipped`. One that looks like a total but does not add up keeps its
-    word, and a warning is appended to `notes`.
+    word, and a warning for the user is appended to `notes`.
     """
     word_rows = [row for row in rows if row.get(word_column)]
     words = [row[word_column] for row in word_rows]
     if len(words) <= 2:
-        return words
+        return words  # a total needs at least two rows to sum
 
     for end in (_FIRST, _LAST):
         row = word_rows[end]
@@ -56,7 +56,7 @@ def words_without_totals(
 
 
 def _sums_other_rows(row: TableRow, all_rows: list[TableRow]) -> bool:
-    """Whether some figure in this row is the sum of its column in all the other rows."""
+    """Whether a table's row is a total: some number in it is the sum of the rest of its column."""
     other_columns = columns_of([other for other in all_rows if other is not row])
     return any(
         is_figure(cell) and _is_sum(cell, other_columns.get(key, [])) for key, cell in row.items()
@@ -64,7 +64,10 @@ def _sums_other_rows(row: TableRow, all_rows: list[TableRow]) -> bool:
 
 
 def _is_sum(total_cell: str, other_cells: list[str]) -> bool:
-    """Whether one figure is the sum of the others, with either "." or "," as the decimal mark."""
+    """Whether a cell's number is the sum of the others, with either "." or "," as the decimal mark.
+
+    Fractions may have been rounded, so their sum need only be close. A total of 0 never counts.
+    """
     for decimal_mark in ".,":
         total = _amount_in(total_cell, decimal_mark)
         amounts = [_amount_in(cell, decimal_mark) for cell in other_cells]
@@ -76,7 +79,10 @@ def _is_sum(total_cell: str, other_cells: list[str]) -> bool:
 
 
 def _amount_in(cell: str, decimal_mark: str) -> float:
-    """The number in a cell such as "$1,200.50", going by its digits and decimal mark; or else 0."""
+    """The number in a cell such as "$1,200.50", going by its digits and decimal mark; or else 0.
+
+    `decimal_mark` is "." or ",". Every other sign is ignored, even a minus.
+    """
     digits_and_mark = re.sub(f"[^0-9{decimal_mark}]", "", cell)
     number = digits_and_mark.replace(",", ".")
     return float(number) if _PLAIN_NUMBER.fullmatch(number) else 0.0

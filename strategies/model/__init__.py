@@ -41,7 +41,11 @@ def model(
 ) -> Generator[str, arena.Turn, None]:
     """Ask a language model, in one conversation for each game.
 
-    docs/models.md describes the options. `guess` is a pattern that finds the guess in a reply.
+    `name` is the model's name on the server at `url`, and `key_env` the variable with its API key.
+    `system` and `prompt` are files with the system message and the opening one. `guess` is a
+    pattern that finds the guess in a reply, and `extra` is merged into each request. `price` is the
+    dollars for a million input and output tokens. A request gets `attempts` tries of `wait` seconds
+    each. docs/models.md has more.
     """
     extra = extra or {}
     _check_options(name, extra, price, attempts, wait)
@@ -70,19 +74,22 @@ def model(
         conversation.append(ChatMessage(role="assistant", content=reply or "(no reply)"))
 
         word = arena.read_guess(reply, pattern=guess, rules=turn.rules)
-        turn = yield word or ""
+        turn = yield word or ""  # with no word, the reply is refused and the model is told why
 
         message = arena.prompt(turn, **prompt_options)
         if not turn.refused:
             played, _ = turn.history[-1]
-            if played != word:
+            if played != word:  # as when the option `opener` has fixed the first guess
                 message = f'"{played}" was played in place of your guess. {message}'
 
 
 def _check_options(
     name: str, extra: dict[str, Any], price: tuple[float, ...], attempts: int, wait: float
 ) -> None:
-    """Raise `SetupError` if one of these options of `model` has a value that cannot work."""
+    """Raise `SetupError` if one of these options of `model` has a value that cannot work.
+
+    `extra` is merged into each request, and a request gets `attempts` tries of `wait` seconds each.
+    """
     if not name:
         raise arena.SetupError("it needs the model's name, as in model:name=llama3:8b.")
     if attempts < 1 or not wait > 0:
@@ -96,7 +103,10 @@ def _check_options(
 
 
 def _check_guess_pattern(pattern: str) -> None:
-    """Raise `SetupError` unless the option `guess` is a regular expression with a group."""
+    """Raise `SetupError` unless the user's pattern for finding the guess in a reply can be used.
+
+    It must be a regular expression with a group, which captures the word.
+    """
     try:
         compiled = re.compile(pattern)
     except re.error as error:
@@ -106,7 +116,10 @@ def _check_guess_pattern(pattern: str) -> None:
 
 
 def _fill_template(file: Path, opening_message: str) -> str:
-    """The text of the user's message file, with arena's opening message in place of {rules}."""
+    """The text of the user's file with a system message or a prompt for the model.
+
+    Any {rules} in it becomes `opening_message`, which is arena's own explanation of the game.
+    """
     try:
         template = file.read_text("utf-8-sig")
     except (OSError, UnicodeError) as error:
@@ -119,4 +132,5 @@ def _fill_template(file: Path, opening_message: str) -> str:
 
 @arena.hookimpl
 def arena_strategies() -> dict[str, Any]:
+    """The plugin hook by which arena learns of the strategy `model`."""
     return {"model": model}

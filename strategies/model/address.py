@@ -40,6 +40,7 @@ class ServerAddress(NamedTuple):
 
     @property
     def is_openai(self) -> bool:
+        """Whether the server is OpenAI's own, and not another that follows its protocol."""
         return self.base_url.hostname == urlsplit(OPENAI_URL).hostname
 
     @property
@@ -48,7 +49,7 @@ class ServerAddress(NamedTuple):
         if LOCAL_HOST.fullmatch(self.base_url.hostname or ""):
             return False  # a proxy cannot reach this machine's servers
 
-        # A proxy can read whatever is not encrypted.
+        # A proxy can read whatever is not encrypted, and a header or the query may hold a key.
         may_carry_key = bool(self.headers or self.base_url.query)
         return not (may_carry_key and self.base_url.scheme == "http")
 
@@ -64,10 +65,11 @@ class ServerAddress(NamedTuple):
 
 
 def find_address(url: str | None, key_env: str | None) -> ServerAddress:
-    """The server and the credentials that the options `url` and `key_env` stand for.
+    """The model server's address and the credentials to send there, from the user's options.
 
-    The default server is the one in OPENAI_BASE_URL, or else OpenAI. The user's OpenAI key and
-    account go unasked only to the default server and to OpenAI itself.
+    `key_env` names the environment variable with the API key. Without `url`, the server is the one
+    in OPENAI_BASE_URL, or else OpenAI. The user's OpenAI key and account go unasked only to that
+    default server and to OpenAI itself.
     """
     default_url = os.environ.get("OPENAI_BASE_URL") or OPENAI_URL
     parts = _split_url(url or default_url)
@@ -102,7 +104,8 @@ def find_address(url: str | None, key_env: str | None) -> ServerAddress:
         access_advice = f"Set {key_variable} to a key that it takes."
     else:
         access_advice = "Put its key in an environment variable, and name that in key_env."
-    return _with_login(ServerAddress(base_url, headers, [key], access_advice), parts)
+    address = ServerAddress(base_url, headers, credentials=[key], access_advice=access_advice)
+    return _with_login(address, parts)
 
 
 def _split_url(url: str) -> SplitResult | None:
@@ -110,7 +113,7 @@ def _split_url(url: str) -> SplitResult | None:
     try:
         parts = urlsplit(url.strip())
         is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
+    except ValueError:  # reading `port` raises this too, if it is no valid number
         return None
     return parts if is_valid else None
 
@@ -139,7 +142,11 @@ def _openai_account_headers() -> dict[str, str]:
 
 
 def _with_login(address: ServerAddress, url: SplitResult) -> ServerAddress:
-    """The address, set to log in with the user:password@ of `url`, if any, in place of a key."""
+    """The server's address, set to use the user:password@ in `url` in place of an API key.
+
+    `url` is the address as the user gave it. If it has no login, nothing changes. The password and
+    its encoded form join the credentials that are hidden in messages.
+    """
     if "@" not in url.netloc:
         return address
 

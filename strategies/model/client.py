@@ -66,7 +66,8 @@ class ChatClient:
         """Prepare to ask the model that `parameters["model"]` names.
 
         `parameters` go into every request, except those that are None. `price` is empty, or the
-        dollars for a million input and output tokens. `timeout` is the seconds for one attempt.
+        dollars for a million input and output tokens. A request gets `attempts` tries, each of
+        `timeout` seconds.
         """
         if not find_spec("httpx2"):
             raise arena.SetupError(
@@ -79,6 +80,7 @@ class ChatClient:
         self._attempts = attempts
         self._timeout = timeout
         self._model_id = (address.chat_url, str(parameters["model"]))
+        """By this we remember whether the model has ever replied, and so is rightly named."""
         self._retry_after = 0.0
         """The seconds that the server asked us to wait after the latest attempt, or 0."""
         if address.is_openai:
@@ -102,6 +104,7 @@ class ChatClient:
             reason = self._address.hide_credentials(str(failure))[:LONGEST_REASON]
             turn.note(failed_calls=1, failure=reason)
 
+            # Some servers take `max_tokens` only under its newer name. That retry is free.
             wants_new_name = failure.status == HTTPStatus.BAD_REQUEST and NEW_TOKEN_LIMIT in reason
             if wants_new_name and OLD_TOKEN_LIMIT in self._parameters:
                 self._rename_token_limit()
@@ -111,6 +114,7 @@ class ChatClient:
 
             if failure.status == HTTPStatus.TOO_MANY_REQUESTS:
                 delay = max(backoff, self._retry_after)
+                # Rate limits are by the minute, so a minute of waiting counts as one attempt.
                 attempts_used += delay / RATE_LIMIT_SECONDS
             else:
                 delay = self._retry_after or backoff
@@ -123,7 +127,11 @@ class ChatClient:
             sleep(delay)
 
     def _ask_once(self, turn: arena.Turn, conversation: list[ChatMessage]) -> str:
-        """Send one request, and return the model's reply or raise `RequestError`."""
+        """Send one request, and return the model's reply or raise `RequestError`.
+
+        The call and its tokens are noted on the turn, and any pause that the server asks for is
+        kept for the next retry.
+        """
         import anyio.from_thread
 
         self._retry_after = 0
@@ -145,7 +153,7 @@ class ChatClient:
             self._note_usage(turn, response.usage)
         reply = reply_text(response, status, http_response.text)
         turn.note(calls=1)
-        _models_that_replied.add(self._model_id)
+        _models_that_replied.add(self._model_id)  # so a later refusal is not blamed on its name
         return reply
 
     async def _post(self, request: dict[str, Any]) -> "Response":
@@ -172,7 +180,8 @@ class ChatClient:
             raise RequestError(reason, is_unreachable=True) from None
         except (httpx2.HTTPError, OSError):
             raise RequestError("the connection was dropped") from None
-        except Exception as error:  # as for a bad proxy; it must not pass for the model's fault
+        except Exception as error:
+            # Anything else, such as a malformed proxy address, must not count as the model's fault.
             raise arena.SetupError(f"no request can be sent: {error}. Check url.") from None
 
     def _note_usage(self, turn: arena.Turn, usage: TokenUsage) -> None:
@@ -186,13 +195,16 @@ class ChatClient:
         )
 
         if self._price:
-            input_price, output_price = self._price
+            input_price, output_price = self._price  # dollars for a million tokens
             turn.note(cost_usd=(input_tokens * input_price + output_tokens * output_price) / 1e6)
         elif isinstance(usage.cost, int | float):
             turn.note(cost_usd=usage.cost)
 
     def _rename_token_limit(self) -> None:
-        """Send `max_tokens`, if it is set, under OpenAI's newer name from now on."""
+        """Send `max_tokens`, if it is set, as `max_completion_tokens` from now on.
+
+        OpenAI has renamed the parameter, while most servers that follow its protocol have not.
+        """
         if OLD_TOKEN_LIMIT in self._parameters:
             limit = self._parameters.pop(OLD_TOKEN_LIMIT)
             self._parameters.setdefault(NEW_TOKEN_LIMIT, limit)
@@ -201,6 +213,8 @@ class ChatClient:
         """Stop the entrant if the server refused the request, so that no retry can help.
 
         `Unavailable` leaves the row unfinished, for a later run to resume. `SetupError` fails it.
+        `reason` is the failure's message with credentials hidden. A failure that is worth a retry
+        raises nothing.
         """
         server = f"the server at {self._address.base_url.netloc}"
         if failure.is_out_of_credit:
@@ -216,7 +230,7 @@ class ChatClient:
 
         message = f"{server} refused a request ({reason}). Mend that, and run again."
         if self._model_id in _models_that_replied:
-            raise arena.Unavailable(message)
+            raise arena.Unavailable(message)  # it has replied before, so the options are right
         if failure.status == HTTPStatus.FORBIDDEN:
             raise arena.SetupError(message)
         raise arena.SetupError(
@@ -227,9 +241,14 @@ class ChatClient:
     def _raise_if_out_of_attempts(
         self, failure: RequestError, reason: str, earlier_attempts: float
     ) -> None:
-        """Raise `Unavailable` if the attempt that has just failed was the last one allowed."""
+        """Raise `Unavailable` if the attempt that has just failed was the last one allowed.
+
+        `earlier_attempts` is how many came before it, where a wait for a rate limit may count as a
+        fraction. `reason` is the failure's message with credentials hidden.
+        """
         allowed = self._attempts
         if failure.is_unreachable and self._model_id not in _models_that_replied:
+            # A server that has never replied is probably not there at all, so give up sooner.
             allowed = min(allowed, FIRST_CONTACT_ATTEMPTS)
         if earlier_attempts < allowed - 1:
             return

@@ -76,6 +76,10 @@ class RequestError(Exception):
         is_out_of_credit: bool = False,
         is_unreachable: bool = False,
     ) -> None:
+        """Describe a failed request to a model's server, so that the client can decide on a retry.
+
+        `reason` is the message. `is_out_of_credit` says that the server wants payment.
+        """
         super().__init__(reason)
         self.status = status
         """The HTTP status, or 0 if the failure has none."""
@@ -85,7 +89,10 @@ class RequestError(Exception):
 
 
 def parse_response(body: str) -> ChatResponse:
-    """Parse a response's body. A body of any other shape gives an empty `ChatResponse`."""
+    """Parse the JSON of a chat completion from a model's server.
+
+    A body of any other shape gives an empty `ChatResponse`, which the caller reports as a failure.
+    """
     try:
         return msgspec.convert(json.loads(body), ChatResponse, strict=False)
     except (ValueError, RecursionError):
@@ -99,7 +106,7 @@ def reply_text(response: ChatResponse, status: int, body: str) -> str:
     """
     if response.choices:
         error = response.error or response.choices[0].error
-    else:
+    else:  # some servers put an error's own fields at the top of the body
         error = response.error or response.message or response.detail
 
     if error or status >= 300:
@@ -117,21 +124,24 @@ def _completion_text(completion: Completion) -> str:
 
     if completion.message is not None:
         content = completion.message.content
-        if content and isinstance(content, list):
+        if content and isinstance(content, list):  # other parts hold such things as reasoning
             return "".join(str(part.text or "") for part in content if part.type in TEXT_PART_TYPES)
         if content and isinstance(content, str):
             return content
 
         # An empty reply can be the model's own doing, and then it counts as a reply.
         spent_all_tokens_on_reasoning = finish_reason == "length"
-        had_nothing_to_say = bool(finish_reason) and content is not UNSET
+        had_nothing_to_say = bool(finish_reason) and content is not UNSET  # UNSET: it is missing
         if spent_all_tokens_on_reasoning or had_nothing_to_say:
             return ""
     raise RequestError("its answer held no message")
 
 
 def _as_request_error(error: Any, status: int) -> RequestError:
-    """The exception for an error that a server reported, as a JSON object or as plain text."""
+    """The exception for an error that a server reported, as a JSON object or as plain text.
+
+    `status` is the HTTP status of the response that carried it.
+    """
     fields = error if isinstance(error, dict) else {}
     code = fields.get("code")
 

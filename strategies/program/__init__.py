@@ -40,11 +40,15 @@ def program(
 ) -> Generator[str, arena.Turn, None]:
     """Run a program in any language, once for each game.
 
-    docs/own-solver.md describes the options. `guess` is a pattern that finds the guess in the
-    program's output, and `reply` is the template of what is typed after each guess.
+    `start` has lines to type first, as to a menu. `guess` is a pattern that finds the guess in the
+    output, which includes stderr if `stderr` is set. `reply` is the template of what is typed after
+    each guess, with feedback spelt in `colours` and joined by `separator`. `key_env` names the
+    variables with API keys that the program may see, and `wait` is the seconds for one guess.
+    docs/own-solver.md has more.
     """
     _check_options(colours, reply, wait)
     colour_names = dict(zip("GYB", colours, strict=True))
+    # What earlier games have shown about this program, which spares this one some waiting.
     habits = habits_of(Path.cwd(), command, guess, colours, separator, reply, start, stderr)
     finder = GuessFinder(guess, turn, habits)
     process = start_program(command, key_env, merge_stderr=stderr)
@@ -61,6 +65,7 @@ def program(
                 turn = yield word
 
             played, feedback = turn.history[-1]
+            # Another word may have been played in its place, as by the option `opener`.
             if "{guess}" not in reply and not _is_same_word(word, played, previous_turn):
                 raise arena.ArenaError(
                     f'"{played}" was played, but the program chose "{word}" and cannot be told. '
@@ -73,7 +78,11 @@ def program(
 
 
 def _check_options(colours: tuple[str, ...], reply: str, wait: float) -> None:
-    """Raise `SetupError` if one of these options of `program` has a value that cannot work."""
+    """Raise `SetupError` if one of these options of `program` has a value that cannot work.
+
+    `reply` is the template of what is typed to the program after each guess, and `wait` the seconds
+    that it has for a guess.
+    """
     if len(colours) != 3 or len(set(colours)) != 3:
         raise arena.SetupError("colours takes three spellings: of green, yellow and grey.")
     if "{feedback}" not in reply:
@@ -88,7 +97,8 @@ def _read_guess(
     """Wait for the program's guess at this turn, and note its input and output on the turn.
 
     If no guess comes, `ArenaError` forfeits this game. But a timeout of a program that has never
-    guessed at all raises `SetupError`, because every other game would wait in vain too.
+    guessed at all raises `SetupError`, because every other game would wait in vain too. `habits` is
+    the record, across games, of whether it has guessed or stalled, and is updated here.
     """
     is_after_feedback = bool(turn.history)
     # A program that has only ever stalled on feedback is not waited for again while it idles.
@@ -122,6 +132,7 @@ def _is_same_word(printed: str, played: str, turn: arena.Turn) -> bool:
     if printed.lower() == played:
         return True
     try:
+        # `only` respells a word as the list has it.
         return turn.only([printed]).legal == (played,)
     except arena.ArenaError:  # the printed word is not even legal
         return False
@@ -129,4 +140,5 @@ def _is_same_word(printed: str, played: str, turn: arena.Turn) -> bool:
 
 @arena.hookimpl
 def arena_strategies() -> dict[str, Any]:
+    """The plugin hook by which arena learns of the strategy `program`."""
     return {"program": program}

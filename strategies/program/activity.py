@@ -40,14 +40,21 @@ class Activity(IntEnum):
 
 
 def activity_of(pid: int) -> Activity:
-    """What a process and its descendants are doing together. IDLE where that cannot be seen."""
+    """Whether a program is working, reading its terminal, pausing or idle; IDLE except on Linux.
+
+    This shows when it is ready for input. Among a process and its descendants, the first of those
+    four that any is doing speaks for all.
+    """
     if not CAN_SEE_WAITING:
         return Activity.IDLE
     return max(_process_activities(str(pid)))
 
 
 def _process_activities(pid: str) -> Iterator[Activity]:
-    """Yield one activity for each descendant of a process, and then one for the process itself."""
+    """Yield what each descendant of a process is doing, and then what the process itself is.
+
+    An activity is idle, pausing, reading or working, in rising order, as Linux's /proc shows it.
+    """
     thread_activities = []
     try:
         for thread in Path("/proc", pid, "task").iterdir():
@@ -55,7 +62,7 @@ def _process_activities(pid: str) -> Iterator[Activity]:
             with suppress(FileNotFoundError):  # Linux may be built without this file
                 for child in (thread / "children").read_text().split():
                     yield from _process_activities(child)
-    except OSError:  # a thread has just ended
+    except OSError:  # a thread has just ended, so the process is not at rest
         thread_activities.append(Activity.WORKING)
 
     # A thread that reads speaks for its process, whose other threads may be compiling code or
@@ -67,7 +74,10 @@ def _process_activities(pid: str) -> Iterator[Activity]:
 
 
 def _thread_activity(thread: Path) -> Activity:
-    """What a thread is doing, as its folder /proc/PID/task/TID shows."""
+    """Whether a thread is reading its terminal, pausing, working or idle.
+
+    `thread` is its folder /proc/PID/task/TID, where `wchan` names the Linux function it waits in.
+    """
     waiting_in = (thread / "wchan").read_bytes()
     if waiting_in in READING_FUNCTIONS:
         return Activity.READING
@@ -78,6 +88,7 @@ def _thread_activity(thread: Path) -> Activity:
             # The file has the call's number and then its arguments. The fourth is the timeout.
             system_call = (thread / "syscall").read_text().split()
             timeout_ms = int(system_call[4], 16)
+            # A long timeout is a runtime's housekeeping, and no pause before more output.
             return Activity.PAUSING if timeout_ms <= LONGEST_PAUSE_MS else Activity.IDLE
 
     # The state is the letter after the name, as in "4711 (node) S 4710 ...".

@@ -40,12 +40,18 @@ class GuessFinder:
     """
 
     def __init__(self, pattern: str | None, turn: arena.Turn, habits: ProgramHabits) -> None:
-        """Look for the group in the user's `pattern`, or without one for a word alone on a line."""
+        """Prepare to pick one game's guesses out of a program's output.
+
+        The guess is the group of the user's `pattern`, or without one a word alone on a line.
+        `turn` gives the rules, and a way to excuse our own waits. `habits` remembers, from game to
+        game, what stood around earlier guesses in the output.
+        """
         self._word_length = turn.rules.length
         self._excuse = turn.excuse
         self._habits = habits
         self._last_guess = ""
 
+        # A second, looser pattern finds a guess on a line that the program's prompt has begun.
         if pattern:
             after_prompt = pattern.removeprefix("^")
         else:
@@ -65,10 +71,12 @@ class GuessFinder:
         """Wait for the program's next guess, and return it as it was printed.
 
         Raises `TimeoutError` or `ProgramEndedError` if no guess comes, and `SetupError` if several
-        different words could be the guess.
+        different words could be the guess. `timeout` is in seconds. With `give_up_when_idle`, the
+        wait also ends once the program neither prints nor works.
         """
         matches = self._wait_for_matches(terminal, timeout, give_up_when_idle)
         printed = [_matched_word(match) for match in matches]
+        # A word that is printed twice, even in another case, counts once.
         words = list({word.casefold(): word for word in printed}.values())
 
         if len(words) > 1:
@@ -86,7 +94,12 @@ class GuessFinder:
     def _wait_for_matches(
         self, terminal: Terminal, timeout: float, give_up_when_idle: bool
     ) -> list[re.Match[str]]:
-        """Read the program's output until it holds a guess, and return every match for one."""
+        """Read the program's output until it holds a guess, and return every match for one.
+
+        A doubtful match, such as a word inside a prompt, counts only once the program has gone
+        idle. Raises `TimeoutError` after `timeout` seconds, or with `give_up_when_idle` as soon as
+        the program idles without a guess.
+        """
         deadline = time.monotonic() + timeout
         idle_limit = min(IDLE_SECONDS, timeout / 2)
         idle_seconds = 0.0
@@ -99,6 +112,7 @@ class GuessFinder:
 
             has_gone_idle = idle_seconds >= idle_limit
             if matches and has_gone_idle and _may_have_prompted(terminal, place):
+                # Remember what stood around this guess, so that the next like it needs no wait.
                 self._habits.guess_cues.add(self._cue_of(matches[0], place))
                 return matches
             if time.monotonic() > deadline or (has_gone_idle and give_up_when_idle):
@@ -119,10 +133,14 @@ class GuessFinder:
             else:
                 idle_seconds += poll_seconds
                 if matches:
-                    self._excuse(poll_seconds)  # it is we who are hesitating
+                    self._excuse(poll_seconds)  # this wait is ours, so it is not charged to it
 
     def _search(self, terminal: Terminal) -> tuple[list[re.Match[str]], GuessPlace]:
-        """The matches in the program's latest output, from the likeliest place that has any."""
+        """Every match for a guess in the program's latest output, and where they were found.
+
+        The places are tried from the likeliest: stdout by the pattern itself, stdout after a prompt
+        on the same line, and a prompt on stderr. The list is empty if none has a match.
+        """
         stdout = terminal.new_output()
         if matches := list(self._pattern.finditer(stdout)):
             return matches, GuessPlace.STDOUT
@@ -137,7 +155,12 @@ class GuessFinder:
         return matches, GuessPlace.STDERR_PROMPT
 
     def _is_certain(self, match: re.Match[str], place: GuessPlace) -> bool:
-        """Whether a match can be taken for the guess without waiting for the program to go idle."""
+        """Whether a match can be taken for the guess without waiting for the program to go idle.
+
+        It can if it is plainly on stdout, and more output shows that the word is whole. It also can
+        if an earlier guess had the same text around it. `place` is where in the output it was
+        found.
+        """
         word_end = match.end(_word_group(match))
         is_word_finished = word_end < len(match.string.rstrip(" \t"))
         if place is GuessPlace.STDOUT and is_word_finished:
@@ -147,7 +170,11 @@ class GuessFinder:
         return has_full_length and self._cue_of(match, place) in self._habits.guess_cues
 
     def _cue_of(self, match: re.Match[str], place: GuessPlace) -> GuessCue:
-        """How the matched word is set in the output, in a form that later moves can recognise."""
+        """What stands around a matched word on its line, less whatever changes from move to move.
+
+        Once such a word has proved to be the guess, a later one with the same cue is accepted at
+        once.
+        """
         word_start = match.start(_word_group(match))
         _, _, text_before = match.string[:word_start].rpartition("\n")
 
@@ -170,9 +197,10 @@ def _may_have_prompted(terminal: Terminal, place: GuessPlace) -> bool:
 
 
 def _may_be_final_guess(place: GuessPlace, exit_code: int | None) -> bool:
-    """Whether a doubtful match counts as the guess of a program that has ended since.
+    """Whether a word found at `place` in the output of a program that has ended is its guess.
 
-    A program may exit on its winning guess, but the word in "Error: abort" is no guess.
+    A program may exit on its winning guess. But a word after a prompt needs a clean exit, since the
+    one in "Error: abort" is no guess, and a word on stderr never counts.
     """
     if place is GuessPlace.AFTER_PROMPT:
         return exit_code == 0
@@ -185,6 +213,7 @@ def _word_group(match: re.Match[str]) -> int:
 
 
 def _matched_word(match: re.Match[str]) -> str:
+    """The guess that a pattern has captured in a program's output, without the space around it."""
     return match[_word_group(match)].strip()
 
 
@@ -193,7 +222,7 @@ def _final_word_pattern(rules: arena.Rules) -> str:
     """A regular expression whose group is a word of the game's length at the end of a line.
 
     A character of the word is a letter of any script, or anything else that the word list uses,
-    such as a digit.
+    such as a digit. This is how a program's guess is found when the user gives no pattern.
     """
     listed_characters = "".join(sorted(set("".join(rules.guesses))))
     character = rf"(?>[^\W\d_]|[{re.escape(listed_characters)}])"

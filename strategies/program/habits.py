@@ -49,5 +49,8 @@ class ProgramHabits:
 
 @cache
 def habits_of(*setup: Hashable) -> ProgramHabits:
-    """The one `ProgramHabits` of a program, which is known by its folder, command and options."""
+    """The record of how a program behaves, which all its games in this process share and add to.
+
+    `setup` is its folder, command and options, and serves only as the cache's key.
+    """
     return ProgramHabits()

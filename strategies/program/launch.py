@@ -23,9 +23,10 @@ PLAIN_OUTPUT = {"TERM": "dumb", "NO_COLOR": "1", "PYTHONUNBUFFERED": "1", "PYTHO
 def start_program(
     command: str | tuple[str, ...], key_env: tuple[str, ...], merge_stderr: bool
 ) -> ProgramProcess:
-    """Start a program without a shell, and with none of the user's keys but those in `key_env`.
+    """Start a program without a shell, and with the user's API keys taken out of its environment.
 
-    With `merge_stderr`, what the program writes to stderr is read as part of its stdout.
+    `key_env` names the variables that it may have all the same. With `merge_stderr`, what it writes
+    to stderr is read as part of its stdout.
     """
     name, *arguments = _split_command(command)
     executable = _find_executable(name)

@@ -15,7 +15,10 @@ FIRST_WORD = re.compile(r"\A\S*\s?")
 
 
 def timeout_message(terminal: Terminal, timeout: float) -> str:
-    """The message for a program that is still running, but gave no guess in time."""
+    """The message for a program that is still running, but gave no guess in time.
+
+    `timeout` is the seconds that it had, which the user sets with the option `wait`.
+    """
     message = no_guess_message("gave no guess", terminal)
     message += f" If it needs over {timeout:g} s, raise wait."
     if sys.platform == "win32":  # there it writes to a pipe, and not to a terminal
@@ -24,7 +27,11 @@ def timeout_message(terminal: Terminal, timeout: float) -> str:
 
 
 def no_guess_message(what_happened: str, terminal: Terminal) -> str:
-    """The message for a missing guess. `what_happened` continues "the program ..."."""
+    """The message for a program that gave no guess, with its last output and the options to check.
+
+    `what_happened` continues "the program ...". The advice depends on whether it was sent any
+    input.
+    """
     output = _quote_output(terminal)
     if not terminal.last_sent:
         return (
@@ -68,6 +75,9 @@ def _tail(text: str, limit: int) -> str:
 
 
 def _head(text: str, limit: int) -> str:
-    """The beginning of the text, in at most `limit` characters, cut between words."""
+    """The beginning of the text, in at most `limit` characters.
+
+    The cut falls between words, since half of an API key could no longer be found and hidden.
+    """
     backwards = text[::-1]
     return _tail(backwards, limit)[::-1]

@@ -27,12 +27,19 @@ class PosixProcess:
     """A `ProgramProcess` on a terminal, since most programs hold back what they write to a pipe."""
 
     def __init__(self, command: list[str], environment: dict[str, str], merge_stderr: bool) -> None:
-        """Start the program. Its stderr goes to a pipe, or with `merge_stderr` to the terminal."""
+        """Start a program on a pseudo-terminal, since most hold back what they write to a pipe.
+
+        Its stderr goes to a pipe of its own, or with `merge_stderr` to the terminal too.
+        """
         from ptyprocess import PtyProcess
 
         self._stderr_pipe, childs_end = os.pipe()
 
         def prepare_child() -> None:
+            """In the child, before the program starts: reset its signals, and redirect its stderr.
+
+            Stderr goes to the pipe that we read, unless it is to stay on the terminal with stdout.
+            """
             _restore_default_signals()
             if not merge_stderr:
                 os.dup2(childs_end, STDERR)
@@ -61,6 +68,7 @@ class PosixProcess:
 
     def read(self, timeout: float) -> list[OutputChunk]:
         """What the program prints within `timeout` seconds. Raises EOFError if no more can come."""
+        # Once stdout has ended, take what is left on stderr, but wait for no more.
         timeout_ms = 0 if self._has_stdout_ended else 1000 * timeout
         chunks = []
         for descriptor, _ in self._poller.poll(timeout_ms):
@@ -95,7 +103,10 @@ class PosixProcess:
                 self._type_key_by_key(keys)
 
     def _type_key_by_key(self, keys: str) -> None:
-        """Type each key once the last is read, as a program may take several for a paste."""
+        """Type each character once the program has read the one before, or once time is up.
+
+        A program that reads key by key may take several at once for pasted text.
+        """
         deadline = time.monotonic() + TYPING_SECONDS
         for key in keys:
             os.write(self._child.fd, key.encode())
@@ -113,7 +124,7 @@ class PosixProcess:
             os.close(programs_end)
         except OSError:
             return False
-        return events == [(programs_end, select.POLLIN)]
+        return events == [(programs_end, select.POLLIN)]  # readable, and not hung up
 
     def exit_code(self) -> int | None:
         """The program's exit code, or minus the signal that killed it. None while it runs."""

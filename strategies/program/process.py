@@ -29,7 +29,7 @@ class ProgramProcess(Protocol):
         """Type a line and press Enter. If the program has ended, the next read will show that."""
 
     def has_unread_input(self) -> bool:
-        """Whether the program is seen to have left unread something that was typed."""
+        """Whether the program has yet to read something that was typed; False if we cannot tell."""
 
     def exit_code(self) -> int | None:
         """The program's exit code, or minus the signal that killed it. None while it runs."""

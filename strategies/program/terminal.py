@@ -55,6 +55,7 @@ class ProgramEndedError(Exception):
     """The program will print no more. The message says how it ended, as "exited with code 1"."""
 
     def __init__(self, how: str, exit_code: int | None = None) -> None:
+        """Say that a program's output has ended. `how` continues "the program", as "crashed"."""
         super().__init__(how)
         self.exit_code = exit_code
         """None unless the program exited of its own accord."""
@@ -64,16 +65,23 @@ class ProgramOutput:
     """What a program has lately written to stdout or to stderr, as plain text."""
 
     def __init__(self) -> None:
+        """Begin an empty record of what a program writes to one stream, kept as plain text."""
         self.text = ""
         self.since_input = ""
         """The part of `text` that came after the last line that the program was sent."""
         self.since_notes = ""
         """The part of `text` that is not yet in a move's notes."""
-        self._unfinished_code = ""
+        self._unfinished_code = ""  # the start of an escape code whose rest has yet to come
+        # A character may be split between two reads, and the output may begin with a BOM.
         self._decoder = codecs.getincrementaldecoder("utf-8-sig")("replace")
 
     def add(self, data: bytes) -> None:
-        """Append the program's next bytes, less escape codes and control characters."""
+        """Append the program's next bytes as plain text, less escape codes and control characters.
+
+        They go into three buffers, each cut to its latest part: all the output, for error messages;
+        that since the last input, where the guess is looked for; and that not yet in a move's
+        notes.
+        """
         text = self._unfinished_code + self._decoder.decode(data)
         text = ESCAPE_CODE.sub("", text)
 
@@ -95,7 +103,11 @@ class Terminal:
     def __init__(
         self, process: ProgramProcess, habits: ProgramHabits, excuse: Callable[[float], None]
     ) -> None:
-        """Watch a process. `excuse` is `Turn.excuse`, which leaves a wait out of its time."""
+        """Prepare to read a running program's output as text, and to type lines when it is ready.
+
+        `habits` remembers from game to game how the program looks when it is ready. `excuse` is
+        `Turn.excuse`, which leaves the seconds of our own waits out of the program's time.
+        """
         self.stdout = ProgramOutput()
         self.stderr = ProgramOutput()
         self.last_sent: list[str] = []
@@ -103,12 +115,13 @@ class Terminal:
         self._process = process
         self._habits = habits
         self._excuse = excuse
-        self._cpu_seconds = 0.0
+        self._cpu_seconds = 0.0  # the program's processor time when it was last looked at
 
     def send(self, lines: list[str], timeout: float, is_start: bool) -> None:
         """Type each line once the program is ready for it, or after `timeout` seconds.
 
-        The lines are those that start a game, or else those that follow a guess.
+        With `is_start`, the lines are those that begin a game, as for a menu. Otherwise they give
+        the feedback for a guess.
         """
         self.last_sent = []
         for number, line in enumerate(lines):
@@ -117,6 +130,7 @@ class Terminal:
             elif number > 0:  # reading the guess has already waited for the first line
                 self.wait_until_ready(f"before feedback line {number}", timeout)
 
+            # The next guess is looked for only in what is printed after this line.
             self.stdout.since_input = ""
             self.stderr.since_input = ""
             self._process.type_line(line)
@@ -125,11 +139,11 @@ class Terminal:
     def wait_until_ready(self, step: str, timeout: float | None = None) -> None:
         """Read the program's output until it waits for a line of input, or until time is up.
 
-        A program that cannot be seen to read is taken to be ready after a long silence. From then
-        on, at the same `step` of a game, it is ready as soon as it idles with its output ending as
-        it did then: in a prompt, in a whole line or in nothing.
+        A program that cannot be seen to read is taken to be ready after a long silence. How it then
+        looks is remembered as a cue, with `step`, a name for this point in a game such as "after a
+        guess". At a cue that has been seen before, little or no silence is needed.
 
-        A `timeout` is given before a line is typed. Without one, the wait is brief.
+        `timeout` is the seconds to wait before a line is typed. Without one, the wait is brief.
         """
         started = time.monotonic()
         last_active = started
@@ -161,17 +175,18 @@ class Terminal:
                 return
 
             if now - excused_until > UNEXCUSED_SILENCE_SECONDS:
-                self._excuse(now - excused_until)  # it is we who are hesitating
+                self._excuse(now - excused_until)  # this wait is ours, so it is not charged to it
                 excused_until = now
 
     def may_be_reading(self) -> bool:
-        """Whether the program may be waiting for input, as far as can be seen."""
+        """Whether the program may be waiting for input: it is seen to read, or to do nothing."""
         return activity.activity_of(self._process.pid) in (Activity.READING, Activity.IDLE)
 
     def has_worked(self) -> bool:
-        """Whether the program has used the processor since the last call of this method."""
+        """Whether the program has used the processor since the last call, beyond housekeeping."""
         before = self._cpu_seconds
         self._cpu_seconds = activity.cpu_seconds(self._process.pid)
+        # The total can also fall, when one of the program's processes ends.
         return abs(self._cpu_seconds - before) > IDLE_CPU_SECONDS
 
     def read(self, timeout: float) -> bool:
@@ -200,7 +215,10 @@ class Terminal:
         return re.sub(echo, "", self.stdout.since_input)
 
     def stderr_prompt(self) -> str:
-        """The unfinished line on stderr, where Python's `input` and bash's `read` put a prompt."""
+        """The unfinished line that the program has written to stderr since its last input, or "".
+
+        That is where Python's `input` and bash's `read` put a prompt.
+        """
         return _unfinished_line(self.stderr.since_input)
 
     def take_notes(self) -> dict[str, str]:
@@ -225,7 +243,11 @@ class Terminal:
         self._process.close()
 
     def _ready_cue(self, step: str, state: Activity) -> ReadyCue:
-        """How the program looks now, to compare with how it looked when it was ready before."""
+        """How the program looks now, to compare with how it looked when it was ready before.
+
+        `step` names the point in the game, such as "after a guess". `state` is what its processes
+        do.
+        """
         output = self.new_output()
         return ReadyCue(
             step,
@@ -244,7 +266,7 @@ class Terminal:
             time.sleep(POLL_SECONDS)
             code = self._process.exit_code()
 
-        if code < 0:
+        if code < 0:  # minus the signal that killed it
             return ProgramEndedError(f"crashed ({signal.strsignal(-code)})")
         if code >= FIRST_WINDOWS_CRASH_CODE:
             return ProgramEndedError(f"crashed (status 0x{code:X})")
@@ -252,12 +274,16 @@ class Terminal:
 
 
 def _unfinished_line(text: str) -> str:
-    """What follows the last newline in the text."""
+    """What follows the last newline in a program's output, which is where a prompt stands."""
     return text.rpartition("\n")[2]
 
 
 def _silence_needed(times_seen: int) -> float:
-    """The seconds of silence after which a program counts as ready, at a cue seen so many times."""
+    """The seconds for which a program must be silent before it counts as ready for input.
+
+    `times_seen` is how often it has been taken for ready when it looked just as it does now. A
+    familiar look needs no silence on a system that shows whether a process is working.
+    """
     if times_seen == 0:
         return NEW_CUE_SILENCE_SECONDS
     if activity.CAN_SEE_WAITING or times_seen >= TIMES_TO_TRUST_CUE:

@@ -13,7 +13,10 @@ class WindowsProcess:
     """A `ProgramProcess` on pipes. Each pipe has a thread, as Windows cannot poll one."""
 
     def __init__(self, command: list[str], environment: dict[str, str], merge_stderr: bool) -> None:
-        """Start the program. With `merge_stderr`, its stderr goes to its stdout."""
+        """Start a program on pipes, with a thread to read each, as Windows cannot poll a pipe.
+
+        With `merge_stderr`, its stderr goes to its stdout.
+        """
         self._child = subprocess.Popen(
             command,
             bufsize=0,
@@ -43,7 +46,7 @@ class WindowsProcess:
                 return []
             if chunk.data:
                 return [chunk]
-            self._open_pipes -= 1
+            self._open_pipes -= 1  # an empty chunk marks the end of a pipe
         raise EOFError
 
     def type_line(self, line: str) -> None:
@@ -65,7 +68,11 @@ class WindowsProcess:
         self._child.wait()
 
     def _queue_output(self, stream: int, pipe: IO[bytes]) -> None:
-        """In a thread: queue all that comes from one pipe, and then an empty chunk for its end."""
+        """In a thread: queue all that comes from one pipe, and then an empty chunk for its end.
+
+        `stream` is STDOUT or STDERR, and tells the reader of the queue which pipe a chunk came
+        from.
+        """
         with pipe, suppress(OSError):
             while data := pipe.read(CHUNK_BYTES):
                 self._chunks.put(OutputChunk(stream, data))
