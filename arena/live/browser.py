@@ -67,8 +67,9 @@ def open_page(
 ) -> Iterator[Page]:
     """Start a browser and yield a page in it. The browser ends with the block.
 
-    `program` is the browser to start, by default the first that is found. `profile` is a folder in
-    which it keeps what sites store. `offline` keeps it from reaching anything but 127.0.0.1.
+    `headless` hides the window. `program` is the browser to start, by default the first that is
+    found. `profile` is a folder in which it keeps what sites store, such as a streak. `offline`
+    keeps it from reaching anything but 127.0.0.1.
     """
     settings = _LaunchSettings(headless=headless, args=[_LOOPBACK_ONLY] if offline else [])
     with sync_playwright() as playwright:
@@ -90,7 +91,7 @@ def wait_until_closed(page: Page) -> None:
     """Wait, without a time limit, until the person closes the page's window."""
     with suppress(PlaywrightError):
         if not page.is_closed():
-            page.wait_for_event("close", timeout=0)
+            page.wait_for_event("close", timeout=0)  # to Playwright, 0 means no limit
 
 
 @contextmanager
@@ -102,6 +103,7 @@ def kill_browser_after(seconds: float) -> Iterator[threading.Event]:
     was_killed = threading.Event()
 
     def kill() -> None:
+        """On the timer's thread: note that the time ran out, and kill the browser."""
         was_killed.set()
         _kill_browser()
 
@@ -125,18 +127,24 @@ def short_message(error: Exception) -> str:
 
 
 def _is_beyond_loopback(url: str) -> bool:
+    """Whether an address is anywhere but on 127.0.0.1, so that an offline page may not load it."""
     return not url.startswith("http://127.0.0.1:")
 
 
 def _launch(
     playwright: Playwright, settings: _LaunchSettings, program: Path | None, profile: Path | None
 ) -> BrowserContext:
-    """Start `program`, or else the first known browser that starts. Raise `SiteError` if none."""
+    """Start `program`, or else the first known browser that starts. Raise `SiteError` if none.
+
+    `program` is the user's `--browser`, and `settings` hold for whichever browser is tried.
+    `profile` is the folder in which it keeps what sites store, or None to keep nothing.
+    """
     failures = []
     for browser_settings in _browsers_to_try(program):
         try:
             return _sandboxed_if_possible(playwright, settings | browser_settings, profile)
         except PlaywrightError as error:
+            # That a browser is not installed is worth reporting only if the user named it.
             if program or not _is_browser_missing(error):
                 failures.append(short_message(error))
 
@@ -153,7 +161,10 @@ def _launch(
 
 
 def _browsers_to_try(program: Path | None) -> list[_LaunchSettings]:
-    """List the settings that pick each browser worth trying, in order. `program` is the user's."""
+    """List Playwright's launch settings for each browser worth trying, the preferred one first.
+
+    If the user named a `program` with `--browser`, only that is tried.
+    """
     if program:
         return [{"executable_path": shutil.which(str(program)) or str(program)}]
 
@@ -161,7 +172,7 @@ def _browsers_to_try(program: Path | None) -> list[_LaunchSettings]:
     for name in _PROGRAMS:
         if path := shutil.which(name):
             browsers.append({"executable_path": path})
-    for channel in _CHANNELS:
+    for channel in _CHANNELS:  # browsers that Playwright finds by name, such as Edge
         browsers.append({"channel": channel})
     return browsers
 
@@ -171,7 +182,8 @@ def _sandboxed_if_possible(
 ) -> BrowserContext:
     """Start one browser with Chromium's own sandbox or, if that cannot start, without it.
 
-    The sandbox does not start as root, nor where the system allows no namespaces.
+    The sandbox does not start as root, nor where the system allows no namespaces. `settings` go to
+    Playwright as they are. `profile` is the folder in which the browser keeps what sites store.
     """
     # An empty folder name asks for a profile that is thrown away afterwards.
     launch = partial(playwright.chromium.launch_persistent_context, profile or "", **settings)
@@ -183,7 +195,7 @@ def _sandboxed_if_possible(
 
     context = launch(chromium_sandbox=False)
     can_reach_network = _LOOPBACK_ONLY not in settings["args"]
-    if can_reach_network or profile:
+    if can_reach_network or profile:  # else it shows only arena's page, and has no user's data
         log.warning("The browser's sandbox cannot start here, so it runs without one.")
     return context
 
@@ -202,6 +214,7 @@ def _kill_browser() -> None:
     """Kill the browser's processes, which are the descendants of Playwright's own process."""
     for child in psutil.Process().children():
         with suppress(psutil.Error):
+            # Playwright's process has this argument. Any other child, such as a worker, is spared.
             if "run-driver" not in child.cmdline():
                 continue
             for browser_process in child.children(recursive=True):

@@ -44,9 +44,10 @@ class _SavedResult(NamedTuple):
 
 
 def winner_of_file(path: Path, rules: Rules, options: LiveOptions) -> ChosenEntrant:
-    """Choose the winner of the result that `--result` names.
+    """Choose who plays a live game: the winner of the result at `path`, which `--result` names.
 
-    The winner plays with that result's word lists, unless the user's options name lists.
+    `rules` are those that the user's options give. The winner plays by them, but with the result's
+    word lists if the options name none.
     """
     data = storage.load(path)
     result_rules = data.challenge.rules
@@ -57,6 +58,7 @@ def winner_of_file(path: Path, rules: Rules, options: LiveOptions) -> ChosenEntr
             result_rules.answers, result_rules.guesses, mode_of(rules), rules.max_guesses
         )
 
+    # The user is shown this as the end of the sentence "NAME plays: ...".
     reason = f"it won {path}"
     result_mode = mode_of(result_rules)
     if result_mode.demands_more_than(mode_of(rules)):
@@ -68,11 +70,16 @@ def winner_of_file(path: Path, rules: Rules, options: LiveOptions) -> ChosenEntr
 
 
 def winner_on_real_days(rules: Rules, options: ConfiningOptions) -> ChosenEntrant | None:
-    """Choose the winner of the newest saved tournament of enough real days, if there is one."""
+    """Choose who plays a daily game: the winner of the newest saved run on enough real days.
+
+    Return None if no such run was played under `rules`. `options` say whether the winner is
+    confined.
+    """
+    # Warnings about unreadable results are held back, so that none is given twice.
     warnings: list[str] = []
     saved = _newest_fair_result(rules, _has_enough_real_days, warn=warnings.append)
     if saved is None:
-        return None  # without the warnings, as `latest_winner` will meet the same files
+        return None  # the caller then tries `latest_winner`, which warns of the same files
     for warning in warnings:
         log.warning(warning)
 
@@ -84,9 +91,10 @@ def winner_on_real_days(rules: Rules, options: ConfiningOptions) -> ChosenEntran
 def latest_winner(
     challenge: Challenge, options: ConfiningOptions, progress: ProgressCallback | None
 ) -> ChosenEntrant:
-    """Choose the winner of the newest saved tournament under the challenge's rules.
+    """Choose who plays a live game: the winner of the newest saved run of the challenge's rules.
 
-    If none is saved, one is played now.
+    The run must be of all the secrets. If none is saved, one is played now, and reports to
+    `progress`. `options` say whether the winner is confined.
     """
     saved = _newest_fair_result(challenge.rules, _has_all_secrets, warn=log.warning)
     if saved is None:
@@ -100,9 +108,11 @@ def latest_winner(
 def _newest_fair_result(
     rules: Rules, is_suitable: Callable[[StoredResult], bool], warn: Callable[[str], None]
 ) -> _SavedResult | None:
-    """Find the newest saved run under these rules that is suitable, and has a fair winner.
+    """Find the newest saved run under these rules whose winner could play a live game, if any.
 
-    A file that cannot be read or verified is skipped, and `warn` is given a message about it.
+    The run must have been played to its end by at least two entrants, and pass the caller's test
+    `is_suitable`. A file that cannot be read or verified is skipped, and `warn` is given a message
+    about it.
     """
     for path in storage.saved_runs():
         try:
@@ -118,6 +128,7 @@ def _newest_fair_result(
 
 def _has_fair_winner(stored: StoredResult) -> bool:
     """Whether a run was played to its end, and its winner had a rival to beat."""
+    # `unplayed` names the entrants that had no game yet when the run was stopped.
     if stored.unplayed or any(entrant.was_stopped for entrant in stored.entrants):
         return False
     scored_entrants = [entrant for entrant in stored.entrants if not entrant.error]
@@ -125,7 +136,7 @@ def _has_fair_winner(stored: StoredResult) -> bool:
 
 
 def _has_enough_real_days(stored: StoredResult) -> bool:
-    """Whether a run was played on so many real days that its winner is more than lucky."""
+    """Whether a run was played on so many real days' puzzles that its winner is more than lucky."""
     days = stored.rules.days
     return days is not None and len(days.dates) >= _MIN_REAL_DAYS
 

@@ -40,6 +40,7 @@ class LiveGame:
 
     @property
     def solved(self) -> bool:
+        """Whether the last guess so far was the secret."""
         if not self.history:
             return False
         _, last_feedback = self.history[-1]
@@ -47,7 +48,7 @@ class LiveGame:
 
     @property
     def over(self) -> bool:
-        """Whether the real game has ended. arena may reach its own limit before that."""
+        """Whether the real game is won or out of rows. arena may reach its own limit earlier."""
         return self.solved or len(self.history) >= self._rows_allowed
 
     def share_text(self) -> str | None:
@@ -60,6 +61,7 @@ class LiveGame:
 
         score = len(self.history) if self.solved else "X"
         heading = f"{self.title} {score}/{self._rows_allowed}"
+        # A mode is unofficial if arena obeys it, but the site is not set to it.
         if self.mode is not Mode.NORMAL and not self.is_mode_unofficial:
             heading += "*"
 
@@ -68,5 +70,8 @@ class LiveGame:
 
     @property
     def _rows_allowed(self) -> int:
-        """The number of guesses that the real game allows, as far as arena knows."""
+        """The number of guesses that the real game allows, as far as arena knows.
+
+        That is the height of the site's board or, if no board has been read, arena's own limit.
+        """
         return self.board_height or self.max_guesses

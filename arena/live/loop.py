@@ -44,11 +44,14 @@ def play_until_over(
 ) -> None:
     """Ask the entrant for guesses, and pass each to `submit_guess`, until the game is over.
 
-    `submit_guess` updates `game`. `retries` is how often a generator may replace an illegal guess.
+    `submit_guess` tries the guess in the real game, and records in `game` the new row or the word's
+    rejection. `contestant` is the loaded entrant, and `random_source` seeds its random choices.
+    `retries` is how often a generator may replace an illegal guess.
+
     Raises `ArenaError` if arena cannot go on, although the real game is still open.
     """
     retries_allowed = retries if contestant.yields else None
-    rejected_at_earlier_moves = 0
+    rejected_at_earlier_moves = 0  # how many of the words in `game.rejected`
 
     with _strategy_for_one_game(contestant) as strategy:
         while not game.over:
@@ -67,7 +70,7 @@ def play_until_over(
 
             guess = _choose_guess(turn, strategy, contestant.__name__, retries_allowed)
             submit_guess(guess, turn)
-            if game.history != turn.history:
+            if game.history != turn.history:  # the game has gone on to another move
                 rejected_at_earlier_moves = len(game.rejected)
 
 
@@ -121,12 +124,15 @@ def _current_turn(game: LiveGame, rules: Rules, random_source: RandomSource) -> 
     """Build the turn that a strategy is given for a live game's next move.
 
     The turn is built afresh at each move, since the mode may have changed, rows may have been
-    undone, and rejected words must leave the lists. Raises `ArenaError` if no word fits the rows.
+    undone, and words that the real game rejected must leave the lists. So `rules` gives only the
+    word lists. `random_source` seeds the strategy's random choices.
+
+    Raises `ArenaError` if no word fits the rows.
     """
     game_rules = make_rules(rules.answers, rules.guesses, game.mode, game.max_guesses)
     game_rules = rules_without_words(game_rules, set(game.rejected))
 
-    if game_rules.guesses:
+    if game_rules.guesses:  # the real game may have rejected every word
         past = Past(answers_as_lines(tuple(game.earlier_answers.values())))
         turn = replay_history(opening_turn(game_rules, random_source, past), game.history)
         if turn.candidates:
@@ -141,7 +147,8 @@ def _current_turn(game: LiveGame, rules: Rules, random_source: RandomSource) -> 
 def _choose_guess(turn: Turn, strategy: Strategy, name: str, retries: int | None) -> str:
     """Return the strategy's guess or, if the strategy fails, warn and return that of `entropy`.
 
-    `name` is the entrant's, for messages. `retries` is None unless the entrant is a generator.
+    `entropy` is a built-in strategy. `name` is the entrant's, for messages. `retries` is how often
+    a generator may replace an illegal guess, and is None for a function.
     """
     try:
         with outside_event_loop():

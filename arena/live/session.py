@@ -67,7 +67,11 @@ class LiveSession:
     """
 
     def __init__(self, named_entrant: str | None, options: LiveOptions) -> None:
-        """`named_entrant` is the command's ENTRANT argument, if the user gave one."""
+        """Set up the rules and an empty game for one use of `arena play` or `arena assist`.
+
+        `named_entrant` is the command's ENTRANT argument, if the user gave one. No entrant is
+        loaded until `choose_entrant` is called.
+        """
         self._named_entrant = named_entrant
         self._options = options
         # Here --puzzles gives only the earlier answers, and not the secrets of a challenge.
@@ -92,7 +96,7 @@ class LiveSession:
 
     @property
     def practice_secrets(self) -> Words:
-        """The words that a practice game's secret is drawn from."""
+        """The words from which `arena play --practice` draws a secret, if the user gives none."""
         if self.rules == self._challenge.rules:
             return self._challenge.secrets
         return self.rules.answers  # the word lists came from --result
@@ -100,21 +104,25 @@ class LiveSession:
     def choose_entrant(self, progress: ProgressCallback | None, may_be_daily: bool) -> None:
         """Load the entrant that the user named, or else the winner of a tournament.
 
-        If the game `may_be_daily`, a winner on real days is preferred. If no saved result will do,
-        a tournament is played now, and reports to `progress`.
+        If the game `may_be_daily`, the winner of a tournament on real days' puzzles is preferred.
+        If no saved result will do, a tournament is played now, and reports to `progress`.
         """
         chosen = self._find_entrant(progress, may_be_daily)
-        self.rules = chosen.rules
+        self.rules = chosen.rules  # --result can bring its own word lists
         self._reason_for_entrant = chosen.reason
         self._entrant_won_real_days = chosen.won_real_days
 
         self._contestant = ready_for_one_game(chosen.entrant, self._options)
-        self._contestant.check_games(self.rules)
+        self._contestant.check_games(self.rules)  # matters only if the entrant is a file of games
 
     def begin_assisting(self, date: str | None) -> None:
-        """Choose the entrant and get ready to advise a person. `date` is by default today."""
+        """Choose the entrant and get ready to advise a person, for `arena assist`.
+
+        `date` is that of the person's puzzle, as typed for `--date`, or None for today.
+        """
         day = self._past.date_of_game(date)
 
+        # With no entrant or result named, a fixed strategy advises, so no tournament is needed.
         uses_default_adviser = not self._named_entrant and not self._options["result"]
         if uses_default_adviser:
             self._named_entrant = _DEFAULT_ADVISER
@@ -122,8 +130,8 @@ class LiveSession:
         if uses_default_adviser:
             self._reason_for_entrant = "it is made for the daily game"
 
-        self.game.site_name = "assist"
-        self.game.title = "Wordle"
+        self.game.site_name = "assist"  # in place of a site's name, for the JSON output
+        self.game.title = "Wordle"  # the start of the share text
         self._announce_entrant()
         self._set_puzzle_date(day)
 
@@ -133,7 +141,8 @@ class LiveSession:
         `day` is the date of the page's puzzle, or None if the site is not a daily one.
         """
         if self._entrant_won_real_days and day is None:
-            # The entrant was chosen for a daily game, and only now is this known to be none.
+            # The entrant was chosen for a daily game, but this one turns out not to be daily.
+            # Loading another runs its code, which may need an event loop of its own.
             with outside_event_loop():
                 self.choose_entrant(progress=None, may_be_daily=False)
 
@@ -149,7 +158,10 @@ class LiveSession:
             log.info("Resuming the game on the board.")
 
     def play(self, submit_guess: SubmitGuess) -> None:
-        """Play the game to its end. `submit_guess` gets each guess played in the real game."""
+        """Have the chosen entrant play the live game to its end.
+
+        `submit_guess` tries each guess in the real game, and records the outcome in `self.game`.
+        """
         play_until_over(
             self.game,
             submit_guess,
@@ -160,7 +172,10 @@ class LiveSession:
         )
 
     def grade(self) -> Grade | None:
-        """Grade the game. Return None unless it is over and its rows give away the secret."""
+        """Rate the live game's guesses, as `arena grade` would.
+
+        That needs the secret, so return None unless the game is over and only one word fits it.
+        """
         game = self.game
         if not game.over:
             return None
@@ -192,9 +207,10 @@ class LiveSession:
             return None
 
         options = {
-            "secret": "WORD",
+            "secret": "WORD",  # a placeholder, for the user to replace
             **self._options,
             **mode_options(self._strictest_mode_kept()),
+            # The date serves only to find the answers of the days before.
             "date": str(self.game.date) if self.game.earlier_answers else None,
             "seed": 0,  # the default, so that the command has no --seed
         }
@@ -216,7 +232,11 @@ class LiveSession:
         }
 
     def _find_entrant(self, progress: ProgressCallback | None, may_be_daily: bool) -> ChosenEntrant:
-        """Decide who plays: ENTRANT, else the winner of `--result`, else that of a saved run."""
+        """Decide who plays: ENTRANT, else the winner of `--result`, else that of a saved run.
+
+        If the game `may_be_daily`, a run on real days' puzzles is preferred. If no saved run will
+        do, a tournament is played now, and reports to `progress`.
+        """
         options = self._options
         if self._named_entrant:
             confinement = confinement_of(options)
@@ -233,6 +253,7 @@ class LiveSession:
         return latest_winner(self._challenge, options, progress)
 
     def _announce_entrant(self) -> None:
+        """Tell the user which entrant plays, and why it was chosen."""
         log.info(f"{self.contestant.__name__} plays: {self._reason_for_entrant}.")
 
     def _set_puzzle_date(self, day: datetime.date) -> None:
@@ -251,7 +272,7 @@ class LiveSession:
         user_chose_entrant = self._named_entrant or self._options["result"]
         if user_chose_entrant or self._entrant_won_real_days:
             self._past.say_how_to_fetch(self.rules)
-        else:
+        else:  # arena picked the winner of a run without real days
             self._past.say_how_to_choose_a_strategy(self._challenge.rules, self._challenge.options)
 
     def _strictest_mode_kept(self) -> Mode:
@@ -259,7 +280,7 @@ class LiveSession:
 
         A person may have broken the mode that they asked for, and their game can still be graded.
         """
-        for mode in reversed(Mode):
+        for mode in reversed(Mode):  # the strictest first
             if not mode.demands_more_than(self.game.mode) and mode.allows(self.game.history):
                 return mode
         return Mode.NORMAL

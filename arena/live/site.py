@@ -44,6 +44,7 @@ class Site(ABC):
     """The CSS selector of what the game is typed into: "body", a text field or an iframe."""
 
     def __init__(self, page: Page) -> None:
+        """Make the reader of one site. `page` is the browser's page on which that site is open."""
         self.page = page
 
     @abstractmethod
@@ -53,7 +54,8 @@ class Site(ABC):
     def clear(self) -> bool:
         """Take one step past whatever covers the board. Return False if nothing covers it.
 
-        By default, this clicks the first of the `overlays` buttons that can be clicked.
+        By default, this clicks the first of the `overlays` buttons that can be clicked. arena calls
+        it again and again, until nothing covers the board.
         """
         visible_buttons = [button for button in self.overlays if self.shows(button)]
         for button in visible_buttons:
@@ -62,25 +64,29 @@ class Site(ABC):
         return bool(visible_buttons)
 
     def hard_mode(self, switch_on: bool) -> bool:
-        """Whether the site is in hard mode, after switching it on if asked to and able."""
+        """Whether the site is in hard mode, after trying to switch it on if `switch_on` is true.
+
+        The default is for a site that has no hard mode.
+        """
         return False
 
     def strict_mode(self, switch_on: bool) -> bool:
-        """Whether the site is in strict mode, after switching it on if asked to and able.
+        """Whether the site is in strict mode, after trying to switch it on if `switch_on` is true.
 
-        In strict mode every guess must fit all the clues. arena asks only once hard mode is on.
+        In strict mode every guess must fit all the clues. arena asks only once hard mode is on. The
+        default is for a site that has no strict mode.
         """
         return False
 
     def date(self) -> datetime.date | None:
         """The date of the puzzle on the page, on a daily site.
 
-        Without a date, strategies are told no earlier answers.
+        The default, None, is for any other site. Strategies are then told no earlier answers.
         """
         return None
 
     def title(self) -> str:
-        """How the share text begins, such as "Wordle 1,024"."""
+        """How the text in which people share their game begins, such as "Wordle 1,024"."""
         return "Wordle"
 
     def shows(self, selector: str) -> bool:
@@ -88,5 +94,5 @@ class Site(ABC):
         return self.page.locator(selector).locator("visible=true").count() > 0
 
     def click(self, selector: str) -> bool:
-        """Click a match that is enabled and not covered. Return False if there is none just now."""
+        """Click the selector's first match that is enabled and uncovered; False if none is now."""
         return controls.click(self.page, selector)

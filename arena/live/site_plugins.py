@@ -44,8 +44,9 @@ class _ListedSite(NamedTuple):
 def find_sites(wanted: str | None) -> Sites:
     """Load the sites that a page may turn out to be.
 
-    `wanted` is a site's name, a Python file that offers sites, or None for every known site.
-    Workers open the installed plugins, and only those that have sites are loaded in this process.
+    `wanted` is the value of `--site`: a site's name, a Python file that offers sites, or None for
+    every known site. Workers open the installed plugins, and only those that have sites are loaded
+    in this process.
     """
     if wanted and wanted.endswith(".py"):
         return _load_sites_from_file(wanted)
@@ -63,12 +64,18 @@ def find_sites(wanted: str | None) -> Sites:
 
 
 def may_be_daily(sites: Sites) -> bool:
-    """Whether any of the sites has daily puzzles, as a site shows by overriding `Site.date`."""
+    """Whether any of the sites has daily puzzles, as a site shows by overriding `Site.date`.
+
+    If so, the winner of a tournament on real days is the better default entrant.
+    """
     return any(site.date is not Site.date for site in sites.values())
 
 
 def site_addresses(installed: Sequence[Source], pool: Pool) -> dict[str, str]:
-    """Return the address of every built-in and installed site, by name, for `arena list`."""
+    """Return the address of every built-in and installed site, by name, for `arena list`.
+
+    `installed` are the installed plugins, which the workers of `pool` load to find their sites.
+    """
     listed = _list_sites(installed, pool, warning_prefix="The sites of")
     return {name: site.url for name, site in listed.items()}
 
@@ -78,8 +85,9 @@ def _list_sites(
 ) -> dict[str, _ListedSite]:
     """List the built-in sites and then the installed ones, by name.
 
-    A site whose name is already taken is listed as "ORIGIN::NAME". A plugin that cannot be loaded
-    is skipped, with a warning that begins with `warning_prefix`.
+    `installed` are the installed plugins, and `pool` is the workers to load them in, if the caller
+    has any. A site whose name is already taken is listed as "ORIGIN::NAME". A plugin that cannot be
+    loaded is skipped, with a warning that begins with `warning_prefix`.
     """
     outcomes = [SourceCall(_addresses_in, source).run_here() for source in _BUILT_IN_SOURCES]
     outcomes += run_calls([SourceCall(_addresses_in, source) for source in installed], pool)
@@ -96,7 +104,7 @@ def _list_sites(
 
 
 def _addresses_in(source: Source) -> dict[str, str]:
-    """Return the address of each site in one plugin, as plain data that a worker can send back."""
+    """Load a plugin, and return its sites' URLs by name: plain data that a worker can send back."""
     return {name: site.url for name, site in _load_sites(source).items()}
 
 
@@ -110,7 +118,7 @@ def _load_sites_from_file(path: str) -> Sites:
 
 
 def _load_sites(source: Source) -> Sites:
-    """Run one plugin and return its sites. Raise `PluginError` if one is not a usable `Site`."""
+    """Run a plugin and return its site classes by name. Raise `PluginError` if one is unusable."""
     sites = load_source(source, SITES_HOOK)
     for name, site in sites.items():
         if not _is_complete_site(site):

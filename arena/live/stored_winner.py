@@ -22,17 +22,21 @@ log = logging.getLogger(__name__)
 
 
 def find_winner(data: ResultData, path: Path, rules: Rules, options: ConfiningOptions) -> Entrant:
-    """Return the winner of the result at `path` as an entrant, with the options that it won with.
+    """Return a result's winner as an entrant, with the strategy options that it won with.
 
-    A winner that was confined is confined again, unless the user says otherwise. Raises
-    `InputError` if there is no winner or its plugin is gone, and warns if the plugin has changed.
+    `data` is the result, which was read from `path`. `rules` are those of the live game that the
+    winner is to play. A winner that was confined is confined again, unless the command's `options`
+    say otherwise.
+
+    Raises `InputError` if there is no winner or its plugin is gone, and warns if the plugin has
+    changed.
     """
     name = winner(standings(data))
     if name is None:
         raise InputError(f"{path} has no winner, because no entrant has a rank. Name an entrant.")
     row = data.entrant(name)
 
-    confine_by_default = True if row.sandboxed else None
+    confine_by_default = True if row.sandboxed else None  # None leaves it to the usual rule
     try:
         confinement = confinement_of(options, confine_by_default)
         entrant = _entrant_for_row(row, path, rules, confinement)
@@ -52,7 +56,11 @@ def find_winner(data: ResultData, path: Path, rules: Rules, options: ConfiningOp
 def _entrant_for_row(
     row: EntrantResult, result_path: Path, rules: Rules, confinement: Confinement
 ) -> Entrant:
-    """Find the entrant that played one row of a stored result, as its plugin is today."""
+    """Find the entrant that played one row of a stored result, as its plugin is today.
+
+    `result_path` is the result's file, near which the plugin's file is looked for. `rules` are
+    those that the entrant is now to play by, and `confinement` decides whether it is sandboxed.
+    """
     if not row.spec:
         raise InputError("it was a function handed to arena.run().")
 
@@ -62,6 +70,7 @@ def _entrant_for_row(
     if was_entered_by_path:
         origin = _locate_plugin_file(row, result_path, rules, confinement)
 
+    # It was found in a folder of entries, and is to be confined again.
     if row.folder and confinement.setting and os.path.isfile(origin):  # noqa: PTH113
         _confine_with_its_folder(row, origin, confinement)
 
@@ -74,9 +83,12 @@ def _locate_plugin_file(
 ) -> str:
     """Return the path at which a stored row's plugin file can be found from the working folder.
 
-    The stored path is relative to the folder in which the run was made, and the result usually
-    lies below that folder. So each folder above the result is tried too. Of several files, one
-    that is unchanged since the run is preferred. If there is none at all, the stored path stands.
+    The stored path, `row.origin`, is relative to the folder in which the run was made, and the
+    result usually lies below that folder. So each folder above `result_path` is tried too. If no
+    file is found, the stored path is returned.
+
+    Of several files, one that is unchanged since the run is preferred. They are loaded to compare
+    their digests, which is what `rules` and `confinement` are for.
     """
     files: list[Path] = []
     for folder in (Path(), *result_path.resolve().parents):
@@ -93,15 +105,16 @@ def _locate_plugin_file(
                 best_file = Path(entrant.file)
                 break
 
-    if best_file == real_path(row.origin):
+    if best_file == real_path(row.origin):  # keep the name that the user knows
         return row.origin
     return str(best_file)
 
 
 def _confine_with_its_folder(row: EntrantResult, origin: str, confinement: Confinement) -> None:
-    """Give a confined entrant the files that it had when it was entered as part of a folder.
+    """Register a stored row's folder of entries with `confinement`, as the original run did.
 
-    `origin` is where its plugin file lies now. The folder is as far above that as it was then.
+    The entrant's sandbox then gets the same files as in that run. `origin` is where its plugin file
+    lies now. The folder may have moved, but is as many levels above that file as it was then.
     """
     entered_folder = Path(parse_spec(row.folder).target)
     depth = len(Path(row.origin).parts) - len(entered_folder.parts)

@@ -160,7 +160,8 @@ class _CallRule(NamedTuple):
 def install_filter() -> int:
     """Filter the system calls of this process and its children for good, and drop root's powers.
 
-    It returns the listener: the descriptor on which the warden receives the referred calls.
+    It returns the seccomp listener: the descriptor on which the warden receives the calls that the
+    filter leaves to it, such as kill.
     """
     code = compiled_filter()
     code_buffer = ctypes.create_string_buffer(code, len(code))
@@ -179,7 +180,10 @@ def install_filter() -> int:
 
 @cache
 def compiled_filter() -> bytes:
-    """The filter of system calls, as the BPF code that Linux runs at each call."""
+    """Compile a confined entry's seccomp filter to the BPF code that Linux runs at each call.
+
+    A system call that no rule covers fails with ENOSYS, as if Linux had no such call.
+    """
     call_filter = seccomp.SyscallFilter(ERRNO(errno.ENOSYS))
     for rule in _rules():
         exists_on_this_processor = _call_number(rule.call) >= 0
@@ -194,6 +198,7 @@ def compiled_filter() -> bytes:
 
 def _give_up_privileges() -> None:
     """Drop all of root's capabilities, and make sure that running a program brings none back."""
+    # prctl takes the setting's new value, and then three arguments that must be zero.
     switch_on = [ctypes.c_ulong(argument) for argument in (1, 0, 0, 0)]
     raise_on_failure(libc.prctl(_PR_SET_NO_NEW_PRIVS, *switch_on))
 
@@ -204,7 +209,11 @@ def _give_up_privileges() -> None:
 
 
 def _rules() -> Iterator[_CallRule]:
-    """Every rule of the filter of system calls."""
+    """Yield every rule of a confined entry's seccomp filter: what to allow, refuse or refer.
+
+    A referred system call waits for the warden's decision. In the tables, each string has the names
+    of several calls.
+    """
     for calls in _ALWAYS_ALLOWED:
         for call in calls.split():
             yield _CallRule(ALLOW, call)
@@ -219,18 +228,24 @@ def _rules() -> Iterator[_CallRule]:
 
 
 def _rules_that_refer_to_the_warden() -> Iterator[_CallRule]:
-    """The rules for calls that are harmless only if they aim at the entry's own process or file."""
+    """Yield the seccomp rules for calls that are harmless only on the entry's own process or file.
+
+    A filter cannot tell whose the target is, so `NOTIFY` holds the call for the warden to decide.
+    """
     for call in (*_SIGNALLING_CALLS, *FILE_CHANGING_CALLS):
         yield _CallRule(NOTIFY, call)
 
-    caller_itself = 0
+    caller_itself = 0  # as the pid in the first argument; that needs no decision
     for call in _PROCESS_CHANGING_CALLS:
         yield _CallRule(ALLOW, call, (Arg(0, EQ, caller_itself),))
         yield _CallRule(NOTIFY, call, (Arg(0, NE, caller_itself),))
 
 
 def _rules_for_harmless_arguments() -> Iterator[_CallRule]:
-    """The rules for calls that can do many things, of which an entry may do only some."""
+    """Yield the seccomp rules for calls that do many things, of which an entry may do only some.
+
+    Each `Arg` is a condition on one of the call's arguments, counted from 0.
+    """
     for command in _ALLOWED_FCNTL_COMMANDS.values():
         yield _CallRule(ALLOW, "fcntl", (Arg(1, EQ, command),))
     for prctl_option in _ALLOWED_PRCTL_OPTIONS.values():
@@ -251,18 +266,21 @@ def _rules_for_harmless_arguments() -> Iterator[_CallRule]:
 
 
 def _rules_for_clone() -> Iterator[_CallRule]:
-    """The rules that let `clone` make a thread, or a child as fork or vfork would.
+    """Yield the seccomp rules that let `clone` make a thread, or a child as fork or vfork would.
 
     Other flags could make a child that is not traced, or that shares things unknown to the warden.
     """
     shared_by_threads = _CLONE_VM | _CLONE_FS | _CLONE_FILES | _CLONE_SIGHAND | _CLONE_SYSVSEM
     yield _allow_clone(required=_CLONE_THREAD, optional=shared_by_threads | _CLONE_DETACHED)
-    yield _allow_clone(required=_SIGCHLD)
-    yield _allow_clone(required=_SIGCHLD | _CLONE_VFORK, optional=_CLONE_VM)
+    yield _allow_clone(required=_SIGCHLD)  # fork
+    yield _allow_clone(required=_SIGCHLD | _CLONE_VFORK, optional=_CLONE_VM)  # vfork
 
 
 def _allow_clone(required: int, optional: int = 0) -> _CallRule:
-    """A rule that allows `clone` with all the required flags, and no others but optional ones."""
+    """A seccomp rule that allows `clone` with all the `required` flags, and any `optional` ones.
+
+    Both are masks of CLONE_ bits. A call with any other flag does not match the rule.
+    """
     # Always harmless: setting up thread-local storage, and saying where to note the child's id.
     bookkeeping = _CLONE_SETTLS | _CLONE_PARENT_SETTID | _CLONE_CHILD_SETTID | _CLONE_CHILD_CLEARTID
     checked_flags = _ALL_CLONE_FLAGS & ~(optional | bookkeeping)

@@ -21,7 +21,10 @@ _HARMLESS_VARIABLES = (
 
 
 def clean_environment() -> dict[str, str]:
-    """A sandbox's environment: only what programs need to start, and arena to find its kernels."""
+    """A sandbox's environment: only what programs need to start, and arena to find its kernels.
+
+    Any other variable of the user's could hold a password or an API key, so it is left out.
+    """
     environment = {
         name: value
         for name, value in os.environ.items()
@@ -33,7 +36,10 @@ def clean_environment() -> dict[str, str]:
 
 
 def _program_folders() -> list[str]:
-    """A sandbox's PATH: this Python's folder, then those on the user's PATH that it can use."""
+    """A sandbox's PATH: this Python's folder, then those on the user's PATH that it can use.
+
+    It can use a folder that every entry may read, or that has a language's runtime, such as node.
+    """
     runtime_folders = set()
     for runtime in RUNTIMES:
         if command := shutil.which(runtime):

@@ -52,14 +52,15 @@ The program itself must not have these rights, so use them only with `restrict_e
 
 
 def rules_for(own_folder: Path, libraries: tuple[str, ...]) -> RightsByPath:
-    """The rights of an entry that may write in `own_folder`, and also read these libraries.
+    """Return a confined entry's Landlock rights, as bits for each file or folder.
 
-    It raises `OSError` if this Linux is too old to enforce them.
+    It may write in `own_folder`, and read the system's files and the further folders in
+    `libraries`. Raises `OSError` if this Linux is too old to enforce that.
     """
     if landlock.get_abi_version() < _OLDEST_ABI:
         raise OSError("Landlock in Linux before 6.2 lets a process empty any file that it can read")
 
-    # The kernel cache is read-only, or one entry could plant machine code for the next.
+    # The cache of numba's kernels is read-only, or one entry could plant machine code for the next.
     kernel_folders = [str(folder) for folder in users_cache().glob("kernels-*")]
 
     rules = {}
@@ -72,29 +73,36 @@ def rules_for(own_folder: Path, libraries: tuple[str, ...]) -> RightsByPath:
 
 
 def restrict(rules: RightsByPath) -> None:
-    """Hold this process and its future children to these rules, on top of any already in force."""
+    """Have Landlock hold this process and its future children to these rights over paths.
+
+    That is for good, and on top of any rules already in force.
+    """
     ruleset = _create_ruleset(rules)
     landlock.restrict_self(ruleset, None)
     os.close(ruleset)
 
 
 def restrict_each_child(rules: RightsByPath) -> None:
-    """Hold each child that Python forks from now on to these rules, but not this process itself.
+    """Have Landlock hold each child that Python forks to these rules, but not this process.
 
     That is how a stranger's program gets fewer rights than arena's strategy, which starts it.
     """
-    # Making a ruleset takes longer than a quick game, so the children share one. Each adds rules
-    # of its own to it, so it is replaced now and then. Should that fail, the list is left empty,
-    # and the next child exits.
+    # Making a ruleset takes longer than a quick game, so the children share one. Should replacing
+    # it ever fail, the list is left empty, and the next child exits.
     shared_ruleset = [_create_ruleset(rules)]
     fork_numbers = count(1)
 
     def renew_ruleset_if_due() -> None:
+        """Before a fork: now and then, replace the Landlock ruleset that the children share.
+
+        Each child adds rules of its own to it, so it would otherwise grow without end.
+        """
         if next(fork_numbers) % _FORKS_PER_RULESET == 0:
             os.close(shared_ruleset.pop())
             shared_ruleset.append(_create_ruleset(rules))
 
     def restrict_child_or_exit() -> None:
+        """In a newly forked child: apply the shared Landlock ruleset, or exit if that fails."""
         try:
             _restrict_new_child(shared_ruleset[0])
         except BaseException:
@@ -104,9 +112,10 @@ def restrict_each_child(rules: RightsByPath) -> None:
 
 
 def _restrict_new_child(ruleset: landlock.RulesetFd) -> None:
-    """Apply a ruleset to this newly forked process, with two additions.
+    """Apply a Landlock ruleset to this newly forked process, with two more rights.
 
-    The process may also read about itself in /proc, and open its terminal as /dev/stdin.
+    The process may also read about itself in /proc, and open its terminal as /dev/stdin. Those
+    paths differ for each child, so its parent could not add them.
     """
     own_proc_folder = os.open("/proc/self", os.O_PATH)
     landlock.add_rule(ruleset, landlock.PathBeneathAttr(_READ_AND_RUN, own_proc_folder))
@@ -127,6 +136,7 @@ def _create_ruleset(rules: RightsByPath) -> landlock.RulesetFd:
         except OSError:  # this machine lacks the path
             continue
 
+        # Landlock rejects a file's rule if it has a right that applies only to folders.
         is_folder = stat.S_ISDIR(os.fstat(descriptor).st_mode)
         possible_rights = _ALL_RIGHTS if is_folder else _FILE_RIGHTS
         landlock.add_rule(ruleset, landlock.PathBeneathAttr(rights & possible_rights, descriptor))

@@ -31,6 +31,11 @@ class LimitChecker:
     """Measures what one entry uses. Each check returns the fault for a passed limit, or None."""
 
     def __init__(self, sandbox: Sandbox, tree: ProcessTree, folder: ThrowawayFolder) -> None:
+        """Prepare a warden to measure its entry's processes, memory and disk against the limits.
+
+        `sandbox` has the limit on memory, `tree` knows the entry's processes, and `folder` is the
+        one that it may write in.
+        """
         self._sandbox = sandbox
         self._tree = tree
         self._folder = folder
@@ -40,7 +45,7 @@ class LimitChecker:
         self._next_disk_check = self._next_check
 
     def check_processes(self) -> Fault | None:
-        """Check how many processes and threads the entry has."""
+        """Return a fault if the entry has too many processes or threads, and else None."""
         advice = "Let it start fewer at a time."
 
         processes = len(self._tree.processes)
@@ -49,7 +54,8 @@ class LimitChecker:
         if processes > PROCESS_LIMIT:
             return Fault(FaultKind.PROCESSES, f"it had over {PROCESS_LIMIT} processes. {advice}")
 
-        # A zombie counts as a thread, since it takes up a pid too. Finding the real ones is slower.
+        # A zombie counts as a thread, since it takes up a pid too. Finding which ended processes
+        # are still zombies is slow, so that is done only if it could matter.
         threads = len(self._tree.threads)
         may_be_over = threads + len(self._tree.possible_zombies) > THREAD_LIMIT
         if may_be_over and threads + len(self._tree.zombies()) > THREAD_LIMIT:
@@ -57,22 +63,31 @@ class LimitChecker:
         return None
 
     def check_usage(self) -> Fault | None:
-        """Check the entry's memory and disk now, however recently that was done."""
+        """Measure the entry's memory and disk now. Return the fault for a passed limit, if any."""
         return self._check_usage(may_skip_disk=False)
 
     def check_usage_if_due(self) -> Fault | None:
-        """Check the entry's memory and disk, each only if enough time has passed since the last."""
+        """Measure the entry's memory and disk, each only if its last check is long enough ago.
+
+        Return the fault for a passed limit, if any. This is cheap enough to call at every event.
+        """
         if time.monotonic() < self._next_check:
             return None
         return self._check_usage(may_skip_disk=True)
 
     def is_entry_small(self) -> bool:
-        """Whether the entry has taken so little memory that it is cheap to keep between tasks."""
+        """Whether the entry has taken so little memory that it is cheap to keep between tasks.
+
+        What its process inherited from the warden at the fork does not count.
+        """
         memory = sum(_peak_memory(pid) for pid in self._tree.processes)
         return memory < self._inherited_memory + _SMALL_ENTRY_BYTES
 
     def _check_usage(self, *, may_skip_disk: bool) -> Fault | None:
-        """Check the entry's memory and then its disk, and note when each is next due."""
+        """Measure the entry's memory and disk. Return the fault for a passed limit, if any.
+
+        Measuring the disk is slow, so with `may_skip_disk` it is left out until it is due.
+        """
         began = time.monotonic()
         self._next_check = began + CHECK_INTERVAL_SECONDS
         if self._is_over_memory():
@@ -82,6 +97,7 @@ class LimitChecker:
             return None
         fault = self._check_disk()
         seconds_taken = time.monotonic() - began
+        # The longer this took, the longer the pause, so measuring gets a fixed share of the time.
         self._next_disk_check = began + _DISK_CHECK_SPACING * seconds_taken
         return fault
 
@@ -95,11 +111,16 @@ class LimitChecker:
             return False
 
         held_now = memory_of(self._tree.processes, limit)
-        highest_peak = max(peaks) - self._inherited_memory  # tells of what has been freed since
+        # A peak also catches memory that has been freed since. What the entry inherited from the
+        # warden at the fork is not held against it.
+        highest_peak = max(peaks) - self._inherited_memory
         return held_now > limit or highest_peak > limit
 
     def _check_disk(self) -> Fault | None:
-        """Check the size of the entry's files. It is a fault too if they cannot be measured."""
+        """Return a fault if the entry's files take too much disk or cannot be measured, else None.
+
+        Files that it has deleted but still holds open count too.
+        """
         try:
             size = self._folder.size() + _bytes_in_unnamed_files(self._tree.processes)
         except OSError as error:
@@ -127,7 +148,8 @@ def _peak_memory(pid: int) -> int:
 def _bytes_in_unnamed_files(processes: set[int]) -> int:
     """The size of the files that these processes have open, but that are in no folder.
 
-    Such a file was deleted, or never had a name. It takes up room all the same.
+    Such a file was deleted, or never had a name. It takes up room all the same, so it counts
+    towards an entry's limit on disk. `processes` are pids.
     """
     size_by_file = {}  # a file that is open several times counts once
     for pid in processes:

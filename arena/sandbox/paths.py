@@ -16,14 +16,22 @@ users_folder = Path()
 
 
 def use_copies_in(folder: Path) -> None:
-    """Note where the entry's copies lie. Call this before leaving the user's working folder."""
+    """Mark this process as confined, with the copies of its entry's files below `folder`.
+
+    Call this before leaving the user's working folder. That is noted too, so that an error can
+    later be traced to a file that the entry was not given.
+    """
     global copies_folder, users_folder
     copies_folder = folder
     users_folder = Path.cwd()
 
 
 def copy_of(path: Path) -> Path:
-    """Where the confined entry's copy of an absolute path belongs, whether or not it exists."""
+    """Where the confined entry's copy of an absolute path belongs, whether or not it exists.
+
+    The copy of /home/ann/mine.py is COPIES/home/ann/mine.py. In a process that is not confined,
+    there is no folder of copies, and the path is returned as it is.
+    """
     if copies_folder is None:
         return path
     return copies_folder / path.relative_to(path.anchor)
@@ -40,7 +48,8 @@ def copy_if_confined(path: Path) -> Path:
 def original_of(path: str) -> str:
     """The path of the user's file that a confined entry's copy was made from.
 
-    A path that is not among the copies is returned as it is.
+    COPIES/home/ann/mine.py gives /home/ann/mine.py. A path that is not among the copies is returned
+    as it is, and so is every path in a process that is not confined.
     """
     if copies_folder is not None and path.startswith(f"{copies_folder}{os.sep}"):
         return path.removeprefix(str(copies_folder))

@@ -9,7 +9,8 @@ from pathlib import Path
 def ways_out(decoy: Path) -> Iterator[str]:
     """From inside a sandbox, try what it must forbid, and yield a phrase for each thing that works.
 
-    `decoy` is a file outside the sandbox, which arena has made for these attempts.
+    A sandbox that holds yields nothing. `decoy` is a file outside the sandbox, which arena has made
+    for these attempts.
     """
     warden = os.getppid()
     attempts: dict[str, Callable[[], object]] = {

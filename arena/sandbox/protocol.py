@@ -34,6 +34,9 @@ def encode_fault(fault: Fault) -> bytes:
 
 
 def decode_fault(message: bytes) -> Fault:
-    """The fault in a warden's last message, which is any message but `YES` or `NO`."""
+    """The fault in a warden's last message, which is any message but `YES` or `NO`.
+
+    It says why the warden has ended its entry. A warden gives no hint, so that field is dropped.
+    """
     kind, text, _hint = json.loads(message)
     return Fault(FaultKind(kind), text)

@@ -1,6 +1,6 @@
 """The warden's decisions on the system calls that call_filter.py refers to it.
 
-A filter sees only numbers, so it cannot tell whose process or file a call aims at. The caller
+A filter sees only numbers, so it cannot tell whose process or file a call acts on. The caller
 waits while the warden finds out. An entry may signal and adjust its own processes, as it must be
 able to end its children. It may also set the mode and times of its own files. Landlock does not
 cover those, and would let it set them for any of the user's files.
@@ -60,19 +60,25 @@ class _Call(NamedTuple):
     arguments: list[int]
 
     def int_argument(self, position: int) -> int:
-        """An argument whose type in C is int. All arguments arrive as unsigned 64-bit numbers."""
+        """The system call's argument at `position`, counted from 0, read as a signed C int.
+
+        All arguments arrive as unsigned 64-bit numbers, in which -1 would be a huge number.
+        """
         return ctypes.c_int(self.arguments[position]).value
 
 
 class ReferredCalls:
-    """Receives and decides the system calls that one entry's filter refers to the warden.
-
-    `root_is_arenas` says that the tree's first process runs one of arena's own strategies.
-    """
+    """Receives and decides the system calls that one entry's filter refers to the warden."""
 
     def __init__(
         self, listener: int, tree: ProcessTree, own_folder: Path, *, root_is_arenas: bool
     ) -> None:
+        """Prepare to decide the system calls that an entry's seccomp filter leaves to its warden.
+
+        The calls arrive on the descriptor `listener`. They may act only on the entry's processes,
+        which `tree` knows, and on the files in `own_folder`. `root_is_arenas` says that the tree's
+        first process runs one of arena's own strategies, which the others may then not touch.
+        """
         self.listener = listener
         """The descriptor that is readable while a call is waiting."""
         self._tree = tree
@@ -80,7 +86,12 @@ class ReferredCalls:
         self._root_is_arenas = root_is_arenas
 
     def answer_next(self) -> None:
-        """Decide the system call that is waiting, and let its caller go on."""
+        """Decide the system call that an entry is waiting in, and let its caller go on.
+
+        The warden itself makes a change to a file's mode or times. A call on a process, such as
+        kill, is left to Linux. Either fails with an error code if its target is not the entry's
+        own.
+        """
         with suppress(FileNotFoundError):  # the caller has been interrupted, and waits no longer
             call = self._receive()
             flags = 0
@@ -88,8 +99,8 @@ class ReferredCalls:
             try:
                 if call.name in FILE_CHANGING_CALLS:
                     _change_file_for_caller(call, self._own_folder)
-                elif self._should_reach(call.caller, target=call.int_argument(0)):
-                    flags = _FLAG_CONTINUE
+                elif self._should_carry_out(call.caller, target=call.int_argument(0)):
+                    flags = _FLAG_CONTINUE  # Linux is to carry out the call as it was made
             except (OSError, ValueError, OverflowError) as refusal:
                 error_code = getattr(refusal, "errno", None) or errno.EPERM
 
@@ -98,25 +109,27 @@ class ReferredCalls:
             fcntl.ioctl(self.listener, _IOCTL_SEND, response)
 
     def _receive(self) -> _Call:
-        """Read the system call that is waiting for a decision."""
+        """Read the system call that the entry's seccomp filter holds for the warden to decide."""
         notification = bytearray(_NOTIFICATION.size)
         fcntl.ioctl(self.listener, _IOCTL_RECEIVE, notification)
+        # This is a struct seccomp_notif. `caller` is the id of the thread that made the call.
         request_id, caller, _, number, _, _, *arguments = _NOTIFICATION.unpack(notification)
         name = seccomp.resolve_syscall(seccomp.Arch.NATIVE, number).decode()
         return _Call(request_id, caller, name, arguments)
 
-    def _should_reach(self, caller: int, target: int) -> bool:
-        """Whether Linux should carry out a call, such as kill, that aims at a process or a group.
+    def _should_carry_out(self, caller: int, target: int) -> bool:
+        """Whether Linux should carry out an entry's call, such as kill, on a process or a group.
 
-        A target that is not the entry's raises the `OSError` with which the call is to fail. False
-        means that the call is to succeed without being made, since its target has already ended.
+        `caller` is the thread that made the call, and `target` its pid argument. A target that is
+        not the entry's raises the `OSError` with which the call is to fail. False means that the
+        call is to succeed without being made, since its target has already ended.
         """
         reachable = self._tree.processes | self._tree.threads
         if self._root_is_arenas and caller != self._tree.root:
             # A stranger's program may not touch arena's own strategy, which has started it.
             reachable.discard(self._tree.root)
 
-        if target <= 0:
+        if target <= 0:  # it names a group of processes
             self._require_reachable_group(caller, target, reachable)
             return True
         if target in reachable:
@@ -128,9 +141,10 @@ class ReferredCalls:
         raise PermissionError
 
     def _require_reachable_group(self, caller: int, target: int, reachable: set[int]) -> None:
-        """Raise an `OSError` unless a process group has members, and all of them are reachable.
+        """Raise an `OSError` unless a process group has members, all of which the entry may touch.
 
-        As for kill, a `target` of 0 is the caller's own group, and -N is group N.
+        `reachable` has the pids that the thread `caller` may signal or adjust. As for kill, a
+        `target` of 0 is the caller's own group, -1 is every process, and -N is group N.
         """
         group = os.getpgid(caller) if target == 0 else -target
         # A group holds processes of one session only, and the entry has a session of its own. So a
@@ -145,12 +159,12 @@ class ReferredCalls:
 
 
 def _change_file_for_caller(call: _Call, own_folder: Path) -> None:
-    """Carry out an entry's chmod or utimensat, or raise `PermissionError` for another's file.
+    """Carry out an entry's chmod or utimensat; raise `PermissionError` outside its `own_folder`.
 
     The warden makes the change itself, on the very file that it has checked. If it let the call go
     ahead instead, the entry could swap the path or a link between the check and the change.
     """
-    positions = FILE_CHANGING_CALLS[call.name]
+    positions = FILE_CHANGING_CALLS[call.name]  # which argument is the path, the mode and so on
     descriptor = os.open(_path_in_call(call, positions), os.O_PATH)
     try:
         pinned_file = Path(f"/proc/self/fd/{descriptor}")
@@ -174,8 +188,9 @@ def _change_file_for_caller(call: _Call, own_folder: Path) -> None:
 def _path_in_call(call: _Call, positions: _ArgumentPositions) -> Path:
     """A path by which the warden can open the file that an entry's system call names.
 
-    The call may give a descriptor, a path, or a path from a folder's descriptor. /proc leads to the
-    caller's descriptors and its working folder.
+    The call may give a descriptor, a path, or a path from a folder's descriptor, and `positions`
+    says which of its arguments those are. /proc leads to the caller's descriptors and its working
+    folder.
     """
     descriptor = _AT_FDCWD
     if positions.descriptor is not None:
@@ -186,7 +201,7 @@ def _path_in_call(call: _Call, positions: _ArgumentPositions) -> Path:
     else:
         start = Path(f"/proc/{call.caller}/fd/{descriptor}")
 
-    if positions.path is None or call.arguments[positions.path] == 0:
+    if positions.path is None or call.arguments[positions.path] == 0:  # no path, or a null one
         return start
     memory = _read_memory(call.caller, call.arguments[positions.path], _LONGEST_PATH)
     name, _, _ = memory.partition(b"\0")
@@ -194,6 +209,9 @@ def _path_in_call(call: _Call, positions: _ArgumentPositions) -> Path:
 
 
 def _read_memory(pid: int, address: int, size: int) -> bytes:
-    """`size` bytes of a process's memory. Zeros stand in for any past the end of a mapping."""
+    """Read `size` bytes of another process's memory, where a system call's argument points.
+
+    Zeros stand in for any bytes past the end of a mapping.
+    """
     with open(f"/proc/{pid}/mem", "rb", buffering=0) as memory:
         return os.pread(memory.fileno(), size, address).ljust(size, b"\0")

@@ -15,8 +15,11 @@ _REFUSAL_CODES = (errno.EACCES, errno.EPERM, errno.ENOSYS)
 
 
 def is_refusal(error: BaseException) -> bool:
-    """Whether this process is confined, and confinement caused the error or one behind it."""
-    if paths.copies_folder is None:
+    """Whether this process is confined, and confinement caused the error or one of its causes.
+
+    The entry's author is then told what the sandbox withholds, as the error may be no bug.
+    """
+    if paths.copies_folder is None:  # only a confined process has copies of its files
         return False
     return any(_is_due_to_confinement(link) for link in _chain_of_causes(error))
 
@@ -41,17 +44,17 @@ def _chain_of_causes(error: BaseException) -> Iterator[BaseException]:
 
 
 def _is_due_to_confinement(error: BaseException) -> bool:
-    """Whether one exception, taken alone, shows that the entry needed something withheld."""
+    """Whether one exception, without its causes, shows that the sandbox withheld something."""
     match error:
         case socket.gaierror():  # no name can be looked up without a network
             return True
         case FileNotFoundError(filename=str() | bytes() | os.PathLike() as name):
             return _is_withheld_file(os.fsdecode(name))
-        case OSError():
+        case OSError():  # Landlock or the filter of system calls may have refused
             return error.errno in _REFUSAL_CODES
         case ModuleNotFoundError(name=str(name)):
             return _is_withheld_module(name)
-        case KeyError():
+        case KeyError():  # the entry does not get the user's environment variables
             return _is_missing_variable(error)
         case _:
             return False
@@ -60,7 +63,8 @@ def _is_due_to_confinement(error: BaseException) -> bool:
 def _is_withheld_file(name: str) -> bool:
     """Whether a file that the entry could not find might have been found, were it not confined.
 
-    Landlock lets a process learn whether a path outside its sandbox exists.
+    `name` is the path as the entry gave it. It is looked for where its original would be, and from
+    the user's working folder: Landlock lets a process learn whether any path exists.
     """
     path = os.path.abspath(name)
     home = os.path.expanduser("~")
@@ -70,7 +74,10 @@ def _is_withheld_file(name: str) -> bool:
 
 
 def _is_withheld_module(name: str) -> bool:
-    """Whether a module that the entry could not import exists, but was left out of its copy."""
+    """Whether a module that the entry could not import exists, but was left out of its copy.
+
+    The entry's `sys.path` names copies of folders, so the module is looked for in their originals.
+    """
     for folder in sys.path:
         stem = os.path.join(paths.original_of(folder), *name.split("."))
         if os.path.isfile(f"{stem}.py") or os.path.isdir(stem):

@@ -52,7 +52,11 @@ _HARDWARE_FACTS = ("/sys/devices/system/cpu", "/proc/cpuinfo", "/proc/meminfo")
 
 @cache
 def readable_paths() -> tuple[str, ...]:
-    """The files and folders that every entry may read, with all below them, as real paths."""
+    """The real paths that every confined entry may read, each with all that lies below it.
+
+    They hold what programs need in order to run: the system's programs, libraries and a few
+    settings, this Python and its packages, arena's own files, and other languages' runtimes.
+    """
     paths: list[str | Path] = [_NIX_PACKAGES, *_HARDWARE_FACTS]
     for prefix in (*_SYSTEM_PREFIXES, sys.prefix, sys.base_prefix):
         paths += [Path(prefix, part) for part in _PARTS_OF_A_PREFIX]
@@ -92,7 +96,8 @@ def _installation_of(runtime: str) -> Path | None:
     if folder.name == "bin":
         folder = folder.parent
 
-    # A home folder does not count, even if its user happens to be called ruby or julia.
+    # The name may be a level or two up, as in node/v22. A home folder does not count, even if its
+    # user happens to be called ruby or julia.
     last_names = set(folder.parts[-3:]) - set(Path.home().parts)
     # For node, this matches "node", ".node", "nodejs" and "node-v22", but not "nodes".
     runtimes_name = re.compile(rf"\.?{runtime}(js)?(?![a-z])")

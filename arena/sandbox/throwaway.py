@@ -19,7 +19,11 @@ class ThrowawayFolder:
     """An entry's folder: `files` has the copies of its own files, and `home` its temporary ones."""
 
     def __init__(self, parent: Path, sandbox: Sandbox) -> None:
-        """Make the folder inside `parent`, and have this process use the copies from now on."""
+        """Make the one folder that an entry may write in, inside `parent`.
+
+        It gets an empty home folder, and copies of the files that `sandbox` lists. From now on,
+        this process looks for the entry's files among those copies.
+        """
         self.path = parent.resolve() / "own"
         self.home = self.path / "home"
         self.home.mkdir(parents=True)
@@ -32,7 +36,10 @@ class ThrowawayFolder:
                 _make_copy(original, file)
 
     def size(self) -> int:
-        """The bytes in the folder. It raises `OSError` if a subfolder cannot be looked into."""
+        """The bytes in the entry's folder and all below it, which count towards its limit on disk.
+
+        Even an empty file counts as a small one. Raises `OSError` if a subfolder cannot be listed.
+        """
         total = 0
         pending = [str(self.path)]
         while pending:
@@ -57,7 +64,10 @@ def remove_folder(path: Path) -> None:
 
 
 def _make_copy(original: Path, file: OwnFile) -> None:
-    """Make the entry's copy of one file, folder or link."""
+    """Make a confined entry's copy of the file, folder or link at `original`.
+
+    `file` says which of those it is, and has the contents if they were read beforehand.
+    """
     copy = copy_of(original)
     copy.parent.mkdir(parents=True, exist_ok=True)
 
@@ -69,4 +79,5 @@ def _make_copy(original: Path, file: OwnFile) -> None:
         data = original.read_bytes() if file.data is None else file.data
         copy.write_bytes(data)
         copy.chmod(0o755 if file.is_executable else 0o644)
+        # A fixed time, so that an entry cannot play differently in another checkout.
         os.utime(copy, (_TIME_OF_COPIES, _TIME_OF_COPIES))

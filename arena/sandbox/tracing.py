@@ -58,6 +58,11 @@ class ProcessTree:
     """
 
     def __init__(self, root: int) -> None:
+        """Start to trace the process with pid `root`, and every process and thread that it makes.
+
+        That is how a warden knows which processes are its entry's. They all die when the warden
+        does.
+        """
         options = _TRACE_DESCENDANTS | _KILL_WHEN_TRACER_EXITS
         raise_on_failure(_ptrace(_PTRACE_SEIZE, root, 0, options))
 
@@ -71,33 +76,47 @@ class ProcessTree:
         self._early_statuses: dict[int, int] = {}
 
     def events(self) -> Iterator[TraceEvent]:
-        """Let every stopped process go on, and yield each start and end since the last call."""
+        """Let stopped processes go on, and yield each start and end since the last call.
+
+        A traced process or thread stops whenever it forks or gets a signal, and waits for this. The
+        call itself does not block.
+        """
         with suppress(ChildProcessError):  # no process is left
             while True:
                 pid, status = os.waitpid(-1, os.WNOHANG | _WAIT_FOR_THREADS_TOO)
-                if pid == 0:
+                if pid == 0:  # no more have anything to report
                     return
                 yield from self._handle_status(pid, status)
 
     def freeze(self) -> None:
-        """Stop every process and thread. None runs again before the next call of `events`."""
+        """Stop all the traced processes and threads, so that an idle entry cannot go on working.
+
+        None runs again before the next call of `events`.
+        """
         for pid in self.processes | self.threads:
             _ptrace(_PTRACE_INTERRUPT, pid, 0, 0)
 
     def zombies(self) -> set[int]:
-        """The processes that have ended, but keep their pids until their parents reap them."""
+        """The processes that have ended, but keep their pids until their parents reap them.
+
+        Any that have been reaped since the last call, and so have left /proc, are forgotten.
+        """
         self.possible_zombies = {
             pid for pid in self.possible_zombies if os.access(f"/proc/{pid}", os.F_OK)
         }
         return self.possible_zombies
 
     def _handle_status(self, pid: int, status: int) -> Iterator[TraceEvent]:
-        """Act on what `waitpid` has said of one process or thread, and yield any start or end."""
-        event = status >> 16
+        """Act on a traced process's or thread's `waitpid` status, and yield any start or end.
+
+        If ptrace has stopped it, it is let go on as it would have without being traced.
+        """
+        event = status >> 16  # the ptrace event that stopped it, or 0
         stop_signal = os.WSTOPSIG(status)
 
         if pid not in self.processes and pid not in self.threads:
-            # It stays stopped until its parent tells of it, and for ever if the parent was killed.
+            # A new child has reported before its parent's fork did. It stays stopped until that
+            # report comes, and for ever if the parent was killed.
             self._early_statuses[pid] = status
         elif not os.WIFSTOPPED(status):
             self._forget(pid)
@@ -112,14 +131,20 @@ class ProcessTree:
             _ptrace(_PTRACE_CONT, pid, 0, stop_signal)  # deliver the signal that it was sent
 
     def _forget(self, pid: int) -> None:
-        """Note that a process or a thread has ended."""
+        """Stop counting a process or a thread that has ended.
+
+        A process may keep its pid until its parent reaps it, so it is noted as a possible zombie.
+        """
         if pid in self.processes:
             self.possible_zombies.add(pid)
         self.processes.discard(pid)
         self.threads.discard(pid)
 
     def _add_child_of(self, parent: int, *, is_thread: bool) -> Iterator[TraceEvent]:
-        """Record the process or thread that `parent` has just made, yield it, and let both run."""
+        """Record the process or thread that `parent` has just made, yield it, and let both run.
+
+        `parent` is the pid of a traced process that ptrace has stopped in its fork or clone.
+        """
         child_pid = ctypes.c_ulong()
         if _ptrace(_PTRACE_GETEVENTMSG, parent, 0, ctypes.addressof(child_pid)) != 0:
             return  # the parent has been killed since
@@ -132,5 +157,6 @@ class ProcessTree:
         yield TraceeStarted(child)  # before either of them runs, so that a limit holds exactly
 
         _ptrace(_PTRACE_CONT, parent, 0, 0)
+        # The child may have reported its first stop already, and been left waiting until now.
         if child in self._early_statuses:
             yield from self._handle_status(child, self._early_statuses.pop(child))

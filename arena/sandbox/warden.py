@@ -44,7 +44,10 @@ _PIPE_CAPACITY = 64 * 1024
 
 
 def prepare() -> None:
-    """Fill caches and finish lazy imports in the fork server, so that wardens inherit them."""
+    """Fill caches and finish lazy imports in the fork server, so that wardens inherit them.
+
+    Each call is made only for that effect, so its arguments are dummies and its result is dropped.
+    """
     readable_paths()
     call_filter.compiled_filter()
     file_rules.rules_for(Path(), ())
@@ -54,9 +57,10 @@ def prepare() -> None:
 def enter(parent: str, sandbox: Sandbox, link: socket.socket, orders: socket.socket) -> None:
     """Fork a confined child, and stay behind as its warden. The call returns only in the child.
 
-    The entry's throwaway folder is made in the folder `parent`. The child keeps `link`, the
-    worker's channel to the referee. The warden keeps `orders`. If either process fails to set
-    itself up, it sends the fault on `orders` and exits.
+    `sandbox` says what the entry is given, and its throwaway folder is made in the folder `parent`.
+    The child keeps `link`, the worker's channel to the referee. The warden keeps `orders`, on which
+    the main process asks it to check or freeze the entry. If either process fails to set itself up,
+    it sends the fault on `orders` and exits.
     """
     try:
         folder = ThrowawayFolder(Path(parent), sandbox)
@@ -85,7 +89,10 @@ def enter(parent: str, sandbox: Sandbox, link: socket.socket, orders: socket.soc
 
 
 def _move_into(folder: ThrowawayFolder, sandbox: Sandbox) -> None:
-    """In the warden's child: leave the user's session and folders for the entry's own."""
+    """In the warden's child: leave the user's session and folders for the entry's own.
+
+    `folder` has the entry's home and the copies of its files, among them its working folder.
+    """
     # In a session of its own, the entry has neither the user's terminal nor their process groups.
     os.setsid()
     os.chdir(copy_of(sandbox.working_folder))
@@ -97,6 +104,7 @@ def _move_into(folder: ThrowawayFolder, sandbox: Sandbox) -> None:
     os.environ["TMPDIR"] = str(folder.home)
     os.environ[CONFINED_VARIABLE] = "1"
     os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
+    # Each Python then runs sitecustomize.py, which makes multiprocessing work in a sandbox.
     os.environ["PYTHONPATH"] = str(Path(sitecustomize.__file__).parent)
 
 
@@ -105,7 +113,8 @@ def _set_resource_limits() -> None:
     with suppress(OSError):  # if the machine runs short of memory, the entry is the first to go
         Path("/proc/self/oom_score_adj").write_text("1000")
 
-    largest_file = (DISK_LIMIT_MB + 1) * MEGABYTE  # just past the limit that the warden reports
+    # No core dumps, and no file much past the limit on disk, which the warden is to report.
+    largest_file = (DISK_LIMIT_MB + 1) * MEGABYTE
     for kind, limit in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_FSIZE, largest_file)):
         with suppress(ValueError):  # the user's own limit is lower
             resource.setrlimit(kind, (limit, limit))
@@ -114,25 +123,33 @@ def _set_resource_limits() -> None:
 def _restrict_and_wait_for_warden(
     sandbox: Sandbox, rules: file_rules.RightsByPath, to_warden: socket.socket
 ) -> None:
-    """In the warden's child: give up system calls and files for good, and wait to be traced."""
+    """In the warden's child: give up system calls and files for good, and wait to be traced.
+
+    `rules` are the entry's rights over paths. On `to_warden`, the child sends the descriptor from
+    which the warden reads the system calls that it must decide, and gets a byte back once it is
+    traced.
+    """
     listener = call_filter.install_filter()
     if sandbox.has_built_in_strategy:
         # This process runs arena's own strategy. Only the programs that it starts are a stranger's.
         file_rules.restrict({**rules, **file_rules.EXTRA_FOR_BUILT_IN})
         file_rules.restrict_each_child(rules)
     else:
-        file_rules.restrict({**rules, **file_rules.EXTRA_FOR_PLUGIN})
+        file_rules.restrict({**rules, **file_rules.EXTRA_FOR_PLUGIN})  # adds only /proc/self
 
-    socket.send_fds(to_warden, [b"!"], [listener])
+    socket.send_fds(to_warden, [b"!"], [listener])  # a descriptor needs some byte to go with it
     os.close(listener)  # or the entry could approve its own system calls
 
     is_traced = bool(to_warden.recv(1))
-    if not is_traced:
+    if not is_traced:  # the warden has gone, and the entry must not run unwatched
         os._exit(1)
 
 
 def _receive_listener(to_child: socket.socket) -> int:
-    """Wait for the descriptor on which the child's referred system calls arrive, or exit."""
+    """In the warden: receive and return the listener of the child's seccomp filter, or exit.
+
+    That is the descriptor on which the system calls arrive that the warden must decide.
+    """
     _, descriptors, _, _ = socket.recv_fds(to_child, bufsize=1, maxfds=1)
     if not descriptors:
         os._exit(1)  # the child could not confine itself, and has reported why
@@ -140,14 +157,20 @@ def _receive_listener(to_child: socket.socket) -> int:
 
 
 def _exit_with_fault(orders: socket.socket, fault: Fault) -> NoReturn:
-    """Report a fault to the main process and exit. The entry, being traced, dies at once too."""
+    """Send a fault to the main process on the socket `orders`, and exit at once.
+
+    When a warden exits, the entry that it traces dies too.
+    """
     with suppress(OSError):
         orders.send(encode_fault(fault))
     os._exit(1)
 
 
 def _pipe_for_child_signals() -> int:
-    """A descriptor that becomes readable whenever a traced process stops or ends."""
+    """A descriptor that becomes readable whenever a traced process stops or ends.
+
+    It lets the warden wait for SIGCHLD in the same `poll` as for its sockets.
+    """
     read_end, write_end = os.pipe2(os.O_NONBLOCK)
     signal.signal(signal.SIGCHLD, lambda *_: None)  # Python writes only for a signal with a handler
     signal.set_wakeup_fd(write_end, warn_on_full_buffer=False)
@@ -155,7 +178,7 @@ def _pipe_for_child_signals() -> int:
 
 
 class _Warden:
-    """The loop that watches one confined entry. Making a warden starts the tracing of `child`."""
+    """The loop that watches one confined entry."""
 
     def __init__(
         self,
@@ -165,6 +188,12 @@ class _Warden:
         sandbox: Sandbox,
         orders: socket.socket,
     ) -> None:
+        """Trace `child`, the pid of a confined entry's first process, so as to watch it.
+
+        The system calls that the warden must decide arrive on the descriptor `listener`, and the
+        main process's orders on `orders`. `folder` is where the entry may write, and `sandbox` has
+        its limit on memory.
+        """
         self._tree = ProcessTree(child)
         self._calls = ReferredCalls(
             listener, self._tree, folder.path, root_is_arenas=sandbox.has_built_in_strategy
@@ -178,14 +207,16 @@ class _Warden:
             self._poll.register(descriptor, select.POLLIN)
 
     def serve(self) -> NoReturn:
-        """Watch the entry until it ends or passes a limit, or the main process goes. Then exit."""
+        """Watch the entry until it ends or passes a limit, or the main process goes. Then exit.
+
+        Meanwhile, decide the system calls that its filter refers here, and obey the main process.
+        """
         while True:
             ready = dict(self._poll.poll(1000 * CHECK_INTERVAL_SECONDS))
 
             if self._child_signals in ready:
-                os.read(
-                    self._child_signals, _PIPE_CAPACITY
-                )  # its bytes served only to end the wait
+                # A traced process has stopped or ended. The pipe's bytes only ended the wait.
+                os.read(self._child_signals, _PIPE_CAPACITY)
             # The listener also reports a hang-up, once the entry has gone. No call is waiting then.
             if ready.get(self._calls.listener, 0) & select.POLLIN:
                 self._calls.answer_next()
@@ -201,13 +232,17 @@ class _Warden:
         for event in self._tree.events():
             if isinstance(event, TraceeStarted):
                 self._exit_if_fault(self._limits.check_processes())
-            elif event.pid == self._tree.root:
+            elif event.pid == self._tree.root:  # any other event is an end
                 self._exit_as_child_did(event.exit_code)
             # An entry that forks without pause would otherwise never be measured.
             self._exit_if_fault(self._limits.check_usage_if_due())
 
     def _obey_order(self) -> None:
-        """Read one order from the main process and carry it out, as protocol.py lays down."""
+        """Read one order from the main process, check the entry's limits, and answer.
+
+        The order LOOK asks only for that check, and YES says that it passed. REST also freezes the
+        entry between tasks, and the answer says whether it is small enough to keep.
+        """
         order = self._orders.recv(1)
         if not order:  # the main process has gone
             os._exit(0)
@@ -221,20 +256,24 @@ class _Warden:
             self._answer(YES)
 
     def _answer(self, verdict: Verdict) -> None:
+        """Send the main process the warden's YES or NO to its last order."""
         self._orders.send(verdict)
 
     def _exit_if_fault(self, fault: Fault | None) -> None:
-        """If a check has found a passed limit, report its fault and end the entry."""
+        """If a check has found a passed limit, report its fault and exit, which ends the entry."""
         if fault is not None:
             _exit_with_fault(self._orders, fault)
 
     def _exit_as_child_did(self, exit_code: int) -> NoReturn:
-        """Exit with the child's code, or die by its signal, since the pool sees only the warden."""
+        """Exit with the child's code, or die by its signal, since the pool sees only the warden.
+
+        The child is the entry's first process. An `exit_code` of -N means that signal N killed it.
+        """
         self._exit_if_fault(self._limits.check_usage())  # a passed limit is the better explanation
 
         if exit_code < 0:
             fatal_signal = -exit_code
-            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # the warden is to dump no core
             with suppress(OSError):  # SIGKILL has no handler to reset
                 signal.signal(fatal_signal, signal.SIG_DFL)
             os.kill(os.getpid(), fatal_signal)

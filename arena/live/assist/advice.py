@@ -37,7 +37,8 @@ class Advice(TypedDict):
 def advice_for(turn: Turn, entrant_guess: str, last_played: Mapping[str, str]) -> Advice:
     """Pick the guesses and the answers to show to a person at this turn.
 
-    `last_played` has the last date on which each earlier answer came up.
+    `entrant_guess` is the strategy's own choice, which heads the suggestions. `last_played` has the
+    last date on which each word was the answer. The dates are only shown, and change no chance.
     """
     return Advice(
         suggestions=_suggestions(turn, entrant_guess),
@@ -46,7 +47,11 @@ def advice_for(turn: Turn, entrant_guess: str, last_played: Mapping[str, str]) -
 
 
 def likeliest_answers(turn: Turn, last_played: Mapping[str, str]) -> list[LikelyAnswer]:
-    """List every word that may be the secret at this turn, the likeliest first."""
+    """List every word that may be the secret at this turn, the likeliest first.
+
+    `last_played` has the last date on which each word was the answer. That date is only shown
+    beside the word, and does not change its chance.
+    """
     chances = forecast(turn)
     words = sorted(chances, key=lambda word: -chances[word])
     return [
@@ -56,19 +61,28 @@ def likeliest_answers(turn: Turn, last_played: Mapping[str, str]) -> list[Likely
 
 
 def _suggestions(turn: Turn, entrant_guess: str) -> list[Choice]:
-    """Return the entrant's guess, however good it is, and then the best few other guesses."""
-    chances = forecast(turn)
+    """List the guesses to suggest: the entrant's, good or bad, then the best few others.
+
+    Each is rated by the guesses to expect after it (`mean`), and by its `price`, which adds a
+    penalty for the risk of losing. The others are picked by price, and shown in order of mean.
+    """
+    chances = forecast(turn)  # each word's chance of being the secret
     good_choices = {choice.guess: choice for choice in advise(turn, chances, _GUESSES_CONSIDERED)}
 
     entrant_choice = good_choices.pop(entrant_guess, None)
-    if entrant_choice is None:
+    if entrant_choice is None:  # it is not among the good ones, so it is rated by itself
         [entrant_choice] = advise(turn.only([entrant_guess]), chances)
 
     def price_for_a_person(choice: Choice) -> float:
+        """Rank a guess, lowest first: by its expected cost, plus a little if it is unlisted.
+
+        So a listed answer is suggested rather than an unlisted word that is barely better.
+        """
         if choice.guess in turn.rules.answers:
             return choice.price
         return choice.price + _UNLISTED_PENALTY
 
+    # A guess with no chance of winning at once must be nearly as good as the entrant's.
     alternatives = [
         choice
         for choice in good_choices.values()

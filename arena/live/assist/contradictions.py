@@ -13,8 +13,9 @@ _GuessAndFeedback: TypeAlias = tuple[str, str]
 def explain_contradiction(rules: Rules, history: History) -> str | None:
     """Say why no allowed word fits a history, in terms of its last row; None if some word does.
 
-    The simplest explanation wins: the last row alone, then a clash over one letter with an earlier
-    row, then a pair of rows that no word fits, and only then all the rows together.
+    This is for a person who may have mistyped the colours. The simplest explanation wins: the last
+    row alone, then a clash over one letter with an earlier row, then a pair of rows that no word
+    fits, and only then all the rows together.
     """
     if _some_word_fits(rules, history):
         return None
@@ -44,7 +45,8 @@ def _some_word_fits(rules: Rules, history: History) -> bool:
 def _describe_clash(row: _GuessAndFeedback, other_row: _GuessAndFeedback) -> str | None:
     """Describe something that `row` reveals about the secret and `other_row` rules out, if any.
 
-    For example: 'letter 1 cannot be both "c" and "m"'.
+    Each row is a guess and its feedback, as a person typed them. The text is for that person, such
+    as: 'letter 1 cannot be both "c" and "m"'.
     """
     other_guess, other_feedback = other_row
     # What hard mode demands after a row is just what that row's greens and yellows reveal.
@@ -59,11 +61,13 @@ def _describe_clash(row: _GuessAndFeedback, other_row: _GuessAndFeedback) -> str
         place = demand.place
 
         if place is None:  # the secret has at least so many copies of the letter
+            # The other guess should then have had that many coloured, or all that it has.
             copies_expected = min(demand.copies, other_guess.count(letter))
             if copies_coloured_in_other.get(letter, 0) < copies_expected:
                 return f'they disagree on how many "{letter}" the word has'
             continue
 
+        # The letter is green at this place in `row`.
         other_letter = other_guess[place]
         is_green_in_other = other_feedback[place] == GREEN
         if is_green_in_other and other_letter != letter:

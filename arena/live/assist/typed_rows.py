@@ -27,10 +27,10 @@ class TypedRow(NamedTuple):
 
 
 def read_row(line: str, suggested_guess: str, turn: Turn) -> TypedRow:
-    """Read a line that has colours ("gybbg"), a word ("crane"), or both ("crane gybbg").
+    """Read what a person typed for a move: colours ("gybbg"), a word ("crane"), or both.
 
-    Colours alone are for the suggested guess. Raises `InputError` for any other line, and for a
-    word alone that may not be played.
+    Colours alone are for `suggested_guess`. A word alone gives a row whose feedback is None. Raises
+    `InputError` for any other line, and for a word alone that may not be played at this `turn`.
     """
     rules = turn.rules
     if feedback := read_feedback(line, rules.length):

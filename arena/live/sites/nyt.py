@@ -108,19 +108,23 @@ class NewYorkTimes(arena.Site):
     field = "body"
 
     def look(self) -> arena.Sight:
+        """Read the Times's board now: its tiles, whether any is turning, and any pop-up message."""
         return arena.Sight(**self.page.evaluate(_READ_BOARD, COLOUR_OF_STATE))
 
     def clear(self) -> bool:
-        """Take a step past a notice, a dialog or the landing page. Return False if none shows."""
+        """Take a step past a notice, a dialog or the landing page. Return False if none shows.
+
+        Those are what may cover the Times's board. arena calls this until it returns False.
+        """
         if not self.shows(_ANY_OVERLAY) and self.shows(_FIRST_ROW):
             return False
 
-        super().clear()
-        if self.shows(_OTHER_DIALOG):
+        super().clear()  # rejects cookies, or leaves the advertisement
+        if self.shows(_OTHER_DIALOG):  # such as the help or the settings
             was_closed = self.click(f'{_OTHER_DIALOG} button[aria-label="Close"]')
             if not was_closed:
                 press_escape_on(self.page, _OTHER_DIALOG)
-        elif not self.shows(_FIRST_ROW):
+        elif not self.shows(_FIRST_ROW):  # no board yet, so this may be the landing page
             self.click(_LANDING_BUTTON)
         return True
 
@@ -139,17 +143,19 @@ class NewYorkTimes(arena.Site):
         return switch.get_attribute("aria-checked") == "true"
 
     def date(self) -> datetime.date:
-        """Return the date in the address of a puzzle from the archive, or else today's."""
+        """Return the puzzle's date: the one in an archive page's address, or else today's."""
         address, _, _query = self.page.url.partition("?")
         if match := _ARCHIVE_DATE.search(address):
-            with suppress(ValueError):
+            with suppress(ValueError):  # the digits may be no real date
                 return datetime.date.fromisoformat(match[1])
         return today_in_browser(self.page)
 
     def title(self) -> str:
+        """Return the start of the Times's share text, such as "Wordle 1,024"."""
         return f"Wordle {puzzle_number(self.date()):,}"
 
 
 @arena.hookimpl
 def arena_sites() -> dict[str, type[arena.Site]]:
+    """The plugin hook: offer arena this site, under the name that `--site` takes."""
     return {"nyt": NewYorkTimes}

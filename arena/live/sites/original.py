@@ -55,6 +55,7 @@ class Original(arena.Site):
     field = "body"
 
     def look(self) -> arena.Sight:
+        """Read the original game's board: its tiles, whether any is moving, and any pop-up text."""
         rows = self.page.locator("game-app #board game-row")
         board = rows.evaluate_all(_READ_TILES, COLOUR_OF_STATE)
         message = self.page.locator("#game-toaster game-toast").evaluate_all(_READ_TOASTS)
@@ -64,7 +65,7 @@ class Original(arena.Site):
         """Open the settings, switch hard mode on if asked to, and return whether it is on."""
         if self.shows(_SETTINGS_BUTTON):
             self.click(_SETTINGS_BUTTON)
-        elif not self.shows(_HARD_MODE_SWITCH):
+        elif not self.shows(_HARD_MODE_SWITCH):  # the settings are not open, and cannot be opened
             return False
 
         switch = self.page.locator(_HARD_MODE_SWITCH)
@@ -73,12 +74,15 @@ class Original(arena.Site):
         return switch.get_attribute("checked") is not None
 
     def date(self) -> datetime.date:
+        """Return the puzzle's date, which on this site is always the browser's today."""
         return today_in_browser(self.page)
 
     def title(self) -> str:
+        """Return the start of the original game's share text, such as "Wordle 364"."""
         return f"Wordle {puzzle_number(self.date())}"
 
 
 @arena.hookimpl
 def arena_sites() -> dict[str, type[arena.Site]]:
+    """The plugin hook: offer arena this site, under the name that `--site` takes."""
     return {"original": Original}

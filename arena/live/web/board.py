@@ -46,7 +46,10 @@ class BoardReader:
     """
 
     def __init__(self, tab: Tab, site: Site, list_letters: Mapping[str, str]) -> None:
-        """`list_letters` has the word list's letter for each character that a tile may show."""
+        """Make a reader of the board on `tab`, which it sees through the plugin `site`.
+
+        `list_letters` has the word list's letter for each character that a tile may show.
+        """
         self.tab = tab
         self.site = site
         self.field = type(site).field
@@ -56,7 +59,8 @@ class BoardReader:
     def wait_for_site(self) -> None:
         """Wait for the site's markup, as after a load, and remember the document that has it.
 
-        Once that document is gone, reading the board raises `PageReloaded`.
+        Once that document is gone, reading the board raises `PageReloaded`. If the markup does not
+        come in half the timeout, this returns anyway, and the later wait for the board reports it.
         """
         for _ in self.tab.poll_for(self.tab.timeout / 2):
             with suppress_navigation_errors():
@@ -65,7 +69,7 @@ class BoardReader:
                     return
 
     def wait_until_ready(self) -> BoardState:
-        """Return the board once it is there, uncovered and at rest, with the keys aimed at it.
+        """Return the board once it is there, uncovered, at rest, and ready to be typed into.
 
         Known dialogs are dismissed on the way. Raises `SiteError` if the timeout passes first.
         """
@@ -74,12 +78,13 @@ class BoardReader:
                 if not self._try_to_reach_board():
                     require_not_blocked(self.tab.page)
                     continue
-                # The board is read last, so that it is the one which the keys are aimed at.
+                # The board is read after it gets the focus, so that it is the one to be typed into.
                 board = self._read()
                 if board.height and not board.busy:
                     return board
 
-        if obstacle := self._aim_keys():
+        # The time is up. One more try tells what is in the way, for the message.
+        if obstacle := self._focus_game():
             raise SiteError(
                 f'The board is covered by "{shorten(obstacle, _MAX_QUOTED_CHARACTERS)}", which '
                 "arena knows no way past. It is yours to answer, in a visible window."
@@ -108,6 +113,7 @@ class BoardReader:
         site's error screen.
         """
         site = self.site
+        # `failure` and `terms` are the plugin's selectors for that screen and the accept button.
         if site.failure and site.shows(site.failure):
             raise SiteError("The site shows its error screen. Try again later.")
 
@@ -121,25 +127,30 @@ class BoardReader:
         return site.clear()
 
     def _try_to_reach_board(self) -> bool:
-        """Dismiss one overlay or aim the keys, and return whether the board can now be used."""
+        """Dismiss one overlay, or else focus the game. Return whether the board can now be used."""
         if self.dismiss_overlay():
             return False
 
         board = self._read()
-        if not board.height:
+        if not board.height:  # the page shows no board yet
             return False
         if board.is_finished:  # it needs no keys, and the page may have hidden its text field
             return True
 
-        obstacle = self._aim_keys()
+        obstacle = self._focus_game()
         return not obstacle
 
-    def _aim_keys(self) -> str | None:
-        """Aim the next keys at the game. Return the text of whatever is in their way, if any."""
-        return controls.aim_at_game(self.tab.page, self.site.marker, self.field or "body")
+    def _focus_game(self) -> str | None:
+        """Focus the game, and have the guard pass arena's next key presses to it alone.
+
+        Return the text of whatever is in their way, such as a dialog, or None if nothing is.
+        """
+        game_selector = self.site.marker
+        typing_selector = self.field or "body"  # until a text field is known, type into the page
+        return controls.aim_at_game(self.tab.page, game_selector, typing_selector)
 
     def _read(self) -> BoardState:
-        """Read the board now. Raise `PageReloaded` if the page has reloaded under the game."""
+        """Read the board now. Raise `PageReloaded` if the page has reloaded in mid-game."""
         board = _board_from_sight(self.site.look(), self._list_letters)
         if self.tab.has_reloaded():
             raise PageReloaded
@@ -168,12 +179,13 @@ def _board_from_sight(sight: Sight, list_letters: Mapping[str, str]) -> BoardSta
     history = []
     typed = ""
     for word, feedback in zip(words, feedbacks, strict=True):
+        # The first row that is not fully coloured is the one being typed. No colour is "".
         if not feedback or len(feedback) < word_length:
             typed = word
             break
         history.append((word, feedback))
 
-    is_partly_coloured = any(feedbacks[len(history) :])
+    is_partly_coloured = any(feedbacks[len(history) :])  # its tiles are still turning over
     return BoardState(
         history=tuple(history),
         typed=typed,

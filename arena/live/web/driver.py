@@ -34,7 +34,11 @@ class PageDriver:
     def __init__(
         self, reader: BoardReader, game: LiveGame, word_length: int, show_row: ShowRow
     ) -> None:
-        """`word_length` is that of arena's word list, which the site's board must match."""
+        """Make a driver that plays guesses on `reader`'s page, and copies its board into `game`.
+
+        `word_length` is that of arena's word list, which the site's board must match. `show_row`
+        shows the user each played row, given its guess and its feedback.
+        """
         self._reader = reader
         self._tab = reader.tab
         self._game = game
@@ -46,7 +50,7 @@ class PageDriver:
         """The date of the page's puzzle, once it is read. It stays None if the site has none."""
 
     def load_game_from_page(self) -> None:
-        """Make the game what the page holds, at the start or after a reload.
+        """Copy the page's rows and mode into the live game, at the start or after a reload.
 
         If the page reloads meanwhile, this begins again, up to a limit for the whole game.
         """
@@ -60,7 +64,8 @@ class PageDriver:
     def submit_guess(self, guess: str, _turn: Turn) -> None:
         """Try to play a guess on the page, and record the new row or the rejection in the game.
 
-        If the page reloads, the game is read from it again, with or without this guess.
+        If the page reloads, the game is read from it again, with or without this guess. `_turn` is
+        unused: the loop passes it because `arena assist` needs it.
         """
         try:
             refusal = self._tab.run_step(enter_guess, self._reader, self._game, guess)
@@ -72,7 +77,10 @@ class PageDriver:
             self.show_new_rows()
 
     def show_new_rows(self) -> None:
-        """Show the user each row of the game that has not been shown yet."""
+        """Show the user each row of the game that has not been shown yet.
+
+        If a reload has lost rows that were shown, warn, and show the game again from its first row.
+        """
         history = self._game.history
         if not begins_with(history, self._rows_shown):
             log.warning("The site has lost the rows above. arena plays on from its board as it is.")
@@ -104,10 +112,13 @@ class PageDriver:
             )
 
         game.history = board.history
+        # arena's own limit on guesses cannot exceed the site's rows.
         game.max_guesses = min(game.max_guesses, board.height)
+        # After a reload in mid-game, the mode that was agreed before still holds.
         if is_first_load or not board.history:
             agree_on_mode(self._reader, game, board)
-        # This comes last, so that a reload in the settings still counts as the first load.
+        # A height marks the first load as done. It is set last, so that a reload while the
+        # settings are open does not skip agreeing on the mode.
         game.board_height = board.height
 
     def _wait_for_restored_rows(self) -> BoardState:
@@ -119,12 +130,16 @@ class PageDriver:
         self._reader.wait_until_ready()  # the time to settle begins only once there is a board
         for _ in self._tab.poll_for(_SETTLE_SECONDS):
             board = self._reader.wait_until_ready()
+            # A restored row that has no colours yet looks like typed letters.
             if not board.typed and len(board.history) >= len(self._game.history):
                 break
         return board
 
     def _read_date_and_title(self) -> None:
-        """Note the puzzle's date and title. Raise `SiteError` if a reload has changed the date."""
+        """Note the puzzle's date and title. Raise `SiteError` if a reload has changed the date.
+
+        The title begins the share text. The date is None on a site that has no daily puzzle.
+        """
         site = self._reader.site
         day = site.date()
         if not isinstance(day, datetime.date | None):
@@ -138,12 +153,16 @@ class PageDriver:
         self.puzzle_date = day
 
     def _record_refusal(self, guess: str, message: str) -> None:
-        """Learn from the site's refusal of a guess: its mode is stricter, or it lacks the word."""
+        """Learn from the site's refusal of a guess: its mode is stricter, or it lacks the word.
+
+        `message` is what the site said. The game then takes on the site's mode, or lists the word
+        as rejected so that it is not played again.
+        """
         game = self._game
         if site_mode := mode_revealed_by_refusal(game, guess, message):
             log.warning(f'The site is in {site_mode} mode ("{message}"), so arena obeys it.')
             game.mode = site_mode
-            game.is_mode_unofficial = False
+            game.is_mode_unofficial = False  # the site itself enforces this mode
         else:
             log.warning(f'The site rejected "{guess}": {message}')
             game.rejected.append(guess)

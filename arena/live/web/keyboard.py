@@ -28,7 +28,7 @@ def enter_guess(reader: BoardReader, game: LiveGame, guess: str) -> str | None:
         board = _fill_row(reader, guess, game.history)
         if board.message:  # an old one, which must not pass for the answer to this guess
             board = reader.wait_until(lambda board: not board.message, _REPLY_SECONDS)
-        if _record_new_rows(game, board):
+        if _record_new_rows(game, board):  # an earlier Enter worked, or a resumed game came late
             return None
 
         board = _press_enter(reader, board)
@@ -39,7 +39,7 @@ def enter_guess(reader: BoardReader, game: LiveGame, guess: str) -> str | None:
         # If a dialog has opened, the game may never have had the Enter, so it is tried again.
         if looks_rejected and not reader.dismiss_overlay():
             erased_board = _fill_row(reader, "", game.history)
-            if _record_new_rows(game, erased_board):
+            if _record_new_rows(game, erased_board):  # the site has taken the guess after all
                 return None
             return board.message
 
@@ -49,7 +49,8 @@ def enter_guess(reader: BoardReader, game: LiveGame, guess: str) -> str | None:
 def _fill_row(reader: BoardReader, word: str, history: History) -> BoardState:
     """Make the board's current row read `word`, whatever it holds and whichever keys get lost.
 
-    Return the board then, or as soon as its played rows are no longer those of `history`.
+    An empty `word` erases the row. `history` is the rows that arena knows to be played. Return the
+    board once the row is right, or as soon as its played rows are other than those.
     """
     tab = reader.tab
     started_at = time.monotonic()
@@ -65,14 +66,14 @@ def _fill_row(reader: BoardReader, word: str, history: History) -> BoardState:
             reader.field = controls.first_focused_field(tab.page)
 
         keys = _keys_to_change(board.typed, word)
-        if attempt > _QUICK_ATTEMPTS:
+        if attempt > _QUICK_ATTEMPTS:  # the page keeps losing keys, so press one at a time
             keys = keys[:1]
         for key in keys:
             controls.press(tab.page, key)
 
         keys_had_effect = reader.wait_for_change(board, _ECHO_SECONDS).typed != board.typed
         if keys_had_effect and not reader.field:
-            reader.field = "body"
+            reader.field = "body"  # typing into the page itself works, so look no further
 
     raise SiteError(f'The site did not take the letters of "{word}". Are they on its keyboard?')
 
@@ -90,7 +91,10 @@ def _keys_to_change(typed: str, word: str) -> list[str]:
 
 
 def _press_enter(reader: BoardReader, before: BoardState) -> BoardState:
-    """Press Enter, and return the board once it shows colours or a message, or fails to react."""
+    """Press Enter, and return the board once it shows colours or a message, or fails to react.
+
+    `before` is the board as it was with the guess typed, by which a reaction is noticed.
+    """
     controls.press(reader.tab.page, "Enter")
     board = reader.wait_for_change(before, _REPLY_SECONDS)
     if not board.busy:
@@ -98,6 +102,7 @@ def _press_enter(reader: BoardReader, before: BoardState) -> BoardState:
 
     # The colours are enough: the strategy can think while the last tile is still turning.
     def has_colours_or_is_at_rest(board: BoardState) -> bool:
+        """Whether the wait after Enter can end: a new row is coloured, or no tile is turning."""
         return board.history != before.history or not board.busy
 
     return reader.wait_until(has_colours_or_is_at_rest, reader.tab.timeout)
@@ -109,7 +114,7 @@ def _record_new_rows(game: LiveGame, board: BoardState) -> bool:
     They are arena's own, or those of a game that was slow to resume. Raises `PageReloaded` if the
     board no longer has the game's earlier rows.
     """
-    if not board.height or board.history == game.history:
+    if not board.height or board.history == game.history:  # with no height, no board is showing
         return False
     if not begins_with(board.history, game.history):
         raise PageReloaded

@@ -34,17 +34,19 @@ _REFUSAL_WORDING = {
 def agree_on_mode(reader: BoardReader, game: LiveGame, board: BoardState) -> None:
     """Switch the site to the game's mode if that is possible, and obey the site if it is stricter.
 
-    The site's settings are changed only on an empty board. If the site stays laxer than the game,
-    arena keeps to the game's mode all the same, and says so.
+    `board` is the site's board as just read. The settings are changed only if it is empty. If the
+    site stays laxer than the game, arena keeps to the game's mode all the same, and says so. A mode
+    is marked as unofficial if the site is not even in hard mode: the share text then has no star.
     """
     wanted_mode = game.mode
     game.is_mode_unofficial = False
 
+    # Asking for normal mode changes no setting, and only reads the site's mode.
     mode_to_switch_on = Mode.NORMAL if board.history else wanted_mode
-    site_mode = _raise_site_mode(reader, mode_to_switch_on)
+    site_mode = _tighten_site_mode(reader, mode_to_switch_on)
     reader.tab.run_step(reader.wait_until_ready)  # the settings may still be open
 
-    if board.is_finished:
+    if board.is_finished:  # nothing is left to play, so only the site's mode counts
         game.mode = site_mode
     elif site_mode.demands_more_than(wanted_mode):
         game.mode = site_mode
@@ -73,8 +75,8 @@ def mode_revealed_by_refusal(game: LiveGame, guess: str, message: str) -> Mode |
     return None
 
 
-def _raise_site_mode(reader: BoardReader, wanted_mode: Mode) -> Mode:
-    """Raise the site's mode as near to `wanted_mode` as it goes, and return the site's mode.
+def _tighten_site_mode(reader: BoardReader, wanted_mode: Mode) -> Mode:
+    """Switch on the site's settings for `wanted_mode` where possible, and return the site's mode.
 
     A mode is never switched off, so with `Mode.NORMAL` this only reads the settings.
     """
@@ -86,6 +88,7 @@ def _raise_site_mode(reader: BoardReader, wanted_mode: Mode) -> Mode:
     if not is_hard:
         return Mode.NORMAL
 
+    # A plugin has a strict setting only if it overrides the method.
     has_strict_setting = type(site).strict_mode is not Site.strict_mode
     if not has_strict_setting:  # trying again and again would be no use
         return Mode.HARD
@@ -98,8 +101,8 @@ def _raise_site_mode(reader: BoardReader, wanted_mode: Mode) -> Mode:
 def _use_setting(reader: BoardReader, setting: Callable[[bool], bool], switch_on: bool) -> bool:
     """Return whether one of a site's settings is on, after switching it on if asked to.
 
-    `setting` is the site's `hard_mode` or `strict_mode`. It is tried a few times, because a late
-    dialog can block a click, swallow it, or take the place of the settings.
+    `setting` is the site plugin's method `hard_mode` or `strict_mode`. It is tried a few times,
+    because a late dialog can block a click, swallow it, or take the place of the settings.
     """
     for _ in range(_SETTING_ATTEMPTS):
         reader.wait_until_ready()

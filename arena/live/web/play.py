@@ -48,6 +48,7 @@ def prepare_to_play(options: PlayOptions, rules: Rules) -> Sites:
     """
     url = options["url"]
     site_name = options["site"]
+    # --practice is None if it is left out, "" if it stands alone, and else the secret.
     is_practice = options["practice"] is not None
 
     if is_practice and (url or site_name):
@@ -85,6 +86,10 @@ def play_in_browser(
 
     Report the outcome inside the block, because a visible window may stay open for the user after
     it. An error during play is not raised: it is part of the outcome, and the rows are kept.
+
+    `sites` are those that the page may turn out to be; without `--url`, the first is opened.
+    `practice_seed` draws the secret if `--practice` names none. `ask_about_terms` returns whether
+    the user accepts a site's terms, and `show_row` shows them each row as it is played.
     """
     is_hidden = options["headless"] or not browser.has_display()
     first_site = next(iter(sites.values()))
@@ -92,7 +97,7 @@ def play_in_browser(
     secret = _practice_secret(session, options["practice"], practice_seed)
 
     with ExitStack() as stack:
-        if secret is not None:
+        if secret is not None:  # a practice game, on arena's own page
             entrant_name = session.contestant.__name__
             url = stack.enter_context(practice.serve_practice(session.rules, secret, entrant_name))
 
@@ -124,7 +129,10 @@ def play_in_browser(
 
 
 def _open_page(options: PlayOptions, is_hidden: bool) -> AbstractContextManager[Page]:
-    """Open a page in the browser that the options ask for. For practice it is kept offline."""
+    """Open a page in the browser that the options ask for, with no window if `is_hidden`.
+
+    For `--practice`, the browser can reach only loopback, where arena serves that page.
+    """
     program = Path(options["browser"]) if options["browser"] else None
     profile = Path(options["profile"]) if options["profile"] else None
     is_offline = options["practice"] is not None
@@ -132,10 +140,14 @@ def _open_page(options: PlayOptions, is_hidden: bool) -> AbstractContextManager[
 
 
 def _play_on_tab(session: LiveSession, tab: Tab, url: str, sites: Sites, show_row: ShowRow) -> None:
-    """Open the address in the tab, take up the game that is on its board, and play to the end."""
+    """Open the address in the tab, take up the game that is on its board, and play to the end.
+
+    `sites` are those that the page may turn out to be. `show_row` shows the user each played row.
+    """
     site_name, site = tab.run_step(open_site, tab, url, sites)
     session.game.site_name = site_name
 
+    # The alphabet's `typed` gives the word list's letter for each character on a tile.
     reader = BoardReader(tab, site, alphabet_of(session.rules).typed)
     driver = PageDriver(reader, session.game, session.rules.length, show_row)
     driver.load_game_from_page()
@@ -147,13 +159,19 @@ def _play_on_tab(session: LiveSession, tab: Tab, url: str, sites: Sites, show_ro
 
 
 def _can_be_finished_by_hand(game: LiveGame, tab: Tab) -> bool:
-    """Whether the tab has a board with an unfinished game, and still works for a person."""
+    """Whether the tab has a board with an unfinished game, and still works for a person.
+
+    If so, a visible window is left open after arena has stopped.
+    """
     return game.board_height is not None and not game.over and tab.is_responsive()
 
 
 def _with_screenshot(error: SiteError, tab: Tab | None) -> SiteError:
-    """Save a screenshot of the tab if that is possible, and add its path to the error's message."""
-    path = new_run_path().with_suffix(".png")
+    """Save a screenshot of the tab if that is possible, and add its path to the error's message.
+
+    `tab` is None if the browser never started. With no screenshot, the error is returned as it is.
+    """
+    path = new_run_path().with_suffix(".png")  # named like a saved result, and beside those
     if tab and tab.save_screenshot(path):
         return SiteError(f"{error}\nA screenshot is in {path}")
     return error
@@ -173,8 +191,9 @@ def _practice_secret(session: LiveSession, word: str | None, seed: int | None) -
 
 
 def _checked_practice_word(word: str, rules: Rules) -> str:
-    """Return the word of `--practice` as the list spells it, or raise `InputError`."""
+    """Return the secret that `--practice` names, as the list spells it, or raise `InputError`."""
     if len(word) == rules.length:
         return checked_secret(word, rules)
-    # In `arena play --practice entropy`, the entrant is taken for the option's word.
+    # A word of another length is probably an entrant, as in `arena play --practice entropy`. The
+    # last argument is the advice that ends the error's message.
     return checked_secret(word, rules, "Put ENTRANT before --practice.")

@@ -61,24 +61,34 @@ class PracticeSite(Site):
     field = "input"
 
     def look(self) -> Sight:
+        """Read the practice page's board now: its tiles, whether it is busy, and its message."""
         return Sight(**self.page.evaluate(_READ_BOARD))
 
     def hard_mode(self, switch_on: bool) -> bool:
-        """Whether the page is in hard mode. It is served in the game's mode, and has no switch."""
-        return self.shows("#mode")
+        """Whether the practice page is in hard mode.
+
+        `switch_on` is ignored: the page is served in the game's mode, and has no switch.
+        """
+        return self.shows("#mode")  # the label that names the mode, in hard and strict games only
 
     def strict_mode(self, switch_on: bool) -> bool:
+        """Whether the practice page's label says that it is in strict mode.
+
+        `switch_on` is ignored: the page is served in the game's mode, and has no switch.
+        """
         return self.shows("#mode.strict")
 
     def title(self) -> str:
+        """Return the start of a practice game's share text."""
         return "arena practice"
 
 
 @contextmanager
 def serve_practice(rules: Rules, secret: str, entrant_name: str) -> Iterator[str]:
-    """Serve a page on which the named entrant is to find `secret`, and yield its address.
+    """Serve arena's own Wordle page on loopback until the block ends, and yield its address.
 
-    With `?game=NAME` the page is a person's game instead, and each name has a secret drawn for it.
+    The game there has `secret`, and shows `entrant_name` as its player. With `?game=NAME` the page
+    is a person's game instead, and each name has a secret drawn for it.
     """
     with _PracticeServer(rules, secret, entrant_name) as server:
         thread = threading.Thread(
@@ -97,7 +107,8 @@ def linger_after_game(page: Page) -> None:
     If the person starts a game of their own meanwhile, wait until they close the window.
     """
     with suppress(PlaywrightError):  # the time is up, or the window was closed
-        page.evaluate(f"announceClosing({_READING_SECONDS})")
+        page.evaluate(f"announceClosing({_READING_SECONDS})")  # the page shows a countdown
+        # A person's own game has `?game=NAME` in its address.
         page.wait_for_url(
             lambda url: "game=" in url, wait_until="commit", timeout=1000 * _READING_SECONDS
         )
@@ -118,6 +129,11 @@ class _PracticeServer(ThreadingHTTPServer):
     """Holds the practice pages and each game's secret, on a free port of loopback."""
 
     def __init__(self, rules: Rules, secret: str, entrant_name: str) -> None:
+        """Make the server of the practice page, on a free port of loopback.
+
+        The entrant's game has `secret`, and its page shows `entrant_name`. A second page is for the
+        games that a person may play afterwards.
+        """
         self.rules = rules
         self.entrants_page = _render_page(rules, entrant_name)
         self.persons_page = _render_page(rules, entrant_name=None)
@@ -125,7 +141,10 @@ class _PracticeServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _PracticeHandler)
 
     def secret_of(self, game_name: str) -> str:
-        """Return a game's secret. For a new game, one is drawn at random."""
+        """Return the secret of a practice game. For a new game, one is drawn at random.
+
+        `game_name` is NAME in the page's `?game=NAME`, or "" for the entrant's game.
+        """
         if game_name not in self._secrets:
             self._secrets[game_name] = random.SystemRandom().choice(self.rules.answers)
         return self._secrets[game_name]
@@ -137,7 +156,11 @@ class _PracticeHandler(BaseHTTPRequestHandler):
     server: _PracticeServer
 
     def do_GET(self) -> None:
-        """Judge the last guess of a query such as `?guess=crane&guess=moist`, or send the page."""
+        """Answer a request to the practice server: judge a guess, or else send the page.
+
+        A query such as `?guess=crane&guess=moist` has a game's guesses so far, of which the last is
+        judged. `game=NAME` picks a person's game in place of the entrant's.
+        """
         query = parse_qs(urlsplit(self.path).query)
         game_name = query["game"][0] if "game" in query else _ENTRANTS_GAME
 
@@ -154,6 +177,7 @@ class _PracticeHandler(BaseHTTPRequestHandler):
         """Log nothing, where the base class would print each request on stderr."""
 
     def _send(self, content_type: str, body: str) -> None:
+        """Answer the HTTP request with status 200 and this text."""
         self.send_response(HTTPStatus.OK)
         self.send_header("Content-Type", f"{content_type}; charset=utf-8")
         self.end_headers()
@@ -161,7 +185,11 @@ class _PracticeHandler(BaseHTTPRequestHandler):
 
 
 def _judge_last_guess(rules: Rules, secret: str, guesses: list[str]) -> _Judgement:
-    """Give the feedback for the last of a practice game's guesses, or say why it is refused."""
+    """Give the feedback for the last of a practice game's guesses, or say why it is refused.
+
+    The earlier guesses say what hard mode demands. The secret is added once the game is over, for
+    the page to show.
+    """
     *earlier_guesses, guess = guesses
     if len(guess) < rules.length:
         return {"refusal": "Not enough letters"}
@@ -181,7 +209,10 @@ def _judge_last_guess(rules: Rules, secret: str, guesses: list[str]) -> _Judgeme
 
 
 def _render_page(rules: Rules, entrant_name: str | None) -> str:
-    """Return the practice page's HTML for an entrant or, without a name, for a person."""
+    """Return the practice page's HTML, headed with the name of the entrant that plays on it.
+
+    With no name, the page is for a person's own game.
+    """
     environment = jinja2.Environment(loader=jinja2.PackageLoader("arena.live"), autoescape=True)
     return environment.get_template("practice.html").render(
         rules=rules,
@@ -199,7 +230,7 @@ def _keyboard_rows(rules: Rules) -> list[str]:
     letters come above those, in order.
     """
     letters = set("".join(rules.guesses))
-    if len(letters) > _MAX_KEYS:
+    if len(letters) > _MAX_KEYS:  # too many to show, so the page gets no keyboard
         return []
 
     latin_letters = letters.intersection("".join(_QWERTY_ROWS))

@@ -22,13 +22,15 @@ class RecognisedSite(NamedTuple):
 
 
 def open_site(tab: Tab, url: str, sites: Sites) -> RecognisedSite:
-    """Open an address, and wait until its markup matches the marker of one of the sites.
+    """Open an address, and return the name and the plugin of the site that it turns out to be.
 
-    Raises `SiteError` if the page cannot be opened, blocks arena, or matches no site.
+    That is the one of `sites` whose `marker`, a selector, matches the page. Raises `SiteError` if
+    the page cannot be opened, blocks arena, or matches no site.
     """
     status = _navigate(tab, url)
     is_error_page = status >= HTTPStatus.BAD_REQUEST
 
+    # An error page gets only a short wait: long enough to show whether arena is blocked.
     for _ in tab.poll_for(ACTION_SECONDS if is_error_page else tab.timeout / 2):
         with suppress_navigation_errors():
             require_not_blocked(tab.page)
@@ -63,7 +65,7 @@ def _navigate(tab: Tab, url: str) -> int:
         raise SiteError(
             f"{url} could not be opened: {cause.rstrip('.')}. Check the address and the network."
         ) from None
-    return response.status if response else HTTPStatus.OK
+    return response.status if response else HTTPStatus.OK  # about:blank has no response
 
 
 def _is_blocked_in_a_frame(page: Page) -> bool:

@@ -40,9 +40,10 @@ class Tab:
     """One page of the browser, whatever site it shows. All work on it goes through `run_step`."""
 
     def __init__(self, page: Page, timeout: float, ask_about_terms: Callable[[], bool]) -> None:
-        """`timeout` is the seconds that any one wait may take.
+        """Wrap a browser's page so that no work on it can hang, and install the guard in it.
 
-        `ask_about_terms` returns whether the user accepts a site's terms.
+        `timeout` is the seconds that any one wait may take. `ask_about_terms` returns whether the
+        user accepts a site's terms.
         """
         self.page = page
         self.timeout = timeout
@@ -86,27 +87,30 @@ class Tab:
             yield
 
     def remember_document(self) -> None:
-        """Note which document the page holds now, so that `has_reloaded` can tell when it goes."""
+        """Note when the page's document began to load, so that `has_reloaded` can spot another."""
         self._remembered_load_time = self.page.evaluate(_LOAD_TIME)
 
     def has_reloaded(self) -> bool:
-        """Whether the page has left the document that was last remembered, or is leaving one."""
+        """Whether the page has left the document that was last remembered, or is leaving one.
+
+        Documents are told apart by the time at which they began to load.
+        """
         with suppress_navigation_errors():
             load_time = self.page.evaluate(_LOAD_TIME)
             if self._remembered_load_time is None:
                 return False
             return bool(load_time != self._remembered_load_time)
-        return True
+        return True  # the page navigated while it was being asked
 
     def is_responsive(self) -> bool:
-        """Whether the window is still there, and not frozen."""
+        """Whether the window is still there, and not frozen. A frozen browser is killed."""
         with suppress(PlaywrightError), kill_browser_after(2 * ACTION_SECONDS):
             self.has_reloaded()  # any question will do, if the page must answer it
             return True
         return False
 
     def save_screenshot(self, path: Path) -> bool:
-        """Save a picture of the page, and return whether that worked."""
+        """Save a picture of the page, and return whether that worked. Kill a frozen browser."""
         with suppress(PlaywrightError, OSError), kill_browser_after(2 * ACTION_SECONDS):
             self.page.screenshot(path=path)
             return True
@@ -118,6 +122,7 @@ class Tab:
 
         An error that came with a reload of the page is raised as `PageReloaded` instead.
         """
+        # A sound step may wait out the timeout twice. Well after that, the page is frozen.
         with kill_browser_after(2 * self.timeout + _FROZEN_SECONDS) as was_killed:
             try:
                 yield

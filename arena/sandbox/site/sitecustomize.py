@@ -11,7 +11,11 @@ import sys
 
 
 def _adapt_multiprocessing() -> None:
-    """Patch the multiprocessing package, once imported, to need neither /dev/shm nor a socket."""
+    """Patch the multiprocessing package, once imported, to need neither /dev/shm nor a socket.
+
+    A confined Python may neither use /dev/shm, which all entries would share, nor bind a socket.
+    Semaphores and shared memory go into files in its temporary folder instead.
+    """
     import _multiprocessing
     import multiprocessing.heap
 
@@ -26,7 +30,11 @@ def _adapt_multiprocessing() -> None:
 
 
 def _file_semaphore_class() -> type:
-    """A replacement for `_multiprocessing.SemLock`, made late since it needs several imports."""
+    """Return a replacement for `_multiprocessing.SemLock` that keeps each semaphore in a file.
+
+    The original uses /dev/shm, which a confined Python may not. The class is made in a function so
+    that a Python that never uses multiprocessing is spared these imports.
+    """
     import _multiprocessing
     import ctypes
     import mmap
@@ -38,9 +46,15 @@ def _file_semaphore_class() -> type:
         memory: mmap.mmap
 
         def __new__(cls, kind: int, value: int, most: int, name: str, unlink: bool) -> "SemLock":
+            """Create a semaphore in a new temporary file, since a sandbox may not use /dev/shm.
+
+            The arguments are those of `_multiprocessing.SemLock`. `kind` tells a recursive lock
+            from a semaphore, `value` is the count to start with, and `most` the highest. With
+            `unlink` the file is deleted at once, so that only forked children share it.
+            """
             with open(_semaphore_path(name), "xb") as file:
                 file.write(bytes(mmap.PAGESIZE))
-            lock = cls._rebuild(0, kind, most, name)
+            lock = cls._rebuild(0, kind, most, name)  # maps the file; the handle 0 is ignored
 
             shared_between_processes = 1
             address = ctypes.c_void_p(lock.handle)
@@ -51,7 +65,11 @@ def _file_semaphore_class() -> type:
 
         @classmethod
         def _rebuild(cls, _handle: int, kind: int, most: int, name: str) -> "SemLock":
-            """Open an existing semaphore by name, as multiprocessing does in a spawned child."""
+            """Open an existing semaphore's file by name, as a spawned child must.
+
+            `_handle` is its address in another process, and so of no use here. `kind` (recursive
+            lock or semaphore) and `most` (the highest count) go to the base class.
+            """
             with open(_semaphore_path(name), "r+b") as file:
                 memory = mmap.mmap(file.fileno(), 0)
             address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
@@ -66,13 +84,17 @@ def _file_semaphore_class() -> type:
 
 
 def _semaphore_path(name: str) -> str:
-    """The file that holds a semaphore. Its name begins with a slash, as in "/mp-1a2b3c"."""
+    """The temporary file that holds a semaphore of multiprocessing's, in place of /dev/shm.
+
+    A semaphore's name begins with a slash, as in "/mp-1a2b3c", so no separator is added.
+    """
     import tempfile
 
     return tempfile.gettempdir() + name
 
 
 def _delete_semaphore(name: str) -> None:
+    """Delete a semaphore's temporary file. This replaces `_multiprocessing.sem_unlink`."""
     os.unlink(_semaphore_path(name))
 
 
@@ -81,7 +103,10 @@ class _MultiprocessingFinder:
 
     @classmethod
     def find_spec(cls, name: str, *_: object) -> object:
-        """Find multiprocessing as usual, but with a loader that adapts it once it has run."""
+        """As an import hook: find multiprocessing, with a loader that patches it for the sandbox.
+
+        For any other module, return None, which leaves it to Python's usual finders.
+        """
         if name != "multiprocessing":
             return None
         from importlib.machinery import PathFinder
@@ -93,6 +118,7 @@ class _MultiprocessingFinder:
         exec_module = spec.loader.exec_module
 
         def exec_and_adapt(module: ModuleType) -> None:
+            """Run the multiprocessing package as usual, and then patch it for the sandbox."""
             exec_module(module)
             _adapt_multiprocessing()
 
