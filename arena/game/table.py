@@ -42,6 +42,12 @@ class FeedbackTable:
     """The allowed words as arrays, and the feedback between any of them."""
 
     def __init__(self, answers: Words, words: Words) -> None:
+        """Index a word list, so that feedback and legality can be found for many words at once.
+
+        `words` are all the allowed guesses, sorted, and a word's id is its index there. No feedback
+        is computed yet. The rows of the `answers` will be *held* in memory, if they all fit, and
+        any other row is computed when it is needed.
+        """
         self.words = words
         self.id_of = {word: number for number, word in enumerate(words)}
         self.every_word: Ids = np.arange(len(words), dtype=np.int32)
@@ -60,6 +66,8 @@ class FeedbackTable:
 
         self._feedback_count: int = 3 ** len(words[0])
         self._code_type = np.min_scalar_type(self._feedback_count - 1)
+        # The codes of long words are too large to index a histogram, so their labels are new
+        # numbers.
         self._is_renumbered = self._feedback_count > _MAX_HISTOGRAM_BINS
         label_type = "uint16" if self._is_renumbered else self._code_type.name
         self._types = ArrayTypes(letter_type.name, self._code_type.name, label_type)
@@ -74,14 +82,17 @@ class FeedbackTable:
 
     @cached_property
     def _held(self) -> Codes:
-        """The feedback of each held answer for every guess, computed on first use."""
-        # Every entrant that uses the table needs the same rows, so their time is not charged to
-        # it. A confined entrant has the run's rows already.
+        """The rows that are kept in memory: each answer's feedback for every guess.
+
+        They are computed on first use. There are none if the word list is too big for them to fit.
+        """
+        # Every entrant that uses the table needs the same rows, so its clock is paused. A
+        # confined entrant has the run's rows already, and pays for any other table itself.
         with nullcontext() if is_confined() else clock.paused():
             return self._compute_codes(self._held_words, self.every_word)
 
     def preload(self, in_full: bool = False) -> None:
-        """Load the kernels and compute the held rows now, so that `costs` need not do so later.
+        """Load the kernels and compute the answers' rows now, to spare `costs` that work later.
 
         By default, do nothing if that would take compiling. With `in_full`, compile if need be,
         and load the kernels of `weighted_costs` too.
@@ -97,8 +108,8 @@ class FeedbackTable:
     def load_kernels(self, module: str, *units: str, last: str) -> None:
         """Load or compile some units of another module's kernels, for this table's types.
 
-        The `units` are compiled side by side, with the table's own. `last` calls on them, and so is
-        compiled after them.
+        `module` is that module's full name. The `units` are compiled side by side, with the table's
+        own. The unit `last` calls on them, and so is compiled after them.
         """
         load_units(self._types, (_KERNELS_MODULE, module), (*units, *self._base_units), (last,))
 
@@ -109,12 +120,16 @@ class FeedbackTable:
 
     def words_of(self, ids: Ids) -> Words:
         """The words that have these ids."""
-        if ids is self.every_word:
+        if ids is self.every_word:  # the whole list needs no copy
             return self.words
         return tuple(map(self.words.__getitem__, ids.tolist()))
 
     def codes(self, secrets: Ids, guesses: Ids) -> Codes:
-        """The feedback of every secret for every guess: copied if it is held, and else computed."""
+        """The feedback codes, with a row for each of `secrets` and a column for each of `guesses`.
+
+        `guesses` must be ascending, with no repeats. A row is copied if it is among those held in
+        memory and the guesses' ids have no gaps. Otherwise it is computed.
+        """
         rows = self._held_row[secrets]
         is_missing = rows == _NOT_HELD
         columns = _as_slice(guesses)
@@ -127,7 +142,11 @@ class FeedbackTable:
         return codes
 
     def labels(self, secrets: Ids, guesses: Ids) -> tuple[Labels, int]:
-        """The feedback as numbers that can index a histogram, and a count that all are below."""
+        """The feedback as numbers that can index a histogram, and a count that all are below.
+
+        There is a row for each secret and a column for each guess. For short words the labels are
+        the codes. Long words have too many codes, so each column's are numbered afresh from 0.
+        """
         if not self._is_renumbered:
             return self.codes(secrets, guesses), self._feedback_count
 
@@ -137,7 +156,11 @@ class FeedbackTable:
         return labels, len(secrets)
 
     def padded_labels(self, secrets: Ids, guesses: Ids, multiple: int) -> tuple[Labels, int]:
-        """What `labels` returns, with columns of zeros added to make the width a whole multiple."""
+        """The feedback labels of `secrets` by `guesses`, and a count that all the labels are below.
+
+        Columns of zeros pad the table to a whole `multiple` of columns, so that vector code can
+        read whole chunks. It is filled a block at a time, to save memory.
+        """
         first_column, label_count = self.labels(secrets, guesses[:1])  # to learn the labels' type
         padding = -len(guesses) % multiple
         padded = np.zeros((len(secrets), len(guesses) + padding), first_column.dtype)
@@ -150,10 +173,11 @@ class FeedbackTable:
     def costs(self, secrets: Ids, guesses: Ids, price: Floats, largest: bool) -> Floats:
         """For each guess, the sum of `price[size]` over the groups that it splits `secrets` into.
 
-        With `largest`, take the largest price instead of the sum. `price[0]` must change neither:
-        it is 0 for a sum, and minus infinity for the largest.
+        So a cost here is whatever measure the caller's `price` makes it. With `largest`, take the
+        largest price instead of the sum. `price[0]` must change neither: it is 0 for a sum, and
+        minus infinity for the largest. `guesses` must be ascending, with no repeats.
         """
-        if len(secrets) == 1:
+        if len(secrets) == 1:  # every guess makes one group of one
             return np.full(len(guesses), price[1])
 
         kernels = self._kernels("costs")
@@ -182,24 +206,34 @@ class FeedbackTable:
         costs = np.empty(len(guesses))
         for block in _blocks(secrets, guesses):
             labels, label_count = self.labels(secrets, guesses[block])
+            # All the groups' weights lie end to end, and `starts` says where each guess's begin.
             group_weights, starts = kernels.weigh_groups(labels, label_count, weights)
             del labels  # so that the next block reuses its memory
             costs[block] = combine.reduceat(price(group_weights), starts)
         return costs
 
     def words_meeting(self, demands: Iterable[Demand], words: Ids) -> Ids:
-        """The ones among `words` that meet all these demands of hard or strict mode."""
+        """The ones among `words` that meet all these demands of hard or strict mode.
+
+        A demand is a letter that a guess must have or lack, so the result is the words that are
+        legal.
+        """
         masks = [self._cached_demand_mask(demand) for demand in demands]
         if not masks:
             return words
 
         meets_all = reduce(np.logical_and, masks)
-        if words is not self.every_word:
+        if words is not self.every_word:  # a mask has a flag for every allowed word
             meets_all = meets_all.take(words)
         return words.compress(meets_all)
 
     def _demand_mask(self, demand: Demand) -> np.ndarray:
-        """For each allowed word, whether it meets `demand`: `Demand.is_met_by`, for arrays."""
+        """For each allowed word, whether it meets `demand`: `Demand.is_met_by`, for arrays.
+
+        A demand of hard or strict mode requires or forbids a letter: in one place, or else at least
+        so many times.
+        """
+        # A letter that no word has gets the number past the alphabet, which matches nothing.
         letter = self._alphabet.get(demand.letter, len(self._alphabet))
         if demand.place is None:
             copies = (self._letters_by_place == letter).sum(axis=0, dtype=np.uint8)
@@ -209,7 +243,10 @@ class FeedbackTable:
         return np.asarray(~has_letter if demand.forbidden else has_letter)
 
     def _kernels(self, *units: str) -> ModuleType:
-        """The module of the table's kernels, with these units and the base units ready to call."""
+        """The module of the table's kernels, with these units and the base units ready to call.
+
+        The base units are those that compute feedback, which every use of the table needs.
+        """
         load_units(self._types, (_KERNELS_MODULE,), units + self._base_units)
         from arena.game import table_kernels  # only now, because it imports numba
 
@@ -218,6 +255,8 @@ class FeedbackTable:
     def _compute_codes(self, secrets: Ids, guesses: Ids) -> Codes:
         """The feedback of every secret for every guess, worked out from their letters."""
         columns = _as_slice(guesses)
+        # The kernel wants a column of letters for each guess. A slice is quicker to copy, if the
+        # ids have no gaps.
         if columns is None:
             guess_letters = self._letters_by_place.take(guesses, axis=1)
         else:
@@ -246,7 +285,11 @@ def _as_slice(guesses: Ids) -> slice | None:
 
 
 def _blocks(secrets: Ids, guesses: Ids) -> Iterator[slice]:
-    """Slices of `guesses`, each few enough that their table against `secrets` stays small."""
+    """Slices that cut `guesses` into blocks, so that a big table can be worked on piece by piece.
+
+    A block's table against `secrets` has about `_BLOCK_CELLS` cells, so memory stays flat on any
+    list.
+    """
     width = _BLOCK_CELLS // len(secrets)
     width = max(_MIN_BLOCK_WIDTH, width - width % _BLOCK_WIDTH_MULTIPLE)
     return (slice(start, start + width) for start in range(0, len(guesses), width))

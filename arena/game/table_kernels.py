@@ -31,6 +31,8 @@ def fill_codes(secrets: Letters, guesses: Letters, codes: Codes) -> None:
     """Write the feedback code of every secret for every guess to `codes`.
 
     `secrets` has a row of letters for each word, and `guesses` a column of letters for each word.
+    `codes` has a row for each secret and a column for each guess. The guesses are taken a block at
+    a time, so that the working space stays in the processor's cache.
     """
     length = len(guesses)
     scratch = np.empty((length + 1, _BLOCK), np.uint8)
@@ -45,8 +47,9 @@ def _fill_row(
 ) -> None:
     """Fill `codes` with one secret's feedback for a block of guesses, from column `start` on.
 
-    `guesses` has a column of letters for each word. `scratch` is working space, with a row for each
-    place and one more. The loops over the columns have no branches, so as to become vector code.
+    A code has a digit in base 3 for each tile: 0 grey, 1 yellow, 2 green. `guesses` has a column of
+    letters for each word. `scratch` is working space, with a row for each place and one more. The
+    loops over the columns have no branches, so as to become vector code.
     """
     length = len(secret)
     width = len(codes)
@@ -122,11 +125,12 @@ def fill_costs(
 ) -> None:
     """Write to `costs`, for each guess, the sum (or the `largest`) of `price[size]` of its groups.
 
-    A guess is a column of `labels`, and its groups are the rows with the same label. `price[0]`
-    must be neutral: a group is charged at its first row, and its other rows are charged `price[0]`.
+    A guess is a column of `labels`, and its groups are the rows with the same label. Every label is
+    below `label_count`. `price[0]` must be neutral: a group is charged at its first row, and its
+    other rows are charged `price[0]`.
     """
     costs[:] = price[0]
-    if len(labels) <= _MAX_ROWS_FOR_PAIRS:
+    if len(labels) <= _MAX_ROWS_FOR_PAIRS:  # with few rows, comparing every pair is quicker
         sizes = np.empty(_BLOCK, np.uint8)
         for start in range(0, len(costs), _BLOCK):
             _charge_by_pairs(labels, start, price, largest, costs[start : start + _BLOCK], sizes)
@@ -143,8 +147,9 @@ def _charge_by_pairs(
 ) -> None:
     """Charge `costs` the price of each group, for a block of guesses from column `start` on.
 
-    Prices are added, or with `largest` the highest is kept. The groups' sizes are found by
-    comparing every pair of rows, which is quickest for few rows. `sizes` is working space.
+    `costs` has a figure for each guess of the block, and a group of n rows has the price
+    `price[n]`. Prices are added, or with `largest` the highest is kept. The groups' sizes are found
+    by comparing every pair of rows, which is quickest for few rows. `sizes` is working space.
     """
     width = len(costs)
     for row in range(len(labels)):
@@ -174,8 +179,9 @@ def _charge_by_histogram(
 ) -> None:
     """Charge `costs` the price of each group, for a few guesses from column `start` on.
 
+    `costs` has a figure for each of those guesses, and a group of n rows has the price `price[n]`.
     Prices are added, or with `largest` the highest is kept. `counts` is working space for a
-    histogram of each guess's labels. It begins and ends all zero.
+    histogram of each guess's labels, which gives the groups' sizes. It begins and ends all zero.
     """
     for row in range(len(labels)):
         row_labels = labels[row, start:]
@@ -198,8 +204,9 @@ def _charge_by_histogram(
 def weigh_groups(labels: Labels, label_count: int, weights: Floats) -> tuple[Floats, Ints]:
     """The total weight of every group of every guess, end to end, and where each guess's begin.
 
-    A guess is a column of `labels`, and its groups are the rows with the same label. `weights` has
-    one for each row. They must be positive, because a total of zero marks a label as unused.
+    A guess is a column of `labels`, and its groups are the rows with the same label. Every label is
+    below `label_count`. `weights` has one for each row. They must be positive, because a total of
+    zero marks a label as unused.
     """
     guess_count = labels.shape[1]
     most_groups = min(len(labels), label_count)
@@ -228,9 +235,10 @@ def _append_group_weights(
 ) -> np.uint64:
     """Append the groups' weights of a few guesses, from column `start` on, to `group_weights`.
 
-    `group_count` is how many weights that array holds so far, and the new count is returned.
-    `starts` gets the index of each guess's first group. `totals` is working space for a histogram
-    of each guess's weight by label. It begins and ends all zero.
+    A group's weight is the sum of `weights` over its rows. `group_count` is how many
+    `group_weights` holds so far, and the new count is returned. `starts` has a place for each
+    guess, which gets the index of its first group. `totals` is working space for a histogram of
+    each guess's weight by label. It begins and ends all zero.
     """
     for row in range(len(labels)):
         row_labels = labels[row, start:]

@@ -37,6 +37,7 @@ _DOTTED_NAME = re.compile(r"\w[\w.]*")
 def build_digest() -> str:
     """16 hex digits that change whenever the kernels' machine code could.
 
+    They name the folder in which compiled kernels are cached, so that stale code is never loaded.
     They cover the libraries' versions and the processor too, since one home folder may serve
     several installations and several kinds of machine.
     """
@@ -53,7 +54,10 @@ def build_digest() -> str:
 
 
 def _numba_version_file() -> Path:
-    """The file that states numba's version. Importing numba to ask takes a third of a second."""
+    """The file that states numba's version, which is hashed into the name of the kernels' cache.
+
+    Importing numba to ask for its version takes a third of a second.
+    """
     spec = find_spec("numba")
     package_file = spec.origin if spec else None
     return Path(str(package_file)).with_name("_version.py")
@@ -62,7 +66,8 @@ def _numba_version_file() -> Path:
 def _kernel_sources() -> list[Path]:
     """The files that define kernels, wherever they lie, and arena's modules that those import.
 
-    numba compiles an imported constant or type into the machine code, so its file counts too.
+    An edit to any of them must lead to new machine code. numba compiles an imported constant or
+    type into that code, so its file counts too.
     """
     sources = set()
     for file in PACKAGE.rglob("*.py"):
@@ -71,7 +76,7 @@ def _kernel_sources() -> list[Path]:
             continue
 
         imported = _imported_names(text, file)
-        if _COMPILER_MODULE in imported:
+        if _COMPILER_MODULE in imported:  # a file that imports the decorators defines kernels
             sources.add(file)
             for name in imported:
                 sources.update(_files_of_module(name))
@@ -81,7 +86,8 @@ def _kernel_sources() -> list[Path]:
 def _imported_names(text: str, file: Path) -> set[str]:
     """The full name of everything that one of arena's source files imports, in any way.
 
-    `from a import b` gives both "a" and "a.b", since b may or may not be a module.
+    `text` is the content of `file`. `from a import b` gives both "a" and "a.b", since b may or may
+    not be a module.
     """
     package = ".".join(["arena", *file.parent.relative_to(PACKAGE).parts])
 
@@ -98,7 +104,11 @@ def _imported_names(text: str, file: Path) -> set[str]:
 
 
 def _files_of_module(name: str) -> list[Path]:
-    """The source file of a module or package such as "arena.search"; none if it is not arena's."""
+    """The source file of a module or package such as "arena.search", as a list of one.
+
+    The list is empty for a name outside arena, for "arena" itself, and for a name that is no
+    module, such as that of an imported function.
+    """
     top_package, *parts = name.split(".")
     if top_package != "arena" or not parts:
         return []
@@ -108,7 +118,10 @@ def _files_of_module(name: str) -> list[Path]:
 
 
 def _describe_processor() -> str:
-    """This machine's kind of processor and its features, as LLVM names them."""
+    """This machine's kind of processor and its features, as LLVM names them.
+
+    Compiled kernels may use those features, so each kind of processor needs its own cache.
+    """
     from llvmlite import binding
 
     name = str(binding.get_host_cpu_name())

@@ -34,7 +34,10 @@ _MONTH_SECONDS = 30 * 24 * 3600
 
 @cache
 def cache_folder() -> Path:
-    """The folder for this build of the kernels: in the user's cache, or else a temporary one."""
+    """The folder of the compiled kernels for this code, these libraries and this processor.
+
+    It lies in the user's cache. If that cannot be written, warn and use a temporary folder.
+    """
     name = f"kernels-{build_digest()}"
     if is_confined():  # an entry only reads the cache
         return users_cache() / name
@@ -55,13 +58,19 @@ def cache_folder() -> Path:
 
 @cache
 def users_cache() -> Path:
-    """The folder in which this user's builds of the kernels are kept from run to run."""
+    """The folder in which this user's compiled kernels are kept from run to run.
+
+    It has a subfolder for each *build*: one version of the sources, libraries and processor.
+    """
     folder = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("wordle-arena")
     return Path(folder).absolute()
 
 
 def is_cache_lasting() -> bool:
-    """Whether the kernels that are compiled now will be there for the next run."""
+    """Whether the kernels that are compiled now will be there for the next run.
+
+    They will not if the user's cache cannot be written, and a temporary folder stands in for it.
+    """
     return cache_folder().parent == users_cache()
 
 
@@ -74,7 +83,11 @@ def cache_error(error: OSError) -> MachineError:
 
 
 def tidy_cache() -> None:
-    """Note that this build of the kernels is in use, and delete any that nobody has used lately."""
+    """Mark this folder of compiled kernels as in use, and delete its long-unused neighbours.
+
+    Each version of the code gets a folder of its own, so they would pile up. Errors are ignored,
+    since a run does not depend on this.
+    """
     with suppress(OSError):
         os.utime(cache_folder())
         for folder in cache_folder().parent.iterdir():
@@ -85,9 +98,10 @@ def tidy_cache() -> None:
 
 
 def _spare_cache() -> Path:
-    """A temporary stand-in for the user's cache, which this process's children will share.
+    """A temporary folder for compiled kernels, for when the user's cache cannot be written.
 
-    A worker is told of one by its pool. Any other process makes one, and deletes it on exit.
+    This process's children share it, through an environment variable. A worker is told of one by
+    its pool. Any other process makes one, and deletes it on exit.
     """
     folder = os.environ.get(SPARE_CACHE_VARIABLE)
     if folder is None or not Path(folder).is_dir():
@@ -100,18 +114,24 @@ def _spare_cache() -> Path:
 def _make_writable_folder(folder: Path) -> Path:
     """Make a folder if need be and return it, or raise `OSError` if it cannot be written."""
     folder.mkdir(parents=True, exist_ok=True)
+    # Write a real byte, so that a full disk is noticed too.
     with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
         probe.write(b"\0")
     return folder
 
 
 def _is_abandoned(folder: Path) -> bool:
-    """Whether a build's folder has lain unused for a month, and holds nothing but arena's files."""
+    """Whether a folder of compiled kernels may be deleted.
+
+    It must have lain unused for a month, and hold nothing but arena's files. A run marks its folder
+    as used by updating the folder's time.
+    """
     cutoff = time.time() - _MONTH_SECONDS
     if folder.is_symlink() or folder.stat().st_mtime > cutoff:
         return False
 
-    # Release 0.2 does not note that it uses a folder, so only the times of its reads can tell.
+    # arena 0.2, whose folders have these subfolders, may still be installed. It does not mark a
+    # folder as used, so only the times of its reads can tell.
     old_subfolders = [path for path in folder.iterdir() if _SUBFOLDER_OF_0_2.fullmatch(path.name)]
     if old_subfolders and not _records_reads(folder):
         cutoff -= 11 * _MONTH_SECONDS  # with nothing to go by, wait for a year in all
@@ -125,7 +145,11 @@ def _is_abandoned(folder: Path) -> bool:
 
 
 def _records_reads(folder: Path) -> bool:
-    """Whether a folder's disk notes when each file was last read, as far as can be told."""
+    """Whether a folder's disk notes when each file was last read, as far as can be told.
+
+    If it does not, an old time of access is no sign that a file is unused. Only Linux can be asked,
+    and other systems are taken to note reads.
+    """
     if sys.platform != "linux":
         return True
     return not os.statvfs(folder).f_flag & os.ST_NOATIME
@@ -134,7 +158,8 @@ def _records_reads(folder: Path) -> bool:
 def _delete_folder(folder: Path) -> None:
     """Delete a folder with all that it holds.
 
-    `shutil.rmtree` opens relative paths, which would pass for files that an entrant has read.
+    This avoids `shutil.rmtree`, which opens relative paths. arena watches which files an entrant
+    reads, and would take those paths for some of them.
     """
     deepest_first = sorted(folder.rglob("*"), reverse=True)
     for path in deepest_first:

@@ -12,7 +12,10 @@ class DamagedFileError(Exception):
 
 
 def read_checked(path: Path) -> bytes:
-    """The content that `write_checked` stored at `path`, or else a `DamagedFileError`."""
+    """The content that `write_checked` stored at `path`, or else a `DamagedFileError`.
+
+    The checksum at the start of the file is verified, so that damaged machine code is never run.
+    """
     stored = path.read_bytes()
     checksum = stored[:_CHECKSUM_SIZE]
     content = stored[_CHECKSUM_SIZE:]
@@ -22,7 +25,10 @@ def read_checked(path: Path) -> bytes:
 
 
 def write_checked(path: Path, content: bytes) -> None:
-    """Store `content` and its checksum in one step, since other processes may be reading `path`."""
+    """Store `content` and its checksum in one step, since other processes may be reading `path`.
+
+    The checksum lets `read_checked` notice damage to a file of compiled kernels.
+    """
     # `files.write_atomically` is for the user's files, and would not do here. It blames a failure
     # on the user's choice of path, where the cache needs the `OSError` for a message of its own.
     # And its drafts have other names, while cache.py deletes no folder that holds an unknown file.

@@ -63,38 +63,46 @@ def add_to_unit(unit: str, member: UnitMember) -> None:
     _members_by_unit.setdefault(unit, []).append(member)
 
 
-def load_units(types: ArrayTypes, modules: Sequence[str], *steps: Sequence[str]) -> None:
+def load_units(types: ArrayTypes, modules: Sequence[str], *stages: Sequence[str]) -> None:
     """Make units of kernels ready to call, compiling them if need be, off the entrant's clock.
 
-    `modules` names the modules that define the kernels. Each step lists units that are compiled
-    side by side, and that may call the kernels of earlier steps.
+    `types` are the word list's array types, and `modules` names the modules that define the
+    kernels. Each of `stages` lists units that are compiled side by side, and that may call the
+    kernels of earlier stages.
     """
-    if all((unit, types) in _loaded for step in steps for unit in step):
+    if all((unit, types) in _loaded for stage in stages for unit in stage):
         return
 
     with clock.paused(), _without_garbage_collection():
         tidy_cache()
         try:
-            for step in steps:
-                _load_step(types, modules, step)
+            for stage in stages:
+                _load_stage(types, modules, stage)
         except OSError as error:
             raise cache_error(error) from None
 
 
 def is_compiled(types: ArrayTypes, *units: str) -> bool:
-    """Whether the cache holds all these units of kernels, so that loading them would be quick."""
+    """Whether the cache holds all these units of kernels, so that loading them would be quick.
+
+    A unit is compiled separately for each set of array `types`.
+    """
     return all(_marker_file(unit, types).exists() for unit in units)
 
 
 @cache
 def announce_compiling() -> None:
-    """Tell the user why the run is waiting, once in each process."""
+    """Tell the user, once in each process, that the run is waiting for kernels to compile."""
     if is_cache_lasting():  # if not, they have been warned that every run compiles
         log.warning("Compiling arena's fast paths. That takes some seconds, this once.")
 
 
-def _load_step(types: ArrayTypes, modules: Sequence[str], units: Sequence[str]) -> None:
-    """Load units of kernels into this process, after compiling any that the cache lacks."""
+def _load_stage(types: ArrayTypes, modules: Sequence[str], units: Sequence[str]) -> None:
+    """Load units of kernels into this process, after compiling any that the cache lacks.
+
+    They are loaded for the array `types` of one word list, and `modules` names the modules that
+    define them. Other processes are started to share the compiling.
+    """
     unloaded = [unit for unit in units if (unit, types) not in _loaded]
     missing = [unit for unit in unloaded if not is_compiled(types, unit)]
 
@@ -108,14 +116,15 @@ def _load_step(types: ArrayTypes, modules: Sequence[str], units: Sequence[str]) 
 
     for unit in unloaded:
         for member in _members_of(unit, modules):
-            if not member.is_inner:
+            if not member.is_inner:  # an inner kernel's code is already part of its callers'
                 member.compile_or_load(types)
         _loaded.add((unit, types))
 
 
 def _members_of(unit: str, modules: Sequence[str]) -> list[UnitMember]:
     """The kernels of a unit, which are known once the modules that define them are imported."""
-    # They are imported this late so that the helper processes need not wait for numba's import.
+    # Importing them imports numba, which is slow. Doing so this late lets the processes that share
+    # the compiling be started first.
     for module in modules:
         import_module(module)
     return _members_by_unit[unit]
@@ -124,7 +133,8 @@ def _members_of(unit: str, modules: Sequence[str]) -> list[UnitMember]:
 def _compile_into_cache(job: _CompileJob, *, wait: bool) -> None:
     """Compile each of a job's units that the cache still lacks.
 
-    If another process is compiling a unit, `wait` says whether to wait for it or skip that unit.
+    Several processes may share the job, so each unit has a lock, and a marker file once it is done.
+    If another process holds the lock, `wait` says whether to wait for it or skip that unit.
     """
     import filelock
 
@@ -146,15 +156,16 @@ def _marker_file(unit: str, types: ArrayTypes) -> Path:
 
 @contextmanager
 def _helper_processes(job: _CompileJob) -> Iterator[None]:
-    """During this block, other processes work on the job too, as far as there are cores for them.
+    """During this block, subprocesses compile the job's units too, as far as there are cores.
 
-    Their failures are ignored, since the caller compiles whatever is still missing.
+    The caller takes a share itself, and compiles whatever is still missing, so their failures are
+    ignored. They are killed when the block ends.
     """
     helper_count = min(len(job.units), usable_cores()) - 1
     with ExitStack() as stack:
         for _ in range(helper_count):
             with suppress(OSError):
-                command = python_process.python_command(__name__)
+                command = python_process.python_command(__name__)  # it runs this module's `main`
                 helper = subprocess.Popen(
                     command.arguments,
                     env=command.environment,
@@ -171,16 +182,22 @@ def _helper_processes(job: _CompileJob) -> Iterator[None]:
 
 
 def main() -> None:
-    """Run a helper process: read a job from stdin, and compile the units that no other is at."""
-    gc.disable()
+    """Run a subprocess that helps its parent to compile kernels into the cache.
+
+    It reads the job from stdin, and compiles each unit that no other process has taken.
+    """
+    gc.disable()  # numba makes many lasting objects, and this process is short-lived
     job = pickle.load(sys.stdin.buffer)
     _exit_when_parent_does()
     _compile_into_cache(job, wait=False)
-    os._exit(0)
+    os._exit(0)  # all is saved, so skip the interpreter's clean-up
 
 
 def _exit_when_parent_does() -> None:
-    """Start a thread that ends this process when its parent's end of stdin is closed."""
+    """Start a thread that ends this process when its parent's end of stdin is closed.
+
+    So a process that compiles kernels does not outlive a parent that was killed.
+    """
     # On Windows, a pending read of stdin can stall the loading of libraries. So the pipe moves to
     # another descriptor.
     stdin = 0
@@ -188,6 +205,7 @@ def _exit_when_parent_does() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), stdin)
 
     def wait_and_exit() -> None:
+        """End this process once the parent has gone. The read returns when its pipe closes."""
         os.read(pipe_from_parent, 1)
         os._exit(0)
 

@@ -16,26 +16,13 @@ that lose no more.
 Vocabulary
 ----------
 
-The game's own words (candidate, group, best play) are in docs/rules.md. The search adds these:
+The search's terms, such as cost, limit, width, step, subtable and fact, are in the glossary of
+docs/architecture.md. The game's own words are in docs/rules.md. The code also uses these:
 
-cost         The guesses made from a position on, summed over its candidates, plus `LOSS_PENALTY`
-             for each lost game. So a lower cost means fewer losses, and then fewer guesses.
-lower bound  A cost that no play can beat. It is *exact* if some play is known to reach it.
-limit        The cost that a caller needs to beat. A search may stop as soon as a lower bound
-             reaches the limit, so a result that is not below the limit is only a lower bound.
-width        The most guesses that a search tries in one position. It *skips* the rest.
-proven       Found without skipping any guess that might have been better.
-step         The unit of work: about a nanosecond. Each kernel counts its steps by a fixed formula
-             and never reads a clock, so every machine plays the same moves. Changing a formula
-             changes the moves that are not proven.
-budget       The steps that a search may spend.
-subtable     The part of the feedback table that a search works on. A *row* is a candidate, and a
-             *column* is a guess. So `rows` is a set of candidates, and `legal` a set of guesses.
-label        A cell of a subtable: a small number that stands for a feedback.
-chunk        `LANES` columns side by side, which vector instructions handle at once.
-fact         Something that is true of a word, such as "E in place 2" or "at least two E".
-family       Words that differ in one place only, such as batch, catch and hatch.
-cache        A transposition table: what is already known about positions, under their hashes.
+exact   Said of a lower bound that some play is known to reach.
+skip    A guess that might be better is left out because of the width, so the result is unproven.
+scan    One look at every legal guess. A guess that is ruled out with no scan was cheap to try.
+cache   A transposition table: what is already known about positions, under their hashes, or *keys*.
 
 Reading order
 -------------
@@ -56,7 +43,6 @@ bitsets.py, sorting.py and vector_loops.py hold low-level loops, and can be read
 Habits of the kernels
 ---------------------
 
-- An index is cast to `np.uint32` in hot loops. That spares numba's check for a negative index.
 - A hot loop over columns adds or multiplies by a comparison where plain code would branch, so that
   it becomes vector code.
 - Plain loops stand where numpy calls would be shorter, because numba is slow to compile those.

@@ -54,7 +54,10 @@ class Choice:
 
     @property
     def price(self) -> float:
-        """What advice keeps low. Unlike best play, it will not pay dearly to save a rare word."""
+        """The figure by which `advise` ranks a guess, lowest first: guesses plus a charge for risk.
+
+        The charge is modest, so unlike best play, advice will not pay dearly to save a rare word.
+        """
         return self.mean + GUESSES_PER_LOSS * self.risk
 
 
@@ -66,7 +69,11 @@ class _RankedChoice(NamedTuple):
 
 
 def advise(turn: Turn, weights: Mapping[str, float], n: int = 1) -> list[Choice]:
-    """Up to `n` good guesses, the best first, where `weights` says how likely each secret is."""
+    """Up to `n` good guesses, the best first, where `weights` says how likely each secret is.
+
+    Each guess on a shortlist is played out quickly against the secrets, so nothing is proven. A
+    guess that is no listed answer gets a small handicap, since people may not know the word.
+    """
     require_unfinished(turn)
     if not (isinstance(n, Integral) and n >= 1):
         raise InputError(f"n is how many guesses to advise, 1 or more, not {n!r}.")
@@ -90,7 +97,10 @@ def advise(turn: Turn, weights: Mapping[str, float], n: int = 1) -> list[Choice]
 
 
 def load_playouts(table: FeedbackTable) -> None:
-    """Load or compile the kernels that `advise` needs, for this table's types."""
+    """Load or compile the kernels that `advise` needs, for this table's types.
+
+    `advise` does so itself, but a preload can call this to do it once for all workers.
+    """
     table.load_kernels("arena.search.playouts", "weights", "playout_merits", last="playouts")
 
 
@@ -98,6 +108,11 @@ class _Adviser:
     """Shortlists the guesses of one position, and plays them out against its weighted secrets."""
 
     def __init__(self, turn: Turn, weights: Mapping[str, float]) -> None:
+        """Prepare to judge the legal guesses of `turn`, the *choices*, by playing games out.
+
+        `weights` says how likely each word is to be the secret, on any scale. The *probes* are the
+        words besides the candidates that those games may guess later.
+        """
         position, self._choices = position_and_legal_ids(turn)
         self.table = position.table
         self._guesses_left = position.guesses_left
@@ -116,23 +131,31 @@ class _Adviser:
             weights=self._chances,
             hard=turn.rules.hard,
             strict=turn.rules.strict,
+            # An array with no rows, which only tells the kernels the type of a feedback code.
             empty_codes=self.table.codes(self._secrets[:0], self._secrets[:1]),
         )
 
     def play_out(self, guess: int, limit: float) -> Choice:
-        """Estimate how the games go after `guess`. A price of `limit` or more is a lower bound."""
+        """Estimate how the games go after `guess`, a word's id, by playing them all out quickly.
+
+        `limit` is the `Choice.price` to beat. Once the price reaches it, the work stops, and the
+        figures are only lower bounds.
+        """
         guess_id = self.table.every_word[guess]  # an int32, for which the kernel is compiled
         cost = self._kernels.play_out(
             self._state, self._secrets, guess_id, self._probes, self._guesses_left, limit
         )
         chance = float(self._chances[guess])
+        # The kernel returns its two figures as one complex number.
         return Choice(self.table.words[guess], mean=cost.imag, chance=chance, risk=cost.real)
 
     def shortlist(self) -> Iterator[tuple[int, float]]:
-        """Yield the guesses that are worth playing out. Some may come twice.
+        """Yield the ids of the legal guesses that are worth playing out. Some may come twice.
 
-        Each comes with a lower bound on its price, or 0. Once such a bound is too high, the caller
-        can stop, and spare the work of ranking the other guesses.
+        Each comes with a lower bound on the guesses that a game takes after choosing it, or 0. Once
+        such a bound is too high, the caller can stop, and spare the work of ranking the others. The
+        numbers of guesses yielded trade quality for time: with many secrets, each is slow to play
+        out.
         """
         has_many_secrets = len(self._secrets) > _MANY_SECRETS
         is_last_guess = self._guesses_left == 1
@@ -158,10 +181,11 @@ class _Adviser:
                 yield guess, 0
 
     def _rankings(self) -> list[Floats]:
-        """One or two quick measures of the choices, each as a merit for every choice.
+        """One or two quick measures for shortlisting, each as a merit for every legal guess.
 
-        The chance of winning by the next guess suits few secrets, and the evenness of the groups
-        suits many. In between, both are used.
+        Higher is better. The chance of winning by the next guess suits few secrets, and the
+        evenness of the groups suits many. In between, both are used. The second measure is slower,
+        so it judges only the finalists of the first.
         """
         rankings = []
         if len(self._secrets) > _MANY_SECRETS:
@@ -179,10 +203,10 @@ class _Adviser:
         return rankings
 
     def _evenness(self, indexes: Ints, sample_size: int) -> Floats:
-        """A merit for each choice: how evenly it splits a sample of the secrets by their weight.
+        """A merit for each legal guess: how evenly it splits a sample of the secrets by weight.
 
-        That is the sum of the square roots of its groups' weights, with a bonus if it can win.
-        Only the choices at `indexes` are judged, and the others get 0.
+        That is the sum of the square roots of its groups' weights, with a bonus if it can win. To
+        save time, only the guesses at `indexes` in `_choices` are judged, and the others get 0.
         """
         # Sample at even steps through the cumulative chances, so that no randomness is needed.
         cumulative = self._chances[self._secrets].cumsum()
@@ -197,18 +221,26 @@ class _Adviser:
         return merits
 
     def _top_choices(self, merits: Floats, count: int) -> list[int]:
-        """The `count` choices with the highest merits. Few are asked for, so this beats a sort."""
+        """The ids of the `count` legal guesses with the highest merits, the best first.
+
+        `merits` has one, never negative, for each of `_choices`. Few are asked for, so picking them
+        one by one beats a sort.
+        """
         merits = merits.copy()
         top = []
         for _ in range(min(count, len(merits))):
             index = merits.argmax()
             top.append(int(self._choices[index]))
-            merits[index] = -1
+            merits[index] = -1  # so that it is not picked again
         return top
 
 
 def _choose_probes(position: Position) -> Ids:
-    """The legal words, at most `_MAX_PROBES`, that a playout may guess besides its candidates."""
+    """The *probes*: legal words that `advise` may guess besides the candidates, in later moves.
+
+    A probe may split the candidates better than any of them does. To keep playing games out quick,
+    at most `_MAX_PROBES` are taken, evenly spread over the list.
+    """
     legal = position.legal_ids
     answers = legal.compress(position.table.is_answer.take(legal))
 

@@ -18,13 +18,17 @@ LANE_MASK = LANES - 1
 
 @inner_kernel
 def columns_in(column_set: Bits) -> Ids:
-    """The columns whose bits are set, in ascending order."""
+    """The columns in a set that is held as bits, in ascending order.
+
+    `column_set` has one 64-bit number for each chunk, with a bit for each of its columns.
+    """
     columns = np.empty(len(column_set) * LANES, np.int32)
     count = 0
     for chunk, bits in enumerate(column_set):
         while bits:
             higher_bits = bits & (bits - ONE_BIT)
             lowest_bit = bits ^ higher_bits
+            # The number of bits below the lowest set bit is that bit's lane.
             columns[count] = chunk * LANES + count_bits(lowest_bit - ONE_BIT)
             count += 1
             bits = higher_bits

@@ -29,7 +29,8 @@ def bound_by_size(size: int, guesses_left: int) -> tuple[int, bool]:
     """A lower bound on the cost of any `size` candidates, and whether it is exact.
 
     At best one is guessed at once, and each other takes two guesses. A lost game counts as one
-    guess more than were left.
+    guess more than were left. The bound is exact, meaning that some play reaches it, for two words
+    or with at most one guess left.
     """
     if guesses_left == 0:
         return size * (1 + LOSS_PENALTY), True
@@ -42,12 +43,14 @@ def bound_by_size(size: int, guesses_left: int) -> tuple[int, bool]:
 def bound_by_merit(size: int, merit: int, guesses_left: int) -> int:
     """A lower bound on the cost of playing a guess against `size` candidates.
 
-    `merit` is twice the number of groups that the guess makes, plus one if it is a candidate.
-    The bound is one guess for each candidate, plus `bound_by_size` for each group that is not won.
+    `merit` is twice the number of groups that the guess makes, plus one if it is a candidate. The
+    bound is one guess for each candidate, plus 2n - 1 for each group of n that is not won: at best
+    one of its words is found next, and the others a guess later. `guesses_left` includes this
+    guess.
     """
     group_count = merit >> 1
     won_now = merit & 1
-    if guesses_left == 1:
+    if guesses_left == 1:  # every other game is lost, and counts one guess extra
         return size + (size - won_now) * (1 + LOSS_PENALTY)
 
     total = 3 * size - group_count - won_now
@@ -64,7 +67,8 @@ def bound_by_candidates(
 
     Only a candidate that tells all the others apart gets below two guesses a game. One that leaves
     a single pair together takes exactly two a game, if there is time to try both of the pair.
-    `labels` and `winning_column` are those of the subtable.
+    `labels` is the subtable's feedback, and `winning_column` gives the column that guesses each
+    row's word.
     """
     fewest_pairs = 2  # the bound is the same for two pairs or more, so the count stops there
     for candidate in rows:
@@ -89,7 +93,8 @@ def bound_by_guesses(
 ) -> tuple[int, bool]:
     """A lower bound on the cost of `rows` from trying every `legal` guess, and whether it is exact.
 
-    This is the bound of the guess that makes the most groups. The caller must already know, from
+    This is the bound of the guess that makes the most groups. It is exact if that guess leaves at
+    most one pair together, or if only the last guess follows it. The caller must already know, from
     `bound_by_candidates`, that no candidate tells all the others apart.
     """
     size = len(rows)
@@ -97,6 +102,7 @@ def bound_by_guesses(
     if most_groups == size:  # one guess tells them all apart, and the next one wins
         return 2 * size, True
 
+    # A guess's merit is twice its number of groups, plus one if it is a candidate.
     best_merit = 2 * most_groups
     for row in rows:
         best_merit = max(best_merit, 2 * group_counts[subtable.winning_column[row]] + 1)
@@ -116,12 +122,13 @@ def rank_guesses(
 ) -> tuple[Ints, Ints]:
     """The `legal` guesses that might cost less than `limit` against `rows`, in the order to try.
 
-    Return their columns, by falling merit, and their lower bounds. The bounds have one extra entry
-    at the end, which holds for all the columns that were left out. `penalty` is the cost of the
-    losses that no guess can avoid, and is part of every bound.
+    Return their columns, by falling merit, and their lower bounds. A guess's *merit* is twice the
+    number of groups that it makes, plus one if it is a candidate. The bounds have one extra item at
+    the end, which holds for all the columns that were left out. `penalty` is the cost of the losses
+    that no guess can avoid, and is part of every bound.
     """
     size = len(rows)
-    merits, most_groups = count_groups(search, subtable, rows, legal, size + 1)
+    merits, most_groups = count_groups(search, subtable, rows, legal, size + 1)  # no early stop
     search.counters[STEPS] += 3 * len(merits)
     for column in range(len(merits)):
         merits[column] *= 2
@@ -164,16 +171,18 @@ def count_groups(
 ) -> tuple[Ids, int]:
     """For each column, how many groups it splits `rows` into (0 if not `legal`); and the most.
 
-    The scan stops early, with the counts unfinished, once a column makes `enough` groups. To get
-    every count, pass more than `len(rows)`.
+    `legal` has a bit for each column. The scan stops early, with the counts unfinished, once a
+    column makes `enough` groups. To get every count, pass more than `len(rows)`.
     """
     size = len(rows)
     labels = subtable.labels
     is_small = size <= MAX_VECTOR_ROWS
+    # Few rows are compared pair by pair, and many are marked off in `seen`. The steps estimate the
+    # time that each way takes.
     steps_per_chunk = size * (12 + size) // 4 if is_small else 2000 + 70 * size
     if labels.size > _CELLS_IN_CPU_CACHE:
         steps_per_chunk += 15 * size
-    search.counters[SCANS] += 1
+    search.counters[SCANS] += 1  # tells the callers that a guess was dear to judge
 
     counts = np.empty(labels.shape[1], np.int32)
     seen = np.zeros((0 if is_small else LANES, search.label_count), np.uint8)
@@ -197,11 +206,11 @@ def count_groups(
 def _count_by_marking(
     labels: Labels, rows: Ids, start: int, legal_bits: np.uint64, counts: Ids, seen: Unsigned
 ) -> int:
-    """Count the distinct labels of `rows` in each column of the chunk that begins at `start`.
+    """Count the groups that each guess of one chunk, from column `start` on, splits `rows` into.
 
-    Write the numbers to `counts`, with 0 where `legal_bits` is clear, and return the highest.
-    This stands in for `count_distinct` where there are too many rows to compare every pair.
-    `seen` is scratch space, with a flag for each lane and label. It begins and ends all zero.
+    Write the numbers to `counts`, with 0 where the lane's bit in `legal_bits` is clear, and return
+    the highest. This stands in for `count_distinct` where there are too many rows to compare every
+    pair. `seen` is scratch space, with a flag for each lane and label. It begins and ends all zero.
     """
     for row in rows:
         row_labels = labels[row, start:]

@@ -35,7 +35,8 @@ def cost_of_guess(
     """The cost of playing the guess `column` against the candidates `rows`, and then playing best.
 
     `guesses_left` includes this guess. A result below `limit` is the cost of real play, and any
-    other is only a lower bound. If the budget runs out, the result means nothing.
+    other is only a lower bound. If the budget runs out, the result means nothing. If the count of
+    SKIPS rises, the width has left out a guess that might be better, so the result is not proven.
 
     The cost starts as a sum of lower bounds, one for each group that the guess makes. Then the
     groups are searched one by one, by calling this kernel for their own guesses, until every
@@ -47,8 +48,9 @@ def cost_of_guess(
     left = guesses_left - 1  # in each group
     members, groups = split_rows(search, subtable, rows, column)
 
-    # Step 1: bound the groups, which is enough to rule out most guesses. Where they have at most
-    # two guesses left, the bounds on their cost count the losses exactly, with no search.
+    # Step 1: bound the groups, which is enough to rule out most guesses. `losses_first` asks for
+    # the lost games to be worked out before the guesses, which is quicker where games are at risk.
+    # With at most two guesses left there is no need, as the bounds on cost count losses exactly.
     losses_first = search.losses_first and left > 2
     loss_limit = (limit + LOSS_PENALTY - 1) // LOSS_PENALTY  # so many losses reach the limit
     lost = 0
@@ -90,6 +92,8 @@ def cost_of_guess(
         )
         best = cached_upper_bound(search, key)
         tried = 0
+        # The width is counted in tries. A guess uses `TRIES_PER_WIDTH` of them, unless it loses
+        # more games than the group must: then it uses one, or none if it needed no scan of guesses.
         tries_left = TRIES_PER_WIDTH * search.width
         while bounds[tried] < min(best, room) and group[BOUND] < best:
             if tries_left <= 0:
@@ -127,7 +131,7 @@ def cost_of_guess(
         if best == group[BOUND] and not group[UNPROVEN]:  # no skipped guess can beat the bound
             search.counters[SKIPS] = skips_before
         is_proven = search.counters[SKIPS] == skips_before and not group[UNPROVEN]
-        store(search, key, best, best < room, is_proven)
+        store(search, key, best, best < room, is_proven)  # exact only if it fitted
         cost += best - group[BOUND]
     return int(cost)
 
@@ -144,9 +148,13 @@ def _bound_group_costs(
 ) -> int:
     """Set a lower bound on the cost of each group that `guess` has made, and return their sum.
 
-    `members` and `groups` come from `split_rows`, and each group has `guesses_left`. Every group
-    gets a cheap bound before any gets a dearer one, and the work stops once the sum reaches
-    `limit`, since that already rules the guess out.
+    `groups` has a record for each group, whose rows are `members[START:END]`, and each has
+    `guesses_left`. This reads LOST, the games that the group must lose. It sets BOUND, STAGE (how
+    far the bound has been worked out) and UNPROVEN.
+
+    Every group gets a cheap bound before any gets a dearer one: by its size, by trying its
+    candidates, and by trying every legal guess. The work stops once the sum reaches `limit`, since
+    that already rules the guess out.
     """
     total = 0
     for group in range(len(groups)):
@@ -167,7 +175,7 @@ def _bound_group_costs(
             key = position_key(search, subtable, rows, guess, guesses_left)
             skips_before = search.counters[SKIPS]
             bound, exact = look_up(search, key)
-            if search.counters[SKIPS] != skips_before:
+            if search.counters[SKIPS] != skips_before:  # the cached result is not proven
                 groups[group, UNPROVEN] = 1
 
             if exact or bound > penalty:  # a cached result has been through every stage

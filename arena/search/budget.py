@@ -35,22 +35,27 @@ class SearchBudget(NamedTuple):
 
     @property
     def cache_bits(self) -> int:
-        """The size of cache that suits this much work, as a power of two."""
+        """The size of the search's cache of positions that suits this much work: 2**bits slots."""
         bits = (self.basic // _STEPS_PER_CACHE_ENTRY).bit_length()
         return min(max(bits, MIN_CACHE_BITS), _MAX_CACHE_BITS)
 
 
 def budget_for(candidate_count: int, effort: float) -> SearchBudget:
-    """The budget for a position with so many candidates, multiplied by the user's `effort`."""
+    """The budget for a position with so many candidates, multiplied by the user's `effort`.
+
+    It has three parts, in steps: `basic` for the most promising guesses, `wide` for those and all
+    the others, and `rescue` for finding a guess that loses fewer games.
+    """
     share = candidate_count * _STEPS_PER_CANDIDATE
     basic = min(max(share, _MIN_STEPS), _MAX_STEPS)
     rescue = max(share, _MIN_RESCUE_STEPS)
     if candidate_count <= _MAX_PROVABLE_CANDIDATES:
         wide = basic
-    else:
+    else:  # no proof is in reach, so the budget follows the pairs of candidates
         wide = min(max(candidate_count**2 * _STEPS_PER_PAIR, _MIN_STEPS), _MAX_UNPROVABLE_STEPS)
 
     def scaled(steps: float) -> int:
+        """These steps times `effort`, capped so that an infinite effort still gives an int."""
         return int(min(effort * steps, INFINITE))
 
     return SearchBudget(scaled(basic), scaled(wide), scaled(rescue))

@@ -23,12 +23,14 @@ _POINTS_PER_GROUP = 40 * _POINTS_PER_BIT
 
 
 class Contenders:
-    """The guesses that may be best in a position, with their bounds and the best cost so far.
-
-    A contender is known by its index into `guesses`, which is sorted by the first lower bounds.
-    """
+    """The guesses that may be best in a position, with their bounds and the best cost so far."""
 
     def __init__(self, table: FeedbackTable, secrets: Ids, guesses: Ids, bounds: Ints) -> None:
+        """Begin to track which of `guesses`, the *contenders*, may be best against `secrets`.
+
+        Both are word ids. `bounds` has a lower bound on the cost of each guess, in ascending order,
+        and is raised in place as the search learns more. A contender is known by its index in both.
+        """
         self.guesses = guesses
         self.best_index = 0
         self.best_cost = INFINITE
@@ -39,43 +41,54 @@ class Contenders:
         self._costs: dict[int, int] = {}
         """The cost of each contender that came near the best when it was last searched."""
         self._safety_ranks = np.zeros(len(guesses), np.int64)
+        """Each contender's rank by how likely it is to win every game, once that is known."""
         self._failures: Counter[str] = Counter()
         """For each set of anagrams, how many searches in a row have failed to beat the best."""
 
     @property
     def best_penalty(self) -> int:
-        """The part of the best cost that is for lost games."""
+        """The part of the best cost so far that is for lost games. It is 0 if none is lost."""
         return self.best_cost // LOSS_PENALTY * LOSS_PENALTY
 
     def index_of(self, guess: int) -> int:
+        """The index among the contenders of the word with the id `guess`, which must be one."""
         return int((self.guesses == guess).argmax())
 
     def any_may_beat(self, cost: int) -> bool:
-        """Whether the lower bounds still allow some contender to cost less than `cost`."""
+        """Whether the lower bounds still allow some guess to cost less than `cost`.
+
+        If not, there is nothing left to search for below that cost.
+        """
         return bool(self._bounds.min() < cost)
 
     def may_beat_best(self, index: int) -> bool:
-        """Whether a contender's lower bound still allows it to cost less than the best so far."""
+        """Whether the guess at `index` may still cost less than the best, by its lower bound."""
         return bool(self._bounds[index] < self.best_cost)
 
     def raise_bound(self, index: int, bound: int) -> None:
-        """Record a proof that one contender costs at least `bound`."""
+        """Record a proof that the guess at `index` costs at least `bound`."""
         self._bounds[index] = max(self._bounds[index], bound)
 
     def raise_every_bound(self, bound: int) -> None:
-        """Record a proof that every contender costs at least `bound`."""
+        """Record a proof that every guess costs at least `bound`, as when games must be lost."""
         np.maximum(self._bounds, bound, out=self._bounds)
 
     def prefer_safe_guesses(self, safest_first: Ids) -> None:
-        """From now on, count a guess's rank in `safest_first` as much as its rank by estimate.
+        """From now on, search sooner the guesses that are likely to win every game.
 
-        This is for positions where games are at risk. `safest_first` holds every contender's word.
+        `safest_first` holds every contender's word id, the safest first. A guess's rank there will
+        count as much as its rank by estimated cost. This is for positions where games are at risk.
         """
         # Both arrays hold the same words, so sorting each of them pairs up their indexes.
         self._safety_ranks[self.guesses.argsort()] = safest_first.argsort()
 
     def record_cost(self, index: int, cost: int | None) -> None:
-        """Record the cost that a search reached for a contender; None if it was far from best."""
+        """Record the cost that a search reached for the guess at `index`, which may be a new best.
+
+        `cost` is None if it was far from the best. Guesses that came near are searched early next
+        time. One that fails to beat the best counts against its anagrams, which score alike and so
+        are searched later.
+        """
         anagrams = self._anagram_key(index)
         self._failures[anagrams] += 1
         self._costs.pop(index, None)
@@ -89,9 +102,11 @@ class Contenders:
             self._failures[anagrams] = 0
 
     def most_promising_first(self) -> Iterator[int]:
-        """Yield the contenders to search: the best, those near it, the favourites, and the rest.
+        """Yield the indexes of the guesses, in the order in which to search them.
 
-        The order of the rest adapts to the costs that the caller records along the way.
+        First come the best so far, those that came near it, and the *favourites*, which had the
+        lowest bounds at the start. The rest follow by a rough estimate, unless their bounds rule
+        them out. Their order adapts to the costs that the caller records along the way.
         """
         near_best = sorted(self._costs, key=lambda index: self._costs[index])
         favourites = range(min(FAVOURITE_COUNT, len(self.guesses)))
@@ -105,10 +120,10 @@ class Contenders:
             yield from self._postponing_anagrams(rest)
 
     def _postponing_anagrams(self, indexes: list[int]) -> Iterator[int]:
-        """Yield the contenders `indexes` in order, but put off any whose anagrams have failed.
+        """Yield the guesses' `indexes` in order, but put off any whose anagrams have failed.
 
-        Words with the same letters score alike. After one failure the 10th word is due 40th, and
-        after two it is due 90th.
+        Words with the same letters score alike, so if one has failed to beat the best, the others
+        probably will. After one failure the 10th word is due 40th, and after two it is due 90th.
         """
         queue = [(rank, rank, index) for rank, index in enumerate(indexes, 1)]  # already a heap
         while queue:
@@ -122,27 +137,36 @@ class Contenders:
 
     @cached_property
     def _estimate_ranks(self) -> Ints:
-        """Each contender's rank by a rough estimate of its cost, with 0 for the best."""
+        """Each contender's rank by a rough estimate of its cost, with 0 for the best.
+
+        This decides the order of search. The guesses are already sorted by their number of groups,
+        which is estimate enough for few candidates. With more, many guesses make nearly all the
+        groups.
+        """
         if len(self._secrets) <= _MAX_CANDIDATES_TO_RANK_BY_GROUPS:
             return np.arange(len(self.guesses))
         return order_by_estimate(self._table, self._secrets, self.guesses).argsort()
 
     def _anagram_key(self, index: int) -> str:
+        """The sorted letters of the guess at `index`, under which its anagrams' failures count."""
         return anagram_key(self._table.words[self.guesses[index]])
 
 
 def anagram_key(word: str) -> str:
-    """A word's letters in order, which its anagrams share: "aelst" for slate and least."""
+    """A word's letters, sorted, which its anagrams share: "aelst" for slate and least."""
     return "".join(sorted(word))
 
 
 def order_by_estimate(table: FeedbackTable, secrets: Ids, guesses: Ids) -> Ints:
-    """Indexes into `guesses`, with first those that split `secrets` into many and even groups."""
+    """Indexes into `guesses`, with first those that split `secrets` into many and even groups.
+
+    This is a quick estimate of which guesses are best, so that a search can try those first.
+    """
     # A group of n words leaves n * log2(n) bits to be found. The points are rounded, because whole
     # numbers add up alike on every machine.
     sizes = np.arange(len(secrets) + 1)
     points_by_size = np.round(_POINTS_PER_BIT * sizes * np.log2(sizes.clip(min=1)))
-    points_by_size[1:] -= _POINTS_PER_GROUP
+    points_by_size[1:] -= _POINTS_PER_GROUP  # fewer points are better, so this rewards each group
 
     ascending = guesses.argsort()  # the table takes its guesses in this order
     estimates = np.empty(len(guesses))

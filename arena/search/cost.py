@@ -22,7 +22,7 @@ class Evaluation(NamedTuple):
 
 
 def as_cost(lost: int, total: int) -> int:
-    """The cost of play that loses `lost` games and takes `total` guesses."""
+    """The cost of play that loses `lost` games and takes `total` guesses, lost games' included."""
     return lost * LOSS_PENALTY + total
 
 

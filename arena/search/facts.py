@@ -30,6 +30,9 @@ def facts_of(table: FeedbackTable) -> tuple[IdRows, int]:
     The first half of a word's row says which letter is in each place, and the second half which
     copy of its letter each place holds. For "eel", the numbers stand for: E in place 1, E in
     place 2, L in place 3; at least one E, at least two E, at least one L.
+
+    Feedback tells just which of a guess's facts the secret shares. So the search uses these numbers
+    to find the legal guesses, and those that tell nothing new.
     """
     letters = table.letters.astype(np.int64)
     length = letters.shape[1]
@@ -58,10 +61,13 @@ def has_fact(facts: IdRows, word: Id, fact: int) -> bool:
 def legal_columns(search: SearchState, subtable: Subtable, last_guess: Id, secret: Id) -> Bits:
     """The set of columns that may be played once `last_guess` has been tried against `secret`.
 
-    Any secret of a group gives the same set. In normal mode, or after `NO_WORD`, it is all of them.
+    The set has a bit for each column. Hard mode demands every fact of the guess that the secret
+    shares, and strict mode also forbids its other facts. Any secret of a group gives the same set.
+    In normal mode, or with `NO_WORD` for the guess, it is all the columns.
     """
     legal = np.empty(subtable.labels.shape[1] // LANES, np.uint64)
     for chunk in range(len(legal)):
+        # The last chunk may end in padding, which is no guess.
         padding = max(0, (chunk + 1) * LANES - len(subtable.guesses))
         legal[chunk] = ALL_BITS >> np.uint64(padding)
 

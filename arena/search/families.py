@@ -38,7 +38,8 @@ def families_of(table: FeedbackTable) -> tuple[IdRows, int]:
     """Number the families of a word list: the sets of words that differ in one place only.
 
     Return `families`, and a count that all its numbers are below. `families[word, place]` is the
-    family of the words that differ from `word` in that place, or `_NO_FAMILY` if they are too few.
+    family of the words that differ from `word` in that place, or `_NO_FAMILY` if they are too few
+    to force a lost game. The search uses these to bound the games that a position must lose.
     """
     families = np.zeros(table.letters.shape, np.int32)
     next_number = _NO_FAMILY + 1
@@ -62,8 +63,9 @@ def lost_in_families(
 ) -> tuple[int, int]:
     """A lower bound on the games lost among `rows`, and the size of their largest family.
 
-    `rows` are the candidates that `last_guess` has left. Only a family with more members than
-    `guesses_left` can force a loss, since a smaller one can be guessed word by word.
+    `rows` are the candidates that `last_guess` has left; in hard mode it decides which guesses are
+    legal. Only a family with more members than `guesses_left` can force a loss, since a smaller one
+    can be guessed word by word.
     """
     search.counters[STEPS] += 200 + 15 * len(rows)
     sizes = np.zeros(search.family_count, np.uint16)
@@ -106,10 +108,13 @@ def _lost_in_family(
 ) -> int:
     """A lower bound on the games lost among the rows `members`, which differ in one place only.
 
-    Each guess but the last singles out some members, and the last finds one of the others.
+    Each guess but the last singles out the members whose own letters it tests. The last finds one
+    of the others, and the rest are lost. So this looks for the fewest losses with which some legal
+    guesses cover all but `lost + 1` members. `last_guess` led here, and decides which guesses hard
+    mode allows.
     """
     key = position_key(search, subtable, members, last_guess, guesses_left)
-    key = add_to_key(key, FAMILY_TAG, guesses_left)
+    key = add_to_key(key, FAMILY_TAG, guesses_left)  # apart from the same position's cached cost
     lost, is_cached = look_up(search, key)
     if not is_cached:
         legal = legal_columns(search, subtable, last_guess, subtable.secrets[members[0]])
@@ -124,8 +129,10 @@ def _lost_in_family(
 def _sets_singled_out(search: SearchState, subtable: Subtable, members: Ids, legal: Bits) -> Bits:
     """The sets of a family's `members` that one `legal` guess can tell from all the others.
 
-    Each set has bit i for `members[i]`. The largest come first, and a set that is part of another
-    is left out. Among batch, catch and hatch, the guess "climb" singles out batch and catch.
+    Each set has bit i for the row `members[i]`. Among batch, catch and hatch, the guess "climb"
+    singles out batch and catch. The sets serve to bound the family's lost games, by how many
+    members a few guesses can cover. So the largest come first, and a set that is part of another is
+    left out.
     """
     # A fact that a member has and its neighbour lacks comes from the member's own letter.
     member_with_fact = np.zeros(len(subtable.fact_index), np.uint64)
@@ -150,7 +157,8 @@ def _sets_singled_out(search: SearchState, subtable: Subtable, members: Ids, leg
 
     kept = np.empty(set_count, np.uint64)
     kept_count = 0
-    word_length = search.facts.shape[1] // 2
+    word_length = search.facts.shape[1] // 2  # a word has two facts for each letter
+    # Each letter of a guess singles out at most one member.
     for size in range(word_length, 0, -1):
         for member_set in member_sets[:set_count]:
             if count_bits(member_set) == size and not _is_within_any(member_set, kept[:kept_count]):
@@ -167,8 +175,9 @@ def _can_cover(
 ) -> bool:
     """Whether `picks` of the `member_sets` can cover a family, but for `may_omit` of its members.
 
-    Each set has a bit for each member that one guess singles out, and the largest come first. If
-    the question takes too long to settle, the answer is True.
+    Each set has a bit for each member that one guess singles out, and the largest come first. So
+    False proves that `picks` guesses leave more than `may_omit` members together, which bounds the
+    lost games. If the question takes too long to settle, the answer is True, which proves nothing.
 
     This is a depth-first search, with its own stack. Each level takes the first member that is not
     yet covered, tries each set that holds it, and at last tries to omit it.
@@ -186,7 +195,7 @@ def _can_cover(
         omitted = omitted_at[level]
         choice = next_choice_at[level]
         to_cover = count_bits(uncovered) - (may_omit - omitted)
-        picks_left = picks - (level - omitted)
+        picks_left = picks - (level - omitted)  # each level so far has picked or omitted
         if to_cover <= picks_left:  # success, since each member can be guessed itself
             break
 
@@ -227,7 +236,10 @@ def _can_cover(
 
 @lean_kernel
 def _most_covered(member_sets: Bits, members: np.uint64) -> int:
-    """The most of `members` that any one of `member_sets` holds. All are sets of bits."""
+    """The most of `members` that any one of `member_sets` holds. All are sets of bits.
+
+    This bounds how many members of a family one more guess can single out.
+    """
     most = 0
     for member_set in member_sets:
         most = max(most, count_bits(member_set & members))

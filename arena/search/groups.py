@@ -36,8 +36,11 @@ def split_rows(
     """Split the candidates `rows` by the feedback that they give to the guess `column`.
 
     Return `members`, which is the rows group by group, and a record for each group, the largest
-    first. Rows keep their order within a group. A row that the guess wins is in no group, and comes
-    last in `members`. The records' BOUND, STAGE and RISK are left for the caller to set.
+    first. A group is `members[START:END]`, and its rows keep their order. A row that the guess wins
+    is in no group, and comes last in `members`.
+
+    The records' other fields are for what the search learns. LOST and UNPROVEN begin at 0, and
+    BOUND, STAGE and RISK are left for the caller to set.
     """
     # Number the groups from 1, and count their sizes in END. Group 0 is for the winning row.
     group_of_label = np.zeros(search.label_count, np.int32)
@@ -78,7 +81,10 @@ def split_rows(
 
 @lean_kernel
 def _sort_largest_first(groups: Groups) -> None:
-    """Sort new groups by size, in place, by insertion. Only their START and END differ as yet."""
+    """Sort the records of new groups by falling size, in place, by insertion.
+
+    A group's size is END - START. Only those two fields are moved, since no other differs as yet.
+    """
     for unsorted in range(1, len(groups)):
         start = groups[unsorted, START]
         end = groups[unsorted, END]

@@ -43,9 +43,11 @@ def fewest_lost(
     """The fewest games that one of the guesses `columns` loses against `rows`, and that column.
 
     `guesses_left` includes this guess. The columns are tried in order, until one loses only
-    `must_lose` games, which is a known lower bound. A number below `limit` is that of real play,
-    and any other is only a lower bound. If the budget runs out, the result is for the columns that
-    were finished.
+    `must_lose` games, which is a known lower bound. `limit` is a number of games too: a result
+    below it is that of real play, and any other is only a lower bound.
+
+    If the budget runs out, the result is for the columns that were finished. If the width does, the
+    count of SKIPS rises, which marks the result as not proven.
     """
     left = guesses_left - 1  # in each group
     fewest = INFINITE
@@ -93,13 +95,14 @@ def fewest_lost(
                 search.counters[SKIPS] = skips_before  # no skipped guess can do better
                 group[UNPROVEN] = 0
             is_proven = search.counters[SKIPS] == skips_before and not group[UNPROVEN]
-            store(search, key, group_lost, group_lost < room, is_proven)
+            store(search, key, group_lost, group_lost < room, is_proven)  # exact only if it fitted
             lost += group_lost - bound
 
         if lost < fewest:
             fewest = lost
             safest = column
-        if search.counters[SCANS] != scans_before:  # a guess that cheap bounds settle is free
+        # A guess counts against the width only if it was dear: if it took a scan of every guess.
+        if search.counters[SCANS] != scans_before:
             tries_left -= 1
     return fewest, safest
 
@@ -116,9 +119,13 @@ def bound_group_losses(
 ) -> int:
     """Set a lower bound on the games lost in each group that `guess` has made. Return their sum.
 
-    `members` and `groups` come from `split_rows`, and each group has `guesses_left`. This sets the
-    groups' LOST, RISK, STAGE and UNPROVEN. It stops once the sum reaches `limit`, since that
-    already rules the guess out.
+    `groups` has a record for each group, whose rows are `members[START:END]`, and each has
+    `guesses_left`. The work stops once the sum reaches `limit` games, since that already rules the
+    guess out.
+
+    This sets LOST to the bound, STAGE to whether it is exact, and UNPROVEN if it rests on a cached
+    result that is not proven. It also sets RISK: in looking for one more lost game, the search
+    takes the groups with a higher risk first.
     """
     total = 0
     for group in range(len(groups)):
@@ -128,7 +135,7 @@ def bound_group_losses(
         exact = True
         risk = -len(rows)  # small groups are quick to search, so they go before big ones
 
-        if guesses_left < 2:
+        if guesses_left < 2:  # the last guess, if there is one, wins a single game
             lost = len(rows) - guesses_left
         elif not _is_plainly_safe(subtable.labels, subtable.winning_column, rows, guesses_left):
             key = losses_key(position_key(search, subtable, rows, guess, guesses_left))
@@ -159,12 +166,13 @@ def _is_plainly_safe(labels: Labels, winning_column: Ids, rows: Ids, guesses_lef
     """Whether a quick test shows that all the candidates `rows` can be won in `guesses_left`.
 
     They can if there is time to guess them one by one, or if one of the first few splits them into
-    groups for which there is. False means only that the test cannot tell. `labels` and
-    `winning_column` are those of the subtable.
+    groups for which there is. True spares the group a search, and False means only that the test
+    cannot tell. `labels` is the subtable's feedback, and `winning_column` gives the column that
+    guesses each row's word.
     """
     if len(rows) <= guesses_left:
         return True
-    if len(rows) > guesses_left * guesses_left:
+    if len(rows) > guesses_left * guesses_left:  # too many for the test to stay quick
         return False
 
     for candidate in rows[:guesses_left]:
@@ -184,7 +192,11 @@ def _is_plainly_safe(labels: Labels, winning_column: Ids, rows: Ids, guesses_lef
 
 @lean_kernel
 def _sort_riskiest_first(groups: Groups) -> None:
-    """Sort the records of groups by falling RISK, in place, by insertion."""
+    """Sort the records of groups by falling RISK, in place, by insertion.
+
+    The groups likeliest to lose a game are then searched first, which rules a bad guess out
+    soonest.
+    """
     for unsorted in range(1, len(groups)):
         index = unsorted
         while index > 0 and groups[index - 1, RISK] <= groups[index, RISK]:

@@ -39,9 +39,13 @@ class OpenerScore(msgspec.Struct, frozen=True, array_like=True):
 
 
 def openers_by_group_count(rules: Rules) -> Iterator[list[str]]:
-    """Yield one list of all the allowed words, with those that make the most groups first."""
+    """Yield one list of all the allowed words, with those that make the most groups first.
+
+    That is a quick order in which to try openers. This is a generator because it runs in a worker,
+    which sends back what is yielded.
+    """
     turn = opening_turn(rules)
-    costs = turn.costs(lambda size: -1)
+    costs = turn.costs(lambda size: -1)  # each group lowers a word's figure by 1
     yield turn.ranked(costs, len(rules.guesses))
 
 
@@ -49,7 +53,8 @@ def openers_by_estimate(rules: Rules) -> Iterator[list[str]]:
     """Yield one list of all the allowed words, with the most promising openers first.
 
     Anagrams score alike, so they are spread out: a word's rank by the rough estimate is doubled if
-    it is the second with its letters, tripled if it is the third, and so on.
+    it is the second with its letters, tripled if it is the third, and so on. This is a generator
+    because it runs in a worker, which sends back what is yielded.
     """
     position = Position(rules)
     order = order_by_estimate(position.table, position.candidate_ids, position.legal_ids)
@@ -67,8 +72,8 @@ def openers_by_estimate(rules: Rules) -> Iterator[list[str]]:
 def score_openers(rules: Rules, words: list[str], limit: int, prove: bool) -> Iterator[OpenerScore]:
     """Yield the score of each of the openers `words`, when best play follows it.
 
-    An opener's search may stop once its cost is known to reach `limit`. With `prove`, the search
-    has no budget.
+    An opener's search may stop once its cost is known to reach `limit`, and its score is then a
+    lower bound that was not `reached`. With `prove`, the search has no budget.
     """
     effort = math.inf if prove else 1
     for word in words:
@@ -77,9 +82,12 @@ def score_openers(rules: Rules, words: list[str], limit: int, prove: bool) -> It
 
 
 def _evaluate_opener(rules: Rules, word: str, limit: int, effort: float) -> Evaluation:
-    """The cost of opening with `word`. If that is not below `limit`, it may be a lower bound."""
+    """The cost of opening with `word`. If that is not below `limit`, it may be a lower bound.
+
+    `effort` scales the search's budget. It is infinite for a proof.
+    """
     turn = opening_turn(rules)
-    if not fits_in_memory(turn, len(rules.answers)):
+    if not fits_in_memory(turn, len(rules.answers)):  # `solve` can take it group by group
         solution = solve(turn.only([word]))
         return Evaluation(as_cost(solution.lost, solution.total), solution.proven)
 
@@ -92,5 +100,8 @@ def _evaluate_opener(rules: Rules, word: str, limit: int, effort: float) -> Eval
 
 @lru_cache(maxsize=1)
 def _opening_searcher(rules: Rules) -> Searcher:
-    """This process's searcher for the first move. In a proof, its cache serves every opener."""
+    """The searcher for the first move, kept so that a process builds its table only once.
+
+    In a proof, what it has cached about positions also serves every later opener.
+    """
     return searcher_for(Position(rules), rules.answers, MIN_CACHE_BITS)

@@ -57,8 +57,11 @@ def play_out(
     """The weighted cost of playing `guess` against `secrets`, with quick, good play after it.
 
     `secrets` has the heaviest first, and `guesses_left` includes this guess. Later guesses are
-    taken from the secrets and the `probes`. If the cost's price reaches `limit`, the work stops
-    early, and the cost is only a lower bound.
+    taken from the secrets and the `probes`, which are other legal words that may split them better.
+
+    The cost's real part is the weight of the lost games, and its imaginary part the weighted
+    guesses. Its *price* makes one number of the two. If that reaches `limit`, the work stops early,
+    and the cost is only a lower bound.
     """
     left = guesses_left - 1  # in each group
     members, feedbacks, starts, group_weights = _split_by_feedback(state, secrets, guess)
@@ -89,6 +92,7 @@ def play_out(
         bound = bound_by_weight(weight, state.weights[words[0]], left)
         best = complex(np.inf)
         for next_guess in _guesses_to_try(state, words, legal, weight, left):
+            # This guess matters only if it fits the limit, and beats the group's best so far.
             room = min(limit - _price(cost - bound), _price(best))
             next_cost = play_out(state, words, next_guess, legal, left, room)
             if _price(next_cost) < _price(best):
@@ -101,7 +105,8 @@ def play_out(
 def quick_win_merits(state: PlayoutState, secrets: Ids, guesses: Ids, guesses_left: int) -> Floats:
     """A merit for each of `guesses`: the weight of the games that it or the next guess can win.
 
-    The next guess can win the heaviest word of each group. A game that is won at once gets a bonus.
+    This is a quick measure of which guesses are worth playing out; higher is better. The next guess
+    can win the heaviest (likeliest) word of each group. A game that is won at once gets a bonus.
     `secrets` has the heaviest first, and the lightest are ignored.
     """
     letters = state.letters
@@ -126,6 +131,7 @@ def quick_win_merits(state: PlayoutState, secrets: Ids, guesses: Ids, guesses_le
     fill_codes(secret_letters, guess_letters, codes)
 
     merits = np.empty(column_count)
+    # Sum the weight of each group's heaviest word, for one chunk of guesses at a time.
     for start in range(0, column_count, LANES):
         weigh_leaders(codes, rows, start, weights, merits)
 
@@ -145,8 +151,9 @@ def _guesses_to_try(
 ) -> Ids:
     """The few guesses that are worth playing out for the group `words`, the most promising first.
 
-    They come from the group's heavy words and from the legal `probes`. The more weight is at stake,
-    the more probes are looked at, and the more guesses are returned.
+    They come from the group's heavy (likely) words and from the `probes`: other legal words, which
+    may split it better. `group_weight` is the chance that the secret is in the group. The more is
+    at stake, the more probes are looked at, and the more guesses are returned.
     """
     count, heavy_weight = _heavy_words(state, words, guesses_left)
     guesses = words[:count]
@@ -156,7 +163,7 @@ def _guesses_to_try(
     # A probe cannot win at once, so its merit is at most the weight of the words that are judged.
     if merits[_index_of_highest(merits)] < heavy_weight:
         stake = group_weight
-        if guesses_left <= _FEW_GUESSES_LEFT:
+        if guesses_left <= _FEW_GUESSES_LEFT:  # a careless choice would lose games
             stake *= GUESSES_PER_LOSS
         stride = 1 + int(_WEIGHT_FOR_EVERY_PROBE / stake)
         guesses = np.empty(count + len(probes) // stride, np.int32)
@@ -169,13 +176,13 @@ def _guesses_to_try(
     for rank in range(len(best)):
         index = _index_of_highest(merits)
         best[rank] = guesses[index]
-        merits[index] = -1
+        merits[index] = -1  # so that it is not picked again
     return best
 
 
 @lean_kernel
 def _index_of_highest(merits: Floats) -> int:
-    """The index of the highest merit. Of equal ones, the first is taken."""
+    """The index of the first highest merit: `np.argmax`, which numba is slow to compile."""
     best_index = 0
     highest = merits[0]
     for index, merit in enumerate(merits):
@@ -189,8 +196,8 @@ def _index_of_highest(merits: Floats) -> int:
 def _heavy_words(state: PlayoutState, words: Ids, guesses_left: int) -> tuple[int, float]:
     """How many of a group's `words`, heaviest first, count in choosing its guess; and their weight.
 
-    The lightest are ignored to save time, unless so few guesses are left that they might be lost.
-    No more count than the vector loops can take.
+    A word's weight is its chance of being the secret. The lightest are ignored to save time, unless
+    so few guesses are left that they might be lost. No more count than the vector loops can take.
     """
     group_weight = 0.0
     for word in words:
@@ -213,9 +220,9 @@ def _split_by_feedback(
 ) -> tuple[Ids, Ints, Ints, Floats]:
     """Split `secrets` into groups by the feedback that they give to `guess`, keeping their order.
 
-    Return `members, feedbacks, starts, weights`. Group g is `members[starts[g] : starts[g + 1]]`,
-    with the feedback bits `feedbacks[g]` and the total weight `weights[g]`. Only `weights` is cut
-    to the number of groups.
+    Return `members, feedbacks, starts, weights`. Group g is `members[starts[g] : starts[g + 1]]`.
+    Its feedback, as bits, is `feedbacks[g]`, and its chance of holding the secret is `weights[g]`.
+    Only `weights` is cut to the number of groups.
     """
     secret_feedbacks = _feedback_bits(state.letters, secrets, guess)
     group_of_secret = secret_feedbacks  # each feedback is replaced once it has been read
@@ -276,10 +283,11 @@ def _feedback_bits(letters: Letters, secrets: Ids, guess: Id) -> Ints:
 
 @inner_kernel
 def _legal_probes(probes: Ids, probe_feedbacks: Ints, feedback: int, strict: bool) -> Ids:
-    """The probes that hard or strict mode still allows, after a guess has got `feedback`.
+    """The words among `probes` that hard or strict mode still allows, once a guess got `feedback`.
 
-    `probe_feedbacks` is what that guess would have got if each probe were the secret, all as from
-    `_feedback_bits`. Strict mode needs the same feedback, and hard mode at least the same colours.
+    `probe_feedbacks` is what that guess would have got if each probe were the secret. A feedback
+    here has a bit for each coloured tile, and another for each green one. Strict mode needs the
+    same feedback, and hard mode at least the same bits.
     """
     legal = np.empty(len(probes), np.int32)
     count = 0
@@ -293,5 +301,9 @@ def _legal_probes(probes: Ids, probe_feedbacks: Ints, feedback: int, strict: boo
 
 @lean_kernel
 def _price(cost: WeightedCost) -> float:
-    """A weighted cost as one number: its guesses, plus `GUESSES_PER_LOSS` for the weight lost."""
+    """A weighted cost as one number, by which to compare guesses. Lower is better.
+
+    That is its weighted guesses (the imaginary part), plus a charge for the weight of its lost
+    games (the real part).
+    """
     return cost.imag + GUESSES_PER_LOSS * cost.real

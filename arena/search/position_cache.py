@@ -41,16 +41,21 @@ _BIG_POSITION = 20
 
 
 def empty_cache(candidate_count: int, max_bits: int) -> BitRows:
-    """A cache sized for a search of so many candidates: at most 2**max_bits entries of 32 bytes."""
+    """A new cache for what a search learns about positions, with one row for each slot.
+
+    Few candidates lead to few positions, so the slots follow the square of their number, up to
+    2**max_bits. Each slot takes 32 bytes.
+    """
     bits = min(max_bits, (4 * candidate_count**2).bit_length())
     return np.zeros((1 << bits, _ENTRY_LENGTH), np.uint64)
 
 
 @lean_kernel
 def add_to_key(key: Key, tag: np.intp, number: int) -> Key:
-    """`key` with one more item hashed into it. `tag` says what kind of thing `number` is.
+    """A cache key, which is a 128-bit hash in two halves, with one more item hashed into it.
 
-    A key is the sum of its items' hashes, so the order of the items does not matter.
+    The item is `number`, and `tag` says what kind of thing it is, so that word 7 and fact 7 hash
+    differently. A key is the sum of its items' hashes, so the order of the items does not matter.
     """
     # Each number has 16 inputs to the hash to itself: one for each half of the key, for each tag.
     item = np.uint64(16 * number + 2 * tag)
@@ -63,9 +68,10 @@ def position_key(
 ) -> Key:
     """The cache key of the position in which `last_guess` has left the candidates `rows`.
 
-    The key covers all that the position's cost depends on: the candidates, the guesses left, and
-    which guesses hard or strict mode still allows.
+    The key is a 128-bit hash, in two halves. It covers all that the position's cost depends on: the
+    candidates, the guesses left, and which guesses hard or strict mode still allows.
     """
+    # In strict mode this hash stands for the guesses that earlier moves allow. Otherwise it is 0.
     key = np.uint64(subtable.guesses_hash[0]), np.uint64(subtable.guesses_hash[1])
     key = add_to_key(key, GUESSES_LEFT_TAG, guesses_left)
     for row in rows:
@@ -76,16 +82,21 @@ def position_key(
         for fact in search.facts[last_guess]:
             if has_fact(search.facts, subtable.secrets[rows[0]], fact):
                 key = add_to_key(key, FACT_TAG, fact)
-    if search.strict:
+    if search.strict:  # the guess's other facts are now forbidden, so the whole word counts
         key = add_to_key(key, GUESS_TAG, last_guess)
 
+    # The key's lowest bits choose its slot. Big positions are dear to search again, so they get the
+    # odd slots, where the many small ones cannot overwrite them.
     is_big = np.uint64(len(rows) >= _BIG_POSITION)
     return (key[0] << np.uint64(1)) | is_big, key[1]
 
 
 @lean_kernel
 def losses_key(key: Key) -> Key:
-    """The key under which a position's lost games are cached, given the key of its cost."""
+    """The cache key for a position's number of lost games, given the key for its cost.
+
+    Both figures share one cache, so they need different keys.
+    """
     return key[0] + np.uint64(2), key[1]  # adding 2 keeps the bit that marks a big position
 
 
@@ -93,9 +104,11 @@ def losses_key(key: Key) -> Key:
 def look_up(search: SearchState, key: Key) -> tuple[int, bool]:
     """The cached lower bound for a position (0 if there is none), and whether it is exact.
 
-    An unproven result is used if it says more than the proven one, and comes from a search that
-    was at least as thorough as this. That counts as a skip, so what follows from it is unproven.
+    The cache holds a proven and an unproven result for each `key`, which is a position's hash. The
+    unproven one is used if it says more, and comes from a search that was at least as thorough as
+    this. That adds to the count of SKIPS, so that what follows from it is unproven too.
     """
+    # Each packs, from the top: its search's thoroughness (if unproven), a value and an exact bit.
     proven, unproven = _packed_results(search.cache, key)
     if not proven & _EXACT_BIT and unproven >> _THOROUGHNESS_SHIFT >= search.thoroughness:
         unproven &= _WITHOUT_THOROUGHNESS
@@ -109,10 +122,11 @@ def look_up(search: SearchState, key: Key) -> tuple[int, bool]:
 def cached_upper_bound(search: SearchState, key: Key) -> int:
     """The value that an earlier, unproven search of a position reached, or else `INFINITE`.
 
-    Some play has that value, so a wider search need only look for a lower one.
+    The value is a cost or a number of lost games, whichever the cache `key` is for. Some play has
+    that value, so a wider search need only look for a lower one.
     """
     _, unproven = _packed_results(search.cache, key)
-    if unproven & _EXACT_BIT:
+    if unproven & _EXACT_BIT:  # otherwise it is absent, or only a lower bound
         return (unproven & _WITHOUT_THOROUGHNESS) >> _VALUE_SHIFT
     return INFINITE
 
@@ -121,11 +135,13 @@ def cached_upper_bound(search: SearchState, key: Key) -> int:
 def store(search: SearchState, key: Key, value: int, exact: bool, proven: bool) -> None:
     """Cache a position's `value`, which is a lower bound unless it is `exact`.
 
-    Any other position in the same slot is overwritten. That may cost time, but changes no proof.
+    `key` is the position's hash. Its slot holds one `proven` result and one unproven, which is
+    marked with how thorough this search is, so that no more thorough one relies on it. Any other
+    position in the same slot is overwritten. That may cost time, but changes no proof.
     """
     cache = search.cache
     slot = slot_of(cache, key)
-    if cache[slot, 0] != key[0] or cache[slot, 1] != key[1]:
+    if cache[slot, 0] != key[0] or cache[slot, 1] != key[1]:  # columns 0 and 1 hold the key
         cache[slot, 0] = key[0]
         cache[slot, 1] = key[1]
         cache[slot, _PROVEN] = 0
@@ -140,22 +156,28 @@ def store(search: SearchState, key: Key, value: int, exact: bool, proven: bool) 
 
 @lean_kernel
 def slot_of(cache: BitRows, key: Key) -> np.uint64:
-    """The one row of the cache in which a key may be stored. The cache's length is a power of 2."""
+    """The one row of the search's cache in which the position with this hash may be stored.
+
+    The cache's length is a power of 2, so the hash's lowest bits choose the row.
+    """
     return key[0] & np.uint64(len(cache) - 1)
 
 
 @lean_kernel
 def _packed_results(cache: BitRows, key: Key) -> tuple[int, int]:
-    """A position's proven and unproven results, still packed. Both are 0 if it is not cached."""
+    """The proven and the unproven result that are cached under a position's hash, `key`.
+
+    Each is still packed into one number with its flags, and is 0 if there is none.
+    """
     slot = slot_of(cache, key)
-    if cache[slot, 0] != key[0] or cache[slot, 1] != key[1]:
+    if cache[slot, 0] != key[0] or cache[slot, 1] != key[1]:  # empty, or another position's
         return 0, 0
     return int(np.int64(cache[slot, _PROVEN])), int(np.int64(cache[slot, _UNPROVEN]))
 
 
 @lean_kernel
 def _scramble(bits: np.uint64) -> np.uint64:
-    """Hash a 64-bit number, by the SplitMix64 algorithm."""
+    """Hash a 64-bit number for a cache key, by the SplitMix64 algorithm and its constants."""
     bits *= np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)

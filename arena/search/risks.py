@@ -37,8 +37,10 @@ _RANK_COUNT = 1024
 def restriction_factors(word_length: int, label_count: int, hard: bool) -> Floats32:
     """For each label, a factor for how much that feedback restricts the later guesses.
 
-    In hard mode, each fact that a guess shares with the secret leaves fewer words to play.
-    Otherwise every factor is 1.
+    In hard mode, each fact that a guess shares with the secret leaves fewer words to play, so
+    look-alike candidates with that feedback are likelier to be lost. The factor scales that risk,
+    and serves only to order the guesses. In normal mode, or where labels do not show the colours,
+    it is 1.
     """
     labels_show_colours = label_count == 3**word_length  # those of long words are renumbered
     if not (hard and labels_show_colours):
@@ -54,8 +56,10 @@ def restriction_factors(word_length: int, label_count: int, hard: bool) -> Float
 def safest_first(search: SearchState, subtable: Subtable, rows: Ids, legal: Bits) -> Ids:
     """The `legal` columns that split the candidates `rows`, the likeliest to win every game first.
 
-    A guess is risky if it makes few groups, or leaves look-alike words together.
+    A guess is risky if it makes few groups, or leaves look-alike words together. This is only an
+    estimate, which helps the search for the fewest lost games to find a safe guess early.
     """
+    # No guess makes more groups than there are rows, so this count never stops early.
     group_counts, most_groups = count_groups(search, subtable, rows, legal, len(rows) + 1)
     crowding = _crowding(search, subtable, rows)
 
@@ -70,7 +74,8 @@ def safest_first(search: SearchState, subtable: Subtable, rows: Ids, legal: Bits
         if group_counts[column] > 1:
             count += 1
 
-    # Turn the risks' bits into small whole ranks, in place, for a counting sort.
+    # Turn the risks into small whole ranks, in place, for a counting sort. A positive float's bits
+    # grow as its logarithm, so their top part makes a rank. The highest risks all tie.
     ranks = risks[:count].view(np.int32)
     lowest = 1 << 31
     for bits in ranks:
@@ -87,10 +92,12 @@ def safest_first(search: SearchState, subtable: Subtable, rows: Ids, legal: Bits
 def _crowding(search: SearchState, subtable: Subtable, rows: Ids) -> Floats32:
     """For each column, a score for how badly it leaves look-alike candidates together.
 
-    A candidate's crowd is the others of `rows` that differ from it in one or two places, and give
-    the guess the same feedback. Each candidate adds an amount that grows steeply with its crowd.
+    Games are lost among such words, so guesses with a low score are tried first. A candidate's
+    *crowd* is the others of `rows` that differ from it in one place (twins) or two (near twins),
+    and give the guess the same feedback. Each candidate adds an amount that grows steeply with its
+    crowd, and in hard mode with how much its feedback restricts the later guesses.
     """
-    word_length = search.facts.shape[1] // 2
+    word_length = search.facts.shape[1] // 2  # a word has two facts for each letter
     column_count = subtable.labels.shape[1]
 
     # A word's first facts say which letter is in each place, so they serve as its letters.
@@ -126,7 +133,7 @@ def _crowding(search: SearchState, subtable: Subtable, rows: Ids) -> Floats32:
 def _count_differences(letters: IdRows, word: int) -> Unsigned:
     """For each word, the number of places in which it differs from the one at index `word`.
 
-    `letters` has a row for each place, and a column for each word.
+    This finds a word's look-alikes. `letters` has a row for each place, and a column for each word.
     """
     counts = np.zeros(letters.shape[1], np.uint8)
     for letters_in_place in letters:

@@ -56,12 +56,20 @@ class BestGuess(NamedTuple):
 
 
 def best_guess(searcher: Searcher, choices: Ids, budget: SearchBudget) -> BestGuess:
-    """The best of the guesses `choices` that ever wider searches find within the budget."""
+    """The best of the guesses `choices` that ever wider searches find within the budget.
+
+    `choices` are word ids, and the position is the searcher's. Ctrl-C can end the search.
+    """
     return searcher.run_interruptibly(lambda: _RootSearch(searcher, choices, budget).run())
 
 
 def evaluate_guess(searcher: Searcher, guess: int, limit: int, budget: SearchBudget) -> Evaluation:
-    """The cost of one guess. If that is proven not to be below `limit`, it may be a lower bound."""
+    """The cost of playing `guess`, a word's id, in the searcher's position, and then playing best.
+
+    If the cost is proven not to be below `limit`, it may be a lower bound. Given a limit, a search
+    of full width is tried first. With none, or if that runs out of steps, the search starts narrow
+    and widens, which always gives a cost.
+    """
     if limit < INFINITE:  # most guesses are ruled out sooner by a full search than by narrow ones
         searcher.set_limits(INFINITE, searcher.steps_spent + budget.basic, losses_first=True)
         evaluation = searcher.run_interruptibly(lambda: searcher.evaluate(guess, limit))
@@ -73,12 +81,13 @@ def evaluate_guess(searcher: Searcher, guess: int, limit: int, budget: SearchBud
 
 
 class _RootSearch:
-    """One search for the best of some guesses in a position, as a series of ever wider sweeps.
-
-    A `step_limit` is a reading of the searcher's count of steps, at which a stage must end.
-    """
+    """One search for the best of some guesses in a position, as a series of ever wider sweeps."""
 
     def __init__(self, searcher: Searcher, choices: Ids, budget: SearchBudget) -> None:
+        """Prepare one search for the best of `choices`, as word ids, in the searcher's position.
+
+        The choices that are worth a search become the *contenders*, each with a lower bound.
+        """
         self._searcher = searcher
         self._budget = budget
         guesses, bounds = searcher.rank_choices(choices)
@@ -86,11 +95,17 @@ class _RootSearch:
             searcher.position.table, searcher.subtable.secrets, guesses, bounds
         )
         self._losses_first = False
+        """Whether games are at risk, so that a guess's losses are worked out before its total."""
         self._min_width = 0
         """The width that it took to find the fewest losses. With less, no rival would match."""
 
     def run(self) -> BestGuess:
-        """Go through the stages of the search. Each does nothing once the best guess is proven."""
+        """Search ever more widely within the budget, and return the best guess that was found.
+
+        A *sweep* is one pass over the guesses, up to a given count of steps, and does nothing once
+        the best guess is proven. The *favourites* are the few guesses that make the most groups. A
+        *rescue* looks only for fewer lost games, and has a budget of its own.
+        """
         searcher = self._searcher
         contenders = self._contenders
         budget = self._budget
@@ -123,21 +138,27 @@ class _RootSearch:
         return BestGuess(guess, contenders.best_cost, proven)
 
     def _rescue(self) -> None:
-        """Look for a guess that wins every game, and failing that for one that loses fewer."""
+        """Look for a guess that wins every game, and failing that for one that loses fewer.
+
+        This runs when the best guess so far loses games that might be saved. It spends at most half
+        of the budget for that, and the later search of the most promising guesses gets the rest.
+        """
         searcher = self._searcher
         contenders = self._contenders
         start = searcher.steps_spent
         columns = searcher.columns_by_safety(contenders.guesses)
 
+        # A cost below one penalty means that no game is lost.
         self._reduce_losses(columns, LOSS_PENALTY, start + self._budget.rescue // 4)
         self._reduce_losses(columns, INFINITE, start + self._budget.rescue // 2)
-        if contenders.best_penalty == 0:
+        if contenders.best_penalty == 0:  # only a guess that also wins every game can beat it now
             contenders.prefer_safe_guesses(searcher.subtable.guesses[columns])
 
     def _reduce_losses(self, columns: Ids, limit: int, step_limit: int) -> None:
         """Search `columns`, ever wider, for a guess that loses fewer games than the best so far.
 
-        Its losses must also cost less than `limit`. Such a guess becomes the best contender.
+        The penalty for its losses must also be below `limit`. Such a guess is recorded as the best.
+        The work ends when the searcher's count of steps reaches `step_limit`.
         """
         searcher = self._searcher
         contenders = self._contenders
@@ -156,12 +177,14 @@ class _RootSearch:
                 lost = losses.cost // LOSS_PENALTY
                 worst_total = len(searcher.rows) * searcher.position.guesses_left + lost
                 contenders.record_cost(contenders.index_of(guess), losses.cost + worst_total)
-                self._min_width = width
+                self._min_width = width  # a narrower search would not find such safe play
 
     def _sweep(self, sweep: Sweep, step_limit: int) -> None:
-        """Search the contenders, the most promising first, for one that costs less than the best.
+        """Make one pass over the guesses, the most promising first, for one that beats the best.
 
-        The sweep ends when it has tried `sweep.root_width` of them, or has reached `step_limit`.
+        The pass ends when it has tried `sweep.root_width` of them, or when the searcher's count of
+        steps reaches `step_limit`. In each later position it tries up to `sweep.width` guesses, or
+        more if it took more to find the fewest lost games.
         """
         searcher = self._searcher
         contenders = self._contenders
@@ -184,13 +207,13 @@ class _RootSearch:
             limit = min(contenders.best_cost + slack, INFINITE)
             searcher.set_limits(width, step_limit, self._losses_first)
             evaluation = searcher.evaluate(int(contenders.guesses[index]), limit)
-            if evaluation is None:
+            if evaluation is None:  # the steps ran out
                 return
             if evaluation.proven:
                 contenders.raise_bound(index, evaluation.cost)
 
             loses_more_games = evaluation.cost >= contenders.best_penalty + LOSS_PENALTY
             if self._losses_first and loses_more_games:
-                continue
+                continue  # it is no rival, so it does not count as tried
             contenders.record_cost(index, evaluation.cost if evaluation.cost < limit else None)
             tried += 1

@@ -34,10 +34,15 @@ _THOROUGHNESS_OF_LOSSES_FIRST = 64
 class Searcher:
     """Holds one position's subtable, cache and counters, and calls the kernels that search it.
 
-    Make one with `searcher_for`, which loads the kernels first. It begins with no limits.
+    Make one with `searcher_for`, which loads the kernels first.
     """
 
     def __init__(self, position: Position, secrets: Ids, cache_bits: int) -> None:
+        """Build what the kernels need to search `position`, with `secrets` as its candidates.
+
+        That is a subtable of the secrets by every legal guess, and an empty cache of positions with
+        at most 2**cache_bits slots. The search has no limits until `set_limits` is called.
+        """
         rules = position.rules
         guesses = position.legal_ids
         labels, label_count = position.table.padded_labels(secrets, guesses, LANES)
@@ -60,17 +65,24 @@ class Searcher:
             cache=empty_cache(len(secrets), cache_bits),
             counters=np.zeros(COUNTER_COUNT, np.int64),
         )
+        # For each secret, the column that guesses it.
         winning_column = guesses.searchsorted(secrets).astype(np.int32)
         self.subtable = whole_subtable(
             self.state, labels, secrets, guesses, winning_column, fact_count
         )
 
     def set_limits(self, width: int, step_limit: int, losses_first: bool) -> None:
-        """Set how later searches run; see `SearchState`. Steps already spent count to the limit."""
-        if losses_first and self.state.family_count == 0:
+        """Set how the later searches run: their width, and the count of steps at which they stop.
+
+        Steps already spent count towards `step_limit`. With `losses_first`, a guess's lost games
+        are worked out before its total, which is quicker where games are at risk.
+        """
+        if losses_first and self.state.family_count == 0:  # families are built on first need
             families, family_count = families_of(self.position.table)
             self.state = self.state._replace(families=families, family_count=family_count)
 
+        # The cache offers an unproven result only to a search that is no more thorough than the one
+        # that found it.
         thoroughness = width.bit_length()
         if losses_first:
             thoroughness += _THOROUGHNESS_OF_LOSSES_FIRST
@@ -84,7 +96,7 @@ class Searcher:
     def evaluate(self, guess: int, limit: int) -> Evaluation | None:
         """The cost of `guess` with the best play found after it, or None if the budget ran out.
 
-        A cost that is not below `limit` is only a lower bound.
+        `guess` is a word's id. A cost that is not below `limit` is only a lower bound.
         """
         skips_before = self._skips
         column = self._column_of(guess)
@@ -97,18 +109,25 @@ class Searcher:
     def safest_guess(self, columns: Ids, limit: int) -> tuple[int, Evaluation]:
         """The guess among `columns` that loses the fewest games, and the cost of its losses alone.
 
-        A cost that is not below `limit` is only a lower bound.
+        The guess is returned as a word's id. A cost that is not below `limit` is only a lower
+        bound.
         """
         skips_before = self._skips
         guesses_left = self.position.guesses_left
+        must_lose = 0  # no loss is known to be unavoidable
+        loss_limit = limit // LOSS_PENALTY
         lost, column = fewest_lost(
-            self.state, self.subtable, self.rows, columns, guesses_left, 0, limit // LOSS_PENALTY
+            self.state, self.subtable, self.rows, columns, guesses_left, must_lose, loss_limit
         )
         proven = self._skips == skips_before and not self.is_exhausted
         return int(self.subtable.guesses[column]), Evaluation(lost * LOSS_PENALTY, proven)
 
     def columns_by_safety(self, choices: Ids) -> Ids:
-        """The columns of the guesses `choices`, beginning with the likeliest to win every game."""
+        """The columns of the guesses `choices`, beginning with the likeliest to win every game.
+
+        `choices` are word ids. This is the order in which to look for a guess that loses fewer
+        games.
+        """
         offered = np.flatnonzero(np.isin(self.subtable.guesses, choices)).astype(np.int32)
         if len(offered) == 1:
             return offered
@@ -121,7 +140,8 @@ class Searcher:
     def rank_choices(self, choices: Ids) -> tuple[Ids, Ints]:
         """The guesses among `choices` that are worth a search, and their lower bounds.
 
-        The lowest bound comes first. This may narrow the subtable.
+        The guesses are word ids, and the lowest bound comes first. If every legal guess is among
+        the choices, this may drop from the subtable those that another guess makes needless.
         """
         if len(choices) == 1:
             return choices, np.zeros(1, np.int64)
@@ -130,6 +150,7 @@ class Searcher:
             self.drop_dominated_guesses()
 
         legal = self.every_column()
+        # Rank with no limit on the cost, and with no penalty for losses known in advance.
         columns, bounds = rank_guesses(
             self.state, self.subtable, self.rows, legal, self.position.guesses_left, INFINITE, 0
         )
@@ -148,26 +169,33 @@ class Searcher:
         return guesses[order], bounds[order]
 
     def is_free_choice(self, choices: Ids) -> bool:
-        """Whether `choices` is all the legal guesses, as it is unless `Turn.only` was used."""
+        """Whether `choices` is all the legal guesses, as it is unless `Turn.only` was used.
+
+        Only then may the search drop a guess because another is at least as good.
+        """
         return len(choices) == len(self.position.legal_ids)
 
     def drop_dominated_guesses(self) -> None:
         """Narrow the subtable, if that pays, to the guesses that no other guess makes needless.
 
-        Call this only if every legal guess is on offer, since any of them may be dropped.
+        A guess is needless if it cannot win, and another tells all that it would. Call this only if
+        every legal guess is on offer, since any of them may be dropped. With few candidates the
+        search is too short to repay the work, and with very many nearly every guess is of use.
         """
         if MIN_ROWS_TO_NARROW <= len(self.rows) <= _MAX_ROWS_TO_NARROW:
             self.subtable = narrow(self.state, self.subtable, self.rows, self.every_column())
 
     def clear_cache(self) -> None:
+        """Forget all that is cached about positions, so that no earlier search affects the next."""
         self.state.cache[:] = 0
 
     def every_column(self) -> Bits:
-        """The set of all the subtable's columns, without its padding."""
-        return legal_columns(self.state, self.subtable, NO_WORD, NO_WORD)
+        """The set of all the subtable's columns, with a bit for each, and none for its padding."""
+        return legal_columns(self.state, self.subtable, NO_WORD, NO_WORD)  # as if before any guess
 
     @property
     def steps_spent(self) -> int:
+        """The work that the kernels have counted since this searcher was made, in steps."""
         return int(self.state.counters[STEPS])
 
     @property
@@ -187,7 +215,7 @@ class Searcher:
         on another thread, and is asked to stop if this one is interrupted.
         """
         self.state.counters[STOP_REQUESTED] = False
-        if not _thread_handles_signals():
+        if not _thread_handles_signals():  # then no handler is kept waiting
             return search()
 
         with ThreadPoolExecutor(1) as executor:
@@ -196,20 +224,27 @@ class Searcher:
                 while wait([future], timeout=0.1).not_done:  # on Windows no signal ends a wait
                     pass
                 return future.result()
-            finally:
+            finally:  # leaving the block waits for the thread, so end any search that still runs
                 self.state.counters[STOP_REQUESTED] = True
 
     @property
     def _skips(self) -> int:
-        """How often the kernels have skipped a guess that might have been better."""
+        """How often the kernels have skipped a guess that might have been better.
+
+        A search during which this count does not rise is proven.
+        """
         return int(self.state.counters[SKIPS])
 
     def _column_of(self, guess: int) -> int:
+        """The subtable's column for the word with the id `guess`, which must be in it."""
         return int((self.subtable.guesses == np.int32(guess)).argmax())
 
 
 def _thread_handles_signals() -> bool:
-    """Whether this thread handles Ctrl-C or a time limit. A worker leaves both to its parent."""
+    """Whether this thread handles Ctrl-C or a time limit. A worker leaves both to its parent.
+
+    If it does, a long kernel must run on another thread, or it would hold up the signal's handler.
+    """
     if threading.current_thread() is not threading.main_thread():
         return False
     time_limit_signal = getattr(signal, "SIGUSR2", signal.SIGTERM)  # Windows has no SIGUSR2

@@ -102,7 +102,8 @@ def best_and_played(
 def better_of(played: Solution, best: Solution) -> Solution:
     """The solution to show as best: `played`, for the move that was made, unless `best` beats it.
 
-    The result is proven only if both solutions are.
+    Best play may be unproven, and so may turn out worse than the move that it is to judge. The
+    result is proven only if both solutions are.
     """
     better = min(played, best, key=lambda solution: (solution.lost, solution.total))
     return replace(better, proven=best.proven and played.proven)
@@ -126,7 +127,11 @@ def fits_in_memory(turn: Turn, secret_count: int) -> bool:
 def searcher_for(
     position: Position, secrets: Words, cache_bits: int, weighted: bool = False
 ) -> "Searcher":
-    """A `Searcher` for these secrets, with its kernels ready and at most 2**cache_bits entries."""
+    """A `Searcher` of `position` with `secrets` as its candidates, and with its kernels loaded.
+
+    Its cache of positions has at most 2**cache_bits slots. `weighted` loads the kernels for secrets
+    of unequal weight, in place of the plain ones.
+    """
     load_search(position.table, weighted)
     from arena.search.searcher import Searcher  # only now, because it imports numba
 
@@ -134,7 +139,11 @@ def searcher_for(
 
 
 def load_search(table: FeedbackTable, weighted: bool) -> None:
-    """Load or compile the kernels of the weighted or the plain search, for this table's types."""
+    """Load or compile the kernels of the weighted or the plain search, for this table's types.
+
+    The weighted search is for secrets that are not equally likely. The strings name units of
+    kernels, and the `last` unit calls on the others.
+    """
     if weighted:
         module = "arena.search.weighted_branch_and_bound"
         table.load_kernels(module, "weighted_bounds", "narrowing", last="weighted_search")
@@ -144,7 +153,11 @@ def load_search(table: FeedbackTable, weighted: bool) -> None:
 
 
 def heaviest_first(turn: Turn, weights: Mapping[str, float]) -> tuple[Ids, Floats]:
-    """Check a user's weights. Return the words that have any and their weights, heaviest first."""
+    """Check a user's weights, which say how likely each word is to be the secret at `turn`.
+
+    Return the ids of the words that have any weight, and their weights. The heaviest come first, as
+    the weighted kernels need.
+    """
     words, values = weights_as_arrays(turn, weights)
     if values.max() > _MAX_WEIGHT:
         raise InputError("The weights are too large to add up. Divide them by the largest.")
@@ -153,7 +166,7 @@ def heaviest_first(turn: Turn, weights: Mapping[str, float]) -> tuple[Ids, Float
     secrets, secret_of_word = np.unique(words, return_inverse=True)
     secret_weights = np.bincount(secret_of_word, values).astype(float)
 
-    if turn.history:
+    if turn.history:  # before the first guess, any allowed word may be the secret
         position, _ = position_and_legal_ids(turn)
         if impossible := set(position.table.words_of(secrets)).difference(turn.possible):
             raise InputError(
@@ -166,19 +179,24 @@ def heaviest_first(turn: Turn, weights: Mapping[str, float]) -> tuple[Ids, Float
 
 
 def _solve_unweighted(turn: Turn, secrets: Words, effort: float) -> Solution:
-    """Best play where all `secrets` count alike. Solutions of big positions are kept for reuse."""
+    """Best play where all `secrets` count alike. Solutions of big positions are kept for reuse.
+
+    `effort` scales the search's budget.
+    """
     size = len(secrets)
-    if _is_obvious(turn, size):
+    if _is_obvious(turn, size):  # one game takes a single guess, and each other counts as two
         lost = size - 1 if turn.guesses_left == 1 else 0
         return Solution(secrets[0], 2 * size - 1, lost, proven=True)
     if size < _MIN_CANDIDATES_TO_KEEP:
         return _search(turn, secrets, effort)
+    # Best play depends on neither the seed nor the past, so turns that differ only in those share a
+    # solution.
     return _cached_search(turn_without_rng_or_past(turn), secrets, effort)
 
 
 def _search(turn: Turn, secrets: Words, effort: float) -> Solution:
     """Search for best play against equally likely `secrets`, within the budget for `effort`."""
-    if not fits_in_memory(turn, len(secrets)):
+    if not fits_in_memory(turn, len(secrets)):  # settle for good play, with a weight of 1 each
         solution = _solve_group_by_group(turn, dict.fromkeys(secrets, 1), effort)
         return Solution(solution.guess, int(solution.total), int(solution.lost), solution.proven)
 
@@ -194,14 +212,17 @@ _cached_search = lru_cache(maxsize=1024)(_search)
 
 
 def _solve_weighted(turn: Turn, weights: Weights, effort: float) -> Solution[float]:
-    """Best play where each game counts by its secret's weight. The heaviest secret comes first."""
+    """Best play where each game counts by its secret's weight.
+
+    `weights` must have the heaviest secret first. `effort` scales the search's budget.
+    """
     secrets = tuple(weights)
     values = list(weights.values())
     heaviest = values[0]
     if heaviest == min(values):  # equal weights need no weighted search
         plain = _solve_unweighted(turn, secrets, effort)
         return Solution(plain.guess, heaviest * plain.total, heaviest * plain.lost, plain.proven)
-    if _is_obvious(turn, len(secrets)):
+    if _is_obvious(turn, len(secrets)):  # guess the heaviest; each other game counts as two guesses
         others = math.fsum(values[1:])
         lost = others if turn.guesses_left == 1 else 0.0
         return Solution(secrets[0], heaviest + 2 * others, lost, proven=True)
@@ -213,6 +234,7 @@ def _solve_weighted(turn: Turn, weights: Weights, effort: float) -> Solution[flo
     searcher = searcher_for(position, secrets, budget.cache_bits, weighted=True)
     from arena.search.weighted_root_search import best_weighted_guess  # it imports numba
 
+    # This search has no separate stage for saving lost games, so it gets that stage's steps too.
     best = best_weighted_guess(searcher, np.array(values), choices, budget.basic + budget.rescue)
     return Solution(turn.rules.guesses[best.guess], best.total, best.lost, best.proven)
 
@@ -228,8 +250,9 @@ def _is_obvious(turn: Turn, secret_count: int) -> bool:
 def _solve_group_by_group(turn: Turn, weights: Weights, effort: float) -> Solution[float]:
     """Good play in a position whose table is too big to hold.
 
-    Take the guess that makes the most groups, and solve each group on its own. No other guess is
-    tried, so the result is unproven unless there was no other choice.
+    Take the guess that makes the most groups, and solve each group on its own, with this `effort`.
+    No other guess is tried, so the result is unproven unless there was no other choice. `weights`
+    says how much each secret's game counts.
     """
     position, choices = position_and_legal_ids(turn)
     table = position.table

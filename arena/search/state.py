@@ -12,7 +12,7 @@ TRIES_PER_WIDTH = 2
 """This many guesses that lose too many games count as one guess towards a search's width."""
 
 # The indexes into `SearchState.counters`.
-STEPS = 0  # the work done so far
+STEPS = 0  # the work done so far. Changing how it is counted changes moves that are not proven.
 SCANS = 1  # how often every legal guess was scanned. A guess that needed no scan was cheap to try.
 SKIPS = 2  # how often a guess that might be better was skipped. If it rises, a result is unproven.
 STOP_REQUESTED = 3  # set to 1 by another thread, to end the search early

@@ -41,13 +41,17 @@ def whole_subtable(
 ) -> Subtable:
     """The subtable with which a search begins: all these secrets and guesses, with none dropped.
 
-    The arrays become its fields of the same names. `fact_count` is for the whole word list.
+    The arrays become its fields of the same names: `labels` is the feedback, and `winning_column`
+    gives the column that guesses each secret. `fact_count` is how many facts the whole word list
+    has. Hard mode also gets, for each fact that matters, the set of the columns that have it, from
+    which it finds the legal guesses.
     """
     fact_index, useful_count = _index_useful_facts(search, secrets, fact_count)
     columns_with_fact = np.zeros((useful_count, labels.shape[1] // LANES), np.uint64)
     if search.hard:  # no other mode reads the sets of this subtable
         for column in range(len(guesses)):
             _record_facts(search.facts, fact_index, columns_with_fact, guesses[column], column)
+    # The last field is a hash of the guesses, which only a narrowed subtable needs.
     return Subtable(labels, secrets, guesses, winning_column, fact_index, columns_with_fact, (0, 0))
 
 
@@ -57,8 +61,9 @@ def subtable_for_group(
 ) -> tuple[Subtable, Ids, Bits]:
     """Prepare to search the group `rows`, which `last_guess` has left.
 
-    Return the subtable to search it in, the group's rows there, and the legal columns there.
-    That is a new, narrower subtable where narrowing pays, and otherwise the same one.
+    Return the subtable to search it in, the group's rows there, and the legal columns there. Where
+    it saves time, that is a new subtable, narrowed to the group and to the guesses that are of use
+    against it. Otherwise it is the same one.
     """
     legal = legal_columns(search, subtable, last_guess, subtable.secrets[rows[0]])
 
@@ -69,14 +74,18 @@ def subtable_for_group(
 
     narrowed = narrow(search, subtable, rows, legal)
     every_row = narrowed.winning_column  # 0, 1, 2 and so on, since column n guesses row n
-    return narrowed, every_row, legal_columns(search, narrowed, NO_WORD, NO_WORD)
+    return narrowed, every_row, legal_columns(search, narrowed, NO_WORD, NO_WORD)  # all of them
 
 
 @lean_kernel
 def _is_worth_narrowing(search: SearchState, size: int) -> bool:
-    """Whether the search of `size` candidates will be long enough to repay a narrower subtable."""
+    """Whether the search of `size` candidates will be long enough to repay a narrower subtable.
+
+    Narrowing drops the guesses that are of no use, and takes about as long as trying one guess on
+    `_ROWS_TO_REPAY` rows. In hard mode it also drops the illegal guesses, and so pays sooner.
+    """
     tries = min(search.width, _ROWS_TO_REPAY)  # capped, so that the products cannot overflow
-    if search.losses_first:
+    if search.losses_first:  # then guesses that lose too many games count less towards the width
         tries *= TRIES_PER_WIDTH
     return size >= MIN_ROWS_TO_NARROW and (search.hard or size * tries >= _ROWS_TO_REPAY)
 
@@ -85,9 +94,12 @@ def _is_worth_narrowing(search: SearchState, size: int) -> bool:
 def narrow(search: SearchState, subtable: Subtable, rows: Ids, legal: Bits) -> Subtable:
     """A new subtable of the candidates `rows` and the `legal` guesses, less the dominated ones.
 
-    A guess is dominated if it cannot win, and a guess that is kept has all its useful facts. In
-    the new subtable, column n guesses row n. The other guesses follow, with the most useful facts
-    first.
+    It has fewer columns to scan, and gives the same costs. A fact is *useful* if it makes a
+    difference against these candidates. A guess is *dominated* if it cannot win, and a guess that
+    is kept has all its useful facts, and so tells all that it would.
+
+    In the new subtable, column n guesses row n. The other guesses follow, with the most useful
+    facts first.
     """
     secrets = np.empty(len(rows), np.int32)
     winning_column = np.empty(len(rows), np.int32)
@@ -155,9 +167,10 @@ def narrow(search: SearchState, subtable: Subtable, rows: Ids, legal: Bits) -> S
 def _index_useful_facts(search: SearchState, secrets: Ids, fact_count: int) -> tuple[Ids, int]:
     """Number the facts that make a difference against `secrets`, from 0.
 
-    Return each fact's number, or `USELESS`, and how many are useful. A fact that all the secrets
-    have tells nothing, but in hard mode it still restricts the later guesses. In strict mode, so
-    does a fact that none of them has.
+    Return each fact's number, or `USELESS`, and how many are useful. `fact_count` is how many the
+    whole word list has. A fact is useful if some secrets have it and some lack it, for then it
+    tells them apart. One that all have tells nothing, but in hard mode it still restricts the later
+    guesses. In strict mode, so does one that none has.
     """
     secrets_with_fact = np.zeros(fact_count, np.int32)
     for secret in secrets:
@@ -181,7 +194,11 @@ def _index_useful_facts(search: SearchState, secrets: Ids, fact_count: int) -> t
 def _record_facts(
     facts: IdRows, fact_index: Ids, columns_with_fact: BitRows, word: Id, column: int
 ) -> None:
-    """Add `column`, which guesses `word`, to the set of columns of each useful fact of the word."""
+    """Record which facts the guess in `column`, whose id is `word`, has.
+
+    `columns_with_fact` has a set of columns, as bits, for each fact that matters in a subtable.
+    `fact_index` gives a fact's row there, or `USELESS`. `facts` lists every word's facts.
+    """
     chunk = column >> CHUNK_SHIFT
     bit = ONE_BIT << np.uint64(column & LANE_MASK)
     for place in range(facts.shape[1]):
@@ -194,7 +211,11 @@ def _record_facts(
 def _sort_by_useful_facts(
     facts: IdRows, guesses: Ids, fact_index: Ids, column_set: Bits
 ) -> tuple[Ids, Ints]:
-    """Sort a set of columns by how many useful facts their words have. `guesses` gives the words.
+    """Sort a set of columns by how many useful facts their words have, the fewest first.
+
+    A guess can be made needless only by one with as many, so this orders that test. `guesses` gives
+    each column's word, `facts` each word's facts, and `fact_index` is `USELESS` for a fact that
+    makes no difference.
 
     Return the sorted columns and `starts`: those with n facts lie from starts[n] to starts[n + 1].
     """
@@ -214,10 +235,15 @@ def _sort_by_useful_facts(
 def _is_dominated(
     word_facts: Ids, fact_index: Ids, columns_with_fact: BitRows, first: int, end: int, scratch: Ids
 ) -> bool:
-    """Whether some column, from `first` to before `end`, has every useful one of `word_facts`.
+    """Whether a guess can be dropped, as a rival has all its useful facts and so tells as much.
 
-    If so, that column tells all that the word would. The test intersects the facts' sets of
-    columns, which must hold none from `end` on. `scratch` needs room for a word's facts.
+    `word_facts` are the guess's facts, and the rivals are the columns from `first` to before `end`.
+    `fact_index` gives a fact's row in `columns_with_fact`, or `USELESS` if it makes no difference
+    against the candidates. That row is the set of the columns with the fact, as bits, and the test
+    intersects those sets.
+
+    The sets are read a block of chunks at a time, so they must be padded with zeros from `end` on.
+    `scratch` is working space, with room for a word's facts.
     """
     count = 0
     for fact in word_facts:

@@ -32,7 +32,8 @@ def _define_count_distinct(
 ) -> Any:
     """Define `count_distinct`, which counts the groups that each guess of one chunk makes.
 
-    In plain Python, it would be:
+    numba calls this at compile time with the arguments' types, and gets a signature and a function
+    that writes the instructions. In plain Python, they would be:
 
         for lane in range(LANES):
             is_legal = legal_bits >> lane & 1
@@ -41,12 +42,18 @@ def _define_count_distinct(
     """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        """Write the LLVM instructions of `count_distinct`. numba calls this as it compiles.
+
+        They count the groups that each of a chunk's guesses, from column `start`, splits `rows`
+        into. They store that in `counts`, or 0 for an illegal guess, and return the highest.
+        """
         labels, rows, start, legal_bits, counts = _unpack(context, builder, signature, arguments)
         vector_type = ir.VectorType(labels.data.type.pointee, LANES)
         zeros = _constant(vector_type, 0)
         distinct = cgutils.alloca_once_value(builder, zeros)
 
         def count_row(_index: Any, is_first: Any) -> None:
+            """Emit code that counts a new group in each lane where the row is its group's first."""
             builder.store(builder.add(builder.load(distinct), is_first), distinct)
 
         _emit_row_loop(builder, labels, rows, start, count_row)
@@ -68,7 +75,11 @@ def _define_weigh_leaders(
 ) -> Any:
     """Define `weigh_leaders`, which weighs the first row of every group, for one chunk of guesses.
 
-    `weights` has one weight for each of `rows`. In plain Python, it would be:
+    `weights` has one weight for each of `rows`, the heaviest first. So a sum is the most weight
+    that the guess and the next one can win.
+
+    numba calls this at compile time with the arguments' types, and gets a signature and a function
+    that writes the instructions. In plain Python, they would be:
 
         for column in range(start, start + LANES):
             _, first_of_each_group = np.unique(labels[rows, column], return_index=True)
@@ -76,12 +87,21 @@ def _define_weigh_leaders(
     """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        """Write the LLVM instructions of `weigh_leaders`. numba calls this as it compiles.
+
+        For each of a chunk's guesses, from column `start`, they store in `sums` the total weight of
+        the rows that come first in their groups.
+        """
         labels, rows, start, weights, sums = _unpack(context, builder, signature, arguments)
         vector_type = ir.VectorType(sums.data.type.pointee, LANES)
         zeros = _constant(vector_type, 0)
         totals = cgutils.alloca_once_value(builder, zeros)
 
         def weigh_row(index: Any, is_first: Any) -> None:
+            """Emit code that adds the weight of row number `index` to the totals of a chunk.
+
+            It is added only in the lanes where `is_first` says that the row is its group's first.
+            """
             weight = builder.load(builder.gep(weights.data, [index]))
             in_first_lane = builder.insert_element(zeros, weight, _INT64(0))
             from_first_lane = _constant(ir.VectorType(ir.IntType(32), LANES), 0)
@@ -94,7 +114,7 @@ def _define_weigh_leaders(
 
         destination = _emit_address(builder, sums, start, vector_type)
         builder.store(builder.load(totals), destination, align=1)
-        return context.get_dummy_value()
+        return context.get_dummy_value()  # numba's None
 
     return types.none(labels, rows, types.int64, weights, sums), emit
 
@@ -102,13 +122,20 @@ def _define_weigh_leaders(
 def _define_have_common_bit(_typing_context: Any, bit_sets: Any, rows: Any, start: Any) -> Any:
     """Define `have_common_bit`, which tests whether some sets of bits intersect within one block.
 
-    In plain Python, it would be:
+    Each row of `bit_sets` is a set, and a block is a few of its 64-bit numbers. numba calls this at
+    compile time with the arguments' types, and gets a signature and a function that writes the
+    instructions. In plain Python, they would be:
 
         block = bit_sets[rows, start : start + CHUNKS_PER_BLOCK]
         return np.bitwise_and.reduce(block).any()
     """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        """Write the LLVM instructions of `have_common_bit`. numba calls this as it compiles.
+
+        They intersect the given `rows` of `bit_sets`, over one block of 64-bit numbers from
+        `start`, and return whether any bit is left.
+        """
         bit_sets, rows, start = _unpack(context, builder, signature, arguments)
         vector_type = ir.VectorType(_INT64, CHUNKS_PER_BLOCK)
         common = cgutils.alloca_once_value(builder, _constant(vector_type, -1))  # every bit set
@@ -130,10 +157,11 @@ have_common_bit: Callable[..., bool] = intrinsic(_define_have_common_bit)
 def _emit_row_loop(
     builder: Any, labels: Any, rows: Any, start: Any, emit_body: Callable[[Any, Any], None]
 ) -> None:
-    """Emit a loop over `rows` that finds the first row of each group, for one chunk of columns.
+    """Emit an LLVM loop over `rows` that finds each group's first row, for one chunk of columns.
 
-    `emit_body(index, is_first)` emits what is done with each row. `is_first` is a vector with a
-    lane for each column from `start`: 1 if no earlier row has the same label there, and else 0.
+    `builder` writes the instructions, and `emit_body(index, is_first)` emits what is done with each
+    row. `is_first` is a vector with a lane for each column of `labels` from `start`: 1 if no
+    earlier row has the same label there, and else 0.
     """
     vector_type = ir.VectorType(labels.data.type.pointee, LANES)
     earlier_rows = cgutils.alloca_once(builder, ir.ArrayType(vector_type, MAX_VECTOR_ROWS))
@@ -152,7 +180,11 @@ def _emit_row_loop(
 
 
 def _unpack(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
-    """An intrinsic's arguments, with each array wrapped to offer `data`, `shape` and `nitems`."""
+    """An intrinsic's arguments, with each array wrapped to offer `data`, `shape` and `nitems`.
+
+    An intrinsic is a function whose LLVM instructions we write ourselves. The parameters are those
+    that numba passes to the code that writes them, where an array is only a raw structure.
+    """
     unpacked = []
     for numba_type, value in zip(signature.args, arguments, strict=True):
         if isinstance(numba_type, types.Array):
@@ -165,15 +197,21 @@ def _unpack(context: Any, builder: Any, signature: Any, arguments: Any) -> list[
 def _emit_load_row(
     builder: Any, table: Any, rows: Any, index: Any, start: Any, vector_type: Any
 ) -> Any:
-    """Emit a load of `table[rows[index], start:]`, for as many cells as fill the vector."""
+    """Emit an LLVM load of `table[rows[index], start:]`, for as many cells as fill the vector.
+
+    `builder` writes the instructions. The result stands for the loaded vector.
+    """
     row = builder.sext(builder.load(builder.gep(rows.data, [index])), _INT64)
     row_length = builder.extract_value(table.shape, 1)
     offset = builder.add(builder.mul(row, row_length), start)
-    return builder.load(_emit_address(builder, table, offset, vector_type), align=1)
+    return builder.load(_emit_address(builder, table, offset, vector_type), align=1)  # unaligned
 
 
 def _emit_address(builder: Any, array: Any, offset: Any, vector_type: Any) -> Any:
-    """Emit a pointer to the vector that begins `offset` cells into an array."""
+    """Emit an LLVM pointer to the vector that begins `offset` cells into an array.
+
+    A load or store through it moves a whole `vector_type` of cells at once.
+    """
     return builder.bitcast(builder.gep(array.data, [offset]), vector_type.as_pointer())
 
 
@@ -190,5 +228,5 @@ def _emit_call(builder: Any, name: str, result_type: Any, *vectors: Any) -> Any:
 
 
 def _constant(vector_type: Any, value: int) -> Any:
-    """A constant vector with `value` in every lane."""
+    """A constant of an LLVM vector type, with `value` in every lane."""
     return ir.Constant(vector_type, [value] * vector_type.count)

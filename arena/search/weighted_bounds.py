@@ -17,7 +17,10 @@ from arena.search.weighted_cost import WeightedCost, is_cheaper
 
 @inner_kernel
 def weights_of_rows(subtable: Subtable, word_weights: Floats, rows: Ids) -> tuple[Floats, float]:
-    """The weight of each of `rows`, and their sum. `word_weights` has one for each allowed word."""
+    """The weight of each of `rows`, and their sum. `word_weights` has one for each allowed word.
+
+    A weight says how much a candidate's game counts in the weighted search.
+    """
     weights = np.empty(len(rows))
     total_weight = 0.0
     for index, row in enumerate(rows):
@@ -34,7 +37,8 @@ def _bound_by_leaders(
 
     `won_now` is the weight of the guess itself, or 0 if it is no candidate. `leaders_weight` is
     that of the heaviest word of each of its groups: the most that two guesses can win. Every other
-    game takes three guesses or more.
+    game takes three guesses or more, or is lost if only two are left. The bound's real part is the
+    weight lost, and its imaginary part the weighted guesses.
     """
     lost = total_weight - leaders_weight if guesses_left == 2 else 0.0
     return complex(lost, 3 * total_weight - leaders_weight - won_now)
@@ -46,9 +50,11 @@ def weighted_bound_by_candidates(
 ) -> tuple[WeightedCost, bool]:
     """A lower bound on the cost of `rows` from guessing each of them, and whether it is exact.
 
-    `weights` has one for each of the rows. Any guess that is no candidate takes at least two
-    guesses a game, so the bound is no higher than that. It is exact if the best candidate leaves
-    single words, or pairs with time to try both.
+    `weights` has one for each of the rows, the heaviest first, and sums to `total_weight`. The
+    bound is a complex number: no weight lost, and the weighted guesses.
+
+    Any guess that is no candidate takes at least two guesses a game, so the bound is no higher than
+    that. It is exact if the best candidate leaves single words, or pairs with time to try both.
     """
     lowest_total = 2 * total_weight
     exact = False
@@ -88,7 +94,12 @@ def weighted_bound_by_guesses(
 ) -> tuple[WeightedCost, bool]:
     """A lower bound on the cost of `rows` from trying every `legal` guess, and whether it is exact.
 
-    `weights` has one for each of the rows. The result is the lowest bound of any one guess.
+    `weights` has one for each of the rows, and sums to `total_weight`. The bound's real part is the
+    weight lost, and its imaginary part the weighted guesses.
+
+    The result is the lowest bound of any one guess. That follows from its *leaders*, the heaviest
+    word of each of its groups, which are the most that two guesses can win. It is exact if only two
+    guesses are left, or if the best guess tells all the words apart.
     """
     leaders_weights, highest = weigh_guesses(search, subtable, rows, weights, legal)
     bound = _bound_by_leaders(total_weight, highest, 0.0, guesses_left)
@@ -116,10 +127,13 @@ def guesses_below_limit(
 ) -> tuple[Ints, Floats]:
     """The `legal` guesses that might cost less than `limit` against `rows`, in no special order.
 
-    Return their columns, and for each a lower bound on its weighted total of guesses. `must_lose`
-    is the weight of the games that no guess can save.
+    Return their columns, and for each a lower bound on its weighted total of guesses.
+    `word_weights` has a weight for each allowed word, and `must_lose` is the weight of the games
+    that no guess can save. The real part of `limit` is a weight lost, and its imaginary part is
+    weighted guesses.
     """
-    # A guess's merit is what it saves from three guesses a game.
+    # A guess's merit is what it saves from three guesses a game: one guess on the heaviest word of
+    # each group, and one more on its own word.
     weights, total_weight = weights_of_rows(subtable, word_weights, rows)
     merits, _ = weigh_guesses(search, subtable, rows, weights, legal)
     for index, row in enumerate(rows):
@@ -151,7 +165,7 @@ def weigh_guesses(
     the heaviest first, and `weights` has one for each.
     """
     size = len(rows)
-    is_small = size <= MAX_VECTOR_ROWS
+    is_small = size <= MAX_VECTOR_ROWS  # few enough rows to compare every pair
     leaders_weights = np.empty(subtable.labels.shape[1])
     seen = np.zeros((0 if is_small else LANES, search.label_count), np.uint8)
     for chunk, legal_bits in enumerate(legal):
@@ -179,10 +193,11 @@ def weigh_guesses(
 def _weigh_by_marking(
     labels: Labels, rows: Ids, start: int, weights: Floats, sums: Floats, seen: Unsigned
 ) -> None:
-    """Write to `sums` the weight of the groups' first rows, for the chunk of guesses at `start`.
+    """Write to `sums` the weight of the groups' heaviest words, for the chunk at column `start`.
 
-    This stands in for `weigh_leaders` where there are too many rows to compare every pair.
-    `weights` has one for each of `rows`. `seen` is scratch space: a flag for each lane and label.
+    `rows` has the heaviest first, and `weights` has one for each, so this adds up the first row of
+    every group. It stands in for `weigh_leaders` where there are too many rows to compare every
+    pair. `seen` is scratch space: a flag for each lane and label.
     """
     for lane in range(LANES):
         sums[start + lane] = 0

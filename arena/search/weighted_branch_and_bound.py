@@ -60,9 +60,12 @@ def weighted_cost_of_guess(
 ) -> WeightedCost:
     """The weighted cost of playing the guess `column` against `rows`, and then playing best.
 
-    A cost's real part is the weight lost, and its imaginary part the weighted guesses.
-    `guesses_left` includes this guess. A result below `limit` is the cost of real play, and any
-    other is only a lower bound. If the budget runs out, the result means nothing.
+    A cost's real part is the weight lost, and its imaginary part the weighted guesses. `weighted`
+    holds the words' weights and the cached costs. `guesses_left` includes this guess.
+
+    A result below `limit` is the cost of real play, and any other is only a lower bound. If the
+    budget runs out, the result means nothing. If the width does, the count of SKIPS rises, which
+    marks the result as not proven.
     """
     guess = subtable.guesses[column]
     left = guesses_left - 1  # in each group
@@ -114,7 +117,7 @@ def weighted_cost_of_guess(
             if must_stop(search):
                 return INFINITE_WEIGHTED_COST
 
-        _store_weighted(search, weighted, key, best, best != room)
+        _store_weighted(search, weighted, key, best, best != room)  # exact only if a guess fitted
         cost += best - bound
     return cost
 
@@ -133,9 +136,13 @@ def _bound_weighted_groups(
 ) -> WeightedCost:
     """Write a lower bound on the cost of each group of `guess` to `bounds`, and return their sum.
 
-    `members` and `groups` come from `split_rows`, and each group has `guesses_left`. Every group
-    gets a cheap bound before any gets a dearer one, and the work stops once the sum reaches
-    `limit`, since that already rules the guess out.
+    A cost's real part is the weight lost, and its imaginary part the weighted guesses. `groups` has
+    a record for each group, whose rows are `members[START:END]`, the heaviest first, and each has
+    `guesses_left`. This sets its STAGE, which says how far its bound has been worked out.
+
+    Every group gets a cheap bound before any gets a dearer one: by its weight, by trying its
+    candidates, and by trying every legal guess. The work stops once the sum reaches `limit`, since
+    that already rules the guess out.
     """
     member_weights, _ = weights_of_rows(subtable, weighted.word_weights, members)
     group_weights = np.zeros(len(groups))
@@ -161,7 +168,7 @@ def _bound_weighted_groups(
             rows = members[start:end]
             group_weight = group_weights[group]
             key = position_key(search, subtable, rows, guess, guesses_left)
-            is_cached, exact = look_up(search, key)
+            is_cached, exact = look_up(search, key)  # its value is 1, and the cost is kept apart
 
             stage_reached = BY_GUESSES
             if is_cached:
@@ -174,7 +181,8 @@ def _bound_weighted_groups(
                 if guesses_left <= 2 or bound.imag >= 2 * group_weight:
                     stage_reached = BY_CANDIDATES
                 if search.losses_first and not exact and len(rows) > guesses_left > 2:
-                    # Each game that a family must lose weighs at least as much as the lightest.
+                    # With weights, `losses_first` only turns on this bound from families. Each game
+                    # that a family must lose weighs at least as much as the lightest.
                     lost, _ = lost_in_families(search, subtable, rows, guess, guesses_left)
                     bound += member_weights[end - 1] * lost
             else:
@@ -197,8 +205,9 @@ def _prune_and_put_best_last(columns: Ints, totals: Floats, count: int, limit: W
     """Update, in place, a list of guesses that are still to be tried. Return its new length.
 
     The list is the first `count` of `columns`, and `totals` has a lower bound on the weighted
-    guesses of each. Those that cannot beat `limit` are dropped. The one with the lowest bound is
-    moved to the end, for the caller to take next.
+    guesses of each. Those that cannot beat `limit` even with no game lost are dropped; a cost is
+    `complex(weight lost, weighted guesses)`. The one with the lowest bound is moved to the end, for
+    the caller to take next.
     """
     kept = 0
     best = 0
@@ -223,8 +232,9 @@ def _store_weighted(
 ) -> None:
     """Cache a position's weighted `cost`, which is a lower bound unless it is `exact`.
 
-    The cache's own entry gets the value 1, which only says that there is a cost. It is marked as
-    proven whatever the width, so the cache must be cleared before a wider search.
+    `key` is the position's hash. A slot of the cache has no room for two floats, so it gets the
+    value 1, which only says that there is a cost in `cached_costs`. It is marked as proven whatever
+    the width, so the cache must be cleared before a wider search.
     """
     store(search, key, 1, exact, proven=True)
     weighted.cached_costs[slot_of(search.cache, key)] = cost

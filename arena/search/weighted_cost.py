@@ -20,7 +20,11 @@ WeightedCosts = Annotated[NDArray[np.complex128], "complex128", 1]
 
 @lean_kernel
 def is_cheaper(cost: WeightedCost, other: WeightedCost) -> bool:
-    """Whether `cost` loses less weight than `other`, or as much in fewer guesses."""
+    """Whether `cost` loses less weight than `other`, or as much in fewer guesses.
+
+    A weighted cost's real part is the weight of the lost games, and its imaginary part the weighted
+    guesses.
+    """
     return cost.real < other.real or (cost.real == other.real and cost.imag < other.imag)
 
 
@@ -30,6 +34,7 @@ def bound_by_weight(total_weight: float, heaviest: float, guesses_left: int) -> 
 
     At best the heaviest is guessed at once, and each other takes two guesses. A lost game counts as
     one guess more than were left. The bound is exact for two words, or with at most one guess left.
+    Its real part is the weight lost, and its imaginary part the weighted guesses.
     """
     if guesses_left == 0:
         return complex(total_weight, total_weight)

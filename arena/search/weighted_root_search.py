@@ -51,8 +51,10 @@ def best_weighted_guess(
 ) -> WeightedBest:
     """The best of the guesses `choices` that ever wider searches find within `step_limit` steps.
 
-    The searcher's secrets must be in order of falling weight, and `weights` has one for each.
+    Each game counts by its secret's weight. The searcher's secrets must be in order of falling
+    weight, and `weights` has one for each.
     """
+    # Search with weights in whole multiples of 10**exponent, so that sums and ties are exact.
     units, exponent = _in_whole_units(weights)
     best = searcher.run_interruptibly(lambda: _search_wider(searcher, units, choices, step_limit))
 
@@ -66,9 +68,11 @@ def _in_whole_units(weights: Floats) -> tuple[Floats, int]:
     """Round weights, the heaviest first, to whole units, so that their sums and ties are exact.
 
     Return each as a number of units, at least 1, and the exponent: a unit is 10**exponent. A power
-    of ten keeps decimal weights exact.
+    of ten keeps decimal weights exact. The unit is chosen so that the sum has `_DIGITS` digits, few
+    enough for a float to hold any total of guesses exactly.
     """
     heaviest = weights[0]
+    # Sum the weights as fractions of the heaviest, which cannot overflow.
     log_of_sum = math.log10(heaviest) + math.log10(math.fsum(weights / heaviest))
     exponent = math.ceil(log_of_sum) - _DIGITS
 
@@ -83,10 +87,13 @@ def _search_wider(
 ) -> WeightedBest:
     """Search `choices` with each width in turn, until the best is proven or the steps are spent.
 
-    `weights` has a whole number for each of the searcher's secrets.
+    `choices` are word ids, and `weights` has a whole number for each of the searcher's secrets. A
+    cost here is a complex number: the weight lost, and the weighted guesses. A width gives a proof
+    if it skips no guess, as the last, which is unlimited, never does.
     """
     word_weights = np.zeros(len(searcher.position.table.words))
     word_weights[searcher.subtable.secrets] = weights
+    # The second array holds a cost for each slot of the cache.
     weighted = WeightedState(word_weights, np.zeros(len(searcher.state.cache), complex))
     root = _bound_root_guesses(searcher, weights, choices)
     subtable = searcher.subtable
@@ -105,7 +112,7 @@ def _search_wider(
 
         for tried, (index, total) in enumerate(_lowest_first(root.totals)):
             if (root.must_lose, total) >= (best.real, best.imag):
-                break
+                break  # by their lower bounds, neither this guess nor a later one can be better
             if tried == width:
                 state.counters[SKIPS] += 1
                 break
@@ -127,7 +134,9 @@ def _search_wider(
 def _bound_root_guesses(searcher: Searcher, weights: Floats, choices: Ids) -> _RootGuesses:
     """The guesses among `choices` that may be best, with lower bounds on their costs.
 
-    Candidates come first, so that they win ties. This may narrow the searcher's subtable.
+    Return their columns, the weight of the games that each must lose, and a bound on each one's
+    weighted guesses. `weights` has one for each of the searcher's secrets. Candidates come first,
+    so that they win ties. This may narrow the searcher's subtable.
     """
     if searcher.is_free_choice(choices):
         searcher.drop_dominated_guesses()
@@ -144,6 +153,8 @@ def _bound_root_guesses(searcher: Searcher, weights: Floats, choices: Ids) -> _R
 
     guesses_left = searcher.position.guesses_left
     total_weight = weights.sum()
+    # A game that is won now takes one guess, one won next takes two, and any other at least three.
+    # A lost game counts one more than were left.
     if guesses_left == 1:
         won_in_time = won_now[columns]
         totals = 2 * total_weight - won_now
@@ -167,4 +178,4 @@ def _lowest_first(values: Floats) -> Iterator[tuple[int, float]]:
     for _ in range(len(values)):
         index = int(values.argmin())
         yield index, values[index]
-        values[index] = math.inf
+        values[index] = math.inf  # so that it is not picked again
