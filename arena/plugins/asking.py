@@ -14,9 +14,10 @@ _LONGEST_QUOTE = 60
 def ask_for_guess(strategy: Strategy, turn: Turn, retries: int | None = None) -> tuple[str, Turn]:
     """Ask a strategy for a legal guess, in a single game that has no referee.
 
-    Return the guess and the turn that it answered, which lists any replies that were refused. A
-    generator gets so many `retries` after an illegal guess; for a function, pass None. When none
-    is left, raise `MoveError`. The strategy's own exceptions pass through.
+    Return the guess and the turn that it answered, which lists any replies that were refused.
+    `retries` is how often a generator may try again after an illegal guess. It is None for a
+    function, which gets one try. When no try is left, raise `MoveError`. The strategy's own
+    exceptions pass through.
     """
     attempts = 1 + (retries or 0)
     for _ in range(attempts):

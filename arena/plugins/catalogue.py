@@ -46,8 +46,7 @@ log = logging.getLogger(__name__)
 class Catalogue:
     """Lists the strategies of sources, as entrants that have no options yet.
 
-    Each source is loaded once, by a worker of the pool. With no pool, the built-ins and a lone
-    trusted source are loaded in this process, and any others in a temporary pool.
+    Each source is loaded only once.
     """
 
     def __init__(
@@ -56,16 +55,26 @@ class Catalogue:
         confinement: Confinement | None = None,
         timeout: float = LOAD_TIMEOUT,
     ) -> None:
+        """Start an empty catalogue of the strategies that sources offer.
+
+        The workers of `pool` load the sources, each within `timeout` seconds. With no pool, the
+        built-ins and a lone trusted source are loaded in this process, and any others in a
+        temporary pool. `confinement` decides which are loaded in a sandbox; by default, none is.
+        """
         self.confinement = confinement or Confinement()
         self._pool = pool
         self._timeout = timeout
         self._strategies_by_source: dict[Source, list[Entrant]] = {}
         self._possible_helpers = cache(possible_helpers)  # many plugins may share a folder
         self._installed: list[Entrant] = []
-        """The first look-up fills this, so that a run of files alone loads no installed plugin."""
+        """The installed strategies. They are listed on demand, as a run of files needs none."""
 
     def list_strategies(self, sources: Sequence[Source]) -> list[Entrant]:
-        """List the sources' strategies. A source that fails gives one entrant, which says why."""
+        """List the sources' strategies. A source that fails gives one entrant, which says why.
+
+        Each strategy is an entrant with no options yet. Only sources that are new to the catalogue
+        are loaded.
+        """
         distinct_sources = dict.fromkeys(sources)
         new_sources = [
             source for source in distinct_sources if source not in self._strategies_by_source
@@ -74,7 +83,11 @@ class Catalogue:
         return [entrant for source in sources for entrant in self._strategies_by_source[source]]
 
     def read_options(self, entrant: Entrant, typed_options: dict[str, str]) -> NormalisedOptions:
-        """Check the options typed for a strategy against its signature, and normalise them."""
+        """Check the options typed for a strategy against its signature, and normalise them.
+
+        This takes a call into the strategy's plugin. For an entrant that cannot be loaded, the
+        options are returned as they were typed.
+        """
         # The opener is no parameter of the strategy, so it alone is no reason to load the plugin.
         if entrant.why_not_loaded or typed_options.keys() <= {OPENER}:
             return NormalisedOptions(texts=dict(typed_options), values=dict(typed_options))
@@ -89,7 +102,8 @@ class Catalogue:
     def look_up_installed(self, spec: Spec) -> list[Entrant]:
         """Find the installed strategies that a spec's target stands for, if there are any.
 
-        The target may be "all", a strategy's name, or the name of a plugin with its strategies.
+        The target may be "all", the name of a strategy, or the name of a plugin, which stands for
+        all its strategies. "all" leaves out those that cannot play without options.
         """
         if _is_clearly_a_path(spec.target):
             return []
@@ -109,7 +123,10 @@ class Catalogue:
         ]
 
     def installed_with_name(self, strategy_name: str) -> list[Entrant]:
-        """List the installed strategies of this name. Before any look-up, there are none."""
+        """List the installed strategies of this name, without loading anything.
+
+        The list is empty unless `look_up_installed` has already had the installed plugins loaded.
+        """
         return [entrant for entrant in self._installed if entrant.strategy == strategy_name]
 
     def suggest_name(self, unknown_name: str) -> str:
@@ -118,7 +135,10 @@ class Catalogue:
         return did_you_mean(unknown_name, [*names, ALL])
 
     def warn_of_broken_plugins(self, entrants: list[Entrant]) -> None:
-        """Warn of installed plugins that failed to load, unless the entrants' rows will say so."""
+        """Warn of installed plugins that failed to load, unless the entrants' rows will say so.
+
+        `entrants` are those of the run. A broken one among them gets a row that gives its error.
+        """
         entered = {(entrant.source, entrant.strategy) for entrant in entrants}
         for installed in self._installed:
             if installed.why_not_loaded and (installed.source, installed.strategy) not in entered:
@@ -128,13 +148,16 @@ class Catalogue:
                 )
 
     def _load(self, sources: list[Source]) -> None:
-        """Have the sources loaded side by side, and keep the list of each one's strategies."""
+        """Have the sources loaded in parallel, and keep the list of each one's strategies.
+
+        A source that fails is kept as one entrant that says why.
+        """
         calls = []
         for source in sources:
             try:
                 calls.append(self._listing_call(source))
             except PluginError as error:
-                # It cannot be confined. An empty sandbox keeps its row among the confined ones.
+                # No sandbox could be made for it. An empty one still marks its row as confined.
                 failed = _failed_entrant(source, error, Sandbox({}, Path()))
                 self._strategies_by_source[source] = [failed]
 
@@ -143,7 +166,11 @@ class Catalogue:
             self._strategies_by_source[call.source] = _entrants_from(result, call)
 
     def _listing_call(self, source: Source) -> SourceCall:
-        """Prepare the call that lists a source's strategies, in a sandbox or from a snapshot."""
+        """Prepare, but do not make, the call that loads a source and describes its strategies.
+
+        A confined source gets its sandbox. A trusted plugin file gets a snapshot of itself and of
+        the Python files beside it. Raise `PluginError` if a sandbox is needed and cannot be made.
+        """
         sandbox = self.confinement.sandbox_for(source)
         file = plugin_file_of(source)
         if file and not sandbox:  # a sandbox has its own copy of the code
@@ -154,7 +181,11 @@ class Catalogue:
 def _entrants_from(
     result: list[StrategyDescription] | ArenaError, call: SourceCall
 ) -> list[Entrant]:
-    """Make entrants of the descriptions that a call to list a source returned, or of its error."""
+    """Make an entrant for each strategy that a source was found to offer.
+
+    `result` is what came of `call`, which listed the source. An error gives one entrant that says
+    why. A confined source could have reported anything, so its descriptions are checked.
+    """
     if isinstance(result, ArenaError):
         return [_failed_entrant(call.source, result, call.sandbox)]
     if call.sandbox and len(result) > MAX_STRATEGIES:
@@ -175,7 +206,8 @@ def _entrants_from(
 def _with_imports_in_snapshot(entrant: Entrant) -> Entrant:
     """Add to a trusted entrant's snapshot whatever else it imported from its folder.
 
-    The snapshot began as a guess at the helpers, which leaves out the other plugins, for example.
+    The snapshot was taken before the plugin ran, from a guess at its helpers. That guess leaves out
+    other plugins, for example, which this one may yet have imported.
     """
     file = plugin_file_of(entrant.source)
     if file is None:
@@ -191,7 +223,11 @@ def _with_imports_in_snapshot(entrant: Entrant) -> Entrant:
 
 
 def _failed_entrant(source: Source, error: ArenaError, sandbox: Sandbox | None) -> Entrant:
-    """Make the entrant that stands for a source that could not be loaded, to give it a row."""
+    """Make the entrant that stands for a source that could not be loaded, to give it a row.
+
+    It is named after the source, whose strategies are unknown. `sandbox` is None for a trusted
+    source.
+    """
     match source:
         case File():
             name = source.module_path.name.removesuffix(".py")
@@ -221,21 +257,30 @@ def _without_duplicates(strategies: list[Entrant]) -> list[Entrant]:
     """Keep one entrant for each strategy, where several sources lead to the same plugin file."""
     distinct = {}
     for entrant in strategies:
+        # A source that failed to load has no file.
         plugin = entrant.file or entrant.source
         distinct[plugin, entrant.strategy] = entrant
     return list(distinct.values())
 
 
 def _names_of_plugin(source: Source) -> list[str]:
-    """List the names by which a spec's target may refer to an installed plugin."""
+    """List the names by which a spec's target may refer to an installed plugin.
+
+    A package goes by the name of its distribution, and by the name and the value of its entry
+    point, such as "bots.fast:plugin".
+    """
     if isinstance(source, Package):
         return [source.origin, source.entry_name, source.reference]
     return [source.origin]
 
 
 def _only_claimant(namesakes: list[Entrant]) -> Entrant:
-    """Pick among installed strategies of one name. Raise `InputError` if more than one loads."""
-    loaded = [entrant for entrant in namesakes if entrant.file]
+    """Pick the strategy that a name means, among the installed ones that have that name.
+
+    It is the one whose source loaded, and `InputError` is raised if several did. If none did, it is
+    the first, so that the user learns why it failed.
+    """
+    loaded = [entrant for entrant in namesakes if entrant.file]  # only those have a file
     if len(loaded) > 1:
         choices = " or ".join(f"{entrant.source.origin}::{entrant.name}" for entrant in loaded)
         raise InputError(f'Several plugins claim the name "{loaded[0].name}". Ask for {choices}.')

@@ -18,7 +18,8 @@ def short_digest(data: bytes) -> str:
 def digest_of_code(code: Mapping[Path, bytes]) -> str:
     """Return one digest of several files' texts, or "" if there are none.
 
-    The order of the files counts. Their paths and their kind of line ending do not.
+    The order of the files counts. Their paths and their kind of line ending do not. Results store
+    it, so that `--reuse` notices an edit.
     """
     if not code:
         return ""
@@ -45,17 +46,25 @@ def digest_of_file(path: str | Path) -> str:
     with suppress(OSError, ValueError):
         status = Path(path).stat()
         if S_ISREG(status.st_mode):
+            # An edit changes these, so an unchanged file is read only once.
             version = (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
             return _cached_digest_of_file(Path(path), version)
     return ""
 
 
 def digest_of_contents(contents: bytes) -> str:
-    """Return what `digest_of_file` would give for a file with these contents."""
+    """Return what `digest_of_file` would give for a file with these contents.
+
+    So a file's text in a snapshot can be compared with the file on the disk. The hash is taken
+    twice because a file's digest is a hash of its hash.
+    """
     return short_digest(sha256(contents).digest())
 
 
 @lru_cache(maxsize=1024)  # a model's weights may be asked about at every checkpoint
 def _cached_digest_of_file(path: Path, version: tuple[int, ...]) -> str:
-    """Return a file's digest. `version` is only part of the cache's key, so that edits show."""
+    """Return a file's digest, reading the file only once for each version of it.
+
+    `version` is the file's size and times of change. It serves only as part of the cache's key.
+    """
     return digest_of_files([path])

@@ -72,8 +72,8 @@ class Entrant:
     def is_timed(self) -> bool:
         """Whether arena's time limit applies to the entrant.
 
-        A strategy that waits for a server has limits of its own. A confined entry that claims to
-        be such a strategy is not believed.
+        A strategy that declares the trait `waits`, as for a server, has timeouts of its own and is
+        exempt. A confined entry that declares it is not believed.
         """
         return bool(self.sandbox) or not self.traits.waits
 
@@ -81,7 +81,8 @@ class Entrant:
     def is_free_of_memory_limit(self) -> bool:
         """Whether the entrant runs only arena's own code, to which no memory limit applies.
 
-        A built-in strategy that needs options does not count, as those say what it is to run.
+        A built-in that needs options, such as `program`, is not exempt: its options name something
+        else for it to run.
         """
         return is_built_in(self.source) and not self.traits.needs_options
 
@@ -96,7 +97,8 @@ class Entrant:
     def files_digest(self) -> str:
         """A digest of a confined entry's folder, or of the files that a trusted one's options name.
 
-        A trusted entrant's files are read when this is first asked for.
+        A result stores it, so that `--reuse` notices a change. A trusted entrant's files are read
+        when this is first asked for.
         """
         if self.sandbox:
             return self.sandbox.digest

@@ -26,7 +26,9 @@ def helpers_and_skipped(
 ) -> FolderLeftovers:
     """Sort all that the folders hold besides entrants into helpers and skipped items.
 
-    `opened_files` are the files that trusted entrants opened or imported as they played.
+    The user is shown both, so that no one's entry is dropped unnoticed. `folders` are those that
+    were entered whole, and `opened_files` are the files that trusted entrants opened or imported as
+    they played.
     """
     if not folders:
         return FolderLeftovers([], {})
@@ -47,7 +49,10 @@ def helpers_and_skipped(
 
 
 def _files_used_by(entrant: Entrant) -> list[Path]:
-    """List the files that an entrant is known or assumed to use, before it plays."""
+    """List the files that an entrant is known or assumed to use, before it plays.
+
+    In an entered folder, these are reported as helpers and not as skipped.
+    """
     files = [Path(name) for name in entrant.imported]
     files += files_named_in_options(entrant.source, entrant.options)
 
@@ -62,9 +67,10 @@ def _files_used_by(entrant: Entrant) -> list[Path]:
 def _assumed_helpers(sandbox: Sandbox, is_recursive: bool) -> list[Path]:
     """List what a confined entry is assumed to use, as arena does not record what it opens.
 
-    An entry uses all of a subfolder that it has to itself. In a folder that entries share, a stray
-    file may be someone's failed entry, and so may a subfolder that was searched. Those are left to
-    be listed as skipped.
+    These are reported as helpers and not as skipped. An entry uses all of a subfolder that it has
+    to itself. In a folder that entries share, a stray file may be someone's failed entry, so only
+    subfolders count. If those were searched for entries too, which `is_recursive` says, nothing
+    counts.
     """
     has_own_subfolder = sandbox.owner is not None and sandbox.owner.is_dir()
     if has_own_subfolder:
@@ -75,7 +81,10 @@ def _assumed_helpers(sandbox: Sandbox, is_recursive: bool) -> list[Path]:
 
 
 def _with_parent_folders(paths: set[Path]) -> set[Path]:
-    """Return the real paths of some files, together with every folder above any of them."""
+    """Return the real paths of some files, together with every folder above any of them.
+
+    A subfolder then counts as entered or used whenever some file in it does.
+    """
     result = set()
     for path in paths:
         real = real_path(path)

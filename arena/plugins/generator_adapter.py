@@ -16,6 +16,10 @@ class GeneratorAdapter:
     """Holds one game of a generator strategy, and brings it to whichever turn is asked about."""
 
     def __init__(self, generator_function: AnyStrategy) -> None:
+        """Wrap a generator strategy, so that it can be called like a function from turn to guess.
+
+        The generator is started at the first call.
+        """
         self._generator_function = generator_function
         self._generator: GameGenerator | None = None
         self._last_turn: Turn | None = None
@@ -27,6 +31,7 @@ class GeneratorAdapter:
         discarded. For a turn that does not continue its game, a new generator is started.
         """
         if self._last_turn and _continues_game(turn, self._last_turn):
+            # It has answered one turn for each guess in that history, and then that turn itself.
             turns_seen = len(self._last_turn.history) + 1
         else:
             self.close()
@@ -50,7 +55,7 @@ class GeneratorAdapter:
 
         try:
             generator.close()
-        except MachineError:
+        except MachineError:  # no fault of the strategy's, and it ends the run
             raise
         except Exception as error:  # its guesses have been played, and they stand
             log.warning(f"A strategy failed as its game was closed: {describe_with_line(error)}")
@@ -62,7 +67,8 @@ class GeneratorAdapter:
                 return self._generator.send(turn)
 
             started = self._generator_function(turn)
-            if not isinstance(started, Generator):  # its decorator has made a function of it
+            if not isinstance(started, Generator):
+                # A decorator has turned it into a plain function, so this is already the guess.
                 return started
             self._generator = started
             return next(started)
@@ -73,7 +79,10 @@ class GeneratorAdapter:
 
 
 def _continues_game(turn: Turn, last_turn: Turn) -> bool:
-    """Whether `turn` comes later in the game of `last_turn`, or retries a refused guess there."""
+    """Whether `turn` comes later in the game of `last_turn`, or retries a refused guess there.
+
+    If so, the generator that answered `last_turn` can go on. If not, a new one must be started.
+    """
     if turn.history == last_turn.history:
         return bool(turn.refused) and turn.refused != last_turn.refused
     return turn.history[: len(last_turn.history)] == last_turn.history

@@ -34,12 +34,12 @@ AnyStrategy: TypeAlias = Callable[["Turn"], "str | GameGenerator"]
 
 @hookspec
 def arena_strategies() -> Mapping[str, AnyStrategy]:  # type: ignore[empty-body]
-    """This plugin's strategies, by name."""
+    """The hook in which a plugin returns its strategies, by name."""
 
 
 @hookspec
 def arena_sites() -> Mapping[str, Any]:  # type: ignore[empty-body]
-    """This plugin's subclasses of `arena.Site`, by name."""
+    """The hook in which a plugin returns its subclasses of `arena.Site`, by name."""
 
 
 def mentions_a_hook(python_text: bytes) -> bool:

@@ -31,7 +31,10 @@ class PlayableEntrant(Protocol):
         """Return the entrant's guess at one turn."""
 
     def playing(self) -> AbstractContextManager[Strategy]:
-        """Provide a function from turn to guess, which keeps a generator's game until the end."""
+        """Provide the entrant as a function from turn to guess, for a `with` block.
+
+        A generator keeps its game going from call to call, until the block ends.
+        """
 
     def check_games(self, rules: Rules) -> None:
         """Raise if the entrant is a file of games that could not be played under the rules."""
@@ -41,8 +44,12 @@ class LoadedEntrant:
     """An entrant as a function from a turn to a guess, with its options and its opener applied."""
 
     def __init__(self, entrant: Entrant) -> None:
-        """Run the entrant's plugin in this process, or raise `PluginError` if it cannot load."""
+        """Make an entrant callable, by running its plugin in this process and binding its options.
+
+        Raise `PluginError` if it cannot be loaded.
+        """
         entrant.require_loadable()
+        # So that this process, too, hides the API keys of every entrant in the run.
         keys.remember_key_variables(entrant.key_names)
 
         source = entrant.source
@@ -64,17 +71,19 @@ class LoadedEntrant:
             arguments = keyword_arguments(entrant.strategy, strategy, entrant.options)
         self._strategy_with_options = partial(strategy, **arguments)
 
+        # An opener that was typed as an option overrides an entrant file's.
         default_opener = source.opener if isinstance(source, EntrantFile) else None
         self._opener = entrant.options.get(OPENER, default_opener)
 
-        # A function is called at every move, so it is wrapped only if it has to be.
+        # This is called at every move, so it is wrapped only if it must play an opener, or run in
+        # an entrant file's folder.
         self._function: Strategy = self._strategy_with_options
         if self._opener or isinstance(source, EntrantFile):
             self._function = partial(self._guess, self._strategy_with_options)
 
     def __call__(self, turn: Turn) -> str:
         """Return the entrant's guess at one turn. A generator replays the game up to that turn."""
-        if not self.yields:  # a shortcut, as a wrapped built-in comes through here at every move
+        if not self.yields:  # `playing` would work too, but is slower, and this runs at every move
             return self._function(turn)
         with self.playing() as strategy:
             return strategy(turn)
@@ -106,12 +115,13 @@ class LoadedEntrant:
     def check_games(self, rules: Rules) -> None:
         """If the entrant is a file of games, check them all against the rules before it plays."""
         if isinstance(self._strategy, GamesFile):
-            self._strategy.check_games(rules, secrets=())
+            self._strategy.check_games(rules, secrets=())  # it need cover no particular secret
 
     def _guess(self, strategy: Strategy, turn: Turn) -> str:
         """Return the opener's word for this turn if it has one, and else the strategy's reply.
 
-        A generator is called in either case, so that it sees every turn of its game.
+        `strategy` is the entrant's function, or the adapter of its generator. A generator is called
+        in either case, so that it sees every turn of its game.
         """
         opening_word = next_opening_word(self._opener, turn) if self._opener else None
         if opening_word and not self.yields:

@@ -52,16 +52,24 @@ class Locator:
     """Finds what the arguments of one run refer to. It loads no plugin but the installed ones."""
 
     def __init__(self, catalogue: Catalogue, rules: Rules | None, recursive: bool) -> None:
+        """Prepare to find the strategies, files and folders that a run's arguments name.
+
+        `catalogue` knows the installed strategies. An entrant file's opener is checked against
+        `rules`, if they are given. `recursive` says whether a folder's subfolders are searched too.
+        """
         self._catalogue = catalogue
         self._rules = rules
         self._recursive = recursive
 
     def locate(self, argument: UnlabelledArgument) -> LocatedArgument:
-        """Find the strategies or sources that an argument refers to, or raise `InputError`."""
+        """Find the strategies or sources that an argument refers to, or raise `InputError`.
+
+        An argument is a spec, a path or a function. A function gets a spec with an empty target.
+        """
         entrant = getattr(argument, "entrant", None)
         if isinstance(entrant, Entrant) and (entrant.yields or entrant.sandbox):
-            # It comes from `arena.strategy`. As a mere function, a generator would no longer play
-            # game by game, and a confined entry would lose its sandbox.
+            # `arena.strategy` made this callable, so enter the entrant behind it. Entered as a mere
+            # function, a generator would not play game by game, nor an entry keep its sandbox.
             if entrant.sandbox:
                 self._catalogue.confinement.keep_sandbox(entrant.source, entrant.sandbox)
             return LocatedArgument(Spec("", None, entrant.options), strategies=[entrant])
@@ -83,7 +91,7 @@ class Locator:
         if file is None:
             raise self._not_found_error(spec.target)
 
-        # A user who names games.txt expects no code to run.
+        # `file` has its links resolved. A user who names games.txt expects no code to run.
         is_code = file.is_python or file.is_toml
         if is_code and Path(spec.target).suffix.lower() not in (".py", ".toml", ""):
             raise InputError(
@@ -96,7 +104,11 @@ class Locator:
         return LocatedArgument(spec, sources=self._sources_among([file]))
 
     def _locate_in_folder(self, spec: Spec) -> LocatedArgument:
-        """Find a folder's entries, or the one file that a spec such as entries::ann/mine picks."""
+        """Find a folder's entries, or the one file that a spec such as entries::ann/mine picks.
+
+        Links in the folder are followed only if the user trusts it. If no file has the path after
+        "::", all the entries are returned, for a strategy of that name to be picked from later.
+        """
         relative_name, _, _ = (spec.name or "").partition("::")
         names_a_subfolder = "/" in relative_name
         folder = read_folder(
@@ -115,7 +127,7 @@ class Locator:
         """Return the sources among some files: plugins and files of games, then entrant files.
 
         A script that an entrant file runs is left out, with its helpers. It is no plugin, and would
-        wait for input if it were imported.
+        wait for input if it were imported. Other tools' TOML files are left out too.
         """
         entrant_files = []
         named_files = []
@@ -138,19 +150,25 @@ class Locator:
     def _read_entrant_file(self, file: File) -> EntrantFile | None:
         """Read a TOML file as a source. Return None if it is another tool's, found in a folder.
 
-        A mistake in the file raises nothing. It becomes the source's `error`, and costs one row.
+        A mistake in the file raises nothing. It becomes the source's `error`, so that only this
+        entrant's row fails, and not the run.
         """
         source = EntrantFile(file.path, file.origin)
         try:
             source = replace(source, text=read_bytes(file.path))
-            if file.may_be_helper and is_another_tools_toml(source.text):
+            was_found_in_folder = file.may_be_helper
+            if was_found_in_folder and is_another_tools_toml(source.text):
                 return None
             return self._parse_entrant_file(source)
         except (ValueError, RecursionError) as error:  # an InputError is a ValueError
             return replace(source, error=describe_error(error))
 
     def _parse_entrant_file(self, unparsed: EntrantFile) -> EntrantFile:
-        """Fill in an entrant file's strategy, options and opener from its text."""
+        """Fill in an entrant file's strategy, options and opener from its text.
+
+        Every TOML key but `strategy` is an option, and overrides one that is written in the
+        strategy's spec. `opener` is kept apart, as arena applies it and the strategy never sees it.
+        """
         table = parse_toml(unparsed.text)
         spec = parse_spec(strategy_named_in(table))
         strategy_source, strategy_name = self._find_named_strategy(spec, unparsed.path.parent)
@@ -168,14 +186,16 @@ class Locator:
             options=options,
             opener=opener,
         )
-        # A value that is no path at all makes this raise. Better now, when it costs only one row.
+        # Called only for its errors: a value that cannot be a path should fail now, in one row,
+        # and not later, when it would end the run.
         files_named_in_options(parsed)
         return parsed
 
     def _find_named_strategy(self, spec: Spec, folder: Path) -> tuple[File | Package, str | None]:
         """Find the strategy that an entrant file in `folder` names with a spec.
 
-        Return its source, and its name there. The name is None for a file that is named whole.
+        Return its source, and its name there. The name is None if the spec gives a file without
+        "::name". A relative path starts from `folder`.
         """
         if installed := self._catalogue.look_up_installed(spec):
             matches = pick_by_name(installed, spec)
@@ -195,7 +215,7 @@ class Locator:
     def _not_found_error(self, target: str) -> InputError:
         """Make the error for a target that is neither installed nor a file, with a suggestion."""
         before_colon, _, after_colon = target.rpartition(":")
-        if before_colon and file_at(before_colon):
+        if before_colon and file_at(before_colon):  # mine.py:fast, with one colon too few
             return InputError(
                 f"{target} does not exist. To pick one strategy: {before_colon}::{after_colon}"
             )
@@ -218,7 +238,8 @@ class Locator:
 def pick_by_name(strategies: list[Entrant], spec: Spec) -> list[Entrant]:
     """Pick from a target's strategies those with the name after "::", or all if there is none.
 
-    If no strategy has the name, the sources that failed to load are picked, as it may be theirs.
+    If no strategy has the name, it may belong to a source that failed to load, so the entrants that
+    stand for those are picked. They are the ones with no `file`.
     """
     if spec.name is None:
         return strategies

@@ -27,7 +27,8 @@ class LabelledEntrant(NamedTuple):
 def name_by_path(entrant: Entrant, folder: Folder) -> str:
     """Name an entrant by its file's path in a folder: "bob/mine", or "bob/mine::fast".
 
-    The strategy's name is added only if it differs from the file's.
+    This tells apart the rows of people whose subfolders hold files of one name. The strategy's name
+    is added only if it differs from the file's.
     """
     [file] = [file for file in folder.files if file.key == entrant.source.key]
     path = folder.relative_name(file)
@@ -39,9 +40,12 @@ def name_by_path(entrant: Entrant, folder: Folder) -> str:
 def with_unique_names(labelled: Sequence[LabelledEntrant]) -> list[Entrant]:
     """Give each entrant its row's final name, and return the entrants in the same order.
 
-    An entrant gets its label if it has one, and otherwise a name such as "mine:depth=3". A name
-    that is taken gets a number, as in "lambda#2". Labels have the first choice.
+    A label is a name that the user chose for a row. An entrant gets its label if it has one, and
+    otherwise a name such as "mine:depth=3". A name that is taken gets a number, as in "lambda#2".
+    Labels have the first choice.
     """
+    # Find the names that several sources share. A labelled entrant does not use its own name, and
+    # one that is named like a built-in gets its origin put first anyway.
     sources_by_name: defaultdict[str, set[Source]] = defaultdict(set)
     for label, entrant in labelled:
         if not label and not _passes_for_built_in(entrant):
@@ -61,9 +65,10 @@ def with_unique_names(labelled: Sequence[LabelledEntrant]) -> list[Entrant]:
 
 
 def _preferred_name(entrant: Entrant, sources_with_name: set[Source]) -> str:
-    """Return an entrant's name with its options, and its origin first if the name could mislead.
+    """Return the name that an entrant's row gets if it is free, such as "mine:depth=3".
 
-    `sources_with_name` are all the run's sources that have an entrant of the same name.
+    The origin comes first, as in "ann.py::mine", if the name could be taken for a built-in's or
+    another source's. `sources_with_name` are the run's sources that have an entrant of this name.
     """
     name = with_options(entrant.name, entrant.shown_options)
     if is_built_in(entrant.source):
@@ -80,13 +85,13 @@ def _preferred_name(entrant: Entrant, sources_with_name: set[Source]) -> str:
 def _passes_for_built_in(entrant: Entrant) -> bool:
     """Whether a plugin's entrant has a name that a reader would take for a built-in strategy's.
 
-    Case, invisible characters and variant forms of letters make no difference. A function is the
-    user's own to name.
+    Case, invisible characters and variant forms of letters make no difference. A function that was
+    passed to the library never counts, as the user named it themselves.
     """
     if isinstance(entrant.source, Function) or is_built_in(entrant.source):
         return False
 
-    name, _, _ = entrant.name.partition(":")
+    name, _, _ = entrant.name.partition(":")  # "entropy:x=1" would pass for entropy with an option
     normalised = unicodedata.normalize("NFKC", name)
     visible = "".join(
         char for char in normalised if unicodedata.category(char) != _INVISIBLE_CATEGORY

@@ -31,7 +31,10 @@ class Selection(NamedTuple):
     folders: list[Folder]
 
     def single_entrant(self, argument: EntrantArgument) -> Entrant:
-        """Return the one entrant that `argument` came to. Raise if several did, or it is broken."""
+        """Return the selection's only entrant. Raise if there are several, or it cannot be loaded.
+
+        `argument` is what the user gave to name it, and is only quoted in the error.
+        """
         _require_single(self.entrants, argument)
         entrant = self.entrants[0]
         entrant.require_loadable()
@@ -47,7 +50,9 @@ def select_entrants(
     """Turn the user's arguments into entrants, each with its options and a name of its own.
 
     A mistake in an argument raises `InputError`. A plugin that cannot be loaded raises nothing: it
-    gives an entrant that says why. Openers are checked against the rules, if those are given.
+    gives an entrant that says why. `catalogue` loads the sources, and decides which are confined.
+    Openers are checked against `rules`, if they are given. `recursive` says whether a folder's
+    subfolders are searched too.
     """
     locator = Locator(catalogue, rules, recursive)
     labels = []
@@ -57,7 +62,7 @@ def select_entrants(
         located_arguments.append(locator.locate(argument))
 
     _confine_untrusted_folders(located_arguments, catalogue.confinement)
-    # List all the sources in one batch, so that the workers load them side by side.
+    # List all the sources at once, so that they load in parallel. The catalogue keeps the lists.
     catalogue.list_strategies(
         [source for located in located_arguments for source in located.sources]
     )
@@ -65,13 +70,14 @@ def select_entrants(
     labelled = []
     for label, located in zip(labels, located_arguments, strict=True):
         entrants = _entrants_of(located, rules, catalogue)
-        if label:
+        if label:  # a row name that the user chose, which can serve only one entrant
             _require_single(entrants, located.spec.target)
         labelled += [LabelledEntrant(label, entrant) for entrant in entrants]
 
     entrants = with_unique_names(_with_all_keys_hidden(_without_duplicates(labelled)))
     catalogue.warn_of_broken_plugins(entrants)
 
+    # A spec such as entries::mine enters only part of its folder.
     whole_folders = [
         located.folder for located in located_arguments if located.folder and not located.spec.name
     ]
@@ -81,7 +87,11 @@ def select_entrants(
 def select_one_entrant(
     argument: EntrantArgument, rules: Rules | None, confinement: Confinement
 ) -> Entrant:
-    """Turn an argument into one entrant for a single game. No other's code runs in this process."""
+    """Turn an argument into exactly one loadable entrant, for a single game, or else raise.
+
+    Its own plugin may be loaded in this process if it is trusted, but no other plugin is. An opener
+    is checked against `rules`, if they are given.
+    """
     catalogue = Catalogue(pool=None, confinement=confinement)
     return select_entrants([argument], rules, catalogue).single_entrant(argument)
 
@@ -89,7 +99,11 @@ def select_one_entrant(
 def _with_labels(
     arguments: Sequence[EntrantArgument],
 ) -> Iterator[tuple[str | None, UnlabelledArgument]]:
-    """Yield (label, argument) pairs. Only an argument that comes in a mapping has a label."""
+    """Yield a (label, argument) pair for each argument, and for each item of a mapping.
+
+    A label is a name that the user chose for a row, as in {"mine": "solver.py"}. It is None for an
+    argument that came in no mapping.
+    """
     for argument in arguments:
         if callable(argument) or not isinstance(argument, Mapping):
             yield None, argument
@@ -102,7 +116,10 @@ def _with_labels(
 def _confine_untrusted_folders(
     located_arguments: list[LocatedArgument], confinement: Confinement
 ) -> None:
-    """Mark the entries of each untrusted folder as confined, less any that the user also named."""
+    """Mark the entries of each folder that the user does not trust as confined.
+
+    A file that the user has also named by itself is trusted, and so is not marked.
+    """
     named_sources = [
         source for located in located_arguments if not located.folder for source in located.sources
     ]
@@ -118,12 +135,13 @@ def _entrants_of(
 ) -> list[Entrant]:
     """Make the entrants of one argument: pick the strategies that it means, and apply its options.
 
-    Their names are not yet unique.
+    Their names are not yet unique. An opener is checked against `rules`, if they are given.
     """
     spec = located.spec
     folder = located.folder
 
     strategies = list(located.strategies) or catalogue.list_strategies(located.sources)
+    # A folder that is entered whole and without options skips the strategies that need some.
     if folder and not spec.name and not spec.options:
         strategies = _skip_those_needing_options(strategies, folder)
     if not strategies:
@@ -144,7 +162,10 @@ def _entrants_of(
 
 
 def _skip_those_needing_options(strategies: list[Entrant], folder: Folder) -> list[Entrant]:
-    """Drop a folder's strategies that need options and have none, and note why they are skipped."""
+    """Drop a folder's strategies that need options and have none, and note why they are skipped.
+
+    An entrant file is kept, as it gives its strategy's options itself.
+    """
     kept = []
     for entrant in strategies:
         if entrant.traits.needs_options and not isinstance(entrant.source, EntrantFile):
@@ -157,9 +178,10 @@ def _skip_those_needing_options(strategies: list[Entrant], folder: Folder) -> li
 def _apply_options(
     listed: Entrant, typed_options: dict[str, str], rules: Rules | None, catalogue: Catalogue
 ) -> Entrant:
-    """Complete a strategy from the catalogue with its options, and with what follows from them.
+    """Make an entrant of a strategy that the catalogue `listed`, and the options typed for it.
 
-    That is the spec that names it again, and a sandbox if it is to run a confined program.
+    The entrant also gets the spec that names it on a command line, and a sandbox if it is to run a
+    confined program. An opener is checked against `rules`, if they are given.
     """
     source = listed.source
     texts, values = catalogue.read_options(listed, typed_options)
@@ -170,9 +192,8 @@ def _apply_options(
         values[OPENER] = source.opener
 
     entrant = replace(listed, options=texts, option_values=listed.option_values | values)
-    keys.remember_key_variables(
-        keys.key_variables_in(entrant.option_values)
-    )  # so that `shown_options` hides them
+    # An option may name variables that hold API keys. Note them, so `shown_options` hides the keys.
+    keys.remember_key_variables(keys.key_variables_in(entrant.option_values))
 
     spec = ""
     if not isinstance(source, Function):
@@ -189,7 +210,8 @@ def _apply_options(
 def _shortest_spec(entrant: Entrant, catalogue: Catalogue) -> str:
     """Return the shortest spec, without options, that names an entrant's strategy and no other.
 
-    That is one of "entropy", "mine.py" and "mine.py::fast".
+    That is one of "entropy", "mine.py" and "mine.py::fast", for the commands that the user is
+    shown. A name that is too long to store is left off.
     """
     source = entrant.source
     name = entrant.strategy
@@ -209,21 +231,30 @@ def _shortest_spec(entrant: Entrant, catalogue: Catalogue) -> str:
 def _as_entry_of(
     folder: Folder, folder_spec: Spec, entrant: Entrant, confinement: Confinement
 ) -> Entrant:
-    """Name an entrant by its path in a folder that was entered with its subfolders."""
+    """Name an entrant by its path in a folder that was entered with its subfolders.
+
+    `folder_spec` is how the user named the folder, which the entrant keeps for its row.
+    """
     entrant = replace(entrant, name=name_by_path(entrant, folder), folder=folder_spec.as_text())
     if not confinement.has_more_files_as_entry(entrant.source):
         return entrant
 
-    # A command that named only its file would not give it the same games.
+    # Named by its file alone, it would lack some of its files and might play other games. So its
+    # spec names it through the folder.
     spec = with_options(f"{folder.origin}::{entrant.name}", entrant.shown_options)
     return replace(entrant, spec=spec)
 
 
 def _without_duplicates(labelled: list[LabelledEntrant]) -> list[LabelledEntrant]:
-    """Keep the first of any entrants that have the same plugin, strategy, options and label."""
+    """Keep the first of any entrants that have the same plugin, strategy, options and label.
+
+    So an entrant that two arguments name plays once. A label is a name that the user chose for a
+    row.
+    """
     distinct: dict[object, LabelledEntrant] = {}
     for label, entrant in labelled:
         # One plugin file may be reached through several sources: by its path, and as a package.
+        # A function's `file` is no real path, and a source that failed to load has none.
         has_file = entrant.file and not isinstance(entrant.source, Function)
         plugin = entrant.file if has_file else entrant.source
         identity = (plugin, with_options(entrant.strategy, entrant.options), label)
@@ -250,7 +281,10 @@ def _with_all_keys_hidden(labelled: list[LabelledEntrant]) -> list[LabelledEntra
 
 
 def _require_single(entrants: list[Entrant], argument: object) -> None:
-    """Raise `InputError`, with the choices, if an argument came to more than one entrant."""
+    """Raise `InputError`, with the choices, if an argument stands for more than one entrant.
+
+    `argument` is what the user gave, and is only quoted in the error.
+    """
     if len(entrants) > 1:
         specs = ", ".join(entrant.spec or entrant.name for entrant in entrants)
         raise InputError(f'"{argument}" stands for several strategies. Pick one: {specs}.')

@@ -31,6 +31,7 @@ class Spec(NamedTuple):
 
 def parse_spec(text: str) -> Spec:
     """Parse "mine.py::fast:depth=3" into `Spec("mine.py", "fast", {"depth": "3"})`."""
+    # The pattern captures an option's name, so this gives: head, name, value, name, value...
     head, *keys_and_values = _OPTION_START.split(text)
     target, _, name = head.partition("::")
     if not target:

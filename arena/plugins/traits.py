@@ -29,7 +29,11 @@ class Traits(NamedTuple):
     """A script in strategies/, to run once for all workers. Only a built-in is trusted."""
 
     def without_patience(self, options: Mapping[str, Value]) -> dict[str, Value]:
-        """Return the options, less those that only say how long the strategy waits."""
+        """Return the options, less those that only say how long the strategy waits.
+
+        `patience` names those. They cannot change a finished game, so they are left out wherever
+        entrants are compared for `--reuse`.
+        """
         return {key: value for key, value in options.items() if key not in self.patience}
 
 
@@ -43,7 +47,14 @@ def traits(
     patience: str | Iterable[str] = (),
     warm_up: str = "",
 ) -> Callable[[Decorated], Decorated]:
-    """A decorator with which a strategy declares what arena cannot see."""
+    """Return a decorator with which a strategy declares what arena cannot see for itself.
+
+    A strategy that `needs_options` is left out of `all` and of folders. One that `costs_money`
+    plays only the games that are chosen, one that `waits` has timeouts of its own in place of
+    arena's, and a `slow` one starts first. `told_rules` says that it learns the rules from arena,
+    so `check` may try it under others. `patience` names the options that only say how long it
+    waits. `warm_up` is for built-ins, and names a script to run once for all workers.
+    """
     if isinstance(patience, str):
         patience_options: tuple[str, ...] = (patience,)
     else:
@@ -84,7 +95,8 @@ def traits_of(strategy: Any) -> Traits:
 def unwrap_partial(strategy: Any) -> Any:
     """Return the function inside a `functools.partial`, or any other strategy as it is.
 
-    A partial that was given a docstring of its own counts as a function, and is not unwrapped.
+    That is where a strategy's name, description and text are found. A partial that was given a
+    docstring of its own describes itself, and is not unwrapped.
     """
     *partials, function = _partial_layers(strategy)
     for partial in partials:

@@ -44,7 +44,7 @@ class Confinement:
         private_files: Sequence[FileName] = (),
         is_result: Callable[[Path], bool] = lambda _: False,
     ) -> None:
-        """Set up a run's confinement.
+        """Prepare to decide which of a run's sources are confined, and to make their sandboxes.
 
         `setting` is True to confine every entrant, False to confine none, and None to confine the
         entries of folders that are not the user's own. `template` is a sandbox with the run's
@@ -62,7 +62,11 @@ class Confinement:
         self._fixed_sandboxes: dict[Source, Sandbox] = {}
 
     def trusts_folder(self, folder_name: str) -> bool:
-        """Whether a folder's entries play unconfined. This may ask the user."""
+        """Whether a folder's entries play unconfined. This may ask the user.
+
+        The run's `setting` confines everything or nothing. If it is None, the user's own answer
+        about this folder decides.
+        """
         if self.setting is None:
             return self._is_own_folder(folder_name)
         return not self.setting
@@ -72,11 +76,14 @@ class Confinement:
     ) -> None:
         """Mark the sources that were found in an untrusted folder as its entries, to be confined.
 
-        What the user names, they trust, so any that are among `named_sources` are not marked.
+        `named_sources` are those that the user also named one by one. The user trusts those, so
+        they are not marked.
         """
         path = real_path(folder)
         entries = [source for source in sources if isinstance(source, FileSource)]
 
+        # Top-level entries share the folder, so note where each one's programs lie, to keep those
+        # out of the others' sandboxes.
         programs: set[Path] = set()
         for entry in entries:
             if entry.path.parent == path:
@@ -87,14 +94,17 @@ class Confinement:
             self._folder_by_entry[entry.path] = entered_folder
 
     def keep_sandbox(self, source: Source, sandbox: Sandbox) -> None:
-        """Have a source keep the sandbox that it was given earlier, by `arena.strategy`."""
+        """Have `sandbox_for` return this sandbox for a source, whatever the run's setting.
+
+        So an entry that `arena.strategy` has confined stays confined when it is entered in a run.
+        """
         self._fixed_sandboxes[source] = sandbox
 
     def sandbox_for(self, source: Source, runs_a_program: bool = False) -> Sandbox | None:
         """Return the sandbox that a source is confined to, or None if it is trusted.
 
-        A built-in strategy is trusted unless it `runs_a_program`. A `PluginError` means that the
-        source cannot be confined, and so cannot play.
+        A built-in strategy is trusted unless it `runs_a_program` that its options name. A
+        `PluginError` means that no sandbox can be made for the source, so that it cannot play.
         """
         if source in self._fixed_sandboxes:
             return self._fixed_sandboxes[source]
@@ -114,14 +124,18 @@ class Confinement:
         return self._make_sandbox(source, folder)
 
     def has_more_files_as_entry(self, source: Source) -> bool:
-        """Whether an entry's subfolder gives it files that it would lack if it were named alone."""
+        """Whether an entry gets more files when found in its folder than if its file were named.
+
+        Found, it gets all of its author's subfolder. Named, it gets only what lies beside and below
+        its file. If those differ, a command that replays its games must name the folder.
+        """
         folder = self._entered_folder_of(source)
         if not isinstance(source, FileSource) or own_subfolder(source, folder) is None:
             return False
         try:
             files_as_entry = entry_files(source, folder, self._lister)
             files_alone = files_in_shared_folder(source, folder, self._lister)
-        except PluginError:
+        except PluginError:  # there are too many files to list
             return False
         return files_as_entry != files_alone
 
@@ -132,11 +146,15 @@ class Confinement:
         return None
 
     def _make_sandbox(self, source: Source, folder: EnteredFolder | None) -> Sandbox:
-        """Fill in the template with a source's files. `folder` is the one that it was found in."""
+        """Make a source's sandbox: the run's limits, with the files that this source may read.
+
+        `folder` is the untrusted folder that it was found in, or None if it was named by itself.
+        """
         working_folder = self._template.working_folder
         owner = None
         files: FileList = {}
-        if is_built_in(source):  # it runs a program's command, as the user typed it here
+        if is_built_in(source):
+            # It runs a command that the user typed, whose paths start from the working folder.
             files = self._lister.list_entry(working_folder, own_code=())
         elif isinstance(source, FileSource):
             working_folder = source.path.parent
@@ -144,7 +162,8 @@ class Confinement:
             files = entry_files(source, folder, self._lister)
             require_code_among(files, source)
 
-        # After an editable install, a package lies outside Python's own folders.
+        # An installed plugin must be made readable too. After an editable install, it lies outside
+        # Python's own folders.
         strategy_source = strategy_source_of(source)
         libraries = strategy_source.locations() if isinstance(strategy_source, Package) else []
         library_files = {library: self._lister.list_all(library) for library in libraries}
@@ -171,7 +190,10 @@ def portable_sandbox(sandbox: Sandbox | None) -> Sandbox | None:
 
 
 def _require_out_of_reach(names: Iterable[FileName]) -> None:
-    """Raise `InputError` if a file or folder lies where every confined entry could read it."""
+    """Raise `InputError` if a file or folder lies where every confined entry could read it.
+
+    `names` are those that entries must not see: the run's own files, or a folder of rival entries.
+    """
     for name in names:
         path = expand_home(name)
         if os.path.exists(path) and is_readable_by_entries(path):  # noqa: PTH110 (it never raises)

@@ -27,7 +27,11 @@ class EnteredFolder(NamedTuple):
 
 
 def entry_files(entry: FileSource, folder: EnteredFolder | None, lister: FileLister) -> FileList:
-    """List the files that a confined entry gets. `folder` is the one that it was found in."""
+    """List the files that a confined entry gets copies of, which include no rival's entry.
+
+    `folder` is the untrusted folder that it was found in, or None if it was named by itself. An
+    entry in a subfolder of that gets the subfolder, and any other the folder that its file is in.
+    """
     subfolder = own_subfolder(entry, folder)
     if subfolder is None:
         return files_in_shared_folder(entry, folder, lister)
@@ -36,7 +40,8 @@ def entry_files(entry: FileSource, folder: EnteredFolder | None, lister: FileLis
     parent = entry.path.parent
     own_code = set(lister.entries_in(parent))
 
-    # The subfolder may also hold a whole class, so a strategy on another branch is not theirs.
+    # The subfolder may also hold several people's work. So the plugin that an entrant file names
+    # counts as its own only if it lies beside it, below it, or in a folder above it.
     for path in _code_files(entry):
         if path.is_relative_to(parent) or parent.is_relative_to(path.parent):
             own_code.add(path)
@@ -46,7 +51,11 @@ def entry_files(entry: FileSource, folder: EnteredFolder | None, lister: FileLis
 def files_in_shared_folder(
     entry: FileSource, folder: EnteredFolder | None, lister: FileLister
 ) -> FileList:
-    """List the files beside and below an entry's file, less those of other people's entries."""
+    """List the files that a confined entry gets from a folder that it may share with rivals.
+
+    Those are the files beside and below its own, less other entries and the programs that they run.
+    `folder` is the untrusted folder that it was found in, or None if it was named by itself.
+    """
     parent = entry.path.parent
     own_code = {path for path in _code_files(entry) if path.parent == parent}
     if folder is None:
@@ -59,7 +68,8 @@ def files_in_shared_folder(
 def own_subfolder(entry: FileSource, folder: EnteredFolder | None) -> Path | None:
     """Return the top-level subfolder of the entered folder that an entry lies in, if any.
 
-    For class/bob/src/mine.py, found in class, that is class/bob. For class/ann.py it is None.
+    For class/bob/src/mine.py, found in class, that is class/bob. For class/ann.py it is None. Such
+    a subfolder is taken to be one person's. `folder` is None for an entry that was named by itself.
     """
     if folder is None or folder.path not in entry.path.parents[1:]:
         return None
@@ -70,7 +80,8 @@ def own_subfolder(entry: FileSource, folder: EnteredFolder | None) -> Path | Non
 def program_locations(entry: FileSource) -> set[Path]:
     """Find where in an entrant file's folder the programs lie that its options name.
 
-    A program beside the file is its own location. One further down has its top-level subfolder.
+    These are withheld from rivals that share the folder. For a program beside the file, the
+    location is the program itself. For one further down, it is its whole top-level subfolder.
     """
     parent = entry.path.parent
     locations = set()
@@ -81,7 +92,10 @@ def program_locations(entry: FileSource) -> set[Path]:
 
 
 def require_code_among(files: FileList, entry: FileSource) -> None:
-    """Raise `PluginError` unless an entry's file and its strategy's file are among its files."""
+    """Raise `PluginError` unless an entry's file and its strategy's file are among its files.
+
+    `files` are those that its sandbox gets, so code that lies elsewhere could not be loaded.
+    """
     for path, origin in _code_files(entry).items():
         if path not in files:
             raise PluginError(
@@ -91,7 +105,11 @@ def require_code_among(files: FileList, entry: FileSource) -> None:
 
 
 def _code_files(entry: FileSource) -> dict[Path, str]:
-    """Return the origins, by path, of an entry's file and of its strategy's, less a built-in's."""
+    """Return the files that define an entry, as {path: origin}.
+
+    Those are its own file and, for an entrant file, the file of the strategy that it names. A
+    built-in strategy's file is part of arena, and is left out.
+    """
     origins = {}
     for source in (entry, strategy_source_of(entry)):
         if isinstance(source, FileSource) and not is_built_in(source):

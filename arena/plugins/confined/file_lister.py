@@ -28,10 +28,14 @@ class FileLister:
     """Lists the files of a run's entries. Many share a folder, so it looks at each file once."""
 
     def __init__(self, is_withheld: Callable[[Path], bool]) -> None:
-        """`is_withheld` picks out the files that no entry gets: what the run reads or writes."""
+        """Prepare to list the files that a run's confined entries get copies of.
+
+        `is_withheld` picks out the files that no entry gets: what the run reads or writes.
+        """
         self._is_withheld = is_withheld
 
-        # These caches belong to the object, so that the next run sees the disk afresh.
+        # Many entries share a folder, so each file is looked at once. The caches belong to the
+        # object, so that the next run sees the disk afresh.
         self._visible_contents = cache(_visible_contents)
         self._is_subfolder = cache(_is_subfolder)
         self._is_entry = cache(_is_entry)
@@ -42,15 +46,16 @@ class FileLister:
     def list_entry(
         self, top: Path, own_code: Collection[Path], excluded: Collection[Path] = ()
     ) -> FileList:
-        """List the files in and below the folder `top` for one entry.
+        """List the files in and below the folder `top` that one confined entry gets copies of.
 
-        Plugins and entrant files that are not in `own_code` are other entries. They are left out,
-        and so is the whole of a subfolder that holds one, unless `own_code` lies below it too. The
-        `excluded` files and subfolders are left out as well.
+        `own_code` has the entry's own plugins and entrant files. Any others are rivals' entries.
+        They are left out, and so is the whole of a subfolder that holds one, unless `own_code` lies
+        below it too. The `excluded` files and subfolders are left out as well.
         """
         folders_above_own_code = {folder for path in own_code for folder in path.parents}
 
         def paths_in(folder: Path) -> Iterator[Path]:
+            """Yield the paths in and below a folder that the entry gets, skipping its rivals'."""
             for path in self._visible_contents(folder):
                 if path in excluded:
                     continue
@@ -65,7 +70,10 @@ class FileLister:
         return self._make_file_list(paths_in(top))
 
     def list_all(self, top: Path) -> FileList:
-        """List one file, or all the files in and below a folder, whether entries or not."""
+        """List one file, or a folder with all that is in it, for a sandbox.
+
+        No plugin is left out as a rival's entry, which suits the files of an installed package.
+        """
         return self._make_file_list(self._walk(top))
 
     def entries_in(self, folder: Path) -> list[Path]:
@@ -73,7 +81,12 @@ class FileLister:
         return [path for path in self._visible_contents(folder) if self._is_entry(path)]
 
     def _walk_if_no_entry_uncached(self, subfolder: Path) -> list[Path]:
-        """List a subfolder and all that is in it, or nothing if it holds somebody's entry."""
+        """List a subfolder and all that is in it, or nothing if it holds somebody's entry.
+
+        A subfolder with an entry in it is a rival's, so the entry whose files are being listed gets
+        none of it. A plugin that no search for entries would reach, as in node_modules, is no
+        entry.
+        """
         paths = []
         # One file over the limit is enough for `_make_file_list` to refuse the list.
         for path in islice(self._walk(subfolder), _MAX_FILES + 1):
@@ -93,7 +106,11 @@ class FileLister:
                 pending += self._visible_contents(path)
 
     def _make_file_list(self, paths: Iterable[Path]) -> FileList:
-        """Describe the paths that can be copied. Raise `PluginError` if they are too much."""
+        """Describe, by path, the files that are to be copied into a sandbox.
+
+        Withheld files and devices are left out. Raise `PluginError` if the rest are too many or too
+        big.
+        """
         files = {}
         total_bytes = 0
         for path in paths:
@@ -112,7 +129,11 @@ class FileLister:
         }
 
     def _describe_uncached(self, path: Path) -> OwnFile | None:
-        """Describe a file, folder or link for copying. None for a device or a withheld file."""
+        """Describe a file, folder or link, so that a sandbox can be given a copy of it.
+
+        Return None for what is not copied: a device, a virtual environment or bytecode folder, a
+        file that is withheld from every entry, or a path that cannot be examined.
+        """
         with suppress(OSError):
             status = path.lstat()
             if path.is_symlink():
@@ -127,6 +148,7 @@ class FileLister:
 def digest_of_file_lists(lists_by_folder: Mapping[Path, FileList]) -> str:
     """Return one digest of the files' names, kinds and contents.
 
+    The lists are all that a confined entry can read, so by this `--reuse` notices any change to it.
     Names are taken relative to each list's folder, so moving that folder changes nothing.
     """
     lines = []
@@ -143,7 +165,11 @@ def digest_of_file_lists(lists_by_folder: Mapping[Path, FileList]) -> str:
 def with_contents(
     files: FileList, max_bytes: int, read: Callable[[Path], bytes] = Path.read_bytes
 ) -> FileList:
-    """Copy a file list, and read its files' contents in, the smallest first, up to `max_bytes`."""
+    """Return a copy of a sandbox's file list that holds the contents of its files.
+
+    The smallest are read first, with `read`, up to `max_bytes` in all. The rest stay on the disk
+    until the sandbox is built.
+    """
     filled = dict(files)
     total_bytes = 0
     for path in sorted(files, key=lambda path: files[path].size):
@@ -158,7 +184,7 @@ def with_contents(
 
 
 def _visible_contents(folder: Path) -> list[Path]:
-    """List a folder in order, less hidden files, which often hold keys. Empty if unreadable."""
+    """List a folder in order, less hidden files, which often hold API keys. Empty on error."""
     try:
         paths = sorted(folder.iterdir())
     except OSError:
@@ -176,13 +202,19 @@ def _is_subfolder(path: Path) -> bool:
 
 
 def _search_would_reach(file: Path, subfolder: Path) -> bool:
-    """Whether a recursive search of a subfolder for entries would come to a file below it."""
+    """Whether a recursive search of a subfolder for entries would come to a file below it.
+
+    A plugin that it would not reach, as in node_modules, is nobody's entry.
+    """
     folders_on_the_way = [folder for folder in file.parents if folder.is_relative_to(subfolder)]
     return not any(is_never_searched(folder) for folder in folders_on_the_way)
 
 
 def _is_entry(path: Path) -> bool:
-    """Whether a file is a plugin or an entrant file, and would be entered with its folder."""
+    """Whether a file is a plugin or an entrant file, and would be entered with its folder.
+
+    A confined entry is given no such file but its own.
+    """
     file = File(path, origin="")
     if not (file.is_python or file.is_toml) or has_ignored_name(path):
         return False
@@ -192,5 +224,5 @@ def _is_entry(path: Path) -> bool:
         return may_be_plugin(file)
     try:
         return not is_another_tools_toml(read_bytes(path))
-    except InputError:
+    except InputError:  # an unreadable file is entered too, and its row says what is wrong
         return True

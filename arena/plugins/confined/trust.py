@@ -46,7 +46,12 @@ def sandbox_setting(sandbox_option: bool | None, default: bool | None = None) ->
 
 
 def may_confine(entrant_arguments: Iterable[object], sandbox_option: bool | None) -> bool:
-    """Guess quickly whether a run will need a sandbox, which is slow to start."""
+    """Guess quickly whether a run will need a sandbox, which is slow to start.
+
+    The guess lets it be started early. With no setting to decide, it is yes if any argument is a
+    folder that the user has not said is their own. `sandbox_option` is None if that option was not
+    given.
+    """
     setting = sandbox_setting(sandbox_option)
     if setting is not None:
         return setting
@@ -62,7 +67,11 @@ def may_confine(entrant_arguments: Iterable[object], sandbox_option: bool | None
 
 @contextmanager
 def asking_about_folders(question: FolderQuestion) -> Iterator[None]:
-    """Within this block, use `question` to ask the user about any folder with no saved answer."""
+    """Within this block, use `question` to ask the user about any folder with no saved answer.
+
+    `question` takes a folder's name, and returns whether it holds only the user's own code, which
+    need not be confined.
+    """
     token = _folder_question.set(question)
     try:
         yield
@@ -71,7 +80,10 @@ def asking_about_folders(question: FolderQuestion) -> Iterator[None]:
 
 
 def is_own_folder(folder_name: str) -> bool:
-    """Whether the user has said, or says when asked now, that a folder holds their own code."""
+    """Whether the user has said, or says when asked now, that a folder holds their own code.
+
+    If they have not said, and nobody is there to ask, the answer is no.
+    """
     answer = _saved_answer(folder_name)
     if answer:
         log.info(
@@ -92,7 +104,7 @@ def _saved_answer(folder_name: str) -> bool | None:
 
 
 def _save_answer(folder_name: str, is_own: bool) -> None:
-    """Save the user's answer about a folder for later runs, and tell them where it is kept."""
+    """Save for later runs whether a folder holds the user's own code, and tell them where."""
     answers = _read_answers()
     answers[_answer_key(folder_name)] = is_own
     try:
@@ -104,7 +116,7 @@ def _save_answer(folder_name: str, is_own: bool) -> None:
 
 
 def _read_answers() -> dict[str, bool]:
-    """Read whether each folder that the user was asked about holds their own code."""
+    """Read the user's saved answers: for each folder's real path, whether it is their own code."""
     try:
         return json.decode(_answers_path().read_bytes(), type=dict[str, bool])
     except OSError:  # with no answer, a folder is confined
@@ -116,9 +128,13 @@ def _read_answers() -> dict[str, bool]:
 
 
 def _answers_path() -> Path:
+    """Return the file that keeps the user's answers on which folders hold their own code."""
     return users_data_folder() / "own-folders.json"
 
 
 def _answer_key(folder_name: str) -> str:
-    """Return a folder's key in the saved answers: its real path, however it was typed."""
+    """Return the name under which the user's answer on trusting a folder is saved.
+
+    It is the real path, so that the answer is found however the folder was typed.
+    """
     return storable(str(real_path(expand_home(folder_name))))

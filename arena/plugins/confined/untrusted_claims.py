@@ -24,8 +24,9 @@ _LONGEST_DIGEST = 64
 def with_checked_claims(entrant: Entrant, sandbox: Sandbox) -> Entrant:
     """Correct the fields of an entrant that were reported by its own confined process.
 
-    The entry cannot claim another's file as its own or as a helper, and its texts are cut short. If
-    it says that it pays a server, it is marked as unable to load.
+    That process could have said anything. The entry cannot claim a file outside its `sandbox` as
+    its own or as a helper, and its texts are cut short. If it says that it pays a server, it is
+    marked as unable to load, since a sandbox has no network.
     """
     source = entrant.source
     entrant = replace(
@@ -43,16 +44,22 @@ def with_checked_claims(entrant: Entrant, sandbox: Sandbox) -> Entrant:
 
 
 def _bounded_options(option_values: OptionValues) -> OptionValues:
-    """Limit the number of a confined entry's options, and the length of each key and value."""
+    """Limit the number of a confined entry's options, and the length of each name and value.
+
+    The entry reports these itself, and could otherwise make a result as big as it liked.
+    """
     kept = list(option_values.items())[:_MAX_OPTIONS]
     return {shortened(key, _LONGEST_OPTION): _bounded_value(value) for key, value in kept}
 
 
 def _bounded_value(value: object) -> object:
-    """Return an option's value as it is, or only the beginning of its text if that is long."""
+    """Return an option's value as it is, or only the beginning of its text if that is long.
+
+    A confined entry reported the value, and must not be able to bloat a result with it.
+    """
     try:
         text = value if isinstance(value, str) else json.dumps(value)
-    except RecursionError:
+    except RecursionError:  # it is nested too deeply to write out
         return "..."
     if len(text) <= _LONGEST_OPTION:
         return value

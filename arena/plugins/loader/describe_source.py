@@ -46,11 +46,16 @@ class StrategyDescription(TypedDict, total=False):
 
 
 def describe_strategies(source: Source) -> list[StrategyDescription]:
-    """Load a source in this process, and describe each strategy that it offers."""
+    """Load a source in this process, and describe each strategy that it offers.
+
+    The descriptions are plain data, which a worker can send back to be made into entrants. Each
+    also has the plugin's file, the files that it imported, and a digest of their code.
+    """
     strategies = load_source(source)
     code = _code_that_ran(source)
     imported: tuple[str, ...] = ()
     if plugin_file_of(source):
+        # In a sandbox the paths are those of copies, so report the user's originals.
         imported = tuple(original_of(str(path)) for path in code)
 
     descriptions = []
@@ -73,7 +78,10 @@ def describe_options(
 
 
 def _describe_strategy(name: str, strategy: Any) -> StrategyDescription:
-    """Describe what a strategy's callable shows, or else why it cannot be called with a turn."""
+    """Describe one strategy in plain data, from its docstring, traits and signature.
+
+    If it cannot be called with a turn, the description only says why.
+    """
     if reason := why_not_a_strategy(strategy):
         return StrategyDescription(strategy=name, why_not_loaded=reason)
     return StrategyDescription(
@@ -87,9 +95,10 @@ def _describe_strategy(name: str, strategy: Any) -> StrategyDescription:
 
 
 def _identifying_file(source: Source) -> str:
-    """Return the path of a loaded source's file, or the source's key if it has no file.
+    """Return the text by which two loaded sources are known to be the same plugin.
 
-    A plugin that is both installed and named by its path is known by this to be one plugin.
+    A plugin may be both installed and named by its path, so this is the path of its file. A source
+    that has no file, such as a function, gives its unique `key` instead.
     """
     if isinstance(source, FileSource):
         return str(source.path)
@@ -103,7 +112,8 @@ def _identifying_file(source: Source) -> str:
 def _code_that_ran(source: Source) -> CodeByPath:
     """Return the code that a loaded source's digest is taken of.
 
-    For a plugin file, that is the file and only those helpers that it really imported.
+    For a plugin file, that is the file and only those helpers that it really imported. An entrant
+    file has its settings, followed by the code of the strategy that it names.
     """
     if isinstance(source, EntrantFile) and source.strategy_source:
         return {source.path: _settings_of(source)} | _code_that_ran(source.strategy_source)
@@ -115,7 +125,9 @@ def _code_that_ran(source: Source) -> CodeByPath:
 def _settings_of(entrant_file: EntrantFile) -> bytes:
     """Write out all that an entrant file says that can change a game, for its digest.
 
-    The settings are spelt in one way, so that a new comment or layout changes no digest.
+    That is its strategy's name, its options and its opener. They are spelt in one way, so that a
+    new comment or layout changes no digest. API keys are left out, and so are options that only say
+    how long the strategy waits.
     """
     options: dict[str, str] = {}
     with in_entrant_files_folder(entrant_file):

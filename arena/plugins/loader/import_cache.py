@@ -29,7 +29,10 @@ imported_files: dict[Path, ImportedFile] = {}
 
 
 def helpers_imported_from(folder: Path) -> set[Path]:
-    """Return the files that this process has imported from a folder, less the plugins."""
+    """Return the Python files that this process has imported from a folder, less the plugins.
+
+    Any plugin of that folder may be using these helpers, whichever one imported them first.
+    """
     files = python_files_of(modules_from(folder).values())
     return set(files) - imported_files.keys()
 
@@ -37,8 +40,8 @@ def helpers_imported_from(folder: Path) -> set[Path]:
 def forget_if_edited_since_import(plugin_path: Path, snapshot: CodeByPath) -> None:
     """Have a plugin run again if any file that it may have used has changed, come or gone.
 
-    `snapshot` is the plugin's new one. Only the user's own process needs this, as only there can a
-    plugin have played in an earlier run.
+    `snapshot` is the plugin's code as it is now. Only the user's own process needs this, as only
+    there can the plugin have been imported by an earlier run, as in a notebook.
     """
     used_files = helpers_imported_from(plugin_path.parent)
     used_files.update(recorded_python_files())
@@ -55,9 +58,10 @@ def forget_if_edited_since_import(plugin_path: Path, snapshot: CodeByPath) -> No
 
 
 def forget_if_changed(code: CodeByPath) -> None:
-    """Note the files' current text. If any has changed, have them all run again when imported.
+    """Note the current text of some files. If any has changed, forget that they were imported.
 
-    The unchanged files are forgotten too, as they may hold on to objects from a changed one.
+    The next import then runs them again. The unchanged files are forgotten too, as they may hold on
+    to objects from a changed one, and so are the plugins that imported any of them.
     """
     has_changed = any(last_seen_code.get(path, text) != text for path, text in code.items())
     last_seen_code.update(code)

@@ -19,13 +19,16 @@ from arena.sandbox.paths import copy_if_confined
 
 
 def import_file(file: File) -> ImportedFile:
-    """Import a plugin file. It runs once for each version of its text and its helpers'."""
+    """Import a plugin file from its snapshot, and return its module with the code that ran.
+
+    The file is run again only if it or one of its helpers has changed.
+    """
     path, snapshot = _local_path_and_snapshot(file)
     # A built-in package imports its files relatively. It stays off the import path, and so gets a
     # made-up name, which cannot clash with a user's own `model` or `terminal`.
     if not file.is_package:
         add_to_import_path(path.parent)
-    if not python_process.is_worker:
+    if not python_process.is_worker:  # a worker only ever sees one version of a plugin
         import_cache.forget_if_edited_since_import(path, snapshot)
 
     with importing_from(snapshot):
@@ -34,17 +37,21 @@ def import_file(file: File) -> ImportedFile:
             if file.is_package:  # all of its files count, for its digest and for running it again
                 imported_files[path] = imported_files[path]._replace(code=snapshot)
     imported = imported_files[path]
+    # Another plugin's module of the same name may have displaced it since it ran.
     sys.modules[imported.module.__name__] = imported.module
 
-    # In a process that it shares, the plugin could use any helper that another has imported. That
-    # would open no file, so they are all recorded now.
+    # The plugin could use a helper that another plugin has already imported in this process. That
+    # would open no file, and `--reuse` would miss it, so all such helpers are recorded now.
     for helper in import_cache.helpers_imported_from(path.parent):
         record_import(path_before_unpacking(helper))
     return imported
 
 
 def code_imported_by(file: File) -> CodeByPath:
-    """Return the text of a plugin file, and of the helpers that it imported as it loaded."""
+    """Return the text of a plugin file, and of the helpers that it imported as it loaded.
+
+    The plugin is imported first, if this process has not done so yet.
+    """
     imported = imported_files.get(copy_if_confined(file.path))
     if imported is None:
         imported = import_file(file)
@@ -60,10 +67,11 @@ def importing_from(snapshot: CodeByPath) -> Iterator[None]:
 
 
 def _local_path_and_snapshot(file: File) -> tuple[Path, CodeByPath]:
-    """Return a plugin file's path and its snapshot, with paths that hold in this process.
+    """Return a plugin file's path and its snapshot, with the paths at which to import them here.
 
-    In a sandbox, they lead to the entry's copies. A trusted file from another machine is first
-    written to a temporary folder.
+    In a sandbox, each path is changed to that of the copy which the sandbox already holds. On a
+    cluster, a trusted plugin's snapshot is first written to a temporary folder, and the paths lead
+    there. Anywhere else, they are unchanged.
     """
     local_path = copy_if_confined(file.path)
     has_copy_in_sandbox = local_path != file.path
@@ -75,14 +83,19 @@ def _local_path_and_snapshot(file: File) -> tuple[Path, CodeByPath]:
 
 
 def _run_plugin_file(path: Path, snapshot: CodeByPath) -> ImportedFile:
-    """Run a plugin file as a new module, and note which helpers it imports from its folder."""
+    """Run a plugin file as a new module, and note which helpers it imports from its folder.
+
+    The import hook must already be serving `snapshot`. Its paths are only noted here, so that a
+    file that is added to the folder later can be told to be new.
+    """
     name = _module_name_for(path)
     loader = import_hook.SnapshotLoader(name, str(path))
     spec = spec_from_file_location(name, path, loader=loader)  # type: ignore[arg-type, unused-ignore]
     assert spec is not None
     module = module_from_spec(spec)
 
-    # With earlier modules of the folder set aside, whatever is there afterwards is this plugin's.
+    # Hide the modules that were imported from this folder earlier. Whatever is in `sys.modules`
+    # from the folder afterwards, this plugin has imported.
     with import_hook.setting_aside(modules_from(path.parent)):
         sys.modules[name] = module
         try:

@@ -28,10 +28,14 @@ _active_snapshots: list[CodeByPath] = []
 
 @contextmanager
 def serving(snapshot: CodeByPath) -> Iterator[None]:
-    """Install the import hook if need be, and have it serve a snapshot's files within a block."""
+    """Within a block, have Python import a snapshot's files from their text in the snapshot.
+
+    The import hook that does so is installed on first use, ahead of Python's own finder of files.
+    """
     if _SnapshotFinder not in sys.meta_path:
         sys.meta_path.insert(sys.meta_path.index(PathFinder), _SnapshotFinder)
-    if not python_process.is_worker:  # a worker has looked for no plugin before
+    # Python caches what folders hold, and the user may have added files since an earlier run.
+    if not python_process.is_worker:
         invalidate_caches()
 
     _active_snapshots.append(snapshot)
@@ -43,7 +47,7 @@ def serving(snapshot: CodeByPath) -> Iterator[None]:
 
 @contextmanager
 def setting_aside(module_names: Iterable[str]) -> Iterator[None]:
-    """Take modules out of `sys.modules` for a block, so that it shows which of them get imported.
+    """Take modules out of `sys.modules` for a block, to learn which of them a plugin imports.
 
     Importing one puts the same module back without running it again. At the end, all are put back.
     """
@@ -64,13 +68,14 @@ class _SnapshotFinder:
     def find_spec(
         name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        """Find a module for Python's import system.
+        """Find a module for Python's import system, so that plugins are run from their snapshots.
 
-        A file that arena has seen before gets a `SnapshotLoader`. Any other file of the user's is
-        imported as usual, and its text is noted, so that a later edit can be detected.
+        A module that arena has taken out of `sys.modules` for now is put back, and not run again. A
+        file whose text arena has seen before gets a `SnapshotLoader`. Any other file of the user's
+        is imported as usual, and its text is noted, so that a later edit can be detected.
         """
         if name in modules_set_aside:
-            return ModuleSpec(name, _SetAsideLoader(name, ""))
+            return ModuleSpec(name, _SetAsideLoader(name, path=""))  # it reads no file
 
         spec = PathFinder.find_spec(name, path, target)
         if spec and spec.origin and type(spec.loader) is SourceFileLoader:
@@ -85,7 +90,11 @@ class _SetAsideLoader(SourceFileLoader):
     """Puts back a module that was set aside, so that there is never a second copy of it."""
 
     def exec_module(self, module: ModuleType) -> None:
-        """Replace the empty module that Python has just made with the one that was set aside."""
+        """Finish an import by putting back the module that `setting_aside` took out, unchanged.
+
+        It replaces `module`, the empty one that Python has just made, so its code does not run
+        twice.
+        """
         sys.modules[module.__name__] = modules_set_aside[module.__name__]
 
 
@@ -93,7 +102,12 @@ class SnapshotLoader(SourceFileLoader):
     """Loads a Python file from its snapshot if it has one, and never from cached bytecode."""
 
     def get_code(self, fullname: str) -> CodeType:
-        """Compile the file's text. Bytecode would miss an edit of equal length within a second."""
+        """Compile a plugin's file or helper for import, from its snapshot if it has one.
+
+        Cached bytecode is never used, as it would miss an edit of equal length within a second. The
+        file is also recorded as read, for `--reuse`. Python passes the module's `fullname`, which
+        is not needed.
+        """
         path = Path(self.path)
         record_import(path_before_unpacking(path))
         return compile(_text_to_import(path), path, "exec", dont_inherit=True)
@@ -104,7 +118,7 @@ def _text_to_import(path: Path) -> bytes:
 
     A worker keeps to its snapshot for life, as a plugin may import a helper in mid-game. The user's
     own process does so only while a plugin is loading. It may import the file again later, and must
-    then get what is on the disk.
+    then get what is on the disk. If one plugin loads another, the innermost snapshot comes first.
     """
     snapshots = [last_seen_code] if python_process.is_worker else _active_snapshots
     for snapshot in reversed(snapshots):

@@ -9,7 +9,11 @@ from arena.python_process import installed_folders, plugin_folders
 
 
 def add_to_import_path(folder: Path) -> None:
-    """Let a plugin import the files in its folder: after real packages, before other plugins'."""
+    """Put a plugin's folder on `sys.path`, so that the plugin can import the files beside it.
+
+    It goes after the ordinary entries, so that it hides no library, and before other plugins'
+    folders. `plugin_folders` are those that arena has added in this way.
+    """
     this_folder = str(folder)
     if this_folder not in sys.path:
         plugin_folders.add(this_folder)
@@ -21,7 +25,8 @@ def add_to_import_path(folder: Path) -> None:
         other_plugins_entries = [entry for entry in sys.path if entry in other_folders]
         sys.path[:] = [*ordinary_entries, this_folder, *other_plugins_entries]
 
-    # Where several plugins share a process, two may each have a helper.py.
+    # Two plugins in one process may each have a helper.py. Forget the other's, so that this one
+    # imports its own.
     for name in _modules_named_like_contents(folder, imported_from=other_folders):
         del sys.modules[name]
 
@@ -42,9 +47,11 @@ def python_files_of(modules: Iterable[ModuleType]) -> list[Path]:
 
 
 def _modules_named_like_contents(folder: Path, imported_from: set[str]) -> dict[str, ModuleType]:
-    """Return the user's modules that have the name of a file or subfolder in `folder`.
+    """Return, by name, the imported modules that are named like a file or subfolder of `folder`.
 
-    Only those count that came from one of the folders `imported_from`, with their submodules.
+    Only the user's modules count that came from one of the folders `imported_from`, with their
+    submodules. Given `folder` itself, that finds a plugin's helpers. Given other plugins' folders,
+    it finds the modules that would be imported in place of those helpers.
     """
     names_in_folder = {path.name.removesuffix(".py") for path in folder.iterdir()}
     top_level_names = {
@@ -69,9 +76,11 @@ def _folder_of_users_module(name: str) -> str | None:
     attributes = getattr(sys.modules[name], "__dict__", {})
     package_folders = attributes.get("__path__", ())
     file = attributes.get("__file__") or ""
+    # A package's location is its folder, and a plain module's is its file.
     location = Path(next(iter(package_folders), file))
 
-    # The name is appended so that arena's own folder, too, begins with a prefix such as "arena/".
+    # The installed folders end in a separator. The name is appended only so that `location` still
+    # matches when it is itself one of them, as arena's own folder is.
     if name == "__main__" or str(location / name).startswith(installed_folders()):
         return None
     return str(location.parent)

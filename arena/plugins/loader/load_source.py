@@ -23,7 +23,7 @@ _EXAMPLE_HOOK = '@arena.hookimpl def arena_strategies(): return {"mine": mine}'
 
 
 def load_source(source: Source, hook: str = hooks.STRATEGIES_HOOK) -> dict[str, Any]:
-    """Run a source's code, and return its strategies by name, or its sites for the other hook.
+    """Run a source's code, and return what its `hook` offers by name: strategies, or else sites.
 
     A function, an entrant file and a file of games have no hooks, and each is one strategy.
     Whatever a plugin raises becomes a `PluginError`, with the author's traceback as a note.
@@ -52,9 +52,12 @@ def load_source(source: Source, hook: str = hooks.STRATEGIES_HOOK) -> dict[str, 
 
 
 def load_named_strategy(entrant_file: EntrantFile) -> tuple[str, Any]:
-    """Load the strategy that an entrant file names, less its options. Return (name, strategy)."""
+    """Load the strategy that an entrant file names, and return (name, strategy).
+
+    The file's options are not applied. It need not give a name if its plugin has only one strategy.
+    """
     source = entrant_file.strategy_source
-    if source is None:
+    if source is None:  # the entrant file has a mistake in it
         raise PluginError(entrant_file.error)
 
     strategies = load_source(source)
@@ -68,7 +71,10 @@ def load_named_strategy(entrant_file: EntrantFile) -> tuple[str, Any]:
 
 
 def _load_entrant_file(entrant_file: EntrantFile) -> Any:
-    """Load the strategy that an entrant file names, with the file's options as its defaults."""
+    """Load the strategy that an entrant file names, with the file's options as its defaults.
+
+    What cannot be called with a turn is returned as it is, to be reported when it is described.
+    """
     with in_entrant_files_folder(entrant_file):
         name, strategy = load_named_strategy(entrant_file)
         if not entrant_file.options or why_not_a_strategy(strategy):
@@ -94,6 +100,8 @@ def _register(plugin: object, source: Source) -> PluginManager:
     """Register a plugin with a new pluggy manager, and check that its hooks are well formed.
 
     Each plugin gets a manager of its own, because pluggy stops at the first plugin that raises.
+    `plugin` is the module or object that was imported from `source`. Only a file that was found in
+    a folder may have no hook, as it may be a helper.
     """
     manager = PluginManager(hooks.PROJECT)
     manager.add_hookspecs(hooks)
@@ -112,7 +120,10 @@ def _register(plugin: object, source: Source) -> PluginManager:
 
 
 def _check_hook_names(plugin: object, marked_hooks: list[str]) -> None:
-    """Raise `PluginError` if `@arena.hookimpl` is on a wrong name, or is missing from a hook."""
+    """Raise `PluginError` if `@arena.hookimpl` is on a wrong name, or is missing from a hook.
+
+    `marked_hooks` are the names of the plugin's functions that have that decorator.
+    """
     known_hooks = (hooks.STRATEGIES_HOOK, hooks.SITES_HOOK)
     for name in marked_hooks:
         if name not in known_hooks:
@@ -125,7 +136,10 @@ def _check_hook_names(plugin: object, marked_hooks: list[str]) -> None:
 
 
 def _call_hook(manager: PluginManager, hook: str) -> dict[str, Any]:
-    """Call each of a plugin's implementations of a hook, and merge the dicts that they return."""
+    """Call each of a plugin's implementations of a hook, and merge the dicts that they return.
+
+    `manager` has just this one plugin registered, and `hook` is the hook's name.
+    """
     merged: dict[str, Any] = {}
     for implementation in getattr(manager.hook, hook).get_hookimpls():
         returned = implementation.function()
@@ -143,7 +157,7 @@ def _call_hook(manager: PluginManager, hook: str) -> dict[str, Any]:
 
 
 def _is_dict_by_name(value: object) -> bool:
-    """Whether a value is a mapping whose keys are all strings, and none of them empty."""
+    """Whether what a plugin's hook returned is a mapping whose keys are all non-empty strings."""
     return isinstance(value, Mapping) and all(isinstance(key, str) and key for key in value)
 
 
@@ -162,5 +176,6 @@ def _explain_load_error(error: BaseException) -> str:
 
 def _is_from_relative_import(error: ImportError) -> bool:
     """Whether an error came from `from . import helper`, which fails in a file with no package."""
+    # A missing module's error has its name. One about a relative import has none.
     last_line = traceback.extract_tb(error.__traceback__)[-1].line or ""
     return error.name is None and last_line.startswith("from .")

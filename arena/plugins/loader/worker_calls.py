@@ -32,9 +32,13 @@ class SourceCall(NamedTuple):
     sandbox: Sandbox | None = None
 
     def run_here(self) -> Any:
-        """Make the call in this process. Return its result, or the `ArenaError` that it raised."""
+        """Run the source's code for this call in this process.
+
+        Return the function's result, or the `ArenaError` that it raised.
+        """
         try:
-            # A process that has listed a source may go on to play it, and imports it only once.
+            # Record the files that it opens now, for `--reuse`. This process may go on to play the
+            # source, and would not import it a second time.
             with file_recorder_for(self.source):
                 return self.function(self.source, *self.arguments)
         except MachineError:  # this is no fault of the source's
@@ -59,10 +63,11 @@ _cached_results: dict[tuple[SourceCall, str], Any] = {}
 def run_calls(
     calls: Sequence[SourceCall], pool: Pool | None, timeout: float = LOAD_TIMEOUT
 ) -> list[Any]:
-    """Make the calls, and return for each one its result or else an `ArenaError`.
+    """Make calls that run sources' code, and return each one's result or else an `ArenaError`.
 
-    With a pool, its workers make them. With none, the caller means to play one entrant in this
-    process. A lone trusted source is then that entrant's, and may as well be loaded here.
+    With a pool, its workers make them, each within `timeout` seconds. With none, the caller means
+    to play one entrant in this process. A lone trusted source is then that entrant's, and may as
+    well be loaded here. A confined one always needs a worker.
     """
     if pool:
         return _run_in_pool(calls, pool, timeout)
@@ -76,14 +81,15 @@ def run_calls(
 
 def start_listing_pool() -> Pool:
     """Start a pool that only loads plugins to see what they offer, and plays no entrant."""
-    return start_pool("auto", ["arena.plugins.catalogue"])
+    return start_pool(jobs="auto", modules=["arena.plugins.catalogue"])
 
 
 def _run_with_cache(calls: Sequence[SourceCall]) -> list[Any]:
-    """Make calls of several trusted sources without a pool, once for each version of their code.
+    """Make calls that load trusted sources, and cache each result until the source's code changes.
 
-    A strategy may look up another at every move, hence the cache. The built-ins are part of arena,
-    and are loaded here. Other plugins are still kept out of this process, in a temporary pool.
+    Return each call's result, or else an `ArenaError`, which is not cached. A strategy may look up
+    another by name at every move, hence the cache. The built-ins are part of arena, and are loaded
+    here. Other plugins are kept out of this process, in a temporary pool.
     """
     cache_keys = {call: (call, digest_of_code(code_of(call.source))) for call in calls}
     results = {
@@ -105,7 +111,10 @@ def _run_with_cache(calls: Sequence[SourceCall]) -> list[Any]:
 
 
 def _run_in_pool(calls: Sequence[SourceCall], pool: Pool, timeout: float) -> list[Any]:
-    """Have a pool's workers make the calls. Return each one's result, or else an `ArenaError`."""
+    """Have a pool's workers make the calls. Return each one's result, or else an `ArenaError`.
+
+    Each call runs one source's code, and may take `timeout` seconds, but never over `LOAD_TIMEOUT`.
+    """
     tasks = [
         Collect(
             _owner_of(call),
@@ -123,16 +132,21 @@ def _run_in_pool(calls: Sequence[SourceCall], pool: Pool, timeout: float) -> lis
 def _owner_of(call: SourceCall) -> Owner:
     """Return the owner of a call's task, by which the pool decides what may share its process."""
     if is_built_in(call.source):
-        # The built-ins are many and trusted, so they share a process, which plays none.
+        # The built-ins are many and trusted, so one process lists them all, and then plays none.
         return Owner("built-in")
     if call.arguments:
-        # Reading options can run the plugin's code too, so no entrant plays in that process.
+        # Only a call that checks typed options has arguments. Converting those can run more of the
+        # plugin's code, so no entrant may play in that process afterwards.
         return Owner(call.source.key, purpose="options")
-    return Owner(call.source.key)
+    return Owner(call.source.key)  # with no purpose yet, the worker may go on to play the source
 
 
 def _make_call_in_worker(call: SourceCall) -> Iterator[_CallOutcome]:
-    """In a worker: make a call, and yield its one outcome in a form that can be sent as JSON."""
+    """In a worker: make a call, and yield its one outcome in a form that can be sent as JSON.
+
+    An exception cannot be sent, so an error goes as a fault, with what is needed to raise it again.
+    This is a generator because a worker's task collects what one yields.
+    """
     result = call.run_here()
     if not isinstance(result, ArenaError):
         yield _CallOutcome(value=result)
@@ -148,7 +162,9 @@ def _make_call_in_worker(call: SourceCall) -> Iterator[_CallOutcome]:
 def _result_or_error(call: SourceCall, received: Collected[_CallOutcome]) -> Any:
     """Turn what a worker sent for a call into the call's result, or else an `ArenaError`.
 
-    The plugin could have sent anything, so a result must fit the function's return annotation.
+    The plugin could have sent anything, so a result must fit the function's return annotation. A
+    fault in `received` means that the worker did not finish, and one in its outcome that the call
+    raised.
     """
     if received.fault:
         return PluginError(received.fault.message)

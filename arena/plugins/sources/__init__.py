@@ -50,6 +50,11 @@ class File:
 
     @property
     def key(self) -> str:
+        """A text that tells this source from every other of a run: here, by its file's path.
+
+        It keeps one source's workers, and the record of the files that it opens, apart from
+        another's.
+        """
         return f"file {self.path}"
 
     @property
@@ -72,6 +77,11 @@ class Package:
 
     @property
     def key(self) -> str:
+        """A text that tells this source from every other of a run: "package bots.fast:plugin".
+
+        `reference` is the value of the plugin's entry point. The text keeps one source's workers,
+        and the record of the files that it opens, apart from another's.
+        """
         return f"package {self.reference}"
 
     @property
@@ -85,7 +95,11 @@ class Package:
         return self.module.partition(".")[0]
 
     def locations(self) -> list[Path]:
-        """Find the folders of the top-level package, or its one file, without importing it."""
+        """Find where an installed plugin lies, without importing it.
+
+        That is the folders of its top-level package, or the one file of a plain module. The list is
+        empty if it cannot be found.
+        """
         with suppress(ImportError, OSError, ValueError):
             if spec := find_spec(self.top_level):
                 locations = spec.submodule_search_locations or [str(spec.origin)]
@@ -99,27 +113,42 @@ class Function:
     origin = "python"
 
     def __init__(self, strategy: AnyStrategy) -> None:
+        """Make a source of a callable that the user passed to the library as a strategy.
+
+        `key` tells this source from every other of a run, and stays the same in a worker's copy.
+        """
         self.strategy = strategy  # this fills the cached property below
         self.name = name_of_callable(strategy)
         self.key = f"function {id(strategy)}"
 
     @cached_property
     def strategy(self) -> AnyStrategy:
-        """The callable. Another process unpickles it only on first use, as that runs its code."""
+        """The user's callable. In the process that made this source, `__init__` has set it.
+
+        Only a worker's copy gets here. It unpickles the callable on first use, as that runs the
+        user's code.
+        """
         return cast(AnyStrategy, unpickle_function(self._pickled))
 
     @cached_property
     def _pickled(self) -> bytes:
+        """The user's callable as bytes. It is pickled once, however many workers it is sent to."""
         return pickle_function(self.strategy)
 
     def __getstate__(self) -> dict[str, object]:
-        """Send the callable as bytes, so that receiving the source runs none of the user's code."""
+        """Return what is pickled when this source is sent to a worker.
+
+        The callable goes as bytes, so that merely receiving the source runs none of the user's
+        code.
+        """
         return {"name": self.name, "key": self.key, "_pickled": self._pickled}
 
     def __eq__(self, other: object) -> bool:
+        """Whether two sources stand for one callable, even if one is a copy sent to a worker."""
         return isinstance(other, Function) and self.key == other.key
 
     def __hash__(self) -> int:
+        """Hash by the text that identifies the callable, as `__eq__` compares by it."""
         return hash(self.key)
 
 
@@ -142,6 +171,10 @@ class EntrantFile:
 
     @property
     def key(self) -> str:
+        """A text that tells this source from every other of a run: here, by its file's path.
+
+        It equals the key of the `File` that was found at that path, so that the two can be matched.
+        """
         return f"file {self.path}"
 
 
@@ -151,7 +184,11 @@ FileSource = File | EntrantFile
 
 
 def strategy_source_of(source: Source | None) -> Source | None:
-    """Return the source that an entrant file names, or any other kind of source as it is."""
+    """Return the source that holds a strategy's code.
+
+    For an entrant file, that is the source that it names, or None if the file has an error. Any
+    other source is returned as it is.
+    """
     if isinstance(source, EntrantFile):
         return source.strategy_source
     return source
@@ -214,5 +251,8 @@ def file_at(typed_path: str) -> File | None:
 
 
 def has_ignored_name(path: Path) -> bool:
-    """Whether a file is named as hidden, private, a test or setup, so no folder enters it."""
+    """Whether a file's name marks it as hidden, private, a test or a setup script.
+
+    Such a file is passed over when a folder is searched for strategies.
+    """
     return path.name.startswith(_IGNORED_PREFIXES)

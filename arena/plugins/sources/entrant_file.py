@@ -39,11 +39,12 @@ def parse_toml(data: bytes) -> dict[str, Any]:
 def is_another_tools_toml(data: bytes) -> bool:
     """Whether a TOML file is for another tool, as pyproject.toml is.
 
-    An entrant file with a mistake in it is not, so that it gets a row that names the mistake.
+    An entrant file with a mistake in it does not count, so that it gets a row that names the
+    mistake. It is known by the TOML key `strategy`, even misspelt, or by `command`.
     """
     try:
         table = parse_toml(data)
-    except InputError:
+    except InputError:  # it cannot be parsed, so go by whether the word is anywhere in it
         return STRATEGY_KEY.encode() not in data
 
     if STRATEGY_KEY in table or COMMAND_KEY in table:

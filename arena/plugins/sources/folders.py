@@ -45,7 +45,10 @@ class Folder:
     """The files that may be entries."""
 
     def relative_name(self, file: File) -> str:
-        """Return the path from the folder to one of its files, less the suffix: "bob/mine"."""
+        """Return the path from the folder to one of its files, less the suffix: "bob/mine".
+
+        A row is named so, and a spec such as entries::bob/mine picks the file by it.
+        """
         return Path(file.origin).relative_to(self.origin).with_suffix("").as_posix()
 
     def set_why_skipped(self, origin: str, reason: str) -> None:
@@ -56,7 +59,11 @@ class Folder:
 
 
 def read_folder(typed_path: str, recursive: bool, follows_links: bool) -> Folder:
-    """Search a folder for possible entries. Raise `InputError` if it has none or is unreadable."""
+    """Search a folder for possible entries. Raise `InputError` if it has none or is unreadable.
+
+    `recursive` says whether its subfolders are searched too. Unless `follows_links`, links are
+    skipped, as a stranger's could lead anywhere.
+    """
     path = expand_home(typed_path)
     try:
         contents = _list_folder(path)
@@ -77,7 +84,10 @@ def read_folder(typed_path: str, recursive: bool, follows_links: bool) -> Folder
 
 
 def advice_for_no_entrant(folder: Folder | None) -> str:
-    """Tell the user what to do about a folder, or another target, that offers no strategy."""
+    """Tell the user what to do about a folder, or another target, that offers no strategy.
+
+    `folder` is None if the target is no folder.
+    """
     if folder and not folder.recursive and any(item.path.is_dir() for item in folder.items):
         return f"To enter those in its subfolders, add {option('recursive', True)}."
     return "Write one with: arena new NAME"
@@ -104,10 +114,11 @@ def _list_folder(folder: Path) -> list[Path]:
 def _add_contents(
     folder: Folder, contents: list[Path], parent_origin: str, ancestors: set[Path]
 ) -> None:
-    """Add the contents of one directory to `folder`, and search its subfolders in turn.
+    """Add the `contents` of one directory to `folder`, and search its subfolders in turn.
 
-    `ancestors` has the real paths of that directory and of those that the search went through to
-    reach it.
+    `folder` collects the whole search: the possible entries, and why anything else is skipped.
+    `parent_origin` is the directory's path as the user is shown it. `ancestors` has the real paths
+    of the directory and of those that led to it, which give the depth and show up a loop of links.
     """
     for path in contents:
         origin = f"{parent_origin}/{path.name}"
@@ -129,10 +140,11 @@ def _add_contents(
 def _as_skipped_link(
     path: Path, target: File, folder: Folder, ancestors: set[Path]
 ) -> FolderItem | None:
-    """Return an item for `path` if a link makes the search skip it, and otherwise None.
+    """If a link makes the search for entries skip `path`, return an item that says why.
 
-    `target` is what the path leads to. The item keeps the link's own path, or it would count as
-    its target when the run accounts for the folder.
+    `target` is what the path leads to, and `folder` has what was found so far. `ancestors` are the
+    directories that the search is within, so a link to one of them or above would loop. The item
+    keeps the link's own path, or it would be mistaken for its target in the list of skipped files.
     """
     if path.is_symlink() and not folder.follows_links:
         return FolderItem(path, target.origin, "it is a link, and the entries are confined")
@@ -144,11 +156,15 @@ def _as_skipped_link(
 
 
 def _add_file(folder: Folder, path: Path, file: File) -> None:
-    """Add the file found at `path` to a folder's items, and to its files if it may be an entry."""
+    """Record a file that the search of a folder has found at `path`, before following any link.
+
+    Every file joins the folder's `items`, with the reason to give should it end up skipped. One
+    that may be an entry also joins its `files`, which are to be loaded.
+    """
     reason = _why_no_entry(path, file, folder.recursive)
     if reason is None:
         folder.files.append(file)
-        reason = _why_no_strategy(file)  # in case that is what loading it shows
+        reason = _why_no_strategy(file)  # given only if loading it finds no strategy
     folder.items.append(FolderItem(file.path, file.origin, reason))
 
 
@@ -171,7 +187,11 @@ def _why_not_searched(subfolder: Path, recursive: bool) -> str | None:
 
 
 def _why_no_entry(path: Path, file: File, recursive: bool) -> str | None:
-    """Return why the file found at `path` cannot be an entry, or None if it may be one."""
+    """Return why the file found at `path` cannot be an entry, or None if it may be one.
+
+    `file` is the same file with any link followed. `recursive` says whether subfolders are being
+    searched, in which case a Python file must look like a plugin.
+    """
     if has_ignored_name(path):
         return "its name is that of a hidden, private, test or setup file"
     if is_stream(path):  # reading it could wait for ever
@@ -187,7 +207,10 @@ def _why_no_entry(path: Path, file: File, recursive: bool) -> str | None:
 
 
 def _why_no_strategy(file: File) -> str:
-    """Return the reason to give for a Python or TOML file that offers no strategy."""
+    """Return the reason that the user is given for a skipped Python or TOML file.
+
+    A TOML file lacks the line `strategy = ...`, and a Python file lacks arena's hook.
+    """
     if file.is_toml:
         return "it has no key strategy"
     return "it has no hook that offers a strategy"

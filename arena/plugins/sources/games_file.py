@@ -25,6 +25,11 @@ class GamesFile:
     """Replay the games in a file from another program."""
 
     def __init__(self, data: bytes) -> None:
+        """Parse the bytes of another program's file of games, so that it can play as a strategy.
+
+        The games are checked later, once the rules are known, and their moves are then kept for
+        those rules.
+        """
         self._moves_by_rules: dict[Rules, Moves] = {}
         try:
             self._words_of_games = read_games(decode_text(data))
@@ -36,8 +41,10 @@ class GamesFile:
     ) -> dict[str, PlayedGame]:
         """Raise `VerificationError` unless the file's games obey the rules and cover the secrets.
 
-        Consistent games are kept, to be replayed move by move, and the result is empty. No function
-        could replay inconsistent games, so if those are allowed they are returned, by secret.
+        Games are consistent if they make the same guess at the same position. Their moves are then
+        kept, to be replayed one by one, and the result is empty. No function could replay
+        inconsistent games, so those are an error too, unless `allow_inconsistent`: then they are
+        returned, by secret.
         """
         try:
             games = [
@@ -64,7 +71,7 @@ class GamesFile:
     def __call__(self, turn: Turn) -> str:
         """Return the guess that the file's games make at the turn's position."""
         if turn.rules not in self._moves_by_rules:
-            self.check_games(turn.rules, secrets=())
+            self.check_games(turn.rules, secrets=())  # this also fills `_moves_by_rules`
         if guess := self._moves_by_rules[turn.rules].get(turn.history):
             return guess
         raise MoveError("no game in the file reaches this position, so it has no guess for it.")
@@ -83,7 +90,8 @@ def inconsistent_games(
 
     No strategy could replay such games, so the caller scores them as they are. They are an error
     unless `allow` is true. The result is empty for consistent games, and for any other kind of
-    source. No plugin's code runs, so the referee may call this in its own process.
+    source. No plugin's code runs, so the referee may call this in its own process. `options` are
+    the names of the entrant's options, as such games cannot be given an opener.
     """
     file = strategy_source_of(source)
     if not isinstance(file, File) or file.is_python:

@@ -27,8 +27,9 @@ _registry_lock = threading.Lock()  # cloudpickle's list of modules is the whole 
 def pickle_function(function: object) -> bytes:
     """Pickle a function with the user's code and globals as they are now, and with empty caches.
 
-    If those hold what cannot be pickled, such as a lock, the user's modules go by name instead,
-    and a worker imports them anew.
+    This is how a strategy that is a Python callable reaches a worker, which might be unable to
+    import the user's modules, or find them edited. If those hold what cannot be pickled, such as a
+    lock, only their names are sent, and the worker imports them after all.
     """
     with _registry_lock:
         with suppress(Exception):
@@ -53,7 +54,12 @@ class _UnpickledModule:
     """Stands in a worker for one of the user's modules, which was sent by value."""
 
     def __setstate__(self, state: tuple[dict[str, Any], dict[str, Any]]) -> None:
-        """Adopt the globals of the module's functions as its namespace, and fill that."""
+        """Rebuild, in a worker, one of the user's modules that was pickled with its contents.
+
+        `state` has the dict that the module's unpickled functions use as their globals, and the
+        module's attributes. That dict becomes this object's namespace, so that the functions and
+        the module see the same variables, as in a real module.
+        """
         functions_globals, attributes = state
         self.__dict__ = functions_globals
         vars(self).update(attributes)
@@ -61,12 +67,20 @@ class _UnpickledModule:
 
 
 def _dumps(value: object, modules_by_value: list[ModuleType]) -> bytes:
-    """Pickle a value with cloudpickle, sending whatever it uses of these modules by value."""
+    """Pickle a value with cloudpickle, for a worker.
+
+    Whatever it uses of `modules_by_value` is sent with its code and globals. Of other modules only
+    the names are sent, for the worker to import.
+    """
     import cloudpickle  # a run of files is spared this import
 
     class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         def reducer_override(self, part: Any) -> Any:
-            """Tell pickle how to rebuild a cached function, a cached property or a module."""
+            """Tell pickle how to rebuild the objects that cloudpickle would get wrong.
+
+            `part` is any object within the value being pickled. A cached function or property is
+            made anew, with an empty cache, and a user's module is sent with its attributes.
+            """
             if type(part) is _CACHED_FUNCTION_TYPE and _must_go_by_value(part, modules_by_value):
                 return _with_empty_cache, (part.__wrapped__, part.cache_parameters())
             if type(part) is cached_property:
@@ -78,6 +92,7 @@ def _dumps(value: object, modules_by_value: list[ModuleType]) -> bytes:
             return super().reducer_override(part)
 
     with ExitStack() as cleanup, io.BytesIO() as file:
+        # cloudpickle keeps one list for the whole process, so leave that as it was found.
         already_registered = cloudpickle.list_registry_pickle_by_value()
         for module in set(modules_by_value):
             if module.__name__ in already_registered:
@@ -91,7 +106,10 @@ def _dumps(value: object, modules_by_value: list[ModuleType]) -> bytes:
 
 
 def _attributes_to_send(module: ModuleType) -> dict[str, Any]:
-    """Copy a module's attributes, less the built-ins and the machinery that imported it."""
+    """Copy a module's attributes, less the built-ins and the machinery that imported it.
+
+    These are pickled for a worker, to rebuild one of the user's modules without importing it.
+    """
     attributes = vars(module) | {"__loader__": None, "__spec__": None}
     attributes.pop("__builtins__", None)
     return attributes
@@ -106,7 +124,11 @@ def _is_users_module(module: object) -> bool:
 
 
 def _must_go_by_value(cached_function: Any, modules_by_value: list[ModuleType]) -> bool:
-    """Whether a worker could not, or should not, import a cached function by its name."""
+    """Whether an `lru_cache` function must be pickled with its code, and not just by its name.
+
+    That is so if a worker could not import it by that name, or if its module is the main script or
+    one of `modules_by_value`, which are sent with their code too.
+    """
     module = sys.modules.get(getattr(cached_function, "__module__", ""))
     name = getattr(cached_function, "__qualname__", "")
     if getattr(module, name, None) is not cached_function:

@@ -46,6 +46,7 @@ def parse_option(raw: object, option_type: Any) -> Any:
 
     if outer_type is dict and isinstance(raw, str):
         raw = json.loads(raw)
+    # A table or an array is never converted: it must already have the option's type.
     if outer_type is dict or isinstance(raw, list | dict):
         if inspect.isclass(outer_type) and isinstance(raw, outer_type):
             return raw
@@ -121,14 +122,21 @@ def option_as_text(value: object) -> str:
 
 
 def survives_as_text(value: object) -> bool:
-    """Whether `option_as_text` writes a value in a way that parses back to the same value."""
+    """Whether `option_as_text` writes an option's value in a way that parses back to the same.
+
+    Only such a value can be given one standard spelling. Any other keeps the text that the user
+    typed.
+    """
     if isinstance(value, tuple | list):
         return all(map(survives_as_text, value))
     return isinstance(value, Enum | PurePath) or type(value) in (NoneType, bool, int, float, str)
 
 
 def option_as_json(value: object) -> Any:
-    """Convert an option's value for a result to store. What JSON cannot hold becomes text."""
+    """Convert an option's value for a result to store.
+
+    What JSON cannot hold becomes text, and API keys are hidden in any text.
+    """
     if isinstance(value, tuple | list):
         return list(map(option_as_json, value))
     if isinstance(value, set | frozenset):

@@ -39,8 +39,9 @@ def checked_opener_option(text: str, rules: Rules | None) -> str:
 def next_opening_word(opener_option: str, turn: Turn) -> str | None:
     """Return the word that an option such as "crane,moist" fixes for this turn, if any.
 
-    The strategy chooses for itself once the words are used up, the game has left them, the next
-    one is illegal, or fewer than two candidates remain.
+    The option `opener` lists a strategy's first guesses. None lets the strategy choose for itself:
+    once the words are used up, another guess has been played, the next word is illegal, or fewer
+    than two candidates remain.
     """
     typed_words = opener_option.split(",")
     played = [guess for guess, _ in turn.history]

@@ -66,7 +66,10 @@ def default_texts(strategy: Callable[..., Any]) -> dict[str, str]:
 
 
 def default_values(strategy: Callable[..., Any]) -> OptionValues:
-    """Return the default of each of a strategy's options as JSON, with API keys hidden."""
+    """Return the default of each of a strategy's options as JSON, for a result to store.
+
+    API keys are hidden, and so is any long default that equals an environment variable's value.
+    """
     return {
         name: option_as_json(_hide_environment_value(parameter.default))
         for name, parameter in _option_parameters(strategy).items()
@@ -79,7 +82,8 @@ def keyword_arguments(
     """Convert the options that the user gave to the keyword arguments for calling a strategy.
 
     Options that equal their defaults are left out, and so is `opener`, which arena applies itself.
-    An unknown option, or a value of the wrong type, raises `InputError`.
+    An unknown option, or a value of the wrong type, raises `InputError`. `strategy_name` is for
+    that message.
     """
     parameters = _option_parameters(strategy)
     arguments = {}
@@ -98,6 +102,7 @@ def keyword_arguments(
                 f'not "{option_as_text(raw)}".'
             ) from None
 
+        # Only plain values are compared with the default. Any other kind is always passed.
         if not survives_as_text(value) or value != parameters[key].default:
             arguments[key] = value
     return arguments
@@ -109,7 +114,8 @@ def normalise_options(
     """Check the options that the user gave a strategy, and give each value one spelling.
 
     So "depth=02" and "depth=2" make the same entrant, and an option at its default is dropped. A
-    value of a type that arena cannot write as text keeps the user's spelling.
+    value of a type that arena cannot write as text keeps the user's spelling. `strategy_name` is
+    for error messages.
     """
     values = {}
     for key, value in keyword_arguments(strategy_name, strategy, options).items():
@@ -124,7 +130,11 @@ def normalise_options(
 
 
 def _unknown_option_error(strategy_name: str, strategy: Callable[..., Any], key: str) -> InputError:
-    """Make the error for a key that is not among a strategy's options."""
+    """Make the error for an option that the user gave, named `key`, which the strategy lacks.
+
+    If the strategy has an ordinary parameter of that name, the message says how to make it an
+    option.
+    """
     if key in _signature_of(strategy).parameters:
         return InputError(
             f'"{key}" is not an option of {strategy_name}, because no * comes before it. '
@@ -138,7 +148,11 @@ def _unknown_option_error(strategy_name: str, strategy: Callable[..., Any], key:
 
 
 def _hide_environment_value(default: object) -> object:
-    """Replace a long default that came from the environment, as API keys do, with "$NAME"."""
+    """Return an option's default, or "$NAME" if it is the long value of an environment variable.
+
+    A default such as `os.environ["TOKEN"]` may be an API key, which no result must store. A short
+    text is not taken for one.
+    """
     if isinstance(default, str) and len(default) >= _SHORTEST_KEY:
         for variable, value in os.environ.items():
             if value == default:
@@ -149,7 +163,8 @@ def _hide_environment_value(default: object) -> object:
 def _signature_of(strategy: Callable[..., Any]) -> inspect.Signature:
     """Return a strategy's signature. One that cannot be inspected is assumed to take a turn."""
     try:
-        if sys.version_info >= (3, 14):  # which would evaluate names that only type checkers see
+        # From 3.14, annotations are evaluated here, and may use names that only type checkers see.
+        if sys.version_info >= (3, 14):
             from annotationlib import Format
 
             return inspect.signature(strategy, annotation_format=Format.FORWARDREF)
@@ -168,7 +183,11 @@ def _option_parameters(strategy: Callable[..., Any]) -> dict[str, inspect.Parame
 
 
 def _type_of_option(parameter: inspect.Parameter, strategy: Callable[..., Any]) -> Any:
-    """Return an option's type: its annotation if that is of any use, or else its default's type."""
+    """Return an option's type: its annotation if that is of any use, or else its default's type.
+
+    What the user types for the option is converted to this. An annotation is of no use if it is
+    `Any` or cannot be evaluated. A default of None tells no type, so the option stays text.
+    """
     annotation = parameter.annotation
     if isinstance(annotation, str):
         annotation = _evaluate_annotation(annotation, strategy)
@@ -190,7 +209,7 @@ def _evaluate_annotation(annotation: str, strategy: Callable[..., Any]) -> Any:
     `typing.get_type_hints` would evaluate the strategy's other annotations too, and those may name
     what is imported for type checkers alone.
     """
-    function = inspect.unwrap(getattr(strategy, "func", strategy))
+    function = inspect.unwrap(getattr(strategy, "func", strategy))  # a partial has a `func`
     module = inspect.getmodule(function)
     try:
         return eval(annotation, vars(module) if module else {})

@@ -65,10 +65,17 @@ class FileRecorder:
     """Records the files that a source's code opens within this object's `with` blocks."""
 
     def __init__(self, source: Source) -> None:
+        """Prepare to record the files that a trusted source opens, so `--reuse` notices a change.
+
+        All recorders of one source in this process share `accesses`, and each counts how many of
+        those it has reported.
+        """
         self.accesses = _accesses_by_source[source.key]
         self._reported_count = 0
         self._ignored_folders = unrecorded_folders()
 
+        # An installed plugin lies among the ignored libraries. Its own files are known by a part of
+        # their paths, such as "/bots/".
         self._package_folder = None
         strategy_source = strategy_source_of(source)
         if isinstance(strategy_source, Package) and strategy_source.top_level:
@@ -77,13 +84,18 @@ class FileRecorder:
         _install_audit_hook()
 
     def __enter__(self) -> None:
+        """Start recording: Python's audit hook tells every active recorder of each file opened."""
         _active_recorders.append(self)
 
     def __exit__(self, *_: object) -> None:
+        """Stop recording the files that are opened. Those recorded so far are kept."""
         _active_recorders.remove(self)
 
     def take_new_accesses(self) -> list[FileAccess] | None:
-        """Return each `FileAccess` that this recorder has not returned before, or else None."""
+        """Return the source's reads and writes of files since the last call, or None if none.
+
+        They are sent to the referee with a reply, and each is sent only once.
+        """
         start = self._reported_count
         end = len(self.accesses)
         if start == end:
@@ -92,7 +104,11 @@ class FileRecorder:
         return list(islice(self.accesses, start, end))
 
     def record(self, path: str, flags: int) -> None:
-        """Record that a file was opened with these `os.open` flags, if it is the entrant's own."""
+        """Record that a file was opened with these `os.open` flags, if it is the entrant's own.
+
+        It counts as read if its earlier contents could be seen, and as written if they could be
+        changed. It may be both. `accesses` is a dict that serves as an ordered set.
+        """
         if not self._is_own_file(path):
             return
         if not flags & _NON_READING_FLAGS:
@@ -101,7 +117,11 @@ class FileRecorder:
             self.accesses[FileAccess(os.fsencode(path), is_write=True)] = None
 
     def _is_own_file(self, path: str) -> bool:
-        """Whether a file is the entrant's, and not arena's, a library's or the system's."""
+        """Whether a file is the entrant's, and not arena's, a library's or the system's.
+
+        Only such files are recorded for `--reuse`. `_package_folder` is set if the entrant is an
+        installed plugin, whose files lie among the libraries.
+        """
         if self._package_folder and self._package_folder in path:
             # An installed plugin's data counts. Its Python files are in the digest of its code.
             return not path.endswith(".py")
@@ -112,13 +132,13 @@ class NullRecorder:
     """Takes the place of a `FileRecorder`, and records nothing."""
 
     def __enter__(self) -> None:
-        pass
+        """Do nothing, where a `FileRecorder` would start to record the files that are opened."""
 
     def __exit__(self, *_: object) -> None:
-        pass
+        """Do nothing, where a `FileRecorder` would stop recording the files that are opened."""
 
     def take_new_accesses(self) -> None:
-        return None
+        """Report no opened files. This recorder is for a confined process, which records none."""
 
 
 def file_recorder_for(source: Source) -> FileRecorder | NullRecorder:
@@ -133,13 +153,20 @@ def file_recorder_for(source: Source) -> FileRecorder | NullRecorder:
 
 
 def record_import(path: Path) -> None:
-    """Record a Python file as read. One that is imported from a snapshot raises no audit event."""
+    """Record a Python file as read by the trusted entrant that is running, for `--reuse`.
+
+    An import from a snapshot opens no file, so Python's audit hook would miss it.
+    """
     for recorder in _active_recorders:
         recorder.record(str(path), os.O_RDONLY)
 
 
 def recorded_python_files() -> list[Path]:
-    """List the Python files that the source now being recorded has ever opened in this process."""
+    """List the Python files that the source now being recorded has ever opened in this process.
+
+    These are the files whose edits call for its plugin to be run again. If one strategy loads
+    another, the innermost source is meant.
+    """
     if not _active_recorders:
         return []
     accesses = _active_recorders[-1].accesses
@@ -148,7 +175,10 @@ def recorded_python_files() -> list[Path]:
 
 @cache
 def unrecorded_folders() -> tuple[str, ...]:
-    """Return the folders whose files are no entrant's own, each ending in a separator."""
+    """Return the folders whose files are no entrant's own, each ending in a separator.
+
+    When a trusted entrant opens a file in one of these, it is not recorded for `--reuse`.
+    """
     folders = [
         *_SYSTEM_FOLDERS,
         shipped_folder("wordlists"),
@@ -162,11 +192,16 @@ def unrecorded_folders() -> tuple[str, ...]:
 
 @cache  # once for each process, as a hook cannot be removed
 def _install_audit_hook() -> None:
+    """Have Python report each file that this process opens, for the active `FileRecorder`s."""
     sys.addaudithook(_on_audit_event)
 
 
 def _on_audit_event(event: str, arguments: tuple[Any, ...]) -> None:
-    """Tell the active recorders of a file that is being opened. Python calls this at any event."""
+    """Tell the active recorders if an audit event means that a file is being read or written.
+
+    Python calls this at every audit event. `_FILE_EVENTS` says which of an event's arguments is the
+    path, and which flags of `os.open` the event amounts to.
+    """
     if event not in _FILE_EVENTS or not _active_recorders:
         return
 
@@ -174,7 +209,7 @@ def _on_audit_event(event: str, arguments: tuple[Any, ...]) -> None:
     with suppress(TypeError, ValueError, OSError):  # it may be a descriptor, or no path at all
         path = os.path.abspath(os.fsdecode(arguments[path_index]))  # noqa: PTH100
         path = _BYTECODE_FILE.sub(r"\1.py", path)  # bytecode stands for its source file
-        if flags is None:
+        if flags is None:  # the event "open" has its own: (path, mode, flags)
             flags = arguments[2]
         for recorder in _active_recorders:
             recorder.record(path, flags)

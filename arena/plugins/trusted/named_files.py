@@ -21,10 +21,11 @@ _SEPARATORS = re.compile(r"""[\s"'=,;<]+""")
 def files_named_in_options(
     source: Source, typed_options: Mapping[str, str] | None = None
 ) -> list[Path]:
-    """Find the existing files that an entrant's options name, in the order of the options' keys.
+    """Find the existing files that an entrant's options name, in the order of the options' names.
 
-    arena cannot tell which options are paths, so it tries every word of every value. An entrant
-    file's own options count too, and then paths start from its folder.
+    They count as the entrant's own, as solver.py does for command="python solver.py". arena cannot
+    tell which options are paths, so it tries every word of every value. An entrant file's own
+    options count too, and then paths start from its folder.
     """
     options: dict[str, object] = dict(typed_options or {})
     folder = Path()
@@ -34,7 +35,7 @@ def files_named_in_options(
 
     files = []
     for key, value in sorted(options.items()):
-        if key == OPENER:
+        if key == OPENER:  # its words are guesses, even if a file has such a name
             continue
         for name in _possible_file_names(value):
             files += _existing_files(folder / expand_home(name), is_in_command=key == COMMAND_KEY)
@@ -54,7 +55,11 @@ def with_possible_helpers(paths: list[Path]) -> list[Path]:
 
 
 def _possible_file_names(value: object) -> Iterator[str]:
-    """Yield each part of an option's value that could be a file's name. Some may come twice."""
+    """Yield each part of an option's value that could be a file's name. Some may come twice.
+
+    A text is tried whole, split as a shell would split it, and split at punctuation, as in
+    `--words=a.txt,b.txt`.
+    """
     if isinstance(value, dict):
         value = list(value.values())
 
@@ -69,7 +74,11 @@ def _possible_file_names(value: object) -> Iterator[str]:
 
 
 def _existing_files(path: Path, is_in_command: bool) -> list[Path]:
-    """Return the files that a word of an option stands for. A command may leave out a suffix."""
+    """Return the existing files that one word of an option, taken as `path`, stands for.
+
+    `is_in_command` says that the option is a program's command line. There a word may lack its
+    file's suffix, as in `java Solver`.
+    """
     # Unlike Path.is_file, os.path.isfile never raises, and a word may be no path at all.
     if os.path.isfile(path):  # noqa: PTH113
         return [path.resolve()]

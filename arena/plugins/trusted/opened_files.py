@@ -24,7 +24,7 @@ class OpenedFiles:
     written: set[str] = field(default_factory=set)
 
     def add(self, accesses: Iterable[FileAccess], snapshot: CodeByPath) -> None:
-        """Add the files that the entrant's process reports having opened.
+        """Add the files that a trusted entrant's process reports having opened, for `--reuse`.
 
         `snapshot` is the entrant's copy of its code, which it imports in place of the disk's.
         """
@@ -32,11 +32,15 @@ class OpenedFiles:
             path = os.fsdecode(raw_path)
             if not is_write:
                 self._note_read(path, snapshot)
-            elif len(self.written) <= _MAX_FILES:
+            elif len(self.written) <= _MAX_FILES:  # an entrant may write any number of files
                 self.written.add(path)
 
     def _note_read(self, path: str, snapshot: CodeByPath) -> None:
-        """Keep the digest of a file that the entrant has read, unless it has read it before."""
+        """Keep the digest of a file that the entrant has read, unless it has read it before.
+
+        A file in `snapshot` was imported from there, so that text counts and not the disk's. One
+        file more than `_MAX_FILES` is kept, which shows later that the list is incomplete.
+        """
         if path in self.read or len(self.read) > _MAX_FILES:
             return
         if Path(path) in snapshot:
@@ -47,12 +51,18 @@ class OpenedFiles:
             self.read[path] = digest
 
     def __or__(self, later: Self) -> Self:
-        """Merge with the files that were opened later. A file keeps its earlier digest."""
+        """Merge this record of an entrant's opened files with a later one, into a new record.
+
+        A file that is in both keeps the digest from when it was first read.
+        """
         return type(self)(later.read | self.read, self.written | later.written)
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, str], working_folder: Path) -> Self:
-        """Rebuild the files from a result's digests, whose names start from `working_folder`."""
+        """Rebuild the record of the files that an entrant read, from its row in a result.
+
+        `stored` has a digest for each file's name. A relative name starts from `working_folder`.
+        """
         return cls(
             {str(working_folder / expand_home(name)): digest for name, digest in stored.items()}
         )
@@ -60,11 +70,12 @@ class OpenedFiles:
     def as_stored(
         self, working_folder: Path, is_final: bool, excluded: Iterable[str]
     ) -> dict[str, str]:
-        """Return the digests of the files read, less the `excluded` paths, for a result.
+        """Return the digests of the files that the entrant read, by name, for a result to store.
 
-        Names are relative to `working_folder` where they can be. A file that the entrant has also
-        rewritten, such as a cache, counts as the entrant leaves it. So it is left out until the
-        entrant has finished, which `is_final` says.
+        `excluded` are paths that the digest of its code covers already. Names are relative to
+        `working_folder` where they can be. A file that the entrant has also rewritten, such as a
+        cache, counts as the entrant leaves it. So it is left out until the entrant has finished,
+        which `is_final` says.
         """
         stored = {}
         for path in sorted(self.read.keys() - excluded):
@@ -74,15 +85,17 @@ class OpenedFiles:
                 if current_digest != digest and not is_final:
                     continue
                 digest = current_digest
-            if digest:
+            if digest:  # it is empty if the file is gone
                 stored[_portable_name(Path(path), working_folder)] = digest
         return stored
 
 
 def first_changed_file(stored_digests: Mapping[str, str]) -> str | None:
-    """Name a file that no longer has the digest that a result stores, or return None.
+    """Name a file that has changed since an entrant read it, or return None if none has.
 
-    If the entrant opened too many files for all to be stored, any of the rest may have changed.
+    `stored_digests` come from the entrant's row in a result, which is not reused after a change. If
+    it opened too many files for all to be stored, any of the rest may have changed, and a phrase
+    that says so takes the place of a name.
     """
     if len(stored_digests) > _MAX_FILES:
         return f"perhaps one of over {_MAX_FILES:,}"
@@ -93,7 +106,7 @@ def first_changed_file(stored_digests: Mapping[str, str]) -> str | None:
 
 
 def _portable_name(path: Path, working_folder: Path) -> str:
-    """Name a file from the working folder, or else from "~", if it lies below one of them.
+    """Name a file for a result: from the working folder, or else from "~", if it is below one.
 
     Such a name holds in another checkout, and tells little of this machine.
     """

@@ -30,10 +30,11 @@ _MAX_POSSIBLE_HELPERS = 500
 
 
 def code_of(source: Source) -> CodeByPath:
-    """Return a source's code without running it. A file's comes from its snapshot, if it has one.
+    """Return a source's code by path, without running it, for a digest or a snapshot.
 
-    An entrant file has its own text and its strategy's code, and a package has all its Python
-    files. A function has its text, if Python can find that, under an empty path.
+    A file's comes from its snapshot, if it has one. An entrant file has its own text and its
+    strategy's code, and a package has all its Python files. A function has its text, if Python can
+    find that, under an empty path.
     """
     if isinstance(source, File):
         return source.code or read_code([copy_if_confined(source.path)])
@@ -61,7 +62,11 @@ def with_snapshot(source: Source, helpers: CodeByPath) -> Source:
 
 
 def portable_source(source: Source) -> Source:
-    """Return a copy of a source that carries its code along, to load on a cluster's machines."""
+    """Return a copy of a source that carries its code along, to load on a cluster's machines.
+
+    A package must be installed there, and a function is pickled with its code, so those are
+    returned as they are.
+    """
     file = strategy_source_of(source)
     if not isinstance(file, File):
         return source
@@ -69,7 +74,10 @@ def portable_source(source: Source) -> Source:
 
 
 def possible_helpers(folder: Path) -> CodeByPath:
-    """Read the Python files that a plugin could import from its folder, less other plugins."""
+    """Read the Python files that a plugin could import from its folder, less other plugins.
+
+    Which of them it does import is unknown until it runs, so all are read, up to a fixed number.
+    """
     code = read_code(islice(_importable_files(folder), _MAX_POSSIBLE_HELPERS))
     return {path: text for path, text in code.items() if not mentions_a_hook(text)}
 
@@ -85,7 +93,11 @@ def read_code(paths: Iterable[Path]) -> CodeByPath:
 
 
 def _with_file(source: Source, file: File) -> Source:
-    """Put `file` in place of the `File` that a source is, or that it names as an entrant file."""
+    """Return a source like this one, but with `file` as the file of its strategy.
+
+    An entrant file is copied, and then names `file`. Any other source is itself that file, so
+    `file` replaces it.
+    """
     if isinstance(source, EntrantFile):
         return replace(source, strategy_source=file)
     return file
@@ -100,7 +112,10 @@ def _importable_files(folder: Path) -> Iterator[Path]:
 
 
 def _code_of_package(package: Package) -> CodeByPath:
-    """Read all the Python files of an installed plugin. arena's own files do not count."""
+    """Read all the Python files of an installed plugin. arena's own files do not count.
+
+    They are read for a digest or a snapshot. If any cannot be read, the result is empty.
+    """
     if package.top_level == "arena":
         return {}
 
