@@ -34,7 +34,11 @@ class PlayerConnection:
         files: OpenedFiles,
         budget: Budget | None = None,
     ) -> None:
-        """The files that a trusted entrant opens are added to `files`."""
+        """Get ready to ask the entrant of `settings` for moves in this worker, within its limits.
+
+        The files that a trusted entrant opens are added to `files`, so that `--reuse` can notice a
+        change in them. All its time is charged to `budget`.
+        """
         self._worker = worker
         self._settings = settings
         self._files = files
@@ -51,7 +55,10 @@ class PlayerConnection:
         """How many replies to the last batch are still to come."""
 
     def begin(self, round_number: int, past: str) -> None:
-        """Set the round and the earlier days' answers that the next positions belong to."""
+        """Set the round that the next positions belong to, and forget any batch that was under way.
+
+        `past` is the answers of earlier days, one to a line. It is empty except on real days.
+        """
         self._round = round_number
         self._past = past
         self._replies_due = 0
@@ -61,16 +68,18 @@ class PlayerConnection:
         self._timer.restart()
 
     def ask(self, games: OpenGames, rest_of_batch: Sequence[OpenGames] = ()) -> Reply:
-        """The player's judged reply at the position of these games.
+        """The player's judged reply at the position of these games. A failure is a reply too.
 
-        The rest of the batch is sent along, and must be asked next, from last to first.
+        To save messages, the positions in `rest_of_batch` are sent along. They must be asked next,
+        from last to first, and those calls only read the replies.
         """
-        if self._replies_due == 0:
+        if self._replies_due == 0:  # or else this position was sent with an earlier one
             load_fault = None if self._is_loaded else self._load_player()
             if load_fault:
                 return Reply(fault=self._budget_fault() or load_fault)
             self._send_batch(games, rest_of_batch)
         if self._is_timeout_per_move:
+            # With `--forfeit`, each move of a function gets the whole `--timeout`.
             self._timer.forget_earlier_moves()
 
         reply = self._receive(self._timer)
@@ -91,7 +100,7 @@ class PlayerConnection:
         memory, disk or processes.
         """
         if not (self._is_loaded and self._settings.entrant.yields):
-            return None
+            return None  # a function has no game to close, and a lost worker has none left
         closing = self._request_outside_move(EndGame())
         if closing.notes and last_reply:
             last_reply.notes = checked_notes(last_reply.notes or {}, closing.notes)
@@ -118,14 +127,19 @@ class PlayerConnection:
             settings.keeps_all_notes,
         )
         self._is_loaded = True
+        # The worker loads the entrant at its first request, so the ping's reply shows how it went.
         fault = self._request_outside_move(Ping()).fault if is_new else None
         self._timer.restart()  # loading had a time limit of its own
         return Fault(FaultKind.LOADING, fault.message) if fault else None
 
     def _send_batch(self, games: OpenGames, rest_of_batch: Sequence[OpenGames]) -> None:
-        """Ask for these games' position and the rest of its batch, and start the move's clock."""
+        """Ask for these games' position and the rest of its batch, and start the move's clock.
+
+        The batch's next position is its last, so it is sent reversed.
+        """
         histories = [games.history]
         histories += [later.history for later in reversed(rest_of_batch)]
+        # On a retry after an illegal guess, the player is told that guess and why it was refused.
         refusal = None
         if games.replies and games.replies[-1].refused:
             refusal = (games.replies[-1].text or "", games.replies[-1].refused)
@@ -137,13 +151,17 @@ class PlayerConnection:
     def _request_outside_move(self, message: Ping | EndGame) -> Reply:
         """Send a message that asks for no move, and wait for its reply on a clock of its own.
 
-        That clock runs even for an entrant whose moves are not timed.
+        It waits for the entrant to load, or to close a game. That has a time limit even for an
+        entrant whose moves are not timed.
         """
         self._worker.send(message)
         return self._receive(Timer(self._settings.limits.timeout, budget=self._budget))
 
     def _receive(self, timer: Timer) -> Reply:
-        """The player's next reply, less all that it could have forged, or the fault that it met."""
+        """The player's next reply, or one with the fault if the worker is lost or `timer` runs out.
+
+        The entrant could forge any field, so its fault and its notes are checked and bounded.
+        """
         try:
             reply = self._worker.receive(Reply, timer)
         except WorkerLostError as error:
@@ -151,24 +169,29 @@ class PlayerConnection:
             timer.resume()  # the worker may have been lost during a pause
             return Reply(fault=error.fault)
 
+        # Only the referee may fill these in, when it judges the text.
         reply.guess = None
         reply.refused = None
         if reply.fault:
             reply.fault = checked_fault(reply.fault)
         if reply.notes:
-            numbers_only = not self._settings.keeps_all_notes
+            numbers_only = not self._settings.keeps_all_notes  # only a transcript wants the rest
             reply.notes = checked_notes(reply.notes, numbers_only=numbers_only)
         if reply.opened:
             self._note_opened_files(reply, timer)
         return reply
 
     def _note_opened_files(self, reply: Reply, timer: Timer) -> None:
-        """Take digests of the files that a reply lists as opened, off the entrant's clock."""
+        """Record the files that a reply lists as opened, so that `--reuse` notices if they change.
+
+        The entrant's `timer` is paused while they are hashed. The list is then taken off the reply.
+        """
         entrant = self._settings.entrant
         # A confined entry could name any file, and so have arena read it.
         if reply.opened and not entrant.sandbox:
             plugin_file = plugin_file_of(entrant.source)
             timer.pause()
+            # `code` is the plugin's snapshot, which it imports in place of the files on disk.
             self._files.add(reply.opened, plugin_file.code if plugin_file else {})
             timer.resume()
         reply.opened = None
@@ -181,7 +204,10 @@ class PlayerConnection:
 
 
 def _new_player(*arguments: Any) -> Handler:
-    """In the worker: make a `Player`, which loads the entrant."""
+    """In the worker: make a `Player` of these arguments, which loads the entrant.
+
+    The referee names this function as the handler's factory, and so need not import `Player`.
+    """
     from arena.matches.player import Player  # it needs numpy, which would delay the command
 
     return Player(*arguments)

@@ -27,13 +27,21 @@ class FunctionMatch(Match):
         budget_spent_before: float,
         earlier_games: Sequence[PlayedGame],
     ) -> None:
-        """`earlier_games` are the round's other games, from a run that this one resumes."""
+        """Make a task in which a function plays the games with these `keys`: the rest of a round.
+
+        `earlier_games` are the round's other games, from a run that this one resumes.
+        `budget_spent_before` is the seconds that the entrant has already taken of its budget.
+        """
         super().__init__(settings, round_number, keys, budget_spent_before)
         self._earlier_games = earlier_games
         self._ended: list[EndedGames] = []
         """All the round's games so far, for the test of hidden state to draw from."""
 
     def _play(self, player: PlayerConnection) -> None:
+        """Play the round, record the games that this match is for, and test for hidden state.
+
+        It ends early at a fault that stops the entrant.
+        """
         # The record has some games already if the fork server died, and this is a second try.
         recorded = played_games(self.record.games, self._settings.challenge)
         keys_left = set(self.keys) - {game.key for game in recorded}
@@ -44,7 +52,7 @@ class FunctionMatch(Match):
             if not replies[-1].guess and self._stop_if_fatal(keys[0], replies):
                 return
             for key in keys:
-                if key not in keys_left:
+                if key not in keys_left:  # it was recorded before, and has only been replayed
                     continue
                 keys_left.remove(key)
                 if keys_left:
@@ -63,20 +71,26 @@ class FunctionMatch(Match):
     def _play_games(
         self, player: PlayerConnection, finished: Sequence[PlayedGame]
     ) -> Iterator[tuple[Words, Replies]]:
-        """Play the whole round, and yield the keys and the replies of games that end together.
+        """Play the whole round, and yield the secrets and the replies of games that end together.
 
-        The positions of the `finished` games are not asked again.
+        `finished` are the round's games from a resumed run, or from a first try at this match. They
+        are yielded too, but their positions are not asked again. All games are also kept in
+        `_ended`, for the later test of hidden state.
         """
         challenge = self._settings.challenge
         known = replies_behind(finished)
 
         def ask_unless_known(games: OpenGames, rest_of_batch: Sequence[OpenGames]) -> Reply:
+            """The reply at this position from a finished game, or else from the player.
+
+            The positions in `rest_of_batch` that are not known either are sent along.
+            """
             if games.history in known:
                 return known[games.history]
             unknown = [later for later in rest_of_batch if later.history not in known]
             return player.ask(games, unknown)
 
-        player.begin(self.round_number, past="")
+        player.begin(self.round_number, past="")  # only real days have earlier answers
         ask = ask_unless_known if known else player.ask
         games = referee.play(challenge.secrets, ask, challenge.rules, largest_batch=_LARGEST_BATCH)
         for ended in games:
@@ -84,17 +98,25 @@ class FunctionMatch(Match):
             yield ended.secrets, ended.replies
 
     def _is_hopeless(self) -> bool:
-        """Whether to end the round early, after a fault. Only a round of real days ever does."""
+        """Whether to end the round early, after a fault. Never here: a match of real days may."""
         return False
 
     def _ask_again(self, player: PlayerConnection) -> Iterator[tuple[str, OpenGames, Reply]]:
-        """Repeat some positions. For each reply that changes, it also yields a game's key."""
-        player.begin(self.round_number, past="")
+        """Test the function for hidden state, by asking some of the round's positions again.
+
+        For each reply that changes, it yields the key of one game that reached the position, the
+        games at that position, and the new reply.
+        """
+        player.begin(self.round_number, past="")  # only real days have earlier answers
         for games, reply in changed_replies(player, self._ended):
             yield games.secrets[0], games, reply
 
     def _check_after_play(self, player: PlayerConnection) -> None:
-        """Record whether the function answers as before when asked again, and kept its limits."""
+        """Record whether the function answers as before when asked again, and kept its limits.
+
+        A changed reply marks the function as not reproducible. A crash, or passing a limit, may
+        stop it.
+        """
         for key, games, reply in self._ask_again(player):
             fault = reply.fault
             is_grave = fault and (fault.kind.ends_process or fault.kind is FaultKind.BUDGET)
@@ -103,7 +125,7 @@ class FunctionMatch(Match):
             if not fault or fault.kind.can_be_forfeited:  # a server's failure proves nothing
                 self.record.unrepeatable_at = games.history
 
-        # `openers` has even a generator play as a function, so there may be a game to end.
+        # `arena openers` runs generators in this kind of match too, so there may be a game to end.
         passed_limit = player.end_game() or player.check_limits()
         if passed_limit:
             self.record.stop = Stop(self.round_number, passed_limit)

@@ -10,8 +10,7 @@ from arena.matches.match import Match, Stop
 from arena.matches.replies import RecordedGame, Replies
 from arena.matches.settings import MatchSettings
 
-# After so long, a match leaves its other games to the next. A cluster hands in no game before a
-# task ends, and finished games should soon be saved.
+# A match is kept short, since a cluster hands in no game before its task ends.
 _LONGEST_SECONDS = 2
 
 
@@ -25,12 +24,22 @@ class GeneratorMatch(Match):
         keys: Sequence[str],
         budget_spent_before: float,
     ) -> None:
-        # A worker that has played a later day has been told the answers of these days.
+        """Make a task in which the entrant plays the games with these `keys`, one after another.
+
+        `budget_spent_before` is the seconds that the entrant has already taken of its budget.
+        """
+        # A worker that has played a later day has been told the answers of these days. No worker
+        # goes back to a task of an earlier stage, so the first day serves as the stage.
         first_day = settings.challenge.date_of(keys[0])
         stage = date.fromisoformat(first_day).toordinal() if first_day else 0
         super().__init__(settings, round_number, keys, budget_spent_before, stage)
 
     def _play(self, player: PlayerConnection) -> None:
+        """Play the games in order, and record each as it ends, until a fault stops the entrant.
+
+        After a few seconds it leaves the rest to a later match, so that finished games are soon
+        saved.
+        """
         deadline = time.monotonic() + _LONGEST_SECONDS
         # The record has some games already if the fork server died, and this is a second try.
         for key in self.keys[len(self.record.games) :]:

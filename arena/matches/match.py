@@ -60,7 +60,13 @@ class Match(Task[MatchRecord]):
         budget_spent_before: float,
         stage: int = 0,
     ) -> None:
+        """Make a task in which the entrant of `settings` plays the games with these `keys`.
+
+        `budget_spent_before` is the seconds that it has already taken of its budget. `stage` puts
+        real days in order: no worker goes back to an earlier stage, whose answers it has been told.
+        """
         entrant = settings.entrant
+        # A sandbox enforces its own limit on memory, and arena's own code has none.
         has_memory_limit = not (entrant.sandbox or entrant.is_free_of_memory_limit)
         super().__init__(
             _owner_of(settings, round_number),
@@ -87,6 +93,7 @@ class Match(Task[MatchRecord]):
                 self.record.budget_spent = budget.spent - self._budget_spent_before
 
     def fail(self, fault: Fault) -> None:
+        """Record that the match could not be played at all, which stops the entrant."""
         # No game is to blame, so the entrant is treated as one that cannot be loaded.
         self.record.stop = Stop(self.round_number, Fault(FaultKind.LOADING, fault.message))
 
@@ -95,7 +102,11 @@ class Match(Task[MatchRecord]):
         """Play the games that are not yet in the record, and add each to it as it ends."""
 
     def _copy_or_play(self, player: PlayerConnection) -> None:
-        """Play the games, unless the entrant is a file of games that no strategy could play."""
+        """Play the match's games, unless the entrant is a file of games that are not consistent.
+
+        No strategy could play such games. They are copied as they stand if `--allow-inconsistent`
+        is given, and else the entrant fails.
+        """
         entrant = self._settings.entrant
         try:
             games_in_file = inconsistent_games(
@@ -126,6 +137,7 @@ class Match(Task[MatchRecord]):
         The result is whether the entrant has stopped.
         """
         fault = replies[-1].why_not_played
+        # An entrant that plays game by game may always forfeit one. A function needs `--forfeit`.
         may_forfeit = self._settings.by_game or self._settings.limits.forfeit
         if fault and not (may_forfeit and fault.kind.can_be_forfeited):
             self.record.stop = Stop(self.round_number, fault, key, replies)
@@ -138,6 +150,7 @@ def _owner_of(settings: MatchSettings, round_number: int) -> Owner:
     challenge = settings.challenge
     owner = Owner(entrant.source.key, purpose=f"entrant {entrant.name}")
     if not challenge.has_hidden_secrets:
+        # The secrets are just the public answers, so one worker may play all the entrant's rounds.
         return owner
     # The entrant must not carry what it learns of the secrets into another round. `openers` and
     # `check` play one round number many times: with other options, or on made-up days.

@@ -32,11 +32,16 @@ class Player:
     """An entrant, loaded in its worker. It is the worker's handler."""
 
     def __init__(self, entrant: Entrant, rules: Rules, seed: int, sends_all_notes: bool) -> None:
-        """Load the entrant. Without `sends_all_notes`, replies carry only the noted numbers."""
+        """In a worker: load the entrant, ready to answer the referee under these rules.
+
+        `seed` is the run's, from which `turn.rng` is made. Without `sends_all_notes`, replies carry
+        only the notes that are numbers.
+        """
         self._rules = rules
         self._seed = seed
         self._sends_all_notes = sends_all_notes
         self._watch = file_recorder_for(entrant.source)
+        """Records the files that the entrant opens, so that `--reuse` notices if they change."""
         with self._watch:
             self._entrant = LoadedEntrant(entrant)
 
@@ -48,25 +53,33 @@ class Player:
         self._past = Past()
         self._strategy: Strategy = self._entrant
         self._game = ExitStack()
+        """Closing this ends a generator's game."""
 
     def __call__(self, message: Message) -> Iterator[Reply]:
-        """The replies to one message from the referee."""
+        """Answer a message from the referee with a reply for each position, or an empty one.
+
+        Every reply also carries the strategy's new notes, and the names of files that it has
+        opened.
+        """
         match message:
             case Ask():
                 yield from self._answer(message)
             case EndGame():
                 self._end_game()
                 yield self._with_notes_and_files(Reply(""))
-            case Ping():
+            case Ping():  # the referee is waiting to hear that the entrant has loaded
                 yield self._with_notes_and_files(Reply(""))
 
     def _answer(self, ask: Ask) -> Iterator[Reply]:
-        """The strategy's reply at each position that is asked, until one cannot be played."""
-        if (ask.round, ask.past) != self._round_and_past:
+        """The strategy's reply at each position that is asked, until one cannot be played.
+
+        After such a reply the referee expects no more of the batch.
+        """
+        if (ask.round, ask.past) != self._round_and_past:  # a new game, round or day begins
             self._end_game()
             self._begin_game(ask.round, ask.past)
 
-        if ask.refusal:
+        if ask.refusal:  # a retry: the strategy is shown its illegal guess, and the reason
             [history] = ask.histories
             # The last turn lists the earlier refusals at this move. But in live play the player may
             # be new, since a word that the site rejects changes the rules.
@@ -86,7 +99,10 @@ class Player:
                 return
 
     def _begin_game(self, round_number: int, past: str) -> None:
-        """Give the turns this round's random numbers and this past, and ready the strategy."""
+        """Ready the strategy for a generator's next game, or a function's next round or day.
+
+        Its turns get this round's random numbers, and `past`: earlier days' answers, one to a line.
+        """
         self._round_and_past = (round_number, past)
         self._random = RandomSource(self._seed, round_number)
         self._past = Past(past)
@@ -96,17 +112,19 @@ class Player:
     def _end_game(self) -> None:
         """Close the game in hand, if there is one. A generator's `finally` blocks run now."""
         self._game.close()
-        self._round_and_past = None
+        self._round_and_past = None  # so that the next question begins a new game
 
     def _reply_at(self, turn: Turn) -> Reply:
-        """Call the strategy, and make a reply of what it returns or raises."""
+        """Call the strategy, and make a reply of what it returns or raises.
+
+        The reply also says whether the strategy has read `turn.rng` or `turn.past` so far.
+        """
         self._turn = turn
         try:
-            with self._watch:
+            with self._watch:  # records the files that it opens
                 text = reply_as_text(self._strategy(turn))
-            if text not in allowed_words(
-                self._rules
-            ):  # it may be of any length, and hold an API key
+            if text not in allowed_words(self._rules):
+                # Such a text may be of any length, and may hold an API key.
                 text = keyless_excerpt(text, LONGEST_CAUSE)
             reply = Reply(text)
         except Exception as error:
@@ -116,7 +134,10 @@ class Player:
         return self._with_notes_and_files(reply)
 
     def _with_notes_and_files(self, reply: Reply) -> Reply:
-        """The reply, with what the strategy has noted and opened since the last one."""
+        """Add to a reply what the strategy has noted, and the files it has opened, since the last.
+
+        Unless a transcript wants all the notes, only their numbers are sent.
+        """
         if notes := take_notes(self._turn):
             reply.notes = notes if self._sends_all_notes else sum_notes([notes])
         reply.opened = self._watch.take_new_accesses()

@@ -17,26 +17,34 @@ from arena.workers.pool import Preload
 
 
 def word_preload(rules: Rules) -> Preload:
-    """What every trusted worker needs under these rules, whoever plays."""
+    """The set-up that every trusted worker needs, whoever plays: indexing these rules' words."""
     return Preload(partial(_index_words, rules))
 
 
 def kernel_preload(rules: Rules, on_demand: bool) -> Preload:
-    """What a trusted worker needs for `turn.costs`, if that takes no compiling."""
+    """The set-up that a trusted worker needs for `turn.costs`. It is skipped if it takes compiling.
+
+    With `on_demand`, the fork server does it only once some worker has needed set-up.
+    """
     return Preload(partial(_load_cost_kernels, rules, may_compile=False), on_demand=on_demand)
 
 
 def entrant_preloads(entrants: Sequence[Entrant], rules: Rules, pool_size: int) -> list[Preload]:
-    """The set-up that several trusted workers of these entrants would otherwise each do."""
+    """The set-up that several trusted workers of these entrants would otherwise each do.
+
+    `pool_size` is how many workers run at once. With more entrants than that, some start later.
+    """
     trusted = [entrant for entrant in entrants if not entrant.sandbox]
     built_in = [entrant for entrant in trusted if is_built_in(strategy_source_of(entrant.source))]
 
     preloads = []
+    # A built-in strategy may name a script that does its slow set-up. No other is trusted to.
     for script in {entrant.traits.warm_up for entrant in built_in if entrant.traits.warm_up}:
         preloads.append(Preload(partial(run_path, str(shipped_folder("strategies") / script))))
 
     # Loading the kernels delays every worker, and many plugins never use them. A slow built-in
-    # searches, so it surely does. Else we wait for a worker to need them, if any starts after that.
+    # searches, so it surely does. Else they are loaded once a worker has needed them, which helps
+    # only if other workers start later.
     if len(trusted) > 1 and any(entrant.traits.slow for entrant in built_in):
         preloads.append(kernel_preload(rules, on_demand=False))
     elif len(trusted) > pool_size:
@@ -61,23 +69,26 @@ def confined_preloads(rules: Rules) -> list[Preload]:
 
 
 def _index_words(rules: Rules) -> None:
-    """Fill the caches that every player uses: of the words, and of which folders are libraries."""
+    """In a fork server: fill the caches that every player uses, so that workers inherit them."""
     from arena.game.table import table_for
 
-    unrecorded_folders()
+    unrecorded_folders()  # the libraries, whose files do not count as an entrant's own
     allowed_words(rules)
     table_for(rules)
 
 
 def _load_cost_kernels(rules: Rules, may_compile: bool) -> None:
-    """Load the kernels and build the feedback table that `turn.costs` needs."""
+    """In a fork server: load the kernels and build the feedback table that `turn.costs` needs.
+
+    Without `may_compile`, nothing is done unless the kernels have been compiled before.
+    """
     from arena.game.table import table_for
 
     table_for(rules).preload(may_compile)
 
 
 def _load_search(rules: Rules, weighted: bool) -> None:
-    """Load the kernels of `arena.solve`, for equal or for weighted words."""
+    """In a fork server: load the kernels of `arena.solve`, for equal or for weighted words."""
     from arena.game.table import table_for
     from arena.search.solver import load_search
 
@@ -85,7 +96,7 @@ def _load_search(rules: Rules, weighted: bool) -> None:
 
 
 def _load_playouts(rules: Rules) -> None:
-    """Load the kernels of `arena.advise`."""
+    """In a fork server: load the kernels of `arena.advise`, so that workers inherit them."""
     from arena.game.table import table_for
     from arena.search.advice import load_playouts
 

@@ -23,7 +23,12 @@ class RealDaysMatch(FunctionMatch):
     def _play_games(
         self, player: PlayerConnection, finished: Sequence[PlayedGame]
     ) -> Iterator[tuple[Words, Replies]]:
-        """Play each day in turn, and yield its date and its replies."""
+        """Play each day in turn, and yield its date, alone in a tuple, and its replies.
+
+        `finished` are days from a resumed run, or from a first try at this match. They are yielded
+        too, but not asked again. All games are also kept in `_ended`, for the later test of hidden
+        state.
+        """
         challenge = self._settings.challenge
         asker = _DayAsker(player, finished)
         for day, secret in challenge.secret_by_key.items():
@@ -32,7 +37,8 @@ class RealDaysMatch(FunctionMatch):
             [ended] = referee.play((secret,), asker.ask, challenge.rules)
             self._ended.append(ended)
             yield (day,), ended.replies
-        # Whether the function read the past on the days of an earlier run is not known.
+        # If the function reads the past, that test can compare it only with its last day's replies.
+        # Whether it did so on the days of an earlier run is not known.
         self._last_day_stands_alone = asker.has_read_past or bool(finished)
 
     def _is_hopeless(self) -> bool:
@@ -47,13 +53,15 @@ class RealDaysMatch(FunctionMatch):
         return are_first_games and all(game.replies[-1].fault for game in games)
 
     def _ask_again(self, player: PlayerConnection) -> Iterator[tuple[str, OpenGames, Reply]]:
-        """Repeat some positions on the last day. For each reply that changes, it yields that day.
+        """Test the function for hidden state, by asking some positions again on the last day.
 
-        The function knows the answers of all earlier days by now, so it is never sent back to one.
+        It knows the answers of all earlier days by now, so it is never sent back to one. For each
+        reply that changes, this yields the last day, the games at that position, and the new reply.
         """
         challenge = self._settings.challenge
         last_day = list(challenge.secret_by_key)[-1]
         player.begin(self.round_number, challenge.past_of(last_day))
+        # A function that may have read the past can rightly differ from its other days' replies.
         comparable = self._ended[-1:] if self._last_day_stands_alone else self._ended
         for games, reply in changed_replies(player, comparable):
             yield last_day, games, reply
@@ -63,14 +71,24 @@ class _DayAsker:
     """Asks a function about one day's positions, unless its reply there is already known."""
 
     def __init__(self, player: PlayerConnection, finished: Sequence[PlayedGame]) -> None:
+        """Get ready to ask a function about real days, without asking again what is already known.
+
+        The `finished` games give the replies for their own days. The caller sets `day` before each
+        game.
+        """
         self._player = player
         self._replies_by_day = {game.key: replies_behind([game]) for game in finished}
         self._replies_for_all_days: dict[History, Reply] = {}
+        """Replies that hold on any day, so long as the function has not read `turn.past`."""
         self.day = ""
         self.has_read_past = False
 
     def ask(self, games: OpenGames, _rest_of_batch: Sequence[OpenGames]) -> Reply:
-        """The reply at a position of today's game: from a finished game, another day, or anew."""
+        """The reply at a position of today's game: from a finished game, another day, or anew.
+
+        Another day's reply holds only until the function reads `turn.past`. A day has one game, so
+        there is never a rest of the batch.
+        """
         history = games.history
         known_today = self._replies_by_day.get(self.day, {})
         if history in known_today:

@@ -14,8 +14,7 @@ from arena.lists.shipped import Words
 from arena.matches.replies import Replies, Reply, refusals_in_a_row
 from arena.workers.diagnosis import as_fault_message
 
-# A batch grows by one position for each so many that have been asked. Large batches from the start
-# would go through the tree level by level, and no game would end for a long time.
+# A batch grows by one position for each so many that have been asked.
 _POSITIONS_PER_GROWTH = 16
 
 
@@ -44,11 +43,15 @@ def play(
 ) -> Iterator[EndedGames]:
     """Play a game against each secret, and yield the games as they end.
 
-    Play goes depth first. Positions are taken in batches, so that `ask` can send several at once.
+    `ask` gets the entrant's judged reply at a position. It is also shown the rest of a batch, so
+    that it can send several positions at once. `retries` is how often a move is asked again after
+    an illegal guess. Play goes depth first.
     """
     waiting = [OpenGames(history=(), replies=(), secrets=secrets)]
     asked = 0
     while waiting:
+        # Batches start small. Large ones would go through the tree level by level, and no game
+        # would end for a long time.
         size = min(largest_batch, 1 + asked // _POSITIONS_PER_GROWTH)
         batch = waiting[-size:]
         del waiting[-size:]
@@ -61,7 +64,10 @@ def play(
 
 
 def judge(reply: Reply, rules: Rules, history: History) -> None:
-    """Fill in a reply's `guess` if its text may be played after this history, or else `refused`."""
+    """Fill in a reply's `guess` if its text may be played after this history, or else `refused`.
+
+    `refused` is then the reason why the text is not a legal guess.
+    """
     guess, why_illegal = spell_and_judge(reply.text or "", rules, history)
     if why_illegal:
         reply.refused = as_fault_message(why_illegal)
@@ -72,7 +78,10 @@ def judge(reply: Reply, rules: Rules, history: History) -> None:
 def apply_reply(
     games: OpenGames, reply: Reply, rules: Rules, retries: int
 ) -> tuple[list[EndedGames], list[OpenGames]]:
-    """Play a judged reply in these games. It returns those that end, and those that go on."""
+    """Play a judged reply in these games. It returns those that end, and those that go on.
+
+    After an illegal guess the games stay at their position, up to `retries` times in a row.
+    """
     replies = (*games.replies, reply)
     guess = reply.guess
     if not guess:

@@ -35,6 +35,11 @@ class RemoteEntrant:
     """Stands in for a `LoadedEntrant`, but asks a worker for each move. The worker ends with it."""
 
     def __init__(self, entrant: Entrant, limits: Limits) -> None:
+        """Make a callable that gets each move from the entrant in a worker, within `limits`.
+
+        It has a pool of its own, which is closed when this object is garbage collected.
+        """
+        # Like a strategy's own function, it has a name and a description.
         self.__name__ = entrant.name
         self.__doc__ = entrant.description
         self.yields = entrant.yields
@@ -43,11 +48,14 @@ class RemoteEntrant:
         self._has_preloads = False
         self._pool = LocalPool(WORKER_MODULES)
         weakref.finalize(self, self._pool.close)
-        if not entrant.sandbox:
+        if not entrant.sandbox:  # the trusted workers' fork server can get ready meanwhile
             self._pool.start_servers()
 
     def __call__(self, turn: Turn) -> str:
-        """The entrant's reply at this turn. A fault in its worker is raised here."""
+        """Ask the entrant's worker for its reply at this turn, and copy its notes onto the turn.
+
+        A fault in the worker is raised here, as the exception that fits its kind.
+        """
         if not self._has_preloads:  # they depend on the rules, which only a turn tells
             self._pool.preload(confined_preloads(turn.rules))
             self._has_preloads = True
@@ -63,17 +71,25 @@ class RemoteEntrant:
 
     @contextmanager
     def playing(self) -> Iterator[Strategy]:
-        """The entrant for one game. The worker itself notices when a new game begins."""
+        """Provide this object as the strategy for one game, as a `LoadedEntrant` provides its own.
+
+        There is nothing to set up or close: the worker itself notices when a new game begins.
+        """
         yield self
 
     def check_games(self, rules: Rules) -> None:
-        """Do nothing: in a worker, a file of games is checked at its first move."""
+        """Do nothing. A `LoadedEntrant` that is a file of games checks them against the rules here.
+
+        In a worker, such a file is checked at its first move.
+        """
 
 
 class _AskOneMove(Task[Reply]):
     """Asks an entrant in a worker for its reply at one turn."""
 
     def __init__(self, entrant: Entrant, limits: Limits, turn: Turn) -> None:
+        """Make a task that asks the entrant for its reply at `turn`. That reply is its record."""
+        # Every move has the same owner, so the pool gives it the same worker, with its game.
         owner = Owner(entrant.source.key, purpose=f"entrant {entrant.name}")
         super().__init__(owner, Reply(), sandbox=entrant.sandbox, memory_limit=limits.memory)
         self._entrant = entrant
@@ -81,7 +97,10 @@ class _AskOneMove(Task[Reply]):
         self._turn = turn
 
     def run(self, worker: Worker) -> None:
-        """Get the reply, and mark on our turn whether the strategy read its `rng` or `past`."""
+        """Ask the entrant in this worker for its reply at the task's turn, and record it.
+
+        The strategy sees a copy of the turn, so ours is then marked if it read `rng` or `past`.
+        """
         turn = self._turn
         random_source, past = random_source_and_past(turn)
         # A connection needs only a challenge's rules and seed, so this one has no secrets.
@@ -92,10 +111,12 @@ class _AskOneMove(Task[Reply]):
         player = PlayerConnection(worker, settings, OpenedFiles())
         player.begin(random_source.round, past.lines)
 
+        # If this is a retry, the player must be told of the illegal guess before it.
         refused = tuple(Reply(text, refused=reason) for text, reason in turn.refused)
         self.record = player.ask(OpenGames(turn.history, refused, secrets=()))
         random_source.used |= self.record.used_rng
         past.used |= self.record.used_past
 
     def fail(self, fault: Fault) -> None:
+        """Record this fault in place of the entrant's reply, as no worker could be asked."""
         self.record = Reply(fault=fault)

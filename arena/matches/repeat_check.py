@@ -9,12 +9,11 @@ from arena.matches.connection import PlayerConnection
 from arena.matches.referee import EndedGames, OpenGames
 from arena.matches.replies import Reply
 
-# About one position is repeated for every ten games, within these bounds: enough to catch most
-# randomness, and too few to add much to a round's time.
+# About one position is repeated for every ten games, within these bounds.
 _GAMES_PER_REPEAT = 10
 _FEWEST_REPEATS = 8
 _MOST_REPEATS = 40
-_GAMES_DRAWN_PER_REPEAT = 4  # games share positions, so we draw more games than we need
+_GAMES_DRAWN_PER_REPEAT = 4
 
 
 class _Repeat(NamedTuple):
@@ -29,12 +28,13 @@ def changed_replies(
 ) -> Iterator[tuple[OpenGames, Reply]]:
     """Ask again at some positions of these games, and yield each that now gets another reply.
 
-    It stops after a reply that cannot be played.
+    That shows hidden state or unseeded randomness in a function. Each item is the games at the
+    position, and the new reply. It stops after a reply that cannot be played.
     """
     repeats = _draw_repeats(ended)
     batch = [repeat.games for repeat in repeats]
     player.restart_clock()
-    for repeat in reversed(repeats):
+    for repeat in reversed(repeats):  # a batch is asked from last to first
         batch.pop()
         reply = player.ask(repeat.games, batch)
         if reply.guess != repeat.guess:
@@ -44,9 +44,14 @@ def changed_replies(
 
 
 def _draw_repeats(ended: Sequence[EndedGames]) -> list[_Repeat]:
-    """The opening, and then some other positions of these games in a random order."""
-    rng = random.Random(0)
+    """Choose positions of these games to ask again, each with the guess that was played there.
+
+    They test a function for hidden state. The opening is first, and a sample of the others follows.
+    """
+    rng = random.Random(0)  # every run makes the same test
+    # Enough positions to catch most randomness, and too few to add much to a round's time.
     count = min(max(len(ended) // _GAMES_PER_REPEAT, _FEWEST_REPEATS), _MOST_REPEATS)
+    # Games share positions, so we draw more games than we need positions.
     drawn = rng.sample(ended, min(len(ended), _GAMES_DRAWN_PER_REPEAT * count))
 
     repeats_by_history = {}

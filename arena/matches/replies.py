@@ -40,7 +40,7 @@ class Reply(Struct, omit_defaults=True, eq=False, gc=False):
 
     @property
     def why_not_played(self) -> Fault | None:
-        """The fault that kept this reply from being a move: an illegal guess, or any other."""
+        """The fault that kept this reply from being a move, such as an illegal guess. Else None."""
         if self.refused:
             return Fault(FaultKind.ILLEGAL_GUESS, self.refused)
         return self.fault
@@ -59,7 +59,7 @@ class RecordedGame(Struct, gc=False):
 
 
 def refusals_in_a_row(replies: Replies) -> int:
-    """How many replies at the end of these were refused as illegal."""
+    """How many of a game's latest replies were refused as illegal, to count against `retries`."""
     count = 0
     for reply in reversed(replies):
         if not reply.refused:
@@ -69,10 +69,15 @@ def refusals_in_a_row(replies: Replies) -> int:
 
 
 def played_game(secret: str, replies: Replies, rules: Rules, date: str | None = None) -> PlayedGame:
-    """The game that these replies make. If the last reply was not played, the game is forfeited."""
+    """The game that these replies make. If the last reply was not played, the game is forfeited.
+
+    A forfeited game counts the guesses that it had left as `unplayed`. Only a real day has a
+    `date`.
+    """
     guesses = tuple([reply.guess for reply in replies if reply.guess])
     if len(guesses) == len(replies):  # as in nearly every game
-        return PlayedGame(secret, guesses, 0, None, 0, date)  # by position, which is quicker
+        # Nothing is unplayed, forfeited or refused. Positional arguments are quicker.
+        return PlayedGame(secret, guesses, 0, None, 0, date)
 
     last = replies[-1]
     return PlayedGame(
@@ -95,7 +100,10 @@ def played_games(recorded: Iterable[RecordedGame], challenge: Challenge) -> list
 
 
 def replies_behind(games: Iterable[PlayedGame]) -> dict[History, Reply]:
-    """For each position in a function's games, a reply that plays it as before, in no time."""
+    """Rebuild a function's reply at each position of these finished games, forfeits included.
+
+    A resumed round uses them, and need not ask those positions again. They count as taking no time.
+    """
     replies = {}
     for game in games:
         history = game.history
@@ -103,6 +111,6 @@ def replies_behind(games: Iterable[PlayedGame]) -> dict[History, Reply]:
             replies[history[:move]] = Reply(guess, guess=guess)
         if game.ended_in_fault:
             replies[history] = Reply(fault=game.forfeit)
-        elif game.forfeit:
+        elif game.forfeit:  # by an illegal guess
             replies[history] = Reply(refused=game.forfeit.message)
     return replies

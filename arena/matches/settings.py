@@ -20,5 +20,9 @@ class MatchSettings(NamedTuple):
 
     @property
     def time_limits(self) -> Limits:
-        """The limits that hold for the entrant's time. One that waits for a server has none."""
+        """The limits to read the entrant's timeouts and budget from.
+
+        They are empty for a strategy that waits for a server, such as a model: it has limits of its
+        own.
+        """
         return self.limits if self.entrant.is_timed else Limits()

@@ -14,9 +14,11 @@ _FILE_OPTIONS = "answers", "guesses", "secrets", "puzzles", "save", "reuse", "tr
 
 
 def confinement_of(options: ConfiningOptions, by_default: bool | None = None) -> Confinement:
-    """Who is confined, and to what: by these options, the environment, or else `by_default`.
+    """Which entrants are confined, and what their sandboxes start from.
 
-    If all three leave it open, the entries of a folder are confined, and nobody else is.
+    The option `sandbox` decides who, or else the environment, or else `by_default` (True for
+    confining). If all three leave it open, the entries of a folder are confined, and nobody else
+    is. No entry is given a result, or a file that the options name, as those may hold secrets.
     """
     values = [options.get(keyword) for keyword in _FILE_OPTIONS]
     private_files = [value for value in values if isinstance(value, str | os.PathLike)]

@@ -18,14 +18,20 @@ from arena.wording import counted, option
 
 
 def failed_to_load(entrant: Entrant, challenge: Challenge) -> Fault:
-    """The failure of an entrant whose plugin does not load, with a command that shows why."""
+    """The failure of an entrant whose plugin does not load, with a command that shows why.
+
+    That command is `arena explain`, which must name a game of the challenge. Any will do.
+    """
     assert entrant.load_error
     any_game = min(challenge.secret_by_key)
     return Fault(FaultKind.LOADING, entrant.load_error, explain_hint(entrant, challenge, any_game))
 
 
 def failed(stop: Stop, entrant: Entrant, challenge: Challenge, advise_forfeit: bool) -> Fault:
-    """The failure of an entrant at this stop: where and why, and the command that shows it."""
+    """The failure of an entrant at this stop: where and why, and the command that shows it.
+
+    With `advise_forfeit`, a failure within a game also suggests `--forfeit`.
+    """
     kind = stop.fault.kind
     cause = stop.fault.message
     if kind is FaultKind.SETUP or (kind is FaultKind.LOADING and entrant.yields):
@@ -40,6 +46,7 @@ def failed(stop: Stop, entrant: Entrant, challenge: Challenge, advise_forfeit: b
     if kind is FaultKind.ILLEGAL_GUESS:
         cause = with_legal_words_hint(cause)
     message = f"{entrant.name} failed {day}{describe_position(game.history)}: {cause}"
+    # The command replays one game, but after the opening a fault may be due to other games.
     if game.history and not kind.is_lack_of_time:
         message += (
             "\nIf it keeps state between moves, one game alone may not show this. Let it yield "
@@ -57,7 +64,10 @@ def forfeited_first_games(
     round_number: int,
     limits: Limits,
 ) -> Fault:
-    """The failure of an entrant whose first games were all forfeited. It quotes the first."""
+    """The failure of an entrant whose first games were all forfeited. It quotes the first.
+
+    Its hint is a command that replays that game, in this round and with the retries of `limits`.
+    """
     first = games[0]
     assert first.forfeit
     message = (
@@ -69,7 +79,10 @@ def forfeited_first_games(
 
 
 def stopped(entrant: Entrant, games_done: int, games_expected: int, cause: Fault) -> Fault:
-    """Why an entrant has no score yet, though it keeps its games."""
+    """The error for an unfinished row: how far the entrant got, and the `cause` that stopped it.
+
+    Such an entrant has no score yet, but keeps its games for a later run to resume.
+    """
     progress = f"{games_done:,} of {counted(games_expected, 'game')}"
     return Fault(cause.kind, f"{entrant.name} stopped after {progress}: {cause}")
 
@@ -95,7 +108,9 @@ def explain_hint(
 ) -> str:
     """A line with the `arena explain` command that replays the game with this key.
 
-    It is empty if no command can name the entrant, as for a function that was handed to `run`.
+    It has every flag that shapes the game, such as the round and the `retries` after an illegal
+    guess. It is empty if no command can name the entrant, as for a function that was handed to
+    `run`.
     """
     if not entrant.spec:
         return ""

@@ -12,7 +12,11 @@ from arena.tournament.scorecard import Scorecard
 
 
 def keeps_games(card: Scorecard) -> bool:
-    """Whether the entrant's row will hold its games, as it does unless the entrant has failed."""
+    """Whether the entrant's row will hold its games, as it does unless the entrant has failed.
+
+    It has failed if it did not load, was disqualified, ended all its first games in faults, or had
+    a stop from which no later run may resume.
+    """
     if card.entrant.load_error or card.disqualification or card.failed_first_games:
         return False
     return all(_can_resume_after(stop, card) for stop in card.stops)
@@ -57,6 +61,7 @@ def _can_resume_after(stop: Stop, card: Scorecard) -> bool:
         case FaultKind.SERVICE_DOWN:
             return True
         case FaultKind.TIMEOUT | FaultKind.BUDGET | FaultKind.LOADING | FaultKind.SETUP:
+            # More time or a repair may let it go on, if it has any games to go on from.
             return card.games_done > 0
         case kind if kind.ends_process:
             # A crash in the first round is probably a bug in the strategy.

@@ -47,7 +47,8 @@ def pool_and_lineup(
     """A pool that is ready to play, and the entrants that `wanted` names.
 
     The entrants are always found on this machine, in workers, since that runs their plugins. With
-    `scheduler`, the pool that plays is then a cluster. No worker outlives the block.
+    the option `scheduler`, the pool that plays is then a Dask cluster. No worker outlives the
+    block.
     """
     rules = challenge.rules
     scheduler = options.get("scheduler")
@@ -78,7 +79,10 @@ def pool_and_lineup(
 
 
 def input_names(wanted: Sequence[EntrantArgument], challenge: Challenge) -> list[str]:
-    """The names of all that a run reads. Any of them may be a file, which must not be replaced."""
+    """The names of all that a run reads: the targets of the `wanted` specs, and the word lists.
+
+    Any of them may be a file, which the run's result or transcript must not replace.
+    """
     targets = [parse_spec(spec).target for spec in wanted if isinstance(spec, str)]
     return [*targets, *challenge.files]
 
@@ -88,7 +92,8 @@ def unentered_files(
 ) -> tuple[list[str], dict[str, str]]:
     """What the entered folders hold besides entrants: helpers, and skipped files with the reason.
 
-    A plugin may import a helper as late as its last move, so the answer can change during play.
+    The `scorecards` tell which files the entrants have opened, and so are helpers. A plugin may
+    import one as late as its last move, so the answer can change during play.
     """
     opened = (path for card in scorecards for path in card.files.read)
     return helpers_and_skipped(lineup.folders, lineup.entrants, opened)
@@ -104,10 +109,11 @@ def log_unentered_files(lineup: Selection, scorecards: Iterable[Scorecard]) -> N
 
 
 def _local_jobs(options: WorkerOptions) -> Jobs:
-    """How many workers to run on this machine."""
+    """How many workers to run on this machine: a number, "auto", or 0 to use this process."""
     jobs = DEFAULT_JOBS if options["jobs"] is None else options["jobs"]
     if options.get("scheduler"):
-        # What goes to a cluster is listed in workers too, or one plugin could spoil the next.
+        # A cluster plays, but the plugins' strategies are listed here. That is never done in this
+        # process, where one plugin could spoil the next.
         return jobs or "auto"
     if options["memory"] and options["jobs"] == 0:
         raise InputError(f"{option('memory')} needs workers. Leave out {option('jobs', 0)}.")
@@ -115,7 +121,10 @@ def _local_jobs(options: WorkerOptions) -> Jobs:
 
 
 def _table_bytes(rules: Rules) -> int:
-    """About how much memory a worker needs for the feedback table of these word lists."""
+    """About how much memory a worker needs for the feedback table of these word lists.
+
+    The table has a cell for each answer and guess. The figure helps decide how many workers fit.
+    """
     word_pairs = len(rules.answers) * len(rules.guesses)
     return min(_BYTES_PER_WORD_PAIR * word_pairs, _MOST_TABLE_BYTES)
 
@@ -128,7 +137,10 @@ def _packed_for_cluster(entrant: Entrant) -> Entrant:
 
 
 def _require_choice_of_paid_games(entrants: list[Entrant], challenge: Challenge) -> None:
-    """Raise if an entrant whose games cost money would play every answer, just by default."""
+    """Raise if an entrant whose games cost money would play every answer, just by default.
+
+    The user must choose the games with one of the options, so that no large bill is a surprise.
+    """
     paid = [entrant for entrant in entrants if entrant.traits.costs_money]
     choices = [challenge.options.get(keyword) for keyword in ("sample", "secrets", "days")]
     if paid and all(choice is None for choice in choices):

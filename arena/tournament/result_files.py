@@ -50,6 +50,11 @@ class ResultFiles:
     """
 
     def __init__(self, save: FileName | None = None, reuse: FileName | None = None) -> None:
+        """Look after a run's two result files, either of which may be None. Nothing is read yet.
+
+        `save` is where this run is saved, and `reuse` an earlier result whose games it may take
+        over.
+        """
         self._save = save
         self._reuse = reuse
         # A plugin could change the working folder, so these two are made absolute now.
@@ -60,7 +65,11 @@ class ResultFiles:
 
     @contextmanager
     def locked(self, inputs: Iterable[str], transcript: FileName | None) -> Iterator[None]:
-        """Check that the result can be saved, and keep other runs from its file in the block."""
+        """Check that the result can be saved, and keep other runs from its file in the block.
+
+        That file must not be one of `inputs`, the names of all that the run reads, nor its
+        `transcript`.
+        """
         if self._save is None:
             yield
             return
@@ -76,7 +85,9 @@ class ResultFiles:
     def read_earlier(self, challenge: Challenge) -> ResultData | None:
         """The result to reuse, if there is one with this challenge's rules.
 
-        This also notes which games the file that is to be saved holds now.
+        This also notes which games the file that is to be saved holds now, so that a copy can be
+        kept before any is lost. Other rules are an error only if the run would save over the same
+        file.
         """
         if self._save is not None and not self._reuses_saved_file:
             self._games_in_file = storage.games_to_be_replaced(Path(self._save))
@@ -102,9 +113,13 @@ class ResultFiles:
         return None
 
     def before_play(self, reused: Sequence[ReusedRow]) -> None:
-        """Keep a copy of the file that is to be saved, unless this run takes over all its games."""
+        """Keep a copy of the file that is to be saved, unless this run takes over all its games.
+
+        `reused` says how many games were taken from each earlier row. From now on, those are the
+        games that count as being in the file, under their rows' new names.
+        """
         if not self._reuses_saved_file:
-            reused = []
+            reused = []  # the games come from another file, so they stand for none of this one's
         taken_over = {(row.old_name, row.game_count) for row in reused}
         held = {(name, count) for name, count in self._games_in_file.items() if count}
         if not held <= taken_over:
@@ -145,7 +160,10 @@ class ResultFiles:
         return bool(self._save and self._reuse and _are_one_file(self._reuse, self._save))
 
     def _rescue_paths(self) -> Iterator[Path]:
-        """Other files that could take the result if its own cannot be written, best first."""
+        """Other files that could take the result if its own cannot be written, best first.
+
+        Their name is that of a new run, and they are compressed if the result's own file is.
+        """
         assert self.save_path
         suffix = ".json.gz" if storage.is_compressed(self.save_path) else ".json"
         name = storage.new_run_path().with_suffix(suffix).name
@@ -156,7 +174,10 @@ class ResultFiles:
             yield Path(tempfile.mkdtemp(prefix="arena-rescued-"), name)
 
     def _write_to_first_possible(self, paths: Iterable[Path], contents: bytes) -> Path | None:
-        """Write to the first of these paths that can be written, and return that path."""
+        """Write to the first of these paths that can be written, and return it, or else None.
+
+        A relative path is taken from the folder where the run began, as a plugin may have left it.
+        """
         for path in paths:
             with suppress(InputError):
                 write_atomically(self._working_folder / path, contents)
@@ -164,7 +185,10 @@ class ResultFiles:
         return None
 
     def _keep_a_copy(self, reason: str) -> None:
-        """Copy the saved file before it is replaced, and tell the user where to and why."""
+        """Copy the saved file before it is replaced, so that its games are not lost, or else raise.
+
+        The user is told where the copy is. `reason` completes that sentence, after "since".
+        """
         if not (self.save_path and self.save_path.is_file()):
             return
         usual_path = storage.new_path_for_replaced(self.save_path)
@@ -186,7 +210,11 @@ def _game_counts(result: ResultData) -> dict[str, int]:
 
 
 def _require_safe_to_save(path: Path, inputs: Iterable[str]) -> None:
-    """Raise unless `path` can be written, and is neither an input nor meant for a table."""
+    """Raise unless a result may be saved to `path`.
+
+    It must be writable, and none of `inputs`, the names of all that the run reads. Nor may it be
+    stdout or a name such as board.html, by which the user must have meant a leaderboard.
+    """
     if path in STDOUT_NAMES or path.suffix.lower() in _TABLE_SUFFIXES:
         raise InputError(
             f"{option('save')} stores the games as JSON, and {path} is a place for a table. Save "

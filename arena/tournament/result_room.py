@@ -11,14 +11,15 @@ from arena.results.size import bytes_of_game, bytes_of_round, bytes_of_row, requ
 from arena.tournament.penalties import keeps_games, why_given_up
 from arena.tournament.scorecard import Scorecard
 
-_MARGIN = 1.05  # later rounds may be longer than the first
+_MARGIN = 1.05
 _USUAL_ROW_BYTES = 4000  # for a name, a description and some options
 
 
 def disqualify_oversized(scorecards: Sequence[Scorecard]) -> list[Scorecard]:
-    """Fail confined entries that take more than a fair share, largest first, until the rest fit.
+    """If the result would be too big to open, fail confined entries until it fits.
 
-    It returns their scorecards. It raises if the rest cannot fit, as the user asked for too much.
+    The largest go first, and only those that take more than one ordinary strategy could. It returns
+    their scorecards. It raises if the rest cannot fit, as the user asked for too much.
     """
     sizes = {card: _expected_bytes(card) for card in scorecards}
     total = sum(sizes.values())
@@ -28,7 +29,7 @@ def disqualify_oversized(scorecards: Sequence[Scorecard]) -> list[Scorecard]:
     entry_sizes = Counter[Path]()
     for card in scorecards:
         sandbox = card.entrant.sandbox
-        if sandbox and sandbox.owner:
+        if sandbox and sandbox.owner:  # the entry's own file or folder
             cards_of_entry[sandbox.owner].append(card)
             entry_sizes[sandbox.owner] += sizes[card]
 
@@ -39,14 +40,14 @@ def disqualify_oversized(scorecards: Sequence[Scorecard]) -> list[Scorecard]:
             break
         for card in cards:
             card.disqualify(_too_big(card, entry_size))
-            total -= sizes[card] - _expected_bytes(card)
+            total -= sizes[card] - _expected_bytes(card)  # a failed row still takes a little
         disqualified += cards
     require_readable_size(total)
     return disqualified
 
 
 def _expected_bytes(card: Scorecard) -> int:
-    """The size that the entrant's row will have in the result file."""
+    """An estimate of the bytes that the entrant's row will take in the final result file."""
     entrant = card.entrant
     error = why_given_up(card)
     size = bytes_of_row(
@@ -58,34 +59,46 @@ def _expected_bytes(card: Scorecard) -> int:
 
 
 def _expected_bytes_of_games(card: Scorecard) -> int:
-    """The room in the result file for the entrant's games, both played and still to come."""
+    """An estimate of the bytes in the result file for the entrant's games, played and to come.
+
+    It has a margin, since later rounds may be longer than the first.
+    """
     challenge = card.challenge
     rounds = card.rounds()
     games_played = sum(len(played.games) for played in rounds)
     games_to_come = 0 if card.has_given_up else card.games_expected - games_played
     bytes_so_far = sum(bytes_of_round(played, challenge) for played in rounds)
 
-    if games_played >= len(challenge.secret_by_key):
+    if games_played >= len(challenge.secret_by_key):  # a whole round shows the average
         bytes_per_game = bytes_so_far / games_played
     elif card.is_game_by_game:
-        # It may play for long, and at a price, before a whole round shows. So assume the worst.
+        # A whole round may take long and cost money, so assume the worst now: every game is lost,
+        # and is stored as all its guesses and its secret.
         bytes_per_game = bytes_of_game(challenge.rules.max_guesses + 1, challenge)
     else:
-        # A function's first round will soon show the truth. Until then, assume the best.
+        # A function's first round will soon show the truth. Until then, assume one guess a game.
         bytes_per_game = bytes_of_game(1, challenge)
     return int(_MARGIN * (bytes_so_far + bytes_per_game * games_to_come))
 
 
 def _fair_share(card: Scorecard) -> float:
-    """The most bytes that one strategy's row takes in this run, if it has no notes or forfeits."""
+    """The most bytes that one strategy's row takes in this run, if it has no notes or forfeits.
+
+    An entry within this share is never failed for making the result too big.
+    """
     challenge = card.challenge
     games = (card.limits.rounds or DEFAULT_ROUNDS) * len(challenge.secret_by_key)
+    # The longest game is a lost one, which is stored as all its guesses and its secret.
     longest_game = bytes_of_game(challenge.rules.max_guesses + 1, challenge)
     return _USUAL_ROW_BYTES + _MARGIN * games * longest_game
 
 
 def _too_big(card: Scorecard, entry_size: int) -> Fault:
-    """The fault of an entrant whose entry would take so many bytes of the result."""
+    """The fault of an entrant that is disqualified because its entry makes the result too big.
+
+    `entry_size` is the bytes that the rows of all the entry's entrants would take in the result
+    file.
+    """
     return Fault(
         FaultKind.RESULT_SIZE,
         f"{card.entrant.name} failed: its entry would take {entry_size >> 20:,} MB of a result "

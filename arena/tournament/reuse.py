@@ -22,7 +22,11 @@ log = logging.getLogger(__name__)
 def reusable_rows(
     earlier: ResultData, entrants: Sequence[Entrant], limits: Limits, seed: int
 ) -> dict[str, EntrantResult]:
-    """The rows to take over, by their entrants' names in this run. It logs why the others play."""
+    """The rows of an earlier result that still hold, by their entrants' names in this run.
+
+    `limits` and `seed` are this run's. It logs why the other entrants must play, and which earlier
+    rows are left out.
+    """
     rows_by_origin: dict[str, list[EntrantResult]] = defaultdict(list)
     for row in earlier.entrants:
         rows_by_origin[_real_origin(row.origin)].append(row)
@@ -35,6 +39,7 @@ def reusable_rows(
         rows = [row for row in rows_of_source if _is_row_of(entrant, row)]
         matched_names.update(row.name for row in rows)
 
+        # Why it must play, unless an outdated row gives a better reason.
         reason = "it had no game yet" if entrant.name in earlier.unplayed else "it is new"
         valid_rows = []
         for row in rows:
@@ -64,10 +69,12 @@ def _real_origin(origin: str) -> str:
 def _is_row_of(entrant: Entrant, row: EntrantResult) -> bool:
     """Whether a row from the entrant's own source has the entrant's strategy and options.
 
-    Names are no guide, since they depend on who else took part.
+    Names are no guide, since they depend on who else took part. Options that only say how long the
+    strategy waits, its "patience", are ignored.
     """
     row_did_not_load = not (row.digest or row.rounds)
-    if entrant.why_not_loaded or row_did_not_load:  # such a file stands in for all its strategies
+    if entrant.why_not_loaded or row_did_not_load:
+        # A file that does not load has one row, which stands in for all its strategies.
         return True
     options_now = entrant.traits.without_patience(entrant.shown_options)
     options_then = entrant.traits.without_patience(row.options)
@@ -77,9 +84,11 @@ def _is_row_of(entrant: Entrant, row: EntrantResult) -> bool:
 def _why_outdated(
     row: EntrantResult, earlier: ResultData, entrant: Entrant, limits: Limits, seed: int
 ) -> str | None:
-    """Why the entrant might not play the games of its earlier row again. None if it would.
+    """Why a row of the `earlier` result cannot be reused for the entrant. None if it can.
 
-    The reason completes the sentence "Playing, as ...".
+    It can if the entrant would play the same games under this run's `limits` and `seed`. More time,
+    or another number of rounds, changes no finished game. The reason completes the sentence
+    "Playing, as ...".
     """
     times_now = _time_limits(entrant, limits, entrant.option_values)
     times_then = _time_limits(entrant, row.limits, row.option_values)
@@ -94,6 +103,7 @@ def _why_outdated(
     if row.sandboxed != bool(entrant.sandbox):
         return "it was confined before" if row.sandboxed else "it was not confined before"
 
+    # "Patience" is the options that only say how long the strategy waits. They count as times.
     values_now = entrant.traits.without_patience(entrant.option_values)
     values_then = entrant.traits.without_patience(row.option_values)
     if values_now != values_then and not entrant.load_error:
@@ -114,7 +124,7 @@ def _why_outdated(
 
 
 def _without_time_and_rounds(limits: Limits) -> Limits:
-    """The limits that shape a finished game.
+    """The limits less those on time and rounds: what must be equal for a game to be reused.
 
     A round is the same however many follow it, and a finished game however much time was left.
     """
@@ -124,8 +134,8 @@ def _without_time_and_rounds(limits: Limits) -> Limits:
 def _time_limits(entrant: Entrant, limits: Limits, option_values: dict[str, object]) -> list[float]:
     """The seconds past which the entrant loses a game, under these limits and with these options.
 
-    They are the run's time limits, and the entrant's own options for how long it waits. No limit is
-    infinity.
+    They are the run's time limits, and the entrant's own options for how long it waits, which its
+    traits call "patience". No limit is infinity. Two runs' lists can be compared item by item.
     """
     values: list[object] = []
     if entrant.is_timed:
@@ -138,11 +148,12 @@ def _time_limits(entrant: Entrant, limits: Limits, option_values: dict[str, obje
 def _row_to_reuse(rows: list[EntrantResult], entrant: Entrant, limits: Limits) -> EntrantResult:
     """The best of the rows that hold for an entrant, of which a merged result can have several.
 
-    If the entrant now has more time, the games that it forfeited on time are left out, to be
-    played again.
+    If the entrant has more time under this run's `limits`, the games that it forfeited on time are
+    left out, to be played again.
     """
 
     def fitness(row: EntrantResult) -> tuple[bool, int, bool]:
+        """Rank a row for reuse: by equal options, then more games, and then the same name."""
         has_same_values = row.option_values == entrant.option_values
         return has_same_values, row.games_played, row.name == entrant.name
 
@@ -159,11 +170,15 @@ def _row_to_reuse(rows: list[EntrantResult], entrant: Entrant, limits: Limits) -
 
 
 def _was_lost_on_time(game: PlayedGame) -> bool:
+    """Whether the game was forfeited for lack of time, so that a longer limit might save it."""
     return game.forfeit is not None and game.forfeit.kind.is_lack_of_time
 
 
 def _warn_of_dropped(rows: Sequence[EntrantResult], entrants: Sequence[Entrant]) -> None:
-    """Tell the user of earlier rows that belong to no entrant of this run."""
+    """Warn that these earlier rows are left out, as they belong to none of this run's `entrants`.
+
+    A row whose name one of the entrants now has is told apart by its origin.
+    """
     names_in_run = {entrant.name for entrant in entrants}
     labels = []
     for row in rows:

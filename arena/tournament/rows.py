@@ -14,12 +14,14 @@ from arena.tournament.scorecard import Scorecard
 def row_of(card: Scorecard) -> EntrantResult:
     """The entrant's row, as it would be if the run ended now."""
     entrant = card.entrant
+    # An unfinished row keeps its games, and a later run can play the rest.
     is_unfinished = keeps_games(card) if card.has_given_up else not card.is_over
     error = _why_no_score(card)
 
     limits = card.limits
     if card.is_game_by_game != card.plays_by_game:
-        limits = replace(limits, rounds=None)  # a file's games are one round, whatever was asked
+        # The entrant is a file whose games were copied. They are one round, whatever was asked.
+        limits = replace(limits, rounds=None)
 
     return EntrantResult(
         name=entrant.name,
@@ -32,7 +34,7 @@ def row_of(card: Scorecard) -> EntrantResult:
         digest=entrant.digest,
         seed=card.challenge.options["seed"],
         chance=card.chance,
-        error=without_keys(str(error)) if error else None,
+        error=without_keys(str(error)) if error else None,  # API keys must never be saved
         error_kind=error.kind if error else None,
         error_hint=without_keys(error.hint) if error else "",
         arena=VERSION,
@@ -43,6 +45,7 @@ def row_of(card: Scorecard) -> EntrantResult:
         timed_out=is_unfinished and error is not None and error.kind.is_lack_of_time,
         limits=limits,
         files_digest=card.files_digest,
+        # The files that it opened, for `--reuse` to compare. Its digest covers those imported.
         files=card.files.as_stored(card.working_folder, card.is_over, excluded=entrant.imported),
         folder=entrant.folder,
         sandboxed=bool(entrant.sandbox),
@@ -50,7 +53,10 @@ def row_of(card: Scorecard) -> EntrantResult:
 
 
 def _why_no_score(card: Scorecard) -> Fault | None:
-    """The error of the entrant's row: why it gave up, or else that the run was cut short."""
+    """The error of the entrant's row: why it gave up, or else that the run was cut short.
+
+    It is None for an entrant that has played all its games.
+    """
     error = why_given_up(card)
     if error is None:
         if card.is_over:
@@ -59,7 +65,7 @@ def _why_no_score(card: Scorecard) -> Fault | None:
         cause = Fault(FaultKind.INTERRUPTED, "the run was cut short.")
         return failure_messages.stopped(card.entrant, games_in_row, card.games_expected, cause)
 
-    if card.unrepeatable_at is None:
+    if card.unrepeatable_at is None:  # it never gave two replies at one position
         return error
     # The entrant's hidden state may be the cause, and then one game alone will not show it.
     remark = failure_messages.unrepeatable_message(card.entrant.name, card.unrepeatable_at)

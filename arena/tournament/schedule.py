@@ -31,19 +31,22 @@ class Schedule:
     """Plays the matches of some entrants on a pool, until all their scorecards are over."""
 
     def __init__(self, pool: Pool, scorecards: Sequence[Scorecard]) -> None:
+        """Line up the entrants of these scorecards, each with a queue of matches for `pool`."""
         self._pool = pool
         self.lock = threading.RLock()
         """Held while a scorecard changes. Any other thread must hold it to read one."""
         self._queues = [MatchQueue(card) for card in sorted(scorecards, key=_place_in_line)]
         self._queue_of: dict[Match, MatchQueue] = {}
+        """For each running match, the queue that it came from."""
 
     def play(self) -> None:
-        """Play until every scorecard is over."""
+        """Play all the entrants' matches. Their games are then on their scorecards."""
         for _ in self.play_and_yield_finished():
             pass
 
     def play_and_yield_finished(self) -> Iterator[Scorecard]:
         """Play until every scorecard is over, and yield each one as soon as it is."""
+        # Some are over before any match: they were reused whole, or have failed already.
         yield from [queue.card for queue in self._queues if queue.card.is_over]
         for match in self._pool.run_as_supplied(self._next_match):
             with self.lock:
@@ -53,7 +56,10 @@ class Schedule:
                 yield queue.card
 
     def catch_up(self) -> None:
-        """Have every scorecard take in the games that its running matches have finished."""
+        """Have every scorecard take in the games that its running matches have finished.
+
+        That is for saving a result while matches run, or after they were cut short.
+        """
         with self.lock:
             for queue in self._queues:
                 queue.card.catch_up()
@@ -69,9 +75,10 @@ class Schedule:
             )
 
     def _next_match(self) -> Match | None:
-        """A match of the first entrant in line that has one to play.
+        """The match for the pool to start next: one of the first entrant in line that has any.
 
         So an entrant's matches follow one another, while its worker is there with its set-up done.
+        None means that nobody has a match to start just now.
         """
         with self.lock:
             for queue in self._queues:
@@ -82,7 +89,7 @@ class Schedule:
 
 
 def _place_in_line(card: Scorecard) -> tuple[bool, bool]:
-    """A sort key that puts slow functions first, and generators last.
+    """A sort key for the order of play: slow functions, then other functions, then generators.
 
     A function's round cannot be shared among cores, so a slow one would leave them idle at the end.
     """
@@ -100,6 +107,10 @@ class MatchQueue:
     """The games that one entrant still has to play, which it hands out as matches."""
 
     def __init__(self, card: Scorecard) -> None:
+        """Make the queue of the games that this scorecard's entrant has yet to play.
+
+        It starts empty, and is filled a round at a time as matches are asked for.
+        """
         self.card = card
         self._rounds_begun = 0
         self._unplayed = deque[_Unplayed]()
@@ -125,13 +136,16 @@ class MatchQueue:
         return match
 
     def finish(self, match: Match) -> None:
-        """Put an ended match on the scorecard, and queue again any games that it left unplayed."""
+        """Put an ended match on the scorecard, and queue again any games that it left unplayed.
+
+        A match that is played game by game ends after a few seconds, and so may leave some.
+        """
         self.card.finish_match(match)
         if self.card.plays_by_game:
             self._queue_unless_played(match.round_number, match.keys)
 
     def _begin_round(self) -> None:
-        """Queue the games of the entrant's next round."""
+        """Queue the games of the entrant's next round, less any that a resumed run already has."""
         card = self.card
         round_number = card.first_round + self._rounds_begun
         self._rounds_begun += 1
@@ -148,14 +162,21 @@ class MatchQueue:
             self._unplayed.appendleft(_Unplayed(round_number, unplayed))
 
     def _function_match(self, round_number: int, keys: list[str]) -> Match:
-        """A match for all the unplayed games of a function's round."""
+        """A match for all the unplayed games of a function's round, which have these `keys`.
+
+        It is also given the round's games from a resumed run, so as not to ask their positions
+        again.
+        """
         card = self.card
         kind = RealDaysMatch if card.challenge.days else FunctionMatch
         earlier_games = card.round(round_number).games
         return kind(card.match_settings, round_number, keys, card.budget_spent, earlier_games)
 
     def _generator_match(self, round_number: int, keys: list[str]) -> Match:
-        """A match for the first few of these games. The others return to the queue's front."""
+        """A match for the first few of these games. The others return to the queue's front.
+
+        How many it takes depends on how quick the entrant's games have been.
+        """
         card = self.card
         count = _games_for_next_match(card.games_done, card.seconds_played)
         if keys[count:]:
@@ -166,7 +187,8 @@ class MatchQueue:
 def _games_for_next_match(games_done: int, seconds_played: float) -> int:
     """How many games to give a generator at once: one at first, and more if they prove quick.
 
-    It is never more than it has played, so that a lucky start cannot make a match too long.
+    The arguments are its totals so far. At that pace, a match should take about `_MATCH_SECONDS`.
+    It never gets more games than it has played, so that a lucky start cannot make a match too long.
     """
     count = min(games_done, _MOST_GAMES_A_MATCH)
     if seconds_played:

@@ -27,7 +27,7 @@ from arena.tournament.transcript import Transcript
 
 log = logging.getLogger(__name__)
 
-_SLOW_FAULT_SECONDS = 5  # at this pace the board is a long way off, so the user is warned now
+_SLOW_FAULT_SECONDS = 5
 
 
 @dataclass
@@ -36,7 +36,7 @@ class _Bookmark:
 
     game_count: int = 0
     replies: set[Reply] = field(default_factory=set)
-    """A function's games share replies, whose seconds and notes must count only once."""
+    """The replies whose seconds and notes have been counted."""
 
 
 class Scorecard:
@@ -52,7 +52,12 @@ class Scorecard:
         only_round: int | None = None,
         as_function: bool = False,
     ) -> None:
-        """With `as_function`, even a generator is asked each position only once."""
+        """Make an empty scorecard, which gathers the entrant's games as its matches end.
+
+        Each game is also written to `transcript`, if there is one. With `only_round`, the entrant
+        plays just the round of that number. With `as_function`, even a generator is asked each
+        position only once.
+        """
         self.entrant = entrant
         self.challenge = challenge
         self.limits = limits
@@ -72,7 +77,9 @@ class Scorecard:
         self.used_past = False
         self._used_rng = False
         self._is_unseeded = False
+        """Whether it has been seen to give two different replies at one position."""
         self._moves_so_far: Moves = {}
+        """A generator's guess at each position so far, to compare its later games with."""
         self.unrepeatable_at: History | None = None
         """A position at which a function gave another reply when it was asked again."""
 
@@ -80,6 +87,7 @@ class Scorecard:
         self.stops: list[Stop] = []
         self.disqualification: Fault | None = None
         self._faulty_first_games: dict[str, PlayedGame] = {}
+        """By key, those of its first few games that ended in faults. If all do, it has failed."""
         self._has_warned_of_slow_fault = False
 
         # Its files. These are noted now, before a plugin can edit one or change the working folder.
@@ -89,13 +97,18 @@ class Scorecard:
 
     @property
     def match_settings(self) -> MatchSettings:
-        keeps_all_notes = self._transcript is not None
+        """What each of the entrant's matches needs to know: who plays, on what, in which limits."""
+        keeps_all_notes = self._transcript is not None  # a result needs only the numbers
         return MatchSettings(
             self.entrant, self.challenge, self.limits, self.plays_by_game, keeps_all_notes
         )
 
     def resume(self, earlier: EntrantResult) -> None:
-        """Before any match: take over the games that the entrant played in an earlier run."""
+        """Before any match: take over the games that the entrant played in an earlier run.
+
+        `earlier` is its row from that run. Its time, its files and whether it plays by chance carry
+        over too. Rounds beyond those that this run asks for are dropped.
+        """
         self._used_rng = earlier.chance == "seeded"
         self._is_unseeded = earlier.chance == "unseeded"
         self.files = OpenedFiles.from_stored(earlier.files, self.working_folder)
@@ -103,16 +116,16 @@ class Scorecard:
         for number, played in enumerate(earlier.rounds[: self._rounds_asked_for], 1):
             self._add_to_round(number, played)
             self.budget_spent += played.seconds
-        # A row does not store this. But if its games differ though it had no chance, they are real
-        # days, and the entrant read the past.
+        # A row does not store whether the entrant read the past. But adding the rounds has shown
+        # whether its games disagree. If they do, though not by chance, it must have read it.
         self.used_past = self._is_unseeded and earlier.chance == "none"
 
     def begin_match(self, match: Match) -> None:
-        """Follow a match that is about to be played."""
+        """Note that a match is running, so that its games can be taken in as they end."""
         self._running[match] = _Bookmark()
 
     def catch_up(self) -> None:
-        """Take in the games that the running matches have finished so far."""
+        """Copy onto the scorecard the games that its running matches have finished so far."""
         for match in self._running:
             self._take_new_games(match)
 
@@ -128,15 +141,20 @@ class Scorecard:
         self.stops.append(stop)
         self.used_past |= any(reply.used_past for reply in stop.replies)
         if self.plays_by_game:  # the unfinished game's notes may say what its moves cost
+            # No games and no seconds are added, but only those notes.
             self._add_to_round(stop.round, Round((), 0, _sum_of_notes(stop.replies)))
 
     def disqualify(self, fault: Fault) -> None:
-        """End the entrant's play. Its row fails with this fault, and keeps no game or text."""
+        """End the entrant's play. Its row fails with this fault, and keeps no game or text.
+
+        That is for an entry that would make the result too big, so its description and options go
+        too.
+        """
         self.disqualification = fault
         self.entrant = dataclasses.replace(self.entrant, description="", option_values={})
 
     def round(self, number: int) -> Round:
-        """The games of one round so far, which may be none."""
+        """The round with this number, as played so far. It is empty if it has not begun."""
         return self._rounds.get(number) or Round((), 0)
 
     def rounds(self) -> list[Round]:
@@ -146,11 +164,15 @@ class Scorecard:
 
     @property
     def is_playing(self) -> bool:
+        """Whether any of the entrant's matches is running."""
         return bool(self._running)
 
     @property
     def has_given_up(self) -> bool:
-        """Whether a fault keeps the entrant from playing any further match."""
+        """Whether a fault keeps the entrant from playing any further match.
+
+        That may be a failure to load, a disqualification, a stop, or faults in all its first games.
+        """
         return bool(
             self.entrant.load_error
             or self.disqualification
@@ -167,10 +189,11 @@ class Scorecard:
 
     @property
     def games_done(self) -> int:
-        """How many games have ended, counting any that are not yet taken in from a match."""
+        """How many games have ended: those in the rounds, and those still in a running match."""
         taken_in = sum(len(played.games) for played in self._rounds.values())
         new = sum(
-            len(match.record.games) - mark.game_count for match, mark in self._running.items()
+            len(match.record.games) - bookmark.game_count
+            for match, bookmark in self._running.items()
         )
         return taken_in + new
 
@@ -181,6 +204,7 @@ class Scorecard:
 
     @property
     def seconds_played(self) -> float:
+        """The seconds that the entrant's replies have taken, in all games on the scorecard."""
         return sum(played.seconds for played in self._rounds.values())
 
     @property
@@ -191,13 +215,21 @@ class Scorecard:
 
     @property
     def rounds_needed(self) -> int:
-        """How many rounds the entrant plays. A function's first shows whether it needs more."""
+        """How many rounds the entrant plays, as far as is known by now.
+
+        A function plays one, unless that shows it to be random. It then plays as many as were asked
+        for, as a generator always does.
+        """
         is_random = self.has_finished_a_round and self.chance != "none"
         return self._rounds_asked_for if self.plays_by_game or is_random else 1
 
     @property
     def chance(self) -> Chance:
-        """Whether the entrant's games rest on chance, and if so whether a seed repeats them."""
+        """Whether the entrant's games rest on chance, and if so whether a seed repeats them.
+
+        It is "seeded" if the entrant uses `turn.rng`, "unseeded" if it has given different replies
+        at one position for some other reason, and else "none".
+        """
         # A function that used turn.rng is seeded only if it also repeated its replies.
         if self._used_rng and (self.plays_by_game or not self._is_unseeded):
             return "seeded"
@@ -207,7 +239,10 @@ class Scorecard:
 
     @property
     def failed_first_games(self) -> list[PlayedGame]:
-        """The entrant's first games in their order if all ended in faults, and else no games."""
+        """The entrant's first few games in their order if all ended in faults, and else no games.
+
+        An entrant that begins like that is plainly broken, and fails without playing on.
+        """
         faulty = self._faulty_first_games
         if not faulty or len(faulty) < len(self._keys_of_first_games):
             return []
@@ -215,17 +250,24 @@ class Scorecard:
 
     @property
     def _rounds_asked_for(self) -> int:
+        """How many rounds a generator or a random function plays: as given, or else the default."""
         return self._most_rounds or default_rounds(self.plays_by_game, self._used_rng)
 
     @cached_property
     def _keys_of_first_games(self) -> list[str]:
+        """The keys of the first few games played. The entrant fails if all end in faults."""
         return order_of_play(self.challenge, self.first_round)[:FIRST_GAMES]
 
     def _take_new_games(self, match: Match) -> None:
-        """Take in the games that a match has finished since it was last read."""
+        """Copy onto the scorecard the games that a running match has finished since the last call.
+
+        The match's bookmark says how far it has been read. This also notes the files that the
+        entrant opened, and whether it used chance or the past.
+        """
         record = match.record
         bookmark = self._running[match]
         new_games = record.games[bookmark.game_count :]
+        # A function's games share replies, whose seconds and notes must count only once.
         new_replies = {reply for game in new_games for reply in game.replies} - bookmark.replies
         bookmark.game_count += len(new_games)
         bookmark.replies |= new_replies
@@ -250,12 +292,16 @@ class Scorecard:
             self._report(match.round_number, games, new_games)
 
     def _add_to_round(self, number: int, part: Round) -> None:
-        """Add some games to a round, and note whether they are consistent, or ended in faults."""
+        """Add `part`, some games with their seconds and notes, to the round with this number.
+
+        It also notes whether a generator's games disagree, and which of the entrant's first few
+        games ended in faults: if all do, it fails.
+        """
         before = self.round(number)
         games = sorted(before.games + part.games, key=attrgetter("key"))
         self._rounds[number] = Round(
             with_bounded_messages(games),
-            round(before.seconds + part.seconds, 6),
+            round(before.seconds + part.seconds, 6),  # to the microsecond
             sum_notes([before.notes, part.notes]),
         )
 
@@ -270,7 +316,11 @@ class Scorecard:
     def _report(
         self, round_number: int, games: Sequence[PlayedGame], recorded: Sequence[RecordedGame]
     ) -> None:
-        """Write new games to the transcript, and warn of the first that was slow to fail."""
+        """Write new games to the transcript, if any, and warn of the first that was slow to fail.
+
+        `recorded` is the same games in the same order, with their replies. If faults are slow the
+        board is a long way off, so the user is told now.
+        """
         name = self.entrant.name
         for game, as_recorded in zip(games, recorded, strict=True):
             if self._transcript:
@@ -282,7 +332,11 @@ class Scorecard:
                 log.warning(forfeit_message(name, game))
 
     def _stop_for_budget(self, round_number: int) -> Stop | None:
-        """A stop if the budget is used up. Matches that ran side by side may share the blame."""
+        """A stop in this round if the entrant's matches have used up its budget between them.
+
+        Matches that ran side by side do not see each other's time, so none of them may have
+        noticed.
+        """
         limit = self.match_settings.time_limits.budget
         if not limit:
             return None

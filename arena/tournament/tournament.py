@@ -39,7 +39,11 @@ class Tournament:
     """Some entrants on one challenge. What was played is kept, and saved, even if `play` raises."""
 
     def __init__(self, wanted: Sequence[EntrantArgument], options: RunOptions) -> None:
-        """Read the word lists. With nobody `wanted`, all installed strategies are entered."""
+        """Set up a run from its options, and read its word lists. No plugin is loaded yet.
+
+        `wanted` is the entrants as the user gave them. If it is empty, all installed strategies
+        play.
+        """
         self._wanted = wanted or [ALL]
         self._options = options
         self.challenge = set_up_challenge(options)
@@ -47,6 +51,7 @@ class Tournament:
         self._lineup = Selection([], [])
         self._scorecards: list[Scorecard] = []
         self._size_checked_for: tuple[int, int] | None = None
+        """The counts of final rows and of expected games at the last check of the result's size."""
         self.rows: dict[str, EntrantResult] = {}
         """By name. During play it has the entrants that are over; after it, the unfinished too."""
         self.is_saved = False
@@ -58,7 +63,11 @@ class Tournament:
 
     @property
     def can_carry_on(self) -> bool:
-        """After play: whether there are games left that another run could play."""
+        """After play: whether there are games left that another run could play.
+
+        There are if an entrant was stopped through no fault of its own, or has no row as it never
+        began.
+        """
         is_any_stopped = any(row.was_stopped for row in self.rows.values())
         return is_any_stopped or len(self.rows) < len(self._scorecards)
 
@@ -71,8 +80,9 @@ class Tournament:
     ) -> None:
         """Find the entrants, reuse what still holds, play the rest, and save the result.
 
-        `check_entrants` sees the entrants before any game, and may raise. `on_long_run` is called
-        once, if the run is being saved and has gone on for a while.
+        `progress` is told every so often how far play has got. `check_entrants` sees the entrants
+        before any game, and may raise. `on_long_run` is called once, if the run is being saved and
+        has gone on for a while: the command then says how to resume it.
         """
         options = self._options
         challenge = self.challenge
@@ -104,7 +114,11 @@ class Tournament:
         return self._result_with(self.rows)
 
     def _resume_from(self, earlier_rows: Mapping[str, EntrantResult]) -> None:
-        """Put the games of earlier rows on their entrants' scorecards, and tell the user so."""
+        """Put the games of earlier rows on their entrants' scorecards, and tell the user so.
+
+        `earlier_rows` has the rows that still hold, by their entrants' names in this run. An
+        entrant with nothing left to play gets its final row at once.
+        """
         reused = []
         for card in self._scorecards:
             name = card.entrant.name
@@ -120,26 +134,31 @@ class Tournament:
         if self.rows:
             log.info(f"Reused, as it is unchanged: {', '.join(self.rows)}")
         self._keep_result_within_size()
-        self._files.before_play(reused)
+        self._files.before_play(reused)  # keeps a copy of the old file, if it would lose games
 
     def _play_and_save(
         self, pool: Pool, progress: ProgressCallback | None, on_long_run: Callable[[], object]
     ) -> None:
-        """Play every match. The result is saved every few seconds, and however play ends."""
+        """Play every match. The result is saved every few seconds, and however play ends.
+
+        Nothing is saved without the option `save`. `progress` is told every so often how far play
+        has got, and `on_long_run` is called once, if a run that is being saved goes on for a while.
+        """
         schedule = Schedule(pool, self._scorecards)
 
         def on_tick() -> None:
+            """Every so often: check that the result will not be too big, and report progress."""
             with schedule.lock:
                 self._keep_result_within_size()
             if progress:
                 progress(*schedule.progress())
 
         def checkpoint() -> ResultData:
-            # This is called on the thread that saves.
+            """On the thread that saves: the result so far, with running matches' games too."""
             with schedule.lock:
                 schedule.catch_up()
                 result = self._result_with(self._rows_so_far())
-            self._files.before_saving(result)
+            self._files.before_saving(result)  # keeps a copy of the file, if it would lose games
             return result
 
         pool.on_tick = on_tick
@@ -162,7 +181,7 @@ class Tournament:
                 self.is_saved = True
 
     def _add_final_row(self, card: Scorecard) -> None:
-        """Keep the row of an entrant that is over, and warn if it did not repeat its replies."""
+        """Keep a finished entrant's row, and warn if it answered differently when asked twice."""
         name = card.entrant.name
         if name in self.rows:  # it was reused or disqualified
             return
@@ -200,8 +219,8 @@ class Tournament:
     def _keep_result_within_size(self) -> None:
         """See that the saved result will be small enough to open, or else raise.
 
-        The estimate is made again only when a row is final, or an entrant turns out to need more
-        rounds.
+        Confined entries that take too much of it are failed, and get their final rows. The estimate
+        is made again only when a row is final, or an entrant turns out to need more rounds.
         """
         state = (len(self.rows), sum(card.games_expected for card in self._scorecards))
         if not self._files.save_path or state == self._size_checked_for:

@@ -23,7 +23,11 @@ class Transcript:
     """A file with a line for each game. An old file stays as it is until the first new game."""
 
     def __init__(self, path: Path, kept_lines: list[str]) -> None:
-        """`kept_lines` are those of the old file that the new one begins with."""
+        """Get ready to write a transcript, with a line for each game, to the file at `path`.
+
+        `kept_lines` are the old file's lines for games that this run reuses. The new file begins
+        with them.
+        """
         self._path = path
         self._kept_lines = kept_lines
         self._file: IO[str] | None = None
@@ -37,17 +41,18 @@ class Transcript:
         line["forfeit"] = game.forfeit.message if game.forfeit else None
         line["moves"] = [_move_as_json(reply, game.secret) for reply in replies]
 
-        if self._file is None:
+        if self._file is None:  # an old file is replaced only now, at the first new game
             self._file = self._open()
         self._file.write(json.dumps(line) + "\n")
         self._file.flush()  # the run may be killed, and the game may have cost money
 
     def close(self) -> None:
+        """Close the file. It was never opened if no game was written."""
         if self._file:
             self._file.close()
 
     def _open(self) -> IO[str]:
-        """Replace the old file by its kept lines, and open it for the new ones."""
+        """Replace the old file by its lines for reused games, and open it for the new games."""
         mode = "w"
         if self._kept_lines:
             write_atomically(self._path, "".join(self._kept_lines).encode())
@@ -77,6 +82,11 @@ def open_transcript(
 
 
 def _move_as_json(reply: Reply, secret: str) -> dict[str, object]:
+    """One reply as a move of a transcript's line, with the feedback that `secret` gives its guess.
+
+    "reply" is the entrant's own text. If that was illegal, "refused" says why, and there is no
+    guess.
+    """
     return {
         "reply": reply.text,
         "guess": reply.guess,
@@ -88,7 +98,10 @@ def _move_as_json(reply: Reply, secret: str) -> dict[str, object]:
 
 
 def _require_safe_to_write(path: Path, inputs: Iterable[str]) -> None:
-    """Raise unless `path` can be written, and is new, empty or an old transcript."""
+    """Raise unless `path` can be written, and is new, empty or an old transcript.
+
+    Nor may it be one of `inputs`, the names of all that the run reads.
+    """
     if path in STDOUT_NAMES:
         raise InputError(f"{option('transcript')} needs a file. Name one such as games.jsonl.")
     require_writable(path)
@@ -114,7 +127,10 @@ class _GameIdentity(NamedTuple):
 
 
 def _lines_of_rows(path: Path, rows_by_new_name: Mapping[str, EntrantResult]) -> list[str]:
-    """An old transcript's lines for the games of these rows, renamed as the rows now are."""
+    """The lines of the old transcript at `path` that are for the games of these reused rows.
+
+    The rows are given by their names in this run, and each line is changed to have that name.
+    """
     new_names = {}
     for new_name, row in rows_by_new_name.items():
         for number, played in enumerate(row.rounds, 1):

@@ -5,9 +5,8 @@ import time
 from collections import deque
 
 _READ_BYTES = 1 << 16
-# A worker that answers a batch writes a line every few microseconds. Were we to wake for each, the
-# thread switches would take longer than the answers. So when lines come few at a time we nap before
-# reading, for a small share of the time that the request has taken so far.
+# A worker that answers a batch writes a line every few microseconds. These say when, and for how
+# long, we nap before reading, to save thread switches.
 _FEW_LINES = 100
 _NAP_SHARE = 0.1
 _LONGEST_NAP_SECONDS = 0.004
@@ -21,23 +20,33 @@ class Channel:
     """A socket with a queue of bytes to send, and one of the lines that have been received."""
 
     def __init__(self, connection: socket.socket) -> None:
+        """Wrap the socket to a worker, with buffers for bytes to send and for lines received."""
         self.connection = connection
         self.lines = deque[bytes]()
         """The whole lines that have arrived. The caller takes them from the left."""
         self.partial_line = b""
+        """What has arrived since the last newline."""
         self.unsent = b""
         self._queued_at = 0.0
+        """When the last request was queued."""
         self._is_trickling = False
+        """Whether the last read brought only a few lines, so that the next should wait a little."""
 
     def queue(self, data: bytes) -> None:
-        """Add bytes to those that the next `exchange` sends."""
+        """Add a request's bytes to those that the next `exchange` sends to the worker."""
         self.unsent += data
+        # `exchange` naps between reads, for a share of the time since this moment.
         self._queued_at = time.monotonic()
 
     def exchange(self, seconds: float) -> int:
-        """Send what is queued, wait up to `seconds` for data, and return how many bytes came."""
+        """Send what is queued, wait up to `seconds` for data, and return how many bytes came.
+
+        Each whole line is added to `lines`. It raises `ChannelClosedError` if the worker has gone.
+        """
         if self.connection.gettimeout() != seconds:  # setting it is a system call
             self.connection.settimeout(seconds)
+        # The last read brought few lines. Waking for each would take longer than the worker's
+        # answers do, so let some gather, for a small share of the request's time so far.
         if self._is_trickling and not self.unsent:
             waited = time.monotonic() - self._queued_at
             time.sleep(min(_NAP_SHARE * waited, _LONGEST_NAP_SECONDS))

@@ -48,7 +48,10 @@ _borrowers = Counter[str]()
 
 
 def run_task(run: RemoteRun, pickled_task: bytes) -> Any:
-    """On a Dask worker: do a task of this run, and return the task's record."""
+    """On a Dask worker: do a task of this run, and return its record, which holds its results.
+
+    The task comes pickled, so that it is loaded only once the versions are known to match.
+    """
     from distributed import Reschedule, get_worker
 
     if run.versions != VERSIONS:
@@ -58,6 +61,7 @@ def run_task(run: RemoteRun, pickled_task: bytes) -> Any:
     dask_task = dask_worker.state.tasks[dask_worker.get_current_task()]
 
     def is_wanted() -> bool:
+        """Whether to go on with the task: Dask has not cancelled it, and is not shutting down."""
         # Dask cannot stop a thread. When the client has gone, it only marks the thread's task.
         is_closing = dask_worker.status.name in ("closing", "closed")
         return dask_task.state != "cancelled" and not is_closing
@@ -71,7 +75,11 @@ def run_task(run: RemoteRun, pickled_task: bytes) -> Any:
 
 @contextmanager
 def _borrowed_pool(run: RemoteRun, size: int) -> Iterator[LocalPool]:
-    """The run's pool on this Dask worker. It is shared, and closes when tasks stop coming."""
+    """Lend a task its run's pool on this Dask worker, or else a new one of `size` workers.
+
+    The run's tasks share the pool. It is given back a little after the block, so that it stays open
+    for the next task, and closes by itself when tasks stop coming.
+    """
     with _lock:
         if run.key not in _pools:
             _pools[run.key] = LocalPool(run.modules, size)
@@ -86,7 +94,10 @@ def _borrowed_pool(run: RemoteRun, size: int) -> Iterator[LocalPool]:
 
 
 def _give_back_pool(key: str) -> None:
-    """Count one borrower of a run's pool less, and close the pool if that was the last."""
+    """Note that a task is done with its run's pool, and close the pool if no other is using it.
+
+    `key` is the run's unique id, as several runs may share this Dask worker.
+    """
     with _lock:
         _borrowers[key] -= 1
         if _borrowers[key] == 0:

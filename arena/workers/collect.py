@@ -33,11 +33,7 @@ class _FunctionCall(NamedTuple):
 
 
 class Collect(Task[Collected[Item]]):
-    """Collects what `function(*arguments)` yields in a worker.
-
-    Each item is checked against the function's return annotation, such as `Iterator[int]`.
-    `timeout` is in seconds, and 0 is no limit.
-    """
+    """Collects what a generator function yields in a worker."""
 
     def __init__(
         self,
@@ -48,13 +44,22 @@ class Collect(Task[Collected[Item]]):
         is_timeout_per_item: bool = False,
         sandbox: Sandbox | None = None,
     ) -> None:
+        """Make a task that calls `function(*arguments)` in a worker, and collects what it yields.
+
+        `owner` says whose code that runs, and `sandbox` confines it. `timeout` is the seconds for
+        the whole call, or else for each item, and 0 is no limit.
+        """
         super().__init__(owner, Collected(), sandbox=sandbox)
         self._call = _FunctionCall(function, arguments)
         self._timeout = timeout
         self._is_timeout_per_item = is_timeout_per_item
 
     def run(self, worker: Worker) -> None:
-        """Have the worker make the call, and record each item as it arrives, or else the fault."""
+        """Have the worker make the call, and record each item as it arrives, or else the fault.
+
+        Items arrive as JSON, and are not trusted. Each is checked against the function's return
+        annotation, such as `Iterator[int]`.
+        """
         [item_type] = get_args(get_type_hints(self._call.function)["return"])
         self.record = Collected()  # a task that is run again starts over
         timer = Timer(self._timeout)
@@ -67,15 +72,19 @@ class Collect(Task[Collected[Item]]):
                     timer.restart()
         except WorkerLostError as error:
             self.fail(error.fault)
-        except (ValueError, RecursionError) as error:
+        except (ValueError, RecursionError) as error:  # an item is not JSON of that type
             self.fail(Fault(FaultKind.CRASH, describe_error(error)))
 
     def fail(self, fault: Fault) -> None:
+        """Record why the function did not finish. The items that it had yielded are kept."""
         self.record.fault = fault
 
 
 def _new_handler() -> Handler:
-    """The handler for `Collect`. It has no state, so it is just a function."""
+    """In the worker: make the handler for a `Collect` task, which calls a generator function.
+
+    A worker is always given a factory. This handler has no state, so it is just a function.
+    """
     return _items_as_json
 
 

@@ -24,11 +24,14 @@ def become_warden(
 ) -> None:
     """Turn this new worker into a warden. Only the warden's confined child returns from here.
 
-    First it sends arena two sockets: one for orders to the warden, and one for the entry's prints.
+    First it sends arena two sockets over `channel`: one for orders to the warden, and one for the
+    entry's prints. The entry's copy of its files is made in `folder`. `spells_flags` says whether
+    the warden's messages name options as flags, or else as Python keywords.
     """
     orders, arenas_orders = socket.socketpair(type=socket.SOCK_SEQPACKET)
     output, arenas_output = socket.socketpair()
     with arenas_orders, arenas_output, output:
+        # Descriptors must travel with some data. The byte itself means nothing.
         socket.send_fds(channel, [b"!"], [arenas_orders.fileno(), arenas_output.fileno()])
         os.dup2(output.fileno(), _STDOUT)
         os.dup2(output.fileno(), _STDERR)

@@ -20,14 +20,16 @@ class OutputAllowance:
     """How much each entrant may still print. Its workers in one pool share the allowance."""
 
     def __init__(self) -> None:
+        """Begin to count the bytes that each confined entrant prints, against a limit for each."""
         self._printed = Counter[Owner]()
 
     def spend(self, owner: Owner, byte_count: int) -> int:
-        """Count so many printed bytes, and return the allowance from before them.
+        """Count bytes that the owner's entrant has printed, and return its allowance before them.
 
-        That is negative if the entrant had already gone over.
+        The allowance is how many bytes may still be shown. It is negative if the entrant had
+        already gone over.
         """
-        entrant = owner._replace(round="")
+        entrant = owner._replace(round="")  # all its rounds share one allowance
         allowance = (OUTPUT_LIMIT_MB << 20) - self._printed[entrant]
         self._printed[entrant] += byte_count
         return allowance
@@ -37,6 +39,10 @@ class OutputRelay:
     """Copies one confined worker's stdout and stderr to our stderr."""
 
     def __init__(self, connection: socket.socket, allowance: OutputAllowance) -> None:
+        """Get ready to show what a confined worker prints, which arrives on `connection`.
+
+        `allowance` limits how much of that is shown.
+        """
         connection.setblocking(False)
         self.connection = connection
         self._allowance = allowance
@@ -44,20 +50,26 @@ class OutputRelay:
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
 
     def relay(self, owner: Owner) -> bool:
-        """Show what the worker has printed since the last call, and say whether there was any."""
+        """Show what the worker has printed since the last call, and say whether there was any.
+
+        It is charged to the `owner`'s allowance of output. What goes beyond that is dropped, with
+        one warning.
+        """
         try:
             data = self.connection.recv(_READ_BYTES)
-        except OSError:
+        except OSError:  # the socket does not block, so usually there is just nothing to read
             return False
         allowance = self._allowance.spend(owner, len(data))
         if data and allowance >= 0:
             self._show(data[:allowance])
             if len(data) > allowance:
+                # The purpose names the entrant. A worker that only lists a file has none.
                 name = owner.purpose or owner.source
                 log.warning(f"\nThe output of {name} is cut after {OUTPUT_LIMIT_MB} MB.")
         return bool(data)
 
     def close(self) -> None:
+        """Close the socket that carries the worker's prints."""
         self.connection.close()
 
     def _show(self, data: bytes) -> None:

@@ -54,17 +54,28 @@ class ConfinedWorker(ProcessWorker):
         warn: Callable[[str], None],
         output_allowance: OutputAllowance,
     ) -> None:
+        """Make a worker that is confined to the sandbox of `first_task`. No process starts yet.
+
+        `launcher` will start it. `warn` shows the user its warnings, and `output_allowance` limits
+        how much of its printing is shown.
+        """
         super().__init__(launcher, first_task, warn)
         assert first_task.sandbox
         self._sandbox = first_task.sandbox
         self._output_allowance = output_allowance
+        # Only arena's own strategy is believed when it asks for time off its clock.
         self._excusable_seconds = _EXCUSABLE_SECONDS if self._sandbox.has_built_in_strategy else 0.0
         self._preloads_inherited = 0
+        """How many on-demand preloads the fork server had done when it forked the process."""
         self._warden: WardenLink | None = None
         self._output: OutputRelay | None = None
 
     def run(self, task: Task[Any], is_wanted: Callable[[], bool]) -> None:
-        """Do the task, and then freeze the entry until its next one."""
+        """Do the task, and then freeze the entry until its next one.
+
+        If the entry needs set-up that it did not inherit, the fork server does that, and the task
+        begins again in a new process. The task is abandoned once `is_wanted` gives False.
+        """
         if self._warden:
             self._warden.thaw()
         while True:
@@ -77,17 +88,20 @@ class ConfinedWorker(ProcessWorker):
         # Between tasks an entry must neither think off the clock nor take time from others.
         with suppress(WorkerLostError):  # its next task will pass the same limit, and say so
             takes_little_memory = self._ask_warden(WardenLink.freeze)
+            # A worker with no purpose has only listed the entry's strategies, and has yet to play.
+            # If it is small, the pool keeps it for that, even beyond the pool's size.
             has_only_listed = not task.owner.purpose
             self.is_cheap_to_keep = takes_little_memory and has_only_listed
 
     def check_limits(self) -> None:
+        """Have the warden measure memory and disk now. Past a limit, raise `WorkerLostError`."""
         self._ask_warden(WardenLink.check_limits)
 
     def _ask_warden(self, order: Callable[[WardenLink], bool | None]) -> bool:
-        """Give the warden an order, and return its yes or no.
+        """Give the warden an order, which is a method of `WardenLink`, and return its yes or no.
 
-        If the warden does not answer, the worker is closed. If that is because the warden has ended
-        the entry at a limit, this raises the fault.
+        If the warden does not answer, the worker is closed and the result is False. But if that is
+        because the warden has ended the entry at a limit, this raises the fault.
         """
         answer = order(self._warden) if self._warden else None
         if answer is not None:
@@ -99,13 +113,20 @@ class ConfinedWorker(ProcessWorker):
         return False
 
     def _start_process(self) -> None:
+        """Fork the process, and note how many on-demand preloads it inherits from the server.
+
+        If the entry later needs set-up, that count shows whether the server has more to offer.
+        """
         # If the last server has died, a new one starts, with none of the on-demand preloads.
         self._launcher.start_server()
         self._preloads_inherited = self._launcher.demands_met
         super()._start_process()
 
     def _initialise(self, live: LiveProcess) -> None:
-        """Tell a new process to become the warden, and take the two sockets that it sends back."""
+        """Tell a new process to become the warden, and take the two sockets that it sends back.
+
+        One socket is for orders to the warden, and the other carries what the entry prints.
+        """
         initialiser = partial(become_warden, live.folder, self._sandbox, self.task.spells_flags)
         connection = live.channel.connection
         connection.settimeout(START_SECONDS)
@@ -118,6 +139,10 @@ class ConfinedWorker(ProcessWorker):
             self._output = OutputRelay(socket.socket(fileno=output), self._output_allowance)
 
     def _end_process(self, live: LiveProcess, is_busy: bool) -> None:
+        """Kill the warden and so the entry, show the entry's last prints, and delete its folder.
+
+        `is_busy`, that the process may be starting children, makes no difference here.
+        """
         # No need to hunt for its children: all that the warden traces dies with it.
         live.process.kill(is_busy=False)
         if self._warden and self._output:
@@ -129,8 +154,11 @@ class ConfinedWorker(ProcessWorker):
         remove_folder(Path(live.folder))
 
     def _exchange(self, live: LiveProcess, seconds: float) -> None:
-        """Wait on the entry's prints as well as its channel, or a full pipe would stall it."""
-        if not self._output or live.channel.unsent:
+        """Send what is queued, and read the worker's channel for up to `seconds`.
+
+        This also shows what the entry prints meanwhile, or a full pipe would stall it.
+        """
+        if not self._output or live.channel.unsent:  # a request must go out before we wait
             super()._exchange(live, seconds)
             return
 
@@ -143,16 +171,24 @@ class ConfinedWorker(ProcessWorker):
             has_only_printed = has_printed and len(ready) == 1
             if has_only_printed and self._is_wanted():
                 return
+        # The waiting is done. This reads what has come, and raises if the worker has died or the
+        # task is cancelled.
         super()._exchange(live, SHORTEST_WAIT_SECONDS)
 
     def _act_on(self, notice: Notice, timer: Timer) -> None:
-        """Do what a notice asks for, except that a confined entry can never stop its clock."""
+        """Do what a worker's notice asks for, but never let a confined entry pause its `timer`.
+
+        It could forge the notices that say when arena's set-up begins and ends.
+        """
         match notice:
             case SetUpBegan() if self._preloads_inherited < self._launcher.on_demand_count:
+                # The fork server has more set-up to offer. It does that, off the clock, and the
+                # task begins again in a new process.
                 raise _NeedsPreloadError
             case SetUpBegan() | SetUpEnded():
-                pass
+                pass  # the clock runs on
             case Excuse(seconds):
+                # Only a built-in strategy has any excusable seconds, and only a few in all.
                 granted = min(seconds, self._excusable_seconds)
                 self._excusable_seconds -= granted
                 timer.excuse(granted)

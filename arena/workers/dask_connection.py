@@ -39,12 +39,17 @@ class DaskConnection:
     """Runs requests to a scheduler. Each may take any time, while the scheduler answers pings."""
 
     def __init__(self, address: str) -> None:
+        """Get ready to connect to the Dask scheduler at `address`. A `with` block then connects.
+
+        Dask's asynchronous client will run on a thread of its own, where any wait can be cancelled.
+        """
         self.worker_threads = 0
         """How many threads the cluster's workers had in all, at the last ping."""
         self._address = address
         self._client_class = _import_client_class()
         self._client: Any = None
         self._pinging: asyncio.Task[None]
+        """Pings the scheduler once we are connected. It ends only if the cluster is lost."""
         self._closing = asyncio.Event()
         # Tornado, which Dask is built on, needs a selector. On Windows that is not the default.
         self._loop = asyncio.SelectorEventLoop()
@@ -53,6 +58,7 @@ class DaskConnection:
         self._thread = threading.Thread(target=self._run_loop, name="Dask client", daemon=True)
 
     def __enter__(self) -> Self:
+        """Start the connection's thread, and connect. It raises if no scheduler answers."""
         # A client that loses its scheduler logs tracebacks, where our one message says it all.
         for name in _DASKS_LOGS:
             logging.getLogger(name).addFilter(self._drop_record)
@@ -67,16 +73,20 @@ class DaskConnection:
     def __exit__(self, *_: object) -> None:
         """Close the connection. That cancels this client's tasks, so their processes end."""
         self._loop.call_soon_threadsafe(self._closing.set)
-        self._thread.join(3 * _CLOSE_SECONDS)
+        self._thread.join(3 * _CLOSE_SECONDS)  # time for two tries at closing, and some to spare
+        # Dask's logs were silenced for as long as the connection was open.
         for name in _DASKS_LOGS:
             logging.getLogger(name).removeFilter(self._drop_record)
 
     def start(self, request: DaskRequest[Answer]) -> Future[Answer]:
-        """Begin a request. Its future fails with a `MachineError` if the cluster is lost."""
+        """Begin a request, which is a coroutine function that takes Dask's client. Do not wait.
+
+        The future gives its answer, or fails with a `MachineError` if the cluster is lost.
+        """
         return asyncio.run_coroutine_threadsafe(self._answer(request), self._loop)
 
     def ask(self, request: DaskRequest[Answer]) -> Answer:
-        """Make a request, and wait for its answer."""
+        """Run a request, a coroutine function that takes Dask's client, and wait for its answer."""
         return _result_of(self.start(request))
 
     def _run_loop(self) -> None:
@@ -88,7 +98,10 @@ class DaskConnection:
                 runner.run(self._disconnect())
 
     async def _connect(self) -> None:
-        """Connect to the scheduler, or say that none answers, and begin to ping it."""
+        """Connect to the scheduler, or say that none answers, and begin to ping it.
+
+        The pings go on in the background, and are how a lost cluster is noticed.
+        """
         try:
             self._client = self._client_class(
                 self._address, timeout=_CONNECT_SECONDS, set_as_default=False, asynchronous=True
@@ -113,7 +126,11 @@ class DaskConnection:
                 await self._client.close(timeout=_CLOSE_SECONDS)
 
     async def _answer(self, request: DaskRequest[Answer]) -> Answer:
-        """The request's answer, or a `MachineError` if the pings go unanswered first."""
+        """Call a request with Dask's client, and return its answer, however long that takes.
+
+        If the background pings to the scheduler fail first, or Dask fails, it raises
+        `MachineError`.
+        """
         answer = asyncio.ensure_future(request(self._client))
         await asyncio.wait([answer, self._pinging], return_when=asyncio.FIRST_COMPLETED)
         try:
@@ -130,12 +147,17 @@ class DaskConnection:
             ) from None
 
     async def _ping_until_lost(self) -> None:
+        """Ping the scheduler at intervals. This ends only by raising, when the cluster is lost."""
         while True:
             await asyncio.sleep(_PING_SECONDS)
             await self._ping()
 
     async def _ping(self) -> None:
-        """Count the workers' threads. The scheduler answers that alone, however busy they are."""
+        """Raise unless the scheduler still answers, and update the count of its workers' threads.
+
+        The scheduler gives that count without asking its workers, so it is quick however busy they
+        are.
+        """
         require_connected(self._client)
         threads_by_worker = await self._unless_silent(self._client.nthreads())
         self.worker_threads = sum(threads_by_worker.values())
@@ -155,7 +177,12 @@ class DaskConnection:
         )
 
     def _drop_record(self, _: logging.LogRecord) -> bool:
-        """A log filter. As a method it is this connection's own, to remove without another's."""
+        """A log filter that drops every record. It silences Dask's logs while we are connected.
+
+        Dask logs tracebacks when it loses its scheduler, and arena reports that in one message.
+        This is a method so that each connection can remove its filter and leave other connections'
+        in place.
+        """
         return False
 
 

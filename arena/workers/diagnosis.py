@@ -31,7 +31,10 @@ def fault_of(error: BaseException) -> Fault:
 
 
 def with_refusal_advice(cause: str, error: BaseException) -> str:
-    """The message for an error's cause, with advice if confinement stopped the entry."""
+    """Make a fault's message of `cause`, which is the text that describes `error`.
+
+    If the error came from the sandbox refusing the entry something, advice on that is added.
+    """
     message = as_fault_message(cause)
     if is_refusal(error):
         return f"{message} {refusal_advice()}"
@@ -39,9 +42,11 @@ def with_refusal_advice(cause: str, error: BaseException) -> str:
 
 
 def checked_fault(reported: Fault) -> Fault:
-    """A fault from an entrant's process, less whatever `fault_of` could not have put in it.
+    """A fault that an entrant's process has reported, made safe to use.
 
-    The entrant may have forged the fault, to claim a kind that costs it less, or to plant a hint.
+    The entrant may have forged it, to claim a kind that costs it less, or to plant a command as its
+    hint. So a kind that no exception leads to is replaced, the message is bounded and never empty,
+    and the hint is dropped.
     """
     kind = reported.kind if reported.kind in _KINDS_OF_EXCEPTIONS else FaultKind.EXCEPTION
     message = shortened(reported.message, LONGEST_MESSAGE)
@@ -64,6 +69,7 @@ def _kind_of(error: BaseException) -> FaultKind:
     if is_refusal(error):
         return FaultKind.CONFINEMENT
     if isinstance(error, ArenaError) and isinstance(error.__cause__, TimeoutError):
-        # That is how `program` says, with public names alone, that it gave up waiting.
+        # That is how the `program` strategy says that it gave up waiting for its program. As a
+        # plugin, it can raise only arena's public exceptions.
         return FaultKind.NO_ANSWER
     return FaultKind.EXCEPTION

@@ -33,7 +33,9 @@ def main() -> NoReturn:
     arguments = read_launch_arguments()
     arenas_pid = os.getppid()
     _set_termination_signals(signal.SIG_IGN)  # the server must outlast arena, to clean up
+    # arena sends this signal when it closes the pool.
     signal.signal(EXIT_SIGNAL, _reap_and_exit)
+    # Adopt the orphans of dead workers, so that they can still be found and killed.
     _prctl(_SET_CHILD_SUBREAPER, ctypes.c_ulong(1), 0, 0, 0)
     gc.disable()  # all that the server makes is meant to last
     try:
@@ -46,7 +48,11 @@ def main() -> NoReturn:
 
 
 def _answer_requests(connection: socket.socket, arenas_pid: int) -> None:
-    """Fork and preload as asked, until arena closes the connection or dies."""
+    """In the fork server: fork workers and do preloads, until arena hangs up or dies.
+
+    A request is one byte, with file descriptors attached. Between requests, arena is told which
+    workers have ended.
+    """
     connection.settimeout(_POLL_SECONDS)
     while os.getppid() == arenas_pid:
         _reap()
@@ -63,7 +69,7 @@ def _answer_requests(connection: socket.socket, arenas_pid: int) -> None:
 
 
 def _preload(descriptor: int) -> None:
-    """Call the pickled function in this file.
+    """In the fork server: do some set-up, by calling the function that is pickled in this file.
 
     A failure is ignored: a worker that needs the set-up will try it again, and report the trouble.
     """
@@ -73,7 +79,11 @@ def _preload(descriptor: int) -> None:
 
 
 def _fork_worker(connection: socket.socket, channel: int, status: int) -> None:
-    """Fork a worker that serves `channel`, and report its pid, or the errno, on `status`."""
+    """In the fork server: fork a worker, and send arena its pid, or else the errno, negated.
+
+    `channel` is the descriptor on which the worker will talk to arena. `status` is the one for its
+    pid, and later its exit code. `connection` is the server's own socket, which the worker closes.
+    """
     try:
         pid = os.fork()
     except OSError as error:
@@ -87,13 +97,16 @@ def _fork_worker(connection: socket.socket, channel: int, status: int) -> None:
 
 
 def _become_worker(channel: int) -> NoReturn:
-    """In a new fork: shed what belongs to the server, and serve the channel."""
+    """In a new fork of the server: undo the server's settings, and run as a worker until the end.
+
+    `channel` is the descriptor of the socket on which arena sends this worker its requests.
+    """
     try:
         os.setsid()  # the worker's own children can then be killed with it
-        _prctl(_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL), 0, 0, 0)
+        _prctl(_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL), 0, 0, 0)  # die with the server
         _set_termination_signals(signal.SIG_DFL)
         signal.signal(EXIT_SIGNAL, signal.SIG_DFL)
-        for status in _status_sockets.values():
+        for status in _status_sockets.values():  # on these, only the server reports to arena
             os.close(status)
         _reseed_numpy()
         serve(socket.socket(fileno=channel))
@@ -114,7 +127,7 @@ def _reap() -> None:
             pid, wait_status = os.waitpid(-1, os.WNOHANG)
         except ChildProcessError:
             return
-        if pid == 0:
+        if pid == 0:  # the other children are still running
             return
         status = _status_sockets.pop(pid, None)
         if status is not None:  # or else it was an orphan that we inherited
@@ -123,13 +136,16 @@ def _reap() -> None:
 
 
 def _reap_and_exit(*_: object) -> NoReturn:
-    """Exit, and leave no zombies: in a container there may be nobody else to collect them."""
+    """End the fork server, leaving no zombies: in a container nobody else may collect them.
+
+    It is also a signal handler, and ignores the arguments that one is given.
+    """
     _reap()
     os._exit(0)
 
 
 def _send_status(status: int, number: int) -> None:
-    """Send arena a worker's pid or exit code, on that worker's status socket."""
+    """Send arena `number`, a worker's pid or exit code, on the descriptor `status`."""
     with suppress(OSError):  # arena has closed that worker already
         os.write(status, number.to_bytes(STATUS_BYTES, signed=True))
 

@@ -46,10 +46,15 @@ class ForkServer(NewPython):
     """The server's process, which also cleans up after its workers if arena is killed."""
 
     def __init__(self, settings: LaunchSettings) -> None:
+        """Start a fork server: a new Python that imports what workers need, and then forks them."""
         super().__init__("arena.workers.fork_server_main", settings)
 
     def fork(self) -> Process:
-        """A new worker process. This waits until the server has done every earlier preload."""
+        """Have the server fork a new worker process. This waits for every earlier preload.
+
+        The worker's requests go over `channel`. The server reports its pid and exit code on
+        `status`.
+        """
         channel, workers_channel = socket.socketpair()
         status, servers_status = socket.socketpair()
         # If the server has died, that shows as the end of the status socket.
@@ -73,13 +78,18 @@ class ForkServer(NewPython):
             with suppress(subprocess.TimeoutExpired):
                 self._popen.send_signal(EXIT_SIGNAL)
                 self._popen.wait(_REAP_SECONDS)
-        self.kill(is_busy=True)
+        self.kill(is_busy=True)  # it may be forking at this moment
 
 
 class _ForkedProcess:
     """A `Process` that is the server's child, so only the server can tell us how it ended."""
 
     def __init__(self, channel: socket.socket, status: socket.socket) -> None:
+        """Wait for the pid of a worker that the fork server is forking. Raise if that failed.
+
+        `channel` leads to the worker. On `status` the server sends the pid, or else the errno
+        negated, and later the exit code.
+        """
         self.connection = channel
         self._status = status
         self._exit_code: int | None = None
@@ -91,12 +101,18 @@ class _ForkedProcess:
         status.setblocking(False)
 
     def exit_code(self) -> int | None:
+        """The exit code, or None if the fork server has not reported one yet. It never waits."""
         if self._exit_code is None:
             with suppress(BlockingIOError):
                 self._exit_code = self._read_status()
         return self._exit_code
 
     def kill(self, is_busy: bool) -> None:
+        """Kill the worker with its process group, and close the sockets.
+
+        `is_busy` says that it may be within a request. Then its descendants outside the group are
+        found and killed too.
+        """
         with suppress(ServerLostError, OSError):
             if is_busy and self.exit_code() is None:
                 # A program on a terminal of its own has left the group. Stopped, the worker cannot
@@ -108,7 +124,7 @@ class _ForkedProcess:
         self._status.close()
 
     def _read_status(self) -> int:
-        """The next number that the server has sent about this process."""
+        """The fork server's next report on this process: first its pid, and then its exit code."""
         data = self._status.recv(STATUS_BYTES)
         if not data:
             raise ServerLostError

@@ -22,17 +22,25 @@ class InProcessPool(Pool):
     """
 
     def __init__(self, modules: Sequence[str]) -> None:
+        """Make the pool of `--jobs 0`, which runs trusted tasks in this process, under an alarm.
+
+        Confined tasks still need processes. Those get a second pool when the first such task comes,
+        and its workers import `modules`.
+        """
         self._modules = modules
         self._alarm = Alarm()
+        # A lambda, because the caller may replace `on_tick` later.
         self._worker = _InProcessWorker(self._alarm, lambda: self.on_tick())
         self._preloads: list[Preload] = []
         self._confined_pool: LocalPool | None = None
 
     @property
     def size(self) -> int:
+        """How many tasks to have under way at once: this process does one at a time."""
         return 1
 
     def preload(self, preloads: Iterable[Preload]) -> None:
+        """Keep only the set-up for confined workers. Trusted code does its own, in this process."""
         # Only confined workers are forked, and their pool is not made until one is needed.
         for_confined = [preload for preload in preloads if preload.for_confined]
         self._preloads += for_confined
@@ -40,7 +48,11 @@ class InProcessPool(Pool):
             self._confined_pool.preload(for_confined)
 
     def submit(self, task: Task[Any]) -> Future[None]:
-        """Do a trusted task before returning. A confined one is only started."""
+        """Do a trusted task in this process, and return a future that is already done.
+
+        The alarm interrupts the entrant's code if it runs out of time. A confined task is only
+        started, in a pool of processes that is made for the first such task.
+        """
         if task.sandbox:
             if not self._confined_pool:
                 self._confined_pool = LocalPool(self._modules)
@@ -54,6 +66,7 @@ class InProcessPool(Pool):
         return finished
 
     def close(self) -> None:
+        """End any confined workers, and drop the trusted code's handler in this process."""
         if self._confined_pool:
             self._confined_pool.close()
         self._worker.close()
@@ -63,6 +76,10 @@ class _InProcessWorker(Worker):
     """A worker whose handler is called directly."""
 
     def __init__(self, alarm: Alarm, on_tick: Callable[[], object]) -> None:
+        """Make a worker that runs trusted code in this process, where `alarm` can interrupt it.
+
+        `on_tick` is called every so often between items, as to show progress.
+        """
         super().__init__()
         self._alarm = alarm
         self._on_tick = on_tick
@@ -71,12 +88,17 @@ class _InProcessWorker(Worker):
         self._items: Iterator[Any] = iter(())
 
     def send(self, body: object) -> None:
+        """Set up the handler's call on this request. It runs only as `receive` asks for items."""
         self._items = self._handle(body)
 
     def receive(self, item_type: type[Item], timer: Timer) -> Item:
-        """Run the handler up to its next item, with the alarm set for the timer's deadline."""
+        """Run the handler up to its next item, with the alarm set for the timer's deadline.
+
+        If the handler fails or is late, this raises `WorkerLostError`, as a worker in a process
+        would. `item_type` is not checked, since nothing is decoded here.
+        """
         self._tick_if_due(timer)
-        clock.listeners.append(timer)
+        clock.listeners.append(timer)  # so that arena's set-up can pause it
         try:
             item: Item = self._alarm.next_in_time(self._items, timer)
             return item
@@ -97,11 +119,14 @@ class _InProcessWorker(Worker):
     def close(self) -> None:
         """Drop the handler. If a game was cut short, that closes the strategy's generator."""
         self._handler = None
-        self._handler_recipe = None
+        self._handler_recipe = None  # so that `use_handler` makes a new one
         self._items = iter(())
 
     def _handle(self, body: object) -> Iterator[Any]:
-        """The handler's items. As a generator, this runs no code until it is on the clock."""
+        """Yield the handler's items for a request, after making the handler if a new one is due.
+
+        As a generator, this runs no code until an item is asked for, and so is on the clock.
+        """
         make_handler = self._make_handler
         if make_handler:
             self._handler = make_handler()
@@ -110,7 +135,10 @@ class _InProcessWorker(Worker):
         yield from self._handler(body)
 
     def _tick_if_due(self, timer: Timer) -> None:
-        """Call the pool's `on_tick`, off the entrant's clock. No other thread is there to do it."""
+        """Call the pool's `on_tick`, as to show progress, if it has not been called for a while.
+
+        No other thread is there to do that. The entrant's `timer` is paused meanwhile.
+        """
         if time.monotonic() > self._next_tick:
             self._next_tick = time.monotonic() + TICK_SECONDS
             timer.pause()

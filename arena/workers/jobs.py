@@ -23,9 +23,11 @@ _early_pools: ContextVar[list[LocalPool]] = ContextVar("early_pools")
 def start_pool(
     jobs: Jobs, modules: Sequence[str], *, extra_bytes: int = 0, expects_confined: bool = False
 ) -> Pool:
-    """A pool whose workers have `modules` imported, and may each need `extra_bytes` of memory.
+    """Start a pool of `jobs` workers that have `modules` imported.
 
-    `expects_confined` is a hint, which lets the sandbox get ready sooner.
+    With 0, trusted tasks run in this process. "auto" is one for each core, or as many as fit in
+    memory if each needs `extra_bytes` more than usual. `expects_confined` is a hint, which lets the
+    sandbox get ready sooner.
     """
     if jobs == 0:
         return InProcessPool(modules)
@@ -33,6 +35,7 @@ def start_pool(
         fitting_in_memory = usable_memory() // (_WORKER_BYTES + extra_bytes)
         jobs = max(1, min(usable_cores(), fitting_in_memory))
 
+    # A command may have started a pool already, to save time, with `pool_started_early`.
     early_pools = _early_pools.get([])
     pool = early_pools.pop() if early_pools else LocalPool(modules)
     pool.resize(jobs)
@@ -44,7 +47,8 @@ def start_pool(
 def pool_started_early(modules: Sequence[str], expects_confined: bool) -> Iterator[None]:
     """Start a pool now, for the block's first `start_pool` to return.
 
-    Its fork server then imports numpy on one core, while the command imports arena on another.
+    Its fork server then imports `modules` on one core, while the command imports arena on another.
+    With `expects_confined`, the server for confined workers starts too.
     """
     with LocalPool(modules) as pool:
         pool.start_servers(confined_too=expects_confined)

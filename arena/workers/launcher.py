@@ -23,13 +23,20 @@ class Launcher:
     """Starts processes for one kind of worker: a pool has one for trusted and one for confined."""
 
     def __init__(self, settings: LaunchSettings, forks: bool) -> None:
+        """Make a launcher of worker processes, all with these settings. Nothing starts yet.
+
+        With `forks`, they are forked from a server, and inherit its preloads. Else each is a new
+        Python.
+        """
         self._settings = settings
         self._forks = forks
         self._lock = threading.RLock()
         self._server: ForkServer | None = None
         self._is_closed = False
         self._at_start: list[Preload] = []
+        """The preloads that a server does as soon as it runs."""
         self._on_demand: list[Preload] = []
+        """The preloads that it does in this order, one each time that a worker needs set-up."""
         self.demands_met = 0
         """How many of the on-demand preloads the server has been given."""
 
@@ -40,10 +47,15 @@ class Launcher:
 
     @property
     def on_demand_count(self) -> int:
+        """How many preloads, done or not, are of the kind that waits for a worker's need."""
         return len(self._on_demand)
 
     def with_own_server(self) -> "Launcher":
-        """A launcher like this one, but with a server that nobody shares, and no preloads."""
+        """A launcher like this one, but with a server that nobody shares, and no preloads.
+
+        It is for trying a task again after a shared fork server has died, where it can harm no
+        other.
+        """
         return Launcher(self._settings, self._forks)
 
     def start_server(self) -> None:
@@ -52,7 +64,10 @@ class Launcher:
             self._running_server()
 
     def start_process(self) -> Process:
-        """A new process for a worker. It waits for its first message."""
+        """Start a process for a worker: forked from the server, or else as a new Python.
+
+        It raises `TaskCancelledError` if the launcher has been closed.
+        """
         if self._forks:
             return self._running_server().fork()
         if self._is_closed:
@@ -60,7 +75,11 @@ class Launcher:
         return NewPython("arena.workers.worker_main", self._settings)
 
     def add_preload(self, preload: Preload) -> None:
-        """Have the server do this set-up: as soon as it runs, or in its turn on demand."""
+        """Have the fork server do this set-up: now if it is running, and whenever a new one starts.
+
+        An on-demand preload is only queued, until a worker has needed set-up that it did not
+        inherit.
+        """
         with self._lock:
             if preload.on_demand:
                 self._on_demand.append(preload)
@@ -70,10 +89,11 @@ class Launcher:
                 self._server.preload(preload.action)
 
     def preload_next(self, inherited: int, quietly: bool = False) -> None:
-        """Meet the demand of a worker that needed more set-up than the preloads that it inherited.
+        """Have the fork server do its next on-demand preload, as a worker has needed more set-up.
 
-        `inherited` counts on-demand preloads. Several workers may lack the same one, and it is done
-        only once. With `quietly`, the server logs no warnings while it does so.
+        `inherited` is how many of those the worker had. If the server has been given more since,
+        for another worker, or none is left, nothing happens. With `quietly`, the server logs no
+        warnings while it does the preload.
         """
         with self._lock:
             is_next = inherited == self.demands_met < len(self._on_demand)
@@ -102,14 +122,17 @@ class Launcher:
             if self._server:
                 self._server.close()
             self._server = ForkServer(self._settings)
-            self.demands_met = 0
+            self.demands_met = 0  # a new server has done none of the on-demand preloads
             for preload in self._at_start:
                 self._server.preload(preload.action)
             return self._server
 
 
 def _without_logging(action: Callable[[], object]) -> None:
-    """In the fork server: call `action`, and drop whatever it logs."""
+    """In the fork server: do a preload's `action`, and drop whatever it logs.
+
+    A worker has done the same set-up, and has already given the same warnings.
+    """
     logging.disable()
     try:
         action()

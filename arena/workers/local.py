@@ -34,7 +34,7 @@ log = logging.getLogger(__name__)
 
 CAN_FORK = sys.platform == "linux"
 
-# A plugin may start a run of its own. One that does so as it is imported would never stop.
+# A plugin may start a run of its own, but only so many may be nested.
 _DEPTH_VARIABLE = "ARENA_DEPTH"
 _DEEPEST_NESTING = 3
 
@@ -46,9 +46,13 @@ class LocalPool(Pool):
     """Runs each task on a thread of its own, with a worker in another process."""
 
     def __init__(self, modules: Sequence[str], size: int = 1, hash_seed: int = 0) -> None:
-        """Workers start with `modules` imported. `hash_seed` fixes the order of their sets."""
+        """Make a pool for `size` tasks at once, with workers on this machine. None starts yet.
+
+        Workers start with `modules` imported. `hash_seed` fixes the order of their sets. Trusted
+        and confined workers each have a launcher, and so a fork server, of their own.
+        """
         self._size = size
-        self._threads = ThreadPoolExecutor(sys.maxsize)  # `size` is kept by whoever submits
+        self._threads = ThreadPoolExecutor(sys.maxsize)  # whoever submits keeps within `size`
         self._lock = threading.Condition()
         self._is_open = True
         self._running_task_count = 0
@@ -70,13 +74,19 @@ class LocalPool(Pool):
 
     @property
     def size(self) -> int:
+        """How many tasks to have under way at once."""
         return self._size
 
     def resize(self, size: int) -> None:
+        """Set how many tasks to have under way at once. A pool may start before that is known."""
         self._size = size
 
     def start_servers(self, confined_too: bool = False) -> None:
-        """Have the fork servers get ready now, and not only when the first task comes."""
+        """Have the fork servers get ready now, and not only when the first task comes.
+
+        That is the server of the trusted workers, and with `confined_too` that of the confined
+        ones.
+        """
         try:
             self._trusted_launcher.start_server()
             if confined_too:
@@ -85,6 +95,7 @@ class LocalPool(Pool):
             raise _cannot_start(error) from None
 
     def preload(self, preloads: Iterable[Preload]) -> None:
+        """Give each piece of set-up to the fork server that it is for, for workers to inherit."""
         for preload in preloads:
             if preload.for_confined:
                 self._confined_launcher.add_preload(preload)
@@ -95,17 +106,24 @@ class LocalPool(Pool):
                 self._close_idle_workers()
 
     def submit(self, task: Task[Any]) -> Future[None]:
+        """Start the task on a thread of its own. The future is done when the task is."""
         return self._threads.submit(self.run, task)
 
     def run(self, task: Task[Any], is_wanted: Callable[[], bool] = lambda: True) -> None:
-        """Do the task on this thread. It is abandoned once unwanted, or if the pool closes."""
+        """Do the task with a worker, and wait for it on this thread. Its results are in its record.
+
+        It is quietly abandoned once `is_wanted` gives False, or the pool closes. If the fork server
+        dies, which may be another entrant's doing, the task gets a second try.
+        """
 
         def should_go_on() -> bool:
+            """Whether to go on with the task: the pool is open, and the caller still wants it."""
             return self._is_open and is_wanted()
 
         with self._lock:
             self._running_task_count += 1
         try:
+            # Messages on this thread name options as the task's maker does: as flags or keywords.
             with suppress(TaskCancelledError), options_as_flags(task.spells_flags):
                 try:
                     self._run_and_keep_worker(task, should_go_on)
@@ -119,6 +137,7 @@ class LocalPool(Pool):
                 self._lock.notify_all()
 
     def close(self) -> None:
+        """End the fork servers, the workers and their tasks, and delete the pool's folder."""
         with self._lock:
             self._is_open = False
         self._threads.shutdown(wait=False)
@@ -131,14 +150,17 @@ class LocalPool(Pool):
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def _run_and_keep_worker(self, task: Task[Any], should_go_on: Callable[[], bool]) -> None:
-        """Do the task with an idle or a new worker, which is then kept for its owner's next."""
+        """Do the task with an idle or a new worker, and keep that for its owner's next task.
+
+        The task is abandoned once `should_go_on` gives False.
+        """
         if task.sandbox:
             self._test_sandbox_once(should_go_on)
         worker = self._take_idle_worker(task) or self._new_worker(task)
         try:
             worker.run(task, should_go_on)
         except BaseException:
-            worker.close(is_busy=True)
+            worker.close(is_busy=True)  # it may be within a request, so it cannot be reused
             raise
         with self._lock:
             self._idle_workers.append(worker)
@@ -147,7 +169,8 @@ class LocalPool(Pool):
         """Try a task once more after its fork server has died, and fail it if that happens again.
 
         Any trusted entrant may have killed the server. So each gets a server of its own, and only
-        the guilty one loses it again. A confined entry cannot reach its server.
+        the guilty one loses it again. A confined entry cannot reach its server, so it uses the
+        usual one. The task is abandoned once `should_go_on` gives False.
         """
         if not should_go_on():
             return
@@ -165,12 +188,15 @@ class LocalPool(Pool):
                 task.fail(Fault(FaultKind.CRASH, message))
 
     def _take_idle_worker(self, task: Task[Any]) -> ProcessWorker | None:
-        """An idle worker that may do the task. If there is none, room is made for a new one."""
+        """Take an idle worker that may be reused for the task.
+
+        If there is none, this makes room for a new one, and returns None.
+        """
         with self._lock:
-            # The worker with the most particular owner has the most of the task's set-up done.
+            # A worker that is already tied to an entrant or a round has the most set-up done.
             by_fit = sorted(self._idle_workers, key=lambda idle: -idle.task.owner.specificity)
             for worker in by_fit:
-                with suppress(ServerLostError):
+                with suppress(ServerLostError):  # that worker has died with its fork server
                     if worker.may_take(task):
                         self._idle_workers.remove(worker)
                         return worker
@@ -180,7 +206,8 @@ class LocalPool(Pool):
     def _close_surplus_workers(self) -> None:
         """Close the longest idle workers, until the idle and the busy ones fit the pool's size.
 
-        Workers that are cheap to keep do not count. The caller holds the lock.
+        Workers that are cheap to keep, being frozen and small, do not count. But each holds file
+        descriptors, so only so many are exempt. The caller holds the lock.
         """
         cheap = [worker for worker in self._idle_workers if worker.is_cheap_to_keep]
         exempt = cheap[:_MOST_CHEAP_WORKERS]
@@ -191,11 +218,13 @@ class LocalPool(Pool):
             worker.close()
 
     def _close_idle_workers(self) -> None:
+        """End every worker that is being kept for a later task."""
         with self._lock:
             while self._idle_workers:
                 self._idle_workers.pop().close()
 
     def _new_worker(self, task: Task[Any]) -> ProcessWorker:
+        """A worker for this task: confined if the task has a sandbox, and else trusted."""
         if task.sandbox:
             return ConfinedWorker(
                 self._confined_launcher, task, self._warn_once, self._output_allowance
@@ -205,14 +234,15 @@ class LocalPool(Pool):
     def _test_sandbox_once(self, should_go_on: Callable[[], bool]) -> None:
         """Before the first confined task, have arena's own code try to get out of a sandbox.
 
-        It raises `CannotConfineError` if no sandbox can be made, or if the code gets out.
+        It raises `CannotConfineError` if no sandbox can be made, or if the code gets out. The test
+        is abandoned once `should_go_on` gives False.
         """
         if not CAN_FORK:
             raise CannotConfineError("that takes Linux.")
         with self._sandbox_test_lock:
             if self._is_sandbox_tested:
                 return
-            decoy = self._folder / "decoy"
+            decoy = self._folder / "decoy"  # a file outside the sandbox, for the probe to try
             decoy.write_bytes(b"?")
             empty = Sandbox({}, self._folder)
             probe = Collect(Owner("probe"), ways_out, decoy, timeout=START_SECONDS, sandbox=empty)
@@ -224,7 +254,7 @@ class LocalPool(Pool):
                     f"{probe.record.fault} That takes Linux 6.2 or later with Landlock, "
                     "libseccomp, and the right to trace one's own children."
                 )
-            if probe.record.items:
+            if probe.record.items:  # each names something forbidden that the probe could do
                 escapes = ", ".join(probe.record.items)
                 raise CannotConfineError(f"a trial one could still {escapes}.")
             self._is_sandbox_tested = True
@@ -239,7 +269,12 @@ class LocalPool(Pool):
 
 
 def _launch_settings(modules: Sequence[str], hash_seed: int) -> LaunchSettings:
-    """How a new pool starts trusted workers. This also makes the pool's temporary folder."""
+    """How a new pool starts trusted workers. This also makes the pool's temporary folder.
+
+    They import `modules`, and `hash_seed` fixes the order of their sets.
+    """
+    # Workers inherit this count of runs within runs. A plugin that starts a run as it is imported
+    # would otherwise never stop.
     depth = int(os.environ.get(_DEPTH_VARIABLE, 0)) + 1
     if depth > _DEEPEST_NESTING:
         raise MachineError(
@@ -253,12 +288,13 @@ def _launch_settings(modules: Sequence[str], hash_seed: int) -> LaunchSettings:
     variables = {
         "PYTHONHASHSEED": str(hash_seed),
         _DEPTH_VARIABLE: str(depth),
-        SPARE_CACHE_VARIABLE: str(folder),
+        SPARE_CACHE_VARIABLE: str(folder),  # for kernels, if no usual cache can be written
     }
     return LaunchSettings(folder, tuple(modules), variables, os.environ)
 
 
 def _cannot_start(error: OSError) -> MachineError:
+    """The error to show the user when the system refuses what a worker needs in order to start."""
     return MachineError(
         f"A worker process could not be started: {error.strerror or error}. "
         "Check the room in the temporary folder, and the limits that ulimit shows."

@@ -17,7 +17,7 @@ ProgressCallback = Callable[[int, int, str], object]
 
 
 def no_progress(done: int, total: int, remark: str) -> None:
-    """The `ProgressCallback` of a caller who gave none."""
+    """Ignore a report of progress. This is the `ProgressCallback` of a caller who gave none."""
 
 
 class Preload(NamedTuple):
@@ -44,7 +44,7 @@ class Pool(ABC):
 
     @abstractmethod
     def submit(self, task: Task[Any]) -> Future[None]:
-        """Start a task. Once the future is done, the task's record is complete."""
+        """Start a task on a worker. Once the future is done, its results are in its `record`."""
 
     @abstractmethod
     def preload(self, preloads: Iterable[Preload]) -> None:
@@ -57,7 +57,8 @@ class Pool(ABC):
     def run_as_supplied(self, next_task: Callable[[], AnyTask | None]) -> Iterator[AnyTask]:
         """Run tasks until `next_task` gives None with none under way, and yield each as it ends.
 
-        `next_task` is called whenever there is room, so a task can depend on the records so far.
+        `next_task` is called whenever there is room, so a task can depend on the results so far.
+        Meanwhile `on_tick` is called every so often, as to show progress.
         """
         running: dict[Future[None], AnyTask] = {}
         while True:
@@ -77,7 +78,9 @@ class Pool(ABC):
             pass
 
     def __enter__(self) -> Self:
+        """Begin a block, at whose end the pool is closed."""
         return self
 
     def __exit__(self, *_: object) -> None:
+        """End the tasks that still run, and all the workers, however the block ended."""
         self.close()

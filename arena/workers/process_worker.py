@@ -76,6 +76,10 @@ class ProcessWorker(Worker):
     def __init__(
         self, launcher: Launcher, first_task: Task[Any], warn: Callable[[str], None]
     ) -> None:
+        """Make a worker for `first_task`. `launcher` will start its process, at the first request.
+
+        `warn` shows the user a warning that was logged in that process.
+        """
         super().__init__()
         self._launcher = launcher
         self._warn = warn
@@ -86,12 +90,17 @@ class ProcessWorker(Worker):
         """Whether the worker can wait for its next task at no cost to others."""
         self._is_wanted: Callable[[], bool] = lambda: True
         self._bytes_received = 0
+        """How much the process has sent during this task, which has a limit."""
         self._next_memory_check = 0.0
         self._live: LiveProcess | None = None
         self._unsent_request: Request | None = None
 
     def may_take(self, task: Task[Any]) -> bool:
-        """Whether this idle worker is alive, and may be reused for the task."""
+        """Whether this idle worker is alive, and may be reused for the task.
+
+        It must have run nobody else's code, and be confined just if the task is. Nor may it have
+        been at a later stage: a worker that has played a later day knows the earlier days' answers.
+        """
         return (
             self.task.owner.may_become(task.owner)
             and self.task.stage <= task.stage
@@ -104,33 +113,48 @@ class ProcessWorker(Worker):
         """Do the task. It ends in a `TaskCancelledError` once `is_wanted` gives False."""
         self.task = task
         self._is_wanted = is_wanted
-        self._bytes_received = 0
-        self._next_memory_check = 0.0
+        self._bytes_received = 0  # the limit on what a worker sends is for each task
+        self._next_memory_check = 0.0  # a check is due at once
         task.run(self)
 
     def send(self, body: object) -> None:
-        # It goes out in `receive`, where any fault that it meets can be raised.
+        """Prepare a request for the handler. A new handler's factory goes with it, if one is due.
+
+        It goes out only in `receive`, since sending can fail, and that is where a task expects
+        faults. `spells_flags` has the worker's messages name options as the task's do.
+        """
         self._unsent_request = Request(body, self._make_handler, self.task.spells_flags)
         self._make_handler = None
 
     def receive(self, item_type: type[Item], timer: Timer) -> Item:
+        """The handler's next item, decoded as `item_type`. It must come before `timer` runs out.
+
+        `send` only stores its request, so that a failure to send it is raised here, like any other
+        fault. On any error the process is ended.
+        """
         try:
             if self._unsent_request is not None:
                 self._queue_request(timer)
             return self._next_item(item_type, timer)
         except BaseException:
+            # It may be within a request, so the children that it is starting are hunted down too.
             self.close(is_busy=True)
             raise
 
     def check_limits(self) -> None:
+        """Measure the worker's memory now. Past its limit, end it and raise `WorkerLostError`."""
         try:
             self._check_memory()
         except WorkerLostError:
-            self.close(is_busy=True)
+            self.close(is_busy=True)  # also hunt down children that have left its process group
             raise
 
     def close(self, is_busy: bool = False) -> None:
-        """End the process, if there is one. `is_busy` says that it may be within a request."""
+        """End the process, if there is one, and forget its handler. A later request starts anew.
+
+        `is_busy` says that it may be within a request, and so starting children. Those are then
+        hunted down even if they have left its process group.
+        """
         if self._live:
             self._end_process(self._live, is_busy)
         self._live = None
@@ -139,7 +163,10 @@ class ProcessWorker(Worker):
         self._unsent_request = None
 
     def _queue_request(self, timer: Timer) -> None:
-        """Queue the unsent request. If the process must be started first, that is off the clock."""
+        """Pickle the request that `send` has stored, and queue it on the channel to the process.
+
+        If the process must be started first, the entrant's `timer` is paused for that.
+        """
         try:
             pickled = pickle.dumps(self._unsent_request)
         except Exception as error:
@@ -164,18 +191,26 @@ class ProcessWorker(Worker):
         process = self._launcher.start_process()
         self._live = LiveProcess(process, Channel(process.connection), folder)
         self._initialise(self._live)
-        self._next_item(bool, Timer(START_SECONDS))
+        self._next_item(bool, Timer(START_SECONDS))  # it sends `true` when it is ready
 
     def _initialise(self, live: LiveProcess) -> None:
         """Send a new process its first message, which gives it a temporary folder."""
         live.channel.queue(pickle.dumps(partial(use_temporary_folder, live.folder)))
 
     def _end_process(self, live: LiveProcess, is_busy: bool) -> None:
+        """Kill the worker's process with its children, and delete its temporary folder.
+
+        `is_busy` says that it may be starting more children, which takes a more thorough search.
+        """
         live.process.kill(is_busy)
         shutil.rmtree(Path(live.folder), ignore_errors=True)
 
     def _next_item(self, item_type: type[Item], timer: Timer) -> Item:
-        """Wait for the worker's next item, and act on any notices that come before it."""
+        """Wait for the worker's next item, and act on any notices that come before it.
+
+        The item is decoded as `item_type`. It raises `WorkerLostError` if the worker sends anything
+        else, dies, or passes a limit such as the `timer`'s.
+        """
         live = self._live
         assert live
         while True:
@@ -192,7 +227,7 @@ class ProcessWorker(Worker):
             self._act_on(notice, timer)
 
     def _wait_within_limits(self, live: LiveProcess, timer: Timer) -> None:
-        """Wait briefly for data from the worker, unless it has run out of time or memory."""
+        """Wait briefly for data from the worker. Raise if it has run out of time or memory."""
         seconds_left = timer.seconds_left
         is_late = seconds_left <= 0
         # A late worker gets one more read, as it may be this thread that was held up.
@@ -234,7 +269,11 @@ class ProcessWorker(Worker):
             live.has_exited = live.process.exit_code() is not None
 
     def _check_amount_sent(self, channel: Channel) -> None:
-        """Raise if a plugin's worker has sent too long a line, or too much for one task."""
+        """Raise if a plugin's worker has sent too long a line, or too much for one task.
+
+        That bounds what an entrant can make arena hold. A worker that runs only arena's code is
+        exempt.
+        """
         is_too_much = (
             len(channel.partial_line) > _LONGEST_LINE_MB << 20
             or self._bytes_received > _MOST_MB_A_TASK << 20
@@ -246,13 +285,18 @@ class ProcessWorker(Worker):
             )
 
     def _act_on(self, notice: Notice, timer: Timer) -> None:
-        """Do what a notice asks for. A trusted worker is believed about its clock."""
+        """Do what a worker's notice asks for, such as to pause the entrant's `timer` during set-up.
+
+        This worker is trusted, so it is believed about its clock. Warnings beyond a cap are
+        dropped.
+        """
         match notice:
             case SetUpBegan():
                 timer.pause()
             case SetUpEnded():
                 timer.resume()
-                # Later workers will probably need the same. This one has given its warnings.
+                # Later workers will probably need the same set-up, so the fork server does it too:
+                # quietly, since this worker has already given any warnings.
                 self._launcher.preload_next(self._launcher.demands_met, quietly=True)
             case Excuse(seconds):
                 timer.excuse(seconds)
@@ -287,4 +331,5 @@ def _describe_exit(exit_code: int | None) -> str:
 
 
 def _lost_by_crash(message: str) -> WorkerLostError:
+    """The error for a worker that is given up as crashed, with this message as the cause."""
     return WorkerLostError(Fault(FaultKind.CRASH, message))

@@ -39,7 +39,7 @@ class Process(Protocol):
     pid: int
 
     def exit_code(self) -> int | None:
-        """None while the process runs. If a signal ended it, that signal's number, negated."""
+        """The exit code, or None while the process runs. It is -N if signal N ended the process."""
 
     def kill(self, is_busy: bool) -> None:
         """Kill the process and its children, and close the socket.
@@ -72,32 +72,43 @@ class NewPython:
     """A `Process` that calls a module's `main`, which begins with `read_launch_arguments`."""
 
     def __init__(self, module: str, settings: LaunchSettings) -> None:
+        """Start a new Python that calls the `main` of `module`, with a socket between it and us.
+
+        Its command line gives it that socket, the pool's folder, and the modules to import.
+        """
         command, environment = python_command(module, settings.inherited)
         self.connection, self._childs_socket = socket.socketpair()
         descriptor = self._childs_socket.fileno()
         self._popen = subprocess.Popen(
             [*command, str(descriptor), str(settings.folder), *settings.modules],
             bufsize=0,
+            # A worker sees our death as the end of its stdin. On Windows, the two pipes also serve
+            # to hand over the socket.
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**environment, **settings.variables},
             pass_fds=() if sys.platform == "win32" else [descriptor],
-            # Ctrl-C is for the parent. Each system ignores the other's way of saying so.
+            # Keep Ctrl-C from the child: the first option does so on Unix, the second on Windows.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self.pid = self._popen.pid
-        self._close_job = put_in_job(self.pid)
+        self._close_job = put_in_job(self.pid)  # on Windows, so that its children die with it
         self._hand_over_socket()
 
     def exit_code(self) -> int | None:
+        """The exit code, or None while the process runs. It is -N if signal N ended the process."""
         return self._popen.poll()
 
     def kill(self, is_busy: bool) -> None:
+        """Kill the process with all that it has started, and close its socket and pipes.
+
+        `is_busy`, that it may be starting more children, is ignored: we always search for them.
+        """
         if self.exit_code() is None:
             kill_descendants(self.pid)
         kill_group(self.pid)
-        self._close_job()
+        self._close_job()  # a job is Windows' counterpart of a process group
         with suppress(OSError, subprocess.TimeoutExpired):
             self._popen.kill()
             self._popen.wait(END_SECONDS)
@@ -122,10 +133,14 @@ class NewPython:
 
 
 def read_launch_arguments() -> LaunchArguments:
-    """In a `NewPython`: the socket to its parent, and the settings that it was started with."""
+    """In a worker or fork server that arena has just started: read what it was started with.
+
+    That is the socket to its parent, the pool's temporary folder, and the modules to import.
+    """
     descriptor, folder, *modules = sys.argv[1:]
     if sys.platform == "win32":
-        # The parent needs our own pid to share the socket, and may know only a launcher's.
+        # Windows cannot inherit a socket. The parent shares it over stdin, once it has our pid from
+        # stdout: the pid that it knows may be only that of a wrapper around Python.
         os.write(1, pickle.dumps(os.getpid()))
         to_parent = socket.fromshare(pickle.load(sys.stdin.buffer))
     else:
@@ -134,7 +149,7 @@ def read_launch_arguments() -> LaunchArguments:
 
 
 def kill_group(pid: int) -> None:
-    """Kill a process group by its leader, even if the leader has ended. Windows has none."""
+    """Kill the process group that `pid` leads, even if that has ended. Windows has no groups."""
     if sys.platform != "win32":
         with suppress(OSError):
             os.killpg(pid, signal.SIGKILL)

@@ -22,8 +22,7 @@ Record = TypeVar("Record")
 class Owner(NamedTuple):
     """Whose code a worker runs. Workers are reused, but never by another owner.
 
-    The fields go from the general to the particular, and an empty one is still open. So the worker
-    that listed a file's strategies may go on to play one of its entrants, but never a second.
+    The fields go from the general to the particular, and an empty one is still open.
     """
 
     source: str
@@ -34,7 +33,12 @@ class Owner(NamedTuple):
     """Set where a worker must not carry what it learns from one round into another."""
 
     def may_become(self, later: Self) -> bool:
-        """Whether a worker that has run this owner's code may go on to run the later one's."""
+        """Whether a worker that has run this owner's code may go on to run the later one's.
+
+        The plugin must be the same. An empty purpose (such as which entrant) or round is still
+        open, so a worker that has listed a file's strategies may play one of its entrants, but no
+        second.
+        """
         return (
             self.source == later.source
             and self.purpose in ("", later.purpose)
@@ -43,7 +47,11 @@ class Owner(NamedTuple):
 
     @property
     def specificity(self) -> int:
-        """How many of the fields are set."""
+        """How many of the source, the purpose and the round are set.
+
+        Of the idle workers that fit a task, a pool prefers the most specific: it has most set-up
+        done.
+        """
         return sum(1 for part in self if part)
 
 
@@ -55,6 +63,7 @@ class WorkerLostError(Exception):
     """A worker crashed, ran out of time or broke off. It has been ended, with its handler."""
 
     def __init__(self, fault: Fault) -> None:
+        """Carry the `fault` that says why the worker was lost, for its task to record."""
         super().__init__(fault)
         self.fault = fault
 
@@ -63,6 +72,7 @@ class Worker(ABC):
     """A place where untrusted code runs. It holds one handler, which answers a task's requests."""
 
     def __init__(self) -> None:
+        """Begin with no handler. A task chooses one with `use_handler`."""
         self._handler_recipe: tuple[Any, ...] | None = None
         """The factory and the arguments of the handler that the worker holds, or is to make."""
         self._make_handler: Callable[[], Handler] | None = None
@@ -83,14 +93,24 @@ class Worker(ABC):
 
     @abstractmethod
     def send(self, body: object) -> None:
-        """Send the handler a request. Every item of the last request must have been received."""
+        """Send the handler a request, to be called with `body`. `receive` then gives its items.
+
+        Every item of the last request must have been received.
+        """
 
     @abstractmethod
     def receive(self, item_type: type[Item], timer: Timer) -> Item:
-        """The next item that the handler yields. It raises `WorkerLostError` if none comes."""
+        """The next item that the handler yields, which should be of `item_type`.
+
+        It raises `WorkerLostError` if the worker fails, or if no item comes before `timer` runs
+        out.
+        """
 
     def check_limits(self) -> None:  # noqa: B027
-        """Raise `WorkerLostError` if the worker has passed its limit on memory or disk."""
+        """Raise `WorkerLostError` if the worker has passed its limit on memory or disk.
+
+        By default there are no limits, and this does nothing.
+        """
 
 
 class Task(ABC, Generic[Record]):
@@ -105,6 +125,11 @@ class Task(ABC, Generic[Record]):
         memory_limit: int | None = None,
         stage: int = 0,
     ) -> None:
+        """Describe some work for one worker. `record` is where its results will be gathered.
+
+        `owner` says whose code it runs, and so which workers may be reused for it. `stage` orders
+        tasks that reveal more and more, as real days do.
+        """
         self.owner = owner
         self.record = record
         self.sandbox = sandbox
@@ -118,8 +143,11 @@ class Task(ABC, Generic[Record]):
 
     @abstractmethod
     def run(self, worker: Worker) -> None:
-        """Do the work. After the loss of a fork server, this is called again with a new worker."""
+        """Do the work by sending requests to this worker, and put the results in `record`.
+
+        After the loss of a fork server, this is called again with a new worker.
+        """
 
     @abstractmethod
     def fail(self, fault: Fault) -> None:
-        """Record that no worker could do the work."""
+        """Put in the task's record that no worker could do the work, because of this fault."""

@@ -11,23 +11,26 @@ _LONGEST_ANSWER = 4096
 
 
 class WardenLink:
-    """arena's end of the socket to one warden.
-
-    An order's result is the warden's yes or no, or None if the warden has ended. It then may have
-    left a `fault`.
-    """
+    """arena's end of the socket to one warden."""
 
     def __init__(self, connection: socket.socket) -> None:
+        """Wrap the socket on which a confined worker's warden takes orders and answers them."""
         self._socket = connection
         self.fault: Fault | None = None
         """Why the warden ended the entry, once it has said so."""
 
     def check_limits(self) -> bool | None:
-        """Have the warden measure the entry's memory and disk now. Yes means that all is well."""
+        """Have the warden measure the entry's memory and disk now. True means that all is well.
+
+        None means that the warden has ended. If that was at a limit, `fault` says which.
+        """
         return self._order(LOOK)
 
     def freeze(self) -> bool | None:
-        """Stop the entry's processes until `thaw`. Yes means that they take little memory."""
+        """Have the warden stop the entry until `thaw`, and say whether it takes little memory.
+
+        None means that the warden has ended. If that was at a limit, `fault` says which.
+        """
         return self._order(REST)
 
     def thaw(self) -> None:
@@ -42,16 +45,21 @@ class WardenLink:
         return self.fault
 
     def close(self) -> None:
+        """Close the socket. A warden that still runs then exits, and the entry dies with it."""
         self._socket.close()
 
     def _order(self, order: Order) -> bool | None:
-        self._socket.settimeout(START_SECONDS)
+        """Send the warden an order, and wait for its yes or no. None means that none came."""
+        self._socket.settimeout(START_SECONDS)  # only a broken warden takes so long
         with suppress(OSError):  # a warden that has ended may still have left its fault to read
             self._socket.send(order)
         return self._read_answer()
 
     def _read_answer(self) -> bool | None:
-        """The warden's next yes or no. Any other answer is a fault, which is kept."""
+        """The warden's next yes or no, or None if it has ended or stays silent.
+
+        Any other message is the fault for which it ended the entry, and is kept in `fault`.
+        """
         answer = self._receive()
         if answer in (YES, NO):
             return answer == YES

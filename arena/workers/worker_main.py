@@ -49,6 +49,7 @@ def main() -> NoReturn:
     pipe_from_parent = os.dup(_STDIN)
 
     def exit_with_parent() -> None:
+        """On a thread: wait for arena's process to die, and then clean up after it and exit."""
         os.read(pipe_from_parent, 1)  # nothing is written, so this returns when the parent has gone
         clean_up(arguments.folder)
         os._exit(1)
@@ -84,24 +85,27 @@ def clean_up(folder: str) -> None:
 
 
 def serve(channel: socket.socket) -> NoReturn:
-    """Be a worker on this channel, as protocol.py describes, until it closes or we are killed."""
+    """Run this process as a worker: answer arena's requests on `channel` until it closes."""
     python_process.is_worker = True
     python_process.restore_users_pythonpath()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that the search need not listen for Ctrl-C
-    channel.set_inheritable(False)
+    # Ctrl-C is arena's to handle. With no Python handler here, the search need not listen for it.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    channel.set_inheritable(False)  # programs that the entrant starts must not get it
     channel.setblocking(True)  # whatever the default of the program that made the socket
 
+    # The first message is a function that gives us a temporary folder, or that confines us.
     messages = channel.makefile("rb")
     initialise: Initialiser = pickle.load(messages)
     initialise(channel)
 
+    # Warnings go to arena, which shows them. So do pauses of the clock, since the timer is there.
     sender = _Sender(channel)
     log = logging.getLogger("arena")
     log.addHandler(sender)
     log.propagate = False
     clock.listeners.append(sender)
-    gc.freeze()  # arena's own objects last, so the collector need not visit them
-    gc.enable()
+    gc.freeze()  # the objects so far are never freed, so the collector need not visit them
+    gc.enable()  # a fork server has it off
 
     sender.send(True)  # we are ready
     with suppress(EOFError, OSError):
@@ -110,17 +114,25 @@ def serve(channel: socket.socket) -> NoReturn:
 
 
 def use_temporary_folder(folder: str, _channel: socket.socket) -> None:
-    """A trusted worker's initialiser: keep temporary files where arena will delete them."""
+    """In a new trusted worker: keep temporary files in `folder`, which arena will delete.
+
+    A worker calls its first message with its channel, which is not needed here.
+    """
     tempfile.tempdir = folder
 
 
 def _answer_requests(messages: BinaryIO, sender: "_Sender") -> NoReturn:
-    """Pass each request to the handler, and send back each item that it yields, or its fault."""
+    """Pass each request to the handler, and send back each item that it yields, or its fault.
+
+    This is a worker's main loop. It ends by raising, when arena closes the channel.
+    """
     handler: Handler | None = None
     while True:
+        # A request is pickled twice, so that one that cannot be loaded is still read to its end.
         pickled_request = pickle.load(messages)
         try:
             request: Request = pickle.loads(pickled_request)
+            # Messages name options as the user gave them: as flags, or as Python keywords.
             with options_as_flags(request.spells_flags):
                 if request.make_handler:
                     handler = request.make_handler()
@@ -128,7 +140,7 @@ def _answer_requests(messages: BinaryIO, sender: "_Sender") -> NoReturn:
                 for item in handler(request.body):
                     _flush_prints()
                     sender.send(item)
-        except BaseException as error:  # Ctrl-C never comes here, so a plugin raised that too
+        except BaseException as error:  # even a KeyboardInterrupt can only be the plugin's doing
             sender.notify(HandlerFailed(fault_of(error)))
 
 
@@ -145,13 +157,21 @@ class _Sender(logging.Handler):
     """Writes items to the channel. As a log handler and a clock's listener, it sends notices."""
 
     def __init__(self, channel: socket.socket) -> None:
+        """Make the worker's one writer on its channel to arena, for items, warnings and notices.
+
+        It notes our pid, so that a child that a plugin forks does not write too.
+        """
         super().__init__(logging.WARNING)
         self._channel = channel
         self._pid = os.getpid()
         self._write_lock = threading.RLock()
 
     def send(self, item: object, mark: bytes = b"") -> None:
-        """Write one line of JSON, after the mark if there is one. If that fails, exit."""
+        """Send arena an item as one line of JSON. If the channel has closed, exit the process.
+
+        `mark` begins the line. It is `NOTICE_MARK` for a notice, by which arena tells that from an
+        item that it asked for.
+        """
         if os.getpid() != self._pid:  # a plugin has forked, and its child must not answer too
             return
         line = b"%b%b\n" % (mark, json.encode(item))
@@ -162,18 +182,23 @@ class _Sender(logging.Handler):
             os._exit(CHANNEL_CLOSED)
 
     def notify(self, notice: Notice) -> None:
+        """Send arena a notice, marked so that it is not taken for an item that was asked for."""
         self.send(notice, NOTICE_MARK)
 
     def emit(self, record: logging.LogRecord) -> None:
         """Pass a warning of arena's on to the user, cut to a length that the protocol allows."""
+        # API keys are taken out. The cut leaves room for every character to grow into an escape.
         text = keyless_excerpt(record.getMessage(), LONGEST_WARNING // LONGEST_ESCAPE)
         self.notify(LoggedWarning(text))
 
     def pause(self) -> None:
+        """Ask arena to stop the entrant's clock, as arena's own set-up begins in this worker."""
         self.notify(SetUpBegan())
 
     def resume(self) -> None:
+        """Tell arena that its set-up in this worker is over, so the entrant's clock may run."""
         self.notify(SetUpEnded())
 
     def excuse(self, seconds: float) -> None:
+        """Ask arena to take so many seconds off the entrant's clock, within the protocol's cap."""
         self.notify(Excuse(min(float(seconds), LONGEST_EXCUSE)))
