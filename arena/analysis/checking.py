@@ -19,7 +19,7 @@ from arena.results.data import Round
 from arena.results.entrant_limits import Limits
 from arena.tournament.failure_messages import explain_hint, forfeit_message, unrepeatable_message
 from arena.tournament.penalties import why_given_up
-from arena.tournament.preparation import input_names, log_unentered_files, pool_and_lineup
+from arena.tournament.preparation import input_names, log_unentered_files, pool_and_selection
 from arena.tournament.schedule import MatchQueue, Schedule
 from arena.tournament.scorecard import Scorecard
 from arena.tournament.transcript import Transcript, open_transcript
@@ -58,12 +58,12 @@ def check_entrants(wanted: EntrantArgument, options: CheckOptions) -> list[Findi
         LocalPool(WORKER_MODULES, hash_seed=1) as rehashed_pool,
     ):
         rehashed_pool.start_servers()
-        with pool_and_lineup([wanted], challenge, options) as (pool, lineup):
+        with pool_and_selection([wanted], challenge, options) as (pool, selection):
             checker = _Checker(challenge, Limits.of(options), transcript, pool, rehashed_pool)
             findings: list[Finding] = []
-            for entrant in lineup.entrants:
+            for entrant in selection.entrants:
                 findings += checker.check(entrant)
-    log_unentered_files(lineup, checker.scorecards)
+    log_unentered_files(selection, checker.scorecards)
     return findings
 
 
@@ -182,7 +182,7 @@ def _findings_on_hidden_state(cards: Sequence[Scorecard], rerun: Scorecard) -> I
     """
     first_card = cards[0]
     completed = [card for card in cards if not card.has_given_up]
-    if not completed or first_card.is_game_by_game:
+    if not completed or not first_card.rounds_are_trees:
         return
     # Each is a position that got two different replies, or None if there was no such position.
     suspects = [card.unrepeatable_at for card in completed]

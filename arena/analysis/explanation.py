@@ -136,7 +136,7 @@ class Explanation:
                 self._turn = before.after(guess, compare(self.secret, guess))
                 yield _beside_best_play(before, self._turn, answered_turn.refused)
 
-    def notes_of_failed_move(self) -> Notes:
+    def take_notes_of_failed_move(self) -> Notes:
         """Remove and return what the strategy recorded with `turn.note` in the move that failed.
 
         Call it after `play` has raised, to show the author those values beside the error.
@@ -176,7 +176,7 @@ def begin_explanation(
     rules = challenge.rules
     secret = challenge.secret_by_key[day] if day else checked_secret(str(word), rules)
 
-    entrant = select_one_entrant(wanted, rules, confinement_of(options))
+    entrant = select_one_entrant(wanted, rules, confinement_of(options, rules))
     strategy = ready_for_one_game(entrant, options)
     random_source = RandomSource(options["seed"], options["round"])
     start = opening_turn(rules, random_source, Past(challenge.past_of(day)))

@@ -18,7 +18,7 @@ from arena.plugins.strategy_options.opener import checked_openers
 from arena.search.contenders import anagram_key
 from arena.search.cost import INFINITE, lost_and_total
 from arena.search.openers import OpenerScore
-from arena.tournament.preparation import pool_and_lineup
+from arena.tournament.preparation import pool_and_selection
 from arena.workers.pool import Pool, ProgressCallback, no_progress
 from arena.workers.task import Task
 
@@ -84,10 +84,10 @@ def rank_openers(
     named = _named_openers(options, challenge.rules)
     top = options["top"] or len(named) or DEFAULT_TOP
 
-    with pool_and_lineup([wanted] if wanted else [], challenge, options) as (pool, lineup):
+    with pool_and_selection([wanted] if wanted else [], challenge, options) as (pool, selection):
         scorer: OpenerScorer
         if wanted:
-            scorer = EntrantScorer(lineup.single_entrant(wanted), challenge, options)
+            scorer = EntrantScorer(selection.single_entrant(wanted), challenge, options)
         else:
             scorer = BestPlayScorer(challenge, options)
         search = _OpenerSearch(scorer, pool, top, progress or no_progress)

@@ -20,7 +20,7 @@ from arena.results.entrant_limits import Limits
 from arena.results.intervals import half_width
 from arena.search.cost import lost_and_total
 from arena.tournament.penalties import why_given_up
-from arena.tournament.preparation import input_names, pool_and_lineup
+from arena.tournament.preparation import input_names, pool_and_selection
 from arena.tournament.rows import row_of
 from arena.tournament.schedule import Schedule
 from arena.tournament.scorecard import Scorecard
@@ -76,9 +76,9 @@ def play_and_review(
     number = options["round"]
     with (
         open_transcript(options["transcript"], input_names([wanted], challenge)) as transcript,
-        pool_and_lineup([wanted], challenge, options) as (pool, lineup),
+        pool_and_selection([wanted], challenge, options) as (pool, selection),
     ):
-        entrant = lineup.single_entrant(wanted)
+        entrant = selection.single_entrant(wanted)
         card = Scorecard(entrant, challenge, Limits.of(options), transcript, only_round=number)
         schedule = Schedule(pool, [card])
         pool.on_tick = lambda: progress(*schedule.progress())
@@ -108,7 +108,7 @@ def review_stored(
         raise InputError(f"No game is played, so leave out {option('transcript')}.")
 
     subject = _RoundUnderReview(row, options["round"], played, result.challenge)
-    with pool_and_lineup([], result.challenge, options) as (pool, _):
+    with pool_and_selection([], result.challenge, options) as (pool, _):
         return _review(subject, Judge(pool, options["timeout"] or 0, progress))
 
 

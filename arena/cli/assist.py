@@ -17,14 +17,14 @@ if TYPE_CHECKING:
     from arena.live.session import LiveSession
 
 
-@command("assist", AssistOptions, but=("days",), epilog=ABOUT_ENTRANTS)
+@command("assist", AssistOptions, without=("days",), epilog=ABOUT_ENTRANTS)
 @click.argument("entrant", required=False)
-def assist(entrant: str | None, form: str, **flags: object) -> int:
+def assist(entrant: str | None, output_format: str, **flags: object) -> int:
     """Suggest guesses while you play, and then grade your game.
 
     The first suggestion is ENTRANT's, by default that of likely.
     """
-    # `form` is the value of --format. The exit code is 1 only for a lost game.
+    # The exit code is 1 only for a lost game.
     from arena.cli.assist_dialogue import AssistDialogue, PersonQuit
     from arena.live.session import LiveSession
 
@@ -32,12 +32,12 @@ def assist(entrant: str | None, form: str, **flags: object) -> int:
     session = LiveSession(entrant, options)
     session.begin_assisting(options["date"])
 
-    dialogue = AssistDialogue(session.game, on_stderr=form == "json")
+    dialogue = AssistDialogue(session.game, on_stderr=output_format == "json")
     dialogue.begin()
     with suppress(PersonQuit):
         session.play(dialogue.suggest_guess)
 
-    if form == "json":
+    if output_format == "json":
         advice = dialogue.advice_by_move
         console.write_json({**session.as_dict(), "advice": advice, "grade": session.grade()})
     else:

@@ -18,15 +18,15 @@ if TYPE_CHECKING:
 _DEFAULT_TIMEOUT = 60  # seconds: trials are short, and a person is waiting
 
 
-@command("check", CheckOptions, but=REAL_DAYS, epilog=ABOUT_ENTRANTS)
+@command("check", CheckOptions, without=REAL_DAYS, epilog=ABOUT_ENTRANTS)
 @click.argument("entrant")
-def check(entrant: str, form: str, **flags: Any) -> int:
+def check(entrant: str, output_format: str, **flags: Any) -> int:
     """Test a strategy for common faults.
 
     It plays in hard mode, against secrets that are not among the answers and on another word
     length, and it is tested for hidden state.
     """
-    # `form` is the value of --format. The exit code is 1 if any fault is found.
+    # The exit code is 1 if any fault is found.
     from arena.analysis.checking import check_entrants
 
     if flags["timeout"] is None:
@@ -34,7 +34,7 @@ def check(entrant: str, form: str, **flags: Any) -> int:
     findings = check_entrants(entrant, checked_options(CheckOptions, flags))
     fault_count = sum(1 for finding in findings if finding.fault)
 
-    if form == "json":
+    if output_format == "json":
         as_json = [_as_json(finding) for finding in findings]
         console.write_json({"ok": fault_count == 0, "findings": as_json})
     else:

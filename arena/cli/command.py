@@ -26,15 +26,15 @@ ABOUT_ENTRANTS = (
 def command(
     name: str,
     options: type | None = None,
-    but: tuple[str, ...] = (),
+    without: tuple[str, ...] = (),
     formats: tuple[str, ...] = ("table", "json"),
     epilog: str | None = None,
 ) -> Callable[[Callable[..., Any]], click.Command]:
     """A decorator that makes a function into the command `arena NAME`.
 
-    The command gets a flag for each option of the TypedDict `options`, except those named in `but`.
-    If there are `formats`, it gets `--format` too, which the function takes as `form`. `epilog` is
-    the text at the end of its `--help`.
+    The command gets a flag for each option of the TypedDict `options`, except those in `without`.
+    If there are `formats`, it gets `--format` too, which the function takes as `output_format`.
+    `epilog` is the text at the end of its `--help`.
     """
 
     def decorate(function: Callable[..., Any]) -> click.Command:
@@ -42,7 +42,7 @@ def command(
         made = click.command(name, cls=Command, epilog=epilog)(function)
         if options:
             for keyword, option in declared_options(options).items():
-                if keyword not in but:
+                if keyword not in without:
                     made.params.append(Flag(keyword, option))
         if formats:
             made.params.append(_format_flag(formats))
@@ -57,9 +57,12 @@ def was_given(name: str) -> bool:
 
 
 def _format_flag(formats: tuple[str, ...]) -> click.Option:
-    """The flag `--format`, which a command takes as `form`. The first choice is the default."""
+    """The flag `--format` with these choices. The default is first."""
     return click.Option(
-        ["--format", "form"], type=click.Choice(formats), default=formats[0], help="What to print."
+        ["--format", "output_format"],
+        type=click.Choice(formats),
+        default=formats[0],
+        help="What to print.",
     )
 
 
@@ -100,7 +103,7 @@ class Command(click.Command):
         are started if it needs them. If it may confine entrants, a person at the terminal can be
         asked whether a folder holds their own code.
         """
-        with console.reserved(ctx), options_as_flags(), ExitStack() as stack:
+        with console.reserving_stdout(ctx), options_as_flags(), ExitStack() as stack:
             if _uses_workers(ctx.params):
                 self._prepare_for_workers(ctx, stack)
             if "sandbox" in ctx.params and questions.is_a_person_there():

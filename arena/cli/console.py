@@ -32,7 +32,7 @@ _STAND_INS = dict(zip("·▁▂▃▄▅▆▇█─🟩🟨⬛±†", " ..::||#
 
 
 @contextmanager
-def reserved(context: click.Context) -> Iterator[None]:
+def reserving_stdout(context: click.Context) -> Iterator[None]:
     """Keep stdout for a command's own output, so that a plugin's prints cannot spoil its data.
 
     Within the block, those prints and arena's log go to stderr. The real stdout is stored in the
@@ -146,7 +146,7 @@ def progress_bar(unit: str) -> Iterator[ProgressCallback | None]:
 
 
 def _stdout() -> TextIO:
-    """The real stdout, which `reserved` has set aside for the running command."""
+    """The real stdout, which `reserving_stdout` has set aside for the running command."""
     stream: TextIO = click.get_current_context().meta[_REAL_STDOUT]
     return stream
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -18,9 +17,6 @@ from arena.files import (
     write_atomically,
 )
 from arena.wording import storable
-
-if TYPE_CHECKING:
-    pass
 
 PATH = click.Path(path_type=Path, readable=False)
 """The type of a file's name. click checks nothing, since our own messages say more."""

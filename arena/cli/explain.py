@@ -25,24 +25,24 @@ _WORDS_SHOWN = 8
 _NOTE_LENGTH = 200
 
 
-@command("explain", ExplainOptions, but=("days",), epilog=ABOUT_ENTRANTS)
+@command("explain", ExplainOptions, without=("days",), epilog=ABOUT_ENTRANTS)
 @click.argument("entrant")
 @click.argument("word", required=False)
-def explain(entrant: str, word: str | None, form: str, **flags: Any) -> None:
+def explain(entrant: str, word: str | None, output_format: str, **flags: Any) -> None:
     """Show one game, move by move, beside best play.
 
     It runs in this process, unless it is confined. So breakpoint() works, and an exception shows
     its traceback.
     """
-    # `form` is the value of --format. Without `word`, --date names the game.
+    # Without `word`, --date names the game.
     from arena.analysis.explanation import begin_explanation
 
     with _showing_why_plugins_fail_to_load():
         game = begin_explanation(entrant, word, checked_options(ExplainOptions, flags))
         with _showing_why_moves_fail(game):
-            moves = list(game.play()) if form == "json" else _play_and_show(game)
+            moves = list(game.play()) if output_format == "json" else _play_and_show(game)
 
-    if form == "json":
+    if output_format == "json":
         console.write_json(game.as_dict(moves))
     else:
         outcome = "Won in" if game.solved else "Lost after"
@@ -75,7 +75,7 @@ def _showing_why_moves_fail(game: Explanation) -> Iterator[None]:
     except BrokenPipeError:  # it is our own printing that failed, as after `| head`
         raise
     except (Exception, SystemExit) as error:
-        for line in _note_lines(game.notes_of_failed_move()):
+        for line in _note_lines(game.take_notes_of_failed_move()):
             console.say(line)
         if is_self_explanatory(error):
             raise

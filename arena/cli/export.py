@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -13,9 +13,6 @@ from arena.cli.documents import PATH, out_option, print_or_write
 from arena.option_checks import checked_options
 from arena.options import ExportOptions
 
-if TYPE_CHECKING:
-    pass
-
 _EXPORT_FORMATS = ("games", "csv", "tree", "json")
 
 
@@ -23,19 +20,18 @@ _EXPORT_FORMATS = ("games", "csv", "tree", "json")
 @click.argument("result", type=PATH)
 @click.argument("name")
 @out_option
-def export(result: Path, name: str, form: str, out: Path | None, **options: Any) -> None:
+def export(result: Path, name: str, output_format: str, out: Path | None, **options: Any) -> None:
     """Write out one entrant's games.
 
     NAME is the entrant's name on the leaderboard. The csv format holds every round, and the others
     hold the one that --round picks. Without --format, an --out that ends in .csv, .tree or .json
     picks that format.
     """
-    # `form` is the value of --format.
-    if out and not was_given("form"):
+    if out and not was_given("output_format"):
         extension = out.suffix.lower().removeprefix(".")
         if extension in _EXPORT_FORMATS:
-            form = extension
+            output_format = extension
 
     loaded = arena.load(result)
-    document = loaded.export(name, form, **checked_options(ExportOptions, options))
+    document = loaded.export(name, output_format, **checked_options(ExportOptions, options))
     print_or_write(document, out, loaded)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import click
 
@@ -13,22 +12,19 @@ from arena.cli.grade_text import show_grade
 from arena.option_checks import checked_options
 from arena.options import GradeOptions
 
-if TYPE_CHECKING:
-    pass
 
-
-@command("grade", GradeOptions, but=("days",))
+@command("grade", GradeOptions, without=("days",))
 @click.argument("game", nargs=-1, required=True, metavar="WORD...")
-def grade(game: Sequence[str], form: str, **flags: object) -> None:
+def grade(game: Sequence[str], output_format: str, **flags: object) -> None:
     """Grade a game of yours: skill and luck, guess by guess.
 
     Give your guesses in order, with the secret last. If you did not find it, give it as --secret.
     """
-    # `game` is the words as they were typed, and `form` is the value of --format.
+    # `game` is the words as they were typed.
     from arena.analysis.grading import grade_typed_game
 
     graded = grade_typed_game(game, checked_options(GradeOptions, flags))
-    if form == "json":
+    if output_format == "json":
         console.write_json(graded.grade)
     else:
         show_grade(graded.grade, graded.rules)

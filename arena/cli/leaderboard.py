@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -19,9 +19,6 @@ from arena.files import (
 )
 from arena.options import LoadOptions
 
-if TYPE_CHECKING:
-    pass
-
 
 @command("leaderboard", LoadOptions, formats=BOARD_FORMATS)
 @click.argument("results", nargs=-1, type=PATH, metavar="[RESULT]...")
@@ -35,7 +32,7 @@ if TYPE_CHECKING:
 @click.option("--no-games", is_flag=True, help="Show no secret and no guess, for a blind final.")
 def leaderboard(
     results: Sequence[Path],
-    form: str,
+    output_format: str,
     out: Path | None,
     update: Path | None,
     no_games: bool,
@@ -46,13 +43,13 @@ def leaderboard(
     Without a RESULT, it takes the newest in results/runs. Each result is verified first. Without
     --format, the name given to --out picks the format.
     """
-    # `form` is the value of --format, and `update` a file, such as a README, with a table to renew.
+    # `update` is a file, such as a README, with a table to renew.
     from arena.report.markdown import replace_between_markers
 
     paths = results or [_newest_run()]
     result = arena.load(*paths, **options)
-    if out and not was_given("form"):
-        form = _board_format_for(out)
+    if out and not was_given("output_format"):
+        output_format = _board_format_for(out)
 
     # The file to update is checked first, so that a fault in it leaves `out` unwritten too.
     if update:
@@ -60,8 +57,8 @@ def leaderboard(
         updated_contents = replace_between_markers(read_bytes(update), table, update)
 
     if out or not update:
-        document = result.render(form, no_games=no_games)
-        print_or_write(document, out, result, for_people=form == "table")
+        document = result.render(output_format, no_games=no_games)
+        print_or_write(document, out, result, for_people=output_format == "table")
 
     if update:
         write_atomically(update, updated_contents)

@@ -15,13 +15,12 @@ _INDENT = "    "
 
 
 @command("list")
-def list_all(form: str) -> None:
+def list_all(output_format: str) -> None:
     """Show the strategies, word lists and sites."""
-    # `form` is the value of --format.
     from arena.cli.inventory import take_inventory
 
     inventory = take_inventory()
-    if form == "json":
+    if output_format == "json":
         console.write_json(inventory)
         return
     console.show("Strategies (each also takes opener=WORD)\n")

@@ -15,14 +15,13 @@ if TYPE_CHECKING:
     from arena.analysis.opener_search import OpenerRanking
 
 
-@command("openers", OpenerOptions, but=REAL_DAYS, epilog=ABOUT_ENTRANTS)
+@command("openers", OpenerOptions, without=REAL_DAYS, epilog=ABOUT_ENTRANTS)
 @click.argument("entrant", required=False)
-def openers(entrant: str | None, form: str, **flags: Any) -> None:
+def openers(entrant: str | None, output_format: str, **flags: Any) -> None:
     """Rank first guesses.
 
     Each is scored by how well ENTRANT plays after it. Without ENTRANT, best play is used.
     """
-    # `form` is the value of --format.
     from arena.analysis.opener_search import rank_openers
 
     options = checked_options(OpenerOptions, flags)
@@ -34,7 +33,7 @@ def openers(entrant: str | None, form: str, **flags: Any) -> None:
             console.say("The same command, in this folder, will resume the search.")
         raise
 
-    if form == "json":
+    if output_format == "json":
         console.write_json(ranking.as_dict())
         return
     console.table(">#,opener,>total,>mean,>lost", _rows(ranking))

@@ -18,14 +18,14 @@ if TYPE_CHECKING:
     from arena.live.web.play import BrowserOutcome
 
 
-@command("play", PlayOptions, but=("days",), epilog=ABOUT_ENTRANTS)
+@command("play", PlayOptions, without=("days",), epilog=ABOUT_ENTRANTS)
 @click.argument("entrant", required=False)
-def play(entrant: str | None, form: str, **flags: object) -> int:
+def play(entrant: str | None, output_format: str, **flags: object) -> int:
     """Have a strategy play a game in a browser.
 
     Without ENTRANT, the winner of the latest tournament plays.
     """
-    # `form` is the value of --format. The exit code is 0 for a win, and 1 for a loss.
+    # The exit code is 0 for a win, and 1 for a loss.
     from arena.live.session import LiveSession
     from arena.live.site_plugins import may_be_daily
     from arena.live.web.play import play_in_browser, prepare_to_play
@@ -39,7 +39,7 @@ def play(entrant: str | None, form: str, **flags: object) -> int:
 
     def show_row(guess: str, feedback: str) -> None:
         """Print a guess and its feedback as soon as the site has shown them."""
-        if form == "json":  # stdout is kept for the one document
+        if output_format == "json":  # stdout is kept for the one document
             console.say(f"{guess} {feedback}")
         else:
             console.show(console.tiles(guess, feedback, session.rules))
@@ -53,7 +53,7 @@ def play(entrant: str | None, form: str, **flags: object) -> int:
         ask_about_terms=lambda: options["accept_terms"] or _ask_about_terms(),
         show_row=show_row,
     ) as outcome:
-        _show_browser_outcome(session, outcome, form)
+        _show_browser_outcome(session, outcome, output_format)
 
     if outcome.error:
         return outcome.error.exit_code
@@ -66,16 +66,18 @@ def _ask_about_terms() -> bool:
     return sys.stdin.isatty() and click.confirm(question, err=True)
 
 
-def _show_browser_outcome(session: LiveSession, outcome: BrowserOutcome, form: str) -> None:
+def _show_browser_outcome(
+    session: LiveSession, outcome: BrowserOutcome, output_format: str
+) -> None:
     """Print the end of `arena play`: the JSON or the share text, and then any error.
 
-    `form` is the value of `--format`. The share text is the game's grid of coloured squares. The
-    secret is known only on arena's own practice page.
+    The share text is the game's grid of coloured squares. The secret is known only on arena's own
+    practice page.
     """
     error_message = str(outcome.error) if outcome.error else None
     secret = outcome.practice_secret
 
-    if form == "json":
+    if output_format == "json":
         console.write_json({**session.as_dict(), "error": error_message, "secret": secret})
     elif share_text := session.game.share_text():
         if secret and not session.game.solved:

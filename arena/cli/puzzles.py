@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import click
 
 from arena.cli import console
 from arena.cli.command import command
 from arena.wording import printable
-
-if TYPE_CHECKING:
-    pass
 
 
 @command("puzzles")
@@ -21,16 +16,16 @@ if TYPE_CHECKING:
     metavar="FILE|URL",
     help="Any list of dated answers.  [default: willray73-sys/wordle-words, on GitHub]",
 )
-def puzzles(source: str | None, form: str) -> None:
+def puzzles(source: str | None, output_format: str) -> None:
     """Fetch the real game's dated answers.
 
     They are kept in your data folder, for --days, play and assist.
     """
-    # `source` is the value of --from, and `form` that of --format.
+    # `source` is the value of --from.
     from arena.days.download import fetch_puzzles
 
     stored = fetch_puzzles(source)
-    if form == "json":
+    if output_format == "json":
         console.write_json(stored)
         return
 

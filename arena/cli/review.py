@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from arena.analysis.review import ReviewDict
 
 
-@command("review", ReviewOptions, but=REAL_DAYS, epilog=ABOUT_ENTRANTS)
+@command("review", ReviewOptions, without=REAL_DAYS, epilog=ABOUT_ENTRANTS)
 @click.argument("entrant")
 @click.option(
     "--top",
@@ -26,17 +26,17 @@ if TYPE_CHECKING:
     metavar="N",
     help="How many positions to show.",
 )
-def review(entrant: str, top: int, form: str, **flags: Any) -> None:
+def review(entrant: str, top: int, output_format: str, **flags: Any) -> None:
     """Find the moves that cost a strategy guesses.
 
     A move's regret is how many more guesses it leads to than the best move, summed over the words
     that were still possible. The JSON lists every position that has any regret.
     """
-    # `form` is the value of --format. The table has the `top` worst positions, and below it come a
+    # The table has the `top` worst positions, and below it come a
     # line on the rest and the review's caveats.
     with console.progress_bar("games") as progress:
         reviewed = arena.review(entrant, progress=progress, **flags)
-    if form == "json":
+    if output_format == "json":
         console.write_json(reviewed)
         return
 

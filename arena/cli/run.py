@@ -23,14 +23,14 @@ if TYPE_CHECKING:
 
 @command("run", RunOptions, formats=BOARD_FORMATS)
 @click.argument("entrants", nargs=-1, metavar="[ENTRANT]...")
-def run(entrants: Sequence[str], form: str, **flags: Any) -> int:
+def run(entrants: Sequence[str], output_format: str, **flags: Any) -> int:
     """Score strategies against every answer. The run is saved as it goes.
 
     An ENTRANT is a strategy's name, "all" (the default), a Python file, an entrant file
     (.toml), a folder of those, or another program's file of games.
     Its options follow it, as in entropy:opener=crane.
     """
-    # `form` is the value of --format. The exit code is 1 if any entrant has an error.
+    # The exit code is 1 if any entrant has an error.
     from arena.results.storage import new_run_path
     from arena.tournament.tournament import Tournament
 
@@ -48,7 +48,7 @@ def run(entrants: Sequence[str], form: str, **flags: Any) -> int:
             tournament.play(progress, on_long_run=say_how_to_carry_on)
     finally:
         # What was played is shown after Ctrl-C, a lost cluster or a full disk too.
-        _show_board(tournament, options["rank"], form)
+        _show_board(tournament, options["rank"], output_format)
         if tournament.is_saved:
             console.say(f"Saved {path}")
             would_fail_again = isinstance(sys.exception(), InputError)
@@ -59,16 +59,16 @@ def run(entrants: Sequence[str], form: str, **flags: Any) -> int:
     return 1 if has_failures else 0
 
 
-def _show_board(tournament: Tournament, rank: str, form: str) -> None:
+def _show_board(tournament: Tournament, rank: str, output_format: str) -> None:
     """Print the leaderboard of the rows that the tournament has, if it has any.
 
-    `rank` is the order, "lost" or "mean", and `form` is the value of `--format`.
+    `rank` is the order, "lost" or "mean", and `output_format` is the value of `--format`.
     """
     from arena.library.result import Result
 
     if tournament.rows:
-        board = Result(tournament.result(), rank).render(form)
-        console.write(board, for_people=form == "table")
+        board = Result(tournament.result(), rank).render(output_format)
+        console.write(board, for_people=output_format == "table")
 
 
 def _command_to_carry_on(entrants: Sequence[str], path: Path) -> str:

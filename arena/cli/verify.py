@@ -36,9 +36,9 @@ class _VerifiedFile(TypedDict):
 
 @command("verify")
 @click.argument("results", nargs=-1, required=True, type=PATH, metavar="RESULT...")
-def verify(results: Sequence[Path], form: str) -> int:
+def verify(results: Sequence[Path], output_format: str) -> int:
     """Replay stored results, without running any plugin."""
-    # `form` is the value of --format. Loading a result replays its games, and raises if they break
+    # Loading a result replays its games, and raises if they break
     # the rules. A bad file does not stop the others, and the highest exit code is returned.
     from arena.results import storage
 
@@ -60,10 +60,10 @@ def verify(results: Sequence[Path], form: str) -> int:
         reports.append(
             _VerifiedFile(file=str(path), ok=True, games=games, error=None, unchecked=unchecked)
         )
-        if form == "table":
+        if output_format == "table":
             _show_verified(path, data, games, unchecked)
 
-    if form == "json":
+    if output_format == "json":
         console.write_json({"ok": exit_code == 0, "results": reports})
     return exit_code
 

@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 @command("versus", VersusOptions, epilog=ABOUT_ENTRANTS)
 @click.argument("first", metavar="ENTRANT")
 @click.argument("second", metavar="ENTRANT")
-def versus(first: str, second: str, form: str, **flags: Any) -> None:
+def versus(first: str, second: str, output_format: str, **flags: Any) -> None:
     """Compare two strategies word by word."""
-    # `form` is the value of --format. The table has the words on which they differ most.
+    # The table has the words on which they differ most.
     with console.progress_bar("games") as progress:
         comparison = arena.versus(first, second, progress=progress, **flags)
-    if form == "json":
+    if output_format == "json":
         console.write_json(comparison)
         return
     for sentence in _summary(comparison, flags["max_guesses"]):

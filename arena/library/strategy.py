@@ -16,4 +16,6 @@ def strategy(entrant: EntrantArgument, **keywords: Unpack[ConfiningOptions]) -> 
     It is for a program that plays without a tournament. The keywords say whether to confine it.
     """
     options = checked_options(ConfiningOptions, keywords)
-    return ready_for_one_game(select_one_entrant(entrant, None, confinement_of(options)), options)
+    return ready_for_one_game(
+        select_one_entrant(entrant, None, confinement_of(options, rules=None)), options
+    )

@@ -37,7 +37,7 @@ It records whatever came of that in the `LiveGame`: a new row, a rejected word o
 def play_until_over(
     game: LiveGame,
     submit_guess: SubmitGuess,
-    contestant: PlayableEntrant,
+    playable_entrant: PlayableEntrant,
     rules: Rules,
     random_source: RandomSource,
     retries: int,
@@ -45,15 +45,15 @@ def play_until_over(
     """Ask the entrant for guesses, and pass each to `submit_guess`, until the game is over.
 
     `submit_guess` tries the guess in the real game, and records in `game` the new row or the word's
-    rejection. `contestant` is the loaded entrant, and `random_source` seeds its random choices.
+    rejection. `random_source` seeds the entrant's random choices.
     `retries` is how often a generator may replace an illegal guess.
 
     Raises `ArenaError` if arena cannot go on, although the real game is still open.
     """
-    retries_allowed = retries if contestant.yields else None
+    retries_allowed = retries if playable_entrant.yields else None
     rejected_at_earlier_moves = 0  # how many of the words in `game.rejected`
 
-    with _strategy_for_one_game(contestant) as strategy:
+    with _strategy_for_one_game(playable_entrant) as strategy:
         while not game.over:
             _require_guesses_left(game)
             turn = _current_turn(game, rules, random_source)
@@ -64,11 +64,13 @@ def play_until_over(
                     f"The site rejected {MAX_REJECTIONS_IN_A_ROW} words in a row. "
                     "Give arena the site's own word list with --answers and --guesses."
                 )
-            if contestant.yields:  # a generator is told why it is asked for the same move again
+            if (
+                playable_entrant.yields
+            ):  # a generator is told why it is asked for the same move again
                 for word in rejected_at_this_move:
                     turn = turn_after_refusal(turn, word, f'The game does not accept "{word}".')
 
-            guess = _choose_guess(turn, strategy, contestant.__name__, retries_allowed)
+            guess = _choose_guess(turn, strategy, playable_entrant.__name__, retries_allowed)
             submit_guess(guess, turn)
             if game.history != turn.history:  # the game has gone on to another move
                 rejected_at_earlier_moves = len(game.rejected)
@@ -96,14 +98,14 @@ def outside_event_loop() -> Iterator[None]:
 
 
 @contextmanager
-def _strategy_for_one_game(contestant: PlayableEntrant) -> Iterator[Strategy]:
+def _strategy_for_one_game(playable_entrant: PlayableEntrant) -> Iterator[Strategy]:
     """Yield the entrant as a function from a turn to a guess, and end its game afterwards.
 
     Closing a generator runs its code, so that too happens outside Playwright's event loop.
     """
     stack = ExitStack()
     try:
-        yield stack.enter_context(contestant.playing())
+        yield stack.enter_context(playable_entrant.playing())
     finally:
         with outside_event_loop():
             stack.close()

@@ -84,15 +84,15 @@ class LiveSession:
         self.game = LiveGame(self.rules.max_guesses, mode_of(self.rules))
 
         # These are filled in by `choose_entrant`.
-        self._contestant: PlayableEntrant | None = None
+        self._playable_entrant: PlayableEntrant | None = None
         self._reason_for_entrant = ""
         self._entrant_won_real_days = False
 
     @property
-    def contestant(self) -> PlayableEntrant:
+    def playable_entrant(self) -> PlayableEntrant:
         """The loaded entrant that plays the game."""
-        assert self._contestant is not None, "choose_entrant() must be called first"
-        return self._contestant
+        assert self._playable_entrant is not None, "choose_entrant() must be called first"
+        return self._playable_entrant
 
     @property
     def practice_secrets(self) -> Words:
@@ -112,8 +112,10 @@ class LiveSession:
         self._reason_for_entrant = chosen.reason
         self._entrant_won_real_days = chosen.won_real_days
 
-        self._contestant = ready_for_one_game(chosen.entrant, self._options)
-        self._contestant.check_games(self.rules)  # matters only if the entrant is a file of games
+        self._playable_entrant = ready_for_one_game(chosen.entrant, self._options)
+        self._playable_entrant.check_games(
+            self.rules
+        )  # matters only if the entrant is a file of games
 
     def begin_assisting(self, date: str | None) -> None:
         """Choose the entrant and get ready to advise a person, for `arena assist`.
@@ -165,7 +167,7 @@ class LiveSession:
         play_until_over(
             self.game,
             submit_guess,
-            self.contestant,
+            self.playable_entrant,
             self.rules,
             self._random_source,
             self._options["retries"],
@@ -221,7 +223,7 @@ class LiveSession:
         game = self.game
         return {
             "site": game.site_name,
-            "strategy": self.contestant.__name__,
+            "strategy": self.playable_entrant.__name__,
             "solved": game.solved,
             "hard": game.mode is not Mode.NORMAL,
             "strict": game.mode is Mode.STRICT,
@@ -239,7 +241,7 @@ class LiveSession:
         """
         options = self._options
         if self._named_entrant:
-            confinement = confinement_of(options)
+            confinement = confinement_of(options, self.rules)
             entrant = select_one_entrant(self._named_entrant, self.rules, confinement)
             return ChosenEntrant(entrant, self.rules, "you named it")
 
@@ -254,7 +256,7 @@ class LiveSession:
 
     def _announce_entrant(self) -> None:
         """Tell the user which entrant plays, and why it was chosen."""
-        log.info(f"{self.contestant.__name__} plays: {self._reason_for_entrant}.")
+        log.info(f"{self.playable_entrant.__name__} plays: {self._reason_for_entrant}.")
 
     def _set_puzzle_date(self, day: datetime.date) -> None:
         """Date the game, and give it the answers of the days before, for the entrant to use.

@@ -38,7 +38,7 @@ def find_winner(data: ResultData, path: Path, rules: Rules, options: ConfiningOp
 
     confine_by_default = True if row.sandboxed else None  # None leaves it to the usual rule
     try:
-        confinement = confinement_of(options, confine_by_default)
+        confinement = confinement_of(options, rules, confine_by_default)
         entrant = _entrant_for_row(row, path, rules, confinement)
     except CannotConfineError:  # the command may offer to go on unconfined
         raise

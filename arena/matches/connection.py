@@ -47,7 +47,7 @@ class PlayerConnection:
         self._timer = Timer(limits.timeout, limits.move_timeout, budget)
         # A function's `--timeout` is for its whole round. With `--forfeit`, a slow round would then
         # cost the games of whichever position it had reached, so there each move gets all of it.
-        self._is_timeout_per_move = settings.limits.forfeit and not settings.by_game
+        self._is_timeout_per_move = settings.limits.forfeit and not settings.plays_by_game
         self._is_loaded = False
         self._round = 1
         self._past = ""

@@ -37,7 +37,7 @@ class FunctionMatch(Match):
         self._ended: list[EndedGames] = []
         """All the round's games so far, for the test of hidden state to draw from."""
 
-    def _play(self, player: PlayerConnection) -> None:
+    def _play(self, connection: PlayerConnection) -> None:
         """Play the round, record the games that this match is for, and test for hidden state.
 
         It ends early at a fault that stops the entrant.
@@ -48,7 +48,7 @@ class FunctionMatch(Match):
         self._ended = []
 
         last_game = None
-        for keys, replies in self._play_games(player, [*self._earlier_games, *recorded]):
+        for keys, replies in self._play_games(connection, [*self._earlier_games, *recorded]):
             if not replies[-1].guess and self._stop_if_fatal(keys[0], replies):
                 return
             for key in keys:
@@ -64,12 +64,12 @@ class FunctionMatch(Match):
 
         # The last game waits for the checks. If the run were cut short during them, the round would
         # otherwise pass for complete, and a resumed run would go without them.
-        self._check_after_play(player)
+        self._check_after_play(connection)
         if last_game and not self.record.stop:
             self.record.games.append(last_game)
 
     def _play_games(
-        self, player: PlayerConnection, finished: Sequence[PlayedGame]
+        self, connection: PlayerConnection, finished: Sequence[PlayedGame]
     ) -> Iterator[tuple[Words, Replies]]:
         """Play the whole round, and yield the secrets and the replies of games that end together.
 
@@ -88,10 +88,10 @@ class FunctionMatch(Match):
             if games.history in known:
                 return known[games.history]
             unknown = [later for later in rest_of_batch if later.history not in known]
-            return player.ask(games, unknown)
+            return connection.ask(games, unknown)
 
-        player.begin(self.round_number, past="")  # only real days have earlier answers
-        ask = ask_unless_known if known else player.ask
+        connection.begin(self.round_number, past="")  # only real days have earlier answers
+        ask = ask_unless_known if known else connection.ask
         games = referee.play(challenge.secrets, ask, challenge.rules, largest_batch=_LARGEST_BATCH)
         for ended in games:
             self._ended.append(ended)
@@ -101,23 +101,23 @@ class FunctionMatch(Match):
         """Whether to end the round early, after a fault. Never here: a match of real days may."""
         return False
 
-    def _ask_again(self, player: PlayerConnection) -> Iterator[tuple[str, OpenGames, Reply]]:
+    def _ask_again(self, connection: PlayerConnection) -> Iterator[tuple[str, OpenGames, Reply]]:
         """Test the function for hidden state, by asking some of the round's positions again.
 
         For each reply that changes, it yields the key of one game that reached the position, the
         games at that position, and the new reply.
         """
-        player.begin(self.round_number, past="")  # only real days have earlier answers
-        for games, reply in changed_replies(player, self._ended):
+        connection.begin(self.round_number, past="")  # only real days have earlier answers
+        for games, reply in changed_replies(connection, self._ended):
             yield games.secrets[0], games, reply
 
-    def _check_after_play(self, player: PlayerConnection) -> None:
+    def _check_after_play(self, connection: PlayerConnection) -> None:
         """Record whether the function answers as before when asked again, and kept its limits.
 
         A changed reply marks the function as not reproducible. A crash, or passing a limit, may
         stop it.
         """
-        for key, games, reply in self._ask_again(player):
+        for key, games, reply in self._ask_again(connection):
             fault = reply.fault
             is_grave = fault and (fault.kind.ends_process or fault.kind is FaultKind.BUDGET)
             if is_grave and self._stop_if_fatal(key, (*games.replies, reply)):
@@ -126,6 +126,6 @@ class FunctionMatch(Match):
                 self.record.unrepeatable_at = games.history
 
         # `arena openers` runs generators in this kind of match too, so there may be a game to end.
-        passed_limit = player.end_game() or player.check_limits()
+        passed_limit = connection.end_game() or connection.check_limits()
         if passed_limit:
             self.record.stop = Stop(self.round_number, passed_limit)

@@ -34,7 +34,7 @@ class GeneratorMatch(Match):
         stage = date.fromisoformat(first_day).toordinal() if first_day else 0
         super().__init__(settings, round_number, keys, budget_spent_before, stage)
 
-    def _play(self, player: PlayerConnection) -> None:
+    def _play(self, connection: PlayerConnection) -> None:
         """Play the games in order, and record each as it ends, until a fault stops the entrant.
 
         After a few seconds it leaves the rest to a later match, so that finished games are soon
@@ -43,14 +43,14 @@ class GeneratorMatch(Match):
         deadline = time.monotonic() + _LONGEST_SECONDS
         # The record has some games already if the fork server died, and this is a second try.
         for key in self.keys[len(self.record.games) :]:
-            replies = self._play_game(player, key)
-            passed_limit = player.end_game(replies[-1])
+            replies = self._play_game(connection, key)
+            passed_limit = connection.end_game(replies[-1])
             if self._stop_if_fatal(key, replies):
                 return
 
             is_last = key == self.keys[-1] or time.monotonic() > deadline
             if is_last and not passed_limit:
-                passed_limit = player.check_limits()  # too slow to do after every game
+                passed_limit = connection.check_limits()  # too slow to do after every game
             if passed_limit:
                 self.record.stop = Stop(self.round_number, passed_limit, replies=replies)
                 return
@@ -59,11 +59,13 @@ class GeneratorMatch(Match):
             if is_last:
                 return
 
-    def _play_game(self, player: PlayerConnection, key: str) -> Replies:
+    def _play_game(self, connection: PlayerConnection, key: str) -> Replies:
         """Play the game with this key, on a fresh clock, and return the entrant's replies."""
         challenge = self._settings.challenge
-        player.begin(self.round_number, challenge.past_of(key))
-        player.restart_clock()
+        connection.begin(self.round_number, challenge.past_of(key))
+        connection.restart_clock()
         secret = challenge.secret_by_key[key]
-        [game] = referee.play((secret,), player.ask, challenge.rules, self._settings.limits.retries)
+        [game] = referee.play(
+            (secret,), connection.ask, challenge.rules, self._settings.limits.retries
+        )
         return game.replies

@@ -13,6 +13,7 @@ from arena.game.games import PlayedGame
 from arena.matches.connection import PlayerConnection
 from arena.matches.replies import RecordedGame, Replies, Reply
 from arena.matches.settings import MatchSettings
+from arena.plugins.entrant import Entrant
 from arena.plugins.sources.games_file import inconsistent_games
 from arena.plugins.trusted.opened_files import OpenedFiles
 from arena.workers.diagnosis import as_fault_message
@@ -98,10 +99,10 @@ class Match(Task[MatchRecord]):
         self.record.stop = Stop(self.round_number, Fault(FaultKind.LOADING, fault.message))
 
     @abstractmethod
-    def _play(self, player: PlayerConnection) -> None:
+    def _play(self, connection: PlayerConnection) -> None:
         """Play the games that are not yet in the record, and add each to it as it ends."""
 
-    def _copy_or_play(self, player: PlayerConnection) -> None:
+    def _copy_or_play(self, connection: PlayerConnection) -> None:
         """Play the match's games, unless the entrant is a file of games that are not consistent.
 
         No strategy could play such games. They are copied as they stand if `--allow-inconsistent`
@@ -121,7 +122,7 @@ class Match(Task[MatchRecord]):
         if games_in_file:
             self._copy_games(games_in_file)
         else:
-            self._play(player)
+            self._play(connection)
 
     def _copy_games(self, games_by_secret: dict[str, PlayedGame]) -> None:
         """Record a file's games as if the entrant had just replied with their guesses."""
@@ -138,17 +139,22 @@ class Match(Task[MatchRecord]):
         """
         fault = replies[-1].why_not_played
         # An entrant that plays game by game may always forfeit one. A function needs `--forfeit`.
-        may_forfeit = self._settings.by_game or self._settings.limits.forfeit
+        may_forfeit = self._settings.plays_by_game or self._settings.limits.forfeit
         if fault and not (may_forfeit and fault.kind.can_be_forfeited):
             self.record.stop = Stop(self.round_number, fault, key, replies)
         return self.record.stop is not None
+
+
+def entrant_as_owner(entrant: Entrant) -> Owner:
+    """The owner of a worker that plays this entrant, and so may never play another."""
+    return Owner(entrant.source.key, purpose=f"entrant {entrant.name}")
 
 
 def _owner_of(settings: MatchSettings, round_number: int) -> Owner:
     """The owner of a match's worker, which decides what other matches that worker may play."""
     entrant = settings.entrant
     challenge = settings.challenge
-    owner = Owner(entrant.source.key, purpose=f"entrant {entrant.name}")
+    owner = entrant_as_owner(entrant)
     if not challenge.has_hidden_secrets:
         # The secrets are just the public answers, so one worker may play all the entrant's rounds.
         return owner

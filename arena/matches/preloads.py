@@ -13,11 +13,11 @@ from arena.installation import shipped_folder
 from arena.plugins.entrant import Entrant
 from arena.plugins.sources import is_built_in, strategy_source_of
 from arena.plugins.trusted.audit_hook import unrecorded_folders
-from arena.workers.pool import Preload
+from arena.preload import Preload
 
 
 def word_preload(rules: Rules) -> Preload:
-    """The set-up that every trusted worker needs, whoever plays: indexing these rules' words."""
+    """The set-up that every worker needs, whoever plays: indexing these rules' words."""
     return Preload(partial(_index_words, rules))
 
 
@@ -26,7 +26,7 @@ def kernel_preload(rules: Rules, on_demand: bool) -> Preload:
 
     With `on_demand`, the fork server does it only once some worker has needed set-up.
     """
-    return Preload(partial(_load_cost_kernels, rules, may_compile=False), on_demand=on_demand)
+    return Preload(partial(_load_cost_kernels, rules, in_full=False), on_demand=on_demand)
 
 
 def entrant_preloads(entrants: Sequence[Entrant], rules: Rules, pool_size: int) -> list[Preload]:
@@ -52,20 +52,18 @@ def entrant_preloads(entrants: Sequence[Entrant], rules: Rules, pool_size: int) 
     return preloads
 
 
-def confined_preloads(rules: Rules) -> list[Preload]:
+def confined_preloads(rules: Rules) -> tuple[Preload, ...]:
     """All the set-up that a confined entry may need, since it cannot do any off its own clock.
 
     The commonest need comes first, and the rest waits for demand: the search is slow to compile.
     """
-    on_demand = [
-        partial(_load_cost_kernels, rules, may_compile=True),
-        partial(_load_search, rules, weighted=False),
-        partial(_load_search, rules, weighted=True),
-        partial(_load_playouts, rules),
-    ]
-    preloads = [Preload(partial(_index_words, rules), for_confined=True)]
-    preloads += [Preload(action, for_confined=True, on_demand=True) for action in on_demand]
-    return preloads
+    return (
+        word_preload(rules),
+        Preload(partial(_load_cost_kernels, rules, in_full=True), on_demand=True),
+        Preload(partial(_load_search, rules, weighted=False), on_demand=True),
+        Preload(partial(_load_search, rules, weighted=True), on_demand=True),
+        Preload(partial(_load_playouts, rules), on_demand=True),
+    )
 
 
 def _index_words(rules: Rules) -> None:
@@ -77,14 +75,15 @@ def _index_words(rules: Rules) -> None:
     table_for(rules)
 
 
-def _load_cost_kernels(rules: Rules, may_compile: bool) -> None:
+def _load_cost_kernels(rules: Rules, in_full: bool) -> None:
     """In a fork server: load the kernels and build the feedback table that `turn.costs` needs.
 
-    Without `may_compile`, nothing is done unless the kernels have been compiled before.
+    `in_full` also loads those for weights, and compiles if need be. Without it, nothing is done
+    unless the kernels have been compiled before.
     """
     from arena.game.table import table_for
 
-    table_for(rules).preload(may_compile)
+    table_for(rules).preload(in_full)
 
 
 def _load_search(rules: Rules, weighted: bool) -> None:

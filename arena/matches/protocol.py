@@ -2,11 +2,11 @@
 
     referee                         player
        |  -- Ping --------------->  |   the first one has the entrant loaded
-       |  <-- Reply --------------  |   with no text
+       |  <-- Reply --------------  |   an empty one
        |  -- Ask ---------------->  |
        |  <-- Reply, Reply, ... --  |   one for each position
        |  -- EndGame ------------>  |   after each game of a generator
-       |  <-- Reply --------------  |   with no text
+       |  <-- Reply --------------  |   an empty one
 
 These travel as the requests and items of workers/protocol.py. `Reply` is in replies.py.
 """

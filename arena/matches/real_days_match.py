@@ -21,7 +21,7 @@ class RealDaysMatch(FunctionMatch):
     """After play: whether the function might answer otherwise on the last day than on others."""
 
     def _play_games(
-        self, player: PlayerConnection, finished: Sequence[PlayedGame]
+        self, connection: PlayerConnection, finished: Sequence[PlayedGame]
     ) -> Iterator[tuple[Words, Replies]]:
         """Play each day in turn, and yield its date, alone in a tuple, and its replies.
 
@@ -30,9 +30,9 @@ class RealDaysMatch(FunctionMatch):
         state.
         """
         challenge = self._settings.challenge
-        asker = _DayAsker(player, finished)
+        asker = _DayAsker(connection, finished)
         for day, secret in challenge.secret_by_key.items():
-            player.begin(self.round_number, challenge.past_of(day))
+            connection.begin(self.round_number, challenge.past_of(day))
             asker.day = day
             [ended] = referee.play((secret,), asker.ask, challenge.rules)
             self._ended.append(ended)
@@ -52,7 +52,7 @@ class RealDaysMatch(FunctionMatch):
         )
         return are_first_games and all(game.replies[-1].fault for game in games)
 
-    def _ask_again(self, player: PlayerConnection) -> Iterator[tuple[str, OpenGames, Reply]]:
+    def _ask_again(self, connection: PlayerConnection) -> Iterator[tuple[str, OpenGames, Reply]]:
         """Test the function for hidden state, by asking some positions again on the last day.
 
         It knows the answers of all earlier days by now, so it is never sent back to one. For each
@@ -60,23 +60,23 @@ class RealDaysMatch(FunctionMatch):
         """
         challenge = self._settings.challenge
         last_day = list(challenge.secret_by_key)[-1]
-        player.begin(self.round_number, challenge.past_of(last_day))
+        connection.begin(self.round_number, challenge.past_of(last_day))
         # A function that may have read the past can rightly differ from its other days' replies.
         comparable = self._ended[-1:] if self._last_day_stands_alone else self._ended
-        for games, reply in changed_replies(player, comparable):
+        for games, reply in changed_replies(connection, comparable):
             yield last_day, games, reply
 
 
 class _DayAsker:
     """Asks a function about one day's positions, unless its reply there is already known."""
 
-    def __init__(self, player: PlayerConnection, finished: Sequence[PlayedGame]) -> None:
+    def __init__(self, connection: PlayerConnection, finished: Sequence[PlayedGame]) -> None:
         """Get ready to ask a function about real days, without asking again what is already known.
 
         The `finished` games give the replies for their own days. The caller sets `day` before each
         game.
         """
-        self._player = player
+        self._connection = connection
         self._replies_by_day = {game.key: replies_behind([game]) for game in finished}
         self._replies_for_all_days: dict[History, Reply] = {}
         """Replies that hold on any day, so long as the function has not read `turn.past`."""
@@ -96,7 +96,7 @@ class _DayAsker:
         if history in self._replies_for_all_days and not self.has_read_past:
             return self._replies_for_all_days[history]
 
-        reply = self._player.ask(games)
+        reply = self._connection.ask(games)
         if reply.used_past:
             self.has_read_past = True
         # A process that has ended could not say whether it had just read the past.

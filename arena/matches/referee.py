@@ -34,12 +34,12 @@ class EndedGames(Struct, gc=False):
     replies: Replies
 
 
-Ask = Callable[[OpenGames, Sequence[OpenGames]], Reply]
+AskForReply = Callable[[OpenGames, Sequence[OpenGames]], Reply]
 """Gets the judged reply for some games. It is also shown the rest of their batch, next one last."""
 
 
 def play(
-    secrets: Words, ask: Ask, rules: Rules, retries: int = 0, largest_batch: int = 1
+    secrets: Words, ask: AskForReply, rules: Rules, retries: int = 0, largest_batch: int = 1
 ) -> Iterator[EndedGames]:
     """Play a game against each secret, and yield the games as they end.
 

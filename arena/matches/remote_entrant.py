@@ -12,7 +12,7 @@ from arena.game.turn import Turn
 from arena.game.turn_internals import random_source_and_past
 from arena.matches import WORKER_MODULES
 from arena.matches.connection import PlayerConnection
-from arena.matches.preloads import confined_preloads
+from arena.matches.match import entrant_as_owner
 from arena.matches.referee import OpenGames
 from arena.matches.replies import Reply
 from arena.matches.settings import MatchSettings
@@ -21,7 +21,7 @@ from arena.plugins.hooks import Strategy
 from arena.plugins.trusted.opened_files import OpenedFiles
 from arena.results.entrant_limits import Limits
 from arena.workers.local import LocalPool
-from arena.workers.task import Owner, Task, Worker
+from arena.workers.task import Task, Worker
 
 _ERROR_OF_KIND = {
     FaultKind.SETUP: SetupError,
@@ -45,7 +45,6 @@ class RemoteEntrant:
         self.yields = entrant.yields
         self.entrant = entrant
         self._limits = limits
-        self._has_preloads = False
         self._pool = LocalPool(WORKER_MODULES)
         weakref.finalize(self, self._pool.close)
         if not entrant.sandbox:  # the trusted workers' fork server can get ready meanwhile
@@ -56,10 +55,6 @@ class RemoteEntrant:
 
         A fault in the worker is raised here, as the exception that fits its kind.
         """
-        if not self._has_preloads:  # they depend on the rules, which only a turn tells
-            self._pool.preload(confined_preloads(turn.rules))
-            self._has_preloads = True
-
         task = _AskOneMove(self.entrant, self._limits, turn)
         self._pool.run(task)
         reply = task.record
@@ -90,7 +85,7 @@ class _AskOneMove(Task[Reply]):
     def __init__(self, entrant: Entrant, limits: Limits, turn: Turn) -> None:
         """Make a task that asks the entrant for its reply at `turn`. That reply is its record."""
         # Every move has the same owner, so the pool gives it the same worker, with its game.
-        owner = Owner(entrant.source.key, purpose=f"entrant {entrant.name}")
+        owner = entrant_as_owner(entrant)
         super().__init__(owner, Reply(), sandbox=entrant.sandbox, memory_limit=limits.memory)
         self._entrant = entrant
         self._limits = limits
@@ -108,12 +103,12 @@ class _AskOneMove(Task[Reply]):
         settings = MatchSettings(
             self._entrant, challenge, self._limits, self._entrant.yields, keeps_all_notes=True
         )
-        player = PlayerConnection(worker, settings, OpenedFiles())
-        player.begin(random_source.round, past.lines)
+        connection = PlayerConnection(worker, settings, OpenedFiles())
+        connection.begin(random_source.round, past.lines)
 
         # If this is a retry, the player must be told of the illegal guess before it.
         refused = tuple(Reply(text, refused=reason) for text, reason in turn.refused)
-        self.record = player.ask(OpenGames(turn.history, refused, secrets=()))
+        self.record = connection.ask(OpenGames(turn.history, refused, secrets=()))
         random_source.used |= self.record.used_rng
         past.used |= self.record.used_past
 

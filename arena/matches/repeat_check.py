@@ -24,7 +24,7 @@ class _Repeat(NamedTuple):
 
 
 def changed_replies(
-    player: PlayerConnection, ended: Sequence[EndedGames]
+    connection: PlayerConnection, ended: Sequence[EndedGames]
 ) -> Iterator[tuple[OpenGames, Reply]]:
     """Ask again at some positions of these games, and yield each that now gets another reply.
 
@@ -33,10 +33,10 @@ def changed_replies(
     """
     repeats = _draw_repeats(ended)
     batch = [repeat.games for repeat in repeats]
-    player.restart_clock()
+    connection.restart_clock()
     for repeat in reversed(repeats):  # a batch is asked from last to first
         batch.pop()
-        reply = player.ask(repeat.games, batch)
+        reply = connection.ask(repeat.games, batch)
         if reply.guess != repeat.guess:
             yield repeat.games, reply
         if not reply.guess:

@@ -13,7 +13,7 @@ class MatchSettings(NamedTuple):
     entrant: Entrant
     challenge: Challenge
     limits: Limits
-    by_game: bool
+    plays_by_game: bool
     """Whether the entrant plays one game at a time, as a generator, or a whole round at once."""
     keeps_all_notes: bool
     """Whether a transcript wants all that the entrant notes. If not, only the numbers are kept."""

@@ -72,7 +72,7 @@ def _assumed_helpers(sandbox: Sandbox, is_recursive: bool) -> list[Path]:
     subfolders count. If those were searched for entries too, which `is_recursive` says, nothing
     counts.
     """
-    has_own_subfolder = sandbox.owner is not None and sandbox.owner.is_dir()
+    has_own_subfolder = sandbox.entry_path is not None and sandbox.entry_path.is_dir()
     if has_own_subfolder:
         return list(sandbox.files)
     if is_recursive:

@@ -156,8 +156,7 @@ class Locator:
         source = EntrantFile(file.path, file.origin)
         try:
             source = replace(source, text=read_bytes(file.path))
-            was_found_in_folder = file.may_be_helper
-            if was_found_in_folder and is_another_tools_toml(source.text):
+            if file.was_found_in_folder and is_another_tools_toml(source.text):
                 return None
             return self._parse_entrant_file(source)
         except (ValueError, RecursionError) as error:  # an InputError is a ValueError

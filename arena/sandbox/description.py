@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.options import DEFAULT_MEMORY_MB
+from arena.preload import Preload
 
 
 class OwnFile(NamedTuple):
@@ -37,7 +38,7 @@ class Sandbox:
     """The most megabytes that all the entry's processes may hold together."""
     digest: str = ""
     """A digest of `files` and `libraries`. It changes whenever the entry could play otherwise."""
-    owner: Path | None = None
+    entry_path: Path | None = None
     """The subfolder that the entry has to itself, or else its file."""
     has_built_in_strategy: bool = False
     """Whether the strategy is arena's own, as when `program` runs a stranger's program.
@@ -47,3 +48,8 @@ class Sandbox:
     """
     libraries: tuple[str, ...] = ()
     """Further folders that the entry may read, where they lie."""
+    preloads: tuple[Preload, ...] = ()
+    """The set-up of arena's that is done outside the sandbox, and off the entry's clock.
+
+    It goes with the sandbox, so that every pool that runs the entry does it.
+    """

@@ -37,7 +37,7 @@ def copy_of(path: Path) -> Path:
     return copies_folder / path.relative_to(path.anchor)
 
 
-def copy_if_confined(path: Path) -> Path:
+def path_in_this_process(path: Path) -> Path:
     """The path at which to open a file: its copy if this process is confined and has one."""
     if copies_folder is None:
         return path

@@ -3,10 +3,10 @@
 They share a packet socket, so each message arrives whole. The entry holds neither end of it. The
 main process (workers/warden_link.py) sends one-byte orders, and the warden (warden.py) answers:
 
-    order   the warden...                                  and answers
-    LOOK    checks the limits on memory and disk           YES
-    REST    checks them, and freezes the entry             YES if the entry is small, else NO
-    WAKE    lets the entry run again; only after REST      nothing
+    order    the warden...                                   and answers
+    CHECK    checks the limits on memory and disk            YES
+    FREEZE   checks them, and freezes the entry              YES if the entry is small, else NO
+    WAKE     lets the entry run again; only after FREEZE     nothing
 
 If the warden ends the entry, at a limit or because the sandbox has failed, its last message is the
 fault, from `encode_fault`. That may come in place of an answer, or unasked. If the main process
@@ -18,9 +18,9 @@ from typing import Final, Literal, TypeAlias
 
 from arena.faults import Fault, FaultKind
 
-Order: TypeAlias = Literal[b"l", b"r", b"w"]
-LOOK: Final = b"l"
-REST: Final = b"r"
+Order: TypeAlias = Literal[b"c", b"f", b"w"]
+CHECK: Final = b"c"
+FREEZE: Final = b"f"
 WAKE: Final = b"w"
 
 Verdict: TypeAlias = Literal[b"+", b"-"]

@@ -32,7 +32,7 @@ from arena.sandbox import call_filter, file_rules
 from arena.sandbox.description import Sandbox
 from arena.sandbox.limit_checks import CHECK_INTERVAL_SECONDS, LimitChecker
 from arena.sandbox.paths import copy_of
-from arena.sandbox.protocol import NO, REST, YES, Verdict, encode_fault
+from arena.sandbox.protocol import FREEZE, NO, YES, Verdict, encode_fault
 from arena.sandbox.referred_calls import ReferredCalls
 from arena.sandbox.resource_limits import DISK_LIMIT_MB
 from arena.sandbox.site import sitecustomize  # importing it adapts this process's multiprocessing
@@ -240,15 +240,15 @@ class _Warden:
     def _obey_order(self) -> None:
         """Read one order from the main process, check the entry's limits, and answer.
 
-        The order LOOK asks only for that check, and YES says that it passed. REST also freezes the
-        entry between tasks, and the answer says whether it is small enough to keep.
+        The order CHECK asks only for that check, and YES says that it passed. FREEZE also freezes
+        the entry between tasks, and the answer says whether it is small enough to keep.
         """
         order = self._orders.recv(1)
         if not order:  # the main process has gone
             os._exit(0)
 
         self._exit_if_fault(self._limits.check_usage())
-        if order == REST:
+        if order == FREEZE:
             self._tree.freeze()
             self._answer(YES if self._limits.is_entry_small() else NO)
             self._orders.recv(1)  # the entry stays frozen while the warden waits here for WAKE

@@ -17,12 +17,7 @@ Vocabulary
 ----------
 
 The search's terms, such as cost, limit, width, step, subtable and fact, are in the glossary of
-docs/architecture.md. The game's own words are in docs/rules.md. The code also uses these:
-
-exact   Said of a lower bound that some play is known to reach.
-skip    A guess that might be better is left out because of the width, so the result is unproven.
-scan    One look at every legal guess. A guess that is ruled out with no scan was cheap to try.
-cache   A transposition table: what is already known about positions, under their hashes, or *keys*.
+docs/architecture.md. The game's own words are in docs/rules.md.
 
 Reading order
 -------------

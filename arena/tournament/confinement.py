@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from arena.game.rules import Rules
+from arena.matches.preloads import confined_preloads
 from arena.options import DEFAULT_MEMORY_MB, ConfiningOptions
 from arena.plugins.confined.confinement import Confinement
 from arena.plugins.confined.trust import sandbox_setting
@@ -13,16 +15,24 @@ _FILE_OPTIONS = "answers", "guesses", "secrets", "puzzles", "save", "reuse", "tr
 """The options that may name a file which no confined entry should get."""
 
 
-def confinement_of(options: ConfiningOptions, by_default: bool | None = None) -> Confinement:
+def confinement_of(
+    options: ConfiningOptions, rules: Rules | None, by_default: bool | None = None
+) -> Confinement:
     """Which entrants are confined, and what their sandboxes start from.
 
     The option `sandbox` decides who, or else the environment, or else `by_default` (True for
     confining). If all three leave it open, the entries of a folder are confined, and nobody else
     is. No entry is given a result, or a file that the options name, as those may hold secrets.
+    `rules` are what the entries will play by, if that is known, and decide what is preloaded.
     """
     values = [options.get(keyword) for keyword in _FILE_OPTIONS]
     private_files = [value for value in values if isinstance(value, str | os.PathLike)]
-    empty_sandbox = Sandbox({}, Path.cwd(), options["memory"] or DEFAULT_MEMORY_MB)
+    empty_sandbox = Sandbox(
+        files={},
+        working_folder=Path.cwd(),
+        memory=options["memory"] or DEFAULT_MEMORY_MB,
+        preloads=confined_preloads(rules) if rules else (),
+    )
     return Confinement(
         sandbox_setting(options["sandbox"], by_default),
         empty_sandbox,

@@ -9,12 +9,7 @@ from arena.challenges.challenge import Challenge
 from arena.errors import InputError
 from arena.game.rules import Rules
 from arena.matches import WORKER_MODULES
-from arena.matches.preloads import (
-    confined_preloads,
-    entrant_preloads,
-    kernel_preload,
-    word_preload,
-)
+from arena.matches.preloads import entrant_preloads, kernel_preload, word_preload
 from arena.options import DEFAULT_TIMEOUT, WorkerOptions
 from arena.plugins.catalogue import Catalogue
 from arena.plugins.confined.confinement import portable_sandbox
@@ -41,7 +36,7 @@ _MOST_TABLE_BYTES = 512 << 20
 
 
 @contextmanager
-def pool_and_lineup(
+def pool_and_selection(
     wanted: Sequence[EntrantArgument], challenge: Challenge, options: WorkerOptions
 ) -> Iterator[tuple[Pool, Selection]]:
     """A pool that is ready to play, and the entrants that `wanted` names.
@@ -53,29 +48,29 @@ def pool_and_lineup(
     rules = challenge.rules
     scheduler = options.get("scheduler")
     jobs = _local_jobs(options)
-    confinement = confinement_of(options)
+    confinement = confinement_of(options, rules)
     with start_pool(
         jobs,
         WORKER_MODULES,
         extra_bytes=_table_bytes(rules),
         expects_confined=may_confine(wanted, options["sandbox"]),
     ) as local_pool:
-        local_pool.preload([word_preload(rules), *confined_preloads(rules)])
+        local_pool.preload([word_preload(rules)])
         timeout = DEFAULT_TIMEOUT if options["timeout"] is None else options["timeout"]
         catalogue = Catalogue(local_pool, confinement, timeout)
-        lineup = select_entrants(wanted, rules, catalogue, bool(options.get("recursive")))
-        _require_choice_of_paid_games(lineup.entrants, challenge)
+        selection = select_entrants(wanted, rules, catalogue, bool(options.get("recursive")))
+        _require_choice_of_paid_games(selection.entrants, challenge)
         if scheduler is None:
-            local_pool.preload(entrant_preloads(lineup.entrants, rules, local_pool.size))
-            yield local_pool, lineup
+            local_pool.preload(entrant_preloads(selection.entrants, rules, local_pool.size))
+            yield local_pool, selection
             return
 
     from arena.workers.cluster import ClusterPool  # other runs are spared asyncio's import
 
     with ClusterPool(str(scheduler), WORKER_MODULES) as cluster:
-        cluster.preload([kernel_preload(rules, on_demand=True), *confined_preloads(rules)])
-        entrants = [_packed_for_cluster(entrant) for entrant in lineup.entrants]
-        yield cluster, lineup._replace(entrants=entrants)
+        cluster.preload([kernel_preload(rules, on_demand=True)])
+        entrants = [_packed_for_cluster(entrant) for entrant in selection.entrants]
+        yield cluster, selection._replace(entrants=entrants)
 
 
 def input_names(wanted: Sequence[EntrantArgument], challenge: Challenge) -> list[str]:
@@ -88,7 +83,7 @@ def input_names(wanted: Sequence[EntrantArgument], challenge: Challenge) -> list
 
 
 def unentered_files(
-    lineup: Selection, scorecards: Iterable[Scorecard]
+    selection: Selection, scorecards: Iterable[Scorecard]
 ) -> tuple[list[str], dict[str, str]]:
     """What the entered folders hold besides entrants: helpers, and skipped files with the reason.
 
@@ -96,12 +91,12 @@ def unentered_files(
     import one as late as its last move, so the answer can change during play.
     """
     opened = (path for card in scorecards for path in card.files.read)
-    return helpers_and_skipped(lineup.folders, lineup.entrants, opened)
+    return helpers_and_skipped(selection.folders, selection.entrants, opened)
 
 
-def log_unentered_files(lineup: Selection, scorecards: Iterable[Scorecard]) -> None:
+def log_unentered_files(selection: Selection, scorecards: Iterable[Scorecard]) -> None:
     """After play: tell the user which files of the entered folders were helpers, or skipped."""
-    helpers, skipped = unentered_files(lineup, scorecards)
+    helpers, skipped = unentered_files(selection, scorecards)
     if helpers:
         log.info(f"Helpers of the entries: {', '.join(helpers)}")
     for sentence in describe_skipped(skipped):

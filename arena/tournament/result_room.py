@@ -29,9 +29,9 @@ def disqualify_oversized(scorecards: Sequence[Scorecard]) -> list[Scorecard]:
     entry_sizes = Counter[Path]()
     for card in scorecards:
         sandbox = card.entrant.sandbox
-        if sandbox and sandbox.owner:  # the entry's own file or folder
-            cards_of_entry[sandbox.owner].append(card)
-            entry_sizes[sandbox.owner] += sizes[card]
+        if sandbox and sandbox.entry_path:  # the entry's own file or folder
+            cards_of_entry[sandbox.entry_path].append(card)
+            entry_sizes[sandbox.entry_path] += sizes[card]
 
     disqualified: list[Scorecard] = []
     for entry, entry_size in entry_sizes.most_common():
@@ -71,7 +71,7 @@ def _expected_bytes_of_games(card: Scorecard) -> int:
 
     if games_played >= len(challenge.secret_by_key):  # a whole round shows the average
         bytes_per_game = bytes_so_far / games_played
-    elif card.is_game_by_game:
+    elif not card.rounds_are_trees:
         # A whole round may take long and cost money, so assume the worst now: every game is lost,
         # and is stored as all its guesses and its secret.
         bytes_per_game = bytes_of_game(challenge.rules.max_guesses + 1, challenge)

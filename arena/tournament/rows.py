@@ -19,8 +19,8 @@ def row_of(card: Scorecard) -> EntrantResult:
     error = _why_no_score(card)
 
     limits = card.limits
-    if card.is_game_by_game != card.plays_by_game:
-        # The entrant is a file whose games were copied. They are one round, whatever was asked.
+    if card.is_copied_from_file:
+        # A file's games are one round, whatever was asked.
         limits = replace(limits, rounds=None)
 
     return EntrantResult(
@@ -41,7 +41,7 @@ def row_of(card: Scorecard) -> EntrantResult:
         created=utc_timestamp(),
         rounds=tuple(card.rounds()) if keeps_games(card) else (),
         unfinished=is_unfinished,
-        game_by_game=card.is_game_by_game,
+        game_by_game=not card.rounds_are_trees,
         timed_out=is_unfinished and error is not None and error.kind.is_lack_of_time,
         limits=limits,
         files_digest=card.files_digest,

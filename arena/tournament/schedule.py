@@ -93,7 +93,7 @@ def _place_in_line(card: Scorecard) -> tuple[bool, bool]:
 
     A function's round cannot be shared among cores, so a slow one would leave them idle at the end.
     """
-    return card.entrant.yields, not card.entrant.traits.slow
+    return card.plays_by_game, not card.entrant.traits.slow
 
 
 class _Unplayed(NamedTuple):

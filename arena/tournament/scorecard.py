@@ -40,7 +40,7 @@ class _Bookmark:
 
 
 class Scorecard:
-    """Gathers an entrant's matches into rounds. It decides nothing: see penalties.py for that."""
+    """Gathers an entrant's matches into rounds. penalties.py says what its faults cost it."""
 
     def __init__(
         self,
@@ -65,12 +65,13 @@ class Scorecard:
         self._most_rounds = 1 if only_round else limits.rounds
         self._transcript = transcript
         self.plays_by_game = entrant.yields and not as_function
+        """Whether the entrant is asked for one game at a time, or else for a whole round."""
 
         # The games.
         self._rounds: dict[int, Round] = {}
         self._running: dict[Match, _Bookmark] = {}
-        self.is_game_by_game = self.plays_by_game
-        """As the row says. It is also true for a file whose games are taken as they stand."""
+        self.is_copied_from_file = False
+        """Whether the entrant is a file of games that are not consistent, taken as they stand."""
         self.budget_spent = 0.0
 
         # What the entrant's moves depend on.
@@ -112,7 +113,7 @@ class Scorecard:
         self._used_rng = earlier.chance == "seeded"
         self._is_unseeded = earlier.chance == "unseeded"
         self.files = OpenedFiles.from_stored(earlier.files, self.working_folder)
-        self.is_game_by_game = earlier.game_by_game
+        self.is_copied_from_file = earlier.game_by_game and not self.plays_by_game
         for number, played in enumerate(earlier.rounds[: self._rounds_asked_for], 1):
             self._add_to_round(number, played)
             self.budget_spent += played.seconds
@@ -161,6 +162,11 @@ class Scorecard:
         """The rounds so far, in order. Any of them may lack games."""
         last = max(self._rounds, default=0)
         return [self.round(number) for number in range(self.first_round, last + 1)]
+
+    @property
+    def rounds_are_trees(self) -> bool:
+        """Whether each round is a decision tree, in which each position was asked only once."""
+        return not (self.plays_by_game or self.is_copied_from_file)
 
     @property
     def is_playing(self) -> bool:
@@ -275,7 +281,7 @@ class Scorecard:
         self.files |= record.files
         self._used_rng |= any(reply.used_rng for reply in new_replies)
         self.used_past |= any(reply.used_past for reply in new_replies)
-        self.is_game_by_game |= record.is_copied_from_file
+        self.is_copied_from_file |= record.is_copied_from_file
         if self.unrepeatable_at is None and record.unrepeatable_at is not None:
             self.unrepeatable_at = record.unrepeatable_at
             self._is_unseeded = True

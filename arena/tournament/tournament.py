@@ -19,7 +19,7 @@ from arena.tournament.failure_messages import unrepeatable_message
 from arena.tournament.preparation import (
     input_names,
     log_unentered_files,
-    pool_and_lineup,
+    pool_and_selection,
     unentered_files,
 )
 from arena.tournament.result_files import ResultFiles, ReusedRow
@@ -48,7 +48,7 @@ class Tournament:
         self._options = options
         self.challenge = set_up_challenge(options)
         self._files = ResultFiles(options["save"], options["reuse"])
-        self._lineup = Selection([], [])
+        self._selection = Selection([], [])
         self._scorecards: list[Scorecard] = []
         self._size_checked_for: tuple[int, int] | None = None
         """The counts of final rows and of expected games at the last check of the result's size."""
@@ -59,7 +59,7 @@ class Tournament:
     @property
     def entrants(self) -> list[Entrant]:
         """The entrants in the order that they were named, once `play` has found them."""
-        return self._lineup.entrants
+        return self._selection.entrants
 
     @property
     def can_carry_on(self) -> bool:
@@ -92,8 +92,8 @@ class Tournament:
             stack.enter_context(self._files.locked(inputs, options["transcript"]))
             earlier = self._files.read_earlier(challenge)
 
-            pool, self._lineup = stack.enter_context(
-                pool_and_lineup(self._wanted, challenge, options)
+            pool, self._selection = stack.enter_context(
+                pool_and_selection(self._wanted, challenge, options)
             )
             check_entrants(self.entrants)
 
@@ -104,7 +104,7 @@ class Tournament:
             self._scorecards = [
                 Scorecard(entrant, challenge, limits, transcript) for entrant in self.entrants
             ]
-            stack.callback(log_unentered_files, self._lineup, self._scorecards)
+            stack.callback(log_unentered_files, self._selection, self._scorecards)
 
             self._resume_from(reused)
             self._play_and_save(pool, progress, on_long_run)
@@ -208,7 +208,7 @@ class Tournament:
     def _result_with(self, rows: Mapping[str, EntrantResult]) -> ResultData:
         """A result of these rows, by name. It lists the other entrants as unplayed."""
         names = sorted(card.entrant.name for card in self._scorecards)
-        _, skipped = unentered_files(self._lineup, self._scorecards)
+        _, skipped = unentered_files(self._selection, self._scorecards)
         return ResultData(
             self.challenge,
             tuple(rows[name] for name in names if name in rows),

@@ -12,9 +12,10 @@ from typing import Any
 
 from arena.errors import ArenaError, InputError
 from arena.faults import Fault, FaultKind
+from arena.preload import Preload
 from arena.workers.cluster_main import VERSIONS, RemoteRun, Versions, run_task
 from arena.workers.dask_connection import DaskConnection, require_connected
-from arena.workers.pool import Pool, Preload
+from arena.workers.pool import Pool
 from arena.workers.task import Task
 
 log = logging.getLogger(__name__)

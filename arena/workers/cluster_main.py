@@ -14,8 +14,8 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from arena.installation import VERSION
+from arena.preload import Preload
 from arena.workers.local import LocalPool
-from arena.workers.pool import Preload
 
 _IDLE_SECONDS = 1  # without a task, after which a run's pool is closed
 

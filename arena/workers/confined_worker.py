@@ -10,6 +10,7 @@ import select
 import socket
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -77,7 +78,7 @@ class ConfinedWorker(ProcessWorker):
         begins again in a new process. The task is abandoned once `is_wanted` gives False.
         """
         if self._warden:
-            self._warden.thaw()
+            self._warden.wake()
         while True:
             try:
                 super().run(task, is_wanted)
@@ -119,7 +120,7 @@ class ConfinedWorker(ProcessWorker):
         """
         # If the last server has died, a new one starts, with none of the on-demand preloads.
         self._launcher.start_server()
-        self._preloads_inherited = self._launcher.demands_met
+        self._preloads_inherited = self._launcher.on_demand_preloads_done
         super()._start_process()
 
     def _initialise(self, live: LiveProcess) -> None:
@@ -127,7 +128,8 @@ class ConfinedWorker(ProcessWorker):
 
         One socket is for orders to the warden, and the other carries what the entry prints.
         """
-        initialiser = partial(become_warden, live.folder, self._sandbox, self.task.spells_flags)
+        sandbox = replace(self._sandbox, preloads=())  # the fork server has those
+        initialiser = partial(become_warden, live.folder, sandbox, self.task.spells_flags)
         connection = live.channel.connection
         connection.settimeout(START_SECONDS)
         # If this fails, the process is found dead at the next read.

@@ -14,14 +14,20 @@ LONGEST_ESCAPE = len(r"\udc80")
 LONGEST_MESSAGE = (LONGEST_ESCAPE + 1) * LONGEST_CAUSE
 """Room for a cause that is all escapes, and for arena's advice after it."""
 
-_KINDS_OF_EXCEPTIONS = (
+_KIND_OF_ERROR = {
+    SetupError: FaultKind.SETUP,
+    Unavailable: FaultKind.SERVICE_DOWN,
+    MachineError: FaultKind.SERVICE_DOWN,
+}
+"""The exceptions of arena's by which a strategy gives a fault its kind."""
+
+_KINDS_OF_EXCEPTIONS = {
     FaultKind.EXCEPTION,
     FaultKind.CONFINEMENT,
     FaultKind.NO_ANSWER,
     FaultKind.CRASH,
-    FaultKind.SETUP,
-    FaultKind.SERVICE_DOWN,
-)
+    *_KIND_OF_ERROR.values(),
+}
 """The kinds that `_kind_of` gives. Only arena's side of the channel can find the others."""
 
 
@@ -60,10 +66,9 @@ def as_fault_message(text: str) -> str:
 
 def _kind_of(error: BaseException) -> FaultKind:
     """The kind of fault that an exception from an entrant's code is, by the exception's type."""
-    if isinstance(error, SetupError):
-        return FaultKind.SETUP
-    if isinstance(error, Unavailable | MachineError):
-        return FaultKind.SERVICE_DOWN
+    for error_type, kind in _KIND_OF_ERROR.items():
+        if isinstance(error, error_type):
+            return kind
     if not isinstance(error, Exception):  # as from sys.exit
         return FaultKind.CRASH
     if is_refusal(error):

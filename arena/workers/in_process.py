@@ -7,10 +7,11 @@ from typing import Any
 
 from arena import clock
 from arena.clock import Timer
+from arena.preload import Preload
 from arena.workers.alarm import Alarm, OutOfTime
 from arena.workers.diagnosis import fault_of
 from arena.workers.local import LocalPool
-from arena.workers.pool import TICK_SECONDS, Pool, Preload
+from arena.workers.pool import TICK_SECONDS, Pool
 from arena.workers.protocol import Handler
 from arena.workers.task import Item, Task, Worker, WorkerLostError
 
@@ -31,7 +32,6 @@ class InProcessPool(Pool):
         self._alarm = Alarm()
         # A lambda, because the caller may replace `on_tick` later.
         self._worker = _InProcessWorker(self._alarm, lambda: self.on_tick())
-        self._preloads: list[Preload] = []
         self._confined_pool: LocalPool | None = None
 
     @property
@@ -40,12 +40,7 @@ class InProcessPool(Pool):
         return 1
 
     def preload(self, preloads: Iterable[Preload]) -> None:
-        """Keep only the set-up for confined workers. Trusted code does its own, in this process."""
-        # Only confined workers are forked, and their pool is not made until one is needed.
-        for_confined = [preload for preload in preloads if preload.for_confined]
-        self._preloads += for_confined
-        if self._confined_pool:
-            self._confined_pool.preload(for_confined)
+        """Do nothing: trusted code does its own set-up, since it runs in this process."""
 
     def submit(self, task: Task[Any]) -> Future[None]:
         """Do a trusted task in this process, and return a future that is already done.
@@ -56,7 +51,6 @@ class InProcessPool(Pool):
         if task.sandbox:
             if not self._confined_pool:
                 self._confined_pool = LocalPool(self._modules)
-                self._confined_pool.preload(self._preloads)
             return self._confined_pool.submit(task)
 
         with self._alarm.armed():

@@ -39,7 +39,11 @@ def start_pool(
     early_pools = _early_pools.get([])
     pool = early_pools.pop() if early_pools else LocalPool(modules)
     pool.resize(jobs)
-    pool.start_servers(confined_too=expects_confined)
+    try:
+        pool.start_servers(confined_too=expects_confined)
+    except BaseException:
+        pool.close()  # no `with` block owns the pool yet
+        raise
     return pool
 
 

@@ -10,8 +10,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from arena.preload import Preload
 from arena.workers.forking import ForkServer
-from arena.workers.pool import Preload
 from arena.workers.processes import LaunchSettings, NewPython, Process
 
 
@@ -37,7 +37,7 @@ class Launcher:
         """The preloads that a server does as soon as it runs."""
         self._on_demand: list[Preload] = []
         """The preloads that it does in this order, one each time that a worker needs set-up."""
-        self.demands_met = 0
+        self.on_demand_preloads_done = 0
         """How many of the on-demand preloads the server has been given."""
 
     @property
@@ -96,12 +96,12 @@ class Launcher:
         warnings while it does the preload.
         """
         with self._lock:
-            is_next = inherited == self.demands_met < len(self._on_demand)
+            is_next = inherited == self.on_demand_preloads_done < len(self._on_demand)
             if not (self._server and is_next):
                 return
             action = self._on_demand[inherited].action
             self._server.preload(partial(_without_logging, action) if quietly else action)
-            self.demands_met += 1
+            self.on_demand_preloads_done += 1
 
     def close(self) -> None:
         """End the server, with every worker that it has forked."""
@@ -122,7 +122,7 @@ class Launcher:
             if self._server:
                 self._server.close()
             self._server = ForkServer(self._settings)
-            self.demands_met = 0  # a new server has done none of the on-demand preloads
+            self.on_demand_preloads_done = 0  # a new server has done none of the on-demand preloads
             for preload in self._at_start:
                 self._server.preload(preload.action)
             return self._server

@@ -15,6 +15,7 @@ from typing import Any
 from arena.errors import CannotConfineError, MachineError
 from arena.faults import Fault, FaultKind
 from arena.installation import SPARE_CACHE_VARIABLE
+from arena.preload import Preload
 from arena.sandbox.description import Sandbox
 from arena.sandbox.environment import clean_environment
 from arena.sandbox.probe import ways_out
@@ -25,7 +26,7 @@ from arena.workers.confined_output import OutputAllowance
 from arena.workers.confined_worker import ConfinedWorker
 from arena.workers.forking import ServerLostError
 from arena.workers.launcher import Launcher, TaskCancelledError
-from arena.workers.pool import Pool, Preload
+from arena.workers.pool import Pool
 from arena.workers.process_worker import START_SECONDS, ProcessWorker
 from arena.workers.processes import LaunchSettings
 from arena.workers.task import Owner, Task
@@ -61,6 +62,7 @@ class LocalPool(Pool):
         self._output_allowance = OutputAllowance()
         self._sandbox_test_lock = threading.Lock()
         self._is_sandbox_tested = False
+        self._has_confined_preloads = False
 
         trusted = _launch_settings(modules, hash_seed)
         # Not even the memory of the confined workers' server may hold the user's environment.
@@ -95,11 +97,8 @@ class LocalPool(Pool):
             raise _cannot_start(error) from None
 
     def preload(self, preloads: Iterable[Preload]) -> None:
-        """Give each piece of set-up to the fork server that it is for, for workers to inherit."""
+        """Give this set-up to the trusted workers' fork server, for them to inherit."""
         for preload in preloads:
-            if preload.for_confined:
-                self._confined_launcher.add_preload(preload)
-                continue
             self._trusted_launcher.add_preload(preload)
             if CAN_FORK and not preload.on_demand:
                 # Idle workers lack this set-up, and each would have to do it. New ones inherit it.
@@ -155,6 +154,7 @@ class LocalPool(Pool):
         The task is abandoned once `should_go_on` gives False.
         """
         if task.sandbox:
+            self._preload_for_sandbox_once(task.sandbox)
             self._test_sandbox_once(should_go_on)
         worker = self._take_idle_worker(task) or self._new_worker(task)
         try:
@@ -230,6 +230,18 @@ class LocalPool(Pool):
                 self._confined_launcher, task, self._warn_once, self._output_allowance
             )
         return ProcessWorker(self._trusted_launcher, task, self._warn_once)
+
+    def _preload_for_sandbox_once(self, sandbox: Sandbox) -> None:
+        """Give the confined workers' fork server the set-up that a sandbox brings with it.
+
+        All the sandboxes of a run bring the same, so only the first one's is taken.
+        """
+        with self._lock:
+            if self._has_confined_preloads:
+                return
+            self._has_confined_preloads = bool(sandbox.preloads)
+            for preload in sandbox.preloads:
+                self._confined_launcher.add_preload(preload)
 
     def _test_sandbox_once(self, should_go_on: Callable[[], bool]) -> None:
         """Before the first confined task, have arena's own code try to get out of a sandbox.

@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, Self, TypeVar
 
+from arena.preload import Preload
 from arena.workers.task import Task
 
 AnyTask = TypeVar("AnyTask", bound=Task[Any])
@@ -18,17 +19,6 @@ ProgressCallback = Callable[[int, int, str], object]
 
 def no_progress(done: int, total: int, remark: str) -> None:
     """Ignore a report of progress. This is the `ProgressCallback` of a caller who gave none."""
-
-
-class Preload(NamedTuple):
-    """Slow set-up that a fork server does once, so that all its later workers inherit it."""
-
-    action: Callable[[], object]
-    """arena's own code, never a plugin's. It is pickled."""
-    for_confined: bool = False
-    """Confined workers have a fork server of their own."""
-    on_demand: bool = False
-    """If so, the server waits until a worker has needed some set-up. It then does the next one."""
 
 
 class Pool(ABC):

@@ -297,7 +297,7 @@ class ProcessWorker(Worker):
                 timer.resume()
                 # Later workers will probably need the same set-up, so the fork server does it too:
                 # quietly, since this worker has already given any warnings.
-                self._launcher.preload_next(self._launcher.demands_met, quietly=True)
+                self._launcher.preload_next(self._launcher.on_demand_preloads_done, quietly=True)
             case Excuse(seconds):
                 timer.excuse(seconds)
             case LoggedWarning(text) if self._warning_count < _MOST_WARNINGS:

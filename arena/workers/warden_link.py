@@ -4,7 +4,7 @@ import socket
 from contextlib import suppress
 
 from arena.faults import Fault
-from arena.sandbox.protocol import LOOK, NO, REST, WAKE, YES, Order, decode_fault
+from arena.sandbox.protocol import CHECK, FREEZE, NO, WAKE, YES, Order, decode_fault
 from arena.workers.process_worker import START_SECONDS
 
 _LONGEST_ANSWER = 4096
@@ -24,16 +24,16 @@ class WardenLink:
 
         None means that the warden has ended. If that was at a limit, `fault` says which.
         """
-        return self._order(LOOK)
+        return self._order(CHECK)
 
     def freeze(self) -> bool | None:
-        """Have the warden stop the entry until `thaw`, and say whether it takes little memory.
+        """Have the warden stop the entry until `wake`, and say whether it takes little memory.
 
         None means that the warden has ended. If that was at a limit, `fault` says which.
         """
-        return self._order(REST)
+        return self._order(FREEZE)
 
-    def thaw(self) -> None:
+    def wake(self) -> None:
         """Let a frozen entry run again. The warden does not answer this."""
         with suppress(OSError):
             self._socket.send(WAKE)

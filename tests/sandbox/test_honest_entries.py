@@ -211,3 +211,16 @@ def test_loading_kernels_is_not_on_a_confined_entrys_clock(plugin):
     [row] = arena.run("entries", answers=WORDS, sample=5).rows
     assert row["status"] == "ok"
     assert row["notes"] == {}
+
+
+def test_check_compares_an_entry_that_uses_kernels_with_its_rerun(plugin):
+    """The rerun is on a second pool. An entry that had to load kernels there could time out."""
+    top = 'import sys\nHAS_KERNELS = "arena.game.table_kernels" in sys.modules'
+    body = """
+        turn.costs(abs)
+        assert HAS_KERNELS, "the fork server did not load them"
+        return next(iter(set(turn.candidates)))
+    """
+    plugin("mine", body, top, file="entries/mine.py")
+    with pytest.raises(arena.ArenaError, match=r"^hidden state .*mine is not reproducible"):
+        arena.check("entries", answers=WORDS)

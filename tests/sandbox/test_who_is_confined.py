@@ -270,7 +270,9 @@ def test_a_winner_gets_the_files_that_it_had_in_its_run(cli, small, plugin, monk
 
 
 def test_secrets_that_every_entry_could_read_are_refused(cli, small, entries, monkeypatch):
-    monkeypatch.setattr(confinement, "is_readable", lambda path: path.name == "words.txt")
+    monkeypatch.setattr(
+        confinement, "is_readable_by_entries", lambda path: path.name == "words.txt"
+    )
     outcome = cli("run", "entries", *small)
     assert outcome.code == 2
     assert "words.txt lies among the system's" in outcome.err

@@ -98,7 +98,7 @@ def play_in_browser(
 
     with ExitStack() as stack:
         if secret is not None:  # a practice game, on arena's own page
-            entrant_name = session.contestant.__name__
+            entrant_name = session.playable_entrant.__name__
             url = stack.enter_context(practice.serve_practice(session.rules, secret, entrant_name))
 
         tab = None

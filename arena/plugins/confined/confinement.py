@@ -151,14 +151,14 @@ class Confinement:
         `folder` is the untrusted folder that it was found in, or None if it was named by itself.
         """
         working_folder = self._template.working_folder
-        owner = None
+        entry_path = None
         files: FileList = {}
         if is_built_in(source):
             # It runs a command that the user typed, whose paths start from the working folder.
             files = self._lister.list_entry(working_folder, own_code=())
         elif isinstance(source, FileSource):
             working_folder = source.path.parent
-            owner = own_subfolder(source, folder) or source.path
+            entry_path = own_subfolder(source, folder) or source.path
             files = entry_files(source, folder, self._lister)
             require_code_among(files, source)
 
@@ -173,7 +173,7 @@ class Confinement:
             files=with_contents(files, _BYTES_READ_AT_START, self._lister.read),
             working_folder=working_folder,
             digest=digest_of_file_lists({working_folder: files, **library_files}),
-            owner=owner,
+            entry_path=entry_path,
             has_built_in_strategy=is_built_in(strategy_source),
             libraries=tuple(str(library) for library in libraries),
         )

@@ -15,7 +15,7 @@ from arena.plugins.loader.unpacking import path_before_unpacking, unpack
 from arena.plugins.sources import CodeByPath, File
 from arena.plugins.trusted.audit_hook import record_import
 from arena.plugins.trusted.snapshots import code_of
-from arena.sandbox.paths import copy_if_confined
+from arena.sandbox.paths import path_in_this_process
 
 
 def import_file(file: File) -> ImportedFile:
@@ -52,7 +52,7 @@ def code_imported_by(file: File) -> CodeByPath:
 
     The plugin is imported first, if this process has not done so yet.
     """
-    imported = imported_files.get(copy_if_confined(file.path))
+    imported = imported_files.get(path_in_this_process(file.path))
     if imported is None:
         imported = import_file(file)
     return imported.code
@@ -73,12 +73,12 @@ def _local_path_and_snapshot(file: File) -> tuple[Path, CodeByPath]:
     cluster, a trusted plugin's snapshot is first written to a temporary folder, and the paths lead
     there. Anywhere else, they are unchanged.
     """
-    local_path = copy_if_confined(file.path)
+    local_path = path_in_this_process(file.path)
     has_copy_in_sandbox = local_path != file.path
     if file.is_from_another_machine and not has_copy_in_sandbox:
         return unpack(file)
 
-    snapshot = {copy_if_confined(path): text for path, text in code_of(file).items()}
+    snapshot = {path_in_this_process(path): text for path, text in code_of(file).items()}
     return local_path, snapshot
 
 

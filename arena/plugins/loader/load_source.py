@@ -113,8 +113,8 @@ def _register(plugin: object, source: Source) -> PluginManager:
     marked_hooks = [caller.name for caller in manager.get_hookcallers(plugin) or ()]
     _check_hook_names(plugin, marked_hooks)
 
-    may_be_helper = isinstance(source, File) and source.may_be_helper
-    if not marked_hooks and not may_be_helper:
+    was_found_in_folder = isinstance(source, File) and source.was_found_in_folder
+    if not marked_hooks and not was_found_in_folder:
         raise PluginError(f"it has no hook, so it offers no strategy. Add one: {_EXAMPLE_HOOK}")
     return manager
 

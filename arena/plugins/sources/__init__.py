@@ -34,7 +34,7 @@ class File:
 
     path: Path
     origin: str = field(compare=False)
-    may_be_helper: bool = field(default=False, compare=False)
+    was_found_in_folder: bool = field(default=False, compare=False)
     """Whether the file was found in a folder, where a file without a hook is no mistake."""
     code: CodeByPath = field(default_factory=dict, compare=False, repr=False)
     """The snapshot: this file and those that it may import, as they were when the run began."""
@@ -237,7 +237,7 @@ def built_in_files() -> list[File]:
             continue
         file = path / "__init__.py" if is_package else path
         origin = BUILT_IN_ORIGIN_PREFIX + path.stem
-        files.append(File(file.resolve(), origin, may_be_helper=True, is_package=is_package))
+        files.append(File(file.resolve(), origin, was_found_in_folder=True, is_package=is_package))
     return files
 
 

@@ -12,7 +12,7 @@ from typing import Any
 from arena.errors import InputError
 from arena.files import decode_text
 from arena.plugins.sources import EntrantFile, Source
-from arena.sandbox.paths import copy_if_confined
+from arena.sandbox.paths import path_in_this_process
 from arena.wording import did_you_mean
 
 STRATEGY_KEY = "strategy"
@@ -69,7 +69,7 @@ def in_entrant_files_folder(source: Source) -> AbstractContextManager[None]:
     This does nothing for another kind of source, or on a machine that lacks the folder.
     """
     if isinstance(source, EntrantFile):
-        folder = copy_if_confined(source.path).parent
+        folder = path_in_this_process(source.path).parent
         if folder.is_dir():
             return chdir(folder)
     return nullcontext()

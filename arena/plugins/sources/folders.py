@@ -122,7 +122,7 @@ def _add_contents(
     """
     for path in contents:
         origin = f"{parent_origin}/{path.name}"
-        file = File(real_path(path), origin, may_be_helper=True)
+        file = File(real_path(path), origin, was_found_in_folder=True)
 
         if skipped_link := _as_skipped_link(path, file, folder, ancestors):
             folder.items.append(skipped_link)

@@ -13,7 +13,7 @@ from arena.game.games_formats import read_games
 from arena.game.rules import Rules
 from arena.plugins.sources import File, Source, strategy_source_of
 from arena.plugins.strategy_options.opener import OPENER
-from arena.sandbox.paths import copy_if_confined
+from arena.sandbox.paths import path_in_this_process
 from arena.wording import option
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ class GamesFile:
 
 def read_games_file(file: File) -> GamesFile:
     """Read a file of games from its snapshot if it has one, and else from the disk."""
-    data = file.code.get(file.path) or read_bytes(copy_if_confined(file.path))
+    data = file.code.get(file.path) or read_bytes(path_in_this_process(file.path))
     return GamesFile(data)
 
 

@@ -23,7 +23,7 @@ from arena.plugins.sources import (
 )
 from arena.plugins.traits import unwrap_partial
 from arena.python_process import installed_folders
-from arena.sandbox.paths import copy_if_confined
+from arena.sandbox.paths import path_in_this_process
 
 _MAX_POSSIBLE_HELPERS = 500
 """The most files that are read from a plugin's folder on the chance that it imports them."""
@@ -37,7 +37,7 @@ def code_of(source: Source) -> CodeByPath:
     find that, under an empty path.
     """
     if isinstance(source, File):
-        return source.code or read_code([copy_if_confined(source.path)])
+        return source.code or read_code([path_in_this_process(source.path)])
     if isinstance(source, EntrantFile):
         strategy_code = code_of(source.strategy_source) if source.strategy_source else {}
         return {source.path: source.text} | strategy_code
