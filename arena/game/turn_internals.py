@@ -13,6 +13,7 @@ from arena.game.position import Position
 from arena.game.rules import Rules
 from arena.game.turn import Turn, make_turn
 from arena.game.turn_inputs import Past, RandomSource
+from arena.lists.shipped import Words
 
 
 def opening_turn(
@@ -49,6 +50,14 @@ def turn_after_guess(turn: Turn, guess: str, feedback: str) -> Turn:
     """
     position = turn._position.after(guess, feedback)
     return make_turn(position, turn._random, turn._past, turn._notes)
+
+
+def listed_groups(turn: Turn, guess: str) -> Mapping[str, Words]:
+    """The listed answers that fit the turn, grouped by their feedback for a legal `guess`.
+
+    Unlike `Turn.split`, this checks and copies nothing. The turns that follow share the groups.
+    """
+    return turn._position.listed.split(guess)
 
 
 def turn_after_refusal(turn: Turn, reply: str, reason: str) -> Turn:

@@ -3,6 +3,7 @@
 Nothing that comes from the player is trusted. player.py is the other end.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 from arena.clock import Budget, Timer
 from arena.faults import Fault, FaultKind
 from arena.game.notes import checked_notes
-from arena.matches.protocol import Ask, EndGame, Ping
+from arena.matches.protocol import Ask, AskWholeRound, EndGame, Ping
 from arena.matches.referee import OpenGames, judge
 from arena.matches.replies import Reply
 from arena.matches.settings import MatchSettings
@@ -51,16 +52,20 @@ class PlayerConnection:
         self._is_loaded = False
         self._round = 1
         self._past = ""
-        self._replies_due = 0
-        """How many replies to the last batch are still to come."""
+        self._asks_whole_round = False
+        self._replies_due: float = 0
+        """How many replies to the last message are still to come. Infinite for a whole round."""
 
-    def begin(self, round_number: int, past: str) -> None:
+    def begin(self, round_number: int, past: str, whole_round: bool = False) -> None:
         """Set the round that the next positions belong to, and forget any batch that was under way.
 
         `past` is the answers of earlier days, one to a line. It is empty except on real days.
+        With `whole_round`, the first question asks for every reply of the round: see
+        `AskWholeRound`. After a reply that cannot be played, positions are sent as usual.
         """
         self._round = round_number
         self._past = past
+        self._asks_whole_round = whole_round
         self._replies_due = 0
 
     def restart_clock(self) -> None:
@@ -77,7 +82,11 @@ class PlayerConnection:
             load_fault = None if self._is_loaded else self._load_player()
             if load_fault:
                 return Reply(fault=self._budget_fault() or load_fault)
-            self._send_batch(games, rest_of_batch)
+            if self._asks_whole_round:
+                self._send_whole_round()
+            else:
+                self._send_batch(games, rest_of_batch)
+            self._timer.next_move()
         if self._is_timeout_per_move:
             # With `--forfeit`, each move of a function gets the whole `--timeout`.
             self._timer.forget_earlier_moves()
@@ -133,7 +142,7 @@ class PlayerConnection:
         return Fault(FaultKind.LOADING, fault.message) if fault else None
 
     def _send_batch(self, games: OpenGames, rest_of_batch: Sequence[OpenGames]) -> None:
-        """Ask for these games' position and the rest of its batch, and start the move's clock.
+        """Ask for these games' position and the rest of its batch.
 
         The batch's next position is its last, so it is sent reversed.
         """
@@ -146,7 +155,12 @@ class PlayerConnection:
 
         self._worker.send(Ask(histories, self._round, self._past, refusal))
         self._replies_due = len(histories)
-        self._timer.next_move()
+
+    def _send_whole_round(self) -> None:
+        """Ask for all the replies of the round at once. That can only be done from its start."""
+        self._worker.send(AskWholeRound(self._round))
+        self._replies_due = math.inf
+        self._asks_whole_round = False
 
     def _request_outside_move(self, message: Ping | EndGame) -> Reply:
         """Send a message that asks for no move, and wait for its reply on a clock of its own.

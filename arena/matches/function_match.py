@@ -90,9 +90,14 @@ class FunctionMatch(Match):
             unknown = [later for later in rest_of_batch if later.history not in known]
             return connection.ask(games, unknown)
 
-        connection.begin(self.round_number, past="")  # only real days have earlier answers
+        # A player that knows the secrets need not be sent the positions. It goes through them one
+        # at a time, and so then must the referee.
+        whole_round = not (known or challenge.has_hidden_secrets)
+        largest_batch = 1 if whole_round else _LARGEST_BATCH
+        connection.begin(self.round_number, past="", whole_round=whole_round)
+
         ask = ask_unless_known if known else connection.ask
-        games = referee.play(challenge.secrets, ask, challenge.rules, largest_batch=_LARGEST_BATCH)
+        games = referee.play(challenge.secrets, ask, challenge.rules, largest_batch=largest_batch)
         for ended in games:
             self._ended.append(ended)
             yield ended.secrets, ended.replies

@@ -11,14 +11,17 @@ from arena.game.rules import Rules, allowed_words, spell_and_judge
 from arena.game.turn import Turn
 from arena.game.turn_inputs import Past, RandomSource
 from arena.game.turn_internals import (
+    listed_groups,
     opening_turn,
     take_notes,
+    turn_after_guess,
     turn_after_refusal,
     turn_at_history,
     turn_in_new_game,
 )
 from arena.keys import keyless_excerpt
-from arena.matches.protocol import Ask, EndGame, Message, Ping
+from arena.matches.protocol import Ask, AskWholeRound, EndGame, Message, Ping
+from arena.matches.referee import feedback_that_goes_on
 from arena.matches.replies import Reply
 from arena.plugins.asking import reply_as_text
 from arena.plugins.entrant import Entrant
@@ -40,9 +43,9 @@ class Player:
         self._rules = rules
         self._seed = seed
         self._sends_all_notes = sends_all_notes
-        self._watch = file_recorder_for(entrant.source)
+        self._file_recorder = file_recorder_for(entrant.source)
         """Records the files that the entrant opens, so that `--reuse` notices if they change."""
-        with self._watch:
+        with self._file_recorder:
             self._entrant = LoadedEntrant(entrant)
 
         self._turn = opening_turn(rules)
@@ -64,6 +67,8 @@ class Player:
         match message:
             case Ask():
                 yield from self._answer(message)
+            case AskWholeRound():
+                yield from self._answer_whole_round(message.round)
             case EndGame():
                 self._end_game()
                 yield self._with_notes_and_files(Reply(""))
@@ -75,19 +80,14 @@ class Player:
 
         After such a reply the referee expects no more of the batch.
         """
-        if (ask.round, ask.past) != self._round_and_past:  # a new game, round or day begins
-            self._end_game()
-            self._begin_game(ask.round, ask.past)
-
+        self._move_to_game(ask.round, ask.past)
         if ask.refusal:  # a retry: the strategy is shown its illegal guess, and the reason
             [history] = ask.histories
             # The last turn lists the earlier refusals at this move. But in live play the player may
             # be new, since a word that the site rejects changes the rules.
-            turn = (
-                self._turn
-                if self._turn.history == history
-                else turn_at_history(self._turn, history)
-            )
+            turn = self._turn
+            if turn.history != history:
+                turn = turn_at_history(turn, history)
             yield self._reply_at(turn_after_refusal(turn, *ask.refusal))
             return
 
@@ -98,11 +98,37 @@ class Player:
             if why_illegal:
                 return
 
-    def _begin_game(self, round_number: int, past: str) -> None:
-        """Ready the strategy for a generator's next game, or a function's next round or day.
+    def _answer_whole_round(self, round_number: int) -> Iterator[Reply]:
+        """The strategy's reply at each position that the listed answers lead to, depth first.
 
-        Its turns get this round's random numbers, and `past`: earlier days' answers, one to a line.
+        That is the order in which `referee.play` wants them. It stops after a reply that cannot be
+        played.
         """
+        self._move_to_game(round_number, past="")  # only real days have earlier answers
+        waiting = [turn_at_history(self._turn, ())]
+        while waiting:
+            turn = waiting.pop()
+            reply = self._reply_at(turn)
+            yield reply
+
+            history = turn.history
+            guess, why_illegal = spell_and_judge(reply.text or "", self._rules, history)
+            if why_illegal:
+                return
+            if turn.candidates == (guess,):  # a shortcut for most positions: the last word is found
+                continue
+            for feedback in feedback_that_goes_on(listed_groups(turn, guess), history, self._rules):
+                waiting.append(turn_after_guess(turn, guess, feedback))
+
+    def _move_to_game(self, round_number: int, past: str) -> None:
+        """Ready the strategy for this round and past, unless they are those of the game in hand.
+
+        For a function, a whole round or a day is one such game. `past` is earlier days' answers,
+        one to a line.
+        """
+        if (round_number, past) == self._round_and_past:
+            return
+        self._end_game()
         self._round_and_past = (round_number, past)
         self._random = RandomSource(self._seed, round_number)
         self._past = Past(past)
@@ -121,7 +147,7 @@ class Player:
         """
         self._turn = turn
         try:
-            with self._watch:  # records the files that it opens
+            with self._file_recorder:
                 text = reply_as_text(self._strategy(turn))
             if text not in allowed_words(self._rules):
                 # Such a text may be of any length, and may hold an API key.
@@ -140,5 +166,5 @@ class Player:
         """
         if notes := take_notes(self._turn):
             reply.notes = notes if self._sends_all_notes else sum_notes([notes])
-        reply.opened = self._watch.take_new_accesses()
+        reply.opened = self._file_recorder.take_new_accesses()
         return reply

@@ -5,6 +5,8 @@
        |  <-- Reply --------------  |   an empty one
        |  -- Ask ---------------->  |
        |  <-- Reply, Reply, ... --  |   one for each position
+       |  -- AskWholeRound ------>  |   only if the secrets are just the answers
+       |  <-- Reply, Reply, ... --  |   one for each position of the round
        |  -- EndGame ------------>  |   after each game of a generator
        |  <-- Reply --------------  |   an empty one
 
@@ -35,8 +37,20 @@ class Ask(Struct, gc=False):
     """If the one position is asked again after an illegal guess: that reply, and the reason."""
 
 
+class AskWholeRound(Struct):
+    """Asks a function for its reply at every position that the listed answers lead to.
+
+    If those answers are the secrets, the player can tell the positions for itself, and learns
+    nothing by that. It then never waits for a message, which saves a quick strategy a third of its
+    time. The replies come in the referee's order, and the referee still judges each one. The player
+    stops after the first reply that cannot be played.
+    """
+
+    round: int
+
+
 class EndGame(Struct):
     """Has a generator clean up after its game. The empty reply carries its last notes."""
 
 
-Message = Ping | Ask | EndGame
+Message = Ping | Ask | AskWholeRound | EndGame

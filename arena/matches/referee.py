@@ -4,7 +4,7 @@ A function plays all the secrets at once, so each position is asked once for all
 A generator plays them one at a time.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -91,15 +91,23 @@ def apply_reply(
     if games.secrets == (guess,):  # a shortcut for most positions, which have one secret left
         return [EndedGames(games.secrets, replies)], []
 
-    win = GREEN * len(guess)
-    is_last_guess = len(games.history) + 1 == rules.max_guesses
     groups = split_by_feedback(games.secrets, guess)
-    ended = []
-    still_open = []
-    for feedback in sorted(groups):  # the secrets' order would give away first letters
-        if is_last_guess or feedback == win:
-            ended.append(EndedGames(groups[feedback], replies))
-        else:
-            history = (*games.history, (guess, feedback))
-            still_open.append(OpenGames(history, replies, groups[feedback]))
+    going_on = feedback_that_goes_on(groups, games.history, rules)
+    ended = [EndedGames(groups[feedback], replies) for feedback in sorted(groups.keys() - going_on)]
+    still_open = [
+        OpenGames((*games.history, (guess, feedback)), replies, groups[feedback])
+        for feedback in going_on
+    ]
     return ended, still_open
+
+
+def feedback_that_goes_on(feedbacks: Iterable[str], history: History, rules: Rules) -> list[str]:
+    """Of the feedbacks that a guess can get after this history, those that do not end the game.
+
+    They are sorted, which sets the order of play: the secrets' order would give away first letters.
+    """
+    is_last_guess = len(history) + 1 == rules.max_guesses
+    if is_last_guess:
+        return []
+    win = GREEN * rules.length
+    return sorted([feedback for feedback in feedbacks if feedback != win])

@@ -41,6 +41,7 @@ from arena.workers.protocol import (
 _STDIN = 0
 _STDOUT = 1
 _STDERR = 2
+_SEND_BUFFER_BYTES = 4 << 20  # so that a worker need not wait while its many items are being read
 
 
 def main() -> NoReturn:
@@ -92,6 +93,8 @@ def serve(channel: socket.socket) -> NoReturn:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     channel.set_inheritable(False)  # programs that the entrant starts must not get it
     channel.setblocking(True)  # whatever the default of the program that made the socket
+    with suppress(OSError):  # the system may not allow so much
+        channel.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
 
     # The first message is a function that gives us a temporary folder, or that confines us.
     messages = channel.makefile("rb")
