@@ -23,12 +23,12 @@ _COMPILER_MODULE = "arena.kernels.compiler"
 # parsing the file, which matters because every process that uses a kernel must name the build.
 _IMPORT_STATEMENT = re.compile(
     r"""
-    ^ [ \t]*
+    \n [ \t]*                      # a line break is found much faster than ^
     (?: from [ ]+ (?P<source> [\w.]+ ) [ ]+ )?
     import [ ]+
     (?P<names> \( [^)]* \) | .* )  # in brackets, perhaps over several lines, or else on this one
     """,
-    re.MULTILINE | re.VERBOSE,
+    re.VERBOSE,
 )
 # A name, perhaps with dots in it, such as "arena.search".
 _DOTTED_NAME = re.compile(r"\w[\w.]*")
@@ -69,30 +69,49 @@ def _kernel_sources() -> list[Path]:
     An edit to any of them must lead to new machine code. numba compiles an imported constant or
     type into that code, so its file counts too.
     """
-    sources = set()
-    for file in PACKAGE.rglob("*.py"):
-        text = file.read_text(encoding="utf-8")
-        if "compiler" not in text:  # a quick way to rule out most files
+    files = _files_by_module()
+    modules = set()
+    for module, file in files.items():
+        with open(file, "rb") as source:  # noqa: PTH123
+            content = source.read()
+        if b"compiler" not in content:  # a quick way to rule out most files
             continue
 
-        imported = _imported_names(text, file)
+        is_package = file.endswith("__init__.py")
+        package = module if is_package else module.rpartition(".")[0]
+        imported = _imported_names(content.decode(), package)
         if _COMPILER_MODULE in imported:  # a file that imports the decorators defines kernels
-            sources.add(file)
-            for name in imported:
-                sources.update(_files_of_module(name))
-    return sorted(sources)
+            modules |= {module, *imported}
+
+    modules.discard("arena")  # it only names the public functions
+    return [Path(files[module]) for module in sorted(modules) if module in files]
 
 
-def _imported_names(text: str, file: Path) -> set[str]:
-    """The full name of everything that one of arena's source files imports, in any way.
+def _files_by_module() -> dict[str, str]:
+    """The path of each of arena's source files, by its module's name, such as "arena.search.cost".
 
-    `text` is the content of `file`. `from a import b` gives both "a" and "a.b", since b may or may
-    not be a module.
+    Every process that uses a kernel waits for this, and with pathlib it takes thrice as long.
     """
-    package = ".".join(["arena", *file.parent.relative_to(PACKAGE).parts])
+    files = {}
+    for folder, subfolders, names in os.walk(PACKAGE):
+        if "__pycache__" in subfolders:
+            subfolders.remove("__pycache__")
+        package = "arena" + folder.removeprefix(str(PACKAGE)).replace(os.sep, ".")
+        for name in names:
+            if name.endswith(".py"):
+                module = f"{package}.{name.removesuffix('.py')}".removesuffix(".__init__")
+                files[module] = f"{folder}{os.sep}{name}"
+    return files
 
+
+def _imported_names(text: str, package: str) -> set[str]:
+    """The full name of everything that a source file's text imports, in any way.
+
+    Relative imports start from `package`. `from a import b` gives both "a" and "a.b", since b may
+    or may not be a module.
+    """
     imported = set()
-    for statement in _IMPORT_STATEMENT.finditer(text):
+    for statement in _IMPORT_STATEMENT.finditer(f"\n{text}"):
         names = _DOTTED_NAME.findall(statement["names"])
         if statement["source"]:
             source = resolve_name(statement["source"], package)  # it may be relative
@@ -101,20 +120,6 @@ def _imported_names(text: str, file: Path) -> set[str]:
         else:
             imported.update(names)
     return imported
-
-
-def _files_of_module(name: str) -> list[Path]:
-    """The source file of a module or package such as "arena.search", as a list of one.
-
-    The list is empty for a name outside arena, for "arena" itself, and for a name that is no
-    module, such as that of an imported function.
-    """
-    top_package, *parts = name.split(".")
-    if top_package != "arena" or not parts:
-        return []
-
-    place = PACKAGE.joinpath(*parts)
-    return [file for file in (place.with_suffix(".py"), place / "__init__.py") if file.is_file()]
 
 
 def _describe_processor() -> str:
