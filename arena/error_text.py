@@ -90,7 +90,7 @@ def _is_arenas_machinery(filename: str) -> bool:
     path = Path(filename)
     if filename.startswith("<frozen") or path.parent.name in ("pluggy", "importlib"):
         return True
-    if path.parts[-3:-1] == ("importlib", "metadata"):
+    if path.parts[-3:-1] == ("importlib", "metadata"):  # it loads installed plugins
         return True
     return path.is_relative_to(PACKAGE) and not path.is_relative_to(shipped_folder("strategies"))
 

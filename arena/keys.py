@@ -116,7 +116,7 @@ def _replacements_for_keys() -> dict[str, str]:
             replacements[key] = f"${name}"
 
     # A user may have given the key itself where the option `key_env` wants a variable's name.
-    for name in _key_variables:
+    for name in _key_variables:  # every value that entrants have given for that option
         if _is_pasted_key(name):
             replacements[name] = "***"
     return replacements

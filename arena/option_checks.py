@@ -65,7 +65,7 @@ def _checked_number(keyword: str, value: Any, declaration: Option) -> Any:
     number = value
     # If the option takes words too, the message below is the better one, as it lists them.
     if declaration.kind is int and not declaration.choices:
-        number = whole_number(keyword, value)
+        number = whole_number(keyword, value)  # raises unless it is an integer
 
     least = declaration.minimum
     most = declaration.maximum

@@ -45,6 +45,7 @@ def python_command(module: str, inherited: Mapping[str, str] = os.environ) -> Py
 
     The new process's environment is built on `inherited`.
     """
+    # The folders that arena has added for plugins are left out, and the one that holds arena is in.
     import_path = [str(Path(path).absolute()) for path in sys.path if path not in plugin_folders]
     import_path.append(str(PACKAGE.parent))
 

@@ -9,7 +9,10 @@ EFFORT = 0.02
 @arena.traits(slow=True)
 def likely(turn: arena.Turn, *, unlisted: float = 0.14) -> str:
     """Weigh every allowed word by its chance of being the answer, and learn from earlier days."""
+    # `unlisted` is the share of secrets that are no listed answer, until the past shows otherwise.
     [choice] = arena.advise(turn, arena.forecast(turn, unlisted=unlisted))
+    # Advice proves nothing, so in hard mode a search checks it for losses. That search counts every
+    # listed answer alike, and is left out where there are earlier days to weigh the answers by.
     if turn.rules.hard and not turn.past:
         return avoid_losses(turn, choice.guess)
     return choice.guess
@@ -27,6 +30,7 @@ def avoid_losses(turn: arena.Turn, guess: str) -> str:
     if largest_group < turn.guesses_left:  # there is time to try every word in it
         return guess
 
+    # How many candidates are lost if `guess` is played now, with the best play found after it.
     lost = arena.solve(turn.only([guess]), effort=EFFORT).lost
     if lost == 0:
         return guess

@@ -11,8 +11,10 @@ import arena
 def random_filter(turn: arena.Turn) -> str:
     """Play a random word with the right letters, ignoring where yellows stood."""
     words = filter_answers(turn.rules, turn.history)
-    if turn.rules.hard and tuple(words) != turn.candidates:  # candidates are always legal
+    # Hard mode may forbid some of these words. Candidates are always legal, and need no check.
+    if turn.rules.hard and tuple(words) != turn.candidates:
         words = sorted(set(words).intersection(turn.legal))
+    # If the secret is unlisted, no answer may be left. `candidates` then has the unlisted words.
     return turn.rng.choice(words or turn.candidates)
 
 

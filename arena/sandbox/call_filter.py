@@ -254,6 +254,7 @@ def _rules_for_harmless_arguments() -> Iterator[_CallRule]:
     is_for_a_terminal = Arg(1, MASKED_EQ, _IOCTL_FAMILY_MASK, _TERMINAL_IOCTLS)
     yield _CallRule(ALLOW, "ioctl", (is_for_a_terminal,))
 
+    # A process may change its own priority, which it names by the pid 0.
     is_for_a_process = Arg(0, EQ, os.PRIO_PROCESS)
     is_for_the_caller = Arg(1, EQ, 0)
     yield _CallRule(ALLOW, "setpriority", (is_for_a_process, is_for_the_caller))

@@ -87,15 +87,16 @@ def restrict_each_child(rules: RightsByPath) -> None:
 
     That is how a stranger's program gets fewer rights than arena's strategy, which starts it.
     """
-    # Making a ruleset takes longer than a quick game, so the children share one. Should replacing
-    # it ever fail, the list is left empty, and the next child exits.
+    # Making a ruleset takes longer than a quick game, so the children share one. It is kept in a
+    # list, which is left empty if replacing it ever fails, so that the next child exits.
     shared_ruleset = [_create_ruleset(rules)]
     fork_numbers = count(1)
 
     def renew_ruleset_if_due() -> None:
         """Before a fork: now and then, replace the Landlock ruleset that the children share.
 
-        Each child adds rules of its own to it, so it would otherwise grow without end.
+        Each child adds rules for its own /proc folder and terminal, so the ruleset would otherwise
+        grow without end.
         """
         if next(fork_numbers) % _FORKS_PER_RULESET == 0:
             os.close(shared_ruleset.pop())

@@ -50,7 +50,8 @@ class LimitChecker:
 
         processes = len(self._tree.processes)
         if self._sandbox.has_built_in_strategy:
-            processes -= 1  # the first runs arena's own strategy
+            # One process is arena's own strategy, such as `program`, which starts the entry's code.
+            processes -= 1
         if processes > PROCESS_LIMIT:
             return Fault(FaultKind.PROCESSES, f"it had over {PROCESS_LIMIT} processes. {advice}")
 
@@ -89,7 +90,7 @@ class LimitChecker:
         Measuring the disk is slow, so with `may_skip_disk` it is left out until it is due.
         """
         began = time.monotonic()
-        self._next_check = began + CHECK_INTERVAL_SECONDS
+        self._next_check = began + CHECK_INTERVAL_SECONDS  # for `check_usage_if_due`
         if self._is_over_memory():
             return memory_fault(self._sandbox.memory)
 

@@ -102,6 +102,7 @@ class ReferredCalls:
                 elif self._should_carry_out(call.caller, target=call.int_argument(0)):
                     flags = _FLAG_CONTINUE  # Linux is to carry out the call as it was made
             except (OSError, ValueError, OverflowError) as refusal:
+                # A bare `PermissionError` has no errno, nor has the error for an absurd address.
                 error_code = getattr(refusal, "errno", None) or errno.EPERM
 
             # With neither a flag nor an error, the call returns 0, and Linux does nothing more.
@@ -126,7 +127,8 @@ class ReferredCalls:
         """
         reachable = self._tree.processes | self._tree.threads
         if self._root_is_arenas and caller != self._tree.root:
-            # A stranger's program may not touch arena's own strategy, which has started it.
+            # The first process runs arena's own strategy, such as `program`. The stranger's
+            # programs that it has started may not touch it.
             reachable.discard(self._tree.root)
 
         if target <= 0:  # it names a group of processes
@@ -137,7 +139,7 @@ class ReferredCalls:
         if target in self._tree.zombies():
             return False
 
-        os.getpgid(target)  # raises "No such process" if that is the truer answer
+        os.getpgid(target)  # raises "No such process" if nobody has this pid
         raise PermissionError
 
     def _require_reachable_group(self, caller: int, target: int, reachable: set[int]) -> None:

@@ -124,7 +124,7 @@ class ProcessTree:
         elif event in (_EVENT_FORK, _EVENT_VFORK, _EVENT_CLONE):
             yield from self._add_child_of(pid, is_thread=event == _EVENT_CLONE)
         elif event == _EVENT_STOP and stop_signal == signal.SIGTRAP:
-            _ptrace(_PTRACE_CONT, pid, 0, 0)  # it was newly born, or frozen
+            _ptrace(_PTRACE_CONT, pid, 0, 0)  # it is new, or `freeze` had stopped it
         elif event == _EVENT_STOP:
             _ptrace(_PTRACE_LISTEN, pid, 0, 0)  # stopped as by SIGSTOP, so it waits for SIGCONT
         else:

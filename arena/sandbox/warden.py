@@ -78,6 +78,7 @@ def enter(parent: str, sandbox: Sandbox, link: socket.socket, orders: socket.soc
             return
 
         to_warden.close()
+        # On this descriptor come the child's system calls that the warden must decide.
         listener = _receive_listener(to_child)
         link.close()
         warden = _Warden(child, listener, folder, sandbox, orders)
@@ -102,7 +103,7 @@ def _move_into(folder: ThrowawayFolder, sandbox: Sandbox) -> None:
     sys.dont_write_bytecode = True
     os.environ["HOME"] = str(folder.home)
     os.environ["TMPDIR"] = str(folder.home)
-    os.environ[CONFINED_VARIABLE] = "1"
+    os.environ[CONFINED_VARIABLE] = "1"  # by this, arena's code knows that it is in a sandbox
     os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
     # Each Python then runs sitecustomize.py, which makes multiprocessing work in a sandbox.
     os.environ["PYTHONPATH"] = str(Path(sitecustomize.__file__).parent)
@@ -132,6 +133,7 @@ def _restrict_and_wait_for_warden(
     listener = call_filter.install_filter()
     if sandbox.has_built_in_strategy:
         # This process runs arena's own strategy. Only the programs that it starts are a stranger's.
+        # They lack its extra rights, which are to read /proc and to open terminals.
         file_rules.restrict({**rules, **file_rules.EXTRA_FOR_BUILT_IN})
         file_rules.restrict_each_child(rules)
     else:
@@ -241,7 +243,8 @@ class _Warden:
         """Read one order from the main process, check the entry's limits, and answer.
 
         The order CHECK asks only for that check, and YES says that it passed. FREEZE also freezes
-        the entry between tasks, and the answer says whether it is small enough to keep.
+        (stops) the entry's processes between tasks, and the answer says whether they hold so little
+        memory that they are cheap to keep for the next.
         """
         order = self._orders.recv(1)
         if not order:  # the main process has gone
@@ -251,7 +254,8 @@ class _Warden:
         if order == FREEZE:
             self._tree.freeze()
             self._answer(YES if self._limits.is_entry_small() else NO)
-            self._orders.recv(1)  # the entry stays frozen while the warden waits here for WAKE
+            # Wait for the order WAKE. The entry runs again once `serve` next follows its processes.
+            self._orders.recv(1)
         else:
             self._answer(YES)
 

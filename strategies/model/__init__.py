@@ -19,9 +19,9 @@ from .client import ChatClient, ChatMessage
 @arena.traits(
     needs_options=True,
     costs_money=True,
-    waits=True,
-    patience=("wait", "attempts", "key_env", "price"),
-    warm_up="model/warm_up.py",
+    waits=True,  # it has timeouts of its own, in place of arena's
+    patience=("wait", "attempts", "key_env", "price"),  # `--reuse` ignores a change in these
+    warm_up="model/warm_up.py",  # run once for all workers
 )
 def model(
     turn: arena.Turn,

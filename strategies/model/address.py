@@ -90,7 +90,7 @@ def find_address(url: str | None, key_env: str | None) -> ServerAddress:
         key_variable = ""
 
     key = _read_key(key_variable)
-    if not key and (key_env or is_openai):
+    if not key and (key_env or is_openai):  # any other server, such as a local one, may need none
         advice = "key_env names that variable." if key_env else "Or give a local server's url."
         raise arena.SetupError(
             f"it needs a key in the environment variable {key_variable}, which is not set. {advice}"

@@ -83,14 +83,14 @@ class ChatClient:
         """By this we remember whether the model has ever replied, and so is rightly named."""
         self._retry_after = 0.0
         """The seconds that the server asked us to wait after the latest attempt, or 0."""
-        if address.is_openai:
+        if address.is_openai:  # OpenAI has renamed `max_tokens` to `max_completion_tokens`
             self._rename_token_limit()
 
     def ask(self, turn: arena.Turn, conversation: list[ChatMessage]) -> str:
         """The model's reply to the conversation, after as many retries as it takes and is allowed.
 
-        Calls, tokens and failures are noted on the turn, and time lost to failures is excused.
-        Raises `Unavailable` or `SetupError` once another attempt is of no use.
+        Calls, tokens and failures are noted on the turn, and time lost to failures does not count
+        as the entrant's. Raises `Unavailable` or `SetupError` once another attempt is of no use.
         """
         attempts_used = 0.0
         backoff = FIRST_DELAY_SECONDS
@@ -112,6 +112,7 @@ class ChatClient:
             self._raise_if_refused(failure, reason)
             self._raise_if_out_of_attempts(failure, reason, attempts_used)
 
+            # `_ask_once` has set `_retry_after` to the pause that the server asked for, or to 0.
             if failure.status == HTTPStatus.TOO_MANY_REQUESTS:
                 delay = max(backoff, self._retry_after)
                 # Rate limits are by the minute, so a minute of waiting counts as one attempt.
@@ -197,7 +198,7 @@ class ChatClient:
         if self._price:
             input_price, output_price = self._price  # dollars for a million tokens
             turn.note(cost_usd=(input_tokens * input_price + output_tokens * output_price) / 1e6)
-        elif isinstance(usage.cost, int | float):
+        elif isinstance(usage.cost, int | float):  # only some servers state it, in dollars
             turn.note(cost_usd=usage.cost)
 
     def _rename_token_limit(self) -> None:
@@ -254,6 +255,7 @@ class ChatClient:
             return
 
         is_rate_limit = failure.status == HTTPStatus.TOO_MANY_REQUESTS
+        # The option `jobs` sets how many games, and so requests, are under way at once.
         advice = "Lower jobs" if is_rate_limit else "See that it works at that url"
         raise arena.Unavailable(
             f"the server at {self._address.base_url.netloc} failed every attempt "

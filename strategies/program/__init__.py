@@ -24,7 +24,11 @@ from .messages import no_guess_message, timeout_message
 from .terminal import ProgramEndedError, Terminal
 
 
-@arena.traits(needs_options=True, told_rules=False, patience=("wait", "key_env"))
+@arena.traits(
+    needs_options=True,
+    told_rules=False,  # a program has its own idea of the rules, so `check` tries no others
+    patience=("wait", "key_env"),  # options that `--reuse` ignores, as they change no finished game
+)
 def program(
     turn: arena.Turn,
     *,
@@ -61,7 +65,8 @@ def program(
             word = _read_guess(turn, finder, terminal, habits, wait)
             previous_turn = turn
             turn = yield word
-            while turn.refused:  # a program cannot be told, so it stands by its word
+            # A program cannot be told of a refusal, so repeat its word until the retries run out.
+            while turn.refused:
                 turn = yield word
 
             played, feedback = turn.history[-1]
@@ -87,7 +92,7 @@ def _check_options(colours: tuple[str, ...], reply: str, wait: float) -> None:
         raise arena.SetupError("colours takes three spellings: of green, yellow and grey.")
     if "{feedback}" not in reply:
         raise arena.SetupError('reply must hold {feedback}, as in "{guess} {feedback}".')
-    if not wait > 0:
+    if not wait > 0:  # true of NaN too
         raise arena.SetupError("wait takes a number of seconds above 0.")
 
 

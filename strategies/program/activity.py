@@ -83,7 +83,8 @@ def _thread_activity(thread: Path) -> Activity:
         return Activity.READING
     if waiting_in in SLEEPING_FUNCTIONS:
         return Activity.PAUSING
-    if waiting_in in POLLING_FUNCTIONS:
+    if waiting_in in POLLING_FUNCTIONS:  # it is in epoll_wait, for input or for a timer
+        # The file may be closed to us, or say only "running". The thread's state then decides.
         with suppress(PermissionError, IndexError):
             # The file has the call's number and then its arguments. The fourth is the timeout.
             system_call = (thread / "syscall").read_text().split()

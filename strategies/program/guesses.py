@@ -43,8 +43,8 @@ class GuessFinder:
         """Prepare to pick one game's guesses out of a program's output.
 
         The guess is the group of the user's `pattern`, or without one a word alone on a line.
-        `turn` gives the rules, and a way to excuse our own waits. `habits` remembers, from game to
-        game, what stood around earlier guesses in the output.
+        `turn` gives the rules, and `excuse`, which leaves our own waits out of the program's time.
+        `habits` remembers, from game to game, what stood around earlier guesses in the output.
         """
         self._word_length = turn.rules.length
         self._excuse = turn.excuse
@@ -88,7 +88,7 @@ class GuessFinder:
                 r"to a pattern that fits only the one that it plays, as in 'Try (\w+)'."
             )
 
-        self._last_guess = words[0]
+        self._last_guess = words[0]  # the next prompt may quote it, which `_cue_of` allows for
         return words[0]
 
     def _wait_for_matches(
@@ -98,7 +98,8 @@ class GuessFinder:
 
         A doubtful match, such as a word inside a prompt, counts only once the program has gone
         idle. Raises `TimeoutError` after `timeout` seconds, or with `give_up_when_idle` as soon as
-        the program idles without a guess.
+        the program idles without a guess. If the program ends, a match that can be its last guess
+        is returned, and otherwise `ProgramEndedError` is raised.
         """
         deadline = time.monotonic() + timeout
         idle_limit = min(IDLE_SECONDS, timeout / 2)
@@ -111,7 +112,7 @@ class GuessFinder:
                 return all_matches or matches
 
             has_gone_idle = idle_seconds >= idle_limit
-            if matches and has_gone_idle and _may_have_prompted(terminal, place):
+            if matches and has_gone_idle and _may_await_feedback(terminal, place):
                 # Remember what stood around this guess, so that the next like it needs no wait.
                 self._habits.guess_cues.add(self._cue_of(matches[0], place))
                 return matches
@@ -133,7 +134,8 @@ class GuessFinder:
             else:
                 idle_seconds += poll_seconds
                 if matches:
-                    self._excuse(poll_seconds)  # this wait is ours, so it is not charged to it
+                    # We wait only to be sure of the match, so this is not the program's time.
+                    self._excuse(poll_seconds)
 
     def _search(self, terminal: Terminal) -> tuple[list[re.Match[str]], GuessPlace]:
         """Every match for a guess in the program's latest output, and where they were found.
@@ -145,7 +147,8 @@ class GuessFinder:
         if matches := list(self._pattern.finditer(stdout)):
             return matches, GuessPlace.STDOUT
 
-        # A guess can come to follow a prompt only once that prompt has been answered.
+        # What we type is not echoed, so a guess can share a line with the prompt that we answered,
+        # as in "Colours? crane". Until a line has been sent, only the strict pattern counts.
         looser_pattern = self._after_prompt_pattern if terminal.last_sent else self._pattern
         if matches := list(looser_pattern.finditer(stdout)):
             return matches, GuessPlace.AFTER_PROMPT
@@ -157,9 +160,9 @@ class GuessFinder:
     def _is_certain(self, match: re.Match[str], place: GuessPlace) -> bool:
         """Whether a match can be taken for the guess without waiting for the program to go idle.
 
-        It can if it is plainly on stdout, and more output shows that the word is whole. It also can
-        if an earlier guess had the same text around it. `place` is where in the output it was
-        found.
+        It can if it is on stdout, not after a prompt, and more output shows that the word is whole.
+        It also can if it has the game's length and the same cue (the text around it) as an earlier
+        guess. `place` is where in the output it was found.
         """
         word_end = match.end(_word_group(match))
         is_word_finished = word_end < len(match.string.rstrip(" \t"))
@@ -188,7 +191,7 @@ class GuessFinder:
         )
 
 
-def _may_have_prompted(terminal: Terminal, place: GuessPlace) -> bool:
+def _may_await_feedback(terminal: Terminal, place: GuessPlace) -> bool:
     """Whether an idle program may be waiting for feedback on a word that it printed at `place`.
 
     A word on stderr may be only a status, so there the program must also seem to want input.

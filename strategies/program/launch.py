@@ -71,6 +71,7 @@ def _find_executable(name: str) -> str:
     if path := shutil.which(file, path=folder or os.curdir):
         return path
 
+    # From the cause, arena can tell whether a sandbox has withheld the program.
     raise arena.SetupError(
         f'its command begins with "{name}", which is no program in the folder '
         f"{Path.cwd().name} or on the PATH. Build it, make it executable, or change command, "

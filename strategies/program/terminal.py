@@ -127,7 +127,7 @@ class Terminal:
         for number, line in enumerate(lines):
             if is_start:
                 self.wait_until_ready(f"before start line {number}", timeout)
-            elif number > 0:  # reading the guess has already waited for the first line
+            elif number > 0:  # the wait before the first line was part of reading the guess
                 self.wait_until_ready(f"before feedback line {number}", timeout)
 
             # The next guess is looked for only in what is printed after this line.
@@ -139,18 +139,21 @@ class Terminal:
     def wait_until_ready(self, step: str, timeout: float | None = None) -> None:
         """Read the program's output until it waits for a line of input, or until time is up.
 
-        A program that cannot be seen to read is taken to be ready after a long silence. How it then
-        looks is remembered as a cue, with `step`, a name for this point in a game such as "after a
-        guess". At a cue that has been seen before, little or no silence is needed.
+        Linux may show that the program is reading. Otherwise it is taken to be ready once it has
+        neither printed nor worked for a while. How it then looks is remembered as a cue, with
+        `step`, a name for this point in a game such as "after a guess". At a cue that has been seen
+        before, little or no silence is needed.
 
-        `timeout` is the seconds to wait before a line is typed. Without one, the wait is brief.
+        A caller that is about to type a line gives `timeout`, the most seconds to wait. A caller
+        that only wants the rest of the output gives none, and then even a busy program gets no more
+        than a short `patience`.
         """
         started = time.monotonic()
         last_active = started
         excused_until = started
         while True:
             if timeout and self._process.has_unread_input():
-                state = Activity.WORKING  # it has yet to take the line before
+                state = Activity.WORKING  # it has yet to read the line that was typed last
             else:
                 state = activity.activity_of(self._process.pid)
 
@@ -174,8 +177,9 @@ class Terminal:
                 self._habits.ready_cues[cue] += 1
                 return
 
+            # We sit through a long silence only to be sure, so it is not the program's time.
             if now - excused_until > UNEXCUSED_SILENCE_SECONDS:
-                self._excuse(now - excused_until)  # this wait is ours, so it is not charged to it
+                self._excuse(now - excused_until)
                 excused_until = now
 
     def may_be_reading(self) -> bool:
@@ -282,7 +286,8 @@ def _silence_needed(times_seen: int) -> float:
     """The seconds for which a program must be silent before it counts as ready for input.
 
     `times_seen` is how often it has been taken for ready when it looked just as it does now. A
-    familiar look needs no silence on a system that shows whether a process is working.
+    familiar look, or cue, needs no silence on a system that shows whether a process is working.
+    Elsewhere it needs a short one, until it has been seen often enough to trust.
     """
     if times_seen == 0:
         return NEW_CUE_SILENCE_SECONDS

@@ -60,7 +60,7 @@ def _file_semaphore_class() -> type:
             address = ctypes.c_void_p(lock.handle)
             ctypes.CDLL(None).sem_init(address, shared_between_processes, value)
             if unlink:
-                _multiprocessing.sem_unlink(name)
+                _multiprocessing.sem_unlink(name)  # patched by now to be `_delete_semaphore`
             return lock
 
         @classmethod
