@@ -46,13 +46,15 @@ class PlayerConnection:
         self._budget = budget
         limits = settings.time_limits
         self._timer = Timer(limits.timeout, limits.move_timeout, budget)
-        # A function's `--timeout` is for its whole round. With `--forfeit`, a slow round would then
-        # cost the games of whichever position it had reached, so there each move gets all of it.
+        # A function's `--timeout` is usually for its whole round. With `--forfeit` it is for each
+        # move, or a slow round would forfeit games at whatever position the time ran out.
         self._is_timeout_per_move = settings.limits.forfeit and not settings.plays_by_game
         self._is_loaded = False
         self._round = 1
         self._past = ""
+        """On real days, the answers of the earlier days, one to a line."""
         self._asks_whole_round = False
+        """Whether the next message is to ask for all the round's replies at once."""
         self._replies_due: float = 0
         """How many replies to the last message are still to come. Infinite for a whole round."""
 
@@ -82,11 +84,12 @@ class PlayerConnection:
             load_fault = None if self._is_loaded else self._load_player()
             if load_fault:
                 return Reply(fault=self._budget_fault() or load_fault)
+            # Either message sets `_replies_due`.
             if self._asks_whole_round:
                 self._send_whole_round()
             else:
                 self._send_batch(games, rest_of_batch)
-            self._timer.next_move()
+            self._timer.next_move()  # the move's time starts now
         if self._is_timeout_per_move:
             # With `--forfeit`, each move of a function gets the whole `--timeout`.
             self._timer.forget_earlier_moves()
@@ -94,7 +97,7 @@ class PlayerConnection:
         reply = self._receive(self._timer)
         if budget_fault := self._budget_fault():
             reply = Reply(fault=budget_fault)
-        reply.seconds = self._timer.next_move()
+        reply.seconds = self._timer.next_move()  # gives this move's time, and starts the next
         if not reply.fault:
             judge(reply, self._settings.challenge.rules, games.history)
 
@@ -130,7 +133,8 @@ class PlayerConnection:
         settings = self._settings
         is_new = self._worker.use_handler(
             _new_player,
-            replace(settings.entrant, sandbox=None),  # the worker has its files, which may be many
+            # The sandbox holds the entry's files, which may be many. The worker has them already.
+            replace(settings.entrant, sandbox=None),
             settings.challenge.rules,
             settings.challenge.options["seed"],
             settings.keeps_all_notes,

@@ -90,8 +90,9 @@ class FunctionMatch(Match):
             unknown = [later for later in rest_of_batch if later.history not in known]
             return connection.ask(games, unknown)
 
-        # A player that knows the secrets need not be sent the positions. It goes through them one
-        # at a time, and so then must the referee.
+        # If the secrets are just the public answers and no position is to be skipped, the player
+        # can work out the positions itself. The referee must then take them in the player's order,
+        # which batches would change.
         whole_round = not (known or challenge.has_hidden_secrets)
         largest_batch = 1 if whole_round else _LARGEST_BATCH
         connection.begin(self.round_number, past="", whole_round=whole_round)
@@ -119,18 +120,20 @@ class FunctionMatch(Match):
     def _check_after_play(self, connection: PlayerConnection) -> None:
         """Record whether the function answers as before when asked again, and kept its limits.
 
-        A changed reply marks the function as not reproducible. A crash, or passing a limit, may
-        stop it.
+        Only changed replies come from `_ask_again`. Each marks the function as not reproducible,
+        unless it is a fault that stops the function, or one that is not about the position.
         """
         for key, games, reply in self._ask_again(connection):
             fault = reply.fault
             is_grave = fault and (fault.kind.ends_process or fault.kind is FaultKind.BUDGET)
             if is_grave and self._stop_if_fatal(key, (*games.replies, reply)):
                 return
-            if not fault or fault.kind.can_be_forfeited:  # a server's failure proves nothing
+            # A fault that cannot be forfeited, such as a server's being down, shows no state.
+            if not fault or fault.kind.can_be_forfeited:
                 self.record.unrepeatable_at = games.history
 
         # `arena openers` runs generators in this kind of match too, so there may be a game to end.
+        # Either call gives a fault if the entrant is past its limit on memory, disk or processes.
         passed_limit = connection.end_game() or connection.check_limits()
         if passed_limit:
             self.record.stop = Stop(self.round_number, passed_limit)

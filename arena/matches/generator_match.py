@@ -44,6 +44,7 @@ class GeneratorMatch(Match):
         # The record has some games already if the fork server died, and this is a second try.
         for key in self.keys[len(self.record.games) :]:
             replies = self._play_game(connection, key)
+            # This is a fault if the entrant is past its limit on memory, disk or processes.
             passed_limit = connection.end_game(replies[-1])
             if self._stop_if_fatal(key, replies):
                 return
@@ -51,7 +52,7 @@ class GeneratorMatch(Match):
             is_last = key == self.keys[-1] or time.monotonic() > deadline
             if is_last and not passed_limit:
                 passed_limit = connection.check_limits()  # too slow to do after every game
-            if passed_limit:
+            if passed_limit:  # the game does not count, but the stop keeps its replies' notes
                 self.record.stop = Stop(self.round_number, passed_limit, replies=replies)
                 return
 

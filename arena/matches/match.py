@@ -158,7 +158,8 @@ def _owner_of(settings: MatchSettings, round_number: int) -> Owner:
     if not challenge.has_hidden_secrets:
         # The secrets are just the public answers, so one worker may play all the entrant's rounds.
         return owner
-    # The entrant must not carry what it learns of the secrets into another round. `openers` and
-    # `check` play one round number many times: with other options, or on made-up days.
+    # The entrant must not carry what it learns of the secrets into another round, so each round has
+    # workers of its own. The number alone does not tell rounds apart: `arena openers` repeats it
+    # with other options, and `arena check` both with and without days.
     round_name = f"round {round_number} with {entrant.options}, on days: {bool(challenge.days)}"
     return owner._replace(round=round_name)

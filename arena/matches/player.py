@@ -55,6 +55,7 @@ class Player:
         self._random = RandomSource()
         self._past = Past()
         self._strategy: Strategy = self._entrant
+        """What is called for each move. For a generator, it resumes the game in hand."""
         self._game = ExitStack()
         """Closing this ends a generator's game."""
 
@@ -83,8 +84,9 @@ class Player:
         self._move_to_game(ask.round, ask.past)
         if ask.refusal:  # a retry: the strategy is shown its illegal guess, and the reason
             [history] = ask.histories
-            # The last turn lists the earlier refusals at this move. But in live play the player may
-            # be new, since a word that the site rejects changes the rules.
+            # Build on the last turn, which lists the earlier refusals at this move. In live play it
+            # may be at another position: a word that the site rejects changes the rules, and new
+            # rules take a new player, which has seen none of the game.
             turn = self._turn
             if turn.history != history:
                 turn = turn_at_history(turn, history)
@@ -121,9 +123,10 @@ class Player:
                 waiting.append(turn_after_guess(turn, guess, feedback))
 
     def _move_to_game(self, round_number: int, past: str) -> None:
-        """Ready the strategy for this round and past, unless they are those of the game in hand.
+        """Begin a new game in this round and with this past, unless such a game is under way.
 
-        For a function, a whole round or a day is one such game. `past` is earlier days' answers,
+        A generator's game lasts until the referee sends `EndGame`, which clears `_round_and_past`.
+        For a function, a whole round or a day counts as one game. `past` is earlier days' answers,
         one to a line.
         """
         if (round_number, past) == self._round_and_past:
@@ -133,6 +136,7 @@ class Player:
         self._random = RandomSource(self._seed, round_number)
         self._past = Past(past)
         self._turn = turn_in_new_game(self._turn, self._random, self._past)
+        # A generator gets a fresh game, which stays open until the `_game` stack is closed.
         self._strategy = self._game.enter_context(self._entrant.playing())
 
     def _end_game(self) -> None:

@@ -37,8 +37,9 @@ class RealDaysMatch(FunctionMatch):
             [ended] = referee.play((secret,), asker.ask, challenge.rules)
             self._ended.append(ended)
             yield (day,), ended.replies
-        # If the function reads the past, that test can compare it only with its last day's replies.
-        # Whether it did so on the days of an earlier run is not known.
+        # The test of hidden state asks again on the last day. A function that reads the past may
+        # rightly have answered otherwise on other days, so then only the last day is compared. The
+        # `finished` days were not asked, so on those it may have read the past unseen.
         self._last_day_stands_alone = asker.has_read_past or bool(finished)
 
     def _is_hopeless(self) -> bool:
@@ -47,6 +48,7 @@ class RealDaysMatch(FunctionMatch):
         Every further day could take a whole time limit.
         """
         games = self.record.games
+        # A resumed round has `_earlier_games`, and then this match's games are not the first.
         are_first_games = (
             self.round_number == 1 and len(games) == FIRST_GAMES and not self._earlier_games
         )

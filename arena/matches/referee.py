@@ -88,7 +88,7 @@ def apply_reply(
         if reply.refused and refusals_in_a_row(replies) <= retries:
             return [], [OpenGames(games.history, replies, games.secrets)]
         return [EndedGames(games.secrets, replies)], []  # they are forfeited
-    if games.secrets == (guess,):  # a shortcut for most positions, which have one secret left
+    if games.secrets == (guess,):  # a shortcut for most positions: the only secret left is guessed
         return [EndedGames(games.secrets, replies)], []
 
     groups = split_by_feedback(games.secrets, guess)

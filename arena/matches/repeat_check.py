@@ -66,6 +66,6 @@ def _draw_repeats(ended: Sequence[EndedGames]) -> list[_Repeat]:
             repeats_by_history[position.history] = _Repeat(position, guess)
 
     repeats = list(repeats_by_history.values())
-    opening = repeats[:1]
+    opening = repeats[:1]  # every game begins there, so it was added first
     later = repeats[1:]
     return opening + rng.sample(later, min(count, len(later)))

@@ -37,5 +37,5 @@ def confinement_of(
         sandbox_setting(options["sandbox"], by_default),
         empty_sandbox,
         private_files,
-        storage.is_result,
+        storage.is_result,  # tells which files are results, and so are withheld too
     )

@@ -46,7 +46,8 @@ def failed(stop: Stop, entrant: Entrant, challenge: Challenge, advise_forfeit: b
     if kind is FaultKind.ILLEGAL_GUESS:
         cause = with_legal_words_hint(cause)
     message = f"{entrant.name} failed {day}{describe_position(game.history)}: {cause}"
-    # The command replays one game, but after the opening a fault may be due to other games.
+    # The hint's command replays this game alone. But past the first move, the fault may be due to
+    # state that the strategy kept from the positions of other games.
     if game.history and not kind.is_lack_of_time:
         message += (
             "\nIf it keeps state between moves, one game alone may not show this. Let it yield "

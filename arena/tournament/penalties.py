@@ -41,7 +41,8 @@ def why_given_up(card: Scorecard, advise_forfeit: bool = True) -> Fault | None:
         return None
 
     stop = _gravest_stop(card)
-    # The end of a process is told with its position, even if the games before it are kept.
+    # `stopped` says how far the entrant got, and `failed` where it went wrong. A fault that ended
+    # its process, such as a crash or a timeout, gets the latter even if its games are kept.
     if _can_resume_after(stop, card) and not stop.fault.kind.ends_process:
         return failure_messages.stopped(entrant, card.games_done, card.games_expected, stop.fault)
     return failure_messages.failed(stop, entrant, challenge, advise_forfeit)
@@ -58,13 +59,13 @@ def _gravest_stop(card: Scorecard) -> Stop:
 def _can_resume_after(stop: Stop, card: Scorecard) -> bool:
     """Whether the entrant's finished games are kept after this stop, for a later run to resume."""
     match stop.fault.kind:
-        case FaultKind.SERVICE_DOWN:
+        case FaultKind.SERVICE_DOWN:  # not the entrant's doing
             return True
         case FaultKind.TIMEOUT | FaultKind.BUDGET | FaultKind.LOADING | FaultKind.SETUP:
             # More time or a repair may let it go on, if it has any games to go on from.
             return card.games_done > 0
-        case kind if kind.ends_process:
+        case kind if kind.ends_process:  # a crash, or too much memory, disk or processes
             # A crash in the first round is probably a bug in the strategy.
             return card.has_finished_a_round
-        case _:
+        case _:  # such as an exception or an illegal guess
             return False

@@ -86,8 +86,8 @@ class ResultFiles:
         """The result to reuse, if there is one with this challenge's rules.
 
         This also notes which games the file that is to be saved holds now, so that a copy can be
-        kept before any is lost. Other rules are an error only if the run would save over the same
-        file.
+        kept before any is lost. Other rules are an error only if `--save` and `--reuse` name the
+        same file, as the run would then write over that result.
         """
         if self._save is not None and not self._reuses_saved_file:
             self._games_in_file = storage.games_to_be_replaced(Path(self._save))
@@ -144,7 +144,7 @@ class ResultFiles:
         assert self.save_path
         contents = storage.file_contents(result, self.save_path)
         try:
-            self.before_saving(result)
+            self.before_saving(result)  # keeps a copy of the old file, if it would lose games
             write_atomically(self.save_path, contents)
         except InputError as error:
             rescued = self._write_to_first_possible(self._rescue_paths(), contents)

@@ -71,7 +71,7 @@ def _expected_bytes_of_games(card: Scorecard) -> int:
 
     if games_played >= len(challenge.secret_by_key):  # a whole round shows the average
         bytes_per_game = bytes_so_far / games_played
-    elif not card.rounds_are_trees:
+    elif not card.rounds_are_trees:  # a generator, or a file of games
         # A whole round may take long and cost money, so assume the worst now: every game is lost,
         # and is stored as all its guesses and its secret.
         bytes_per_game = bytes_of_game(challenge.rules.max_guesses + 1, challenge)

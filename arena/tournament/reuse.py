@@ -106,6 +106,7 @@ def _why_outdated(
     # "Patience" is the options that only say how long the strategy waits. They count as times.
     values_now = entrant.traits.without_patience(entrant.option_values)
     values_then = entrant.traits.without_patience(row.option_values)
+    # An entrant that does not load has no known options to compare.
     if values_now != values_then and not entrant.load_error:
         return "its options have changed"
     if not row.digest or row.digest != entrant.digest:
@@ -138,7 +139,7 @@ def _time_limits(entrant: Entrant, limits: Limits, option_values: dict[str, obje
     traits call "patience". No limit is infinity. Two runs' lists can be compared item by item.
     """
     values: list[object] = []
-    if entrant.is_timed:
+    if entrant.is_timed:  # one that waits for a server may be exempt from the run's limits
         values += [limits.timeout, limits.move_timeout, limits.budget]
     if not entrant.traits.costs_money:  # changing how long it waits must never replay a paid game
         values += [option_values.get(name) for name in entrant.traits.patience]
@@ -162,6 +163,7 @@ def _row_to_reuse(rows: list[EntrantResult], entrant: Entrant, limits: Limits) -
     if times_now == _time_limits(entrant, row.limits, row.option_values):
         return row
 
+    # The entrant has more time now, since a row that was played with more does not hold.
     rounds = []
     for played in row.rounds:
         games = tuple(game for game in played.games if not _was_lost_on_time(game))

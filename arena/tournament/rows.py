@@ -20,7 +20,7 @@ def row_of(card: Scorecard) -> EntrantResult:
 
     limits = card.limits
     if card.is_copied_from_file:
-        # A file's games are one round, whatever was asked.
+        # The entrant is a file of games. They are one round, so the row omits `--rounds`.
         limits = replace(limits, rounds=None)
 
     return EntrantResult(
@@ -46,6 +46,7 @@ def row_of(card: Scorecard) -> EntrantResult:
         limits=limits,
         files_digest=card.files_digest,
         # The files that it opened, for `--reuse` to compare. Its digest covers those imported.
+        # A file that it rewrites, such as a cache, is left out until its play is over.
         files=card.files.as_stored(card.working_folder, card.is_over, excluded=entrant.imported),
         folder=entrant.folder,
         sandboxed=bool(entrant.sandbox),

@@ -70,14 +70,17 @@ class Scorecard:
         # The games.
         self._rounds: dict[int, Round] = {}
         self._running: dict[Match, _Bookmark] = {}
+        """Each match under way, with how much of its record has been copied here."""
         self.is_copied_from_file = False
         """Whether the entrant is a file of games that are not consistent, taken as they stand."""
         self.budget_spent = 0.0
 
         # What the entrant's moves depend on.
         self.used_past = False
+        """Whether it has read `turn.past`."""
         self._used_rng = False
-        self._is_unseeded = False
+        """Whether it has used `turn.rng`, the source of chance that the run's seed repeats."""
+        self._replies_disagree = False
         """Whether it has been seen to give two different replies at one position."""
         self._moves_so_far: Moves = {}
         """A generator's guess at each position so far, to compare its later games with."""
@@ -93,6 +96,7 @@ class Scorecard:
 
         # Its files. These are noted now, before a plugin can edit one or change the working folder.
         self.files = OpenedFiles()
+        """The files that it opens during play."""
         self.files_digest = entrant.files_digest
         self.working_folder = Path.cwd()
 
@@ -111,15 +115,16 @@ class Scorecard:
         over too. Rounds beyond those that this run asks for are dropped.
         """
         self._used_rng = earlier.chance == "seeded"
-        self._is_unseeded = earlier.chance == "unseeded"
+        self._replies_disagree = earlier.chance == "unseeded"
         self.files = OpenedFiles.from_stored(earlier.files, self.working_folder)
+        # Only two kinds of row are stored game by game: a generator's, and a copied file's.
         self.is_copied_from_file = earlier.game_by_game and not self.plays_by_game
         for number, played in enumerate(earlier.rounds[: self._rounds_asked_for], 1):
             self._add_to_round(number, played)
             self.budget_spent += played.seconds
         # A row does not store whether the entrant read the past. But adding the rounds has shown
         # whether its games disagree. If they do, though not by chance, it must have read it.
-        self.used_past = self._is_unseeded and earlier.chance == "none"
+        self.used_past = self._replies_disagree and earlier.chance == "none"
 
     def begin_match(self, match: Match) -> None:
         """Note that a match is running, so that its games can be taken in as they end."""
@@ -141,8 +146,9 @@ class Scorecard:
             return
         self.stops.append(stop)
         self.used_past |= any(reply.used_past for reply in stop.replies)
-        if self.plays_by_game:  # the unfinished game's notes may say what its moves cost
-            # No games and no seconds are added, but only those notes.
+        if self.plays_by_game:
+            # The unfinished game is dropped, but its notes still count: they may record money or
+            # tokens that were spent. So this part of a round has notes, and no games or seconds.
             self._add_to_round(stop.round, Round((), 0, _sum_of_notes(stop.replies)))
 
     def disqualify(self, fault: Fault) -> None:
@@ -236,12 +242,13 @@ class Scorecard:
         It is "seeded" if the entrant uses `turn.rng`, "unseeded" if it has given different replies
         at one position for some other reason, and else "none".
         """
-        # A function that used turn.rng is seeded only if it also repeated its replies.
-        if self._used_rng and (self.plays_by_game or not self._is_unseeded):
+        # A function that used turn.rng is seeded only if it repeated its replies when asked again.
+        # A generator is not asked again, so it gets the benefit of the doubt.
+        if self._used_rng and (self.plays_by_game or not self._replies_disagree):
             return "seeded"
         # On real days, the games of a generator that reads the past need not agree.
         may_differ = self.plays_by_game and self.challenge.days and self.used_past
-        return "unseeded" if self._is_unseeded and not may_differ else "none"
+        return "unseeded" if self._replies_disagree and not may_differ else "none"
 
     @property
     def failed_first_games(self) -> list[PlayedGame]:
@@ -284,7 +291,7 @@ class Scorecard:
         self.is_copied_from_file |= record.is_copied_from_file
         if self.unrepeatable_at is None and record.unrepeatable_at is not None:
             self.unrepeatable_at = record.unrepeatable_at
-            self._is_unseeded = True
+            self._replies_disagree = True
         if not new_games:
             return
 
@@ -294,14 +301,14 @@ class Scorecard:
         seconds = sum(reply.seconds for reply in new_replies)
         part = Round(tuple(games), seconds, _sum_of_notes(new_replies))
         self._add_to_round(match.round_number, part)
-        if self._transcript or self.plays_by_game:
+        if self._transcript or self.plays_by_game:  # a generator's slow faults get a warning
             self._report(match.round_number, games, new_games)
 
     def _add_to_round(self, number: int, part: Round) -> None:
         """Add `part`, some games with their seconds and notes, to the round with this number.
 
-        It also notes whether a generator's games disagree, and which of the entrant's first few
-        games ended in faults: if all do, it fails.
+        It also notes whether a generator has played two different guesses at one position, and
+        which of the entrant's first few games ended in faults: if all do, it fails.
         """
         before = self.round(number)
         games = sorted(before.games + part.games, key=attrgetter("key"))
@@ -311,9 +318,11 @@ class Scorecard:
             sum_notes([before.notes, part.notes]),
         )
 
-        # A generator is never asked twice, so only its games can show chance of its own.
-        if self.plays_by_game and not (self._used_rng or self._is_unseeded):
-            self._is_unseeded = first_inconsistency(part.games, self._moves_so_far) is not None
+        # A function is tested for randomness by being asked again, but a generator by comparing its
+        # games. That is needless once it has used `turn.rng`, or has been found to disagree.
+        if self.plays_by_game and not (self._used_rng or self._replies_disagree):
+            # This compares the new games with `_moves_so_far`, and adds their moves to it.
+            self._replies_disagree = first_inconsistency(part.games, self._moves_so_far) is not None
         if number == self.first_round:
             for game in part.forfeited:
                 if game.ended_in_fault and game.key in self._keys_of_first_games:
@@ -324,8 +333,8 @@ class Scorecard:
     ) -> None:
         """Write new games to the transcript, if any, and warn of the first that was slow to fail.
 
-        `recorded` is the same games in the same order, with their replies. If faults are slow the
-        board is a long way off, so the user is told now.
+        `recorded` is the same games in the same order, with their replies. Slow faults can delay
+        the leaderboard for a long time, so the user hears of the first at once.
         """
         name = self.entrant.name
         for game, as_recorded in zip(games, recorded, strict=True):

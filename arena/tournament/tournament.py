@@ -171,7 +171,7 @@ class Tournament:
                 for card in schedule.play_and_yield_finished():
                     with schedule.lock:
                         self._add_final_row(card)
-            on_tick()
+            on_tick()  # once more, for the last rows
         finally:
             with suppress(OSError):  # from the transcript, which must not cost the result
                 schedule.catch_up()

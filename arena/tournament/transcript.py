@@ -109,6 +109,7 @@ def _require_safe_to_write(path: Path, inputs: Iterable[str]) -> None:
         return
     with path.open("rb") as file:
         beginning = file.read(len(_FIRST_BYTES))
+    # Every transcript begins with the same bytes. An empty file has nothing to lose.
     is_transcript = path.suffix.lower() == ".jsonl" or beginning in (_FIRST_BYTES, b"")
     if is_same_file_as_any(path, inputs) or not is_transcript:
         raise InputError(

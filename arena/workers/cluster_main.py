@@ -69,7 +69,8 @@ def run_task(run: RemoteRun, pickled_task: bytes) -> Any:
     with _borrowed_pool(run, dask_worker.state.nthreads) as pool:
         pool.run(task, is_wanted)
     if not is_wanted():
-        raise Reschedule  # if it is wanted after all, it is played again and not called failed
+        # The record may be incomplete. Should Dask want the task after all, this runs it afresh.
+        raise Reschedule
     return task.record
 
 

@@ -59,6 +59,7 @@ class OutputRelay:
             data = self.connection.recv(_READ_BYTES)
         except OSError:  # the socket does not block, so usually there is just nothing to read
             return False
+        # The bytes that were left before this read. If negative, the warning has been given.
         allowance = self._allowance.spend(owner, len(data))
         if data and allowance >= 0:
             self._show(data[:allowance])

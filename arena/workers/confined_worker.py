@@ -89,8 +89,8 @@ class ConfinedWorker(ProcessWorker):
         # Between tasks an entry must neither think off the clock nor take time from others.
         with suppress(WorkerLostError):  # its next task will pass the same limit, and say so
             takes_little_memory = self._ask_warden(WardenLink.freeze)
-            # A worker with no purpose has only listed the entry's strategies, and has yet to play.
-            # If it is small, the pool keeps it for that, even beyond the pool's size.
+            # An owner's purpose names the entrant. Without one, the worker has only listed the
+            # entry's strategies. If it is small, the pool keeps it to play, even beyond its size.
             has_only_listed = not task.owner.purpose
             self.is_cheap_to_keep = takes_little_memory and has_only_listed
 
@@ -129,6 +129,7 @@ class ConfinedWorker(ProcessWorker):
         One socket is for orders to the warden, and the other carries what the entry prints.
         """
         sandbox = replace(self._sandbox, preloads=())  # the fork server has those
+        # `spells_flags` says whether messages name options as flags, or as Python keywords.
         initialiser = partial(become_warden, live.folder, sandbox, self.task.spells_flags)
         connection = live.channel.connection
         connection.settimeout(START_SECONDS)
@@ -160,7 +161,8 @@ class ConfinedWorker(ProcessWorker):
 
         This also shows what the entry prints meanwhile, or a full pipe would stall it.
         """
-        if not self._output or live.channel.unsent:  # a request must go out before we wait
+        # Prints are not watched until their socket is set up, nor while a request is unsent.
+        if not self._output or live.channel.unsent:
             super()._exchange(live, seconds)
             return
 
@@ -171,7 +173,7 @@ class ConfinedWorker(ProcessWorker):
         if self._output.connection.fileno() in ready:
             has_printed = self._output.relay(self.task.owner)
             has_only_printed = has_printed and len(ready) == 1
-            if has_only_printed and self._is_wanted():
+            if has_only_printed and self._is_wanted():  # the channel has nothing to read yet
                 return
         # The waiting is done. This reads what has come, and raises if the worker has died or the
         # task is cancelled.
@@ -189,7 +191,7 @@ class ConfinedWorker(ProcessWorker):
                 raise _NeedsPreloadError
             case SetUpBegan() | SetUpEnded():
                 pass  # the clock runs on
-            case Excuse(seconds):
+            case Excuse(seconds):  # from `turn.excuse`, which asks for time off the clock
                 # Only a built-in strategy has any excusable seconds, and only a few in all.
                 granted = min(seconds, self._excusable_seconds)
                 self._excusable_seconds -= granted

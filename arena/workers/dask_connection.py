@@ -120,7 +120,8 @@ class DaskConnection:
         with suppress(Exception):  # the cluster may be gone
             await self._client.close(timeout=_CLOSE_SECONDS)
         if self._client.status != "closed" and self._client.scheduler_comm:
-            # Dask waits to send what it has queued, which a frozen scheduler never takes.
+            # The connection to the scheduler is still there. Dask waits to send what it has queued
+            # on it, which a frozen scheduler never takes, so cut it.
             self._client.scheduler_comm.abort()
             with suppress(Exception):
                 await self._client.close(timeout=_CLOSE_SECONDS)

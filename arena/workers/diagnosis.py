@@ -71,7 +71,7 @@ def _kind_of(error: BaseException) -> FaultKind:
             return kind
     if not isinstance(error, Exception):  # as from sys.exit
         return FaultKind.CRASH
-    if is_refusal(error):
+    if is_refusal(error):  # the sandbox has denied the code something
         return FaultKind.CONFINEMENT
     if isinstance(error, ArenaError) and isinstance(error.__cause__, TimeoutError):
         # That is how the `program` strategy says that it gave up waiting for its program. As a

@@ -88,6 +88,7 @@ def _fork_worker(connection: socket.socket, channel: int, status: int) -> None:
         pid = os.fork()
     except OSError as error:
         pid = -(error.errno or 1)
+    # `_reap` sends the exit code there. The child (pid 0) lists it too, and closes all listed.
     _status_sockets[pid] = status
     if pid == 0:
         connection.close()

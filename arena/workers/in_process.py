@@ -91,7 +91,7 @@ class _InProcessWorker(Worker):
         If the handler fails or is late, this raises `WorkerLostError`, as a worker in a process
         would. `item_type` is not checked, since nothing is decoded here.
         """
-        self._tick_if_due(timer)
+        self._tick_if_due(timer)  # the pool's `on_tick`, as to show progress
         clock.listeners.append(timer)  # so that arena's set-up can pause it
         try:
             item: Item = self._alarm.next_in_time(self._items, timer)

@@ -69,7 +69,7 @@ class Launcher:
         It raises `TaskCancelledError` if the launcher has been closed.
         """
         if self._forks:
-            return self._running_server().fork()
+            return self._running_server().fork()  # that call raises if the launcher is closed
         if self._is_closed:
             raise TaskCancelledError
         return NewPython("arena.workers.worker_main", self._settings)

@@ -246,6 +246,7 @@ class ProcessWorker(Worker):
         if not (limit_mb and self._live):
             return
         limit = limit_mb << 20
+        # The measure is told the limit, since only a figure above that needs to be exact.
         if memory_of_tree(self._live.process.pid, limit) > limit:
             raise WorkerLostError(memory_fault(limit_mb))
 
@@ -298,7 +299,7 @@ class ProcessWorker(Worker):
                 # Later workers will probably need the same set-up, so the fork server does it too:
                 # quietly, since this worker has already given any warnings.
                 self._launcher.preload_next(self._launcher.on_demand_preloads_done, quietly=True)
-            case Excuse(seconds):
+            case Excuse(seconds):  # from `turn.excuse`, which asks for time off the clock
                 timer.excuse(seconds)
             case LoggedWarning(text) if self._warning_count < _MOST_WARNINGS:
                 self._warning_count += 1
@@ -325,7 +326,7 @@ def _describe_exit(exit_code: int | None) -> str:
     if exit_code >= 0:
         return f"its process exited with code {exit_code}."
     message = f"its process crashed with signal {-exit_code} ({signal.strsignal(-exit_code)})."
-    if exit_code == _KILLED:
+    if exit_code == _KILLED:  # SIGKILL, which Linux sends when memory runs out
         return f"{message} Did it run out of memory?"
     return message
 

@@ -124,10 +124,11 @@ class NewPython:
         if sys.platform != "win32":
             self._childs_socket.close()
             return
-        # The child's end stays open here too, or Windows would drop a crashed worker's last words.
+        # The child's end stays open here too, or a crash would make Windows drop its last messages.
         for end in (self.connection, self._childs_socket):
             end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        with suppress(EOFError, OSError, pickle.UnpicklingError):  # its exit code will tell
+        # A socket is shared with one pid. The child sends its own, as we may know only a wrapper's.
+        with suppress(EOFError, OSError, pickle.UnpicklingError):  # if it died, its exit code tells
             childs_pid = pickle.load(self._popen.stdout)
             self._popen.stdin.write(pickle.dumps(self._childs_socket.share(childs_pid)))
 

@@ -89,7 +89,8 @@ def serve(channel: socket.socket) -> NoReturn:
     """Run this process as a worker: answer arena's requests on `channel` until it closes."""
     python_process.is_worker = True
     python_process.restore_users_pythonpath()
-    # Ctrl-C is arena's to handle. With no Python handler here, the search need not listen for it.
+    # Ctrl-C is arena's to handle. A Python handler here would make the search run its long kernels
+    # on another thread, so as not to hold that handler up.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     channel.set_inheritable(False)  # programs that the entrant starts must not get it
     channel.setblocking(True)  # whatever the default of the program that made the socket
