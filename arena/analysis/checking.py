@@ -57,12 +57,13 @@ def check_entrants(wanted: EntrantArgument, options: CheckOptions) -> list[Findi
         open_transcript(options["transcript"], input_names([wanted], challenge)) as transcript,
         LocalPool(WORKER_MODULES, hash_seed=1) as rehashed_pool,
     ):
-        rehashed_pool.start_servers()
+        rehashed_pool.start_servers()  # now, so that it loads while the other pool does
         with pool_and_selection([wanted], challenge, options) as (pool, selection):
             checker = _Checker(challenge, Limits.of(options), transcript, pool, rehashed_pool)
             findings: list[Finding] = []
             for entrant in selection.entrants:
                 findings += checker.check(entrant)
+    # If a folder was entered, say which of its files were helpers or were skipped.
     log_unentered_files(selection, checker.scorecards)
     return findings
 
@@ -102,7 +103,7 @@ class _Checker:
         # A function plays its first trial on the pool with another hash seed too, at the same
         # time. If the two sets of games differ, it has hidden state or depends on a set's order.
         rerun = MatchQueue(Scorecard(entrant, trials[0].challenge, self._limits, only_round=1))
-        rerun_match = None if entrant.yields else rerun.next_match()
+        rerun_match = None if entrant.yields else rerun.next_match()  # a generator gets none
         rerun_done = self._rehashed_pool.submit(rerun_match) if rerun_match else None
 
         # Trials that give it earlier days' answers are played only if it reads `turn.past`.
@@ -118,8 +119,8 @@ class _Checker:
             _warn_of_repeated_guesses(entrant.name, first_card.round(1))
             yield from _findings_on_consistency(entrant, first_card.round(1))
         if rerun_match and rerun_done:
-            rerun_done.result()
-            rerun.finish(rerun_match)
+            rerun_done.result()  # waits for the match to end
+            rerun.finish(rerun_match)  # puts its games on `rerun.card`
             yield from _findings_on_hidden_state(list(cards.values()), rerun.card)
 
     def _play(self, entrant: Entrant, trials: Iterable[Trial]) -> dict[str, Scorecard]:
@@ -158,7 +159,7 @@ def _finding_of_trial(trial: Trial, card: Scorecard, first_card: Scorecard) -> F
 
 def _fault_in(card: Scorecard) -> Fault | None:
     """What went wrong in a trial: why the entrant gave up, or else its first forfeit, or None."""
-    if card.has_given_up:
+    if card.has_given_up:  # a fault ended its play; the message must not suggest --forfeit
         return why_given_up(card, advise_forfeit=False)
     played = card.round(1)
     if not played.forfeited:
@@ -177,8 +178,8 @@ def _findings_on_hidden_state(cards: Sequence[Scorecard], rerun: Scorecard) -> I
     """Yield a finding on whether a function always gave one position the same reply.
 
     `cards` are the scorecards of its trials, and `rerun` has the first trial once more, from
-    another process. Nothing is yielded for a generator, which may keep state, or if no trial was
-    completed.
+    another process. Nothing is yielded if no trial was completed, or if the rounds are not decision
+    trees. Those of a generator, which may keep state, and of a file of games are not.
     """
     first_card = cards[0]
     completed = [card for card in cards if not card.has_given_up]
@@ -198,14 +199,14 @@ def _findings_on_hidden_state(cards: Sequence[Scorecard], rerun: Scorecard) -> I
 def _findings_on_consistency(entrant: Entrant, played: Round) -> Iterator[Finding]:
     """A fault if a confined entry's games are not consistent, since that costs it its rank.
 
-    A trusted entrant gets only a warning, as a model can hardly help it.
+    A trusted entrant gets only a warning: it may be a language model, which is seldom consistent.
     """
     history = first_inconsistency(played.games)
     if history is None:
         return
     position = describe_position(history)
     fact = f"{entrant.name} is not consistent: {position}, its guess differs between games."
-    if entrant.sandbox:
+    if entrant.sandbox:  # it is confined
         fault = f"{fact} It is confined, so it would get no rank. {HOW_TO_BE_CONSISTENT}"
         yield Finding(entrant.name, "consistent play", fault)
     else:

@@ -114,8 +114,8 @@ def _verdict(better: str, difference: Difference) -> str:
         return f"{outcome}. Every secret was played and neither is random, so this is exact."
     if difference.is_more_than_luck():
         return f"{better} takes fewer guesses, by more than luck would explain."
-    # More games cannot help if all were played, or if a random entrant's one round is a single draw
-    # of its luck.
+    # More games help only if these are a sample. Even then they do not if a random entrant played
+    # one consistent round (`is_one_draw`), whose games are all lucky or unlucky together.
     needs_more_games = difference.is_sample and not difference.is_one_draw
     more = "games" if needs_more_games else "rounds"
     return f"The difference could be luck. It would take more {more} to tell them apart."

@@ -134,6 +134,7 @@ class Explanation:
                         f"{self.name} failed {describe_position(before.history)}: {error}"
                     ) from None
                 self._turn = before.after(guess, compare(self.secret, guess))
+                # `answered_turn.refused` has the illegal replies that came before this guess.
                 yield _beside_best_play(before, self._turn, answered_turn.refused)
 
     def take_notes_of_failed_move(self) -> Notes:
@@ -164,6 +165,7 @@ def begin_explanation(
     The secret is `word`, or else the answer on the date in the options. Giving both, neither or a
     range of days raises `InputError`.
     """
+    # The option `puzzles` gives the answers of real days, so it goes only with a date.
     is_by_word = word and not options["date"] and not options["puzzles"]
     is_by_date = options["date"] and not word
     if not (is_by_word or is_by_date) or options["days"] is not None:

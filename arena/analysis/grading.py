@@ -107,7 +107,7 @@ def grade_typed_game(typed_words: str | Iterable[str], options: GradeOptions) ->
 
     day = past.date_of_game(options["date"], secret)
     grade = grade_game(guesses, secret, rules, past.answers_before(day, rules), day)
-    past.say_how_to_fetch(rules)
+    past.say_how_to_fetch(rules)  # only if no earlier answers are stored, and they would help
     return GradeAndRules(grade, rules)
 
 
@@ -151,7 +151,7 @@ def grade_game(
         score=score,
         best_mean=guesses_to_go[0],
         moves=moves,
-        date=str(day) if earlier_answers else None,
+        date=str(day) if earlier_answers else None,  # without those, the day played no part
         given_up=given_up,
     )
 
@@ -274,8 +274,8 @@ def _judge_guess(turn: Turn, guess: str, chances: dict[str, float]) -> _Verdict:
             played = proven_played
             proven = True
 
-    # An estimate of best play can miss the best guess. A price is the mean number of guesses,
-    # plus a charge for the risk of losing.
+    # An estimate of best play can miss the best guess, so the played one counts as best if it is no
+    # worse. A price is the mean number of guesses, plus a charge for the risk of losing.
     if played.price <= best.price:
         best = played
 
@@ -323,9 +323,11 @@ def _prove_best_choice(turn: Turn, chances: dict[str, float], estimate: Choice) 
     if not solution.proven:
         return None
 
+    # Weighted by the chances, the total is a mean, and the lost games are a risk.
     chance_to_win = chances.get(solution.guess, 0)
     exact = Choice(solution.guess, mean=solution.total, chance=chance_to_win, risk=solution.lost)
-    # The search pays any number of guesses to save the rarest word, which no person should.
+    # The search avoids losses first, so it may spend many guesses to save a very unlikely word.
+    # That is poor advice for a person, and shows as a price above the estimate's.
     if exact.price >= estimate.price + _ESTIMATE_ERROR:
         return None
     return exact

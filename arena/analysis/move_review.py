@@ -72,6 +72,8 @@ def judge_moves(name: str, games: Sequence[PlayedGame], rules: Rules, judge: Jud
     # Best play's first move is the same in every game, so it is searched for only once.
     verdicts = _judge_each(moves_by_opener, best_games[0].opening, rules, judge)
 
+    # A move's regret is the guesses that it gives away, summed over the candidates. Dividing by
+    # their number gives one game's share.
     regret_by_game = [
         sum(verdicts[move].regret / verdicts[move].candidates for move in moves)
         for moves in moves_by_game
@@ -170,11 +172,13 @@ def _verdicts_on(
         size = len(turn.candidates)
         best = _best_play(turn) if history else best_opening
         if guess == _FORFEIT:
-            # A forfeit loses every candidate's game, and each counts as one more than its guesses
-            # left.
+            # The entrant forfeited here, which would lose every candidate's game. A lost game
+            # counts all the guesses that were left, and one more.
             played = Solution(guess, total=size * (turn.guesses_left + 1), lost=size, proven=True)
-            best = better_of(played, best)
-        else:  # at the usual effort, as proving each poor opener takes many seconds
+            best = better_of(played, best)  # if no play wins a game, a forfeit is as good as any
+        else:
+            # Play after the guess gets a shorter search than `best` had, as proving each poor
+            # opener takes many seconds.
             best, played = best_and_played(turn, guess, best)
         yield JudgedMove(
             history,

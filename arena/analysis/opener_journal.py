@@ -29,7 +29,7 @@ class OpenerJournal:
         rules = challenge.rules
         facts: list[object] = [
             VERSION,
-            challenge.lists,
+            challenge.lists,  # the answers, guesses and secrets
             rules.hard,
             rules.strict,
             rules.max_guesses,

@@ -95,6 +95,7 @@ class BestPlayScorer(OpenerScorer):
             )
         super().__init__(challenge, options)
         self._words_of: dict[Task[Any], Sequence[str]] = {}
+        """The openers that each task scores, until its scores are read."""
 
     def in_order_of_promise(self, pool: Pool) -> list[str]:
         """Every allowed word, with the best openers by a rough estimate first."""
@@ -153,6 +154,7 @@ class EntrantScorer(OpenerScorer):
         super().__init__(challenge, options)
         self.entrant = entrant
         self._card_of: dict[Task[Any], Scorecard] = {}
+        """The scorecard of each match, until its score is read."""
 
     def in_order_of_promise(self, pool: Pool) -> list[str]:
         """Every allowed word, with the openers that split the answers into most groups first."""
@@ -182,7 +184,7 @@ class EntrantScorer(OpenerScorer):
         It raises `ArenaError` if the entrant failed.
         """
         card = self._card_of.pop(task)
-        card.finish_match(cast(Match, task))
+        card.finish_match(cast(Match, task))  # puts the match's games on the scorecard
         if error := why_given_up(card, advise_forfeit=False):
             raise ArenaError(str(error))
         [played] = card.rounds()

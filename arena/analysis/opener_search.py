@@ -77,8 +77,9 @@ def rank_openers(
 ) -> OpenerRanking:
     """The best openers for the entrant that `wanted` names, or else for best play.
 
-    With the option `prove`, every opener is scored in full. Otherwise those that the option `only`
-    names are scored, or else a shortlist of the most promising.
+    The openers to try are those that the option `only` names, or else all the allowed words. With
+    the option `prove`, no search is cut short. With neither option, only a shortlist of the most
+    promising words is tried.
     """
     challenge = set_up_without_days(options, "openers")
     named = _named_openers(options, challenge.rules)
@@ -97,7 +98,7 @@ def rank_openers(
             search.prove(words, OpenerJournal(challenge, scorer.entrant, options["round"], named))
         elif named:
             search.score_in_waves(lambda: words)
-        else:
+        else:  # the shortlist is made anew after each wave of scores, which may lengthen it
             search.score_in_waves(lambda: search.shortlist(words))
 
     tried = len(words) if options["prove"] else len(search.scores)
@@ -188,9 +189,9 @@ class _OpenerSearch:
         """The openers worth scoring, given the scores so far: mostly, the top of `by_promise`.
 
         `by_promise` has every word, with the likeliest good openers first. If the scores are for
-        best play and have all been exact, they are cheap, and the list is longer. It then has the
-        anagrams of the best openers so far, which score alike. It also goes twice as far down
-        `by_promise` as was needed to meet each of those sets of letters.
+        best play and no search has been cut short, scoring is cheap, and the list is longer. It
+        then has all anagrams of the best openers so far, as anagrams tend to score alike. It also
+        goes twice as far down `by_promise` as it takes to meet an anagram of each of those openers.
         """
         letters = [anagram_key(word) for word in by_promise]
         count = max(_SHORTLIST, _SHORTLIST_PER_PLACE * self._top)
@@ -242,7 +243,8 @@ class _OpenerSearch:
     def _is_settled(self, word: str) -> bool:
         """Whether this opener has its full score, or is already known to be out of the top.
 
-        If so, a resumed proof can skip it. A score that is not `reached` is a lower bound.
+        If so, a resumed proof can skip it. A score that is not `reached` is a lower bound, and
+        `_limit` is the least cost that keeps an opener out of the top.
         """
         score = self.scores.get(word)
         return score is not None and (score.reached or score.cost >= self._limit)

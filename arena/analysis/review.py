@@ -87,7 +87,8 @@ def play_and_review(
             raise ArenaError(str(error))
 
         subject = _RoundUnderReview(row_of(card), number, card.round(number), challenge)
-        return _review(subject, Judge(pool, options["timeout"] or 0, progress))
+        search_timeout = options["timeout"] or 0  # 0 is no limit
+        return _review(subject, Judge(pool, search_timeout, progress))
 
 
 def review_stored(
@@ -100,6 +101,7 @@ def review_stored(
         raise InputError(f"{row.name} finished no game of that round. {row.error}")
 
     # The rules come from the result, so any rule option that the user gives must agree with them.
+    # `as_flags` lists only the rule options, seed included, that differ from their defaults.
     stored_flags = as_flags(result.challenge.options | {"seed": row.seed})
     for flag in as_flags(options):
         if flag not in stored_flags:
@@ -108,8 +110,10 @@ def review_stored(
         raise InputError(f"No game is played, so leave out {option('transcript')}.")
 
     subject = _RoundUnderReview(row, options["round"], played, result.challenge)
+    # No entrant is selected: the workers only search for best play.
     with pool_and_selection([], result.challenge, options) as (pool, _):
-        return _review(subject, Judge(pool, options["timeout"] or 0, progress))
+        search_timeout = options["timeout"] or 0  # 0 is no limit
+        return _review(subject, Judge(pool, search_timeout, progress))
 
 
 def _row_called(name: str, result: ResultData) -> EntrantResult:
@@ -134,13 +138,14 @@ def _review(subject: _RoundUnderReview, judge: Judge) -> ReviewDict:
 def _review_as_tree(subject: _RoundUnderReview, judge: Judge) -> ReviewDict:
     """Review a function's whole round as a decision tree, judging each position once.
 
-    The guesses that its mistakes give away add up to its total less that of best play. The `notes`
-    are caveats to print below the review.
+    Together, its mistakes account for the whole gap between its total of guesses and best play's.
+    The `notes` are caveats to print below the review.
     """
     challenge = subject.challenge
     verdict = judge_tree(subject.played.games, challenge, judge)
     notes = []
-    if subject.row.chance != "none":
+    is_random = subject.row.chance != "none"
+    if is_random:
         notes.append(
             f"It is random, so this counts round {subject.number} of seed {subject.row.seed} alone."
         )
@@ -179,13 +184,15 @@ def _summary(subject: _RoundUnderReview, verdict: RoundVerdict, notes: list[str]
     """What every review has: the totals beside best play's, and the mistakes, worst first.
 
     `notes` are the caveats to print below the review. Those on lost games and on unproven positions
-    are added to that list.
+    are added to that list. A mistake's regret is the guesses that it gives away against best play,
+    summed over the candidates.
     """
     if subject.played.lost:
         notes.append(
             f"A lost game counts as {subject.challenge.rules.max_guesses + 1}. Best play avoids "
             "losses first, even at the price of guesses, so a regret can be negative."
         )
+    # `unproven` has the histories at which best play is only the best found. () is the opening.
     is_proven_after_opener = all(history == () for history in verdict.unproven)
     if not is_proven_after_opener:
         notes.append("Some positions were too big for a proof. There, best play is the best found.")

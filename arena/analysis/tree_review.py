@@ -91,7 +91,8 @@ def _judge_from(turn: Turn, moves: Moves) -> Generator[_JudgedPosition, None, _S
             games_ended += len(group)
         elif turn.guesses_left == 1:
             games_ended += len(group)
-            cost_after_guess += as_cost(len(group), len(group))  # each is lost, and counts one more
+            # These games are lost, and a lost game counts one guess more than it played.
+            cost_after_guess += as_cost(len(group), len(group))
         else:
             subtree = yield from _judge_from(turn.after(guess, feedback), moves)
             cost_after_guess += subtree.best_cost

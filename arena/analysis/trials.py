@@ -32,11 +32,12 @@ class Trial(NamedTuple):
 
 def trials_for(entrant: Entrant, challenge: Challenge) -> list[Trial]:
     """The trials that suit this entrant, made from the user's challenge. The plainest is first."""
-    # Stored games exist for one challenge only.
+    # An entrant that is a file of games has moves only for the challenge that they were played on.
     if is_games_file(entrant.source):
         return [Trial("the given rules", challenge)]
     few_games = replace(challenge, secrets=sample_words(challenge.secrets, _GAMES, seed=0))
-    # More trials would cost money, or would change rules of which the entrant is not told.
+    # One trial must do for an entrant that pays for its moves, and for one that does not learn the
+    # rules from arena, and so could not follow a change in them.
     if entrant.traits.costs_money or not entrant.traits.told_rules:
         return [Trial("the given rules", few_games)]
 
@@ -53,7 +54,7 @@ def trials_for(entrant: Entrant, challenge: Challenge) -> list[Trial]:
     if challenge.rules.strict:  # only if asked for, as a sound strategy need not know of this mode
         remedy = "In strict mode turn.legal holds only the words that fit every clue."
         trials.append(Trial("strict mode", few_games, remedy))
-    if challenge.rules.guesses != challenge.rules.answers:
+    if challenge.rules.guesses != challenge.rules.answers:  # some allowed words are unlisted
         trials.append(_secrets_off_the_list(normal))
     trials.append(_made_up_days(normal))
     trials.append(_another_word_length(challenge.rules.length))

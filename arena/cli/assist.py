@@ -52,6 +52,7 @@ def _show_assisted_game(session: LiveSession) -> None:
     if share_text := session.game.share_text():
         console.show(f"\n{share_text}")
 
+    # There is a grade only if the game is over, and its feedback leaves one possible secret.
     if game_grade := session.grade():
         console.show()
         show_grade(game_grade, session.rules)

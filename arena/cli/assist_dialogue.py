@@ -47,7 +47,8 @@ class AssistDialogue:
     def begin(self) -> None:
         """Get stdin ready for feedback pasted as emoji squares, and say what can be typed."""
         if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
-            with suppress(OSError):  # Windows reads a pipe in a code page that has no squares
+            # By default, Windows reads a pipe in a code page that has no emoji squares.
+            with suppress(OSError):
                 sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
         self._tell(_HELP)
 
@@ -114,7 +115,7 @@ class AssistDialogue:
             self._tell(f'"{guess}" breaks {mode} mode: {demand}. If that was a slip, type undo.')
 
         self._game.history = history
-        use_colour = console.in_colour() and not self._on_stderr
+        use_colour = console.in_colour() and not self._on_stderr  # `in_colour` is about stdout
         self._tell(tile_row(guess, feedback, turn.rules, use_colour))
 
     def _tell(self, text: str) -> None:

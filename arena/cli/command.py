@@ -194,7 +194,8 @@ class CommandsByTopic(click.Group):
 def _uses_workers(params: Mapping[str, Any]) -> bool:
     """Whether a command with these parameters will start worker processes on this machine.
 
-    Only a command with `--jobs` does. `--jobs 0` means none, unless `--scheduler` names a cluster.
+    Only a command with `--jobs` does. `--jobs 0` means none, unless `--scheduler` names a cluster:
+    the games are then played there, but the entrants are still found by workers here.
     """
     if "jobs" not in params:
         return False

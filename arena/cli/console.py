@@ -116,7 +116,8 @@ def in_colour() -> bool:
     if sys.platform == "win32":
         from colorama.winterm import enable_vt_processing
 
-        return bool(enable_vt_processing(_stdout().fileno()))  # an old console prints the codes
+        # This turns colour codes on. It fails on an old console, which would print them as text.
+        return bool(enable_vt_processing(_stdout().fileno()))
     return True
 
 
@@ -196,7 +197,8 @@ def _reserved_stdout() -> Iterator[TextIO]:
     finally:
         sys.stdout.flush()
         os.dup2(real_descriptor, _STDOUT)
-        with suppress(OSError):  # what is left in it has failed once, and that was reported
+        # Closing retries any output that could not be written, a failure that was already raised.
+        with suppress(OSError):
             real_stdout.close()
 
 

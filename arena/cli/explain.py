@@ -103,13 +103,15 @@ def _show_move(number: int, move: ExplainedMove, rules: Rules) -> None:
 
     tiles = console.tiles(move.guess, move.feedback, rules)
     narrowing = f"{counted(move.candidates, 'candidate')} -> {len(move.left):,}"
+    # `bits` is the information that the move gained. It is None if the move ruled out the last
+    # listed answer, as the candidates are then other words.
     gain = "no listed answer fits" if move.bits is None else f"{move.bits:.2f} bits"
     console.show(f"\n{number:<2} {tiles}  {narrowing}, {gain}")
 
     # Without a proof, a better move than the one found may exist.
     label = "best" if move.proven else "best found"
     console.show(printable(f"   {label}: {move.best}, {_what_best_saves(move)}"))
-    for _, reason in move.refused:
+    for _, reason in move.refused:  # illegal replies that came before this guess
         console.show(printable(f"   refused first: {reason}"))
     for line in _note_lines(move.notes):
         console.show(line)
@@ -127,7 +129,7 @@ def _what_best_saves(move: ExplainedMove) -> str:
     savings = []
     if move.extra_losses:
         savings.append(counted(move.extra_losses, "game"))
-    if move.regret > 0:
+    if move.regret > 0:  # it is negative where the best move spends guesses to lose fewer games
         savings.append(counted(move.regret, "guess", "es"))
     if not savings:
         return "as played"

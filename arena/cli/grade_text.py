@@ -56,7 +56,9 @@ def _show_moves(grade: Grade, rules: Rules) -> None:
 
         luck = move.luck
         if number == len(grade.moves):
-            luck += grade.given_up  # giving up is no bad luck, and the summary tells of it
+            # The last move's luck includes the cost of stopping early, if the person did. Take
+            # that out, as the summary reports it.
+            luck += grade.given_up
 
         if words_before == 1 and not move.cost and not luck:
             remarks = ["The only word left."]
@@ -72,10 +74,12 @@ def _remark_on_cost(move: GradedMove) -> str:
 
     `move.cost` is the guesses a game that it gives away. A risky guess may have a negative cost.
     """
-    # `move.best` is the guess itself if no familiar word is much better.
+    # `move.best` is the word to recommend. It may be the guess itself, if that is about as good as
+    # best play, and then there is no other word to name.
     rival = "best play" if move.best == move.guess else f'"{move.best}"'
     cost_text = f"it costs {move.cost:.2f} guesses a game"
 
+    # `extra_losses` is summed over the candidates, so this is the added chance of losing.
     extra_risk = move.extra_losses / move.candidates
     if extra_risk >= _NOTICEABLE_RISK:
         risk_text = f"it loses {extra_risk:.0%} more of these games than {rival}"
@@ -119,7 +123,8 @@ def _summary(grade: Grade) -> str:
         outcome = f'You did not find "{grade.secret}", which counts as {grade.score} guesses'
 
     cost = sum(move.cost for move in grade.moves)
-    # The cost of stopping early was counted as bad luck. Take it out, as it gets its own sentence.
+    # `given_up` is the guesses that it cost to stop with some left. The last move's luck includes
+    # it as bad luck. Take it out, as it gets its own sentence.
     luck = sum(move.luck for move in grade.moves) + grade.given_up
     choices_verb = "saved" if cost < 0 else "cost"
     luck_verb = "cost" if luck < 0 else "saved"

@@ -73,6 +73,6 @@ def _how_complete(ranking: OpenerRanking) -> str:
     tried = f"{ranking.tried:,}"
     if not ranking.is_complete:
         return f"Not proven: only the {tried} most promising openers were tried. --prove tries all."
-    if ranking.is_exact:
+    if ranking.is_exact:  # no total rests on luck, or on a search that was cut short
         return f"Proven: all {tried} allowed openers were tried."
     return f"All {tried} allowed openers were tried."

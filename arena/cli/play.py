@@ -34,7 +34,8 @@ def play(entrant: str | None, output_format: str, **flags: object) -> int:
     session = LiveSession(entrant, options)
     sites = prepare_to_play(options, session.rules)
     with console.progress_bar("games") as progress:
-        # This may play a tournament to find the winner, so it has a progress bar.
+        # This may play a tournament to find the winner, so it has a progress bar. If a site has
+        # daily puzzles, the winner of a tournament on real days is preferred.
         session.choose_entrant(progress, may_be_daily(sites))
 
     def show_row(guess: str, feedback: str) -> None:

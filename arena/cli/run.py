@@ -51,6 +51,8 @@ def run(entrants: Sequence[str], output_format: str, **flags: Any) -> int:
         _show_board(tournament, options["rank"], output_format)
         if tournament.is_saved:
             console.say(f"Saved {path}")
+            # Resuming helps if games are left to play, unless an error in the user's input is
+            # what ended this run.
             would_fail_again = isinstance(sys.exception(), InputError)
             if tournament.can_carry_on and not would_fail_again:
                 console.say(f"Carry on with: {carry_on}")

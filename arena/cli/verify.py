@@ -38,15 +38,15 @@ class _VerifiedFile(TypedDict):
 @click.argument("results", nargs=-1, required=True, type=PATH, metavar="RESULT...")
 def verify(results: Sequence[Path], output_format: str) -> int:
     """Replay stored results, without running any plugin."""
-    # Loading a result replays its games, and raises if they break
-    # the rules. A bad file does not stop the others, and the highest exit code is returned.
+    # `output_format` is the value of --format, which `@command` adds: "table" or "json".
+    # A bad file does not stop the others, and the highest exit code is returned.
     from arena.results import storage
 
     reports = []
     exit_code = 0
     for path in results:
         try:
-            data = storage.load(path)
+            data = storage.load(path)  # replays the games, and raises if they break the rules
         except ArenaError as error:
             console.say(str(error))
             reports.append(
@@ -56,6 +56,7 @@ def verify(results: Sequence[Path], output_format: str) -> int:
             continue
 
         games = sum(entrant.games_played for entrant in data.entrants)
+        # The entrants whose games are legal, but cannot show that they did not know the secret.
         unchecked = _unchecked_entrants(data)
         reports.append(
             _VerifiedFile(file=str(path), ok=True, games=games, error=None, unchecked=unchecked)
@@ -92,7 +93,7 @@ def _show_verified(path: Path, data: ResultData, games: int, unchecked: Sequence
     size = f"{counted(games, 'game')} by {counted(entrants, 'entrant')}"
     console.show(printable(f"{path}: verified, {size}."))
 
-    if data.challenge.days:
+    if data.challenge.days:  # on real days every entrant is unchecked, so one sentence will do
         console.paragraph(_UNCHECKED_ON_REAL_DAYS)
         return
     for name in unchecked:

@@ -70,7 +70,8 @@ def _means(comparison: VersusDict) -> str:
     )
     are_consistent = False not in comparison["consistent"]
     # `ci95` is for the luck of the rounds, and `sample_ci95` for the luck of which games were
-    # played. Each is None if there is no such luck to measure.
+    # played. Each is None if there is no such luck to measure. Without consistent play the second
+    # includes the first, so they are combined differently.
     luck = combined_half_width(comparison["ci95"], comparison["sample_ci95"], are_consistent)
     if luck is not None:
         sentence += f" ±{luck:.{places}f} (95% interval)"

@@ -45,7 +45,7 @@ def grade(
     secret comes last or, if it was not found, is given as `secret`.
     """
     if game is None:
-        # The game may be given as words=. Beside a game, that names the word list, as everywhere.
+        # `words=` usually names the word list. If no game is given, it is taken as the game.
         game = keywords.pop("words", None) or ()
 
     options = checked_options(GradeOptions, keywords)

@@ -97,6 +97,7 @@ class Game:
 
         reply = Reply(text)
         referee.judge(reply, rules, history)  # fills in its `guess`, or else `refused`
+        # The referee sorts games into two lists. There is only one game here, so one is empty.
         ended, still_open = referee.apply_reply(self._open_game, reply, rules, self._retries)
         if ended:
             self.score = played_game(self.secret, ended[0].replies, rules).score
@@ -105,7 +106,7 @@ class Game:
 
         if not reply.guess:
             self.turn = turn_after_refusal(self.turn, text, str(reply.refused))
-            return Move(None, None, reply.refused, rules, history)
+            return Move(None, None, reply.refused, rules, history)  # no guess, and no feedback
         feedback = compare(self.secret, reply.guess)
         self.turn = turn_after_guess(self.turn, reply.guess, feedback)
         return Move(reply.guess, feedback, None, rules, history)

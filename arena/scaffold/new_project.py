@@ -129,7 +129,7 @@ def _fill_template(template_file: str, name: str) -> bytes:
 def _write_new_files(contents_by_path: dict[str, bytes]) -> None:
     """Write new files, with their folders. If any of them exists already, write none at all."""
     for path in contents_by_path:
-        if Path(path).exists() or Path(path).is_symlink():
+        if Path(path).exists() or Path(path).is_symlink():  # `exists` misses a broken link
             raise InputError(f"{path} already exists. Pick another name, or move it away.")
 
     for path, contents in contents_by_path.items():

@@ -45,7 +45,7 @@ def build_own_wheel() -> Wheel:
 
 def _package_files() -> dict[str, bytes]:
     """The contents of arena's code, strategies and word lists, by their paths in a wheel."""
-    # In a checkout, the first two lie beside the package and not in it.
+    # In a checkout, the strategies and word lists lie beside the package and not in it.
     folders = {
         "arena/strategies": shipped_folder("strategies"),
         "arena/wordlists": shipped_folder("wordlists"),
