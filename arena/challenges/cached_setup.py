@@ -22,9 +22,10 @@ def cached_challenge(options: GameOptions) -> Challenge:
     """
     values: dict[str, Any] = dict(options)
     if not options["sample"]:
-        values["seed"] = 0  # each game may have its own, and only a sample depends on it
+        # Only a sample of the secrets depends on the seed, so let all seeds share one challenge.
+        values["seed"] = 0
 
-    file_versions = []
+    file_versions = []  # part of the cache's key, so that an edited file is a miss
     for keyword in _LIST_OPTIONS:
         source = values[keyword]
         if isinstance(source, str | os.PathLike):

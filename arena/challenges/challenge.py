@@ -105,7 +105,8 @@ def sample_words(words: Words, size: int, seed: int | str) -> Words:
 def order_of_play(challenge: Challenge, round_number: int) -> list[str]:
     """The keys of one round's games, in the order that they are played: by date, or else shuffled.
 
-    In the order of the alphabet, each private secret would narrow down the next.
+    Without the shuffle, the secrets would come in alphabetical order, and a strategy could narrow
+    down each one from the one before.
     """
     if challenge.days:
         return list(challenge.secret_by_key)

@@ -87,7 +87,7 @@ def _checked_rule_options(all_options: RuleOptions) -> RuleOptions:
     if options["answers"] is not None and options["guesses"] is None:
         options["guesses"] = game  # beside the user's answers, a named game supplies the guesses
     mode = Mode.of(options["hard"], options["strict"])
-    return options | mode_options(mode)
+    return options | mode_options(mode)  # leaves at most one of `hard` and `strict` true
 
 
 def _read_answers_and_guesses(options: RuleOptions) -> tuple[Words, Words]:
@@ -162,7 +162,7 @@ def _checked_rules(answers: Words, guesses: Words, options: RuleOptions) -> Rule
 def _challenge_on_days(rules: Rules, options: RuleOptions) -> Challenge:
     """The challenge whose secrets are the answers of the real days that the options ask for."""
     days = choose_days(options)
-    # Each secret is under the words with which an error about it would begin.
+    # If a secret is not an allowed guess, its key here begins the error message.
     labelled = {f'The answer of {day}, "{word}",': word for day, word in days.answers.items()}
     _require_allowed(labelled, rules, remedy="Play other days")
 
@@ -178,7 +178,7 @@ def _challenge_on_secrets(rules: Rules, options: RuleOptions) -> Challenge:
         all_secrets = rules.answers
     else:
         all_secrets = _read_list(options["secrets"], "secrets", options)
-    # Each secret is under the words with which an error about it would begin.
+    # If a secret is not an allowed guess, its key here begins the error message.
     labelled = {f'The secret "{word}"': word for word in all_secrets}
     _require_allowed(labelled, rules, remedy="Remove it")
 

@@ -69,7 +69,7 @@ def _parse_days_option(days: DayRange) -> int | _DateRange:
         return count
 
     ends = days if isinstance(days, tuple | list) else text.split("..")
-    is_single_date = len(ends) == 1 and "-" in str(ends[0])
+    is_single_date = len(ends) == 1 and "-" in str(ends[0])  # as in "2024-01-31"
     if not (is_single_date or len(ends) == 2):
         raise InputError(
             f'{option("days")} takes a number, or dates as in 2024-01-01..2024-12-31, not "{days}".'

@@ -81,9 +81,10 @@ def _only_plausible_reading(labels: list[str], readings: dict[str, list[date]]) 
     best_order = min(readings, key=lambda order: _days_spanned(readings[order]))
     dates = readings[best_order]
 
-    # The year comes first only if that reading wins; and if it then looks daily, it has no rival.
+    # If year first wins and puts the dates about as close as a daily history's, that settles it.
     if best_order == _YEAR_FIRST and _days_spanned(dates) <= _MOST_DAYS_PER_DATE * len(dates):
         return dates
+    # Otherwise the winner must agree with the other readings. Year first is ignored if it lost.
     rivals = [readings[order] for order in readings if order not in (best_order, _YEAR_FIRST)]
 
     for rival in rivals:
@@ -109,6 +110,7 @@ def _read_date(plain_date: str, order: str) -> date | None:
     elif first.isalpha():
         order = _MONTH_FIRST
     elif second.isalpha() and (order == _MONTH_FIRST or len(third) == 4):
+        # The month is in the middle. Only "24/jan/02", with a short last part, can be year first.
         order = _DAY_FIRST
 
     year = parts[order.index("y")]

@@ -137,13 +137,15 @@ def _find_answer_column(columns: Columns, headings: Columns, day_count: int) -> 
     `headings` has each column's possible names. A table may have other words too, such as a first
     guess or an editor's name. So a heading counts for more than how the cells look.
     """
-    words = {}
+    words = {}  # each column's cells that are a single word or number
     for key, cells in columns.items():
         if possible_answers := [cell for cell in cells if _could_be_answer(cell)]:
             words[key] = possible_answers
+    # The columns that have a word of letters, all of one length, for at least half the days.
     lettered = {key: cells for key, cells in words.items() if _are_like_answers(cells, day_count)}
 
-    # The surest sign comes first.
+    # The surest sign comes first: a heading that is just "Answer" or the like, then one such as
+    # "Past answers", then one such as "Word of the day", and then the look of the cells.
     keys = (
         _columns_headed(words, headings, _EXACT_ANSWER_HEADING)
         or _columns_headed(lettered, headings, _ANSWER_HEADING)
@@ -204,6 +206,7 @@ def _check_other_rows(
     with a mistake in it. Returns the places of the rows that only might be days, for a warning.
     """
     answer_length = len(next(iter(answers.values())))
+    # The commonest number of cells in a day's row.
     usual_width = mode(len(row) for row in rows.values() if _has_date_and_word(row, layout))
 
     doubtful = []
@@ -214,6 +217,7 @@ def _check_other_rows(
             continue
         is_between_days = 0 < answers_above < len(answers)
         if is_between_days and _has_date(row) and not is_plain_date(layout.date_in(row)):
+            # The row has a date, but not in the dates' column.
             raise InputError(f"has other columns in {place} than in the rest. Mend that line.")
         # Above or below the days, a row of another width is taken for a title or a remark.
         if is_between_days or len(row) == usual_width:
@@ -233,6 +237,7 @@ def _require_no_damaged_day(
     """
     day = layout.date_in(row)
     word = layout.answer_in(row)
+    # A date beside one word of the right length would have given an answer, so this is not one.
     if is_plain_date(day) and _has_letter_or_digit(word):
         raise InputError(
             f'has "{word[:40]}" in {place}, where the other answers have {answer_length} '

@@ -113,13 +113,15 @@ def _cause_and_remedy(error: Exception) -> str:
 def _read_body(response: HTTPResponse, name: str) -> bytes:
     """Read a response in chunks, since `urlopen` limits neither its size nor the total time.
 
-    `name` is the address as a message shows it. The caller words the errors that have no message.
+    `name` is the address as a message shows it. A slow transfer raises TimeoutError, and one that
+    is cut off ConnectionError. Those have no message, since the caller writes one by their type.
     """
     body = bytearray()
     deadline = time.monotonic() + _TOTAL_TIMEOUT_SECONDS
     while chunk := response.read1(_CHUNK_BYTES):
         body += chunk
-        bytes_to_come = response.length or 0  # None if the server has not said
+        # `length` counts down as the body is read. It is None if the server gave no size.
+        bytes_to_come = response.length or 0
         if len(body) + bytes_to_come > limits.DOWNLOAD_BYTES:
             raise InputError(
                 f"{name} is over the limit of {limits.DOWNLOAD_BYTES >> 20} MB, which no history "

@@ -28,12 +28,12 @@ class LivePast:
         They come from the option `puzzles`, or without it from the copy that `arena puzzles`
         stores.
         """
-        self._source = options["puzzles"]
-        self.was_given = self._source is not None
+        self._puzzles_option = options["puzzles"]
+        self.was_given = self._puzzles_option is not None
         """Whether the user gave dated answers, with the option `puzzles`."""
         if self.was_given:
             # The user's file is read at once, so that a mistake in it costs no game.
-            self._puzzles = load_puzzles(self._source, options["encoding"])
+            self._puzzles = load_puzzles(self._puzzles_option, options["encoding"])
 
     @cached_property
     def _puzzles(self) -> Puzzles:
@@ -65,7 +65,7 @@ class LivePast:
     def say_how_to_fetch(self, rules: Rules) -> None:
         """Tell the user how to fetch the dated answers, if there are none and they would help."""
         # The answers that `arena puzzles` fetches are of no use with the user's own word lists.
-        if self._is_missing and shipped_game_of(rules):
+        if self._has_no_dated_answers and shipped_game_of(rules):
             log.info(f"{_NO_PAST}, as none are stored. Fetch them with: arena puzzles")
 
     def say_how_to_choose_a_strategy(self, rules: Rules, options: RuleOptions) -> None:
@@ -76,9 +76,9 @@ class LivePast:
         """
         if not (self.was_given or shipped_game_of(rules)):
             return  # the user gave no dated answers, and the stored ones suit only shipped lists
-        last_year = {"secrets": None, "sample": None, "days": 365, "puzzles": self._source}
+        last_year = {"secrets": None, "sample": None, "days": 365, "puzzles": self._puzzles_option}
         command = command_line("run", [], as_flags({**options, **last_year}))
-        if self._is_missing:  # the dated answers must be fetched first
+        if self._has_no_dated_answers:  # the dated answers must be fetched first
             command = f"arena puzzles && {command}"
         log.info(
             "It won a tournament without real days. For a player that suits the daily game, "
@@ -119,12 +119,13 @@ class LivePast:
             return
 
         message = f"{summary}, {days_between:,} days before this puzzle."
+        # Unless the user gave dated answers of their own, `_puzzles` is the downloaded copy.
         is_stored_copy_stale = not self.was_given and last_day == max(self._puzzles)
         if is_stored_copy_stale:
             message += "\nUpdate it with: arena puzzles"
         log.info(message)
 
     @property
-    def _is_missing(self) -> bool:
+    def _has_no_dated_answers(self) -> bool:
         """Whether there are no dated answers at all, neither the user's nor a stored copy."""
         return not self.was_given and not stored_puzzles_path().exists()

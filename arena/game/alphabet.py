@@ -45,7 +45,7 @@ def alphabet_of(rules: Rules) -> Alphabet:
     typeable = sorted(letters.union(string.ascii_lowercase))
     faces = {letter: _capital(letter) for letter in typeable}
     if "ı" in letters:  # a dotless i shows that the words are Turkish
-        faces |= _TURKISH_FACES
+        faces |= _TURKISH_FACES  # i is shown as İ, and ı as I
 
     # A letter can be typed as itself, as its face, or in another form, such as the Greek final ς.
     typed = {form: letter for form, letter in _OTHER_FORMS.items() if letter in faces}

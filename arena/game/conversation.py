@@ -74,6 +74,7 @@ def read_guess(
 
     if not word:
         return None
+    # Without rules, the word in plain lower case stands in for the list.
     listed = allowed_words(rules) if rules else (word.lower(),)
     return spell_as_listed(word, listed)
 

@@ -62,7 +62,8 @@ class _Evidence(NamedTuple):
 def forecast(turn: Turn, *, unlisted: float = 0.14) -> dict[str, float]:
     """The chance that each word of `turn.possible` is the secret, given `turn.past`.
 
-    `unlisted` is the share of puzzles that are not listed answers, until the past shows otherwise.
+    Those words are all the allowed ones that fit the history, even the unlisted. `unlisted` is the
+    share of puzzles that are not listed answers, until the past shows otherwise.
     """
     if not (isinstance(unlisted, Real) and 0 < unlisted < 1):
         raise InputError(
@@ -82,12 +83,14 @@ def weights_after(rules: Rules, unlisted: float, past: Words) -> Floats:
 
     A word is of one of three kinds: listed, unlisted, or already played in `past`. Each kind gets
     its share of the recent days, and within a kind, a word gains if recent answers had its trait.
+    An unplayed word's trait is a class by its form and its rarity in English, such as "rare name".
     `unlisted` is the first estimate of the share of puzzles that are not listed answers.
     """
     if not past and rules.answers == rules.guesses:
         return np.ones(len(rules.guesses))  # all the words are listed and new, so equally likely
 
     evidence = _weigh_past(rules, unlisted, past)
+    # Each word starts with a weight that compares it only with the others of its kind.
     kinds, traits, weights = deepcopy(before_any_day(rules))  # the cached arrays must not change
 
     today = len(past)  # a day is an index into the past
@@ -115,7 +118,8 @@ def _weigh_past(rules: Rules, unlisted: float, past: Words) -> _Evidence:
     start from a first estimate, in which `unlisted` is that kind's share.
     """
     kinds, traits, _ = before_any_day(rules)
-    shares = SHARE_DOUBT * _first_shares(kinds, unlisted)  # the estimate is worth so many days
+    # The first estimate counts for as much as SHARE_DOUBT days of real answers.
+    shares = SHARE_DOUBT * _first_shares(kinds, unlisted)
     number_of_traits = max(traits.max() + 1, AGE_BANDS)
     trait_counts = np.zeros((len(_KINDS), number_of_traits))
     last_played: dict[int, int] = {}

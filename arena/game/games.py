@@ -60,6 +60,7 @@ class PlayedGame(NamedTuple):
     def score(self) -> int:
         """The number of guesses. A lost or forfeited game counts one more than a game allows."""
         guesses = self.guesses
+        # `unplayed` is how many guesses were left at a forfeit, and 0 for any other game.
         if self.unplayed or guesses[-1] != self.secret:
             max_guesses = len(guesses) + self.unplayed
             return max_guesses + 1
@@ -113,15 +114,17 @@ def require_secrets(played: Container[str], secrets: Iterable[str]) -> None:
 def replay_games(games: Iterable[PlayedGame], rules: Rules) -> ReplayedGames:
     """Replay finished games guess by guess, to collect the moves and check for consistency.
 
-    Games are consistent if one history always got the same guess. A player who knew each secret
-    cannot manage that and gain by it. Raises VerificationError if a game breaks the rules.
+    Games are consistent if one history always got the same guess, so that an honest player could
+    have played them all. The first inconsistency is returned as a message. A game that breaks the
+    rules raises VerificationError.
     """
     moves: Moves = {}
     first_secret_at: dict[History, str] = {}
     inconsistency = None
     for game in games:
         secret = game.secret
-        # A forfeited game's unplayed guesses count too, so it cannot have found its secret.
+        # Only the last guess may be the secret. A forfeit leaves guesses unplayed, and counting
+        # those means that none of a forfeited game's guesses may be.
         last_number = len(game.guesses) + game.unplayed
         history: History = ()
         for number, guess in enumerate(game.guesses, 1):

@@ -281,7 +281,7 @@ def _games_through(node: object, history: History) -> Iterator[list[str]]:
         )
 
     for key, branch in branches.items():
-        feedback = key.upper().translate(_DIGITS_TO_COLOURS)
+        feedback = key.upper().translate(_DIGITS_TO_COLOURS)  # a key is like "20100" or "GBYBB"
         if not is_feedback(feedback, len(guess)):
             raise VerificationError(
                 f'{describe_position(history)}, its tree has "{key[:40]}" as feedback for '

@@ -48,7 +48,8 @@ def checked_notes(*several: Notes, numbers_only: bool = False) -> Notes:
 def sum_notes(several: Iterable[Notes]) -> dict[str, float]:
     """The total of the numbers under each name in these notes. Other values are left out.
 
-    The totals do not depend on the order of the notes.
+    The totals do not depend on the order of the notes. If there are too many names, only the first
+    in sorted order are kept.
     """
     numbers_by_name: dict[str, list[float]] = {}
     for notes in several:

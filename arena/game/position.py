@@ -78,6 +78,7 @@ class Position:
         """The start of a game, or else the position that follows `before`.
 
         `clue` is the guess that was played there, with its feedback. It is unused at the start.
+        `listed` stands for the candidates, which are picked out only when they are needed.
         """
         self.rules = rules
         self.before = before

@@ -149,7 +149,8 @@ def spell_and_judge(text: str, rules: Rules, history: History) -> tuple[str, str
 
     Returns the guess, and the reason why it is illegal after this history, or None if it is legal.
     """
-    if not rules.hard and text in rules._allowed:  # a short cut for the commonest case
+    # A short cut: in normal mode every allowed word is legal. (`hard` is true in strict mode too.)
+    if not rules.hard and text in rules._allowed:
         return text, None
     guess = spell_as_listed(text, rules._allowed)
     return guess, why_illegal(rules, history, guess)
@@ -161,7 +162,7 @@ def why_illegal(rules: Rules, history: History, guess: str) -> str | None:
         return "The reply holds no guess."
     if guess not in rules._allowed:
         return f'"{guess[:80]}" is not an allowed guess.'
-    if rules.hard:
+    if rules.hard:  # true in strict mode too
         mode = mode_of(rules)
         if demand := mode.unmet_demand(guess, history):
             return f'"{guess}" breaks {mode} mode: {demand}.'

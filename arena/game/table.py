@@ -64,6 +64,7 @@ class FeedbackTable:
         self._letters_by_place = np.ascontiguousarray(self.letters.T)
         self._cached_demand_mask = lru_cache(maxsize=512)(self._demand_mask)
 
+        # A code has a digit in base 3 for each tile: grey, yellow or green.
         self._feedback_count: int = 3 ** len(words[0])
         self._code_type = np.min_scalar_type(self._feedback_count - 1)
         # The codes of long words are too large to index a histogram, so their labels are new
@@ -71,13 +72,15 @@ class FeedbackTable:
         self._is_renumbered = self._feedback_count > _MAX_HISTOGRAM_BINS
         label_type = "uint16" if self._is_renumbered else self._code_type.name
         self._types = ArrayTypes(letter_type.name, self._code_type.name, label_type)
+        """The numpy types that this table's kernels are compiled for."""
         self._base_units = ("codes", "labels") if self._is_renumbered else ("codes",)
         """The units of kernels that every use of this table needs."""
 
         held_bytes = len(answers) * len(words) * self._code_type.itemsize
         self._held_words = self.ids(answers if held_bytes <= _MAX_HELD_BYTES else ())
+        """The ids of the words whose rows are held: all the answers, or none if they do not fit."""
         self._held_row = np.full(len(words), _NOT_HELD)
-        """For each word, its row in `_held`."""
+        """For each word's id, its row in the held array `_held`, or else `_NOT_HELD`."""
         self._held_row[self._held_words] = np.arange(len(self._held_words))
 
     @cached_property
@@ -136,6 +139,7 @@ class FeedbackTable:
         if is_missing.all() or columns is None:
             return self._compute_codes(secrets, guesses)
 
+        # `_NOT_HELD` is -1, so a missing secret gets the last held row, which is then overwritten.
         codes = np.ascontiguousarray(self._held[rows, columns])
         if is_missing.any():
             codes[is_missing] = self._compute_codes(secrets[is_missing], guesses)

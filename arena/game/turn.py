@@ -113,6 +113,7 @@ class Turn(ReadOnly):
         """Leave these seconds out of every time limit, since the delay is not the strategy's fault.
 
         An example is waiting for a server that is down. Call this before the delay or after it.
+        The seconds are noted as `seconds_excused`. A confined entrant is excused nothing.
         """
         if not 0 <= seconds < math.inf:
             raise InputError(f"turn.excuse() takes seconds, 0 or more, not {seconds!r}.")
@@ -150,6 +151,7 @@ class Turn(ReadOnly):
             raise InputError(
                 f"turn.only() was given no word that is legal {describe_position(self.history)}."
             )
+        # The copy keeps the record of the replies that were refused at this move.
         return self._variant(narrowed=ids, refused=self._refused)
 
     def costs(
@@ -189,7 +191,7 @@ class Turn(ReadOnly):
         alphabet.
         """
         values, least = self._checked_costs(costs)
-        tie_limit = _highest_tied_cost(least)
+        tie_limit = _highest_tied_cost(least)  # costs that differ only by rounding are tied
         legal_ids = self._legal_ids
         candidate_ids = self._position.candidate_ids
 
@@ -217,7 +219,7 @@ class Turn(ReadOnly):
         if n < 1:
             return []
 
-        # Sort only the words that can be among the best n.
+        # Sort only the words that can be among the best n. Costs that differ only by rounding tie.
         nth_cost = np.partition(values, n - 1)[n - 1]
         shortlist = np.flatnonzero(values <= _highest_tied_cost(nth_cost))
         shortlist = shortlist[values[shortlist].argsort()]
@@ -322,6 +324,7 @@ class Turn(ReadOnly):
             spelt = [word if word in id_of else spell_as_listed(str(word), id_of) for word in words]
             return table.ids(spelt)
         except KeyError as error:
+            # The error's text is the word that has no id.
             raise InputError(f"{error} is not an allowed word. Use turn.possible.") from None
 
     def _checked_costs(self, costs: ArrayLike) -> tuple[Floats, float]:

@@ -34,7 +34,7 @@ def pick_word_cells(sheet: Sheet, column: str | None, notes: list[str]) -> list[
     """
     rows = list(sheet.rows.values())
     title_count = 0
-    if sheet.is_json:
+    if sheet.is_json:  # it has no title rows, since its keys name the columns
         if column == EVERY_COLUMN:
             rows = _without_labels_of_lists(rows)
     elif len(rows) == 1 and not _is_one_word_with_figures(rows[0]):
@@ -55,7 +55,7 @@ def pick_word_cells(sheet: Sheet, column: str | None, notes: list[str]) -> list[
         keys = [_column_named(column, headings)]
     else:
         keys = _guess_word_columns(columns, headings, notes, is_json=sheet.is_json)
-    if len(keys) != 1:
+    if len(keys) != 1:  # totals and doubtful headings are looked for only in a single column
         return [cell for key in keys for cell in columns[key]]
 
     [key] = keys
@@ -63,6 +63,7 @@ def pick_word_cells(sheet: Sheet, column: str | None, notes: list[str]) -> list[
     if title_count:
         _note_if_heading_could_be_word(header.get(key, ""), words[0], notes)
     elif not sheet.is_json and is_usual_heading(words[0]):
+        # The first cell, such as "words", was kept as a word, but may be meant as a heading.
         notes.append(f'"{words[0]}" counts as a word; # marks a heading.')
     return words
 
@@ -130,7 +131,8 @@ def _guess_word_columns(
     """
     best = most_wordlike_columns(columns)
     headed = [key for key in columns if _is_headed_as_words(headings[key], columns[key])]
-    # A JSON key settles no tie: {"answers": [...], "allowed": [...]} has two lists of words.
+    # A lone column with a heading such as "word" beats those that only look like words. But a JSON
+    # key settles no tie: {"answers": [...], "allowed": [...]} has two lists of words.
     if len(headed) == 1 and (not is_json or len(best) == 1):
         best = headed
 
@@ -149,7 +151,11 @@ def _guess_word_columns(
 
 
 def _is_headed_as_words(heading: str, cells: list[str]) -> bool:
-    """Whether a column has a heading such as "word", and cells that could indeed be words."""
+    """Whether a column has a heading such as "word", and cells that could indeed be words.
+
+    Most cells must be distinct single words. The first is also taken as a sample, and must not be
+    a phrase, a date or an amount such as "1,200". Plain digits pass, since a word may be "10007".
+    """
     return (
         is_usual_heading(heading)
         and _is_varied(cells)
@@ -160,7 +166,8 @@ def _is_headed_as_words(heading: str, cells: list[str]) -> bool:
 def _is_one_wrapped_list(columns: Columns) -> bool:
     """Whether a table is really one list of words that runs on from line to line.
 
-    Such a file is wide or ends in a short line, and its cells are all of one length and kind.
+    Its cells are all of one length and kind, such as five letters. To tell it from a few separate
+    lists side by side, it must also have many columns, or a line that is shorter than the rest.
     """
     is_wide = len(columns) > _MOST_COLUMNS_OF_SEPARATE_LISTS
     has_short_line = len({len(cells) for cells in columns.values()}) > 1

@@ -109,6 +109,7 @@ def parse_data(text: str) -> dict[str, object]:
         value = _parse_loose_json(code, preamble)
         if value is not None:
             return {"": value}
+        # It is a script that is not one readable value, so its lists are picked out below.
         _require_closed_lists(code)
 
     lists = list(_lists_of_strings(code))
@@ -122,7 +123,7 @@ def _parse_loose_json(code: str, preamble: re.Match[str]) -> object | None:
 
     `preamble` matches all that stands before the data. If its group has a declaration, such as
     "const WORDS =", the code is a script, and the result is None unless the declared value can be
-    parsed and is the script's only data.
+    parsed and is the script's only data. The caller then looks for lists of strings in it instead.
     """
     is_script = bool(preamble[1])
     start = preamble.end()
@@ -148,8 +149,8 @@ def _parse_loose_json(code: str, preamble: re.Match[str]) -> object | None:
 def _token_in_json(match: re.Match[str]) -> str:
     """Respell a matched token of JavaScript or Python, so that a JSON parser can read the code.
 
-    A single-quoted string or a bare key gets double quotes. A table gives the others, such as a
-    trailing comma, a tuple's bracket or None.
+    A single-quoted string or a bare key, as in {word: 1}, gets double quotes. A trailing comma is
+    dropped, a tuple's brackets become a list's, and True, False and None are spelt as in JSON.
     """
     token = match[0]
     if token.startswith("'"):

@@ -54,6 +54,8 @@ def _rows_within(value: object, name: str, current_row: TableRow | None) -> list
     Each item of a list makes a new row, and so does each member of an object whose keys are words
     or dates. Those rows are returned. Other strings become cells of `current_row`, the row of the
     item that they are part of. Outside any item it is None, and they are dropped as mere settings.
+
+    Numbers count as strings, since the parser keeps them as text. True, false and null are dropped.
     """
     rows = []
     if isinstance(value, str):
@@ -62,7 +64,7 @@ def _rows_within(value: object, name: str, current_row: TableRow | None) -> list
     elif isinstance(value, list):
         for item in value:
             rows += _rows_of_item(item, name or "1", row={})  # a nameless list is column 1
-    elif isinstance(value, JsonObject):
+    elif isinstance(value, JsonObject):  # an object, as a tuple of (key, value) pairs
         if _keys_are_data(value, name, is_in_item=current_row is not None):
             return _rows_of_members(value, name)
         # The strings go first, so that a record's own fields win over nested ones of the same name.
@@ -95,7 +97,8 @@ def _rows_of_members(members: JsonObject, name: str) -> list[TableRow]:
     rows = []
     for key, value in members:
         if name and _is_date(key):
-            # Days may be grouped, as under "Jan" and "Feb", and must share their columns even so.
+            # Days may be grouped, as under "Jan" and "Feb". One name for all the groups puts their
+            # days in the same columns.
             name = "answers"
         keys_column = f"{name}.{KEYS_COLUMN}" if name else KEYS_COLUMN
         row = {keys_column: key.strip()}
@@ -118,8 +121,9 @@ def _is_date(value: object) -> bool:
 def _keys_are_data(members: JsonObject, name: str, *, is_in_item: bool) -> bool:
     """Whether an object's keys are data, as in {"crane": 3, "moist": 1}, and not names of fields.
 
-    If so, each key gets a row when the JSON is flattened into a table. `name` is the key that the
-    object stands under, and `is_in_item` says that it lies inside an item that already has a row.
+    If so, each key gets a row when the JSON is flattened into a table. `members` are the object's
+    (key, value) pairs, and `name` is the key that it stands under, or "". `is_in_item` says that it
+    lies inside an item that already has a row.
     """
     # Dates and puzzles' numbers: {"2024-01-12": "crane"}, or {"937": "crane"}.
     if all(_DIGIT.search(key) and not isinstance(value, list) for key, value in members):
@@ -127,13 +131,16 @@ def _keys_are_data(members: JsonObject, name: str, *, is_in_item: bool) -> bool:
     if is_in_item:  # a record: [{"id": 7, "word": "amber"}]
         return False
     if len(members) <= _MOST_SETTINGS and name not in _NAMES_OF_DATA:
-        return False  # a few settings: {"about": {"lang": "en", "by": "me"}}
+        # A few keys are settings, as in {"about": {"lang": "en", "by": "me"}}, unless the object
+        # has no name, or one such as "words".
+        return False
 
     headings = [key for key, _ in members if is_usual_heading(key)]
     if len(headings) >= len(members) / 2:  # {"answers": [...], "guesses": [...]}
         return False
 
     # Data have values that are mostly alike, and fields do not: {"lang": "en", "list": [...]}.
+    # Numbers are parsed as strings, so `is_figure` is what tells them from text.
     value_kinds = Counter(
         (type(value), isinstance(value, str) and is_figure(value)) for _, value in members
     )

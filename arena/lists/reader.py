@@ -59,7 +59,7 @@ class WordListReader:
             words = self._playable_words(cells, skipped=Counter())
         except InputError as error:
             raise InputError(f"The list of {role} {error}") from None
-        if note := _final_forms_note(cells):
+        if note := _final_forms_note(cells):  # says which letters were respelt, such as ς to σ
             log.info(note)
         return words
 
@@ -78,7 +78,7 @@ class WordListReader:
         except InputError as error:
             raise InputError(f"{path} {error}") from None
 
-        if note := _final_forms_note(cells):
+        if note := _final_forms_note(cells):  # says which letters were respelt, such as ς to σ
             notes.append(note)
         skipped = [f"{reason} ({count:,})" for reason, count in sheet.skipped.items() if count]
         if skipped:

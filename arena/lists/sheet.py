@@ -102,7 +102,8 @@ def _sheet_of_lines(text: str, suffix: str, has_dates: bool) -> Sheet:
 
     cells_by_line = split_lines(lines, suffix, skipped)
     width = max(map(len, cells_by_line), default=0)
-    # The file's cells are within the limit, so only a few very wide rows can make this so large.
+    # Limit the table's area. The caller has limited the number of cells, so an area this large
+    # means that a few rows are far wider than the rest.
     if len(cells_by_line) * width > 2 * limits.CELLS:
         raise InputError("has rows of very different widths. Save the words one a line.")
 

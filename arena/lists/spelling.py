@@ -40,12 +40,14 @@ def spell_as_listed(word: str, listed: Container[str]) -> str:
     if word in listed:
         return word
 
-    # Turkish comes first, as a list with sınır may have sinir too.
+    # Turkish lower case, in which I becomes ı, is tried first: "SINIR" means "sınır", even if the
+    # list has "sinir" too.
     turkish = _compose_accents(word).translate(_LOWER_TURKISH_CAPITALS).lower()
     if turkish in listed:
         return turkish
 
-    # The lists of a result from release 0.1 still have their final forms.
+    # Greek and Hebrew write some letters differently at a word's end, such as ς for σ. Lists now
+    # have only the usual letters, but those in a result from release 0.1 kept these final forms.
     [lower_case] = _lower_case([word])
     if lower_case in listed:
         return lower_case

@@ -78,6 +78,7 @@ def _dictionary_cells(lines: list[str], suffix: str, skipped: Counter[str]) -> l
     if has_count:
         skipped["count of entries"] += 1
     skipped["mark after a word"] += len([line for line in word_lines if _MARK.search(line)])
+    # A Hunspell word ends at "/" or a tab, and may hold spaces. Others end at any mark or space.
     end_of_word = _END_OF_HUNSPELL_WORD if has_count else _END_OF_MARKED_WORD
     words = [end_of_word.split(line)[0].strip() for line in word_lines]
     return [[word] for word in words]
@@ -131,7 +132,8 @@ def _score_separator(separator: str, lines: list[str]) -> _SeparatorScore:
     It is the share of lines in which a word gets a cell of its own, in thirds, and then a
     tie-break. A separator must be in most of the lines to score at all.
     """
-    # "|" and ":" can be letters too, so they count only beside words of some length.
+    # In some games "|" or ":" is a letter, as in "a|b". So these two count as separators only if
+    # most lines then have a word of several letters.
     is_doubtful = separator in _DOUBTFUL_SEPARATORS
     shortest_word = _SHORTEST_REAL_WORD if is_doubtful else 1
 

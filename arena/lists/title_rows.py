@@ -71,6 +71,7 @@ def _is_title_or_header(row: TableRow, body: list[TableRow], *, is_below_header:
     # Whether it has a name such as "count" above a column of numbers.
     names_figures = any(_names_figures(cell, below) for cell, below in cells_over_columns)
 
+    # First, look for a cell that matches its column, which suggests an ordinary row of the list.
     if is_below_header:
         for cell, below in cells_over_columns:
             has_figure_in_place = is_figure(cell) and is_figure(below[0])
@@ -117,6 +118,7 @@ def _is_like_a_word_below(cell: str, cells_below: list[str]) -> bool:
 def _is_heading(cell: str, cells_below: list[str]) -> bool:
     """Whether a cell atop a word list differs from the column below it as a heading would."""
     if _is_phrase_or_label(cell):
+        # A cell like "My words" or "Answers:" is a heading if most cells below are unlike that.
         phrases_below = [other for other in cells_below if _is_phrase_or_label(other)]
         return len(phrases_below) < len(cells_below) / 2
 
@@ -130,6 +132,7 @@ def _is_heading(cell: str, cells_below: list[str]) -> bool:
     # Another length alone is not enough, since a dictionary has words of every length.
     if not has_other_length:
         return False
+    # It must also differ in case or in what it is made of, as letters above digits do.
     return is_capitalised or kind_of(cell) not in map(kind_of, cells_below)
 
 
