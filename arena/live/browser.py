@@ -75,7 +75,7 @@ def open_page(
     with sync_playwright() as playwright:
         context = _launch(playwright, settings, program, profile)
         try:
-            if offline:
+            if offline:  # the launch flag fails look-ups of hosts; this refuses the requests too
                 context.route(_is_beyond_loopback, lambda route: route.abort())
             yield context.pages[0] if context.pages else context.new_page()
         except KeyboardInterrupt:
@@ -190,6 +190,8 @@ def _sandboxed_if_possible(
     try:
         return launch(chromium_sandbox=True)
     except PlaywrightError as error:
+        # Only a failure of the sandbox is worth a second launch. Both tests go by the error's
+        # words, so both may match.
         if _is_browser_missing(error) or not _is_sandbox_failure(error):
             raise
 

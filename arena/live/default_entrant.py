@@ -131,6 +131,7 @@ def _has_fair_winner(stored: StoredResult) -> bool:
     # `unplayed` names the entrants that had no game yet when the run was stopped.
     if stored.unplayed or any(entrant.was_stopped for entrant in stored.entrants):
         return False
+    # An entrant with an `error` has no score, and so was no rival.
     scored_entrants = [entrant for entrant in stored.entrants if not entrant.error]
     return len(scored_entrants) >= 2
 

@@ -51,29 +51,28 @@ def play_until_over(
     Raises `ArenaError` if arena cannot go on, although the real game is still open.
     """
     retries_allowed = retries if playable_entrant.yields else None
-    rejected_at_earlier_moves = 0  # how many of the words in `game.rejected`
+    first_rejection_of_move = 0  # where this move's words begin in `game.rejected`
 
     with _strategy_for_one_game(playable_entrant) as strategy:
         while not game.over:
             _require_guesses_left(game)
             turn = _current_turn(game, rules, random_source)
 
-            rejected_at_this_move = game.rejected[rejected_at_earlier_moves:]
+            rejected_at_this_move = game.rejected[first_rejection_of_move:]
             if len(rejected_at_this_move) >= MAX_REJECTIONS_IN_A_ROW:
                 raise SiteError(
                     f"The site rejected {MAX_REJECTIONS_IN_A_ROW} words in a row. "
                     "Give arena the site's own word list with --answers and --guesses."
                 )
-            if (
-                playable_entrant.yields
-            ):  # a generator is told why it is asked for the same move again
+            # A generator is told why it is asked for the same move again.
+            if playable_entrant.yields:
                 for word in rejected_at_this_move:
                     turn = turn_after_refusal(turn, word, f'The game does not accept "{word}".')
 
             guess = _choose_guess(turn, strategy, playable_entrant.__name__, retries_allowed)
             submit_guess(guess, turn)
             if game.history != turn.history:  # the game has gone on to another move
-                rejected_at_earlier_moves = len(game.rejected)
+                first_rejection_of_move = len(game.rejected)
 
 
 @contextmanager
@@ -155,9 +154,11 @@ def _choose_guess(turn: Turn, strategy: Strategy, name: str, retries: int | None
     try:
         with outside_event_loop():
             guess, _ = ask_for_guess(strategy, turn, retries)
-    except (SetupError, Unavailable) as error:  # no move is lost, and the game can be resumed
+    except (SetupError, Unavailable) as error:
+        # The strategy is wrongly set up, or a service that it needs is down. Stopping uses up no
+        # row, so the user can mend that and resume the game.
         raise ArenaError(f"{name} cannot play: {error}") from None
-    except Exception as error:  # a streak may be at stake, so the game goes on
+    except Exception as error:  # the user's streak of wins may be at stake, so the game goes on
         problem = "has no legal move" if isinstance(error, MoveError) else "failed"
         cause = str(error) if isinstance(error, ArenaError) else describe_with_line(error)
         log.warning(

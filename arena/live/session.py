@@ -113,9 +113,8 @@ class LiveSession:
         self._entrant_won_real_days = chosen.won_real_days
 
         self._playable_entrant = ready_for_one_game(chosen.entrant, self._options)
-        self._playable_entrant.check_games(
-            self.rules
-        )  # matters only if the entrant is a file of games
+        # This matters only if the entrant is a file of games.
+        self._playable_entrant.check_games(self.rules)
 
     def begin_assisting(self, date: str | None) -> None:
         """Choose the entrant and get ready to advise a person, for `arena assist`.
@@ -129,7 +128,7 @@ class LiveSession:
         if uses_default_adviser:
             self._named_entrant = _DEFAULT_ADVISER
         self.choose_entrant(progress=None, may_be_daily=True)
-        if uses_default_adviser:
+        if uses_default_adviser:  # `choose_entrant` gave "you named it" as the reason
             self._reason_for_entrant = "it is made for the daily game"
 
         self.game.site_name = "assist"  # in place of a site's name, for the JSON output
@@ -185,7 +184,7 @@ class LiveSession:
         guesses = tuple(guess for guess, _ in game.history)
         if game.solved:
             possible_secrets = guesses[-1:]
-        else:
+        else:  # every allowed word that fits the rows, whether or not it is a listed answer
             possible_secrets = replay_history(opening_turn(self.rules), game.history).possible
         if len(possible_secrets) != 1:
             return None
@@ -195,7 +194,7 @@ class LiveSession:
         rules = make_rules(self.rules.answers, self.rules.guesses, mode, game.max_guesses)
         try:
             return grade_game(guesses, secret, rules, game.earlier_answers, game.date)
-        except InputError:  # the colours that were typed fit no such game
+        except InputError:  # as when colours were mistyped, and by the true ones the mode is broken
             return None
 
     def grade_command(self) -> str | None:
@@ -261,11 +260,13 @@ class LiveSession:
     def _set_puzzle_date(self, day: datetime.date) -> None:
         """Date the game, and give it the answers of the days before, for the entrant to use.
 
-        The user is also told how to get those answers, or an entrant that suits them better.
+        Where it would help, the user is told how to fetch those answers, or how to find an entrant
+        that is better at the daily game.
         """
         self.game.date = day
 
-        # The stored answers are those of the Times, so they would mislead on the original game.
+        # Unless --puzzles was given, the answers are arena's copy of the New York Times's. The site
+        # of the original Wordle has other answers, so there they would mislead.
         if self.game.site_name == ORIGINAL_SITE and not self._past.was_given:
             log.info("This site has other answers than the Times. Give its past with --puzzles.")
             return

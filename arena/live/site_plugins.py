@@ -89,6 +89,7 @@ def _list_sites(
     has any. A site whose name is already taken is listed as "ORIGIN::NAME". A plugin that cannot be
     loaded is skipped, with a warning that begins with `warning_prefix`.
     """
+    # Each outcome is one source's {site's name: address}, or the error from loading that source.
     outcomes = [SourceCall(_addresses_in, source).run_here() for source in _BUILT_IN_SOURCES]
     outcomes += run_calls([SourceCall(_addresses_in, source) for source in installed], pool)
 

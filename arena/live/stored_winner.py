@@ -36,7 +36,8 @@ def find_winner(data: ResultData, path: Path, rules: Rules, options: ConfiningOp
         raise InputError(f"{path} has no winner, because no entrant has a rank. Name an entrant.")
     row = data.entrant(name)
 
-    confine_by_default = True if row.sandboxed else None  # None leaves it to the usual rule
+    # With None, the usual rule holds: only the entries of a folder are confined.
+    confine_by_default = True if row.sandboxed else None
     try:
         confinement = confinement_of(options, rules, confine_by_default)
         entrant = _entrant_for_row(row, path, rules, confinement)
@@ -65,12 +66,15 @@ def _entrant_for_row(
         raise InputError("it was a function handed to arena.run().")
 
     origin = row.origin
-    # An entrant that was named as a strategy must not be taken for a file of the same name.
+    # `row.folder` is the folder of entries that the entrant was found in, if any. A file is looked
+    # for only if the user gave that folder or the file's path: an entrant that was entered by its
+    # strategy's name must not be taken for a file that happens to be named like its origin.
     was_entered_by_path = row.folder or row.spec.startswith(origin)
     if was_entered_by_path:
         origin = _locate_plugin_file(row, result_path, rules, confinement)
 
-    # It was found in a folder of entries, and is to be confined again.
+    # A true `setting` confines every entrant. One from a folder of entries then needs the same
+    # files in its sandbox as it had in the run.
     if row.folder and confinement.setting and os.path.isfile(origin):  # noqa: PTH113
         _confine_with_its_folder(row, origin, confinement)
 

@@ -63,8 +63,9 @@ def likeliest_answers(turn: Turn, last_played: Mapping[str, str]) -> list[Likely
 def _suggestions(turn: Turn, entrant_guess: str) -> list[Choice]:
     """List the guesses to suggest: the entrant's, good or bad, then the best few others.
 
-    Each is rated by the guesses to expect after it (`mean`), and by its `price`, which adds a
-    penalty for the risk of losing. The others are picked by price, and shown in order of mean.
+    A choice's `mean` is the guesses to expect from here on, itself included. Its `price` adds a
+    penalty for the risk of losing, and its `chance` is that of winning at once. The others are
+    picked by price, and shown in order of mean.
     """
     chances = forecast(turn)  # each word's chance of being the secret
     good_choices = {choice.guess: choice for choice in advise(turn, chances, _GUESSES_CONSIDERED)}

@@ -61,7 +61,8 @@ def _describe_clash(row: _GuessAndFeedback, other_row: _GuessAndFeedback) -> str
         place = demand.place
 
         if place is None:  # the secret has at least so many copies of the letter
-            # The other guess should then have had that many coloured, or all that it has.
+            # Then that many copies are green or yellow in the other guess, or all its copies if it
+            # has fewer.
             copies_expected = min(demand.copies, other_guess.count(letter))
             if copies_coloured_in_other.get(letter, 0) < copies_expected:
                 return f'they disagree on how many "{letter}" the word has'

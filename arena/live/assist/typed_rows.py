@@ -56,6 +56,7 @@ def read_feedback(text: str, length: int) -> str | None:
     """
     colours = []
     for mark in text.lower():
+        # Skip spaces, commas, and the invisible characters that may follow a pasted square.
         if mark.isspace() or mark in _IGNORED_MARKS:
             continue
         if mark not in _COLOUR_OF_MARK:

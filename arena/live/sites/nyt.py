@@ -112,11 +112,12 @@ class NewYorkTimes(arena.Site):
         return arena.Sight(**self.page.evaluate(_READ_BOARD, COLOUR_OF_STATE))
 
     def clear(self) -> bool:
-        """Take a step past a notice, a dialog or the landing page. Return False if none shows.
+        """Take a step past a notice, a dialog or the landing page that hides the Times's board.
 
-        Those are what may cover the Times's board. arena calls this until it returns False.
+        Return True while the board is hidden, even if there was nothing to click yet. arena calls
+        this until it returns False.
         """
-        if not self.shows(_ANY_OVERLAY) and self.shows(_FIRST_ROW):
+        if not self.shows(_ANY_OVERLAY) and self.shows(_FIRST_ROW):  # the board is in plain view
             return False
 
         super().clear()  # rejects cookies, or leaves the advertisement

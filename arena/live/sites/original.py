@@ -62,7 +62,10 @@ class Original(arena.Site):
         return arena.Sight(board["rows"], board["busy"], message)
 
     def hard_mode(self, switch_on: bool) -> bool:
-        """Open the settings, switch hard mode on if asked to, and return whether it is on."""
+        """Open the settings, switch hard mode on if asked to, and return whether it is on.
+
+        The settings are left open, for `clear` to close like any other dialog.
+        """
         if self.shows(_SETTINGS_BUTTON):
             self.click(_SETTINGS_BUTTON)
         elif not self.shows(_HARD_MODE_SWITCH):  # the settings are not open, and cannot be opened

@@ -128,7 +128,7 @@ class BoardReader:
 
     def _try_to_reach_board(self) -> bool:
         """Dismiss one overlay, or else focus the game. Return whether the board can now be used."""
-        if self.dismiss_overlay():
+        if self.dismiss_overlay():  # it may still be closing, or hide another, so look again later
             return False
 
         board = self._read()
@@ -179,13 +179,15 @@ def _board_from_sight(sight: Sight, list_letters: Mapping[str, str]) -> BoardSta
     history = []
     typed = ""
     for word, feedback in zip(words, feedbacks, strict=True):
-        # The first row that is not fully coloured is the one being typed. No colour is "".
+        # The first row that is not fully coloured is the one being typed. An uncoloured tile has ""
+        # as its colour, so such a row's feedback is short.
         if not feedback or len(feedback) < word_length:
             typed = word
             break
         history.append((word, feedback))
 
-    is_partly_coloured = any(feedbacks[len(history) :])  # its tiles are still turning over
+    # A colour beyond the fully coloured rows means that a row's tiles are still turning over.
+    is_partly_coloured = any(feedbacks[len(history) :])
     return BoardState(
         history=tuple(history),
         typed=typed,

@@ -45,7 +45,7 @@ class PageDriver:
         self._word_length = word_length
         self._show_row = show_row
         self._rows_shown: History = ()
-        self._loads = 0
+        self._loads = 0  # how often the page has been loaded in this game, to limit reloads
         self.puzzle_date: datetime.date | None = None
         """The date of the page's puzzle, once it is read. It stays None if the site has none."""
 
@@ -114,7 +114,8 @@ class PageDriver:
         game.history = board.history
         # arena's own limit on guesses cannot exceed the site's rows.
         game.max_guesses = min(game.max_guesses, board.height)
-        # After a reload in mid-game, the mode that was agreed before still holds.
+        # After a reload in mid-game, the mode that was agreed before still holds. On an empty
+        # board, the site's settings can still be changed, so they are checked again.
         if is_first_load or not board.history:
             agree_on_mode(self._reader, game, board)
         # A height marks the first load as done. It is set last, so that a reload while the
@@ -144,7 +145,7 @@ class PageDriver:
         day = site.date()
         if not isinstance(day, datetime.date | None):
             raise SiteError(f"The site's plugin gave {day!r} as its date. Return a datetime.date.")
-        if isinstance(day, datetime.datetime):
+        if isinstance(day, datetime.datetime):  # a subclass of date, so it passed the check above
             day = day.date()
 
         if self.puzzle_date is not None and day != self.puzzle_date:

@@ -28,7 +28,9 @@ def enter_guess(reader: BoardReader, game: LiveGame, guess: str) -> str | None:
         board = _fill_row(reader, guess, game.history)
         if board.message:  # an old one, which must not pass for the answer to this guess
             board = reader.wait_until(lambda board: not board.message, _REPLY_SECONDS)
-        if _record_new_rows(game, board):  # an earlier Enter worked, or a resumed game came late
+        # Rows can appear before this Enter: an earlier one worked after all, or the site was slow
+        # to put back the rows of a resumed game.
+        if _record_new_rows(game, board):
             return None
 
         board = _press_enter(reader, board)
@@ -60,8 +62,9 @@ def _fill_row(reader: BoardReader, word: str, history: History) -> BoardState:
         if board.typed == word or board.history != history:
             return board
 
-        # A plugin need not name its text field. Keys go to the page's body at first. If they have
-        # no effect there, the field is taken to be the one that had the focus.
+        # `reader.field` selects the element that `wait_until_ready` focuses for typing. If the
+        # site's plugin names none, keys go to the page's body at first. If they have no effect
+        # there, the field is taken to be the one that had the focus before arena moved it.
         if not reader.field and time.monotonic() > started_at + _REPLY_SECONDS:
             reader.field = controls.first_focused_field(tab.page)
 
@@ -111,8 +114,8 @@ def _press_enter(reader: BoardReader, before: BoardState) -> BoardState:
 def _record_new_rows(game: LiveGame, board: BoardState) -> bool:
     """Add the board's new rows to the game, and return whether there were any.
 
-    They are arena's own, or those of a game that was slow to resume. Raises `PageReloaded` if the
-    board no longer has the game's earlier rows.
+    They are arena's own, or those of a game that was slow to resume. If the board has lost the
+    game's earlier rows, raise `PageReloaded`, so that the game is read from the page afresh.
     """
     if not board.height or board.history == game.history:  # with no height, no board is showing
         return False

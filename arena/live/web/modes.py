@@ -102,7 +102,8 @@ def _use_setting(reader: BoardReader, setting: Callable[[bool], bool], switch_on
     """Return whether one of a site's settings is on, after switching it on if asked to.
 
     `setting` is the site plugin's method `hard_mode` or `strict_mode`. It is tried a few times,
-    because a late dialog can block a click, swallow it, or take the place of the settings.
+    because a late dialog can block a click, swallow it, or take the place of the settings. If no
+    try succeeds, the setting is taken to be off.
     """
     for _ in range(_SETTING_ATTEMPTS):
         reader.wait_until_ready()

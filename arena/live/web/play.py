@@ -62,7 +62,7 @@ def prepare_to_play(options: PlayOptions, rules: Rules) -> Sites:
     sites: Sites
     if is_practice:
         sites = {"practice": practice.PracticeSite}
-    elif url or site_name:
+    elif url or site_name:  # with --url alone, the page may be any known site
         sites = find_sites(site_name)
     else:
         sites = find_sites(DEFAULT_SITE)
@@ -122,9 +122,9 @@ def play_in_browser(
 
         if is_hidden:
             return
-        if is_still_open:
+        if is_still_open:  # the user can finish the game by hand, and then closes the window
             browser.wait_until_closed(page)
-        elif outcome.practice_secret:
+        elif outcome.practice_secret:  # a practice game has ended: leave time to read its board
             practice.linger_after_game(page)
 
 
@@ -151,11 +151,11 @@ def _play_on_tab(session: LiveSession, tab: Tab, url: str, sites: Sites, show_ro
     reader = BoardReader(tab, site, alphabet_of(session.rules).typed)
     driver = PageDriver(reader, session.game, session.rules.length, show_row)
     driver.load_game_from_page()
-    session.begin_on_page(driver.puzzle_date)
+    session.begin_on_page(driver.puzzle_date)  # announces the entrant, and dates the game
     driver.show_new_rows()
 
     session.play(driver.submit_guess)
-    driver.wait_for_last_row()
+    driver.wait_for_last_row()  # a site may record the user's streak only once its tiles stop
 
 
 def _can_be_finished_by_hand(game: LiveGame, tab: Tab) -> bool:

@@ -199,6 +199,7 @@ def _judge_last_guess(rules: Rules, secret: str, guesses: list[str]) -> _Judgeme
     mode = mode_of(rules)
     history = tuple((word, compare(secret, word)) for word in earlier_guesses)
     if demand := mode.unmet_demand(guess, history):
+        # As text, a demand reads like 'letter 2 must be "A"'.
         letter_as_on_tiles = alphabet_of(rules).face(demand.letter)
         return {"refusal": f"In {mode} mode, {demand._replace(letter=letter_as_on_tiles)}"}
 

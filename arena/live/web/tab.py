@@ -42,14 +42,15 @@ class Tab:
     def __init__(self, page: Page, timeout: float, ask_about_terms: Callable[[], bool]) -> None:
         """Wrap a browser's page so that no work on it can hang, and install the guard in it.
 
-        `timeout` is the seconds that any one wait may take. `ask_about_terms` returns whether the
-        user accepts a site's terms.
+        `timeout` is the seconds that a wait for the site may take; a single action, such as a
+        click, gets `ACTION_SECONDS`. `ask_about_terms` returns whether the user accepts a site's
+        terms.
         """
         self.page = page
         self.timeout = timeout
         self.are_terms_accepted = False
         self._ask_about_terms = ask_about_terms
-        self._remembered_load_time: float | None = None
+        self._remembered_load_time: float | None = None  # `has_reloaded` compares with this
 
         page.set_default_timeout(1000 * ACTION_SECONDS)
         controls.install_guard(page)
@@ -122,14 +123,15 @@ class Tab:
 
         An error that came with a reload of the page is raised as `PageReloaded` instead.
         """
-        # A sound step may wait out the timeout twice. Well after that, the page is frozen.
+        # A block may have one wait inside another, and so take twice the timeout on a page that is
+        # merely slow. Well after that, the page must be frozen.
         with kill_browser_after(2 * self.timeout + _FROZEN_SECONDS) as was_killed:
             try:
                 yield
             except (ArenaError, PageReloaded, TermsShown):
                 raise
             except Exception as error:
-                with suppress(PlaywrightError):
+                with suppress(PlaywrightError):  # a closed or killed browser cannot be asked
                     if self.has_reloaded():
                         raise PageReloaded from None
                 if was_killed.is_set():
