@@ -28,7 +28,7 @@ def ask_for_guess(strategy: Strategy, turn: Turn, retries: int | None = None) ->
         turn = turn_after_refusal(turn, reply, why_illegal)
 
     _, last_reason = turn.refused[-1]
-    if retries is None:
+    if retries is None:  # a function's author is also advised to pick from `turn.legal`
         raise MoveError(with_legal_words_hint(last_reason))
     raise MoveError(last_reason)
 
@@ -43,12 +43,12 @@ def reply_as_text(reply: object) -> str:
         reply = reply.item()  # type: ignore[attr-defined]
     if not isinstance(reply, str):
         raise MoveError(_explain_non_text_reply(reply))
-    return str(reply)
+    return str(reply)  # it may be of a subclass of `str`
 
 
 def _explain_non_text_reply(reply: object) -> str:
     """Tell the author of a strategy that returned something other than text what to change."""
-    if inspect.isgenerator(reply):
+    if inspect.isgenerator(reply):  # from a wrapper, as in `lambda turn: mine(turn, depth=2)`
         return (
             "it returned a generator, but is no generator function itself. Write `yield from` in "
             "place of `return`, or give it options with functools.partial."

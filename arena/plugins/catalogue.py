@@ -194,8 +194,8 @@ def _entrants_from(
 
     entrants = []
     for description in result:
-        name = shortened(description["strategy"], LONGEST_NAME)
-        entrant = Entrant(call.source, name=name, sandbox=call.sandbox, **description)
+        row_name = shortened(description["strategy"], LONGEST_NAME)
+        entrant = Entrant(call.source, name=row_name, sandbox=call.sandbox, **description)
         if call.sandbox:
             entrants.append(with_checked_claims(entrant, call.sandbox))
         else:
@@ -216,6 +216,7 @@ def _with_imports_in_snapshot(entrant: Entrant) -> Entrant:
     missing_paths = []
     for name in entrant.imported:
         path = Path(name)
+        # A path such as folder/../other.py has the folder among its parents, yet lies outside it.
         is_in_folder = file.path.parent in path.parents and ".." not in path.parts
         if name.endswith(".py") and is_in_folder and path not in file.code:
             missing_paths.append(path)
@@ -229,7 +230,7 @@ def _failed_entrant(source: Source, error: ArenaError, sandbox: Sandbox | None) 
     source.
     """
     match source:
-        case File():
+        case File():  # `module_path` is the file, or a built-in package's folder
             name = source.module_path.name.removesuffix(".py")
         case EntrantFile():
             name = source.path.stem

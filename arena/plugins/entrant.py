@@ -106,7 +106,10 @@ class Entrant:
         return digest_of_files(with_possible_helpers(named_files))
 
     def require_loadable(self) -> None:
-        """Raise `PluginError`, with the plugin's traceback, if the entrant cannot be loaded."""
+        """Raise `PluginError` if the entrant's source or strategy was found not to load.
+
+        Nothing is loaded here. The error repeats the earlier failure, with any traceback as a note.
+        """
         if not self.load_error:
             return
         error = PluginError(self.load_error)

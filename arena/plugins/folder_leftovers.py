@@ -60,6 +60,7 @@ def _files_used_by(entrant: Entrant) -> list[Path]:
     if isinstance(strategy_source, File):
         files.append(strategy_source.path)
     if entrant.sandbox:
+        # An entrant's `folder` is set only if that folder's subfolders were entered too.
         files += _assumed_helpers(entrant.sandbox, is_recursive=bool(entrant.folder))
     return files
 

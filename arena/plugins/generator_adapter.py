@@ -27,8 +27,9 @@ class GeneratorAdapter:
     def __call__(self, turn: Turn) -> str:
         """Return the generator's guess at a turn.
 
-        The generator is first sent any turns that it has missed, and its guesses at those are
-        discarded. For a turn that does not continue its game, a new generator is started.
+        A generator must see every turn of a game in order, but a caller may ask about any position.
+        So it is first sent any turns that it has missed, and its guesses at those are discarded.
+        For a turn that does not continue its game, a new generator is started.
         """
         if self._last_turn and _continues_game(turn, self._last_turn):
             # It has answered one turn for each guess in that history, and then that turn itself.
@@ -84,5 +85,7 @@ def _continues_game(turn: Turn, last_turn: Turn) -> bool:
     If so, the generator that answered `last_turn` can go on. If not, a new one must be started.
     """
     if turn.history == last_turn.history:
+        # `refused` lists the illegal replies at this move, so a retry has a new one. Without that,
+        # the position is being asked afresh, and the generator has already moved past it.
         return bool(turn.refused) and turn.refused != last_turn.refused
     return turn.history[: len(last_turn.history)] == last_turn.history

@@ -68,8 +68,9 @@ class Locator:
         """
         entrant = getattr(argument, "entrant", None)
         if isinstance(entrant, Entrant) and (entrant.yields or entrant.sandbox):
-            # `arena.strategy` made this callable, so enter the entrant behind it. Entered as a mere
-            # function, a generator would not play game by game, nor an entry keep its sandbox.
+            # The library's `arena.strategy()` made this callable from `entrant`, so enter that.
+            # Entered as a mere function, a generator would not play game by game, nor an entry keep
+            # its sandbox.
             if entrant.sandbox:
                 self._catalogue.confinement.keep_sandbox(entrant.source, entrant.sandbox)
             return LocatedArgument(Spec("", None, entrant.options), strategies=[entrant])
@@ -109,6 +110,7 @@ class Locator:
         Links in the folder are followed only if the user trusts it. If no file has the path after
         "::", all the entries are returned, for a strategy of that name to be picked from later.
         """
+        # In entries::ann/mine::fast, the spec's name is a file's path and then a strategy's name.
         relative_name, _, _ = (spec.name or "").partition("::")
         names_a_subfolder = "/" in relative_name
         folder = read_folder(
@@ -126,8 +128,9 @@ class Locator:
     def _sources_among(self, files: list[File]) -> list[Source]:
         """Return the sources among some files: plugins and files of games, then entrant files.
 
-        A script that an entrant file runs is left out, with its helpers. It is no plugin, and would
-        wait for input if it were imported. Other tools' TOML files are left out too.
+        A file that an entrant file's options name is taken for a script that it runs, which could
+        wait for input if it were imported. So it is left out, with its helpers, unless its text
+        suggests that it is a plugin. Other tools' TOML files are left out too.
         """
         entrant_files = []
         named_files = []
@@ -198,7 +201,7 @@ class Locator:
         """
         if installed := self._catalogue.look_up_installed(spec):
             matches = pick_by_name(installed, spec)
-            source = matches[0].source
+            source = matches[0].source  # if installed, a built-in's `File` or else a `Package`
             if len(matches) > 1 or not isinstance(source, File | Package):
                 raise InputError(f'"{spec.target}" stands for several strategies. Name one.')
             return source, matches[0].strategy

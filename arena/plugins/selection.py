@@ -105,6 +105,7 @@ def _with_labels(
     argument that came in no mapping.
     """
     for argument in arguments:
+        # A callable is a strategy, even if it happens to be a mapping too.
         if callable(argument) or not isinstance(argument, Mapping):
             yield None, argument
         elif argument and all(isinstance(label, str) and label.strip() for label in argument):
@@ -155,7 +156,7 @@ def _entrants_of(
         strategies = pick_by_name(strategies, spec)
 
     entrants = [_apply_options(strategy, spec.options, rules, catalogue) for strategy in strategies]
-    if folder and folder.recursive:
+    if folder and folder.recursive:  # subfolders may repeat a file's name, so name rows by path
         confinement = catalogue.confinement
         return [_as_entry_of(folder, spec, entrant, confinement) for entrant in entrants]
     return entrants
@@ -184,12 +185,13 @@ def _apply_options(
     confined program. An opener is checked against `rules`, if they are given.
     """
     source = listed.source
+    # `texts` spell the typed options for the row's name and spec, and `values` for its JSON.
     texts, values = catalogue.read_options(listed, typed_options)
     if OPENER in texts:
         texts[OPENER] = checked_opener_option(texts[OPENER], rules)
         values[OPENER] = texts[OPENER]
     elif isinstance(source, EntrantFile) and source.opener:
-        values[OPENER] = source.opener
+        values[OPENER] = source.opener  # not in `texts`, as the file gives it and nobody typed it
 
     entrant = replace(listed, options=texts, option_values=listed.option_values | values)
     # An option may name variables that hold API keys. Note them, so `shown_options` hides the keys.
@@ -273,7 +275,7 @@ def _with_all_keys_hidden(labelled: list[LabelledEntrant]) -> list[LabelledEntra
 
     result = []
     for label, entrant in labelled:
-        # The conversion hides every key that this process knows of.
+        # `option_as_json` hides every API key that this process knows of, by now every entrant's.
         values = {key: option_as_json(value) for key, value in entrant.option_values.items()}
         keyless = replace(entrant, key_names=tuple(key_names), option_values=values)
         result.append(LabelledEntrant(label, keyless))

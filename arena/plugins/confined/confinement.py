@@ -59,7 +59,9 @@ class Confinement:
         )
         self._is_own_folder = cache(is_own_folder)  # so that the user is asked or told only once
         self._folder_by_entry: dict[Path, EnteredFolder] = {}
+        """For each entry's file, the untrusted folder that it was found in."""
         self._fixed_sandboxes: dict[Source, Sandbox] = {}
+        """The sandboxes that sources had before this run, and keep whatever its `setting`."""
 
     def trusts_folder(self, folder_name: str) -> bool:
         """Whether a folder's entries play unconfined. This may ask the user.
@@ -106,14 +108,14 @@ class Confinement:
         A built-in strategy is trusted unless it `runs_a_program` that its options name. A
         `PluginError` means that no sandbox can be made for the source, so that it cannot play.
         """
-        if source in self._fixed_sandboxes:
+        if source in self._fixed_sandboxes:  # it was confined before this run, and stays so
             return self._fixed_sandboxes[source]
         if is_built_in(source) and not runs_a_program:
             return None
 
         folder = self._entered_folder_of(source)
-        is_confined = self.setting
-        if is_confined is None:  # then only the entries of untrusted folders are
+        is_confined = self.setting  # True confines every entrant of the run, and False none
+        if is_confined is None:  # only the entries of untrusted folders are confined
             is_confined = folder is not None
         if not is_confined:
             return None
@@ -135,7 +137,7 @@ class Confinement:
         try:
             files_as_entry = entry_files(source, folder, self._lister)
             files_alone = files_in_shared_folder(source, folder, self._lister)
-        except PluginError:  # there are too many files to list
+        except PluginError:  # the files are too many or too big to list, and so to compare
             return False
         return files_as_entry != files_alone
 
@@ -151,10 +153,11 @@ class Confinement:
         `folder` is the untrusted folder that it was found in, or None if it was named by itself.
         """
         working_folder = self._template.working_folder
-        entry_path = None
+        entry_path = None  # what was handed in: a person's whole subfolder, or else one file
         files: FileList = {}
         if is_built_in(source):
-            # It runs a command that the user typed, whose paths start from the working folder.
+            # A built-in is confined only to run a command that the user typed, and that command's
+            # paths start from the working folder.
             files = self._lister.list_entry(working_folder, own_code=())
         elif isinstance(source, FileSource):
             working_folder = source.path.parent
@@ -174,6 +177,7 @@ class Confinement:
             working_folder=working_folder,
             digest=digest_of_file_lists({working_folder: files, **library_files}),
             entry_path=entry_path,
+            # If so, the sandbox's first process runs only arena's code, and has more rights.
             has_built_in_strategy=is_built_in(strategy_source),
             libraries=tuple(str(library) for library in libraries),
         )

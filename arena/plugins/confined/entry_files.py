@@ -40,8 +40,9 @@ def entry_files(entry: FileSource, folder: EnteredFolder | None, lister: FileLis
     parent = entry.path.parent
     own_code = set(lister.entries_in(parent))
 
-    # The subfolder may also hold several people's work. So the plugin that an entrant file names
-    # counts as its own only if it lies beside it, below it, or in a folder above it.
+    # An entrant file may name a plugin elsewhere in the subfolder. But class/group/ may hold both
+    # ann/ and bob/, so a plugin off to one side could be a rival's. It counts as the entry's own
+    # only if it lies beside the entrant file, below it, or directly in a folder above it.
     for path in _code_files(entry):
         if path.is_relative_to(parent) or parent.is_relative_to(path.parent):
             own_code.add(path)

@@ -167,8 +167,8 @@ def with_contents(
 ) -> FileList:
     """Return a copy of a sandbox's file list that holds the contents of its files.
 
-    The smallest are read first, with `read`, up to `max_bytes` in all. The rest stay on the disk
-    until the sandbox is built.
+    What is held no longer depends on the disk, so a later edit cannot change it. The smallest files
+    are read first, with `read`, up to `max_bytes` in all. The rest are read as a sandbox is built.
     """
     filled = dict(files)
     total_bytes = 0
@@ -177,7 +177,7 @@ def with_contents(
         total_bytes += file.size
         if total_bytes > max_bytes:
             break
-        if file.is_plain and file.data is None:
+        if file.is_plain and file.data is None:  # no folder or link, and not yet read
             with suppress(OSError):  # the entry will meet the same error
                 filled[path] = file._replace(data=read(path))
     return filled
@@ -195,7 +195,10 @@ def _visible_contents(folder: Path) -> list[Path]:
 
 
 def _is_subfolder(path: Path) -> bool:
-    """Whether a path is a folder to look into: no link, no bytecode and no virtual environment."""
+    """Whether a path is a folder whose contents a confined entry may be given copies of.
+
+    A link to a folder is not, and nor is a folder of bytecode or a virtual environment.
+    """
     if not os.path.isdir(path) or path.is_symlink():  # noqa: PTH112 (it never raises)
         return False
     return path.name != "__pycache__" and not os.path.exists(path / "pyvenv.cfg")  # noqa: PTH110

@@ -60,6 +60,7 @@ def may_confine(entrant_arguments: Iterable[object], sandbox_option: bool | None
         if not isinstance(argument, str | os.PathLike):
             continue
         name = os.fspath(argument)
+        # The saved answer is true only if the user has said that the folder is their own.
         if os.path.isdir(name) and not _saved_answer(name):  # noqa: PTH112 (it never raises)
             return True
     return False
@@ -91,7 +92,7 @@ def is_own_folder(folder_name: str) -> bool:
             f"To confine it, add {option('sandbox', True)}."
         )
 
-    ask_user = _folder_question.get()
+    ask_user = _folder_question.get()  # the command line sets this if a person is there to ask
     if answer is None and ask_user:
         answer = ask_user(folder_name)
         _save_answer(folder_name, answer)

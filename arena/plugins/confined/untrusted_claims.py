@@ -37,6 +37,7 @@ def with_checked_claims(entrant: Entrant, sandbox: Sandbox) -> Entrant:
         option_values=_bounded_options(entrant.option_values),
     )
     if entrant.traits.costs_money:
+        # Its traits are dropped, so that the run does not treat it as a paid entrant.
         return replace(entrant, why_not_loaded=_no_network_message(source), traits=Traits())
     if entrant.why_not_loaded:
         return replace(entrant, why_not_loaded=as_fault_message(entrant.why_not_loaded))

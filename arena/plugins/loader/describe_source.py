@@ -54,7 +54,7 @@ def describe_strategies(source: Source) -> list[StrategyDescription]:
     strategies = load_source(source)
     code = _code_that_ran(source)
     imported: tuple[str, ...] = ()
-    if plugin_file_of(source):
+    if plugin_file_of(source):  # a package, a function or a file of games lists no imports
         # In a sandbox the paths are those of copies, so report the user's originals.
         imported = tuple(original_of(str(path)) for path in code)
 

@@ -44,12 +44,14 @@ def forget_if_edited_since_import(plugin_path: Path, snapshot: CodeByPath) -> No
     there can the plugin have been imported by an earlier run, as in a notebook.
     """
     used_files = helpers_imported_from(plugin_path.parent)
-    used_files.update(recorded_python_files())
+    used_files.update(recorded_python_files())  # those that it was seen to open, in any folder
 
     if earlier := imported_files.get(plugin_path):
         used_files.update(earlier.code)
-        if snapshot.keys() - earlier.known_files:  # it may have tried in vain to import a new file
-            del imported_files[plugin_path]
+        # When it last ran, it may have tried in vain to import a file that has been added since.
+        added_files = snapshot.keys() - earlier.known_files
+        if added_files:
+            del imported_files[plugin_path]  # so that it is run again
 
     current_code = dict.fromkeys(used_files, b"")  # a file that is gone counts as empty
     current_code.update(read_code(used_files - snapshot.keys()))
@@ -72,6 +74,7 @@ def forget_if_changed(code: CodeByPath) -> None:
         if name != "__main__" and any(file in code for file in python_files_of([module])):
             _forget_module(name)
 
+    # A plugin is run again once it is missing from `imported_files`.
     for plugin_path, imported in list(imported_files.items()):
         if any(file in code for file in imported.code):
             del imported_files[plugin_path]

@@ -85,8 +85,8 @@ def _local_path_and_snapshot(file: File) -> tuple[Path, CodeByPath]:
 def _run_plugin_file(path: Path, snapshot: CodeByPath) -> ImportedFile:
     """Run a plugin file as a new module, and note which helpers it imports from its folder.
 
-    The import hook must already be serving `snapshot`. Its paths are only noted here, so that a
-    file that is added to the folder later can be told to be new.
+    The caller must already have the import hook serving `snapshot`. Here its paths only go into
+    the result's `known_files`, against which a later run finds the files that have been added.
     """
     name = _module_name_for(path)
     loader = import_hook.SnapshotLoader(name, str(path))
@@ -118,7 +118,7 @@ def _module_name_for(path: Path) -> str:
     """
     name = path.stem
     is_taken = name in sys.modules or name in import_hook.modules_set_aside
-    if "." not in name and not is_taken:
+    if "." not in name and not is_taken:  # to Python, a dot would mean a module within a package
         spec = find_spec(name)
         if spec and spec.origin and Path(spec.origin) == path:
             return name

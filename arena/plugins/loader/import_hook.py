@@ -34,7 +34,8 @@ def serving(snapshot: CodeByPath) -> Iterator[None]:
     """
     if _SnapshotFinder not in sys.meta_path:
         sys.meta_path.insert(sys.meta_path.index(PathFinder), _SnapshotFinder)
-    # Python caches what folders hold, and the user may have added files since an earlier run.
+    # Python caches what folders hold. The user's own process may have made an earlier run, and
+    # files may have been added since.
     if not python_process.is_worker:
         invalidate_caches()
 
@@ -78,7 +79,7 @@ class _SnapshotFinder:
             return ModuleSpec(name, _SetAsideLoader(name, path=""))  # it reads no file
 
         spec = PathFinder.find_spec(name, path, target)
-        if spec and spec.origin and type(spec.loader) is SourceFileLoader:
+        if spec and spec.origin and type(spec.loader) is SourceFileLoader:  # an ordinary .py file
             if Path(spec.origin) in last_seen_code:
                 spec.loader = SnapshotLoader(name, spec.origin)
             elif not spec.origin.startswith(installed_folders()):
@@ -120,6 +121,7 @@ def _text_to_import(path: Path) -> bytes:
     own process does so only while a plugin is loading. It may import the file again later, and must
     then get what is on the disk. If one plugin loads another, the innermost snapshot comes first.
     """
+    # `last_seen_code` keeps the text of every snapshot that this process has imported from.
     snapshots = [last_seen_code] if python_process.is_worker else _active_snapshots
     for snapshot in reversed(snapshots):
         if path in snapshot:

@@ -81,7 +81,7 @@ def _load_entrant_file(entrant_file: EntrantFile) -> Any:
             return strategy
         try:
             return partial(strategy, **keyword_arguments(name, strategy, entrant_file.options))
-        except InputError as error:
+        except InputError as error:  # a bad option in the file means that this entrant cannot load
             raise PluginError(str(error)) from None
 
 

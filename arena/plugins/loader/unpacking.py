@@ -14,7 +14,8 @@ _originals_by_copy: dict[Path, Path] = {}
 def unpack(file: File) -> tuple[Path, CodeByPath]:
     """Write a plugin's snapshot to a temporary folder, unless this process has done so already.
 
-    Return the path of the plugin's copy, and the snapshot by the paths of the copies.
+    This is for a worker on a cluster, whose machine may lack the user's files. Return the path of
+    the plugin's copy, and the snapshot by the paths of the copies.
     """
     version = (file.path, digest_of_code(file.code))
     if version not in _temporary_folders:
@@ -24,7 +25,7 @@ def unpack(file: File) -> tuple[Path, CodeByPath]:
     copied_code = {}
     for original, text in file.code.items():
         copy = folder / original.relative_to(file.path.parent)
-        if copy not in _originals_by_copy:
+        if copy not in _originals_by_copy:  # it has not been written yet
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_bytes(text)
             _originals_by_copy[copy] = original

@@ -76,7 +76,7 @@ def run_calls(
             return _run_in_pool(calls, temporary_pool, timeout)
     if len(calls) == 1:
         return [calls[0].run_here()]
-    return _run_with_cache(calls)
+    return _run_with_cache(calls)  # several trusted sources, as when a name is looked up
 
 
 def start_listing_pool() -> Pool:
@@ -130,7 +130,10 @@ def _run_in_pool(calls: Sequence[SourceCall], pool: Pool, timeout: float) -> lis
 
 
 def _owner_of(call: SourceCall) -> Owner:
-    """Return the owner of a call's task, by which the pool decides what may share its process."""
+    """Return the owner of a call's task, by which the pool decides what may share its process.
+
+    A worker is reused only for the same source, and once it has a `purpose`, only for that.
+    """
     if is_built_in(call.source):
         # The built-ins are many and trusted, so one process lists them all, and then plays none.
         return Owner("built-in")

@@ -237,6 +237,7 @@ def built_in_files() -> list[File]:
             continue
         file = path / "__init__.py" if is_package else path
         origin = BUILT_IN_ORIGIN_PREFIX + path.stem
+        # As in any folder, a file here may have no hook, and is then a helper.
         files.append(File(file.resolve(), origin, was_found_in_folder=True, is_package=is_package))
     return files
 

@@ -27,7 +27,7 @@ def parse_toml(data: bytes) -> dict[str, Any]:
     try:
         text = decode_text(data)
         return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
-    except InputError as error:
+    except InputError as error:  # from `decode_text`, whose message lacks a subject
         raise InputError(f"the file {error}") from None
     except (ValueError, RecursionError) as error:
         raise InputError(

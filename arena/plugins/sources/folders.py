@@ -146,7 +146,7 @@ def _as_skipped_link(
     directories that the search is within, so a link to one of them or above would loop. The item
     keeps the link's own path, or it would be mistaken for its target in the list of skipped files.
     """
-    if path.is_symlink() and not folder.follows_links:
+    if path.is_symlink() and not folder.follows_links:  # a stranger's link could lead anywhere
         return FolderItem(path, target.origin, "it is a link, and the entries are confined")
     if target in folder.files:
         return FolderItem(path, target.origin, "it is another entry's file, by a link")

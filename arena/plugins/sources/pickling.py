@@ -86,7 +86,8 @@ def _dumps(value: object, modules_by_value: list[ModuleType]) -> bytes:
             if type(part) is cached_property:
                 return cached_property, (part.func,), {"attrname": part.attrname}
             if type(part) is ModuleType and part in modules_by_value:
-                # cloudpickle would give the module other globals than its own functions get.
+                # cloudpickle would give the module other globals than its own functions get. So
+                # send the dict that those share, which `globals_ref` has under the original's id.
                 functions_globals = self.globals_ref.setdefault(id(vars(part)), {})
                 return _UnpickledModule, (), (functions_globals, _attributes_to_send(part))
             return super().reducer_override(part)

@@ -70,7 +70,10 @@ def _parse_union(raw: object, member_types: tuple[Any, ...]) -> Any:
 
 
 def _parse_single_value(text: str, option_type: Any) -> Any:
-    """Convert an option's text to a bool, an enum's member, or any type that is made from text."""
+    """Convert an option's text to a bool, an enum's member, or any type that is made from text.
+
+    A text that names no bool or member raises `KeyError`, which callers take as a bad value.
+    """
     if option_type is bool:
         return _BOOLEANS[text.lower()]
     if _is_enum(option_type):
@@ -78,7 +81,7 @@ def _parse_single_value(text: str, option_type: Any) -> Any:
         return members[text.lower()]
     try:
         return option_type(text)
-    except TypeError:
+    except TypeError:  # the type cannot be made from a text, which also counts as a bad value
         raise ValueError(text) from None
 
 

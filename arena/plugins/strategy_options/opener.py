@@ -45,6 +45,7 @@ def next_opening_word(opener_option: str, turn: Turn) -> str | None:
     """
     typed_words = opener_option.split(",")
     played = [guess for guess, _ in turn.history]
+    # With one candidate left, a fixed word would only put off the guess that can win.
     if len(played) >= len(typed_words) or len(turn.candidates) < 2:
         return None
 

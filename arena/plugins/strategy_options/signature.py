@@ -102,7 +102,8 @@ def keyword_arguments(
                 f'not "{option_as_text(raw)}".'
             ) from None
 
-        # Only plain values are compared with the default. Any other kind is always passed.
+        # Only the types that arena can write as text, such as numbers, enums and paths, are
+        # compared with the default. A value of any other type is always passed.
         if not survives_as_text(value) or value != parameters[key].default:
             arguments[key] = value
     return arguments
@@ -114,12 +115,14 @@ def normalise_options(
     """Check the options that the user gave a strategy, and give each value one spelling.
 
     So "depth=02" and "depth=2" make the same entrant, and an option at its default is dropped. A
-    value of a type that arena cannot write as text keeps the user's spelling. `strategy_name` is
-    for error messages.
+    value of a type that arena cannot write as text keeps the user's spelling. The result has the
+    options as text, for a row's name, and as JSON values. `strategy_name` is for error messages.
     """
     values = {}
     for key, value in keyword_arguments(strategy_name, strategy, options).items():
         values[key] = value if survives_as_text(value) else options[key]
+    # `keyword_arguments` leaves out the opener, since arena plays it and the strategy never gets
+    # it. It is still one of the entrant's options, so it is put back as it was typed.
     if OPENER in options:
         values[OPENER] = options[OPENER]
 

@@ -26,7 +26,9 @@ class OpenedFiles:
     def add(self, accesses: Iterable[FileAccess], snapshot: CodeByPath) -> None:
         """Add the files that a trusted entrant's process reports having opened, for `--reuse`.
 
-        `snapshot` is the entrant's copy of its code, which it imports in place of the disk's.
+        A file that was read gets a digest. One that was written is only noted, as its digest may
+        have to be taken again when it is stored. `snapshot` is the entrant's copy of its code,
+        which it imports in place of the disk's.
         """
         for raw_path, is_write in accesses:
             path = os.fsdecode(raw_path)
@@ -47,7 +49,7 @@ class OpenedFiles:
             digest = digest_of_contents(snapshot[Path(path)])
         else:
             digest = digest_of_file(path)
-        if digest:
+        if digest:  # it is empty if the path is no regular file, or cannot be read
             self.read[path] = digest
 
     def __or__(self, later: Self) -> Self:
