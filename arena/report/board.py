@@ -119,7 +119,7 @@ class Board:
                     remarks += remarks_on_forfeits(entrant)
                 remarks += remarks_on_notes(row)
 
-        if self.data.unplayed:
+        if self.data.unplayed:  # The entrants that had no game yet when the run was stopped.
             remarks.append(remark_on_unplayed(self.data.unplayed))
         for sentence in describe_skipped(self.data.skipped, _MOST_SKIPPED_NAMES):
             remarks.append(Remark(sentence))

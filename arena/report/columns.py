@@ -56,7 +56,8 @@ def _name_cell(standing: Standing) -> str:
 def _mean_cell(standing: Standing) -> str:
     """An entrant's mean and any interval, to the decimals that luck leaves meaningful.
 
-    An exact mean reads `3.4212`, a random strategy's `3.421 ±0.012`, a sample's `3.42 ±0.15`.
+    An exact mean reads `3.4212`, and a random strategy's `3.421 ±0.012`. A rough one, of a sample
+    or of play that is not known to be consistent, reads `3.42 ±0.15`.
     """
     row = standing.row
     # `ci95` is for the entrant's own randomness, and `sample_ci95` for which games were played.
@@ -77,6 +78,7 @@ def _behind_cell(standing: Standing) -> str:
     behind = standing.row["behind"]
     if not behind:
         return "-"
+    # The mean of a sample, or of play not known to be consistent, is too rough for four decimals.
     decimals = 2 if _is_rough(standing.row) else 4
     return f"{behind:+.{decimals}f}"
 

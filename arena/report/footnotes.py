@@ -77,7 +77,11 @@ def _footnote_on_intervals(rows: Sequence[LeaderboardRow]) -> str | None:
 
 
 def footnotes_on_conditions(data: ResultData) -> list[str]:
-    """The footnotes on how a result was played: unusual limits, confinement and hidden secrets."""
+    """The footnotes on how a result was played: unusual limits, confinement and hidden secrets.
+
+    Secrets count as hidden unless they are simply all the answers, which strategies are told. Those
+    of real days are hidden too, but have a footnote of their own.
+    """
     footnotes = _footnotes_on_limits(data.entrants)
     if any(entrant.sandboxed for entrant in data.entrants):
         footnotes.append(_ON_CONFINEMENT)

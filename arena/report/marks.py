@@ -37,7 +37,7 @@ def marks_by_name(
         entrant = entrants[name]
         if row["consistent"] is False:  # None means that its games cannot tell.
             marks[name] = _NOT_CONSISTENT
-        elif row["chance"] == "unseeded":
+        elif row["chance"] == "unseeded":  # Its replies vary in a way that no seed repeats.
             marks[name] = _NOT_REPRODUCIBLE
         else:
             marks[name] = ""

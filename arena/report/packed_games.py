@@ -126,6 +126,8 @@ class _RoundPacker:
         A move is the number of a word or of a forfeit's cause, for a board's web page. Guessing the
         game's own secret has a special number, which packs shorter. The result is None if some
         position got two different moves, so that there is no tree.
+
+        The positions are left out: the page's script finds them by replaying the games in order.
         """
         move_by_position: dict[History, int] = {}
         moves = []

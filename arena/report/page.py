@@ -60,6 +60,9 @@ def as_page(board: Board) -> str:
 
     # The top of the page shows how the first entrant played the hardest word.
     header_game = _game_shown_first(scored_entrants[0], hardest[0].key) if hardest else None
+
+    # The page draws bars for the number of games with each score, and for each gap to the leader's
+    # mean. A gap is negative if the leader ranks first by losses, yet has the higher mean.
     counts = [count for row in scored_rows for count in row["distribution"] or []]
     gaps = [abs(row["behind"]) for row in scored_rows if row["behind"]]
 
@@ -76,7 +79,7 @@ def as_page(board: Board) -> str:
         packed_games=packed_games,
         # A reader can play along only with a consistent entrant, whose games form a tree.
         can_play_along=board.has_games and any(row["consistent"] for row in scored_rows),
-        # All bars of one kind share a scale, on which these fill the width.
+        # All bars of one kind share a scale, on which the largest has the full length.
         largest_count=max(counts, default=1),
         largest_gap=max(gaps, default=1),
         split_at_line_breaks=_split_at_line_breaks,
@@ -117,7 +120,7 @@ def _minified(code: str) -> str:
 
 
 def _page_order(row: LeaderboardRow) -> tuple[int, float, list[str | int]]:
-    """A sort key for the page's rows: the ranked, then other scored rows by mean, then the rest.
+    """A sort key for the page's rows: the ranked, then the barred by mean, then the unscored.
 
     Ties go by name.
     """

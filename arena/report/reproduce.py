@@ -17,8 +17,8 @@ def commands_to_reproduce(data: ResultData, rank: str) -> list[str]:
     """The commands that play a result's games again.
 
     Entrants that need the same flags share a command. So there is only one, unless the result mixes
-    seeds, numbers of rounds or limits. A function that was passed to `arena.run` is in no command.
-    `rank` is the board's `--rank`, which the commands repeat.
+    seeds, numbers of rounds or limits. A function that was passed to `arena.run` has no spec, and
+    so is in no command. `rank` is the board's `--rank`, which the commands repeat.
     """
     entrants = [entrant for entrant in data.entrants if entrant.spec]
     if not entrants:
@@ -42,7 +42,8 @@ def commands_to_reproduce(data: ResultData, rank: str) -> list[str]:
         if entrant.sandboxed or (is_any_confined and runs_only_arena_code(entrant)):
             flags += (("--sandbox",),)
         elif is_any_confined:
-            # The entrant was trusted because its own file was named, and not just its folder.
+            # Make the command name this trusted entrant by its spec. Naming its folder would need
+            # `--no-sandbox`, which would also free any confined entries in that folder.
             entrant = replace(entrant, folder="")
         entrants_by_flags[flags].append(entrant)
 
@@ -74,7 +75,8 @@ def _depends_on_seed(entrant: EntrantResult) -> bool:
 def _seed_flags(entrant: EntrantResult) -> Flags:
     """The `--seed` and `--rounds` that an entrant played with, for a command that repeats its play.
 
-    A flag is left out if it had its default: a seed of 0, or no number of rounds.
+    A flag is left out if it had its default: a seed of 0, or no number of rounds. `--rounds` is
+    also left out for a function that uses no chance, which always plays one round.
     """
     flags = []
     if entrant.seed != 0:

@@ -48,7 +48,8 @@ def _table_lines(board: Board) -> list[str]:
     alignments = board.alignments
     rows = [list(board.cells(row).values()) for row in board.rows]
 
-    # These two columns show only if some entrant has any. Together they leave no room for a chart.
+    # The counts of forfeits and of refused guesses each have a column only if some entrant has any.
+    # Together they leave no room for a chart.
     is_crowded = "forfeits" in headings and "refused" in headings
     if not is_crowded:
         headings = [*headings, sparkline_heading(board.rules.max_guesses)]

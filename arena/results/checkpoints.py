@@ -43,7 +43,8 @@ def saving_checkpoints(
 
     writer = CheckpointWriter(path)
     is_over = threading.Event()
-    # Saving has its own thread, since this one may be held up by a slow move or a silent cluster.
+    # Saving has its own thread, since this one may wait long for a move or for remote workers. It
+    # runs in a copy of this context, so that its messages spell options as this thread's do.
     thread = threading.Thread(
         target=copy_context().run,
         args=[_save_periodically, writer, snapshot, on_long_run, is_over],
@@ -123,6 +124,7 @@ class CheckpointWriter:
         *texts_before_rounds, closing_text = encode_json(outline).split(_ROUND_PLACEHOLDER)
         rounds = self._encode_rounds(data)
 
+        # `_file_bytes` compresses a piece if the file is gzipped. Such pieces can simply be joined.
         pieces = []
         json_size = len(closing_text)
         for text, encoded in zip(texts_before_rounds, rounds, strict=True):
@@ -136,8 +138,9 @@ class CheckpointWriter:
     def _encode_rounds(self, data: ResultData) -> list[_EncodedRound]:
         """Encode all of a result's rounds for a checkpoint file, in order.
 
-        A round that the last checkpoint had comes from the cache. The cache then holds these rounds
-        and no others, so that outdated copies of a growing round do not pile up.
+        A round that the last checkpoint had comes from the cache, by its `id`: rounds are frozen,
+        so one that has gained games is a new object. The cache then holds these rounds and no
+        others, so that outdated copies of a growing round do not pile up.
         """
         rounds = []
         for entrant in data.entrants:

@@ -92,7 +92,8 @@ class Difference:
         """Work out the first entrant's mean less the second's, and how much of that may be luck.
 
         Luck has two sources: an entrant's own randomness, which shows between its rounds, and which
-        games were played. Each gets a half-width at the level `confidence`, such as 0.95.
+        games were played. Their half-widths are `ci95` and `sample_ci95`. Despite those names, both
+        are at the level `confidence`.
         """
         self._first = first
         self._second = second
@@ -102,12 +103,14 @@ class Difference:
 
         self.mean = fmean(first.by_round) - fmean(second.by_round)
         self.is_sample = population is not None
+        # Exact means that there is no luck of either kind.
         self.is_exact = population is None and all(row.chance == "none" for row in entrants)
+        # A random entrant with a single, consistent round has drawn its luck only once.
         self.is_one_draw = first.is_one_draw or second.is_one_draw
 
         game_count = len(challenge.secret_by_key)
         self.ci95 = _half_width_of_rounds(first.by_round, second.by_round, game_count, confidence)
-        # The games of a random entrant's lone round share an opener, so they are not independent.
+        # The games of one draw share an opener, so they are no independent samples.
         if population is None or self.is_one_draw:
             self.sample_ci95 = None
         else:
@@ -115,14 +118,16 @@ class Difference:
                 first.by_game, second.by_game, population, confidence
             )
 
+        # Consistency is None on real days, where the games cannot tell. That passes here.
         are_consistent = all(consistency_of(row, challenge) is not False for row in entrants)
         self._half_width = combined_half_width(self.ci95, self.sample_ci95, are_consistent)
 
     def is_more_than_luck(self) -> bool:
         """Whether the difference is significant: its interval, for all luck together, excludes 0.
 
-        It never is if a random entrant has too few rounds to show its spread, or if there is no
-        interval. If the games are a sample, the entrants must also differ in enough of them.
+        It never is if a random entrant has too few rounds to show its spread (`is_one_draw`), or if
+        there is no interval. If the games are a sample, the entrants must also differ in enough of
+        them, since winning a mere handful could always be luck.
         """
         if self.is_one_draw or self._half_width is None:
             return False
@@ -152,7 +157,9 @@ def _half_width_of_rounds(
     else:
         sample_sets = [first, second]
 
-    step = 1 / game_count  # What one more guess, or one more loss, adds to a round's mean.
+    # One more guess, or one more loss, adds this to a round's mean. It sets a floor under the
+    # spread, so that a few rounds that happen to be equal do not pass for certainty.
+    step = 1 / game_count
     half_widths = [
         half_width_of_counts(samples, step, confidence)
         for samples in sample_sets

@@ -35,7 +35,7 @@ def decode_result(text: str) -> StoredResult:
     The message of an InputError from here lacks its subject: the caller puts the file's name first.
     """
     header = json.decode(text, type=_Header)
-    if header.format != FORMAT and header.leaderboard:
+    if header.format != FORMAT and header.leaderboard:  # A board's JSON has this key.
         raise InputError("is a leaderboard, which holds no games. Name the result behind it.")
     if header.format != FORMAT or header.version < 1:
         raise InputError("is not an arena result. Make one with: arena run --save FILE")
@@ -80,6 +80,7 @@ def _flaws_in_result(stored: StoredResult) -> Iterator[str]:
     if len({entrant.name for entrant in stored.entrants}) < len(stored.entrants):
         yield "two entrants have one name"
     if not all(_has_one_outcome(entrant) for entrant in stored.entrants):
+        # An unfinished entrant passes with both, as it keeps its games.
         yield "an entrant has both games and an error, or neither"
     if any(abs(value) > _LARGEST_NOTE for played in rounds for value in played.notes.values()):
         yield "a noted number is out of range"

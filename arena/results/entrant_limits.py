@@ -42,6 +42,7 @@ class Limits(Struct, frozen=True, omit_defaults=True):
         """
         values: dict[str, Any] = {name: options.get(name) for name in cls.__struct_fields__}
 
+        # An option is None if the user did not give it. Of the times, only `timeout` has a default.
         timeout = DEFAULT_TIMEOUT if values["timeout"] is None else values["timeout"]
         values["timeout"] = float(timeout) if timeout <= _MOST_SECONDS else 0.0
 
@@ -60,6 +61,7 @@ def default_rounds(game_by_game: bool, uses_rng: bool) -> int:
     from `turn.rng`.
     """
     if game_by_game and not uses_rng:
-        # If this generator has chance of its own, as a model has, its games already vary.
+        # Either it uses no chance, or it has its own, as a language model does. Each game is then
+        # a fresh draw of that chance, so one round already shows how the play varies.
         return 1
     return DEFAULT_ROUNDS

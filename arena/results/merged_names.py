@@ -37,7 +37,8 @@ def _telling_names(namesakes: list[EntrantResult]) -> list[str]:
     """For each of some rows that share a name: that name, with what tells the row from the rest.
 
     The origin goes in front if the rows' origins differ, or if a name had it already. Rows of one
-    origin get a suffix, as in `bob.py::mine (seed 1)`.
+    origin get a suffix, as in `bob.py::mine (seed 1)`. A row's `own_name` is its name without such
+    additions, and its `own_origin` is its origin in a standard spelling.
     """
     rows_by_origin: dict[str, list[EntrantResult]] = defaultdict(list)
     for entrant in namesakes:
@@ -72,10 +73,11 @@ def _suffix(entrant: EntrantResult, rows: list[EntrantResult]) -> str:
         return settings
 
     version = ""
-    if has_code_changed and code_version(entrant):
+    if has_code_changed and code_version(entrant):  # Code that could not load has no digest.
         version = f"@{code_version(entrant)}"
 
-    newest = max(reversed(rows), key=lambda row: row.last_entered)  # On a tie, the last wins.
+    # `last_entered` is when a run last played or reused the row. On a tie, the last row wins.
+    newest = max(reversed(rows), key=lambda row: row.last_entered)
     date = date_entered(entrant)
     if entrant is newest:
         date += ", newest"
@@ -96,6 +98,7 @@ def _differing_settings(entrant: EntrantResult, rows: list[EntrantResult]) -> st
         if len(seeds) > 1:
             settings += f" (seed {entrant.seed})"
 
+        # A row with an error ended early, so its rounds do not show how many were asked for.
         round_counts = {len(row.rounds) for row in rows if not row.error}
         if len(round_counts) > 1 and not entrant.error:
             settings += f" ({len(entrant.rounds)} rounds)"

@@ -46,7 +46,7 @@ def merge_results(results: Iterable[tuple[str, ResultData]], latest: bool = Fals
         rows.add_result(file_name, data)
 
     if is_only_result and not latest:
-        return newest
+        return newest  # There is nothing to merge or to drop, so its rows keep their names.
 
     entrants = with_distinct_names(rows.namesakes())
     if rows.dropped:
@@ -54,7 +54,8 @@ def merge_results(results: Iterable[tuple[str, ResultData]], latest: bool = Fals
     if latest:
         _warn_of_rows_missing_from(newest, entrants)
 
-    # What an older run skipped or never reached may have been mended since.
+    # `skipped` has the files that gave no entrant, and `unplayed` the entrants that a stopped run
+    # never reached. They come from the newest result alone, as older troubles may be mended.
     names = {entrant.name for entrant in entrants}
     unplayed = tuple(name for name in newest.unplayed if name not in names)
     return replace(first, entrants=tuple(entrants), skipped=newest.skipped, unplayed=unplayed)
@@ -181,7 +182,7 @@ def rule_differences(one: Challenge, other: Challenge) -> list[str]:
     return [
         f"{rule} ({first_rules[rule]} against {second_rules[rule]})"
         for rule in first_rules
-        # Only a challenge of real days has the rule "earlier answers".
+        # The second lacks a rule if only the first is of real days. "days" then differs anyway.
         if rule in second_rules and first_rules[rule] != second_rules[rule]
     ]
 
@@ -193,7 +194,8 @@ def _describe_rules(challenge: Challenge, by_days: bool) -> dict[str, str]:
     the days are then described in place of the list of secrets.
     """
     descriptions = {
-        role: f"{len(words):,} words, {digest(words)}" for role, words in challenge.lists.items()
+        list_name: f"{len(words):,} words, {digest(words)}"
+        for list_name, words in challenge.lists.items()  # "answers", "guesses" and "secrets"
     }
     if by_days:
         del descriptions["secrets"]

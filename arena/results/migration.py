@@ -140,8 +140,8 @@ def _with_error_kind(row: StoredEntrant) -> StoredEntrant:
 def _with_explicit_rounds(row: StoredEntrant) -> StoredEntrant:
     """An old row, with `--rounds 1` among its limits if that was its default then and is not now.
 
-    Before release 0.4, a generator that used `turn.rng` played one round by default. Verification
-    would now expect more rounds of such a row, unless its limits say one.
+    Before release 0.4, a generator that used `turn.rng` (so its `chance` is "seeded") played one
+    round by default. Verification would now expect more of such a row, unless its limits say one.
     """
     if row.game_by_game and row.chance == "seeded" and row.limits.rounds is None:
         return replace(row, limits=replace(row.limits, rounds=1))

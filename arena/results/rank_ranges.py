@@ -85,10 +85,11 @@ def _find_surely_behind(
 def _is_order_settled(
     ahead: _RankedEntrant, behind: _RankedEntrant, challenge: Challenge, by_losses: bool
 ) -> bool:
-    """Whether no luck could put the entrant `behind` above the entrant `ahead`.
+    """Whether the entrant `ahead` ranks above the entrant `behind` by more than luck.
 
-    That is so if neither has any luck, or if `ahead` has a significantly lower mean. On a board
-    that ranks by losses (`by_losses`), significantly fewer losses settle the order too.
+    That is so if `ahead` has a significantly lower mean. On a board that ranks by losses
+    (`by_losses`), significantly fewer losses settle the order too. If neither has any luck, even a
+    tie is settled.
     """
     difference = Difference(ahead.scores, behind.scores, challenge)
     if difference.is_exact:
@@ -103,11 +104,13 @@ def _is_order_settled(
 def _surely_loses_fewer(ahead: Performance, behind: Performance, challenge: Challenge) -> bool:
     """Whether the entrant `ahead` loses fewer games than the entrant `behind`, by more than luck.
 
-    Both arguments measure losses, so `by_round` holds each round's share of lost games.
+    Both arguments measure losses, so `by_round` holds each round's share of lost games. The board
+    ranks by losses, so `ahead` lost no more than `behind`, and any difference is in its favour.
 
-    The first test is the paired t-test. But over a few rounds Student's interval reaches below
-    zero, where no count of losses can be. So if the losses of `ahead` are known exactly, they are
-    also held against a lower bound for those of `behind` that stays above zero.
+    The first test is the paired t-test, at a stricter level since the means are tested too. Over a
+    few rounds its interval can be so wide as to allow a negative number of losses. So if the losses
+    of `ahead` are known exactly, they are also held against a lower bound for those of `behind`
+    that is never negative.
     """
     if Difference(ahead, behind, challenge, _CONFIDENCE_FOR_LOSSES).is_more_than_luck():
         return True

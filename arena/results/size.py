@@ -78,7 +78,8 @@ def bytes_of_round(played: Round, challenge: Challenge) -> int:
     counts of refused guesses, the forfeits' messages and the notes, each with the JSON around it.
     """
     size = 0
-    for score, count in played.scores.items():  # A stored game has as many words as its score.
+    # A stored game has as many words as its score: its guesses, and then the secret if it was lost.
+    for score, count in played.scores.items():
         size += count * bytes_of_game(score, challenge)
 
     # The file has a count for each game with a refusal. At worst, each was in a game of its own.

@@ -160,8 +160,8 @@ def _ranked_rows(
 def _row_without_rank(entrant: EntrantResult, challenge: Challenge) -> LeaderboardRow:
     """All of an entrant's leaderboard row that does not depend on the other entrants.
 
-    An entrant that was stopped through no fault of its own gets only its counts so far. One that
-    failed gets no figures.
+    An entrant that was stopped through no fault of its own, as by an interrupt, gets only its
+    counts so far. One that failed, or ran out of time, gets no figures.
     """
     row = cast(LeaderboardRow, dict.fromkeys(ROW_KEYS))  # Every key starts as None.
     row["strategy"] = entrant.name
@@ -169,7 +169,7 @@ def _row_without_rank(entrant: EntrantResult, challenge: Challenge) -> Leaderboa
     row["options"] = entrant.option_values
     row["sandboxed"] = entrant.sandboxed
     row["retries"] = entrant.limits.retries
-    row["forfeit"] = entrant.limits.forfeit
+    row["forfeit"] = entrant.limits.forfeit  # Whether it played with `--forfeit`.
     row["timeout"] = entrant.limits.timeout
     row["move_timeout"] = entrant.limits.move_timeout
 

@@ -74,7 +74,7 @@ def parse(contents: bytes, path: Path) -> StoredResult:
         if contents.startswith(_GZIP_MAGIC):
             contents = _decompress(contents)
         return decode_result(contents.decode(json.detect_encoding(contents)))
-    except InputError as error:
+    except InputError as error:  # Its message lacks a subject, as in "is not an arena result".
         raise InputError(f"{path} {error}") from None
     except msgspec.ValidationError as error:
         raise InputError(f"{path} is not a sound result: {error}. Get a fresh copy.") from None

@@ -104,8 +104,8 @@ def _verify_sample_size(challenge: Challenge) -> None:
     elif challenge.days:  # Real days are never sampled.
         is_possible = sampled_from is None
     else:
-        # The secrets may be a sample of a list that the result does not hold. None is no sample
-        # at all, and 0 is a sample from a list of unknown size.
+        # The secrets may be a sample of a longer list that the result does not hold. None is no
+        # sample at all, and 0 is a sample from a list of unknown size.
         is_possible = not sampled_from or sampled_from > len(challenge.secrets)
 
     if not is_possible:
@@ -135,8 +135,9 @@ def _verify_number_of_rounds(entrant: EntrantResult) -> None:
 def _verify_games(played: Round, entrant: EntrantResult, challenge: Challenge) -> None:
     """Raise unless a round has one legal game for each secret, and no other game.
 
-    An unfinished entrant may lack some games. The games must also be consistent, unless the entrant
-    played game by game.
+    An unfinished entrant may lack some games. A function's games must also be consistent, since one
+    reply serves all the games that reach a position. A generator (`game_by_game`) is asked in every
+    game, and may reply differently.
     """
     secrets = secrets_played(played.games)
     if not entrant.unfinished:
@@ -159,6 +160,7 @@ def _verify_forfeits_and_refusals(played: Round, entrant: EntrantResult) -> None
     retries = entrant.limits.retries if entrant.game_by_game else 0
 
     for game in played.games:
+        # `forfeit` is a forfeit's cause, and `unplayed` counts the guesses that it left unused.
         if not (game.unplayed or game.forfeit or game.refused):
             continue
 
@@ -167,7 +169,6 @@ def _verify_forfeits_and_refusals(played: Round, entrant: EntrantResult) -> None
         if game.forfeit:
             most_refused += retries + 1
 
-        # `unplayed` counts the guesses that a forfeit left, and `forfeit` is its cause.
         if bool(game.unplayed) != bool(game.forfeit):
             flaw = "was forfeited with no cause, or has a cause and was played to its end"
         elif game.forfeit and not may_forfeit:
@@ -217,6 +218,7 @@ def _verify_flags(challenge: Challenge) -> None:
     }
     for subject, agrees in agreements.items():
         if not agrees:
+            # The caller puts "its flags" before this message.
             raise VerificationError(f"they disagree with its games about the {subject}.")
 
 
@@ -245,10 +247,11 @@ def _flags_fit_secrets(challenge: Challenge) -> bool:
     secrets_flag = challenge.options["secrets"]
     secret_count = len(challenge.secrets)
 
-    # A sample has just the size that was asked for. A list that is shorter than that is played
-    # whole, and is no sample.
-    if challenge.sampled_from is not None and sample_flag != secret_count:
+    is_sample = challenge.sampled_from is not None
+    if is_sample and sample_flag != secret_count:  # A sample has just the size that was asked for.
         return False
+    # `--sample` may ask for more words than the list has, which is then played whole. But it never
+    # gives more secrets than it asks for.
     if sample_flag is not None and sample_flag < secret_count:
         return False
 
