@@ -71,7 +71,7 @@ def load_units(types: ArrayTypes, modules: Sequence[str], *stages: Sequence[str]
     kernels of earlier stages.
     """
     if all((unit, types) in _loaded for stage in stages for unit in stage):
-        return
+        return  # this process has loaded them all already
 
     with clock.paused(), _without_garbage_collection():
         tidy_cache()

@@ -71,8 +71,9 @@ class _RankedChoice(NamedTuple):
 def advise(turn: Turn, weights: Mapping[str, float], n: int = 1) -> list[Choice]:
     """Up to `n` good guesses, the best first, where `weights` says how likely each secret is.
 
-    Each guess on a shortlist is played out quickly against the secrets, so nothing is proven. A
-    guess that is no listed answer gets a small handicap, since people may not know the word.
+    Each guess on a shortlist is played out quickly against the secrets, so nothing is proven. They
+    rank by *price*: the mean guesses, plus a charge for the risk of losing. A guess that is no
+    listed answer gets a small handicap, since people may not know the word.
     """
     require_unfinished(turn)
     if not (isinstance(n, Integral) and n >= 1):
@@ -83,7 +84,7 @@ def advise(turn: Turn, weights: Mapping[str, float], n: int = 1) -> list[Choice]
     tried = set()
     for guess, lower_bound in adviser.shortlist():
         price_to_beat = best[-1].price if len(best) == n else math.inf
-        if lower_bound >= price_to_beat:
+        if lower_bound >= price_to_beat:  # the bound holds for the rest of the shortlist too
             break
         if guess in tried:
             continue
@@ -152,10 +153,9 @@ class _Adviser:
     def shortlist(self) -> Iterator[tuple[int, float]]:
         """Yield the ids of the legal guesses that are worth playing out. Some may come twice.
 
-        Each comes with a lower bound on the guesses that a game takes after choosing it, or 0. Once
-        such a bound is too high, the caller can stop, and spare the work of ranking the others. The
-        numbers of guesses yielded trade quality for time: with many secrets, each is slow to play
-        out.
+        Each comes with 0, or a lower bound on the mean guesses of a game that holds for it and for
+        every guess not yet yielded. Once that is too high, the caller can stop, and spare the work
+        of ranking the others. With many secrets each guess is slow to play out, so fewer come.
         """
         has_many_secrets = len(self._secrets) > _MANY_SECRETS
         is_last_guess = self._guesses_left == 1
@@ -205,14 +205,16 @@ class _Adviser:
     def _evenness(self, indexes: Ints, sample_size: int) -> Floats:
         """A merit for each legal guess: how evenly it splits a sample of the secrets by weight.
 
-        That is the sum of the square roots of its groups' weights, with a bonus if it can win. To
-        save time, only the guesses at `indexes` in `_choices` are judged, and the others get 0.
+        That is the sum of the square roots of its groups' weights, which is highest for many even
+        groups, with a bonus if it can win. To save time, only the guesses at `indexes` in
+        `_choices` are judged, and the others get 0.
         """
         # Sample at even steps through the cumulative chances, so that no randomness is needed.
         cumulative = self._chances[self._secrets].cumsum()
         points = (np.arange(sample_size) + 0.5) / sample_size
         sample = self._secrets[np.unique(cumulative.searchsorted(points))]
-        weights = self._chances[sample].clip(min=1 / sample_size)  # a rare word stands for others
+        # A rare word in the sample stands for the others that its step passed over.
+        weights = self._chances[sample].clip(min=1 / sample_size)
 
         guesses = self._choices[indexes]
         evenness = self.table.weighted_costs(sample, guesses, weights, np.sqrt, largest=False)
@@ -244,7 +246,8 @@ def _choose_probes(position: Position) -> Ids:
     legal = position.legal_ids
     answers = legal.compress(position.table.is_answer.take(legal))
 
-    # The answers are enough to choose from, unless a mode or the list leaves few of them.
+    # If the legal words are too many, keep to the listed answers, unless those would fill at most a
+    # third of the places.
     has_enough_answers = 3 * len(answers) > _MAX_PROBES
     probes = answers if len(legal) > _MAX_PROBES and has_enough_answers else legal
 

@@ -53,7 +53,7 @@ def bound_by_merit(size: int, merit: int, guesses_left: int) -> int:
     if guesses_left == 1:  # every other game is lost, and counts one guess extra
         return size + (size - won_now) * (1 + LOSS_PENALTY)
 
-    total = 3 * size - group_count - won_now
+    total = 3 * size - group_count - won_now  # size, plus each group's 2n - 1 unless it is won
     if guesses_left == 2:  # only one word of each group can still be found
         return total + (size - group_count) * LOSS_PENALTY
     return total
@@ -65,10 +65,10 @@ def bound_by_candidates(
 ) -> tuple[int, bool]:
     """A lower bound on the cost of `rows` from guessing each of them, and whether it is exact.
 
-    Only a candidate that tells all the others apart gets below two guesses a game. One that leaves
-    a single pair together takes exactly two a game, if there is time to try both of the pair.
-    `labels` is the subtable's feedback, and `winning_column` gives the column that guesses each
-    row's word.
+    The bound holds for every other guess too, since only a candidate that tells all the others
+    apart gets below two guesses a game. One that leaves a single pair together averages exactly
+    two, if there is time to try both of the pair. `labels` is the subtable's feedback, and
+    `winning_column` gives the column that guesses each row's word.
     """
     fewest_pairs = 2  # the bound is the same for two pairs or more, so the count stops there
     for candidate in rows:
@@ -135,7 +135,8 @@ def rank_guesses(
     for row in rows:
         merits[subtable.winning_column[row]] += 1
 
-    # Keep the columns with enough merit for their bound to be below the limit.
+    # Keep the columns with enough merit for their bound to be below the limit. A guess that tells
+    # nothing and cannot win is never kept.
     top_merit = 2 * most_groups + 1
     cutoff = _LEAST_USEFUL_MERIT
     while cutoff <= top_merit and penalty + bound_by_merit(size, cutoff, guesses_left) >= limit:
@@ -180,9 +181,9 @@ def count_groups(
     # Few rows are compared pair by pair, and many are marked off in `seen`. The steps estimate the
     # time that each way takes.
     steps_per_chunk = size * (12 + size) // 4 if is_small else 2000 + 70 * size
-    if labels.size > _CELLS_IN_CPU_CACHE:
+    if labels.size > _CELLS_IN_CPU_CACHE:  # a big subtable is slower to read
         steps_per_chunk += 15 * size
-    search.counters[SCANS] += 1  # tells the callers that a guess was dear to judge
+    search.counters[SCANS] += 1  # the search watches this to tell which guesses were slow to try
 
     counts = np.empty(labels.shape[1], np.int32)
     seen = np.zeros((0 if is_small else LANES, search.label_count), np.uint8)

@@ -65,7 +65,7 @@ def cost_of_guess(
     if losses_first and limit - cost > size // 4:
         this_guess = np.full(1, column, np.int32)
         fewest, _ = fewest_lost(search, subtable, rows, this_guess, guesses_left, lost, loss_limit)
-        if fewest >= loss_limit:
+        if fewest >= loss_limit:  # it is INFINITE if the budget ran out, hence the cap
             return min(fewest, INFINITE // LOSS_PENALTY) * LOSS_PENALTY
         if fewest > lost:  # the groups' true losses are cached now, so bound the groups again
             bound_group_losses(search, subtable, members, groups, guess, left, loss_limit)
@@ -90,7 +90,7 @@ def cost_of_guess(
         columns, bounds = rank_guesses(
             search, group_table, group_rows, legal, left, room, must_lose * LOSS_PENALTY
         )
-        best = cached_upper_bound(search, key)
+        best = cached_upper_bound(search, key)  # what an earlier search achieved, or INFINITE
         tried = 0
         # The width is counted in tries. A guess uses `TRIES_PER_WIDTH` of them, unless it loses
         # more games than the group must: then it uses one, or none if it needed no scan of guesses.
@@ -128,7 +128,9 @@ def cost_of_guess(
 
         if best >= room:  # no guess fitted, which still gives the group a higher lower bound
             best = max(room, min(best, bounds[tried]))
-        if best == group[BOUND] and not group[UNPROVEN]:  # no skipped guess can beat the bound
+        # No skipped guess can beat a proven bound, so if the group reached one, undo its skips.
+        # UNPROVEN says that the bound came from a cached result that is not proven.
+        if best == group[BOUND] and not group[UNPROVEN]:
             search.counters[SKIPS] = skips_before
         is_proven = search.counters[SKIPS] == skips_before and not group[UNPROVEN]
         store(search, key, best, best < room, is_proven)  # exact only if it fitted
@@ -150,7 +152,7 @@ def _bound_group_costs(
 
     `groups` has a record for each group, whose rows are `members[START:END]`, and each has
     `guesses_left`. This reads LOST, the games that the group must lose. It sets BOUND, STAGE (how
-    far the bound has been worked out) and UNPROVEN.
+    far the bound has been worked out) and UNPROVEN (whether it rests on an unproven cached result).
 
     Every group gets a cheap bound before any gets a dearer one: by its size, by trying its
     candidates, and by trying every legal guess. The work stops once the sum reaches `limit`, since
@@ -178,7 +180,9 @@ def _bound_group_costs(
             if search.counters[SKIPS] != skips_before:  # the cached result is not proven
                 groups[group, UNPROVEN] = 1
 
-            if exact or bound > penalty:  # a cached result has been through every stage
+            # A cached bound has been through every stage, but is of no use unless it covers the
+            # known losses. A new bound leaves those out, and so gets `penalty` unless it is exact.
+            if exact or bound > penalty:
                 stage_reached = BY_GUESSES
             elif stage == BY_CANDIDATES:
                 stage_reached = BY_CANDIDATES

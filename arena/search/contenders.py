@@ -90,7 +90,7 @@ class Contenders:
         are searched later.
         """
         anagrams = self._anagram_key(index)
-        self._failures[anagrams] += 1
+        self._failures[anagrams] += 1  # reset below if this is a new best
         self._costs.pop(index, None)
         if cost is None:
             return
@@ -114,6 +114,7 @@ class Contenders:
         yield from leading
 
         if self.any_may_beat(self.best_cost):
+            # The ranks by safety are all 0 unless `prefer_safe_guesses` has been called.
             order = (self._estimate_ranks + self._safety_ranks).argsort(kind="stable")
             not_ruled_out = order[self._bounds[order] < self.best_cost].tolist()
             rest = [index for index in not_ruled_out if index not in leading]

@@ -115,7 +115,7 @@ def _lost_in_family(
     """
     key = position_key(search, subtable, members, last_guess, guesses_left)
     key = add_to_key(key, FAMILY_TAG, guesses_left)  # apart from the same position's cached cost
-    lost, is_cached = look_up(search, key)
+    lost, is_cached = look_up(search, key)  # it is always stored as exact, and is 0 if absent
     if not is_cached:
         legal = legal_columns(search, subtable, last_guess, subtable.secrets[members[0]])
         member_sets = _sets_singled_out(search, subtable, members, legal)

@@ -52,6 +52,7 @@ def fewest_lost(
     left = guesses_left - 1  # in each group
     fewest = INFINITE
     safest = 0
+    # A guess that is tried only for its losses counts as a fraction of one towards the width.
     tries_left = TRIES_PER_WIDTH * search.width
     for column in columns:
         if fewest <= must_lose or must_stop(search):
@@ -82,7 +83,7 @@ def fewest_lost(
 
             bound = group[LOST]
             room = guess_limit - lost + bound  # what the other groups leave of the limit
-            upper_bound = cached_upper_bound(search, key)
+            upper_bound = cached_upper_bound(search, key)  # what an earlier search achieved, if any
             by_safety = safest_first(search, group_table, group_rows, legal)
             group_lost, _ = fewest_lost(
                 search, group_table, group_rows, by_safety, left, bound, min(upper_bound, room)
@@ -91,8 +92,10 @@ def fewest_lost(
                 return fewest, safest
             group_lost = min(group_lost, upper_bound)
 
+            # No skipped guess can lose fewer than none, or than a proven bound, so undo the skips.
+            # UNPROVEN says that the bound came from a cached result that is not proven.
             if group_lost == 0 or (group_lost == bound and not group[UNPROVEN]):
-                search.counters[SKIPS] = skips_before  # no skipped guess can do better
+                search.counters[SKIPS] = skips_before
                 group[UNPROVEN] = 0
             is_proven = search.counters[SKIPS] == skips_before and not group[UNPROVEN]
             store(search, key, group_lost, group_lost < room, is_proven)  # exact only if it fitted
@@ -123,9 +126,10 @@ def bound_group_losses(
     `guesses_left`. The work stops once the sum reaches `limit` games, since that already rules the
     guess out.
 
-    This sets LOST to the bound, STAGE to whether it is exact, and UNPROVEN if it rests on a cached
-    result that is not proven. It also sets RISK: in looking for one more lost game, the search
-    takes the groups with a higher risk first.
+    This sets LOST to the bound, and STAGE to EXACT if it is exact, or else to the lowest stage. It
+    sets UNPROVEN if the bound is a cached result that is not proven, which `look_up` shows by
+    raising SKIPS. It also sets RISK: in looking for one more lost game, the search takes the groups
+    with a higher risk first.
     """
     total = 0
     for group in range(len(groups)):
@@ -148,8 +152,8 @@ def bound_group_losses(
                 store(search, key, lost, exact, proven=True)
             elif lost == 0 and not exact:  # the cache knows nothing
                 lost, largest_family = lost_in_families(search, subtable, rows, guess, guesses_left)
-                if largest_family > guesses_left:  # such groups go before all the others
-                    risk += len(members)
+                if largest_family > guesses_left:  # too big to guess word by word
+                    risk += len(members)  # so it goes before every group without such a family
 
         groups[group, LOST] = lost
         groups[group, RISK] = risk

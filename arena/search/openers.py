@@ -62,7 +62,7 @@ def openers_by_estimate(rules: Rules) -> Iterator[list[str]]:
     anagram_counts: Counter[str] = Counter()
     adjusted_ranks = {}
     for rank, index in enumerate(order, 1):
-        word = rules.guesses[index]
+        word = rules.guesses[index]  # before the first guess, every allowed word is legal
         anagrams = anagram_key(word)
         anagram_counts[anagrams] += 1
         adjusted_ranks[word] = rank * anagram_counts[anagrams]
@@ -92,8 +92,10 @@ def _evaluate_opener(rules: Rules, word: str, limit: int, effort: float) -> Eval
         return Evaluation(as_cost(solution.lost, solution.total), solution.proven)
 
     searcher = _opening_searcher(rules)
+    # All the openers share the searcher. With a budget, what the earlier ones have cached would
+    # change how far this one gets. A proof has no budget, and keeps the cache to save time.
     if effort < math.inf:
-        searcher.clear_cache()  # or how far the budget reaches would depend on the earlier openers
+        searcher.clear_cache()
     guess = searcher.position.table.id_of[word]
     return evaluate_guess(searcher, guess, limit, budget_for(len(rules.answers), effort))
 

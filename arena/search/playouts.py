@@ -60,8 +60,8 @@ def play_out(
     taken from the secrets and the `probes`, which are other legal words that may split them better.
 
     The cost's real part is the weight of the lost games, and its imaginary part the weighted
-    guesses. Its *price* makes one number of the two. If that reaches `limit`, the work stops early,
-    and the cost is only a lower bound.
+    guesses. Its *price* is the guesses plus a charge for the losses. If that reaches `limit`, the
+    work stops early, and the cost is only a lower bound.
     """
     left = guesses_left - 1  # in each group
     members, feedbacks, starts, group_weights = _split_by_feedback(state, secrets, guess)
@@ -75,7 +75,7 @@ def play_out(
             group_cost += bound_by_weight(weight, state.weights[heaviest], left)
         cost += group_cost
 
-    # Only hard and strict mode need the probes' feedback, to tell which probes stay legal.
+    # The probes' feedback tells which stay legal in hard mode. `hard` is true in strict mode too.
     probes_to_check = probes if state.hard else probes[:0]
     probe_feedbacks = _feedback_bits(state.letters, probes_to_check, guess)
 
@@ -135,8 +135,8 @@ def quick_win_merits(state: PlayoutState, secrets: Ids, guesses: Ids, guesses_le
     for start in range(0, column_count, LANES):
         weigh_leaders(codes, rows, start, weights, merits)
 
-    # Winning at once saves one guess. With two guesses left, a game that neither wins is lost, and
-    # beside that one guess counts for little.
+    # Winning at once saves one guess more than winning next. With two guesses left, winning next
+    # also saves a lost game, so the bonus is scaled down to match.
     bonus = 1 / (1 + GUESSES_PER_LOSS) if guesses_left == 2 else 1.0
     all_green = state.empty_codes.dtype.type(3**length - 1)
     for row in range(count):
@@ -160,12 +160,13 @@ def _guesses_to_try(
     merits = quick_win_merits(state, words, guesses, guesses_left)
     tries = 1
 
-    # A probe cannot win at once, so its merit is at most the weight of the words that are judged.
+    # A probe cannot win at once, so its merit is at most `heavy_weight`. Look at the probes only if
+    # none of the group's own words reaches that.
     if merits[_index_of_highest(merits)] < heavy_weight:
         stake = group_weight
         if guesses_left <= _FEW_GUESSES_LEFT:  # a careless choice would lose games
             stake *= GUESSES_PER_LOSS
-        stride = 1 + int(_WEIGHT_FOR_EVERY_PROBE / stake)
+        stride = 1 + int(_WEIGHT_FOR_EVERY_PROBE / stake)  # look at one probe in so many
         guesses = np.empty(count + len(probes) // stride, np.int32)
         for index in range(len(guesses)):
             guesses[index] = words[index] if index < count else probes[(index - count) * stride]
@@ -197,7 +198,8 @@ def _heavy_words(state: PlayoutState, words: Ids, guesses_left: int) -> tuple[in
     """How many of a group's `words`, heaviest first, count in choosing its guess; and their weight.
 
     A word's weight is its chance of being the secret. The lightest are ignored to save time, unless
-    so few guesses are left that they might be lost. No more count than the vector loops can take.
+    so few guesses are left that they might be lost. The count is at most `MAX_VECTOR_ROWS`, which
+    is all that the vector instructions have room for.
     """
     group_weight = 0.0
     for word in words:

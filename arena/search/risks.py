@@ -123,6 +123,7 @@ def _crowding(search: SearchState, subtable: Subtable, rows: Ids) -> Floats32:
         if look_alikes > 0:
             search.counters[STEPS] += (1 + look_alikes // 12) * column_count
             for column in range(column_count):
+                # `restriction` is a factor for each label, which is 1 in normal mode.
                 size = np.float32(crowd[column]) * search.restriction[labels[column]]
                 scores[column] += size * (_ONE + size * (_ONE + size * _TENTH))  # x + x² + x³/10
                 crowd[column] = 0

@@ -97,7 +97,8 @@ class _RootSearch:
         self._losses_first = False
         """Whether games are at risk, so that a guess's losses are worked out before its total."""
         self._min_width = 0
-        """The width that it took to find the fewest losses. With less, no rival would match."""
+        """The width at which the fewest lost games were found. Later searches are at least as wide,
+        or they might miss such safe play."""
 
     def run(self) -> BestGuess:
         """Search ever more widely within the budget, and return the best guess that was found.
@@ -114,6 +115,8 @@ class _RootSearch:
         self._sweep(_FIRST_SWEEP, INFINITE)
 
         # If that move loses games that might be saved, save them before counting guesses.
+        # `best_penalty` is the part of its cost that is for lost games. Games count as at risk if
+        # it loses any, and always in hard mode.
         rescue_limit = searcher.steps_spent + budget.rescue
         self._losses_first = contenders.best_penalty > 0 or searcher.position.rules.hard
         if contenders.any_may_beat(contenders.best_penalty):
@@ -124,13 +127,15 @@ class _RootSearch:
         leftover = max(rescue_limit - start, 0) if self._losses_first else 0
         self._sweep(_FAVOURITES_SWEEP, start + leftover + budget.basic)
 
-        # So do the other guesses, if games are still being lost.
+        # Try the other guesses. The favourites' steps count against the wide budget, which gets the
+        # leftover too only if games are still being lost.
         if contenders.best_penalty > 0:
             start += leftover
         for sweep in (*_WIDER_SWEEPS, _FULL_SWEEP):
             self._sweep(sweep, start + budget.wide * sweep.budget_percent // 100)
 
-        # Without a proof that the chosen guess is best, at least look for its exact cost.
+        # Without a proof that the chosen guess is best, at least look for its exact cost, with
+        # whatever is left of the basic budget.
         self._sweep(_BEST_GUESS_IN_FULL, start + budget.basic)
 
         guess = int(contenders.guesses[contenders.best_index])
@@ -151,7 +156,8 @@ class _RootSearch:
         # A cost below one penalty means that no game is lost.
         self._reduce_losses(columns, LOSS_PENALTY, start + self._budget.rescue // 4)
         self._reduce_losses(columns, INFINITE, start + self._budget.rescue // 2)
-        if contenders.best_penalty == 0:  # only a guess that also wins every game can beat it now
+        # If the best guess now wins every game, only another that does so can beat it.
+        if contenders.best_penalty == 0:
             contenders.prefer_safe_guesses(searcher.subtable.guesses[columns])
 
     def _reduce_losses(self, columns: Ids, limit: int, step_limit: int) -> None:
@@ -163,13 +169,13 @@ class _RootSearch:
         searcher = self._searcher
         contenders = self._contenders
         for width in _RESCUE_WIDTHS:
-            limit = min(limit, contenders.best_penalty)
+            limit = min(limit, contenders.best_penalty)  # the cost of the best guess's lost games
             if not contenders.any_may_beat(limit) or searcher.steps_spent >= step_limit:
                 return
 
             searcher.set_limits(width, step_limit, losses_first=True)
             guess, losses = searcher.safest_guess(columns, limit)
-            if losses.proven:
+            if losses.proven:  # then no guess can lose fewer games
                 contenders.raise_every_bound(losses.cost)
             if losses.cost < limit:
                 # Its total is not known yet. At worst every game takes every guess that is left,
@@ -188,10 +194,11 @@ class _RootSearch:
         """
         searcher = self._searcher
         contenders = self._contenders
-        if not contenders.any_may_beat(contenders.best_cost):
+        if not contenders.any_may_beat(contenders.best_cost):  # the best guess is proven
             return
 
-        # A guess that comes this near the best may yet win in a wider sweep, and goes early there.
+        # A narrow search may overstate a cost. So a guess within `margin` of the best is recorded,
+        # and the next sweep tries it early. Only the sweeps of middling width have a margin.
         margin = len(searcher.rows) // (8 * sweep.width) if sweep in _WIDER_SWEEPS else 0
         width = max(sweep.width, self._min_width)
         tried = 0
@@ -202,7 +209,7 @@ class _RootSearch:
             if not contenders.may_beat_best(index):
                 continue
 
-            # The best guess itself gets just enough room to reach its own cost again.
+            # Only a cost below the limit is real, so the best guess needs 1 to reach its own again.
             slack = 1 if index == contenders.best_index else margin
             limit = min(contenders.best_cost + slack, INFINITE)
             searcher.set_limits(width, step_limit, self._losses_first)
@@ -212,6 +219,7 @@ class _RootSearch:
             if evaluation.proven:
                 contenders.raise_bound(index, evaluation.cost)
 
+            # `best_penalty` is the cost of the best guess's losses, and `LOSS_PENALTY` that of one.
             loses_more_games = evaluation.cost >= contenders.best_penalty + LOSS_PENALTY
             if self._losses_first and loses_more_games:
                 continue  # it is no rival, so it does not count as tried

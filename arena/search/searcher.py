@@ -82,7 +82,7 @@ class Searcher:
             self.state = self.state._replace(families=families, family_count=family_count)
 
         # The cache offers an unproven result only to a search that is no more thorough than the one
-        # that found it.
+        # that found it. Any search with `losses_first` counts as more thorough than one without.
         thoroughness = width.bit_length()
         if losses_first:
             thoroughness += _THOROUGHNESS_OF_LOSSES_FIRST
@@ -96,7 +96,8 @@ class Searcher:
     def evaluate(self, guess: int, limit: int) -> Evaluation | None:
         """The cost of `guess` with the best play found after it, or None if the budget ran out.
 
-        `guess` is a word's id. A cost that is not below `limit` is only a lower bound.
+        `guess` is a word's id. A cost that is not below `limit` is only a lower bound. It is
+        proven if the search skipped no guess. A search that is asked to stop also gives None.
         """
         skips_before = self._skips
         column = self._column_of(guess)
@@ -143,7 +144,7 @@ class Searcher:
         The guesses are word ids, and the lowest bound comes first. If every legal guess is among
         the choices, this may drop from the subtable those that another guess makes needless.
         """
-        if len(choices) == 1:
+        if len(choices) == 1:  # there is nothing to rank, and 0 is always a lower bound
             return choices, np.zeros(1, np.int64)
         is_free_choice = self.is_free_choice(choices)
         if is_free_choice:
@@ -159,7 +160,7 @@ class Searcher:
 
         if not is_free_choice:
             # The kernel leaves out the guesses that tell nothing. But one of those may be all that
-            # is on offer, or may restrict the later guesses least.
+            # is on offer, or may restrict the later guesses least. They get the highest bound.
             is_offered = np.isin(guesses, choices)
             uninformative = np.setdiff1d(choices, guesses)
             guesses = np.concatenate([guesses[is_offered], uninformative])

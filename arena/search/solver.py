@@ -92,7 +92,8 @@ def best_and_played(
 ) -> tuple[Solution, Solution]:
     """Two solutions by which to judge a move: best play from `turn`, and best play after `guess`.
 
-    Pass `best` if `turn` has been solved already.
+    Pass `best` if `turn` has been solved already. An unproven search may miss the best move, so if
+    `guess` does at least as well, its play is returned as the best too.
     """
     best = best or solve(turn)
     played = best if best.guess == guess else solve(turn.only([guess]))
@@ -158,7 +159,7 @@ def heaviest_first(turn: Turn, weights: Mapping[str, float]) -> tuple[Ids, Float
     Return the ids of the words that have any weight, and their weights. The heaviest come first, as
     the weighted kernels need.
     """
-    words, values = weights_as_arrays(turn, weights)
+    words, values = weights_as_arrays(turn, weights)  # the words are ids
     if values.max() > _MAX_WEIGHT:
         raise InputError("The weights are too large to add up. Divide them by the largest.")
 
@@ -242,7 +243,8 @@ def _solve_weighted(turn: Turn, weights: Weights, effort: float) -> Solution[flo
 def _is_obvious(turn: Turn, secret_count: int) -> bool:
     """Whether the best guess is simply the likeliest secret, so that no search is needed.
 
-    That holds for two secrets or for the last guess, unless `Turn.only` may have ruled it out.
+    That holds for at most two secrets, or for the last guess. But if `Turn.only` has cut down the
+    legal words, that secret may not be among them.
     """
     return (secret_count <= 2 or turn.guesses_left == 1) and not is_narrowed(turn)
 

@@ -67,8 +67,8 @@ def subtable_for_group(
     """
     legal = legal_columns(search, subtable, last_guess, subtable.secrets[rows[0]])
 
-    # In strict mode the last guess does not imply the earlier ones' demands. So the search always
-    # narrows, and the illegal guesses stay out of every later position.
+    # `legal` checks only the last guess's demands. In hard mode those include all the earlier ones,
+    # but not in strict mode. So there the search always narrows, to drop illegal guesses for good.
     if not (search.strict or _is_worth_narrowing(search, len(rows))):
         return subtable, rows, legal
 
@@ -85,7 +85,7 @@ def _is_worth_narrowing(search: SearchState, size: int) -> bool:
     `_ROWS_TO_REPAY` rows. In hard mode it also drops the illegal guesses, and so pays sooner.
     """
     tries = min(search.width, _ROWS_TO_REPAY)  # capped, so that the products cannot overflow
-    if search.losses_first:  # then guesses that lose too many games count less towards the width
+    if search.losses_first:  # more are tried, as one that loses too many games counts only in part
         tries *= TRIES_PER_WIDTH
     return size >= MIN_ROWS_TO_NARROW and (search.hard or size * tries >= _ROWS_TO_REPAY)
 
@@ -121,7 +121,7 @@ def narrow(search: SearchState, subtable: Subtable, rows: Ids, legal: Bits) -> S
     count = len(rows)
 
     # Keep the other guesses that are not dominated. One can be dominated only by a guess with at
-    # least as many useful facts, so those are settled first.
+    # least as many useful facts, so those are settled first. One with none is left out.
     others, starts = _sort_by_useful_facts(
         search.facts, subtable.guesses, fact_index, non_candidates
     )

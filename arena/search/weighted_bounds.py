@@ -111,6 +111,8 @@ def weighted_bound_by_guesses(
         if is_cheaper(as_guess, bound):
             bound = as_guess
 
+    # A guess that tells all the words apart takes two guesses a game. If a candidate has a lower
+    # bound than that, it is not known whether any play reaches it.
     best_tells_all_apart = highest == total_weight and bound.imag == 2 * total_weight
     return bound, guesses_left == 2 or best_tells_all_apart
 
@@ -139,7 +141,8 @@ def guesses_below_limit(
     for index, row in enumerate(rows):
         merits[subtable.winning_column[row]] += weights[index]
 
-    # A guess with the merit of one word tells nothing and cannot win. Any candidate does better.
+    # A guess that tells nothing and cannot win has the merit of the heaviest word alone. Any
+    # candidate does better, so a guess must exceed that.
     cutoff = weights[0]
     if must_lose >= limit.real:  # no guess can beat the limit on losses, so its total must
         cutoff = max(cutoff, 3 * total_weight - limit.imag)

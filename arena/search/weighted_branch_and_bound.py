@@ -100,6 +100,7 @@ def weighted_cost_of_guess(
         untried = len(columns)
         tried = 0
         while is_cheaper(bound, best):
+            # `totals` bounds only the guesses, so take the unavoidable losses out of the limit.
             untried = _prune_and_put_best_last(columns, totals, untried, best - must_lose)
             if untried == 0:
                 break
@@ -113,7 +114,7 @@ def weighted_cost_of_guess(
             )
             if is_cheaper(next_cost, best):
                 best = next_cost
-            search.counters[STEPS] += untried
+            search.counters[STEPS] += untried  # the work of pruning the list
             if must_stop(search):
                 return INFINITE_WEIGHTED_COST
 
@@ -168,7 +169,8 @@ def _bound_weighted_groups(
             rows = members[start:end]
             group_weight = group_weights[group]
             key = position_key(search, subtable, rows, guess, guesses_left)
-            is_cached, exact = look_up(search, key)  # its value is 1, and the cost is kept apart
+            # The cache's own value is only a flag. The cost is in `weighted.cached_costs`.
+            is_cached, exact = look_up(search, key)
 
             stage_reached = BY_GUESSES
             if is_cached:
@@ -177,7 +179,8 @@ def _bound_weighted_groups(
                 bound, exact = weighted_bound_by_candidates(
                     subtable, rows, member_weights[start:end], group_weight, guesses_left
                 )
-                # No other guess has a bound below two guesses a game, so none need be tried then.
+                # If a candidate gets below two guesses a game, no other guess can, so the last
+                # stage counts as done. With two guesses left, it is still needed to count losses.
                 if guesses_left <= 2 or bound.imag >= 2 * group_weight:
                     stage_reached = BY_CANDIDATES
                 if search.losses_first and not exact and len(rows) > guesses_left > 2:

@@ -104,13 +104,14 @@ def _search_wider(
     for width in _WIDTHS:
         if width == _WIDTHS[0]:  # with no budget, so that there is always a move
             searcher.set_limits(width, INFINITE, losses_first=False)
-        else:  # with weights, `losses_first` only turns on the bound from families
+        else:  # here `losses_first` only makes the bounds count the games that families must lose
             searcher.set_limits(width, step_limit, losses_first=True)
             searcher.clear_cache()  # what a narrower search has cached is no proof
         state = searcher.state
         state.counters[SKIPS] = 0
 
         for tried, (index, total) in enumerate(_lowest_first(root.totals)):
+            # The guess loses at least the weight `must_lose`, and takes at least `total` guesses.
             if (root.must_lose, total) >= (best.real, best.imag):
                 break  # by their lower bounds, neither this guess nor a later one can be better
             if tried == width:
@@ -138,7 +139,7 @@ def _bound_root_guesses(searcher: Searcher, weights: Floats, choices: Ids) -> _R
     weighted guesses. `weights` has one for each of the searcher's secrets. Candidates come first,
     so that they win ties. This may narrow the searcher's subtable.
     """
-    if searcher.is_free_choice(choices):
+    if searcher.is_free_choice(choices):  # every legal guess is on offer
         searcher.drop_dominated_guesses()
         columns = np.arange(len(searcher.subtable.guesses))
     else:
