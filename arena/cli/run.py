@@ -1,11 +1,9 @@
 """`arena run`: a tournament, and its leaderboard."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -16,9 +14,6 @@ from arena.errors import InputError
 from arena.option_checks import checked_options
 from arena.option_flags import as_flag_value
 from arena.options import RunOptions
-
-if TYPE_CHECKING:
-    from arena.tournament.tournament import Tournament
 
 
 @command("run", RunOptions, formats=BOARD_FORMATS)
@@ -31,6 +26,7 @@ def run(entrants: Sequence[str], output_format: str, **flags: Any) -> int:
     Its options follow it, as in entropy:opener=crane.
     """
     # The exit code is 1 if any entrant has an error.
+    from arena.library.result import Result
     from arena.results.storage import new_run_path
     from arena.tournament.tournament import Tournament
 
@@ -48,7 +44,9 @@ def run(entrants: Sequence[str], output_format: str, **flags: Any) -> int:
             tournament.play(progress, on_long_run=say_how_to_carry_on)
     finally:
         # What was played is shown after Ctrl-C, a lost cluster or a full disk too.
-        _show_board(tournament, options["rank"], output_format)
+        if tournament.rows:
+            board = Result(tournament.result(), options["rank"]).render(output_format)
+            console.write(board, for_people=output_format == "table")
         if tournament.is_saved:
             console.say(f"Saved {path}")
             # Resuming helps if games are left to play, unless an error in the user's input is
@@ -59,18 +57,6 @@ def run(entrants: Sequence[str], output_format: str, **flags: Any) -> int:
 
     has_failures = any(row.error for row in tournament.rows.values())
     return 1 if has_failures else 0
-
-
-def _show_board(tournament: Tournament, rank: str, output_format: str) -> None:
-    """Print the leaderboard of the rows that the tournament has, if it has any.
-
-    `rank` is the order, "lost" or "mean", and `output_format` is the value of `--format`.
-    """
-    from arena.library.result import Result
-
-    if tournament.rows:
-        board = Result(tournament.result(), rank).render(output_format)
-        console.write(board, for_people=output_format == "table")
 
 
 def _command_to_carry_on(entrants: Sequence[str], path: Path) -> str:
