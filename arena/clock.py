@@ -113,7 +113,7 @@ class Timer(Stopwatch):
         now = self.now()
         seconds = now - self._move_began
         self._move_began = now
-        return max(seconds, 0.0)  # an excuse may have turned the clock back
+        return max(seconds, 0.0)  # `turn.excuse` may have turned the clock back
 
     def pause(self) -> None:
         """Stop charging the entrant for time, as while arena does set-up or other work of its own.

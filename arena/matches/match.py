@@ -125,11 +125,15 @@ class Match(Task[MatchRecord]):
             self._play(connection)
 
     def _copy_games(self, games_by_secret: dict[str, PlayedGame]) -> None:
-        """Record a file's games as if the entrant had just replied with their guesses."""
+        """Record the games of another program's file, as if it had just replied with them.
+
+        This is only for `--allow-inconsistent`. A file whose games are consistent plays as any
+        strategy does, but no strategy could play games that differ after the same clues.
+        """
         self.record.is_copied_from_file = True
         for key in self.keys:
             guesses = games_by_secret[self._settings.challenge.secret_by_key[key]].guesses
-            replies = tuple(Reply(guess, guess=guess) for guess in guesses)
+            replies = tuple(Reply(text=guess, guess=guess) for guess in guesses)
             self.record.games.append(RecordedGame(key, replies))
 
     def _stop_if_fatal(self, key: str, replies: Replies) -> bool:

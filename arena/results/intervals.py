@@ -52,7 +52,7 @@ def sample_ci95(entrant: EntrantResult, challenge: Challenge) -> float | None:
     """The half-width of the 95% interval that the choice of games leaves for an entrant's mean.
 
     This is Student's interval over the games' scores, narrowed as the games come near to being all
-    that there are. It is None if there was no choice of games, or only one game.
+    that there are. It is None for only one game, or if a consistent entrant played them all.
     """
     population = population_size([entrant], challenge)
     if population is None:

@@ -51,7 +51,10 @@ class Contenders:
         return self.best_cost // LOSS_PENALTY * LOSS_PENALTY
 
     def index_of(self, guess: int) -> int:
-        """The index among the contenders of the word with the id `guess`, which must be one."""
+        """Where the word with the id `guess` stands among the guesses that may still be best.
+
+        The other methods name a guess by this index. The word must be one of those guesses.
+        """
         return int((self.guesses == guess).argmax())
 
     def any_may_beat(self, cost: int) -> bool:

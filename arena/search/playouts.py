@@ -107,7 +107,7 @@ def quick_win_merits(state: PlayoutState, secrets: Ids, guesses: Ids, guesses_le
 
     This is a quick measure of which guesses are worth playing out; higher is better. The next guess
     can win the heaviest (likeliest) word of each group. A game that is won at once gets a bonus.
-    `secrets` has the heaviest first, and the lightest are ignored.
+    `secrets` has the heaviest first, and the lightest may be left out, for speed.
     """
     letters = state.letters
     length = letters.shape[1]

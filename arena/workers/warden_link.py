@@ -22,14 +22,16 @@ class WardenLink:
     def check_limits(self) -> bool | None:
         """Have the warden measure the entry's memory and disk now. True means that all is well.
 
-        None means that the warden has ended. If that was at a limit, `fault` says which.
+        None means that the warden gave no answer. If it ended at a limit, `fault` says which.
         """
         return self._order(CHECK)
 
     def freeze(self) -> bool | None:
-        """Have the warden stop the entry until `wake`, and say whether it takes little memory.
+        """Have the warden check the limits, and then suspend the entry's processes until `wake`.
 
-        None means that the warden has ended. If that was at a limit, `fault` says which.
+        That keeps an entry from thinking between tasks, off the clock. True means that it holds
+        little memory, so that its idle worker is cheap to keep. None means that the warden gave no
+        answer; if it ended at a limit, `fault` says which.
         """
         return self._order(FREEZE)
 
