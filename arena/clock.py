@@ -101,12 +101,12 @@ class Timer(Stopwatch):
 
     def restart(self) -> None:
         """Give the whole `timeout` and `move_timeout` again. The budget for the run goes on."""
-        self._began = self.now()
-        self._move_began = self._began
+        self._move_began = self.now()
+        self._deadline = self._move_began + self._timeout
 
     def forget_earlier_moves(self) -> None:
         """Count only the current move against `timeout`, which otherwise spans many moves."""
-        self._began = self._move_began
+        self._deadline = self._move_began + self._timeout
 
     def next_move(self) -> float:
         """Start timing a new move, and return the seconds that the last one took."""
@@ -144,7 +144,8 @@ class Timer(Stopwatch):
         """
         if self._paused_at is not None:
             return math.inf
-        left = min(self._deadline, self._move_deadline) - self.now()
+        move_deadline = self._move_began + self._move_timeout
+        left = min(self._deadline, move_deadline) - self.now()
         if self._budget:
             return min(left, self._budget.seconds_left)
         return left
@@ -154,7 +155,7 @@ class Timer(Stopwatch):
         """The fault of an entrant whose time is up. It names the limit that was passed."""
         if self._budget and self._budget.is_used_up:
             return self._budget.fault
-        if self._move_deadline < self._deadline:
+        if self._move_began + self._move_timeout < self._deadline:
             spent = f"{self._move_timeout:g} s on a move"
             limit = option("move_timeout")
         else:
@@ -162,16 +163,6 @@ class Timer(Stopwatch):
             limit = option("timeout")
         message = f"it timed out after {spent}. If it is only slow, raise {limit}."
         return Fault(FaultKind.TIMEOUT, message)
-
-    @property
-    def _deadline(self) -> float:
-        """The reading of `now` at which the time for the whole game or round is up."""
-        return self._began + self._timeout
-
-    @property
-    def _move_deadline(self) -> float:
-        """The reading of `now` at which the time for the current move is up."""
-        return self._move_began + self._move_timeout
 
 
 class Listener(Protocol):

@@ -14,9 +14,11 @@ from typing import NamedTuple
 from arena.analysis.judging import REVIEW_EFFORT, Judge, JudgedMove, RoundVerdict, items_of
 from arena.game.feedback import History
 from arena.game.games import PlayedGame
+from arena.game.position import PositionTree
 from arena.game.rules import Rules
-from arena.game.turn import Turn
-from arena.game.turn_internals import opening_turn, replay_history, turn_at_history
+from arena.game.turn import Turn, make_turn
+from arena.game.turn_inputs import Past, RandomSource
+from arena.game.turn_internals import opening_turn, replay_history
 from arena.matches import referee
 from arena.matches.replies import Reply, played_game
 from arena.search.cost import as_cost
@@ -143,12 +145,11 @@ def _best_games(rules: Rules, secrets: list[str]) -> Iterator[_BestGame]:
     """
     repeats = Counter(secrets)  # on real days a secret may recur
     start = opening_turn(rules)
-    turn = start
+    positions = PositionTree(rules)
 
     def best_reply(games: referee.OpenGames, _rest_of_batch: object) -> Reply:
         """Answer the referee with the best guess in the position that these games are in."""
-        nonlocal turn
-        turn = turn_at_history(turn, games.history)  # reuses the last turn's work
+        turn = make_turn(positions.at(games.history), RandomSource(), Past(), notes={})
         return Reply(guess=_best_play(turn).guess)
 
     for ended in referee.play(tuple(sorted(repeats)), best_reply, rules):

@@ -180,9 +180,11 @@ def first_inconsistency(games: Iterable[PlayedGame], moves: Moves | None = None)
     if moves is None:
         moves = {}
     for game in games:
-        history = game.history
-        for depth, guess in enumerate(game.guesses):
-            first_guess_here = moves.setdefault(history[:depth], guess)
+        history: History = ()
+        for guess in game.guesses:
+            first_guess_here = moves.setdefault(history, guess)
             if guess != first_guess_here:
-                return history[:depth]
+                return history
+            if guess != game.secret:  # no position follows a win, so its feedback is not needed
+                history += ((guess, compare(game.secret, guess)),)
     return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from arena.game.feedback import Clue, History, split_by_feedback, words_that_fit
 from arena.game.rules import Rules, mode_of
 from arena.game.table import FeedbackTable, table_for
 from arena.lists.shipped import Words
+
+_POSITIONS_KEPT = 1024  # enough for those that most games pass through, and small in memory
 
 
 class FittingWords:
@@ -144,3 +146,23 @@ class Position:
         is_candidate = np.zeros(len(self.table.words), bool)
         is_candidate[self.candidate_ids] = True
         return is_candidate.take(ids)
+
+
+class PositionTree:
+    """The positions under some rules, for a caller who visits many of them in any order.
+
+    Recent positions are kept. So games that pass through the same ones share the work done there,
+    such as finding their candidates.
+    """
+
+    def __init__(self, rules: Rules) -> None:
+        """Make a tree that holds only the start of a game under these rules."""
+        self._start = Position(rules)
+        self.at = lru_cache(_POSITIONS_KEPT)(self._make_position)
+        """Gives the position after a history."""
+
+    def _make_position(self, history: History) -> Position:
+        """Make the position after a history that is not in the cache, from the one before it."""
+        if not history:
+            return self._start
+        return self.at(history[:-1]).after(*history[-1])

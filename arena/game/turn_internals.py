@@ -26,20 +26,12 @@ def opening_turn(
     return make_turn(Position(rules), random_source or RandomSource(), past or Past(), notes={})
 
 
-def turn_in_new_game(turn: Turn, random_source: RandomSource, past: Past) -> Turn:
-    """A turn at the same position in another game, with its own random numbers, past and notes.
-
-    The two turns share whatever has been worked out about the position.
-    """
-    return make_turn(turn._position, random_source, past, notes={})
-
-
 def turn_without_rng_or_past(turn: Turn) -> Turn:
     """A turn with the same position and legal words, but the default seed and no past or refusals.
 
     This makes a key for caching something that is the same in every round and on every day.
     """
-    plain_turn = turn_in_new_game(turn, RandomSource(), Past())
+    plain_turn = make_turn(turn._position, RandomSource(), Past(), notes={})
     return plain_turn._variant(narrowed=turn._narrowed, refused=())
 
 
@@ -74,22 +66,6 @@ def replay_history(turn: Turn, history: History) -> Turn:
     for guess, feedback in history:
         turn = turn.after(guess, feedback)
     return turn
-
-
-def turn_at_history(turn: Turn, history: History) -> Turn:
-    """The turn whose whole history is `history`, with the same random numbers, past and notes.
-
-    It is reached by going back from `turn` to where the two histories part, and on from there.
-    So whatever was worked out about the positions that they share is not worked out again.
-    """
-    position = turn._position
-    while position.before and position.history != history[: len(position.history)]:
-        position = position.before
-
-    shared = len(position.history)
-    for guess, feedback in history[shared:]:
-        position = position.after(guess, feedback)
-    return make_turn(position, turn._random, turn._past, turn._notes)
 
 
 def turns_before(turn: Turn, guesses_played: int) -> list[Turn]:

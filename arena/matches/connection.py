@@ -151,7 +151,8 @@ class PlayerConnection:
         The batch's next position is its last, so it is sent reversed.
         """
         histories = [games.history]
-        histories += [later.history for later in reversed(rest_of_batch)]
+        for later in reversed(rest_of_batch):
+            histories.append(later.history)
         # On a retry after an illegal guess, the player is told that guess and why it was refused.
         refusal = None
         if games.replies and games.replies[-1].refused:

@@ -6,18 +6,17 @@ Nothing here is ever told a secret. connection.py is the other end.
 from collections.abc import Iterator
 from contextlib import ExitStack
 
-from arena.game.notes import sum_notes
+from arena.game.feedback import History
+from arena.game.notes import Notes, sum_notes
+from arena.game.position import PositionTree
 from arena.game.rules import Rules, allowed_words, spell_and_judge
-from arena.game.turn import Turn
+from arena.game.turn import Turn, make_turn
 from arena.game.turn_inputs import Past, RandomSource
 from arena.game.turn_internals import (
     listed_groups,
-    opening_turn,
     take_notes,
     turn_after_guess,
     turn_after_refusal,
-    turn_at_history,
-    turn_in_new_game,
 )
 from arena.keys import keyless_excerpt
 from arena.matches.protocol import Ask, AskWholeRound, EndGame, Message, Ping
@@ -48,12 +47,14 @@ class Player:
         with self._file_recorder:
             self._entrant = LoadedEntrant(entrant)
 
-        self._turn = opening_turn(rules)
-        """The last turn that the strategy was shown. The next shares the work done on it."""
+        self._positions = PositionTree(rules)
         # The rest is the game in hand. For a function, that is a whole round or a day.
         self._round_and_past: tuple[int, str] | None = None
         self._random = RandomSource()
         self._past = Past()
+        self._notes: Notes = {}
+        self._turn = self._turn_at(())
+        """The last turn that the strategy was shown."""
         self._strategy: Strategy = self._entrant
         """What is called for each move. For a generator, it resumes the game in hand."""
         self._game = ExitStack()
@@ -89,12 +90,12 @@ class Player:
             # rules take a new player, which has seen none of the game.
             turn = self._turn
             if turn.history != history:
-                turn = turn_at_history(turn, history)
+                turn = self._turn_at(history)
             yield self._reply_at(turn_after_refusal(turn, *ask.refusal))
             return
 
         for history in ask.histories:
-            reply = self._reply_at(turn_at_history(self._turn, history))
+            reply = self._reply_at(self._turn_at(history))
             yield reply
             _, why_illegal = spell_and_judge(reply.text or "", self._rules, history)
             if why_illegal:
@@ -107,7 +108,7 @@ class Player:
         played.
         """
         self._move_to_game(round_number, past="")  # only real days have earlier answers
-        waiting = [turn_at_history(self._turn, ())]
+        waiting = [self._turn_at(())]
         while waiting:
             turn = waiting.pop()
             reply = self._reply_at(turn)
@@ -135,7 +136,8 @@ class Player:
         self._round_and_past = (round_number, past)
         self._random = RandomSource(self._seed, round_number)
         self._past = Past(past)
-        self._turn = turn_in_new_game(self._turn, self._random, self._past)
+        self._notes = {}
+        self._turn = self._turn_at(())
         # A generator gets a fresh game, which stays open until the `_game` stack is closed.
         self._strategy = self._game.enter_context(self._entrant.playing())
 
@@ -143,6 +145,10 @@ class Player:
         """Close the game in hand, if there is one. A generator's `finally` blocks run now."""
         self._game.close()
         self._round_and_past = None  # so that the next question begins a new game
+
+    def _turn_at(self, history: History) -> Turn:
+        """The turn that the strategy is shown after this history, in the game in hand."""
+        return make_turn(self._positions.at(history), self._random, self._past, self._notes)
 
     def _reply_at(self, turn: Turn) -> Reply:
         """Call the strategy, and make a reply of what it returns or raises.

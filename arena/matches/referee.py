@@ -93,11 +93,15 @@ def apply_reply(
 
     groups = split_by_feedback(games.secrets, guess)
     going_on = feedback_that_goes_on(groups, games.history, rules)
-    ended = [EndedGames(groups[feedback], replies) for feedback in sorted(groups.keys() - going_on)]
-    still_open = [
-        OpenGames((*games.history, (guess, feedback)), replies, groups[feedback])
-        for feedback in going_on
-    ]
+    still_open = []
+    for feedback in going_on:
+        history = (*games.history, (guess, feedback))
+        still_open.append(OpenGames(history, replies, groups[feedback]))
+
+    ended = []
+    if len(going_on) < len(groups):  # a test that spares most of a generator's moves the sorting
+        for feedback in sorted(groups.keys() - going_on):
+            ended.append(EndedGames(groups[feedback], replies))
     return ended, still_open
 
 

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import astuple
 
 from arena.clock import Timer
 from arena.error_text import describe_error
@@ -134,7 +135,7 @@ class ProcessWorker(Worker):
         """
         try:
             if self._unsent_request is not None:
-                self._queue_request(timer)
+                self._queue_request(self._unsent_request, timer)
             return self._next_item(item_type, timer)
         except BaseException:
             # It may be within a request, so the children that it is starting are hunted down too.
@@ -162,13 +163,13 @@ class ProcessWorker(Worker):
         self._make_handler = None
         self._unsent_request = None
 
-    def _queue_request(self, timer: Timer) -> None:
+    def _queue_request(self, request: Request, timer: Timer) -> None:
         """Pickle the request that `send` has stored, and queue it on the channel to the process.
 
         If the process must be started first, the entrant's `timer` is paused for that.
         """
         try:
-            pickled = pickle.dumps(self._unsent_request)
+            pickled = pickle.dumps(astuple(request))  # a tuple is quicker to pickle than a class
         except Exception as error:
             raise _lost_by_crash(
                 f"it cannot be sent to a worker: {describe_error(error)} "

@@ -135,7 +135,7 @@ def _answer_requests(messages: BinaryIO, sender: "_Sender") -> NoReturn:
         # A request is pickled twice, so that one that cannot be loaded is still read to its end.
         pickled_request = pickle.load(messages)
         try:
-            request: Request = pickle.loads(pickled_request)
+            request = Request(*pickle.loads(pickled_request))
             # Messages name options as the user gave them: as flags, or as Python keywords.
             with options_as_flags(request.spells_flags):
                 if request.make_handler:
