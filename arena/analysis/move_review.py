@@ -16,9 +16,8 @@ from arena.game.feedback import History
 from arena.game.games import PlayedGame
 from arena.game.position import PositionTree
 from arena.game.rules import Rules
-from arena.game.turn import Turn, make_turn
-from arena.game.turn_inputs import Past, RandomSource
-from arena.game.turn_internals import opening_turn, replay_history
+from arena.game.turn import Turn
+from arena.game.turn_internals import opening_turn, plain_turn_at, replay_history
 from arena.matches import referee
 from arena.matches.replies import Reply, played_game
 from arena.search.cost import as_cost
@@ -149,7 +148,7 @@ def _best_games(rules: Rules, secrets: list[str]) -> Iterator[_BestGame]:
 
     def best_reply(games: referee.OpenGames, _rest_of_batch: object) -> Reply:
         """Answer the referee with the best guess in the position that these games are in."""
-        turn = make_turn(positions.at(games.history), RandomSource(), Past(), notes={})
+        turn = plain_turn_at(positions.at(games.history))
         return Reply(guess=_best_play(turn).guess)
 
     for ended in referee.play(tuple(sorted(repeats)), best_reply, rules):

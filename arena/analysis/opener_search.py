@@ -156,7 +156,7 @@ class _OpenerSearch:
         return all(score.exact for score in self.scores.values())
 
     def prove(self, words: list[str], journal: OpenerJournal) -> None:
-        """Score all these openers, so that the ranking is proven.
+        """Score every opener in `words`, so that the ranking is proven.
 
         `journal` is a file that keeps the scores until the end, so that a stopped proof can resume.
         Openers that it has settled already are skipped.
@@ -209,7 +209,7 @@ class _OpenerSearch:
     def _score(
         self, words: Sequence[str], total: int, fixed_limit: int | None = None
     ) -> Iterator[list[OpenerScore]]:
-        """Score these openers on the pool, keep the scores, and yield each task's as it ends.
+        """Score `words` on the pool, keep the scores, and yield each task's as it ends.
 
         A search may give up on an opener whose cost reaches `fixed_limit` or, without that, a cost
         that would keep it out of the top so far. `total` is for the progress bar.
@@ -232,7 +232,7 @@ class _OpenerSearch:
             self._show_progress(total)
 
     def _add_scores(self, scores: list[OpenerScore]) -> None:
-        """Keep these openers' scores, and update `leaders`, the `top` best so far.
+        """Keep some openers' new scores, and update `leaders`, the `top` best so far.
 
         Only a score that real play has `reached` can lead. Any other is just a lower bound.
         """

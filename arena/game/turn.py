@@ -110,7 +110,7 @@ class Turn(ReadOnly):
         add_notes(self._notes, values)
 
     def excuse(self, seconds: float) -> None:
-        """Leave these seconds out of every time limit, since the delay is not the strategy's fault.
+        """Leave `seconds` out of every time limit, since the delay is not the strategy's fault.
 
         An example is waiting for a server that is down. Call this before the delay or after it.
         The seconds are noted as `seconds_excused`. A confined entrant is excused nothing.

@@ -26,13 +26,17 @@ def opening_turn(
     return make_turn(Position(rules), random_source or RandomSource(), past or Past(), notes={})
 
 
+def plain_turn_at(position: Position) -> Turn:
+    """A turn at a position that belongs to no game: it has the default seed, and no past."""
+    return make_turn(position, RandomSource(), Past(), notes={})
+
+
 def turn_without_rng_or_past(turn: Turn) -> Turn:
     """A turn with the same position and legal words, but the default seed and no past or refusals.
 
     This makes a key for caching something that is the same in every round and on every day.
     """
-    plain_turn = make_turn(turn._position, RandomSource(), Past(), notes={})
-    return plain_turn._variant(narrowed=turn._narrowed, refused=())
+    return plain_turn_at(turn._position)._variant(narrowed=turn._narrowed, refused=())
 
 
 def turn_after_guess(turn: Turn, guess: str, feedback: str) -> Turn:

@@ -146,7 +146,7 @@ class PlayerConnection:
         return Fault(FaultKind.LOADING, fault.message) if fault else None
 
     def _send_batch(self, games: OpenGames, rest_of_batch: Sequence[OpenGames]) -> None:
-        """Ask for these games' position and the rest of its batch.
+        """Ask the player about the position of `games`, and about the rest of its batch.
 
         The batch's next position is its last, so it is sent reversed.
         """

@@ -55,7 +55,7 @@ def budget_for(candidate_count: int, effort: float) -> SearchBudget:
         wide = min(max(candidate_count**2 * _STEPS_PER_PAIR, _MIN_STEPS), _MAX_UNPROVABLE_STEPS)
 
     def scaled(steps: float) -> int:
-        """These steps times `effort`, capped so that an infinite effort still gives an int."""
+        """`steps` times `effort`, capped so that an infinite effort still gives an int."""
         return int(min(effort * steps, INFINITE))
 
     return SearchBudget(scaled(basic), scaled(wide), scaled(rescue))

@@ -177,7 +177,7 @@ def _was_lost_on_time(game: PlayedGame) -> bool:
 
 
 def _warn_of_dropped(rows: Sequence[EntrantResult], entrants: Sequence[Entrant]) -> None:
-    """Warn that these earlier rows are left out, as they belong to none of this run's `entrants`.
+    """Warn that some earlier `rows` are left out, as they belong to none of the `entrants`.
 
     A row whose name one of the entrants now has is told apart by its origin.
     """

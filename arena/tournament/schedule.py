@@ -155,7 +155,7 @@ class MatchQueue:
             self._queue_unless_played(round_number, card.challenge.secret_by_key)
 
     def _queue_unless_played(self, round_number: int, keys: Iterable[str]) -> None:
-        """Put these games at the front of the queue, less any that are on the scorecard."""
+        """Put the games with these keys at the queue's front, less any already on the scorecard."""
         played = {game.key for game in self.card.round(round_number).games}
         unplayed = [key for key in keys if key not in played]
         if unplayed:

@@ -62,7 +62,7 @@ class Pool(ABC):
             self.on_tick()
 
     def run_all(self, tasks: Iterable[Task[Any]]) -> None:
-        """Run these tasks, and wait until all have ended."""
+        """Run every one of `tasks`, and wait until all have ended."""
         waiting = iter(tasks)
         for _ in self.run_as_supplied(lambda: next(waiting, None)):
             pass
