@@ -194,6 +194,17 @@ Rank = Annotated[
         choices=(DEFAULT_RANK, "mean"),
     ),
 ]
+JobCount = Annotated[
+    int | Literal["auto"] | None,
+    Option(
+        "How many worker processes to use; 0 plays in the main process.  "
+        "[default: one for each core, as memory allows]",
+        "N",
+        minimum=0,
+        choices=("auto",),
+        short="-j",
+    ),
+]
 Recursive = Annotated[bool, Option("Look for entrants in subfolders too.")]
 Scheduler = Annotated[str | None, Option("Play on this Dask cluster.", "ADDRESS")]
 
@@ -205,8 +216,8 @@ class ConfiningOptions(TypedDict, total=False):
         bool | None,
         Option(
             "Confine every entrant but the built-in strategies, or none.  "
-            "[default: a folder's entries, unless you say that they are your own, or "
-            "ARENA_SANDBOX is 0 or 1]",
+            "[default: a contest's entries, and another folder's unless you say that they are "
+            "your own]",
             section=_SANDBOX_SECTION,
         ),
     ]
@@ -226,17 +237,7 @@ class ConfiningOptions(TypedDict, total=False):
 class WorkerOptions(RuleOptions, ConfiningOptions, total=False):
     """The options of every function whose entrants play in workers."""
 
-    jobs: Annotated[
-        int | Literal["auto"] | None,
-        Option(
-            "How many worker processes to use; 0 plays in the main process.  "
-            "[default: one for each core, as memory allows]",
-            "N",
-            minimum=0,
-            choices=("auto",),
-            short="-j",
-        ),
-    ]
+    jobs: JobCount
     # A timeout that the user gives also bounds arena's own search. The default does not.
     timeout: Annotated[
         float | None,
@@ -303,6 +304,29 @@ class RunOptions(RefereeOptions, total=False):
             "FILE",
         ),
     ]
+
+
+class ContestOptions(TypedDict, total=False):
+    """The options of `contest`. Those that shape the games are in the contest's rules.txt."""
+
+    entry: Annotated[
+        str | None,
+        Option("Score only this person's entry, print its feedback, and write nothing.", "PERSON"),
+    ]
+    final: Annotated[
+        WordSource | None, Option("Hold a blind final, with these words as the secrets.", "FILE")
+    ]
+    answers: Annotated[
+        WordSource | None,
+        Option(
+            "With --final: the entries are told these answers in place of the usual ones, so that "
+            "no stored tree fits.",
+            "FILE",
+        ),
+    ]
+    jobs: JobCount
+    scheduler: Scheduler
+    sandbox: Annotated[bool | None, Option("Confine the entries, or not.  [default: confine them]")]
 
 
 class VersusOptions(RefereeOptions, total=False):

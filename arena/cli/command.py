@@ -11,8 +11,9 @@ from arena.cli import console, questions
 from arena.cli.termination import interrupt_on_termination
 from arena.error_text import describe_with_line
 from arena.errors import ArenaError, CannotConfineError
-from arena.options import HELP_SECTIONS, Option, declared_options
-from arena.wording import flag, options_as_flags
+from arena.flag_parsing import Flag
+from arena.options import HELP_SECTIONS, declared_options
+from arena.wording import options_as_flags
 
 BOARD_FORMATS = ("table", "markdown", "csv", "json", "latex", "html")
 REAL_DAYS = ("days", "puzzles")
@@ -64,33 +65,6 @@ def _format_flag(formats: tuple[str, ...]) -> click.Option:
         default=formats[0],
         help="What to print.",
     )
-
-
-class Flag(click.Option):
-    """An option from options.py, as a flag."""
-
-    def __init__(self, keyword: str, option: Option) -> None:
-        """Make the command-line flag for the library's option `keyword`, from its declaration.
-
-        click only converts the text. The library checks the bounds, as it does for a Python call.
-        """
-        name = flag(keyword)
-        settings: dict[str, Any]
-        if option.kind is bool and option.default is None:  # it may be on, off or left open
-            name = f"{name}/{flag(f'no_{keyword}')}"
-            settings = {"default": None}
-        elif option.kind is bool:
-            settings = {"is_flag": True}
-        elif option.if_bare is not None:  # the flag may come with no value, and then means this
-            settings = {"is_flag": False, "flag_value": option.if_bare}
-        elif option.kind is str and option.choices:
-            settings = {"type": click.Choice(option.choices), "default": option.default}
-        else:
-            settings = {"type": option.kind, "default": option.default}
-
-        names = [option.short, name] if option.short else [name]
-        super().__init__(names, metavar=option.metavar, help=option.help, **settings)
-        self.section = option.section  # its heading in `--help`
 
 
 class Command(click.Command):

@@ -13,11 +13,18 @@ from arena.plugins.confined.confinement import Confinement
 from arena.plugins.entrant import LONGEST_NAME, Entrant
 from arena.plugins.locating import LocatedArgument, Locator, UnlabelledArgument, pick_by_name
 from arena.plugins.row_names import LabelledEntrant, name_by_path, with_unique_names
-from arena.plugins.sources import EntrantFile, FileSource, Function, is_built_in
+from arena.plugins.sources import (
+    EntrantFile,
+    FileSource,
+    Function,
+    is_built_in,
+    strategy_source_of,
+)
 from arena.plugins.sources.folders import Folder, advice_for_no_entrant
 from arena.plugins.spec import Spec, with_options
 from arena.plugins.strategy_options.conversion import option_as_json
 from arena.plugins.strategy_options.opener import OPENER, checked_opener_option
+from arena.plugins.trusted.named_files import files_named_in_options
 
 EntrantArgument = UnlabelledArgument | Mapping[str, UnlabelledArgument]
 """How a user names entrants: a spec, a path, a function, or a mapping from row names to those."""
@@ -202,11 +209,18 @@ def _apply_options(
         spec = with_options(_shortest_spec(entrant, catalogue), entrant.shown_options)
 
     sandbox = entrant.sandbox
-    if is_built_in(source) and entrant.traits.needs_options:
-        # Such a built-in either asks a paid server for its moves, or runs a program.
-        runs_a_program = not entrant.traits.costs_money
-        sandbox = catalogue.confinement.sandbox_for(source, runs_a_program)
+    if not sandbox and _runs_a_program(entrant):
+        named_files = files_named_in_options(source, texts)
+        sandbox = catalogue.confinement.sandbox_for_program(source, named_files)
     return replace(entrant, name=entrant.shown_strategy, spec=spec, sandbox=sandbox)
+
+
+def _runs_a_program(entrant: Entrant) -> bool:
+    """Whether an entrant's strategy is a built-in that runs a program which its options name."""
+    # A built-in that needs options either does that, or asks a paid server for its moves.
+    traits = entrant.traits
+    is_arenas = is_built_in(strategy_source_of(entrant.source))
+    return is_arenas and traits.needs_options and not traits.costs_money
 
 
 def _shortest_spec(entrant: Entrant, catalogue: Catalogue) -> str:

@@ -22,7 +22,9 @@ def confinement_of(
 
     The option `sandbox` decides who, or else the environment, or else `by_default` (True for
     confining). If all three leave it open, the entries of a folder are confined, and nobody else
-    is. No entry is given a result, or a file that the options name, as those may hold secrets.
+    is. Only the option can free a contest's entries.
+
+    No entry is given a result, or a file that the options name, as those may hold secrets.
     `rules` are what the entries will play by, if that is known, and decide what is preloaded.
     """
     values = [options.get(keyword) for keyword in _FILE_OPTIONS]
@@ -38,4 +40,5 @@ def confinement_of(
         empty_sandbox,
         private_files,
         storage.is_result,  # tells which files are results, and so are withheld too
+        trusts_contests=options["sandbox"] is False,
     )

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Generic, NamedTuple, get_args, get_type_hints
 
 import msgspec
@@ -11,6 +12,7 @@ from arena.clock import Timer
 from arena.error_text import describe_error
 from arena.faults import Fault, FaultKind
 from arena.sandbox.description import Sandbox
+from arena.workers.kept_output import KeptOutput
 from arena.workers.protocol import Handler
 from arena.workers.task import Item, Owner, Task, Worker, WorkerLostError
 
@@ -43,13 +45,21 @@ class Collect(Task[Collected[Item]]):
         timeout: float = 0,
         is_timeout_per_item: bool = False,
         sandbox: Sandbox | None = None,
+        kept_output: KeptOutput | None = None,
+        working_folder: Path | None = None,
     ) -> None:
         """Make a task that calls `function(*arguments)` in a worker, and collects what it yields.
 
         `owner` says whose code that runs, and `sandbox` confines it. `timeout` is the seconds for
-        the whole call, or else for each item, and 0 is no limit.
+        the whole call, or else for each item, and 0 is no limit. `Task` describes the rest.
         """
-        super().__init__(owner, Collected(), sandbox=sandbox)
+        super().__init__(
+            owner,
+            Collected(),
+            sandbox=sandbox,
+            kept_output=kept_output,
+            working_folder=working_folder,
+        )
         self._call = _FunctionCall(function, arguments)
         self._timeout = timeout
         self._is_timeout_per_item = is_timeout_per_item

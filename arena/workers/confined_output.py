@@ -6,10 +6,11 @@ import socket
 import sys
 from collections import Counter
 from contextlib import suppress
+from typing import Any
 
 from arena.sandbox.resource_limits import OUTPUT_LIMIT_MB
 from arena.wording import printable_lines
-from arena.workers.task import Owner
+from arena.workers.task import Owner, Task
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +37,7 @@ class OutputAllowance:
 
 
 class OutputRelay:
-    """Copies one confined worker's stdout and stderr to our stderr."""
+    """Copies one confined worker's stdout and stderr to our stderr, or gives them to its task."""
 
     def __init__(self, connection: socket.socket, allowance: OutputAllowance) -> None:
         """Get ready to show what a confined worker prints, which arrives on `connection`.
@@ -49,16 +50,21 @@ class OutputRelay:
         # A read may end in the middle of a character.
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
 
-    def relay(self, owner: Owner) -> bool:
-        """Show what the worker has printed since the last call, and say whether there was any.
+    def relay(self, task: Task[Any]) -> bool:
+        """Pass on what the worker has printed since the last call, and say whether there was any.
 
-        It is charged to the `owner`'s allowance of output. What goes beyond that is dropped, with
-        one warning.
+        Unless its `task` keeps the output, that is shown, and charged to the allowance of the
+        task's owner. What goes beyond that is dropped, with one warning.
         """
         try:
             data = self.connection.recv(_READ_BYTES)
         except OSError:  # the socket does not block, so usually there is just nothing to read
             return False
+        if task.kept_output:
+            task.kept_output.add(data)
+            return bool(data)
+
+        owner = task.owner
         # The bytes that were left before this read. If negative, the warning has been given.
         allowance = self._allowance.spend(owner, len(data))
         if data and allowance >= 0:

@@ -141,6 +141,11 @@ class ConfinedWorker(ProcessWorker):
             self._warden = WardenLink(socket.socket(fileno=orders))
             self._output = OutputRelay(socket.socket(fileno=output), self._output_allowance)
 
+    def _collect_output(self) -> None:
+        """Pass on whatever the entry has printed that has not been read yet."""
+        if self._output:
+            self._output.relay(self.task)
+
     def _end_process(self, live: LiveProcess, is_busy: bool) -> None:
         """Kill the warden and so the entry, show the entry's last prints, and delete its folder.
 
@@ -149,7 +154,7 @@ class ConfinedWorker(ProcessWorker):
         # No need to hunt for its children: all that the warden traces dies with it.
         live.process.kill(is_busy=False)
         if self._warden and self._output:
-            self._output.relay(self.task.owner)
+            self._output.relay(self.task)
             self._output.close()
             self._warden.close()
         self._warden = None
@@ -171,7 +176,7 @@ class ConfinedWorker(ProcessWorker):
         poller.register(self._output.connection, select.POLLIN)
         ready = {descriptor for descriptor, _ in poller.poll(1000 * seconds)}
         if self._output.connection.fileno() in ready:
-            has_printed = self._output.relay(self.task.owner)
+            has_printed = self._output.relay(self.task)
             has_only_printed = has_printed and len(ready) == 1
             if has_only_printed and self._is_wanted():  # the channel has nothing to read yet
                 return

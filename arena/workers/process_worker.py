@@ -26,6 +26,7 @@ from arena.sandbox.resource_limits import memory_fault
 from arena.wording import option
 from arena.workers.channel import Channel, ChannelClosedError
 from arena.workers.diagnosis import checked_fault
+from arena.workers.kept_output import OutputFile
 from arena.workers.launcher import Launcher, TaskCancelledError
 from arena.workers.processes import END_SECONDS, Process
 from arena.workers.protocol import (
@@ -40,7 +41,7 @@ from arena.workers.protocol import (
     SetUpEnded,
 )
 from arena.workers.task import ARENA, Item, Task, Worker, WorkerLostError
-from arena.workers.worker_main import use_temporary_folder
+from arena.workers.worker_main import settle_trusted_worker
 
 START_SECONDS = 60
 """How long a new process may take to get ready. Only a broken one comes near it."""
@@ -66,6 +67,8 @@ class LiveProcess:
     channel: Channel
     folder: str
     """Its temporary folder."""
+    output_file: OutputFile | None = None
+    """Where it prints, if it is trusted and its task keeps its output."""
     has_exited: bool = False
     was_late: bool = False
     """Whether its time was already up when we last waited for it."""
@@ -92,7 +95,8 @@ class ProcessWorker(Worker):
         self._is_wanted: Callable[[], bool] = lambda: True
         self._bytes_received = 0
         """How much the process has sent during this task, which has a limit."""
-        self._next_memory_check = 0.0
+        self._next_check = 0.0
+        """When to look again at the worker's memory and output."""
         self._live: LiveProcess | None = None
         self._unsent_request: Request | None = None
 
@@ -115,8 +119,9 @@ class ProcessWorker(Worker):
         self.task = task
         self._is_wanted = is_wanted
         self._bytes_received = 0  # the limit on what a worker sends is for each task
-        self._next_memory_check = 0.0  # a check is due at once
+        self._next_check = 0.0  # a check is due at once
         task.run(self)
+        self._collect_output()
 
     def send(self, body: object) -> None:
         """Prepare a request for the handler. A new handler's factory goes with it, if one is due.
@@ -157,6 +162,7 @@ class ProcessWorker(Worker):
         hunted down even if they have left its process group.
         """
         if self._live:
+            self._collect_output()
             self._end_process(self._live, is_busy)
         self._live = None
         self._handler_recipe = None
@@ -195,8 +201,18 @@ class ProcessWorker(Worker):
         self._next_item(bool, Timer(START_SECONDS))  # it sends `true` when it is ready
 
     def _initialise(self, live: LiveProcess) -> None:
-        """Send a new process its first message, which gives it a temporary folder."""
-        live.channel.queue(pickle.dumps(partial(use_temporary_folder, live.folder)))
+        """Send a new process its first message, which tells it where to work and to print."""
+        output_path = None
+        if self.task.kept_output:
+            output_path = Path(live.folder, "arena-output")
+            live.output_file = OutputFile(output_path)
+        settle = partial(settle_trusted_worker, live.folder, self.task.working_folder, output_path)
+        live.channel.queue(pickle.dumps(settle))
+
+    def _collect_output(self) -> None:
+        """If the task keeps the worker's output, add what it has printed since the last call."""
+        if self._live and self._live.output_file and self.task.kept_output:
+            self.task.kept_output.add(self._live.output_file.read_new())
 
     def _end_process(self, live: LiveProcess, is_busy: bool) -> None:
         """Kill the worker's process with its children, and delete its temporary folder.
@@ -236,13 +252,14 @@ class ProcessWorker(Worker):
             raise WorkerLostError(timer.fault)
         live.was_late = is_late
 
-        if self.task.memory_limit and time.monotonic() > self._next_memory_check:
+        if time.monotonic() > self._next_check:
+            self._next_check = time.monotonic() + _POLL_SECONDS
             self._check_memory()
+            self._collect_output()
         self._exchange(live, min(max(seconds_left, SHORTEST_WAIT_SECONDS), _POLL_SECONDS))
 
     def _check_memory(self) -> None:
         """Raise if the worker's process and its children hold more than the task's limit."""
-        self._next_memory_check = time.monotonic() + _POLL_SECONDS
         limit_mb = self.task.memory_limit
         if not (limit_mb and self._live):
             return
@@ -302,6 +319,8 @@ class ProcessWorker(Worker):
                 self._launcher.preload_next(self._launcher.on_demand_preloads_done, quietly=True)
             case Excuse(seconds):  # from `turn.excuse`, which asks for time off the clock
                 timer.excuse(seconds)
+            case LoggedWarning(text) if self.task.kept_output:
+                self.task.kept_output.add(f"{text}\n".encode())
             case LoggedWarning(text) if self._warning_count < _MOST_WARNINGS:
                 self._warning_count += 1
                 self._warn(text)

@@ -7,12 +7,14 @@ hang, crash or cheat, it has a `Worker` do.
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from arena.clock import Timer
 from arena.faults import Fault
 from arena.sandbox.description import Sandbox
 from arena.wording import spells_options_as_flags
+from arena.workers.kept_output import KeptOutput
 from arena.workers.protocol import Handler
 
 Item = TypeVar("Item")
@@ -124,6 +126,8 @@ class Task(ABC, Generic[Record]):
         sandbox: Sandbox | None = None,
         memory_limit: int | None = None,
         stage: int = 0,
+        kept_output: KeptOutput | None = None,
+        working_folder: Path | None = None,
     ) -> None:
         """Describe some work for one worker. `record` is where its results will be gathered.
 
@@ -138,6 +142,10 @@ class Task(ABC, Generic[Record]):
         """In MB, for a trusted worker. A sandbox has a limit of its own."""
         self.stage = stage
         """A worker takes no task of an earlier stage than its last, as it has learnt too much."""
+        self.kept_output = kept_output
+        """If this is set, it takes the worker's prints and warnings, and they are not shown."""
+        self.working_folder = working_folder
+        """Where a trusted worker runs, if not in the user's folder. A sandbox has its own."""
         self.spells_flags = spells_options_as_flags()
         """How the caller's messages name options. The task's thread and worker follow suit."""
 

@@ -13,7 +13,8 @@ import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
-from typing import BinaryIO, NoReturn
+from pathlib import Path
+from typing import BinaryIO, NoReturn, TextIO
 
 from msgspec import json
 
@@ -67,14 +68,7 @@ def prepare_process(modules: Iterable[str]) -> None:
     """
     os.dup2(os.open(os.devnull, os.O_RDONLY), _STDIN)
     os.dup2(_STDERR, _STDOUT)
-    sys.stdout = os.fdopen(
-        _STDOUT,
-        "w",
-        buffering=1,  # by lines
-        encoding=sys.stderr.encoding,
-        errors=sys.stderr.errors,
-        closefd=False,
-    )
+    sys.stdout = _text_stream(_STDOUT, sys.stderr.encoding)
     for module in modules:
         import_module(module)
 
@@ -117,12 +111,35 @@ def serve(channel: socket.socket) -> NoReturn:
     os._exit(CHANNEL_CLOSED)
 
 
-def use_temporary_folder(folder: str, _channel: socket.socket) -> None:
-    """In a new trusted worker: keep temporary files in `folder`, which arena will delete.
+def settle_trusted_worker(
+    temporary_folder: str,
+    working_folder: Path | None,
+    output_file: Path | None,
+    _channel: socket.socket,
+) -> None:
+    """In a new trusted worker: keep temporary files in a folder that arena will delete.
 
-    A worker calls its first message with its channel, which is not needed here.
+    If they are given, the worker also moves to `working_folder`, and prints into `output_file`. A
+    worker calls its first message with its channel, which is not needed here.
     """
-    tempfile.tempdir = folder
+    tempfile.tempdir = temporary_folder
+    if working_folder:
+        with suppress(OSError):  # a machine of a cluster may lack the folder
+            os.chdir(working_folder)
+    if output_file:
+        with output_file.open("ab") as file:
+            os.dup2(file.fileno(), _STDOUT)
+            os.dup2(file.fileno(), _STDERR)
+        # On Windows, the old streams would still take their descriptors for a console.
+        sys.stdout = _text_stream(_STDOUT, "utf-8")
+        sys.stderr = _text_stream(_STDERR, "utf-8")
+
+
+def _text_stream(descriptor: int, encoding: str) -> TextIO:
+    """A stream for a plugin to print to, which sends on each line at once and takes any text."""
+    return os.fdopen(
+        descriptor, "w", buffering=1, encoding=encoding, errors="backslashreplace", closefd=False
+    )
 
 
 def _answer_requests(messages: BinaryIO, sender: "_Sender") -> NoReturn:

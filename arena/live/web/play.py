@@ -22,6 +22,7 @@ from arena.live.web.driver import PageDriver, ShowRow
 from arena.live.web.recognition import open_site
 from arena.live.web.tab import Tab
 from arena.options import PlayOptions
+from arena.plugins.sources.contest_layout import place_in_contest
 from arena.results.storage import new_run_path
 
 _WINDOW_STAYS = "The game is still open. Finish it yourself in the window, and then close that."
@@ -58,6 +59,14 @@ def prepare_to_play(options: PlayOptions, rules: Rules) -> Sites:
     # --result can bring its own word lists, so with it the word can be checked only later.
     if options["practice"] and not options["result"]:
         _checked_practice_word(options["practice"], rules)
+
+    # A site's plugin drives the browser from this process, where nothing could confine it.
+    is_site_file = site_name and site_name.endswith(".py")
+    if is_site_file and place_in_contest(str(site_name)) and options["sandbox"] is not False:
+        raise InputError(
+            f"{site_name} was handed in to a contest, and a site's plugin cannot be confined. "
+            "If you trust it, add --no-sandbox."
+        )
 
     sites: Sites
     if is_practice:

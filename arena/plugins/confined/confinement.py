@@ -11,6 +11,8 @@ from arena.files import expand_home, is_same_file_as_any, real_path
 from arena.options import FileName
 from arena.plugins.confined.entry_files import (
     EnteredFolder,
+    can_be_run,
+    contest_entry_files,
     entry_files,
     files_in_shared_folder,
     own_subfolder,
@@ -25,6 +27,11 @@ from arena.plugins.confined.file_lister import (
 )
 from arena.plugins.confined.trust import is_own_folder
 from arena.plugins.sources import FileSource, Package, Source, is_built_in, strategy_source_of
+from arena.plugins.sources.contest_layout import (
+    REQUIREMENTS_FILE,
+    PlaceInContest,
+    place_in_contest,
+)
 from arena.sandbox.description import Sandbox
 from arena.sandbox.system_files import is_readable_by_entries
 from arena.wording import option
@@ -43,6 +50,7 @@ class Confinement:
         template: Sandbox | None = None,
         private_files: Sequence[FileName] = (),
         is_result: Callable[[Path], bool] = lambda _: False,
+        trusts_contests: bool = False,
     ) -> None:
         """Prepare to decide which of a run's sources are confined, and to make their sandboxes.
 
@@ -50,8 +58,11 @@ class Confinement:
         entries of folders that are not the user's own. `template` is a sandbox with the run's
         limits and no files yet. No entry gets the `private_files`, which the run reads or writes,
         or any file that `is_result` recognises as a stored result.
+
+        A contest's entries are confined whatever the `setting`, unless `trusts_contests`.
         """
         self.setting = setting
+        self._trusts_contests = trusts_contests
         self._template = template or Sandbox({}, Path())
         self._private_files = private_files
         self._lister = FileLister(
@@ -67,8 +78,10 @@ class Confinement:
         """Whether a folder's entries play unconfined. This may ask the user.
 
         The run's `setting` confines everything or nothing. If it is None, the user's own answer
-        about this folder decides.
+        about this folder decides. Nobody is asked about a contest's entries.
         """
+        if self._place_in_contest([folder_name]):
+            return False
         if self.setting is None:
             return self._is_own_folder(folder_name)
         return not self.setting
@@ -102,28 +115,27 @@ class Confinement:
         """
         self._fixed_sandboxes[source] = sandbox
 
-    def sandbox_for(self, source: Source, runs_a_program: bool = False) -> Sandbox | None:
+    def sandbox_for(self, source: Source) -> Sandbox | None:
         """Return the sandbox that a source is confined to, or None if it is trusted.
 
-        A built-in strategy is trusted unless it `runs_a_program` that its options name. A
-        `PluginError` means that no sandbox can be made for the source, so that it cannot play.
+        A `PluginError` means that no sandbox can be made for the source, so that it cannot play.
         """
         if source in self._fixed_sandboxes:  # it was confined before this run, and stays so
             return self._fixed_sandboxes[source]
-        if is_built_in(source) and not runs_a_program:
+        if is_built_in(source):
             return None
+        return self._sandbox_unless_trusted(source, self._place_in_contest(_code_names(source)))
 
-        folder = self._entered_folder_of(source)
-        is_confined = self.setting  # True confines every entrant of the run, and False none
-        if is_confined is None:  # only the entries of untrusted folders are confined
-            is_confined = folder is not None
-        if not is_confined:
-            return None
+    def sandbox_for_program(self, source: Source, named_files: Sequence[Path]) -> Sandbox | None:
+        """Return the sandbox for a built-in strategy that runs a program, or None if it is trusted.
 
-        _require_out_of_reach(self._private_files)
-        if folder:
-            _require_out_of_reach([folder.path])
-        return self._make_sandbox(source, folder)
+        `source` is that built-in, or a trusted entrant file that names it. arena's own code needs
+        no sandbox, but the program may: it is among `named_files`, which the options name.
+        """
+        if source in self._fixed_sandboxes:  # it was confined before this run, and stays so
+            return self._fixed_sandboxes[source]
+        programs = [path for path in named_files if can_be_run(path)]
+        return self._sandbox_unless_trusted(source, self._place_in_contest(programs))
 
     def has_more_files_as_entry(self, source: Source) -> bool:
         """Whether an entry gets more files when found in its folder than if its file were named.
@@ -133,6 +145,8 @@ class Confinement:
         """
         folder = self._entered_folder_of(source)
         if not isinstance(source, FileSource) or own_subfolder(source, folder) is None:
+            return False
+        if self._place_in_contest(_code_names(source)):  # it gets the same, however it is named
             return False
         try:
             files_as_entry = entry_files(source, folder, self._lister)
@@ -147,29 +161,77 @@ class Confinement:
             return self._folder_by_entry.get(source.path)
         return None
 
-    def _make_sandbox(self, source: Source, folder: EnteredFolder | None) -> Sandbox:
+    def _place_in_contest(self, names: Iterable[FileName]) -> PlaceInContest | None:
+        """Return where the first of these files lies that was handed in to a contest, if any was.
+
+        It is None too if the user has said that contests' entries are to be trusted.
+        """
+        if self._trusts_contests:
+            return None
+        for name in names:
+            if place := place_in_contest(name):
+                return place
+        return None
+
+    def _sandbox_unless_trusted(
+        self, source: Source, place: PlaceInContest | None
+    ) -> Sandbox | None:
+        """Decide whether a source is confined, and if so make its sandbox.
+
+        `place` is where its code or its program lies among a contest's entries, if it does.
+        """
+        folder = self._entered_folder_of(source)
+        if place:
+            is_confined = True
+        elif self.setting is None:  # only the entries of untrusted folders are confined
+            is_confined = folder is not None
+        else:
+            is_confined = self.setting
+        if not is_confined:
+            return None
+
+        _require_out_of_reach(self._private_files)
+        if folder:
+            _require_out_of_reach([folder.path])
+        if place:
+            _require_out_of_reach([place.contest])
+        return self._make_sandbox(source, folder, place)
+
+    def _make_sandbox(
+        self, source: Source, folder: EnteredFolder | None, place: PlaceInContest | None
+    ) -> Sandbox:
         """Make a source's sandbox: the run's limits, with the files that this source may read.
 
         `folder` is the untrusted folder that it was found in, or None if it was named by itself.
+        `place` is where its code or its program lies among a contest's entries, if it does.
         """
+        # A built-in is confined only to run a command that the user typed, and that command's paths
+        # start from the working folder.
         working_folder = self._template.working_folder
+        entry = source if isinstance(source, FileSource) and not is_built_in(source) else None
+        if entry:
+            working_folder = entry.path.parent
+
         entry_path = None  # what was handed in: a person's whole subfolder, or else one file
         files: FileList = {}
-        if is_built_in(source):
-            # A built-in is confined only to run a command that the user typed, and that command's
-            # paths start from the working folder.
+        if place and place.persons_folder:
+            entry_path = place.persons_folder
+            files = contest_entry_files(entry, place.persons_folder, self._lister)
+        elif entry:
+            entry_path = own_subfolder(entry, folder) or entry.path
+            files = entry_files(entry, folder, self._lister)
+        elif is_built_in(source):
             files = self._lister.list_entry(working_folder, own_code=())
-        elif isinstance(source, FileSource):
-            working_folder = source.path.parent
-            entry_path = own_subfolder(source, folder) or source.path
-            files = entry_files(source, folder, self._lister)
-            require_code_among(files, source)
+        if entry:
+            require_code_among(files, entry)
 
         # An installed plugin must be made readable too. After an editable install, it lies outside
         # Python's own folders.
         strategy_source = strategy_source_of(source)
         libraries = strategy_source.locations() if isinstance(strategy_source, Package) else []
         library_files = {library: self._lister.list_all(library) for library in libraries}
+        if place:  # other libraries may give other games, so their list counts in the digest
+            library_files[place.contest] = self._lister.list_all(place.contest / REQUIREMENTS_FILE)
 
         return replace(
             self._template,
@@ -191,6 +253,20 @@ def portable_sandbox(sandbox: Sandbox | None) -> Sandbox | None:
     if sandbox is None:
         return None
     return replace(sandbox, files=with_contents(sandbox.files, _BYTES_SENT_TO_CLUSTER))
+
+
+def _code_names(source: Source) -> list[FileName]:
+    """The names of the files that hold a source's code: as the user typed it, and the real paths.
+
+    An entrant file has the file of its strategy too. A package or a function has no such file.
+    """
+    if not isinstance(source, FileSource):
+        return []
+    names: list[FileName] = [source.origin, source.path]
+    strategy_source = strategy_source_of(source)
+    if isinstance(strategy_source, FileSource):
+        names.append(strategy_source.path)
+    return names
 
 
 def _require_out_of_reach(names: Iterable[FileName]) -> None:

@@ -4,6 +4,8 @@ Entries share a folder or have subfolders of their own. After `arena run class -
 
     class/ann.py            gets class/, less the other entries and their programs
     class/bob/src/mine.py   gets class/bob/
+
+In a contest, a subfolder is known to be one person's. So their entry gets all of it.
 """
 
 import os
@@ -12,7 +14,8 @@ from typing import NamedTuple
 
 from arena.errors import PluginError
 from arena.plugins.confined.file_lister import FileList, FileLister
-from arena.plugins.sources import FileSource, is_built_in, strategy_source_of
+from arena.plugins.sources import EntrantFile, FileSource, is_built_in, strategy_source_of
+from arena.plugins.sources.contest_layout import place_in_contest
 from arena.plugins.sources.programs import is_program
 from arena.plugins.trusted.named_files import files_named_in_options
 from arena.wording import option
@@ -47,6 +50,21 @@ def entry_files(entry: FileSource, folder: EnteredFolder | None, lister: FileLis
         if path.is_relative_to(parent) or parent.is_relative_to(path.parent):
             own_code.add(path)
     return lister.list_entry(subfolder, own_code)
+
+
+def contest_entry_files(
+    entry: FileSource | None, persons_folder: Path, lister: FileLister
+) -> FileList:
+    """List the files that code from a contest is confined to: all of its author's folder.
+
+    `entry` is the plugin or entrant file that plays, or None if a typed command runs a program from
+    that folder. An entrant file of the user's that only points into the folder gets itself too, but
+    nothing that lies beside it.
+    """
+    files = lister.list_all(persons_folder)
+    if isinstance(entry, EntrantFile) and not place_in_contest(entry.origin):
+        files |= lister.list_all(entry.path)
+    return files
 
 
 def files_in_shared_folder(
@@ -87,9 +105,14 @@ def program_locations(entry: FileSource) -> set[Path]:
     parent = entry.path.parent
     locations = set()
     for path in files_named_in_options(entry):
-        if parent in path.parents and _can_be_run(path):
+        if parent in path.parents and can_be_run(path):
             locations.add(parent / path.relative_to(parent).parts[0])
     return locations
+
+
+def can_be_run(path: Path) -> bool:
+    """Whether a file that an option names is a program, rather than data."""
+    return is_program(path) or path.suffix in (".py", ".class") or os.access(path, os.X_OK)
 
 
 def require_code_among(files: FileList, entry: FileSource) -> None:
@@ -116,8 +139,3 @@ def _code_files(entry: FileSource) -> dict[Path, str]:
         if isinstance(source, FileSource) and not is_built_in(source):
             origins[source.path] = source.origin
     return origins
-
-
-def _can_be_run(path: Path) -> bool:
-    """Whether a file that an option names is a program, rather than data."""
-    return is_program(path) or path.suffix in (".py", ".class") or os.access(path, os.X_OK)
