@@ -12,6 +12,7 @@ from .game.turn import Turn as Turn
 from .installation import __version__ as __version__
 from .keys import keyless_environment as keyless_environment
 from .library.check import check as check
+from .library.contest import contest as contest
 from .library.explain import explain as explain
 from .library.grade import grade as grade
 from .library.openers import openers as openers

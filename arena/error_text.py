@@ -2,6 +2,7 @@
 
 import traceback
 from pathlib import Path
+from types import TracebackType
 
 from arena.errors import ArenaError, InputError
 from arena.installation import PACKAGE, shipped_folder
@@ -73,12 +74,29 @@ def authors_traceback(error: BaseException) -> str:
 
     If no frame is the author's, the traceback is given whole.
     """
+    start = _first_frame_of_author(error) or error.__traceback__
+    return "".join(traceback.format_exception(type(error), error, start)).rstrip()
+
+
+def traceback_without_message(error: BaseException) -> str:
+    """An exception's traceback from the author's code down, with its type but not its message.
+
+    A message often quotes a word, and so differs from game to game. This text is the same for each
+    exception that one mistake causes. It is empty where the author's code has no part.
+    """
+    start = _first_frame_of_author(error)
+    if start is None or is_self_explanatory(error):
+        return ""
+    frames = "".join(traceback.format_tb(start))
+    return f"Traceback (most recent call last):\n{frames}{type(error).__name__}"
+
+
+def _first_frame_of_author(error: BaseException) -> TracebackType | None:
+    """The part of an exception's traceback that begins where arena called the author's code."""
     start = error.__traceback__
     while start and _is_arenas_machinery(start.tb_frame.f_code.co_filename):
         start = start.tb_next
-
-    lines = traceback.format_exception(type(error), error, start or error.__traceback__)
-    return "".join(lines).rstrip()
+    return start
 
 
 def _is_arenas_machinery(filename: str) -> bool:

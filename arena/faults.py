@@ -99,6 +99,11 @@ class Fault(NamedTuple):
     hint: str = ""
     """A line that ends in a command with which to see the fault. It is laid out for pasting."""
 
+    def with_first_line_only(self) -> "Fault":
+        """The fault as a contest publishes it. Later lines may quote what its entry printed."""
+        first_line, _, _ = self.message.strip().partition("\n")
+        return self._replace(message=first_line or self.kind.summary)
+
     def __str__(self) -> str:
         """The message, and below it any hint at a command that shows the fault."""
         return f"{self.message}\n{self.hint}" if self.hint else self.message

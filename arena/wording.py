@@ -1,7 +1,7 @@
 """The pieces that messages are made of: options' names, counts, and other people's text."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from difflib import get_close_matches
@@ -89,6 +89,14 @@ def counted(number: int, noun: str, plural: str = "s") -> str:
     """A number with its noun: "1 game", "2,000 games". `plural` is the ending to add, as "es"."""
     ending = "" if number == 1 else plural
     return f"{number:,} {noun}{ending}"
+
+
+def some_of(names: Sequence[str], most: int = 8) -> str:
+    """Names with commas between them. Past the first `most` they are counted: "a, b and 3 more"."""
+    text = ", ".join(names[:most])
+    if len(names) > most:
+        text += f" and {len(names) - most:,} more"
+    return text
 
 
 def nor_more(verb: str, offenders: Collection[object]) -> str:

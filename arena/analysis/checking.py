@@ -214,12 +214,11 @@ def _findings_on_consistency(entrant: Entrant, played: Round) -> Iterator[Findin
 
 
 def _warn_of_repeated_guesses(name: str, played: Round) -> None:
-    """Warn of the first game in which a word was played twice. That is legal, but never meant."""
+    """Warn of the first game in which a word was played twice."""
     for game in played.games:
-        if len(set(game.guesses)) < len(game.guesses):
-            repeated = max(game.guesses, key=game.guesses.count)
+        if game.repeated_guess:
             log.warning(
-                f'{name} plays "{repeated}" more than once against '
+                f'{name} plays "{game.repeated_guess}" more than once against '
                 f'"{game.secret}", and lost {played.lost} of {len(played.games)} games. '
                 "The words that still fit are turn.candidates; turn.legal keeps the others too."
             )

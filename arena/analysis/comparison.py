@@ -10,6 +10,7 @@ from arena.results.data import EntrantResult
 from arena.results.standings import per_round
 
 _DECIMALS = 4
+_SAME_GAMES = "They played the same games, guess for guess."
 
 
 class WordComparisonDict(TypedDict):
@@ -73,7 +74,7 @@ def compare_rows(
         "ci95": _rounded(difference.ci95),
         "words": differing[:top],
         "sample_ci95": _rounded(difference.sample_ci95),
-        "verdict": _verdict(better.name, difference),
+        "verdict": _SAME_GAMES if _have_same_games(*rows) else _verdict(better.name, difference),
         "forfeits": [per_round(row.forfeits, len(row.rounds)) for row in rows],
         "consistent": [consistency_of(row, challenge) for row in rows],
     }
@@ -92,6 +93,17 @@ def _word_by_word(first: EntrantResult, second: EntrantResult) -> list[WordCompa
             word["date"] = game.date
         words.append(word)
     return words
+
+
+def _have_same_games(first: EntrantResult, second: EntrantResult) -> bool:
+    """Whether two rows of one challenge have the same guesses in every game of every round."""
+    if len(first.rounds) != len(second.rounds):
+        return False
+    for one_round, other_round in zip(first.rounds, second.rounds, strict=True):
+        for one, other in zip(one_round.games, other_round.games, strict=True):
+            if one.guesses != other.guesses:
+                return False
+    return True
 
 
 def _extra_guesses(word: WordComparisonDict) -> float:

@@ -11,7 +11,7 @@ from arena.errors import InputError
 @click.argument("name")
 @click.option("--package", is_flag=True, help="Write an installable project with a test.")
 @click.option("--program", is_flag=True, help="Write an entrant file for a program of your own.")
-@click.option("--contest", is_flag=True, help="Write a repository for a contest on GitHub.")
+@click.option("--contest", is_flag=True, help="Write a contest, for GitHub or a private folder.")
 def new(name: str, package: bool, program: bool, contest: bool) -> None:
     """Write a small working strategy, or a contest, to start from."""
     from arena.scaffold.new_project import write_contest, write_plugin

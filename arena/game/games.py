@@ -79,6 +79,13 @@ class PlayedGame(NamedTuple):
         return (*self.guesses, *blanks, self.secret)
 
     @property
+    def repeated_guess(self) -> str | None:
+        """A word that was played more than once in the game. That is legal, but never meant."""
+        if len(set(self.guesses)) == len(self.guesses):
+            return None
+        return max(self.guesses, key=self.guesses.count)
+
+    @property
     def history(self) -> History:
         """Each guess of the game, with the feedback that it got."""
         return tuple((guess, compare(self.secret, guess)) for guess in self.guesses)

@@ -14,9 +14,11 @@ from arena.matches.connection import PlayerConnection
 from arena.matches.replies import RecordedGame, Replies, Reply
 from arena.matches.settings import MatchSettings
 from arena.plugins.entrant import Entrant
+from arena.plugins.sources import own_working_folder
 from arena.plugins.sources.games_file import inconsistent_games
 from arena.plugins.trusted.opened_files import OpenedFiles
 from arena.workers.diagnosis import as_fault_message
+from arena.workers.kept_output import KeptOutput
 from arena.workers.task import Owner, Task, Worker
 
 FIRST_GAMES = 10
@@ -48,6 +50,8 @@ class MatchRecord:
     """Whether the games are those of a file that is not consistent, taken as they stand."""
     budget_spent: float = 0
     """The seconds that the match has taken from the entrant's budget."""
+    output: KeptOutput = field(default_factory=KeptOutput)
+    """The end of what a contest's entry has printed. Other entrants' prints are shown instead."""
 
 
 class Match(Task[MatchRecord]):
@@ -69,12 +73,15 @@ class Match(Task[MatchRecord]):
         entrant = settings.entrant
         # A sandbox enforces its own limit on memory, and arena's own code has none.
         has_memory_limit = not (entrant.sandbox or entrant.is_free_of_memory_limit)
+        record = MatchRecord()
         super().__init__(
             _owner_of(settings, round_number),
-            MatchRecord(),
+            record,
             sandbox=entrant.sandbox,
             memory_limit=settings.limits.memory if has_memory_limit else None,
             stage=stage,
+            kept_output=record.output if entrant.person else None,
+            working_folder=own_working_folder(entrant.source),
         )
         self.round_number = round_number
         self.keys = keys
@@ -159,7 +166,9 @@ def _owner_of(settings: MatchSettings, round_number: int) -> Owner:
     entrant = settings.entrant
     challenge = settings.challenge
     owner = entrant_as_owner(entrant)
-    if not challenge.has_hidden_secrets:
+    # In a contest, a function with state must get the same score whichever worker is free first.
+    must_start_afresh = entrant.person and not settings.plays_by_game
+    if not (challenge.has_hidden_secrets or must_start_afresh):
         # The secrets are just the public answers, so one worker may play all the entrant's rounds.
         return owner
     # The entrant must not carry what it learns of the secrets into another round, so each round has

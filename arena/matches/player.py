@@ -6,6 +6,7 @@ Nothing here is ever told a secret. connection.py is the other end.
 from collections.abc import Iterator
 from contextlib import ExitStack
 
+from arena.error_text import traceback_without_message
 from arena.game.feedback import History
 from arena.game.notes import Notes, sum_notes
 from arena.game.position import PositionTree
@@ -18,15 +19,17 @@ from arena.game.turn_internals import (
     turn_after_guess,
     turn_after_refusal,
 )
-from arena.keys import keyless_excerpt
+from arena.keys import keyless_excerpt, without_keys
 from arena.matches.protocol import Ask, AskWholeRound, EndGame, Message, Ping
 from arena.matches.referee import feedback_that_goes_on
-from arena.matches.replies import Reply
+from arena.matches.replies import LONGEST_TRACEBACK, Reply
 from arena.plugins.asking import reply_as_text
 from arena.plugins.entrant import Entrant
+from arena.plugins.global_generators import seed_global_generators
 from arena.plugins.hooks import Strategy
 from arena.plugins.loaded_entrant import LoadedEntrant
 from arena.plugins.trusted.audit_hook import file_recorder_for
+from arena.wording import storable
 from arena.workers.diagnosis import LONGEST_CAUSE, fault_of
 
 
@@ -42,6 +45,7 @@ class Player:
         self._rules = rules
         self._seed = seed
         self._sends_all_notes = sends_all_notes
+        self._is_in_contest = bool(entrant.person)
         self._file_recorder = file_recorder_for(entrant.source)
         """Records the files that the entrant opens, so that `--reuse` notices if they change."""
         with self._file_recorder:
@@ -135,6 +139,9 @@ class Player:
         self._end_game()
         self._round_and_past = (round_number, past)
         self._random = RandomSource(self._seed, round_number)
+        # Seeding a generator anew for each game would make it consistent, though its code is not.
+        if self._is_in_contest and not self._entrant.yields:
+            seed_global_generators(f"{self._seed} {round_number}")
         self._past = Past(past)
         self._notes = {}
         self._turn = self._turn_at(())
@@ -165,6 +172,9 @@ class Player:
             reply = Reply(text)
         except Exception as error:
             reply = Reply(fault=fault_of(error))
+            if self._is_in_contest:
+                traceback = storable(without_keys(traceback_without_message(error)))
+                reply.traceback = traceback[-LONGEST_TRACEBACK:]
         reply.used_rng = self._random.used
         reply.used_past = self._past.used
         return self._with_notes_and_files(reply)

@@ -6,6 +6,7 @@ the rest themselves, so that the command's own process does not wait for it.
 
 from collections.abc import Sequence
 from functools import partial
+from importlib import import_module
 from runpy import run_path
 
 from arena.game.rules import Rules, allowed_words
@@ -59,6 +60,7 @@ def confined_preloads(rules: Rules) -> tuple[Preload, ...]:
     """
     return (
         word_preload(rules),
+        Preload(partial(import_module, "numpy.random")),  # a contest seeds it for every entry
         Preload(partial(_load_cost_kernels, rules, in_full=True), on_demand=True),
         Preload(partial(_load_search, rules, weighted=False), on_demand=True),
         Preload(partial(_load_search, rules, weighted=True), on_demand=True),

@@ -14,6 +14,8 @@ from arena.game.rules import Rules
 from arena.plugins.trusted.audit_hook import FileAccess
 from arena.workers.diagnosis import LONGEST_CAUSE, LONGEST_ESCAPE
 
+LONGEST_TRACEBACK = 4000
+
 
 class Reply(Struct, omit_defaults=True, eq=False, gc=False):
     """An entrant's answer at one position. Once judged, it has a `guess`, `refused` or `fault`.
@@ -25,6 +27,8 @@ class Reply(Struct, omit_defaults=True, eq=False, gc=False):
     text: Annotated[str, Meta(max_length=LONGEST_ESCAPE * LONGEST_CAUSE)] | None = None
     fault: Fault | None = None
     """Why there is no text."""
+    traceback: Annotated[str, Meta(max_length=LONGEST_TRACEBACK)] = ""
+    """Where the exception of a contest's entry came from, for its author's feedback."""
     notes: Notes | None = None
     used_rng: bool = False
     """Whether the strategy has read `turn.rng` so far. `used_past` is the same for `turn.past`."""

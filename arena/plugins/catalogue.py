@@ -29,6 +29,7 @@ from arena.plugins.sources import (
     Package,
     Source,
     installed_sources,
+    person_of,
     plugin_file_of,
 )
 from arena.plugins.spec import ALL, Spec
@@ -38,6 +39,7 @@ from arena.plugins.trusted.snapshots import possible_helpers, read_code, with_sn
 from arena.sandbox.description import Sandbox
 from arena.wording import did_you_mean, shortened
 from arena.workers.diagnosis import LONGEST_MESSAGE
+from arena.workers.kept_output import KeptOutput
 from arena.workers.pool import Pool
 
 log = logging.getLogger(__name__)
@@ -147,6 +149,12 @@ class Catalogue:
                     f"{installed.why_not_loaded}"
                 )
 
+    def failed_entrant(self, source: Source, error: PluginError) -> Entrant:
+        """Make the entrant that gives a row to a person in a contest, who has nothing to play."""
+        # It needs no sandbox. An empty one still marks its row as confined, like its rivals'.
+        is_confined = not self.confinement.trusts_folder(source.origin)
+        return _failed_entrant(source, error, Sandbox({}, Path()) if is_confined else None)
+
     def _load(self, sources: list[Source]) -> None:
         """Have the sources loaded in parallel, and keep the list of each one's strategies.
 
@@ -163,7 +171,11 @@ class Catalogue:
 
         results = run_calls(calls, self._pool, self._timeout)
         for call, result in zip(calls, results, strict=True):
-            self._strategies_by_source[call.source] = _entrants_from(result, call)
+            entrants = _entrants_from(result, call)
+            if call.kept_output:
+                printed = call.kept_output.data
+                entrants = [replace(entrant, printed=printed) for entrant in entrants]
+            self._strategies_by_source[call.source] = entrants
 
     def _listing_call(self, source: Source) -> SourceCall:
         """Prepare, but do not make, the call that loads a source and describes its strategies.
@@ -175,7 +187,8 @@ class Catalogue:
         file = plugin_file_of(source)
         if file and not sandbox:  # a sandbox has its own copy of the code
             source = with_snapshot(source, self._possible_helpers(file.path.parent))
-        return SourceCall(describe_strategies, source, sandbox=sandbox)
+        kept_output = KeptOutput() if person_of(source) else None
+        return SourceCall(describe_strategies, source, sandbox=sandbox, kept_output=kept_output)
 
 
 def _entrants_from(

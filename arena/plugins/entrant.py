@@ -6,7 +6,7 @@ from functools import cached_property
 from arena.errors import PluginError
 from arena.keys import without_keys
 from arena.plugins.digests import digest_of_files
-from arena.plugins.sources import Source, is_built_in
+from arena.plugins.sources import Source, is_built_in, person_of
 from arena.plugins.strategy_options.signature import OptionValues
 from arena.plugins.traits import Traits
 from arena.plugins.trusted.named_files import files_named_in_options, with_possible_helpers
@@ -53,10 +53,17 @@ class Entrant:
     """Why the entrant cannot be loaded, or None if it can."""
     traceback: str = ""
     """The traceback of the plugin's exception, if that is why the entrant cannot be loaded."""
+    printed: bytes = field(default=b"", compare=False, repr=False)
+    """The end of what a contest's entry printed as it loaded."""
     key_names: tuple[str, ...] = ()
     """The environment variables that any entrant of the run names as holding an API key."""
     sandbox: Sandbox | None = field(default=None, compare=False, repr=False)
     """What the entrant is confined to, or None if it is trusted."""
+
+    @property
+    def person(self) -> str:
+        """Whose entry this is, if `arena contest` plays it. Otherwise the text is empty."""
+        return person_of(self.source)
 
     @property
     def shown_strategy(self) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.error_text import describe_error
-from arena.errors import InputError
+from arena.errors import InputError, PluginError
 from arena.files import expand_home, read_bytes
 from arena.game.rules import Rules
 from arena.plugins.catalogue import Catalogue
@@ -26,13 +26,14 @@ from arena.plugins.sources.folders import Folder, may_be_plugin, read_folder
 from arena.plugins.spec import Spec, parse_spec
 from arena.plugins.strategy_options.conversion import option_as_text
 from arena.plugins.strategy_options.opener import OPENER, checked_opener_option
+from arena.plugins.submissions import Submission, entry_file_of
 from arena.plugins.trusted.named_files import files_named_in_options, with_possible_helpers
 from arena.wording import did_you_mean
 
 log = logging.getLogger(__name__)
 
-UnlabelledArgument = str | os.PathLike[str] | AnyStrategy
-"""One way in which a user names entrants: a spec, a path or a function."""
+UnlabelledArgument = str | os.PathLike[str] | AnyStrategy | Submission
+"""One way to name entrants: a spec, a path, a function, or a person's folder in a contest."""
 
 
 class LocatedArgument(NamedTuple):
@@ -46,6 +47,8 @@ class LocatedArgument(NamedTuple):
     """The folder that the sources were found in, if the argument names one."""
     picks_one_file: bool = False
     """Whether the spec picks a file of that folder by its path, as entries::ann/mine does."""
+    submission: Submission | None = None
+    """The person's folder, if the argument is one. It gives one entrant, whatever it holds."""
 
 
 class Locator:
@@ -75,6 +78,8 @@ class Locator:
                 self._catalogue.confinement.keep_sandbox(entrant.source, entrant.sandbox)
             return LocatedArgument(Spec("", None, entrant.options), strategies=[entrant])
 
+        if isinstance(argument, Submission):
+            return self._locate_submission(argument)
         if callable(argument):
             return LocatedArgument(Spec("", None, {}), sources=[Function(argument)])
         if isinstance(argument, str):
@@ -82,6 +87,16 @@ class Locator:
         if isinstance(argument, os.PathLike):
             return self._locate_spec(Spec(str(os.fspath(argument)), None, {}))
         raise InputError(f"An entrant is a name, a path or a function, not {argument!r}.")
+
+    def _locate_submission(self, submission: Submission) -> LocatedArgument:
+        """Find the file of a person's entry, or make the entrant that says why there is none."""
+        spec = Spec(submission.folder.as_posix(), None, {})
+        try:
+            sources = self._sources_among([entry_file_of(submission)])
+        except PluginError as error:
+            failed = self._catalogue.failed_entrant(submission.file_at(submission.folder), error)
+            return LocatedArgument(spec, strategies=[failed], submission=submission)
+        return LocatedArgument(spec, sources=sources, submission=submission)
 
     def _locate_spec(self, spec: Spec) -> LocatedArgument:
         """Find a spec's target among the installed strategies, or else as a file or a folder."""
@@ -156,7 +171,7 @@ class Locator:
         A mistake in the file raises nothing. It becomes the source's `error`, so that only this
         entrant's row fails, and not the run.
         """
-        source = EntrantFile(file.path, file.origin)
+        source = EntrantFile(file.path, file.origin, person=file.person)
         try:
             source = replace(source, text=read_bytes(file.path))
             if file.was_found_in_folder and is_another_tools_toml(source.text):

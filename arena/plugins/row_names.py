@@ -12,6 +12,7 @@ from arena.plugins.entrant import Entrant
 from arena.plugins.sources import Function, Source, built_in_files, is_built_in
 from arena.plugins.sources.folders import Folder
 from arena.plugins.spec import with_options
+from arena.plugins.submissions import Submission
 from arena.wording import storable, unused_name
 
 _INVISIBLE_CATEGORY = "Cf"  # Unicode's formatting characters, such as the zero-width space
@@ -35,6 +36,13 @@ def name_by_path(entrant: Entrant, folder: Folder) -> str:
     if Path(path).name == entrant.strategy:
         return path
     return f"{path}::{entrant.shown_strategy}"
+
+
+def name_of_persons_row(submission: Submission) -> str:
+    """Name a contest's row after its person, or "entries/optimal" if that is a built-in's name."""
+    if _reads_as_built_in(submission.person):
+        return submission.folder.as_posix()
+    return submission.person
 
 
 def with_unique_names(labelled: Sequence[LabelledEntrant]) -> list[Entrant]:
@@ -85,13 +93,19 @@ def _preferred_name(entrant: Entrant, sources_with_name: set[Source]) -> str:
 def _passes_for_built_in(entrant: Entrant) -> bool:
     """Whether a plugin's entrant has a name that a reader would take for a built-in strategy's.
 
-    Case, invisible characters and variant forms of letters make no difference. A function that was
-    passed to the library never counts, as the user named it themselves.
+    A function that was passed to the library never counts, as the user named it themselves.
     """
     if isinstance(entrant.source, Function) or is_built_in(entrant.source):
         return False
+    return _reads_as_built_in(entrant.name)
 
-    name, _, _ = entrant.name.partition(":")  # "entropy:x=1" would pass for entropy with an option
+
+def _reads_as_built_in(row_name: str) -> bool:
+    """Whether a reader would take a row's name for a built-in strategy's.
+
+    Case, invisible characters and variant forms of letters make no difference.
+    """
+    name, _, _ = row_name.partition(":")  # "entropy:x=1" would pass for entropy with an option
     normalised = unicodedata.normalize("NFKC", name)
     visible = "".join(
         char for char in normalised if unicodedata.category(char) != _INVISIBLE_CATEGORY

@@ -5,14 +5,19 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from arena import keys
-from arena.errors import InputError
+from arena.errors import InputError, PluginError
 from arena.files import expand_home
 from arena.game.rules import Rules
 from arena.plugins.catalogue import Catalogue
 from arena.plugins.confined.confinement import Confinement
 from arena.plugins.entrant import LONGEST_NAME, Entrant
 from arena.plugins.locating import LocatedArgument, Locator, UnlabelledArgument, pick_by_name
-from arena.plugins.row_names import LabelledEntrant, name_by_path, with_unique_names
+from arena.plugins.row_names import (
+    LabelledEntrant,
+    name_by_path,
+    name_of_persons_row,
+    with_unique_names,
+)
 from arena.plugins.sources import (
     EntrantFile,
     FileSource,
@@ -24,6 +29,7 @@ from arena.plugins.sources.folders import Folder, advice_for_no_entrant
 from arena.plugins.spec import Spec, with_options
 from arena.plugins.strategy_options.conversion import option_as_json
 from arena.plugins.strategy_options.opener import OPENER, checked_opener_option
+from arena.plugins.submissions import Submission, the_strategy_meant
 from arena.plugins.trusted.named_files import files_named_in_options
 
 EntrantArgument = UnlabelledArgument | Mapping[str, UnlabelledArgument]
@@ -108,12 +114,14 @@ def _with_labels(
 ) -> Iterator[tuple[str | None, UnlabelledArgument]]:
     """Yield a (label, argument) pair for each argument, and for each item of a mapping.
 
-    A label is a name that the user chose for a row, as in {"mine": "solver.py"}. It is None for an
-    argument that came in no mapping.
+    A label is a name that the user chose for a row, as in {"mine": "solver.py"}. In a contest it
+    is the person's name. It is None for any other argument that came in no mapping.
     """
     for argument in arguments:
+        if isinstance(argument, Submission):
+            yield name_of_persons_row(argument), argument
         # A callable is a strategy, even if it happens to be a mapping too.
-        if callable(argument) or not isinstance(argument, Mapping):
+        elif callable(argument) or not isinstance(argument, Mapping):
             yield None, argument
         elif argument and all(isinstance(label, str) and label.strip() for label in argument):
             yield from argument.items()
@@ -149,6 +157,8 @@ def _entrants_of(
     folder = located.folder
 
     strategies = list(located.strategies) or catalogue.list_strategies(located.sources)
+    if located.submission:
+        return [_entry_among(strategies, located, rules, catalogue)]
     # A folder that is entered whole and without options skips the strategies that need some.
     if folder and not spec.name and not spec.options:
         strategies = _skip_those_needing_options(strategies, folder)
@@ -167,6 +177,21 @@ def _entrants_of(
         confinement = catalogue.confinement
         return [_as_entry_of(folder, spec, entrant, confinement) for entrant in entrants]
     return entrants
+
+
+def _entry_among(
+    strategies: list[Entrant], located: LocatedArgument, rules: Rules | None, catalogue: Catalogue
+) -> Entrant:
+    """Make a person's one entrant, of the strategies that the file in their folder offers.
+
+    Whatever is wrong, the result is an entrant, whose row will say so. The run goes on.
+    """
+    if not located.sources:  # the folder has no such file, and the one entrant says why
+        return strategies[0]
+    try:
+        return _apply_options(the_strategy_meant(strategies), {}, rules, catalogue)
+    except PluginError as error:
+        return catalogue.failed_entrant(located.sources[0], error)
 
 
 def _skip_those_needing_options(strategies: list[Entrant], folder: Folder) -> list[Entrant]:

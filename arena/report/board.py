@@ -11,6 +11,7 @@ from arena.options import DEFAULT_RANK
 from arena.report.board_json import BoardJson, board_as_json
 from arena.report.columns import Standing, cells_of, columns_to_show
 from arena.report.footnotes import (
+    ON_WITHHELD_GAMES,
     footnote_on_word_lists,
     footnotes_on_conditions,
     footnotes_on_table,
@@ -29,8 +30,6 @@ from arena.report.reproduce import commands_to_reproduce
 from arena.results.data import LONGEST_DESCRIPTION, EntrantResult, ResultData
 from arena.results.standings import LeaderboardRow, standings
 from arena.wording import counted, printable, shortened
-
-_MOST_SKIPPED_NAMES = 30
 
 
 class Board:
@@ -121,7 +120,7 @@ class Board:
 
         if self.data.unplayed:  # The entrants that had no game yet when the run was stopped.
             remarks.append(remark_on_unplayed(self.data.unplayed))
-        for sentence in describe_skipped(self.data.skipped, _MOST_SKIPPED_NAMES):
+        for sentence in describe_skipped(self.data.skipped):
             remarks.append(Remark(sentence))
 
         return [Remark(printable(remark.text), printable(remark.hint)) for remark in remarks]
@@ -157,7 +156,10 @@ class Board:
 
         They are apart from the other footnotes because the web page shows them above the table.
         """
-        return footnotes_on_table(self.rows, self.marks, self.rank, self.rules.max_guesses)
+        footnotes = footnotes_on_table(self.rows, self.marks, self.rank, self.rules.max_guesses)
+        if not self.has_games:
+            footnotes.append(ON_WITHHELD_GAMES)
+        return footnotes
 
     @property
     def commands(self) -> list[str]:
@@ -178,6 +180,9 @@ class Board:
         redacted = row.copy()
         redacted["error"] = fault.message if fault else None
         redacted["opener"] = None
+        # A win in one guess would show that the entrant's opener, which is no secret, was one. The
+        # other counts must go too, since with the mean they would give that one back.
+        redacted["distribution"] = None
         if row["notes"]:  # An entrant chooses the names of its notes, and could use a secret.
             redacted["notes"] = {}
         return redacted

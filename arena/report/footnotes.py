@@ -18,8 +18,12 @@ _ON_RANK_RANGES = "Ranks in doubt show as a range: luck could explain any place 
 _ON_HIDDEN_SECRETS = "Strategies are not told the secrets, but authors may have seen them."
 _ON_CONFINEMENT = (
     "Confined entries could read only their own folders. They had no network and almost no "
-    "environment variables, and what they wrote was thrown away. For your own code, add "
-    "--no-sandbox."
+    "environment variables, and what they wrote was thrown away."
+)
+_ON_OWN_CODE = "For your own code, add --no-sandbox."
+ON_WITHHELD_GAMES = (
+    "The games are withheld, as they would give away the secrets. So is the count of wins in each "
+    "number of guesses."
 )
 
 
@@ -83,7 +87,10 @@ def footnotes_on_conditions(data: ResultData) -> list[str]:
     of real days are hidden too, but have a footnote of their own.
     """
     footnotes = _footnotes_on_limits(data.entrants)
-    if any(entrant.sandboxed for entrant in data.entrants):
+    confined = [entrant for entrant in data.entrants if entrant.sandboxed]
+    if any(not entrant.person for entrant in confined):  # a contest's are nobody's own code
+        footnotes.append(f"{_ON_CONFINEMENT} {_ON_OWN_CODE}")
+    elif confined:
         footnotes.append(_ON_CONFINEMENT)
 
     if data.challenge.days:

@@ -1,6 +1,7 @@
 """The leaderboard in Markdown, alone or inside another file."""
 
 import re
+from collections.abc import Sequence
 
 from tabulate import tabulate
 
@@ -20,35 +21,53 @@ _ESCAPES = str.maketrans(
 
 def as_markdown(board: Board) -> str:
     """A leaderboard as a Markdown table, with its errors, remarks, footnotes and commands below."""
-    paragraphs = [f"**{_escape(board.headline)}**", _table(board)]
+    paragraphs = [f"**{escape(board.headline)}**", _table(board)]
 
     for row in board.rows:
         if row["error"]:
             error_on_one_line = " ".join(row["error"].splitlines())
-            paragraphs.append(f"{row['status'].capitalize()}: {_escape(error_on_one_line)}")
+            paragraphs.append(f"{row['status'].capitalize()}: {escape(error_on_one_line)}")
 
     # A remark begins with an entrant's name, which must not be taken for a heading or a list.
-    paragraphs += [f"Note: {_escape(remark)}" for remark in board.remark_lines]
-    paragraphs.append("\n".join(_escape(footnote) for footnote in board.footnotes))
+    paragraphs += [f"Note: {escape(remark)}" for remark in board.remark_lines]
+    paragraphs.append("\n".join(escape(footnote) for footnote in board.footnotes))
     if board.commands:
         paragraphs.append("\n".join(["```sh", *board.commands, "```"]))
     return "\n\n".join(paragraphs)
 
 
 def _table(board: Board) -> str:
-    """A board's table in Markdown, with a last column that charts each entrant's scores."""
-    headings = [*board.headings, sparkline_heading(board.rules.max_guesses)]
-    lines = []
-    for row in board.rows:
-        cells = [_escape(cell) for cell in board.cells(row).values()]
-        lines.append([*cells, sparkline(row)])
+    """A board's table in Markdown. Unless its games are withheld, a chart ends each line."""
+    headings = board.headings
+    alignments = board.alignments
+    lines = [[escape(cell) for cell in board.cells(row).values()] for row in board.rows]
+    if board.has_games:
+        headings = [*headings, sparkline_heading(board.rules.max_guesses)]
+        alignments = [*alignments, "left"]
+        for cells, row in zip(lines, board.rows, strict=True):
+            cells.append(sparkline(row))
+    return markdown_table(headings, lines, alignments)
 
+
+def markdown_table(
+    headings: Sequence[str], lines: Sequence[Sequence[str]], alignments: Sequence[str]
+) -> str:
+    """A table whose cells are Markdown already. Each column is aligned "left" or "right"."""
     # tabulate 0.9 fails if it is given alignments for a table with no rows.
-    alignments = [*board.alignments, "left"] if lines else None
-    return tabulate(lines, headings, tablefmt="pipe", disable_numparse=True, colalign=alignments)
+    colalign = alignments if lines else None
+    return tabulate(lines, headings, tablefmt="pipe", disable_numparse=True, colalign=colalign)
 
 
-def _escape(text: str) -> str:
+def code_block(text: str) -> str:
+    """Markdown source that shows any lines just as they are, even if they look like Markdown."""
+    lines = [printable(line.expandtabs()) for line in text.strip("\r\n").splitlines()]
+    # Only a fence that is longer than any run of backticks in the text cannot be closed by it.
+    longest_run = max(map(len, re.findall("`+", text)), default=0)
+    fence = "`" * max(3, longest_run + 1)
+    return "\n".join([f"{fence}text", *lines, fence])
+
+
+def escape(text: str) -> str:
     """Markdown source that shows this text as it is, on one line."""
     return printable(text).translate(_ESCAPES)
 

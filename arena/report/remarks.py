@@ -13,12 +13,15 @@ from arena.game.feedback import describe_position
 from arena.game.games import PlayedGame, first_inconsistency, guesses_after
 from arena.results.data import EntrantResult
 from arena.results.standings import LeaderboardRow
-from arena.wording import counted, shortened
+from arena.wording import counted, shortened, some_of
 
 HOW_TO_BE_CONSISTENT = (
     "Take random numbers from turn.rng, or seed them with a constant as each game begins, and keep "
     "no state from one game to the next."
 )
+
+MOST_FILES_NAMED = 30
+"""A sentence on a folder's files names so many. One entry may bring a library of thousands."""
 
 # An entrant writes its own causes and notes, so a board shows only so much of them.
 _MOST_CAUSES = 3
@@ -34,23 +37,19 @@ class Remark(NamedTuple):
     """A line to follow the sentence, which ends in a command."""
 
 
-def describe_skipped(skipped: Mapping[str, str], most_names: int | None = None) -> list[str]:
+def describe_skipped(skipped: Mapping[str, str]) -> list[str]:
     """A sentence for each reason for which files in a folder of entries were skipped.
 
-    `skipped` gives each file's reason. A sentence names at most `most_names`, and counts the rest.
+    `skipped` gives each file's reason. A sentence names the first few files, and counts the rest.
     """
     names_by_reason: dict[str, list[str]] = defaultdict(list)
     for name, reason in skipped.items():
         names_by_reason[reason].append(name)
 
-    sentences = []
-    for reason, names in names_by_reason.items():
-        shown = names[:most_names]
-        sentence = f"Skipped, as {reason}: {', '.join(shown)}"
-        if len(names) > len(shown):
-            sentence += f" and {len(names) - len(shown):,} more"
-        sentences.append(sentence)
-    return sentences
+    return [
+        f"Skipped, as {reason}: {some_of(names, MOST_FILES_NAMED)}"
+        for reason, names in names_by_reason.items()
+    ]
 
 
 def remark_on_unplayed(names: Sequence[str]) -> Remark:
@@ -59,20 +58,18 @@ def remark_on_unplayed(names: Sequence[str]) -> Remark:
 
 
 def remark_on_barred(entrant: EntrantResult, may_quote_games: bool) -> Remark:
-    """A remark on why a confined entry whose play is not consistent has no rank.
+    """A remark on why a stranger's entry whose play is not consistent has no rank.
 
     It quotes a position that got two guesses, unless `may_quote_games` is false because the board
     must not give away its games.
     """
-    example = _example_of_inconsistency(entrant) if may_quote_games else None
+    example = example_of_inconsistency(entrant) if may_quote_games else None
     evidence = example or "one history got different guesses"
-    return Remark(
-        f"{entrant.name} has no rank, as it is confined and not consistent: {evidence}. "
-        f"{HOW_TO_BE_CONSISTENT}"
-    )
+    reason = "it is not consistent" if entrant.person else "it is confined and not consistent"
+    return Remark(f"{entrant.name} has no rank, as {reason}: {evidence}. {HOW_TO_BE_CONSISTENT}")
 
 
-def _example_of_inconsistency(entrant: EntrantResult) -> str | None:
+def example_of_inconsistency(entrant: EntrantResult) -> str | None:
     """In words, the first position at which an entrant played two guesses; None if it never did."""
     for played in entrant.rounds:
         history = first_inconsistency(played.games)

@@ -1,10 +1,11 @@
-"""The `arena run` commands under a leaderboard, with which a reader can play its games again."""
+"""The commands under a leaderboard, with which a reader can play its games again."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
 from msgspec.structs import asdict, replace
 
+from arena.challenges.challenge import Challenge
 from arena.command_text import command_line
 from arena.option_flags import Flags, as_flags
 from arena.options import DEFAULT_RANK, DEFAULT_TIMEOUT, RefereeOptions
@@ -12,15 +13,36 @@ from arena.report.marks import runs_only_arena_code
 from arena.results.data import EntrantResult, ResultData
 from arena.results.entrant_limits import Limits
 
+CONTEST_YARDSTICK = "optimal"
+"""The strategy that every contest plays beside its entries."""
+
 
 def commands_to_reproduce(data: ResultData, rank: str) -> list[str]:
     """The commands that play a result's games again.
 
-    Entrants that need the same flags share a command. So there is only one, unless the result mixes
-    seeds, numbers of rounds or limits. A function that was passed to `arena.run` has no spec, and
-    so is in no command. `rank` is the board's `--rank`, which the commands repeat.
+    A contest's rows have the command `arena contest`, and the others `arena run`. A function that
+    was passed to `arena.run` has no spec, and so is in no command. `rank` is the board's `--rank`,
+    which the commands repeat.
     """
-    entrants = [entrant for entrant in data.entrants if entrant.spec]
+    in_contest = [entrant for entrant in data.entrants if entrant.person]
+    others = [entrant for entrant in data.entrants if entrant.spec and not entrant.person]
+    if not in_contest:
+        return _run_commands(others, data.challenge, rank)
+
+    # The contest plays its own yardstick. Any other row was merged in from another result.
+    merged_in = [entrant for entrant in others if entrant.spec != CONTEST_YARDSTICK]
+    return [
+        _contest_command(in_contest[0], data.challenge),
+        *_run_commands(merged_in, data.challenge, rank),
+    ]
+
+
+def _run_commands(entrants: Sequence[EntrantResult], challenge: Challenge, rank: str) -> list[str]:
+    """The `arena run` commands that play these entrants' games again, for a board with this `rank`.
+
+    Entrants that need the same flags share a command. So there is only one, unless the result mixes
+    seeds, numbers of rounds or limits.
+    """
     if not entrants:
         return []
 
@@ -28,7 +50,7 @@ def commands_to_reproduce(data: ResultData, rank: str) -> list[str]:
     first_seeded = next((entrant for entrant in entrants if _depends_on_seed(entrant)), entrants[0])
     is_any_confined = any(entrant.sandboxed for entrant in entrants)
     # The default seed gives no flag. Each entrant's own seed is added below.
-    rule_flags = as_flags(data.challenge.options | {"seed": 0})
+    rule_flags = as_flags(challenge.options | {"seed": 0})
 
     entrants_by_flags: dict[Flags, list[EntrantResult]] = defaultdict(list)
     for entrant in entrants:
@@ -48,6 +70,23 @@ def commands_to_reproduce(data: ResultData, rank: str) -> list[str]:
         entrants_by_flags[flags].append(entrant)
 
     return [_run_command(group, flags) for flags, group in entrants_by_flags.items()]
+
+
+def _contest_command(entry: EntrantResult, challenge: Challenge) -> str:
+    """The command that plays a contest's games again in its folder, where rules.txt has the flags.
+
+    `entry` is any person's row, since all play alike.
+    """
+    flags: list[tuple[str, ...]] = []
+    secrets = challenge.options["secrets"]
+    answers = challenge.options["answers"]
+    if secrets and entry.limits.rounds == 1:  # as `--final` has it
+        flags.append(("--final", str(secrets)))
+        if answers:
+            flags.append(("--answers", str(answers)))
+    if not entry.sandboxed:
+        flags.append(("--no-sandbox",))
+    return command_line("contest", [], flags)
 
 
 def limit_flags(limits: Limits) -> Flags:

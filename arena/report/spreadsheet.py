@@ -41,7 +41,7 @@ def as_csv(board: Board) -> str:
             *wins, _losses = row["distribution"]  # The losses have the column `lost`.
             record.update(zip(win_columns, wins, strict=True))
         records.append(record)
-    return _write_csv(columns, records)
+    return write_csv(columns, records)
 
 
 def _as_one_cell(value: object) -> object:
@@ -74,7 +74,7 @@ def games_as_csv(rounds: Sequence[Round]) -> str:
         for number, played in enumerate(rounds, 1)
         for game in played.games
     )
-    return _write_csv(columns, records)
+    return write_csv(columns, records)
 
 
 def _game_record(game: PlayedGame, round_number: int) -> dict[str, object]:
@@ -91,7 +91,7 @@ def _game_record(game: PlayedGame, round_number: int) -> dict[str, object]:
     }
 
 
-def _write_csv(columns: Sequence[str], records: Iterable[Mapping[str, object]]) -> str:
+def write_csv(columns: Sequence[str], records: Iterable[Mapping[str, object]]) -> str:
     """CSV text with a header of `columns`, and a line for each record. A missing key is blank."""
     buffer = io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")

@@ -51,7 +51,7 @@ def _table_lines(board: Board) -> list[str]:
     # The counts of forfeits and of refused guesses each have a column only if some entrant has any.
     # Together they leave no room for a chart.
     is_crowded = "forfeits" in headings and "refused" in headings
-    if not is_crowded:
+    if board.has_games and not is_crowded:
         headings = [*headings, sparkline_heading(board.rules.max_guesses)]
         alignments = [*alignments, "left"]
         for cells, row in zip(rows, board.rows, strict=True):

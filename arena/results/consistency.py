@@ -16,10 +16,11 @@ def consistency_of(entrant: EntrantResult, challenge: Challenge) -> bool | None:
 
 
 def is_barred_from_ranking(entrant: EntrantResult, challenge: Challenge) -> bool:
-    """Whether the entrant gets no rank, because it is confined and its play is not consistent.
+    """Whether the entrant gets no rank, because it is a stranger's and not consistent.
 
-    A confined entry is a stranger's, and may have found a way to learn the secrets. Consistent
-    games form a decision tree, and no tree beats best play, whatever its player knew. So this one
-    rule does what no guard could: it makes knowing the secret useless.
+    An entry that is confined, or in a contest, may have found a way to learn the secrets.
+    Consistent games form a decision tree, and no tree beats best play, whatever its player knew. So
+    this one rule does what no guard could: it makes knowing the secret useless.
     """
-    return entrant.sandboxed and consistency_of(entrant, challenge) is False
+    is_a_strangers = entrant.sandboxed or bool(entrant.person)
+    return is_a_strangers and consistency_of(entrant, challenge) is False

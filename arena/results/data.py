@@ -108,6 +108,8 @@ class EntrantResult(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=
     """A digest of each other file that the entrant used, by the file's name."""
     folder: str = ""
     """The folder of entries in which the entrant was found."""
+    person: str = ""
+    """Whose entry this is, if `arena contest` played it."""
     name_before_merging: str = ""
     sandboxed: bool = False
     unfinished: bool = field(default_factory=bool)

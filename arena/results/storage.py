@@ -21,6 +21,7 @@ from arena.results.size import BYTES_PER_MB, require_readable_size
 from arena.results.verification import verify_result
 
 RUNS_FOLDER = Path("results", "runs")
+REPLACED_FOLDER = RUNS_FOLDER / "replaced"
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _GZIP_WBITS = 31  # This tells zlib to expect a gzip header.
@@ -145,10 +146,10 @@ def new_run_path() -> Path:
     return RUNS_FOLDER / f"{time}-{random_tag}.json"
 
 
-def new_path_for_replaced(path: Path) -> Path:
+def new_name_for_replaced(path: Path) -> str:
     """A new name under which to keep the result at `path`, when a run is to write over it."""
     end_of_name = path.name[-100:]  # File systems limit the length of a name.
-    return RUNS_FOLDER / "replaced" / f"{new_run_path().stem}-{end_of_name}"
+    return f"{new_run_path().stem}-{end_of_name}"
 
 
 def saved_runs() -> list[Path]:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from arena.errors import InputError
 from arena.plugins.catalogue import Catalogue
 from arena.plugins.sources import installed_sources
-from arena.scaffold.own_wheel import build_own_wheel
+from arena.scaffold.own_wheel import DISTRIBUTION, build_own_wheel
+from arena.scaffold.pinned_dependencies import pinned_dependencies
 
 _TEMPLATE_FOLDER = Path(__file__).with_name("templates")
 
@@ -35,6 +36,7 @@ _RESERVED_NAMES = {
 _CONTEST_TEMPLATES = {
     "README.md": "contest-readme.md",
     "rules.txt": "contest-rules.txt",
+    "requirements.txt": "contest-requirements.txt",
     ".gitattributes": "contest-gitattributes.txt",
     ".gitignore": "contest-gitignore.txt",
     ".github/workflows/check.yml": "contest-check.yml",
@@ -88,23 +90,30 @@ def write_plugin(name: str, package: bool, program: bool) -> NewProject:
 
 
 def write_contest(name: str) -> NewProject:
-    """Write a contest's repository in the folder `name`, with an example entry and arena itself.
+    """Write a contest in the folder `name`, with an example entry and arena itself.
 
     arena goes in as a wheel, so that the contest carries the version that judges it.
     """
     _require_valid_name(name)
 
+    wheel = build_own_wheel()
+    # The pinned versions are known to install on this Python, so the judge gets the same.
+    details = {
+        "wheel": wheel.file_name,
+        "pins": "\n".join(pinned_dependencies(DISTRIBUTION)),
+        "python": f"{sys.version_info.major}.{sys.version_info.minor}",
+    }
+
     files = {}
     for path, template in _CONTEST_TEMPLATES.items():
-        files[f"{name}/{path}"] = _fill_template(template, name)
+        files[f"{name}/{path}"] = _fill_template(template, name, **details)
     files[f"{name}/entries/example/mine.py"] = _fill_template("strategy.txt", "mine")
-    wheel = build_own_wheel()
     files[f"{name}/vendor/{wheel.file_name}"] = wheel.contents
     _write_new_files(files)
 
     next_steps = [
         f"cd {name}",
-        "arena run entries optimal --recursive $(cat rules.txt)",
+        "arena contest",
         "# then follow README.md",
     ]
     return NewProject(list(files), next_steps)
@@ -115,14 +124,14 @@ def _python_name(name: str) -> str:
     return name.replace("-", "_")
 
 
-def _fill_template(template_file: str, name: str) -> bytes:
+def _fill_template(template_file: str, name: str, **details: str) -> bytes:
     """A template's contents for a new project called `name`, ready to be written.
 
-    $name becomes that name, and $function its form as a Python identifier. Any other $, as in a
-    shell script, stays.
+    $name becomes that name, and $function its form as a Python identifier. `details` fill in more
+    such places. Any other $, as in a shell script, stays.
     """
     template = Template((_TEMPLATE_FOLDER / template_file).read_text("utf-8"))
-    text = template.safe_substitute(name=name, function=_python_name(name))
+    text = template.safe_substitute(name=name, function=_python_name(name), **details)
     return text.encode()
 
 

@@ -12,6 +12,9 @@ from typing import NamedTuple
 
 from arena.installation import PACKAGE, shipped_folder
 
+DISTRIBUTION = "wordle-arena"
+"""The name under which arena is installed."""
+
 # The text of the file WHEEL, which says that this wheel is pure Python, and suits any system.
 _WHEEL_TEXT = "Wheel-Version: 1.0\nGenerator: arena\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
@@ -26,7 +29,7 @@ def build_own_wheel() -> Wheel:
 
     A new contest's repository holds it, and so carries the very version that judges its entries.
     """
-    installed = distribution("wordle-arena")
+    installed = distribution(DISTRIBUTION)
     name_and_version = f"wordle_arena-{installed.version}"
     info_folder = f"{name_and_version}.dist-info"
 

@@ -40,7 +40,7 @@ def why_given_up(card: Scorecard, advise_forfeit: bool = True) -> Fault | None:
     if not card.stops:
         return None
 
-    stop = _gravest_stop(card)
+    stop = gravest_stop(card)
     # `stopped` says how far the entrant got, and `failed` where it went wrong. A fault that ended
     # its process, such as a crash or a timeout, gets the latter even if its games are kept.
     if _can_resume_after(stop, card) and not stop.fault.kind.ends_process:
@@ -48,7 +48,7 @@ def why_given_up(card: Scorecard, advise_forfeit: bool = True) -> Fault | None:
     return failure_messages.failed(stop, entrant, challenge, advise_forfeit)
 
 
-def _gravest_stop(card: Scorecard) -> Stop:
+def gravest_stop(card: Scorecard) -> Stop:
     """The stop to report, where matches that ran side by side have each had one.
 
     That is one that cannot be resumed; of those, one in the earliest round; and of those, the last.

@@ -19,10 +19,10 @@ from arena.plugins.folder_leftovers import helpers_and_skipped
 from arena.plugins.selection import EntrantArgument, Selection, select_entrants
 from arena.plugins.spec import parse_spec
 from arena.plugins.trusted.snapshots import portable_source
-from arena.report.remarks import describe_skipped
+from arena.report.remarks import MOST_FILES_NAMED, describe_skipped
 from arena.tournament.confinement import confinement_of
 from arena.tournament.scorecard import Scorecard
-from arena.wording import option
+from arena.wording import option, some_of
 from arena.workers.jobs import Jobs, start_pool
 from arena.workers.pool import Pool
 
@@ -98,7 +98,7 @@ def log_unentered_files(selection: Selection, scorecards: Iterable[Scorecard]) -
     """After play: tell the user which files of the entered folders were helpers, or skipped."""
     helpers, skipped = unentered_files(selection, scorecards)
     if helpers:
-        log.info(f"Helpers of the entries: {', '.join(helpers)}")
+        log.info(f"Helpers of the entries: {some_of(helpers, MOST_FILES_NAMED)}")
     for sentence in describe_skipped(skipped):
         log.warning(sentence)
 

@@ -49,12 +49,18 @@ class ResultFiles:
     Before the file is replaced by one that lacks any of its games, a copy of it is kept.
     """
 
-    def __init__(self, save: FileName | None = None, reuse: FileName | None = None) -> None:
+    def __init__(
+        self,
+        save: FileName | None = None,
+        reuse: FileName | None = None,
+        replaced_folder: Path = storage.REPLACED_FOLDER,
+    ) -> None:
         """Look after a run's two result files, either of which may be None. Nothing is read yet.
 
         `save` is where this run is saved, and `reuse` an earlier result whose games it may take
-        over.
+        over. `replaced_folder` takes the copies of results that are written over.
         """
+        self._replaced_folder = replaced_folder
         self._save = save
         self._reuse = reuse
         # A plugin could change the working folder, so these two are made absolute now.
@@ -191,7 +197,7 @@ class ResultFiles:
         """
         if not (self.save_path and self.save_path.is_file()):
             return
-        usual_path = storage.new_path_for_replaced(self.save_path)
+        usual_path = self._replaced_folder / storage.new_name_for_replaced(self.save_path)
         # The working folder may be read-only, and the run must still be saved.
         beside_the_file = self.save_path.with_name(usual_path.name)
         contents = read_bytes(self.save_path, RESULT_BYTES)

@@ -16,7 +16,9 @@ def row_of(card: Scorecard) -> EntrantResult:
     entrant = card.entrant
     # An unfinished row keeps its games, and a later run can play the rest.
     is_unfinished = keeps_games(card) if card.has_given_up else not card.is_over
-    error = _why_no_score(card)
+    error = why_no_score(card)
+    if error and entrant.person:
+        error = error.with_first_line_only()
 
     limits = card.limits
     if card.is_copied_from_file:
@@ -49,16 +51,18 @@ def row_of(card: Scorecard) -> EntrantResult:
         # A file that it rewrites, such as a cache, is left out until its play is over.
         files=card.files.as_stored(card.working_folder, card.is_over, excluded=entrant.imported),
         folder=entrant.folder,
+        person=entrant.person,
         sandboxed=bool(entrant.sandbox),
     )
 
 
-def _why_no_score(card: Scorecard) -> Fault | None:
+def why_no_score(card: Scorecard) -> Fault | None:
     """The error of the entrant's row: why it gave up, or else that the run was cut short.
 
     It is None for an entrant that has played all its games.
     """
-    error = why_given_up(card)
+    # A contest's rules are not its entrants' to change.
+    error = why_given_up(card, advise_forfeit=not card.entrant.person)
     if error is None:
         if card.is_over:
             return None

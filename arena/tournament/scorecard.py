@@ -23,7 +23,9 @@ from arena.results.data import Chance, EntrantResult, Round
 from arena.results.entrant_limits import Limits, default_rounds
 from arena.results.size import with_bounded_messages
 from arena.tournament.failure_messages import forfeit_message
+from arena.tournament.fault_log import FaultLog
 from arena.tournament.transcript import Transcript
+from arena.workers.kept_output import KeptOutput
 
 log = logging.getLogger(__name__)
 
@@ -94,6 +96,10 @@ class Scorecard:
         """By key, those of its first few games that ended in faults. If all do, it has failed."""
         self._has_warned_of_slow_fault = False
 
+        # What only its author is told, if it is a contest's entry.
+        self.fault_log = FaultLog()
+        self.output = KeptOutput(entrant.printed)
+
         # Its files. These are noted now, before a plugin can edit one or change the working folder.
         self.files = OpenedFiles()
         """The files that it opens during play."""
@@ -122,6 +128,8 @@ class Scorecard:
         for number, played in enumerate(earlier.rounds[: self._rounds_asked_for], 1):
             self._add_to_round(number, played)
             self.budget_spent += played.seconds
+            for game in played.forfeited:
+                self.fault_log.add(game, number)
         # A row does not store whether the entrant read the past. But adding the rounds has shown
         # whether its games disagree. If they do, though not by chance, it must have read it.
         self.used_past = self._replies_disagree and earlier.chance == "none"
@@ -140,6 +148,7 @@ class Scorecard:
         self._take_new_games(match)
         del self._running[match]
         self.budget_spent += match.record.budget_spent
+        self.output.add(match.record.output.data)
 
         stop = match.record.stop or self._stop_for_budget(match.round_number)
         if not stop:
@@ -298,11 +307,29 @@ class Scorecard:
         if not self.plays_by_game:  # a function's games end in no order that means anything
             new_games.sort(key=attrgetter("key"))
         games = played_games(new_games, self.challenge)
+        if self.entrant.person:
+            games = self._log_and_shorten_forfeits(match.round_number, games, new_games)
         seconds = sum(reply.seconds for reply in new_replies)
         part = Round(tuple(games), seconds, _sum_of_notes(new_replies))
         self._add_to_round(match.round_number, part)
         if self._transcript or self.plays_by_game:  # a generator's slow faults get a warning
             self._report(match.round_number, games, new_games)
+
+    def _log_and_shorten_forfeits(
+        self, round_number: int, games: Sequence[PlayedGame], recorded: Sequence[RecordedGame]
+    ) -> list[PlayedGame]:
+        """Put the forfeits of a contest's entry in its log, and return the games fit to publish.
+
+        Only the first line of each message stays, as the rest may quote what the entry printed.
+        `recorded` is the same games in the same order, with their replies.
+        """
+        public_games = []
+        for game, as_recorded in zip(games, recorded, strict=True):
+            if game.forfeit:
+                self.fault_log.add(game, round_number, as_recorded.replies[-1].traceback)
+                game = game._replace(forfeit=game.forfeit.with_first_line_only())
+            public_games.append(game)
+        return public_games
 
     def _add_to_round(self, number: int, part: Round) -> None:
         """Add `part`, some games with their seconds and notes, to the round with this number.

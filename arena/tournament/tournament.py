@@ -38,18 +38,24 @@ log = logging.getLogger(__name__)
 class Tournament:
     """Some entrants on one challenge. What was played is kept, and saved, even if `play` raises."""
 
-    def __init__(self, wanted: Sequence[EntrantArgument], options: RunOptions) -> None:
+    def __init__(
+        self,
+        wanted: Sequence[EntrantArgument],
+        options: RunOptions,
+        files: ResultFiles | None = None,
+    ) -> None:
         """Set up a run from its options, and read its word lists. No plugin is loaded yet.
 
         `wanted` is the entrants as the user gave them. If it is empty, all installed strategies
-        play.
+        play. `files` looks after the result's file, if not in the way that `arena run` does.
         """
         self._wanted = wanted or [ALL]
         self._options = options
         self.challenge = set_up_challenge(options)
-        self._files = ResultFiles(options["save"], options["reuse"])
+        self._files = files or ResultFiles(options["save"], options["reuse"])
         self._selection = Selection([], [])
-        self._scorecards: list[Scorecard] = []
+        self.scorecards: list[Scorecard] = []
+        """One for each entrant, once `play` has found them."""
         self._size_checked_for: tuple[int, int] | None = None
         """The counts of final rows and of expected games at the last check of the result's size."""
         self.rows: dict[str, EntrantResult] = {}
@@ -69,7 +75,7 @@ class Tournament:
         began.
         """
         is_any_stopped = any(row.was_stopped for row in self.rows.values())
-        return is_any_stopped or len(self.rows) < len(self._scorecards)
+        return is_any_stopped or len(self.rows) < len(self.scorecards)
 
     def play(
         self,
@@ -101,10 +107,10 @@ class Tournament:
             if earlier:
                 reused = reusable_rows(earlier, self.entrants, limits, options["seed"])
             transcript = stack.enter_context(open_transcript(options["transcript"], inputs, reused))
-            self._scorecards = [
+            self.scorecards = [
                 Scorecard(entrant, challenge, limits, transcript) for entrant in self.entrants
             ]
-            stack.callback(log_unentered_files, self._selection, self._scorecards)
+            stack.callback(log_unentered_files, self._selection, self.scorecards)
 
             self._resume_from(reused)
             self._play_and_save(pool, progress, on_long_run)
@@ -120,7 +126,7 @@ class Tournament:
         entrant with nothing left to play gets its final row at once.
         """
         reused = []
-        for card in self._scorecards:
+        for card in self.scorecards:
             name = card.entrant.name
             row = earlier_rows.get(name)
             if row is None:
@@ -144,7 +150,7 @@ class Tournament:
         Nothing is saved without the option `save`. `progress` is told every so often how far play
         has got, and `on_long_run` is called once, if a run that is being saved goes on for a while.
         """
-        schedule = Schedule(pool, self._scorecards)
+        schedule = Schedule(pool, self.scorecards)
 
         def on_tick() -> None:
             """Every so often: check that the result will not be too big, and report progress."""
@@ -196,7 +202,7 @@ class Tournament:
         An entrant that has no game yet has no row, except on real days.
         """
         rows = dict(self.rows)
-        for card in self._scorecards:
+        for card in self.scorecards:
             if card.entrant.name in rows:
                 continue
             row = row_of(card)
@@ -207,8 +213,8 @@ class Tournament:
 
     def _result_with(self, rows: Mapping[str, EntrantResult]) -> ResultData:
         """A result of these rows, by name. It lists the other entrants as unplayed."""
-        names = sorted(card.entrant.name for card in self._scorecards)
-        _, skipped = unentered_files(self._selection, self._scorecards)
+        names = sorted(card.entrant.name for card in self.scorecards)
+        _, skipped = unentered_files(self._selection, self.scorecards)
         return ResultData(
             self.challenge,
             tuple(rows[name] for name in names if name in rows),
@@ -222,9 +228,9 @@ class Tournament:
         Confined entries that take too much of it are failed, and get their final rows. The estimate
         is made again only when a row is final, or an entrant turns out to need more rounds.
         """
-        state = (len(self.rows), sum(card.games_expected for card in self._scorecards))
+        state = (len(self.rows), sum(card.games_expected for card in self.scorecards))
         if not self._files.save_path or state == self._size_checked_for:
             return
         self._size_checked_for = state
-        for card in disqualify_oversized(self._scorecards):
+        for card in disqualify_oversized(self.scorecards):
             self.rows[card.entrant.name] = row_of(card)

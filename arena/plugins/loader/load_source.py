@@ -10,8 +10,9 @@ from pluggy import PluginManager, PluginValidationError
 from arena.error_text import authors_traceback, describe_with_line
 from arena.errors import ArenaError, InputError, MachineError, PluginError
 from arena.plugins import hooks
+from arena.plugins.global_generators import seed_global_generators
 from arena.plugins.loader.import_file import import_file, importing_from
-from arena.plugins.sources import EntrantFile, File, Function, Package, Source
+from arena.plugins.sources import EntrantFile, File, Function, Package, Source, person_of
 from arena.plugins.sources.entrant_file import in_entrant_files_folder
 from arena.plugins.sources.games_file import read_games_file
 from arena.plugins.sources.programs import is_program
@@ -28,6 +29,9 @@ def load_source(source: Source, hook: str = hooks.STRATEGIES_HOOK) -> dict[str, 
     A function, an entrant file and a file of games have no hooks, and each is one strategy.
     Whatever a plugin raises becomes a `PluginError`, with the author's traceback as a note.
     """
+    if person_of(source):
+        seed_global_generators("loading")
+
     if isinstance(source, Function):
         return {source.name: source.strategy}
     if isinstance(source, EntrantFile):

@@ -8,13 +8,14 @@ from msgspec import convert
 from arena.errors import ArenaError, InputError, MachineError, PluginError
 from arena.faults import Fault, FaultKind
 from arena.plugins.digests import digest_of_code
-from arena.plugins.sources import Source, is_built_in
+from arena.plugins.sources import Source, is_built_in, own_working_folder
 from arena.plugins.trusted.audit_hook import file_recorder_for
 from arena.plugins.trusted.snapshots import code_of
 from arena.sandbox.description import Sandbox
 from arena.workers.collect import Collect, Collected
 from arena.workers.diagnosis import checked_fault, with_refusal_advice
 from arena.workers.jobs import start_pool
+from arena.workers.kept_output import KeptOutput
 from arena.workers.pool import Pool
 from arena.workers.task import Owner
 
@@ -30,6 +31,8 @@ class SourceCall(NamedTuple):
     source: Source
     arguments: tuple[Any, ...] = ()
     sandbox: Sandbox | None = None
+    kept_output: KeptOutput | None = None
+    """If this is set, it takes what the source prints in a worker, which is then not shown."""
 
     def run_here(self) -> Any:
         """Run the source's code for this call in this process.
@@ -122,6 +125,8 @@ def _run_in_pool(calls: Sequence[SourceCall], pool: Pool, timeout: float) -> lis
             call._replace(sandbox=None),  # the worker is in the sandbox, and need not be sent it
             timeout=min(timeout, LOAD_TIMEOUT),
             sandbox=call.sandbox,
+            kept_output=call.kept_output,
+            working_folder=own_working_folder(call.source),
         )
         for call in calls
     ]

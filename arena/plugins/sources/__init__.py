@@ -42,6 +42,8 @@ class File:
     """Whether the paths are another machine's, so that `code` must be written out to be loaded."""
     is_package: bool = field(default=False, compare=False)
     """Whether the file is the __init__.py of a built-in package, such as strategies/model/."""
+    person: str = field(default="", compare=False)
+    """Whose entry the file is, if `arena contest` plays it."""
 
     @property
     def module_path(self) -> Path:
@@ -168,6 +170,8 @@ class EntrantFile:
     opener: str | None = field(default=None, compare=False)
     error: str | None = field(default=None, compare=False)
     """What is wrong with the file, if anything is."""
+    person: str = field(default="", compare=False)
+    """Whose entry the file is, if `arena contest` plays it."""
 
     @property
     def key(self) -> str:
@@ -199,6 +203,21 @@ def plugin_file_of(source: Source) -> File | None:
     strategy_source = strategy_source_of(source)
     if isinstance(strategy_source, File) and strategy_source.is_python:
         return strategy_source
+    return None
+
+
+def person_of(source: Source) -> str:
+    """Return the person whose entry a source is, if `arena contest` plays it, and else ""."""
+    return source.person if isinstance(source, FileSource) else ""
+
+
+def own_working_folder(source: Source) -> Path | None:
+    """Return the folder that a trusted source runs in, or None if that is the user's own.
+
+    A contest's entry runs beside its file, as it does when confined, so that it plays alike.
+    """
+    if isinstance(source, FileSource) and source.person:
+        return source.path.parent
     return None
 
 

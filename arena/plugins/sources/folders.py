@@ -64,6 +64,18 @@ def read_folder(typed_path: str, recursive: bool, follows_links: bool) -> Folder
     `recursive` says whether its subfolders are searched too. Unless `follows_links`, links are
     skipped, as a stranger's could lead anywhere.
     """
+    folder = search_folder(typed_path, recursive, follows_links)
+    if not folder.files:
+        missing = "plugin" if recursive else "file"
+        raise InputError(
+            f"The folder {typed_path} holds no Python {missing} and no entrant file. "
+            f"{advice_for_no_entrant(folder)}"
+        )
+    return folder
+
+
+def search_folder(typed_path: str, recursive: bool, follows_links: bool) -> Folder:
+    """Search a folder as `read_folder` does, but return it even if it has no possible entry."""
     path = expand_home(typed_path)
     try:
         contents = _list_folder(path)
@@ -74,12 +86,6 @@ def read_folder(typed_path: str, recursive: bool, follows_links: bool) -> Folder
 
     folder = Folder(Path(typed_path).as_posix(), recursive, follows_links)
     _add_contents(folder, contents, folder.origin.rstrip("/"), ancestors={path.resolve()})
-    if not folder.files:
-        missing = "plugin" if recursive else "file"
-        raise InputError(
-            f"The folder {typed_path} holds no Python {missing} and no entrant file. "
-            f"{advice_for_no_entrant(folder)}"
-        )
     return folder
 
 

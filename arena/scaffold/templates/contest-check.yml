@@ -15,35 +15,21 @@ jobs:
   check:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
+    env:
+      PERSON: ${{ github.event.pull_request.user.login }}
     steps:
       - uses: actions/checkout@v6
         with:
           fetch-depth: 2
           persist-credentials: false
-      - name: Keep only the entries that have changed
-        run: |
-          if ! git diff --exit-code --name-only HEAD^ HEAD -- ':!entries'; then
-            echo "An entry may change nothing outside entries/. Take out the files above."
-            exit 1
-          fi
-          for entry in entries/*; do
-            if git diff --quiet HEAD^ HEAD -- ":(literal)$entry"; then rm -rf "$entry"; fi
-          done
+      - name: Nothing may change outside entries/${{ env.PERSON }}
+        run: git diff --exit-code --name-only HEAD^ HEAD -- ":(exclude,literal)entries/$PERSON/"
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
-      - name: Install arena
-        run: pip install vendor/*.whl
-      - name: Check it, and score it beside the optimum
-        run: |
-          if [[ -z $(ls entries) ]]; then
-            echo "This only withdraws an entry."
-            exit 0
-          fi
-          read -ra rules <<< "$(xargs < rules.txt)"
-          status=0
-          arena check entries --recursive --sandbox "${rules[@]}" 2>&1 |
-            sed 's/^/    /' | tee -a "$GITHUB_STEP_SUMMARY" || status=1
-          arena run entries optimal --recursive --sandbox "${rules[@]}" --format markdown |
-            tee -a "$GITHUB_STEP_SUMMARY" || status=1
-          exit "$status"
+          python-version: "$python"
+      - name: Install arena and the contest's libraries
+        run: pip install -r requirements.txt
+      - name: Score the entry
+        # A pull request that withdraws its entry leaves nothing to score.
+        if: ${{ hashFiles(format('entries/{0}/**', env.PERSON)) != '' }}
+        run: arena contest --entry "$PERSON" --format markdown | tee "$GITHUB_STEP_SUMMARY"

@@ -1,6 +1,9 @@
 name: Publish the leaderboard
 
 on:
+  push:
+    branches: [main, master]
+  # GitHub stops a schedule after 60 days without a commit, so each merge publishes too.
   schedule:
     - cron: "0 6 * * 1"
   workflow_dispatch:
@@ -19,40 +22,35 @@ jobs:
     runs-on: ubuntu-24.04
     permissions:
       contents: read
+    outputs:
+      has-page: ${{ steps.upload.outcome == 'success' }}
     steps:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
-      - name: Install arena
-        run: pip install vendor/*.whl
+          python-version: "$python"
+      - name: Install arena and the contest's libraries
+        run: pip install -r requirements.txt
       - name: Fetch the last result
+        # If there is none, or it is cut off, every entry plays.
+        continue-on-error: true
         env:
-          PAGES: https://${{ github.repository_owner }}.github.io
-        run: |
-          curl --fail --silent --location --output last.json.gz \
-            "$PAGES/${GITHUB_REPOSITORY#*/}/board.json.gz" ||
-            echo "There is none, so every entry plays."
+          PAGES: https://${{ github.repository_owner }}.github.io/${{ github.event.repository.name }}
+        run: curl --fail --silent --location --create-dirs --output site/board.json.gz "$PAGES/board.json.gz"
       - name: Play what has changed
-        # 1 means that an entry failed, and 124 that the five hours are up. The page says so, and
-        # the next run plays what is left.
-        run: |
-          read -ra rules <<< "$(xargs < rules.txt)"
-          if [[ -s last.json.gz ]]; then rules+=(--reuse last.json.gz); fi
-          timeout 5h arena run entries optimal --recursive --sandbox "${rules[@]}" \
-            --save site/board.json.gz || [[ $? =~ ^(1|124)$ ]]
-      - name: Make the page
-        run: |
-          arena leaderboard site/board.json.gz --out site/index.html
-          arena leaderboard site/board.json.gz --format markdown >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-pages-artifact@v5
+        # After five hours, what has been played is published, and the next run plays the rest.
+        run: timeout 5h arena contest --format markdown > "$GITHUB_STEP_SUMMARY"
+      - id: upload
+        if: ${{ !cancelled() && hashFiles('site/index.html') != '' }}
+        uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
   publish:
     needs: play
+    if: ${{ !cancelled() && needs.play.outputs.has-page == 'true' }}
     runs-on: ubuntu-24.04
     permissions:
       pages: write

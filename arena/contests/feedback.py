@@ -1,0 +1,230 @@
+"""One person's page of feedback, in Markdown.
+
+Whatever their entry wrote goes in a code block, where it stays text. No other person is named.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from arena.contests import advice
+from arena.contests.diagnostics import Diagnostics
+from arena.faults import FaultKind
+from arena.game.games import PlayedGame
+from arena.plugins.entrant import Entrant
+from arena.plugins.sources import plugin_file_of
+from arena.report.board import Board
+from arena.report.markdown import code_block, escape, markdown_table
+from arena.report.remarks import example_of_inconsistency
+from arena.report.reproduce import CONTEST_YARDSTICK
+from arena.report.text_layout import message_lines, wrap
+from arena.results.standings import LeaderboardRow
+from arena.tournament.failure_messages import explain_hint
+from arena.tournament.fault_log import DistinctFault
+from arena.wording import counted
+
+_WORST_GAMES_SHOWN = 5
+_SCORE_HEADINGS = ("strategy", "mean", "lost", "forfeits", "worst", "opener", "time")
+
+
+class Feedback:
+    """Writes the page of the person who handed in one entrant."""
+
+    def __init__(
+        self, board: Board, entrant: Entrant, diagnostics: Diagnostics, has_rivals: bool = True
+    ) -> None:
+        """Get ready to write about an entrant that has a row on the contest's `board`.
+
+        Without `has_rivals` the entry was played alone, so its place on that board means nothing.
+        """
+        self._board = board
+        self._entrant = entrant
+        self._played = board.entrants[entrant.name]
+        self._diagnostics = diagnostics
+        self._has_rivals = has_rivals
+
+    def as_markdown(self) -> str:
+        """The page. The score comes first, and what the entry printed last."""
+        paragraphs = [
+            f"# Feedback for {escape(self._entrant.person)}",
+            *self._score(),
+            *self._why_no_score(),
+            *self._why_marked(),
+            *self._forfeits(),
+            *self._worst_games(),
+            *self._output(),
+        ]
+        return "\n\n".join(paragraphs) + "\n"
+
+    @cached_property
+    def _row(self) -> LeaderboardRow:
+        """The entry's row of the leaderboard."""
+        return next(row for row in self._board.rows if row["strategy"] == self._entrant.name)
+
+    def _score(self) -> Iterator[str]:
+        """The top of the page: whether the entry has a rank, and its figures beside best play's."""
+        row = self._row
+        if row["error"]:
+            yield "**Your entry has no score, and so no rank.**"
+            return
+
+        if row["rank"] is None:
+            yield "**Your entry has a score, but no rank.**"
+        elif self._has_rivals:
+            ranked = [other for other in self._board.rows if other["rank"]]
+            yield f"**Your entry has rank {row['rank']} of {len(ranked)},** `optimal` included."
+        else:
+            yield "**Your entry gets a rank.**"
+
+        yield self._table_of_scores()
+        losing_score = self._board.rules.max_guesses + 1
+        yield _prose(
+            f"The rules: {escape(self._board.headline)}. The mean is of guesses per game, and a "
+            f"lost game counts as {losing_score}. `optimal` is arena's search for the best play. "
+            f"What played: {escape(self._entrant.spec)}"
+        )
+
+    def _table_of_scores(self) -> str:
+        """The entry's line of the board, and that of best play, without what is about rivals."""
+        board = self._board
+        rows = [self._row]
+        rows += [row for row in board.rows if row["strategy"] == CONTEST_YARDSTICK]
+
+        columns = [column for column in board.columns if column.heading in _SCORE_HEADINGS]
+        if not self._played.forfeits:
+            columns = [column for column in columns if column.heading != "forfeits"]
+        headings = [column.heading for column in columns]
+        lines = [[escape(board.cells(row)[heading]) for heading in headings] for row in rows]
+        return markdown_table(headings, lines, [column.alignment for column in columns])
+
+    def _why_no_score(self) -> Iterator[str]:
+        """The section on the fault that left the entry without a score, if one did."""
+        fault = self._played.fault
+        if fault is None:
+            return
+        yield "## Why it has no score"
+        if fault.kind.can_be_forfeited and self._diagnostics.faults:
+            # The next section has that fault in full.
+            yield _message_block(fault.message)
+            return
+
+        yield _message_block(self._diagnostics.error or fault.message)
+        if self._diagnostics.error_traceback:
+            yield code_block(self._diagnostics.error_traceback)
+        yield from _what_to_do(self._advice_on_failure(fault.kind), fault.hint)
+
+    def _advice_on_failure(self, kind: FaultKind) -> str:
+        """What to do about the fault that left the entry without a score."""
+        # An entrant has no spec if none could be picked from its folder. Its message says why.
+        is_plugin = self._entrant.spec and plugin_file_of(self._entrant.source) is not None
+        if kind is FaultKind.LOADING and is_plugin:
+            return advice.ON_LOADING_A_PLUGIN
+        return advice.advice_on(kind)
+
+    def _why_marked(self) -> Iterator[str]:
+        """The section on an entry that has a score, but does not always guess alike."""
+        if self._row["error"]:
+            return
+        if self._row["rank"] is None:
+            yield "## Why it has no rank"
+            yield _message_block(f"It is not consistent: {example_of_inconsistency(self._played)}.")
+            yield from _what_to_do(advice.ON_CONSISTENCY)
+        elif self._row["chance"] == "unseeded":
+            yield "## It does not repeat itself"
+            yield _prose(advice.ON_HIDDEN_STATE)
+
+    def _forfeits(self) -> Iterator[str]:
+        """The section with each distinct fault that cost the entry games."""
+        if self._diagnostics.faults:
+            yield "## Faults"
+            yield "A game that ends in a fault is *forfeited*: it counts as lost."
+        for fault in self._diagnostics.faults:
+            yield from self._one_fault(fault)
+
+    def _one_fault(self, fault: DistinctFault) -> Iterator[str]:
+        """One distinct fault: some games that it ended, its traceback, and what to do about it."""
+        summary = fault.kind.summary.removesuffix(".")
+        yield f"### {summary}, in {counted(fault.game_count, 'game')}"
+
+        examples = [
+            f'In the game for "{example.key}", {example.position}:\n{example.message}'
+            for example in fault.examples
+        ]
+        yield _message_block("\n\n".join(examples))
+        if fault.traceback:
+            yield code_block(fault.traceback)
+
+        first = fault.examples[0]
+        yield from _what_to_do(advice.advice_on(fault.kind), self._hint(first.key, first.round))
+
+    def _worst_games(self) -> Iterator[str]:
+        """The section with the games of the first round in which the entry needed most guesses."""
+        if self._row["error"]:
+            return
+        played_out = [game for game in self._played.rounds[0].games if not game.forfeit]
+        worst = sorted(played_out, key=lambda game: -game.score)[:_WORST_GAMES_SHOWN]
+        if not worst:
+            return
+
+        yield "## Your worst games"
+        yield self._table_of_games(worst)
+        if any(game.repeated_guess for game in worst):
+            yield _prose(f"It plays a word more than once. {advice.ON_REPEATED_GUESSES}")
+        yield "See the first of them move by move, with the words that were still possible:"
+        yield _command_block(self._hint(worst[0].key, round_number=1))
+
+    def _table_of_games(self, games: Sequence[PlayedGame]) -> str:
+        """A table of some of the entry's games, with the number of guesses that best play took."""
+        best_play = self._board.entrants.get(CONTEST_YARDSTICK)
+        best_scores = best_play.scores_by_game if best_play else {}
+
+        lines = []
+        for game in games:
+            score = str(game.score) if game.solved else "lost"
+            best_score = f"{best_scores[game.key]:g}" if game.key in best_scores else ""
+            lines.append([escape(game.secret), escape(" ".join(game.guesses)), score, best_score])
+        headings = ["secret", "your guesses", "you", "optimal"]
+        return markdown_table(headings, lines, ["left", "left", "right", "right"])
+
+    def _output(self) -> Iterator[str]:
+        """The section with the end of what the entry printed."""
+        printed = self._diagnostics.printed
+        if printed is None:
+            yield "## What it printed"
+            yield _prose(
+                "The entry is unchanged, and its games were taken from an earlier board. To see "
+                "its tracebacks and prints, run `arena contest --entry` with your folder's name."
+            )
+        elif printed.strip():
+            yield "## The end of what it printed"
+            yield code_block(printed)
+
+    def _hint(self, key: str, round_number: int) -> str:
+        """The line with the command that replays the entry's game with this key."""
+        retries = self._played.limits.retries
+        return explain_hint(self._entrant, self._board.challenge, key, round_number, retries)
+
+
+def _what_to_do(remedy: str, hint: str = "") -> Iterator[str]:
+    """The paragraphs that end a fault's part of the page: a remedy, and a hint at a command."""
+    if remedy:
+        yield _prose(f"**What to do.** {remedy}")
+    if hint:
+        yield _command_block(hint)
+
+
+def _prose(text: str) -> str:
+    """A paragraph of our own Markdown, wrapped so that it reads well as plain text too."""
+    return "\n".join(wrap(text))
+
+
+def _message_block(message: str) -> str:
+    """A fault's message in a code block, wrapped since such a block does not wrap by itself."""
+    lines = []
+    for line in message.split("\n"):
+        lines += message_lines(line) or [""]
+    return code_block("\n".join(lines))
+
+
+def _command_block(hint: str) -> str:
+    """A hint, which ends in a command, in a code block from which that can be copied."""
+    return code_block(hint)

@@ -1,0 +1,68 @@
+"""A contest's requirements.txt: the libraries that every entry may import."""
+
+import logging
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+
+from packaging.requirements import InvalidRequirement, Requirement
+
+from arena.errors import InputError
+from arena.files import decode_text, read_bytes
+from arena.plugins.sources.contest_layout import REQUIREMENTS_FILE
+from arena.wording import some_of
+
+log = logging.getLogger(__name__)
+
+_REMEDY = f"In the contest's folder, run: pip install -r {REQUIREMENTS_FILE}"
+
+
+def require_libraries() -> None:
+    """Raise `InputError` if a library that the contest offers is not installed here.
+
+    Its users would otherwise fail for the organiser's omission. Another version of a library
+    seldom changes a game, so that only gets a warning. The working folder is the contest.
+    """
+    missing = []
+    in_other_versions = []
+    for requirement in _read_requirements():
+        try:
+            installed = version(requirement.name)
+        except PackageNotFoundError:
+            missing.append(requirement.name)
+            continue
+        if not requirement.specifier.contains(installed, prereleases=True):
+            in_other_versions.append(f"{requirement.name} {installed}")
+
+    if missing:
+        raise InputError(
+            f"{REQUIREMENTS_FILE} offers the entries what is not installed here: "
+            f"{some_of(missing)}. {_REMEDY}"
+        )
+    if in_other_versions:
+        log.warning(
+            f"{REQUIREMENTS_FILE} asks for other versions than these: "
+            f"{some_of(in_other_versions)}. {_REMEDY}"
+        )
+
+
+def _read_requirements() -> list[Requirement]:
+    """The libraries that the contest names for this system. It need not have such a file."""
+    path = Path(REQUIREMENTS_FILE)
+    if not path.exists():
+        return []
+    data = read_bytes(path)
+    try:
+        lines = decode_text(data).splitlines()
+    except InputError as error:  # its message lacks a subject
+        raise InputError(f"{REQUIREMENTS_FILE} {error}") from None
+
+    requirements = []
+    for line in lines:
+        text, _, _comment = line.partition("#")
+        try:
+            requirement = Requirement(text)
+        except InvalidRequirement:  # a blank line, a wheel's path or an option of pip's
+            continue
+        if requirement.marker is None or requirement.marker.evaluate():
+            requirements.append(requirement)
+    return requirements
