@@ -44,6 +44,12 @@ def command_hint(subject: str, command: str) -> str:
     return f"See {subject} with: {command}"
 
 
+def split_hint(hint: str) -> tuple[str, str]:
+    """Undo `command_hint`: a hint's words up to their colon, and its command."""
+    words, colon, command = hint.partition(": ")
+    return words + colon.rstrip(), command
+
+
 def _quote_for_windows(argument: str) -> str:
     """Quote an argument as both cmd and PowerShell read it: in double quotes, with any doubled."""
     if _PLAIN_ON_WINDOWS.fullmatch(argument):

@@ -72,9 +72,11 @@ def describe_with_line(error: BaseException) -> str:
 def authors_traceback(error: BaseException) -> str:
     """An exception's traceback as text, from the first frame in the author's code down.
 
-    If no frame is the author's, the traceback is given whole.
+    If no frame is the author's, the traceback is given whole, unless the error shows its own place.
     """
-    start = _first_frame_of_author(error) or error.__traceback__
+    start = _first_frame_of_author(error)
+    if start is None and not isinstance(error, SyntaxError):
+        start = error.__traceback__
     return "".join(traceback.format_exception(type(error), error, start)).rstrip()
 
 

@@ -116,7 +116,7 @@ FAILED = {
     "zip": ({}, "unpack it"),
     "empty": ({".DS_Store": ""}, "it is empty"),
     "no-hook": ({"mine.py": "def mine(turn):\n    pass\ninput()"}, "has no hook"),
-    "script": ({"wordle.py": "word = input()"}, "give it a hook"),
+    "script": ({"wordle.py": "word = input()"}, "needs a hook"),
     "notepad": ({"mine.py.txt": plugin_text()}, "Take the ending .txt off"),
     "java-alone": ({"Solver.java": "class Solver {}"}, "arena new mine --program"),
     "two-files": ({"v1.py": plugin_text(), "v2.py": plugin_text()}, "(v1.py, v2.py)"),

@@ -3,11 +3,23 @@
 from arena.faults import FaultKind
 
 ON_LOADING_A_PLUGIN = (
-    "Before any game, arena imports your file, which runs all that lies outside its functions. Put "
-    'tests, and any call of `input`, under `if __name__ == "__main__":`. You may import the files '
-    "in your own folder, Python's standard library, `arena`, and what the contest's "
-    "`requirements.txt` lists. Ask the organiser if you need another library."
+    "Mend what the message names. Before any game, arena imports your file, which runs every line "
+    "that is outside a function."
 )
+ON_A_FAILED_PROGRAM = (
+    "Run the `command` of your `mine.toml` yourself, in your folder. It must print a guess, read a "
+    "line of feedback such as `BYBBG`, and go on like that."
+)
+SMALLEST_ENTRY = """\
+import arena
+
+def mine(turn):
+    return turn.candidates[0]
+
+@arena.hookimpl
+def arena_strategies():
+    return {"mine": mine}
+"""
 ON_CONSISTENCY = (
     "To get a rank, always make the same guess after the same clues. Take random numbers from "
     "`turn.rng`, as in `turn.rng.choice(turn.candidates)`, or seed them with a constant as each "
@@ -26,10 +38,11 @@ ON_REPEATED_GUESSES = (
 
 _ON_TIME = (
     "Look for a loop that never ends, or for something that waits for input. If it is only slow, "
-    "do costly work once, outside your function, and let `turn.costs` judge every guess at once."
+    "do costly work once, outside your function, and let `turn.costs` judge every guess at once. "
+    "The time limits are in `rules.txt`, and only the organiser can raise them."
 )
 _BY_KIND = {
-    FaultKind.EXCEPTION: "Mend the line that the message names. Then try that game again.",
+    FaultKind.EXCEPTION: "Mend the line that the message names.",
     FaultKind.ILLEGAL_GUESS: (
         "Each guess must be one word from `turn.legal`, as text. Any word of `turn.candidates` "
         "will do. Check that every path through your code gives one."

@@ -5,24 +5,28 @@ Whatever their entry wrote goes in a code block, where it stays text. No other p
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from textwrap import TextWrapper
 
+from arena.command_text import split_hint
 from arena.contests import advice
 from arena.contests.diagnostics import Diagnostics
 from arena.faults import FaultKind
 from arena.game.games import PlayedGame
 from arena.plugins.entrant import Entrant
-from arena.plugins.sources import plugin_file_of
+from arena.plugins.sources import is_built_in, plugin_file_of, strategy_source_of
 from arena.report.board import Board
 from arena.report.markdown import code_block, escape, markdown_table
 from arena.report.remarks import example_of_inconsistency
 from arena.report.reproduce import CONTEST_YARDSTICK
-from arena.report.text_layout import message_lines, wrap
+from arena.report.text_layout import wrap
 from arena.results.standings import LeaderboardRow
 from arena.tournament.failure_messages import explain_hint
 from arena.tournament.fault_log import DistinctFault
 from arena.wording import counted
 
 _WORST_GAMES_SHOWN = 5
+_PRINTED_LINES_SHOWN = 30
+_BLOCK_WIDTH = 100
 _SCORE_HEADINGS = ("strategy", "mean", "lost", "forfeits", "worst", "opener", "time")
 
 
@@ -110,14 +114,19 @@ class Feedback:
         yield _message_block(self._diagnostics.error or fault.message)
         if self._diagnostics.error_traceback:
             yield code_block(self._diagnostics.error_traceback)
-        yield from _what_to_do(self._advice_on_failure(fault.kind), fault.hint)
+        yield from _what_to_do(self._advice_on(fault.kind), fault.hint)
+        if not self._entrant.spec:  # nothing in the folder could be picked to play
+            yield "A whole `mine.py` can be as short as this:"
+            yield code_block(advice.SMALLEST_ENTRY, "python")
 
-    def _advice_on_failure(self, kind: FaultKind) -> str:
-        """What to do about the fault that left the entry without a score."""
-        # An entrant has no spec if none could be picked from its folder. Its message says why.
-        is_plugin = self._entrant.spec and plugin_file_of(self._entrant.source) is not None
-        if kind is FaultKind.LOADING and is_plugin:
+    def _advice_on(self, kind: FaultKind) -> str:
+        """What to do about a fault of this kind, in words that suit what was handed in."""
+        source = self._entrant.source
+        is_own_python = plugin_file_of(source) and not is_built_in(strategy_source_of(source))
+        if kind is FaultKind.LOADING and is_own_python and self._entrant.spec:
             return advice.ON_LOADING_A_PLUGIN
+        if kind is FaultKind.EXCEPTION and not is_own_python:
+            return advice.ON_A_FAILED_PROGRAM
         return advice.advice_on(kind)
 
     def _why_marked(self) -> Iterator[str]:
@@ -154,7 +163,7 @@ class Feedback:
             yield code_block(fault.traceback)
 
         first = fault.examples[0]
-        yield from _what_to_do(advice.advice_on(fault.kind), self._hint(first.key, first.round))
+        yield from _what_to_do(self._advice_on(fault.kind), self._hint(first.key, first.round))
 
     def _worst_games(self) -> Iterator[str]:
         """The section with the games of the first round in which the entry needed most guesses."""
@@ -169,8 +178,9 @@ class Feedback:
         yield self._table_of_games(worst)
         if any(game.repeated_guess for game in worst):
             yield _prose(f"It plays a word more than once. {advice.ON_REPEATED_GUESSES}")
+        _, command = split_hint(self._hint(worst[0].key, round_number=1))
         yield "See the first of them move by move, with the words that were still possible:"
-        yield _command_block(self._hint(worst[0].key, round_number=1))
+        yield code_block(command, "sh")
 
     def _table_of_games(self, games: Sequence[PlayedGame]) -> str:
         """A table of some of the entry's games, with the number of guesses that best play took."""
@@ -196,7 +206,8 @@ class Feedback:
             )
         elif printed.strip():
             yield "## The end of what it printed"
-            yield code_block(printed)
+            last_lines = printed.splitlines()[-_PRINTED_LINES_SHOWN:]
+            yield code_block("\n".join(last_lines))
 
     def _hint(self, key: str, round_number: int) -> str:
         """The line with the command that replays the entry's game with this key."""
@@ -209,7 +220,9 @@ def _what_to_do(remedy: str, hint: str = "") -> Iterator[str]:
     if remedy:
         yield _prose(f"**What to do.** {remedy}")
     if hint:
-        yield _command_block(hint)
+        words, command = split_hint(hint)
+        yield words
+        yield code_block(command, "sh")
 
 
 def _prose(text: str) -> str:
@@ -219,12 +232,5 @@ def _prose(text: str) -> str:
 
 def _message_block(message: str) -> str:
     """A fault's message in a code block, wrapped since such a block does not wrap by itself."""
-    lines = []
-    for line in message.split("\n"):
-        lines += message_lines(line) or [""]
-    return code_block("\n".join(lines))
-
-
-def _command_block(hint: str) -> str:
-    """A hint, which ends in a command, in a code block from which that can be copied."""
-    return code_block(hint)
+    wrapper = TextWrapper(_BLOCK_WIDTH, break_long_words=False, break_on_hyphens=False)
+    return code_block("\n".join(wrapper.fill(line) for line in message.splitlines()))

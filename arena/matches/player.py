@@ -28,6 +28,7 @@ from arena.plugins.entrant import Entrant
 from arena.plugins.global_generators import seed_global_generators
 from arena.plugins.hooks import Strategy
 from arena.plugins.loaded_entrant import LoadedEntrant
+from arena.plugins.sources import with_short_paths
 from arena.plugins.trusted.audit_hook import file_recorder_for
 from arena.wording import storable
 from arena.workers.diagnosis import LONGEST_CAUSE, fault_of
@@ -45,6 +46,7 @@ class Player:
         self._rules = rules
         self._seed = seed
         self._sends_all_notes = sends_all_notes
+        self._source = entrant.source
         self._is_in_contest = bool(entrant.person)
         self._file_recorder = file_recorder_for(entrant.source)
         """Records the files that the entrant opens, so that `--reuse` notices if they change."""
@@ -171,13 +173,23 @@ class Player:
                 text = keyless_excerpt(text, LONGEST_CAUSE)
             reply = Reply(text)
         except Exception as error:
-            reply = Reply(fault=fault_of(error))
-            if self._is_in_contest:
-                traceback = storable(without_keys(traceback_without_message(error)))
-                reply.traceback = traceback[-LONGEST_TRACEBACK:]
+            reply = self._reply_for_exception(error)
         reply.used_rng = self._random.used
         reply.used_past = self._past.used
         return self._with_notes_and_files(reply)
+
+    def _reply_for_exception(self, error: Exception) -> Reply:
+        """The reply that reports what the strategy raised. In a contest it has the traceback."""
+        fault = fault_of(error)
+        if not self._is_in_contest:
+            return Reply(fault=fault)
+
+        message = with_short_paths(fault.message, self._source)
+        traceback = with_short_paths(traceback_without_message(error), self._source)
+        return Reply(
+            fault=fault._replace(message=message),
+            traceback=storable(without_keys(traceback))[-LONGEST_TRACEBACK:],
+        )
 
     def _with_notes_and_files(self, reply: Reply) -> Reply:
         """Add to a reply what the strategy has noted, and the files it has opened, since the last.

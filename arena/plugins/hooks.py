@@ -15,6 +15,8 @@ PROJECT = "arena"
 """The name of arena's pluggy project, and of the group of entry points that plugins join."""
 STRATEGIES_HOOK = "arena_strategies"
 SITES_HOOK = "arena_sites"
+EXAMPLE_HOOK = '@arena.hookimpl def arena_strategies(): return {"mine": mine}'
+"""What a message shows to someone whose plugin lacks a sound hook."""
 
 # Matches the decorator, or the hook's name even if its ending is wrong, as in "arena_strategy".
 _MENTION_OF_HOOK = re.compile(rb"hookimpl|arena_strateg")

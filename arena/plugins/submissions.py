@@ -12,6 +12,7 @@ from typing import NamedTuple
 from arena.errors import InputError, PluginError
 from arena.files import read_bytes, real_path
 from arena.plugins.entrant import Entrant
+from arena.plugins.hooks import EXAMPLE_HOOK
 from arena.plugins.sources import File
 from arena.plugins.sources.entrant_file import is_another_tools_toml
 from arena.plugins.sources.folders import Folder, may_be_plugin, search_folder
@@ -22,10 +23,7 @@ _USUAL_NAME = "mine"
 _USUAL_FILE_NAMES = (f"{_USUAL_NAME}.toml", f"{_USUAL_NAME}.py")
 _ARCHIVE_SUFFIXES = (".zip", ".7z", ".rar", ".tar", ".tgz", ".gz")
 
-_HOW_TO_ADD_A_HOOK = (
-    "Begin the file with `import arena`. End it with the line `@arena.hookimpl` and, below that, "
-    '`def arena_strategies(): return {"mine": mine}`, where the last word is your function.'
-)
+_HOW_TO_ADD_A_HOOK = f"Import arena, and end it with: {EXAMPLE_HOOK}"
 
 
 class Submission(NamedTuple):
@@ -80,7 +78,7 @@ def the_strategy_meant(strategies: Sequence[Entrant]) -> Entrant:
 
     [entrant] = meant
     if entrant.traits.costs_money:  # even unconfined, it must not spend the organiser's money
-        raise PluginError("it pays a server for its moves. Hand in one that needs no network.")
+        raise PluginError("it pays a server for its moves. Hand in one that works them out.")
     return entrant
 
 
@@ -149,7 +147,7 @@ def _advice_on(path: Path) -> str | None:
     if last_suffix in _ARCHIVE_SUFFIXES:
         return "Archives are not opened: unpack it, and hand in the files themselves."
     if last_suffix == ".py":
-        return f"Call your strategy's file mine.py, and give it a hook. {_HOW_TO_ADD_A_HOOK}"
+        return f"Your strategy's file needs a hook. {_HOW_TO_ADD_A_HOOK}"
     if ".py" in suffixes or ".toml" in suffixes:  # as Notepad saves mine.py
         return f"Take the ending {path.suffix} off its name, which your computer may be hiding."
     if is_program(path):

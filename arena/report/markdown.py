@@ -58,13 +58,13 @@ def markdown_table(
     return tabulate(lines, headings, tablefmt="pipe", disable_numparse=True, colalign=colalign)
 
 
-def code_block(text: str) -> str:
+def code_block(text: str, language: str = "text") -> str:
     """Markdown source that shows any lines just as they are, even if they look like Markdown."""
     lines = [printable(line.expandtabs()) for line in text.strip("\r\n").splitlines()]
     # Only a fence that is longer than any run of backticks in the text cannot be closed by it.
     longest_run = max(map(len, re.findall("`+", text)), default=0)
     fence = "`" * max(3, longest_run + 1)
-    return "\n".join([f"{fence}text", *lines, fence])
+    return "\n".join([f"{fence}{language}", *lines, fence])
 
 
 def escape(text: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 KEPT_BYTES = 4000
-"""How much is kept: enough for a screenful."""
+"""How much is kept: enough for a screen or two."""
 _LARGEST_FILE_BYTES = 1 << 20
 
 
@@ -22,9 +22,12 @@ class KeptOutput:
 
     @property
     def text(self) -> str:
-        """The output as text. If its beginning was dropped, it starts with a line of dots."""
+        """The output as text. If its beginning was dropped, so is the rest of that line."""
         text = self.data.decode(errors="replace")
-        return text if len(self.data) < KEPT_BYTES else f"...\n{text}"
+        if len(self.data) < KEPT_BYTES:
+            return text
+        _, _, whole_lines = text.partition("\n")
+        return whole_lines or text
 
 
 class OutputFile:

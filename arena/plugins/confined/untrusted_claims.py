@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.plugins.entrant import Entrant
 from arena.plugins.sources import FileSource, Source
+from arena.plugins.sources.contest_layout import place_in_contest
 from arena.plugins.strategy_options.signature import OptionValues
 from arena.plugins.traits import Traits
 from arena.sandbox.description import Sandbox
@@ -69,7 +70,10 @@ def _bounded_value(value: object) -> object:
 
 def _no_network_message(source: Source) -> str:
     """Say why a strategy that pays a server cannot play confined, and how to enter it instead."""
+    cause = "it pays a server for its moves, and a confined entry has no network and no key."
+    if isinstance(source, FileSource) and place_in_contest(source.origin):
+        return f"{cause} Hand in a strategy that works its moves out itself."
     return (
-        "it pays a server for its moves, and a confined entry has no network and no key. If you "
-        f"trust it, name its file, {source.origin}, without {option('sandbox', True)}."
+        f"{cause} If you trust it, name its file, {source.origin}, without "
+        f"{option('sandbox', True)}."
     )

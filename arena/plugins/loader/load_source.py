@@ -12,7 +12,16 @@ from arena.errors import ArenaError, InputError, MachineError, PluginError
 from arena.plugins import hooks
 from arena.plugins.global_generators import seed_global_generators
 from arena.plugins.loader.import_file import import_file, importing_from
-from arena.plugins.sources import EntrantFile, File, Function, Package, Source, person_of
+from arena.plugins.sources import (
+    EntrantFile,
+    File,
+    Function,
+    Package,
+    Source,
+    person_of,
+    with_short_paths,
+)
+from arena.plugins.sources.contest_layout import REQUIREMENTS_FILE
 from arena.plugins.sources.entrant_file import in_entrant_files_folder
 from arena.plugins.sources.games_file import read_games_file
 from arena.plugins.sources.programs import is_program
@@ -20,7 +29,7 @@ from arena.plugins.strategy_options.signature import keyword_arguments, why_not_
 from arena.plugins.trusted.snapshots import code_of
 from arena.wording import did_you_mean
 
-_EXAMPLE_HOOK = '@arena.hookimpl def arena_strategies(): return {"mine": mine}'
+_KEEP_FROM_IMPORT = 'Put what only you run under: if __name__ == "__main__":'
 
 
 def load_source(source: Source, hook: str = hooks.STRATEGIES_HOOK) -> dict[str, Any]:
@@ -50,8 +59,8 @@ def load_source(source: Source, hook: str = hooks.STRATEGIES_HOOK) -> dict[str, 
     except (PluginError, MachineError, KeyboardInterrupt):
         raise
     except BaseException as error:  # even SystemExit, as a script may call sys.exit
-        failure = PluginError(_explain_load_error(error))
-        failure.add_note(authors_traceback(error))
+        failure = PluginError(with_short_paths(_explain_load_error(error, source), source))
+        failure.add_note(with_short_paths(authors_traceback(error), source))
         raise failure from None
 
 
@@ -112,14 +121,16 @@ def _register(plugin: object, source: Source) -> PluginManager:
     try:
         manager.register(plugin)
     except PluginValidationError:
-        raise PluginError(f"its hook must take no arguments: {_EXAMPLE_HOOK}") from None
+        raise PluginError(f"its hook must take no arguments: {hooks.EXAMPLE_HOOK}") from None
 
     marked_hooks = [caller.name for caller in manager.get_hookcallers(plugin) or ()]
     _check_hook_names(plugin, marked_hooks)
 
     was_found_in_folder = isinstance(source, File) and source.was_found_in_folder
     if not marked_hooks and not was_found_in_folder:
-        raise PluginError(f"it has no hook, so it offers no strategy. Add one: {_EXAMPLE_HOOK}")
+        raise PluginError(
+            f"it has no hook, so it offers no strategy. Add one: {hooks.EXAMPLE_HOOK}"
+        )
     return manager
 
 
@@ -131,7 +142,7 @@ def _check_hook_names(plugin: object, marked_hooks: list[str]) -> None:
     known_hooks = (hooks.STRATEGIES_HOOK, hooks.SITES_HOOK)
     for name in marked_hooks:
         if name not in known_hooks:
-            advice = did_you_mean(name, known_hooks) or f" Mark only the hook: {_EXAMPLE_HOOK}"
+            advice = did_you_mean(name, known_hooks) or f" Mark only the hook: {hooks.EXAMPLE_HOOK}"
             raise PluginError(f'it marks "{name}" as a hook, but arena has no such hook.{advice}')
 
     for name in known_hooks:
@@ -165,10 +176,14 @@ def _is_dict_by_name(value: object) -> bool:
     return isinstance(value, Mapping) and all(isinstance(key, str) and key for key in value)
 
 
-def _explain_load_error(error: BaseException) -> str:
+def _explain_load_error(error: BaseException, source: Source) -> str:
     """Describe an exception that a plugin raised as it loaded, with advice for common mistakes."""
+    if person_of(source) and (advice := _advice_in_contest(error)):
+        return f"{describe_with_line(error)} {advice}"
     if isinstance(error, ModuleNotFoundError):
         return f"{describe_with_line(error)} Install it beside arena, or put it beside the plugin."
+    if isinstance(error, EOFError):
+        return f"{describe_with_line(error)} Nobody types to a plugin. {_KEEP_FROM_IMPORT}"
     if isinstance(error, NameError):
         return f"{describe_with_line(error)} Import or define it first."
     if isinstance(error, ImportError) and _is_from_relative_import(error):
@@ -176,6 +191,17 @@ def _explain_load_error(error: BaseException) -> str:
     if isinstance(error, ArenaError):
         return str(error)
     return describe_with_line(error)
+
+
+def _advice_in_contest(error: BaseException) -> str | None:
+    """What to do about an error of loading, where that differs as the machine is someone else's."""
+    if isinstance(error, ModuleNotFoundError):
+        return (
+            f"Put it in the entry's folder, or ask the organiser to add it to {REQUIREMENTS_FILE}."
+        )
+    if isinstance(error, FileNotFoundError):
+        return "Put that file in the entry's folder, and open it by its name alone."
+    return None
 
 
 def _is_from_relative_import(error: ImportError) -> bool:

@@ -19,6 +19,7 @@ from arena.installation import BUILT_IN_ORIGIN_PREFIX, shipped_folder
 from arena.plugins.hooks import PROJECT, AnyStrategy
 from arena.plugins.sources.pickling import pickle_function, unpickle_function
 from arena.plugins.traits import name_of_callable
+from arena.sandbox.paths import path_in_this_process
 
 CodeByPath = dict[Path, bytes]
 """The text of some files, by path."""
@@ -212,13 +213,25 @@ def person_of(source: Source) -> str:
 
 
 def own_working_folder(source: Source) -> Path | None:
-    """Return the folder that a trusted source runs in, or None if that is the user's own.
+    """Return the folder that a contest's entry runs in, or None for any other source.
 
-    A contest's entry runs beside its file, as it does when confined, so that it plays alike.
+    It runs beside its file even when it is trusted, so that it plays as it does when confined.
     """
     if isinstance(source, FileSource) and source.person:
         return source.path.parent
     return None
+
+
+def with_short_paths(text: str, source: Source) -> str:
+    """In a worker: a message or a traceback, with paths from the folder of a contest's entry.
+
+    The whole paths lead to a throwaway copy. They would mean nothing to the entry's author, differ
+    from worker to worker, and tell the public where the organiser keeps the contest.
+    """
+    folder = own_working_folder(source)
+    if folder is None:
+        return text
+    return text.replace(f"{path_in_this_process(folder)}{os.sep}", "")
 
 
 def is_built_in(source: Source | None) -> bool:
