@@ -25,7 +25,7 @@ class Diagnostics(Struct):
     played_at: str
     """The time at which its row was made. That shows whether a later row has the same games."""
     error: str
-    """The whole of the reason why it has no score, or else an empty text."""
+    """The whole of the reason why it has no score, if it has none and that is known."""
     error_traceback: str
     faults: list[DistinctFault]
     """Why it forfeited games."""
@@ -40,6 +40,8 @@ def diagnostics_of(card: Scorecard, row: EntrantResult, earlier: Diagnostics | N
     """
     if earlier and row.reused and earlier.played_at == row.created:
         return earlier
+    if row.reused:  # only the row itself is left to go by
+        return Diagnostics(row.created, "", "", card.fault_log.faults, printed=None)
 
     error = why_no_score(card)
     return Diagnostics(
@@ -47,7 +49,7 @@ def diagnostics_of(card: Scorecard, row: EntrantResult, earlier: Diagnostics | N
         error=_fit_to_keep(error.message) if error else "",
         error_traceback=_fit_to_keep(_traceback_of_failure(card)),
         faults=card.fault_log.faults,
-        printed=None if row.reused else _fit_to_keep(card.output.text),
+        printed=_fit_to_keep(card.output.text),
     )
 
 

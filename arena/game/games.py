@@ -128,16 +128,18 @@ def replay_games(games: Iterable[PlayedGame], rules: Rules) -> ReplayedGames:
     moves: Moves = {}
     first_secret_at: dict[History, str] = {}
     inconsistency = None
+    word_length = rules.length
     for game in games:
         secret = game.secret
         # Only the last guess may be the secret. A forfeit leaves guesses unplayed, and counting
         # those means that none of a forfeited game's guesses may be.
         last_number = len(game.guesses) + game.unplayed
         history: History = ()
+        if game.guesses and len(secret) != word_length:
+            problem = f"its secret does not have {word_length} letters."
+            raise VerificationError(_wrong_game_message(secret, history, problem))
+
         for number, guess in enumerate(game.guesses, 1):
-            if len(secret) != rules.length:
-                problem = f"its secret does not have {rules.length} letters."
-                raise VerificationError(_wrong_game_message(secret, history, problem))
             if guess == secret and number < last_number:
                 problem = "it goes on after the secret is found."
                 raise VerificationError(_wrong_game_message(secret, history, problem))
@@ -156,7 +158,8 @@ def replay_games(games: Iterable[PlayedGame], rules: Rules) -> ReplayedGames:
                         "or else chance or state that differs from game to game."
                     )
                     inconsistency = _wrong_game_message(secret, history, problem)
-            history += ((guess, compare(secret, guess)),)
+            if number < last_number:  # no position follows the last guess
+                history += ((guess, compare(secret, guess)),)
     return ReplayedGames(moves, inconsistency)
 
 

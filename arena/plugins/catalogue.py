@@ -1,7 +1,7 @@
 """Listing the strategies that sources offer, and looking up the installed ones by name."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -44,6 +44,9 @@ from arena.workers.pool import Pool
 
 log = logging.getLogger(__name__)
 
+Recall = Callable[[Source, Sandbox], Entrant | None]
+"""Gives the one entrant of a confined source from an earlier result, if that is still true."""
+
 
 class Catalogue:
     """Lists the strategies of sources, as entrants that have no options yet.
@@ -56,16 +59,19 @@ class Catalogue:
         pool: Pool | None,
         confinement: Confinement | None = None,
         timeout: float = LOAD_TIMEOUT,
+        recall: Recall | None = None,
     ) -> None:
         """Start an empty catalogue of the strategies that sources offer.
 
         The workers of `pool` load the sources, each within `timeout` seconds. With no pool, the
         built-ins and a lone trusted source are loaded in this process, and any others in a
         temporary pool. `confinement` decides which are loaded in a sandbox; by default, none is.
+        A source is not loaded at all if `recall` knows its entrant.
         """
         self.confinement = confinement or Confinement()
         self._pool = pool
         self._timeout = timeout
+        self._recall = recall
         self._strategies_by_source: dict[Source, list[Entrant]] = {}
         self._possible_helpers = cache(possible_helpers)  # many plugins may share a folder
         self._installed: list[Entrant] = []
@@ -163,11 +169,18 @@ class Catalogue:
         calls = []
         for source in sources:
             try:
-                calls.append(self._listing_call(source))
+                call = self._listing_call(source)
             except PluginError as error:
                 # No sandbox could be made for it. An empty one still marks its row as confined.
                 failed = _failed_entrant(source, error, Sandbox({}, Path()))
                 self._strategies_by_source[source] = [failed]
+                continue
+
+            known = self._recall(source, call.sandbox) if self._recall and call.sandbox else None
+            if known:
+                self._strategies_by_source[source] = [known]
+            else:
+                calls.append(call)
 
         results = run_calls(calls, self._pool, self._timeout)
         for call, result in zip(calls, results, strict=True):

@@ -189,9 +189,12 @@ def _entry_among(
     if not located.sources:  # the folder has no such file, and the one entrant says why
         return strategies[0]
     try:
-        return _apply_options(the_strategy_meant(strategies), {}, rules, catalogue)
+        entrant = the_strategy_meant(strategies)
     except PluginError as error:
         return catalogue.failed_entrant(located.sources[0], error)
+    if entrant.spec:  # it was recalled from an earlier result, and is complete
+        return entrant
+    return _apply_options(entrant, {}, rules, catalogue)
 
 
 def _skip_those_needing_options(strategies: list[Entrant], folder: Folder) -> list[Entrant]:

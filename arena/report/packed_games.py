@@ -16,7 +16,7 @@ from itertools import pairwise
 from typing import TypedDict
 
 from arena.challenges.challenge import Challenge
-from arena.game.feedback import History
+from arena.game.feedback import compare
 from arena.game.games import PlayedGame
 from arena.results.data import EntrantResult, Round
 from arena.wording import printable_lines
@@ -129,13 +129,18 @@ class _RoundPacker:
 
         The positions are left out: the page's script finds them by replaying the games in order.
         """
-        move_by_position: dict[History, int] = {}
+        # Each position has a number, by the one before it and the feedback in between. Those are
+        # quicker to look up than whole histories.
+        next_positions: dict[tuple[int, str], int] = {}
+        move_by_position: dict[int, int] = {}
         moves = []
         for game in games:
-            history = game.history
             secret = self._word_numbers[game.secret]
+            position = 0
             for depth, move in enumerate(self._move_numbers(game)):
-                position = history[:depth]
+                if depth > 0:
+                    step = (position, compare(game.secret, game.guesses[depth - 1]))
+                    position = next_positions.setdefault(step, len(next_positions) + 1)
                 earlier_move = move_by_position.get(position)
                 if earlier_move is None:
                     move_by_position[position] = move

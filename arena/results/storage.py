@@ -25,6 +25,7 @@ REPLACED_FOLDER = RUNS_FOLDER / "replaced"
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _GZIP_WBITS = 31  # This tells zlib to expect a gzip header.
+_GZIP_LEVEL = 6  # The highest takes three times as long, and saves a few bytes in a hundred.
 _HEAD_BYTES = 4096  # How much of a file is searched for `_FORMAT_KEY`.
 
 # The first key of every result: "format": "arena-result"
@@ -48,7 +49,7 @@ def file_contents(data: ResultData, path: Path) -> bytes:
     text = msgspec.json.format(compact, indent=1) + b"\n"
     require_readable_size(len(text))
     # With no time in the gzip header, the same result always gives the same bytes.
-    return gzip.compress(text, mtime=0) if is_compressed(path) else text
+    return gzip.compress(text, _GZIP_LEVEL, mtime=0) if is_compressed(path) else text
 
 
 def is_compressed(path: Path) -> bool:

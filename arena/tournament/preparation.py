@@ -11,7 +11,7 @@ from arena.game.rules import Rules
 from arena.matches import WORKER_MODULES
 from arena.matches.preloads import entrant_preloads, kernel_preload, word_preload
 from arena.options import DEFAULT_TIMEOUT, WorkerOptions
-from arena.plugins.catalogue import Catalogue
+from arena.plugins.catalogue import Catalogue, Recall
 from arena.plugins.confined.confinement import portable_sandbox
 from arena.plugins.confined.trust import may_confine
 from arena.plugins.entrant import Entrant
@@ -37,13 +37,16 @@ _MOST_TABLE_BYTES = 512 << 20
 
 @contextmanager
 def pool_and_selection(
-    wanted: Sequence[EntrantArgument], challenge: Challenge, options: WorkerOptions
+    wanted: Sequence[EntrantArgument],
+    challenge: Challenge,
+    options: WorkerOptions,
+    recall: Recall | None = None,
 ) -> Iterator[tuple[Pool, Selection]]:
     """A pool that is ready to play, and the entrants that `wanted` names.
 
     The entrants are always found on this machine, in workers, since that runs their plugins. With
     the option `scheduler`, the pool that plays is then a Dask cluster. No worker outlives the
-    block.
+    block. `recall` gives the entrants that are known without running them.
     """
     rules = challenge.rules
     scheduler = options.get("scheduler")
@@ -57,7 +60,7 @@ def pool_and_selection(
     ) as local_pool:
         local_pool.preload([word_preload(rules)])
         timeout = DEFAULT_TIMEOUT if options["timeout"] is None else options["timeout"]
-        catalogue = Catalogue(local_pool, confinement, timeout)
+        catalogue = Catalogue(local_pool, confinement, timeout, recall)
         selection = select_entrants(wanted, rules, catalogue, bool(options.get("recursive")))
         _require_choice_of_paid_games(selection.entrants, challenge)
         if scheduler is None:

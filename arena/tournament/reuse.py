@@ -11,10 +11,11 @@ from msgspec.structs import replace
 from arena.game.games import PlayedGame
 from arena.installation import VERSION
 from arena.plugins.entrant import Entrant
-from arena.plugins.sources import Function
+from arena.plugins.sources import Function, Source, person_of
 from arena.plugins.trusted.opened_files import first_changed_file
 from arena.results.data import EntrantResult, ResultData, normalized_origin
 from arena.results.entrant_limits import Limits
+from arena.sandbox.description import Sandbox
 
 log = logging.getLogger(__name__)
 
@@ -58,6 +59,55 @@ def reusable_rows(
     return reusable
 
 
+class UnchangedEntries:
+    """Knows the entries of a contest whose rows stand as they are, so that they need not be loaded.
+
+    An entry may take long to import. A confined one can read nothing but its folder, so if that is
+    unchanged, loading it would show nothing new.
+    """
+
+    def __init__(self, earlier: ResultData, limits: Limits, seed: int) -> None:
+        """Look for such rows in the `earlier` result, for a run with these limits and this seed."""
+        self._earlier = earlier
+        self._limits = limits
+        self._seed = seed
+        self._row_by_origin = {row.origin: row for row in earlier.entrants if row.person}
+
+    def entrant_for(self, source: Source, sandbox: Sandbox) -> Entrant | None:
+        """The entrant that a confined source was in the earlier result, if its row still stands.
+
+        It has only what that row stores, which is enough as it will play no game.
+        """
+        row = self._row_by_origin.get(source.origin)
+        if row is None or not person_of(source) or not is_settled(row, self._limits):
+            return None
+        entrant = Entrant(
+            source,
+            strategy=row.strategy,
+            name=row.name,
+            spec=row.spec,
+            option_values=row.option_values,
+            description=row.description,
+            yields=row.game_by_game,
+            digest=row.digest,
+            sandbox=sandbox,
+        )
+        is_outdated = _why_outdated(row, self._earlier, entrant, self._limits, self._seed)
+        return None if is_outdated else entrant
+
+
+def is_settled(row: EntrantResult, limits: Limits) -> bool:
+    """Whether a contest's row leaves nothing to play under these limits, if its entry is unchanged.
+
+    That holds for a row with a score, and for one that ran out of time, since trying it again would
+    take as long in every run. Any other failure is quick to try again, and the organiser may have
+    installed what it lacked.
+    """
+    if not row.person or row.limits != limits:
+        return False
+    return row.fault is None or row.fault.kind.is_lack_of_time
+
+
 def _real_origin(origin: str) -> str:
     """An origin as a real path, so that two spellings of one file are equal."""
     try:
@@ -93,7 +143,8 @@ def _why_outdated(
     times_now = _time_limits(entrant, limits, entrant.option_values)
     times_then = _time_limits(entrant, row.limits, row.option_values)
     has_failed = bool(row.error) and not row.unfinished
-    if has_failed or (row.timed_out and times_now == times_then):
+    would_time_out = row.timed_out and times_now == times_then
+    if (has_failed or would_time_out) and not is_settled(row, limits):
         return "it failed before"
 
     if isinstance(entrant.source, Function):

@@ -7,6 +7,7 @@ from contextlib import ExitStack, suppress
 from msgspec.structs import replace
 
 from arena.challenges.from_options import set_up_challenge
+from arena.matches.match import Stop
 from arena.options import RunOptions
 from arena.plugins.entrant import Entrant
 from arena.plugins.selection import EntrantArgument, Selection
@@ -24,7 +25,7 @@ from arena.tournament.preparation import (
 )
 from arena.tournament.result_files import ResultFiles, ReusedRow
 from arena.tournament.result_room import disqualify_oversized
-from arena.tournament.reuse import reusable_rows
+from arena.tournament.reuse import UnchangedEntries, is_settled, reusable_rows
 from arena.tournament.rows import row_of
 from arena.tournament.schedule import Schedule
 from arena.tournament.scorecard import Scorecard
@@ -98,8 +99,11 @@ class Tournament:
             stack.enter_context(self._files.locked(inputs, options["transcript"]))
             earlier = self._files.read_earlier(challenge)
 
+            recall = None
+            if earlier:
+                recall = UnchangedEntries(earlier, limits, options["seed"]).entrant_for
             pool, self._selection = stack.enter_context(
-                pool_and_selection(self._wanted, challenge, options)
+                pool_and_selection(self._wanted, challenge, options, recall)
             )
             check_entrants(self.entrants)
 
@@ -133,7 +137,10 @@ class Tournament:
                 continue
             card.resume(row)
             reused.append(ReusedRow(row.name, name, card.games_done))
-            if card.is_over:
+            if row.fault and is_settled(row, card.limits):
+                card.stops.append(Stop(card.first_round, row.fault))  # so that it does not play
+                self.rows[name] = replace(row, name=name, reused=utc_timestamp())
+            elif card.is_over:
                 self.rows[name] = replace(row_of(card), created=row.created, reused=utc_timestamp())
             else:
                 log.info(f"Carrying on after {counted(card.games_done, 'game')}: {name}")
