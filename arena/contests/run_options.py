@@ -80,9 +80,11 @@ def _path_from(contest: Path, source: Any) -> Any:
     """
     if not isinstance(source, str | os.PathLike) or source in (*shipped.GAMES, shipped.PLAYED):
         return source
-    path = expand_home(source).absolute()
+    path = expand_home(source)
     if not os.path.exists(path):  # noqa: PTH110 (it never raises)
         raise InputError(f"{source} does not exist. Check the path.")
-    if path.is_relative_to(contest.absolute()):
-        return path.relative_to(contest.absolute())
-    return path
+
+    whole_path = real_path(path.parent) / path.name  # a pipe's name must stay as it is
+    if whole_path.is_relative_to(real_path(contest)):
+        return whole_path.relative_to(real_path(contest))
+    return whole_path

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 
 from msgspec.structs import asdict, replace
 
@@ -81,12 +82,18 @@ def _contest_command(entry: EntrantResult, challenge: Challenge) -> str:
     secrets = challenge.options["secrets"]
     answers = challenge.options["answers"]
     if secrets and entry.limits.rounds == 1:  # as `--final` has it
-        flags.append(("--final", str(secrets)))
+        flags.append(("--final", _without_private_folder(secrets)))
         if answers:
-            flags.append(("--answers", str(answers)))
+            flags.append(("--answers", _without_private_folder(answers)))
     if not entry.sandboxed:
         flags.append(("--no-sandbox",))
     return command_line("contest", [], flags)
+
+
+def _without_private_folder(word_list: object) -> str:
+    """A word list's path from the contest's folder, or only its name if it lies elsewhere."""
+    path = Path(str(word_list))
+    return path.name if path.is_absolute() else str(word_list)
 
 
 def limit_flags(limits: Limits) -> Flags:

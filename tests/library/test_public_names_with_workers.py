@@ -54,6 +54,19 @@ def expected_total():
     return sum(len(guesses) for guesses in expected_games().values())
 
 
+@covers("contest")
+def test_contest_plays_in_workers_and_writes_its_files(witness):
+    Path("club/entries/ann").mkdir(parents=True)
+    Path(witness).rename("club/entries/ann/mine.py")
+    Path("club/words.txt").write_text("\n".join(ANSWERS))
+    Path("club/rules.txt").write_text("--answers words.txt")
+
+    result = arena.contest("club", sandbox=False)
+    assert_witness_played_in_workers()
+    assert result.games("ann") == expected_games()
+    assert arena.load("club/site/board.json.gz").rows == result.rows
+
+
 @covers("run", "Result", "load")
 def test_run_plays_in_workers_and_its_result_can_be_saved_and_loaded(witness):
     result = arena.run(witness, "entropy", answers=ANSWERS)

@@ -165,3 +165,14 @@ def test_a_strategy_named_like_any_built_in_shows_its_origin():
         f"import arena\n@arena.hookimpl\ndef arena_strategies(): return {offers}"
     )
     assert names("eve.py") == [f"eve.py::{name}" for name in taken]
+
+
+def test_a_library_that_an_entry_brings_is_counted_and_not_listed(cli, plugin, small):
+    plugin("mine", file="class/ann/mine.py")
+    Path("class/ann/library").mkdir()
+    for number in range(500):
+        Path(f"class/ann/library/module{number}.py").touch()
+
+    outcome = cli("run", "class", "--recursive", *small)
+    assert "and 470 more" in outcome.err
+    assert len(outcome.out + outcome.err) < 5000

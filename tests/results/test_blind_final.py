@@ -1,5 +1,6 @@
 """A final on a private list: its intervals, its ranges of ranks, and a board without its games."""
 
+import csv
 import random
 import re
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import pytest
 from made_up_rounds import round_with_scores
 from msgspec.structs import replace
-from support import WORDS
+from support import WORDS, first_candidate
 
 import arena
 from arena.library.result import data_of
@@ -95,6 +96,27 @@ def test_a_private_list_has_intervals_and_no_exact_verdict():
     comparison = arena.versus("entropy", "frequency", **options)
     assert comparison["sample_ci95"] > 0
     assert "exact" not in comparison["verdict"]
+
+
+def test_two_copies_are_said_to_have_played_the_same_games():
+    options = {"answers": WORDS, "secrets": WORDS[:30]}
+    for name in ("frequency", "random"):
+        comparison = arena.versus({"one": name}, {"other": name}, **options)
+        assert comparison["verdict"] == "They played the same games, guess for guess."
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_board_without_games_does_not_show_that_an_opener_was_a_secret(form):
+    result = arena.run(first_candidate, answers=WORDS, secrets=WORDS[:9])
+    assert result.rows[0]["distribution"][0] == 1
+
+    board = result.render(form, no_games=True)
+    for giveaway in ("won in 1", "▁", "█", '"distribution": ['):
+        assert giveaway not in board
+    if form == "csv":
+        assert next(csv.DictReader(board.splitlines()))["won_in_1"] == ""
+    elif form != "json":
+        assert "The games are withheld" in board
 
 
 @pytest.mark.parametrize("form", FORMATS)
