@@ -86,6 +86,29 @@ def expand_home(name: FileName) -> Path:
     return Path(os.path.expanduser(name))  # noqa: PTH111
 
 
+def portable_name(path: Path, working_folder: Path, home: Path | None = None) -> str:
+    """Name an absolute path from the working folder, or else from "~", if it is below one.
+
+    Such a name holds in another checkout, and tells little of this machine, so it suits a result.
+    `home` is the user's home folder, if this process has another.
+    """
+    if path.is_relative_to(working_folder):
+        return path.relative_to(working_folder).as_posix()
+    users_home = home or expand_home("~")
+    if path.is_relative_to(users_home):
+        return ("~" / path.relative_to(users_home)).as_posix()
+    return path.as_posix()
+
+
+def portable_names(names: Iterable[FileName]) -> tuple[str, ...]:
+    """The paths that a user has named, as a result may show them: sorted, and each only once."""
+    portable = set()
+    for name in names:
+        path = expand_home(name)
+        portable.add(portable_name(path, Path.cwd()) if path.is_absolute() else path.as_posix())
+    return tuple(sorted(portable))
+
+
 def is_same_file_as_any(path: Path, names: Iterable[FileName]) -> bool:
     """Whether `path` is an existing file that one of `names` leads to, perhaps through a link.
 

@@ -26,6 +26,8 @@ class Flag(click.Option):
             settings = {"default": None}
         elif option.kind is bool:
             settings = {"is_flag": True}
+        elif option.is_paths:
+            settings = {"multiple": True}
         elif option.if_bare is not None:  # the flag may come with no value, and then means this
             settings = {"is_flag": False, "flag_value": option.if_bare}
         elif option.kind is str and option.choices:

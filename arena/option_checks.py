@@ -2,11 +2,13 @@
 
 import math
 import operator
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any, TypeVar, cast
 
 from arena.errors import InputError
+from arena.files import portable_names
 from arena.options import Option, declared_options
 from arena.wording import option
 
@@ -49,6 +51,8 @@ def _checked_value(keyword: str, value: Any, declaration: Option) -> Any:
     """
     if value is None and declaration.default is None:  # the option was left unset
         return None
+    if declaration.is_paths:
+        return _checked_paths(keyword, value)
     if declaration.kind is bool:
         return bool(value)
     if isinstance(value, str) and value in declaration.choices:
@@ -58,6 +62,18 @@ def _checked_value(keyword: str, value: Any, declaration: Option) -> Any:
     if declaration.choices:
         raise _bad_value_error(keyword, value, _quoted_choices(declaration))
     return value  # a file, a list or a date, which the code that reads it will check
+
+
+def _checked_paths(keyword: str, value: Any) -> tuple[str, ...]:
+    """The value of an option that takes a path or several, as names that a result may show."""
+    is_several = isinstance(value, Iterable) and not isinstance(value, str | bytes)
+    names = []
+    for path in value if is_several else [value]:
+        name = os.fspath(path) if isinstance(path, os.PathLike) else path
+        if not isinstance(name, str) or not name or "\0" in name:
+            raise _bad_value_error(keyword, path, ["a path", "several"])
+        names.append(name)
+    return portable_names(names)
 
 
 def _checked_number(keyword: str, value: Any, declaration: Option) -> Any:

@@ -27,6 +27,8 @@ def as_flags(values: Mapping[str, Any], options: type = RuleOptions) -> Flags:
 
         if declaration.kind is bool:
             flags.append((flag(keyword),))
+        elif declaration.is_paths:
+            flags += [(flag(keyword), str(path)) for path in value]
         else:
             flags.append((flag(keyword), as_flag_value(value)))
     return tuple(flags)

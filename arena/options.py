@@ -63,6 +63,8 @@ class Option(NamedTuple):
     """A one-letter flag, such as "-j"."""
     if_bare: str | None = None
     """The option's value if its flag is given without one."""
+    is_paths: bool = False
+    """Whether the option takes a path or several, and so its flag may be repeated."""
     kind: type = str
     """What a flag's text is read as: bool, int, float or str. It follows from the type."""
 
@@ -207,6 +209,16 @@ JobCount = Annotated[
 ]
 Recursive = Annotated[bool, Option("Look for entrants in subfolders too.")]
 Scheduler = Annotated[str | None, Option("Play on this Dask cluster.", "ADDRESS")]
+AllowRead = Annotated[
+    FileName | Iterable[FileName] | None,
+    Option(
+        "Let confined entries also read and run what is here, such as a toolchain or a data set. "
+        "It may be repeated.",
+        "PATH",
+        section=_SANDBOX_SECTION,
+        is_paths=True,
+    ),
+]
 
 
 class ConfiningOptions(TypedDict, total=False):
@@ -232,6 +244,7 @@ class ConfiningOptions(TypedDict, total=False):
             section=_SANDBOX_SECTION,
         ),
     ]
+    allow_read: AllowRead
 
 
 class WorkerOptions(RuleOptions, ConfiningOptions, total=False):
@@ -327,6 +340,7 @@ class ContestOptions(TypedDict, total=False):
     jobs: JobCount
     scheduler: Scheduler
     sandbox: Annotated[bool | None, Option("Confine the entries, or not.  [default: confine them]")]
+    allow_read: AllowRead
 
 
 class VersusOptions(RefereeOptions, total=False):

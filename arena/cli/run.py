@@ -76,8 +76,11 @@ def _command_to_carry_on(entrants: Sequence[str], path: Path) -> str:
         # A flag that is turned off has a spelling of its own, such as --no-sandbox.
         spellings = parameter.secondary_opts if value is False else parameter.opts
         long_spelling = spellings[-1]
-        flags.append(
-            (long_spelling,) if parameter.is_flag else (long_spelling, as_flag_value(value))
-        )
+        if parameter.is_flag:
+            flags.append((long_spelling,))
+        elif parameter.multiple:
+            flags += [(long_spelling, as_flag_value(item)) for item in value]
+        else:
+            flags.append((long_spelling, as_flag_value(value)))
     flags += [("--reuse", str(path)), ("--save", str(path))]
     return command_line("run", entrants, flags)

@@ -32,6 +32,8 @@ class Limits(Struct, frozen=True, omit_defaults=True):
     allow_inconsistent: bool = field(default_factory=bool)
     budget: Seconds | None = None
     memory: Annotated[int, Meta(ge=1)] | None = None
+    allow_read: tuple[str, ...] = ()
+    """The further paths that confined entries could read."""
 
     @classmethod
     def of(cls, options: WorkerOptions) -> Self:

@@ -16,10 +16,13 @@ The other modules can be imported on any system:
     description.py      what one entry is given
     resource_limits.py  how much it may use
     system_files.py     what every entry may read
+    runtimes.py         finding the other languages that it may use
+    surroundings.py     its PATH, and what else comes from the user's set-up
     environment.py      the variables that it gets
     throwaway.py        the one folder that it may write in
     paths.py            where it finds the copies of its files
     protocol.py         the orders that a warden takes, and its answers
     refusals.py         telling errors that confinement caused from an entry's bugs
-    probe.py            a check that the sandbox holds on this machine
+    refusal_advice.py   what was refused, and the narrowest remedy
+    probe.py            a check that the sandbox works on this machine
 """

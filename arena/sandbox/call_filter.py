@@ -22,6 +22,7 @@ from typing import NamedTuple
 import pyseccomp as seccomp
 from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, NE, NOTIFY, Arg
 
+from arena.errors import CannotConfineError
 from arena.sandbox.libc import libc, raise_on_failure
 from arena.sandbox.referred_calls import FILE_CHANGING_CALLS
 
@@ -56,6 +57,9 @@ _ALWAYS_ALLOWED = (
     "getresgid getgroups getrlimit setrlimit getrusage getpriority getcpu getrandom sched_yield",
     "sched_getaffinity sched_getparam sched_getscheduler sched_get_priority_min",
     "sched_get_priority_max",
+    # These change user and group, as make does before each command. Without root's capabilities, a
+    # process can only choose among the ids that it has already.
+    "setuid setgid setreuid setregid setresuid setresgid",
     # These receive signals, and send none to another process.
     "rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait",
     "sigaltstack pause restart_syscall alarm getitimer setitimer timer_create timer_settime",
@@ -175,6 +179,12 @@ def install_filter() -> int:
         _SECCOMP_FILTER_FLAG_NEW_LISTENER,
         program,
     )
+    if listener < 0 and ctypes.get_errno() == errno.EBUSY:  # a process can have only one listener
+        raise CannotConfineError(
+            "another program already supervises arena's system calls, and Linux allows only one. "
+            "WSL 2 does that with mirrored networking: set networkingMode=nat in .wslconfig, and "
+            "run wsl --shutdown. Some containers and sandboxes do it too: run arena outside them."
+        )
     return raise_on_failure(listener)
 
 

@@ -37,7 +37,7 @@ class Sandbox:
     memory: int = DEFAULT_MEMORY_MB
     """The most megabytes that all the entry's processes may hold together."""
     digest: str = ""
-    """A digest of `files` and `libraries`. It changes whenever the entry could play otherwise."""
+    """A digest of all that the entry is given. It changes whenever it could play otherwise."""
     entry_path: Path | None = None
     """The subfolder that the entry has to itself, or else its file."""
     has_built_in_strategy: bool = False
@@ -48,6 +48,10 @@ class Sandbox:
     """
     libraries: tuple[str, ...] = ()
     """Further folders that the entry may read, where they lie."""
+    allowed_paths: tuple[str, ...] = ()
+    """The real paths that the user lets the entry read, with the option `allow_read`."""
+    allow_read: tuple[str, ...] = ()
+    """The same paths as the user named them, for a command that repeats the option."""
     preloads: tuple[Preload, ...] = ()
     """The set-up of arena's that is done outside the sandbox, and off the entry's clock.
 

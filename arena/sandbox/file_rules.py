@@ -14,7 +14,7 @@ import py_landlock as landlock
 from py_landlock import AccessFs
 
 from arena.kernels.cache import users_cache
-from arena.sandbox.system_files import readable_paths
+from arena.sandbox.system_files import system_paths
 
 RightsByPath = Mapping[str, int]
 """Landlock's rights as bits. Those of a folder hold for everything below it."""
@@ -51,11 +51,11 @@ The program itself must not have these rights, so use them only with `restrict_e
 """
 
 
-def rules_for(own_folder: Path, libraries: tuple[str, ...]) -> RightsByPath:
+def rules_for(own_folder: Path, further_paths: tuple[str, ...]) -> RightsByPath:
     """Return a confined entry's Landlock rights, as bits for each file or folder.
 
-    It may write in `own_folder`, and read the system's files and the further folders in
-    `libraries`. Raises `OSError` if this Linux is too old to enforce that.
+    It may write in `own_folder`, and read the system's files and the `further_paths`. Raises
+    `OSError` if this Linux is too old to enforce that.
     """
     if landlock.get_abi_version() < _OLDEST_ABI:
         raise OSError("Landlock in Linux before 6.2 lets a process empty any file that it can read")
@@ -64,7 +64,7 @@ def rules_for(own_folder: Path, libraries: tuple[str, ...]) -> RightsByPath:
     kernel_folders = [str(folder) for folder in users_cache().glob("kernels-*")]
 
     rules = {}
-    for path in (*readable_paths(), *libraries, *kernel_folders):
+    for path in (*system_paths(), *further_paths, *kernel_folders):
         rules[path] = _READ_AND_RUN
     for device in _HARMLESS_DEVICES:
         rules[device] = _FILE_RIGHTS

@@ -1,4 +1,4 @@
-"""Trying to leave a sandbox, to learn whether it holds on this machine."""
+"""What arena tries from inside a sandbox, to learn whether it works on this machine."""
 
 import os
 import socket
@@ -29,3 +29,12 @@ def ways_out(decoy: Path) -> Iterator[str]:
         except PermissionError:
             continue
         yield phrase
+
+
+def unreadable_folders(folders: list[str]) -> Iterator[str]:
+    """From inside a sandbox, yield those of these folders that an import could not list."""
+    for folder in folders:
+        try:
+            os.listdir(folder)
+        except PermissionError:
+            yield folder

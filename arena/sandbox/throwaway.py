@@ -9,6 +9,7 @@ from pathlib import Path
 
 from arena.sandbox.description import OwnFile, Sandbox
 from arena.sandbox.paths import copy_of, use_copies_in
+from arena.sandbox.surroundings import Surroundings
 
 _SMALLEST_FILE_BYTES = 4096  # even an empty file takes up room
 # Real times differ in each checkout. `--reuse` cannot compare them, so every copy gets this one.
@@ -18,7 +19,7 @@ _TIME_OF_COPIES = 1_000_000_000
 class ThrowawayFolder:
     """An entry's folder: `files` has the copies of its own files, and `home` its temporary ones."""
 
-    def __init__(self, parent: Path, sandbox: Sandbox) -> None:
+    def __init__(self, parent: Path, sandbox: Sandbox, surroundings: Surroundings) -> None:
         """Make the one folder that an entry may write in, inside `parent`.
 
         It gets an empty home folder, and copies of the files that `sandbox` lists. From now on,
@@ -28,12 +29,18 @@ class ThrowawayFolder:
         self.home = self.path / "home"
         self.home.mkdir(parents=True)
 
-        use_copies_in(self.path / "files")
+        use_copies_in(self.path / "files", surroundings)
         copy_of(sandbox.working_folder).mkdir(parents=True, exist_ok=True)
         for original, file in sandbox.files.items():
             # A missing or unreadable file is left out. The entry could not have read it either.
             with suppress(FileNotFoundError, PermissionError):
                 _make_copy(original, file)
+
+        # With these links, the entry also finds an allowed path as ../data or as ~/data.
+        for allowed in map(Path, sorted(sandbox.allowed_paths)):
+            _make_link(copy_of(allowed), allowed)
+            if allowed.is_relative_to(surroundings.users_home):
+                _make_link(self.home / allowed.relative_to(surroundings.users_home), allowed)
 
     def size(self) -> int:
         """The bytes in the entry's folder and all below it, which count towards its limit on disk.
@@ -61,6 +68,13 @@ def remove_folder(path: Path) -> None:
     except (OSError, RecursionError):
         subprocess.run(["chmod", "-Rf", "u+rwx", path], stderr=subprocess.DEVNULL)
         subprocess.run(["rm", "-rf", path], stderr=subprocess.DEVNULL)
+
+
+def _make_link(link: Path, target: Path) -> None:
+    """Make a link to an allowed path, unless a copy or an outer path's link already serves."""
+    if os.path.exists(target) and not os.path.lexists(link):
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(target)
 
 
 def _make_copy(original: Path, file: OwnFile) -> None:

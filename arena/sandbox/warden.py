@@ -24,6 +24,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from arena.error_text import describe_error
+from arena.errors import CannotConfineError
 from arena.faults import Fault, FaultKind
 from arena.limits import MEGABYTE
 from arena.machine import memory_of
@@ -36,7 +37,8 @@ from arena.sandbox.protocol import FREEZE, NO, YES, Verdict, encode_fault
 from arena.sandbox.referred_calls import ReferredCalls
 from arena.sandbox.resource_limits import DISK_LIMIT_MB
 from arena.sandbox.site import sitecustomize  # importing it adapts this process's multiprocessing
-from arena.sandbox.system_files import readable_paths
+from arena.sandbox.surroundings import Surroundings
+from arena.sandbox.system_files import system_paths
 from arena.sandbox.throwaway import ThrowawayFolder
 from arena.sandbox.tracing import ProcessTree, TraceeStarted
 
@@ -48,13 +50,19 @@ def prepare() -> None:
 
     Each call is made only for that effect, so its arguments are dummies and its result is dropped.
     """
-    readable_paths()
+    system_paths()
     call_filter.compiled_filter()
     file_rules.rules_for(Path(), ())
     memory_of([os.getpid()], 0)
 
 
-def enter(parent: str, sandbox: Sandbox, link: socket.socket, orders: socket.socket) -> None:
+def enter(
+    parent: str,
+    sandbox: Sandbox,
+    surroundings: Surroundings,
+    link: socket.socket,
+    orders: socket.socket,
+) -> None:
     """Fork a confined child, and stay behind as its warden. The call returns only in the child.
 
     `sandbox` says what the entry is given, and its throwaway folder is made in the folder `parent`.
@@ -63,13 +71,15 @@ def enter(parent: str, sandbox: Sandbox, link: socket.socket, orders: socket.soc
     it sends the fault on `orders` and exits.
     """
     try:
-        folder = ThrowawayFolder(Path(parent), sandbox)
-        rules = file_rules.rules_for(folder.path, sandbox.libraries)
+        folder = ThrowawayFolder(Path(parent), sandbox, surroundings)
+        further_paths = (*surroundings.runtime_paths, *sandbox.libraries, *sandbox.allowed_paths)
+        rules = file_rules.rules_for(folder.path, further_paths)
         to_child, to_warden = socket.socketpair()
 
         child = os.fork()
         if child == 0:
             _move_into(folder, sandbox)
+            os.environ["PATH"] = surroundings.entrys_search_path
             _set_resource_limits()
             _restrict_and_wait_for_warden(sandbox, rules, to_warden)
             to_child.close()
@@ -84,6 +94,8 @@ def enter(parent: str, sandbox: Sandbox, link: socket.socket, orders: socket.soc
         warden = _Warden(child, listener, folder, sandbox, orders)
         to_child.send(b"!")  # the child is traced now, so it may go on
         warden.serve()
+    except CannotConfineError as error:
+        _exit_with_fault(orders, Fault(FaultKind.SETUP, error.cause))
     except Exception as error:
         fault = Fault(FaultKind.CRASH, f"the sandbox failed: {describe_error(error)}")
         _exit_with_fault(orders, fault)

@@ -1,7 +1,8 @@
-"""What the options `sandbox` and `memory` mean for the entrants of a run or a single game."""
+"""What the options `sandbox`, `memory` and `allow_read` mean for the entrants of a run or game."""
 
 import os
 from pathlib import Path
+from typing import cast
 
 from arena.game.rules import Rules
 from arena.matches.preloads import confined_preloads
@@ -41,4 +42,5 @@ def confinement_of(
         private_files,
         storage.is_result,  # tells which files are results, and so are withheld too
         trusts_contests=options["sandbox"] is False,
+        allow_read=cast(tuple[str, ...], options["allow_read"] or ()),  # as `checked_options` gives
     )

@@ -13,6 +13,7 @@ from arena.matches.replies import RecordedGame, played_games
 from arena.option_flags import as_flags
 from arena.options import DEFAULT_MEMORY_MB
 from arena.plugins.entrant import Entrant
+from arena.plugins.spec import parse_spec
 from arena.results.entrant_limits import Limits
 from arena.wording import counted, option
 
@@ -115,7 +116,9 @@ def explain_hint(
     """
     if not entrant.spec:
         return ""
-    arguments = [entrant.spec]
+    # The spec lacks an option that the run filled in, as `--move-timeout` does a program's wait.
+    spec = parse_spec(entrant.spec)
+    arguments = [spec._replace(options=spec.options | entrant.shown_options).as_text()]
     flags: list[tuple[str, ...]] = []
     if day := challenge.date_of(key):
         flags.append(("--date", day))
@@ -131,6 +134,7 @@ def explain_hint(
     if entrant.sandbox:
         if entrant.sandbox.memory != DEFAULT_MEMORY_MB:
             flags.append(("--memory", str(entrant.sandbox.memory)))
+        flags += [("--allow-read", name) for name in entrant.sandbox.allow_read]
         flags.append(("--sandbox",))
 
     subject = "it" if entrant.load_error else "that game"

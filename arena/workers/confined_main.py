@@ -2,10 +2,12 @@
 
 import os
 import socket
+from importlib import import_module
 
 from arena.faults import Fault, FaultKind
 from arena.sandbox.description import Sandbox
 from arena.sandbox.protocol import encode_fault
+from arena.sandbox.surroundings import Surroundings
 from arena.wording import options_as_flags
 
 _STDOUT = 1
@@ -17,10 +19,16 @@ def prepare_wardens() -> None:
     from arena.sandbox import warden  # importing it changes the process, so the command must not
 
     warden.prepare()
+    # The trial of a sandbox must be able to run even where it cannot read arena's files.
+    import_module("arena.workers.sandbox_trial")
 
 
 def become_warden(
-    folder: str, sandbox: Sandbox, spells_flags: bool, channel: socket.socket
+    folder: str,
+    sandbox: Sandbox,
+    surroundings: Surroundings,
+    spells_flags: bool,
+    channel: socket.socket,
 ) -> None:
     """Turn this new worker into a warden. Only the warden's confined child returns from here.
 
@@ -43,4 +51,4 @@ def become_warden(
         orders.send(encode_fault(fault))
         raise
     with options_as_flags(spells_flags):
-        warden.enter(folder, sandbox, channel, orders)
+        warden.enter(folder, sandbox, surroundings, channel, orders)

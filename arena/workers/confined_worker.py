@@ -17,6 +17,7 @@ from typing import Any
 
 from arena.clock import Timer
 from arena.faults import Fault
+from arena.sandbox.surroundings import surroundings_of
 from arena.sandbox.throwaway import remove_folder
 from arena.workers.confined_main import become_warden
 from arena.workers.confined_output import OutputAllowance, OutputRelay
@@ -130,7 +131,9 @@ class ConfinedWorker(ProcessWorker):
         """
         sandbox = replace(self._sandbox, preloads=())  # the fork server has those
         # `spells_flags` says whether messages name options as flags, or as Python keywords.
-        initialiser = partial(become_warden, live.folder, sandbox, self.task.spells_flags)
+        initialiser = partial(
+            become_warden, live.folder, sandbox, surroundings_of(sandbox), self.task.spells_flags
+        )
         connection = live.channel.connection
         connection.settimeout(START_SECONDS)
         # If this fails, the process is found dead at the next read.

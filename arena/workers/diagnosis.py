@@ -4,7 +4,8 @@ from arena.error_text import describe_for_author
 from arena.errors import ArenaError, MachineError, SetupError, Unavailable
 from arena.faults import Fault, FaultKind
 from arena.keys import keyless_excerpt
-from arena.sandbox.refusals import is_refusal, refusal_advice
+from arena.sandbox.refusal_advice import refusal_advice
+from arena.sandbox.refusals import refusal_behind
 from arena.wording import shortened
 
 LONGEST_CAUSE = 1000
@@ -39,12 +40,15 @@ def fault_of(error: BaseException) -> Fault:
 def with_refusal_advice(cause: str, error: BaseException) -> str:
     """Make a fault's message of `cause`, which is the text that describes `error`.
 
-    If the error came from the sandbox refusing the entry something, advice on that is added.
+    If the error came from the sandbox refusing the entry something, advice on that is added to the
+    first line. The lines below may quote a program's output, which a contest does not publish.
     """
     message = as_fault_message(cause)
-    if is_refusal(error):
-        return f"{message} {refusal_advice()}"
-    return message
+    refusal = refusal_behind(error)
+    if refusal is None:
+        return message
+    first_line, newline, rest = message.partition("\n")
+    return f"{first_line} {refusal_advice(refusal)}{newline}{rest}"
 
 
 def checked_fault(reported: Fault) -> Fault:
@@ -71,7 +75,7 @@ def _kind_of(error: BaseException) -> FaultKind:
             return kind
     if not isinstance(error, Exception):  # as from sys.exit
         return FaultKind.CRASH
-    if is_refusal(error):  # the sandbox has denied the code something
+    if refusal_behind(error):  # the sandbox has denied the code something
         return FaultKind.CONFINEMENT
     if isinstance(error, ArenaError) and isinstance(error.__cause__, TimeoutError):
         # That is how the `program` strategy says that it gave up waiting for its program. As a

@@ -5,7 +5,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Literal
 
+from arena.errors import SetupError
 from arena.machine import usable_cores, usable_memory
+from arena.python_process import is_confined
 from arena.workers.in_process import InProcessPool
 from arena.workers.local import LocalPool
 from arena.workers.pool import Pool
@@ -31,6 +33,11 @@ def start_pool(
     """
     if jobs == 0:
         return InProcessPool(modules)
+    if is_confined():
+        raise SetupError(
+            "it starts a run of its own, as with arena.run, and a confined entry cannot. If it "
+            'does that as it is imported, put those lines under: if __name__ == "__main__":'
+        )
     if jobs == "auto":
         fitting_in_memory = usable_memory() // (_WORKER_BYTES + extra_bytes)
         jobs = max(1, min(usable_cores(), fitting_in_memory))

@@ -18,18 +18,17 @@ from arena.installation import SPARE_CACHE_VARIABLE
 from arena.preload import Preload
 from arena.sandbox.description import Sandbox
 from arena.sandbox.environment import clean_environment
-from arena.sandbox.probe import ways_out
 from arena.wording import options_as_flags
 from arena.workers import confined_main
-from arena.workers.collect import Collect
 from arena.workers.confined_output import OutputAllowance
 from arena.workers.confined_worker import ConfinedWorker
 from arena.workers.forking import ServerLostError
 from arena.workers.launcher import Launcher, TaskCancelledError
 from arena.workers.pool import Pool
-from arena.workers.process_worker import START_SECONDS, ProcessWorker
+from arena.workers.process_worker import ProcessWorker
 from arena.workers.processes import LaunchSettings
-from arena.workers.task import Owner, Task
+from arena.workers.sandbox_trial import require_working_sandbox
+from arena.workers.task import Task
 
 log = logging.getLogger(__name__)
 
@@ -244,31 +243,17 @@ class LocalPool(Pool):
                 self._confined_launcher.add_preload(preload)
 
     def _test_sandbox_once(self, should_go_on: Callable[[], bool]) -> None:
-        """Before the first confined task, have arena's own code try to get out of a sandbox.
+        """Before the first confined task, have arena's own code try out a sandbox.
 
-        It raises `CannotConfineError` if no sandbox can be made, or if the code gets out. The test
-        is abandoned once `should_go_on` gives False.
+        It raises `CannotConfineError` if none can be made, or if it lets too much or too little
+        through. The test is abandoned once `should_go_on` gives False.
         """
         if not CAN_FORK:
             raise CannotConfineError("that takes Linux.")
         with self._sandbox_test_lock:
             if self._is_sandbox_tested:
                 return
-            decoy = self._folder / "decoy"  # a file outside the sandbox, for the probe to try
-            decoy.write_bytes(b"?")
-            empty = Sandbox({}, self._folder)
-            probe = Collect(Owner("probe"), ways_out, decoy, timeout=START_SECONDS, sandbox=empty)
-            with closing(self._new_worker(probe)) as worker:
-                worker.run(probe, should_go_on)
-
-            if probe.record.fault:
-                raise CannotConfineError(
-                    f"{probe.record.fault} That takes Linux 6.2 or later with Landlock, "
-                    "libseccomp, and the right to trace one's own children."
-                )
-            if probe.record.items:  # each names something forbidden that the probe could do
-                escapes = ", ".join(probe.record.items)
-                raise CannotConfineError(f"a trial one could still {escapes}.")
+            require_working_sandbox(self._folder, self._new_worker, should_go_on)
             self._is_sandbox_tested = True
 
     def _warn_once(self, text: str) -> None:

@@ -151,10 +151,12 @@ def _answer_requests(messages: BinaryIO, sender: "_Sender") -> NoReturn:
     while True:
         # A request is pickled twice, so that one that cannot be loaded is still read to its end.
         pickled_request = pickle.load(messages)
+        spells_flags = False
         try:
             request = Request(*pickle.loads(pickled_request))
+            spells_flags = request.spells_flags
             # Messages name options as the user gave them: as flags, or as Python keywords.
-            with options_as_flags(request.spells_flags):
+            with options_as_flags(spells_flags):
                 if request.make_handler:
                     handler = request.make_handler()
                 assert handler
@@ -162,7 +164,8 @@ def _answer_requests(messages: BinaryIO, sender: "_Sender") -> NoReturn:
                     _flush_prints()
                     sender.send(item)
         except BaseException as error:  # even a KeyboardInterrupt can only be the plugin's doing
-            sender.notify(HandlerFailed(fault_of(error)))
+            with options_as_flags(spells_flags):
+                sender.notify(HandlerFailed(fault_of(error)))
 
 
 def _flush_prints() -> None:

@@ -6,5 +6,6 @@ entry can read nothing else, so a digest of that list misses no change.
 
 trust.py finds out whose code the user trusts. confinement.py acts on that, and makes each entry's
 `Sandbox`. entry_files.py decides which folder is an entry's, and file_lister.py lists it.
+allowed_paths.py checks what the user lets all entries read besides, which has a digest too.
 untrusted_claims.py checks what an entry says about itself.
 """

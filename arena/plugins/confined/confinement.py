@@ -1,6 +1,5 @@
 """Which entrants of a run are confined, and the sandbox that each of those gets."""
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
@@ -9,6 +8,7 @@ from pathlib import Path
 from arena.errors import InputError, PluginError
 from arena.files import expand_home, is_same_file_as_any, real_path
 from arena.options import FileName
+from arena.plugins.confined.allowed_paths import AllowedPaths
 from arena.plugins.confined.entry_files import (
     EnteredFolder,
     can_be_run,
@@ -26,6 +26,7 @@ from arena.plugins.confined.file_lister import (
     with_contents,
 )
 from arena.plugins.confined.trust import is_own_folder
+from arena.plugins.digests import short_digest
 from arena.plugins.sources import FileSource, Package, Source, is_built_in, strategy_source_of
 from arena.plugins.sources.contest_layout import (
     REQUIREMENTS_FILE,
@@ -51,6 +52,7 @@ class Confinement:
         private_files: Sequence[FileName] = (),
         is_result: Callable[[Path], bool] = lambda _: False,
         trusts_contests: bool = False,
+        allow_read: Sequence[str] = (),
     ) -> None:
         """Prepare to decide which of a run's sources are confined, and to make their sandboxes.
 
@@ -59,12 +61,14 @@ class Confinement:
         limits and no files yet. No entry gets the `private_files`, which the run reads or writes,
         or any file that `is_result` recognises as a stored result.
 
-        A contest's entries are confined whatever the `setting`, unless `trusts_contests`.
+        A contest's entries are confined whatever the `setting`, unless `trusts_contests`. Every
+        entry may also read the paths in `allow_read`.
         """
         self.setting = setting
         self._trusts_contests = trusts_contests
         self._template = template or Sandbox({}, Path())
         self._private_files = private_files
+        self._allowed = AllowedPaths(allow_read, private_files, is_result)
         self._lister = FileLister(
             lambda path: is_same_file_as_any(path, private_files) or is_result(path)
         )
@@ -193,6 +197,9 @@ class Confinement:
         _require_out_of_reach(self._private_files)
         if folder:
             _require_out_of_reach([folder.path])
+            self._allowed.require_apart_from(folder.path)
+        elif isinstance(source, FileSource) and not is_built_in(source):
+            self._allowed.require_apart_from(source.path)
         if place:
             _require_out_of_reach([place.contest])
         return self._make_sandbox(source, folder, place)
@@ -233,15 +240,21 @@ class Confinement:
         if place:  # other libraries may give other games, so their list counts in the digest
             library_files[place.contest] = self._lister.list_all(place.contest / REQUIREMENTS_FILE)
 
+        digest = digest_of_file_lists({working_folder: files, **library_files})
+        if allowed_digest := self._allowed.checked_digest:  # this raises if too much is allowed
+            digest = short_digest(f"{digest}{allowed_digest}".encode())
+
         return replace(
             self._template,
             files=with_contents(files, _BYTES_READ_AT_START, self._lister.read),
             working_folder=working_folder,
-            digest=digest_of_file_lists({working_folder: files, **library_files}),
+            digest=digest,
             entry_path=entry_path,
             # If so, the sandbox's first process runs only arena's code, and has more rights.
             has_built_in_strategy=is_built_in(strategy_source),
             libraries=tuple(str(library) for library in libraries),
+            allowed_paths=self._allowed.real_paths,
+            allow_read=self._allowed.names,
         )
 
 
@@ -273,10 +286,10 @@ def _require_out_of_reach(names: Iterable[FileName]) -> None:
     """Raise `InputError` if a file or folder lies where every confined entry could read it.
 
     `names` are those that entries must not see: the run's own files, or a folder of rival entries.
+    A result or a transcript counts even if it has yet to be written.
     """
     for name in names:
-        path = expand_home(name)
-        if os.path.exists(path) and is_readable_by_entries(path):  # noqa: PTH110 (it never raises)
+        if is_readable_by_entries(expand_home(name)):
             raise InputError(
                 f"{name} lies among the system's programs and libraries, which every confined "
                 f"entry may read. Move it elsewhere, or add {option('sandbox', False)}."

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from arena.files import expand_home
+from arena.files import expand_home, portable_name
 from arena.plugins.digests import digest_of_contents, digest_of_file
 from arena.plugins.sources import CodeByPath
 from arena.plugins.trusted.audit_hook import FileAccess
@@ -88,7 +88,7 @@ class OpenedFiles:
                     continue
                 digest = current_digest
             if digest:  # it is empty if the file is gone
-                stored[_portable_name(Path(path), working_folder)] = digest
+                stored[portable_name(Path(path), working_folder)] = digest
         return stored
 
 
@@ -105,16 +105,3 @@ def first_changed_file(stored_digests: Mapping[str, str]) -> str | None:
         if digest_of_file(expand_home(name)) != digest:
             return name
     return None
-
-
-def _portable_name(path: Path, working_folder: Path) -> str:
-    """Name a file for a result: from the working folder, or else from "~", if it is below one.
-
-    Such a name holds in another checkout, and tells little of this machine.
-    """
-    if path.is_relative_to(working_folder):
-        return path.relative_to(working_folder).as_posix()
-    users_home = expand_home("~")
-    if path.is_relative_to(users_home):
-        return ("~" / path.relative_to(users_home)).as_posix()
-    return path.as_posix()
