@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from arena.challenges.challenge import Challenge
 from arena.plugins.entrant import Entrant
+from arena.plugins.traits import BUILD_SECONDS
 from arena.results.entrant_limits import Limits
 
 
@@ -26,3 +27,11 @@ class MatchSettings(NamedTuple):
         own.
         """
         return self.limits if self.entrant.is_timed else Limits()
+
+    @property
+    def loading_timeout(self) -> float | None:
+        """The seconds in which the entrant must load, if there is a limit. A build has its own."""
+        timeout = self.limits.timeout
+        if timeout and self.entrant.has_build:
+            return timeout + BUILD_SECONDS
+        return timeout

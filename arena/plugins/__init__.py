@@ -8,6 +8,7 @@
 4. selection.py picks among those and applies the options, and row_names.py names the rows. The
    outcome is a list of `Entrant`s (entrant.py), which are plain data that any worker can be sent.
 5. loaded_entrant.py, in the process where an entrant is to play, turns it into a callable.
+   building.py first has it make any files that it needs, as a program's compiler does.
 
 Those steps build on the following.
 

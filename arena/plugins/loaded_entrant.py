@@ -1,5 +1,6 @@
 """A loaded entrant: one whose plugin has run in this process, so that it can be called."""
 
+import inspect
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
@@ -9,6 +10,7 @@ from arena import keys
 from arena.errors import PluginError
 from arena.game.rules import Rules
 from arena.game.turn import Turn
+from arena.plugins.building import build_once
 from arena.plugins.entrant import Entrant
 from arena.plugins.generator_adapter import GeneratorAdapter
 from arena.plugins.hooks import Strategy
@@ -18,7 +20,7 @@ from arena.plugins.sources.entrant_file import in_entrant_files_folder
 from arena.plugins.sources.games_file import GamesFile
 from arena.plugins.strategy_options.opener import OPENER, next_opening_word
 from arena.plugins.strategy_options.signature import keyword_arguments
-from arena.plugins.traits import traits
+from arena.plugins.traits import BUILD_OPTION, BUILD_SECONDS, build_of, set_traits
 
 
 class PlayableEntrant(Protocol):
@@ -46,7 +48,7 @@ class LoadedEntrant:
     def __init__(self, entrant: Entrant) -> None:
         """Make an entrant callable, by running its plugin in this process and binding its options.
 
-        Raise `PluginError` if it cannot be loaded.
+        Raise `PluginError` if it cannot be loaded. Any build is run too, and may raise.
         """
         entrant.require_loadable()
         # So that this process, too, hides the API keys of every entrant in the run.
@@ -60,8 +62,7 @@ class LoadedEntrant:
         # `arena.strategy` hands this object to users, so it must look like the strategy itself.
         self.__name__ = entrant.name
         self.__doc__ = entrant.description
-        declare_traits = traits(**entrant.traits._asdict())
-        declare_traits(self)
+        set_traits(self, entrant.traits)
 
         self.entrant = entrant
         self.yields = entrant.yields
@@ -70,6 +71,8 @@ class LoadedEntrant:
         with in_entrant_files_folder(source):
             arguments = keyword_arguments(entrant.strategy, strategy, entrant.options)
         self._strategy_with_options = partial(strategy, **arguments)
+        if entrant.has_build:
+            self._build()
 
         # An opener that was typed as an option overrides an entrant file's.
         default_opener = source.opener if isinstance(source, EntrantFile) else None
@@ -116,6 +119,14 @@ class LoadedEntrant:
         """If the entrant is a file of games, check them all against the rules before it plays."""
         if isinstance(self._strategy, GamesFile):
             self._strategy.check_games(rules, secrets=())  # it need cover no particular secret
+
+    def _build(self) -> None:
+        """Have the strategy make its files, by the recipe that its option `build` gives."""
+        build = build_of(self._strategy)
+        assert build
+        recipe = inspect.signature(self._strategy_with_options).parameters[BUILD_OPTION].default
+        with in_entrant_files_folder(self._source):
+            build_once(partial(build, recipe, BUILD_SECONDS), recipe, self.entrant.run_id)
 
     def _guess(self, strategy: Strategy, turn: Turn) -> str:
         """Return the opener's word for this turn if it has one, and else the strategy's reply.

@@ -8,6 +8,15 @@ Decorated = TypeVar("Decorated")
 Value = TypeVar("Value")
 
 _TRAITS_ATTRIBUTE = "_arena_traits"
+_BUILD_ATTRIBUTE = "_arena_build"
+
+BUILD_OPTION = "build"
+"""The option whose value is passed to the function that a strategy declares as its `build`."""
+BUILD_SECONDS = 600
+"""How long a build may take. No limit on a move or a game applies to it, but the budget does."""
+
+Build = Callable[[Any, float], object]
+"""Makes the files that a strategy needs, given its option `build` and the seconds allowed."""
 
 
 class Traits(NamedTuple):
@@ -27,6 +36,10 @@ class Traits(NamedTuple):
     """The options that say how long it waits, and so cannot change a game that it finished."""
     warm_up: str = ""
     """A script in strategies/, to run once for all workers. Only a built-in is trusted."""
+    move_wait: str = ""
+    """The option for how long it waits for one move, which `--move-timeout` gives its default."""
+    builds: bool = False
+    """The strategy has a `Build`. A function is no plain data, so `build_of` gives that itself."""
 
     def without_patience(self, options: Mapping[str, Value]) -> dict[str, Value]:
         """Return the options, less those that only say how long the strategy waits.
@@ -46,6 +59,8 @@ def traits(
     slow: bool = False,
     patience: str | Iterable[str] = (),
     warm_up: str = "",
+    move_wait: str = "",
+    build: Build | None = None,
 ) -> Callable[[Decorated], Decorated]:
     """Return a decorator with which a strategy declares what arena cannot see for itself.
 
@@ -53,7 +68,11 @@ def traits(
     plays only the games that are chosen, one that `waits` has timeouts of its own in place of
     arena's, and a `slow` one starts first. `told_rules` says that it learns the rules from arena,
     so `check` may try it under others. `patience` names the options that only say how long it
-    waits. `warm_up` is for built-ins, and names a script to run once for all workers.
+    waits, and `move_wait` the one whose default is the run's `move_timeout`. `warm_up` is for
+    built-ins, and names a script to run once for all workers.
+
+    If the strategy's option `build` is set, `build(value, seconds)` is called before its first
+    game, off the clock of any move or game. It has so many seconds to make the strategy's files.
     """
     if isinstance(patience, str):
         patience_options: tuple[str, ...] = (patience,)
@@ -68,28 +87,45 @@ def traits(
         slow=bool(slow),
         patience=patience_options,
         warm_up=str(warm_up),
+        move_wait=str(move_wait),
+        builds=build is not None,
     )
 
     def declare(strategy: Decorated) -> Decorated:
-        setattr(strategy, _TRAITS_ATTRIBUTE, declared)
+        set_traits(strategy, declared)
+        setattr(strategy, _BUILD_ATTRIBUTE, build)
         return strategy
 
     return declare
 
 
-def traits_of(strategy: Any) -> Traits:
-    """Return the traits that a strategy has declared, or else the defaults.
+def set_traits(strategy: object, declared: Traits) -> None:
+    """Give a strategy these traits, for `traits_of` to find."""
+    setattr(strategy, _TRAITS_ATTRIBUTE, declared)
 
-    They may be on the strategy, on a function inside a `functools.partial`, or on the object that
-    a method is bound to. The outermost declaration counts.
+
+def traits_of(strategy: Any) -> Traits:
+    """Return the traits that a strategy has declared, or else the defaults."""
+    return getattr(_holder_of_traits(strategy), _TRAITS_ATTRIBUTE, Traits())
+
+
+def build_of(strategy: Any) -> Build | None:
+    """Return the function that a strategy has declared as its `build`, if it has one."""
+    return getattr(_holder_of_traits(strategy), _BUILD_ATTRIBUTE, None)
+
+
+def _holder_of_traits(strategy: Any) -> object:
+    """Return the object on which a strategy's traits were declared, or None if there are none.
+
+    That may be the strategy, a function inside a `functools.partial`, or the object that a method
+    is bound to. The outermost declaration counts.
     """
     layers = _partial_layers(strategy)
     bound_object = getattr(layers[-1], "__self__", None)
     for holder in [*layers, bound_object]:
-        declared = getattr(holder, _TRAITS_ATTRIBUTE, None)
-        if isinstance(declared, Traits):
-            return declared
-    return Traits()
+        if isinstance(getattr(holder, _TRAITS_ATTRIBUTE, None), Traits):
+            return holder
+    return None
 
 
 def unwrap_partial(strategy: Any) -> Any:

@@ -20,7 +20,9 @@ from arena.plugins.selection import EntrantArgument, Selection, select_entrants
 from arena.plugins.spec import parse_spec
 from arena.plugins.trusted.snapshots import portable_source
 from arena.report.remarks import describe_skipped
+from arena.results.entrant_limits import Limits
 from arena.tournament.confinement import confinement_of
+from arena.tournament.move_waits import with_move_wait
 from arena.tournament.scorecard import Scorecard
 from arena.wording import option
 from arena.workers.jobs import Jobs, start_pool
@@ -60,6 +62,9 @@ def pool_and_selection(
         catalogue = Catalogue(local_pool, confinement, timeout)
         selection = select_entrants(wanted, rules, catalogue, bool(options.get("recursive")))
         _require_choice_of_paid_games(selection.entrants, challenge)
+        move_timeout = Limits.of(options).move_timeout
+        entrants = [with_move_wait(entrant, move_timeout) for entrant in selection.entrants]
+        selection = selection._replace(entrants=entrants)
         if scheduler is None:
             local_pool.preload(entrant_preloads(selection.entrants, rules, local_pool.size))
             yield local_pool, selection

@@ -6,20 +6,24 @@ This file plays one game. The others, from the top down:
     terminal.py   keeps that output as plain text, and types each line when the program is ready
     activity.py   sees whether the program is working or waiting
     launch.py     starts the program as a `ProgramProcess` (process.py, posix.py and windows.py)
+    build.py      makes the program from its source, before the first game
     habits.py     what earlier games have shown about the program
     messages.py   what the user is told when no guess comes
 """
 
+import os
 from collections.abc import Generator
 from contextlib import closing
 from pathlib import Path
+from subprocess import CalledProcessError
 from typing import Any
 
 import arena
 
+from .build import run_build
 from .guesses import GuessFinder
 from .habits import ProgramHabits, habits_of
-from .launch import start_program
+from .launch import split_command, start_program
 from .messages import no_guess_message, timeout_message
 from .terminal import ProgramEndedError, Terminal
 
@@ -28,11 +32,14 @@ from .terminal import ProgramEndedError, Terminal
     needs_options=True,
     told_rules=False,  # a program has its own idea of the rules, so `check` tries no others
     patience=("wait", "key_env"),  # options that `--reuse` ignores, as they change no finished game
+    move_wait="wait",
+    build=run_build,
 )
 def program(
     turn: arena.Turn,
     *,
     command: str | tuple[str, ...] = "",
+    build: str | tuple[str, ...] = "",  # arena passes it to `run_build`
     guess: str | None = None,
     colours: tuple[str, ...] = ("G", "Y", "B"),
     separator: str = "",
@@ -48,21 +55,23 @@ def program(
     output, which includes stderr if `stderr` is set. `reply` is the template of what is typed after
     each guess, with feedback spelt in `colours` and joined by `separator`. `key_env` names the
     variables with API keys that the program may see, and `wait` is the seconds for one guess.
-    docs/own-solver.md has more.
+    `build` is a command that makes the program. docs/own-solver.md has more.
     """
     _check_options(colours, reply, wait)
     colour_names = dict(zip("GYB", colours, strict=True))
     # What earlier games have shown about this program, which spares this one some waiting.
     habits = habits_of(Path.cwd(), command, guess, colours, separator, reply, start, stderr)
     finder = GuessFinder(guess, turn, habits)
-    process = start_program(command, key_env, merge_stderr=stderr)
+    words = split_command(command, "command")
+    keys = {variable: os.environ[variable] for variable in key_env if variable in os.environ}
+    process = start_program(words, "command", keys, merge_stderr=stderr)
 
     with closing(Terminal(process, habits, turn.excuse)) as terminal:
         opening_lines = [line for text in start for line in text.removesuffix("\n").split("\n")]
         terminal.send(opening_lines, wait, is_start=True)
 
         while True:
-            word = _read_guess(turn, finder, terminal, habits, wait)
+            word = _read_guess(turn, finder, terminal, habits, wait, words)
             previous_turn = turn
             turn = yield word
             # A program cannot be told of a refusal, so repeat its word until the retries run out.
@@ -73,8 +82,9 @@ def program(
             # Another word may have been played in its place, as by the option `opener`.
             if "{guess}" not in reply and not _is_same_word(word, played, previous_turn):
                 raise arena.ArenaError(
-                    f'"{played}" was played, but the program chose "{word}" and cannot be told. '
+                    f'"{played}" was played, but the program chose otherwise and cannot be told. '
                     'If it takes any word, give it one with reply = "{guess} {feedback}".'
+                    f'\nIt chose "{word}".'
                 )
 
             spelt_feedback = separator.join(colour_names[colour] for colour in feedback)
@@ -97,13 +107,19 @@ def _check_options(colours: tuple[str, ...], reply: str, wait: float) -> None:
 
 
 def _read_guess(
-    turn: arena.Turn, finder: GuessFinder, terminal: Terminal, habits: ProgramHabits, timeout: float
+    turn: arena.Turn,
+    finder: GuessFinder,
+    terminal: Terminal,
+    habits: ProgramHabits,
+    timeout: float,
+    command: list[str],
 ) -> str:
     """Wait for the program's guess at this turn, and note its input and output on the turn.
 
     If no guess comes, `ArenaError` forfeits this game. But a timeout of a program that has never
     guessed at all raises `SetupError`, because every other game would wait in vain too. `habits` is
-    the record, across games, of whether it has guessed or stalled, and is updated here.
+    the record, across games, of whether it has guessed or stalled, and is updated here. `command`
+    is what started the program.
     """
     is_after_feedback = bool(turn.history)
     # A program that has only ever stalled on feedback is not waited for again while it idles.
@@ -113,7 +129,10 @@ def _read_guess(
     try:
         word = finder.next_guess(terminal, timeout, give_up_when_idle)
     except ProgramEndedError as ending:
-        raise arena.ArenaError(no_guess_message(f"{ending} and gave no guess", terminal)) from None
+        # From the cause, arena can tell whether a sandbox has withheld something.
+        output = terminal.stdout.since_input
+        cause = CalledProcessError(ending.exit_code or 0, command, output, terminal.stderr.text)
+        raise arena.ArenaError(no_guess_message(f"{ending} and gave no guess", terminal)) from cause
     except TimeoutError as error:
         if is_after_feedback:
             habits.has_stalled_after_feedback = True

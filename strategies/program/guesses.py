@@ -14,6 +14,10 @@ from .terminal import ProgramEndedError, Terminal
 POLL_SECONDS = 0.1
 # A program that prints nothing and does no work for so long is taken to be waiting for input.
 IDLE_SECONDS = 2
+# A run's limit on a move may be just as long as our wait, and would then end it with no word of the
+# program's output. So near the end of a wait we ask for time in which to report that ourselves.
+REPORTING_SECONDS = 0.5
+LAST_SHARE_OF_WAIT = 0.25
 
 # How much an error shows of the words that could each be the guess.
 MOST_WORDS_SHOWN = 8
@@ -84,8 +88,9 @@ class GuessFinder:
             if len(words) > MOST_WORDS_SHOWN:
                 shown += ", and more"
             raise arena.SetupError(
-                f"the program printed several words that could be its guess: {shown}. Set guess "
-                r"to a pattern that fits only the one that it plays, as in 'Try (\w+)'."
+                "the program printed several words that could be its guess. Set guess to a "
+                r"pattern that fits only the one that it plays, as in 'Try (\w+)'."
+                f"\nThey were: {shown}"
             )
 
         self._last_guess = words[0]  # the next prompt may quote it, which `_cue_of` allows for
@@ -104,7 +109,13 @@ class GuessFinder:
         deadline = time.monotonic() + timeout
         idle_limit = min(IDLE_SECONDS, timeout / 2)
         idle_seconds = 0.0
+        nearly_over = deadline - min(REPORTING_SECONDS, timeout * LAST_SHARE_OF_WAIT)
+        has_time_to_report = False
         while True:
+            if not has_time_to_report and time.monotonic() > nearly_over:
+                self._excuse(REPORTING_SECONDS)
+                has_time_to_report = True
+
             matches, place = self._search(terminal)
             if matches and self._is_certain(matches[0], place):
                 terminal.wait_until_ready("after a guess")  # it may go on to print other words

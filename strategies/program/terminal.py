@@ -58,7 +58,7 @@ class ProgramEndedError(Exception):
         """Say that a program's output has ended. `how` continues "the program", as "crashed"."""
         super().__init__(how)
         self.exit_code = exit_code
-        """None unless the program exited of its own accord."""
+        """Minus the signal that killed the program, if one did. None if it still runs."""
 
 
 class ProgramOutput:
@@ -270,11 +270,16 @@ class Terminal:
             time.sleep(POLL_SECONDS)
             code = self._process.exit_code()
 
-        if code < 0:  # minus the signal that killed it
-            return ProgramEndedError(f"crashed ({signal.strsignal(-code)})")
-        if code >= FIRST_WINDOWS_CRASH_CODE:
-            return ProgramEndedError(f"crashed (status 0x{code:X})")
-        return ProgramEndedError(f"exited with code {code}", code)
+        return ProgramEndedError(describe_exit(code), code)
+
+
+def describe_exit(code: int) -> str:
+    """How a program ended, to continue "the program": "exited with code 1", or "crashed (...)"."""
+    if code < 0:  # minus the signal that killed it
+        return f"crashed ({signal.strsignal(-code)})"
+    if code >= FIRST_WINDOWS_CRASH_CODE:
+        return f"crashed (status 0x{code:X})"
+    return f"exited with code {code}"
 
 
 def _unfinished_line(text: str) -> str:
