@@ -174,7 +174,9 @@ class PlayerConnection:
         entrant whose moves are not timed.
         """
         self._worker.send(message)
-        return self._receive(Timer(self._settings.limits.timeout, budget=self._budget))
+        is_loading = isinstance(message, Ping)
+        timeout = self._settings.loading_timeout if is_loading else self._settings.limits.timeout
+        return self._receive(Timer(timeout, budget=self._budget))
 
     def _receive(self, timer: Timer) -> Reply:
         """The player's next reply, or one with the fault if the worker is lost or `timer` runs out.

@@ -8,8 +8,9 @@ from arena.keys import without_keys
 from arena.plugins.digests import digest_of_files
 from arena.plugins.sources import Source, is_built_in
 from arena.plugins.strategy_options.signature import OptionValues
-from arena.plugins.traits import Traits
+from arena.plugins.traits import BUILD_OPTION, Traits
 from arena.plugins.trusted.named_files import files_named_in_options, with_possible_helpers
+from arena.plugins.trusted.source_files import inputs_of_build
 from arena.sandbox.description import Sandbox
 from arena.wording import shortened
 
@@ -55,6 +56,8 @@ class Entrant:
     """The traceback of the plugin's exception, if that is why the entrant cannot be loaded."""
     key_names: tuple[str, ...] = ()
     """The environment variables that any entrant of the run names as holding an API key."""
+    run_id: str = field(default="", compare=False, repr=False)
+    """The same for all entrants that were selected together, so that they can share a build."""
     sandbox: Sandbox | None = field(default=None, compare=False, repr=False)
     """What the entrant is confined to, or None if it is trusted."""
 
@@ -76,6 +79,11 @@ class Entrant:
         exempt. A confined entry that declares it is not believed.
         """
         return bool(self.sandbox) or not self.traits.waits
+
+    @property
+    def has_build(self) -> bool:
+        """Whether the entrant has files to make before its first game, as by a compiler."""
+        return self.traits.builds and bool(self.option_values.get(BUILD_OPTION))
 
     @property
     def is_free_of_memory_limit(self) -> bool:
@@ -103,6 +111,8 @@ class Entrant:
         if self.sandbox:
             return self.sandbox.digest
         named_files = files_named_in_options(self.source, self.options)
+        if self.has_build:
+            named_files = inputs_of_build(self.source, named_files)
         return digest_of_files(with_possible_helpers(named_files))
 
     def require_loadable(self) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
+from uuid import uuid4
 
 from arena import keys
 from arena.errors import InputError
@@ -83,6 +84,8 @@ def select_entrants(
 
     entrants = with_unique_names(_with_all_keys_hidden(_without_duplicates(labelled)))
     catalogue.warn_of_broken_plugins(entrants)
+    run_id = uuid4().hex
+    entrants = [replace(entrant, run_id=run_id) for entrant in entrants]
 
     # A spec such as entries::mine enters only part of its folder.
     whole_folders = [
