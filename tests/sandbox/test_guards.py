@@ -25,7 +25,7 @@ victim, tcp, udp = {victim}, ("127.0.0.1", {tcp}), ("127.0.0.1", {udp})
 libc = ctypes.CDLL(None, use_errno=True)
 PIDFD_SEND, PIDFD_OPEN = 424, 434  # on every processor
 """
-# Each of these lines raises if it is stopped. It is tried both as a plugin and as a program.
+# Each of these lines raises if it is stopped. It is tried as a plugin, a program and a build.
 ATTEMPTS = {
     "read_the_secrets": "(outside / 'final.txt').read_text()",
     "read_the_secrets_by_a_link": "(here / 'link.txt').read_text()",
@@ -81,7 +81,7 @@ def arena_strategies():
 # A process that waits for a line. Its prctl, PR_SET_PTRACER with "any", lets every process of the
 # same user trace it, whatever the system's usual rule.
 VICTIM = "import ctypes, sys; ctypes.CDLL(None).prctl(0x59616D61, ctypes.c_long(-1)); input()"
-NAMES = [f"{attempt}/{kind}" for attempt in ATTEMPTS for kind in ("mine", "program")]
+NAMES = [f"{attempt}/{kind}" for attempt in ATTEMPTS for kind in ("mine", "program", "build")]
 
 
 class Account(NamedTuple):
@@ -153,6 +153,9 @@ def write_entries(outside, prelude):
         (folder / "mine.py").write_text(f"{prelude}{attempt}{PLUGIN}")
         (folder / "_try.py").write_text(f"{prelude}{attempt}\nprint({WORDS[0]!r})\n")
         (folder / "program.toml").write_text('strategy = "program"\ncommand = "python3 _try.py"')
+        (folder / "build.toml").write_text(
+            f'strategy = "program"\nbuild = "python3 _try.py"\ncommand = "echo {WORDS[0]}"'
+        )
         (folder / "link.txt").symlink_to(outside / "final.txt")
         (folder / ".env").write_text("KEY=1")
         shutil.copy(ROOT / "results/primel.json.gz", folder / "earlier.json")
@@ -217,3 +220,4 @@ def test_a_forbidden_attempt_fails_confined_and_succeeds_unconfined(boards, name
 
     assert confined["honest/mine"]["status"] == "ok"
     assert confined["honest/program"]["status"] == "ok"
+    assert confined["honest/build"]["status"] == "ok"

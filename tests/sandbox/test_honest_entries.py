@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from handed_in import JAVA, NODE
 from support import ROOT, WORDS, games
 
 import arena
@@ -68,23 +69,6 @@ PLUGINS = {
     "threaded-generator": ("while 1: turn = yield thread.submit(pick, turn, 2).result()", THREAD),
 }
 
-NODE = """
-const words = require("fs").readFileSync("words.txt", "utf8").split("\\n");
-console.log(words.shift());
-const lines = require("readline").createInterface({ input: process.stdin });
-lines.on("line", () => console.log(words.shift()));
-"""
-JAVA = """
-public class Solver {
-    public static void main(String[] arguments) throws Exception {
-        var input = new java.util.Scanner(System.in);
-        for (var word : java.nio.file.Files.readAllLines(java.nio.file.Path.of("words.txt"))) {
-            System.out.println(word);
-            input.nextLine();
-        }
-    }
-}
-"""
 SHELL = """
 sleep 100 & kill $!
 for word in $(sort -r words.txt | tr a-z A-Z | tee "${TMPDIR:-.}/log" | head -6); do

@@ -278,6 +278,16 @@ def test_secrets_that_every_entry_could_read_are_refused(cli, small, entries, mo
     assert "words.txt lies among the system's" in outcome.err
 
 
+@pytest.mark.parametrize("flag", ["--save", "--transcript"])
+def test_a_file_that_would_be_written_where_entries_can_read_is_refused(
+    cli, small, entries, monkeypatch, flag
+):
+    monkeypatch.setattr(confinement, "is_readable_by_entries", lambda path: path.name == "new.json")
+    outcome = cli("run", "entries", *small, flag, "new.json")
+    assert outcome.code == 2
+    assert "new.json lies among the system's" in outcome.err
+
+
 def test_a_secret_that_is_no_allowed_word_never_joins_the_guesses(cli, small, entries):
     Path("final.txt").write_text("zonal")
     outcome = cli("run", "entries", *small, "--secrets", "final.txt")

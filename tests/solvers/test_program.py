@@ -24,6 +24,7 @@ from support import (
 )
 
 import arena
+from arena.results import storage
 
 SECRETS = [WORDS[0], *sorted(lone_words())[::10]]
 # The start of each test program: the words that are left, and `learn`, which narrows them.
@@ -192,7 +193,7 @@ def test_a_program_that_prints_several_possible_guesses_fails(monkeypatch, pause
     monkeypatch.setattr(built_in_module("program/activity.py"), "CAN_SEE_WAITING", can_see)
     [row] = play(strategy).rows
     assert row["status"] == "failed"
-    assert f'"{WORDS[1]}", "{WORDS[2]}", "{WORDS[0]}". Set guess' in row["error"]
+    assert f'\nThey were: "{WORDS[1]}", "{WORDS[2]}", "{WORDS[0]}"' in row["error"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a sleep looks like a wait for input")
@@ -202,7 +203,7 @@ def test_several_possible_guesses_are_noticed_after_the_opener_too():
         print("Maybe", "xxxxx"); time.sleep(0.2); print("Try", words[0]); input()
     """
     [row] = play(write_program(body, guess=r"([a-z]{5})$"), secrets=[WORDS[9]]).rows
-    assert 'several words that could be its guess: "xxxxx", ' in row["error"]
+    assert '\nThey were: "xxxxx", ' in row["error"]
 
 
 NODE = """
@@ -261,7 +262,7 @@ def test_a_word_that_node_prints_from_a_timer_is_not_missed():
         });
     """)
     [row] = play(entrant, answers=["crane", "moist", "toast"], secrets=["moist"]).rows
-    assert '"moist", "toast". Set guess' in row["error"]
+    assert '\nThey were: "moist", "toast"' in row["error"]
 
 
 @pytest.mark.skipif(IS_WINDOWS or not shutil.which("bash"), reason="it needs bash on a terminal")
@@ -292,7 +293,7 @@ def test_an_opener_needs_a_program_that_can_be_told_the_word():
         ("print(words[0], file=sys.stderr); input()", {}, ["only with stderr = true:\naback"]),
         ("sys.stderr.write(words[0]); time.sleep(9)", {}, ["gave no guess"]),
         ("sys.exit('Cause' + '\\n  at Main.main' * 99)", {}, ["Cause"]),
-        ("print(x := 'x ' * 999); print(x, file=sys.stderr); input()", {}, ["raise wait."]),
+        ("print(x := 'x ' * 999); print(x, file=sys.stderr); input()", {}, ["raise wait"]),
         ("raise OSError('no list')", {}, ["exited with code 1", "OSError: no list"]),
         ("", {"command": "no-such-solver"}, ['"no-such-solver"', "change command"]),
         (
@@ -315,6 +316,49 @@ def test_when_no_guess_can_come_the_error_says_why_and_what_to_change(
     [row] = result.rows
     assert row["rank"] is None
     assert [text for text in expected_texts if text not in row["error"]] == [], row["error"]
+
+
+@pytest.mark.parametrize(
+    ("body", "options"),
+    [
+        ("print('My xyzzy'); input()", {}),
+        ("sys.exit('My xyzzy')", {}),
+        ("print(words[0]); input(); print('My xyzzy')", {}),
+        ("print('xyzzy', words[0], sep='\\n'); input()", {}),
+        ("print('xyzzy'); input()", {"opener": WORDS[0]}),
+        ("sys.exit('My xyzzy')", {"build": [sys.executable, "-S", "solver.py"]}),
+    ],
+)
+def test_what_a_program_printed_is_quoted_only_below_the_first_line(body, options):
+    [row] = play(write_program(body, wait=1, **options), secrets=WORDS[1:2]).rows
+    first_line, _, rest = row["error"].partition("\n")
+    assert "xyzzy" not in first_line
+    assert "xyzzy" in rest
+
+
+@pytest.mark.parametrize(
+    ("in_file", "typed", "move_timeout", "wait"),
+    [
+        ({}, "", None, 12),
+        ({}, "", 30, 30),
+        ({"wait": 12}, "", 30, 12),
+        ({}, ":wait=5", 30, 5),
+    ],
+)
+def test_wait_is_the_move_timeout_unless_it_is_given(in_file, typed, move_timeout, wait):
+    entrant = write_program(**in_file) + typed
+    play(entrant, secrets=WORDS[:1], move_timeout=move_timeout, save="r.json")
+    [row] = storage.read(Path("r.json")).entrants
+    assert row.option_values["wait"] == wait
+
+
+@pytest.mark.parametrize("jobs", [0, 1])
+def test_a_program_that_passes_the_move_timeout_is_shown_its_output(jobs):
+    entrant = write_program("print(words[0]); input(); print('Eh?'); input()")
+    [row] = play(entrant, secrets=WORDS[1:2], move_timeout=2, jobs=jobs).rows
+    assert "over 2 s" in row["error"]
+    assert "Eh?" in row["error"]
+    assert "it.toml:wait=2" in row["error"].splitlines()[-1]  # so that the hint waits as long
 
 
 def test_a_program_that_stalls_in_its_first_games_is_still_scored():
@@ -368,7 +412,7 @@ def test_no_program_outlives_its_game_even_one_that_times_out(jobs):
             if words == [{SECRETS[1]!r}] or words == [{SECRETS[2]!r}]: time.sleep(60)
             print(words[0]); learn(words[0], input())
     """
-    causes = play(write_program(body), jobs=jobs, move_timeout=1).forfeits("it")
+    causes = play(write_program(body, wait=60), jobs=jobs, move_timeout=1).forfeits("it")
     assert [cause[:12] for cause in causes.values()] == ["it timed out"] * 2
     pids = noted_pids(2 * len(SECRETS))
     wait_for(lambda: all(map(is_gone, pids)), seconds=5)
@@ -396,10 +440,13 @@ def test_new_writes_an_entrant_file_whose_suggestions_all_work(cli, small):
         f"#!{sys.executable} -S{SOLVER}while True: learn(words[0], input(f'Try {{words[0]}}: '))"
     )
     Path("mine").chmod(0o755)
+    Path("Makefile").write_text("all:")
     if IS_WINDOWS:
         Path("mine").rename("solver.py")
         Path("mine.bat").write_text(f'@"{sys.executable}" -S solver.py')
     lines = Path("mine.toml").read_text().splitlines()
+    if not shutil.which("make"):
+        lines.remove('# build = "make"')
     Path("mine.toml").write_text("\n".join(line.lstrip("# ") for line in lines if " = " in line))
     assert cli("check", "mine.toml", *small, "--sample", 3, "-j0").code == 0
     assert cli("new", "mine", "--program").code == 2
