@@ -50,7 +50,7 @@ def _cause_and_remedy(refusal: Refusal) -> tuple[str, str]:
 
 def _remedy_for_file(path: Path) -> str:
     """How to let an entry read a file or folder that lies outside its own."""
-    if _is_too_wide(path):
+    if _is_too_wide(path) or _may_hold_keys(path):
         return "Put what it needs in its folder"
     is_alone = os.path.isdir(path) or _is_too_wide(path.parent)
     return f"Put a copy in its folder, or add {_allow_read([path if is_alone else path.parent])}"
@@ -97,6 +97,16 @@ def _is_too_wide(folder: Path) -> bool:
         Path(paths.original_of(str(Path.cwd()))),
     )
     return any(place.is_relative_to(folder) for place in private_places)
+
+
+def _may_hold_keys(path: Path) -> bool:
+    """Whether a path is no program, and is hidden or in a hidden folder, as ~/.ssh/id_rsa is.
+
+    An entry can ask for any file, and must not get arena to recommend opening up such a one.
+    """
+    is_hidden = any(part.startswith(".") for part in path.parts)
+    is_program = os.path.isfile(path) and os.access(path, os.X_OK)
+    return is_hidden and not is_program
 
 
 def _allow_read(folders: list[Path]) -> str:

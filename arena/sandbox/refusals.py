@@ -137,12 +137,11 @@ def _missing_file(name: str) -> Refusal | None:
 
 def _denied_file(name: str) -> Refusal | None:
     """The refusal behind a file that the entry had no permission to open, run, make or change."""
-    path = real_path(name)
-    if refusal := _unreadable_file(name):
+    if refusal := _unreadable_file(name) or _withheld_program(name):
         return refusal
-    if paths.is_in_throwaway_folder(path):  # there the file's own mode has refused
+    if paths.is_in_throwaway_folder(real_path(name)):  # there the file's own mode has refused
         return None
-    return _withheld_program(name) or Refusal(Withheld.WRITING)
+    return Refusal(Withheld.WRITING)
 
 
 def _unreadable_file(name: str) -> Refusal | None:

@@ -30,6 +30,8 @@ def confinement_of(
     """
     values = [options.get(keyword) for keyword in _FILE_OPTIONS]
     private_files = [value for value in values if isinstance(value, str | os.PathLike)]
+    # `checked_options` has made a tuple of the one path or the several.
+    allowed_names = cast(tuple[str, ...], options.get("allow_read") or ())
     empty_sandbox = Sandbox(
         files={},
         working_folder=Path.cwd(),
@@ -42,5 +44,5 @@ def confinement_of(
         private_files,
         storage.is_result,  # tells which files are results, and so are withheld too
         trusts_contests=options["sandbox"] is False,
-        allow_read=cast(tuple[str, ...], options["allow_read"] or ()),  # as `checked_options` gives
+        allow_read=allowed_names,
     )

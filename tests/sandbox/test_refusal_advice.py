@@ -34,6 +34,7 @@ def outside(tmp_path, monkeypatch):
     files = {
         "data/words.txt": word_lines(),
         "zig/bin/zig": f'#!/bin/sh\nexec {home}/zig/lib/engine "$@"',
+        ".keys/token": "hunter2",
         "zig/lib/engine": SHELL,
         "shims/node": f"#!/bin/sh\nexec {home}/zig/bin/zig",
     }
@@ -95,6 +96,7 @@ def test_a_plugin_is_advised_the_folder_that_it_needs(cli, plugin, outside, line
         ("socket.create_server(('127.0.0.1', 0))", "has no network"),
         ("open('HOME/new.txt', 'w')", "may write only in its own folder"),
         ("open('.settings')", "lacks entries/ann/.settings"),
+        ("open('HOME/.keys/token')", "may not read ~/.keys/token"),
         ("os.environ['MY_KEY']", "none of your own variables"),
         ("os.listdir('/proc')", "other processes"),
     ],

@@ -2,11 +2,11 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from stat import S_ISREG, S_IXUSR
+from stat import S_ISDIR, S_ISLNK, S_ISREG, S_IXUSR
 from typing import NamedTuple
 
 from arena.errors import InputError
@@ -21,10 +21,11 @@ from arena.wording import option
 _PRIVATE_FOLDER = "private"
 """Where a contest keeps its marks, its feedback and its final's result."""
 
-# A path that holds no more is compared by its contents, so that a fresh checkout of a data set
-# changes nothing. A bigger one, such as a toolchain, is compared by its files' sizes and times.
+# The files of a path that holds no more are read, so that a fresh checkout of a data set is no
+# change. In a bigger one, such as a toolchain, we go by their names, sizes and times.
 _MOST_FILES_TO_READ = 1000
 _MOST_BYTES_TO_READ = 64 << 20
+_RESULT_SUFFIXES = (".json", ".gz")
 
 
 class _FoundFile(NamedTuple):
@@ -94,13 +95,18 @@ class AllowedPaths:
                 if path.is_relative_to(private):
                     raise _exposure_error(name, f"a contest's {private}")
 
-    def _require_no_private_file(self, name: str, files: Iterable[_FoundFile]) -> None:
+    def _require_no_private_file(self, name: str, files: Sequence[_FoundFile]) -> None:
         """Raise `InputError` if an allowed path's `files` include a result or a whole contest."""
-        for file in files:
-            path = Path(file.path)
-            if path.name == RULES_FILE and (parts := _private_parts_of_contest(path.parent)):
+        is_small = _is_small(files)
+        for path, status in files:
+            if path.endswith(RULES_FILE) and (
+                parts := _private_parts_of_contest(Path(path).parent)
+            ):
                 raise _exposure_error(name, f"a contest's {parts[0]}")
-            if S_ISREG(file.status.st_mode) and self._is_result(path):
+            may_be_result = S_ISREG(status.st_mode) and (
+                is_small or path.endswith(_RESULT_SUFFIXES)
+            )
+            if may_be_result and self._is_result(Path(path)):
                 raise _exposure_error(name, f"the result {path}")
 
 
@@ -134,20 +140,27 @@ def _walk(top: str) -> Iterator[_FoundFile]:
     while pending:
         path = pending.pop()
         with suppress(OSError):
-            yield _FoundFile(path, os.lstat(path))
-            if not os.path.islink(path):  # noqa: PTH114 (`Path` is slow for so many files)
+            status = os.lstat(path)
+            yield _FoundFile(path, status)
+            if S_ISDIR(status.st_mode):
                 pending += [entry.path for entry in os.scandir(path)]
+
+
+def _is_small(files: Sequence[_FoundFile]) -> bool:
+    """Whether an allowed path has so few files, and such small ones, that all can be read."""
+    total_bytes = sum(file.status.st_size for file in files)
+    return len(files) <= _MOST_FILES_TO_READ and total_bytes <= _MOST_BYTES_TO_READ
 
 
 def _digest_of(top: Path, files: Sequence[_FoundFile]) -> str:
     """One digest of the `files` in and below the allowed path `top`. Moving `top` changes none."""
-    total_bytes = sum(file.status.st_size for file in files)
-    is_small = len(files) <= _MOST_FILES_TO_READ and total_bytes <= _MOST_BYTES_TO_READ
-
+    is_small = _is_small(files)
     lines = []
     for path, status in files:
-        if not S_ISREG(status.st_mode):
-            version = os.readlink(path) if os.path.islink(path) else ""  # noqa: PTH114, PTH115
+        if S_ISLNK(status.st_mode):
+            version = str(Path(path).readlink())
+        elif not S_ISREG(status.st_mode):
+            version = ""
         elif is_small:
             version = digest_of_file(path)
         else:
