@@ -1,7 +1,7 @@
 """Listing the strategies that sources offer, and looking up the installed ones by name."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -29,6 +29,7 @@ from arena.plugins.sources import (
     Package,
     Source,
     installed_sources,
+    person_of,
     plugin_file_of,
 )
 from arena.plugins.spec import ALL, Spec
@@ -38,9 +39,13 @@ from arena.plugins.trusted.snapshots import possible_helpers, read_code, with_sn
 from arena.sandbox.description import Sandbox
 from arena.wording import did_you_mean, shortened
 from arena.workers.diagnosis import LONGEST_MESSAGE
+from arena.workers.kept_output import KeptOutput
 from arena.workers.pool import Pool
 
 log = logging.getLogger(__name__)
+
+Recall = Callable[[Source, Sandbox], Entrant | None]
+"""Gives the one entrant of a confined source from an earlier result, if that is still true."""
 
 
 class Catalogue:
@@ -54,16 +59,19 @@ class Catalogue:
         pool: Pool | None,
         confinement: Confinement | None = None,
         timeout: float = LOAD_TIMEOUT,
+        recall: Recall | None = None,
     ) -> None:
         """Start an empty catalogue of the strategies that sources offer.
 
         The workers of `pool` load the sources, each within `timeout` seconds. With no pool, the
         built-ins and a lone trusted source are loaded in this process, and any others in a
         temporary pool. `confinement` decides which are loaded in a sandbox; by default, none is.
+        A source is not loaded at all if `recall` knows its entrant.
         """
         self.confinement = confinement or Confinement()
         self._pool = pool
         self._timeout = timeout
+        self._recall = recall
         self._strategies_by_source: dict[Source, list[Entrant]] = {}
         self._possible_helpers = cache(possible_helpers)  # many plugins may share a folder
         self._installed: list[Entrant] = []
@@ -147,6 +155,12 @@ class Catalogue:
                     f"{installed.why_not_loaded}"
                 )
 
+    def failed_entrant(self, source: Source, error: PluginError) -> Entrant:
+        """Make the entrant that gives a row to a person in a contest, who has nothing to play."""
+        # It needs no sandbox. An empty one still marks its row as confined, like its rivals'.
+        is_confined = not self.confinement.trusts_folder(source.origin)
+        return _failed_entrant(source, error, Sandbox({}, Path()) if is_confined else None)
+
     def _load(self, sources: list[Source]) -> None:
         """Have the sources loaded in parallel, and keep the list of each one's strategies.
 
@@ -155,15 +169,26 @@ class Catalogue:
         calls = []
         for source in sources:
             try:
-                calls.append(self._listing_call(source))
+                call = self._listing_call(source)
             except PluginError as error:
                 # No sandbox could be made for it. An empty one still marks its row as confined.
                 failed = _failed_entrant(source, error, Sandbox({}, Path()))
                 self._strategies_by_source[source] = [failed]
+                continue
+
+            known = self._recall(source, call.sandbox) if self._recall and call.sandbox else None
+            if known:
+                self._strategies_by_source[source] = [known]
+            else:
+                calls.append(call)
 
         results = run_calls(calls, self._pool, self._timeout)
         for call, result in zip(calls, results, strict=True):
-            self._strategies_by_source[call.source] = _entrants_from(result, call)
+            entrants = _entrants_from(result, call)
+            if call.kept_output:
+                printed = call.kept_output.data
+                entrants = [replace(entrant, printed=printed) for entrant in entrants]
+            self._strategies_by_source[call.source] = entrants
 
     def _listing_call(self, source: Source) -> SourceCall:
         """Prepare, but do not make, the call that loads a source and describes its strategies.
@@ -175,7 +200,8 @@ class Catalogue:
         file = plugin_file_of(source)
         if file and not sandbox:  # a sandbox has its own copy of the code
             source = with_snapshot(source, self._possible_helpers(file.path.parent))
-        return SourceCall(describe_strategies, source, sandbox=sandbox)
+        kept_output = KeptOutput() if person_of(source) else None
+        return SourceCall(describe_strategies, source, sandbox=sandbox, kept_output=kept_output)
 
 
 def _entrants_from(

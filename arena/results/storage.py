@@ -21,9 +21,11 @@ from arena.results.size import BYTES_PER_MB, require_readable_size
 from arena.results.verification import verify_result
 
 RUNS_FOLDER = Path("results", "runs")
+REPLACED_FOLDER = RUNS_FOLDER / "replaced"
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _GZIP_WBITS = 31  # This tells zlib to expect a gzip header.
+_GZIP_LEVEL = 6  # The highest takes three times as long, and saves a few bytes in a hundred.
 _HEAD_BYTES = 4096  # How much of a file is searched for `_FORMAT_KEY`.
 
 # The first key of every result: "format": "arena-result"
@@ -47,7 +49,7 @@ def file_contents(data: ResultData, path: Path) -> bytes:
     text = msgspec.json.format(compact, indent=1) + b"\n"
     require_readable_size(len(text))
     # With no time in the gzip header, the same result always gives the same bytes.
-    return gzip.compress(text, mtime=0) if is_compressed(path) else text
+    return gzip.compress(text, _GZIP_LEVEL, mtime=0) if is_compressed(path) else text
 
 
 def is_compressed(path: Path) -> bool:
@@ -145,10 +147,10 @@ def new_run_path() -> Path:
     return RUNS_FOLDER / f"{time}-{random_tag}.json"
 
 
-def new_path_for_replaced(path: Path) -> Path:
+def new_name_for_replaced(path: Path) -> str:
     """A new name under which to keep the result at `path`, when a run is to write over it."""
     end_of_name = path.name[-100:]  # File systems limit the length of a name.
-    return RUNS_FOLDER / "replaced" / f"{new_run_path().stem}-{end_of_name}"
+    return f"{new_run_path().stem}-{end_of_name}"
 
 
 def saved_runs() -> list[Path]:

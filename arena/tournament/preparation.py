@@ -11,7 +11,7 @@ from arena.game.rules import Rules
 from arena.matches import WORKER_MODULES
 from arena.matches.preloads import entrant_preloads, kernel_preload, word_preload
 from arena.options import DEFAULT_TIMEOUT, WorkerOptions
-from arena.plugins.catalogue import Catalogue
+from arena.plugins.catalogue import Catalogue, Recall
 from arena.plugins.confined.confinement import portable_sandbox
 from arena.plugins.confined.trust import may_confine
 from arena.plugins.entrant import Entrant
@@ -19,12 +19,12 @@ from arena.plugins.folder_leftovers import helpers_and_skipped
 from arena.plugins.selection import EntrantArgument, Selection, select_entrants
 from arena.plugins.spec import parse_spec
 from arena.plugins.trusted.snapshots import portable_source
-from arena.report.remarks import describe_skipped
+from arena.report.remarks import MOST_FILES_NAMED, describe_skipped
 from arena.results.entrant_limits import Limits
 from arena.tournament.confinement import confinement_of
 from arena.tournament.move_waits import with_move_wait
 from arena.tournament.scorecard import Scorecard
-from arena.wording import option
+from arena.wording import option, some_of
 from arena.workers.jobs import Jobs, start_pool
 from arena.workers.pool import Pool
 
@@ -39,13 +39,16 @@ _MOST_TABLE_BYTES = 512 << 20
 
 @contextmanager
 def pool_and_selection(
-    wanted: Sequence[EntrantArgument], challenge: Challenge, options: WorkerOptions
+    wanted: Sequence[EntrantArgument],
+    challenge: Challenge,
+    options: WorkerOptions,
+    recall: Recall | None = None,
 ) -> Iterator[tuple[Pool, Selection]]:
     """A pool that is ready to play, and the entrants that `wanted` names.
 
     The entrants are always found on this machine, in workers, since that runs their plugins. With
     the option `scheduler`, the pool that plays is then a Dask cluster. No worker outlives the
-    block.
+    block. `recall` gives the entrants that are known without running them.
     """
     rules = challenge.rules
     scheduler = options.get("scheduler")
@@ -59,7 +62,7 @@ def pool_and_selection(
     ) as local_pool:
         local_pool.preload([word_preload(rules)])
         timeout = DEFAULT_TIMEOUT if options["timeout"] is None else options["timeout"]
-        catalogue = Catalogue(local_pool, confinement, timeout)
+        catalogue = Catalogue(local_pool, confinement, timeout, recall)
         selection = select_entrants(wanted, rules, catalogue, bool(options.get("recursive")))
         _require_choice_of_paid_games(selection.entrants, challenge)
         move_timeout = Limits.of(options).move_timeout
@@ -103,7 +106,7 @@ def log_unentered_files(selection: Selection, scorecards: Iterable[Scorecard]) -
     """After play: tell the user which files of the entered folders were helpers, or skipped."""
     helpers, skipped = unentered_files(selection, scorecards)
     if helpers:
-        log.info(f"Helpers of the entries: {', '.join(helpers)}")
+        log.info(f"Helpers of the entries: {some_of(helpers, MOST_FILES_NAMED)}")
     for sentence in describe_skipped(skipped):
         log.warning(sentence)
 

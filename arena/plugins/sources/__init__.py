@@ -19,6 +19,7 @@ from arena.installation import BUILT_IN_ORIGIN_PREFIX, shipped_folder
 from arena.plugins.hooks import PROJECT, AnyStrategy
 from arena.plugins.sources.pickling import pickle_function, unpickle_function
 from arena.plugins.traits import name_of_callable
+from arena.sandbox.paths import path_in_this_process
 
 CodeByPath = dict[Path, bytes]
 """The text of some files, by path."""
@@ -42,6 +43,8 @@ class File:
     """Whether the paths are another machine's, so that `code` must be written out to be loaded."""
     is_package: bool = field(default=False, compare=False)
     """Whether the file is the __init__.py of a built-in package, such as strategies/model/."""
+    person: str = field(default="", compare=False)
+    """Whose entry the file is, if `arena contest` plays it."""
 
     @property
     def module_path(self) -> Path:
@@ -168,6 +171,8 @@ class EntrantFile:
     opener: str | None = field(default=None, compare=False)
     error: str | None = field(default=None, compare=False)
     """What is wrong with the file, if anything is."""
+    person: str = field(default="", compare=False)
+    """Whose entry the file is, if `arena contest` plays it."""
 
     @property
     def key(self) -> str:
@@ -200,6 +205,33 @@ def plugin_file_of(source: Source) -> File | None:
     if isinstance(strategy_source, File) and strategy_source.is_python:
         return strategy_source
     return None
+
+
+def person_of(source: Source) -> str:
+    """Return the person whose entry a source is, if `arena contest` plays it, and else ""."""
+    return source.person if isinstance(source, FileSource) else ""
+
+
+def own_working_folder(source: Source) -> Path | None:
+    """Return the folder that a contest's entry runs in, or None for any other source.
+
+    It runs beside its file even when it is trusted, so that it plays as it does when confined.
+    """
+    if isinstance(source, FileSource) and source.person:
+        return source.path.parent
+    return None
+
+
+def with_short_paths(text: str, source: Source) -> str:
+    """In a worker: a message or a traceback, with paths from the folder of a contest's entry.
+
+    The whole paths lead to a throwaway copy. They would mean nothing to the entry's author, differ
+    from worker to worker, and tell the public where the organiser keeps the contest.
+    """
+    folder = own_working_folder(source)
+    if folder is None:
+        return text
+    return text.replace(f"{path_in_this_process(folder)}{os.sep}", "")
 
 
 def is_built_in(source: Source | None) -> bool:
