@@ -74,6 +74,7 @@ OWN_BUGS = {
     "value": "raise ValueError('connection not found: permission denied')",
     "made-up": "raise PermissionError('not permitted')",
     "missing-file": "open('no-such-file.txt')",
+    "missing-at-home": "open(os.path.expanduser('~/no-such-file.txt'))",
     "missing-module": "import no_such_module",
     "handled": "try: open('../words.txt')\nexcept OSError: pass\nreturn 1 / 0",
 }
@@ -90,7 +91,8 @@ REFUSED = {
 
 
 @needs_sandbox
-def test_only_what_confinement_refused_is_blamed_on_it(plugin, small):
+def test_only_what_confinement_refused_is_blamed_on_it(plugin, small, monkeypatch):
+    monkeypatch.setenv("HOME", str(Path.cwd()))  # so that ~/words.txt exists
     for name, move in (OWN_BUGS | REFUSED).items():
         move = move.replace("{words!r}", repr(str(Path("words.txt").resolve())))
         plugin(name, move, TOP, file=f"entries/{name}.py")
