@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from arena.contests.folder import read_rules
 from arena.contests.outputs import SITE
@@ -10,7 +10,7 @@ from arena.errors import InputError
 from arena.files import expand_home, real_path
 from arena.lists import shipped
 from arena.option_checks import checked_options
-from arena.options import DEFAULT_WORD_LIST, ContestOptions, RunOptions
+from arena.options import DEFAULT_WORD_LIST, ContestOptions, FileName, RunOptions
 from arena.wording import option
 
 
@@ -19,6 +19,8 @@ def with_paths_from(contest: Path, options: ContestOptions) -> ContestOptions:
     moved = options.copy()
     moved["final"] = _path_from(contest, options["final"])
     moved["answers"] = _path_from(contest, options["answers"])
+    allowed = [expand_home(name).absolute() for name in _allowed_names(options)]
+    moved["allow_read"] = tuple(allowed)
     return moved
 
 
@@ -30,6 +32,7 @@ def run_options_for(options: ContestOptions) -> RunOptions:
         values |= _rules_of_final(values, options)
 
     values["scheduler"] = options["scheduler"]
+    values["allow_read"] = (*values.get("allow_read", ()), *_allowed_names(options))
     values["sandbox"] = options["sandbox"] is not False  # ARENA_SANDBOX has no say
     if options["jobs"] not in (None, "auto"):
         values["jobs"] = options["jobs"]
@@ -37,6 +40,11 @@ def run_options_for(options: ContestOptions) -> RunOptions:
     jobs = values.get("jobs", "auto")
     values["jobs"] = 1 if jobs == 0 else jobs
     return checked_options(RunOptions, values)
+
+
+def _allowed_names(options: ContestOptions) -> tuple[FileName, ...]:
+    """The paths that the user lets entries read. `checked_options` has made a tuple of them."""
+    return cast(tuple[FileName, ...], options["allow_read"] or ())
 
 
 def _require_sound_choice(options: ContestOptions) -> None:

@@ -84,6 +84,7 @@ def _contest_command(entry: EntrantResult, challenge: Challenge) -> str:
         flags.append(("--final", str(secrets)))
         if answers:
             flags.append(("--answers", str(answers)))
+    flags += [("--allow-read", name) for name in entry.limits.allow_read]
     if not entry.sandboxed:
         flags.append(("--no-sandbox",))
     return command_line("contest", [], flags)

@@ -86,6 +86,7 @@ class UnchangedEntries:
             strategy=row.strategy,
             name=row.name,
             spec=row.spec,
+            options=row.options,  # a program has the wait that `--move-timeout` gave it
             option_values=row.option_values,
             description=row.description,
             yields=row.game_by_game,

@@ -131,3 +131,11 @@ def test_the_command_to_carry_on_repeats_each_path(cli, small, plugin):
 def test_a_file_of_rules_may_repeat_the_flag():
     words = ["--allow-read", "a", "--allow-read", "b"]
     assert parse_flags(words, RunOptions) == {"allow_read": ("a", "b")}
+
+
+@pytest.mark.parametrize("is_in_rules", [True, False])
+def test_a_contest_takes_the_flag_from_its_rules_or_its_command(cli, reader, is_in_rules):
+    flags = ["--allow-read", "data"]
+    rules = ["--answers", "answers.txt", *(flags if is_in_rules else [])]
+    Path("rules.txt").write_text(" ".join(rules))
+    assert cli("contest", "--entry", "ann", *([] if is_in_rules else flags)).code == 0

@@ -104,6 +104,15 @@ def test_an_entry_is_built_on_a_cluster(scheduler):
     assert error_of(entrant, scheduler=scheduler) is None
 
 
+def test_a_contest_reuses_the_games_of_a_program_that_waits_for_its_move_timeout(cli):
+    hand_in(build="cp solver.sh made", command="./made")
+    Path("rules.txt").write_text("--answers answers.txt --move-timeout 30")
+    Path("answers.txt").write_text("\n".join(ANSWERS))
+    cli("contest")
+    for _ in range(2):
+        assert "Playing" not in cli("contest").err
+
+
 def put_first_on_path(monkeypatch, folder):
     """Have the user's PATH begin with a folder."""
     monkeypatch.setenv("PATH", str(Path(folder).absolute()), prepend=os.pathsep)
