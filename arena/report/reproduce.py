@@ -85,6 +85,7 @@ def _contest_command(entry: EntrantResult, challenge: Challenge) -> str:
         flags.append(("--final", _without_private_folder(secrets)))
         if answers:
             flags.append(("--answers", _without_private_folder(answers)))
+    flags += [("--allow-read", name) for name in entry.limits.allow_read]
     if not entry.sandboxed:
         flags.append(("--no-sandbox",))
     return command_line("contest", [], flags)

@@ -1,7 +1,8 @@
-"""What the options `sandbox` and `memory` mean for the entrants of a run or a single game."""
+"""What the options `sandbox`, `memory` and `allow_read` mean for the entrants of a run or game."""
 
 import os
 from pathlib import Path
+from typing import cast
 
 from arena.game.rules import Rules
 from arena.matches.preloads import confined_preloads
@@ -29,6 +30,8 @@ def confinement_of(
     """
     values = [options.get(keyword) for keyword in _FILE_OPTIONS]
     private_files = [value for value in values if isinstance(value, str | os.PathLike)]
+    # `checked_options` has made a tuple of the one path or the several.
+    allowed_names = cast(tuple[str, ...], options.get("allow_read") or ())
     empty_sandbox = Sandbox(
         files={},
         working_folder=Path.cwd(),
@@ -41,4 +44,5 @@ def confinement_of(
         private_files,
         storage.is_result,  # tells which files are results, and so are withheld too
         trusts_contests=options["sandbox"] is False,
+        allow_read=allowed_names,
     )
