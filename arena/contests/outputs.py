@@ -6,12 +6,13 @@ from typing import NamedTuple
 from arena.challenges.challenge import Challenge
 from arena.errors import InputError, VerificationError
 from arena.files import require_writable, write_atomically
+from arena.plugins.sources.contest_layout import PRIVATE_FOLDER
 from arena.results.data import ResultData
 from arena.tournament.result_files import ResultFiles
 from arena.wording import storable
 
 SITE = Path("site")
-PRIVATE = Path("private")
+PRIVATE = Path(PRIVATE_FOLDER)
 
 _LONGEST_NAME_BYTES = 250  # a file's name may have 255, with its suffix
 

@@ -36,6 +36,8 @@ class Entrant:
     """The spec of the folder that the entrant was found in, if its subfolders were entered too."""
     options: dict[str, str] = field(default_factory=dict)
     """The options that differ from their defaults, as text."""
+    options_from_run: dict[str, str] = field(default_factory=dict)
+    """Those of `options` that the run has filled in, and that `spec` therefore lacks."""
     option_values: OptionValues = field(default_factory=dict)
     """The value of every option, defaults too."""
     default_texts: dict[str, str] = field(default_factory=dict)

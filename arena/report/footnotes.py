@@ -17,7 +17,7 @@ from arena.results.standings import LeaderboardRow
 _ON_RANK_RANGES = "Ranks in doubt show as a range: luck could explain any place in it."
 _ON_HIDDEN_SECRETS = "Strategies are not told the secrets, but authors may have seen them."
 _ON_CONFINEMENT = (
-    "Confined entries could read only their own folders. They had no network and almost no "
+    "Confined entries could read only {readable}. They had no network and almost no "
     "environment variables, and what they wrote was thrown away."
 )
 _ON_OWN_CODE = "For your own code, add --no-sandbox."
@@ -87,17 +87,25 @@ def footnotes_on_conditions(data: ResultData) -> list[str]:
     of real days are hidden too, but have a footnote of their own.
     """
     footnotes = _footnotes_on_limits(data.entrants)
-    confined = [entrant for entrant in data.entrants if entrant.sandboxed]
-    if any(not entrant.person for entrant in confined):  # a contest's are nobody's own code
-        footnotes.append(f"{_ON_CONFINEMENT} {_ON_OWN_CODE}")
-    elif confined:
-        footnotes.append(_ON_CONFINEMENT)
+    if confined := [entrant for entrant in data.entrants if entrant.sandboxed]:
+        footnotes.append(_footnote_on_confinement(confined))
 
     if data.challenge.days:
         footnotes.append(footnote_on_days(data.challenge.days))
     elif data.challenge.has_hidden_secrets:
         footnotes.append(_ON_HIDDEN_SECRETS)
     return footnotes
+
+
+def _footnote_on_confinement(confined: Sequence[EntrantResult]) -> str:
+    """A board's footnote on what its confined entries were kept from."""
+    readable = "their own folders"
+    if any(entrant.limits.allow_read for entrant in confined):
+        readable += ", and what --allow-read names"
+    footnote = _ON_CONFINEMENT.format(readable=readable)
+
+    is_contest = all(entrant.person for entrant in confined)
+    return footnote if is_contest else f"{footnote} {_ON_OWN_CODE}"
 
 
 def _footnotes_on_limits(entrants: Sequence[EntrantResult]) -> list[str]:

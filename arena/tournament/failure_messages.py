@@ -13,7 +13,7 @@ from arena.matches.replies import RecordedGame, played_games
 from arena.option_flags import as_flags
 from arena.options import DEFAULT_MEMORY_MB
 from arena.plugins.entrant import Entrant
-from arena.plugins.spec import parse_spec
+from arena.plugins.spec import with_options
 from arena.results.entrant_limits import Limits
 from arena.wording import counted, option
 
@@ -116,9 +116,7 @@ def explain_hint(
     """
     if not entrant.spec:
         return ""
-    # The spec lacks an option that the run filled in, as `--move-timeout` does a program's wait.
-    spec = parse_spec(entrant.spec)
-    arguments = [spec._replace(options=spec.options | entrant.shown_options).as_text()]
+    arguments = [with_options(entrant.spec, entrant.options_from_run)]
     flags: list[tuple[str, ...]] = []
     if day := challenge.date_of(key):
         flags.append(("--date", day))
@@ -135,7 +133,8 @@ def explain_hint(
         if entrant.sandbox.memory != DEFAULT_MEMORY_MB:
             flags.append(("--memory", str(entrant.sandbox.memory)))
         flags += [("--allow-read", name) for name in entrant.sandbox.allow_read]
-        flags.append(("--sandbox",))
+        if not entrant.person:  # a contest's entry is confined in any case
+            flags.append(("--sandbox",))
 
     subject = "it" if entrant.load_error else "that game"
     return command_hint(subject, command_line("explain", arguments, flags))

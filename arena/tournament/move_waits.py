@@ -18,8 +18,11 @@ def with_move_wait(entrant: Entrant, move_timeout: float | None) -> Entrant:
     is_given = is_in_file or name in entrant.options
     if not move_timeout or is_given or name not in entrant.option_values:
         return entrant
+
+    filled_in = {name: as_flag_value(move_timeout)}
     return replace(
         entrant,
-        options=entrant.options | {name: as_flag_value(move_timeout)},
+        options=entrant.options | filled_in,
+        options_from_run=filled_in,
         option_values=entrant.option_values | {name: move_timeout},
     )

@@ -86,7 +86,8 @@ class UnchangedEntries:
             strategy=row.strategy,
             name=row.name,
             spec=row.spec,
-            options=row.options,  # a program has the wait that `--move-timeout` gave it
+            options=row.options,
+            options_from_run=row.options,  # nobody types any for a contest's entry
             option_values=row.option_values,
             description=row.description,
             yields=row.game_by_game,

@@ -73,7 +73,16 @@ def test_a_file_in_nobodys_folder_is_named(cli, club):
 
 
 def test_any_name_of_a_folder_gets_its_row_its_marks_and_its_page(cli, club, marks):
-    names = ["build", "_bob", "a::b:c=1", "line\nbreak", "caf\udce9", "é" * 127, "-x", "ENTROPY"]
+    names = [
+        "build",
+        "_bob",
+        "a::b:c=1:c=2",
+        "line\nbreak",
+        "caf\udce9",
+        "é" * 127,
+        "-x",
+        "ENTROPY",
+    ]
     for name in names:
         hand_in(name, PLUGIN)
     outcome = cli("contest", "--format", "json")

@@ -14,12 +14,14 @@ from arena.files import expand_home, real_path
 from arena.installation import users_data_folder
 from arena.options import FileName
 from arena.plugins.digests import digest_of_file, short_digest
-from arena.plugins.sources.contest_layout import ENTRIES_FOLDER, RULES_FILE, place_in_contest
+from arena.plugins.sources.contest_layout import (
+    ENTRIES_FOLDER,
+    PRIVATE_FOLDER,
+    RULES_FILE,
+    place_in_contest,
+)
 from arena.sandbox.system_files import NEVER_ALLOWED
 from arena.wording import option
-
-_PRIVATE_FOLDER = "private"
-"""Where a contest keeps its marks, its feedback and its final's result."""
 
 # The files of a path that holds no more are read, so that a fresh checkout of a data set is no
 # change. In a bigger one, such as a toolchain, we go by their names, sizes and times.
@@ -115,7 +117,7 @@ def _private_parts_of_contest(folder: Path) -> list[Path]:
     place = place_in_contest(folder / ENTRIES_FOLDER)
     if place is None:
         return []
-    return [real_path(place.contest / part) for part in (ENTRIES_FOLDER, _PRIVATE_FOLDER)]
+    return [real_path(place.contest / part) for part in (ENTRIES_FOLDER, PRIVATE_FOLDER)]
 
 
 def _overlap(first: Path, second: Path) -> bool:

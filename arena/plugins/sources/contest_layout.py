@@ -18,6 +18,8 @@ from arena.options import FileName
 RULES_FILE = "rules.txt"
 REQUIREMENTS_FILE = "requirements.txt"
 ENTRIES_FOLDER = "entries"
+PRIVATE_FOLDER = "private"
+"""Where a contest keeps its marks, its feedback and its final's result."""
 
 
 class PlaceInContest(NamedTuple):
