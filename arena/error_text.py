@@ -28,7 +28,15 @@ def describe_for_author(error: BaseException) -> str:
     """Why a plugin failed, as a sentence that names the author's line wherever that helps."""
     if is_self_explanatory(error):
         return str(error)
+    if is_from_input(error):
+        return f"{describe_with_line(error)} Nobody types to a strategy: its clues are in the turn."
     return describe_with_line(error)
+
+
+def is_from_input(error: BaseException) -> bool:
+    """Whether an exception came from a call of `input`, which gets nothing in a worker."""
+    frames = traceback.extract_tb(error.__traceback__)
+    return isinstance(error, EOFError) and bool(frames) and "input(" in (frames[-1].line or "")
 
 
 def is_self_explanatory(error: BaseException) -> bool:

@@ -126,7 +126,7 @@ FAILED = {
     "asks-for-input": (plugin_text(top="name = input('Name? ')"), "EOFError"),
     "calls-run": (CALLS_RUN, "__main__"),
     "forgets-return": (plugin_text("turn.candidates[0]"), "None"),
-    "returns-a-list": (plugin_text("return list(turn.candidates[:1])"), "not a word"),
+    "not-a-word": (plugin_text('return "aeiou"'), "aeiou"),
     "takes-no-turn": (plugin_text().replace("mine(turn)", "mine()"), "turn"),
     "exits": (plugin_text("exit()"), "SystemExit"),
     "own-laptop": (plugin_text(top="open('C:/Users/me/words.txt')"), "FileNotFoundError"),

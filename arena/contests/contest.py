@@ -6,12 +6,13 @@ from contextlib import chdir, contextmanager
 from functools import cached_property
 
 from arena.contests.diagnostics import diagnostics_of, read_diagnostics, write_diagnostics
-from arena.contests.feedback import Feedback
+from arena.contests.feedback import Feedback, page_for_stopped_run
 from arena.contests.folder import read_entries, require_contest, submission_of
 from arena.contests.marks import marks_as_csv
-from arena.contests.outputs import FINAL, WEEKLY, ContestResultFiles, Outputs
+from arena.contests.outputs import FINAL, WEEKLY, Outputs
 from arena.contests.requirements import require_libraries
 from arena.contests.run_options import run_options_for, with_paths_from
+from arena.faults import FaultKind
 from arena.files import expand_home
 from arena.options import ContestOptions, FileName
 from arena.plugins.selection import EntrantArgument
@@ -60,7 +61,7 @@ class Contest:
         else:
             self.outputs = WEEKLY if options["final"] is None else FINAL
             self._run_options["save"] = self.outputs.result  # so that no entry is given it
-            result_files = ContestResultFiles(self.outputs)
+            result_files = self.outputs.result_files()
 
         entrants: list[EntrantArgument] = [*submissions, CONTEST_YARDSTICK]
         self._tournament = Tournament(entrants, self._run_options, result_files)
@@ -91,7 +92,7 @@ class Contest:
     @cached_property
     def public_board(self) -> Board:
         """After play: the leaderboard as anyone may see it. That of a final holds no game."""
-        if self.outputs is FINAL:
+        if self.outputs and self.outputs.is_blind:
             return Board(self.board.data, self.board.rank, has_games=False)
         return self.board
 
@@ -126,21 +127,19 @@ class Contest:
             )
 
     def _write_feedback(self, outputs: Outputs) -> None:
-        """Write each person's page, and delete those of people who have left the contest."""
+        """Write each person's page, and keep their diagnostics for the next run."""
         earlier = read_diagnostics(outputs.diagnostics)
         kept = {}
+        pages = {}
         for card in self._scorecards_of_people():
-            entrant = card.entrant
-            person = storable(entrant.person)
-            diagnostics = earlier.pop(person, None)
-            # An entry has no row if the run was stopped before its first game.
-            if row := self._tournament.rows.get(entrant.name):
-                diagnostics = diagnostics_of(card, row, diagnostics)
-                page = Feedback(self.board, entrant, diagnostics).as_markdown()
-                outputs.write_feedback(person, page)
-            if diagnostics:
-                kept[person] = diagnostics
+            person = card.entrant.person
+            row = self._tournament.rows.get(card.entrant.name)
+            if row is None or row.error_kind is FaultKind.INTERRUPTED:
+                pages[person] = page_for_stopped_run(person)
+                continue
+            key = storable(person)
+            kept[key] = diagnostics_of(card, row, earlier.get(key))
+            pages[person] = Feedback(self.board, card.entrant, kept[key]).as_markdown()
 
-        for person in earlier:  # only those are left who have no folder now
-            outputs.feedback_page(person).unlink(missing_ok=True)
+        outputs.write_feedback(pages)
         write_diagnostics(outputs.diagnostics, kept)

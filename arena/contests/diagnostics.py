@@ -24,12 +24,14 @@ class Diagnostics(Struct):
 
     played_at: str
     """The time at which its row was made. That shows whether a later row has the same games."""
-    error: str
+    error: str = ""
     """The whole of the reason why it has no score, if it has none and that is known."""
-    error_traceback: str
-    faults: list[DistinctFault]
+    error_traceback: str = ""
+    has_failed_its_first_games: bool = False
+    """Whether it has no score because its first games all ended in faults."""
+    faults: list[DistinctFault] = []
     """Why it forfeited games."""
-    printed: str | None
+    printed: str | None = None
     """The end of its output. None if its games were played elsewhere, and so it is not known."""
 
 
@@ -41,20 +43,21 @@ def diagnostics_of(card: Scorecard, row: EntrantResult, earlier: Diagnostics | N
     if earlier and row.reused and earlier.played_at == row.created:
         return earlier
     if row.reused:  # only the row itself is left to go by
-        return Diagnostics(row.created, "", "", card.fault_log.faults, printed=None)
+        return Diagnostics(row.created, faults=card.fault_log.faults)
 
     error = why_no_score(card)
     return Diagnostics(
         played_at=row.created,
         error=_fit_to_keep(error.message) if error else "",
         error_traceback=_fit_to_keep(_traceback_of_failure(card)),
+        has_failed_its_first_games=bool(card.failed_first_games),
         faults=card.fault_log.faults,
         printed=_fit_to_keep(card.output.text),
     )
 
 
 def read_diagnostics(path: Path) -> dict[str, Diagnostics]:
-    """The diagnostics that an earlier run kept in this file, by the name of each person's row."""
+    """The diagnostics that an earlier run kept in this file, by person."""
     try:
         return json.decode(path.read_bytes(), type=dict[str, Diagnostics])
     except (OSError, DecodeError, UnicodeError):  # the feedback then says what it lacks
@@ -62,7 +65,7 @@ def read_diagnostics(path: Path) -> dict[str, Diagnostics]:
 
 
 def write_diagnostics(path: Path, diagnostics: Mapping[str, Diagnostics]) -> None:
-    """Keep each person's diagnostics, by the name of their row, for the next run."""
+    """Keep the diagnostics, by person, for the next run."""
     write_atomically(path, json.encode(diagnostics))
 
 

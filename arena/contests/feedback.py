@@ -4,16 +4,22 @@ Whatever their entry wrote goes in a code block, where it stays text. No other p
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from textwrap import TextWrapper
 
 from arena.command_text import split_hint
 from arena.contests import advice
 from arena.contests.diagnostics import Diagnostics
+from arena.errors import InputError
 from arena.faults import FaultKind
+from arena.files import real_path
 from arena.game.games import PlayedGame
 from arena.plugins.entrant import Entrant
-from arena.plugins.sources import is_built_in, plugin_file_of, strategy_source_of
+from arena.plugins.sources import FileSource, plugin_file_of
+from arena.plugins.sources.contest_layout import ENTRIES_FOLDER
+from arena.plugins.submissions import Submission
 from arena.report.board import Board
 from arena.report.markdown import code_block, escape, markdown_table
 from arena.report.remarks import example_of_inconsistency
@@ -24,10 +30,22 @@ from arena.tournament.failure_messages import explain_hint
 from arena.tournament.fault_log import DistinctFault
 from arena.wording import counted
 
+TITLE = "# Feedback for "
+"""How every page begins."""
+
 _WORST_GAMES_SHOWN = 5
 _PRINTED_LINES_SHOWN = 30
 _BLOCK_WIDTH = 100
 _SCORE_HEADINGS = ("strategy", "mean", "lost", "forfeits", "worst", "opener", "time")
+
+
+def page_for_stopped_run(person: str) -> str:
+    """The page of someone whose entry had not finished when the organiser's run was stopped."""
+    text = _prose(
+        "**Your entry has no score yet.** The run was stopped before it had played all its games. "
+        "That is no fault of yours, and the next run goes on from there."
+    )
+    return f"{TITLE}{escape(person)}\n\n{text}\n"
 
 
 class Feedback:
@@ -49,12 +67,14 @@ class Feedback:
     def as_markdown(self) -> str:
         """The page. The score comes first, and what the entry printed last."""
         paragraphs = [
-            f"# Feedback for {escape(self._entrant.person)}",
+            TITLE + escape(self._entrant.person),
             *self._score(),
+            *self._what_played(),
             *self._why_no_score(),
             *self._why_marked(),
             *self._forfeits(),
             *self._worst_games(),
+            *self._note_on_commands(),
             *self._output(),
         ]
         return "\n\n".join(paragraphs) + "\n"
@@ -71,21 +91,55 @@ class Feedback:
             yield "**Your entry has no score, and so no rank.**"
             return
 
-        if row["rank"] is None:
-            yield "**Your entry has a score, but no rank.**"
-        elif self._has_rivals:
-            ranked = [other for other in self._board.rows if other["rank"]]
-            yield f"**Your entry has rank {row['rank']} of {len(ranked)},** `optimal` included."
-        else:
-            yield "**Your entry gets a rank.**"
-
+        yield _prose(" ".join(self._headline()))
         yield self._table_of_scores()
         losing_score = self._board.rules.max_guesses + 1
         yield _prose(
             f"The rules: {escape(self._board.headline)}. The mean is of guesses per game, and a "
-            f"lost game counts as {losing_score}. `optimal` is arena's search for the best play. "
-            f"What played: {escape(self._entrant.spec)}"
+            f"lost game counts as {losing_score}. `optimal` is arena's search for the best play."
         )
+
+    def _headline(self) -> Iterator[str]:
+        """The first sentences on an entry that has a score: its rank, and any forfeits."""
+        row = self._row
+        if row["rank_range"] is None:
+            yield "**Your entry has a score, but no rank.**"
+        elif self._has_rivals:
+            ranked = [other for other in self._board.rows if other["rank"]]
+            yield f"**Your entry has rank {row['rank']} of {len(ranked)},** `optimal` included."
+            best, worst = row["rank_range"]
+            if best != worst:
+                yield f"Luck could explain any rank from {best} to {worst}."
+        else:
+            yield "**Your entry gets a rank.**"
+
+        if self._played.forfeits:
+            games = counted(self._played.games_played, "game")
+            yield f"**Faults cost it {self._played.forfeits:,} of {games}:** see below."
+
+    def _what_played(self) -> Iterator[str]:
+        """A paragraph on which file was taken for the entry, and which others were passed over."""
+        if self._has_nothing_to_play:
+            return
+        text = f"arena took {escape(self._entrant.spec)} as your entry."
+
+        source = self._entrant.source
+        used = {
+            file.path for file in (source, plugin_file_of(source)) if isinstance(file, FileSource)
+        }
+        submission = Submission(Path(ENTRIES_FOLDER, self._entrant.person))
+        with suppress(InputError):  # the folder may have gone since the run began
+            if others := [path for path in submission.entries() if real_path(path) not in used]:
+                text += (
+                    f" **It did not play {escape(submission.names_of(others))}.** Your entry is "
+                    "your `mine.toml` if you have one, and else your `mine.py`."
+                )
+        yield _prose(text)
+
+    @property
+    def _has_nothing_to_play(self) -> bool:
+        """Whether no strategy could be picked from the person's folder, and so none has a spec."""
+        return not self._entrant.spec
 
     def _table_of_scores(self) -> str:
         """The entry's line of the board, and that of best play, without what is about rivals."""
@@ -106,28 +160,20 @@ class Feedback:
         if fault is None:
             return
         yield "## Why it has no score"
-        if fault.kind.can_be_forfeited and self._diagnostics.faults:
-            # The next section has that fault in full.
-            yield _message_block(fault.message)
+        if self._diagnostics.has_failed_its_first_games:
+            yield "Its first games all ended in faults, so it was not scored."
             return
 
+        traceback = self._diagnostics.error_traceback
         yield _message_block(self._diagnostics.error or fault.message)
-        if self._diagnostics.error_traceback:
-            yield code_block(self._diagnostics.error_traceback)
-        yield from _what_to_do(self._advice_on(fault.kind), fault.hint)
-        if not self._entrant.spec:  # nothing in the folder could be picked to play
+        if traceback:
+            yield code_block(traceback)
+        yield from _what_to_do(
+            advice.advice_on(fault.kind, self._entrant, bool(traceback)), fault.hint
+        )
+        if self._has_nothing_to_play:
             yield "A whole `mine.py` can be as short as this:"
             yield code_block(advice.SMALLEST_ENTRY, "python")
-
-    def _advice_on(self, kind: FaultKind) -> str:
-        """What to do about a fault of this kind, in words that suit what was handed in."""
-        source = self._entrant.source
-        is_own_python = plugin_file_of(source) and not is_built_in(strategy_source_of(source))
-        if kind is FaultKind.LOADING and is_own_python and self._entrant.spec:
-            return advice.ON_LOADING_A_PLUGIN
-        if kind is FaultKind.EXCEPTION and not is_own_python:
-            return advice.ON_A_FAILED_PROGRAM
-        return advice.advice_on(kind)
 
     def _why_marked(self) -> Iterator[str]:
         """The section on an entry that has a score, but does not always guess alike."""
@@ -152,6 +198,8 @@ class Feedback:
     def _one_fault(self, fault: DistinctFault) -> Iterator[str]:
         """One distinct fault: some games that it ended, its traceback, and what to do about it."""
         summary = fault.kind.summary.removesuffix(".")
+        if fault.kind is FaultKind.EXCEPTION and not fault.traceback:
+            summary = "It gave no guess"
         yield f"### {summary}, in {counted(fault.game_count, 'game')}"
 
         examples = [
@@ -159,11 +207,16 @@ class Feedback:
             for example in fault.examples
         ]
         yield _message_block("\n\n".join(examples))
-        if fault.traceback:
-            yield code_block(fault.traceback)
-
         first = fault.examples[0]
-        yield from _what_to_do(self._advice_on(fault.kind), self._hint(first.key, first.round))
+        if fault.traceback:
+            # Its last line is the exception's bare type, and the message says more.
+            frames, _, _ = fault.traceback.rpartition("\n")
+            yield code_block(f"{frames}\n{_wrapped(first.message)}")
+
+        remedy = advice.advice_on(fault.kind, self._entrant, bool(fault.traceback))
+        yield from _what_to_do(remedy, self._hint(first.key, first.round))
+        if fault.kind is FaultKind.TIMEOUT:
+            yield "That command waits longer than the contest does. Ctrl-C ends it."
 
     def _worst_games(self) -> Iterator[str]:
         """The section with the games of the first round in which the entry needed most guesses."""
@@ -175,9 +228,11 @@ class Feedback:
             return
 
         yield "## Your worst games"
+        if self._played.forfeits:
+            yield "The forfeited games are worse still, and are left out here."
         yield self._table_of_games(worst)
         if any(game.repeated_guess for game in worst):
-            yield _prose(f"It plays a word more than once. {advice.ON_REPEATED_GUESSES}")
+            yield _prose(advice.ON_REPEATED_GUESSES)
         _, command = split_hint(self._hint(worst[0].key, round_number=1))
         yield "See the first of them move by move, with the words that were still possible:"
         yield code_block(command, "sh")
@@ -194,6 +249,12 @@ class Feedback:
             lines.append([escape(game.secret), escape(" ".join(game.guesses)), score, best_score])
         headings = ["secret", "your guesses", "you", "optimal"]
         return markdown_table(headings, lines, ["left", "left", "right", "right"])
+
+    def _note_on_commands(self) -> Iterator[str]:
+        """A paragraph on where to run the page's commands, if it has any."""
+        fault = self._played.fault
+        if fault is None or fault.hint or self._diagnostics.faults:
+            yield _prose(advice.ON_COMMANDS)
 
     def _output(self) -> Iterator[str]:
         """The section with the end of what the entry printed."""
@@ -232,5 +293,10 @@ def _prose(text: str) -> str:
 
 def _message_block(message: str) -> str:
     """A fault's message in a code block, wrapped since such a block does not wrap by itself."""
+    return code_block(_wrapped(message))
+
+
+def _wrapped(message: str) -> str:
+    """A message with its long lines broken between words, to fit a code block."""
     wrapper = TextWrapper(_BLOCK_WIDTH, break_long_words=False, break_on_hyphens=False)
-    return code_block("\n".join(wrapper.fill(line) for line in message.splitlines()))
+    return "\n".join(wrapper.fill(line) for line in message.splitlines())

@@ -10,14 +10,14 @@ from arena.files import decode_text, read_bytes
 from arena.flag_parsing import parse_flags
 from arena.option_checks import checked_options
 from arena.options import RunOptions
-from arena.plugins.sources.contest_layout import ENTRIES_FOLDER, RULES_FILE
+from arena.plugins.sources.contest_layout import ENTRIES_FOLDER, RULES_FILE, place_in_contest
 from arena.plugins.submissions import Submission
 from arena.wording import did_you_mean, flag, options_as_flags
 
 # The options of `run` that say where a run is kept or played, and so are no rules.
 _NOT_RULES = ("save", "reuse", "transcript", "scheduler")
-# These begin the names of what tools leave behind, such as .git and __MACOSX.
-_PREFIXES_OF_LITTER = (".", "__")
+# These begin the names of what tools leave behind, such as .git.
+_PREFIXES_OF_LITTER = (".", "__MACOSX", "__pycache__")
 
 
 class Entries(NamedTuple):
@@ -33,6 +33,8 @@ def require_contest(folder: Path) -> None:
     if not os.path.isdir(folder):  # noqa: PTH112 (it never raises)
         raise InputError(f"{folder} is no folder. Name a contest's, or leave it out in there.")
 
+    if place := place_in_contest(folder):
+        raise InputError(f"{folder.absolute()} lies within a contest. Run this in {place.contest}.")
     for name in (RULES_FILE, ENTRIES_FOLDER):
         if not os.path.exists(folder / name):  # noqa: PTH110 (it never raises)
             raise InputError(
@@ -55,10 +57,8 @@ def read_rules() -> dict[str, Any]:
         with options_as_flags():  # as the file spells them, even for a caller in Python
             checked_options(RunOptions, rules)
     except ValueError as error:  # an InputError is one too
-        problem = str(error).rstrip(".")
         raise InputError(
-            f"{RULES_FILE} cannot be used: {problem}. It holds options of arena run, such as "
-            "--move-timeout 30."
+            f"{RULES_FILE} must hold options of arena run, such as --move-timeout 30. {error}"
         ) from None
 
     for keyword in _NOT_RULES:
@@ -95,8 +95,10 @@ def read_entries() -> Entries:
 
 
 def submission_of(typed_name: str, entries: Entries) -> Submission:
-    """The folder of the person whom the user names, as "ann" or as "entries/ann/"."""
-    person = Path(typed_name).name
+    """The folder of the person whom the user names, as "ann" or by a path in entries/ann."""
+    path = Path(str(typed_name))
+    place = place_in_contest(path)
+    person = place.persons_folder.name if place and place.persons_folder else path.name
     for submission in entries.submissions:
         if submission.person == person:
             return submission

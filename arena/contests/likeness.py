@@ -1,11 +1,10 @@
-"""Finding the rows that play alike. It is a fact and no charge: honest solvers of one kind do."""
+"""Finding the rows that play alike. That proves no copying: honest solvers of one kind do."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count
 
 import numpy as np
 
+from arena.game.games import PlayedGame
 from arena.results.data import EntrantResult
 
 _LEAST_PERCENT_IN_COMMON = 90
@@ -20,11 +19,14 @@ def rows_that_play_alike(rows: Sequence[EntrantResult]) -> dict[str, list[str]]:
 
     # Every pair of rows is compared, so each game becomes a number that numpy can compare quickly.
     # A finished round has a game for each secret, in one order.
-    number_by_guesses: defaultdict[tuple[str, ...], int] = defaultdict(count().__next__)
-    games = np.array(
-        [[number_by_guesses[game.guesses] for game in row.rounds[0].games] for row in scored],
-        dtype=np.int32,
-    )
+    number_by_guesses: dict[tuple[str, ...], int] = {}
+
+    def number_of(game: PlayedGame) -> int:
+        """The number of a game's guesses. New guesses get the next one."""
+        return number_by_guesses.setdefault(game.guesses, len(number_by_guesses))
+
+    numbers = [[number_of(game) for game in row.rounds[0].games] for row in scored]
+    games = np.array(numbers, dtype=np.int32)
 
     alike = {}
     for row, own_games in zip(scored, games, strict=True):

@@ -1,20 +1,19 @@
 """The files that a contest writes. Those in site/ are for everyone, and those in private/ not."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.challenges.challenge import Challenge
-from arena.errors import InputError, VerificationError
+from arena.contests.feedback import TITLE
 from arena.files import require_writable, write_atomically
 from arena.plugins.sources.contest_layout import PRIVATE_FOLDER
-from arena.results.data import ResultData
 from arena.tournament.result_files import ResultFiles
-from arena.wording import storable
+from arena.wording import storable, unused_name
 
 SITE = Path("site")
 PRIVATE = Path(PRIVATE_FOLDER)
 
-_LONGEST_NAME_BYTES = 250  # a file's name may have 255, with its suffix
+_LONGEST_NAME_BYTES = 240  # a file's name may have 255, with any number and its suffix
 
 
 class Outputs(NamedTuple):
@@ -23,6 +22,8 @@ class Outputs(NamedTuple):
     page: Path
     result: Path
     private_folder: Path
+    is_blind: bool
+    """Whether the page must hold no game."""
 
     @property
     def marks(self) -> Path:
@@ -39,10 +40,10 @@ class Outputs(NamedTuple):
         """The file that keeps entries' tracebacks and prints from one run to the next."""
         return self.private_folder / ".diagnostics.json"
 
-    def feedback_page(self, person: str) -> Path:
-        """The file of one person's feedback."""
-        name = person.encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore")
-        return self.feedback_folder / f"{name}.md"
+    def result_files(self) -> ResultFiles:
+        """What looks after the result, which each run reuses and then replaces."""
+        replaced = self.private_folder / "replaced"
+        return ResultFiles(self.result, self.result, replaced, starts_afresh=True)
 
     def prepare(self) -> None:
         """Before any game: see that the files can be written, and that Git ignores the private."""
@@ -59,31 +60,22 @@ class Outputs(NamedTuple):
         """Write the spreadsheet of marks."""
         write_atomically(self.marks, storable(csv).encode())
 
-    def write_feedback(self, person: str, markdown: str) -> None:
-        """Write one person's page of feedback."""
-        write_atomically(self.feedback_page(person), storable(markdown).encode())
+    def write_feedback(self, page_by_person: Mapping[str, str]) -> None:
+        """Write each person's page, and delete the pages of those who have left the contest."""
+        written: set[str] = set()
+        for person, page in page_by_person.items():
+            short_name = storable(person).encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore")
+            name = unused_name(short_name, written)
+            write_atomically(self.feedback_folder / f"{name}.md", storable(page).encode())
+            written.add(name)
+
+        for path in self.feedback_folder.glob("*.md"):
+            # The organiser's own notes may lie there too.
+            if path.stem not in written and path.read_bytes().startswith(TITLE.encode()):
+                path.unlink()
 
 
-WEEKLY = Outputs(SITE / "index.html", SITE / "board.json.gz", PRIVATE)
-FINAL = Outputs(SITE / "final.html", PRIVATE / "final" / "board.json.gz", PRIVATE / "final")
-
-
-class ContestResultFiles(ResultFiles):
-    """A contest's result, which each run reuses and then replaces."""
-
-    def __init__(self, outputs: Outputs) -> None:
-        """Look after the result among these outputs. The copies of old ones stay private."""
-        super().__init__(outputs.result, outputs.result, outputs.private_folder / "replaced")
-
-    def read_earlier(self, challenge: Challenge) -> ResultData | None:
-        """The last result, or None if there is none to reuse.
-
-        The user never named this file, so a change of rules or a broken download is no error of
-        theirs. The file is set aside, and every entry plays.
-        """
-        try:
-            return super().read_earlier(challenge)
-        except (InputError, VerificationError):
-            self._keep_a_copy("it is damaged or has other rules. Every entry plays")
-            self._games_in_file = {}
-            return None
+WEEKLY = Outputs(SITE / "index.html", SITE / "board.json.gz", PRIVATE, is_blind=False)
+FINAL = Outputs(
+    SITE / "final.html", PRIVATE / "final" / "board.json.gz", PRIVATE / "final", is_blind=True
+)

@@ -4,7 +4,7 @@ import logging
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 
 from arena.errors import InputError
 from arena.files import decode_text, read_bytes
@@ -61,8 +61,9 @@ def _read_requirements() -> list[Requirement]:
         text, _, _comment = line.partition("#")
         try:
             requirement = Requirement(text)
-        except InvalidRequirement:  # a blank line, a wheel's path or an option of pip's
+            is_for_this_system = requirement.marker is None or requirement.marker.evaluate()
+        except ValueError:  # a wheel's path, an option, or a mistake that pip will point out
             continue
-        if requirement.marker is None or requirement.marker.evaluate():
+        if is_for_this_system:
             requirements.append(requirement)
     return requirements

@@ -11,6 +11,7 @@ from arena.files import expand_home, real_path
 from arena.lists import shipped
 from arena.option_checks import checked_options
 from arena.options import DEFAULT_WORD_LIST, ContestOptions, FileName, RunOptions
+from arena.plugins.sources.contest_layout import place_in_contest
 from arena.wording import option
 
 
@@ -58,9 +59,14 @@ def _require_sound_choice(options: ContestOptions) -> None:
             f"{option('answers')} is for a final. Add {option('final')}, or put it in rules.txt."
         )
     for source in (options["final"], options["answers"]):
-        is_file = isinstance(source, str | os.PathLike)
-        if is_file and real_path(str(source)).is_relative_to(real_path(SITE)):
+        if not isinstance(source, str | os.PathLike):
+            continue
+        if real_path(source).is_relative_to(real_path(SITE)):
             raise InputError(f"{source} lies in {SITE}/, which is published. Move it out.")
+        if place_in_contest(source):
+            raise InputError(
+                f"{source} lies among the entries, which are not private. Move it out."
+            )
 
 
 def _rules_of_final(rules: dict[str, Any], options: ContestOptions) -> dict[str, Any]:

@@ -198,5 +198,18 @@ class Player:
         """
         if notes := take_notes(self._turn):
             reply.notes = notes if self._sends_all_notes else sum_notes([notes])
+            if self._is_in_contest:
+                _print_programs_output(notes)
         reply.opened = self._file_recorder.take_new_accesses()
         return reply
+
+
+def _print_programs_output(notes: Notes) -> None:
+    """Print what a program wrote during a move, so that it reaches its author's feedback.
+
+    The strategy `program` has read that output itself, and has put it among the move's notes.
+    """
+    for name in ("output", "stderr"):
+        text = notes.get(name)
+        if text and isinstance(text, str):
+            print(text.rstrip())  # noqa: T201 (the worker's prints are kept)

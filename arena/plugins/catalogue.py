@@ -18,6 +18,7 @@ from arena.plugins.loader.describe_source import (
 )
 from arena.plugins.loader.worker_calls import (
     LOAD_TIMEOUT,
+    LoadingTimeoutError,
     SourceCall,
     run_calls,
     traceback_noted_on,
@@ -72,6 +73,7 @@ class Catalogue:
         self._pool = pool
         self._timeout = timeout
         self._recall = recall
+        self._recalled: set[Source] = set()
         self._strategies_by_source: dict[Source, list[Entrant]] = {}
         self._possible_helpers = cache(possible_helpers)  # many plugins may share a folder
         self._installed: list[Entrant] = []
@@ -155,6 +157,10 @@ class Catalogue:
                     f"{installed.why_not_loaded}"
                 )
 
+    def has_recalled(self, source: Source) -> bool:
+        """Whether a source's entrant came from an earlier result, and not from loading it."""
+        return source in self._recalled
+
     def failed_entrant(self, source: Source, error: PluginError) -> Entrant:
         """Make the entrant that gives a row to a person in a contest, who has nothing to play."""
         # It needs no sandbox. An empty one still marks its row as confined, like its rivals'.
@@ -179,6 +185,7 @@ class Catalogue:
             known = self._recall(source, call.sandbox) if self._recall and call.sandbox else None
             if known:
                 self._strategies_by_source[source] = [known]
+                self._recalled.add(source)
             else:
                 calls.append(call)
 
@@ -271,6 +278,7 @@ def _failed_entrant(source: Source, error: ArenaError, sandbox: Sandbox | None) 
         name=name,
         why_not_loaded=shortened(str(error), LONGEST_MESSAGE),
         traceback=traceback_noted_on(error),
+        has_timed_out=isinstance(error, LoadingTimeoutError),
         sandbox=sandbox,
     )
 

@@ -56,6 +56,10 @@ class Entrant:
     """Why the entrant cannot be loaded, or None if it can."""
     traceback: str = ""
     """The traceback of the plugin's exception, if that is why the entrant cannot be loaded."""
+    has_timed_out: bool = False
+    """Whether it cannot be loaded because that took too long."""
+    folder_digest: str = ""
+    """A digest of its person's whole folder, if it is a contest's entry and is not confined."""
     printed: bytes = field(default=b"", compare=False, repr=False)
     """The end of what a contest's entry printed as it loaded."""
     key_names: tuple[str, ...] = ()
@@ -122,7 +126,7 @@ class Entrant:
         named_files = files_named_in_options(self.source, self.options)
         if self.has_build:
             named_files = inputs_of_build(self.source, named_files)
-        return digest_of_files(with_possible_helpers(named_files))
+        return self.folder_digest + digest_of_files(with_possible_helpers(named_files))
 
     def require_loadable(self) -> None:
         """Raise `PluginError` if the entrant's source or strategy was found not to load.

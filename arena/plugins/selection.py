@@ -189,15 +189,20 @@ def _entry_among(
 
     Whatever is wrong, the result is an entrant, whose row will say so. The run goes on.
     """
+    assert located.submission
     if not located.sources:  # the folder has no such file, and the one entrant says why
         return strategies[0]
+    [source] = located.sources
+    if catalogue.has_recalled(source):  # its entrant is complete, as an earlier result has it
+        return strategies[0]
+
     try:
-        entrant = the_strategy_meant(strategies)
+        entrant = _apply_options(the_strategy_meant(strategies), {}, rules, catalogue)
+        if not entrant.sandbox:
+            entrant = replace(entrant, folder_digest=located.submission.digest())
     except PluginError as error:
-        return catalogue.failed_entrant(located.sources[0], error)
-    if entrant.spec:  # it was recalled from an earlier result, and is complete
-        return entrant
-    return _apply_options(entrant, {}, rules, catalogue)
+        return catalogue.failed_entrant(source, error)
+    return entrant
 
 
 def _skip_those_needing_options(strategies: list[Entrant], folder: Folder) -> list[Entrant]:

@@ -97,7 +97,10 @@ def remarks_on_forfeits(entrant: EntrantResult) -> list[Remark]:
         for cause in causes[:_MOST_CAUSES]
     ]
 
-    if entrant.forfeits > len(remarks):
+    if entrant.forfeits > len(remarks) and entrant.person:
+        check = command_line("contest", [], [("--entry", entrant.person)])
+        remarks[-1] = Remark(remarks[-1].text, command_hint("each fault", check))
+    elif entrant.forfeits > len(remarks):
         # RESULT is a placeholder, for the user to replace with the result file's name.
         export = command_line("export", ["RESULT", entrant.name], [("--format", "csv")])
         hint = command_hint(f"the causes of all {counted(entrant.forfeits, 'forfeit')}", export)

@@ -52,7 +52,9 @@ def _remedy_for_file(path: Path) -> str:
     """How to let an entry read a file or folder that lies outside its own."""
     if _is_too_wide(path) or _may_hold_keys(path):
         return "Put what it needs in its folder"
-    is_alone = os.path.isdir(path) or _is_too_wide(path.parent)
+    # A data set often has several files. But a folder such as /etc holds far more than one set.
+    is_in_top_folder = path.parent.parent == Path(os.sep)
+    is_alone = os.path.isdir(path) or is_in_top_folder or _is_too_wide(path.parent)
     return f"Put a copy in its folder, or add {_allow_read([path if is_alone else path.parent])}"
 
 

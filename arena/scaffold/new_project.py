@@ -7,9 +7,11 @@ from pathlib import Path
 from string import Template
 from typing import NamedTuple
 
+from arena.command_text import command_line
 from arena.errors import InputError
 from arena.plugins.catalogue import Catalogue
 from arena.plugins.sources import installed_sources
+from arena.plugins.sources.contest_layout import place_in_contest
 from arena.scaffold.own_wheel import DISTRIBUTION, build_own_wheel
 from arena.scaffold.pinned_dependencies import pinned_dependencies
 
@@ -83,6 +85,13 @@ def write_plugin(name: str, package: bool, program: bool) -> NewProject:
             f"arena run {name}.py all",
             f"arena review {name}.py",
         ]
+
+    place = place_in_contest(Path())
+    if place and place.persons_folder and not package:
+        check = command_line(
+            "contest", [str(place.contest)], [("--entry", place.persons_folder.name)]
+        )
+        next_steps = [f"# edit {next(iter(templates))}, then:", check]
 
     files = {path: _fill_template(template, name) for path, template in templates.items()}
     _write_new_files(files)

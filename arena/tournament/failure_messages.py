@@ -13,6 +13,8 @@ from arena.matches.replies import RecordedGame, played_games
 from arena.option_flags import as_flags
 from arena.options import DEFAULT_MEMORY_MB
 from arena.plugins.entrant import Entrant
+from arena.plugins.sources import FileSource
+from arena.plugins.sources.contest_layout import place_in_contest
 from arena.plugins.spec import with_options
 from arena.results.entrant_limits import Limits
 from arena.wording import counted, option
@@ -25,7 +27,9 @@ def failed_to_load(entrant: Entrant, challenge: Challenge) -> Fault:
     """
     assert entrant.load_error
     any_game = min(challenge.secret_by_key)
-    return Fault(FaultKind.LOADING, entrant.load_error, explain_hint(entrant, challenge, any_game))
+    # A contest does not try an entry again that has run out of time, and knows it by this kind.
+    kind = FaultKind.TIMEOUT if entrant.person and entrant.has_timed_out else FaultKind.LOADING
+    return Fault(kind, entrant.load_error, explain_hint(entrant, challenge, any_game))
 
 
 def failed(stop: Stop, entrant: Entrant, challenge: Challenge, advise_forfeit: bool) -> Fault:
@@ -135,6 +139,8 @@ def explain_hint(
         flags += [("--allow-read", name) for name in entrant.sandbox.allow_read]
         if not entrant.person:  # a contest's entry is confined in any case
             flags.append(("--sandbox",))
+    elif isinstance(entrant.source, FileSource) and place_in_contest(entrant.source.path):
+        flags.append(("--no-sandbox",))
 
     subject = "it" if entrant.load_error else "that game"
     return command_hint(subject, command_line("explain", arguments, flags))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.challenges.challenge import Challenge
-from arena.errors import InputError
+from arena.errors import InputError, VerificationError
 from arena.files import (
     STDOUT_NAMES,
     is_same_file_as_any,
@@ -54,12 +54,17 @@ class ResultFiles:
         save: FileName | None = None,
         reuse: FileName | None = None,
         replaced_folder: Path = storage.REPLACED_FOLDER,
+        starts_afresh: bool = False,
     ) -> None:
         """Look after a run's two result files, either of which may be None. Nothing is read yet.
 
         `save` is where this run is saved, and `reuse` an earlier result whose games it may take
         over. `replaced_folder` takes the copies of results that are written over.
+
+        With `starts_afresh`, a result to reuse that is damaged or has other rules is no error: a
+        copy of it is kept, and every entrant plays. That suits a file which the user never named.
         """
+        self._starts_afresh = starts_afresh
         self._replaced_folder = replaced_folder
         self._save = save
         self._reuse = reuse
@@ -105,7 +110,13 @@ class ResultFiles:
         if self._reuses_saved_file and is_missing_or_empty:
             log.info(f"{path} holds nothing to reuse yet, so every entrant plays.")
             return None
-        earlier = storage.load(path)
+        try:
+            earlier = storage.load(path)
+        except (InputError, VerificationError):
+            if not self._starts_afresh:
+                raise
+            self._keep_a_copy("it is damaged")
+            return None
         if self._reuses_saved_file:
             self._games_in_file = _game_counts(earlier)
 
@@ -113,7 +124,7 @@ class ResultFiles:
         if not differences:
             return earlier
         cause = f"{path} has other rules than this run: {'; '.join(differences)}."
-        if self._reuses_saved_file:
+        if self._reuses_saved_file and not self._starts_afresh:
             raise InputError(f"{cause} Run under its rules, or give {option('save')} another file.")
         log.warning(f"{cause} Nothing is reused.")
         return None

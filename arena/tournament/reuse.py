@@ -162,10 +162,14 @@ def _why_outdated(
     # An entrant that does not load has no known options to compare.
     if values_now != values_then and not entrant.load_error:
         return "its options have changed"
-    if not row.digest or row.digest != entrant.digest:
+    # Code that did not load has no digest. But that of a contest's files, below, covers it.
+    is_code_unknown = not row.digest and not row.person
+    if is_code_unknown or row.digest != entrant.digest:
         return "its code has changed"
     if row.files_digest != entrant.files_digest:
-        return "its files have changed" if entrant.sandbox else "a file that it names has changed"
+        if entrant.sandbox or entrant.person:
+            return "its files have changed"
+        return "a file that it names has changed"
 
     has_less_time = any(now < then for now, then in zip(times_now, times_then, strict=True))
     if has_less_time or _without_time_and_rounds(limits) != _without_time_and_rounds(row.limits):

@@ -352,7 +352,9 @@ class Scorecard:
             self._replies_disagree = first_inconsistency(part.games, self._moves_so_far) is not None
         if number == self.first_round:
             for game in part.forfeited:
-                if game.ended_in_fault and game.key in self._keys_of_first_games:
+                # In a contest illegal guesses count too, so that a beginner's slip gets no rank.
+                is_faulty = game.ended_in_fault or self.entrant.person
+                if is_faulty and game.key in self._keys_of_first_games:
                     self._faulty_first_games[game.key] = game
 
     def _report(

@@ -111,6 +111,11 @@ def test_feedback_begins_with_the_score_and_shows_the_worst_games(marked):
     assert "It plays a word more than once" in page
 
 
+def test_feedback_names_the_entries_that_were_passed_over(marked):
+    assert "It did not play mine copy.py" in " ".join(marked.feedback("with-a-copy").split())
+    assert "did not play" not in marked.feedback("ann")
+
+
 def test_the_traceback_of_a_syntax_error_has_none_of_arenas_code(marked):
     assert re.findall(r'File "(.*?)"', marked.feedback("syntax")) == ["mine.py"]
 

@@ -49,6 +49,13 @@ def test_a_folder_with_no_clear_entry_says_what_it_holds(files, expected):
         picked()
 
 
+def test_a_plugin_in_utf16_is_told_to_save_as_utf8():
+    hand_in("ann", {})
+    Path("entries/ann/mine.py").write_text(PLUGIN, "utf-16")
+    with pytest.raises(PluginError, match="Save it as UTF-8"):
+        picked()
+
+
 def test_a_link_to_a_rivals_file_is_no_entry():
     hand_in("bob", PLUGIN)
     hand_in("ann", {})
@@ -75,7 +82,7 @@ def test_a_file_in_nobodys_folder_is_named(cli, club):
 def test_any_name_of_a_folder_gets_its_row_its_marks_and_its_page(cli, club, marks):
     names = [
         "build",
-        "_bob",
+        "__bob",
         "a::b:c=1:c=2",
         "line\nbreak",
         "caf\udce9",

@@ -54,7 +54,9 @@ def test_a_mistake_in_the_rules_is_named(cli, rules, expected):
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [
-        (["entries"], "is no contest, as it has no rules.txt"),
+        ([".."], "is no contest, as it has no rules.txt"),
+        (["entries/ann"], "lies within a contest"),
+        (["--final", "entries/ann/mine.py"], "lies among the entries"),
         (["nowhere"], "nowhere is no folder"),
         (["--entry", "Ann"], 'has no folder "Ann". Did you mean "ann"?'),
         (["--entry", "ann", "--final", "words.txt"], "Give one"),
@@ -80,7 +82,9 @@ def test_an_entry_may_import_a_library_of_the_contests(cli):
 
 
 def test_a_library_that_is_not_installed_is_the_organisers_fault(cli):
-    Path("requirements.txt").write_text("no-such-library==1\nother; sys_platform == 'none'\n")
+    Path("requirements.txt").write_text(
+        "no-such-library==1\nother; sys_platform == 'none'\nodd; os_name ~= 'x'"
+    )
     outcome = cli("contest")
     assert outcome.code == 2
     assert "not installed here: no-such-library. " in outcome.err

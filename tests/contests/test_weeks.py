@@ -67,6 +67,30 @@ def test_an_entry_that_ran_out_of_time_is_tried_again_only_with_more_time(cli):
     assert "ZeroDivisionError" in cli("contest", "--format", "json").rows["slow"]["error"]
 
 
+def test_an_entry_that_hangs_as_it_loads_is_waited_for_only_once(cli):
+    hand_in("hangs", plugin_text(top="while True: pass"))
+    add_rule("--timeout 8")
+    cli("contest")
+    assert "runs every line" in " ".join(Path("private/feedback/hangs.md").read_text().split())
+    page = Path("private/feedback/hangs.md").read_text()
+    assert "Playing" not in cli("contest").err
+    assert Path("private/feedback/hangs.md").read_text() == page
+
+    hand_in("hangs", plugin_text())
+    assert cli("contest", "--format", "json").rows["hangs"]["rank"]
+
+
+def test_unconfined_any_new_file_in_a_folder_plays_its_entry_again(cli):
+    body = "return turn.candidates[-1 if os.path.exists('last.txt') else 0]"
+    hand_in("ann", plugin_text(body, top="import os"))
+    cli("contest", "--no-sandbox")
+    assert "Playing" not in cli("contest", "--no-sandbox").err
+
+    hand_in("ann", {"last.txt": ""})
+    assert "Playing, as its files have changed: ann" in cli("contest", "--no-sandbox").err
+    assert " --no-sandbox\n" in Path("private/feedback/ann.md").read_text()
+
+
 def test_a_change_of_libraries_plays_the_entries_again(cli):
     hand_in("ann", plugin_text())
     cli("contest")
@@ -98,6 +122,7 @@ def test_someone_who_leaves_loses_their_row_and_their_page(cli, marks):
     cli("contest")
     Path("private/feedback/my notes.md").touch()
     shutil.rmtree("entries/bob")
+    Path("private/.diagnostics.json").unlink()
     cli("contest")
     assert list(marks()) == ["ann"]
     assert {page.name for page in Path("private/feedback").iterdir()} == {"ann.md", "my notes.md"}
@@ -120,6 +145,7 @@ def test_a_run_that_is_interrupted_writes_what_it_has_and_the_next_goes_on(marks
         arena.contest(progress=interrupt, jobs=1)
     assert [line["status"] for line in marks().values()] == ["ok", "unfinished"]
     assert Path("site/index.html").exists()
+    assert "no fault of yours" in Path("private/feedback/bob.md").read_text()
 
     arena.contest()
     assert [line["status"] for line in marks().values()] == ["ok", "ok"]
@@ -142,6 +168,22 @@ def test_the_check_of_one_entry_writes_nothing_and_prints_its_score_first(cli):
     assert outcome.out.startswith("# Feedback for ann\n\n**Your entry gets a rank.**")
     assert len(outcome.out + outcome.err) < 10_000
     assert set(Path().rglob("*")) == before
+
+
+def test_feedback_has_what_a_program_printed_even_if_it_never_failed(cli):
+    solver = """
+        for word in open("words.txt"):
+            print("thinking hard", file=__import__("sys").stderr, flush=True)
+            print(word.strip())
+            input()
+    """
+    entrant_file = 'strategy = "program"\ncommand = "python solver.py"'
+    words = Path("words.txt").read_text()
+    hand_in("ann", {"mine.toml": entrant_file, "solver.py": solver, "words.txt": words})
+    add_rule("--sample 3")
+    outcome = cli("contest", "--entry", "ann")
+    assert outcome.code == 0
+    assert "thinking hard" in outcome.out
 
 
 @pytest.mark.xdist_group("cluster")

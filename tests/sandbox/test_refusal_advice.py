@@ -142,3 +142,9 @@ def test_no_entry_is_blamed_if_a_sandbox_cannot_import(monkeypatch, outside, fil
     monkeypatch.setattr(sandbox_trial, "_folder_of", lambda _: str(outside / "data"))
     with pytest.raises(arena.ArenaError, match=f"could not import numpy from .*{advice}"):
         play(hand_in(command="./solver.sh"))
+
+
+@pytest.mark.skipif(not Path("/etc/hosts").is_file(), reason="it needs a file right in /etc")
+def test_a_whole_folder_of_the_systems_is_never_advised(plugin):
+    error = error_of(plugin("mine", "return open('/etc/hosts').read(0)"), sandbox=True)
+    assert "allow_read='/etc/hosts'" in error

@@ -7,7 +7,7 @@ from typing import Any
 
 from pluggy import PluginManager, PluginValidationError
 
-from arena.error_text import authors_traceback, describe_with_line
+from arena.error_text import authors_traceback, describe_with_line, is_from_input
 from arena.errors import ArenaError, InputError, MachineError, PluginError
 from arena.plugins import hooks
 from arena.plugins.global_generators import seed_global_generators
@@ -182,7 +182,7 @@ def _explain_load_error(error: BaseException, source: Source) -> str:
         return f"{describe_with_line(error)} {advice}"
     if isinstance(error, ModuleNotFoundError):
         return f"{describe_with_line(error)} Install it beside arena, or put it beside the plugin."
-    if isinstance(error, EOFError):
+    if is_from_input(error):
         return f"{describe_with_line(error)} Nobody types to a plugin. {_KEEP_FROM_IMPORT}"
     if isinstance(error, NameError):
         return f"{describe_with_line(error)} Import or define it first."

@@ -23,6 +23,10 @@ LOAD_TIMEOUT = 60
 """The most seconds that a call in a worker may take."""
 
 
+class LoadingTimeoutError(PluginError):
+    """A source's code did not finish in the time that a call in a worker may take."""
+
+
 class SourceCall(NamedTuple):
     """A call that runs one source's code: `function(source, *arguments)`."""
 
@@ -174,6 +178,8 @@ def _result_or_error(call: SourceCall, received: Collected[_CallOutcome]) -> Any
     fault in `received` means that the worker did not finish, and one in its outcome that the call
     raised.
     """
+    if received.fault and received.fault.kind is FaultKind.TIMEOUT:
+        return LoadingTimeoutError(received.fault.message)
     if received.fault:
         return PluginError(received.fault.message)
     try:
