@@ -11,32 +11,36 @@ from tabulate import tabulate
 
 PEOPLE = 40
 RULES = ["--forfeit", "--move-timeout", "30", "--budget", "600", "--memory", "2048"]
-# The example of `arena new`. Each person's power makes their entry play differently.
 ENTRY = """import arena
 
 
 def mine(turn):
-    costs = turn.costs(lambda size: size**{power})
-    return turn.lowest(costs)
+    return {move}
 
 
 @arena.hookimpl
 def arena_strategies():
     return {{"mine": mine}}
 """
+# The move of `arena new`'s example, and the cheapest there is. A share from 0 to 1 makes each
+# person's entry play differently.
+MOVES = {
+    "costs": "turn.lowest(turn.costs(lambda size: size ** (1.1 + 2 * {share})))",
+    "candidates": "turn.candidates[int({share} * len(turn.candidates))]",
+}
 
 
-def hand_in(contest: Path, number: int, power: float) -> None:
+def hand_in(contest: Path, number: int, move: str, share: float) -> None:
     """Write the entry of the person with this number."""
     folder = contest / "entries" / f"person{number}"
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "mine.py").write_text(ENTRY.format(power=power))
+    (folder / "mine.py").write_text(ENTRY.format(move=move.format(share=share)))
 
 
-def write_contest(contest: Path, people: int) -> None:
+def write_contest(contest: Path, people: int, move: str) -> None:
     """Write a contest that so many people have entered."""
     for number in range(people):
-        hand_in(contest, number, power=1.1 + 2 * number / people)
+        hand_in(contest, number, move, share=number / people)
     (contest / "rules.txt").write_text(" ".join(RULES))
 
 
@@ -46,23 +50,18 @@ def time_first_run(contest: Path) -> float:
     return measure([*ARENA, "contest", str(contest)]).seconds
 
 
-def time_one_class(contest: Path, repeats: int) -> dict[str, float]:
-    """The median seconds of each command for one class. The commands take turns."""
-    run = [*ARENA, "run", str(contest / "entries"), "--recursive", *RULES]
-    samples: dict[str, list[float]] = {}
+def time_one_class(contest: Path, move: str, repeats: int) -> list[float]:
+    """The median seconds of `arena run`, a first contest and a second one. The three take turns."""
+    write_contest(contest, PEOPLE, move)
+    run = [*ARENA, "run", str(contest / "entries"), "optimal", "--recursive", *RULES]
+    samples = []
     for repeat in range(repeats):
-        seconds = {
-            "arena run, beside optimal": measure([*run, "optimal"]).seconds,
-            "arena run, without optimal": measure(run).seconds,
-            "arena contest": time_first_run(contest),
-        }
-        hand_in(contest, 0, power=4 + repeat)
-        seconds["arena contest, after one change"] = measure(
-            [*ARENA, "contest", str(contest)]
-        ).seconds
-        for label, value in seconds.items():
-            samples.setdefault(label, []).append(value)
-    return {label: median(values) for label, values in samples.items()}
+        of_run = measure(run).seconds
+        of_first = time_first_run(contest)
+        hand_in(contest, 0, move, share=1 / (1000 + repeat))
+        of_second = measure([*ARENA, "contest", str(contest)]).seconds
+        samples.append((of_run, of_first, of_second))
+    return [median(column) for column in zip(*samples, strict=True)]
 
 
 def main() -> None:
@@ -71,16 +70,17 @@ def main() -> None:
     parser.add_argument("--small", action="store_true", help="leave out the large class")
     arguments = parser.parse_args()
 
-    with tempfile.TemporaryDirectory() as folder:
-        write_contest(Path(folder, "small"), PEOPLE)
-        seconds = time_one_class(Path(folder, "small"), arguments.repeats)
-        if not arguments.small:
-            write_contest(Path(folder, "large"), 10 * PEOPLE)
-            seconds[f"arena contest, {10 * PEOPLE} people"] = time_first_run(Path(folder, "large"))
+    rows = []
+    for kind, move in MOVES.items():
+        with tempfile.TemporaryDirectory() as folder:
+            seconds = time_one_class(Path(folder, "small"), move, arguments.repeats)
+            if not arguments.small:
+                write_contest(Path(folder, "large"), 10 * PEOPLE, move)
+                seconds.append(time_first_run(Path(folder, "large")))
+        rows.append([kind, *seconds])
 
-    baseline = seconds["arena run, beside optimal"]
-    rows = [(label, value, value / baseline) for label, value in seconds.items()]
-    print(tabulate(rows, [f"{PEOPLE} people", "seconds", "ratio"], "pipe", floatfmt=".2f"))
+    headings = ["entries use", "run", "contest", "after one change", "ten times the people"]
+    print(tabulate(rows, headings, "pipe", floatfmt=".2f"))
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ Whatever their entry wrote goes in a code block, where it stays text. No other p
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from heapq import nlargest
 from pathlib import Path
 from textwrap import TextWrapper
 
@@ -223,7 +224,7 @@ class Feedback:
         if self._row["error"]:
             return
         played_out = [game for game in self._played.rounds[0].games if not game.forfeit]
-        worst = sorted(played_out, key=lambda game: -game.score)[:_WORST_GAMES_SHOWN]
+        worst = nlargest(_WORST_GAMES_SHOWN, played_out, key=lambda game: game.score)
         if not worst:
             return
 

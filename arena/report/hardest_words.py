@@ -32,7 +32,8 @@ def hardest_words(challenge: Challenge, entrants: Sequence[EntrantResult]) -> li
 
     lost_by: Counter[str] = Counter()
     for entrant in entrants:
-        lost = {game.key for played in entrant.rounds for game in played.games if not game.solved}
+        rounds = [played for played in entrant.rounds if played.lost]
+        lost = {game.key for played in rounds for game in played.games if not game.solved}
         lost_by.update(lost)
 
     words = []

@@ -15,8 +15,9 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import TypedDict
 
+from msgspec.structs import replace
+
 from arena.challenges.challenge import Challenge
-from arena.game.feedback import compare
 from arena.game.games import PlayedGame
 from arena.results.data import EntrantResult, Round
 from arena.wording import printable_lines
@@ -106,70 +107,36 @@ class _RoundPacker:
         """Pack a finished round as short text for a board's web page: its moves and lost games.
 
         If one history always got the same move, the round is a tree, and each position's move is
-        given only once. The lost games are given as the gaps between their indexes.
+        given only once, and the page's script finds the positions by replaying the games in order.
+        The lost games are given as the gaps between their indexes.
         """
-        game_by_key = {game.key: game for game in played.games}
-        games = [game_by_key[key] for key in self._game_keys]
+        # A result from another program may list its games in another order.
+        if [game.key for game in played.games] != self._game_keys:
+            game_by_key = {game.key: game for game in played.games}
+            played = replace(played, games=tuple(game_by_key[key] for key in self._game_keys))
 
-        tree_moves = self._moves_as_tree(games)
-        moves = self._all_moves(games) if tree_moves is None else tree_moves
-        lost_indexes = [index for index, game in enumerate(games) if not game.solved]
+        shared_counts = played.shared_move_counts or [0] * len(played.games)
+        moves = []
+        for game, shared_count in zip(played.games, shared_counts, strict=True):
+            moves += self._move_numbers(game, skipped=shared_count)
+
+        lost_indexes = [index for index, game in enumerate(played.games) if not game.solved]
         return PackedRound(
-            isTree=tree_moves is not None,
+            isTree=played.shared_move_counts is not None,
             moves=_numbers_as_text(moves),
             lostGaps=_numbers_as_text(_steps_between(lost_indexes)),
         )
 
-    def _moves_as_tree(self, games: Iterable[PlayedGame]) -> list[int] | None:
-        """The move at each position of these games, in the order in which they first reach it.
+    def _move_numbers(self, game: PlayedGame, skipped: int) -> list[int]:
+        """A game's moves as numbers for a board's web page, less the first so many.
 
-        A move is the number of a word or of a forfeit's cause, for a board's web page. Guessing the
-        game's own secret has a special number, which packs shorter. The result is None if some
-        position got two different moves, so that there is no tree.
-
-        The positions are left out: the page's script finds them by replaying the games in order.
+        Each guess gives its word's number, but the game's own secret has a special one, which packs
+        shorter. A forfeited game ends with the number of the forfeit's message.
         """
-        # Each position has a number, by the one before it and the feedback in between. Those are
-        # quicker to look up than whole histories.
-        next_positions: dict[tuple[int, str], int] = {}
-        move_by_position: dict[int, int] = {}
-        moves = []
-        for game in games:
-            secret = self._word_numbers[game.secret]
-            position = 0
-            for depth, move in enumerate(self._move_numbers(game)):
-                if depth > 0:
-                    step = (position, compare(game.secret, game.guesses[depth - 1]))
-                    position = next_positions.setdefault(step, len(next_positions) + 1)
-                earlier_move = move_by_position.get(position)
-                if earlier_move is None:
-                    move_by_position[position] = move
-                    moves.append(_GUESS_THE_SECRET if move == secret else move)
-                elif earlier_move != move:
-                    return None
-        return moves
-
-    def _all_moves(self, games: Iterable[PlayedGame]) -> list[int]:
-        """Every move of these games as a number, one game after another, for a board's web page.
-
-        This is for a round that is not consistent, whose games cannot share their moves as a tree.
-        Guessing the game's own secret has a special number, which packs shorter.
-        """
-        moves = []
-        for game in games:
-            secret = self._word_numbers[game.secret]
-            for move in self._move_numbers(game):
-                moves.append(_GUESS_THE_SECRET if move == secret else move)
-        return moves
-
-    def _move_numbers(self, game: PlayedGame) -> list[int]:
-        """A game's moves as numbers, to be packed for a board's web page.
-
-        Each guess gives its word's number. A forfeited game, which has guesses left unplayed, ends
-        with the number of the forfeit's message.
-        """
-        numbers = [self._word_numbers[guess] for guess in game.guesses]
-        if game.unplayed:
+        numbers = []
+        for guess in game.guesses[skipped:]:
+            numbers.append(_GUESS_THE_SECRET if guess == game.secret else self._word_numbers[guess])
+        if game.unplayed and skipped <= len(game.guesses):
             numbers.append(self._cause_numbers[str(game.forfeit)])
         return numbers
 

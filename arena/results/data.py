@@ -45,9 +45,21 @@ class Round(Struct, frozen=True, dict=True):
     """The sum of each number that the entrant noted with `Turn.note`."""
 
     @cached_property
+    def game_scores(self) -> list[int]:
+        """The score of each game, which is a number of guesses."""
+        return [game.score for game in self.games]
+
+    @cached_property
     def scores(self) -> Counter[int]:
-        """How many of the round's games had each score, which is a number of guesses."""
-        return Counter([game.score for game in self.games])
+        """How many of the round's games had each score."""
+        return Counter(self.game_scores)
+
+    @cached_property
+    def shared_move_counts(self) -> list[int] | None:
+        """How many of each game's moves an earlier game has too. None if they are not a tree."""
+        from arena.game.game_tree import shared_move_counts  # a run is spared numpy's import
+
+        return shared_move_counts(self.games)
 
     @property
     def total(self) -> int:
@@ -191,6 +203,9 @@ class EntrantResult(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=
     @cached_property
     def scores_by_game(self) -> dict[str, float]:
         """The mean score over the rounds for each secret, or on real days for each date."""
+        if len(self.rounds) == 1:  # as for most entrants, and this is several times as quick
+            [played] = self.rounds
+            return dict(zip([game.key for game in played.games], played.game_scores, strict=True))
         return self.mean_by_game(lambda game: game.score)
 
     def mean_by_game(self, measure: Callable[[PlayedGame], int]) -> dict[str, float]:

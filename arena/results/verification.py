@@ -7,7 +7,7 @@ from arena.challenges.challenge import ANSWERS, CUSTOM, DAYS, SAMPLE, Challenge,
 from arena.errors import VerificationError
 from arena.game.games import replay_games, require_secrets, secrets_played
 from arena.game.modes import Mode
-from arena.game.rules import mode_of
+from arena.game.rules import Rules, allowed_words, mode_of
 from arena.lists import shipped
 from arena.options import DEFAULT_WORD_LIST
 from arena.results.data import EntrantResult, ResultData, Round
@@ -145,9 +145,27 @@ def _verify_games(played: Round, entrant: EntrantResult, challenge: Challenge) -
     if extra := sorted(secrets.difference(challenge.secrets)):
         raise VerificationError(f'it has a game for "{extra[0]}", which is not one of the secrets.')
 
+    if _is_plainly_sound(played, challenge.rules):
+        return
     _, inconsistency = replay_games(played.games, challenge.rules)
     if inconsistency and not entrant.game_by_game:
         raise VerificationError(inconsistency)
+
+
+def _is_plainly_sound(played: Round, rules: Rules) -> bool:
+    """Whether a round is legal and consistent, so far as can be told without replaying its games.
+
+    That spares most rounds the slow replay, which is what finds and describes a fault.
+    """
+    if rules.hard:  # whether a guess is legal then depends on the clues before it
+        return False
+    allowed = allowed_words(rules)
+    for game in played.games:
+        # Only the last guess may be the secret, and in a forfeited game not even that.
+        wrong_guesses = game.guesses if game.unplayed else game.guesses[:-1]
+        if game.secret in wrong_guesses or not allowed.issuperset((game.secret, *game.guesses)):
+            return False
+    return played.shared_move_counts is not None
 
 
 def _verify_forfeits_and_refusals(played: Round, entrant: EntrantResult) -> None:

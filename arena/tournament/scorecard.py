@@ -339,11 +339,13 @@ class Scorecard:
         """
         before = self.round(number)
         games = sorted(before.games + part.games, key=attrgetter("key"))
-        self._rounds[number] = Round(
+        whole = Round(
             with_bounded_messages(games),
             round(before.seconds + part.seconds, 6),  # to the microsecond
             sum_notes([before.notes, part.notes]),
         )
+        # A reused round has cached its figures, which took long to work out, so it is kept.
+        self._rounds[number] = part if whole == part else whole
 
         # A function is tested for randomness by being asked again, but a generator by comparing its
         # games. That is needless once it has used `turn.rng`, or has been found to disagree.
