@@ -15,14 +15,34 @@ _MARGIN = 1.05
 _USUAL_ROW_BYTES = 4000  # for a name, a description and some options
 
 
-def disqualify_oversized(scorecards: Sequence[Scorecard]) -> list[Scorecard]:
+class RowSizes:
+    """Estimates the bytes of each entrant's row. A run asks often, and few rows change."""
+
+    def __init__(self) -> None:
+        """Begin with no estimate."""
+        self._last: dict[Scorecard, tuple[object, int]] = {}
+        """For each scorecard, how far it had got at its last estimate, and that estimate."""
+
+    def of(self, card: Scorecard) -> int:
+        """The bytes that the entrant's row will take. They are estimated again only after play."""
+        progress = (card.games_done, card.is_playing, card.has_given_up, card.disqualification)
+        last_progress, size = self._last.get(card, (None, 0))
+        if card.is_playing or progress != last_progress:
+            size = _expected_bytes(card)
+            self._last[card] = (progress, size)
+        return size
+
+
+def disqualify_oversized(scorecards: Sequence[Scorecard], row_sizes: RowSizes) -> list[Scorecard]:
     """If the result would be too big to open, fail confined entries until it fits.
 
     The largest go first, and only those that take more than one ordinary strategy could. It returns
     their scorecards. It raises if the rest cannot fit, as the user asked for too much.
     """
-    sizes = {card: _expected_bytes(card) for card in scorecards}
+    sizes = {card: row_sizes.of(card) for card in scorecards}
     total = sum(sizes.values())
+    if total <= limits.RESULT_BYTES:
+        return []
 
     # One entry may offer many strategies, and answers for them all.
     cards_of_entry: dict[Path, list[Scorecard]] = defaultdict(list)

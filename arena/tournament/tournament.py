@@ -24,7 +24,7 @@ from arena.tournament.preparation import (
     unentered_files,
 )
 from arena.tournament.result_files import ResultFiles, ReusedRow
-from arena.tournament.result_room import disqualify_oversized
+from arena.tournament.result_room import RowSizes, disqualify_oversized
 from arena.tournament.reuse import UnchangedEntries, is_settled, reusable_rows
 from arena.tournament.rows import row_of
 from arena.tournament.schedule import Schedule
@@ -57,6 +57,7 @@ class Tournament:
         self._selection = Selection([], [])
         self.scorecards: list[Scorecard] = []
         """One for each entrant, once `play` has found them."""
+        self._row_sizes = RowSizes()
         self._size_checked_for: tuple[int, int] | None = None
         """The counts of final rows and of expected games at the last check of the result's size."""
         self.rows: dict[str, EntrantResult] = {}
@@ -239,5 +240,5 @@ class Tournament:
         if not self._files.save_path or state == self._size_checked_for:
             return
         self._size_checked_for = state
-        for card in disqualify_oversized(self.scorecards):
+        for card in disqualify_oversized(self.scorecards, self._row_sizes):
             self.rows[card.entrant.name] = row_of(card)
