@@ -61,8 +61,12 @@ class Performance:
 
         The games of a consistent round share their opener, so they are lucky or unlucky together.
         One such round shows no spread, and cannot show that a difference is significant.
+
+        A contest's final has only one round, so there the tree that an entry played is what counts.
         """
         entrant = self.entrant
+        if entrant.person:
+            return False
         return entrant.chance != "none" and len(entrant.rounds) == 1 and entrant.is_consistent
 
 

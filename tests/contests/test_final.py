@@ -64,6 +64,13 @@ def test_a_final_has_one_round_of_its_own_secrets_whatever_the_rules_say():
     assert [(row["rounds"], row["games"]) for row in rows] == [(1, len(SECRETS))] * 2
 
 
+def test_a_random_entry_that_is_far_behind_is_no_contender_in_a_final():
+    Path("rules.txt").write_text("")
+    hand_in("ann", plugin_text("return turn.rng.choice(turn.candidates)"))
+    rows = arena.contest(final=arena.start().rules.answers[::15]).rows
+    assert [row["rank_range"] for row in rows] == [[1, 1], [2, 2]]
+
+
 def test_on_answers_of_its_own_a_final_tells_them_and_allows_the_usual_guesses():
     body = f"""
         assert turn.rules.answers == {tuple(sorted(SECRETS))}
