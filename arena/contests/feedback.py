@@ -4,7 +4,6 @@ Whatever their entry wrote goes in a code block, where it stays text. No other p
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
 from heapq import nlargest
 from pathlib import Path
@@ -119,23 +118,15 @@ class Feedback:
             yield f"**Faults cost it {self._played.forfeits:,} of {games}:** see below."
 
     def _what_played(self) -> Iterator[str]:
-        """A paragraph on which file was taken for the entry, and which others were passed over."""
+        """The paragraphs on which file was taken for the entry, and which were passed over."""
         if self._has_nothing_to_play:
             return
-        text = f"arena took {escape(self._entrant.spec)} as your entry."
-
-        source = self._entrant.source
-        used = {
-            file.path for file in (source, plugin_file_of(source)) if isinstance(file, FileSource)
-        }
+        # These are not wrapped, or part of a file's name could begin a line, and pass for markup.
+        yield f"arena took {escape(self._entrant.spec)} as your entry."
         submission = Submission(Path(ENTRIES_FOLDER, self._entrant.person))
-        with suppress(InputError):  # the folder may have gone since the run began
-            if others := [path for path in submission.entries() if real_path(path) not in used]:
-                text += (
-                    f" **It did not play {escape(submission.names_of(others))}.** Your entry is "
-                    "your `mine.toml` if you have one, and else your `mine.py`."
-                )
-        yield _prose(text)
+        if others := _entries_passed_over(submission, self._entrant):
+            yield f"**It did not play {escape(submission.names_of(others))}.**"
+            yield "Your entry is your `mine.toml` if you have one, and else your `mine.py`."
 
     @property
     def _has_nothing_to_play(self) -> bool:
@@ -169,9 +160,8 @@ class Feedback:
         yield _message_block(self._diagnostics.error or fault.message)
         if traceback:
             yield code_block(traceback)
-        yield from _what_to_do(
-            advice.advice_on(fault.kind, self._entrant, bool(traceback)), fault.hint
-        )
+        remedy = advice.advice_on(fault.kind, self._entrant, bool(traceback))
+        yield from _what_to_do(remedy, fault.hint)
         if self._has_nothing_to_play:
             yield "A whole `mine.py` can be as short as this:"
             yield code_block(advice.SMALLEST_ENTRY, "python")
@@ -230,7 +220,7 @@ class Feedback:
 
         yield "## Your worst games"
         if self._played.forfeits:
-            yield "The forfeited games are worse still, and are left out here."
+            yield "The games that ended in faults are left out here."
         yield self._table_of_games(worst)
         if any(game.repeated_guess for game in worst):
             yield _prose(advice.ON_REPEATED_GUESSES)
@@ -275,6 +265,16 @@ class Feedback:
         """The line with the command that replays the entry's game with this key."""
         retries = self._played.limits.retries
         return explain_hint(self._entrant, self._board.challenge, key, round_number, retries)
+
+
+def _entries_passed_over(submission: Submission, entrant: Entrant) -> list[Path]:
+    """The plugins and entrant files in a person's folder that have no part in their entrant."""
+    sources = (entrant.source, plugin_file_of(entrant.source))
+    used = {source.path for source in sources if isinstance(source, FileSource)}
+    try:
+        return [path for path in submission.entries() if real_path(path) not in used]
+    except InputError:  # the folder has gone since the run began
+        return []
 
 
 def _what_to_do(remedy: str, hint: str = "") -> Iterator[str]:

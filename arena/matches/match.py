@@ -14,8 +14,8 @@ from arena.matches.connection import PlayerConnection
 from arena.matches.replies import RecordedGame, Replies, Reply
 from arena.matches.settings import MatchSettings
 from arena.plugins.entrant import Entrant
-from arena.plugins.sources import own_working_folder
 from arena.plugins.sources.games_file import inconsistent_games
+from arena.plugins.sources.working_folder import workers_folder
 from arena.plugins.trusted.opened_files import OpenedFiles
 from arena.workers.diagnosis import as_fault_message
 from arena.workers.kept_output import KeptOutput
@@ -81,7 +81,7 @@ class Match(Task[MatchRecord]):
             memory_limit=settings.limits.memory if has_memory_limit else None,
             stage=stage,
             kept_output=record.output if entrant.person else None,
-            working_folder=own_working_folder(entrant.source),
+            working_folder=workers_folder(entrant.source),
         )
         self.round_number = round_number
         self.keys = keys

@@ -16,8 +16,8 @@ from arena.plugins.generator_adapter import GeneratorAdapter
 from arena.plugins.hooks import Strategy
 from arena.plugins.loader.load_source import load_source
 from arena.plugins.sources import EntrantFile
-from arena.plugins.sources.entrant_file import in_entrant_files_folder
 from arena.plugins.sources.games_file import GamesFile
+from arena.plugins.sources.working_folder import folder_to_visit, in_own_folder
 from arena.plugins.strategy_options.opener import OPENER, next_opening_word
 from arena.plugins.strategy_options.signature import keyword_arguments
 from arena.plugins.traits import BUILD_OPTION, BUILD_SECONDS, build_of, set_traits
@@ -68,7 +68,7 @@ class LoadedEntrant:
         self.yields = entrant.yields
         self._source = source
         self._strategy = strategy
-        with in_entrant_files_folder(source):
+        with in_own_folder(source):
             arguments = keyword_arguments(entrant.strategy, strategy, entrant.options)
         self._strategy_with_options = partial(strategy, **arguments)
         if entrant.has_build:
@@ -79,9 +79,9 @@ class LoadedEntrant:
         self._opener = entrant.options.get(OPENER, default_opener)
 
         # This is called at every move, so it is wrapped only if it must play an opener, or run in
-        # an entrant file's folder.
+        # a folder of its own.
         self._function: Strategy = self._strategy_with_options
-        if self._opener or isinstance(source, EntrantFile):
+        if self._opener or folder_to_visit(source):
             self._function = partial(self._guess, self._strategy_with_options)
 
     def __call__(self, turn: Turn) -> str:
@@ -112,7 +112,7 @@ class LoadedEntrant:
         try:
             yield partial(self._guess, generator)
         finally:
-            with in_entrant_files_folder(self._source):
+            with in_own_folder(self._source):
                 generator.close()
 
     def check_games(self, rules: Rules) -> None:
@@ -125,7 +125,7 @@ class LoadedEntrant:
         build = build_of(self._strategy)
         assert build
         recipe = inspect.signature(self._strategy_with_options).parameters[BUILD_OPTION].default
-        with in_entrant_files_folder(self._source):
+        with in_own_folder(self._source):
             build_once(partial(build, recipe, BUILD_SECONDS), recipe, self.entrant.run_id)
 
     def _guess(self, strategy: Strategy, turn: Turn) -> str:
@@ -138,6 +138,6 @@ class LoadedEntrant:
         if opening_word and not self.yields:
             return opening_word
 
-        with in_entrant_files_folder(self._source):
+        with in_own_folder(self._source):
             reply = strategy(turn)
         return opening_word or reply

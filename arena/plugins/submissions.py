@@ -95,7 +95,7 @@ def entry_file_of(submission: Submission) -> File:
 
 
 def the_strategy_meant(strategies: Sequence[Entrant]) -> Entrant:
-    """Pick, from those that a person's file offers, the only strategy or the one called "mine"."""
+    """Pick the strategy that a person means: the only one in their file, or else "mine"."""
     if not strategies:
         raise PluginError('its hook offers no strategy. End it with: return {"mine": mine}')
 

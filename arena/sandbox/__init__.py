@@ -1,4 +1,4 @@
-"""Confining an entry on Linux. docs/contests.md has the promises; warden.py is the place to begin.
+"""Confining an entry on Linux. docs/confinement.md has the promises. Begin at warden.py.
 
 Three of Linux's mechanisms hold an entry, and a warden process watches it:
 

@@ -34,7 +34,7 @@ _ALWAYS_ALLOWED = (
     # These open and change files, where Landlock decides, or handle descriptors.
     "open openat creat close close_range dup dup2 dup3 pipe pipe2 flock fsync fdatasync ftruncate",
     "truncate fadvise64 readahead copy_file_range",
-    # These tell whether a path exists, and its size and times, which docs/contests.md admits. They
+    # These tell whether a path exists, and its size and times, as docs/confinement.md admits. They
     # read no file's contents, and list only a folder that Landlock has let the entry open.
     "stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2",
     "readlink readlinkat getdents getdents64 getcwd chdir fchdir umask",

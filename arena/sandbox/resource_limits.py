@@ -1,4 +1,4 @@
-"""How much of the machine a confined entry may use. docs/contests.md states the same figures.
+"""How much of the machine a confined entry may use. docs/confinement.md states the same figures.
 
 The limit on memory is an option, so it is part of each `Sandbox`.
 """

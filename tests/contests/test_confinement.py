@@ -119,3 +119,11 @@ def test_unconfined_an_entry_has_the_same_folder_feedback_and_need_of_consistenc
     assert "hello" in Path("private/feedback/reads.md").read_text()
     assert "hello" not in outcome.err
     assert outcome.json["commands"] == ["arena contest --no-sandbox"]
+
+
+@pytest.mark.parametrize("command", [["explain", WORDS[0]], ["run"], ["run", "--jobs", "0"]])
+def test_named_and_unconfined_an_entry_still_finds_its_files(cli, command):
+    reader = plugin_text("return open(name).read()", top="name = open('name.txt').read()")
+    hand_in("reads", {"mine.py": reader, "name.txt": "word.txt", "word.txt": WORDS[0]})
+    outcome = cli(command[0], "entries/reads/mine.py", *command[1:], *SMALL, "--no-sandbox")
+    assert outcome.code == 0, outcome

@@ -16,7 +16,7 @@ from arena.plugins.sources import (
     Source,
     plugin_file_of,
 )
-from arena.plugins.sources.entrant_file import in_entrant_files_folder
+from arena.plugins.sources.working_folder import in_own_folder
 from arena.plugins.strategy_options.signature import (
     NormalisedOptions,
     OptionValues,
@@ -72,7 +72,7 @@ def describe_options(
     source: Source, strategy_name: str, typed_options: dict[str, str]
 ) -> NormalisedOptions:
     """Load a source in this process, and check and normalise the options for one strategy of it."""
-    with in_entrant_files_folder(source):
+    with in_own_folder(source):
         strategy = load_source(source)[strategy_name]
         return normalise_options(strategy_name, strategy, typed_options)
 
@@ -130,7 +130,7 @@ def _settings_of(entrant_file: EntrantFile) -> bytes:
     how long the strategy waits.
     """
     options: dict[str, str] = {}
-    with in_entrant_files_folder(entrant_file):
+    with in_own_folder(entrant_file):
         name, strategy = load_named_strategy(entrant_file)
         if not why_not_a_strategy(strategy):
             options = normalise_options(name, strategy, entrant_file.options).texts

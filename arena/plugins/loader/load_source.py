@@ -22,9 +22,9 @@ from arena.plugins.sources import (
     with_short_paths,
 )
 from arena.plugins.sources.contest_layout import REQUIREMENTS_FILE
-from arena.plugins.sources.entrant_file import in_entrant_files_folder
 from arena.plugins.sources.games_file import read_games_file
 from arena.plugins.sources.programs import is_program
+from arena.plugins.sources.working_folder import in_own_folder
 from arena.plugins.strategy_options.signature import keyword_arguments, why_not_a_strategy
 from arena.plugins.trusted.snapshots import code_of
 from arena.wording import did_you_mean
@@ -54,8 +54,9 @@ def load_source(source: Source, hook: str = hooks.STRATEGIES_HOOK) -> dict[str, 
         return {source.path.stem: read_games_file(source)}
 
     try:
-        plugin = _import_plugin(source)
-        return _call_hook(_register(plugin, source), hook)
+        with in_own_folder(source):
+            plugin = _import_plugin(source)
+            return _call_hook(_register(plugin, source), hook)
     except (PluginError, MachineError, KeyboardInterrupt):
         raise
     except BaseException as error:  # even SystemExit, as a script may call sys.exit
@@ -88,7 +89,7 @@ def _load_entrant_file(entrant_file: EntrantFile) -> Any:
 
     What cannot be called with a turn is returned as it is, to be reported when it is described.
     """
-    with in_entrant_files_folder(entrant_file):
+    with in_own_folder(entrant_file):
         name, strategy = load_named_strategy(entrant_file)
         if not entrant_file.options or why_not_a_strategy(strategy):
             return strategy

@@ -8,7 +8,8 @@ from msgspec import convert
 from arena.errors import ArenaError, InputError, MachineError, PluginError
 from arena.faults import Fault, FaultKind
 from arena.plugins.digests import digest_of_code
-from arena.plugins.sources import Source, is_built_in, own_working_folder
+from arena.plugins.sources import Source, is_built_in
+from arena.plugins.sources.working_folder import workers_folder
 from arena.plugins.trusted.audit_hook import file_recorder_for
 from arena.plugins.trusted.snapshots import code_of
 from arena.sandbox.description import Sandbox
@@ -130,7 +131,7 @@ def _run_in_pool(calls: Sequence[SourceCall], pool: Pool, timeout: float) -> lis
             timeout=min(timeout, LOAD_TIMEOUT),
             sandbox=call.sandbox,
             kept_output=call.kept_output,
-            working_folder=own_working_folder(call.source),
+            working_folder=workers_folder(call.source),
         )
         for call in calls
     ]

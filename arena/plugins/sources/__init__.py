@@ -212,26 +212,15 @@ def person_of(source: Source) -> str:
     return source.person if isinstance(source, FileSource) else ""
 
 
-def own_working_folder(source: Source) -> Path | None:
-    """Return the folder that a contest's entry runs in, or None for any other source.
-
-    It runs beside its file even when it is trusted, so that it plays as it does when confined.
-    """
-    if isinstance(source, FileSource) and source.person:
-        return source.path.parent
-    return None
-
-
 def with_short_paths(text: str, source: Source) -> str:
     """In a worker: a message or a traceback, with paths from the folder of a contest's entry.
 
     The whole paths lead to a throwaway copy. They would mean nothing to the entry's author, differ
     from worker to worker, and tell the public where the organiser keeps the contest.
     """
-    folder = own_working_folder(source)
-    if folder is None:
+    if not (isinstance(source, FileSource) and source.person):
         return text
-    return text.replace(f"{path_in_this_process(folder)}{os.sep}", "")
+    return text.replace(f"{path_in_this_process(source.path.parent)}{os.sep}", "")
 
 
 def is_built_in(source: Source | None) -> bool:

@@ -6,13 +6,10 @@ For example:
     command = "./solver --quiet"
 """
 
-from contextlib import AbstractContextManager, chdir, nullcontext
 from typing import Any
 
 from arena.errors import InputError
 from arena.files import decode_text
-from arena.plugins.sources import EntrantFile, Source
-from arena.sandbox.paths import path_in_this_process
 from arena.wording import did_you_mean
 
 STRATEGY_KEY = "strategy"
@@ -61,15 +58,3 @@ def strategy_named_in(table: dict[str, Any]) -> str:
             f'it names no strategy. Begin it with a line such as: {STRATEGY_KEY} = "program"'
         )
     return strategy.strip()
-
-
-def in_entrant_files_folder(source: Source) -> AbstractContextManager[None]:
-    """Change to an entrant file's folder for a `with` block, as its paths start from there.
-
-    This does nothing for another kind of source, or on a machine that lacks the folder.
-    """
-    if isinstance(source, EntrantFile):
-        folder = path_in_this_process(source.path).parent
-        if folder.is_dir():
-            return chdir(folder)
-    return nullcontext()
