@@ -92,6 +92,7 @@ class UnchangedEntries:
             description=row.description,
             yields=row.game_by_game,
             digest=row.digest,
+            has_timed_out=not row.digest,  # no other row is settled without having loaded
             sandbox=sandbox,
         )
         is_outdated = _why_outdated(row, self._earlier, entrant, self._limits, self._seed)
