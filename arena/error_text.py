@@ -35,8 +35,11 @@ def describe_for_author(error: BaseException) -> str:
 
 def is_from_input(error: BaseException) -> bool:
     """Whether an exception came from a call of `input`, which gets nothing in a worker."""
+    if not isinstance(error, EOFError):
+        return False
     frames = traceback.extract_tb(error.__traceback__)
-    return isinstance(error, EOFError) and bool(frames) and "input(" in (frames[-1].line or "")
+    last_line = frames[-1].line if frames else None
+    return "input(" in (last_line or "")
 
 
 def is_self_explanatory(error: BaseException) -> bool:

@@ -14,7 +14,7 @@ from arena import limits
 from arena.errors import InputError
 from arena.installation import SCRATCH_PREFIX
 from arena.options import FileName
-from arena.wording import option
+from arena.wording import option, storable
 
 STDOUT_NAMES = frozenset(map(Path, ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")))
 """The file names by which a user may mean standard output."""
@@ -74,6 +74,15 @@ def decode_text(data: bytes, encoding: str | None = None, *, has_option: bool = 
     if _BINARY_CHARACTER.search(text):
         raise InputError(f"is a binary file, not text. {remedy}.")
     return _INVISIBLE_CHARACTER.sub("", text)
+
+
+def read_text(path: Path) -> str:
+    """A file's text, or an `InputError` that names the file."""
+    data = read_bytes(path)
+    try:
+        return decode_text(data)
+    except InputError as error:  # its message lacks a subject
+        raise InputError(f"{path} {error}") from None
 
 
 def real_path(path: FileName) -> Path:
@@ -159,6 +168,11 @@ def write_atomically(path: Path, data: bytes) -> None:
                 with suppress(OSError):
                     file.close()
             draft.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write any text to a file, atomically and in UTF-8."""
+    write_atomically(path, storable(text).encode())
 
 
 @contextmanager

@@ -60,7 +60,7 @@ def write_files(folder, files):
     for name, text in files.items():
         path = Path(folder, name)
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
+        path.write_text(text, "utf-8")
         if text.startswith("#!"):
             path.chmod(0o755)
 
@@ -70,7 +70,7 @@ def word_lines(words=ANSWERS):
     return "".join(f"{word}\n" for word in words)
 
 
-def hand_in(files=None, person="ann", **options):
+def hand_in_program(files=None, person="ann", **options):
     """Write a person's folder in a contest, with an entrant file that has these options."""
     keys = {"strategy": "program"} | options
     toml = "".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items())

@@ -4,6 +4,8 @@ import zipfile
 from pathlib import Path
 from textwrap import dedent, indent
 
+from handed_in import write_files
+
 HOOK = '@arena.hookimpl\ndef arena_strategies():\n    return {"mine": mine}\n'
 FIRST_CANDIDATE = "return turn.candidates[0]"
 
@@ -18,9 +20,9 @@ def hand_in(person, files):
     """Write a person's folder in entries/. `files` is one plugin's text, or texts by path."""
     folder = Path("entries", person)
     folder.mkdir(parents=True, exist_ok=True)
-    for name, text in ({"mine.py": files} if isinstance(files, str) else files).items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(dedent(text), "utf-8")
+    if isinstance(files, str):
+        files = {"mine.py": files}
+    write_files(folder, {name: dedent(text) for name, text in files.items()})
 
 
 def several_strategies(*names):

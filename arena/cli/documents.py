@@ -14,9 +14,8 @@ from arena.files import (
     is_same_file_as_any,
     read_bytes,
     require_writable,
-    write_atomically,
+    write_text,
 )
-from arena.wording import storable
 
 PATH = click.Path(path_type=Path, readable=False)
 """The type of a file's name. click checks nothing, since our own messages say more."""
@@ -42,7 +41,7 @@ def print_or_write(
     require_writable(out)
     if out.is_file():
         _require_replaceable(out, result)
-    write_atomically(out, storable(document).encode())
+    write_text(out, document)
     console.say(f"Wrote {out}")
 
 

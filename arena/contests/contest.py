@@ -13,7 +13,7 @@ from arena.contests.outputs import FINAL, WEEKLY, Outputs
 from arena.contests.requirements import require_libraries
 from arena.contests.run_options import run_options_for, with_paths_from
 from arena.faults import FaultKind
-from arena.files import expand_home
+from arena.files import expand_home, write_text
 from arena.options import ContestOptions, FileName
 from arena.plugins.selection import EntrantArgument
 from arena.report import formats
@@ -76,13 +76,8 @@ class Contest:
         try:
             self._tournament.play(progress)
         finally:
-            if self.outputs and self.has_board:
+            if self.outputs and self._tournament.rows:  # play may stop before there is any row
                 self._write_files(self.outputs)
-
-    @property
-    def has_board(self) -> bool:
-        """After play: whether it went far enough for any entrant to have a row."""
-        return bool(self._tournament.rows)
 
     @cached_property
     def board(self) -> Board:
@@ -113,13 +108,13 @@ class Contest:
 
     def _write_files(self, outputs: Outputs) -> None:
         """Write the page, the feedback and the marks. The tournament has saved the result."""
-        outputs.write_page(formats.render(self.public_board, "html"))
+        write_text(outputs.page, formats.render(self.public_board, "html"))
         self._write_feedback(outputs)
 
         # The marks come last, as a spreadsheet that has them open may keep them from being written.
         entrants = [card.entrant for card in self._scorecards_of_people()]
         row_names = {entrant.person: entrant.name for entrant in entrants}
-        outputs.write_marks(marks_as_csv(self.board, row_names))
+        write_text(outputs.marks, marks_as_csv(self.board, row_names))
 
         if self._loose_files:
             log.warning(

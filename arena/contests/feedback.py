@@ -143,7 +143,10 @@ class Feedback:
         if not self._played.forfeits:
             columns = [column for column in columns if column.heading != "forfeits"]
         headings = [column.heading for column in columns]
-        lines = [[escape(board.cells(row)[heading]) for heading in headings] for row in rows]
+        lines = []
+        for row in rows:
+            cells = board.cells(row)
+            lines.append([escape(cells[heading]) for heading in headings])
         return markdown_table(headings, lines, [column.alignment for column in columns])
 
     def _why_no_score(self) -> Iterator[str]:

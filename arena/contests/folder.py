@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena.errors import InputError
-from arena.files import decode_text, read_bytes
+from arena.files import read_text
 from arena.flag_parsing import parse_flags
 from arena.option_checks import checked_options
 from arena.options import RunOptions
@@ -31,7 +31,7 @@ class Entries(NamedTuple):
 def require_contest(folder: Path) -> None:
     """Raise `InputError` unless a folder is a contest: one with a file of rules, and entries."""
     if not os.path.isdir(folder):  # noqa: PTH112 (it never raises)
-        raise InputError(f"{folder} is no folder. Name a contest's, or leave it out in there.")
+        raise InputError(f"{folder} is no folder. Name a contest's folder, or run this in one.")
 
     if place := place_in_contest(folder):
         raise InputError(f"{folder.absolute()} lies within a contest. Run this in {place.contest}.")
@@ -46,12 +46,7 @@ def require_contest(folder: Path) -> None:
 
 def read_rules() -> dict[str, Any]:
     """The options of `run` that the contest's file of rules gives, by keyword."""
-    data = read_bytes(Path(RULES_FILE))
-    try:
-        text = decode_text(data)
-    except InputError as error:  # its message lacks a subject
-        raise InputError(f"{RULES_FILE} {error}") from None
-
+    text = read_text(Path(RULES_FILE))
     try:
         rules = parse_flags(_words_in(text), RunOptions)
         with options_as_flags():  # as the file spells them, even for a caller in Python

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.contests.feedback import TITLE
-from arena.files import require_writable, write_atomically
+from arena.files import require_writable, write_text
 from arena.plugins.sources.contest_layout import PRIVATE_FOLDER
 from arena.tournament.result_files import ResultFiles
 from arena.wording import storable, unused_name
@@ -50,15 +50,7 @@ class Outputs(NamedTuple):
         for path in (self.page, self.marks):
             require_writable(path)
         # The contest's own .gitignore may not know of this folder, or there may be none.
-        write_atomically(PRIVATE / ".gitignore", b"*\n")
-
-    def write_page(self, html: str) -> None:
-        """Write the leaderboard's web page."""
-        write_atomically(self.page, storable(html).encode())
-
-    def write_marks(self, csv: str) -> None:
-        """Write the spreadsheet of marks."""
-        write_atomically(self.marks, storable(csv).encode())
+        write_text(PRIVATE / ".gitignore", "*\n")
 
     def write_feedback(self, page_by_person: Mapping[str, str]) -> None:
         """Write each person's page, and delete the pages of those who have left the contest."""
@@ -66,7 +58,7 @@ class Outputs(NamedTuple):
         for person, page in page_by_person.items():
             short_name = storable(person).encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore")
             name = unused_name(short_name, written)
-            write_atomically(self.feedback_folder / f"{name}.md", storable(page).encode())
+            write_text(self.feedback_folder / f"{name}.md", page)
             written.add(name)
 
         for path in self.feedback_folder.glob("*.md"):

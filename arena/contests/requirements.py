@@ -7,7 +7,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 from arena.errors import InputError
-from arena.files import decode_text, read_bytes
+from arena.files import read_text
 from arena.plugins.sources.contest_layout import REQUIREMENTS_FILE
 from arena.wording import some_of
 
@@ -50,14 +50,9 @@ def _read_requirements() -> list[Requirement]:
     path = Path(REQUIREMENTS_FILE)
     if not path.exists():
         return []
-    data = read_bytes(path)
-    try:
-        lines = decode_text(data).splitlines()
-    except InputError as error:  # its message lacks a subject
-        raise InputError(f"{REQUIREMENTS_FILE} {error}") from None
 
     requirements = []
-    for line in lines:
+    for line in read_text(path).splitlines():
         text, _, _comment = line.partition("#")
         try:
             requirement = Requirement(text)

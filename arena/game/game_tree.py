@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from arena.game.games import PlayedGame
 
 Integers = NDArray[np.int64]
-Letters = NDArray[np.uint32]
+CodePoints = NDArray[np.uint32]
 """Words of one length as code points, with a row for each place and a column for each word."""
 
 
@@ -53,7 +53,7 @@ def shared_move_counts(games: Sequence[PlayedGame]) -> list[int] | None:
     return counts
 
 
-def feedback_codes(secrets: Letters, guesses: Letters) -> Integers:
+def feedback_codes(secrets: CodePoints, guesses: CodePoints) -> Integers:
     """`compare` for many pairs of words: each feedback as a number, with a digit for each tile.
 
     The digits are in base 3: 0 for grey, 1 for yellow and 2 for green.
@@ -91,7 +91,7 @@ def _table_of_moves(
     return moves, counts
 
 
-def _letters_of(words: Sequence[str]) -> Letters:
+def _letters_of(words: Sequence[str]) -> CodePoints:
     """The letters of some words of one length, as an array."""
     code_points = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), np.uint32)
     word_length = len(words[0]) if words else 1

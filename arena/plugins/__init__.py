@@ -3,7 +3,8 @@
 `arena run mine.py:depth=3` takes five steps. `selection.select_entrants` drives the first four.
 
 1. spec.py parses the words into a `Spec`: the target "mine.py", and the option depth=3.
-2. locating.py finds the sources that the target refers to, here one `File`.
+2. locating.py finds the sources that the target refers to, here one `File`. In a contest,
+   submissions.py picks the one file of each person's folder.
 3. catalogue.py has a worker load each source, and lists its strategies.
 4. selection.py picks among those and applies the options, and row_names.py names the rows. The
    outcome is a list of `Entrant`s (entrant.py), which are plain data that any worker can be sent.

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from typing import Any, Protocol
 
@@ -67,8 +67,9 @@ class LoadedEntrant:
         self.entrant = entrant
         self.yields = entrant.yields
         self._source = source
+        self._has_own_folder = folder_to_visit(source) is not None
         self._strategy = strategy
-        with in_own_folder(source):
+        with self._in_own_folder():
             arguments = keyword_arguments(entrant.strategy, strategy, entrant.options)
         self._strategy_with_options = partial(strategy, **arguments)
         if entrant.has_build:
@@ -81,7 +82,7 @@ class LoadedEntrant:
         # This is called at every move, so it is wrapped only if it must play an opener, or run in
         # a folder of its own.
         self._function: Strategy = self._strategy_with_options
-        if self._opener or folder_to_visit(source):
+        if self._opener or self._has_own_folder:
             self._function = partial(self._guess, self._strategy_with_options)
 
     def __call__(self, turn: Turn) -> str:
@@ -112,7 +113,7 @@ class LoadedEntrant:
         try:
             yield partial(self._guess, generator)
         finally:
-            with in_own_folder(self._source):
+            with self._in_own_folder():
                 generator.close()
 
     def check_games(self, rules: Rules) -> None:
@@ -120,12 +121,17 @@ class LoadedEntrant:
         if isinstance(self._strategy, GamesFile):
             self._strategy.check_games(rules, secrets=())  # it need cover no particular secret
 
+    def _in_own_folder(self) -> AbstractContextManager[None]:
+        """Change to the entrant's own folder for a `with` block, if it has one."""
+        # Most have none, and finding that out at every move would take longer than a quick move.
+        return in_own_folder(self._source) if self._has_own_folder else nullcontext()
+
     def _build(self) -> None:
         """Have the strategy make its files, by the recipe that its option `build` gives."""
         build = build_of(self._strategy)
         assert build
         recipe = inspect.signature(self._strategy_with_options).parameters[BUILD_OPTION].default
-        with in_own_folder(self._source):
+        with self._in_own_folder():
             build_once(partial(build, recipe, BUILD_SECONDS), recipe, self.entrant.run_id)
 
     def _guess(self, strategy: Strategy, turn: Turn) -> str:
@@ -138,6 +144,6 @@ class LoadedEntrant:
         if opening_word and not self.yields:
             return opening_word
 
-        with in_own_folder(self._source):
+        with self._in_own_folder():
             reply = strategy(turn)
         return opening_word or reply

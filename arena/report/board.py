@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 from arena.challenges.challenge import SAMPLE
 from arena.faults import Fault
@@ -27,9 +28,18 @@ from arena.report.remarks import (
     remarks_on_notes,
 )
 from arena.report.reproduce import commands_to_reproduce
+from arena.report.sparkline import sparkline, sparkline_heading
 from arena.results.data import LONGEST_DESCRIPTION, EntrantResult, ResultData
 from arena.results.standings import LeaderboardRow, standings
 from arena.wording import counted, printable, shortened
+
+
+class TextTable(NamedTuple):
+    """A leaderboard's table as the text of its cells, before it is laid out."""
+
+    headings: list[str]
+    rows: list[list[str]]
+    alignments: list[str]
 
 
 class Board:
@@ -93,6 +103,17 @@ class Board:
         """The text of each cell in a row of the table, by the column's heading."""
         name = row["strategy"]
         return cells_of(Standing(row, self.entrants[name], self.marks[name]), self.columns)
+
+    def text_table(self, has_chart: bool) -> TextTable:
+        """The table for a format of plain text. With `has_chart`, a small chart ends each row."""
+        rows = [list(self.cells(row).values()) for row in self.rows]
+        if not has_chart:
+            return TextTable(self.headings, rows, self.alignments)
+
+        for cells, row in zip(rows, self.rows, strict=True):
+            cells.append(sparkline(row))
+        headings = [*self.headings, sparkline_heading(self.rules.max_guesses)]
+        return TextTable(headings, rows, [*self.alignments, "left"])
 
     def description(self, row: LeaderboardRow) -> str:
         """The first line of the docstring of a row's strategy, fit to be shown."""

@@ -7,7 +7,6 @@ from tabulate import tabulate
 
 from arena.errors import InputError
 from arena.report.board import Board
-from arena.report.sparkline import sparkline, sparkline_heading
 from arena.wording import printable
 
 START_MARKER = "<!-- arena:start -->"
@@ -38,15 +37,9 @@ def as_markdown(board: Board) -> str:
 
 def _table(board: Board) -> str:
     """A board's table in Markdown. Unless its games are withheld, a chart ends each line."""
-    headings = board.headings
-    alignments = board.alignments
-    lines = [[escape(cell) for cell in board.cells(row).values()] for row in board.rows]
-    if board.has_games:
-        headings = [*headings, sparkline_heading(board.rules.max_guesses)]
-        alignments = [*alignments, "left"]
-        for cells, row in zip(lines, board.rows, strict=True):
-            cells.append(sparkline(row))
-    return markdown_table(headings, lines, alignments)
+    table = board.text_table(has_chart=board.has_games)
+    lines = [[escape(cell) for cell in cells] for cells in table.rows]
+    return markdown_table(table.headings, lines, table.alignments)
 
 
 def markdown_table(

@@ -97,15 +97,20 @@ def remarks_on_forfeits(entrant: EntrantResult) -> list[Remark]:
         for cause in causes[:_MOST_CAUSES]
     ]
 
-    if entrant.forfeits > len(remarks) and entrant.person:
-        check = command_line("contest", [], [("--entry", entrant.person)])
-        remarks[-1] = Remark(remarks[-1].text, command_hint("each fault", check))
-    elif entrant.forfeits > len(remarks):
-        # RESULT is a placeholder, for the user to replace with the result file's name.
-        export = command_line("export", ["RESULT", entrant.name], [("--format", "csv")])
-        hint = command_hint(f"the causes of all {counted(entrant.forfeits, 'forfeit')}", export)
-        remarks[-1] = Remark(remarks[-1].text, hint)
+    if entrant.forfeits > len(remarks):
+        remarks[-1] = Remark(remarks[-1].text, _hint_at_all_forfeits(entrant))
     return remarks
+
+
+def _hint_at_all_forfeits(entrant: EntrantResult) -> str:
+    """The line with the command that shows why an entrant forfeited each of its games."""
+    if entrant.person:
+        check = command_line("contest", [], [("--entry", entrant.person)])
+        return command_hint("each fault", check)
+
+    # RESULT is a placeholder, for the user to replace with the result file's name.
+    export = command_line("export", ["RESULT", entrant.name], [("--format", "csv")])
+    return command_hint(f"the causes of all {counted(entrant.forfeits, 'forfeit')}", export)
 
 
 def _describe_forfeits(name: str, games: Sequence[PlayedGame], cause: str) -> str:

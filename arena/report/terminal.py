@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from arena.report.board import Board
-from arena.report.sparkline import sparkline, sparkline_heading
 from arena.report.text_layout import (
     TERMINAL_WIDTH,
     display_width,
@@ -44,20 +43,11 @@ def as_table(board: Board) -> str:
 
 def _table_lines(board: Board) -> list[str]:
     """The lines of a board's table, with a chart of each entrant's scores if there is room."""
-    headings = board.headings
-    alignments = board.alignments
-    rows = [list(board.cells(row).values()) for row in board.rows]
-
     # The counts of forfeits and of refused guesses each have a column only if some entrant has any.
     # Together they leave no room for a chart.
-    is_crowded = "forfeits" in headings and "refused" in headings
-    if board.has_games and not is_crowded:
-        headings = [*headings, sparkline_heading(board.rules.max_guesses)]
-        alignments = [*alignments, "left"]
-        for cells, row in zip(rows, board.rows, strict=True):
-            cells.append(sparkline(row))
-
-    return _fit_to_terminal(headings, rows, alignments)
+    is_crowded = "forfeits" in board.headings and "refused" in board.headings
+    table = board.text_table(has_chart=board.has_games and not is_crowded)
+    return _fit_to_terminal(table.headings, table.rows, table.alignments)
 
 
 def _fit_to_terminal(

@@ -22,5 +22,5 @@ def is_barred_from_ranking(entrant: EntrantResult, challenge: Challenge) -> bool
     Consistent games form a decision tree, and no tree beats best play, whatever its player knew. So
     this one rule does what no guard could: it makes knowing the secret useless.
     """
-    is_a_strangers = entrant.sandboxed or bool(entrant.person)
-    return is_a_strangers and consistency_of(entrant, challenge) is False
+    is_from_stranger = entrant.sandboxed or bool(entrant.person)
+    return is_from_stranger and consistency_of(entrant, challenge) is False

@@ -61,11 +61,13 @@ def _remedy_for_file(path: Path) -> str:
 def _remedy_for_uncopied_file(path: Path) -> str:
     """How to give an entry a file that it looked for by a relative path."""
     entrys_folder = Path(paths.original_of(str(Path.cwd())))
-    # What lies so near is hidden or a rival's, or was sought from the user's working folder.
-    is_near = (
-        path.is_relative_to(entrys_folder.parent) and entrys_folder.parent != paths.users_folder
-    )
-    if is_near or path.is_relative_to(entrys_folder) or path.parent == paths.users_folder:
+    # Around the entry's folder lie those of its rivals, unless it is right in the working folder.
+    neighbourhood = entrys_folder.parent
+    if neighbourhood == paths.users_folder:
+        neighbourhood = entrys_folder
+
+    # Such a file is hidden or a rival's, or was sought from the user's working folder.
+    if path.is_relative_to(neighbourhood) or path.parent == paths.users_folder:
         return "Put what it needs in its folder, under a name that is not hidden"
     return _remedy_for_file(path)
 

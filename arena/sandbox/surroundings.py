@@ -28,22 +28,23 @@ class Surroundings(NamedTuple):
 
 def surroundings_of(sandbox: Sandbox) -> Surroundings:
     """Look up what a sandbox needs on this machine. It takes a process with the user's PATH."""
+    runtimes = runtime_paths()
+    readable = {*system_paths(), *runtimes, *sandbox.allowed_paths}
     return Surroundings(
-        runtime_paths=runtime_paths(),
-        entrys_search_path=os.pathsep.join(_program_folders(sandbox)),
+        runtime_paths=runtimes,
+        entrys_search_path=os.pathsep.join(_program_folders(readable)),
         users_search_path=os.pathsep.join(os.get_exec_path()),
         users_home=real_path(expand_home("~")),
         temporary_folder=real_path(tempfile.gettempdir()),
     )
 
 
-def _program_folders(sandbox: Sandbox) -> list[str]:
+def _program_folders(readable: set[str]) -> list[str]:
     """A sandbox's PATH: this Python's folder, then those on the user's PATH that it can use.
 
-    It can use a folder that it may read, or that has a language's runtime, such as node. The folder
-    of the real runtime stands in for that of a version manager's shim.
+    It can use a folder that lies within `readable`, or that has a language's runtime, such as node.
+    The folder of the real runtime stands in for that of a version manager's shim.
     """
-    readable = {*system_paths(), *runtime_paths(), *sandbox.allowed_paths}
     folders = [str(Path(sys.executable).parent)]
     for folder in map(Path, os.get_exec_path()):
         for runtime in installed_runtimes():

@@ -88,10 +88,11 @@ def write_plugin(name: str, package: bool, program: bool) -> NewProject:
 
     place = place_in_contest(Path())
     if place and place.persons_folder and not package:
-        check = command_line(
-            "contest", [str(place.contest)], [("--entry", place.persons_folder.name)]
-        )
-        next_steps = [f"# edit {next(iter(templates))}, then:", check]
+        # In a person's folder, it is the contest's own check that counts.
+        [new_file] = templates
+        person = place.persons_folder.name
+        check = command_line("contest", [str(place.contest)], [("--entry", person)])
+        next_steps = [f"# edit {new_file}, then:", check]
 
     files = {path: _fill_template(template, name) for path, template in templates.items()}
     _write_new_files(files)

@@ -7,7 +7,9 @@ Read the files in this order:
     schedule.py      which match is played next
     scorecard.py     one entrant's games so far
     penalties.py     what an entrant's faults cost it; failure_messages.py words that
+    fault_log.py     its forfeits, grouped by mistake, for a contest's feedback
     rows.py          from a scorecard to a row of the result
 
-The rest serve an option each: reuse.py, result_files.py (with result_room.py) and transcript.py.
+The rest serve an option each: reuse.py, result_files.py (with result_room.py), transcript.py, and
+move_waits.py for `move_timeout`.
 """

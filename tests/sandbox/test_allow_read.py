@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from handed_in import ANSWERS, error_of, hand_in, play, word_lines, write_files
+from handed_in import ANSWERS, error_of, hand_in_program, play, word_lines, write_files
 
 import arena
 from arena.flag_parsing import parse_flags
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.usual_jobs
 def reader():
     """An entry that plays the words of data/words.txt, which lies outside its folder."""
     write_files(".", {"data/words.txt": word_lines(), "answers.txt": word_lines()})
-    return hand_in(command=["./solver.sh", str(Path("data/words.txt").absolute())])
+    return hand_in_program(command=["./solver.sh", str(Path("data/words.txt").absolute())])
 
 
 @pytest.mark.parametrize("allowed", ["data", Path("data/words.txt"), ["data", "data/words.txt"]])
@@ -31,7 +31,7 @@ def test_an_entry_can_read_what_is_allowed(reader, allowed):
 @pytest.mark.parametrize("attempt", ["touch {}/new", "rm {}/words.txt", "cat {}/link"])
 def test_an_entry_cannot_change_what_is_allowed_nor_follow_a_link_out(reader, attempt):
     Path("data/link").symlink_to("../answers.txt")
-    entrant = hand_in(build=attempt.format(Path("data").absolute()), command="./solver.sh")
+    entrant = hand_in_program(build=attempt.format(Path("data").absolute()), command="./solver.sh")
     assert "Permission denied" in error_of(entrant, allow_read="data")
 
 
@@ -118,7 +118,7 @@ def test_a_result_names_a_path_in_the_home_folder_from_there(monkeypatch, tmp_pa
 
 
 def test_a_hint_repeats_the_option(reader):
-    error = error_of(hand_in(command="false"), allow_read="data")
+    error = error_of(hand_in_program(command="false"), allow_read="data")
     assert error.endswith("--allow-read data --sandbox")
 
 

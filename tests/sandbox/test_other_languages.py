@@ -16,7 +16,7 @@ from handed_in import (
     SHELL,
     C,
     error_of,
-    hand_in,
+    hand_in_program,
     play,
     write_files,
 )
@@ -52,7 +52,7 @@ def hand_in_source(language):
     for tool in tools:
         if not shutil.which(tool):
             pytest.skip(f"it needs {tool}")
-    entrant = hand_in(files, build=build, command=command, wait=60)
+    entrant = hand_in_program(files, build=build, command=command, wait=60)
     if language == "node":
         Path("entries/ann/node_modules/.bin").mkdir()
         Path("entries/ann/node_modules/.bin/tool").symlink_to("../tool/cli.js")
@@ -88,24 +88,24 @@ def test_a_stale_program_that_was_handed_in_does_not_beat_its_source(language, s
 
 def test_a_confined_worker_that_replaces_a_lost_one_builds_its_own_copy():
     stalling = f"#!/bin/sh\nfor w in {' '.join(ANSWERS[:3])}; do echo $w; read f; done; sleep 60"
-    entrant = hand_in({"source.sh": stalling}, build="cp source.sh made", command="./made")
+    entrant = hand_in_program({"source.sh": stalling}, build="cp source.sh made", command="./made")
     [row] = play(entrant, jobs=1, timeout=2, rounds=2).rows
     assert row["forfeits"] == 1  # in each round
 
 
 def test_a_confined_build_is_off_the_clocks_of_moves_and_games():
-    entrant = hand_in(build="sleep 3", command="./solver.sh")
+    entrant = hand_in_program(build="sleep 3", command="./solver.sh")
     assert error_of(entrant, jobs=1, timeout=2, move_timeout=2) is None
 
 
 @pytest.mark.xdist_group("cluster")
 def test_an_entry_is_built_on_a_cluster(scheduler):
-    entrant = hand_in(build="cp solver.sh made", command="./made")
+    entrant = hand_in_program(build="cp solver.sh made", command="./made")
     assert error_of(entrant, scheduler=scheduler) is None
 
 
 def test_a_contest_reuses_the_games_of_a_program_that_waits_for_its_move_timeout(cli):
-    hand_in(build="cp solver.sh made", command="./made")
+    hand_in_program(build="cp solver.sh made", command="./made")
     Path("rules.txt").write_text("--answers answers.txt --move-timeout 30")
     Path("answers.txt").write_text("\n".join(ANSWERS))
     cli("contest")
@@ -127,7 +127,7 @@ def runtime_in(prefix):
 def test_a_runtime_from_conda_needs_no_flag(monkeypatch):
     write_files(".", runtime_in("envs/class") | {"envs/class/conda-meta/history": ""})
     put_first_on_path(monkeypatch, "envs/class/bin")
-    assert error_of(hand_in(command="node")) is None
+    assert error_of(hand_in_program(command="node")) is None
 
 
 def test_a_runtime_behind_a_version_managers_shim_needs_no_flag(monkeypatch):
@@ -138,7 +138,7 @@ def test_a_runtime_behind_a_version_managers_shim_needs_no_flag(monkeypatch):
     }
     write_files(".", runtime_in(prefix) | manager)
     put_first_on_path(monkeypatch, ".asdf/shims")
-    assert error_of(hand_in(command="node")) is None
+    assert error_of(hand_in_program(command="node")) is None
 
 
 @pytest.mark.parametrize("is_rustup", [True, False])
@@ -151,7 +151,7 @@ def test_cargo_does_not_bring_the_users_tokens_with_it(monkeypatch, is_rustup):
         Path(".cargo/bin/cargo").unlink()
         Path(".cargo/bin/cargo").symlink_to("rustup")
     put_first_on_path(monkeypatch, ".cargo/bin")
-    assert error_of(hand_in(command="cargo")) is None
+    assert error_of(hand_in_program(command="cargo")) is None
 
     tokens = str(Path(".cargo/credentials.toml").absolute())
-    assert "Permission denied" in error_of(hand_in(build=["cat", tokens], command="cargo"))
+    assert "Permission denied" in error_of(hand_in_program(build=["cat", tokens], command="cargo"))

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-from handed_in import SHELL, error_of, hand_in, play, word_lines, write_files
+from handed_in import SHELL, error_of, hand_in_program, play, word_lines, write_files
 
 import arena
 from arena.kernels.cache import users_cache
@@ -72,7 +72,7 @@ def assert_advice_works(cli, entrant, folder):
 )
 def test_a_program_is_advised_the_folder_that_it_needs(cli, outside, options, folder):
     options = {key: value.replace("HOME", str(outside)) for key, value in options.items()}
-    assert_advice_works(cli, hand_in(**options), folder)
+    assert_advice_works(cli, hand_in_program(**options), folder)
 
 
 @pytest.mark.parametrize(
@@ -110,13 +110,14 @@ def test_allowing_a_folder_is_not_advised_where_it_cannot_help(plugin, outside, 
 
 
 def test_a_build_that_would_download_is_told_that_it_has_no_network():
-    entrant = hand_in(build="sh -c 'echo Could not resolve host; exit 1'", command="./solver.sh")
+    build = "sh -c 'echo Could not resolve host; exit 1'"
+    entrant = hand_in_program(build=build, command="./solver.sh")
     assert "has no network" in error_of(entrant).splitlines()[0]
 
 
 @pytest.mark.parametrize("text", ["solver.c:3: error: in /usr/include/stdio.h", "no /xyzzy/file"])
 def test_an_ordinary_failure_of_a_build_is_not_blamed_on_confinement(text):
-    entrant = hand_in(build=["sh", "-c", f"echo '{text}'; exit 1"], command="./solver.sh")
+    entrant = hand_in_program(build=["sh", "-c", f"echo '{text}'; exit 1"], command="./solver.sh")
     assert "confined" not in error_of(entrant)
 
 
@@ -128,7 +129,8 @@ def test_a_notebook_that_starts_a_run_is_advised_to_guard_it(plugin, call):
 
 
 def test_another_supervisor_of_system_calls_is_named_as_the_cause():
-    arenas_command = ["-m", "arena", "run", hand_in(command="true"), "--answers", "answers.txt"]
+    entrant = hand_in_program(command="true")
+    arenas_command = ["-m", "arena", "run", entrant, "--answers", "answers.txt"]
     command = [sys.executable, "-c", UNDER_A_SUPERVISOR, sys.executable, *arenas_command]
     message = subprocess.run(command, capture_output=True, text=True).stderr
     assert "mirrored networking" in " ".join(message.split())
@@ -141,7 +143,7 @@ def test_no_entry_is_blamed_if_a_sandbox_cannot_import(monkeypatch, outside, fil
     monkeypatch.setattr(psutil, "disk_partitions", lambda **_: [drive])
     monkeypatch.setattr(sandbox_trial, "_folder_of", lambda _: str(outside / "data"))
     with pytest.raises(arena.ArenaError, match=f"could not import numpy from .*{advice}"):
-        play(hand_in(command="./solver.sh"))
+        play(hand_in_program(command="./solver.sh"))
 
 
 @pytest.mark.skipif(not Path("/etc/hosts").is_file(), reason="it needs a file right in /etc")

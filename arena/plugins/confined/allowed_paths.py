@@ -23,8 +23,8 @@ from arena.plugins.sources.contest_layout import (
 from arena.sandbox.system_files import NEVER_ALLOWED
 from arena.wording import option
 
-# The files of a path that holds no more are read, so that a fresh checkout of a data set is no
-# change. In a bigger one, such as a toolchain, we go by their names, sizes and times.
+# Up to these limits, an allowed path's files are compared by their contents, so that a fresh
+# checkout of a data set is no change. Past them, as in a toolchain, names, sizes and times must do.
 _MOST_FILES_TO_READ = 1000
 _MOST_BYTES_TO_READ = 64 << 20
 _RESULT_SUFFIXES = (".json", ".gz")
@@ -101,14 +101,14 @@ class AllowedPaths:
         """Raise `InputError` if an allowed path's `files` include a result or a whole contest."""
         is_small = _is_small(files)
         for path, status in files:
-            if path.endswith(RULES_FILE) and (
-                parts := _private_parts_of_contest(Path(path).parent)
-            ):
-                raise _exposure_error(name, f"a contest's {parts[0]}")
-            may_be_result = S_ISREG(status.st_mode) and (
-                is_small or path.endswith(_RESULT_SUFFIXES)
-            )
-            if may_be_result and self._is_result(Path(path)):
+            if path.endswith(RULES_FILE):
+                private_parts = _private_parts_of_contest(Path(path).parent)
+                if private_parts:
+                    raise _exposure_error(name, f"a contest's {private_parts[0]}")
+
+            # Among many files, only those with a result's suffix are opened.
+            is_worth_opening = is_small or path.endswith(_RESULT_SUFFIXES)
+            if S_ISREG(status.st_mode) and is_worth_opening and self._is_result(Path(path)):
                 raise _exposure_error(name, f"the result {path}")
 
 

@@ -15,9 +15,10 @@ from arena.wording import option
 
 MAX_FOLDER_DEPTH = 32
 """How many subfolders deep arena looks, both for entries and for an entry's files."""
+TOOL_FOLDER_MARKERS = {"pyvenv.cfg", "CACHEDIR.TAG"}
+"""The files that mark a folder as a venv, or as a cache such as cargo's target/."""
 _UNLISTED_PREFIXES = ("__pycache__", SCRATCH_PREFIX)
 _TOOL_FOLDER_NAMES = {"node_modules", "build"}
-_TOOL_FOLDER_MARKERS = {"pyvenv.cfg", "CACHEDIR.TAG"}  # files that mark a venv and a cache
 
 
 class FolderItem(NamedTuple):
@@ -183,7 +184,7 @@ def _why_not_searched(subfolder: Path, recursive: bool) -> str | None:
     except OSError as error:
         return f"it cannot be read ({error.strerror})"
 
-    if subfolder.name in _TOOL_FOLDER_NAMES or names & _TOOL_FOLDER_MARKERS:
+    if subfolder.name in _TOOL_FOLDER_NAMES or names & TOOL_FOLDER_MARKERS:
         return "it is a tool's folder"
     if not recursive:
         return f"it is a subfolder, and {option('recursive', True)} was not given"

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.files import decode_text, read_bytes
+from arena.files import read_text
 from arena.game.games_formats import is_nested_tree
 
 _PROGRAM_SUFFIXES = {
@@ -22,5 +22,5 @@ def is_program(path: Path) -> bool:
     suffix = path.suffix.lower()
     if suffix in _JAVASCRIPT_SUFFIXES:
         with suppress(InputError):
-            return not is_nested_tree(decode_text(read_bytes(path)))
+            return not is_nested_tree(read_text(path))
     return suffix in _PROGRAM_SUFFIXES

@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from arena.plugins.sources import EntrantFile, Source
+from arena.plugins.sources.folders import TOOL_FOLDER_MARKERS
 
 _SOURCE_SUFFIXES = {
     ".adb", ".ads", ".asm", ".c", ".cabal", ".cc", ".cjs", ".clj", ".cmake", ".cpp", ".cr", ".cs",
@@ -20,7 +21,6 @@ _BUILD_FILE_NAMES = {
     "package.json", "pom.xml", "tsconfig.json",
 }  # fmt: skip
 _COMPILED_SUFFIXES = {".class", ".dll", ".exe", ".jar", ".wasm"}
-_FOLDER_MARKERS = {"pyvenv.cfg", "CACHEDIR.TAG"}  # files that mark a venv, and cargo's target/
 _SNIFFED_BYTES = 1024
 _MOST_FOLDERS = 2000  # the entrant's folder could be the user's whole home
 
@@ -41,7 +41,7 @@ def inputs_of_build(source: Source, named_files: list[Path]) -> list[Path]:
 def _files_by_folder(top: Path) -> Iterator[list[Path]]:
     """Yield the files of a folder and of each subfolder, in order, less hidden and tools' ones."""
     for folder, subfolders, names in os.walk(top):
-        if _FOLDER_MARKERS.intersection(names):
+        if TOOL_FOLDER_MARKERS.intersection(names):
             subfolders.clear()
             continue
         subfolders[:] = sorted(
