@@ -39,8 +39,8 @@ lint: .venv/installed-dev
 bench: .venv/installed
 	$(BIN)/python benchmarks/commands.py $(ARGS)
 
-results: $(BOARDS:%=board-%)
-	$(BIN)/arena leaderboard results/nyt.json.gz --update README.md
+results: .venv/installed-dev $(BOARDS:%=board-%)
+	$(BIN)/arena leaderboard results/nyt.json.gz --update README.md --out docs/leaderboard.svg
 
 $(BOARDS:%=board-%): board-%: .venv/installed
 	$(BIN)/arena run $(rules_$*) --rounds 50 --save results/$*.json.gz

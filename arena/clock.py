@@ -104,6 +104,10 @@ class Timer(Stopwatch):
         self._move_began = self.now()
         self._deadline = self._move_began + self._timeout
 
+    def leave_out_since(self, moment: float) -> None:
+        """Add the time since `moment`, a reading of `now`, to `timeout`. The budget gains none."""
+        self._deadline += self.now() - moment
+
     def forget_earlier_moves(self) -> None:
         """Count only the current move against `timeout`, which otherwise spans many moves."""
         self._deadline = self._move_began + self._timeout

@@ -99,6 +99,11 @@ def without_keys(text: str) -> str:
     return _KEY_IN_QUERY.sub(r"\1***", text)
 
 
+def suggests_a_key(name: str) -> bool:
+    """Whether a variable's or a parameter's name suggests an API key, as HF_TOKEN does."""
+    return bool(_KEY_VARIABLE_NAME.search(name))
+
+
 def keyless_excerpt(text: str, most: int) -> str:
     """An entrant's text, fit to be stored: with no API keys, and cut to `most` characters.
 
@@ -138,4 +143,4 @@ def _is_key_variable(name: str) -> bool:
 
     It is if an entrant has said so, or if the name suggests it, as HF_TOKEN does.
     """
-    return name in _key_variables or bool(_KEY_VARIABLE_NAME.search(name))
+    return name in _key_variables or suggests_a_key(name)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from math import log2
 from typing import NotRequired, TypedDict
 
 from arena.challenges.from_options import checked_secret, set_up_challenge
 from arena.days.puzzles import checked_date
 from arena.errors import InputError, MoveError
 from arena.game.feedback import compare, describe_position
+from arena.game.moves import bits_gained
 from arena.game.notes import Notes
 from arena.game.turn import Turn
 from arena.game.turn_inputs import Past, RandomSource
@@ -194,18 +194,12 @@ def _beside_best_play(
     """
     guess, feedback = after.history[-1]
     best, played = best_and_played(before, guess)
-
-    bits = None  # the information that the move gained
-    # Once no listed answer fits, the candidates are other words, and their numbers do not compare.
-    if after.candidates[0] in before.candidates:
-        bits = round(log2(len(before.candidates) / len(after.candidates)), 3)
-
     return ExplainedMove(
         guess=guess,
         feedback=feedback,
         candidates=len(before.candidates),
         left=after.candidates,
-        bits=bits,
+        bits=bits_gained(before.candidates, after.candidates),
         best=best.guess,
         regret=played.total - best.total,
         extra_losses=played.lost - best.lost,

@@ -18,13 +18,18 @@ class OpenerJournal:
     """A file with a line for each opener that has been scored, which one proof keeps as it goes."""
 
     def __init__(
-        self, challenge: Challenge, entrant: Entrant | None, round_number: int, only: Sequence[str]
+        self,
+        challenge: Challenge,
+        entrant: Entrant | None,
+        round_number: int,
+        after: Sequence[str],
+        only: Sequence[str],
     ) -> None:
         """Choose the file in which `openers --prove` keeps its scores, so that it can resume.
 
         The name is a hash of all that a score depends on, so only the same proof finds the file.
         `entrant` plays round `round_number` after each opener, or is None for best play. `only` has
-        the openers that the user named, if any.
+        the openers that the user named, and `after` the fixed words before them, if any.
         """
         rules = challenge.rules
         facts: list[object] = [
@@ -33,6 +38,7 @@ class OpenerJournal:
             rules.hard,
             rules.strict,
             rules.max_guesses,
+            tuple(after),
         ]
         facts += sorted(only)
         if entrant:

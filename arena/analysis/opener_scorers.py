@@ -9,6 +9,7 @@ from arena.challenges.challenge import Challenge
 from arena.errors import ArenaError, InputError
 from arena.game.rules import Rules
 from arena.game.turn_internals import opening_turn
+from arena.lists.shipped import Words
 from arena.matches.match import Match
 from arena.options import OpenerOptions
 from arena.plugins.entrant import Entrant
@@ -39,9 +40,13 @@ class OpenerScorer(ABC):
     """Whose play the scores are for, unless they are for best play."""
     most_openers_a_task: int
 
-    def __init__(self, challenge: Challenge, options: OpenerOptions) -> None:
-        """Keep the challenge on which openers are to be scored, and the options of `openers`."""
+    def __init__(self, challenge: Challenge, after: Words, options: OpenerOptions) -> None:
+        """Keep the challenge on which openers are to be scored, and the options of `openers`.
+
+        `after` has the fixed words that are played before each opener, if there are any.
+        """
         self._challenge = challenge
+        self._after = after
         self._options = options
 
     @abstractmethod
@@ -56,13 +61,15 @@ class OpenerScorer(ABC):
     def scores_of(self, task: Task[Any]) -> list[OpenerScore]:
         """The scores that a finished task has found. It raises if the task failed."""
 
-    def _ordered_by(self, order: Callable[[Rules], Iterator[list[str]]], pool: Pool) -> list[str]:
+    def _ordered_by(
+        self, order: Callable[[Rules, Words], Iterator[list[str]]], pool: Pool
+    ) -> list[str]:
         """Have a worker sort the allowed words by their promise as openers, and return them.
 
         `order` does the sorting. It is a generator, as a worker's function must be, and yields the
         whole list as its only item.
         """
-        task = Collect(ARENA, order, self._challenge.rules)
+        task = Collect(ARENA, order, self._challenge.rules, self._after)
         pool.run_all([task])
         if task.record.fault:
             raise ArenaError(f"The search failed: {task.record.fault}")
@@ -75,7 +82,7 @@ class BestPlayScorer(OpenerScorer):
     entrant = None
     most_openers_a_task = 32  # once there are good scores to beat, most openers fail quickly
 
-    def __init__(self, challenge: Challenge, options: OpenerOptions) -> None:
+    def __init__(self, challenge: Challenge, after: Words, options: OpenerOptions) -> None:
         """Get ready to score openers by best play after them.
 
         It raises `InputError` if the secrets are not the answers, or if the user asks for a proof
@@ -93,7 +100,7 @@ class BestPlayScorer(OpenerScorer):
                 f"A proof must hold the feedback table, which is over {MAX_TABLE_BYTES >> 20} MB. "
                 f"Leave out {option('prove', True)}, or use shorter lists."
             )
-        super().__init__(challenge, options)
+        super().__init__(challenge, after, options)
         self._words_of: dict[Task[Any], Sequence[str]] = {}
         """The openers that each task scores, until its scores are read."""
 
@@ -111,6 +118,7 @@ class BestPlayScorer(OpenerScorer):
             ARENA,
             score_openers,
             self._challenge.rules,
+            self._after,
             list(words),
             limit,
             self._options["prove"],
@@ -137,7 +145,9 @@ class EntrantScorer(OpenerScorer):
     entrant: Entrant
     most_openers_a_task = 1
 
-    def __init__(self, entrant: Entrant, challenge: Challenge, options: OpenerOptions) -> None:
+    def __init__(
+        self, entrant: Entrant, challenge: Challenge, after: Words, options: OpenerOptions
+    ) -> None:
         """Get ready to score each opener by a round in which `entrant` plays on from it.
 
         It raises `InputError` if the entrant's games cost money, or if its opener is already fixed.
@@ -149,9 +159,10 @@ class EntrantScorer(OpenerScorer):
             )
         if OPENER in entrant.options:
             raise InputError(
-                f"{entrant.name} already has an opener. Name openers with {option('only')}."
+                f"{entrant.name} already has an opener. Name openers with {option('only')}, or "
+                f"rank the word that follows one with {option('after')}."
             )
-        super().__init__(challenge, options)
+        super().__init__(challenge, after, options)
         self.entrant = entrant
         self._card_of: dict[Task[Any], Scorecard] = {}
         """The scorecard of each match, until its score is read."""
@@ -167,7 +178,7 @@ class EntrantScorer(OpenerScorer):
         """
         [word] = words
         card = Scorecard(
-            _with_opener(self.entrant, word),
+            _with_opener(self.entrant, ",".join([*self._after, word])),
             self._challenge,
             Limits.of(self._options),
             only_round=self._options["round"],
@@ -188,18 +199,18 @@ class EntrantScorer(OpenerScorer):
         if error := why_given_up(card, advise_forfeit=False):
             raise ArenaError(str(error))
         [played] = card.rounds()
-        word = card.entrant.options[OPENER]
+        word = card.entrant.options[OPENER].split(",")[-1]
         cost = as_cost(played.lost, played.total)
         # `reached`: real play has this cost, so it is no mere bound. `exact`: no luck went into it.
         return [OpenerScore(word, cost, reached=True, exact=card.chance == "none")]
 
 
-def _with_opener(entrant: Entrant, word: str) -> Entrant:
-    """A copy of the entrant that has `word` as its fixed first guess.
+def _with_opener(entrant: Entrant, opening: str) -> Entrant:
+    """A copy of the entrant that has an `opening` such as "crane,moist" as its first guesses.
 
     Its spec, if it has one, gets the option too, so that a command in an error's hint plays the
     same game.
     """
-    options = entrant.options | {OPENER: word}
+    options = entrant.options | {OPENER: opening}
     spec = parse_spec(entrant.spec)._replace(options=options).as_text() if entrant.spec else ""
     return replace(entrant, options=options, spec=spec)

@@ -2,9 +2,9 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from arena.analysis.opener_journal import OpenerJournal
 from arena.analysis.opener_scorers import BestPlayScorer, EntrantScorer, OpenerScorer
@@ -12,6 +12,7 @@ from arena.challenges.challenge import Challenge
 from arena.challenges.from_options import set_up_without_days
 from arena.errors import InputError
 from arena.game.rules import Rules
+from arena.lists.shipped import Words
 from arena.options import DEFAULT_TOP, OpenerOptions
 from arena.plugins.selection import EntrantArgument
 from arena.plugins.strategy_options.opener import checked_openers
@@ -19,6 +20,7 @@ from arena.search.contenders import anagram_key
 from arena.search.cost import INFINITE, lost_and_total
 from arena.search.openers import OpenerScore
 from arena.tournament.preparation import pool_and_selection
+from arena.wording import counted, option
 from arena.workers.pool import Pool, ProgressCallback, no_progress
 from arena.workers.task import Task
 
@@ -49,6 +51,8 @@ class OpenersDict(TypedDict):
     openers: list[OpenerDict]
     proven: bool
     tried: int
+    after: NotRequired[list[str]]
+    """The fixed words that are played before each opener, if there are any."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,8 @@ class OpenerRanking:
     """The best openers that a search found, and how far that can be trusted."""
 
     openers: list[OpenerDict]
+    after: Words
+    """The fixed words that are played before each opener."""
     strategy: str | None
     """Whose play the openers were scored by, unless it was best play."""
     tried: int
@@ -69,7 +75,10 @@ class OpenerRanking:
         It is proven if every opener was tried, and no score rests on luck or on a shortened search.
         """
         is_proven = self.is_exact and self.is_complete
-        return {"openers": self.openers, "proven": is_proven, "tried": self.tried}
+        ranking: OpenersDict = {"openers": self.openers, "proven": is_proven, "tried": self.tried}
+        if self.after:
+            ranking["after"] = list(self.after)
+        return ranking
 
 
 def rank_openers(
@@ -79,23 +88,25 @@ def rank_openers(
 
     The openers to try are those that the option `only` names, or else all the allowed words. With
     the option `prove`, no search is cut short. With neither option, only a shortlist of the most
-    promising words is tried.
+    promising words is tried. With the option `after`, each opener follows those fixed words.
     """
     challenge = set_up_without_days(options, "openers")
-    named = _named_openers(options, challenge.rules)
+    after = _fixed_words(options, challenge.rules)
+    named = list(dict.fromkeys(_words_in("only", options["only"], challenge.rules)))
     top = options["top"] or len(named) or DEFAULT_TOP
 
     with pool_and_selection([wanted] if wanted else [], challenge, options) as (pool, selection):
         scorer: OpenerScorer
         if wanted:
-            scorer = EntrantScorer(selection.single_entrant(wanted), challenge, options)
+            scorer = EntrantScorer(selection.single_entrant(wanted), challenge, after, options)
         else:
-            scorer = BestPlayScorer(challenge, options)
+            scorer = BestPlayScorer(challenge, after, options)
         search = _OpenerSearch(scorer, pool, top, progress or no_progress)
 
         words = named or scorer.in_order_of_promise(pool)
         if options["prove"]:
-            search.prove(words, OpenerJournal(challenge, scorer.entrant, options["round"], named))
+            journal = OpenerJournal(challenge, scorer.entrant, options["round"], after, named)
+            search.prove(words, journal)
         elif named:
             search.score_in_waves(lambda: words)
         else:  # the shortlist is made anew after each wave of scores, which may lengthen it
@@ -104,6 +115,7 @@ def rank_openers(
     tried = len(words) if options["prove"] else len(search.scores)
     return OpenerRanking(
         openers=[_as_opener_dict(score, challenge) for score in search.leaders],
+        after=after,
         strategy=scorer.entrant.name if scorer.entrant else None,
         tried=tried,
         is_exact=search.is_exact,
@@ -111,18 +123,28 @@ def rank_openers(
     )
 
 
-def _named_openers(options: OpenerOptions, rules: Rules) -> list[str]:
-    """The openers that the user named with the option `only`, checked and without repeats.
+def _fixed_words(options: OpenerOptions, rules: Rules) -> Words:
+    """The words of the option `after`, which must leave a guess for the word that is ranked."""
+    words = _words_in("after", options["after"], rules)
+    if len(words) >= rules.max_guesses:
+        raise InputError(
+            f"{option('after')} has {counted(len(words), 'word')}, which leaves no guess to rank. "
+            f"Name fewer, or raise {option('max_guesses')}."
+        )
+    return tuple(words)
 
-    They come as a collection or as "crane,slate". The list is empty if the option is not given.
+
+def _words_in(keyword: str, value: str | Iterable[str] | None, rules: Rules) -> list[str]:
+    """The allowed words that an option names, as a collection or as "crane,slate".
+
+    The list is empty if the option is not given.
     """
-    only = options["only"]
-    if only is None:
+    if value is None:
         return []
-    words = only.split(",") if isinstance(only, str) else list(only or ())
+    words = value.split(",") if isinstance(value, str) else list(value or ())
     if not words:
-        raise InputError("only= holds no word. Name some openers, or leave it out.")
-    return list(dict.fromkeys(checked_openers(words, rules)))
+        raise InputError(f"{option(keyword)} holds no word. Name some, or leave it out.")
+    return checked_openers(words, rules)
 
 
 def _as_opener_dict(score: OpenerScore, challenge: Challenge) -> OpenerDict:

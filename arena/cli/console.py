@@ -19,6 +19,7 @@ from arena.keys import without_keys
 from arena.wording import printable, printable_lines, storable
 
 if TYPE_CHECKING:
+    from arena.analysis.summary import Summary
     from arena.game.rules import Rules
     from arena.workers.pool import ProgressCallback
 
@@ -70,6 +71,19 @@ def table_text(columns: str, rows: Sequence[Sequence[object]]) -> str:
     alignment = ["right" if heading.startswith(">") else "left" for heading in marked_headings]
     cells = [[printable(str(cell)) for cell in row] for row in rows]
     return plain_table(headings, cells, alignment)
+
+
+def show_summary(summary: Summary) -> None:
+    """Print a summary's paragraphs and its table, with a blank line between the parts."""
+    for text in summary.above:
+        paragraph(text)
+    if summary.rows:
+        show()
+        table(summary.columns, summary.rows)
+    if summary.below:
+        show()
+    for text in summary.below:
+        paragraph(text)
 
 
 def tiles(guess: str, feedback: str, rules: Rules) -> str:

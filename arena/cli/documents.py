@@ -14,8 +14,9 @@ from arena.files import (
     is_same_file_as_any,
     read_bytes,
     require_writable,
-    write_text,
+    write_atomically,
 )
+from arena.wording import storable
 
 PATH = click.Path(path_type=Path, readable=False)
 """The type of a file's name. click checks nothing, since our own messages say more."""
@@ -38,10 +39,15 @@ def print_or_write(
         console.write(document, for_people)
         return
 
+    write_file(storable(document).encode(), out, result)
+
+
+def write_file(contents: bytes, out: Path, result: arena.Result) -> None:
+    """Write what was made from `result` to the file that `--out` names, unless that is precious."""
     require_writable(out)
     if out.is_file():
         _require_replaceable(out, result)
-    write_text(out, document)
+    write_atomically(out, contents)
     console.say(f"Wrote {out}")
 
 

@@ -13,7 +13,7 @@ from arena.cli.documents import PATH, out_option, print_or_write
 from arena.option_checks import checked_options
 from arena.options import ExportOptions
 
-_EXPORT_FORMATS = ("games", "csv", "tree", "json")
+_EXPORT_FORMATS = ("games", "csv", "tree", "json", "moves")
 
 
 @command("export", ExportOptions, formats=_EXPORT_FORMATS)
@@ -24,8 +24,8 @@ def export(result: Path, name: str, output_format: str, out: Path | None, **opti
     """Write out one entrant's games.
 
     NAME is the entrant's name on the leaderboard. The csv format holds every round, and the others
-    hold the one that --round picks. Without --format, an --out that ends in .csv, .tree or .json
-    picks that format.
+    hold the one that --round picks. The moves format is CSV with a line for each move. Without
+    --format, an --out that ends in .csv, .tree or .json picks that format.
     """
     if out and not was_given("output_format"):
         extension = out.suffix.lower().removeprefix(".")

@@ -21,6 +21,7 @@ def openers(entrant: str | None, output_format: str, **flags: Any) -> None:
     """Rank first guesses.
 
     Each is scored by how well ENTRANT plays after it. Without ENTRANT, best play is used.
+    With --after, it ranks the next word of a fixed opening.
     """
     from arena.analysis.opener_search import rank_openers
 
@@ -51,7 +52,8 @@ def _rows(ranking: OpenerRanking) -> list[list[object]]:
     for opener, score in zip(ranking.openers, scores, strict=True):
         rank = scores.index(score) + 1
         total = f"{opener['total']:,}"
-        rows.append([rank, opener["word"], total, f"{opener['mean']:.4f}", opener["lost"]])
+        opening = ",".join([*ranking.after, opener["word"]])  # as the option `opener` takes it
+        rows.append([rank, opening, total, f"{opener['mean']:.4f}", opener["lost"]])
     return rows
 
 

@@ -4,10 +4,9 @@ import re
 from functools import lru_cache
 from typing import Literal, TypedDict
 
-from arena.errors import InputError
 from arena.game.feedback import GREEN, GREY, YELLOW, History, is_win
 from arena.game.rules import Rules, allowed_words
-from arena.game.turn import Turn
+from arena.game.turn import Turn, require_turn
 from arena.lists.spelling import spell_as_listed
 
 # This instruction gives no example, because small models copy one.
@@ -61,7 +60,7 @@ def prompt(turn: Turn, *, form: str = _FORM) -> str:
     why a guess was refused. `messages` gives the whole conversation. `form` is the sentence that
     tells the model how to lay out its reply.
     """
-    _require_turn(turn)
+    require_turn(turn)
     if turn.refused:
         _, reason = turn.refused[-1]
         return _message_on_refusal(reason, form)
@@ -74,7 +73,7 @@ def messages(turn: Turn, *, form: str = _FORM) -> list[Message]:
     The user's messages are those of `prompt`, and the model's are its guesses. Of the refused
     replies, a turn knows only those at its own move.
     """
-    _require_turn(turn)
+    require_turn(turn)
     conversation = [Message(role="user", content=_message_after((), turn.rules, form))]
     for number, (guess, _) in enumerate(turn.history, 1):
         clue = _message_after(turn.history[:number], turn.rules, form)
@@ -86,12 +85,6 @@ def messages(turn: Turn, *, form: str = _FORM) -> list[Message]:
         conversation.append(Message(role="assistant", content=reply or "(no reply)"))
         conversation.append(Message(role="user", content=_message_on_refusal(reason, form)))
     return conversation
-
-
-def _require_turn(turn: object) -> None:
-    """Raise `InputError` unless a user's argument is a `Turn`, and not, say, a `Game`."""
-    if not isinstance(turn, Turn):
-        raise InputError(f"A turn is needed, such as game.turn, and not {turn!r:.60}.")
 
 
 def _question(form: str) -> str:

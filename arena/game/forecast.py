@@ -17,7 +17,7 @@ from arena.errors import InputError
 from arena.game.arrays import Floats, Ints
 from arena.game.rules import Rules
 from arena.game.table import table_for
-from arena.game.turn import Turn
+from arena.game.turn import Turn, require_turn
 from arena.game.turn_internals import position_and_legal_ids
 from arena.lists.shipped import Words
 
@@ -65,6 +65,7 @@ def forecast(turn: Turn, *, unlisted: float = 0.14) -> dict[str, float]:
     Those words are all the allowed ones that fit the history, even the unlisted. `unlisted` is the
     share of puzzles that are not listed answers, until the past shows otherwise.
     """
+    require_turn(turn)
     if not (isinstance(unlisted, Real) and 0 < unlisted < 1):
         raise InputError(
             f"unlisted is a share of the puzzles, above 0 and below 1, not {unlisted!r}."

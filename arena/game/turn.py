@@ -7,16 +7,16 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from arena import clock
 from arena.errors import InputError
-from arena.game.arrays import Codes, Floats, Ids
+from arena.game.arrays import Codes, Floats, Ids, Ints
+from arena.game.cheapest import Costs, cheapest, cheapest_first, checked_keys
 from arena.game.feedback import describe_position, is_feedback, is_win
 from arena.game.notes import Notes, add_notes
 from arena.game.position import Position
@@ -24,9 +24,6 @@ from arena.game.rules import ReadOnly, Rules
 from arena.game.turn_inputs import Past, RandomSource
 from arena.lists.spelling import spell_as_listed
 from arena.python_process import is_confined
-
-# Costs that differ by no more than this share are tied, so that rounding does not pick the guess.
-_TIE_TOLERANCE = 1e-9
 
 
 class Turn(ReadOnly):
@@ -184,64 +181,30 @@ class Turn(ReadOnly):
         cost_by_size = np.array([cost_of_empty_group, *map(of_size, sizes)], float)
         return self._position.table.costs(secrets, self._legal_ids, cost_by_size, by_max)
 
-    def lowest(self, costs: ArrayLike) -> str:
+    def lowest(self, costs: Costs) -> str:
         """The legal word with the lowest cost, where `costs` has a number for each word of `legal`.
 
-        A tie goes to a candidate, since that may win at once, and then to the first in the
-        alphabet.
+        In a tuple of such arrays, later ones break ties. A tie that remains goes to a candidate,
+        since that may win at once, and then to the first in the alphabet.
         """
-        values, least = self._checked_costs(costs)
-        tie_limit = _highest_tied_cost(least)  # costs that differ only by rounding are tied
         legal_ids = self._legal_ids
-        candidate_ids = self._position.candidate_ids
+        index = cheapest(checked_keys(costs, len(legal_ids)), self._candidates_among_legal)
+        return self.rules.guesses[int(legal_ids[index])]
 
-        # Candidates are usually far fewer than legal words, so look each one up among those.
-        # A candidate that is not legal lands on another word's index.
-        indexes = np.minimum(legal_ids.searchsorted(candidate_ids), len(legal_ids) - 1)
-        is_legal = legal_ids[indexes] == candidate_ids
-        tied_candidates = indexes[is_legal & (values[indexes] <= tie_limit)]
-
-        if len(tied_candidates):
-            best_index = tied_candidates[0]
-        else:
-            is_tied = values <= tie_limit
-            best_index = is_tied.argmax()  # the first that is true
-        return self.rules.guesses[int(legal_ids[best_index])]
-
-    def ranked(self, costs: ArrayLike, n: int) -> list[str]:
-        """The `n` legal words with the lowest costs, best first.
-
-        `costs` has a number for each word of `legal`. Among tied words the candidates come first,
-        and then the order is alphabetical.
-        """
-        values, _ = self._checked_costs(costs)
-        n = min(n, len(values))
+    def ranked(self, costs: Costs, n: int) -> list[str]:
+        """The `n` legal words with the lowest costs, best first. Ties are broken as in `lowest`."""
+        legal_ids = self._legal_ids
+        keys = checked_keys(costs, len(legal_ids))
         if n < 1:
             return []
-
-        # Sort only the words that can be among the best n. Costs that differ only by rounding tie.
-        nth_cost = np.partition(values, n - 1)[n - 1]
-        shortlist = np.flatnonzero(values <= _highest_tied_cost(nth_cost))
-        shortlist = shortlist[values[shortlist].argsort()]
-        sorted_costs = values[shortlist]
-        ids = self._legal_ids[shortlist]
-        is_no_candidate = ~self._position.are_candidates(ids)
-
-        # Take one run of tied words at a time: its candidates first, and then alphabetically.
-        best_ids: list[int] = []
-        while len(best_ids) < n:
-            start = len(best_ids)
-            end = sorted_costs.searchsorted(_highest_tied_cost(sorted_costs[start]), "right")
-            tied_ids = ids[start:end]
-            order = np.lexsort((tied_ids, is_no_candidate[start:end]))  # the last key leads
-            best_ids += tied_ids[order][: n - start].tolist()
-        return [self.rules.guesses[word_id] for word_id in best_ids]
+        indexes = cheapest_first(keys, self._position.are_candidates(legal_ids), n)
+        return list(self._position.table.words_of(legal_ids[indexes]))
 
     def codes(self, words: Iterable[str] | None = None) -> Codes:
         """The feedback that each legal guess would get from each secret, as a read-only array.
 
-        It has a row for each secret in `words` (by default each candidate), and a column for each
-        legal word. Equal codes mean equal feedback.
+        It has a row for each candidate, and a column for each legal word. If `words` are given,
+        they replace the candidates as the rows. Equal codes mean equal feedback.
         """
         if words is None:
             secrets = self._position.candidate_ids
@@ -295,6 +258,21 @@ class Turn(ReadOnly):
         """The ids of the words that may be played: those left by `only`, or all the legal ones."""
         return self._position.legal_ids if self._narrowed is None else self._narrowed
 
+    @property
+    def _candidates_among_legal(self) -> Ints:
+        """The indexes in `legal` of the candidates that may be played."""
+        legal_ids = self._legal_ids
+        candidate_ids = self._position.candidate_ids
+        if legal_ids is self._position.table.every_word:  # an index is then an id
+            return candidate_ids.astype(np.int64)
+
+        # Candidates are usually far fewer than legal words, so look each one up among those.
+        # A candidate that is not legal lands on another word's index.
+        indexes = np.minimum(legal_ids.searchsorted(candidate_ids), len(legal_ids) - 1)
+        is_legal = legal_ids[indexes] == candidate_ids
+        legal_indexes: Ints = indexes[is_legal]
+        return legal_indexes
+
     def _variant(self, narrowed: Ids | None, refused: tuple[tuple[str, str], ...]) -> Turn:
         """A copy of this turn with fewer legal words or more refusals, and the same random numbers.
 
@@ -326,21 +304,6 @@ class Turn(ReadOnly):
         except KeyError as error:
             # The error's text is the word that has no id.
             raise InputError(f"{error} is not an allowed word. Use turn.possible.") from None
-
-    def _checked_costs(self, costs: ArrayLike) -> tuple[Floats, float]:
-        """A strategy's costs as an array, and the least of them. Each legal word must have one."""
-        if isinstance(costs, Mapping | Iterator):
-            raise InputError("Costs must be a list or an array, in the order of turn.legal.")
-        values = np.asarray(costs, float)
-        if values.shape != self._legal_ids.shape:
-            raise InputError(
-                f"Got {values.size:,} costs for {len(self._legal_ids):,} legal words. Give one for "
-                "each of turn.legal, or narrow it first with turn.only(words)."
-            )
-        least = float(values.min())
-        if math.isnan(least):  # min() is NaN if any value is
-            raise InputError("A cost is NaN, so the costs cannot be ranked. Check for 0/0, log(0).")
-        return values, least
 
     def _checked_weights(self, weights: Mapping[str, float]) -> tuple[Ids, Floats]:
         """A strategy's weights as two arrays: the ids of the words that have any, and how much.
@@ -396,11 +359,10 @@ def make_turn(position: Position, random_source: RandomSource, past: Past, notes
     return turn
 
 
-def _highest_tied_cost(cost: float) -> float:
-    """The highest cost that counts as a tie with this one, so that rounding never picks a guess."""
-    if not math.isfinite(cost):
-        return cost
-    return cost + _TIE_TOLERANCE * abs(cost)
+def require_turn(turn: object) -> None:
+    """Raise `InputError` unless a user's argument is a `Turn`, and not, say, a `Game`."""
+    if not isinstance(turn, Turn):
+        raise InputError(f"A turn is needed, such as game.turn, and not {turn!r:.60}.")
 
 
 def _as_collection(words: Iterable[str]) -> Iterable[str]:

@@ -3,6 +3,8 @@
 from typing import Unpack
 
 from arena.analysis.explanation import ExplanationDict, begin_explanation
+from arena.analysis.explanation_summary import summarise_explanation
+from arena.analysis.summary import shown_as_table
 from arena.option_checks import checked_options
 from arena.options import ExplainOptions
 from arena.plugins.selection import EntrantArgument
@@ -17,4 +19,4 @@ def explain(
     """
     explanation = begin_explanation(entrant, word, checked_options(ExplainOptions, keywords))
     moves = list(explanation.play())
-    return explanation.as_dict(moves)
+    return shown_as_table(explanation.as_dict(moves), summarise_explanation)

@@ -20,7 +20,10 @@ from arena.results.merging import merge_results
 from arena.results.ranking import DEFAULT_RANKING, Ranking
 from arena.results.standings import LeaderboardRow, winner
 
-if TYPE_CHECKING:  # showing a stored board is spared the workers' imports
+if TYPE_CHECKING:  # showing a stored board is spared these imports
+    from matplotlib.figure import Figure
+
+    from arena.game.moves import MoveRow
     from arena.workers.pool import ProgressCallback
 
 
@@ -58,6 +61,24 @@ class Result:
         games = self._games_of(name, round)
         return {game.key: game.forfeit.message for game in games if game.forfeit}
 
+    def moves(self, name: str, round: int = 1) -> list[MoveRow]:
+        """A dict for each guess that this entrant played, ready for `pandas.DataFrame`.
+
+        The keys are secret, date, move, guess, feedback, candidates, left and bits.
+        """
+        from arena.game.moves import moves_of  # it needs numpy, which a run is spared
+
+        return moves_of(self._games_of(name, round), self._board.rules)
+
+    def figure(self, *, no_games: bool = False) -> Figure:
+        """The leaderboard as a matplotlib figure: each mean, and how many guesses the games took.
+
+        It needs the extra `plots`. With `no_games` it shows the means alone.
+        """
+        from arena.report.figure import draw_board
+
+        return draw_board(self._board.without_games() if no_games else self._board)
+
     def render(self, format: str = "table", *, no_games: bool = False) -> str:
         """The leaderboard as `arena leaderboard` writes it.
 
@@ -68,8 +89,8 @@ class Result:
         return formats.render(board, format)
 
     def export(self, name: str, format: str = "games", round: int = 1) -> str:
-        """One entrant's games as `arena export` writes them: games, csv, tree or json."""
-        return formats.export(self._board.data.entrant(name), format, round)
+        """One entrant's games as `arena export` writes them: games, csv, tree, json or moves."""
+        return formats.export(self._board.data.entrant(name), self._board.rules, format, round)
 
     def save(self, path: FileName) -> None:
         """Write the result to a file, compressed if the name ends in `.gz`.

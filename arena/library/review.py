@@ -3,6 +3,8 @@
 from typing import Unpack
 
 from arena.analysis.review import ReviewDict, play_and_review, review_stored
+from arena.analysis.review_summary import summarise_review
+from arena.analysis.summary import shown_as_table
 from arena.library.result import data_of
 from arena.option_checks import checked_options
 from arena.options import ReviewOptions
@@ -26,5 +28,7 @@ def review(
     progress = progress or no_progress
     stored = options["result"]
     if stored is None:
-        return play_and_review(entrant, options, progress)
-    return review_stored(str(entrant), data_of(stored), options, progress)
+        reviewed = play_and_review(entrant, options, progress)
+    else:
+        reviewed = review_stored(str(entrant), data_of(stored), options, progress)
+    return shown_as_table(reviewed, summarise_review)

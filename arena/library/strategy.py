@@ -1,21 +1,34 @@
 """`strategy`: any entrant as a callable, for a program that plays by itself."""
 
-from typing import Unpack
+from typing import Any
 
 from arena.matches.single_game import ready_for_one_game
 from arena.option_checks import checked_options
-from arena.options import ConfiningOptions
+from arena.options import ConfiningOptions, declared_options
 from arena.plugins.hooks import Strategy
 from arena.plugins.selection import EntrantArgument, select_one_entrant
+from arena.plugins.strategy_options.opener import OPENER
 from arena.tournament.confinement import confinement_of
 
 
-def strategy(entrant: EntrantArgument, **keywords: Unpack[ConfiningOptions]) -> Strategy:
-    """An entrant such as "entropy:opener=crane", as a callable from a turn to a guess.
+def strategy(entrant: EntrantArgument, **keywords: Any) -> Strategy:
+    """An entrant with its options, as a callable from a turn to a guess.
 
-    It is for a program that plays without a tournament. The keywords say whether to confine it.
+    Call it yourself, or enter it in a run: `strategy(mine, depth=3, opener="crane")` gives the row
+    `mine:depth=3:opener=crane`. The keywords `sandbox`, `memory` and `allow_read` are not passed
+    on, but say how to confine the entrant.
     """
-    options = checked_options(ConfiningOptions, keywords)
-    return ready_for_one_game(
-        select_one_entrant(entrant, None, confinement_of(options, rules=None)), options
-    )
+    confining_keywords = {}
+    strategy_options = {}
+    for keyword, value in keywords.items():
+        if keyword in declared_options(ConfiningOptions):
+            confining_keywords[keyword] = value
+        else:
+            strategy_options[keyword] = value
+    if strategy_options.get(OPENER) is None:  # so that a sweep can include "no fixed opener"
+        strategy_options.pop(OPENER, None)
+
+    options = checked_options(ConfiningOptions, confining_keywords)
+    confinement = confinement_of(options, rules=None)
+    selected = select_one_entrant(entrant, None, confinement, strategy_options)
+    return ready_for_one_game(selected, options)

@@ -3,8 +3,10 @@
 from typing import Unpack
 
 from arena.analysis.comparison import VersusDict, compare_rows
+from arena.analysis.comparison_summary import summarise_comparison
 from arena.analysis.ranking import ranking_of
 from arena.analysis.stored_rows import stored_row
+from arena.analysis.summary import shown_as_table
 from arena.challenges.challenge import Challenge
 from arena.errors import ArenaError, InputError
 from arena.library.result import data_of
@@ -43,7 +45,8 @@ def versus(
     if errors := [row.error for row in rows if row.error]:
         raise ArenaError("\n".join(errors))
     ranking = ranking_of(rows, challenge, options["rank"], options["jobs"], progress)
-    return compare_rows(rows[0], rows[1], challenge, ranking, options["top"])
+    comparison = compare_rows(rows[0], rows[1], challenge, ranking, options["top"])
+    return shown_as_table(comparison, summarise_comparison)
 
 
 def _play(

@@ -81,26 +81,16 @@ class PlayerConnection:
         from last to first, and those calls only read the replies.
         """
         if self._replies_due == 0:  # or else this position was sent with an earlier one
-            load_fault = None if self._is_loaded else self._load_player()
-            if load_fault:
-                return Reply(fault=self._budget_fault() or load_fault)
+            if load_fault := self._load_player():
+                return Reply(fault=load_fault)
             # Either message sets `_replies_due`.
             if self._asks_whole_round:
                 self._send_whole_round()
             else:
                 self._send_batch(games, rest_of_batch)
             self._timer.next_move()  # the move's time starts now
-        if self._is_timeout_per_move:
-            # With `--forfeit`, each move of a function gets the whole `--timeout`.
-            self._timer.forget_earlier_moves()
 
-        reply = self._receive(self._timer)
-        if budget_fault := self._budget_fault():
-            reply = Reply(fault=budget_fault)
-        reply.seconds = self._timer.next_move()  # gives this move's time, and starts the next
-        if not reply.fault:
-            judge(reply, self._settings.challenge.rules, games.history)
-
+        reply = self._judged_reply(games)
         # The player drops the rest of a batch after a reply that cannot be played.
         self._replies_due = self._replies_due - 1 if reply.guess else 0
         return reply
@@ -130,7 +120,10 @@ class PlayerConnection:
 
     def _load_player(self) -> Fault | None:
         """Have the worker load the entrant, unless it has it already. A failure is returned."""
+        if self._is_loaded:
+            return None
         settings = self._settings
+        began = self._timer.now()
         is_new = self._worker.use_handler(
             _new_player,
             # The sandbox holds the entry's files, which may be many. The worker has them already.
@@ -142,8 +135,10 @@ class PlayerConnection:
         self._is_loaded = True
         # The worker loads the entrant at its first request, so the ping's reply shows how it went.
         fault = self._request_outside_move(Ping()).fault if is_new else None
-        self._timer.restart()  # loading had a time limit of its own
-        return Fault(FaultKind.LOADING, fault.message) if fault else None
+        self._timer.leave_out_since(began)  # loading had a time limit of its own
+        if not fault:
+            return None
+        return self._budget_fault() or Fault(FaultKind.LOADING, fault.message)
 
     def _send_batch(self, games: OpenGames, rest_of_batch: Sequence[OpenGames]) -> None:
         """Ask the player about the position of `games`, and about the rest of its batch.
@@ -166,6 +161,20 @@ class PlayerConnection:
         self._worker.send(AskWholeRound(self._round))
         self._replies_due = math.inf
         self._asks_whole_round = False
+
+    def _judged_reply(self, games: OpenGames) -> Reply:
+        """Wait on the clock for the next reply, and judge it at the position of these games."""
+        if self._is_timeout_per_move:
+            # With `--forfeit`, each move of a function gets the whole `--timeout`.
+            self._timer.forget_earlier_moves()
+
+        reply = self._receive(self._timer)
+        if budget_fault := self._budget_fault():
+            reply = Reply(fault=budget_fault)
+        reply.seconds = self._timer.next_move()  # gives this move's time, and starts the next
+        if not reply.fault:
+            judge(reply, self._settings.challenge.rules, games.history)
+        return reply
 
     def _request_outside_move(self, message: Ping | EndGame) -> Reply:
         """Send a message that asks for no move, and wait for its reply on a clock of its own.

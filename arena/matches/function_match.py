@@ -14,6 +14,8 @@ from arena.matches.replies import RecordedGame, Replies, Reply, played_games, re
 from arena.matches.settings import MatchSettings
 
 _LARGEST_BATCH = 64  # positions in one message; beyond that, the messages' cost no longer shows
+_POSITIONS_PER_GROWTH = 16  # a batch grows by one position for each so many that have been asked
+_MOST_TURNS_A_CALL = 256  # for the trait `batch`; a row of scores for each still fits in memory
 
 
 class FunctionMatch(Match):
@@ -37,6 +39,8 @@ class FunctionMatch(Match):
         super().__init__(settings, round_number, keys, budget_spent_before)
         self._earlier_games = earlier_games
         self._ends_after_a_game = ends_after_a_game
+        self._asks_whole_round = False
+        """Whether the player works out the positions itself, and sends all replies unasked."""
         self._ended: list[EndedGames] = []
         """All the round's games so far, for the test of hidden state to draw from."""
 
@@ -96,19 +100,33 @@ class FunctionMatch(Match):
             return connection.ask(games, unknown)
 
         # If the secrets are just the public answers and no position is to be skipped, the player
-        # can work out the positions itself. The referee must then take them in the player's order,
-        # which batches would change.
-        whole_round = not (known or challenge.has_hidden_secrets or self._ends_after_a_game)
-        # A match that ends after a game must not ask ahead for the positions of later ones.
-        may_batch = not (whole_round or self._ends_after_a_game)
-        largest_batch = _LARGEST_BATCH if may_batch else 1
-        connection.begin(self.round_number, past="", whole_round=whole_round)
+        # can work out the positions itself, one after another.
+        must_be_sent_positions = (
+            known
+            or challenge.has_hidden_secrets
+            or self._ends_after_a_game
+            or self._settings.entrant.traits.batch
+        )
+        self._asks_whole_round = not must_be_sent_positions
+        connection.begin(self.round_number, past="", whole_round=self._asks_whole_round)
 
         ask = ask_unless_known if known else connection.ask
-        games = referee.play(challenge.secrets, ask, challenge.rules, largest_batch=largest_batch)
+        games = referee.play(challenge.secrets, ask, challenge.rules, batch_size=self._batch_size)
         for ended in games:
             self._ended.append(ended)
             yield ended.secrets, ended.replies
+
+    def _batch_size(self, asked: int) -> int:
+        """The most positions to ask about at once, after so many have been `asked`."""
+        if self._asks_whole_round:  # batches would change the order from the player's own
+            return 1
+        if self._ends_after_a_game:  # it must not ask ahead for the positions of later games
+            return 1
+        if self._settings.entrant.traits.batch:
+            return _MOST_TURNS_A_CALL
+        # Batches start small. Large ones would go through the tree level by level, and no game
+        # would end for a long time.
+        return min(_LARGEST_BATCH, 1 + asked // _POSITIONS_PER_GROWTH)
 
     def _is_hopeless(self) -> bool:
         """Whether to end the round early, after a fault. Never here: a match of real days may."""

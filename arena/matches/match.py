@@ -95,7 +95,7 @@ class Match(Task[MatchRecord]):
             # The record has some time already if the fork server died, and this is a second try.
             budget = Budget(limit, self._budget_spent_before + self.record.budget_spent)
         try:
-            self._copy_or_play(PlayerConnection(worker, self._settings, self.record.files, budget))
+            self._copy_or_play(self._connect(worker, budget))
         finally:
             if budget:
                 self.record.budget_spent = budget.spent - self._budget_spent_before
@@ -108,6 +108,15 @@ class Match(Task[MatchRecord]):
     @abstractmethod
     def _play(self, connection: PlayerConnection) -> None:
         """Play the games that are not yet in the record, and add each to it as it ends."""
+
+    def _connect(self, worker: Worker, budget: Budget | None) -> PlayerConnection:
+        """The connection through which to ask the entrant in this worker, within its budget."""
+        if not self._settings.entrant.traits.batch:
+            return PlayerConnection(worker, self._settings, self.record.files, budget)
+
+        from arena.matches.batch_connection import BatchConnection  # most runs need none
+
+        return BatchConnection(worker, self._settings, self.record.files, budget)
 
     def _copy_or_play(self, connection: PlayerConnection) -> None:
         """Play the match's games, unless the entrant is a file of games that are not consistent.

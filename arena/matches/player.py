@@ -20,7 +20,7 @@ from arena.game.turn_internals import (
     turn_after_refusal,
 )
 from arena.keys import keyless_excerpt, without_keys
-from arena.matches.protocol import Ask, AskWholeRound, EndGame, Message, Ping
+from arena.matches.protocol import Ask, AskTogether, AskWholeRound, EndGame, Message, Ping
 from arena.matches.referee import feedback_that_goes_on
 from arena.matches.replies import LONGEST_TRACEBACK, Reply
 from arena.plugins.asking import reply_as_text
@@ -77,11 +77,13 @@ class Player:
                 yield from self._answer(message)
             case AskWholeRound():
                 yield from self._answer_whole_round(message.round)
+            case AskTogether():
+                yield from self._answer_together(message)
             case EndGame():
                 self._end_game()
-                yield self._with_notes_and_files(Reply(""))
+                yield self._completed(Reply(""), take_notes(self._turn))
             case Ping():  # the referee is waiting to hear that the entrant has loaded
-                yield self._with_notes_and_files(Reply(""))
+                yield self._completed(Reply(""), take_notes(self._turn))
 
     def _answer(self, ask: Ask) -> Iterator[Reply]:
         """The strategy's reply at each position that is asked, until one cannot be played.
@@ -129,6 +131,26 @@ class Player:
             for feedback in feedback_that_goes_on(listed_groups(turn, guess), history, self._rules):
                 waiting.append(turn_after_guess(turn, guess, feedback))
 
+    def _answer_together(self, ask: AskTogether) -> list[Reply]:
+        """A batch strategy's reply at each position, from one call; or one reply with its fault."""
+        self._move_to_game(ask.round, past="")  # only real days have earlier answers
+        # Each turn gets notes of its own, so that they reach the right move of a transcript.
+        turns = [
+            make_turn(self._positions.at(history), self._random, self._past, notes={})
+            for history in ask.histories
+        ]
+        try:
+            with self._file_recorder:
+                texts = [reply_as_text(reply) for reply in self._entrant.guess_batch(turns)]
+        except Exception as error:
+            numbers = sum_notes(take_notes(turn) for turn in turns)  # they may record money spent
+            return [self._completed(self._reply_for_exception(error), numbers)]
+
+        return [
+            self._completed(self._reply_for_text(text), take_notes(turn))
+            for turn, text in zip(turns, texts, strict=True)
+        ]
+
     def _move_to_game(self, round_number: int, past: str) -> None:
         """Begin a new game in this round and with this past, unless such a game is under way.
 
@@ -160,23 +182,22 @@ class Player:
         return make_turn(self._positions.at(history), self._random, self._past, self._notes)
 
     def _reply_at(self, turn: Turn) -> Reply:
-        """Call the strategy, and make a reply of what it returns or raises.
-
-        The reply also says whether the strategy has read `turn.rng` or `turn.past` so far.
-        """
+        """Call the strategy, and make a reply of what it returns or raises."""
         self._turn = turn
         try:
             with self._file_recorder:
                 text = reply_as_text(self._strategy(turn))
-            if text not in allowed_words(self._rules):
-                # Such a text may be of any length, and may hold an API key.
-                text = keyless_excerpt(text, LONGEST_CAUSE)
-            reply = Reply(text)
+            reply = self._reply_for_text(text)
         except Exception as error:
             reply = self._reply_for_exception(error)
-        reply.used_rng = self._random.used
-        reply.used_past = self._past.used
-        return self._with_notes_and_files(reply)
+        return self._completed(reply, take_notes(turn))
+
+    def _reply_for_text(self, text: str) -> Reply:
+        """The reply that hands on what the strategy returned, which need not be a legal guess."""
+        if text in allowed_words(self._rules):
+            return Reply(text)
+        # Such a text may be of any length, and may hold an API key.
+        return Reply(keyless_excerpt(text, LONGEST_CAUSE))
 
     def _reply_for_exception(self, error: Exception) -> Reply:
         """The reply that reports what the strategy raised. In a contest it has the traceback."""
@@ -191,12 +212,15 @@ class Player:
             traceback=storable(without_keys(traceback))[-LONGEST_TRACEBACK:],
         )
 
-    def _with_notes_and_files(self, reply: Reply) -> Reply:
-        """Add to a reply what the strategy has noted, and the files it has opened, since the last.
+    def _completed(self, reply: Reply, notes: Notes) -> Reply:
+        """Add to a reply the strategy's new `notes`, and the files it has opened since the last.
 
-        Unless a transcript wants all the notes, only their numbers are sent.
+        Unless a transcript wants all the notes, only their numbers are sent. The reply also says
+        whether the strategy has read `turn.rng` or `turn.past` so far.
         """
-        if notes := take_notes(self._turn):
+        reply.used_rng = self._random.used
+        reply.used_past = self._past.used
+        if notes:
             reply.notes = notes if self._sends_all_notes else sum_notes([notes])
             if self._is_in_contest:
                 _print_programs_output(notes)

@@ -7,6 +7,8 @@
        |  <-- Reply, Reply, ... --  |   one for each position
        |  -- AskWholeRound ------>  |   only if the secrets are just the answers
        |  <-- Reply, Reply, ... --  |   one for each position of the round
+       |  -- AskTogether -------->  |   only for a strategy with the trait `batch`
+       |  <-- Reply, Reply, ... --  |   one for each position, or a single one with a fault
        |  -- EndGame ------------>  |   after each game of a generator
        |  <-- Reply --------------  |   an empty one
 
@@ -49,8 +51,19 @@ class AskWholeRound(Struct):
     round: int
 
 
+class AskTogether(Struct):
+    """Asks a strategy that has the trait `batch` for its replies at some positions, in one call.
+
+    There is a reply for each position, legal or not. If the call fails, there is only one, which
+    has the fault. Real days are never asked together, so there is no past.
+    """
+
+    histories: list[History]
+    round: int
+
+
 class EndGame(Struct):
     """Has a generator clean up after its game. The empty reply carries its last notes."""
 
 
-Message = Ping | Ask | AskWholeRound | EndGame
+Message = Ping | Ask | AskWholeRound | AskTogether | EndGame

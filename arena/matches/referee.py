@@ -14,9 +14,6 @@ from arena.lists.shipped import Words
 from arena.matches.replies import Replies, Reply, refusals_in_a_row
 from arena.workers.diagnosis import as_fault_message
 
-# A batch grows by one position for each so many that have been asked.
-_POSITIONS_PER_GROWTH = 16
-
 _ON_CUT_OFF = "The reply was cut off at its limit on tokens."
 
 
@@ -41,20 +38,23 @@ AskForReply = Callable[[OpenGames, Sequence[OpenGames]], Reply]
 
 
 def play(
-    secrets: Words, ask: AskForReply, rules: Rules, retries: int = 0, largest_batch: int = 1
+    secrets: Words,
+    ask: AskForReply,
+    rules: Rules,
+    retries: int = 0,
+    batch_size: Callable[[int], int] = lambda asked: 1,
 ) -> Iterator[EndedGames]:
     """Play a game against each secret, and yield the games as they end.
 
     `ask` gets the entrant's judged reply at a position. It is also shown the rest of a batch, so
-    that it can send several positions at once. `retries` is how often a move is asked again after
-    an illegal guess. Play goes depth first.
+    that it can send several positions at once. `batch_size` gives the most positions for the next
+    batch, from how many have been asked. `retries` is how often a move is asked again after an
+    illegal guess. Play goes depth first.
     """
     waiting = [OpenGames(history=(), replies=(), secrets=secrets)]
     asked = 0
     while waiting:
-        # Batches start small. Large ones would go through the tree level by level, and no game
-        # would end for a long time.
-        size = min(largest_batch, 1 + asked // _POSITIONS_PER_GROWTH)
+        size = batch_size(asked)
         batch = waiting[-size:]
         del waiting[-size:]
         asked += size

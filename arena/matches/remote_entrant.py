@@ -43,12 +43,17 @@ class RemoteEntrant:
         self.__name__ = entrant.name
         self.__doc__ = entrant.description
         self.yields = entrant.yields
-        self.entrant = entrant
+        self._entrant = entrant
         self._limits = limits
         self._pool = LocalPool(WORKER_MODULES)
         weakref.finalize(self, self._pool.close)
         if not entrant.sandbox:  # the trusted workers' fork server can get ready meanwhile
             self._pool.start_servers()
+
+    @property
+    def entrant(self) -> Entrant:
+        """Who plays. As a property, it is not copied to a wrapper by `functools.wraps`."""
+        return self._entrant
 
     def __call__(self, turn: Turn) -> str:
         """Ask the entrant's worker for its reply at this turn, and copy its notes onto the turn.

@@ -7,7 +7,7 @@ from arena.error_text import describe_with_line
 from arena.errors import MachineError, MoveError
 from arena.game.turn import Turn
 from arena.game.turn_internals import turns_before
-from arena.plugins.hooks import AnyStrategy, GameGenerator
+from arena.plugins.hooks import GameGenerator, OneTurnStrategy
 
 log = logging.getLogger(__name__)
 
@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 class GeneratorAdapter:
     """Holds one game of a generator strategy, and brings it to whichever turn is asked about."""
 
-    def __init__(self, generator_function: AnyStrategy) -> None:
+    def __init__(self, generator_function: OneTurnStrategy) -> None:
         """Wrap a generator strategy, so that it can be called like a function from turn to guess.
 
         The generator is started at the first call.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pluggy
@@ -30,8 +30,14 @@ Strategy: TypeAlias = Callable[["Turn"], str]
 GameGenerator: TypeAlias = Generator[str, "Turn", object]
 """What a generator function returns: one game, which yields a guess and is sent the next turn."""
 
-AnyStrategy: TypeAlias = Callable[["Turn"], "str | GameGenerator"]
-"""A strategy of either kind: a plain function or a generator function."""
+OneTurnStrategy: TypeAlias = Callable[["Turn"], "str | GameGenerator"]
+"""A plain function or a generator function."""
+
+BatchStrategy: TypeAlias = Callable[[list["Turn"]], Iterable[str]]
+"""A function from several positions to their guesses. It declares the trait `batch`."""
+
+AnyStrategy: TypeAlias = OneTurnStrategy | BatchStrategy
+"""A strategy of any kind."""
 
 
 @hookspec

@@ -1,7 +1,7 @@
 """A loaded entrant: one whose plugin has run in this process, so that it can be called."""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from typing import Any, Protocol
@@ -10,6 +10,7 @@ from arena import keys
 from arena.errors import PluginError
 from arena.game.rules import Rules
 from arena.game.turn import Turn
+from arena.plugins.asking import ask_for_batch
 from arena.plugins.building import build_once
 from arena.plugins.entrant import Entrant
 from arena.plugins.generator_adapter import GeneratorAdapter
@@ -62,9 +63,9 @@ class LoadedEntrant:
         # `arena.strategy` hands this object to users, so it must look like the strategy itself.
         self.__name__ = entrant.name
         self.__doc__ = entrant.description
-        set_traits(self, entrant.traits)
+        set_traits(self, entrant.traits._replace(batch=False))  # it is called with one turn
 
-        self.entrant = entrant
+        self._entrant = entrant
         self.yields = entrant.yields
         self._source = source
         self._has_own_folder = folder_to_visit(source) is not None
@@ -79,10 +80,11 @@ class LoadedEntrant:
         default_opener = source.opener if isinstance(source, EntrantFile) else None
         self._opener = entrant.options.get(OPENER, default_opener)
 
-        # This is called at every move, so it is wrapped only if it must play an opener, or run in
-        # a folder of its own.
+        # This is called at every move, so it is wrapped only where it must be.
         self._function: Strategy = self._strategy_with_options
-        if self._opener or self._has_own_folder:
+        if entrant.traits.batch:
+            self._function = self._guess_in_batch_of_one
+        elif self._opener or self._has_own_folder:
             self._function = partial(self._guess, self._strategy_with_options)
 
     def __call__(self, turn: Turn) -> str:
@@ -98,6 +100,26 @@ class LoadedEntrant:
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle only the `Entrant`, from which another process loads the plugin anew."""
         return LoadedEntrant, (self.entrant,)
+
+    @property
+    def entrant(self) -> Entrant:
+        """What was loaded. As a property, it is not copied to a wrapper by `functools.wraps`."""
+        return self._entrant
+
+    def guess_batch(self, turns: Sequence[Turn]) -> list[str]:
+        """Return the reply at each turn, from one call of a strategy that has the trait `batch`.
+
+        The strategy is not shown the turns at which the opener has a word.
+        """
+        opening_words = [self._opening_word(turn) for turn in turns]
+        free_turns = [turn for turn, word in zip(turns, opening_words, strict=True) if not word]
+        replies: list[str] = []
+        if free_turns:
+            with self._in_own_folder():
+                replies = ask_for_batch(self._strategy_with_options, free_turns)
+
+        unused_replies = iter(replies)
+        return [word or next(unused_replies) for word in opening_words]
 
     @contextmanager
     def playing(self) -> Iterator[Strategy]:
@@ -134,13 +156,22 @@ class LoadedEntrant:
         with self._in_own_folder():
             build_once(partial(build, recipe, BUILD_SECONDS), recipe, self.entrant.run_id)
 
+    def _opening_word(self, turn: Turn) -> str | None:
+        """Return the word that the option `opener` fixes for this turn, if it fixes one."""
+        return next_opening_word(self._opener, turn) if self._opener else None
+
+    def _guess_in_batch_of_one(self, turn: Turn) -> str:
+        """Return the reply at one turn, from a strategy that has the trait `batch`."""
+        [reply] = self.guess_batch([turn])
+        return reply
+
     def _guess(self, strategy: Strategy, turn: Turn) -> str:
         """Return the opener's word for this turn if it has one, and else the strategy's reply.
 
         `strategy` is the entrant's function, or the adapter of its generator. A generator is called
         in either case, so that it sees every turn of its game.
         """
-        opening_word = next_opening_word(self._opener, turn) if self._opener else None
+        opening_word = self._opening_word(turn)
         if opening_word and not self.yields:
             return opening_word
 

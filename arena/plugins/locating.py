@@ -3,7 +3,7 @@
 import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from arena.game.rules import Rules
 from arena.plugins.catalogue import Catalogue
 from arena.plugins.entrant import Entrant
 from arena.plugins.hooks import AnyStrategy
-from arena.plugins.sources import EntrantFile, File, Function, Package, Source, file_at
+from arena.plugins.sources import EntrantFile, File, Function, Package, Source, file_at, is_built_in
 from arena.plugins.sources.entrant_file import (
     STRATEGY_KEY,
     is_another_tools_toml,
@@ -25,6 +25,7 @@ from arena.plugins.sources.entrant_file import (
 from arena.plugins.sources.folders import Folder, may_be_plugin, read_folder
 from arena.plugins.spec import Spec, parse_spec
 from arena.plugins.strategy_options.conversion import option_as_text
+from arena.plugins.strategy_options.keywords import bind_options, options_as_typed
 from arena.plugins.strategy_options.opener import OPENER, checked_opener_option
 from arena.plugins.submissions import Submission, entry_file_of
 from arena.plugins.trusted.named_files import files_named_in_options, with_possible_helpers
@@ -64,29 +65,46 @@ class Locator:
         self._rules = rules
         self._recursive = recursive
 
-    def locate(self, argument: UnlabelledArgument) -> LocatedArgument:
+    def locate(
+        self, argument: UnlabelledArgument, options: Mapping[str, object]
+    ) -> LocatedArgument:
         """Find the strategies or sources that an argument refers to, or raise `InputError`.
 
-        An argument is a spec, a path or a function. A function gets a spec with an empty target.
+        An argument is a spec, a path or a function. `options` are for its strategy, as Python
+        values, and replace any of the same names that it has already.
         """
         entrant = getattr(argument, "entrant", None)
-        if isinstance(entrant, Entrant) and (entrant.yields or entrant.sandbox):
-            # The library's `arena.strategy()` made this callable from `entrant`, so enter that.
-            # Entered as a mere function, a generator would not play game by game, nor an entry keep
-            # its sandbox.
-            if entrant.sandbox:
-                self._catalogue.confinement.keep_sandbox(entrant.source, entrant.sandbox)
-            return LocatedArgument(Spec("", None, entrant.options), strategies=[entrant])
-
+        if isinstance(entrant, Entrant):
+            return self._locate_again(entrant, options)
         if isinstance(argument, Submission):
             return self._locate_submission(argument)
         if callable(argument):
-            return LocatedArgument(Spec("", None, {}), sources=[Function(argument)])
+            return _locate_function(argument, options)
+
         if isinstance(argument, str):
-            return self._locate_spec(parse_spec(argument))
-        if isinstance(argument, os.PathLike):
-            return self._locate_spec(Spec(str(os.fspath(argument)), None, {}))
-        raise InputError(f"An entrant is a name, a path or a function, not {argument!r}.")
+            spec = parse_spec(argument)
+        elif isinstance(argument, os.PathLike):
+            spec = Spec(str(os.fspath(argument)), None, {})
+        else:
+            raise InputError(f"An entrant is a name, a path or a function, not {argument!r}.")
+        return self._locate_spec(spec._replace(options=spec.options | options_as_typed(options)))
+
+    def _locate_again(self, entrant: Entrant, options: Mapping[str, object]) -> LocatedArgument:
+        """Find the source of an entrant that `arena.strategy` has made a callable of.
+
+        Entered as a mere function, it would lose its options and its sandbox, and would play
+        neither game by game nor in batches.
+        """
+        source = entrant.source
+        if isinstance(source, Function):
+            return _locate_function(source.strategy, {**entrant.options, **options})
+
+        if entrant.sandbox:
+            self._catalogue.confinement.keep_sandbox(source, entrant.sandbox)
+        all_options = entrant.options | options_as_typed(options)
+        if is_built_in(source):  # by its name, which the board's command can then show
+            return self._locate_spec(parse_spec(entrant.spec)._replace(options=all_options))
+        return LocatedArgument(Spec("", entrant.strategy, all_options), sources=[source])
 
     def _locate_submission(self, submission: Submission) -> LocatedArgument:
         """Find the file of a person's entry, or make the entrant that says why there is none."""
@@ -250,6 +268,14 @@ class Locator:
         return InputError(
             f'No strategy is called "{target}".{suggestion} See them all with: arena list'
         )
+
+
+def _locate_function(function: AnyStrategy, options: Mapping[str, object]) -> LocatedArgument:
+    """Make a source of a callable with these options. Its spec has only the opener, if any."""
+    own_options = {key: value for key, value in options.items() if key != OPENER}
+    opener = {key: value for key, value in options.items() if key == OPENER}
+    source = Function(bind_options(function, own_options))
+    return LocatedArgument(Spec("", None, options_as_typed(opener)), sources=[source])
 
 
 def pick_by_name(strategies: list[Entrant], spec: Spec) -> list[Entrant]:

@@ -78,7 +78,10 @@ def _preferred_name(entrant: Entrant, sources_with_name: set[Source]) -> str:
     The origin comes first, as in "ann.py::mine", if the name could be taken for a built-in's or
     another source's. `sources_with_name` are the run's sources that have an entrant of this name.
     """
-    name = with_options(entrant.name, entrant.shown_options)
+    options = entrant.shown_options
+    if isinstance(entrant.source, Function):
+        options = entrant.source.bound_options | options
+    name = with_options(entrant.name, options)
     if is_built_in(entrant.source):
         return name
 

@@ -60,20 +60,21 @@ def select_entrants(
     rules: Rules | None,
     catalogue: Catalogue,
     recursive: bool = False,
+    options: Mapping[str, object] | None = None,
 ) -> Selection:
     """Turn the user's arguments into entrants, each with its options and a name of its own.
 
     A mistake in an argument raises `InputError`. A plugin that cannot be loaded raises nothing: it
     gives an entrant that says why. `catalogue` loads the sources, and decides which are confined.
     Openers are checked against `rules`, if they are given. `recursive` says whether a folder's
-    subfolders are searched too.
+    subfolders are searched too. `options` are given to every strategy, as Python values.
     """
     locator = Locator(catalogue, rules, recursive)
     labels = []
     located_arguments = []
     for label, argument in _with_labels(arguments):
         labels.append(label)
-        located_arguments.append(locator.locate(argument))
+        located_arguments.append(locator.locate(argument, options or {}))
 
     _confine_untrusted_folders(located_arguments, catalogue.confinement)
     # List all the sources at once, so that they load in parallel. The catalogue keeps the lists.
@@ -101,15 +102,18 @@ def select_entrants(
 
 
 def select_one_entrant(
-    argument: EntrantArgument, rules: Rules | None, confinement: Confinement
+    argument: EntrantArgument,
+    rules: Rules | None,
+    confinement: Confinement,
+    options: Mapping[str, object] | None = None,
 ) -> Entrant:
     """Turn an argument into exactly one loadable entrant, for a single game, or else raise.
 
     Its own plugin may be loaded in this process if it is trusted, but no other plugin is. An opener
-    is checked against `rules`, if they are given.
+    is checked against `rules`, if they are given. `options` are the strategy's, as Python values.
     """
     catalogue = Catalogue(pool=None, confinement=confinement)
-    return select_entrants([argument], rules, catalogue).single_entrant(argument)
+    return select_entrants([argument], rules, catalogue, options=options).single_entrant(argument)
 
 
 def _with_labels(

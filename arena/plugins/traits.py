@@ -40,6 +40,8 @@ class Traits(NamedTuple):
     """The option for how long it waits for one move, which `--move-timeout` gives its default."""
     builds: bool = False
     """The strategy has a `Build`. A function is no plain data, so `build_of` gives that itself."""
+    batch: bool = False
+    """The strategy takes a list of turns, and returns a list of guesses."""
 
     def without_patience(self, options: Mapping[str, Value]) -> dict[str, Value]:
         """Return the options, less those that only say how long the strategy waits.
@@ -61,6 +63,7 @@ def traits(
     warm_up: str = "",
     move_wait: str = "",
     build: Build | None = None,
+    batch: bool = False,
 ) -> Callable[[Decorated], Decorated]:
     """Return a decorator with which a strategy declares what arena cannot see for itself.
 
@@ -73,6 +76,8 @@ def traits(
 
     If the strategy's option `build` is set, `build(value, seconds)` is called before its first
     game, off the clock of any move or game. It has so many seconds to make the strategy's files.
+
+    With `batch`, the strategy takes a list of turns, and returns a guess for each, in their order.
     """
     if isinstance(patience, str):
         patience_options: tuple[str, ...] = (patience,)
@@ -89,6 +94,7 @@ def traits(
         warm_up=str(warm_up),
         move_wait=str(move_wait),
         builds=build is not None,
+        batch=bool(batch),
     )
 
     def declare(strategy: Decorated) -> Decorated:

@@ -1,6 +1,6 @@
 """A leaderboard: what every format says, before any format lays it out."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ from arena.report.remarks import (
     remark_on_unplayed,
     remarks_on_forfeits,
     remarks_on_notes,
+    remarks_on_opening,
 )
 from arena.report.reproduce import commands_to_reproduce
 from arena.report.sparkline import sparkline, sparkline_heading
@@ -162,9 +163,9 @@ class Board:
     def remarks_on_play(self) -> list[Remark]:
         """The remarks on how particular entrants fared, made safe to print.
 
-        They say why an entrant has no rank or forfeited games, what numbers it noted, and which
-        entrants and files have no row. A board without games has none on forfeits or notes, which
-        could quote a secret.
+        They say why an entrant has no rank, forfeited games or skipped a fixed word, what numbers
+        it noted, and which entrants and files have no row. A board without games has none on
+        forfeits, openings or notes, which could quote a secret.
         """
         remarks = []
         for row in self.rows:
@@ -174,6 +175,7 @@ class Board:
             if self.has_games:
                 if row["forfeits"]:
                     remarks += remarks_on_forfeits(entrant, self._result_file)
+                remarks += remarks_on_opening(entrant, self.rules)
                 remarks += remarks_on_notes(row)
 
         if self.data.unplayed:  # The entrants that had no game yet when the run was stopped.
@@ -201,8 +203,12 @@ class Board:
 
         They are apart from the other footnotes because the web page shows them above the table.
         """
+        return self.footnotes_on_columns(self.headings)
+
+    def footnotes_on_columns(self, headings: Container[str]) -> list[str]:
+        """The table's footnotes, for a format that shows only the columns with these headings."""
         footnotes = footnotes_on_table(
-            self.rows, self.marks, self.ranking.by, self.rules.max_guesses
+            self.rows, self.marks, self.ranking.by, self.rules.max_guesses, headings
         )
         if not self.has_games:
             footnotes.append(ON_WITHHELD_GAMES)

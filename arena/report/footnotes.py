@@ -4,7 +4,7 @@ Footnotes are about the board as a whole. What concerns one entrant is in remark
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from arena.challenges.challenge import Challenge
 from arena.lists import shipped
@@ -51,26 +51,30 @@ def footnote_on_word_lists(challenge: Challenge) -> str:
 
 
 def footnotes_on_table(
-    rows: Sequence[LeaderboardRow], marks: Mapping[str, str], rank: str, max_guesses: int
+    rows: Sequence[LeaderboardRow],
+    marks: Mapping[str, str],
+    rank: str,
+    max_guesses: int,
+    headings: Container[str],
 ) -> list[str]:
     """The footnotes that explain a table's order, and any ranges, intervals and marks in it.
 
     `marks` has the signs that follow each entrant's name, such as `†`. `rank` is what the board is
-    ranked by.
+    ranked by, and `headings` are those of the columns that are shown.
     """
     footnotes = [f"Ranked by {_ORDERS[rank]}. A lost game counts as {max_guesses + 1} guesses."]
-    if any(row["cost"] and not row["error"] for row in rows):
+    if "cost" in headings:
         footnotes.append(_ON_COST)
 
     rank_ranges = [row["rank_range"] for row in rows if row["rank_range"]]
     if any(best != worst for best, worst in rank_ranges):
         footnotes.append(_ON_RANK_RANGES)
-    if on_intervals := _footnote_on_intervals(rows):
+    if on_intervals := _footnote_on_intervals(rows, has_time="time" in headings):
         footnotes.append(on_intervals)
     return footnotes + explain_marks("".join(marks.values()))
 
 
-def _footnote_on_intervals(rows: Sequence[LeaderboardRow]) -> str | None:
+def _footnote_on_intervals(rows: Sequence[LeaderboardRow], has_time: bool) -> str | None:
     """What the ± in a table stands for, or None if no row has an interval.
 
     A row has `sample_ci95` if its games are a sample, and `ci95` if it played several rounds.
@@ -87,7 +91,8 @@ def _footnote_on_intervals(rows: Sequence[LeaderboardRow]) -> str | None:
 
     if round_counts:
         rounds = " or ".join(str(count) for count in sorted(round_counts))
-        footnote += f" Random strategies play {rounds} rounds; lost and time are per round."
+        per_round = "lost and time are" if has_time else "lost is"
+        footnote += f" Random strategies play {rounds} rounds; {per_round} per round."
     return footnote
 
 

@@ -6,11 +6,12 @@ from collections.abc import Callable, Mapping
 from arena.errors import InputError
 from arena.game.games import first_inconsistency
 from arena.game.games_formats import write_games, write_tree
+from arena.game.rules import Rules
 from arena.report.board import Board
 from arena.report.latex import as_latex
 from arena.report.markdown import as_markdown
 from arena.report.page import as_page
-from arena.report.spreadsheet import as_csv, games_as_csv
+from arena.report.spreadsheet import as_csv, games_as_csv, moves_as_csv
 from arena.report.terminal import as_table
 from arena.results.data import EntrantResult, Round
 from arena.wording import counted, did_you_mean
@@ -25,6 +26,7 @@ BOARD_FORMAT_BY_SUFFIX = {
     ".txt": "table",
     "": "table",
 }
+FIGURE_SUFFIXES = (".svg", ".png", ".pdf")
 
 
 def render(board: Board, format_name: str) -> str:
@@ -40,7 +42,7 @@ def render(board: Board, format_name: str) -> str:
     return _write_in_format(writers, format_name)
 
 
-def export(entrant: EntrantResult, format_name: str, round_number: int) -> str:
+def export(entrant: EntrantResult, rules: Rules, format_name: str, round_number: int) -> str:
     """An entrant's games as the text of a file in the named format, for `arena export`.
 
     `csv` holds every round. The others hold only the round `round_number`, which counts from 1.
@@ -53,6 +55,7 @@ def export(entrant: EntrantResult, format_name: str, round_number: int) -> str:
         "csv": lambda: games_as_csv(entrant.rounds),
         "tree": lambda: write_tree(played.games),
         "json": lambda: json.dumps({game.key: game.guesses for game in played.games}),
+        "moves": lambda: moves_as_csv(played.games, rules),
     }
     return _write_in_format(writers, format_name)
 

@@ -68,7 +68,7 @@ def as_page(board: Board) -> str:
     counts = [count for row in scored_rows for count in row["distribution"] or []]
     gaps = [abs(row["behind"]) for row in scored_rows if row["behind"]]
 
-    return _render_template(
+    return render_template(
         "page.html",
         board=board,
         alphabet=alphabet_of(board.rules),
@@ -91,10 +91,10 @@ def as_page(board: Board) -> str:
 
 def as_notebook_table(board: Board) -> str:
     """A leaderboard as a fragment of HTML with no script, for a Jupyter notebook."""
-    return _render_template("notebook.html", board=board)
+    return render_template("notebook.html", board=board)
 
 
-def _render_template(template: str, **values: Any) -> str:
+def render_template(template: str, **values: Any) -> str:
     """Fill in a Jinja template from `templates/` with these values, escaping them for HTML."""
     import jinja2  # The other formats are spared the time that this import takes.
 

@@ -1,16 +1,19 @@
 """The remarks under a leaderboard, each about particular entrants.
 
-They say why an entrant has no rank or forfeited games, what it counted, and who has no row at all.
+They say why an entrant has no rank, forfeited games or skipped a fixed word, what it counted, and
+who has no row at all.
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from arena.command_text import command_hint, command_line
 from arena.game.feedback import describe_position
 from arena.game.games import PlayedGame, first_inconsistency, guesses_after
+from arena.game.rules import Rules, mode_of
+from arena.plugins.strategy_options.opener import OPENER, follow_opening
 from arena.report import models
 from arena.results.data import EntrantResult
 from arena.results.standings import LeaderboardRow
@@ -134,6 +137,29 @@ def _describe_forfeits(name: str, games: Sequence[PlayedGame], cause: str) -> st
 
     cause_on_one_line = " ".join(cause.split())
     return f"{sentence}: {shortened(cause_on_one_line, _LONGEST_CAUSE)}"
+
+
+def remarks_on_opening(entrant: EntrantResult, rules: Rules) -> list[Remark]:
+    """A remark on how often hard or strict mode made an entrant skip each of its fixed words."""
+    opener_option = entrant.option_values.get(OPENER)
+    if not (rules.hard and isinstance(opener_option, str) and "," in opener_option):
+        return []
+
+    games_by_word: Counter[str] = Counter()
+    for played in entrant.rounds:
+        for game in played.games:
+            # No word is due after the last guess.
+            last_position = game.history[:-1]
+            games_by_word.update(set(follow_opening(opener_option, rules, last_position).skipped))
+
+    all_games = counted(entrant.games_played, "game")
+    return [
+        Remark(
+            f'{entrant.name} skipped its fixed word "{word}" in {count:,} of {all_games}, as '
+            f"{mode_of(rules)} mode forbade it."
+        )
+        for word, count in sorted(games_by_word.items())
+    ]
 
 
 def remarks_on_notes(row: LeaderboardRow) -> list[Remark]:

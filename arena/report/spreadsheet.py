@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
 from arena.game.games import PlayedGame
+from arena.game.rules import Rules
 from arena.plugins.strategy_options.conversion import option_as_text
 from arena.report.board import Board
 from arena.results.data import Round
@@ -94,9 +95,21 @@ def _game_record(game: PlayedGame, round_number: int) -> dict[str, object]:
         "guesses": " ".join(game.guesses),
         "forfeit": game.forfeit.message if game.forfeit else None,
         "refused": game.refused,
-        # As a string, the date would be marked as text, and a spreadsheet could not work with it.
-        "date": date.fromisoformat(game.date) if game.date else None,
+        "date": _as_date(game.date),
     }
+
+
+def moves_as_csv(games: Iterable[PlayedGame], rules: Rules) -> str:
+    """Every move of these games as CSV, one to a line."""
+    from arena.game.moves import MoveRow, moves_of  # the other formats are spared numpy's import
+
+    records = ({**move, "date": _as_date(move["date"])} for move in moves_of(games, rules))
+    return write_csv(list(MoveRow.__annotations__), records)
+
+
+def _as_date(iso_date: str | None) -> date | None:
+    """A game's date for a cell. A string would be marked as text, of no use to a spreadsheet."""
+    return date.fromisoformat(iso_date) if iso_date else None
 
 
 def write_csv(columns: Sequence[str], records: Iterable[Mapping[str, object]]) -> str:

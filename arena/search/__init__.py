@@ -22,7 +22,8 @@ docs/architecture.md. The game's own words are in docs/rules.md.
 Reading order
 -------------
 
-1. solver.py: `solve`, the way in. openers.py scores many first guesses with the same search.
+1. solver.py: `solve`, the way in. openers.py and fixed_opening.py score many first guesses with
+   the same search.
 2. root_search.py, budget.py, contenders.py: which guesses to try in the position that was asked
    about, the *root*, and for how long.
 3. searcher.py: the calls from Python into the kernels.

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from arena.game.arrays import Ids, Ints
+from arena.game.arrays import Floats, Ids, Ints
 from arena.game.table import FeedbackTable
 from arena.search.cost import INFINITE, LOSS_PENALTY
 
@@ -166,13 +166,23 @@ def order_by_estimate(table: FeedbackTable, secrets: Ids, guesses: Ids) -> Ints:
 
     This is a quick estimate of which guesses are best, so that a search can try those first.
     """
-    # A group of n words leaves n * log2(n) bits to be found. The points are rounded, because whole
-    # numbers add up alike on every machine.
-    sizes = np.arange(len(secrets) + 1)
-    points_by_size = np.round(_POINTS_PER_BIT * sizes * np.log2(sizes.clip(min=1)))
-    points_by_size[1:] -= _POINTS_PER_GROUP  # fewer points are better, so this rewards each group
-
+    points = points_by_group_size(len(secrets))
     ascending = guesses.argsort()  # the table takes its guesses in this order
     estimates = np.empty(len(guesses))
-    estimates[ascending] = table.costs(secrets, guesses[ascending], points_by_size, largest=False)
+    estimates[ascending] = table.costs(secrets, guesses[ascending], points, largest=False)
     return estimates.argsort(kind="stable")
+
+
+def price_per_group(largest: int) -> Floats:
+    """A price for a group of each size, by which every group lowers a guess's total by 1."""
+    return np.array([0] + [-1] * largest, float)
+
+
+def points_by_group_size(largest: int) -> Floats:
+    """What a group of each size adds to the rough estimate of a guess. Fewer points are better."""
+    # A group of n words leaves n * log2(n) bits to be found. The points are rounded, because whole
+    # numbers add up alike on every machine.
+    sizes = np.arange(largest + 1)
+    points: Floats = np.round(_POINTS_PER_BIT * sizes * np.log2(sizes.clip(min=1)))
+    points[1:] -= _POINTS_PER_GROUP  # this rewards each group
+    return points

@@ -14,7 +14,7 @@ from arena.game.arrays import Floats, Ids
 from arena.game.feedback import describe_position, is_win, split_by_feedback
 from arena.game.position import Position
 from arena.game.table import FeedbackTable
-from arena.game.turn import Turn
+from arena.game.turn import Turn, require_turn
 from arena.game.turn_internals import (
     is_narrowed,
     position_and_legal_ids,
@@ -23,6 +23,7 @@ from arena.game.turn_internals import (
 )
 from arena.lists.shipped import Words
 from arena.search.budget import budget_for
+from arena.search.contenders import price_per_group
 from arena.search.cost import INFINITE, lost_and_total
 from arena.search.root_search import best_guess
 
@@ -133,6 +134,7 @@ def better_of(played: Solution, best: Solution) -> Solution:
 
 def require_unfinished(turn: Turn) -> None:
     """Raise an `InputError` if the game is won, is out of guesses, or has no word that fits."""
+    require_turn(turn)
     if turn.solved or turn.guesses_left < 1 or not turn.candidates:
         raise InputError(
             f"There is nothing to solve {describe_position(turn.history)}: no game goes on there."
@@ -280,7 +282,7 @@ def _solve_group_by_group(turn: Turn, weights: Weights, effort: float) -> Soluti
     position, choices = position_and_legal_ids(turn)
     table = position.table
     secrets = tuple(weights)
-    price_by_size = np.array([0] + [-1] * len(secrets), float)  # each group lowers the cost by 1
+    price_by_size = price_per_group(len(secrets))
     guess = turn.lowest(table.costs(table.ids(secrets), choices, price_by_size, largest=False))
 
     solution = _solve_groups(turn, guess, weights, effort)

@@ -18,6 +18,7 @@ from arena.files import expand_home, real_path
 from arena.installation import BUILT_IN_ORIGIN_PREFIX, shipped_folder
 from arena.plugins.hooks import PROJECT, AnyStrategy
 from arena.plugins.sources.pickling import pickle_function, unpickle_function
+from arena.plugins.strategy_options.keywords import options_bound_in
 from arena.plugins.traits import name_of_callable
 from arena.sandbox.paths import path_in_this_process
 
@@ -122,6 +123,8 @@ class Function:
         """
         self.strategy = strategy  # this fills the cached property below
         self.name = name_of_callable(strategy)
+        self.bound_options = options_bound_in(strategy)
+        """What a `functools.partial` has given the function, as text for its row's name."""
         self.key = f"function {id(strategy)}"
 
     @cached_property
@@ -144,7 +147,12 @@ class Function:
         The callable goes as bytes, so that merely receiving the source runs none of the user's
         code.
         """
-        return {"name": self.name, "key": self.key, "_pickled": self._pickled}
+        return {
+            "name": self.name,
+            "bound_options": self.bound_options,
+            "key": self.key,
+            "_pickled": self._pickled,
+        }
 
     def __eq__(self, other: object) -> bool:
         """Whether two sources stand for one callable, even if one is a copy sent to a worker."""

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from arena.errors import InputError
-from arena.game.rules import Rules, allowed_words
+from arena.game.feedback import History
+from arena.game.rules import Rules, allowed_words, why_illegal
 from arena.lists.spelling import spell_as_listed
 
 if TYPE_CHECKING:
@@ -15,9 +16,18 @@ if TYPE_CHECKING:
 OPENER = "opener"
 
 
+class OpeningProgress(NamedTuple):
+    """How far a game has got with a fixed opening."""
+
+    next_word: str | None
+    """The word to play now. None if the opening is over, and the strategy is to choose."""
+    skipped: list[str]
+    """The words that were passed over, since the rules forbade them when they were due."""
+
+
 def checked_openers(openers: Sequence[str], rules: Rules) -> list[str]:
     """Return the openers as the word list spells them. Raise `InputError` if one is not allowed."""
-    words = [spell_as_listed(word.strip(), allowed_words(rules)) for word in openers]
+    words = _spelt_as_listed(openers, rules)
     for word in words:
         if word not in allowed_words(rules):
             raise InputError(
@@ -36,23 +46,35 @@ def checked_opener_option(text: str, rules: Rules | None) -> str:
     return ",".join(checked_openers(text.split(","), rules))
 
 
-def next_opening_word(opener_option: str, turn: Turn) -> str | None:
-    """Return the word that an option such as "crane,moist" fixes for this turn, if any.
+def follow_opening(opener_option: str, rules: Rules, history: History) -> OpeningProgress:
+    """Follow an opening such as "crane,moist" through a game's history, up to its next word.
 
-    The option `opener` lists a strategy's first guesses. None lets the strategy choose for itself:
-    once the words are used up, another guess has been played, the next word is illegal, or fewer
-    than two candidates remain.
+    The words are played in order, however few candidates are left, as in published tables. One
+    that the rules forbid is skipped, and the next takes its place. The opening is over once its
+    words are used up, or another guess has been played.
     """
-    typed_words = opener_option.split(",")
-    played = [guess for guess, _ in turn.history]
-    # With one candidate left, a fixed word would only put off the guess that can win.
-    if len(played) >= len(typed_words) or len(turn.candidates) < 2:
-        return None
+    skipped = []
+    move = 0
+    for word in _spelt_as_listed(opener_option.split(","), rules):
+        if why_illegal(rules, history[:move], word):
+            skipped.append(word)
+            continue
+        if move == len(history):
+            return OpeningProgress(word, skipped)
+        played, _ = history[move]
+        if played != word:
+            break
+        move += 1
+    return OpeningProgress(None, skipped)
 
-    legal = set(turn.legal)
-    words = [spell_as_listed(word.strip(), legal) for word in typed_words]
-    if played != words[: len(played)]:
-        return None
 
-    next_word = words[len(played)]
-    return next_word if next_word in legal else None
+def next_opening_word(opener_option: str, turn: Turn) -> str | None:
+    """Return the word that the option `opener` fixes for this turn, if it fixes one."""
+    word = follow_opening(opener_option, turn.rules, turn.history).next_word
+    # A caller who has narrowed the turn with `Turn.only` may have left the word out.
+    return word if word and word in turn.legal else None
+
+
+def _spelt_as_listed(words: Sequence[str], rules: Rules) -> list[str]:
+    """Return the words that a user typed as the word list spells them, without spaces around."""
+    return [spell_as_listed(word.strip(), allowed_words(rules)) for word in words]

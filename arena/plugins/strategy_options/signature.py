@@ -16,6 +16,7 @@ from arena.plugins.strategy_options.conversion import (
     survives_as_text,
 )
 from arena.plugins.strategy_options.opener import OPENER
+from arena.plugins.traits import is_generator_strategy, traits_of
 from arena.wording import did_you_mean
 
 OptionValues = dict[str, Any]
@@ -41,7 +42,7 @@ def why_not_a_strategy(candidate: object) -> str | None:
     if inspect.isclass(candidate):
         return "it is a class. Offer an instance of it, with a method __call__(self, turn)."
 
-    signature = _signature_of(candidate)
+    signature = signature_of(candidate)
     try:
         signature.bind(None)  # None stands for the turn
     except TypeError:
@@ -49,6 +50,9 @@ def why_not_a_strategy(candidate: object) -> str | None:
             f"its signature is {signature}, but a strategy takes one argument, the turn. "
             "Options go after a * and need defaults: def mine(turn, *, depth=2)"
         )
+
+    if traits_of(candidate).batch and is_generator_strategy(candidate):
+        return "it has batch=True, but it yields. Return a list with a guess for each turn."
 
     if OPENER in _option_parameters(candidate):
         return (
@@ -71,7 +75,7 @@ def default_values(strategy: Callable[..., Any]) -> OptionValues:
     API keys are hidden, and so is any long default that equals an environment variable's value.
     """
     return {
-        name: option_as_json(_hide_environment_value(parameter.default))
+        name: option_as_json(hide_environment_value(parameter.default))
         for name, parameter in _option_parameters(strategy).items()
     }
 
@@ -91,7 +95,7 @@ def keyword_arguments(
         if key == OPENER:
             continue
         if key not in parameters:
-            raise _unknown_option_error(strategy_name, strategy, key)
+            raise unknown_option_error(strategy_name, strategy, key)
 
         option_type = _type_of_option(parameters[key], strategy)
         try:
@@ -132,13 +136,13 @@ def normalise_options(
     )
 
 
-def _unknown_option_error(strategy_name: str, strategy: Callable[..., Any], key: str) -> InputError:
+def unknown_option_error(strategy_name: str, strategy: Callable[..., Any], key: str) -> InputError:
     """Make the error for an option that the user gave, named `key`, which the strategy lacks.
 
     If the strategy has an ordinary parameter of that name, the message says how to make it an
     option.
     """
-    if key in _signature_of(strategy).parameters:
+    if key in signature_of(strategy).parameters:
         return InputError(
             f'"{key}" is not an option of {strategy_name}, because no * comes before it. '
             f"Write: def strategy(turn, *, {key}=...)"
@@ -150,7 +154,7 @@ def _unknown_option_error(strategy_name: str, strategy: Callable[..., Any], key:
     )
 
 
-def _hide_environment_value(default: object) -> object:
+def hide_environment_value(default: object) -> object:
     """Return an option's default, or "$NAME" if it is the long value of an environment variable.
 
     A default such as `os.environ["TOKEN"]` may be an API key, which no result must store. A short
@@ -163,7 +167,7 @@ def _hide_environment_value(default: object) -> object:
     return default
 
 
-def _signature_of(strategy: Callable[..., Any]) -> inspect.Signature:
+def signature_of(strategy: Callable[..., Any]) -> inspect.Signature:
     """Return a strategy's signature. One that cannot be inspected is assumed to take a turn."""
     try:
         # From 3.14, annotations are evaluated here, and may use names that only type checkers see.
@@ -180,7 +184,7 @@ def _option_parameters(strategy: Callable[..., Any]) -> dict[str, inspect.Parame
     """Return the parameters that are a strategy's options: keyword-only, and with a default."""
     return {
         name: parameter
-        for name, parameter in _signature_of(strategy).parameters.items()
+        for name, parameter in signature_of(strategy).parameters.items()
         if parameter.kind is parameter.KEYWORD_ONLY and parameter.default is not parameter.empty
     }
 

@@ -1,0 +1,146 @@
+"""The blank figure on which a board is drawn. Places on it are in inches from its top left."""
+
+import io
+import logging
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+from matplotlib.textpath import text_to_path
+
+log = logging.getLogger(__name__)
+
+WIDTH = 7.0  # the text of a paper in two columns is this wide, so the figure need not be scaled
+TEXT_SIZE = 8.0  # points
+POINTS_PER_INCH = 72
+
+_FONT = "DejaVu Sans"  # it comes with matplotlib
+_PRINT_DPI = 300
+_SCREEN_DPI = 130
+
+_SAVING_SETTINGS: dict[Any, Any] = {
+    "pdf.fonttype": 42,  # TrueType, as many publishers refuse matplotlib's usual Type 3
+    "svg.fonttype": "none",  # text stays text
+    "svg.hashsalt": "arena",  # so that one board always gives the same file
+}
+_WITHOUT_DATE = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+
+# The empty place after a space, or after a path's or an option's punctuation.
+_LINE_BREAK_POINT = re.compile(r"(?<=[ /:,_-])(?![ :])")
+
+
+class Sheet(Figure):
+    """A figure that is saved fit for print whatever matplotlib's settings are."""
+
+    def savefig(self, fname: Any, **settings: Any) -> None:
+        """Save the figure as any other, but by default with no date in it, and at 300 dpi."""
+        suffix = Path(fname).suffix if isinstance(fname, str | Path) else ""
+        file_format = settings.get("format") or suffix.lower().removeprefix(".")
+        settings.setdefault("dpi", _PRINT_DPI)
+        settings.setdefault("metadata", _WITHOUT_DATE.get(file_format))
+        with matplotlib.rc_context(_SAVING_SETTINGS), _ignoring_missing_letters():
+            super().savefig(fname, **settings)
+
+    def _repr_png_(self) -> bytes:
+        """The figure for a notebook, which would otherwise show one only after pyplot is used."""
+        buffer = io.BytesIO()
+        self.savefig(buffer, format="png", dpi=_SCREEN_DPI)
+        return buffer.getvalue()
+
+
+class Pen:
+    """Measures, wraps and writes text, which may be a user's, and is never read as mathematics."""
+
+    def __init__(self, all_text: str) -> None:
+        """Make a pen whose fonts have the letters of `all_text`, if installed ones do."""
+        self.fonts = _fonts_for(all_text)
+
+    def width(self, text: str, size: float = TEXT_SIZE, weight: str = "normal") -> float:
+        """How many inches one line of text takes."""
+        font = FontProperties(self.fonts, size=size, weight=weight)
+        with _ignoring_missing_letters():
+            points, _, _ = text_to_path.get_text_width_height_descent(text, font, ismath=False)
+        return points / POINTS_PER_INCH
+
+    def wrap(
+        self, text: str, inches: float, size: float = TEXT_SIZE, weight: str = "normal"
+    ) -> list[str]:
+        """Break a text into lines of at most so many inches, if need be inside a word."""
+        lines = [""]
+        for word in _LINE_BREAK_POINT.split(text):
+            fits_on_a_line = self.width(word, size, weight) <= inches
+            for piece in [word] if fits_on_a_line else word:
+                if lines[-1] and self.width((lines[-1] + piece).rstrip(), size, weight) > inches:
+                    lines.append("")
+                lines[-1] += piece
+        return [line.rstrip() for line in lines]
+
+    def write(self, sheet: Sheet, x: float, y: float, text: str, **style: Any) -> None:
+        """Write one line, centred on the height `y`. `style` has matplotlib's keywords for text."""
+        sheet.text(
+            x / sheet.get_figwidth(),
+            1 - y / sheet.get_figheight(),
+            text,
+            fontfamily=self.fonts,
+            parse_math=False,
+            verticalalignment="center_baseline",
+            **style,
+        )
+
+
+def add_panel(sheet: Sheet, left: float, right: float, top: float, bottom: float) -> Axes:
+    """Add axes between these edges. Their heights are those of the sheet: inches from its top."""
+    width = sheet.get_figwidth()
+    height = sheet.get_figheight()
+    box = (left / width, 1 - bottom / height, (right - left) / width, (bottom - top) / height)
+    panel = sheet.add_axes(box, facecolor="none")
+    panel.set_ylim(bottom, top)
+    panel.set_yticks([])
+    panel.spines[["left", "right", "top"]].set_visible(False)
+    panel.spines["bottom"].set_linewidth(0.6)
+    panel.tick_params(labelsize=TEXT_SIZE - 1, length=2.5, width=0.6, pad=2)
+    return panel
+
+
+def _fonts_for(text: str) -> list[str]:
+    """The usual font, followed by installed ones that have the letters of `text` which it lacks."""
+    fonts = [_FONT]
+    missing = set(text) - _letters_of(_FONT)
+    # matplotlib's "Last Resort" font claims every letter, but has only boxes.
+    installed = {font.name for font in fontManager.ttflist if "Last Resort" not in font.name}
+    for font in sorted(installed):
+        if not missing:
+            break
+        if found := missing & _letters_of(font):
+            fonts.append(font)
+            missing -= found
+
+    if missing:
+        log.warning(
+            f"No installed font has {' '.join(sorted(missing)[:8])}, so a PNG or PDF shows boxes "
+            "there. Install such a font, or save the figure as SVG."
+        )
+    return [*fonts, "sans-serif"]  # the last is for a viewer of SVG that has none of the others
+
+
+def _letters_of(font_name: str) -> set[str]:
+    """The characters that an installed font can show. A font that cannot be opened has none."""
+    with suppress(OSError, RuntimeError, ValueError):
+        file = findfont(FontProperties([font_name]), fallback_to_default=False)
+        return set(map(chr, get_font(file).get_charmap()))
+    return set()
+
+
+@contextmanager
+def _ignoring_missing_letters() -> Iterator[None]:
+    """Keep matplotlib from warning of each letter that no font has. `Pen` has said so once."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing", UserWarning)
+        yield
