@@ -49,6 +49,16 @@ def test_solve_proves_the_published_totals_of_openers(
         assert arena.solve(turn.only([opener])) == arena.Solution(opener, total, 0, True)
 
 
+def test_the_best_fixed_pair_has_selbys_total_and_is_found_from_its_first_word() -> None:
+    lists: dict[str, Any] = {"answers": "nyt", "guesses": "classic"}
+    [row] = arena.run("optimal:opener=parse,clint", **lists).rows
+    assert row["total"] == 8302
+
+    [best] = arena.openers(after="parse", top=1, **lists)["openers"]
+    assert best["word"] == "clint"
+    assert best["total"] == 8302
+
+
 @pytest.mark.parametrize("rules", [{"hard": True}, {"words": "classic", "strict": True}], ids=str)
 def test_likely_loses_no_listed_word_where_clues_bind(rules: dict[str, Any]) -> None:
     assert arena.run("likely", **rules).rows[0]["lost"] == 0

@@ -60,7 +60,8 @@ class BatchConnection(PlayerConnection):
         """
         if load_fault := self._load_player():
             return Reply(fault=load_fault)
-        self._worker.send(AskTogether([games.history for games in batch], self._round))
+        histories = [games.history for games in batch]
+        self._worker.send(AskTogether(histories, self._round, self._past))
         self._timer.next_move()  # the call counts as one move, which starts now
 
         replies: list[Reply] = []

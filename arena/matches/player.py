@@ -133,7 +133,7 @@ class Player:
 
     def _answer_together(self, ask: AskTogether) -> list[Reply]:
         """A batch strategy's reply at each position, from one call; or one reply with its fault."""
-        self._move_to_game(ask.round, past="")  # only real days have earlier answers
+        self._move_to_game(ask.round, ask.past)
         # Each turn gets notes of its own, so that they reach the right move of a transcript.
         turns = [
             make_turn(self._positions.at(history), self._random, self._past, notes={})

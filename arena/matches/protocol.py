@@ -55,11 +55,13 @@ class AskTogether(Struct):
     """Asks a strategy that has the trait `batch` for its replies at some positions, in one call.
 
     There is a reply for each position, legal or not. If the call fails, there is only one, which
-    has the fault. Real days are never asked together, so there is no past.
+    has the fault.
     """
 
     histories: list[History]
     round: int
+    past: str
+    """The answers of earlier days, one to a line. It is the same for all the positions."""
 
 
 class EndGame(Struct):

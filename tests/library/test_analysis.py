@@ -164,12 +164,12 @@ def test_an_interrupted_proof_resumes(ranking, monkeypatch):
     prove = opener_scorers.score_openers
 
     @functools.wraps(prove)
-    def interrupted_once(rules, batch, *limits):
+    def interrupted_once(rules, after, batch, *limits):
         if len(searched) == 25:
             searched.append(None)
             raise KeyboardInterrupt
         searched.extend(batch)
-        return prove(rules, batch, *limits)
+        return prove(rules, after, batch, *limits)
 
     monkeypatch.setattr(opener_scorers, "score_openers", interrupted_once)
     assert run("--prove").code == 130

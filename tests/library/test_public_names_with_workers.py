@@ -75,6 +75,7 @@ def test_run_plays_in_workers_and_its_result_can_be_saved_and_loaded(witness):
     assert result.games("witness") == expected_games()
     assert result.forfeits("witness") == {}
     assert result.winner in result.render()
+    assert len(result.moves("witness")) == expected_total()
 
     result.save("r.json")
     loaded = arena.load("r.json")

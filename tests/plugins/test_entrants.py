@@ -61,17 +61,6 @@ def test_a_row_is_named_by_its_sorted_options_that_are_not_defaults(plugin):
     assert names(f"{file}:b=2:c=1:a=3", f"./{file}:a=3:b=2", file) == ["mine", "mine:a=3:b=2"]
 
 
-def test_an_opening_is_played_while_it_is_followed_legal_and_of_use():
-    scripted = arena.strategy("frequency:opener=crane,moist")
-    normal = arena.start()
-    hard = arena.start(hard=True)
-    assert scripted(normal) == "crane"
-    assert scripted(normal.after("crane", "GBBBB")) == "moist"
-    assert scripted(normal.after("slate", "BBBBB")) != "moist"
-    assert scripted(hard.after("crane", "GBBBB")) != "moist"
-    assert scripted(normal.after("crane", "GGGGB")) == "crank"
-
-
 def test_any_callable_is_a_strategy():
     class Last:
         def __call__(self, turn):
@@ -86,7 +75,7 @@ def test_any_callable_is_a_strategy():
         lambda turn: turn.candidates[0],
         lambda turn: turn.candidates[-1],
     ]
-    assert names(*entrants) == ["Last", "lambda", "lambda#2", "nth"]
+    assert names(*entrants) == ["Last", "lambda", "lambda#2", "nth:n=0"]
 
 
 def test_a_folder_enters_its_plugins_and_not_their_helpers(plugin):

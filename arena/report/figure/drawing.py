@@ -32,8 +32,8 @@ _AXIS_HEIGHT = 0.38
 _BAR_HEIGHT = 0.145
 
 _WIDEST_NAME = 2.1
-_MOST_LINES_A_NAME = 3
-_DOTS_SHARE = 0.38  # of the room that the columns of text leave; the bars get the rest
+_MOST_LINES_A_NAME = 8
+_DOTS_SHARE = 0.45  # of the room that the columns of text leave; the bars get the rest
 _NARROWEST_AXIS = 0.05  # guesses, so that a tiny difference does not look like a large one
 
 _TITLE_STYLE: dict[str, Any] = {"size": TEXT_SIZE + 1, "weight": "bold"}
@@ -42,6 +42,8 @@ _INK = "#1a1a1a"
 _FAINT_INK = "#595959"
 _STRIPE = "#f3f3f3"
 _GRID = "#d0d0d0"
+# The ends are taller than the dot, so that a short interval still shows.
+_INTERVAL_STYLE: dict[str, Any] = {"color": _INK, "linewidth": 0.6, "capsize": 3, "capthick": 0.5}
 
 _ON_NO_RANK = "A hollow dot has a score but no rank."
 
@@ -126,7 +128,8 @@ class _Drawing:
         name = cells["strategy"]
         name_lines = self._pen.wrap(name, _WIDEST_NAME)
         if len(name_lines) > _MOST_LINES_A_NAME:  # its end has the options that tell it from others
-            name_lines = [name_lines[0], f"… {name_lines[-2]}", name_lines[-1]]
+            half = _MOST_LINES_A_NAME // 2
+            name_lines = [*name_lines[:half], "…", *name_lines[1 - half :]]
 
         top = self._bottom
         self._bottom += len(name_lines) * _LINE_HEIGHT + _ROW_PADDING
@@ -192,9 +195,9 @@ class _Drawing:
         for line in self._scored:
             mean, half_width = _mean_and_half_width(line.row)
             if half_width:
-                panel.errorbar(mean, line.middle, xerr=half_width, color=_INK, linewidth=0.8)
+                panel.errorbar(mean, line.middle, xerr=half_width, **_INTERVAL_STYLE)
             fill = _INK if line.row["rank"] else "white"
-            panel.plot(mean, line.middle, "o", markersize=3.6, color=_INK, markerfacecolor=fill)
+            panel.plot(mean, line.middle, "o", markersize=3, color=_INK, markerfacecolor=fill)
 
         low, high = panel.dataLim.intervalx
         padding = max(0.07 * (high - low), (_NARROWEST_AXIS - (high - low)) / 2)
@@ -214,7 +217,7 @@ class _Drawing:
         distributions = [line.row["distribution"] or [] for line in self._scored]
         bands = bands_for(distributions)
         # A share is written on its band only if there is room.
-        least_written = 100 * 1.15 * self._pen.width("00%", _SMALL_SIZE) / (right - left)
+        least_written = 100 * 1.1 * self._pen.width("00%", _SMALL_SIZE) / (right - left)
         for line, distribution in zip(self._scored, distributions, strict=True):
             start = 0.0
             for band in bands:

@@ -34,11 +34,14 @@ class Band(NamedTuple):
 def bands_for(distributions: Sequence[Sequence[float]]) -> list[Band]:
     """The bands of a figure whose rows have these distributions. The last is for lost games."""
     lost_score = len(distributions[0])
-    winning_scores = [
-        score
-        for score in range(1, lost_score)
-        if any(distribution[score - 1] for distribution in distributions)
-    ]
+    winning_scores = list(range(1, lost_score))
+    # If there is room for every score, each has the same shade in all figures of one paper.
+    if len(winning_scores) > _MOST_BANDS_OF_WINS:
+        winning_scores = [
+            score
+            for score in winning_scores
+            if any(distribution[score - 1] for distribution in distributions)
+        ]
     ranges = _ranges_of_scores(winning_scores)
 
     bands = []

@@ -19,9 +19,11 @@ log = logging.getLogger(__name__)
 
 WIDTH = 7.0  # the text of a paper in two columns is this wide, so the figure need not be scaled
 TEXT_SIZE = 8.0  # points
-POINTS_PER_INCH = 72
 
+_POINTS_PER_INCH = 72
 _FONT = "DejaVu Sans"  # it comes with matplotlib
+_ORDINARY_WEIGHT = 400
+_SLACK = 1.04  # letters that are fitted to a screen's pixels can be a little wider
 _PRINT_DPI = 300
 _SCREEN_DPI = 130
 
@@ -64,10 +66,10 @@ class Pen:
 
     def width(self, text: str, size: float = TEXT_SIZE, weight: str = "normal") -> float:
         """How many inches one line of text takes."""
-        font = FontProperties(self.fonts, size=size, weight=weight)
+        font = FontProperties(family=self.fonts, size=size, weight=weight)
         with _ignoring_missing_letters():
             points, _, _ = text_to_path.get_text_width_height_descent(text, font, ismath=False)
-        return points / POINTS_PER_INCH
+        return _SLACK * points / _POINTS_PER_INCH
 
     def wrap(
         self, text: str, inches: float, size: float = TEXT_SIZE, weight: str = "normal"
@@ -112,29 +114,38 @@ def add_panel(sheet: Sheet, left: float, right: float, top: float, bottom: float
 def _fonts_for(text: str) -> list[str]:
     """The usual font, followed by installed ones that have the letters of `text` which it lacks."""
     fonts = [_FONT]
-    missing = set(text) - _letters_of(_FONT)
-    # matplotlib's "Last Resort" font claims every letter, but has only boxes.
-    installed = {font.name for font in fontManager.ttflist if "Last Resort" not in font.name}
-    for font in sorted(installed):
+    missing = set(text) - _letters_in(findfont(FontProperties(family=[_FONT])))
+    for name, file in sorted(_installed_fonts().items()):
         if not missing:
             break
-        if found := missing & _letters_of(font):
-            fonts.append(font)
+        if found := missing & _letters_in(file):
+            fonts.append(name)
             missing -= found
 
     if missing:
         log.warning(
             f"No installed font has {' '.join(sorted(missing)[:8])}, so a PNG or PDF shows boxes "
-            "there. Install such a font, or save the figure as SVG."
+            "there. Save the figure as SVG, whose viewer picks the fonts. Or install such a font, "
+            f"and delete matplotlib's list of fonts in {matplotlib.get_cachedir()}."
         )
     return [*fonts, "sans-serif"]  # the last is for a viewer of SVG that has none of the others
 
 
-def _letters_of(font_name: str) -> set[str]:
-    """The characters that an installed font can show. A font that cannot be opened has none."""
-    with suppress(OSError, RuntimeError, ValueError):
-        file = findfont(FontProperties([font_name]), fallback_to_default=False)
-        return set(map(chr, get_font(file).get_charmap()))
+def _installed_fonts() -> dict[str, str]:
+    """The file of each installed font that is neither bold nor italic, by the font's name."""
+    return {
+        font.name: font.fname
+        for font in fontManager.ttflist
+        if font.weight == _ORDINARY_WEIGHT
+        and font.style == "normal"
+        and "Last Resort" not in font.name  # it claims every letter, but has only boxes
+    }
+
+
+def _letters_in(font_file: str) -> set[str]:
+    """The characters that a font can show. One that cannot be opened has none."""
+    with suppress(OSError, RuntimeError):
+        return set(map(chr, get_font(font_file).get_charmap()))
     return set()
 
 
