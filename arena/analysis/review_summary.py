@@ -6,9 +6,11 @@ from arena.analysis.summary import Summary
 from arena.options import DEFAULT_TOP
 from arena.wording import counted
 
+_IN_THE_DICT = 'the key "positions" has them all'
+
 
 def summarise_review(
-    reviewed: ReviewDict, top: int = DEFAULT_TOP, how_to_see_more: str = '["positions"] has all'
+    reviewed: ReviewDict, top: int = DEFAULT_TOP, how_to_see_more: str = _IN_THE_DICT
 ) -> Summary:
     """A review's totals, its `top` worst positions, a line on the others, and its caveats."""
     notes = reviewed["notes"]

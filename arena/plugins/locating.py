@@ -25,7 +25,6 @@ from arena.plugins.sources.entrant_file import (
 from arena.plugins.sources.folders import Folder, may_be_plugin, read_folder
 from arena.plugins.spec import Spec, parse_spec
 from arena.plugins.strategy_options.conversion import option_as_text
-from arena.plugins.strategy_options.keywords import bind_options, options_as_typed
 from arena.plugins.strategy_options.opener import OPENER, checked_opener_option
 from arena.plugins.submissions import Submission, entry_file_of
 from arena.plugins.trusted.named_files import files_named_in_options, with_possible_helpers
@@ -87,7 +86,7 @@ class Locator:
             spec = Spec(str(os.fspath(argument)), None, {})
         else:
             raise InputError(f"An entrant is a name, a path or a function, not {argument!r}.")
-        return self._locate_spec(spec._replace(options=spec.options | options_as_typed(options)))
+        return self._locate_spec(_with_more_options(spec, options))
 
     def _locate_again(self, entrant: Entrant, options: Mapping[str, object]) -> LocatedArgument:
         """Find the source of an entrant that `arena.strategy` has made a callable of.
@@ -101,10 +100,10 @@ class Locator:
 
         if entrant.sandbox:
             self._catalogue.confinement.keep_sandbox(source, entrant.sandbox)
-        all_options = entrant.options | options_as_typed(options)
+        spec = _with_more_options(Spec("", entrant.strategy, entrant.options), options)
         if is_built_in(source):  # by its name, which the board's command can then show
-            return self._locate_spec(parse_spec(entrant.spec)._replace(options=all_options))
-        return LocatedArgument(Spec("", entrant.strategy, all_options), sources=[source])
+            return self._locate_spec(parse_spec(entrant.spec)._replace(options=spec.options))
+        return LocatedArgument(spec, sources=[source])
 
     def _locate_submission(self, submission: Submission) -> LocatedArgument:
         """Find the file of a person's entry, or make the entrant that says why there is none."""
@@ -272,10 +271,21 @@ class Locator:
 
 def _locate_function(function: AnyStrategy, options: Mapping[str, object]) -> LocatedArgument:
     """Make a source of a callable with these options. Its spec has only the opener, if any."""
+    from arena.plugins.strategy_options.keywords import bind_options  # a command needs none
+
     own_options = {key: value for key, value in options.items() if key != OPENER}
     opener = {key: value for key, value in options.items() if key == OPENER}
     source = Function(bind_options(function, own_options))
-    return LocatedArgument(Spec("", None, options_as_typed(opener)), sources=[source])
+    return LocatedArgument(_with_more_options(Spec("", None, {}), opener), sources=[source])
+
+
+def _with_more_options(spec: Spec, options: Mapping[str, object]) -> Spec:
+    """Add to a spec some options that are Python values, as a command line would give them."""
+    if not options:
+        return spec
+    from arena.plugins.strategy_options.keywords import options_as_typed  # a command needs none
+
+    return spec._replace(options=spec.options | options_as_typed(options))
 
 
 def pick_by_name(strategies: list[Entrant], spec: Spec) -> list[Entrant]:

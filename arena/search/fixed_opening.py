@@ -34,7 +34,7 @@ class FixedOpening:
     """Some first guesses, as played against every answer."""
 
     def __init__(self, rules: Rules, words: Words) -> None:
-        """Play these words in all games. They must be fewer than a game allows."""
+        """Play an opening's words in all games. They must be fewer than a game allows."""
         self._table = table_for(rules)
         self._guesses_played = 0
         positions = [Position(rules)]

@@ -18,7 +18,6 @@ from arena.files import expand_home, real_path
 from arena.installation import BUILT_IN_ORIGIN_PREFIX, shipped_folder
 from arena.plugins.hooks import PROJECT, AnyStrategy
 from arena.plugins.sources.pickling import pickle_function, unpickle_function
-from arena.plugins.strategy_options.keywords import options_bound_in
 from arena.plugins.traits import name_of_callable
 from arena.sandbox.paths import path_in_this_process
 
@@ -121,6 +120,9 @@ class Function:
 
         `key` tells this source from every other of a run, and stays the same in a worker's copy.
         """
+        # A run of names and files is spared this import.
+        from arena.plugins.strategy_options.keywords import options_bound_in
+
         self.strategy = strategy  # this fills the cached property below
         self.name = name_of_callable(strategy)
         self.bound_options = options_bound_in(strategy)

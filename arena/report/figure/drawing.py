@@ -77,7 +77,7 @@ class _Drawing:
         self._board = board
         title = printable(board.headline)
         cells_of_rows = [board.cells(row) for row in board.rows]
-        self._pen = Pen(title + "".join(cells["strategy"] for cells in cells_of_rows))
+        self._pen = Pen("".join(cells["strategy"] for cells in cells_of_rows))
         self._mean_heading = leading_mean(board.headings)
 
         text_width = WIDTH - 2 * _MARGIN

@@ -62,11 +62,11 @@ class Pen:
 
     def __init__(self, all_text: str) -> None:
         """Make a pen whose fonts have the letters of `all_text`, if installed ones do."""
-        self.fonts = _fonts_for(all_text)
+        self._fallback_fonts = _fallback_fonts_for(all_text)
 
     def width(self, text: str, size: float = TEXT_SIZE, weight: str = "normal") -> float:
         """How many inches one line of text takes."""
-        font = FontProperties(family=self.fonts, size=size, weight=weight)
+        font = FontProperties(family=self._fonts(weight), size=size, weight=weight)
         with _ignoring_missing_letters():
             points, _, _ = text_to_path.get_text_width_height_descent(text, font, ismath=False)
         return _SLACK * points / _POINTS_PER_INCH
@@ -90,11 +90,17 @@ class Pen:
             x / sheet.get_figwidth(),
             1 - y / sheet.get_figheight(),
             text,
-            fontfamily=self.fonts,
+            fontfamily=self._fonts(style.get("weight", "normal")),
             parse_math=False,
             verticalalignment="center_baseline",
             **style,
         )
+
+    def _fonts(self, weight: str) -> list[str]:
+        """The fonts to take each letter from, in order. The last is for a viewer of SVG."""
+        # Only arena's own words are bold, and another font may have no such weight.
+        fallbacks = self._fallback_fonts if weight == "normal" else []
+        return [_FONT, *fallbacks, "sans-serif"]
 
 
 def add_panel(sheet: Sheet, left: float, right: float, top: float, bottom: float) -> Axes:
@@ -111,9 +117,9 @@ def add_panel(sheet: Sheet, left: float, right: float, top: float, bottom: float
     return panel
 
 
-def _fonts_for(text: str) -> list[str]:
-    """The usual font, followed by installed ones that have the letters of `text` which it lacks."""
-    fonts = [_FONT]
+def _fallback_fonts_for(text: str) -> list[str]:
+    """The installed fonts that have the letters of `text` which the usual font lacks."""
+    fonts = []
     missing = set(text) - _letters_in(findfont(FontProperties(family=[_FONT])))
     for name, file in sorted(_installed_fonts().items()):
         if not missing:
@@ -128,7 +134,7 @@ def _fonts_for(text: str) -> list[str]:
             "there. Save the figure as SVG, whose viewer picks the fonts. Or install such a font, "
             f"and delete matplotlib's list of fonts in {matplotlib.get_cachedir()}."
         )
-    return [*fonts, "sans-serif"]  # the last is for a viewer of SVG that has none of the others
+    return fonts
 
 
 def _installed_fonts() -> dict[str, str]:
