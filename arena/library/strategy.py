@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from arena.errors import InputError
 from arena.matches.single_game import ready_for_one_game
 from arena.option_checks import checked_options
 from arena.options import ConfiningOptions, declared_options
@@ -31,4 +32,10 @@ def strategy(entrant: EntrantArgument, **keywords: Any) -> Strategy:
     options = checked_options(ConfiningOptions, confining_keywords)
     confinement = confinement_of(options, rules=None)
     selected = select_one_entrant(entrant, None, confinement, strategy_options)
+    if ambiguous := confining_keywords.keys() & selected.default_texts.keys():
+        keyword = min(ambiguous)
+        raise InputError(
+            f"{keyword}= is both an option of {selected.name} and one of arena's. Give the "
+            f"first with functools.partial or as in mine.py:{keyword}=1, and the second to run()."
+        )
     return ready_for_one_game(selected, options)

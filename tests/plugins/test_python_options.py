@@ -100,6 +100,8 @@ def test_a_wrapper_of_a_loaded_strategy_is_played_and_not_what_it_wraps():
         (nth, {"plaice": 1}, 'no option "plaice". Did you mean "place"'),
         ("optimal", {"efort": 1}, 'no option "efort"'),
         ("optimal", {"effort": np.arange(2)}, "Import its function"),
+        (partial(nth, opener="crane"), {}, "a partial cannot give it an opener"),
+        (lambda turn, *, memory=3: "", {"memory": 5}, "memory= is both an option of lambda"),
         (nth, {"opener": "xyzzy"}, '"xyzzy" is not an allowed guess'),
     ],
 )

@@ -4,6 +4,7 @@ import inspect
 import os
 import sys
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, ForwardRef, NamedTuple
 
 from arena.errors import InputError
@@ -54,6 +55,8 @@ def why_not_a_strategy(candidate: object) -> str | None:
     if traits_of(candidate).batch and is_generator_strategy(candidate):
         return "it has batch=True, but it yields. Return a list with a guess for each turn."
 
+    if isinstance(candidate, partial) and OPENER in candidate.keywords:
+        return f"a partial cannot give it an opener. Write: arena.strategy(mine, {OPENER}=...)"
     if OPENER in _option_parameters(candidate):
         return (
             f'it has an option "{OPENER}", a name that arena provides itself. Remove or rename it.'
