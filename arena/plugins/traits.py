@@ -123,12 +123,13 @@ def build_of(strategy: Any) -> Build | None:
 def _holder_of_traits(strategy: Any) -> object:
     """Return the object on which a strategy's traits were declared, or None if there are none.
 
-    That may be the strategy, a function inside a `functools.partial`, or the object that a method
-    is bound to. The outermost declaration counts.
+    That may be the strategy, a function inside a `functools.partial`, the object that a method is
+    bound to, or an object's method `__call__`. The outermost declaration counts.
     """
     layers = _partial_layers(strategy)
     bound_object = getattr(layers[-1], "__self__", None)
-    for holder in [*layers, bound_object]:
+    call_method = inspect.getattr_static(layers[-1], "__call__", None)
+    for holder in [*layers, bound_object, call_method]:
         if isinstance(getattr(holder, _TRAITS_ATTRIBUTE, None), Traits):
             return holder
     return None

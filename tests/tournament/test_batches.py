@@ -144,6 +144,16 @@ def test_a_batch_strategy_works_in_every_function():
         assert function(policy, *arguments, **rules)[key] == expected
 
 
+def test_the_trait_may_stand_above_an_objects_call_method():
+    class Network:
+        @arena.traits(batch=True)
+        def __call__(self, turns):
+            return [turn.candidates[0] for turn in turns]
+
+    played = games(arena.run(Network(), first_candidate, answers=WORDS))
+    assert played["Network"] == played["first_candidate"]
+
+
 def test_a_wrapper_that_narrows_a_loaded_batch_strategy_takes_one_turn():
     loaded = arena.strategy(batched(lambda turn: turn.legal[-1]))
     [row] = arena.run(lambda turn: loaded(turn.only(turn.candidates)), answers=WORDS).rows
