@@ -398,7 +398,7 @@ class OpenerOptions(WorkerOptions, total=False):
     only: Annotated[str | Iterable[str] | None, Option("Score only these openers.", "WORD,...")]
     after: Annotated[
         str | Iterable[str] | None,
-        Option("Rank the word that always follows these fixed first guesses.", "WORD,..."),
+        Option("Rank the next fixed word after these first guesses.", "WORD,..."),
     ]
     prove: Annotated[
         bool, Option("Search every opener in full. The same command resumes a stopped search.")

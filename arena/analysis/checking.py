@@ -190,10 +190,10 @@ def _findings_on_hidden_state(cards: Sequence[Scorecard], rerun: Scorecard) -> I
     if not (first_card.has_given_up or rerun.has_given_up):
         suspects.append(first_inconsistency([*first_card.round(1).games, *rerun.round(1).games]))
 
-    name = first_card.entrant.name
+    entrant = first_card.entrant
     positions = [history for history in suspects if history is not None]
-    fault = unrepeatable_message(name, positions[0]) if positions else None
-    yield Finding(name, "hidden state and unseeded randomness", fault)
+    fault = unrepeatable_message(entrant, positions[0]) if positions else None
+    yield Finding(entrant.name, "hidden state and unseeded randomness", fault)
 
 
 def _findings_on_consistency(entrant: Entrant, played: Round) -> Iterator[Finding]:

@@ -159,8 +159,8 @@ class EntrantScorer(OpenerScorer):
             )
         if OPENER in entrant.options:
             raise InputError(
-                f"{entrant.name} already has an opener. Name openers with {option('only')}, or "
-                f"rank the word that follows one with {option('after')}."
+                f"{entrant.name} already has an opener. Leave that out. Name the openers to rank "
+                f"with {option('only')}, and any fixed words before them with {option('after')}."
             )
         super().__init__(challenge, after, options)
         self.entrant = entrant

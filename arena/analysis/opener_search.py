@@ -1,7 +1,7 @@
 """The work of `openers`: choosing which first guesses to score, and ranking them."""
 
 import logging
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NotRequired, TypedDict
@@ -11,11 +11,12 @@ from arena.analysis.opener_scorers import BestPlayScorer, EntrantScorer, OpenerS
 from arena.challenges.challenge import Challenge
 from arena.challenges.from_options import set_up_without_days
 from arena.errors import InputError
-from arena.game.rules import Rules
+from arena.game.feedback import History
+from arena.game.rules import Rules, why_illegal
 from arena.lists.shipped import Words
 from arena.options import DEFAULT_TOP, OpenerOptions
 from arena.plugins.selection import EntrantArgument
-from arena.plugins.strategy_options.opener import checked_openers
+from arena.plugins.strategy_options.opener import checked_openers, history_after_opening
 from arena.search.contenders import anagram_key
 from arena.search.cost import INFINITE, lost_and_total
 from arena.search.openers import OpenerScore
@@ -43,6 +44,8 @@ class OpenerDict(TypedDict):
     total: int
     lost: int
     mean: float
+    skipped: NotRequired[int]
+    """After fixed words in hard or strict mode: in how many games the mode forbids this one."""
 
 
 class OpenersDict(TypedDict):
@@ -113,8 +116,11 @@ def rank_openers(
             search.score_in_waves(lambda: search.shortlist(words))
 
     tried = len(words) if options["prove"] else len(search.scores)
+    openers = [_as_opener_dict(score, challenge) for score in search.leaders]
+    if after and challenge.rules.hard:
+        _count_skips(openers, after, challenge)
     return OpenerRanking(
-        openers=[_as_opener_dict(score, challenge) for score in search.leaders],
+        openers=openers,
         after=after,
         strategy=scorer.entrant.name if scorer.entrant else None,
         tried=tried,
@@ -152,6 +158,26 @@ def _as_opener_dict(score: OpenerScore, challenge: Challenge) -> OpenerDict:
     lost, total = lost_and_total(score.cost)
     mean = round(total / len(challenge.secrets), 4)
     return {"word": score.word, "total": total, "lost": lost, "mean": mean}
+
+
+def _count_skips(openers: list[OpenerDict], after: Words, challenge: Challenge) -> None:
+    """Add to each line of a ranking in how many games its word is forbidden when it is due.
+
+    A word that is seldom legal leaves the choice free, and so may rank high for no merit.
+    """
+    rules = challenge.rules
+    games_by_history: Counter[History] = Counter()
+    for secret in challenge.secrets:
+        history = history_after_opening(",".join(after), rules, secret)
+        last_guess, _ = history[-1]
+        if last_guess != secret:
+            games_by_history[history] += 1
+
+    for opener in openers:
+        opener["skipped"] = 0
+        for history, games in games_by_history.items():
+            if why_illegal(rules, history, opener["word"]):
+                opener["skipped"] += games
 
 
 class _OpenerSearch:

@@ -30,9 +30,17 @@ class _DictWithTable(dict[str, Any]):
 
     summarise: Callable[[Any], Summary]
 
-    def _repr_html_(self) -> str:
-        """The summary as a fragment of HTML with no script."""
-        return render_template("summary.html", summary=self.summarise(self))
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle as a plain dict, which opens in any release of arena, or without it."""
+        return dict, (dict(self),)
+
+    def _repr_html_(self) -> str | None:
+        """The summary as a fragment of HTML with no script. None has the plain dict shown."""
+        try:
+            summary = self.summarise(self)
+        except KeyError:  # the user has taken a key out
+            return None
+        return render_template("summary.html", summary=summary)
 
 
 def shown_as_table(findings: Findings, summarise: Callable[[Findings], Summary]) -> Findings:

@@ -14,6 +14,11 @@ from arena.options import OpenerOptions
 if TYPE_CHECKING:
     from arena.analysis.opener_search import OpenerRanking
 
+_ON_SKIPS = (
+    "Skipped is the number of games in which the mode forbids the last word. The move is then "
+    "chosen freely, so a word that is often skipped may rank high for that alone."
+)
+
 
 @command("openers", OpenerOptions, without=REAL_DAYS, epilog=ABOUT_ENTRANTS)
 @click.argument("entrant", required=False)
@@ -37,8 +42,12 @@ def openers(entrant: str | None, output_format: str, **flags: Any) -> None:
     if output_format == "json":
         console.write_json(ranking.as_dict())
         return
-    console.table(">#,opener,>total,>mean,>lost", _rows(ranking))
+    has_skips = any("skipped" in opener for opener in ranking.openers)
+    columns = ">#,opener,>total,>mean,>lost"
+    console.table(f"{columns},>skipped" if has_skips else columns, _rows(ranking))
     console.show()
+    if has_skips:
+        console.paragraph(_ON_SKIPS)
     note = _how_exact(ranking, options["round"])
     if options["only"] is None:  # if the user named the openers, the other words do not matter
         note += f" {_how_complete(ranking)}"
@@ -53,7 +62,10 @@ def _rows(ranking: OpenerRanking) -> list[list[object]]:
         rank = scores.index(score) + 1
         total = f"{opener['total']:,}"
         opening = ",".join([*ranking.after, opener["word"]])  # as the option `opener` takes it
-        rows.append([rank, opening, total, f"{opener['mean']:.4f}", opener["lost"]])
+        row: list[object] = [rank, opening, total, f"{opener['mean']:.4f}", opener["lost"]]
+        if "skipped" in opener:
+            row.append(f"{opener['skipped']:,}")
+        rows.append(row)
     return rows
 
 

@@ -17,7 +17,7 @@ def openers(
 ) -> OpenersDict:
     """First guesses, ranked by an entrant's score, or else by best play's.
 
-    With `after`, it ranks the word that always follows those fixed first guesses.
+    With `after`, it ranks the next fixed word after those first guesses.
     `progress` is called now and then with the openers scored, their total and a short label.
     """
     return rank_openers(entrant, checked_options(OpenerOptions, keywords), progress).as_dict()

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Iterable, Mapping, Sequence, Set
 
-from arena.errors import MoveError, SetupError
+from arena.errors import MoveError
 from arena.game.rules import spell_and_judge, with_legal_words_hint
 from arena.game.turn import Turn
 from arena.game.turn_internals import turn_after_refusal
@@ -38,17 +38,17 @@ def ask_for_guess(strategy: Strategy, turn: Turn, retries: int | None = None) ->
 def ask_for_batch(strategy: BatchStrategy, turns: Sequence[Turn]) -> list[str]:
     """Call a batch strategy, and return its reply at each turn. The replies are not yet checked.
 
-    If they cannot be matched to the turns, no call would go better, so `SetupError` is raised.
+    If they cannot be matched to the turns, raise `MoveError`.
     """
     returned = strategy(list(turns))  # a copy, which the strategy is free to change
     rule = "With batch=True, return a list with a guess for each turn."
     if not isinstance(returned, Iterable) or isinstance(returned, str | Mapping | Set):
-        raise SetupError(f"it returned {repr(returned)[:_LONGEST_QUOTE]}. {rule}")
+        raise MoveError(f"it returned {repr(returned)[:_LONGEST_QUOTE]}. {rule}")
 
     replies = list(returned)
     if len(replies) != len(turns):
         guesses = counted(len(replies), "guess", "es")
-        raise SetupError(f"it returned {guesses} for {counted(len(turns), 'turn')}. {rule}")
+        raise MoveError(f"it returned {guesses} for {counted(len(turns), 'turn')}. {rule}")
     return replies
 
 

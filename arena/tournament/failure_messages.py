@@ -53,7 +53,7 @@ def failed(stop: Stop, entrant: Entrant, challenge: Challenge, advise_forfeit: b
     message = f"{entrant.name} failed {day}{describe_position(game.history)}: {cause}"
     # The hint's command replays this game alone. But past the first move, the fault may be due to
     # state that the strategy kept from the positions of other games.
-    if game.history and not kind.is_lack_of_time:
+    if game.history and not (kind.is_lack_of_time or entrant.traits.batch):  # a batch cannot yield
         message += (
             "\nIf it keeps state between moves, one game alone may not show this. Let it yield "
             "its guesses: see docs/own-solver.md."
@@ -98,14 +98,19 @@ def forfeit_message(name: str, game: PlayedGame) -> str:
     return f'{name} forfeits "{game.secret}" {describe_position(game.history)}: {game.forfeit}'
 
 
-def unrepeatable_message(name: str, history: History) -> str:
+def unrepeatable_message(entrant: Entrant, history: History) -> str:
     """The warning for a function that gave two different replies at this position."""
     position = describe_position(history)
+    fact = f"{entrant.name} is not reproducible: asked twice {position}, it answered differently."
+    if entrant.traits.batch:
+        return (
+            f"{fact} Each guess must depend on its own turn alone, and come back in that turn's "
+            "place in the list. Take random numbers from turn.rng."
+        )
     return (
-        f"{name} is not reproducible: asked twice {position}, it answered differently. "
-        "It keeps state between moves or has unseeded randomness. Work from the turn alone, "
-        "sort any set that it picks from, and take random numbers from turn.rng. A solver that "
-        "needs its state can yield its guesses: see docs/own-solver.md."
+        f"{fact} It keeps state between moves or has unseeded randomness. Work from the turn "
+        "alone, sort any set that it picks from, and take random numbers from turn.rng. A solver "
+        "that needs its state can yield its guesses: see docs/own-solver.md."
     )
 
 

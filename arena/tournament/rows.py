@@ -73,5 +73,5 @@ def why_no_score(card: Scorecard) -> Fault | None:
     if card.unrepeatable_at is None:  # it never gave two replies at one position
         return error
     # The entrant's hidden state may be the cause, and then one game alone will not show it.
-    remark = failure_messages.unrepeatable_message(card.entrant.name, card.unrepeatable_at)
+    remark = failure_messages.unrepeatable_message(card.entrant, card.unrepeatable_at)
     return error._replace(message=f"{error.message}\n{remark}")

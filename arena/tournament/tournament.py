@@ -206,7 +206,7 @@ class Tournament:
         row = row_of(card)
         self.rows[name] = row
         if card.unrepeatable_at is not None and not row.error:
-            log.warning(unrepeatable_message(name, card.unrepeatable_at))
+            log.warning(unrepeatable_message(card.entrant, card.unrepeatable_at))
 
     def _rows_so_far(self) -> dict[str, EntrantResult]:
         """The final rows, and an unfinished one for each entrant that is still playing.

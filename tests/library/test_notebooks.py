@@ -34,7 +34,7 @@ def test_findings_stay_dicts(function):
     assert repr(findings) == repr(dict(findings))
     for copied in (pickle.loads(pickle.dumps(findings)), copy.deepcopy(findings)):
         assert copied == plain
-        assert copied._repr_html_() == findings._repr_html_()
+        assert type(copied) is dict
 
 
 @pytest.mark.parametrize("function", CALLS)
@@ -43,6 +43,12 @@ def test_a_users_text_stays_text_in_a_table(function):
     assert "&lt;b&gt;$x$&lt;/b&gt;" in html
     assert "<script>" not in html
     assert "mathjax_ignore" in html
+
+
+def test_findings_that_have_lost_a_key_are_shown_as_a_plain_dict():
+    review = CALLS["review"]()
+    del review["positions"]
+    assert review._repr_html_() is None
 
 
 @pytest.mark.parametrize(

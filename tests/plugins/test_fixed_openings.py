@@ -53,6 +53,10 @@ def test_the_board_says_in_how_many_games_a_word_was_skipped():
     remark = f'fixed word "{second}" in {skips} of {len(WORDS)} games, as hard mode forbade it'
     assert remark in result.render("markdown")
     assert "skipped" not in arena.run(name, answers=WORDS).render()
+    assert remark in " ".join(text.get_text() for text in result.figure().texts)
+
+    [ranked] = arena.openers(after=first, only=second, answers=WORDS, hard=True)["openers"]
+    assert ranked["skipped"] == skips
 
 
 @settings(max_examples=25)
@@ -88,6 +92,8 @@ def test_the_table_shows_each_opening_as_the_option_takes_it(cli, small):
     typed = f"{WORDS[0].upper()}, {WORDS[1]}"
     outcome = cli("openers", "--after", typed, "--only", WORDS[2], *small, "-j0")
     assert ",".join(WORDS[:3]) in outcome.out
+    assert "skipped" not in outcome.out
+    assert "skipped" in cli("openers", "--after", typed, "--hard", *small, "-j0").out
 
 
 @pytest.mark.parametrize(

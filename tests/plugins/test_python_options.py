@@ -85,6 +85,14 @@ def test_a_loaded_strategy_takes_more_options():
     assert name_of(arena.strategy(first, place=2)) == f"nth:opener={WORDS[0]}:place=2"
 
 
+@pytest.mark.usual_jobs
+def test_a_function_that_calls_a_loaded_function_plays_in_a_worker():
+    inner = arena.strategy(nth, place=-1)
+    outer = arena.strategy(lambda turn: inner(turn))
+    [row] = rows_by_name(lambda turn: outer(turn)).values()
+    assert row["opener"] == WORDS[-1]
+
+
 def test_a_wrapper_of_a_loaded_strategy_is_played_and_not_what_it_wraps():
     @wraps(arena.strategy("entropy"))
     def wrapper(turn):

@@ -10,7 +10,7 @@ import matplotlib
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
-from support import ARENA, AWKWARD, ROOT, WORDS, first_candidate
+from support import ARENA, AWKWARD, ROOT, WORDS, careless, first_candidate
 
 import arena
 from arena.report.figure.shares import bands_for
@@ -72,6 +72,12 @@ def test_a_board_that_is_ranked_by_the_expected_mean_draws_that():
     dots, _ = result.figure().axes
     means = [line.get_xdata()[0] for line in dots.lines if line.get_marker() == "o"]
     assert means == [row["expected"] for row in result.rows]
+
+
+def test_the_footnote_says_which_losses_were_forfeits():
+    result = arena.run(careless, "entropy", answers=WORDS)
+    forfeits = len(result.forfeits("careless"))
+    assert f"by a fault: {forfeits} by careless." in " ".join(texts_of(result.figure()))
 
 
 def test_without_games_there_are_no_bars_and_with_no_score_no_panel():

@@ -192,7 +192,7 @@ def test_a_failure_names_the_position_that_caused_it():
         return turn.candidates[0]
 
     rows = arena.run({"batch": batched(fails), "alone": fails}, answers=WORDS).rows
-    errors = {row["error"].removeprefix(row["strategy"]) for row in rows}
+    errors = {row["error"].splitlines()[0].removeprefix(row["strategy"]) for row in rows}
     assert len(errors) == 1
     assert "this one" in errors.pop()
 
@@ -208,6 +208,15 @@ def test_a_strategy_that_fails_only_on_several_turns_is_played_slowly_with_a_war
     assert caplog.text.count("single failed on a batch, but on none of its turns alone") == 1
 
 
+def test_a_guess_that_depends_on_the_rest_of_its_batch_is_found_and_named(caplog):
+    @arena.traits(batch=True)
+    def by_place(turns):
+        return [turn.candidates[len(turns) % len(turn.candidates)] for turn in turns]
+
+    assert arena.run(by_place, answers=WORDS, rounds=1).rows[0]["chance"] == "unseeded"
+    assert "Each guess must depend on its own turn alone" in caplog.text
+
+
 def yielding(turns):
     yield turns[0].candidates[0]
 
@@ -217,12 +226,12 @@ def yielding(turns):
     [
         (lambda turns: turns[0].candidates[0], "return a list with a guess for each turn"),
         (lambda turns: None, "it returned None"),
-        (lambda turns: [turns[0].candidates[0]], "it returned 1 guess for"),
+        (lambda turns: [], "it returned 0 guesses for 1 turn"),
         (lambda turns: [0 for _ in turns], "it returned 0, which is not a word"),
         (yielding, "it has batch=True, but it yields"),
     ],
 )
 def test_a_batch_strategy_that_returns_the_wrong_thing_is_told_so(function, message):
     [row] = arena.run(arena.traits(batch=True)(function), answers=WORDS).rows
-    assert row["mean"] is None
+    assert row["status"] == "failed"
     assert message in row["error"]

@@ -17,7 +17,7 @@ from typing import Any, cast
 from arena.files import expand_home, real_path
 from arena.installation import BUILT_IN_ORIGIN_PREFIX, shipped_folder
 from arena.plugins.hooks import PROJECT, AnyStrategy
-from arena.plugins.sources.pickling import pickle_function, unpickle_function
+from arena.plugins.sources.pickling import CarriesFunction, pickle_function, unpickle_function
 from arena.plugins.traits import name_of_callable
 from arena.sandbox.paths import path_in_this_process
 
@@ -110,7 +110,7 @@ class Package:
         return []
 
 
-class Function:
+class Function(CarriesFunction):
     """A strategy that was passed to the library as a Python callable."""
 
     origin = "python"
@@ -149,12 +149,16 @@ class Function:
         The callable goes as bytes, so that merely receiving the source runs none of the user's
         code.
         """
-        return {
-            "name": self.name,
-            "bound_options": self.bound_options,
-            "key": self.key,
-            "_pickled": self._pickled,
-        }
+        return self._labels | {"_pickled": self._pickled}
+
+    def state_with_function(self) -> dict[str, object]:
+        """Return what is pickled when another function that is sent to a worker uses this one."""
+        return self._labels | {"strategy": self.strategy}
+
+    @property
+    def _labels(self) -> dict[str, object]:
+        """The attributes that name this source, and that every copy of it needs."""
+        return {"name": self.name, "bound_options": self.bound_options, "key": self.key}
 
     def __eq__(self, other: object) -> bool:
         """Whether two sources stand for one callable, even if one is a copy sent to a worker."""

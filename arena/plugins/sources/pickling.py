@@ -9,6 +9,7 @@ import io
 import pickle
 import sys
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cache, cached_property, lru_cache
@@ -22,6 +23,14 @@ from arena.wording import option
 
 _CACHED_FUNCTION_TYPE = type(cache(id))  # functools gives this type no public name
 _registry_lock = threading.Lock()  # cloudpickle's list of modules is the whole process's
+
+
+class CarriesFunction(ABC):
+    """An object that is sent to a worker with a user's function, which it has pickled as bytes."""
+
+    @abstractmethod
+    def state_with_function(self) -> dict[str, object]:
+        """The object's attributes, with the function itself in place of its bytes."""
 
 
 def pickle_function(function: object) -> bytes:
@@ -81,6 +90,10 @@ def _dumps(value: object, modules_by_value: list[ModuleType]) -> bytes:
             `part` is any object within the value being pickled. A cached function or property is
             made anew, with an empty cache, and a user's module is sent with its attributes.
             """
+            # The user's function may call another, which `arena.strategy` has loaded. That one goes
+            # in this same pickle, so that the two still share their globals.
+            if CarriesFunction in type(part).__mro__:
+                return object.__new__, (type(part),), part.state_with_function()
             if type(part) is _CACHED_FUNCTION_TYPE and _must_go_by_value(part, modules_by_value):
                 return _with_empty_cache, (part.__wrapped__, part.cache_parameters())
             if type(part) is cached_property:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from arena.errors import InputError
-from arena.game.feedback import History
+from arena.game.feedback import History, compare
 from arena.game.rules import Rules, allowed_words, why_illegal
 from arena.lists.spelling import spell_as_listed
 
@@ -31,7 +31,8 @@ def checked_openers(openers: Sequence[str], rules: Rules) -> list[str]:
     for word in words:
         if word not in allowed_words(rules):
             raise InputError(
-                f'The opener "{word}" is not an allowed guess. Pick one from the list.'
+                f'The opener "{word}" is not an allowed guess. Pick one from the list, or several '
+                "with commas between them."
             )
     return words
 
@@ -66,6 +67,16 @@ def follow_opening(opener_option: str, rules: Rules, history: History) -> Openin
             break
         move += 1
     return OpeningProgress(None, skipped)
+
+
+def history_after_opening(opener_option: str, rules: Rules, secret: str) -> History:
+    """Play an opening against a secret, until its words are used up or the game is won."""
+    history: History = ()
+    while word := follow_opening(opener_option, rules, history).next_word:
+        history += ((word, compare(secret, word)),)
+        if word == secret:
+            break
+    return history
 
 
 def next_opening_word(opener_option: str, turn: Turn) -> str | None:

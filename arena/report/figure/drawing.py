@@ -18,6 +18,7 @@ from arena.report.board import Board
 from arena.report.columns import leading_mean
 from arena.report.figure.shares import Band, bands_for
 from arena.report.figure.sheet import TEXT_SIZE, WIDTH, Pen, Sheet, add_panel
+from arena.report.remarks import remarks_on_opening
 from arena.results.intervals import combined_half_width
 from arena.results.standings import LeaderboardRow
 from arena.wording import printable
@@ -77,12 +78,13 @@ class _Drawing:
         self._board = board
         title = printable(board.headline)
         cells_of_rows = [board.cells(row) for row in board.rows]
-        self._pen = Pen("".join(cells["strategy"] for cells in cells_of_rows))
+        footnote = _footnote(board)
+        self._pen = Pen(footnote + "".join(cells["strategy"] for cells in cells_of_rows))
         self._mean_heading = leading_mean(board.headings)
 
         text_width = WIDTH - 2 * _MARGIN
         self._title_lines = self._pen.wrap(title, text_width, **_TITLE_STYLE)
-        self._footnote_lines = self._pen.wrap(_footnote(board), text_width, _SMALL_SIZE)
+        self._footnote_lines = self._pen.wrap(footnote, text_width, _SMALL_SIZE)
 
         self._top = _MARGIN + len(self._title_lines) * _LINE_HEIGHT + _GAP + _HEADINGS_HEIGHT
         self._bottom = self._top
@@ -293,4 +295,13 @@ def _footnote(board: Board) -> str:
     footnotes = board.footnotes_on_columns(["lost"])
     if any(not row["error"] and not row["rank"] for row in board.rows):
         footnotes.append(_ON_NO_RANK)
-    return " ".join(footnotes)
+
+    scored = [row for row in board.rows if not row["error"]]
+    if forfeiting := [row for row in scored if row["forfeits"]]:
+        counts = [f"{board.cells(row)['forfeits']} by {row['strategy']}" for row in forfeiting]
+        footnotes.append(f"Lost includes games forfeited by a fault: {', '.join(counts)}.")
+    if board.has_games:
+        for row in scored:
+            remarks = remarks_on_opening(board.entrants[row["strategy"]], board.rules)
+            footnotes += [remark.text for remark in remarks]
+    return printable(" ".join(footnotes))
