@@ -27,7 +27,7 @@ class MoveRow(TypedDict):
     bits: float | None
 
 
-def moves_of(games: Iterable[PlayedGame], rules: Rules) -> list[MoveRow]:
+def move_rows(games: Iterable[PlayedGame], rules: Rules) -> list[MoveRow]:
     """A row for each guess that was played in these games, in their order."""
     positions = PositionTree(rules)
     rows = []

@@ -66,9 +66,9 @@ class Result:
 
         The keys are secret, date, move, guess, feedback, candidates, left and bits.
         """
-        from arena.game.moves import moves_of  # it needs numpy, which a run is spared
+        from arena.game.moves import move_rows  # it needs numpy, which a run is spared
 
-        return moves_of(self._games_of(name, round), self._board.rules)
+        return move_rows(self._games_of(name, round), self._board.rules)
 
     def figure(self, *, no_games: bool = False) -> Figure:
         """The leaderboard as a matplotlib figure: each mean, and how many guesses the games took.

@@ -101,9 +101,9 @@ def _game_record(game: PlayedGame, round_number: int) -> dict[str, object]:
 
 def moves_as_csv(games: Iterable[PlayedGame], rules: Rules) -> str:
     """Every move of these games as CSV, one to a line."""
-    from arena.game.moves import MoveRow, moves_of  # the other formats are spared numpy's import
+    from arena.game.moves import MoveRow, move_rows  # the other formats are spared numpy's import
 
-    records = ({**move, "date": _as_date(move["date"])} for move in moves_of(games, rules))
+    records = ({**move, "date": _as_date(move["date"])} for move in move_rows(games, rules))
     return write_csv(list(MoveRow.__annotations__), records)
 
 
