@@ -7,8 +7,8 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from entrants import c_solver_entrant, write_plugin_folders
-from measuring import ARENA, Measurement, measure
+from entrants import c_solver_entrant, write_other_entropies, write_plugin_folders
+from measuring import ARENA, ROOT, Measurement, measure
 from tabulate import tabulate
 
 
@@ -18,10 +18,18 @@ class TimedCommand(NamedTuple):
     arguments: list[str]
     has_warm_cache: bool = True
     """Whether the kernels are already compiled."""
+    takes_minutes: bool = False
+    """Such a command is timed once, and only if `--only` asks for it."""
 
 
-def commands_to_time(scratch: Path, puzzles: Path | None) -> dict[str, TimedCommand]:
+def commands_to_time(
+    scratch: Path, puzzles: Path | None, extended: Path | None
+) -> dict[str, TimedCommand]:
     """The commands by their labels. The entrants that they need are written in `scratch`."""
+    entropies = write_other_entropies(scratch)
+    result = str(ROOT / "results/nyt.json.gz")
+    hard_result = str(ROOT / "results/nyt-hard.json.gz")
+    prove = ["openers", "--prove", "--top", "1"]
     commands = {
         "arena --help": TimedCommand(["--help"]),
         "arena run": TimedCommand(["run"]),
@@ -31,13 +39,25 @@ def commands_to_time(scratch: Path, puzzles: Path | None) -> dict[str, TimedComm
         "arena check entropy": TimedCommand(["check", "entropy"]),
         "arena review entropy": TimedCommand(["review", "entropy"]),
         "arena run --secrets played": TimedCommand(["run", "--secrets", "played"]),
+        "entropy as a generator": TimedCommand(["run", f"{entropies}::generator"]),
+        "entropy among the answers only": TimedCommand(["run", f"{entropies}::answers_only"]),
         "a program in C": TimedCommand(["run", c_solver_entrant(scratch)]),
+        "arena leaderboard": TimedCommand(["leaderboard", result]),
+        "arena leaderboard, as a page": TimedCommand(["leaderboard", result, "--out", "a.html"]),
+        "arena verify": TimedCommand(["verify", result]),
+        "arena verify, hard mode": TimedCommand(["verify", hard_result]),
         "arena run, empty cache": TimedCommand(["run"], has_warm_cache=False),
         "arena run entropy, empty cache": TimedCommand(["run", "entropy"], has_warm_cache=False),
+        "a proof": TimedCommand(prove, takes_minutes=True),
+        "a proof, hard mode": TimedCommand([*prove, "--hard"], takes_minutes=True),
     }
     if puzzles:
-        arguments = ["run", "--days", "365", "--puzzles", str(puzzles.absolute())]
-        commands["arena run --days 365"] = TimedCommand(arguments)
+        days = ["--days", "365", "--puzzles", str(puzzles.absolute())]
+        commands["arena run --days 365"] = TimedCommand(["run", *days])
+        commands["arena run likely --days 365"] = TimedCommand(["run", "likely", *days])
+    if extended:
+        arguments = [*prove, "--words", "nyt", "--answers", str(extended.absolute())]
+        commands["a proof, extended"] = TimedCommand(arguments, takes_minutes=True)
     for label, folder in write_plugin_folders(scratch).items():
         commands[label] = TimedCommand(["run", str(folder)])
     return commands
@@ -74,13 +94,14 @@ def main() -> None:
     parser.add_argument("other", type=Path, help="the other installation's arena command")
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--puzzles", type=Path, help="dated answers, to time real days too")
-    parser.add_argument("--only", default="", help="a pattern for the rows to measure")
+    parser.add_argument("--extended", type=Path, help="the extended answers, for their proof")
+    parser.add_argument("--only", help="a pattern for the rows to measure, such as 'proof'")
     options = parser.parse_args()
     other_arena = str(options.other.absolute())
 
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
-        commands = commands_to_time(Path(scratch), options.puzzles)
+        commands = commands_to_time(Path(scratch), options.puzzles, options.extended)
 
         # A first run of each installation compiles its kernels.
         warm_cache = Path(scratch, "cache")
@@ -88,9 +109,13 @@ def main() -> None:
         measure_with_cache([*ARENA, "run"], warm_cache)
 
         for label, command in commands.items():
-            if re.search(options.only, label):
+            is_wanted = (
+                re.search(options.only, label) if options.only else not command.takes_minutes
+            )
+            if is_wanted:
                 cache = warm_cache if command.has_warm_cache else None
-                figures = compare(other_arena, command.arguments, cache, options.repeats)
+                repeats = 1 if command.takes_minutes else options.repeats
+                figures = compare(other_arena, command.arguments, cache, repeats)
                 rows.append([label, *figures])
 
     headings = ["", "other", "this", "ratio", "other, MB", "this, MB"]

@@ -1,4 +1,4 @@
-"""The entrants that several benchmarks time: one-line plugins, and a solver in C."""
+"""The entrants that several benchmarks time: small plugins, and a solver in C."""
 
 import subprocess
 from pathlib import Path
@@ -19,6 +19,33 @@ MOVES = {
     "candidates": "turn.candidates[{number} % len(turn.candidates)]",
     "costs": "turn.lowest(turn.costs(lambda size: size ** (1.1 + {number} / 30)))",
 }
+
+# `entropy`, written in two other ways.
+OTHER_ENTROPIES = """from math import log2
+
+import arena
+
+def best(turn):
+    return turn.lowest(turn.costs(lambda size: size * log2(size)))
+
+def generator(turn):
+    while True:
+        turn = yield best(turn)
+
+def answers_only(turn):
+    return best(turn.only(turn.rules.answers))
+
+@arena.hookimpl
+def arena_strategies():
+    return {"generator": generator, "answers_only": answers_only}
+"""
+
+
+def write_other_entropies(folder: Path) -> Path:
+    """Write the plugin OTHER_ENTROPIES into this folder, and return its path."""
+    plugin = folder / "entropies.py"
+    plugin.write_text(OTHER_ENTROPIES, "utf-8")
+    return plugin
 
 
 def write_plugin_folders(parent: Path) -> dict[str, Path]:
