@@ -1,5 +1,6 @@
 """Rounds with chosen scores, for testing the statistics without playing."""
 
+from arena.game.game_list import GameList
 from arena.game.games import PlayedGame
 from arena.results.data import Round
 
@@ -10,4 +11,4 @@ def round_with_scores(secrets, scores):
     for secret, score in zip(secrets, scores, strict=True):
         guesses = ["zzzzz"] * (score - 1) + [secret]
         games.append(PlayedGame(secret, tuple(guesses[:6])))
-    return Round(tuple(games), seconds=0)
+    return Round(GameList.of(games, 6), seconds=0)

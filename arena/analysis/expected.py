@@ -101,4 +101,4 @@ def _judged_scores(played: Round, verdicts: Verdicts) -> dict[str, float]:
 
 def _mean_for_each_game(played: Round) -> dict[str, float]:
     """The round's mean in place of each game's score, for a round whose mean has no luck in it."""
-    return dict.fromkeys([game.key for game in played.games], fmean(played.game_scores))
+    return dict.fromkeys(played.games.keys, fmean(played.games.scores))

@@ -1,5 +1,6 @@
 """Finished games, and the checks that a set of them is legal and consistent play."""
 
+from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple, Self
 
@@ -100,14 +101,13 @@ class ReplayedGames(NamedTuple):
     """A message about the first position that got two different guesses, if any did."""
 
 
-def secrets_played(games: Iterable[PlayedGame]) -> set[str]:
-    """The secrets of these games. Raises VerificationError if a secret has several games."""
-    played = set()
-    for game in games:
-        if game.secret in played:
-            raise VerificationError(f'the secret "{game.secret}" has more than one game.')
-        played.add(game.secret)
-    return played
+def distinct_secrets(secrets: Sequence[str]) -> set[str]:
+    """The secrets of some games, as a set. Raises VerificationError if one has several games."""
+    distinct = set(secrets)
+    if len(distinct) < len(secrets):
+        repeated = next(secret for secret, count in Counter(secrets).items() if count > 1)
+        raise VerificationError(f'the secret "{repeated}" has more than one game.')
+    return distinct
 
 
 def require_secrets(played: Container[str], secrets: Iterable[str]) -> None:

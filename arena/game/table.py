@@ -61,7 +61,8 @@ class FeedbackTable:
         letters = np.fromiter(map(self._alphabet.__getitem__, text), letter_type, len(text))
         self.letters: Letters = letters.reshape(len(words), -1)
         """A row of letters for each word."""
-        self._letters_by_place = np.ascontiguousarray(self.letters.T)
+        self.letters_by_place: Letters = np.ascontiguousarray(self.letters.T)
+        """The same, with a row for each place and a column for each word."""
         self._cached_demand_mask = lru_cache(maxsize=512)(self._demand_mask)
 
         # A code has a digit in base 3 for each tile: grey, yellow or green.
@@ -240,10 +241,10 @@ class FeedbackTable:
         # A letter that no word has gets the number past the alphabet, which matches nothing.
         letter = self._alphabet.get(demand.letter, len(self._alphabet))
         if demand.place is None:
-            copies = (self._letters_by_place == letter).sum(axis=0, dtype=np.uint8)
+            copies = (self.letters_by_place == letter).sum(axis=0, dtype=np.uint8)
             has_letter = copies >= demand.copies
         else:
-            has_letter = self._letters_by_place[demand.place] == letter
+            has_letter = self.letters_by_place[demand.place] == letter
         return np.asarray(~has_letter if demand.forbidden else has_letter)
 
     def _kernels(self, *units: str) -> ModuleType:
@@ -262,9 +263,9 @@ class FeedbackTable:
         # The kernel wants a column of letters for each guess. A slice is quicker to copy, if the
         # ids have no gaps.
         if columns is None:
-            guess_letters = self._letters_by_place.take(guesses, axis=1)
+            guess_letters = self.letters_by_place.take(guesses, axis=1)
         else:
-            guess_letters = np.ascontiguousarray(self._letters_by_place[:, columns])
+            guess_letters = np.ascontiguousarray(self.letters_by_place[:, columns])
 
         codes = np.empty((len(secrets), len(guesses)), self._code_type)
         self._kernels().fill_codes(self.letters[secrets], guess_letters, codes)

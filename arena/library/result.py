@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 from arena.analysis.ranking import ranking_of
 from arena.errors import InputError
 from arena.files import is_same_file_as_any, portable_names, require_writable, sole_writer
-from arena.game.games import PlayedGame
+from arena.game.game_list import GameList
 from arena.option_checks import checked_options
 from arena.options import FileName, LoadOptions
 from arena.report import formats
@@ -113,7 +113,7 @@ class Result:
         """The leaderboard as a table, which a notebook shows in place of the text."""
         return as_notebook_table(self._board)
 
-    def _games_of(self, name: str, round_number: int) -> tuple[PlayedGame, ...]:
+    def _games_of(self, name: str, round_number: int) -> GameList:
         """The games that the entrant of this name played in one round. Rounds count from 1."""
         return self._board.data.entrant(name).round(round_number).games
 

@@ -122,7 +122,7 @@ def _opener_cell(standing: Standing) -> str:
     if opener := standing.row["opener"]:
         return printable(opener)
     rounds = standing.entrant.rounds
-    has_guessed = any(game.guesses for played in rounds for game in played.games)
+    has_guessed = any(played.games.openers for played in rounds)
     return "varies" if has_guessed else "none"
 
 

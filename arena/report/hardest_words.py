@@ -32,8 +32,9 @@ def hardest_words(challenge: Challenge, entrants: Sequence[EntrantResult]) -> li
 
     lost_by: Counter[str] = Counter()
     for entrant in entrants:
-        rounds = [played for played in entrant.rounds if played.lost]
-        lost = {game.key for played in rounds for game in played.games if not game.solved}
+        lost = set()
+        for played in entrant.rounds:
+            lost |= {played.games[index].key for index in played.games.lost_indexes}
         lost_by.update(lost)
 
     words = []

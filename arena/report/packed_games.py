@@ -15,10 +15,12 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import TypedDict
 
-from msgspec.structs import replace
+import numpy as np
 
 from arena.challenges.challenge import Challenge
-from arena.game.games import PlayedGame
+from arena.game.arrays import Ints
+from arena.game.game_arrays import GameArrays
+from arena.game.game_list import GameList
 from arena.results.data import EntrantResult, Round
 from arena.wording import printable_lines
 
@@ -100,7 +102,10 @@ class _RoundPacker:
         count from 1, as 0 stands for guessing the game's own secret, and the causes follow them.
         """
         self._game_keys = list(challenge.secret_by_key)
-        self._word_numbers = {word: number for number, word in enumerate(words, 1)}
+        self._rules = challenge.rules
+        number_of_word = {word: number for number, word in enumerate(words, 1)}
+        self._word_numbers = np.array([number_of_word[word] for word in challenge.rules.guesses])
+        """The number of each word, by its id."""
         self._cause_numbers = {cause: number for number, cause in enumerate(causes, len(words) + 1)}
 
     def pack(self, played: Round) -> PackedRound:
@@ -111,33 +116,35 @@ class _RoundPacker:
         The lost games are given as the gaps between their indexes.
         """
         # A result from another program may list its games in another order.
-        if [game.key for game in played.games] != self._game_keys:
-            game_by_key = {game.key: game for game in played.games}
-            played = replace(played, games=tuple(game_by_key[key] for key in self._game_keys))
+        games = played.games
+        if games.keys != self._game_keys:
+            game_by_key = {game.key: game for game in games}
+            games = GameList.of([game_by_key[key] for key in self._game_keys], games.max_guesses)
 
-        shared_counts = played.shared_move_counts or [0] * len(played.games)
-        moves = []
-        for game, shared_count in zip(played.games, shared_counts, strict=True):
-            moves += self._move_numbers(game, skipped=shared_count)
+        arrays = GameArrays(games, self._rules)
+        is_given = arrays.is_move
+        shared_counts = arrays.shared_move_counts()
+        if shared_counts is not None:
+            is_given = is_given & (arrays.depths >= shared_counts[arrays.game_indexes])
 
-        lost_indexes = [index for index, game in enumerate(played.games) if not game.solved]
+        moves = self._move_numbers(games, arrays)[is_given]
         return PackedRound(
-            isTree=played.shared_move_counts is not None,
-            moves=_numbers_as_text(moves),
-            lostGaps=_numbers_as_text(_steps_between(lost_indexes)),
+            isTree=shared_counts is not None,
+            moves=_numbers_as_text(moves.tolist()),
+            lostGaps=_numbers_as_text(_steps_between(games.lost_indexes)),
         )
 
-    def _move_numbers(self, game: PlayedGame, skipped: int) -> list[int]:
-        """A game's moves as numbers for a board's web page, less the first so many.
+    def _move_numbers(self, games: GameList, arrays: GameArrays) -> Ints:
+        """For each word of these games that stands for a move, the move's number on the page.
 
         Each guess gives its word's number, but the game's own secret has a special one, which packs
-        shorter. A forfeited game ends with the number of the forfeit's message.
+        shorter. A forfeit gives the number of its message.
         """
-        numbers = []
-        for guess in game.guesses[skipped:]:
-            numbers.append(_GUESS_THE_SECRET if guess == game.secret else self._word_numbers[guess])
-        if game.unplayed and skipped <= len(game.guesses):
-            numbers.append(self._cause_numbers[str(game.forfeit)])
+        numbers: Ints = self._word_numbers[arrays.words]
+        numbers[arrays.words == arrays.secrets] = _GUESS_THE_SECRET
+        for place in arrays.forfeit_places:
+            forfeit = games.forfeits[arrays.game_indexes[place]]
+            numbers[place] = self._cause_numbers[str(forfeit)]
         return numbers
 
 

@@ -172,6 +172,6 @@ def _game_shown_first(entrant: EntrantResult, key: str) -> PlayedGame:
     A board's web page shows this one when the entrant has a game in each of several rounds. The
     page's script makes the same choice, in `PackedGames.replay`.
     """
-    games = [game for played in entrant.rounds for game in played.games if game.key == key]
+    games = [played.games[played.games.keys.index(key)] for played in entrant.rounds]
     lost = [game for game in games if not game.solved]
     return lost[0] if lost else games[0]

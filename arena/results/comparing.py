@@ -65,10 +65,7 @@ class Performance:
         """
         if self.expected:
             return self.expected.by_game
-        if self._of_losses:
-            means = self.entrant.mean_by_game(lambda game: 0 if game.solved else 1)
-        else:
-            means = self.entrant.scores_by_game
+        means = self.entrant.losses_by_game if self._of_losses else self.entrant.scores_by_game
         return tuple(means[key] for key in sorted(means))
 
     @property

@@ -1,8 +1,8 @@
 """The types that hold a result in memory. docs/result-format.md describes each field."""
 
 import posixpath
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, Literal
@@ -12,6 +12,7 @@ from msgspec import Struct, field
 from arena.challenges.challenge import Challenge
 from arena.errors import InputError
 from arena.faults import Fault, FaultKind
+from arena.game.game_list import GameList
 from arena.game.games import PlayedGame, first_inconsistency
 from arena.installation import BUILT_IN_ORIGIN_PREFIX, VERSION
 from arena.option_checks import whole_number
@@ -39,47 +40,35 @@ def normalized_origin(origin: str) -> str:
 class Round(Struct, frozen=True, dict=True):
     """One entrant's game against each secret. An unfinished round has only some of the games."""
 
-    games: tuple[PlayedGame, ...]
+    games: GameList
     seconds: float
     notes: dict[str, float] = {}
     """The sum of each number that the entrant noted with `Turn.note`."""
 
     @cached_property
-    def game_scores(self) -> list[int]:
-        """The score of each game, which is a number of guesses."""
-        return [game.score for game in self.games]
-
-    @cached_property
     def scores(self) -> Counter[int]:
         """How many of the round's games had each score."""
-        return Counter(self.game_scores)
-
-    @cached_property
-    def shared_move_counts(self) -> list[int] | None:
-        """How many of each game's moves an earlier game has too. None if they are not a tree."""
-        from arena.game.game_tree import shared_move_counts  # a run is spared numpy's import
-
-        return shared_move_counts(self.games)
+        return Counter(self.games.scores)
 
     @property
     def total(self) -> int:
         """The sum of the games' scores: their guesses, with a lost game as the limit plus one."""
         return sum(score * count for score, count in self.scores.items())
 
-    @cached_property
+    @property
     def lost(self) -> int:
         """How many games were lost, forfeits included."""
-        return sum(1 for game in self.games if not game.solved)
+        return len(self.games.lost_indexes)
 
     @cached_property
     def forfeited(self) -> list[PlayedGame]:
-        """The games that a fault ended early, which are those with guesses left unplayed."""
-        return [game for game in self.games if game.unplayed]
+        """The games that a fault ended early."""
+        return [self.games[index] for index in sorted(self.games.forfeits)]
 
-    @cached_property
+    @property
     def refused(self) -> int:
         """How many illegal guesses the referee refused, over all the round's games."""
-        return sum(game.refused for game in self.games)
+        return sum(self.games.refusals.values())
 
 
 class EntrantResult(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
@@ -203,20 +192,24 @@ class EntrantResult(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=
     @cached_property
     def scores_by_game(self) -> dict[str, float]:
         """The mean score over the rounds for each secret, or on real days for each date."""
-        if len(self.rounds) == 1:  # as for most entrants, and this is several times as quick
-            [played] = self.rounds
-            return dict(zip([game.key for game in played.games], played.game_scores, strict=True))
-        return self.mean_by_game(lambda game: game.score)
+        return self._mean_by_game(lambda games: games.scores)
 
-    def mean_by_game(self, measure: Callable[[PlayedGame], int]) -> dict[str, float]:
-        """The mean of `measure(game)` over the entrant's rounds, for each secret or date.
+    @cached_property
+    def losses_by_game(self) -> dict[str, float]:
+        """The share of the rounds in which each secret, or on real days each date, was lost."""
+        return self._mean_by_game(
+            lambda games: [score > games.max_guesses for score in games.scores]
+        )
 
-        `measure` gives a number for one game, such as its score.
+    def _mean_by_game(self, measure: Callable[[GameList], Iterable[int]]) -> dict[str, float]:
+        """The mean of a figure over the entrant's rounds, for each secret or date.
+
+        `measure` gives that figure for each game of a round.
         """
-        totals: Counter[str] = Counter()
+        totals: defaultdict[str, int] = defaultdict(int)
         for played in self.rounds:
-            for game in played.games:
-                totals[game.key] += measure(game)
+            for key, figure in zip(played.games.keys, measure(played.games), strict=True):
+                totals[key] += figure
         return {key: total / len(self.rounds) for key, total in totals.items()}
 
     def round(self, number: int) -> Round:

@@ -5,6 +5,7 @@ things are spelt differently, to take less room: the challenge is stored as rule
 each game as one line of words.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -14,13 +15,13 @@ from msgspec.structs import asdict, replace
 from arena import limits
 from arena.challenges.challenge import Challenge
 from arena.faults import Fault, FaultKind
-from arena.game.games import PlayedGame
+from arena.game.game_list import GameList
 from arena.game.modes import Mode
 from arena.game.rules import make_rules
 from arena.option_flags import as_flags, from_flags
 from arena.results.data import EntrantResult, ResultData, Round
 from arena.results.entrant_limits import Seconds
-from arena.results.real_days import StoredDays, days_from_stored, days_to_stored, with_dates
+from arena.results.real_days import StoredDays, days_from_stored, days_to_stored
 from arena.wording import storable
 
 FORMAT = "arena-result"
@@ -89,25 +90,21 @@ def round_to_stored(played: Round, challenge: Challenge) -> StoredRound:
     A game is one line of words, or None if it was not played. Its forfeit and its count of refused
     guesses are stored apart, under the game's index.
     """
-    game_by_key = {game.key: game for game in played.games}
-    lines: list[str | None] = []
+    games = played.games
+    place_of_key = {key: place for place, key in enumerate(challenge.secret_by_key)}
+    places = [place_of_key[key] for key in games.keys]
+
+    lines: list[str | None] = [None] * len(place_of_key)
+    for place, line in zip(places, games.lines, strict=True):
+        lines[place] = line
+
     forfeits: dict[int, str] = {}
     forfeit_kinds: dict[int, FaultKind] = {}
-    refused: dict[int, int] = {}
-
-    for index, key in enumerate(challenge.secret_by_key):
-        game = game_by_key.get(key)
-        if game is None:
-            lines.append(None)
-            continue
-        lines.append(",".join(game.words))
-        if game.forfeit:
-            forfeits[index] = game.forfeit.message
-            # A missing kind is read back as UNKNOWN.
-            if game.forfeit.kind is not FaultKind.UNKNOWN:
-                forfeit_kinds[index] = game.forfeit.kind
-        if game.refused:
-            refused[index] = game.refused
+    for index, fault in games.forfeits.items():
+        forfeits[places[index]] = fault.message
+        if fault.kind is not FaultKind.UNKNOWN:  # A missing kind is read back as UNKNOWN.
+            forfeit_kinds[places[index]] = fault.kind
+    refused = {places[index]: count for index, count in games.refusals.items()}
 
     return StoredRound(
         total=played.total,
@@ -208,22 +205,24 @@ def _round_from_stored(stored: StoredRound, challenge: Challenge) -> Round:
     The file has a line of words for each game, or None if it was not played. It keeps forfeits and
     refusals apart, under the game's index.
     """
-    max_guesses = challenge.rules.max_guesses
-    games = {
-        index: PlayedGame.from_words(line.split(","), max_guesses)
-        for index, line in enumerate(stored.games)
-        if line is not None
-    }
-    if challenge.days:
-        games = with_dates(games, challenge.days)
+    places = [place for place, line in enumerate(stored.games) if line is not None]
+    all_dates = list(challenge.days.answers) if challenge.days else []
 
-    for index, message in stored.forfeits.items():
-        kind = stored.forfeit_kinds.get(index, FaultKind.UNKNOWN)
-        games[index] = games[index]._replace(forfeit=Fault(kind, message))
-    for index, count in stored.refused.items():
-        games[index] = games[index]._replace(refused=count)
+    # A list of games has no gaps, so a game's index there counts only the games that were played.
+    forfeits = {}
+    for place, message in stored.forfeits.items():
+        kind = stored.forfeit_kinds.get(place, FaultKind.UNKNOWN)
+        forfeits[bisect_left(places, place)] = Fault(kind, message)
+    refusals = {bisect_left(places, place): count for place, count in stored.refused.items()}
 
-    return Round(tuple(games.values()), stored.seconds, stored.notes)
+    games = GameList(
+        lines=[line for line in stored.games if line is not None],
+        max_guesses=challenge.rules.max_guesses,
+        dates=[all_dates[place] for place in places] if all_dates else [],
+        forfeits=forfeits,
+        refusals=refusals,
+    )
+    return Round(games, stored.seconds, stored.notes)
 
 
 def encode_json(stored: Struct) -> bytes:

@@ -12,7 +12,6 @@ from msgspec import Meta, Struct
 from arena.challenges.challenge import Challenge
 from arena.days.days import Days
 from arena.errors import VerificationError
-from arena.game.games import PlayedGame, replay_games
 from arena.lists.shipped import digest_in_order
 from arena.results.data import EntrantResult, Round
 
@@ -47,15 +46,6 @@ def days_from_stored(stored: StoredDays) -> Days:
     return Days(dict(zip(iso_dates, stored.answers, strict=True)), stored.past)
 
 
-def with_dates(games: dict[int, PlayedGame], days: Days) -> dict[int, PlayedGame]:
-    """A stored round's games, by their index in the round, each with its date filled in.
-
-    A file does not store a game's date: the game at index n is that of the nth day.
-    """
-    dates = list(days.answers)
-    return {index: game._replace(date=dates[index]) for index, game in games.items()}
-
-
 def flaws_in_days(
     days: StoredDays, secrets: Iterable[str], round_lengths: Iterable[int]
 ) -> Iterator[str]:
@@ -72,21 +62,18 @@ def flaws_in_days(
         yield "a round does not have a place for each day"
 
 
-def verify_dated_games(played: Round, entrant: EntrantResult, challenge: Challenge) -> None:
-    """Raise VerificationError unless each day has a legal game against that day's answer.
+def verify_dates(played: Round, entrant: EntrantResult, challenge: Challenge) -> None:
+    """Raise VerificationError unless each day has a game against that day's answer.
 
-    An unfinished entrant may lack some days. Consistency is not required, because each day's
-    strategy was told other past answers.
+    An unfinished entrant may lack some days.
     """
-    secret_by_date = {game.key: game.secret for game in played.games}
+    secret_by_date = dict(zip(played.games.dates, played.games.secrets, strict=True))
     for day, answer in challenge.secret_by_key.items():
         if day not in secret_by_date:
             if not entrant.unfinished:
                 raise VerificationError(f"{day} has no game.")
         elif secret_by_date[day] != answer:
             raise VerificationError(f'the game of {day} is not against its answer, "{answer}".')
-
-    replay_games(played.games, challenge.rules)
 
 
 def describe_days(days: Days | None) -> dict[str, str]:

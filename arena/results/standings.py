@@ -261,9 +261,7 @@ def _add_counts(
 
 def _only_opener(entrant: EntrantResult) -> str | None:
     """The guess with which an entrant opened all its games; None if it had several, or none."""
-    openers = {
-        game.guesses[0] for played in entrant.rounds for game in played.games if game.guesses
-    }
+    openers = {opener for played in entrant.rounds for opener in played.games.openers}
     return openers.pop() if len(openers) == 1 else None
 
 

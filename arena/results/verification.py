@@ -5,15 +5,15 @@ from contextlib import contextmanager
 
 from arena.challenges.challenge import ANSWERS, CUSTOM, DAYS, SAMPLE, Challenge, words_name_of
 from arena.errors import VerificationError
-from arena.game.games import replay_games, require_secrets, secrets_played
+from arena.game.games import distinct_secrets, replay_games, require_secrets
 from arena.game.modes import Mode
-from arena.game.rules import Rules, allowed_words, mode_of
+from arena.game.rules import mode_of
 from arena.lists import shipped
 from arena.options import DEFAULT_WORD_LIST
 from arena.results.data import EntrantResult, ResultData, Round
 from arena.results.entrant_limits import default_rounds
 from arena.results.file_format import StoredResult, StoredRound, result_from_stored
-from arena.results.real_days import verify_dated_games
+from arena.results.real_days import verify_dates
 from arena.wording import counted
 
 
@@ -37,11 +37,12 @@ def verify_result(stored: StoredResult, file_name: object) -> ResultData:
         for index, played in enumerate(entrant.rounds):
             with _verifying(file_name, f"{entrant.name}, round {index + 1}"):
                 if challenge.days:
-                    verify_dated_games(played, entrant, challenge)
+                    verify_dates(played, entrant, challenge)
                 else:
-                    _verify_games(played, entrant, challenge)
+                    _verify_secrets(played, entrant, challenge)
+                _verify_games(played, entrant, challenge)
                 _verify_forfeits_and_refusals(played, entrant)
-                _verify_stored_round(played, stored_entrant.rounds[index])
+                _verify_totals(played, stored_entrant.rounds[index])
 
     with _verifying(file_name, "its flags"):
         _verify_flags(challenge)
@@ -132,40 +133,40 @@ def _verify_number_of_rounds(entrant: EntrantResult) -> None:
         raise VerificationError(f"it was to play {counted(expected, 'round')}, yet has {count}.")
 
 
-def _verify_games(played: Round, entrant: EntrantResult, challenge: Challenge) -> None:
-    """Raise unless a round has one legal game for each secret, and no other game.
+def _verify_secrets(played: Round, entrant: EntrantResult, challenge: Challenge) -> None:
+    """Raise unless a round has one game for each secret, and no other game.
 
-    An unfinished entrant may lack some games. A function's games must also be consistent, since one
-    reply serves all the games that reach a position. A generator (`game_by_game`) is asked in every
-    game, and may reply differently.
+    An unfinished entrant may lack some games.
     """
-    secrets = secrets_played(played.games)
+    secrets = distinct_secrets(played.games.secrets)
     if not entrant.unfinished:
         require_secrets(secrets, challenge.secrets)
     if extra := sorted(secrets.difference(challenge.secrets)):
         raise VerificationError(f'it has a game for "{extra[0]}", which is not one of the secrets.')
 
-    if _is_plainly_sound(played, challenge.rules):
-        return
-    _, inconsistency = replay_games(played.games, challenge.rules)
-    if inconsistency and not entrant.game_by_game:
-        raise VerificationError(inconsistency)
 
+def _verify_games(played: Round, entrant: EntrantResult, challenge: Challenge) -> None:
+    """Raise unless each of a round's games keeps the rules.
 
-def _is_plainly_sound(played: Round, rules: Rules) -> bool:
-    """Whether a round is legal and consistent, so far as can be told without replaying its games.
-
-    That spares most rounds the slow replay, which is what finds and describes a fault.
+    A function's games must also be consistent, since one reply serves all the games that reach a
+    position. A generator (`game_by_game`) is asked in every game, and may reply differently. So may
+    any entrant on real days, as each day it was told other past answers.
     """
-    if rules.hard:  # whether a guess is legal then depends on the clues before it
-        return False
-    allowed = allowed_words(rules)
-    for game in played.games:
-        # Only the last guess may be the secret, and in a forfeited game not even that.
-        wrong_guesses = game.guesses if game.unplayed else game.guesses[:-1]
-        if game.secret in wrong_guesses or not allowed.issuperset((game.secret, *game.guesses)):
-            return False
-    return played.shared_move_counts is not None
+    from arena.game.game_arrays import GameArrays  # a run is spared numpy's import
+
+    may_differ = entrant.game_by_game or challenge.days
+    arrays = GameArrays(played.games, challenge.rules)
+    if arrays.keep_the_rules() and (may_differ or arrays.shared_move_counts() is not None):
+        return
+
+    # Something is wrong, and the slow way finds out what.
+    _, inconsistency = replay_games(played.games, challenge.rules)
+    if inconsistency and not may_differ:
+        raise VerificationError(inconsistency)
+    for game, line in zip(played.games, played.games.lines, strict=True):
+        # Reading a line drops any guess that follows a forfeit or passes the limit.
+        if line != ",".join(game.words):
+            raise VerificationError(f'the game for "{game.secret}" goes on after its end.')
 
 
 def _verify_forfeits_and_refusals(played: Round, entrant: EntrantResult) -> None:
@@ -177,16 +178,17 @@ def _verify_forfeits_and_refusals(played: Round, entrant: EntrantResult) -> None
     may_forfeit = entrant.game_by_game or entrant.limits.forfeit
     retries = entrant.limits.retries if entrant.game_by_game else 0
 
-    for game in played.games:
-        # `forfeit` is a forfeit's cause, and `unplayed` counts the guesses that it left unused.
-        if not (game.unplayed or game.forfeit or game.refused):
-            continue
+    # Any other game was won, with no cause of a forfeit and no refusal.
+    games = played.games
+    for index in sorted({*games.lost_indexes, *games.forfeits, *games.refusals}):
+        game = games[index]
 
         # Each guess may have taken every retry. The move that forfeits may take one refusal more.
         most_refused = retries * len(game.guesses)
         if game.forfeit:
             most_refused += retries + 1
 
+        # `forfeit` is a forfeit's cause, and `unplayed` counts the guesses that it left unused.
         if bool(game.unplayed) != bool(game.forfeit):
             flaw = "was forfeited with no cause, or has a cause and was played to its end"
         elif game.forfeit and not may_forfeit:
@@ -198,18 +200,8 @@ def _verify_forfeits_and_refusals(played: Round, entrant: EntrantResult) -> None
         raise VerificationError(f'the game for "{game.secret}" {flaw}.')
 
 
-def _verify_stored_round(played: Round, stored: StoredRound) -> None:
-    """Raise unless a file's lines and totals are those of the round that was read from them.
-
-    `played` was read from `stored`, which has a line of words for each game, or None if the game
-    was not played.
-    """
-    lines = [line for line in stored.games if line]
-    for game, line in zip(played.games, lines, strict=True):
-        # Reading a line drops any guess that follows a forfeit or passes the limit.
-        if line != ",".join(game.words):
-            raise VerificationError(f'the game for "{game.secret}" goes on after its end.')
-
+def _verify_totals(played: Round, stored: StoredRound) -> None:
+    """Raise unless the totals that a file claims for a round are those of its games."""
     if stored.total != played.total or stored.lost != played.lost:
         raise VerificationError(
             f"it claims a total of {stored.total:,} with {stored.lost:,} lost, "

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from arena.challenges.challenge import Challenge
 from arena.faults import FaultKind
+from arena.game.game_list import GameList
 from arena.results.data import EntrantResult, ResultData, Round
 from arena.results.merging import rule_differences
 
@@ -42,7 +43,7 @@ def _part_on(secrets: set[str], played: Round) -> Round:
 
     Seconds and notes are stored only for a whole round, so the games get their share of those.
     """
-    games = tuple(game for game in played.games if game.secret in secrets)
+    games = [game for game in played.games if game.secret in secrets]
     if len(games) == len(played.games):
         return played
     share = len(games) / len(played.games)
@@ -50,4 +51,4 @@ def _part_on(secrets: set[str], played: Round) -> Round:
         name: round(total * share) if isinstance(total, int) else total * share
         for name, total in played.notes.items()
     }
-    return Round(games, played.seconds * share, notes)
+    return Round(GameList.of(games, played.games.max_guesses), played.seconds * share, notes)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from arena.game.game_list import GameList
 from arena.game.games import PlayedGame
 from arena.game.paid_calls import at_price, is_price
 from arena.installation import VERSION
@@ -226,8 +227,8 @@ def _row_to_reuse(rows: list[EntrantResult], entrant: Entrant, limits: Limits) -
     # The entrant has more time now, since a row that was played with more does not hold.
     rounds = []
     for played in row.rounds:
-        games = tuple(game for game in played.games if not _was_lost_on_time(game))
-        rounds.append(replace(played, games=games))
+        games = [game for game in played.games if not _was_lost_on_time(game)]
+        rounds.append(replace(played, games=GameList.of(games, played.games.max_guesses)))
     return replace(row, rounds=tuple(rounds))
 
 

@@ -180,7 +180,7 @@ class MatchQueue:
 
     def _queue_unless_played(self, round_number: int, keys: Iterable[str]) -> None:
         """Put the games with these keys at the queue's front, less any already on the scorecard."""
-        played = {game.key for game in self.card.round(round_number).games}
+        played = set(self.card.round(round_number).games.keys)
         unplayed = [key for key in keys if key not in played]
         if unplayed:
             self._unplayed.appendleft(_Unplayed(round_number, unplayed))

@@ -12,6 +12,7 @@ from arena.challenges.challenge import Challenge, order_of_play
 from arena.clock import Budget
 from arena.faults import Fault
 from arena.game.feedback import History
+from arena.game.game_list import GameList
 from arena.game.games import Moves, PlayedGame, first_inconsistency
 from arena.game.notes import sum_notes
 from arena.matches.match import FIRST_GAMES, Match, Stop
@@ -162,7 +163,7 @@ class Scorecard:
         if self.plays_by_game:
             # The unfinished game is dropped, but its notes still count: they may record money or
             # tokens that were spent. So this part of a round has notes, and no games or seconds.
-            self._add_new_play(stop.round, Round((), 0, _sum_of_notes(stop.replies)))
+            self._add_new_play(stop.round, Round(self._listed(()), 0, _sum_of_notes(stop.replies)))
 
     def disqualify(self, fault: Fault) -> None:
         """End the entrant's play. Its row fails with this fault, and keeps no game or text.
@@ -175,7 +176,7 @@ class Scorecard:
 
     def round(self, number: int) -> Round:
         """The round with this number, as played so far. It is empty if it has not begun."""
-        return self._rounds.get(number) or Round((), 0)
+        return self._rounds.get(number) or Round(self._listed(()), 0)
 
     def rounds(self) -> list[Round]:
         """The rounds so far, in order. Any of them may lack games."""
@@ -314,7 +315,7 @@ class Scorecard:
         if self.entrant.person:
             games = self._log_and_shorten_forfeits(match.round_number, games, new_games)
         seconds = sum(reply.seconds for reply in new_replies)
-        part = Round(tuple(games), seconds, _sum_of_notes(new_replies))
+        part = Round(self._listed(games), seconds, _sum_of_notes(new_replies))
         self._add_new_play(match.round_number, part)
         if self._transcript or self.plays_by_game:  # a generator's slow faults get a warning
             self._report(match.round_number, games, new_games)
@@ -348,14 +349,13 @@ class Scorecard:
         which of the entrant's first few games ended in faults: if all do, it fails.
         """
         before = self.round(number)
-        games = sorted(before.games + part.games, key=attrgetter("key"))
-        whole = Round(
-            with_bounded_messages(games),
+        games = with_bounded_messages(sorted([*before.games, *part.games], key=attrgetter("key")))
+        self._rounds[number] = Round(
+            # A whole round usually comes as one part, whose list need not be made again.
+            part.games if games == tuple(part.games) else self._listed(games),
             round(before.seconds + part.seconds, 6),  # to the microsecond
             sum_notes([before.notes, part.notes]),
         )
-        # A reused round has cached its figures, which took long to work out, so it is kept.
-        self._rounds[number] = part if whole == part else whole
 
         # A function is tested for randomness by being asked again, but a generator by comparing its
         # games. That is needless once it has used `turn.rng`, or has been found to disagree.
@@ -368,6 +368,10 @@ class Scorecard:
                 is_faulty = game.ended_in_fault or self.entrant.person
                 if is_faulty and game.key in self._keys_of_first_games:
                     self._faulty_first_games[game.key] = game
+
+    def _listed(self, games: Iterable[PlayedGame]) -> GameList:
+        """Some of the entrant's games, as a round holds them."""
+        return GameList.of(games, self.challenge.rules.max_guesses)
 
     def _report(
         self, round_number: int, games: Sequence[PlayedGame], recorded: Sequence[RecordedGame]

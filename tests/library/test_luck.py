@@ -10,6 +10,7 @@ from support import WORDS
 
 import arena
 from arena.challenges.challenge import sample_words
+from arena.game.game_list import GameList
 from arena.library.result import data_of
 from arena.lists import shipped
 from arena.results.comparing import Difference, Performance
@@ -25,7 +26,7 @@ def test_the_interval_covers_the_true_mean_19_times_in_20(size):
     def restricted_to(entrant, secrets):
         """The entrant's row, with its games on these secrets alone."""
         [played] = entrant.rounds
-        games = tuple(game for game in played.games if game.secret in secrets)
+        games = GameList.of([game for game in played.games if game.secret in secrets], 6)
         return structs.replace(entrant, rounds=(structs.replace(played, games=games),))
 
     def error(whole, part):

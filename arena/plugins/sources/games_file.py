@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from arena.challenges.challenge import Challenge
 from arena.errors import InputError, MoveError, PluginError, VerificationError
 from arena.files import decode_text, read_bytes
-from arena.game.games import Moves, PlayedGame, replay_games, require_secrets, secrets_played
+from arena.game.games import Moves, PlayedGame, distinct_secrets, replay_games, require_secrets
 from arena.game.games_formats import read_games
 from arena.game.rules import Rules
 from arena.plugins.sources import File, Source, strategy_source_of
@@ -50,7 +50,7 @@ class GamesFile:
             games = [
                 PlayedGame.from_words(words, rules.max_guesses) for words in self._words_of_games
             ]
-            secrets_in_file = secrets_played(games)
+            secrets_in_file = distinct_secrets([game.secret for game in games])
             moves, inconsistency = replay_games(games, rules)
             require_secrets(secrets_in_file, secrets)
         except VerificationError as error:
