@@ -19,6 +19,7 @@ from arena.game.modes import Demand
 from arena.game.rules import Rules
 from arena.kernels.loading import ArrayTypes, is_compiled, load_units
 from arena.lists.shipped import Words
+from arena.lists.spelling import spell_as_listed
 from arena.python_process import is_confined
 
 _KERNELS_MODULE = "arena.game.table_kernels"
@@ -36,6 +37,11 @@ _MIN_BLOCK_WIDTH = 512
 # With more possible feedbacks, a histogram of them would not stay in the processor's cache. The
 # codes of such long words are renumbered to make their labels.
 _MAX_HISTOGRAM_BINS = 3**8
+
+# Whoever plays game by game meets the same first positions again and again, so the latest costs are
+# remembered, in about this much memory. With few secrets they are quick to work out again.
+_REMEMBERED_COSTS_BYTES = 8 << 20
+_FEWEST_SECRETS_TO_REMEMBER = 20
 
 
 class FeedbackTable:
@@ -64,6 +70,11 @@ class FeedbackTable:
         self.letters_by_place: Letters = np.ascontiguousarray(self.letters.T)
         """The same, with a row for each place and a column for each word."""
         self._cached_demand_mask = lru_cache(maxsize=512)(self._demand_mask)
+        self.ids_among = lru_cache(maxsize=8)(self._ids_among)
+        """Gives the ids of the allowed words in a user's tuple. It is often the same each move."""
+        bytes_a_word = np.dtype(float).itemsize + self.every_word.itemsize  # a cost, and its key
+        costs_to_remember = _REMEMBERED_COSTS_BYTES // (len(words) * bytes_a_word)
+        self._remembered_costs = lru_cache(costs_to_remember)(self._costs_of_bytes)
 
         # A code has a digit in base 3 for each tile: grey, yellow or green.
         self._feedback_count: int = 3 ** len(words[0])
@@ -184,14 +195,14 @@ class FeedbackTable:
         """
         if len(secrets) == 1:  # every guess makes one group of one
             return np.full(len(guesses), price[1])
+        if len(secrets) < _FEWEST_SECRETS_TO_REMEMBER:
+            return self._compute_costs(secrets, guesses, price, largest)
 
-        kernels = self._kernels("costs")
-        costs = np.empty(len(guesses))
-        for block in _blocks(secrets, guesses):
-            labels, label_count = self.labels(secrets, guesses[block])
-            kernels.fill_costs(labels, label_count, price, largest, costs[block])
-            del labels  # so that the next block reuses its memory, which is about 4% quicker
-        return costs
+        # An array has no hash, but its bytes have. The caller gets a copy, which it may change.
+        costs = self._remembered_costs(
+            secrets.tobytes(), guesses.tobytes(), price.tobytes(), largest
+        )
+        return costs.copy()
 
     def weighted_costs(
         self,
@@ -231,6 +242,32 @@ class FeedbackTable:
         if words is not self.every_word:  # a mask has a flag for every allowed word
             meets_all = meets_all.take(words)
         return words.compress(meets_all)
+
+    def _ids_among(self, words: Words) -> Ids:
+        """The ids of those `words` that are allowed, in any letter case, sorted."""
+        spelt = (spell_as_listed(word, self.id_of) for word in words)
+        return self.ids(sorted({word for word in spelt if word in self.id_of}))
+
+    def _costs_of_bytes(
+        self, secrets: bytes, guesses: bytes, price: bytes, largest: bool
+    ) -> Floats:
+        """`costs`, for arrays that are given as their bytes."""
+        return self._compute_costs(
+            np.frombuffer(secrets, np.int32),
+            np.frombuffer(guesses, np.int32),
+            np.frombuffer(price).copy(),  # the kernel is compiled for writable arrays
+            largest,
+        )
+
+    def _compute_costs(self, secrets: Ids, guesses: Ids, price: Floats, largest: bool) -> Floats:
+        """`costs`, worked out afresh."""
+        kernels = self._kernels("costs")
+        costs = np.empty(len(guesses))
+        for block in _blocks(secrets, guesses):
+            labels, label_count = self.labels(secrets, guesses[block])
+            kernels.fill_costs(labels, label_count, price, largest, costs[block])
+            del labels  # so that the next block reuses its memory, which is about 4% quicker
+        return costs
 
     def _demand_mask(self, demand: Demand) -> np.ndarray:
         """For each allowed word, whether it meets `demand`: `Demand.is_met_by`, for arrays.

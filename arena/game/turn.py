@@ -136,13 +136,11 @@ class Turn(ReadOnly):
 
         Words that are not legal anyway are ignored. The turns that follow are not narrowed.
         """
-        id_of = self._position.table.id_of
-        spelt = (spell_as_listed(word, id_of) for word in _as_collection(words))
-        allowed_ids = {id_of[word] for word in spelt if word in id_of}
-        ids = np.array(sorted(allowed_ids), np.int32)
+        table = self._position.table
+        ids = table.ids_among(tuple(_as_collection(words)))
 
         legal_ids = self._legal_ids
-        if len(legal_ids) < len(id_of):  # otherwise every allowed word is legal
+        if legal_ids is not table.every_word:
             ids = np.intersect1d(ids, legal_ids, assume_unique=True)
         if not len(ids):
             raise InputError(
