@@ -5,12 +5,14 @@ the lines, so a `PlayedGame` is made only when one is asked for.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self, overload
+from typing import Self, TypeVar, overload
 
 from arena.faults import Fault
 from arena.game.games import PlayedGame
+
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -31,15 +33,34 @@ class GameList(Sequence[PlayedGame]):
     def of(cls, games: Iterable[PlayedGame], max_guesses: int) -> Self:
         """The list of these games, which were played with this limit of guesses."""
         games = tuple(games)
-        game_list = cls(
+        return cls(
             lines=[",".join(game.words) for game in games],
             max_guesses=max_guesses,
             dates=[game.date for game in games if game.date],
             forfeits={index: game.forfeit for index, game in enumerate(games) if game.forfeit},
             refusals={index: game.refused for index, game in enumerate(games) if game.refused},
         )
-        vars(game_list)["_games"] = games  # they need not be read from the lines again
-        return game_list
+
+    def merged_with(self, other: Self) -> Self:
+        """The games of both lists, in the order of their keys."""
+        keys = [*self.keys, *other.keys]
+        lines = [*self.lines, *other.lines]
+        order = sorted(range(len(keys)), key=keys.__getitem__)
+        new_index = {old: new for new, old in enumerate(order)}
+
+        def merged(ours: Mapping[int, Value], theirs: Mapping[int, Value]) -> dict[int, Value]:
+            """The items of both lists' mappings, in order, under their games' new indexes."""
+            items = [(new_index[index], value) for index, value in ours.items()]
+            items += [(new_index[len(self) + index], value) for index, value in theirs.items()]
+            return dict(sorted(items))
+
+        return replace(
+            self,
+            lines=[lines[index] for index in order],
+            dates=sorted([*self.dates, *other.dates]),
+            forfeits=merged(self.forfeits, other.forfeits),
+            refusals=merged(self.refusals, other.refusals),
+        )
 
     @property
     def secrets(self) -> list[str]:
@@ -73,8 +94,8 @@ class GameList(Sequence[PlayedGame]):
         return len(self.lines)
 
     def __iter__(self) -> Iterator[PlayedGame]:
-        """All the games in order. They are kept for the next time."""
-        return iter(self._games)
+        """All the games in order, each made from its line."""
+        return map(self._read_game, range(len(self)))
 
     @overload
     def __getitem__(self, index: int) -> PlayedGame: ...
@@ -82,14 +103,10 @@ class GameList(Sequence[PlayedGame]):
     def __getitem__(self, index: slice) -> Sequence[PlayedGame]: ...
     def __getitem__(self, index: int | slice) -> PlayedGame | Sequence[PlayedGame]:
         """The game at an index, or the games of a slice."""
+        indexes = range(len(self))  # this resolves an index that counts from the end
         if isinstance(index, slice):
-            return self._games[index]
-        return self._read_game(range(len(self))[index])  # the index may count from the end
-
-    @cached_property
-    def _games(self) -> tuple[PlayedGame, ...]:
-        """All the games, read from their lines."""
-        return tuple(map(self._read_game, range(len(self))))
+            return [self._read_game(each) for each in indexes[index]]
+        return self._read_game(indexes[index])
 
     def _read_game(self, index: int) -> PlayedGame:
         """Make the game at this index from its line, its date, its forfeit and its refusals."""

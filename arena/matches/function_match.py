@@ -44,6 +44,11 @@ class FunctionMatch(Match):
         self._ended: list[EndedGames] = []
         """All the round's games so far, for the test of hidden state to draw from."""
 
+    def forget_games(self) -> None:
+        """Free the memory of the games, those for the test of hidden state too."""
+        super().forget_games()
+        self._ended.clear()
+
     def _play(self, connection: PlayerConnection) -> None:
         """Play the round, record the games that this match is for, and test for hidden state.
 

@@ -105,6 +105,13 @@ class Match(Task[MatchRecord]):
         # No game is to blame, so the entrant is treated as one that cannot be loaded.
         self.record.stop = Stop(self.round_number, Fault(FaultKind.LOADING, fault.message))
 
+    def forget_games(self) -> None:
+        """Free the memory of the games, once they have been read.
+
+        An idle worker holds on to its last task, and a pool may keep dozens of workers.
+        """
+        self.record.games.clear()
+
     @abstractmethod
     def _play(self, connection: PlayerConnection) -> None:
         """Play the games that are not yet in the record, and add each to it as it ends."""

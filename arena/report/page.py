@@ -11,7 +11,6 @@ from arena.report.board import Board
 from arena.report.columns import leading_mean
 from arena.report.hardest_words import hardest_words
 from arena.report.marks import explain_marks
-from arena.report.packed_games import pack_games
 from arena.report.trend import running_mean_chart
 from arena.results.data import EntrantResult
 from arena.results.standings import LeaderboardRow
@@ -55,6 +54,8 @@ def as_page(board: Board) -> str:
     hardest = []
     trend = None
     if board.has_games:
+        from arena.report.packed_games import pack_games  # it needs numpy, which a run is spared
+
         packed_games = pack_games(board.challenge, scored_entrants)
         hardest = hardest_words(board.challenge, scored_entrants)
         if board.challenge.days:

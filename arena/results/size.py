@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import islice
 
 from arena import limits
 from arena.challenges.challenge import Challenge
 from arena.errors import InputError
 from arena.faults import Fault
-from arena.game.games import PlayedGame
+from arena.game.game_list import GameList
 from arena.results.data import Round
 
 _MESSAGE_BYTES_PER_ROUND = 128 * 1024
@@ -34,24 +35,19 @@ def require_readable_size(size: int) -> None:
         )
 
 
-def with_bounded_messages(games: Iterable[PlayedGame]) -> tuple[PlayedGame, ...]:
+def with_bounded_messages(games: GameList) -> GameList:
     """A round's games, with the messages of their forfeits kept within the round's allowance.
 
     An entrant writes these messages, and could otherwise swell the result file. Once the allowance
     of bytes is used up, each later message is replaced by a stock sentence for its kind of fault.
     """
     bytes_left = _MESSAGE_BYTES_PER_ROUND
-    bounded = []
-    for game in games:
-        if game.forfeit:
-            bytes_left -= _bytes_of_text(game.forfeit.message)
-            if bytes_left < 0:
-                kind = game.forfeit.kind
-                game = game._replace(
-                    forfeit=Fault(kind, f"{kind.summary} Its message is not kept.")
-                )
-        bounded.append(game)
-    return tuple(bounded)
+    forfeits = dict(games.forfeits)
+    for index, fault in games.forfeits.items():
+        bytes_left -= _bytes_of_text(fault.message)
+        if bytes_left < 0:
+            forfeits[index] = Fault(fault.kind, f"{fault.kind.summary} Its message is not kept.")
+    return replace(games, forfeits=forfeits)
 
 
 def bounded_skipped(skipped: Mapping[str, str]) -> dict[str, str]:

@@ -151,6 +151,7 @@ class Scorecard:
     def finish_match(self, match: Match) -> None:
         """Take in the rest of a match that has ended, and the fault that stopped it, if one did."""
         self._take_new_games(match)
+        match.forget_games()
         del self._running[match]
         self.budget_spent += match.record.budget_spent
         self.output.add(match.record.output.data)
@@ -349,10 +350,8 @@ class Scorecard:
         which of the entrant's first few games ended in faults: if all do, it fails.
         """
         before = self.round(number)
-        games = with_bounded_messages(sorted([*before.games, *part.games], key=attrgetter("key")))
         self._rounds[number] = Round(
-            # A whole round usually comes as one part, whose list need not be made again.
-            part.games if games == tuple(part.games) else self._listed(games),
+            with_bounded_messages(before.games.merged_with(part.games)),
             round(before.seconds + part.seconds, 6),  # to the microsecond
             sum_notes([before.notes, part.notes]),
         )

@@ -1,7 +1,5 @@
 """What arrays find in a whole round agrees with playing through its games one by one."""
 
-from dataclasses import replace
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -69,15 +67,14 @@ def replay_accepts(games, rules):
     return [",".join(game.words) for game in games] == list(games.lines)
 
 
-def read_from_lines(games):
-    """The list of these games as a file gives it, which has yet to read any from its line."""
-    return replace(GameList.of(games, LIMIT))
+def listed_games(games):
+    return GameList.of(games, LIMIT)
 
 
 @given(rounds())
 def test_a_list_gives_back_its_games_and_their_figures(words_and_games):
     _, games = words_and_games
-    listed = read_from_lines(games)
+    listed = listed_games(games)
     assert [listed[index] for index in range(-len(games), 0)] == games == list(listed)
     assert listed.secrets == [game.secret for game in games]
     assert listed.scores == [game.score for game in games]
@@ -85,11 +82,19 @@ def test_a_list_gives_back_its_games_and_their_figures(words_and_games):
     assert listed.openers == {game.guesses[0] for game in games if game.guesses}
 
 
+@given(rounds(), st.integers(0, 5))
+def test_merged_lists_have_the_games_of_both_in_order(words_and_games, count):
+    _, games = words_and_games
+    games = [game._replace(refused=index % 2) for index, game in enumerate(games)]
+    merged = listed_games(games[:count]).merged_with(listed_games(games[count:]))
+    assert list(merged) == sorted(games, key=lambda game: game.key)
+
+
 @given(rounds())
 def test_the_shared_moves_are_those_of_a_plain_replay(words_and_games):
     words, games = words_and_games
     rules = make_rules(tuple(words), tuple(words), Mode.NORMAL, LIMIT)
-    counts = GameArrays(read_from_lines(games), rules).shared_move_counts()
+    counts = GameArrays(listed_games(games), rules).shared_move_counts()
     found = None if counts is None else counts.tolist()
     assert found == shared_counts_one_by_one(games)
 
@@ -103,7 +108,7 @@ def test_a_game_keeps_the_rules_just_when_a_replay_accepts_it(mode, words_and_ga
 
     games = [game for game in games if game.secret in allowed]
     for some_games in [games, *([game] for game in games)]:
-        listed = read_from_lines(some_games)
+        listed = listed_games(some_games)
         assert GameArrays(listed, rules).keep_the_rules() == replay_accepts(listed, rules)
 
 
@@ -117,4 +122,4 @@ def test_no_line_keeps_the_rules_that_a_replay_would_refuse(lines_of_words):
 
 def test_no_games_are_a_tree():
     rules = make_rules(("aa",), ("aa",), Mode.NORMAL, LIMIT)
-    assert GameArrays(read_from_lines([]), rules).shared_move_counts().tolist() == []
+    assert GameArrays(listed_games([]), rules).shared_move_counts().tolist() == []
