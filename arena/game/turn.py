@@ -21,7 +21,7 @@ from arena.game.feedback import describe_position, is_feedback, is_win
 from arena.game.notes import Notes, add_notes
 from arena.game.position import Position
 from arena.game.rules import ReadOnly, Rules
-from arena.game.turn_inputs import Past, RandomSource
+from arena.game.turn_inputs import Past, RandomSource, checked_past
 from arena.lists.spelling import spell_as_listed
 from arena.python_process import is_confined
 
@@ -148,6 +148,12 @@ class Turn(ReadOnly):
             )
         # The copy keeps the record of the replies that were refused at this move.
         return self._variant(narrowed=ids, refused=self._refused)
+
+    def with_past(self, answers: Iterable[str]) -> Turn:
+        """A copy of this turn with other `answers` as its `past`, to see it as on another day."""
+        turn = self._variant(narrowed=self._narrowed, refused=self._refused)
+        vars(turn).update(_past=checked_past(answers, self.rules))
+        return turn
 
     def costs(
         self,

@@ -5,11 +5,15 @@ play several rounds, and one that reads the past must be asked afresh on each da
 """
 
 import random
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from arena.errors import InputError
 from arena.game.feedback import History
+from arena.game.rules import Rules, allowed_words
 from arena.lists.shipped import Words
+from arena.lists.spelling import spell_as_listed
 
 
 @dataclass
@@ -53,6 +57,15 @@ class Past:
     def _answers(self) -> Words:
         """The earlier days' answers as a tuple, which is made only if a strategy asks for them."""
         return tuple(self.lines.splitlines())
+
+
+def checked_past(answers: Iterable[str], rules: Rules) -> Past:
+    """A user's answers of earlier days, which must have an order, spelt as the word lists do."""
+    has_an_order = isinstance(answers, Iterable) and not isinstance(answers, str | Mapping | Set)
+    if not has_an_order:
+        raise InputError('The past is a list of words, oldest first, as in ["cigar", "rebut"].')
+    allowed = allowed_words(rules)
+    return Past(answers_as_lines(tuple(spell_as_listed(str(word), allowed) for word in answers)))
 
 
 def answers_as_lines(answers: Words) -> str:

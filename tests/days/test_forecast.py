@@ -120,6 +120,16 @@ def test_likely_plays_legally_and_wins_after_any_past(past):
     assert len(turn.history) <= 6
 
 
+def test_likelys_opener_rests_on_whole_weeks_and_not_on_what_it_was_asked_before():
+    def turn_after(days):
+        return arena.start(answers=ANSWERS, past=ANSWERS[:days])
+
+    for days, whole_weeks in [(20, 14), (6, 0), (14, 14), (21, 21), (13, 7)]:
+        start_of_week = turn_after(whole_weeks)
+        [choice] = arena.advise(start_of_week, arena.forecast(start_of_week))
+        assert likely(turn_after(days)) == choice.guess
+
+
 def test_likely_keeps_to_a_narrowed_turn():
     turn = arena.start(past=["crane"]).after("slate", "BBBBB").only(["fuzzy", "mummy"])
     assert likely(turn) in turn.legal

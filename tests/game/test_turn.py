@@ -95,6 +95,32 @@ def test_turn_only_narrows_the_legal_words_for_one_move():
     assert len(turn.after("zoo", "BBB").legal) == 4
 
 
+def test_with_past_changes_nothing_but_the_past():
+    turn = four_word_turn().only(["zoo", "cat"])
+    other_day = turn.with_past(["BAT", "abc"])
+    assert (other_day.past, turn.past) == (("bat", "abc"), ())
+    assert other_day.legal == ("cat", "zoo")
+    assert other_day.after("zoo", "BBB").past == ("bat", "abc")
+    assert other_day != turn == other_day.with_past([])
+    with pytest.raises(arena.ArenaError, match="oldest first"):
+        turn.with_past({"bat", "abc"})
+
+
+def test_a_strategy_that_changes_its_arrays_or_lists_changes_no_later_move():
+    turn = arena.start("classic")
+    costs = turn.costs(math.sqrt)
+    expected = costs.tolist()
+    costs[:] = 0
+    assert turn.costs(math.sqrt).tolist() == expected
+    assert turn.costs(math.sqrt, max).tolist() != expected
+    assert turn.costs(math.log).tolist() != expected
+
+    words = ["crane", "moist"]
+    assert len(turn.only(words).costs(math.sqrt)) == 2
+    words.pop()
+    assert turn.only(words).legal == ("crane",)
+
+
 def test_turns_and_rules_compare_by_value():
     turn = four_word_turn()
     assert turn == four_word_turn()
