@@ -214,16 +214,18 @@ def _count_by_marking(
     pair. `seen` is scratch space, with a flag for each lane and label. It begins and ends all zero.
     """
     for row in rows:
-        row_labels = labels[row, start:]
-        for lane in range(LANES):
+        # If the compiler knew the next loop's length, it would unroll it and run out of registers.
+        row_labels = labels[row, start : start + LANES]
+        for lane in range(len(row_labels)):
             seen[lane, row_labels[lane]] = 1
 
     most = 0
     for lane in range(LANES):
         count = np.int32(0)
-        for label in range(seen.shape[1]):
-            count = np.int32(count + seen[lane, label])
-            seen[lane, label] = 0
+        flags = seen[lane]
+        for index in range(len(flags)):
+            count = np.int32(count + flags[index])
+            flags[index] = 0
         is_legal = (legal_bits >> np.uint64(lane)) & ONE_BIT
         counts[start + lane] = count if is_legal else 0
         most = max(most, counts[start + lane])

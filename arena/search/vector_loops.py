@@ -24,6 +24,9 @@ rows, and keep the rows in a buffer of this size on the stack."""
 CHUNKS_PER_BLOCK = 8
 """How many 64-bit numbers of each set `have_common_bit` reads at once."""
 
+_CHUNKS_AHEAD = 2  # how far ahead along a row its labels are fetched into the processor's cache
+
+_INT32 = ir.IntType(32)
 _INT64 = ir.IntType(64)
 
 
@@ -104,7 +107,7 @@ def _define_weigh_leaders(
             """
             weight = builder.load(builder.gep(weights.data, [index]))
             in_first_lane = builder.insert_element(zeros, weight, _INT64(0))
-            from_first_lane = _constant(ir.VectorType(ir.IntType(32), LANES), 0)
+            from_first_lane = _constant(ir.VectorType(_INT32, LANES), 0)
             in_every_lane = builder.shuffle_vector(in_first_lane, in_first_lane, from_first_lane)
             is_leader = builder.icmp_unsigned("!=", is_first, _constant(is_first.type, 0))
             added = builder.select(is_leader, in_every_lane, zeros)
@@ -168,6 +171,9 @@ def _emit_row_loop(
     is_first = cgutils.alloca_once(builder, vector_type)
     with cgutils.for_range(builder, rows.nitems) as row_loop:
         row_labels = _emit_load_row(builder, labels, rows, row_loop.index, start, vector_type)
+        # The processor cannot follow so many rows by itself, and would wait for each from memory.
+        next_start = builder.add(start, _INT64(_CHUNKS_AHEAD * LANES))
+        _emit_prefetch(builder, _emit_row_address(builder, labels, rows, row_loop.index, next_start))
         builder.store(_constant(vector_type, 1), is_first)
         with cgutils.for_range(builder, row_loop.index) as earlier_loop:
             earlier = builder.load(builder.gep(earlier_rows, [_INT64(0), earlier_loop.index]))
@@ -201,10 +207,24 @@ def _emit_load_row(
 
     `builder` writes the instructions. The result stands for the loaded vector.
     """
+    address = _emit_row_address(builder, table, rows, index, start)
+    return builder.load(builder.bitcast(address, vector_type.as_pointer()), align=1)  # unaligned
+
+
+def _emit_row_address(builder: Any, table: Any, rows: Any, index: Any, start: Any) -> Any:
+    """Emit an LLVM pointer to the cell `table[rows[index], start]`."""
     row = builder.sext(builder.load(builder.gep(rows.data, [index])), _INT64)
     row_length = builder.extract_value(table.shape, 1)
-    offset = builder.add(builder.mul(row, row_length), start)
-    return builder.load(_emit_address(builder, table, offset, vector_type), align=1)  # unaligned
+    return builder.gep(table.data, [builder.add(builder.mul(row, row_length), start)])
+
+
+def _emit_prefetch(builder: Any, address: Any) -> None:
+    """Emit a hint that this address will soon be read. It may safely lie past an array's end."""
+    function_type = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT32, _INT32, _INT32])
+    prefetch = cgutils.get_or_insert_function(builder.module, function_type, "llvm.prefetch.p0")
+    for_reading, into_nearest_cache, as_data = _INT32(0), _INT32(3), _INT32(1)
+    pointer = builder.bitcast(address, cgutils.voidptr_t)
+    builder.call(prefetch, [pointer, for_reading, into_nearest_cache, as_data])
 
 
 def _emit_address(builder: Any, array: Any, offset: Any, vector_type: Any) -> Any:
