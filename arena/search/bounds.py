@@ -98,7 +98,7 @@ def bound_by_guesses(
     `bound_by_candidates`, that no candidate tells all the others apart.
     """
     size = len(rows)
-    group_counts, most_groups = count_groups(search, subtable, rows, legal, size)
+    group_counts, most_groups = count_groups(search, subtable.labels, rows, legal, size)
     if most_groups == size:  # one guess tells them all apart, and the next one wins
         return 2 * size, True
 
@@ -128,7 +128,9 @@ def rank_guesses(
     that no guess can avoid, and is part of every bound.
     """
     size = len(rows)
-    merits, most_groups = count_groups(search, subtable, rows, legal, size + 1)  # no early stop
+    merits, most_groups = count_groups(
+        search, subtable.labels, rows, legal, size + 1
+    )  # no early stop
     search.counters[STEPS] += 3 * len(merits)
     for column in range(len(merits)):
         merits[column] *= 2
@@ -168,15 +170,14 @@ def rank_guesses(
 
 @inner_kernel
 def count_groups(
-    search: SearchState, subtable: Subtable, rows: Ids, legal: Bits, enough: int
+    search: SearchState, labels: Labels, rows: Ids, legal: Bits, enough: int
 ) -> tuple[Ids, int]:
-    """For each column, how many groups it splits `rows` into (0 if not `legal`); and the most.
+    """How many groups each column of `labels` makes of `rows` (0 if not `legal`); and the most.
 
     `legal` has a bit for each column. The scan stops early, with the counts unfinished, once a
     column makes `enough` groups. To get every count, pass more than `len(rows)`.
     """
     size = len(rows)
-    labels = subtable.labels
     is_small = size <= MAX_VECTOR_ROWS
     # Few rows are compared pair by pair, and many are marked off in `seen`. The steps estimate the
     # time that each way takes.

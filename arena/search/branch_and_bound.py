@@ -27,16 +27,27 @@ from arena.search.risks import safest_first
 from arena.search.state import SCANS, SKIPS, TRIES_PER_WIDTH, SearchState, Subtable, must_stop
 from arena.search.subtables import subtable_for_group
 
+FULL_REACH = np.inf
+
 
 @kernel("search")
 def cost_of_guess(
-    search: SearchState, subtable: Subtable, rows: Ids, column: int, guesses_left: int, limit: int
+    search: SearchState,
+    subtable: Subtable,
+    rows: Ids,
+    column: int,
+    guesses_left: int,
+    limit: int,
+    reach: float,
 ) -> int:
     """The cost of playing the guess `column` against the candidates `rows`, and then playing best.
 
     `guesses_left` includes this guess. A result below `limit` is the cost of real play, and any
     other is only a lower bound. If the budget runs out, the result means nothing. If the count of
     SKIPS rises, the width has left out a guess that might be better, so the result is not proven.
+
+    `reach` is the most by which a group's bound is raised, for each of its candidates. Unless it is
+    `FULL_REACH`, every result is only a lower bound.
 
     The cost starts as a sum of lower bounds, one for each group that the guess makes. Then the
     groups are searched one by one, by calling this kernel for their own guesses, until every
@@ -58,7 +69,7 @@ def cost_of_guess(
         lost = bound_group_losses(search, subtable, members, groups, guess, left, loss_limit)
     if lost >= loss_limit:
         return lost * LOSS_PENALTY
-    cost = size + _bound_group_costs(search, subtable, members, groups, guess, left, limit - size)
+    cost = size + bound_group_costs(search, subtable, members, groups, guess, left, limit - size)
 
     # Step 2: learn the true losses, so that step 3 searches only the plays that lose no more. That
     # saves time, unless the cost is so near the limit that step 3 will soon rule the guess out.
@@ -69,7 +80,7 @@ def cost_of_guess(
             return min(fewest, INFINITE // LOSS_PENALTY) * LOSS_PENALTY
         if fewest > lost:  # the groups' true losses are cached now, so bound the groups again
             bound_group_losses(search, subtable, members, groups, guess, left, loss_limit)
-            cost = size + _bound_group_costs(
+            cost = size + bound_group_costs(
                 search, subtable, members, groups, guess, left, limit - size
             )
 
@@ -86,6 +97,8 @@ def cost_of_guess(
 
         # The group's best guess matters only if it fits in the room that the other groups leave.
         room = limit - cost + group[BOUND]
+        if reach < FULL_REACH:
+            room = min(room, group[BOUND] + 1 + int(reach * len(group_rows)))
         must_lose = group[BOUND] // LOSS_PENALTY
         columns, bounds = rank_guesses(
             search, group_table, group_rows, legal, left, room, must_lose * LOSS_PENALTY
@@ -101,7 +114,7 @@ def cost_of_guess(
                 break
             scans_before = search.counters[SCANS]
             next_cost = cost_of_guess(
-                search, group_table, group_rows, columns[tried], left, min(best, room)
+                search, group_table, group_rows, columns[tried], left, min(best, room), FULL_REACH
             )
             if must_stop(search):
                 return INFINITE
@@ -120,7 +133,7 @@ def cost_of_guess(
             )
             if fewest <= must_lose:
                 next_cost = cost_of_guess(
-                    search, group_table, group_rows, safest, left, min(best, room)
+                    search, group_table, group_rows, safest, left, min(best, room), FULL_REACH
                 )
                 best = min(best, next_cost)
             if must_stop(search):
@@ -139,7 +152,7 @@ def cost_of_guess(
 
 
 @kernel("bounds", inner=True)
-def _bound_group_costs(
+def bound_group_costs(
     search: SearchState,
     subtable: Subtable,
     members: Ids,

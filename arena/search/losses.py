@@ -146,7 +146,7 @@ def bound_group_losses(
             lost, exact = look_up(search, key)
             if guesses_left == 2 and not exact:  # the last guess finds one word of each group
                 legal = legal_columns(search, subtable, guess, subtable.secrets[rows[0]])
-                _, most_groups = count_groups(search, subtable, rows, legal, len(rows))
+                _, most_groups = count_groups(search, subtable.labels, rows, legal, len(rows))
                 lost = len(rows) - most_groups
                 exact = True
                 store(search, key, lost, exact, proven=True)

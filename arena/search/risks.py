@@ -60,7 +60,7 @@ def safest_first(search: SearchState, subtable: Subtable, rows: Ids, legal: Bits
     estimate, which helps the search for the fewest lost games to find a safe guess early.
     """
     # No guess makes more groups than there are rows, so this count never stops early.
-    group_counts, most_groups = count_groups(search, subtable, rows, legal, len(rows) + 1)
+    group_counts, most_groups = count_groups(search, subtable.labels, rows, legal, len(rows) + 1)
     crowding = _crowding(search, subtable, rows)
 
     # A column that makes one group tells nothing, and the next column overwrites it.

@@ -46,6 +46,9 @@ _BEST_GUESS_IN_FULL = Sweep(root_width=1, width=INFINITE)
 # A rescue is a search for a guess that loses fewer games. It tries each of these widths in turn.
 _RESCUE_WIDTHS = (1, 2, 4, 8, 16, 32, 64, 256, 1024, INFINITE)
 
+# To raise a group's bound by this much for each candidate, few of its guesses need be tried.
+_SHORT_REACH = 0.08
+
 
 class BestGuess(NamedTuple):
     """The best guess that a search found, its cost, and whether no play can cost less."""
@@ -78,6 +81,22 @@ def evaluate_guess(searcher: Searcher, guess: int, limit: int, budget: SearchBud
 
     best = best_guess(searcher, np.array([guess], np.int32), budget)
     return Evaluation(best.cost, best.proven)
+
+
+def rule_out(searcher: Searcher, guess: int, limit: int) -> Evaluation | None:
+    """A lower bound that shows `guess` to cost at least `limit`, if one can be found quickly.
+
+    This pays where most guesses are far from the limit, as in a proof of the best opener. It has no
+    budget.
+    """
+    searcher.set_limits(INFINITE, INFINITE, losses_first=True)
+    bound = searcher.quick_bound(guess, limit)
+    if bound.cost >= limit:
+        return bound
+
+    # The work of raising a group's bound grows steeply, so a little from each group comes cheapest.
+    higher = searcher.run_interruptibly(lambda: searcher.evaluate(guess, limit, _SHORT_REACH))
+    return higher if higher and higher.cost >= limit else None
 
 
 class _RootSearch:

@@ -11,7 +11,7 @@ import numpy as np
 from arena.game.arrays import Bits, Ids, Ints
 from arena.game.position import Position
 from arena.search.bounds import rank_guesses
-from arena.search.branch_and_bound import cost_of_guess
+from arena.search.branch_and_bound import FULL_REACH, cost_of_guess
 from arena.search.cost import INFINITE, LOSS_PENALTY, Evaluation
 from arena.search.facts import NO_WORD, facts_of, legal_columns
 from arena.search.families import families_of
@@ -93,19 +93,46 @@ class Searcher:
             step_limit=min(step_limit, INFINITE),
         )
 
-    def evaluate(self, guess: int, limit: int) -> Evaluation | None:
+    def evaluate(self, guess: int, limit: int, reach: float = FULL_REACH) -> Evaluation | None:
         """The cost of `guess` with the best play found after it, or None if the budget ran out.
 
         `guess` is a word's id. A cost that is not below `limit` is only a lower bound. It is
         proven if the search skipped no guess. A search that is asked to stop also gives None.
+
+        With a shorter `reach`, any cost is only a lower bound: see `cost_of_guess`.
         """
         skips_before = self._skips
         column = self._column_of(guess)
         guesses_left = self.position.guesses_left
-        cost = cost_of_guess(self.state, self.subtable, self.rows, column, guesses_left, limit)
+        cost = cost_of_guess(
+            self.state, self.subtable, self.rows, column, guesses_left, limit, reach
+        )
         if self.is_exhausted:
             return None
         return Evaluation(cost, proven=self._skips == skips_before)
+
+    def quick_bound(self, guess: int, limit: int) -> Evaluation:
+        """A lower bound on the cost of `guess`, a word's id. For a poor guess it reaches `limit`.
+
+        In a large position, this rules a guess out several times as quickly as `evaluate` does.
+        """
+        table = self.position.table
+        table.load_kernels("arena.search.screening", last="screening")
+        from arena.search import screening  # only a proof needs it
+
+        skips_before = self._skips
+        bound = screening.quick_bound(
+            self.state,
+            self.subtable,
+            screening.tiles_of(table),
+            self.rows,
+            self._column_of(guess),
+            self.position.guesses_left,
+            limit,
+            screening.SMALLEST_LARGE_GROUP,
+            screening.SHORTLIST,
+        )
+        return Evaluation(bound, proven=self._skips == skips_before)
 
     def safest_guess(self, columns: Ids, limit: int) -> tuple[int, Evaluation]:
         """The guess among `columns` that loses the fewest games, and the cost of its losses alone.

@@ -173,7 +173,9 @@ def _emit_row_loop(
         row_labels = _emit_load_row(builder, labels, rows, row_loop.index, start, vector_type)
         # The processor cannot follow so many rows by itself, and would wait for each from memory.
         next_start = builder.add(start, _INT64(_CHUNKS_AHEAD * LANES))
-        _emit_prefetch(builder, _emit_row_address(builder, labels, rows, row_loop.index, next_start))
+        _emit_prefetch(
+            builder, _emit_row_address(builder, labels, rows, row_loop.index, next_start)
+        )
         builder.store(_constant(vector_type, 1), is_first)
         with cgutils.for_range(builder, row_loop.index) as earlier_loop:
             earlier = builder.load(builder.gep(earlier_rows, [_INT64(0), earlier_loop.index]))
