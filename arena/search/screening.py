@@ -195,7 +195,9 @@ def _class_sizes(search: SearchState, tiles: Tiles, secrets: Ids, fact_count: in
     for tile in range(len(tiles.facts)):
         with_place = secrets_with_fact[tiles.facts[tile, 0]]
         with_copies = secrets_with_fact[tiles.facts[tile, 1]]
-        surely_with_both = with_place if tiles.is_first_copy[tile] else 0
+        surely_with_both = max(0, with_place + with_copies - len(secrets))
+        if tiles.is_first_copy[tile]:
+            surely_with_both = with_place
         sizes[tile, 0] = min(with_place, with_copies)
         sizes[tile, 1] = with_place - surely_with_both
         sizes[tile, 2] = with_copies - surely_with_both

@@ -2,6 +2,7 @@
 
 import math
 import random
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -57,6 +58,14 @@ def assert_bounds_hold(turn, true_costs, shortlist):
 def test_no_guess_makes_more_groups_than_its_ceiling(words, rng):
     secrets = rng.sample(words, rng.randint(1, len(words)))
     assert_ceilings_hold(arena.start(answers=words, guesses=words), secrets)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_ceilings_hold_among_every_mix_of_repeated_letters(seed):
+    words = ["".join(letters) for letters in product("abc", repeat=4)]
+    rng = random.Random(seed)
+    alike = [word for word in words if word.count("a") >= seed % 4]
+    assert_ceilings_hold(arena.start(answers=words), rng.sample(alike, rng.randint(2, 9)))
 
 
 @pytest.mark.parametrize("pattern", ["", "ee", "l", "s"])
