@@ -75,7 +75,7 @@ def games_as_csv(rounds: Sequence[Round]) -> str:
     columns = ["round", "secret", "solved", "guesses"]
     if any(played.forfeited or played.refused for played in rounds):
         columns += ["forfeit", "refused"]
-    if any(game.date for played in rounds for game in played.games):
+    if any(played.games.dates for played in rounds):
         columns.append("date")
 
     records = (

@@ -29,7 +29,7 @@ Reading order
 3. searcher.py: the calls from Python into the kernels.
 4. cost.py, state.py, groups.py: the values that the kernels pass to each other.
 5. branch_and_bound.py, bounds.py, position_cache.py: the heart of the search. screening.py has a
-   quicker and weaker bound, for proofs.
+   quicker and weaker bound, for ranking openers.
 6. losses.py, families.py, risks.py: the search for the fewest lost games.
 7. facts.py, subtables.py: which guesses are legal, and which can be dropped.
 8. weighted_*.py: the same search where some secrets are likelier than others.

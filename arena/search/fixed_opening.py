@@ -23,7 +23,7 @@ from arena.lists.shipped import Words
 from arena.search.budget import MIN_CACHE_BITS, budget_for
 from arena.search.contenders import price_per_group
 from arena.search.cost import INFINITE, Evaluation, as_cost
-from arena.search.root_search import evaluate_guess, rule_out
+from arena.search.root_search import evaluate_guess
 from arena.search.solver import fits_in_memory, searcher_for, solve
 
 if TYPE_CHECKING:  # it imports numba
@@ -142,8 +142,6 @@ class _Branch:
         # change how far this one gets. A proof has no budget, and keeps the cache to save time.
         if effort < math.inf:
             self._searcher.clear_cache()
-        elif limit < INFINITE and (bound := rule_out(self._searcher, guess, limit)):
-            return bound
         return evaluate_guess(self._searcher, guess, limit, budget_for(self._size, effort))
 
     def _is_forbidden(self, word: str) -> bool:

@@ -75,7 +75,7 @@ def evaluate_guess(searcher: Searcher, guess: int, limit: int, budget: SearchBud
     """
     if limit < INFINITE:  # most guesses are ruled out sooner by a full search than by narrow ones
         searcher.set_limits(INFINITE, searcher.steps_spent + budget.basic, losses_first=True)
-        evaluation = searcher.run_interruptibly(lambda: searcher.evaluate(guess, limit))
+        evaluation = searcher.run_interruptibly(lambda: _search_up_to(searcher, guess, limit))
         if evaluation is not None:
             return evaluation
 
@@ -83,20 +83,20 @@ def evaluate_guess(searcher: Searcher, guess: int, limit: int, budget: SearchBud
     return Evaluation(best.cost, best.proven)
 
 
-def rule_out(searcher: Searcher, guess: int, limit: int) -> Evaluation | None:
-    """A lower bound that shows `guess` to cost at least `limit`, if one can be found quickly.
+def _search_up_to(searcher: Searcher, guess: int, limit: int) -> Evaluation | None:
+    """The cost of `guess`, or a lower bound that reaches `limit`. None if the steps run out.
 
-    This pays where most guesses are far from the limit, as in a proof of the best opener. It has no
-    budget.
+    Most guesses are far above the limit, so the quickest ways to show that are tried first.
     """
-    searcher.set_limits(INFINITE, INFINITE, losses_first=True)
     bound = searcher.quick_bound(guess, limit)
     if bound.cost >= limit:
         return bound
 
     # The work of raising a group's bound grows steeply, so a little from each group comes cheapest.
-    higher = searcher.run_interruptibly(lambda: searcher.evaluate(guess, limit, _SHORT_REACH))
-    return higher if higher and higher.cost >= limit else None
+    higher_bound = searcher.evaluate(guess, limit, _SHORT_REACH)
+    if higher_bound is None or higher_bound.cost >= limit:
+        return higher_bound
+    return searcher.evaluate(guess, limit)
 
 
 class _RootSearch:

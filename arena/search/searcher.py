@@ -118,7 +118,7 @@ class Searcher:
         """
         table = self.position.table
         table.load_kernels("arena.search.screening", last="screening")
-        from arena.search import screening  # only a proof needs it
+        from arena.search import screening  # only the ranking of openers needs it
 
         skips_before = self._skips
         bound = screening.quick_bound(
