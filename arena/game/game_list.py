@@ -41,6 +41,10 @@ class GameList(Sequence[PlayedGame]):
             refusals={index: game.refused for index, game in enumerate(games) if game.refused},
         )
 
+    def in_order(self) -> Self:
+        """The same games, in the order of their keys."""
+        return self.merged_with(self.of((), self.max_guesses))
+
     def merged_with(self, other: Self) -> Self:
         """The games of both lists, in the order of their keys."""
         keys = [*self.keys, *other.keys]

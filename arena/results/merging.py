@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from arena.challenges.challenge import Challenge
 from arena.errors import InputError
-from arena.game.games import PlayedGame
+from arena.game.game_list import GameList
 from arena.game.rules import mode_of
 from arena.lists.shipped import digest
 from arena.results.data import EntrantResult, ResultData
@@ -145,12 +145,12 @@ def _code_identity(entrant: EntrantResult) -> str:
     return code_version(entrant)
 
 
-def _sorted_games(entrant: EntrantResult) -> list[list[PlayedGame]]:
+def _sorted_games(entrant: EntrantResult) -> list[GameList]:
     """The games of each of an entrant's rounds, sorted by secret or date.
 
     Two rows can then be compared, whatever order their games were played in.
     """
-    return [sorted(played.games, key=lambda game: game.key) for played in entrant.rounds]
+    return [played.games.in_order() for played in entrant.rounds]
 
 
 def _warn_of_rows_missing_from(newest: ResultData, merged: Iterable[EntrantResult]) -> None:
