@@ -7,8 +7,10 @@ import arena
 # The searches for losses are brief, as near twins that need a longer one are seldom worth it.
 EFFORT = 0.02
 
-# An opener takes ten times as long to choose as the rest of a game, and one day seldom changes it.
-DAYS_AN_OPENER = 7
+# An opener takes ten times as long to choose as the rest of a game, and a day seldom changes it. So
+# it is kept for one more day for each so many listed answers, up to a week.
+ANSWERS_PER_EXTRA_DAY = 350
+MOST_DAYS_PER_OPENER = 7
 
 
 @arena.traits(slow=True)
@@ -18,8 +20,7 @@ def likely(turn: arena.Turn, *, unlisted: float = 0.14) -> str:
     if turn.history:
         guess = advised_guess(turn, unlisted)
     else:
-        whole_weeks = len(turn.past) // DAYS_AN_OPENER * DAYS_AN_OPENER
-        guess = opener_of_the_week(turn.with_past(turn.past[:whole_weeks]), unlisted)
+        guess = remembered_opener(as_when_opener_was_chosen(turn), unlisted)
 
     # Advice proves nothing, so in hard mode a search checks it for losses. That search counts every
     # listed answer alike, and is left out where there are earlier days to weigh the answers by.
@@ -34,10 +35,20 @@ def advised_guess(turn: arena.Turn, unlisted: float) -> str:
     return choice.guess
 
 
+def as_when_opener_was_chosen(turn: arena.Turn) -> arena.Turn:
+    """An opening turn as it was on the latest day on which a new opener was due."""
+    extra_days = len(turn.rules.answers) // ANSWERS_PER_EXTRA_DAY
+    days_per_opener = min(1 + extra_days, MOST_DAYS_PER_OPENER)
+    days_known = len(turn.past)
+    if days_known > days_per_opener:
+        days_known -= days_known % days_per_opener
+    return turn.with_past(turn.past[:days_known])
+
+
 @lru_cache(maxsize=1)
-def opener_of_the_week(start_of_week: arena.Turn, unlisted: float) -> str:
-    """The advised guess at an opening turn, which is remembered for the week's other days."""
-    return advised_guess(start_of_week, unlisted)
+def remembered_opener(turn: arena.Turn, unlisted: float) -> str:
+    """The advised guess at an opening turn. It is worked out once for all the days it serves."""
+    return advised_guess(turn, unlisted)
 
 
 def avoid_losses(turn: arena.Turn, guess: str) -> str:

@@ -33,29 +33,29 @@ class GameArrays:
 
         words = ",".join(games.lines).split(",") if games else []
         ids = map(self._table.id_of.get, words, repeat(_NO_WORD))
-        self.words: Ints = np.fromiter(ids, np.int64, len(words))
+        self.word_ids: Ints = np.fromiter(ids, np.int64, len(words))
         self._blank_count = words.count("")
 
-        # These have an item for each game.
         word_counts = np.array(games.scores, np.int64)
-        self._ends = word_counts.cumsum()
-        self._starts = self._ends - word_counts
+        ends = word_counts.cumsum()
+        self._starts = ends - word_counts
+        """For each game, the index of its first word."""
 
         self.game_indexes: Ints = np.repeat(np.arange(len(games)), word_counts)
         self.depths: Ints = np.arange(len(words)) - self._starts[self.game_indexes]
         """How many words of its game come before each word."""
-        self.secrets: Ints = self.words[self._ends - 1][self.game_indexes]
+        self.secrets: Ints = self.word_ids[ends - 1][self.game_indexes]
         """The secret of each word's game."""
-        self._is_guess: Flags = (self.words != _NO_WORD) & (self.depths < rules.max_guesses)
+        self._is_guess: Flags = (self.word_ids != _NO_WORD) & (self.depths < rules.max_guesses)
 
     def keep_the_rules(self) -> bool:
         """Whether every game has only legal guesses, and ends where it must."""
         return self._have_only_allowed_words() and self._end_in_time() and self._keep_the_mode()
 
     @cached_property
-    def forfeit_places(self) -> Ints:
+    def forfeit_indexes(self) -> Ints:
         """Where each forfeit stands among the words, which is at its game's first blank."""
-        is_blank = self.words == _NO_WORD
+        is_blank = self.word_ids == _NO_WORD
         follows_a_blank = np.roll(is_blank, 1)
         return np.flatnonzero(is_blank & ~follows_a_blank)
 
@@ -63,7 +63,7 @@ class GameArrays:
     def is_move(self) -> Flags:
         """Whether each word stands for a move: a guess, or a forfeit."""
         is_move = self._is_guess.copy()
-        is_move[self.forfeit_places] = True
+        is_move[self.forfeit_indexes] = True
         return is_move
 
     def shared_move_counts(self) -> Ints | None:
@@ -84,21 +84,21 @@ class GameArrays:
         playing = np.arange(game_count)
         positions = np.zeros(game_count, np.int64)
         for depth in range(move_counts.max(initial=0)):
-            places = self._starts[playing] + depth
+            indexes = self._starts[playing] + depth
             _, firsts, numbers = np.unique(positions, return_index=True, return_inverse=True)
-            place_of_first_there = places[firsts[numbers]]
-            if np.any(moves[places] != moves[place_of_first_there]):
+            index_of_first_there = indexes[firsts[numbers]]
+            if np.any(moves[indexes] != moves[index_of_first_there]):
                 return None
-            shared_counts[playing] += places != place_of_first_there
+            shared_counts[playing] += indexes != index_of_first_there
 
             goes_on = move_counts[playing] > depth + 1
             playing = playing[goes_on]
-            positions = (numbers * len(distinct_clues) + clue_numbers[places])[goes_on]
+            positions = (numbers * len(distinct_clues) + clue_numbers[indexes])[goes_on]
         return shared_counts
 
     def _have_only_allowed_words(self) -> bool:
         """Whether each word is allowed, or else is a blank that stands for an unplayed guess."""
-        has_unknown_word = np.count_nonzero(self.words == _NO_WORD) > self._blank_count
+        has_unknown_word = np.count_nonzero(self.word_ids == _NO_WORD) > self._blank_count
         return not (has_unknown_word or np.any(self.secrets == _NO_WORD))
 
     def _end_in_time(self) -> bool:
@@ -106,12 +106,13 @@ class GameArrays:
         max_guesses = self._rules.max_guesses
         if self.depths.max(initial=0) > max_guesses:
             return False
-        if np.count_nonzero(self.words == self.secrets) > len(self._games):  # only last words are
+        # A game's last word is its secret. If any other is too, the game went on after it was won.
+        if np.count_nonzero(self.word_ids == self.secrets) > len(self._games):
             return False
 
         # After a forfeit, blanks stand for all the guesses that were left.
-        blanks = np.flatnonzero(self.words == _NO_WORD)
-        is_followed_by_blank = self.words[blanks + 1] == _NO_WORD
+        blanks = np.flatnonzero(self.word_ids == _NO_WORD)
+        is_followed_by_blank = self.word_ids[blanks + 1] == _NO_WORD
         is_last_guess = self.depths[blanks] == max_guesses - 1
         return bool(np.all(is_followed_by_blank | is_last_guess))
 
@@ -128,7 +129,7 @@ class GameArrays:
             later = np.flatnonzero(self._is_guess & (self.depths >= gap))
             earlier = later - gap
             revealed = self._clues[earlier]
-            given = self._clues_between(self.words[later], self.words[earlier])
+            given = self._clues_between(self.word_ids[later], self.word_ids[earlier])
             if not self._rules.strict:
                 given &= revealed
             if np.any(given != revealed):
@@ -137,17 +138,17 @@ class GameArrays:
 
     def _numbered_moves(self) -> Ints:
         """The ids of the words, with a negative number for each forfeit, by its message."""
-        moves = self.words.copy()
+        moves = self.word_ids.copy()
         number_of_message: dict[str, int] = {}
-        for place in self.forfeit_places.tolist():
-            message = str(self._games.forfeits.get(self.game_indexes[place]))
-            moves[place] = number_of_message.setdefault(message, -1 - len(number_of_message))
+        for index in self.forfeit_indexes.tolist():
+            message = str(self._games.forfeits.get(self.game_indexes[index]))
+            moves[index] = number_of_message.setdefault(message, -1 - len(number_of_message))
         return moves
 
     @cached_property
     def _clues(self) -> Clues:
         """What each word was told of its game's secret. That means nothing for a blank."""
-        return self._clues_between(self.secrets, self.words)
+        return self._clues_between(self.secrets, self.word_ids)
 
     def _clues_between(self, secrets: Ints, guesses: Ints) -> Clues:
         """What each of `guesses` is told of the secret beside it, as two bits for each tile.

@@ -39,7 +39,7 @@ _MIN_BLOCK_WIDTH = 512
 _MAX_HISTOGRAM_BINS = 3**8
 
 # Whoever plays game by game meets the same first positions again and again, so the latest costs are
-# remembered, in about this much memory. With few secrets they are quick to work out again.
+# remembered, in at most twice this memory. With few secrets they are quick to work out again.
 _REMEMBERED_COSTS_BYTES = 8 << 20
 _FEWEST_SECRETS_TO_REMEMBER = 20
 
@@ -71,9 +71,12 @@ class FeedbackTable:
         """The same, with a row for each place and a column for each word."""
         self._cached_demand_mask = lru_cache(maxsize=512)(self._demand_mask)
         self.ids_among = lru_cache(maxsize=8)(self._ids_among)
-        """Gives the ids of the allowed words in a user's tuple. It is often the same each move."""
-        bytes_a_word = np.dtype(float).itemsize + self.every_word.itemsize  # a cost, and its key
-        costs_to_remember = _REMEMBERED_COSTS_BYTES // (len(words) * bytes_a_word)
+        """Gives the ids of the allowed words in a tuple, as an array that callers share. A strategy
+        often narrows its turn to the same words at every move."""
+        # Each entry has a cost for each word, and a key with an id for each. Its key also has an id
+        # and a price for each secret, but few positions have many of those.
+        bytes_per_word = np.dtype(float).itemsize + self.every_word.itemsize
+        costs_to_remember = _REMEMBERED_COSTS_BYTES // (len(words) * bytes_per_word)
         self._remembered_costs = lru_cache(costs_to_remember)(self._costs_of_bytes)
 
         # A code has a digit in base 3 for each tile: grey, yellow or green.

@@ -149,10 +149,10 @@ class Turn(ReadOnly):
         # The copy keeps the record of the replies that were refused at this move.
         return self._variant(narrowed=ids, refused=self._refused)
 
-    def with_past(self, answers: Iterable[str]) -> Turn:
-        """A copy of this turn with other `answers` as its `past`, to see it as on another day."""
+    def with_past(self, past: Iterable[str]) -> Turn:
+        """A copy of this turn with other earlier answers as its `past`, as if on another day."""
         turn = self._variant(narrowed=self._narrowed, refused=self._refused)
-        vars(turn).update(_past=checked_past(answers, self.rules))
+        vars(turn).update(_past=checked_past(past, self.rules))
         return turn
 
     def costs(

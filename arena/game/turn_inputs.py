@@ -63,7 +63,7 @@ def checked_past(answers: Iterable[str], rules: Rules) -> Past:
     """A user's answers of earlier days, which must have an order, spelt as the word lists do."""
     has_an_order = isinstance(answers, Iterable) and not isinstance(answers, str | Mapping | Set)
     if not has_an_order:
-        raise InputError('The past is a list of words, oldest first, as in ["cigar", "rebut"].')
+        raise InputError('past= is a list of words, oldest first, as in ["cigar", "rebut"].')
     allowed = allowed_words(rules)
     return Past(answers_as_lines(tuple(spell_as_listed(str(word), allowed) for word in answers)))
 

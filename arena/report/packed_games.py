@@ -140,11 +140,11 @@ class _RoundPacker:
         Each guess gives its word's number, but the game's own secret has a special one, which packs
         shorter. A forfeit gives the number of its message.
         """
-        numbers: Ints = self._word_numbers[arrays.words]
-        numbers[arrays.words == arrays.secrets] = _GUESS_THE_SECRET
-        for place in arrays.forfeit_places:
-            forfeit = games.forfeits[arrays.game_indexes[place]]
-            numbers[place] = self._cause_numbers[str(forfeit)]
+        numbers: Ints = self._word_numbers[arrays.word_ids]
+        numbers[arrays.word_ids == arrays.secrets] = _GUESS_THE_SECRET
+        for index in arrays.forfeit_indexes:
+            forfeit = games.forfeits[arrays.game_indexes[index]]
+            numbers[index] = self._cause_numbers[str(forfeit)]
         return numbers
 
 

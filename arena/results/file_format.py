@@ -210,10 +210,12 @@ def _round_from_stored(stored: StoredRound, challenge: Challenge) -> Round:
 
     # A list of games has no gaps, so a game's index there counts only the games that were played.
     forfeits = {}
-    for place, message in stored.forfeits.items():
+    for place, message in sorted(stored.forfeits.items()):
         kind = stored.forfeit_kinds.get(place, FaultKind.UNKNOWN)
         forfeits[bisect_left(places, place)] = Fault(kind, message)
-    refusals = {bisect_left(places, place): count for place, count in stored.refused.items()}
+    refusals = {}
+    for place, count in sorted(stored.refused.items()):
+        refusals[bisect_left(places, place)] = count
 
     games = GameList(
         lines=[line for line in stored.games if line is not None],

@@ -128,9 +128,8 @@ def rank_guesses(
     that no guess can avoid, and is part of every bound.
     """
     size = len(rows)
-    merits, most_groups = count_groups(
-        search, subtable.labels, rows, legal, size + 1
-    )  # no early stop
+    never_enough = size + 1  # so that the scan does not stop early
+    merits, most_groups = count_groups(search, subtable.labels, rows, legal, never_enough)
     search.counters[STEPS] += 3 * len(merits)
     for column in range(len(merits)):
         merits[column] *= 2

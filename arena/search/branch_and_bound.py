@@ -28,6 +28,7 @@ from arena.search.state import SCANS, SKIPS, TRIES_PER_WIDTH, SearchState, Subta
 from arena.search.subtables import subtable_for_group
 
 FULL_REACH = np.inf
+"""The `reach` of a search that finds true costs."""
 
 
 @kernel("search")
@@ -46,8 +47,9 @@ def cost_of_guess(
     other is only a lower bound. If the budget runs out, the result means nothing. If the count of
     SKIPS rises, the width has left out a guess that might be better, so the result is not proven.
 
-    `reach` is the most by which a group's bound is raised, for each of its candidates. Unless it is
-    `FULL_REACH`, every result is only a lower bound.
+    A shorter `reach` than `FULL_REACH` is for ruling a guess out quickly, and gives only a lower
+    bound. The search of a group of n words then stops once it has raised the group's bound by
+    `reach * n` guesses.
 
     The cost starts as a sum of lower bounds, one for each group that the guess makes. Then the
     groups are searched one by one, by calling this kernel for their own guesses, until every

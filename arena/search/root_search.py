@@ -74,6 +74,7 @@ def evaluate_guess(searcher: Searcher, guess: int, limit: int, budget: SearchBud
     and widens, which always gives a cost.
     """
     if limit < INFINITE:  # most guesses are ruled out sooner by a full search than by narrow ones
+        searcher.load_screening()
         searcher.set_limits(INFINITE, searcher.steps_spent + budget.basic, losses_first=True)
         evaluation = searcher.run_interruptibly(lambda: _search_up_to(searcher, guess, limit))
         if evaluation is not None:
@@ -92,7 +93,7 @@ def _search_up_to(searcher: Searcher, guess: int, limit: int) -> Evaluation | No
     if bound.cost >= limit:
         return bound
 
-    # The work of raising a group's bound grows steeply, so a little from each group comes cheapest.
+    # Raising every group's bound a little is quicker than finding one group's exact cost.
     higher_bound = searcher.evaluate(guess, limit, _SHORT_REACH)
     if higher_bound is None or higher_bound.cost >= limit:
         return higher_bound

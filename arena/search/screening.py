@@ -36,9 +36,6 @@ SHORTLIST = 16 * LANES
 SMALLEST_LARGE_GROUP = 72
 """In a smaller group, counting every guess takes no longer than finding their ceilings."""
 
-# Ceilings say little of longer words, and their feedback codes are too large to serve as labels.
-_LONGEST_WORDS = 8
-
 _CLASSES = 4
 
 
@@ -110,7 +107,8 @@ def quick_bound(
     cost = len(rows)
 
     # The large groups come first. Each in turn moves from `rest` to `cost`, with a higher bound.
-    has_short_words = tiles.letters.shape[1] <= _LONGEST_WORDS
+    # The feedback codes of long words are too large to serve as labels, so those take the slow way.
+    has_short_words = 3 ** tiles.letters.shape[1] <= search.label_count
     done = 0
     for group in groups:
         group_rows = members[group[START] : group[END]]
@@ -118,8 +116,8 @@ def quick_bound(
         if not (is_large and has_short_words) or cost + rest >= limit:
             break
         legal = legal_columns(search, subtable, guess, subtable.secrets[group_rows[0]])
-        most = _most_groups_at_most(search, subtable, tiles, group_rows, legal, shortlist)
-        merit = 2 * most + 1  # for all that is known, such a guess is a candidate too
+        most = _ceiling_on_every_guess(search, subtable, tiles, group_rows, legal, shortlist)
+        merit = 2 * most + 1  # as if that guess were a candidate, which gives the lowest bound
         cost += group[LOST] * LOSS_PENALTY + bound_by_merit(len(group_rows), merit, left)
         rest -= group[BOUND]
         done += 1
@@ -129,7 +127,7 @@ def quick_bound(
 
 
 @inner_kernel
-def _most_groups_at_most(
+def _ceiling_on_every_guess(
     search: SearchState, subtable: Subtable, tiles: Tiles, rows: Ids, legal: Bits, shortlist: int
 ) -> int:
     """A number of groups that no `legal` guess exceeds, in splitting `rows`."""

@@ -111,20 +111,23 @@ class Searcher:
             return None
         return Evaluation(cost, proven=self._skips == skips_before)
 
+    def load_screening(self) -> None:
+        """Load or compile the kernels of `quick_bound`, which most searches do without."""
+        self.position.table.load_kernels("arena.search.screening", last="screening")
+
     def quick_bound(self, guess: int, limit: int) -> Evaluation:
         """A lower bound on the cost of `guess`, a word's id. For a poor guess it reaches `limit`.
 
         In a large position, this rules a guess out several times as quickly as `evaluate` does.
+        Call `load_screening` first.
         """
-        table = self.position.table
-        table.load_kernels("arena.search.screening", last="screening")
         from arena.search import screening  # only the ranking of openers needs it
 
         skips_before = self._skips
         bound = screening.quick_bound(
             self.state,
             self.subtable,
-            screening.tiles_of(table),
+            screening.tiles_of(self.position.table),
             self.rows,
             self._column_of(guess),
             self.position.guesses_left,

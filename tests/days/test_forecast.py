@@ -120,14 +120,23 @@ def test_likely_plays_legally_and_wins_after_any_past(past):
     assert len(turn.history) <= 6
 
 
-def test_likelys_opener_rests_on_whole_weeks_and_not_on_what_it_was_asked_before():
-    def turn_after(days):
-        return arena.start(answers=ANSWERS, past=ANSWERS[:days])
+@pytest.mark.parametrize(
+    ("answers", "days_known"),
+    [(shipped.answers("nyt"), [5, 6, 7, 14, 21]), (ANSWERS[:100], list(range(5, 23)))],
+    ids=["a long list", "a short list"],
+)
+def test_likely_chooses_its_opener_weekly_only_on_a_long_list(monkeypatch, answers, days_known):
+    forecast = arena.forecast
+    pasts_seen = []
 
-    for days, whole_weeks in [(20, 14), (6, 0), (14, 14), (21, 21), (13, 7)]:
-        start_of_week = turn_after(whole_weeks)
-        [choice] = arena.advise(start_of_week, arena.forecast(start_of_week))
-        assert likely(turn_after(days)) == choice.guess
+    def spy(turn, **options):
+        pasts_seen.append(turn.past)
+        return forecast(turn, **options)
+
+    monkeypatch.setattr(arena, "forecast", spy)
+    for days in range(5, 23):
+        likely(arena.start(answers=answers, past=answers[:days]))
+    assert pasts_seen == [answers[:days] for days in days_known]
 
 
 def test_likely_keeps_to_a_narrowed_turn():

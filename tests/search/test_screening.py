@@ -22,7 +22,7 @@ from arena.search.solver import searcher_for
 def searcher_at(turn):
     searcher = searcher_for(Position(turn.rules), turn.candidates, cache_bits=10)
     searcher.set_limits(INFINITE, INFINITE, losses_first=True)
-    searcher.quick_bound(0, limit=0)  # it loads the kernels
+    searcher.load_screening()
     return searcher
 
 
