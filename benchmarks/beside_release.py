@@ -103,10 +103,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         commands = commands_to_time(Path(scratch), options.puzzles, options.extended)
 
-        # A first run of each installation compiles its kernels.
+        # These first runs compile each installation's kernels.
         warm_cache = Path(scratch, "cache")
-        measure_with_cache([other_arena, "run"], warm_cache)
-        measure_with_cache([*ARENA, "run"], warm_cache)
+        for arguments in (["run"], ["openers", "--only", "tarse,qajaq", "--top", "1"]):
+            measure_with_cache([other_arena, *arguments], warm_cache)
+            measure_with_cache([*ARENA, *arguments], warm_cache)
 
         for label, command in commands.items():
             is_wanted = (
