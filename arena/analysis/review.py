@@ -9,7 +9,7 @@ from typing import NamedTuple, NotRequired, TypedDict
 from arena.analysis.judging import Judge, JudgedMoveDict, RoundVerdict
 from arena.analysis.move_review import judge_moves
 from arena.analysis.stored_rows import stored_row
-from arena.analysis.tree_review import judge_tree
+from arena.analysis.tree_review import TreeReview
 from arena.challenges.challenge import Challenge
 from arena.challenges.from_options import set_up_without_days
 from arena.errors import ArenaError, InputError
@@ -80,6 +80,11 @@ def play_and_review(
     ):
         entrant = selection.single_entrant(wanted)
         card = Scorecard(entrant, challenge, Limits.of(options), transcript, only_round=number)
+        judge = Judge(pool, options["timeout"] or 0, progress)
+        tree_review = TreeReview(challenge, judge)
+        if not (card.plays_by_game or card.has_given_up):
+            tree_review.start_early()
+
         schedule = Schedule(pool, [card])
         pool.on_tick = lambda: progress(*schedule.progress())
         schedule.play()
@@ -87,8 +92,7 @@ def play_and_review(
             raise ArenaError(str(error))
 
         subject = _RoundUnderReview(row_of(card), number, card.round(number), challenge)
-        search_timeout = options["timeout"] or 0  # 0 is no limit
-        return _review(subject, Judge(pool, search_timeout, progress))
+        return _review(subject, judge, tree_review)
 
 
 def review_stored(
@@ -103,11 +107,11 @@ def review_stored(
     subject = _RoundUnderReview(row, options["round"], played, result.challenge)
     # No entrant is selected: the workers only search for best play.
     with pool_and_selection([], result.challenge, options) as (pool, _):
-        search_timeout = options["timeout"] or 0  # 0 is no limit
-        return _review(subject, Judge(pool, search_timeout, progress))
+        judge = Judge(pool, options["timeout"] or 0, progress)
+        return _review(subject, judge, TreeReview(result.challenge, judge))
 
 
-def _review(subject: _RoundUnderReview, judge: Judge) -> ReviewDict:
+def _review(subject: _RoundUnderReview, judge: Judge, tree_review: TreeReview) -> ReviewDict:
     """Review a round against best play: as one decision tree if it is one, else move by move.
 
     Only a function's complete round without forfeits is a tree. A generator, or any entrant on real
@@ -115,18 +119,18 @@ def _review(subject: _RoundUnderReview, judge: Judge) -> ReviewDict:
     """
     is_tree = not (subject.row.game_by_game or subject.played.forfeited or subject.challenge.days)
     if is_tree and subject.is_complete:
-        return _review_as_tree(subject, judge)
+        return _review_as_tree(subject, tree_review)
     return _review_move_by_move(subject, judge)
 
 
-def _review_as_tree(subject: _RoundUnderReview, judge: Judge) -> ReviewDict:
+def _review_as_tree(subject: _RoundUnderReview, tree_review: TreeReview) -> ReviewDict:
     """Review a function's whole round as a decision tree, judging each position once.
 
     Together, its mistakes account for the whole gap between its total of guesses and best play's.
     The `notes` are caveats to print below the review.
     """
     challenge = subject.challenge
-    verdict = judge_tree(subject.played.games, challenge, judge)
+    verdict = tree_review.verdict_on(subject.played.games)
     notes = []
     is_random = subject.row.chance != "none"
     if is_random:

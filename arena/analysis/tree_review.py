@@ -4,6 +4,8 @@ Every position is judged once, and the regrets add up to the round's total less 
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from functools import cached_property
 from typing import NamedTuple
 
 from arena.analysis.judging import REVIEW_EFFORT, Judge, JudgedMove, RoundVerdict, items_of
@@ -31,36 +33,66 @@ class _BestPlay(NamedTuple):
     is_proven: bool
 
 
-def judge_tree(games: Sequence[PlayedGame], challenge: Challenge, judge: Judge) -> RoundVerdict:
-    """Compare every position of these games with best play, for a review.
+class TreeReview:
+    """Compares every position of a function's round with best play."""
 
-    The games must be a function's whole round, so that they form one decision tree. It returns best
-    play's cost, the mistakes, and the positions where best play is not proven.
-    """
-    moves, _ = replay_games(games, challenge.rules)
-    # Best play is told the secrets, so that it is scored on the very games that were played.
-    informed = rules_with_answers(challenge.rules, challenge.secrets)
-    best_play = _search_side_by_side(list(moves), informed, judge)
-    return _TreeJudge(moves, best_play, informed.max_guesses).verdict_from((), informed.answers)
+    def __init__(self, challenge: Challenge, judge: Judge) -> None:
+        """Get ready to review a round of this challenge. Nothing is searched yet."""
+        self._challenge = challenge
+        self._judge = judge
+        self._submitted: dict[Future[None], Collect[_BestPlay]] = {}
 
+    def start_early(self) -> None:
+        """Have a spare worker search the opening while the entrant plays.
 
-def _search_side_by_side(
-    histories: list[History], rules: Rules, judge: Judge
-) -> dict[History, _BestPlay]:
-    """Best play after each of these histories, found by all the judge's workers."""
-    # The opening takes about as long as all the rest, so it starts first, and has a task to itself.
-    opening, *later = sorted(histories, key=len)
-    share_count = min(_TASKS_PER_WORKER * judge.pool.size, len(later))
-    shares = [[opening], *(later[start::share_count] for start in range(share_count))]
+        The opening takes longer than all the other positions together, and needs no games.
+        """
+        if self._judge.pool.size > 1:
+            self._submitted[self._judge.pool.submit(self._opening)] = self._opening
 
-    searches = [Collect(ARENA, _best_play, rules, share, timeout=judge.timeout) for share in shares]
-    judge.show_progress(lambda: sum(len(each.record.items) for each in searches), len(histories))
-    judge.pool.run_all(searches)
+    def verdict_on(self, games: Sequence[PlayedGame]) -> RoundVerdict:
+        """Best play's cost, the mistakes in these games, and where best play is not proven.
 
-    best_play: dict[History, _BestPlay] = {}
-    for share, search in zip(shares, searches, strict=True):
-        best_play.update(zip(share, items_of(search), strict=True))
-    return best_play
+        The games must be a function's whole round, so that they form one decision tree.
+        """
+        moves, _ = replay_games(games, self._challenge.rules)
+        best_play = self._search_side_by_side([history for history in moves if history])
+        tree = _JudgedTree(moves, best_play, self._rules.max_guesses)
+        return tree.verdict_from((), self._rules.answers)
+
+    @cached_property
+    def _rules(self) -> Rules:
+        """The rules of best play. It is told the secrets, so as to be scored on the same games."""
+        return rules_with_answers(self._challenge.rules, self._challenge.secrets)
+
+    @cached_property
+    def _opening(self) -> Collect[_BestPlay]:
+        """The task that searches the opening."""
+        return self._search_of([()])
+
+    def _search_of(self, histories: list[History]) -> Collect[_BestPlay]:
+        """A task that finds best play after each of these histories."""
+        return Collect(ARENA, _best_play, self._rules, histories, timeout=self._judge.timeout)
+
+    def _search_side_by_side(self, later: list[History]) -> dict[History, _BestPlay]:
+        """Best play at the opening and after the `later` histories, found by all the workers."""
+        pool = self._judge.pool
+        share_count = min(_TASKS_PER_WORKER * pool.size, len(later))
+        histories_of: dict[Collect[_BestPlay], list[History]] = {self._opening: [()]}
+        for start in range(share_count):
+            share = later[start::share_count]
+            histories_of[self._search_of(share)] = share
+
+        self._judge.show_progress(
+            lambda: sum(len(search.record.items) for search in histories_of), 1 + len(later)
+        )
+        waiting = [search for search in histories_of if search not in self._submitted.values()]
+        pool.run_all(waiting, self._submitted)
+
+        best_play: dict[History, _BestPlay] = {}
+        for search, histories in histories_of.items():
+            best_play.update(zip(histories, items_of(search), strict=True))
+        return best_play
 
 
 def _best_play(rules: Rules, histories: list[History]) -> Iterator[_BestPlay]:
@@ -71,8 +103,8 @@ def _best_play(rules: Rules, histories: list[History]) -> Iterator[_BestPlay]:
         yield _BestPlay(best.guess, as_cost(best.lost, best.total), best.proven)
 
 
-class _TreeJudge(NamedTuple):
-    """Sets an entrant's move at each position beside best play's."""
+class _JudgedTree(NamedTuple):
+    """An entrant's move at each position, beside best play's."""
 
     moves: Moves
     best_play: Mapping[History, _BestPlay]

@@ -30,10 +30,10 @@ from arena.search.losses import bound_group_losses
 from arena.search.sorting import sort_by_rank
 from arena.search.state import LANES, SearchState, Subtable
 
-SHORTLIST = 16 * LANES
+SHORTLIST = 12 * LANES
 """How many guesses are worth counting for a large group. More would seldom raise its bound."""
 
-SMALLEST_LARGE_GROUP = 72
+SMALLEST_LARGE_GROUP = 96
 """In a smaller group, counting every guess takes no longer than finding their ceilings."""
 
 _CLASSES = 4
@@ -80,6 +80,7 @@ def quick_bound(
     subtable: Subtable,
     tiles: Tiles,
     rows: Ids,
+    groups_of_all: Ids,
     column: int,
     guesses_left: int,
     limit: int,
@@ -89,7 +90,8 @@ def quick_bound(
     """A lower bound on the cost of playing the guess `column` against `rows`, and then best.
 
     The work stops once the bound reaches `limit`. A group is large from the size `smallest_large`
-    on, and then only `shortlist` guesses are counted for it.
+    on, and then only `shortlist` guesses are counted for it. `groups_of_all` says how many groups
+    each allowed word makes of all the `rows`. It can make no more of a part of them.
     """
     guess = subtable.guesses[column]
     left = guesses_left - 1  # in each group
@@ -116,7 +118,9 @@ def quick_bound(
         if not (is_large and has_short_words) or cost + rest >= limit:
             break
         legal = legal_columns(search, subtable, guess, subtable.secrets[group_rows[0]])
-        most = _ceiling_on_every_guess(search, subtable, tiles, group_rows, legal, shortlist)
+        most = _ceiling_on_every_guess(
+            search, subtable, tiles, groups_of_all, group_rows, legal, shortlist
+        )
         merit = 2 * most + 1  # as if that guess were a candidate, which gives the lowest bound
         cost += group[LOST] * LOSS_PENALTY + bound_by_merit(len(group_rows), merit, left)
         rest -= group[BOUND]
@@ -128,7 +132,13 @@ def quick_bound(
 
 @inner_kernel
 def _ceiling_on_every_guess(
-    search: SearchState, subtable: Subtable, tiles: Tiles, rows: Ids, legal: Bits, shortlist: int
+    search: SearchState,
+    subtable: Subtable,
+    tiles: Tiles,
+    groups_of_all: Ids,
+    rows: Ids,
+    legal: Bits,
+    shortlist: int,
 ) -> int:
     """A number of groups that no `legal` guess exceeds, in splitting `rows`."""
     columns = columns_in(legal)
@@ -144,7 +154,9 @@ def _ceiling_on_every_guess(
         ceilings = ceilings_on_groups(search, tiles, secrets, len(subtable.fact_index))
         ranks = np.empty(len(guesses), np.int32)
         for index, guess in enumerate(guesses):
-            ranks[index] = ceilings[np.uint32(guess)]
+            word = np.uint32(guess)
+            ceilings[word] = min(ceilings[word], groups_of_all[word])
+            ranks[index] = ceilings[word]
         by_ceiling, _ = sort_by_rank(guesses, ranks, len(rows) + 1)
         guesses = by_ceiling[-shortlist:]
         most_of_uncounted = ceilings[by_ceiling[-shortlist - 1]]

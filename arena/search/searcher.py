@@ -4,6 +4,7 @@ import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -12,6 +13,7 @@ from arena.game.arrays import Bits, Ids, Ints
 from arena.game.position import Position
 from arena.search.bounds import rank_guesses
 from arena.search.branch_and_bound import FULL_REACH, cost_of_guess
+from arena.search.contenders import price_per_group
 from arena.search.cost import INFINITE, LOSS_PENALTY, Evaluation
 from arena.search.facts import NO_WORD, facts_of, legal_columns
 from arena.search.families import families_of
@@ -129,6 +131,7 @@ class Searcher:
             self.subtable,
             screening.tiles_of(self.position.table),
             self.rows,
+            self._groups_of_all,
             self._column_of(guess),
             self.position.guesses_left,
             limit,
@@ -257,6 +260,14 @@ class Searcher:
                 return future.result()
             finally:  # leaving the block waits for the thread, so end any search that still runs
                 self.state.counters[STOP_REQUESTED] = True
+
+    @cached_property
+    def _groups_of_all(self) -> Ids:
+        """For each allowed word, how many groups it makes of all the candidates."""
+        table = self.position.table
+        price = price_per_group(len(self.rows))
+        costs = table.costs(self.subtable.secrets, table.every_word, price, largest=False)
+        return (-costs).astype(np.int32)
 
     @property
     def _skips(self) -> int:

@@ -1,7 +1,7 @@
 """What every pool has in common, wherever its workers are."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any, Self, TypeVar
 
@@ -44,13 +44,18 @@ class Pool(ABC):
     def close(self) -> None:
         """End the tasks that still run, and all the workers."""
 
-    def run_as_supplied(self, next_task: Callable[[], AnyTask | None]) -> Iterator[AnyTask]:
+    def run_as_supplied(
+        self,
+        next_task: Callable[[], AnyTask | None],
+        submitted: Mapping[Future[None], AnyTask] | None = None,
+    ) -> Iterator[AnyTask]:
         """Run tasks until `next_task` gives None with none under way, and yield each as it ends.
 
         `next_task` is called whenever there is room, so a task can depend on the results so far.
-        Meanwhile `on_tick` is called every so often, as to show progress.
+        Meanwhile `on_tick` is called every so often, as to show progress. Tasks that were
+        `submitted` earlier count among those under way.
         """
-        running: dict[Future[None], AnyTask] = {}
+        running = dict(submitted or {})
         while True:
             while len(running) < self.size and (task := next_task()):
                 running[self.submit(task)] = task
@@ -61,10 +66,12 @@ class Pool(ABC):
                 yield running.pop(future)
             self.on_tick()
 
-    def run_all(self, tasks: Iterable[Task[Any]]) -> None:
-        """Run every one of `tasks`, and wait until all have ended."""
+    def run_all(
+        self, tasks: Iterable[Task[Any]], submitted: Mapping[Future[None], Task[Any]] | None = None
+    ) -> None:
+        """Run every one of `tasks`, and wait until they and any `submitted` earlier have ended."""
         waiting = iter(tasks)
-        for _ in self.run_as_supplied(lambda: next(waiting, None)):
+        for _ in self.run_as_supplied(lambda: next(waiting, None), submitted):
             pass
 
     def __enter__(self) -> Self:
