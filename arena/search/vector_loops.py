@@ -173,9 +173,8 @@ def _emit_row_loop(
         row_labels = _emit_load_row(builder, labels, rows, row_loop.index, start, vector_type)
         # The processor cannot follow so many rows by itself, and would wait for each from memory.
         next_start = builder.add(start, _INT64(_CHUNKS_AHEAD * LANES))
-        _emit_prefetch(
-            builder, _emit_row_address(builder, labels, rows, row_loop.index, next_start)
-        )
+        next_address = _emit_row_address(builder, labels, rows, row_loop.index, next_start)
+        _emit_prefetch(builder, next_address)
         builder.store(_constant(vector_type, 1), is_first)
         with cgutils.for_range(builder, row_loop.index) as earlier_loop:
             earlier = builder.load(builder.gep(earlier_rows, [_INT64(0), earlier_loop.index]))
@@ -224,7 +223,9 @@ def _emit_prefetch(builder: Any, address: Any) -> None:
     """Emit a hint that this address will soon be read. It may safely lie past an array's end."""
     function_type = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT32, _INT32, _INT32])
     prefetch = cgutils.get_or_insert_function(builder.module, function_type, "llvm.prefetch.p0")
-    for_reading, into_nearest_cache, as_data = _INT32(0), _INT32(3), _INT32(1)
+    for_reading = _INT32(0)
+    into_nearest_cache = _INT32(3)
+    as_data = _INT32(1)
     pointer = builder.bitcast(address, cgutils.voidptr_t)
     builder.call(prefetch, [pointer, for_reading, into_nearest_cache, as_data])
 

@@ -98,10 +98,12 @@ def test_turn_only_narrows_the_legal_words_for_one_move():
 def test_with_past_changes_nothing_but_the_past():
     turn = four_word_turn().only(["zoo", "cat"])
     other_day = turn.with_past(["BAT", "abc"])
-    assert (other_day.past, turn.past) == (("bat", "abc"), ())
+    assert other_day.past == ("bat", "abc")
+    assert turn.past == ()
     assert other_day.legal == ("cat", "zoo")
     assert other_day.after("zoo", "BBB").past == ("bat", "abc")
-    assert other_day != turn == other_day.with_past([])
+    assert other_day != turn
+    assert turn == other_day.with_past([])
     with pytest.raises(arena.ArenaError, match="oldest first"):
         turn.with_past({"bat", "abc"})
 
