@@ -489,6 +489,9 @@ class PlayOptions(LiveOptions, total=False):
             "Play offline on arena's own page, against WORD or a random word.", "[WORD]", if_bare=""
         ),
     ]
+    date: Annotated[
+        str | None, Option("The day whose secret and past a practice game uses.", "DAY")
+    ]
     headless: Annotated[bool, Option("Show no window.")]
     browser: Annotated[
         FileName | None, Option("The program to start: Chrome, Chromium or Edge.", "PATH")
