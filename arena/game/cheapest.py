@@ -7,8 +7,8 @@ Everything here names a word by its index among the legal words, which are sorte
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, MappingView, Sequence, Set
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,6 +21,9 @@ Costs = ArrayLike | tuple[ArrayLike, ...]
 
 # Costs that differ by no more than this share are tied, so that rounding does not pick the guess.
 _TIE_TOLERANCE = 1e-9
+
+# Collections that numpy does not read as a list of numbers.
+_NOT_LISTS = (Mapping, MappingView, Set, Iterator)
 
 
 class SortKey(NamedTuple):
@@ -36,6 +39,16 @@ def checked_keys(costs: Costs, legal_count: int) -> list[SortKey]:
     if isinstance(costs, tuple) and costs and _is_collection(costs[0]):
         return [_checked_key(array, legal_count) for array in costs]
     return [_checked_key(costs, legal_count)]
+
+
+def as_numbers(costs: Any) -> Floats:
+    """A strategy's costs as an array, or an `InputError` if they are not numbers."""
+    try:
+        return np.asarray(costs, float)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(
+            "Each cost must be one number that fits a float, and not a word, a tuple or a function."
+        ) from None
 
 
 def cheapest(keys: Sequence[SortKey], candidates: Ints) -> int:
@@ -93,9 +106,9 @@ def _first_in_order(
 
 def _checked_key(costs: Costs, legal_count: int) -> SortKey:
     """One array of a strategy's costs as a key to sort by, or an `InputError` if it is unfit."""
-    if not isinstance(costs, np.ndarray) and isinstance(costs, Mapping | Iterator):
+    if not isinstance(costs, np.ndarray) and isinstance(costs, _NOT_LISTS):
         raise InputError("Costs must be a list or an array, in the order of turn.legal.")
-    values = np.asarray(costs, float)
+    values = as_numbers(costs)
     if values.shape != (legal_count,):
         advice = "Give one for each of turn.legal, or narrow it first with turn.only(words)."
         if values.ndim > 1:
@@ -103,8 +116,11 @@ def _checked_key(costs: Costs, legal_count: int) -> SortKey:
         raise InputError(f"Got {values.size:,} costs for {legal_count:,} legal words. {advice}")
 
     least = values.item(values.argmin())  # quicker than min(), and this runs at every move
-    if math.isnan(least):  # argmin() finds a NaN if there is any
-        raise InputError("A cost is NaN, so the costs cannot be ranked. Check for 0/0, log(0).")
+    if math.isnan(least):  # argmin() finds a NaN if there is any, and numpy makes None a NaN
+        raise InputError(
+            "A cost is NaN or None, so the costs cannot be ranked. Check for 0/0, log(0) or a "
+            "missing return."
+        )
     return SortKey(values, least)
 
 
@@ -112,7 +128,9 @@ def _is_collection(item: object) -> bool:
     """Whether an item of a strategy's tuple holds many costs, and is not one number."""
     if isinstance(item, np.ndarray):
         return item.ndim > 0
-    return isinstance(item, Mapping | Iterator) or np.ndim(item) > 0  # type: ignore[arg-type]
+    if isinstance(item, (list, tuple, *_NOT_LISTS)):  # np.ndim would raise for a ragged list
+        return True
+    return np.ndim(item) > 0  # type: ignore[arg-type]
 
 
 def _highest_tied_cost(cost: float) -> float:

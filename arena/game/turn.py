@@ -7,16 +7,17 @@ from __future__ import annotations
 
 import math
 import random
+import reprlib
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
 from arena import clock
 from arena.errors import InputError
 from arena.game.arrays import Codes, Floats, Ids, Ints
-from arena.game.cheapest import Costs, cheapest, cheapest_first, checked_keys
+from arena.game.cheapest import Costs, as_numbers, cheapest, cheapest_first, checked_keys
 from arena.game.feedback import describe_position, is_feedback, is_win
 from arena.game.notes import Notes, add_notes
 from arena.game.position import Position
@@ -24,6 +25,11 @@ from arena.game.rules import ReadOnly, Rules
 from arena.game.turn_inputs import Past, RandomSource, checked_past
 from arena.lists.spelling import spell_as_listed
 from arena.python_process import is_confined
+
+_NOT_A_LIST = (
+    "A strategy is given one Turn, which is not a list. To be given a list of turns, put "
+    "@arena.traits(batch=True) above the strategy."
+)
 
 
 class Turn(ReadOnly):
@@ -125,7 +131,7 @@ class Turn(ReadOnly):
 
     def after(self, guess: str, feedback: str) -> Turn:
         """The next turn, if `guess` gets `feedback`."""
-        colours = feedback.upper()
+        colours = str(feedback).upper()
         if not is_feedback(colours, self.rules.length):
             raise InputError(f'Feedback is {self.rules.length} of G, Y and B, not "{feedback}".')
         position = self._position.after(self._checked_word(guess), colours)
@@ -137,7 +143,11 @@ class Turn(ReadOnly):
         Words that are not legal anyway are ignored. The turns that follow are not narrowed.
         """
         table = self._position.table
-        ids = table.ids_among(tuple(_as_collection(words)))
+        given = _as_tuple(words)
+        try:
+            ids = table.ids_among(given)
+        except (TypeError, AttributeError):  # checking each item first would slow every move
+            raise _not_words_error(given) from None
 
         legal_ids = self._legal_ids
         if legal_ids is not table.every_word:
@@ -182,7 +192,7 @@ class Turn(ReadOnly):
             )
         cost_of_empty_group = -math.inf if by_max else 0.0  # so that it changes no word's cost
         sizes = range(1, len(secrets) + 1)
-        cost_by_size = np.array([cost_of_empty_group, *map(of_size, sizes)], float)
+        cost_by_size = as_numbers([cost_of_empty_group, *map(of_size, sizes)])
         return self._position.table.costs(secrets, self._legal_ids, cost_by_size, by_max)
 
     def lowest(self, costs: Costs) -> str:
@@ -199,6 +209,8 @@ class Turn(ReadOnly):
         """The `n` legal words with the lowest costs, best first. Ties are broken as in `lowest`."""
         legal_ids = self._legal_ids
         keys = checked_keys(costs, len(legal_ids))
+        if not isinstance(n, int | np.integer):
+            raise InputError(f"turn.ranked() takes a whole number of words, not {n!r}.")
         if n < 1:
             return []
         indexes = cheapest_first(keys, self._position.are_candidates(legal_ids), n)
@@ -213,7 +225,7 @@ class Turn(ReadOnly):
         if words is None:
             secrets = self._position.candidate_ids
         else:
-            secrets = self._checked_ids(_as_collection(words))
+            secrets = self._checked_ids(_as_tuple(words))
         codes = self._position.table.codes(secrets, self._legal_ids)
         codes.flags.writeable = False
         return codes
@@ -248,6 +260,20 @@ class Turn(ReadOnly):
     def __repr__(self) -> str:
         """A summary such as "<Turn after crane BYBBG: 12 candidates>"."""
         return f"<Turn {describe_position(self.history)}: {len(self.candidates):,} candidates>"
+
+    # These give a useful message to a strategy that takes a list of turns but lacks the trait
+    # `batch`. A loop calls `__getitem__` too, and with no `__iter__`, libraries such as pandas
+    # still take a turn for a single value. Type checkers must go on rejecting all such uses.
+    if not TYPE_CHECKING:
+
+        def __getitem__(self, index: object) -> NoReturn:
+            raise TypeError(_NOT_A_LIST)
+
+        def __len__(self) -> NoReturn:
+            raise TypeError(_NOT_A_LIST)
+
+        def __bool__(self) -> bool:  # Python would otherwise ask `__len__`
+            return True
 
     @property
     def _value(self) -> tuple[object, ...]:
@@ -308,6 +334,8 @@ class Turn(ReadOnly):
         except KeyError as error:
             # The error's text is the word that has no id.
             raise InputError(f"{error} is not an allowed word. Use turn.possible.") from None
+        except TypeError:  # an item has no hash, as a list has none
+            raise _not_words_error(words) from None
 
     def _checked_weights(self, weights: Mapping[str, float]) -> tuple[Ids, Floats]:
         """A strategy's weights as two arrays: the ids of the words that have any, and how much.
@@ -369,6 +397,19 @@ def require_turn(turn: object) -> None:
         raise InputError(f"A turn is needed, such as game.turn, and not {turn!r:.60}.")
 
 
-def _as_collection(words: Iterable[str]) -> Iterable[str]:
-    """Put a lone word in a list, since it would otherwise be taken letter by letter."""
-    return [words] if isinstance(words, str) else words
+def _as_tuple(words: Iterable[str]) -> tuple[str, ...]:
+    """A strategy's words as a tuple. A lone word is one item, and is not taken letter by letter."""
+    if isinstance(words, str):
+        return (words,)
+    try:
+        iter(words)
+    except TypeError:
+        raise _not_words_error(words) from None
+    return tuple(words)  # an error in the strategy's own generator passes through
+
+
+def _not_words_error(given: object) -> InputError:
+    """The error for a strategy that gave something else where a list of words is needed."""
+    return InputError(
+        f'A list of words is needed, such as ["crane", "moist"], and not {reprlib.repr(given)}.'
+    )

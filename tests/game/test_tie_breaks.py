@@ -63,11 +63,21 @@ def test_a_tuple_of_numbers_is_one_cost_for_each_word(number):
         ([[1, 2, 3], [1, 2, 3]], "give a tuple of arrays"),
         ([(1, 1), (2, 2), (3, 3)], "give a tuple of arrays"),
         ((), "0 costs for 3 legal words"),
+        (["abc", "bat", "cat"], "must be one number .* not a word"),
+        (([1, 2, 3], ["abc", "bat", "cat"]), "must be one number"),
+        (([1, [2, 3], 4],), "must be one number"),
+        (len, "must be one number"),
+        ([1, 2, 10**400], "fits a float"),
+        ([1, None, 3], "None"),
+        ({1, 2, 3}, "a list or an array"),
+        ({"abc": 1, "bat": 2, "cat": 3}.values(), "a list or an array"),
     ],
 )
 def test_unfit_costs_are_refused_with_the_cause(costs, message):
     with pytest.raises(arena.ArenaError, match=message):
         three_word_turn().lowest(costs)
+    with pytest.raises(arena.ArenaError, match=message):
+        three_word_turn().ranked(costs, 2)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import math
 import pickle
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
@@ -177,8 +178,30 @@ def test_turn_rng_depends_on_seed_round_and_history_alone():
         (lambda turn: turn.costs(math.log2, weights={"cat": 1}), "np.log2"),
         (lambda turn: turn.lowest({"cat": 1}), "a list or an array"),
         (lambda turn: turn.only([]), "no word that is legal"),
+        (lambda turn: turn.only([0, 1]), r"list of words .* not \(0, 1\)"),
+        (lambda turn: turn.only(np.arange(2)), "list of words"),
+        (lambda turn: turn.only([("cat", 0.5)]), "list of words"),
+        (lambda turn: turn.only([["cat"]]), "list of words"),
+        (lambda turn: turn.only(None), "list of words .* not None"),
+        (lambda turn: turn.codes([["cat"]]), "list of words"),
+        (lambda turn: turn.after("cat", [2, 1, 0]), "G, Y and B"),
+        (lambda turn: turn.ranked([1, 2, 3, 4], 2.5), "whole number of words, not 2.5"),
+        (lambda turn: turn.costs(lambda size: (size, size)), "must be one number"),
+        (lambda turn: turn.lowest(turn.costs(lambda size: None)), "missing return"),
     ],
 )
 def test_misusing_a_turn_raises_an_error_that_names_the_mistake(misuse, message):
     with pytest.raises(arena.ArenaError, match=message):
         misuse(four_word_turn())
+
+
+def test_an_error_in_the_generator_that_only_is_given_stays_the_strategys_own():
+    with pytest.raises(AttributeError, match="misspelt"):
+        four_word_turn().only(word.misspelt for word in ["cat"])
+
+
+def test_a_turn_is_one_value_to_python_and_numpy():
+    turn = four_word_turn()
+    assert turn
+    assert not isinstance(turn, Iterable)
+    assert np.array([turn, turn]).shape == (2,)

@@ -235,3 +235,17 @@ def test_a_batch_strategy_that_returns_the_wrong_thing_is_told_so(function, mess
     [row] = arena.run(arena.traits(batch=True)(function), answers=WORDS).rows
     assert row["status"] == "failed"
     assert message in row["error"]
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda turns: [turn.candidates[0] for turn in turns],
+        lambda turns: [turns[0].candidates[0]],
+        lambda turns: [WORDS[0]] * len(turns),
+    ],
+    ids=["loop", "index", "len"],
+)
+def test_a_strategy_that_forgets_the_trait_is_told_to_add_it(function):
+    [row] = arena.run(function, answers=WORDS).rows
+    assert "@arena.traits(batch=True)" in row["error"]
