@@ -15,7 +15,7 @@ from arena.report import formats
 from arena.report.board import Board
 from arena.report.page import as_notebook_table
 from arena.results import storage
-from arena.results.data import ResultData
+from arena.results.data import EntrantResult, ResultData
 from arena.results.merging import merge_results
 from arena.results.ranking import DEFAULT_RANKING, Ranking
 from arena.results.standings import LeaderboardRow, winner
@@ -90,7 +90,7 @@ class Result:
 
     def export(self, name: str, format: str = "games", round: int = 1) -> str:
         """One entrant's games as `arena export` writes them: games, csv, tree, json or moves."""
-        return formats.export(self._board.data.entrant(name), self._board.rules, format, round)
+        return formats.export(self._entrant(name), self._board.rules, format, round)
 
     def save(self, path: FileName) -> None:
         """Write the result to a file, compressed if the name ends in `.gz`.
@@ -98,6 +98,7 @@ class Result:
         An existing file is replaced only if it holds a result. Any other raises `InputError`.
         """
         file = Path(path)
+        _require_name_of_a_result(file)
         if is_same_file_as_any(file, self._board.challenge.files):
             raise InputError(f"{path} is a list that this result was played on. Name a new file.")
         require_writable(file)
@@ -115,7 +116,11 @@ class Result:
 
     def _games_of(self, name: str, round_number: int) -> GameList:
         """The games that the entrant of this name played in one round. Rounds count from 1."""
-        return self._board.data.entrant(name).round(round_number).games
+        return self._entrant(name).round(round_number).games
+
+    def _entrant(self, name: object) -> EntrantResult:
+        """The row of this name. For anything else, such as an index, the error lists the names."""
+        return self._board.data.entrant(str(name))
 
 
 def load(
@@ -135,6 +140,22 @@ def load(
     data = merge_results(results, options["latest"])
     ranking = ranking_of(data.entrants, data.challenge, options["rank"], progress=progress)
     return Result(data, ranking, path if len(distinct_names) == 1 else None)
+
+
+def _require_name_of_a_result(file: Path) -> None:
+    """Raise `InputError` if the file's name shows that the user wants a figure or a table."""
+    suffix = file.suffix.lower()
+    format_name = formats.BOARD_FORMAT_BY_SUFFIX.get(suffix, "json")
+    if suffix in formats.FIGURE_SUFFIXES:
+        remedy = f"For a figure, call result.figure().savefig({str(file)!r})."
+    elif format_name not in ("json", "table"):
+        remedy = f"For the leaderboard, write the text of result.render({format_name!r}) there."
+    else:
+        return
+    raise InputError(
+        f"save() stores the games as JSON, so it takes a name such as result.json, not {file}. "
+        f"{remedy}"
+    )
 
 
 def data_of(result: Result | FileName) -> ResultData:

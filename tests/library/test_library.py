@@ -135,6 +135,24 @@ def test_a_result_can_be_pickled_and_copied(rank):
     assert copy.deepcopy(result).rows == result.rows
 
 
+@pytest.mark.parametrize("method", ["games", "forfeits", "moves", "export"])
+@pytest.mark.parametrize("name", [0, None])
+def test_a_row_that_is_not_given_by_its_name_gets_the_list_of_names(method, name):
+    result = arena.run("frequency", answers=WORDS)
+    with pytest.raises(arena.ArenaError, match="It has: frequency"):
+        getattr(result, method)(name)
+
+
+@pytest.mark.parametrize(
+    ("name", "remedy"),
+    [("x.png", "figure"), ("x.SVG", "figure"), ("x.csv", "'csv'"), ("x.tex", "'latex'")],
+)
+def test_a_result_is_not_saved_under_the_name_of_a_figure_or_a_table(name, remedy):
+    with pytest.raises(arena.ArenaError, match=remedy):
+        arena.run("frequency", answers=WORDS).save(name)
+    assert not Path(name).exists()
+
+
 def test_a_result_is_not_saved_over_its_own_list(small):
     with pytest.raises(arena.ArenaError, match="was played on"):
         arena.run("frequency", answers="words.txt").save("./words.txt")
