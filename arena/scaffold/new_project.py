@@ -60,6 +60,7 @@ def write_plugin(name: str, package: bool, program: bool) -> NewProject:
     With `package` it is an installable project instead, and with `program` an entrant file that
     runs a program.
     """
+    _require_no_folder_in(name)
     name = name.removesuffix(".toml" if program else ".py")
     _require_valid_name(name)
     _require_unused_name(name)
@@ -104,6 +105,7 @@ def write_contest(name: str) -> NewProject:
 
     arena goes in as a wheel, so that the contest carries the version that judges it.
     """
+    _require_no_folder_in(name)
     _require_valid_name(name)
 
     wheel = build_own_wheel()
@@ -159,6 +161,16 @@ def _write_new_files(contents_by_path: dict[str, bytes]) -> None:
         except OSError as error:
             message = f"{path} cannot be written: {error.strerror}. Try elsewhere."
             raise InputError(message) from None
+
+
+def _require_no_folder_in(name: str) -> None:
+    """Raise an `InputError` if the user gave a path, such as bots/mine.py, in place of a name."""
+    last_part = Path(name).name
+    if last_part and last_part != name:
+        raise InputError(
+            f'"{name}" is a path, but arena new takes a name and writes in the current folder. '
+            f"Change to the folder that you want, and give only the name: {last_part}"
+        )
 
 
 def _require_valid_name(name: str) -> None:
