@@ -24,8 +24,12 @@ log = logging.getLogger(__name__)
 _PROGRAMS = ("google-chrome", "google-chrome-stable", "chromium", "chromium-browser")
 _CHANNELS = ("chrome", "msedge")
 
-# With this flag, Chromium fails to look up any host but 127.0.0.1.
-_LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+# Chromium's flags for an offline browser. They cover its own requests, as well as a page's.
+_OFFLINE_FLAGS = [
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",  # every other host is unknown
+    "--no-proxy-server",  # a proxy on 127.0.0.1 would pass requests on to other hosts
+    "--test-type",  # shows no bar that warns of the first flag
+]
 _CLOSING_SECONDS = 10  # a browser that takes longer to close is killed
 
 # Playwright has one type of error for these, so only the words of its message tell them apart.
@@ -37,6 +41,7 @@ class _LaunchSettings(TypedDict, total=False):
     """Keywords for Playwright's `launch_persistent_context`."""
 
     headless: bool
+    no_viewport: bool
     args: list[str]
     executable_path: str
     channel: str
@@ -52,7 +57,7 @@ def has_display() -> bool:
 def prepare_profile(folder: Path) -> None:
     """Make the folder for the browser's profile, or raise `InputError` if it cannot be written.
 
-    Given a folder that it cannot use, Chromium would play on, and the streak would not be kept.
+    Given a folder that it cannot use, Chromium would play on, and keep nothing that sites store.
     """
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
@@ -63,21 +68,28 @@ def prepare_profile(folder: Path) -> None:
 
 @contextmanager
 def open_page(
-    headless: bool, program: Path | None = None, profile: Path | None = None, offline: bool = False
+    headless: bool, program: str | None = None, profile: Path | None = None, offline: bool = False
 ) -> Iterator[Page]:
     """Start a browser and yield a page in it. The browser ends with the block.
 
-    `headless` hides the window. `program` is the browser to start, by default the first that is
-    found. `profile` is a folder in which it keeps what sites store, such as a streak. `offline`
-    keeps it from reaching anything but 127.0.0.1.
+    `headless` hides the window. `program` is the name or path of the browser to start, by default
+    the first that is found. `profile` is a folder in which the browser keeps what sites store, such
+    as cookies. `offline` keeps the browser from reaching anything but 127.0.0.1.
     """
-    settings = _LaunchSettings(headless=headless, args=[_LOOPBACK_ONLY] if offline else [])
+    settings = _LaunchSettings(
+        headless=headless,
+        # Playwright gives a page a fixed size, but a visible page must follow its window.
+        no_viewport=not headless,
+        args=_OFFLINE_FLAGS if offline else [],
+    )
     with sync_playwright() as playwright:
         context = _launch(playwright, settings, program, profile)
         try:
-            if offline:  # the launch flag fails look-ups of hosts; this refuses the requests too
+            if offline:  # the flags fail look-ups of hosts; this refuses the requests too
                 context.route(_is_beyond_loopback, lambda route: route.abort())
-            yield context.pages[0] if context.pages else context.new_page()
+            page = context.pages[0] if context.pages else context.new_page()
+            page.bring_to_front()  # or a person's keys would go to the address bar
+            yield page
         except KeyboardInterrupt:
             _kill_browser()  # Playwright cannot be talked to after an interrupted call
             raise
@@ -132,7 +144,7 @@ def _is_beyond_loopback(url: str) -> bool:
 
 
 def _launch(
-    playwright: Playwright, settings: _LaunchSettings, program: Path | None, profile: Path | None
+    playwright: Playwright, settings: _LaunchSettings, program: str | None, profile: Path | None
 ) -> BrowserContext:
     """Start `program`, or else the first known browser that starts. Raise `SiteError` if none.
 
@@ -160,13 +172,14 @@ def _launch(
     raise SiteError(f"The browser did not start: {cause}.{question} {remedy}")
 
 
-def _browsers_to_try(program: Path | None) -> list[_LaunchSettings]:
+def _browsers_to_try(program: str | None) -> list[_LaunchSettings]:
     """List Playwright's launch settings for each browser worth trying, the preferred one first.
 
     If the user named a `program` with `--browser`, only that is tried.
     """
     if program:
-        return [{"executable_path": shutil.which(str(program)) or str(program)}]
+        # As in a shell, "chromium" is looked up on the PATH, and "./chromium" is a path.
+        return [{"executable_path": os.path.abspath(shutil.which(program) or program)}]
 
     browsers: list[_LaunchSettings] = [{}]  # with no settings, Playwright starts its own Chromium
     for name in _PROGRAMS:
@@ -196,7 +209,7 @@ def _sandboxed_if_possible(
             raise
 
     context = launch(chromium_sandbox=False)
-    can_reach_network = _LOOPBACK_ONLY not in settings["args"]
+    can_reach_network = settings["args"] != _OFFLINE_FLAGS
     if can_reach_network or profile:  # else it shows only arena's page, and has no user's data
         log.warning("The browser's sandbox cannot start here, so it runs without one.")
     return context

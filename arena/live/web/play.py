@@ -142,7 +142,8 @@ def _open_page(options: PlayOptions, is_hidden: bool) -> AbstractContextManager[
 
     For `--practice`, the browser can reach only loopback, where arena serves that page.
     """
-    program = Path(options["browser"]) if options["browser"] else None
+    # The program stays text, since a `Path` would drop the "./" of "./chromium".
+    program = str(options["browser"]) if options["browser"] else None
     profile = Path(options["profile"]) if options["profile"] else None
     is_offline = options["practice"] is not None
     return browser.open_page(is_hidden, program, profile, is_offline)
