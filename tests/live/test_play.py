@@ -133,6 +133,18 @@ def test_a_finished_game_is_reported(play, site):
     assert "already finished" in outcome.err
 
 
+def test_hard_mode_is_switched_on_in_an_early_mirror_of_the_original(play, site):
+    outcome = play("--hard", page="original", secret="tarse", settingsButton="settings")
+    assert site.hard is True
+    assert outcome.json["share"].startswith("Wordle 1/6*")
+
+
+@pytest.mark.parametrize(("number", "heading"), [(17, "Wordle 17 1/6"), (None, "Wordle 1/6")])
+def test_a_mirrors_share_text_has_only_the_number_that_its_page_gives(play, number, heading):
+    outcome = play(page="original", secret="tarse", puzzleNumber=number)
+    assert outcome.json["share"].splitlines()[0] == heading
+
+
 @pytest.mark.parametrize(("secret", "code", "score"), [("match", 0, "6/6"), ("watch", 1, "X/6")])
 def test_the_sixth_guess_wins_or_loses(play, plugin, secret, code, score):
     outcome = play(entrant=plugin("first"), secret=secret, played=["batch", "catch", "fuzzy"])

@@ -6,10 +6,11 @@ Its rows and tiles are custom elements, each with a shadow DOM of its own.
 import datetime
 
 import arena
-from arena.live.sites.daily import COLOUR_OF_STATE, puzzle_number, today_in_browser
+from arena.live.sites.daily import COLOUR_OF_STATE, today_in_browser
 
-_SETTINGS_BUTTON = "#settings-button"
+_SETTINGS_BUTTON = "#settings-button, #settings"  # early versions of the game have the second
 _HARD_MODE_SWITCH = "game-switch#hard-mode"
+_PUZZLE_NUMBER = "#puzzle-number"  # at the foot of the settings, as in "#364"
 
 _READ_TILES = """
 /** Return the tiles of each row as [letter, colour], and whether any tile is still moving. */
@@ -54,6 +55,9 @@ class Original(arena.Site):
     overlays = ("game-modal[open] .close-icon", 'game-page[open] game-icon[icon="close"]')
     field = "body"
 
+    # A mirror may count its puzzles from any day, so only the page can give the number.
+    _puzzle_number = ""
+
     def look(self) -> arena.Sight:
         """Read the original game's board: its tiles, whether any is moving, and any pop-up text."""
         rows = self.page.locator("game-app #board game-row")
@@ -64,12 +68,16 @@ class Original(arena.Site):
     def hard_mode(self, switch_on: bool) -> bool:
         """Open the settings, switch hard mode on if asked to, and return whether it is on.
 
-        The settings are left open, for `clear` to close like any other dialog.
+        The puzzle's number is noted too, as only the settings show it. They are left open, for
+        `clear` to close like any other dialog.
         """
         if self.shows(_SETTINGS_BUTTON):
             self.click(_SETTINGS_BUTTON)
         elif not self.shows(_HARD_MODE_SWITCH):  # the settings are not open, and cannot be opened
             return False
+
+        if self.shows(_PUZZLE_NUMBER):
+            self._puzzle_number = self.page.inner_text(_PUZZLE_NUMBER).removeprefix("#")
 
         switch = self.page.locator(_HARD_MODE_SWITCH)
         if switch_on and switch.get_attribute("checked") is None:
@@ -81,8 +89,8 @@ class Original(arena.Site):
         return today_in_browser(self.page)
 
     def title(self) -> str:
-        """Return the start of the original game's share text, such as "Wordle 364"."""
-        return f"Wordle {puzzle_number(self.date())}"
+        """Return the start of the share text: "Wordle 364", or "Wordle" if no number was shown."""
+        return f"Wordle {self._puzzle_number}".strip()
 
 
 @arena.hookimpl

@@ -104,7 +104,7 @@ class PageDriver:
 
         self._tab.run_step(self._reader.wait_for_site)
         board = self._tab.run_step(self._wait_for_restored_rows)
-        self._tab.run_step(self._read_date_and_title)
+        self._tab.run_step(self._read_date)
         if board.word_length != self._word_length:
             raise InputError(
                 f"The site's words have {board.word_length} letters, but the list's have "
@@ -118,6 +118,8 @@ class PageDriver:
         # board, the site's settings can still be changed, so they are checked again.
         if is_first_load or not board.history:
             agree_on_mode(self._reader, game, board)
+        # The title is read after the settings, where a site may show its puzzle's number.
+        game.title = self._tab.run_step(self._reader.site.title)
         # A height marks the first load as done. It is set last, so that a reload while the
         # settings are open does not skip agreeing on the mode.
         game.board_height = board.height
@@ -136,13 +138,12 @@ class PageDriver:
                 break
         return board
 
-    def _read_date_and_title(self) -> None:
-        """Note the puzzle's date and title. Raise `SiteError` if a reload has changed the date.
+    def _read_date(self) -> None:
+        """Note the puzzle's date. Raise `SiteError` if a reload has changed it.
 
-        The title begins the share text. The date is None on a site that has no daily puzzle.
+        The date is None on a site that has no daily puzzle.
         """
-        site = self._reader.site
-        day = site.date()
+        day = self._reader.site.date()
         if not isinstance(day, datetime.date | None):
             raise SiteError(f"The site's plugin gave {day!r} as its date. Return a datetime.date.")
         if isinstance(day, datetime.datetime):  # a subclass of date, so it passed the check above
@@ -150,7 +151,6 @@ class PageDriver:
 
         if self.puzzle_date is not None and day != self.puzzle_date:
             raise SiteError(f"The site has moved on to the puzzle of {day}. Run again to play it.")
-        self._game.title = site.title()
         self.puzzle_date = day
 
     def _record_refusal(self, guess: str, message: str) -> None:
