@@ -122,7 +122,9 @@ class Contest:
 
         if self._loose_files:
             log.warning(
-                f"These have no row, as they lie in nobody's folder: {some_of(self._loose_files)}"
+                f"These have no row, as they lie in nobody's folder: {some_of(self._loose_files)}. "
+                "To enter one, put it in a subfolder that is named after its author, as in "
+                "entries/ann/mine.py."
             )
 
     def _write_feedback(self, outputs: Outputs) -> None:

@@ -1,13 +1,10 @@
-"""A contest's requirements.txt: the libraries that every entry may import."""
+"""Checking that the libraries in a contest's requirements.txt are installed."""
 
 import logging
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from packaging.requirements import Requirement
-
 from arena.errors import InputError
-from arena.files import read_text
+from arena.plugins.contest_libraries import offered_libraries
 from arena.plugins.sources.contest_layout import REQUIREMENTS_FILE
 from arena.wording import some_of
 
@@ -20,18 +17,16 @@ def require_libraries() -> None:
     """Raise `InputError` if a library that the contest offers is not installed here.
 
     Its users would otherwise fail for the organiser's omission. Another version of a library
-    seldom changes a game, so that only gets a warning. The working folder is the contest.
+    seldom changes a game, so that only gets a warning. Once the right version is installed, the
+    entries play again. The working folder is the contest.
     """
     missing = []
     in_other_versions = []
-    for requirement in _read_requirements():
-        try:
-            installed = version(requirement.name)
-        except PackageNotFoundError:
+    for requirement, installed_version in offered_libraries(Path()):
+        if installed_version is None:
             missing.append(requirement.name)
-            continue
-        if not requirement.specifier.contains(installed, prereleases=True):
-            in_other_versions.append(f"{requirement.name} {installed}")
+        elif not requirement.specifier.contains(installed_version, prereleases=True):
+            in_other_versions.append(f"{requirement.name} {installed_version}")
 
     if missing:
         raise InputError(
@@ -43,22 +38,3 @@ def require_libraries() -> None:
             f"{REQUIREMENTS_FILE} asks for other versions than these: "
             f"{some_of(in_other_versions)}. {_REMEDY}"
         )
-
-
-def _read_requirements() -> list[Requirement]:
-    """The libraries that the contest names for this system. It need not have such a file."""
-    path = Path(REQUIREMENTS_FILE)
-    if not path.exists():
-        return []
-
-    requirements = []
-    for line in read_text(path).splitlines():
-        text, _, _comment = line.partition("#")
-        try:
-            requirement = Requirement(text)
-            is_for_this_system = requirement.marker is None or requirement.marker.evaluate()
-        except ValueError:  # a wheel's path, an option, or a mistake that pip will point out
-            continue
-        if is_for_this_system:
-            requirements.append(requirement)
-    return requirements

@@ -22,4 +22,6 @@ Two rules say which files belong to an entrant, and so which changes `--reuse` n
 
     confined/             a confined entry has its folder, and can read nothing else
     trusted/              a trusted entrant has its code, what its options name, and what it opened
+
+For a contest's entry, the libraries that contest_libraries.py lists count too.
 """

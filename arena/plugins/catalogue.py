@@ -3,13 +3,14 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import cast
 
 from arena.errors import ArenaError, InputError, PluginError
 from arena.plugins.confined.confinement import Confinement
 from arena.plugins.confined.untrusted_claims import MAX_STRATEGIES, with_checked_claims
+from arena.plugins.contest_libraries import digest_of_libraries
 from arena.plugins.entrant import LONGEST_NAME, Entrant
 from arena.plugins.loader.describe_source import (
     StrategyDescription,
@@ -156,6 +157,11 @@ class Catalogue:
                     f"The plugin {installed.source.origin} could not be loaded: "
                     f"{installed.why_not_loaded}"
                 )
+
+    @cached_property
+    def contest_libraries_digest(self) -> str:
+        """In `arena contest`, whose folder is the working folder: a digest of its libraries."""
+        return digest_of_libraries(Path())
 
     def has_recalled(self, source: Source) -> bool:
         """Whether a source's entrant came from an earlier result, and not from loading it."""

@@ -203,7 +203,8 @@ def _entry_among(
     try:
         entrant = _apply_options(the_strategy_meant(strategies), {}, rules, catalogue)
         if not entrant.sandbox:
-            entrant = replace(entrant, folder_digest=located.submission.digest())
+            folder_digest = located.submission.digest(catalogue.contest_libraries_digest)
+            entrant = replace(entrant, folder_digest=folder_digest)
     except PluginError as error:
         return catalogue.failed_entrant(source, error)
     return entrant

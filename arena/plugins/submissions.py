@@ -13,10 +13,10 @@ from typing import NamedTuple
 from arena.errors import InputError, PluginError
 from arena.files import read_bytes, real_path
 from arena.plugins.confined.file_lister import FileLister, digest_of_file_lists
+from arena.plugins.digests import short_digest
 from arena.plugins.entrant import Entrant
 from arena.plugins.hooks import EXAMPLE_HOOK
 from arena.plugins.sources import File
-from arena.plugins.sources.contest_layout import REQUIREMENTS_FILE
 from arena.plugins.sources.entrant_file import is_another_tools_toml
 from arena.plugins.sources.folders import Folder, may_be_plugin, search_folder
 from arena.plugins.sources.programs import is_program
@@ -46,14 +46,15 @@ class Submission(NamedTuple):
         # A link is not followed, or the source could be taken for the rival's that it leads to.
         return File(real_path(path.parent) / path.name, path.as_posix(), person=self.person)
 
-    def digest(self) -> str:
+    def digest(self, libraries_digest: str) -> str:
         """A digest of the folder and of the contest's libraries, by which a change is noticed.
 
         A confined entry's sandbox has its own, so this serves only an unconfined one.
         """
         lister = FileLister(is_withheld=lambda _: False)
-        paths = [real_path(self.folder), real_path(REQUIREMENTS_FILE)]
-        return digest_of_file_lists({path: lister.list_all(path) for path in paths})
+        folder = real_path(self.folder)
+        files_digest = digest_of_file_lists({folder: lister.list_all(folder)})
+        return short_digest(f"{files_digest}{libraries_digest}".encode())
 
     def entries(self) -> list[Path]:
         """List the plugins and entrant files in the folder and its subfolders. No code is run."""

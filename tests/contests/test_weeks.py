@@ -98,6 +98,29 @@ def test_a_change_of_libraries_plays_the_entries_again(cli):
     assert "Playing, as its files have changed: ann" in cli("contest").err
 
 
+def install_library(folder, version):
+    """Make it look as if this version of the library "tables" were installed in a folder."""
+    metadata = folder / "tables.dist-info" / "METADATA"
+    metadata.parent.mkdir(parents=True, exist_ok=True)
+    metadata.write_text(f"Name: tables\nVersion: {version}\n")
+
+
+@pytest.mark.parametrize("flags", [[], ["--no-sandbox"]])
+def test_installing_another_version_of_a_library_plays_the_entries_again(
+    cli, monkeypatch, tmp_path, flags
+):
+    libraries = tmp_path / "libraries"
+    install_library(libraries, "1.0")
+    monkeypatch.syspath_prepend(libraries)
+    Path("requirements.txt").write_text("tables==2.0\n")
+    hand_in("ann", plugin_text())
+    cli("contest", *flags)
+    assert "Playing" not in cli("contest", *flags).err
+
+    install_library(libraries, "2.0")
+    assert "Playing, as its files have changed: ann" in cli("contest", *flags).err
+
+
 @pytest.mark.parametrize("change", ["cut off", "no result", "other rules"])
 def test_a_last_result_that_cannot_be_used_is_set_aside_and_every_entry_plays(cli, change):
     hand_in("ann", plugin_text())

@@ -26,13 +26,10 @@ from arena.plugins.confined.file_lister import (
     with_contents,
 )
 from arena.plugins.confined.trust import is_own_folder
+from arena.plugins.contest_libraries import digest_of_libraries
 from arena.plugins.digests import short_digest
 from arena.plugins.sources import FileSource, Package, Source, is_built_in, strategy_source_of
-from arena.plugins.sources.contest_layout import (
-    REQUIREMENTS_FILE,
-    PlaceInContest,
-    place_in_contest,
-)
+from arena.plugins.sources.contest_layout import PlaceInContest, place_in_contest
 from arena.sandbox.description import Sandbox
 from arena.sandbox.system_files import is_readable_by_entries
 from arena.wording import option
@@ -73,6 +70,7 @@ class Confinement:
             lambda path: is_same_file_as_any(path, private_files) or is_result(path)
         )
         self._is_own_folder = cache(is_own_folder)  # so that the user is asked or told only once
+        self._digest_of_libraries = cache(digest_of_libraries)  # a contest's entries share it
         self._folder_by_entry: dict[Path, EnteredFolder] = {}
         """For each entry's file, the untrusted folder that it was found in."""
         self._fixed_sandboxes: dict[Source, Sandbox] = {}
@@ -237,10 +235,10 @@ class Confinement:
         strategy_source = strategy_source_of(source)
         libraries = strategy_source.locations() if isinstance(strategy_source, Package) else []
         library_files = {library: self._lister.list_all(library) for library in libraries}
-        if place:  # other libraries may give other games, so their list counts in the digest
-            library_files[place.contest] = self._lister.list_all(place.contest / REQUIREMENTS_FILE)
 
         digest = digest_of_file_lists({working_folder: files, **library_files})
+        if place:  # other versions of the contest's libraries may give other games
+            digest = short_digest(f"{digest}{self._digest_of_libraries(place.contest)}".encode())
         if allowed_digest := self._allowed.checked_digest:  # this raises if too much is allowed
             digest = short_digest(f"{digest}{allowed_digest}".encode())
 
