@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
-from arena.report.page import render_template
+from arena.report.templating import render_template
 
 Findings = TypeVar("Findings", bound=Mapping[str, Any])
 

@@ -12,6 +12,7 @@ from arena.lists.spelling import FINAL_FORMS
 _TURKISH_FACES = {"i": "İ", "ı": "I"}
 # What else a keyboard may give for a letter: a capital that is not its face, or its final form.
 _OTHER_FORMS = {"İ": "i", "ẞ": "ß"} | FINAL_FORMS
+_FINAL_FORM_OF = {usual: final for final, usual in FINAL_FORMS.items()}
 # Unicode's bidirectional classes: R is for scripts such as Hebrew, and AL for Arabic letters.
 _RIGHT_TO_LEFT = ("R", "AL")
 _LEFT_TO_RIGHT = "L"
@@ -25,6 +26,8 @@ class Alphabet:
     """What each letter's tile shows, usually its capital. No two letters have the same face."""
     typed: dict[str, str]
     """The letter that each character stands for when a person types it."""
+    finals: dict[str, str]
+    """How each letter that has a final form, such as the Greek σ, is written at a word's end."""
     direction: str
     """As HTML names it: "rtl" if a word's first letter is on the right, and else "ltr"."""
 
@@ -52,7 +55,17 @@ def alphabet_of(rules: Rules) -> Alphabet:
     typed |= {face: letter for letter, face in faces.items()}
     typed |= {letter: letter for letter in faces}
 
-    return Alphabet(faces, typed, _writing_direction(letters))
+    finals = {letter: final for letter, final in _FINAL_FORM_OF.items() if letter in letters}
+    return Alphabet(faces, typed, finals, _writing_direction(letters))
+
+
+def as_written(word: str) -> str:
+    """A word as its language writes it in a sentence: "λογοσ" gives "λογος".
+
+    A word list has one spelling for each letter, but Greek and Hebrew change some at a word's end.
+    """
+    last_letter = word[-1:]
+    return word[:-1] + _FINAL_FORM_OF.get(last_letter, last_letter)
 
 
 def _capital(letter: str) -> str:

@@ -2,10 +2,12 @@
 
 templates/packed_games.js unpacks what this writes, so the two must change together.
 
-Words     The list of words is each game's secret, and then the other allowed guesses. A word is
-          read as a number whose digits are its letters, and written as its step from the last.
-Moves     A move is a number. 0 guesses the game's own secret. The next numbers guess each word of
-          the list, and those after them forfeit the game for each of the causes.
+Words     The list of words is each game's secret, then the other listed answers, and then the other
+          allowed guesses. A word is read as a number whose digits are its letters, and written as
+          its step from the last.
+Moves     A move guesses a word of the list, or forfeits for one of the causes, which are numbered
+          after the words. It is written as its step from the game's own secret, wrapping round.
+          That is short, since a game's last guesses are often near its secret in the alphabet.
 Rounds    A round is its games' moves, in order. If it is a tree, so that one history always got
           the same move, then only the first game to reach a position gives the move there.
 Numbers   A list of numbers is written as text with no separators; see `_numbers_as_text`.
@@ -29,8 +31,6 @@ _DIGITS = "".join(chr(code) for code in range(33, 127) if chr(code) not in "\"&'
 _BASE = len(_DIGITS) // 2
 _FINAL_DIGITS = _DIGITS[:_BASE]
 _CONTINUING_DIGITS = _DIGITS[_BASE:]
-
-_GUESS_THE_SECRET = 0
 
 
 class PackedRound(TypedDict):
@@ -57,6 +57,10 @@ class PackedGames(TypedDict):
     """The different messages of the forfeits."""
     secretCount: int
     """How many games a round has. Their secrets are the first of `words`."""
+    listedEnd: int
+    """The listed answers are this many of the first `words`, less the unlisted secrets."""
+    unlistedGaps: str
+    """The index of each secret that is no listed answer, as its step from the last."""
     dates: list[str]
     """On real days, each game's date. Otherwise the list is empty."""
     limit: int
@@ -71,8 +75,11 @@ def pack_games(challenge: Challenge, entrants: Sequence[EntrantResult]) -> Packe
     (`causes`) are listed once and then given by number, to keep the page small.
     """
     secrets = list(challenge.secret_by_key.values())
-    other_guesses = sorted(set(challenge.rules.guesses) - set(secrets))
-    words = secrets + other_guesses
+    answers = set(challenge.rules.answers)
+    other_answers = sorted(answers - set(secrets))
+    other_guesses = sorted(set(challenge.rules.guesses) - answers - set(secrets))
+    unlisted_indexes = [index for index, secret in enumerate(secrets) if secret not in answers]
+    words = secrets + other_answers + other_guesses
     alphabet = "".join(sorted(set("".join(words))))
 
     rounds = [played for entrant in entrants for played in entrant.rounds]
@@ -86,6 +93,8 @@ def pack_games(challenge: Challenge, entrants: Sequence[EntrantResult]) -> Packe
         words=_pack_words(words, alphabet),
         causes=[printable_lines(cause) for cause in causes],
         secretCount=len(secrets),
+        listedEnd=len(secrets) + len(other_answers),
+        unlistedGaps=_numbers_as_text(_steps_between(unlisted_indexes)),
         dates=list(challenge.secret_by_key) if challenge.days else [],
         limit=challenge.rules.max_guesses,
         entrants=[[packer.pack(played) for played in entrant.rounds] for entrant in entrants],
@@ -98,15 +107,15 @@ class _RoundPacker:
     def __init__(self, challenge: Challenge, words: Sequence[str], causes: Sequence[str]) -> None:
         """Number every possible move, so that rounds can be packed small for a board's web page.
 
-        A move guesses one of `words`, or forfeits with one of the messages in `causes`. The words
-        count from 1, as 0 stands for guessing the game's own secret, and the causes follow them.
+        A move guesses one of `words`, or forfeits with one of the messages in `causes`.
         """
         self._game_keys = list(challenge.secret_by_key)
         self._rules = challenge.rules
-        number_of_word = {word: number for number, word in enumerate(words, 1)}
+        number_of_word = {word: number for number, word in enumerate(words)}
         self._word_numbers = np.array([number_of_word[word] for word in challenge.rules.guesses])
         """The number of each word, by its id."""
-        self._cause_numbers = {cause: number for number, cause in enumerate(causes, len(words) + 1)}
+        self._cause_numbers = {cause: number for number, cause in enumerate(causes, len(words))}
+        self._move_count = len(words) + len(causes)
 
     def pack(self, played: Round) -> PackedRound:
         """Pack a finished round as short text for a board's web page: its moves and lost games.
@@ -127,25 +136,25 @@ class _RoundPacker:
         if shared_counts is not None:
             is_given = is_given & (arrays.depths >= shared_counts[arrays.game_indexes])
 
-        moves = self._move_numbers(games, arrays)[is_given]
+        moves = self._move_steps(games, arrays)[is_given]
         return PackedRound(
             isTree=shared_counts is not None,
             moves=_numbers_as_text(moves.tolist()),
             lostGaps=_numbers_as_text(_steps_between(games.lost_indexes)),
         )
 
-    def _move_numbers(self, games: GameList, arrays: GameArrays) -> Ints:
-        """For each word of these games that stands for a move, the move's number on the page.
+    def _move_steps(self, games: GameList, arrays: GameArrays) -> Ints:
+        """For each word of these games that stands for a move, its step from the game's secret.
 
-        Each guess gives its word's number, but the game's own secret has a special one, which packs
-        shorter. A forfeit gives the number of its message.
+        A game's index is also the number of its secret, since the secrets begin the list of words.
         """
-        numbers: Ints = self._word_numbers[arrays.word_ids]
-        numbers[arrays.word_ids == arrays.secrets] = _GUESS_THE_SECRET
+        numbers = self._word_numbers[arrays.word_ids]
         for index in arrays.forfeit_indexes:
             forfeit = games.forfeits[arrays.game_indexes[index]]
             numbers[index] = self._cause_numbers[str(forfeit)]
-        return numbers
+
+        steps: Ints = (numbers - arrays.game_indexes) % self._move_count
+        return steps
 
 
 def _pack_words(words: Sequence[str], alphabet: str) -> str:

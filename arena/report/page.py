@@ -3,30 +3,19 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from arena.game.alphabet import alphabet_of
 from arena.game.games import PlayedGame
+from arena.game.rules import mode_of
 from arena.report.board import Board
 from arena.report.columns import leading_mean
 from arena.report.hardest_words import hardest_words
 from arena.report.marks import explain_marks
+from arena.report.templating import render_template
 from arena.report.trend import running_mean_chart
 from arena.results.data import EntrantResult
 from arena.results.standings import LeaderboardRow
-from arena.wording import printable_lines
-
-# What the page can do without at the start of a line of our own CSS or JavaScript.
-_INDENT_OR_COMMENT = re.compile(
-    r"""
-    ^ \s*                       # indentation and blank lines, and then perhaps:
-    ( // .* \n                  #   a line that is a JavaScript comment,
-    | /\* .* \*/ \n             #   a line that is a /* comment */,
-    | /\*\* (?s: .*? ) \*/ \n   #   or a /** JSDoc comment */ of several lines
-    )?
-    """,
-    re.MULTILINE | re.VERBOSE,
-)
 
 # A number in a name, such as the 10 of "bot10". The bound keeps int() from refusing a long one.
 _NUMBER = re.compile(r"(\d{1,18})")
@@ -73,6 +62,7 @@ def as_page(board: Board) -> str:
         "page.html",
         board=board,
         alphabet=alphabet_of(board.rules),
+        mode=mode_of(board.rules),
         rows=rows,
         scored_rows=scored_rows,
         leader_groups=_leader_groups(board, scored_rows),
@@ -93,33 +83,6 @@ def as_page(board: Board) -> str:
 def as_notebook_table(board: Board) -> str:
     """A leaderboard as a fragment of HTML with no script, for a Jupyter notebook."""
     return render_template("notebook.html", board=board)
-
-
-def render_template(template: str, **values: Any) -> str:
-    """Fill in a Jinja template from `templates/` with these values, escaping them for HTML."""
-    import jinja2  # The other formats are spared the time that this import takes.
-
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("arena.report"),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    environment.filters["minified"] = _minified
-    environment.filters["printable"] = printable_lines
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    return environment.get_template(template).render(values)
-
-
-def _minified(code: str) -> str:
-    """One of the page's own style sheets or scripts, less its indentation and lines of comment.
-
-    This is a Jinja filter, which keeps a board's web page small.
-    """
-    # Jinja passes a subclass of str that marks text as safe HTML. A plain str would be escaped.
-    safe_text = type(code)
-    return safe_text(_INDENT_OR_COMMENT.sub("", code))
 
 
 def _page_order(row: LeaderboardRow) -> tuple[int, float, list[str | int]]:

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from arena.command_text import command_hint, command_line
+from arena.game.alphabet import as_written
 from arena.game.feedback import describe_position
 from arena.game.games import PlayedGame, first_inconsistency, guesses_after
 from arena.game.rules import Rules, mode_of
@@ -83,8 +84,9 @@ def example_of_inconsistency(entrant: EntrantResult) -> str | None:
     for played in entrant.rounds:
         history = first_inconsistency(played.games)
         if history is not None:
-            one, other, *_ = guesses_after(history, played.games)
-            return f'{describe_position(history)}, it played both "{one}" and "{other}"'
+            one, other, *_ = map(as_written, guesses_after(history, played.games))
+            rows = tuple((as_written(guess), feedback) for guess, feedback in history)
+            return f'{describe_position(rows)}, it played both "{one}" and "{other}"'
     return None
 
 
@@ -129,7 +131,7 @@ def _describe_forfeits(name: str, games: Sequence[PlayedGame], cause: str) -> st
     `name` is the entrant's, and `games` are those that it forfeited with the message `cause`.
     """
     first = games[0]
-    sentence = f'{name} forfeited "{first.secret}"'
+    sentence = f'{name} forfeited "{as_written(first.secret)}"'
     if first.date:
         sentence += f" on {first.date}"
     if len(games) > 1:
@@ -155,8 +157,8 @@ def remarks_on_opening(entrant: EntrantResult, rules: Rules) -> list[Remark]:
     all_games = counted(entrant.games_played, "game")
     return [
         Remark(
-            f'{entrant.name} skipped its fixed word "{word}" in {count:,} of {all_games}, as '
-            f"{mode_of(rules)} mode forbade it."
+            f'{entrant.name} skipped its fixed word "{as_written(word)}" in {count:,} of '
+            f"{all_games}, as {mode_of(rules)} mode forbade it."
         )
         for word, count in sorted(games_by_word.items())
     ]

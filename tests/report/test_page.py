@@ -1,13 +1,16 @@
 """What the web page shows, in a real browser."""
 
 from datetime import date, timedelta
+from io import BytesIO
 
 import pytest
 from msgspec.structs import replace
+from pypdf import PdfReader
 from support import AWKWARD, ROOT, WORDS
 
 import arena
 from arena.library.result import data_of
+from arena.lists.spelling import FINAL_FORMS
 from arena.report.board import Board
 from arena.report.remarks import Remark
 from arena.report.trend import running_mean_chart
@@ -303,3 +306,43 @@ def test_an_entrant_that_never_made_a_legal_guess_has_no_opener(publish):
 
     page = publish(arena.run(speechless, "random", answers=FAMILY))
     assert page.locator("td.opener").all_text_contents() == ["varies", "none"]
+
+
+@pytest.mark.parametrize(
+    "words", [["שלום", "חלון", "כותף"], ["λογος", "νομος", "κηπος"]], ids=["hebrew", "greek"]
+)
+def test_words_in_sentences_keep_their_final_letters(publish, words):
+    def forfeiting(turn):
+        return "?" if turn.history else turn.candidates[0]
+
+    page = publish(arena.run("frequency", forfeiting, answers=words), "#play=frequency")
+    text = page.inner_text("body") + page.input_value("#word")
+    folded_words = [word.translate(str.maketrans(FINAL_FORMS)) for word in words]
+
+    assert [word for word in words if word not in text] == []
+    assert [word for word in folded_words if word in text] == []
+
+
+@pytest.fixture(scope="module")
+def crowd():
+    """Thirty entrants on a sample, so that their ranks are wide ranges such as 2-19."""
+    result = arena.run(
+        *(f"frequency:opener={word}" for word in WORDS[:30]), answers=WORDS, sample=9
+    )
+    assert any(row["rank_range"][1] - row["rank_range"][0] > 9 for row in result.rows)
+    return result
+
+
+def test_a_wide_rank_leaves_the_mean_on_the_first_line_of_a_phone(publish, crowd):
+    page = publish(crowd, width=360)
+    names = page.locator("tbody .name").all()
+    means = page.locator("tbody .mean").all()
+    for name, mean in zip(names, means, strict=True):
+        assert mean.bounding_box()["y"] == name.bounding_box()["y"]
+
+
+def test_each_printed_page_of_a_long_table_has_its_headings(publish, crowd):
+    sheets = PdfReader(BytesIO(publish(crowd).pdf())).pages
+    second_sheet = sheets[1].extract_text()
+    assert "Play the candidate" in second_sheet
+    assert "Strategy" in second_sheet

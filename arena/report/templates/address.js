@@ -9,6 +9,7 @@
  * @property {string} round The round whose games are shown.
  * @property {string} sort The column that the table is sorted by. A "-" before it reverses that.
  * @property {string} play The entrant that the reader is playing along with.
+ * @property {string} guesses The guesses of that game, "crane moist", unless it is a stored game.
  * @property {string} colours The reader's feedback so far in that game: "BYBBG-GGBBG".
  */
 
@@ -19,7 +20,10 @@
  * @returns {boolean}
  */
 
-const VIEW_KEYS = ["word", "date", "round", "sort", "play", "colours"];
+// The guesses come before their colours, so that a link which is cut off has too few colours.
+const VIEW_KEYS = ["word", "date", "round", "sort", "play", "guesses", "colours"];
+
+const BROKEN_LINK = "This link is broken, or has been cut off. ";
 
 // Whether the newest entry of the browser's history comes from typing that is still going on.
 let isEditInProgress = false;

@@ -5,6 +5,7 @@
  * @typedef {object} Alphabet
  * @property {Object<string, string>} faces What each letter's tile shows.
  * @property {Object<string, string>} typed The letter that each typed character stands for.
+ * @property {Object<string, string>} finals How some letters are written at the end of a word.
  * @property {string} direction "ltr" or "rtl".
  */
 
@@ -14,10 +15,11 @@ const MOST_LOST_ROUNDS_NAMED = 8;
 /**
  * Make a grid of coloured tiles for these guesses. A screen reader hears the words.
  * @param {GuessRow[]} rows
- * @param {Alphabet} alphabet
+ * @param {WordList} words
  * @returns {HTMLElement}
  */
-function makeTileGrid(rows, alphabet) {
+function makeTileGrid(rows, words) {
+  const { alphabet } = words;
   const grid = makeElement("div", "board");
   for (const { guess, feedback } of rows) {
     for (const [place, letter] of guess.entries()) {
@@ -28,7 +30,7 @@ function makeTileGrid(rows, alphabet) {
     }
   }
 
-  const guesses = rows.map((row) => row.guess.join(""));
+  const guesses = rows.map((row) => words.written(row.guess.join("")));
   grid.dir = alphabet.direction;
   grid.setAttribute("role", "img");
   grid.setAttribute("aria-label", guesses.join(", ") || "No guess");
@@ -39,14 +41,14 @@ function makeTileGrid(rows, alphabet) {
  * Make a card that shows one game under its entrant's name and its score.
  * @param {HTMLElement} name The entrant's name in the table, which is copied.
  * @param {Replay} replay
- * @param {Alphabet} alphabet
+ * @param {WordList} words
  * @returns {HTMLElement}
  */
-function makeGameCard(name, replay, alphabet) {
+function makeGameCard(name, replay, words) {
   const { game } = replay;
   const caption = makeElement("figcaption", "", name.cloneNode(true), makeScore(replay));
   const className = replay.won ? "card" : "card lost";
-  const card = makeElement("figure", className, caption, makeTileGrid(game.rows, alphabet));
+  const card = makeElement("figure", className, caption, makeTileGrid(game.rows, words));
 
   if (game.forfeit !== undefined) {
     card.append(makeElement("small", "forfeit", `Forfeited: ${game.forfeit}`));

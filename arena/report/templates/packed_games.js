@@ -1,13 +1,6 @@
 // Unpacking the games that packed_games.py wrote into the page. That file describes the format.
 
 /**
- * One guess of a game, letter by letter, with the colour ("G", "Y" or "B") of each letter.
- * @typedef {object} GuessRow
- * @property {string[]} guess
- * @property {string[]} feedback
- */
-
-/**
  * A finished game.
  * @typedef {object} PlayedGame
  * @property {string} secret
@@ -28,23 +21,6 @@
 
 // The cache of unpacked rounds holds one for each entrant, and this many more.
 const SPARE_CACHED_ROUNDS = 100;
-
-/**
- * The colours that a guess gets against a secret. Greens are marked first. Then letters turn yellow
- * from the left, while the secret has unmatched copies of them.
- * @param {string[]} secret
- * @param {string[]} guess
- * @returns {string[]} A "G", "Y" or "B" for each letter.
- */
-function feedbackFor(secret, guess) {
-  const unmatched = secret.filter((letter, place) => letter !== guess[place]);
-  return guess.map((letter, place) => {
-    if (letter === secret[place]) return "G";
-    if (!unmatched.includes(letter)) return "B";
-    unmatched.splice(unmatched.indexOf(letter), 1);
-    return "Y";
-  });
-}
 
 /**
  * Yield each number that is packed in a text. A number's lowest digit comes first. Its last digit
@@ -70,6 +46,20 @@ function* unpackNumbers(text, digits, toNumber = Number) {
       placeValue = toNumber(1);
     }
   }
+}
+
+/**
+ * Unpack a rising list of indexes, each of which is given as its step from the one before.
+ * @param {string} text
+ * @param {string} digits
+ * @returns {number[]}
+ */
+function unpackIndexes(text, digits) {
+  const indexes = [];
+  for (const gap of unpackNumbers(text, digits)) {
+    indexes.push((indexes.at(-1) ?? 0) + gap);
+  }
+  return indexes;
 }
 
 /**
@@ -108,11 +98,17 @@ class PackedGames {
     this.packed = packed;
     this.wordLetters = unpackWords(packed);
     this.words = this.wordLetters.map((letters) => letters.join(""));
-    this.allowedWords = new Set(this.words);
     this.secrets = this.words.slice(0, packed.secretCount);
     // Each game's date on real days. On other boards the list is empty.
     this.dates = packed.dates;
     this.unpackedRounds = new Map();
+  }
+
+  /** @returns {string[]} The words that the strategies were told may be the secret. */
+  listedAnswers() {
+    const unlistedSecrets = new Set(unpackIndexes(this.packed.unlistedGaps, this.packed.digits));
+    const words = this.words.slice(0, this.packed.listedEnd);
+    return words.filter((_, index) => !unlistedSecrets.has(index));
   }
 
   /**
@@ -167,12 +163,7 @@ class PackedGames {
    * @returns {boolean}
    */
   wasLost(packedRound, gameIndex) {
-    let lostIndex = 0;
-    for (const gap of unpackNumbers(packedRound.lostGaps, this.packed.digits)) {
-      lostIndex += gap;
-      if (lostIndex >= gameIndex) return lostIndex === gameIndex;
-    }
-    return false;
+    return unpackIndexes(packedRound.lostGaps, this.packed.digits).includes(gameIndex);
   }
 
   /**
@@ -214,7 +205,8 @@ class PackedGames {
    * @returns {number[][]} A move is an index into the words, or beyond them into the causes.
    */
   unpackMoves(packedRound) {
-    const numbers = unpackNumbers(packedRound.moves, this.packed.digits);
+    const steps = unpackNumbers(packedRound.moves, this.packed.digits);
+    const moveCount = this.words.length + this.packed.causes.length;
     const moveByPosition = new Map();
 
     return this.secrets.map((secret, gameIndex) => {
@@ -224,9 +216,8 @@ class PackedGames {
       while (moves.length < this.packed.limit) {
         let move = moveByPosition.get(position);
         if (move === undefined) {
-          // The text counts moves from 1, and keeps 0 for guessing the game's own secret.
-          const number = numbers.next().value;
-          move = number === 0 ? gameIndex : number - 1;
+          // The text gives a move as its step from the game's own secret.
+          move = (gameIndex + steps.next().value) % moveCount;
           if (packedRound.isTree) moveByPosition.set(position, move);
         }
         moves.push(move);

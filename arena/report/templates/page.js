@@ -6,16 +6,19 @@ function startPage() {
   if (chart) enableTrendChart(chart);
 
   const data = JSON.parse(document.getElementById("data").textContent);
-  const alphabet = { faces: data.faces, typed: data.typed, direction: data.direction };
-  // The page of a blind final has no games, and so none of the sections that need them.
-  const games = data.games ? new PackedGames(data.games) : null;
-  const names = [...document.querySelectorAll("tbody tr:not(.unscored) .name b")];
-
   const parts = [new SortableTable(document.querySelector("table"))];
+
+  // The page of a blind final has no games, and so none of the sections that need them.
   const replaySection = document.getElementById("replay");
-  if (replaySection) parts.push(new ReplaySection(replaySection, names, games, alphabet));
-  const playAlongSection = document.getElementById("along");
-  if (playAlongSection) parts.push(new PlayAlongSection(playAlongSection, games, alphabet));
+  if (replaySection) {
+    const games = new PackedGames(data.games);
+    const words = new WordList(games, data.alphabet);
+    const names = [...document.querySelectorAll("tbody tr:not(.unscored) .name b")];
+    parts.push(new ReplaySection(replaySection, names, games, words));
+
+    const playAlongSection = document.getElementById("along");
+    if (playAlongSection) parts.push(new PlayAlongSection(playAlongSection, games, words));
+  }
 
   followAddress((view, hasChanged) => {
     for (const part of parts) {

@@ -1,240 +1,277 @@
 // Playing along: the page gives an entrant's guess, the reader gives the colours that it got in
 // their own game, and the page gives the next guess. It looks these up in the entrant's stored games.
+// Where those end, it lists the words that still fit, and the reader picks one.
 
-// The list of the words that are left is open while it has no more than this many.
+// A list of words starts folded if it is longer than this, unless the reader must pick from it.
 const MOST_WORDS_SHOWN = 60;
-// What a tile turns to when it is tapped.
-const NEXT_COLOUR = { B: "Y", Y: "G", G: "B" };
-
-/**
- * Give a tile of the guess a colour, for the eye and for a screen reader.
- * @param {HTMLButtonElement} tile
- * @param {string} colour "G", "Y" or "B".
- */
-function paintTile(tile, colour) {
-  tile.value = colour;
-  tile.className = `tile ${colour}`;
-  tile.title = COLOUR_MEANINGS[colour];
-  tile.ariaLabel = `${tile.textContent}, ${COLOUR_MEANINGS[colour]}`;
-}
-
-/**
- * Tell a reader who is playing along what to guess next, or how the game ended.
- * @param {PlayedGame} game A stored game that has the reader's colours so far.
- * @param {number} guessCount How many guesses the reader has played.
- * @returns {Content}
- */
-function describeNextStep(game, guessCount) {
-  const guesses = game.rows.map((row) => row.guess.join(""));
-  if (guessCount < guesses.length) {
-    return [`Guess ${guessCount + 1} of ${game.limit}: play `, ...quoted(guesses[guessCount]), "."];
-  }
-  if (guesses.at(-1) === game.secret) {
-    return ["Found ", ...quoted(game.secret), ` with guess ${guessCount}.`];
-  }
-  if (game.forfeit !== undefined) return [`It forfeited the game here: ${game.forfeit}`];
-  return ["No guesses are left."];
-}
+// Two taps are a double tap if they are closer than this, in milliseconds and in pixels.
+const DOUBLE_TAP = { time: 500, distance: 20 };
 
 /** The section in which the reader follows a consistent entrant, by the colours of their own game. */
 class PlayAlongSection {
   /**
    * @param {HTMLElement} section
    * @param {PackedGames} games
-   * @param {Alphabet} alphabet
+   * @param {WordList} words
    */
-  constructor(section, games, alphabet) {
+  constructor(section, games, words) {
     this.section = section;
     this.games = games;
-    this.alphabet = alphabet;
+    this.words = words;
 
     this.entrantMenu = section.querySelector("select");
-    this.playedRows = section.querySelector("#played");
-    this.guessRow = section.querySelector("#guess");
+    this.wordBox = section.querySelector("input");
     this.nextButton = section.querySelector("#next");
     this.undoButton = section.querySelector("#undo");
     this.restartButton = section.querySelector("#restart");
     this.status = section.querySelector("[role=status]");
-    this.wordsLeft = section.querySelector("details");
+    this.hand = new RowInHand(section.querySelector("#guess"), this.nextButton, () => this.markEdited());
 
-    // All the games of the entrant that is being followed.
-    this.entrantGames = [];
-    // The reader's colours for each guess so far, such as ["BYBBG", "GGBBG"].
-    this.feedbacks = [];
+    // Whether the reader has changed the row in hand since it was dealt. If so, Undo clears it.
+    this.isEdited = false;
+    // The click that added the last row.
+    this.lastTap = null;
 
-    this.listenToTiles();
     this.listenToControls();
     section.hidden = false;
   }
 
-  /** Let the reader colour the tiles of the guess, by tapping them or by typing G, Y or B. */
-  listenToTiles() {
-    // Only a tile has a value. An event may also come from the row between the tiles.
-    this.guessRow.addEventListener("click", ({ target }) => {
-      if (target.value) paintTile(target, NEXT_COLOUR[target.value]);
-    });
-
-    this.guessRow.addEventListener("keydown", (event) => {
-      const tile = event.target;
-      const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
-      if (!tile.value || isShortcut) return;
-
-      const colour = event.key.toUpperCase();
-      if (!(colour in COLOUR_MEANINGS)) return;
-      paintTile(tile, colour);
-      const nextControl = tile.nextSibling ?? this.nextButton;
-      nextControl.focus();
-    });
-  }
-
-  /** Make the buttons step through the game, and the menu start again with another entrant. */
+  /** Make the buttons step through the game, and the box and the menu change what is played. */
   listenToControls() {
-    this.nextButton.addEventListener("click", () => {
-      const colours = [...this.guessRow.children].map((tile) => tile.value);
-      this.moveAndFocus([...this.feedbacks, colours.join("")]);
+    // A new row takes the place of the button that added it, and must not get the second tap.
+    const ignoreSecondTap = (event) => {
+      if (this.isSecondTap(event)) event.stopPropagation();
+    };
+    this.section.addEventListener("click", ignoreSecondTap, { capture: true });
+
+    this.nextButton.addEventListener("click", (event) => this.confirmRow(event));
+    this.undoButton.addEventListener("click", () => this.undo());
+    this.restartButton.addEventListener("click", () => {
+      this.game.rows = [];
+      this.moveOn();
     });
-    this.undoButton.addEventListener("click", () => this.moveAndFocus(this.feedbacks.slice(0, -1)));
-    this.restartButton.addEventListener("click", () => this.moveAndFocus([]));
     this.entrantMenu.addEventListener("change", () => {
-      this.loadChosenEntrant();
-      this.moveTo([]);
+      this.startGame();
+      this.showPosition();
+      this.writeAddress();
+    });
+
+    this.wordBox.addEventListener("input", () => this.takeWord(this.wordBox.value));
+    this.wordBox.addEventListener("focus", () => this.wordBox.select());
+    this.wordBox.form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      if (!this.nextButton.disabled) this.hand.element.focus();
+    });
+    this.section.querySelector("#fitting").addEventListener("click", ({ target }) => {
+      if (!target.matches("[role=button]")) return;
+      this.takeWord(target.textContent);
+      this.hand.element.focus();
     });
   }
 
   /**
-   * Show the entrant and the position that the address asks for. If the menu does not offer that
-   * entrant, say so, and start a game with the first that it does.
+   * Whether a click is the second half of a double tap on "Next guess".
+   * @param {MouseEvent} event
+   * @returns {boolean}
+   */
+  isSecondTap(event) {
+    const isFromKeyboard = event.detail === 0;
+    if (!this.lastTap || isFromKeyboard) return false;
+
+    const time = event.timeStamp - this.lastTap.timeStamp;
+    const distance = Math.hypot(event.x - this.lastTap.x, event.y - this.lastTap.y);
+    return time < DOUBLE_TAP.time && distance < DOUBLE_TAP.distance;
+  }
+
+  /**
+   * Show the entrant and the position that the address asks for, or as much of that as makes sense.
    * @param {View} view
    * @param {HasChanged} hasChanged
    */
   showView(view, hasChanged) {
-    if (!hasChanged("play", "colours")) return;
+    if (!hasChanged("play", "guesses", "colours")) return;
 
     const options = [...this.entrantMenu.options];
     const optionIndex = options.findIndex((option) => option.value === view.play);
-    const isOffered = optionIndex >= 0;
-    this.entrantMenu.selectedIndex = isOffered ? optionIndex : 0;
-    this.loadChosenEntrant();
-    this.showPosition(isOffered ? view.colours.toUpperCase().split("-") : []);
+    this.entrantMenu.selectedIndex = Math.max(0, optionIndex);
+    this.startGame();
+    const isSound = optionIndex >= 0 && this.game.playView(view);
+    this.showPosition();
 
     if (!view.play) return;
-    if (!isOffered) this.status.prepend("This page cannot play ", ...quoted(view.play), ". ");
-    goToSection(this.section);
+    if (optionIndex < 0) this.status.prepend("This page cannot play ", ...quoted(view.play), ". ");
+    if (!isSound) this.status.prepend(BROKEN_LINK);
+    // An address that also names a word was made at that word's games, since a move removes it.
+    if (!view.word && !view.date) goToSection(this.section);
   }
 
-  /** Unpack the first round of the entrant that is chosen in the menu. */
-  loadChosenEntrant() {
+  /** Begin a game that follows the entrant that is chosen in the menu. */
+  startGame() {
     const entrantIndex = Number(this.entrantMenu.selectedOptions[0].dataset.row);
-    this.entrantGames = this.games.firstRound(entrantIndex);
+    const storedGames = this.games.firstRound(entrantIndex);
+    this.game = new ReaderGame(this.words, this.section.dataset.mode, storedGames);
   }
 
   /**
-   * Show the position after these colours, and put it in the address.
-   * @param {string[]} feedbacks
+   * Add the row in hand to the game, or tell the reader that no word gives its colours.
+   * @param {MouseEvent} event The click on "Next guess".
    */
-  moveTo(feedbacks) {
-    this.showPosition(feedbacks);
-    writeView({ play: this.entrantMenu.value, colours: this.feedbacks.join("-") });
-  }
-
-  /**
-   * Move to the position after these colours, and give the focus to what the reader needs next:
-   * the first tile of the guess, or the Restart button if the game is over.
-   * @param {string[]} feedbacks
-   */
-  moveAndFocus(feedbacks) {
-    this.moveTo(feedbacks);
-    const nextControl = this.guessRow.firstChild ?? this.restartButton;
-    nextControl.focus();
-  }
-
-  /**
-   * Follow the reader's colours as far as some stored game has them, and keep those in `feedbacks`.
-   * @param {string[]} wantedFeedbacks
-   * @returns {PlayedGame[]} The games that have all the colours that were kept.
-   */
-  followFeedbacks(wantedFeedbacks) {
-    let games = this.entrantGames;
-    this.feedbacks = [];
-    for (const [depth, feedback] of wantedFeedbacks.entries()) {
-      const fitting = games.filter((game) => game.rows[depth]?.feedback.join("") === feedback);
-      if (fitting.length === 0) break;
-      games = fitting;
-      this.feedbacks.push(feedback);
+  confirmRow(event) {
+    if (this.game.play(this.wordBox.value.trim(), this.hand.feedback)) {
+      this.lastTap = event;
+      this.moveOn();
+      return;
     }
-    return games;
+    this.markEdited();
+    this.say(["No allowed word gives these colours. Check this row and those above it."], true);
+  }
+
+  /** Clear the row in hand if the reader has changed it. Otherwise take the last row back. */
+  undo() {
+    const row = this.isEdited ? undefined : this.game.rows.pop();
+    this.moveOn(row);
   }
 
   /**
-   * Draw the position after these colours. If no stored game has the colours of some row, stop
-   * before that row, and leave them on the tiles for the reader to correct.
-   * @param {string[]} wantedFeedbacks
+   * Show the game's position, put it in the address, and make the row in hand ready for typing.
+   * @param {GuessRow} [row] As for `showPosition`.
    */
-  showPosition(wantedFeedbacks) {
-    const games = this.followFeedbacks(wantedFeedbacks);
-    const guessCount = this.feedbacks.length;
-    // The entrant is consistent, so all these games have the same guesses up to the next one.
-    const game = games[0];
-    const nextGuess = game.rows[guessCount]?.guess ?? [];
-    const isOver = nextGuess.length === 0;
-    const rejectedFeedback = isOver ? "" : (wantedFeedbacks[guessCount] ?? "");
+  moveOn(row) {
+    this.showPosition(row);
+    this.writeAddress();
+    // The focus goes to the row, not to a button, so that pressing Enter again does nothing.
+    this.hand.element.focus();
+  }
 
-    this.playedRows.replaceChildren();
-    if (guessCount > 0) {
-      this.playedRows.append(makeTileGrid(game.rows.slice(0, guessCount), this.alphabet));
-    }
-    this.showGuess(nextGuess, rejectedFeedback);
-
-    if (rejectedFeedback) {
-      this.status.replaceChildren(...this.explainRejection(nextGuess.join("")));
-    } else {
-      this.status.replaceChildren(...describeNextStep(game, guessCount));
-    }
-    this.status.classList.toggle("losses", rejectedFeedback !== "");
-
-    this.nextButton.disabled = isOver;
-    this.undoButton.disabled = guessCount === 0;
-    this.restartButton.disabled = guessCount === 0;
-    this.showWordsLeft(games);
+  /** Put the entrant and the rows in the address, in place of any word whose games were shown. */
+  writeAddress() {
+    writeView({ play: this.entrantMenu.value, ...this.game.asView(), word: "", date: "" });
   }
 
   /**
-   * Draw a guess as tiles that the reader can colour.
-   * @param {string[]} guess Its letters.
-   * @param {string} feedback The colours to start with. A tile that gets none from this is grey.
+   * Draw the rows that have been played, the row in hand, and the words that fit.
+   * @param {GuessRow} [row] The row in hand. By default, the entrant's next guess in grey.
    */
-  showGuess(guess, feedback) {
-    this.guessRow.replaceChildren();
-    for (const [place, letter] of guess.entries()) {
-      const tile = makeElement("button", "", this.alphabet.faces[letter]);
-      const colour = feedback[place];
-      paintTile(tile, colour in COLOUR_MEANINGS ? colour : "B");
-      this.guessRow.append(tile);
-    }
+  showPosition(row) {
+    const { rows, isWon } = this.game;
+    const played = rows.length > 0 ? [makeTileGrid(rows, this.words)] : [];
+    this.section.querySelector("#played").replaceChildren(...played);
+    this.section.classList.toggle("won", isWon);
+
+    const word = row?.guess.join("") ?? this.game.suggestion();
+    this.wordBox.value = this.words.written(word);
+    this.showGuess(row?.feedback ?? []);
+    this.showFittingWords();
+
+    this.isEdited = false;
+    this.undoButton.disabled = rows.length === 0 && !row;
+    this.restartButton.disabled = rows.length === 0;
   }
 
   /**
-   * Tell the reader that no stored game has the colours that they gave for a guess.
-   * @param {string} guess
+   * Make a word that the reader typed or picked the guess in hand.
+   * @param {string} text
+   */
+  takeWord(text) {
+    // Setting the value while the reader types would move their caret.
+    if (this.wordBox.value !== text) this.wordBox.value = text;
+    this.showGuess([]);
+    this.markEdited();
+  }
+
+  /** Note that the reader has changed the row in hand, so that Undo will clear it. */
+  markEdited() {
+    this.isEdited = true;
+    this.undoButton.disabled = false;
+  }
+
+  /**
+   * Put the word of the box on the tiles if it is a legal guess, and say what to do next.
+   * @param {string[]} feedback The colours to start with.
+   */
+  showGuess(feedback) {
+    const text = this.wordBox.value.trim();
+    const refusal = this.game.whyIllegal(text);
+    const word = refusal ? "" : this.words.find(text);
+
+    const faces = [...word].map((letter) => this.words.alphabet.faces[letter]);
+    this.hand.show(faces, feedback);
+    this.nextButton.disabled = !word;
+
+    // A word that is still being typed is no mistake yet.
+    const isRefused = refusal && text.length >= this.words.wordLength;
+    this.say(isRefused ? refusal : this.nextStep(word), isRefused);
+  }
+
+  /**
+   * Tell the reader what to guess next, or how the game ended.
+   * @param {string} word The guess in hand, or "" if there is none.
    * @returns {Content}
    */
-  explainRejection(guess) {
-    const words = counted(this.entrantGames.length, "word");
-    return [
-      "No game here has those colours for ",
-      ...quoted(guess),
-      `. Check them. If they are right, your secret is not among this page's ${words}.`,
-    ];
+  nextStep(word) {
+    const { rows, isWon } = this.game;
+    if (isWon) {
+      const secret = rows.at(-1).guess.join("");
+      return ["Found ", ...this.words.quoted(secret), ` with guess ${rows.length}.`];
+    }
+
+    // The reader's own game may allow more guesses than the board's, so theirs goes on.
+    const { limit } = this.games.packed;
+    let count = `Guess ${rows.length + 1} of ${limit}: `;
+    if (rows.length >= limit) count = "No guesses are left. To go on anyway, ";
+    if (word) return [count, "play ", ...this.words.quoted(word), "."];
+
+    const stored = this.game.storedGame();
+    const isForfeit = stored?.forfeit !== undefined && stored.rows.length === rows.length;
+    const forfeit = isForfeit ? ` The strategy forfeited the game here: ${stored.forfeit}` : "";
+    return [count, "pick a word that fits, or type your own.", forfeit];
   }
 
   /**
-   * List the secrets that still fit the reader's colours. A long list starts folded.
-   * @param {PlayedGame[]} games The games that still fit.
+   * Replace the message for the reader.
+   * @param {Content} content
+   * @param {boolean} isRefusal
    */
-  showWordsLeft(games) {
-    const secrets = games.map((game) => game.secret);
-    this.wordsLeft.open = secrets.length <= MOST_WORDS_SHOWN;
-    this.wordsLeft.querySelector("summary").textContent = `${counted(secrets.length, "word")} left`;
-    this.wordsLeft.querySelector("code").textContent = secrets.join(" ");
+  say(content, isRefusal) {
+    this.status.replaceChildren(...content);
+    this.status.classList.toggle("losses", Boolean(isRefusal));
+  }
+
+  /** List the words that fit the reader's colours: the listed answers, and then the others. */
+  showFittingWords() {
+    const possible = this.game.possibleWords();
+    const listed = possible.filter((word) => this.words.listed.has(word));
+    const others = possible.filter((word) => !this.words.listed.has(word));
+    const mustPick = !this.game.suggestion();
+
+    const lists = [];
+    if (listed.length > 0) lists.push(this.makeList(listed, "listed answer", mustPick));
+    if (others.length > 0) lists.push(this.makeList(others, "unlisted word", mustPick && !lists[0]));
+    this.section.querySelector("#fitting").replaceChildren(...lists);
+    this.section.querySelector("#advice").hidden = !mustPick;
+  }
+
+  /**
+   * Make a folding list of words, each a button that picks it.
+   * @param {string[]} words
+   * @param {string} noun What one such word is called.
+   * @param {boolean} isNeeded Whether the list starts open however long it is.
+   * @returns {HTMLDetailsElement}
+   */
+  makeList(words, noun, isNeeded) {
+    const code = makeElement("code", "");
+    code.dir = this.words.alphabet.direction;
+    for (const word of words) {
+      // Thousands of real buttons would take a browser seconds to make, and bury the next control
+      // from the Tab key. A reader at a keyboard types the word instead.
+      const button = makeElement("span", "", this.words.written(word));
+      button.setAttribute("role", "button");
+      code.append(button, " ");
+    }
+
+    const summary = makeElement("summary", "", `${counted(words.length, noun)} left`);
+    const list = makeElement("details", "", summary, code);
+    list.open = isNeeded || words.length <= MOST_WORDS_SHOWN;
+    return list;
   }
 }

@@ -6,13 +6,13 @@ class ReplaySection {
    * @param {HTMLElement} section
    * @param {HTMLElement[]} names Each scored entrant's name in the table, in the order of `games`.
    * @param {PackedGames} games
-   * @param {Alphabet} alphabet
+   * @param {WordList} words
    */
-  constructor(section, names, games, alphabet) {
+  constructor(section, names, games, words) {
     this.section = section;
     this.names = names;
     this.games = games;
-    this.alphabet = alphabet;
+    this.words = words;
     this.hasDates = games.dates.length > 0;
 
     this.wordBox = section.querySelector("#word");
@@ -40,14 +40,14 @@ class ReplaySection {
 
     this.section.querySelector("#surprise").addEventListener("click", () => {
       const choices = this.hasDates ? this.games.dates : this.games.secrets;
-      this.wordBox.value = choices[Math.floor(Math.random() * choices.length)];
+      this.fillBox(choices[Math.floor(Math.random() * choices.length)]);
       writeView(this.showGames());
     });
 
     for (const button of this.hardestButtons) {
       button.disabled = false;
       button.addEventListener("click", () => {
-        this.wordBox.value = button.dataset.word;
+        this.fillBox(button.dataset.word);
         // The button counts the losses of every round, so no one round is picked.
         this.roundMenu.value = "";
         writeView(this.showGames());
@@ -63,14 +63,23 @@ class ReplaySection {
    */
   showView(view, hasChanged) {
     const dateOrWord = view.date || view.word;
-    this.wordBox.value = dateOrWord || this.hardestButtons[0].dataset.word;
+    this.fillBox(dateOrWord || this.hardestButtons[0].dataset.word);
 
     this.roundMenu.value = view.round;
     const isRoundOffered = this.roundMenu.selectedIndex >= 0 && !this.roundMenu.hidden;
     if (!isRoundOffered) this.roundMenu.value = "";
 
-    this.showGames();
+    const shown = this.showGames();
+    if (!shown.word && !shown.date) this.status.prepend(BROKEN_LINK);
     if (dateOrWord && hasChanged("word", "date", "round")) goToSection(this.section);
+  }
+
+  /**
+   * Put a date, or a word as its language writes it, in the word box.
+   * @param {string} dateOrWord
+   */
+  fillBox(dateOrWord) {
+    this.wordBox.value = this.words.written(dateOrWord);
   }
 
   /**
@@ -81,7 +90,7 @@ class ReplaySection {
   showGames() {
     const { dates, secrets } = this.games;
     const text = this.wordBox.value.trim();
-    const word = this.allowedWordFor(text);
+    const word = this.words.find(text);
     const round = Number(this.roundMenu.value);
     const gameIndexes = [...secrets.keys()].filter(
       (index) => dates[index] === text || secrets[index] === word,
@@ -92,7 +101,7 @@ class ReplaySection {
     for (const gameIndex of gameIndexes) {
       if (gameIndexes.length > 1) this.cards.append(makeElement("h3", "", dates[gameIndex]));
       for (const [entrantIndex, replay] of this.games.replays(gameIndex, round).entries()) {
-        this.cards.append(makeGameCard(this.names[entrantIndex], replay, this.alphabet));
+        this.cards.append(makeGameCard(this.names[entrantIndex], replay, this.words));
         allReplays.push(replay);
       }
     }
@@ -132,23 +141,6 @@ class ReplaySection {
   }
 
   /**
-   * The allowed word that the reader means by this text, which may be in capitals or other forms.
-   * @param {string} text
-   * @returns {string | undefined}
-   */
-  allowedWordFor(text) {
-    const spellings = [text];
-    // The decomposed form is for Korean lists, whose letters are the parts of what is typed.
-    for (const form of ["NFC", "NFD"]) {
-      const characters = [...text.normalize(form)];
-      const letters = characters.map((char) => this.alphabet.typed[char] ?? char);
-      spellings.push(letters.join(""));
-    }
-    spellings.push(text.toLowerCase());
-    return spellings.find((word) => this.games.allowedWords.has(word));
-  }
-
-  /**
    * The sentence above the cards: "Every strategy's game for “crane”: 1 of 5 lost in round 2."
    * @param {number[]} gameIndexes Games that have the same secret.
    * @param {Replay[]} replays Every entrant's play of those games.
@@ -171,7 +163,7 @@ class ReplaySection {
 
     const lostCount = replays.filter((replay) => !replay.won).length;
     const outcome = `${lostCount} of ${replays.length} lost${inRound}`;
-    return ["Every strategy's game for ", ...quoted(secret), `${onDays}: ${outcome}.`];
+    return ["Every strategy's game for ", ...this.words.quoted(secret), `${onDays}: ${outcome}.`];
   }
 
   /**
@@ -185,7 +177,7 @@ class ReplaySection {
     if (word) {
       const games = counted(secrets.length, "game");
       const reason = ` is an allowed guess, but was not the secret of any of the ${games} here.`;
-      return [...quoted(word), reason];
+      return [...this.words.quoted(word), reason];
     }
 
     const startsWithDigit = /^\d/.test(text);
@@ -193,13 +185,6 @@ class ReplaySection {
       const range = `from ${dates[0]} to ${dates.at(-1)}`;
       return [`Type one of the dates ${range}, or one of those days' answers.`];
     }
-
-    const wordLength = [...secrets[0]].length;
-    const typedLength = [...text.normalize()].length;
-    const advice = `Type a word of ${wordLength} letters.`;
-    if (typedLength === 0) return [advice];
-    if (typedLength < wordLength) return [...quoted(text), ` is too short. ${advice}`];
-    if (typedLength > wordLength) return [...quoted(text), ` is too long. ${advice}`];
-    return [...quoted(text), " is not an allowed word."];
+    return this.words.whyNotFound(text);
   }
 }
