@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from enum import IntEnum
+from itertools import pairwise
 
 from arena.lists.spelling import has_tile_of_several_code_points
 
@@ -31,6 +32,8 @@ _FIGURE = re.compile(
     """,
     re.VERBOSE,
 )
+# Two row numbers have fewer digits than this between them. int() would refuse a huge number.
+_TOO_MANY_DIGITS = 20
 
 
 class CellKind(IntEnum):
@@ -74,6 +77,17 @@ def is_capitalised_alone(cell: str, others: list[str]) -> bool:
     That is a sign that it is a heading or a label, and no word of the list.
     """
     return cell.istitle() and not any(other.istitle() for other in others)
+
+
+def are_row_numbers(cells: list[str]) -> bool:
+    """Whether a column's cells only number the rows: each is one more or one less than the last."""
+    if len(cells) < 2 or not all(cell.isdecimal() for cell in cells):
+        return False
+    # The digits are counted first, since int() would refuse a huge number.
+    return all(
+        len(above + below) < _TOO_MANY_DIGITS and abs(int(above) - int(below)) == 1
+        for above, below in pairwise(cells)
+    )
 
 
 def count_filled(row: TableRow) -> int:

@@ -1,26 +1,39 @@
 """Choosing the cells of a file that hold its words, where it has counts, dates or remarks too."""
 
 from collections import Counter
-from itertools import pairwise
 from statistics import mode
 from typing import NamedTuple
 
 from arena.errors import InputError
-from arena.lists.cells import CellKind, Columns, TableRow, columns_of, is_usual_heading, kind_of
+from arena.lists.cells import (
+    CellKind,
+    Columns,
+    TableRow,
+    are_row_numbers,
+    columns_of,
+    count_filled,
+    is_figure,
+    is_usual_heading,
+    kind_of,
+)
+from arena.lists.json_data import gives_name
 from arena.lists.json_rows import KEYS_COLUMN
 from arena.lists.sheet import Sheet
-from arena.lists.title_rows import count_title_rows
+from arena.lists.title_rows import count_title_rows, is_plainly_a_title, stands_above_sorted_words
 from arena.lists.total_rows import words_without_totals
 from arena.wording import option
 
 EVERY_COLUMN = "all"
 """The value of the option `column` that takes the words of all the columns."""
 
+_TITLE_ROW = "title or header row"  # why such a row is skipped, as the user is told
+_HEADINGS_OF_STATISTICS = {
+    *("count", "freq", "frequency", "id", "index", "probability", "rank", "score", "share"),
+    *("total", "weight"),
+}
 _MOST_COLUMNS_SHOWN = 8
 # A column counts as being of one length if this share of it is, so that a few strays do no harm.
 _ONE_LENGTH_SHARE = 0.9
-# Two row numbers have fewer digits than this between them. int() would refuse a huge number.
-_TOO_MANY_DIGITS = 20
 # With more columns of words than this, a file is one list that is wrapped into lines.
 _MOST_COLUMNS_OF_SEPARATE_LISTS = 3
 
@@ -37,11 +50,16 @@ def pick_word_cells(sheet: Sheet, column: str | None, notes: list[str]) -> list[
     if sheet.is_json:  # it has no title rows, since its keys name the columns
         if column == EVERY_COLUMN:
             rows = _without_labels_of_lists(rows)
-    elif len(rows) == 1 and not _is_one_word_with_figures(rows[0]):
-        return [cell for cell in rows[0].values() if cell]  # the whole list is on one line
+    elif _is_list_on_one_line(rows):
+        sheet.skipped[_TITLE_ROW] = len(rows) - 1
+        return [cell for cell in rows[-1].values() if cell]
     else:
         title_count = count_title_rows(rows)
-        sheet.skipped["title or header row"] = title_count
+        if not title_count and (
+            _begins_with_heading(rows, column) or stands_above_sorted_words(rows)
+        ):
+            title_count = 1
+        sheet.skipped[_TITLE_ROW] = title_count
 
     header = rows[title_count - 1] if title_count else {}  # the row just above the words
     rows = rows[title_count:]
@@ -49,22 +67,28 @@ def pick_word_cells(sheet: Sheet, column: str | None, notes: list[str]) -> list[
     # A column's key is its number or JSON key, which also names it if it has no heading.
     headings = {key: header.get(key) or key for key in columns}
 
-    if len(columns) <= 1 or column == EVERY_COLUMN:
+    # One option serves all of a run's files, so a file with a single column may ignore it. But if
+    # the file has something else of that name, the user does not mean that single column.
+    has_a_choice = len(columns) > 1 or (column is not None and gives_name(sheet.code, column))
+    if not (columns and has_a_choice) or column == EVERY_COLUMN:
         keys = list(columns)
     elif column is not None:
         keys = [_column_named(column, headings)]
     else:
-        keys = _guess_word_columns(columns, headings, notes, is_json=sheet.is_json)
+        keys = _guess_word_columns(rows, headings, notes, is_json=sheet.is_json)
     if len(keys) != 1:  # totals and doubtful headings are looked for only in a single column
         return [cell for key in keys for cell in columns[key]]
 
     [key] = keys
+    if column is None:
+        _require_no_statistic(key, headings, columns[key])
     words = words_without_totals(rows, key, sheet.skipped, notes)
     if title_count:
         _note_if_heading_could_be_word(header.get(key, ""), words[0], notes)
     elif not sheet.is_json and is_usual_heading(words[0]):
         # The first cell, such as "words", was kept as a word, but may be meant as a heading.
-        notes.append(f'"{words[0]}" counts as a word; # marks a heading.')
+        remedy = option("column", words[0])
+        notes.append(f'"{words[0]}" counts as a word. If it is a heading, add {remedy}.')
     return words
 
 
@@ -83,6 +107,22 @@ def _without_labels_of_lists(rows: list[TableRow]) -> list[TableRow]:
     return other_rows or rows
 
 
+def _is_list_on_one_line(rows: list[TableRow]) -> bool:
+    """Whether all of a file's words are in its last row, which has at most a title above it."""
+    if len(rows) == 2:
+        title, row = rows
+        has_title = count_filled(title) == 1 and is_plainly_a_title(title["1"])
+        return has_title and count_filled(row) > 1 and not _is_one_word_with_figures(row)
+    return len(rows) == 1 and not _is_one_word_with_figures(rows[0])
+
+
+def _begins_with_heading(rows: list[TableRow], column: str | None) -> bool:
+    """Whether a table's first row has the heading that the user gave as the option `column`."""
+    if column is None or column == EVERY_COLUMN or column.isdecimal() or len(rows) < 2:
+        return False
+    return column.lower() in [cell.lower() for cell in rows[0].values()]
+
+
 def _is_one_word_with_figures(row: TableRow) -> bool:
     """Whether a file's only row is one word with its count or date, as "amber,12" is.
 
@@ -90,6 +130,19 @@ def _is_one_word_with_figures(row: TableRow) -> bool:
     """
     kinds = [kind_of(cell) for cell in row.values()]
     return kinds.count(CellKind.LETTERS) == 1 and CellKind.SYMBOLS not in kinds
+
+
+def _require_no_statistic(key: str, headings: dict[str, str], cells: list[str]) -> None:
+    """Refuse to guess that a column of counts holds the words, as when the real ones are missing.
+
+    Digits can be letters, so only the column's heading shows that they are not.
+    """
+    if headings[key].lower() in _HEADINGS_OF_STATISTICS and all(map(is_figure, cells)):
+        label = _describe_columns([key], headings)
+        raise InputError(
+            f"has no column of words. If the figures in column {label} are the words, "
+            f"add {option('column', key)}."
+        )
 
 
 def _note_if_heading_could_be_word(heading: str, first_word: str, notes: list[str]) -> None:
@@ -107,7 +160,7 @@ def _column_named(name: str, headings: dict[str, str]) -> str:
     """The key of the column that the user has named by its number, JSON key or heading.
 
     `headings` has each column's heading by its key. The last part of a dotted key will do, so
-    "keys" finds "words.keys".
+    "keys" finds "words.keys". Named lists and JSON keys can also be counted, from 1.
     """
     wanted = name.lower()
     for key, heading in headings.items():
@@ -116,12 +169,15 @@ def _column_named(name: str, headings: dict[str, str]) -> str:
     for key in headings:
         if key.lower().endswith(f".{wanted}"):
             return key
+    for number, key in enumerate(headings, 1):
+        if wanted == str(number) and not key.isdecimal():
+            return key
     all_columns = _describe_columns(list(headings), headings)
     raise InputError(f'has no column "{name}". It has {all_columns}.')
 
 
 def _guess_word_columns(
-    columns: Columns, headings: dict[str, str], notes: list[str], *, is_json: bool
+    rows: list[TableRow], headings: dict[str, str], notes: list[str], *, is_json: bool
 ) -> list[str]:
     """Guess which columns hold the words, when a file has several and the user named none.
 
@@ -129,11 +185,16 @@ def _guess_word_columns(
     into lines. A sentence that tells the user of the choice is appended to `notes`. Raises
     InputError if several columns are equally likely.
     """
+    columns = columns_of(rows)
     best = most_wordlike_columns(columns)
     headed = [key for key in columns if _is_headed_as_words(headings[key], columns[key])]
-    # A lone column with a heading such as "word" beats those that only look like words. But a JSON
-    # key settles no tie: {"answers": [...], "allowed": [...]} has two lists of words.
-    if len(headed) == 1 and (not is_json or len(best) == 1):
+    if not headed and mode(map(kind_of, columns[best[0]])) <= CellKind.DIGITS:
+        # Every column looks like figures, so only a heading can show which of them are words.
+        headed = [key for key in columns if _is_headed_as_figures(headings[key], columns[key])]
+    # A lone column with a heading such as "word" beats those that only look like words. But a
+    # list's name settles no tie: {"answers": [...], "allowed": [...]} has two lists of words.
+    are_separate_lists = is_json and all(len(row) == 1 for row in rows)
+    if len(headed) == 1 and (len(best) == 1 or not are_separate_lists):
         best = headed
 
     best_columns = _describe_columns(best, headings)
@@ -160,6 +221,16 @@ def _is_headed_as_words(heading: str, cells: list[str]) -> bool:
         is_usual_heading(heading)
         and _is_varied(cells)
         and kind_of(cells[0]) is not CellKind.FIGURE_OR_PHRASE
+    )
+
+
+def _is_headed_as_figures(heading: str, cells: list[str]) -> bool:
+    """Whether a column of figures, such as "007" or "12/3-1", is headed as a list of words.
+
+    Under "Wordle" stand the puzzles' numbers, and under "guesses" perhaps scores, which recur.
+    """
+    return (
+        is_usual_heading(heading) and heading.lower() != "wordle" and len(set(cells)) == len(cells)
     )
 
 
@@ -216,18 +287,7 @@ def _is_varied(cells: list[str]) -> bool:
     That rules out remarks, labels that recur such as "yes" and "no", and the numbers of the rows.
     """
     single_words = [cell for cell in cells if len(cell.split()) == 1]
-    return len(set(single_words)) > len(cells) / 2 and not _are_row_numbers(single_words)
-
-
-def _are_row_numbers(cells: list[str]) -> bool:
-    """Whether a column's cells only number the rows: each is one more or one less than the last."""
-    if not all(cell.isdecimal() for cell in cells):
-        return False
-    # The digits are counted first, since int() would refuse a huge number.
-    return all(
-        len(above + below) < _TOO_MANY_DIGITS and abs(int(above) - int(below)) == 1
-        for above, below in pairwise(cells)
-    )
+    return len(set(single_words)) > len(cells) / 2 and not are_row_numbers(single_words)
 
 
 def _is_of_one_length(cells: list[str]) -> bool:

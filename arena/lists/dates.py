@@ -33,8 +33,7 @@ _SPELLINGS = (
 
 # What may stand around a date, and is dropped with it.
 _OPENING_SIGNS = r"[(\[*]{0,3}"  # "(", "[", or Markdown's "**"
-# "Fri " or "Friday, "
-_WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? "
+WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?"  # "Fri", "Friday"
 # "T09:30:00Z", ", 9:30 pm" or " 00:00:00 GMT+0100"
 _TIME = r"(?:T|,? )\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?:Z| UTC| GMT)?(?: ?[+-]\d\d:?\d\d)?"
 # A footnote or closing signs, up to the end of the cell: "[2]", "†", " *" or "):"
@@ -47,7 +46,7 @@ _END_OF_DATE = r"(?!\w|[-/.]\d)"
 
 # A whole date in any spelling. Exactly three of its groups take part in a match.
 _DATE = re.compile(
-    f"{_START_OF_DATE}{_OPENING_SIGNS}(?:{_WEEKDAY})?"
+    f"{_START_OF_DATE}{_OPENING_SIGNS}(?:{WEEKDAY},? )?"
     f"(?:{'|'.join(_SPELLINGS)})"
     f"(?:{_TIME})?{_END_OF_DATE}(?:{_CLOSING_SIGNS})?",
     re.IGNORECASE,
@@ -81,3 +80,8 @@ def _plain_spelling(date_match: re.Match[str]) -> str:
 def is_plain_date(cell: str) -> bool:
     """Whether a cell is a date as `with_plain_dates` spells it, such as "jan/12/2024"."""
     return bool(_PLAIN_DATE.fullmatch(cell))
+
+
+def count_plain_dates(text: str) -> int:
+    """How many different dates a text holds, as `with_plain_dates` spells them."""
+    return len({found[0] for found in _PLAIN_DATE.finditer(text)})

@@ -12,19 +12,19 @@ that a long text which does not match fails without backtracking.
 
 import json
 import re
-from collections.abc import Iterator
 from typing import cast
 
 from arena.errors import InputError
+from arena.lists.escapes import unescape_string
 
 _CODE_SUFFIXES = {
     *(".c", ".cpp", ".cs", ".go", ".h", ".java", ".js", ".json", ".jsx", ".kt", ".php"),
     *(".py", ".r", ".rb", ".rs", ".swift", ".toml", ".ts", ".tsx"),
 }
 
-# A string on one line: "amber" with any escapes, or 'amber' with only those of JSON and \'.
+# A string on one line, with any escapes: "amber" or 'amber'.
 _DOUBLE_QUOTED = r'"(?:[^"\\\n]|\\.)*+"'
-_SINGLE_QUOTED = r"""'(?:[^'\\\n]|\\["'\\/bfnrt]|\\u[0-9a-fA-F]{4})*+'"""
+_SINGLE_QUOTED = r"'(?:[^'\\\n]|\\.)*+'"
 _STRING = f"(?:{_DOUBLE_QUOTED}|{_SINGLE_QUOTED})"
 
 # What holds no data.
@@ -36,8 +36,27 @@ _COMMENT = (
 # The group is a string. Strings are matched too, so that the # in "a#b" starts no comment.
 _STRING_OR_COMMENT = re.compile(f"({_STRING})|{_COMMENT}")
 
-# ["amber", "blitz"], in brackets of any kind and with at least one comma. The group is the items.
-_LIST_OF_STRINGS = re.compile(rf"[\[({{]\s*+((?:{_STRING}\s*+,\s*+)++{_STRING}?)\s*+[\])}}]")
+# ["amber", "blitz"], in brackets of any kind and with at least one comma; or one word, as in
+# = ["amber"]. Without the sign before it, that could be an index: settings["amber"].
+_LIST_OF_STRINGS = re.compile(
+    rf"[\[({{]\s*+(?:{_STRING}\s*+,\s*+)++{_STRING}?\s*+[\])}}]"
+    rf"|(?:(?<=[=:])|(?<=[=:] ))\[\s*+{_STRING}\s*+\]"
+)
+# The code that gives a list its name, up to the list's opening bracket. One group is the name.
+_NAMING = re.compile(
+    r"""
+    (?: ["']? (\w+) ["']? \s* (?: : | => )      # a key, as in secrets: or "secrets" =>
+      | (\w+)                                   # or a variable,
+        (?: [ ]* : [^=\n]+                      # perhaps with its type, as in secrets: string[]
+          | (?: [ ]* \[ \w* \] \w* )+           # or secrets[] or secrets []string,
+        )?
+        \s* (?: :?= | <- )                      # and the sign that assigns to it
+    )
+    [\w\s.<>\[\]()&!*@]* (?: :: [\w(&\[]* )? \Z # what may wrap the list: new Set( or []string
+    """,
+    re.VERBOSE,
+)
+_LONGEST_NAMING = 120  # characters
 # A line that gives a name a string or a list of them, as in: let words: string[] = ["
 _ASSIGNMENT = re.compile(r"^[\w :\[\]<>]{1,80}=\s*+[\[({]?\s*+[\"']", re.MULTILINE)
 
@@ -66,11 +85,6 @@ _LOOSE_TOKEN = re.compile(
 )
 _TOKENS_IN_JSON = {",": "", "(": "[", ")": "]", "True": "true", "False": "false", "None": "null"}
 
-# Within a string: an escape such as \n, or a bare double quote.
-_ESCAPE_OR_QUOTE = re.compile(r'\\.|"')
-# JSON escapes every double quote, and never a single one.
-_QUOTES_IN_JSON = {"\\'": "'", '"': '\\"'}
-
 _NO_WHOLE_LIST = "so it has no whole list. Mend it, or get a fresh copy."
 
 
@@ -95,8 +109,9 @@ def is_json_or_code(text: str, suffix: str) -> bool:
 def parse_data(text: str) -> dict[str, object]:
     """The data in a word list's file that is JSON or source code, as values by name.
 
-    A text that is one value gives it the name "". Of other code, the lists of strings are taken,
-    and named "1", "2" and so on. Only what the JSON parser refuses is read as source code.
+    A list in source code has the name of its variable. Any other single value has the name "". Of
+    longer code, only the lists of strings are taken.
+    Only what the JSON parser refuses is read as source code.
     """
     try:
         return {"": _DECODER.decode(text)}
@@ -108,14 +123,15 @@ def parse_data(text: str) -> dict[str, object]:
     if preamble and not _LIST_OF_STRINGS.fullmatch(code.strip()):
         value = _parse_loose_json(code, preamble)
         if value is not None:
-            return {"": value}
+            name = _name_at_end(preamble[0]) if isinstance(value, list) else ""
+            return {name: value}
         # It is a script that is not one readable value, so its lists are picked out below.
         _require_closed_lists(code)
 
-    lists = list(_lists_of_strings(code))
+    lists = _named_lists(code)
     if not lists:
         raise InputError("looks like code or JSON, but has no whole list. Save it as plain .txt.")
-    return {str(number): strings for number, strings in enumerate(lists, 1)}
+    return lists
 
 
 def _parse_loose_json(code: str, preamble: re.Match[str]) -> object | None:
@@ -149,11 +165,11 @@ def _parse_loose_json(code: str, preamble: re.Match[str]) -> object | None:
 def _token_in_json(match: re.Match[str]) -> str:
     """Respell a matched token of JavaScript or Python, so that a JSON parser can read the code.
 
-    A single-quoted string or a bare key, as in {word: 1}, gets double quotes. A trailing comma is
+    A string or a bare key, as in {word: 1}, gets JSON's quotes and escapes. A trailing comma is
     dropped, a tuple's brackets become a list's, and True, False and None are spelt as in JSON.
     """
     token = match[0]
-    if token.startswith("'"):
+    if token.startswith(("'", '"')):
         return json.dumps(_string_value(token))
     if unquoted_key := match[1]:
         return json.dumps(unquoted_key)
@@ -170,23 +186,43 @@ def _require_closed_lists(code: str) -> None:
         raise InputError(f"is cut off, {_NO_WHOLE_LIST}")
 
 
-def _lists_of_strings(code: str) -> Iterator[list[str]]:
-    """Each list of string literals in source code, except those with an escape that JSON lacks."""
-    for items in _LIST_OF_STRINGS.findall(code):
-        literals = re.findall(_STRING, items)
-        try:
-            yield [_string_value(literal) for literal in literals]
-        except json.JSONDecodeError:
-            continue  # such an escape means different things in different languages
+def _named_lists(code: str) -> dict[str, object]:
+    """Each list of strings in source code, by its variable or key, or else by its number from 1."""
+    lists: dict[str, object] = {}
+    end_of_previous = 0
+    for found in _LIST_OF_STRINGS.finditer(code):
+        name = _name_at_end(code[end_of_previous : found.start()])
+        end_of_previous = found.end()
+        if name == "__all__":  # the names that a Python module exports
+            continue
+        if not name or name in lists:
+            name = str(len(lists) + 1)
+        lists[name] = [_string_value(literal) for literal in re.findall(_STRING, found[0])]
+    return lists
+
+
+def _name_at_end(code: str) -> str:
+    """The name that this code gives to the list which follows it; "" if it gives none.
+
+    So "const secrets: string[] = new Set(" gives "secrets".
+    """
+    naming = _NAMING.search(code[-_LONGEST_NAMING:])
+    if naming is None:
+        return ""
+    name = naming[1] or naming[2]
+    return "" if name.isdecimal() else name  # a number would clash with another list's
+
+
+def gives_name(code: str, name: str) -> bool:
+    """Whether JSON or source code has a variable or a key of this name, in any case.
+
+    A JSON key that holds some list or object is not counted, since the words may be inside that.
+    """
+    holds_data = r'" \s*+ : \s*+ [\[{] \s*+ [^\]}]'
+    pattern = rf"""\b {re.escape(name)} (?! {holds_data} ) ["']? \s*+ (?: [=:] | <- )"""
+    return bool(re.search(pattern, code, re.VERBOSE | re.IGNORECASE))
 
 
 def _string_value(literal: str) -> str:
-    """The text that a string in either kind of quotes stands for, with JSON's escapes decoded."""
-    content = literal[1:-1]
-    if "\\" not in content:
-        return content
-    # Requote the content for JSON, which escapes every double quote and never a single one.
-    json_content = _ESCAPE_OR_QUOTE.sub(
-        lambda match: _QUOTES_IN_JSON.get(match[0], match[0]), content
-    )
-    return str(json.loads(f'"{json_content}"', strict=False))
+    """The text that a string in either kind of quotes stands for, with its escapes decoded."""
+    return unescape_string(literal[1:-1])

@@ -9,6 +9,7 @@ from arena import limits
 from arena.errors import InputError
 from arena.lists.cells import Place, TableRow
 from arena.lists.dates import with_plain_dates
+from arena.lists.escapes import unescape_letters
 from arena.lists.json_data import is_json_or_code
 from arena.lists.json_rows import json_rows
 from arena.lists.text_rows import split_lines
@@ -41,10 +42,15 @@ class Sheet:
     """The contents of a file, as rows of cells."""
 
     rows: dict[Place, TableRow]
-    is_json: bool = False
-    """Whether the file is JSON or source code. Those name their columns, and have no title rows."""
+    code: str = ""
+    """The file's text, if it is JSON or source code."""
     skipped: Counter[str] = field(default_factory=Counter)
     """How many things have been left out so far, by the reason that the user is given."""
+
+    @property
+    def is_json(self) -> bool:
+        """Whether the file is JSON or source code, which name their columns and have no titles."""
+        return bool(self.code)
 
 
 def read_sheet(text: str, suffix: str = "", *, has_dates: bool = False) -> Sheet:
@@ -76,7 +82,7 @@ def _sheet_of_json(text: str, has_dates: bool) -> Sheet:
     if has_dates:
         respell_dates = cache(with_plain_dates)  # records repeat many of their values
         rows = [{key: respell_dates(cell) for key, cell in row.items()} for row in rows]
-    return Sheet({f"entry {number}": row for number, row in enumerate(rows, 1)}, is_json=True)
+    return Sheet({f"entry {number}": row for number, row in enumerate(rows, 1)}, code=text)
 
 
 def _sheet_of_lines(text: str, suffix: str, has_dates: bool) -> Sheet:
@@ -93,7 +99,7 @@ def _sheet_of_lines(text: str, suffix: str, has_dates: bool) -> Sheet:
             continue
         if content := _without_comment(line, has_dates):
             line_numbers.append(number)
-            lines.append(content)
+            lines.append(unescape_letters(content))
         else:
             skipped["comment"] += 1
     if has_dates:

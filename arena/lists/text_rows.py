@@ -9,6 +9,9 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from arena.lists.cells import is_usual_heading
+from arena.lists.title_rows import is_plainly_a_title
+
 _SEPARATORS = ("\t", ";", ",", "|", ":", " ")  # of two that do equally well, the earlier is taken
 # These can be letters too, as in the word "a|b". They separate cells only beside real words.
 _DOUBTFUL_SEPARATORS = ("|", ":")
@@ -18,6 +21,7 @@ _LEFTOVER_SEPARATOR = re.compile(r"[\s,;]")
 # The separator is chosen on a sample of the lines, each cut short, so that a big file is quick.
 _LINES_SAMPLED = 200
 _CHARACTERS_SAMPLED = 2000
+_CELLS_COMPARED = 20  # few enough that none of them is cut short
 
 _QUOTE_PAIRS = {'""', "''", "``", "“”", "‘’", "„“", "«»"}
 
@@ -100,6 +104,12 @@ def _are_marked_words(lines: list[str]) -> bool:
 
 def _table_cells(lines: list[str]) -> list[list[str]]:
     """The unquoted cells of each line, split by the separator that suits the file, if any does."""
+    if len(lines) == 2 and is_plainly_a_title(_unquoted(lines[0].strip())):
+        # A title may have no separator, and must not outvote the only other line.
+        [title, line] = lines
+        if _best_separator([line]) != _best_separator([title]):
+            return [[_unquoted(title.strip())], *_table_cells([line])]
+
     separator = _best_separator(lines)
     if separator is None:
         # Each line is one cell, but may end as an item in source code does: 'amber',
@@ -119,6 +129,8 @@ def _best_separator(lines: list[str]) -> str | None:
     The best one leaves a word in a cell of its own on the most lines. None if each line is one
     cell.
     """
+    if not lines:
+        return None
     step = len(lines) // _LINES_SAMPLED + 1
     sample = [line[:_CHARACTERS_SAMPLED] for line in lines[::step]]
     scores = {separator: _score_separator(separator, sample) for separator in _SEPARATORS}
@@ -133,8 +145,8 @@ def _score_separator(separator: str, lines: list[str]) -> _SeparatorScore:
     tie-break. A separator must be in most of the lines to score at all.
     """
     # In some games "|" or ":" is a letter, as in "a|b". So these two count as separators only if
-    # most lines then have a word of several letters.
-    is_doubtful = separator in _DOUBTFUL_SEPARATORS
+    # most lines then have a word of several letters, or the first line leaves no doubt.
+    is_doubtful = separator in _DOUBTFUL_SEPARATORS and not _plainly_separates(separator, lines[0])
     shortest_word = _SHORTEST_REAL_WORD if is_doubtful else 1
 
     lines_with_separator = 0
@@ -158,6 +170,20 @@ def _score_separator(separator: str, lines: list[str]) -> _SeparatorScore:
     # The share is rounded, so that a title cannot change which separator splits a short table.
     share_with_word = min(1, lines_with_word / lines_with_separator)
     return _SeparatorScore(round(3 * share_with_word), tie_break=1)
+
+
+def _plainly_separates(separator: str, line: str) -> bool:
+    """Whether a file's first line shows that a sign such as "|" is a separator, and no letter.
+
+    It does if it is a header, as "id|word" is, or a row of words of one length, as "1+2=3|2+2=4".
+    """
+    cells = _split_line(line, separator)
+    if len(cells) < 2:
+        return False
+    if any(map(is_usual_heading, cells)):
+        return True
+    lengths = {len(cell) for cell in cells[:_CELLS_COMPARED]}
+    return len(lengths) == 1 and min(lengths) >= _SHORTEST_REAL_WORD
 
 
 def _split_line(line: str, separator: str) -> list[str]:

@@ -25,6 +25,7 @@ from arena.lists.cells import (
 
 _MOST_TITLE_ROWS = 10
 _ROWS_COMPARED = 100  # how many rows from further down a possible title is compared with
+_FEWEST_TO_SHOW_AN_ORDER = 20  # words
 
 # The start of what could name a column of figures, such as "count" or "#". In "amber,unknown",
 # the second cell is a missing figure and no name.
@@ -36,6 +37,7 @@ _COLUMN_NAME = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_LATIN_LETTER = re.compile("[a-zA-Z\u00df-\u00f6\u00f8-\u024f]")  # with or without an accent
 
 
 def count_title_rows(rows: list[TableRow]) -> int:
@@ -48,6 +50,8 @@ def count_title_rows(rows: list[TableRow]) -> int:
         rows_below = rows[index + 1 : index + 2 * _ROWS_COMPARED]
         if not rows_below:
             return index  # the last row is never a title
+        if index and _follows_heading(row, rows[index - 1]):
+            return index
         # The nearer rows may be titles too, so only the farther half is compared.
         body = rows_below[len(rows_below) // 2 :]
         if not _is_title_or_header(row, body, is_below_header=is_below_header):
@@ -56,6 +60,32 @@ def count_title_rows(rows: list[TableRow]) -> int:
         # A header fills every column of the table, which a title does not.
         is_below_header = len(row) > 1 and all(row.values()) and len(row) >= len(body[-1])
     return 0
+
+
+def _follows_heading(row: TableRow, row_above: TableRow) -> bool:
+    """Whether a row is the first word of a single column, straight below a heading like "word".
+
+    Such a cell is no title, however odd it looks: the user is to be told if it is a faulty word.
+    """
+    if len(row) != 1 or len(row_above) != 1:
+        return False
+    [cell] = row.values()
+    [cell_above] = row_above.values()
+    return is_usual_heading(cell_above) and not (is_plainly_a_title(cell) or is_figure(cell))
+
+
+def stands_above_sorted_words(rows: list[TableRow]) -> bool:
+    """Whether a list's first row is a heading such as "words", going by the order of the rest.
+
+    "words" may be a word too. But above many words in alphabetical order, it is out of place.
+    """
+    if len(rows) <= _FEWEST_TO_SHOW_AN_ORDER or len(rows[0]) != 1:
+        return False
+    [heading] = rows[0].values()
+    if not is_usual_heading(heading):
+        return False
+    words = [row.get("1", "").lower() for row in rows[1:]]
+    return heading.lower() > words[0] and words == sorted(words)
 
 
 def _is_title_or_header(row: TableRow, body: list[TableRow], *, is_below_header: bool) -> bool:
@@ -100,7 +130,7 @@ def _names_figures(cell: str, cells_below: list[str]) -> bool:
 
 
 def _is_like_a_word_below(cell: str, cells_below: list[str]) -> bool:
-    """Whether a cell is a word of the same length and case as some word in the column below it.
+    """Whether a cell is a word of the same length, case and script as some word below it.
 
     If so, it is probably a word of the list, and no heading.
     """
@@ -111,6 +141,7 @@ def _is_like_a_word_below(cell: str, cells_below: list[str]) -> bool:
         and len(other) == len(cell)
         and other.islower() == cell.islower()
         and other.isupper() == cell.isupper()
+        and _has_latin_letter(other) == _has_latin_letter(cell)
         for other in cells_below
     )
 
@@ -126,14 +157,32 @@ def _is_heading(cell: str, cells_below: list[str]) -> bool:
     is_capitalised = is_capitalised_alone(cell, cells_below)
     if is_usual_heading(cell):
         # "words" is a fine five-letter word, so the name alone is not enough.
-        is_lower_over_capitals = cell.islower() and all(other.isupper() for other in cells_below)
-        return has_other_length or is_capitalised or is_lower_over_capitals
+        return has_other_length or is_capitalised or _is_written_otherwise(cell, cells_below)
 
     # Another length alone is not enough, since a dictionary has words of every length.
     if not has_other_length:
         return False
     # It must also differ in case or in what it is made of, as letters above digits do.
     return is_capitalised or kind_of(cell) not in map(kind_of, cells_below)
+
+
+def _is_written_otherwise(heading: str, cells_below: list[str]) -> bool:
+    """Whether a heading such as "words" is in another case or script than all the cells below."""
+    if heading.islower() and all(other.isupper() for other in cells_below):
+        return True
+    if heading.isupper() and not any(other.isupper() for other in cells_below):
+        return True
+    return not any(map(_has_latin_letter, cells_below))
+
+
+def _has_latin_letter(cell: str) -> bool:
+    """Whether a cell is in the Latin script, as the usual headings are."""
+    return bool(_LATIN_LETTER.search(cell))
+
+
+def is_plainly_a_title(cell: str) -> bool:
+    """Whether a cell that has a line to itself is a title, as "words" or "My list" would be."""
+    return is_usual_heading(cell) or _is_phrase_or_label(cell)
 
 
 def _is_phrase_or_label(cell: str) -> bool:

@@ -8,7 +8,7 @@ import math
 import re
 from collections import Counter
 
-from arena.lists.cells import TableRow, columns_of, is_capitalised_alone, is_figure
+from arena.lists.cells import TableRow, are_row_numbers, columns_of, is_capitalised_alone, is_figure
 
 # "Total" in English, German, French, Spanish, Italian and Turkish.
 _TOTAL_LABELS = {"total", "totals", "sum", "summe", "gesamt", "somme", "suma", "totale", "toplam"}
@@ -36,15 +36,16 @@ def words_without_totals(
     for end in (_FIRST, _LAST):
         row = word_rows[end]
         word = words[end]
-        if not any(is_figure(cell) for cell in row.values()):
-            continue
         has_total_label = word.lower().rstrip(":") in _TOTAL_LABELS
         # A capital shows a total in any language, as with the Polish "Razem".
         stands_out_at_bottom = end == _LAST and is_capitalised_alone(word, words[:-1])
         if not (has_total_label or stands_out_at_bottom):
             continue
 
-        if _sums_other_rows(row, rows):
+        amounts = _amounts_in(row, rows)
+        if not amounts:
+            continue
+        if _sums_other_rows(row, amounts, rows):
             skipped[f'sum of the other rows, labelled "{word[:40]}"'] += 1
             del words[end]
         elif " " not in word:  # a phrase is skipped later in any case
@@ -55,12 +56,20 @@ def words_without_totals(
     return words
 
 
-def _sums_other_rows(row: TableRow, all_rows: list[TableRow]) -> bool:
-    """Whether a table's row is a total: some number in it is the sum of the rest of its column."""
+def _amounts_in(row: TableRow, all_rows: list[TableRow]) -> TableRow:
+    """The figures in a table's row that could be sums. Its own number is none: 1 + 2 is also 3."""
+    columns = columns_of(all_rows)
+    return {
+        key: cell
+        for key, cell in row.items()
+        if is_figure(cell) and not are_row_numbers(columns[key])
+    }
+
+
+def _sums_other_rows(row: TableRow, amounts: TableRow, all_rows: list[TableRow]) -> bool:
+    """Whether a table's row is a total: one of its `amounts` sums the rest of that column."""
     other_columns = columns_of([other for other in all_rows if other is not row])
-    return any(
-        is_figure(cell) and _is_sum(cell, other_columns.get(key, [])) for key, cell in row.items()
-    )
+    return any(_is_sum(cell, other_columns.get(key, [])) for key, cell in amounts.items())
 
 
 def _is_sum(total_cell: str, other_cells: list[str]) -> bool:

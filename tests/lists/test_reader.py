@@ -178,6 +178,8 @@ def test_a_tile_may_be_any_one_character(text, words):
         ('{"first": ["amber"], "second": ["blitz"]}', "column='first'"),
         ('{"answers": [10007, 10009], "allowed": [10037, 10039]}', "column='answers'"),
         ('{"amber": ["brown"], "crown": ["tiara"]}', "column='keys'"),
+        ("word,count\n,1200\n,1350", "no column of words"),
+        ("word\n**amber**\nblitz\ncrown", "mixes word lengths"),
         ('{"answers": [], "guesses": []}', "holds no words"),
         ('words = "amber blitz crown".split()', "looks like code"),
         ("-" * 100_000 + "x", "limit of 32"),
@@ -213,6 +215,16 @@ SPANISH = ("casas", "perro", "señal")
         ("a.js", r"const days = [{word: 'perro'}, {word: 'se\u00f1al'}, {word: 'casas'}];"),
         ("a.java", r'class A { String[] words = {"perro", "se\u00f1al", "casas"}; }'),
         ("a.py", r'A = ["perro", "se\u00f1al", "casas"]; B = ["\d", "\w"]'),
+        ("a.py", r"words = ['perro', 'se\xf1al', 'casas']"),
+        ("a.py", r'words = ["perro", "se\U000000f1al", "casas"]'),
+        ("a.py", r'words = ["perro", "se\N{LATIN SMALL LETTER N WITH TILDE}al", "casas"]'),
+        ("a.txt", ascii(list(SPANISH))),
+        ("a.rs", r'const WORDS: [&str; 3] = ["perro", "se\u{f1}al", "casas"];'),
+        ("a.go", r'var words = []string{"perro", "se\xc3\xb1al", "casas"}'),
+        ("a.c", r'char *words[] = {"perro", "se\303\261al", "casas"};'),
+        ("a.txt", "\n".join(map(json.dumps, SPANISH))),
+        ("a.txt", ",\n".join(map(ascii, SPANISH))),
+        ("a.txt", json.dumps(SPANISH)[1:-1]),
         ("a.py", r'A = ["perro", "se\u00f1al", "casas"]; B = ["\t", "\n"]'),
     ],
 )
@@ -225,10 +237,74 @@ def test_a_quote_may_be_escaped_in_either_kind_of_string():
     assert read(code, "a.py") == ("a'\"", "b'\"", "c\\/")
 
 
-def test_a_list_with_an_escape_is_not_passed_over_for_another():
-    code = r'let a = ["perro", "se\u00f1al"], b = ["nieve", "gatos"];'
+@pytest.mark.parametrize("escape", [r"\u00f1", r"\xf1"])
+def test_a_list_with_an_escape_is_not_passed_over_for_another(escape):
+    code = f'let a = ["perro", "se{escape}al"], b = ["nieve", "gatos"];'
     with pytest.raises(InputError, match="several columns"):
         read(code, "a.js")
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("a.ts", "const spare = [%s]\nconst hidden = [%s]"),
+        ("a.ts", "export const spare: string[] = [%s];\nexport const hidden: Word[] = [%s];"),
+        ("a.js", "let n = 2, spare = new Set([%s]), hidden = Object.freeze([%s])"),
+        ("a.js", "use();\nmodule.exports = {spare: [%s], 'hidden': [%s]}"),
+        ("a.js", "exports.spare=[%s];exports.hidden=[%s]"),
+        ("a.py", '__all__ = ["SPARE"]\nSPARE: list[str] = [%s]\nHIDDEN = frozenset({%s})'),
+        ("a.py", "if True:\n    spare = (%s)\nelse:\n    hidden = (%s)"),
+        ("a.java", "class A { String[] spare = {%s}; List<String> hidden = List.of(%s); }"),
+        ("a.go", "var spare = []string{%s}\nvar hidden []string = []string{%s}"),
+        ("a.rs", "const SPARE: [&str; 2] = [%s];\nconst HIDDEN: &[&str] = &[%s];"),
+        ("a.c", "char *spare[] = {%s};\nchar *hidden[2] = {%s};"),
+        ("a.r", "spare <- c(%s)\nhidden <- c(%s)"),
+        ("a.toml", "spare = [%s]\nhidden = [%s]"),
+    ],
+)
+def test_a_list_in_source_code_is_picked_by_its_name_or_number(name, code):
+    text = code % ('"amber", "blitz"', '"crown", "march"')
+    assert read(text, name, column="spare") == ("amber", "blitz")
+    assert read(text, name, column="hidden") == ("crown", "march")
+    assert read(text, name, column="2") == ("crown", "march")
+    with pytest.raises(InputError, match=r"(?i)the words: spare, hidden\. "):
+        read(text, name)
+
+
+def test_a_named_list_may_have_one_word():
+    assert read("a = ['amber']\nb = ['blitz', 'crown']", "a.py", column="a") == ("amber",)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'hidden = "amber blitz".split()\nspare = ["crown", "march"]',
+        '{"hidden": [], "spare": ["crown", "march"]}',
+    ],
+)
+def test_another_list_is_not_read_in_place_of_the_one_named(text):
+    with pytest.raises(InputError, match='no column "hidden"'):
+        read(text, column="hidden")
+
+
+def test_a_file_with_one_list_ignores_the_column_that_another_file_needs():
+    assert read('const all = ["amber", "blitz"]', "a.js", column="word") == ("amber", "blitz")
+
+
+def test_a_heading_as_long_as_the_words_is_known_by_their_order():
+    words = shipped.answers("nyt")[:20]
+    assert read("\n".join(["words", *words])) == words
+
+
+def test_the_advice_on_a_heading_that_counted_as_a_word_works(caplog):
+    caplog.set_level(logging.INFO)
+    assert read("words\ncrown\namber") == ("amber", "crown", "words")
+    assert "column='words'" in caplog.text
+    assert read("words\ncrown\namber", column="words") == ("amber", "crown")
+
+
+def test_a_rows_own_number_is_no_total():
+    assert read("1,amber\n2,crown\n3,total") == ("amber", "crown", "total")
 
 
 # None of these changes in lower case or under NFC. The last two take a surrogate pair each.
