@@ -18,8 +18,10 @@ WordSource = FileName | Iterable[str]
 """A shipped list's name, a file, or the words themselves."""
 PuzzleSource = FileName | Mapping[Any, str]
 """A file of dated answers, or the answers by date."""
-DayRange = str | int | tuple[datetime.date | str | None, datetime.date | str | None]
-"""A number of most recent days, "FROM..TO", or those two dates. Either end may be left open."""
+Day = datetime.date | str | int
+"""A date, the Times's number for a puzzle, "today" or "yesterday"."""
+DayRange = Day | tuple[Day | None, Day | None]
+"""A number of most recent days, "FROM..TO", those two days, or one. An end may be left open."""
 
 # These defaults hold only in some cases. So an option that has one may declare None instead, which
 # tells arena that the user gave no value.
@@ -33,6 +35,8 @@ DEFAULT_MEMORY_MB = 2048
 BY_LOSSES = "lost"  # and then by mean; this is the default
 BY_MEAN = "mean"
 BY_EXPECTED = "expected"  # the mean with luck taken out
+
+_FORMS_OF_A_DAY = "YYYY-MM-DD, the Times's puzzle number, today or yesterday"
 
 _LISTS_SECTION = "Word lists"
 _GAMES_SECTION = "Games"
@@ -113,7 +117,11 @@ class RuleOptions(TypedDict, total=False):
     ]
     days: Annotated[
         DayRange | None,
-        Option("Play the last N real days, or these dates.", "N|FROM..TO", section=_GAMES_SECTION),
+        Option(
+            "Play the last N real days, or those from one date or puzzle's number to another.",
+            "N|FROM..TO",
+            section=_GAMES_SECTION,
+        ),
     ]
     puzzles: Annotated[
         PuzzleSource | None,
@@ -420,11 +428,11 @@ class GradeOptions(RuleOptions, total=False):
         str | None, Option("The secret. The words are then your guesses alone.", "WORD")
     ]
     date: Annotated[
-        datetime.date | str | None,
+        Day | None,
         Option(
-            "The date of your puzzle.  "
+            f"The day of your puzzle: {_FORMS_OF_A_DAY}.  "
             "[default: the secret's, if it is of the last 30 days; else today]",
-            "YYYY-MM-DD",
+            "DAY",
         ),
     ]
 
@@ -453,10 +461,11 @@ class ExplainOptions(OneGameOptions, total=False):
     """The options of `explain`, which shows one game move by move."""
 
     date: Annotated[
-        datetime.date | str | None,
+        Day | None,
         Option(
-            "Play this day's puzzle in place of WORD. The strategy is told the earlier answers.",
-            "YYYY-MM-DD",
+            f"Play this day's puzzle in place of WORD: {_FORMS_OF_A_DAY}. "
+            "The strategy is told the earlier answers.",
+            "DAY",
         ),
     ]
 
@@ -470,7 +479,9 @@ class LiveOptions(OneGameOptions, total=False):
 class AssistOptions(LiveOptions, total=False):
     """The options of `arena assist`, which suggests guesses for a game played elsewhere."""
 
-    date: Annotated[str | None, Option("The date of your puzzle.  [default: today]", "YYYY-MM-DD")]
+    date: Annotated[
+        str | None, Option(f"The day of your puzzle: {_FORMS_OF_A_DAY}.  [default: today]", "DAY")
+    ]
 
 
 class PlayOptions(LiveOptions, total=False):
@@ -490,7 +501,8 @@ class PlayOptions(LiveOptions, total=False):
         ),
     ]
     date: Annotated[
-        str | None, Option("The day whose secret and past a practice game uses.", "DAY")
+        str | None,
+        Option(f"The day whose secret and past a practice game uses: {_FORMS_OF_A_DAY}.", "DAY"),
     ]
     headless: Annotated[bool, Option("Show no window.")]
     browser: Annotated[

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NotRequired, TypedDict
 
 from arena.challenges.from_options import checked_secret, set_up_challenge
-from arena.days.puzzles import checked_date
+from arena.days.day_names import checked_day
 from arena.errors import InputError, MoveError
 from arena.game.feedback import compare, describe_position
 from arena.game.moves import bits_gained
@@ -166,14 +166,15 @@ def begin_explanation(
     range of days raises `InputError`.
     """
     # The option `puzzles` gives the answers of real days, so it goes only with a date.
-    is_by_word = word and not options["date"] and not options["puzzles"]
-    is_by_date = options["date"] and not word
+    has_date = options["date"] is not None  # puzzle 0 is a date too
+    is_by_word = word and not has_date and not options["puzzles"]
+    is_by_date = has_date and not word
     if not (is_by_word or is_by_date) or options["days"] is not None:
         raise InputError(
             f"Name one game: a word, or a real day with {option('date', '2024-01-31')}."
         )
 
-    day = str(checked_date(options["date"], "date")) if is_by_date else None
+    day = str(checked_day(options["date"], "date")) if is_by_date else None
     challenge = set_up_challenge(options | {"days": day})
     rules = challenge.rules
     secret = challenge.secret_by_key[day] if day else checked_secret(str(word), rules)

@@ -5,16 +5,18 @@ import re
 from datetime import date
 from typing import NamedTuple
 
+from arena.days.day_names import checked_day
 from arena.days.days import Days
-from arena.days.puzzles import Puzzles, checked_date, describe_puzzles, load_puzzles
+from arena.days.puzzles import Puzzles, describe_puzzles, how_to_get_later_days, load_puzzles
 from arena.errors import InputError
 from arena.options import DayRange, RuleOptions
 from arena.wording import counted, option
 
 log = logging.getLogger(__name__)
 
-# A number of days, such as "30". A negative one matches too, to be refused as a number.
-_DAY_COUNT = re.compile(r"-?\d{1,9}")
+# A number of days, such as "30" or "1,000". A negative one matches too, to be refused as a number.
+_DAY_COUNT = re.compile(r"-?\d{1,9}|\d{1,3},\d{3}")
+_GROUPED_DIGITS = re.compile(r"\d+\D\d{3}")  # as in "1.000" or "1 000"
 
 
 class _DateRange(NamedTuple):
@@ -59,27 +61,52 @@ def choose_days(options: RuleOptions) -> Days:
 def _parse_days_option(days: DayRange) -> int | _DateRange:
     """What the option `days` asks for: so many of the latest days, or a range of dates.
 
-    A range is "FROM..TO", a pair of dates, or a single date. Either end may be left open.
+    A range is "FROM..TO", a pair of days, or a single day. Either end may be left open. A bare
+    number is always a count, so a single puzzle's number needs its sign, as in "#1921".
     """
-    text = str(days)
+    text = str(days).strip()
     if _DAY_COUNT.fullmatch(text):
-        count = int(text)
+        count = int(text.replace(",", ""))
         if count < 1:
             raise InputError(f"{option('days')} must be 1 or more, not {count}.")
         return count
 
     ends = days if isinstance(days, tuple | list) else text.split("..")
-    is_single_date = len(ends) == 1 and "-" in str(ends[0])  # as in "2024-01-31"
-    if not (is_single_date or len(ends) == 2):
-        raise InputError(
-            f'{option("days")} takes a number, or dates as in 2024-01-01..2024-12-31, not "{days}".'
-        )
+    if len(ends) == 1:
+        return _single_day(days, ends[0])
+    if len(ends) != 2:
+        raise _bad_days_error(days)
 
-    first = checked_date(ends[0], "days") if ends[0] else None
-    last = checked_date(ends[-1], "days") if ends[-1] else None
+    first, last = map(_end_of_range, ends)
     if first and last and first > last:
-        raise InputError(f"{option('days')} ends before it begins. Put {last} first.")
+        raise InputError(f"{option('days')} ends before it begins. Put {ends[1]} first.")
     return _DateRange(first, last)
+
+
+def _single_day(days: DayRange, name: object) -> _DateRange:
+    """The range that holds only the day called `name`. An error quotes `days`, the whole option."""
+    if _GROUPED_DIGITS.fullmatch(str(name)):  # "1.000" could be a count or a puzzle's number
+        raise _bad_days_error(days)
+    try:
+        day = checked_day(name, "days")
+    except InputError:
+        raise _bad_days_error(days) from None
+    return _DateRange(day, day)
+
+
+def _end_of_range(name: object) -> date | None:
+    """The day at one end of a range of days, or None if that end is left open."""
+    if name is None or not str(name).strip():
+        return None
+    return checked_day(name, "days")
+
+
+def _bad_days_error(days: DayRange) -> InputError:
+    """The error for a value of the option `days` that is in none of its forms."""
+    return InputError(
+        f"{option('days')} takes a number, or dates as in 2024-01-01..2024-12-31, or puzzles' "
+        f'numbers as in 1900..1921, not "{days}".'
+    )
 
 
 def _no_puzzle_error(
@@ -89,9 +116,18 @@ def _no_puzzle_error(
 
     `is_stored_copy` says that they are arena's downloaded copy, which the user can update.
     """
-    span = f"for {first}" if first == last else f"from {first} to {last}"
-    ending = ", or fetch newer ones with: arena puzzles" if is_stored_copy else "."
-    return InputError(
+    # A range with an open end has its days out of order, if its other end is outside the answers.
+    span = f"from {first} to {last}"
+    if first == last:
+        span = f"for {first}"
+    elif first > last:
+        span = "on those days"
+
+    message = (
         f"There is no puzzle {span}. The dated answers have {describe_puzzles(puzzles)}. "
-        f"Pick from those{ending}"
+        "Pick from those."
     )
+    last_known_day = max(puzzles)
+    if is_stored_copy and last_known_day < first <= date.today():
+        message += f" The stored copy ends too early. {how_to_get_later_days(last_known_day)}"
+    return InputError(message)

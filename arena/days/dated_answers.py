@@ -11,7 +11,7 @@ Below `parse_puzzles`, an error's message is the rest of a sentence that begins 
 
 import logging
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -22,9 +22,10 @@ from arena.errors import InputError
 from arena.files import decode_text
 from arena.lists.cells import CellKind, Columns, Place, TableRow, columns_of, count_filled, kind_of
 from arena.lists.columns import most_wordlike_columns
-from arena.lists.dates import is_plain_date
+from arena.lists.dates import WEEKDAY, count_plain_dates, is_plain_date
 from arena.lists.sheet import Sheet, read_sheet
 from arena.lists.spelling import normalise_words
+from arena.wording import some_of
 
 log = logging.getLogger(__name__)
 
@@ -35,11 +36,15 @@ _WORD_HEADING = r"\bword(s|le)?\b"  # "Word of the day", "Wordle"
 _DATE_HEADING = r"^(print.?|puzzle.?)?(date|day)$"  # "Date", "Puzzle day", "print_date"
 _ANY_HEADING = f"{_ANSWER_HEADING}|{_WORD_HEADING}|{_DATE_HEADING}"
 
+_LABEL = re.compile(f"wordle|puzzle|day|answer|solution|{WEEKDAY}", re.IGNORECASE)
+
 # What a text file may put around a cell, as in "(2024-01-12):", "**CRANE**" or the footnoted
 # "crane†". In JSON, these characters count as letters.
 _DECORATION = "():*@†‡"
 # What no word can hold: white space or a comma, as in the remark "no puzzle".
 _WORD_BREAK = re.compile(r"[\s,]")
+# A puzzle's number, perhaps with a letter that tells two answers of one day apart: "#284b".
+_MARKED_NUMBER = re.compile(r"#?(?P<number>\d[\d,]*) ?(?P<letter>[a-z]?)")
 
 
 @dataclass(frozen=True)
@@ -69,12 +74,13 @@ def parse_puzzles(
     try:
         text = decode_text(data, encoding, has_option=has_encoding_option)
         rows = _undecorated_rows(read_sheet(text, has_dates=True))
+        _require_one_day_if_one_row(list(rows.values()))
         layout = _find_layout(list(rows.values()))
         answers = _dated_answers(rows, layout)
         if skipped := _check_other_rows(rows, layout, answers):
             _warn_of_skipped_rows(skipped, rows, name)
         days = read_dates({place: layout.date_in(rows[place]) for place in answers})
-        return _answers_by_date(days, answers)
+        return _answers_by_date(days, answers, rows, name)
     except InputError as error:
         raise InputError(f"{name} {error}") from None
 
@@ -115,6 +121,14 @@ def _find_layout(rows: list[TableRow]) -> _Layout:
     return _Layout(date_column, answer_column)
 
 
+def _require_one_day_if_one_row(rows: list[TableRow]) -> None:
+    """Refuse a file of one row with several dates, as one day could get another's answer."""
+    if len(rows) == 1 and all(key.isdecimal() for key in rows[0]):  # JSON's keys tell dates apart
+        line = " ".join(rows[0].values())
+        if count_plain_dates(line) > 1:
+            raise InputError("has several dates on its only line. Give each day a line of its own.")
+
+
 def _find_date_column(columns: Columns, headings: Columns) -> str:
     """The number or JSON key of the column that holds the puzzles' dates.
 
@@ -141,6 +155,10 @@ def _find_answer_column(columns: Columns, headings: Columns, day_count: int) -> 
     for key, cells in columns.items():
         if possible_answers := [cell for cell in cells if _could_be_answer(cell)]:
             words[key] = possible_answers
+    # With few days, a label as in "Wordle 937" is as varied as the answers, so it is known by name.
+    unlabelled = {key: cells for key, cells in words.items() if not all(map(_is_label, cells))}
+    if any(_are_like_answers(cells, day_count) for cells in unlabelled.values()):
+        words = unlabelled
     # The columns that have a word of letters, all of one length, for at least half the days.
     lettered = {key: cells for key, cells in words.items() if _are_like_answers(cells, day_count)}
 
@@ -278,20 +296,62 @@ def _warn_of_skipped_rows(places: list[Place], rows: dict[Place, TableRow], name
     log.warning(f'Skipped {first} of {name}, "{text}", as no whole day{others}.')
 
 
-def _answers_by_date(days: list[date], answers: dict[Place, str]) -> dict[date, str]:
-    """Pair a file's dates with its answers, oldest first. A date may recur with the same answer.
+def _answers_by_date(
+    days: list[date], answers: dict[Place, str], rows: dict[Place, TableRow], name: str
+) -> dict[date, str]:
+    """Pair the dates of the file called `name` with its answers, oldest first.
 
-    `answers` has each word by its place, such as "line 3", and `days` their dates in that order.
+    `answers` has each word by its place, such as "line 3", and `days` their dates in that order. A
+    date may recur with the same answer, or with one that is marked as replacing the other.
     """
-    first_place_of: dict[date, Place] = {}
-    for day, (place, word) in zip(days, answers.items(), strict=True):
-        first_place = first_place_of.setdefault(day, place)
-        if answers[first_place] != word:
+    places_by_day = defaultdict(list)
+    for day, place in zip(days, answers, strict=True):
+        places_by_day[day].append(place)
+
+    puzzles = {}
+    replaced_days = []
+    for day, places in sorted(places_by_day.items()):
+        first = places[0]
+        rivals = [place for place in places if answers[place] != answers[first]]
+        if not rivals:
+            puzzles[day] = answers[first]
+            continue
+
+        replacement = _place_of_replacement({place: rows[place] for place in places})
+        if replacement is None:
             raise InputError(
-                f'has two answers for {day}: "{answers[first_place]}" in {first_place} and '
-                f'"{word}" in {place}. Remove one.'
+                f'has two answers for {day}: "{answers[first]}" in {first} and '
+                f'"{answers[rivals[0]]}" in {rivals[0]}. Remove one.'
             )
-    return {day: answers[first_place_of[day]] for day in sorted(first_place_of)}
+        puzzles[day] = answers[replacement]
+        replaced_days.append(f"{day} ({replacement})")
+
+    if replaced_days:
+        log.warning(
+            f"{name} has two answers for {some_of(replaced_days)}. The one whose number has the "
+            'later letter, such as "b", is used.'
+        )
+    return puzzles
+
+
+def _place_of_replacement(rows_of_day: dict[Place, TableRow]) -> Place | None:
+    """Which of one day's rows has the answer that replaced the others; None if nothing shows it.
+
+    When the Times swapped a day's word, public histories kept both, numbered as "284a" and "284b".
+    """
+    for key in next(iter(rows_of_day.values())):
+        numbers = set()
+        letters = {}
+        for place, row in rows_of_day.items():
+            if marked := _MARKED_NUMBER.fullmatch(row.get(key, "").lower()):
+                numbers.add(marked["number"])
+                letters[place] = marked["letter"] or "a"  # "284" came before "284b"
+
+        is_one_puzzle = len(numbers) == 1
+        has_a_letter_for_each_row = len(set(letters.values())) == len(rows_of_day)
+        if is_one_puzzle and has_a_letter_for_each_row:
+            return max(letters, key=lambda place: letters[place])
+    return None
 
 
 def _has_date(row: TableRow) -> bool:
@@ -312,6 +372,11 @@ def _has_heading(row: TableRow) -> bool:
 def _is_heading_like(cell: str, pattern: str) -> bool:
     """Whether a cell or JSON key matches a heading's pattern, in any case and with _ as a space."""
     return bool(re.search(pattern, cell.replace("_", " "), re.IGNORECASE))
+
+
+def _is_label(cell: str) -> bool:
+    """Whether a cell is what people write beside a day's answer, such as "Wordle" or "Friday"."""
+    return bool(_LABEL.fullmatch(cell))
 
 
 def _could_be_answer(cell: str) -> bool:

@@ -4,18 +4,27 @@ import json
 import logging
 import ssl
 import time
-from http.client import HTTPException, HTTPResponse
+from datetime import date
+from http import HTTPStatus
+from http.client import HTTPException, HTTPResponse, InvalidURL
 from pathlib import Path
 from typing import TypedDict
 from urllib.error import HTTPError, URLError
-from urllib.request import Request, urlopen
+from urllib.request import urlopen
 
 from arena import limits
 from arena.days.dated_answers import parse_puzzles
-from arena.days.puzzles import Puzzles, describe_puzzles, read_puzzles, stored_puzzles_path
+from arena.days.puzzles import (
+    MOST_DAYS_BEHIND,
+    NAME_A_NEWER_LIST,
+    Puzzles,
+    describe_puzzles,
+    read_puzzles,
+    stored_puzzles_path,
+)
+from arena.days.web_address import WebAddress, is_web_address, parse_web_address
 from arena.errors import InputError, SiteError
 from arena.files import read_bytes, require_writable, write_atomically
-from arena.installation import VERSION
 from arena.wording import counted
 
 log = logging.getLogger(__name__)
@@ -26,6 +35,8 @@ CREDIT = "willray73-sys/wordle-words, under the MIT licence"
 _SILENCE_TIMEOUT_SECONDS = 30  # how long the server may send nothing
 _TOTAL_TIMEOUT_SECONDS = 120  # how long the whole body may take
 _CHUNK_BYTES = 64 * 1024
+# OpenSSL's codes for a certificate whose issuer is unknown, as a proxy's own would be.
+_UNKNOWN_ISSUER_CODES = {2, 18, 19, 20, 21}
 
 
 class StoredPuzzlesSummary(TypedDict):
@@ -47,13 +58,13 @@ def fetch_puzzles(source: str | None) -> StoredPuzzlesSummary:
     as it was.
     """
     source = source or SOURCE
-    is_address = "://" in source
-    name = _without_credentials(source) if is_address else source
+    address = parse_web_address(source) if is_web_address(source) else None
+    name = address.name if address else source
     path = stored_puzzles_path()
     require_writable(path)
 
     try:
-        data = _download(source, name) if is_address else read_bytes(Path(source))
+        data = _download(address) if address else read_bytes(Path(source))
         puzzles = parse_puzzles(data, name)
         _require_every_stored_day(puzzles, name, path)
     except (InputError, SiteError) as error:
@@ -65,6 +76,7 @@ def fetch_puzzles(source: str | None) -> StoredPuzzlesSummary:
     answers = {str(day): word for day, word in puzzles.items()}
     stored = {"source": name, "credit": credit, "answers": answers}
     write_atomically(path, json.dumps(stored, indent=1).encode() + b"\n")
+    _warn_if_behind(puzzles, name)
     return {
         "days": len(puzzles),
         "first": str(min(puzzles)),
@@ -74,28 +86,28 @@ def fetch_puzzles(source: str | None) -> StoredPuzzlesSummary:
     }
 
 
-def _download(address: str, name: str) -> bytes:
-    """The contents of a web address. Messages call it `name`, which must hold no credentials."""
-    if not address.lower().startswith(("http://", "https://")):
-        raise InputError(f"{name} is no web address. Begin it with https://, or name a file.")
+def _download(address: WebAddress) -> bytes:
+    """The contents of a web address."""
     try:
-        request = Request(address, headers={"User-Agent": f"wordle-arena/{VERSION}"})
-        with urlopen(request, timeout=_SILENCE_TIMEOUT_SECONDS) as response:
-            return _read_body(response, name)
+        with urlopen(address.request, timeout=_SILENCE_TIMEOUT_SECONDS) as response:
+            return _read_body(response, address.name)
     except InputError:  # it is a ValueError too, and must not be caught below
         raise
     except (OSError, HTTPException, ValueError) as error:
-        raise SiteError(f"{name} could not be fetched: {_cause_and_remedy(error)}") from None
+        cause = _cause_and_remedy(error)
+        raise SiteError(f"{address.name} could not be fetched: {cause}") from None
 
 
 def _cause_and_remedy(error: Exception) -> str:
     """Why a download failed and what the user can do, to follow "could not be fetched:"."""
     match error:
         case URLError(reason=ssl.SSLCertVerificationError() as reason):
+            cause = _why_not_trusted(reason)
+            return f"{cause} Or save the list with a browser, and name it with --from."
+        case HTTPError(code=HTTPStatus.UNAUTHORIZED):
             return (
-                f"its certificate is not trusted ({reason.verify_message.rstrip('.')}). Behind a "
-                "proxy with its own certificate, set SSL_CERT_FILE to a PEM file of that one. Or "
-                "save the list with a browser, and name it with --from."
+                "the server wants a valid user and password. Give them as in "
+                "https://USER:PASSWORD@HOST/PATH."
             )
         case HTTPError():
             cause = f"the server answered with error {error.code}"
@@ -103,11 +115,37 @@ def _cause_and_remedy(error: Exception) -> str:
             cause = str(getattr(error.reason, "strerror", None) or error.reason)
         case TimeoutError():
             cause = "the server is too slow"
-        case ValueError():
+        case ValueError() | InvalidURL():
             cause = "its address is not valid"
         case _:
             cause = "the transfer was cut off"
     return f"{cause}. Try again, or name another source with --from."
+
+
+def _why_not_trusted(error: ssl.SSLCertVerificationError) -> str:
+    """Why a server's certificate was refused and what would mend that, as whole sentences."""
+    cause = f"its certificate is not trusted ({error.verify_message.rstrip('.')})."
+    if error.verify_code not in _UNKNOWN_ISSUER_CODES:  # it has expired, or is another host's
+        return f"{cause} Check the address and this machine's clock."
+    if not _has_root_certificates():
+        return (
+            "this Python has no root certificates, so it trusts no server. On macOS, run "
+            '"Install Certificates.command" in Python\'s folder under Applications. Elsewhere, '
+            "install the system's ca-certificates, or set SSL_CERT_FILE to a PEM file of them."
+        )
+    return (
+        f"{cause} Behind a proxy with its own certificate, set SSL_CERT_FILE to a PEM file of that "
+        "one."
+    )
+
+
+def _has_root_certificates() -> bool:
+    """Whether Python has any certificate by which to trust a server."""
+    if ssl.create_default_context().get_ca_certs():
+        return True
+    # Those in OpenSSL's folder are loaded only when they are needed, so they are not listed above.
+    folder = ssl.get_default_verify_paths().capath
+    return folder is not None and any(Path(folder).glob("*"))
 
 
 def _read_body(response: HTTPResponse, name: str) -> bytes:
@@ -157,10 +195,9 @@ def _require_every_stored_day(fetched: Puzzles, name: str, stored_path: Path) ->
         )
 
 
-def _without_credentials(address: str) -> str:
-    """A web address that is safe to print and store: it has no user, password or query."""
-    scheme, _, rest = address.partition("://")
-    before_query = rest.partition("?")[0]
-    user_and_host, slash, path = before_query.partition("/")
-    host = user_and_host.rpartition("@")[2]
-    return f"{scheme}://{host}{slash}{path}"
+def _warn_if_behind(puzzles: Puzzles, name: str) -> None:
+    """Tell the user if the source called `name` ends long before today, so that nobody retries."""
+    last_day = max(puzzles)
+    days_behind = (date.today() - last_day).days
+    if days_behind > MOST_DAYS_BEHIND:
+        log.warning(f"{name} ends on {last_day}, {days_behind:,} days ago. {NAME_A_NEWER_LIST}")

@@ -5,11 +5,12 @@ from datetime import date, timedelta
 from functools import cached_property
 
 from arena.command_text import command_line
-from arena.days.puzzles import Puzzles, checked_date, load_puzzles, stored_puzzles_path
+from arena.days.day_names import checked_day
+from arena.days.puzzles import Puzzles, how_to_get_later_days, load_puzzles, stored_puzzles_path
 from arena.errors import InputError
 from arena.game.rules import Rules, allowed_words, shipped_game_of
 from arena.option_flags import as_flags
-from arena.options import RuleOptions
+from arena.options import Day, RuleOptions
 from arena.wording import counted
 
 log = logging.getLogger(__name__)
@@ -49,14 +50,14 @@ class LivePast:
             log.warning(f"{_NO_PAST}, as {error}")
             return {}
 
-    def date_of_game(self, given: date | str | None, secret: str | None = None) -> date:
+    def date_of_game(self, given: Day | None, secret: str | None = None) -> date:
         """The date of a live or graded game, which decides what answers came before it.
 
-        That is the date that the user has `given`. Without one, it is the latest recent day whose
-        answer was `secret`, or else today.
+        That is the day that the user has `given`, in any form that `checked_day` takes. Without
+        one, it is the latest recent day whose answer was `secret`, or else today.
         """
         if given is not None:
-            return checked_date(given, option_name="date")
+            return checked_day(given, option_name="date")
         today = date.today()
         days_with_secret = [day for day, answer in self._puzzles.items() if answer == secret]
         recent_days = [day for day in days_with_secret if today - _RECENT <= day <= today]
@@ -109,7 +110,7 @@ class LivePast:
     def _say_how_recent(self, earlier: Puzzles, day: date) -> None:
         """Tell the user how many earlier answers there are, and how long before `day` they end.
 
-        If days are missing because the downloaded copy ends there, say how to update it.
+        If days are missing because the downloaded copy ends there, say how to get them.
         """
         last_day = max(earlier)
         days_between = (day - last_day).days
@@ -122,7 +123,7 @@ class LivePast:
         # Unless the user gave dated answers of their own, `_puzzles` is the downloaded copy.
         is_stored_copy_stale = not self.was_given and last_day == max(self._puzzles)
         if is_stored_copy_stale:
-            message += "\nUpdate it with: arena puzzles"
+            message += f"\n{how_to_get_later_days(last_day)}"
         log.info(message)
 
     @property

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Mapping
-from datetime import date, datetime
+from datetime import date
 from pathlib import Path
 from typing import Any
 
+from arena.days.day_names import as_date
 from arena.errors import InputError
 from arena.installation import users_data_folder
 from arena.lists.spelling import normalise_words
@@ -14,6 +15,10 @@ from arena.wording import counted, option
 
 Puzzles = dict[date, str]
 """Each day's answer, oldest first."""
+
+MOST_DAYS_BEHIND = 7
+"""A source whose last day is older than this, when it is fetched, is not being kept up to date."""
+NAME_A_NEWER_LIST = "If you have a newer list, store it with: arena puzzles --from FILE"
 
 
 def stored_puzzles_path() -> Path:
@@ -67,7 +72,7 @@ def _puzzles_from_mapping(answers_by_date: Mapping[Any, str]) -> Puzzles:
     for day, answer in answers_by_date.items():
         # pandas marks a gap with NaN, the one value that differs from itself.
         if answer and answer == answer:
-            days.append(checked_date(day, option_name="puzzles"))
+            days.append(_checked_key(day))
             answers.append(str(answer).strip())
 
     if not days or len(set(days)) < len(days):
@@ -75,22 +80,31 @@ def _puzzles_from_mapping(answers_by_date: Mapping[Any, str]) -> Puzzles:
     return dict(sorted(zip(days, normalise_words(answers), strict=True)))
 
 
-def checked_date(value: object, option_name: str) -> date:
-    """The date in an option's value, which is a date, a datetime, or text such as "2024-01-31".
+def _checked_key(key: object) -> date:
+    """The date in a key of the mapping `puzzles`, or an InputError if the key is no date.
 
-    Anything else raises an InputError, which names the option by `option_name`.
+    A number is refused, since it is as likely to count a table's rows as the Times's puzzles.
     """
-    if isinstance(value, datetime):
-        return value.date()
-    if isinstance(value, date):
-        return value
-    try:
-        return datetime.strptime(str(value).strip(), "%Y-%m-%d").date()
-    except ValueError:
-        raise InputError(
-            f'"{value}" in {option(option_name)} is no date. '
-            "Write the year first, as in 2024-01-31."
-        ) from None
+    day = as_date(key)
+    if day is None:
+        raise InputError(f'"{key}" in puzzles= is no date. Write the year first, as in 2024-01-31.')
+    return day
+
+
+def how_to_get_later_days(last_stored_day: date) -> str:
+    """A sentence on how to get the days after the stored copy's last.
+
+    Fetching again is no help if the source has only just been seen to end there.
+    """
+    fetched_on = date.fromtimestamp(stored_puzzles_path().stat().st_mtime)
+    days_since_fetch = (date.today() - fetched_on).days
+    was_behind = (fetched_on - last_stored_day).days > MOST_DAYS_BEHIND
+    lacked_today = days_since_fetch == 0 and last_stored_day < fetched_on
+    if lacked_today or (was_behind and days_since_fetch <= MOST_DAYS_BEHIND):
+        return (
+            f"The source had no later day when it was fetched, on {fetched_on}. {NAME_A_NEWER_LIST}"
+        )
+    return "Update it with: arena puzzles"
 
 
 def describe_puzzles(puzzles: Puzzles) -> str:

@@ -153,6 +153,9 @@ def test_a_month_of_days_reads_back_in_any_spelling(first, spelling, separator):
         ),
         ("Date,Word,Wordle\n2024-01-02,crane,slate", "two columns"),
         ('[{"date": "2024-01-02", "word": "crane"}, {"date": "x1", "word": "moist"}]', "entry 2"),
+        ("2024-01-02,crane;2024-01-03,moist", "several dates on its only line"),
+        ("crane,7a,2024-01-02\nmoist,7a,2024-01-02", "two answers for 2024-01-02"),
+        ("crane,7a,2024-01-02\nmoist,8b,2024-01-02", "two answers for 2024-01-02"),
         ("", "has no dates"),
         ("[]", "has no dates"),
     ],
@@ -196,7 +199,24 @@ def test_one_answer_may_recur_on_every_day():
         '{"date": "2024-01-12", "word": "crane"}',
         '[{"date": "2024-01-12", "word": "crane"}]',
         '{"at": "2024-03-01", "days": {"2024-01-12": "crane"}}',
+        "2024-01-12,crane",
+        "My puzzles\n2024-01-12,crane",
+        "Fri,2024-01-12,crane",
+        "Wordle #937 (January 12, 2024): CRANE",
     ],
 )
 def test_a_single_day_is_a_history(text):
     assert read(text) == {date(2024, 1, 12): "crane"}
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+@pytest.mark.parametrize("first_number", ["0938a", "0938"])
+def test_of_two_answers_for_a_day_the_one_marked_b_is_used(caplog, order, first_number):
+    rows = [
+        "crane,0937,2024-01-12",
+        f"plumb,{first_number},2024-01-13",
+        "march,0938b,2024-01-13",
+        "words,0957,2024-02-01",
+    ]
+    assert read("\n".join(order(rows))) == DAYS
+    assert "two answers for 2024-01-13" in caplog.text
