@@ -18,7 +18,10 @@ A nested tree is JSON, in which 2 is green, 1 yellow and 0 grey:
 
 import json
 import re
+import sys
 from collections.abc import Iterable, Iterator
+from itertools import islice
+from statistics import mode
 from typing import NamedTuple
 
 from arena import limits
@@ -36,6 +39,20 @@ _NODE_KEYS = [re.compile(rf'"{key}"\s*:\s*["{{]') for key in ("guess", "map")]
 _DIGITS_TO_COLOURS = str.maketrans("210", COLOURS)
 # How arena's own CSV files begin. A user may take one of them for a file of games.
 _OUR_CSV_HEADERS = ("round,secret,", "rank,strategy,")
+# A spreadsheet's header above the games, with its cells joined by spaces: "Guess 1 Guess 2".
+_HEADER = re.compile(
+    r"(?:(?:guess|word|move|turn|try)[ _]?\d+ ?)+(?:secret|answer)?", re.IGNORECASE
+)
+_MOST_TITLE_LINES = 10
+_LINE_END = re.compile(r"\r\n?|\n")
+# A tree's line for the longest game that the limits allow has about 7,000 characters.
+_LONGEST_LINE = 20_000
+_MOST_JSON_KEYS_PER_GAME = 10
+_NO_KNOWN_FORMAT = (
+    "is in none of the formats for games: a game on each line, as in crane,moist; a tree in lines, "
+    'as in crane BBBBB1 moist GGGGG2; or a JSON tree whose nodes have "guess" and "map". From a '
+    "result, make one with: arena export RESULT NAME"
+)
 
 
 class _TokenLine(NamedTuple):
@@ -107,25 +124,33 @@ def read_games(text: str) -> list[list[str]]:
 
     An error's message is the rest of a sentence, which the caller begins with the file's name.
     """
-    line_count = max(text.count("\n"), text.count("\r"))
-    if line_count > 2 * limits.WORDS:  # this leaves room for blank lines and comments
-        raise InputError(f"has too many lines; the limit is {limits.WORDS:,} games.")
-
+    _require_within_limits(text)
     if is_nested_tree(text):
         games = _games_of_nested_tree(_json_part(text))
     elif _json_part(text) or text.lstrip().startswith(_OUR_CSV_HEADERS):
         # Other JSON, or one of arena's own CSV files, would be misread as lines of games.
-        raise InputError(
-            "is in none of the formats for games: a game on each line, a tree in lines, or a JSON "
-            'tree whose nodes have "guess" and "map". From a result, make one with: '
-            "arena export RESULT NAME"
-        )
+        raise InputError(_NO_KNOWN_FORMAT)
     else:
         games = _games_of_lines(text)
 
     # All the words are normalised together, since any one of them can show that they are Turkish.
-    normalised = iter(normalise_words([word for game in games for word in game]))
-    return [[next(normalised) for _ in game] for game in games]
+    words = list({word for game in games for word in game})
+    spellings = dict(zip(words, normalise_words(words), strict=True))
+    return [[spellings[word] for word in game] for game in games]
+
+
+def _require_within_limits(text: str) -> None:
+    """Refuse a text that has far more than any file of games, by counting, which is quick."""
+    line_count = max(text.count("\n"), text.count("\r"))
+    if line_count > 2 * limits.WORDS:  # this leaves room for blank lines and comments
+        raise InputError(f"has too many lines; the limit is {limits.WORDS:,} games.")
+    has_too_many_words = sum(map(text.count, ",;[{")) > limits.CELLS
+    has_too_many_keys = text.count(":") > _MOST_JSON_KEYS_PER_GAME * limits.WORDS
+    if has_too_many_words or has_too_many_keys:
+        raise InputError(
+            f"holds far more than the limit of {limits.WORDS:,} games. "
+            "Check that it is a file of games."
+        )
 
 
 def is_nested_tree(text: str) -> bool:
@@ -156,25 +181,63 @@ def _games_of_lines(text: str) -> list[list[str]]:
     lines = _token_lines(text)
     if not lines:
         raise VerificationError("it holds no games.")
-    if _begins_with_marked_guess(lines[0].tokens):
+
+    lines = _without_header(lines)
+    if any(_begins_with_marked_guess(line.tokens) for line in lines[:_MOST_TITLE_LINES]):
         return list(_games_of_tree(lines))
+    _require_a_game_on_each_line(lines)
     return [line.tokens for line in lines]
+
+
+def _require_a_game_on_each_line(lines: list[_TokenLine]) -> None:
+    """Refuse a file with a line that is no game. If most lines are none, it has another format."""
+    secrets = normalise_words([line.tokens[-1] for line in lines])
+    word_length = mode(map(len, secrets))
+    odd_lines = [line for line in lines if not _are_of_length(line.tokens, word_length)]
+    # Other solvers print lines such as "crane BBGBB toast GGGGG", whose tokens have one length too.
+    ends_in_feedback = len(lines) > 1 and all(is_win(line.tokens[-1].upper()) for line in lines)
+    if len(odd_lines) > len(lines) / 2 or ends_in_feedback or word_length > limits.LETTERS:
+        raise InputError(_NO_KNOWN_FORMAT)
+    if odd_lines:
+        number, tokens = odd_lines[0]
+        raise InputError(
+            f'has "{" ".join(tokens)[:60]}" in line {number}, which is no game in words of '
+            f"{word_length} letters. Mend that line, or begin it with # if it is a title."
+        )
 
 
 def _token_lines(text: str) -> list[_TokenLine]:
     """Each line of a file of games, as its number and its unquoted words and feedback.
 
-    Blank lines, comments and a spreadsheet's "sep=" line are left out.
+    Blank lines, comments, Markdown's fences and a spreadsheet's "sep=" line are left out.
     """
     lines = []
-    for number, line in enumerate(text.splitlines(), 1):
-        if line.lstrip().startswith(("#", "sep=")):
+    for number, line in enumerate(_LINE_END.split(text), 1):
+        if line.lstrip().startswith(("#", "```", "sep=")):
             continue
+        if len(line) > _LONGEST_LINE:
+            raise InputError(
+                f"has {len(line):,} characters in line {number}, far more than any game. "
+                "Put each game on a line of its own."
+            )
         unquoted = [part.strip('"') for part in _SEPARATORS.split(line)]
-        tokens = [token for token in unquoted if token]
+        # Interned, the many copies of a word in a big file take the memory of one.
+        tokens = [sys.intern(token) for token in unquoted if token]
         if tokens:
             lines.append(_TokenLine(number, tokens))
     return lines
+
+
+def _without_header(lines: list[_TokenLine]) -> list[_TokenLine]:
+    """The lines of a file of games, less a header such as "guess1,guess2,guess3" at their top."""
+    if len(lines) > 1 and _HEADER.fullmatch(" ".join(lines[0].tokens)):
+        return lines[1:]
+    return lines
+
+
+def _are_of_length(words: list[str], length: int) -> bool:
+    """Whether all these words have this many letters, once their accents are composed."""
+    return all(len(word) == length for word in normalise_words(words))
 
 
 def _begins_with_marked_guess(tokens: list[str]) -> bool:
@@ -251,7 +314,11 @@ def _games_of_nested_tree(text: str) -> list[list[str]]:
         raise VerificationError(
             f"its tree is cut off, or is not valid JSON ({error}). Get a fresh copy."
         ) from None
-    return list(_games_through(root, history=()))
+
+    games = list(islice(_games_through(root, history=()), limits.WORDS + 1))
+    if len(games) > limits.WORDS:
+        raise InputError(f"has too many games; the limit is {limits.WORDS:,}.")
+    return games
 
 
 def _games_through(node: object, history: History) -> Iterator[list[str]]:
@@ -267,6 +334,8 @@ def _games_through(node: object, history: History) -> Iterator[list[str]]:
             f"{describe_position(history)}, its tree has neither a word nor a node with "
             '"guess" and "map".'
         )
+    if len(guess) > limits.LETTERS:
+        raise VerificationError(f"its tree has a word of more than {limits.LETTERS} letters.")
     if len(history) > limits.GUESSES:
         raise VerificationError(f"its tree is deeper than the limit of {limits.GUESSES} guesses.")
 

@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 from support import WORDS
 
 import arena
+from arena import limits
+from arena.errors import PluginError
 from arena.game.games import PlayedGame
 from arena.game.games_formats import write_tree
 from arena.plugins.sources.games_file import GamesFile
@@ -60,6 +62,8 @@ def test_a_tree_leaves_blank_what_a_line_shares_with_the_one_above():
         HONEST.replace(",", "\t").encode("utf-16"),
         "bat BBB1 dog GGG2\r\n    BGG1 cat GGG2\r\n\r\n\tGGG1",
         "bat BBB1 dog GGG2\nbat BGG1 cat GGG2\nbat GGG1",
+        f"Guess 1,Guess 2\n{HONEST}",
+        f"```csv\n{HONEST}```",
         NESTED,
         NESTED.replace('"000"', '"222": "bat", "bbb"'),
         f"// A tree\nmodule.exports = {NESTED};\n",
@@ -110,12 +114,30 @@ def test_a_game_is_cut_at_the_limit_before_any_check():
         (NESTED.replace('"000": "dog", ', ""), 'the secret "dog" has no game'),
         ('{"format": "arena-result"}', "arena export"),
         (NESTED.replace("map", "children"), 'a JSON tree whose nodes have "guess" and "map"'),
+        ("Words: 3\n Play: BAT Left: 2\n  [0 0 0] Play: DOG Left: 2", "none of the formats"),
+        ("bat GGG\nbat BGG cat GGG\nbat BBB dog GGG", "none of the formats"),
+        ("bat,1\nbat,cat,2\nbat,dog,2", "none of the formats"),
+        (f"Our games\n{HONEST}", '"Our games" in line 1, which is no game'),
         ("", "holds no games"),
         (b"\0\1\2", "binary"),
     ],
 )
 def test_a_dishonest_or_damaged_file_is_refused(content, cause):
     assert cause in enter(content, hard=True)["error"]
+
+
+@pytest.mark.parametrize(
+    ("start", "piece", "count", "cause"),
+    [
+        ("", "bat,", 10_000, "40,000 characters in line 1"),
+        ("", "bat BBB1 ", 10_000, "90,000 characters in line 1"),
+        ("", "b,", limits.CELLS + 1, "far more than the limit"),
+        ('{"guess": "bat", "map": {', '"0":0,', 1_000_000, "far more than the limit"),
+    ],
+)
+def test_a_huge_line_is_refused_before_it_is_split(start, piece, count, cause):
+    with pytest.raises(PluginError, match=cause):
+        GamesFile((start + piece * count).encode())
 
 
 def test_a_file_of_games_is_held_to_strict_mode():
