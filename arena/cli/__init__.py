@@ -63,6 +63,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
     `arguments` are the words after "arena", by default those of this process.
     """
+    console.replace_closed_streams()
     _tune_interpreter()
     try:
         # Without `standalone_mode`, click returns the command's exit code and lets errors through.

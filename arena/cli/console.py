@@ -32,6 +32,20 @@ _STAND_INS = dict(zip("·▁▂▃▄▅▆▇█─🟩🟨⬛±†", " ..::||#
 """What to print for each of our symbols, on a console that cannot show it."""
 
 
+def replace_closed_streams() -> None:
+    """Put the null device in the place of stdin, stdout or stderr, if it is closed, as by `>&-`.
+
+    Python has None for such a stream. Worse, the next file to be opened would get its descriptor,
+    and with that whatever is printed.
+    """
+    # A new file gets the lowest free descriptor, so in this order each stream gets its usual one.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            descriptor = os.open(os.devnull, os.O_RDWR)
+            os.set_inheritable(descriptor, True)  # workers need it too
+            setattr(sys, name, os.fdopen(descriptor, mode, encoding="utf-8"))
+
+
 @contextmanager
 def reserving_stdout(context: click.Context) -> Iterator[None]:
     """Keep stdout for a command's own output, so that a plugin's prints cannot spoil its data.

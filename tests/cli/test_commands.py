@@ -201,6 +201,25 @@ def test_a_full_disk_gets_one_message(saved, shell):
     assert "No space left" in message or "File too large" in message
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a POSIX shell")
+@pytest.mark.parametrize(
+    "shell",
+    [
+        "{arena} leaderboard r.json >&-",
+        "{arena} list >&-",
+        "{arena} export r.json frequency 2>&-",
+        "{arena} assist frequency --answers words.txt <&-",
+        "{arena} run frequency --answers words.txt -j1 --save r.json <&- >&- 2>&-",
+    ],
+)
+def test_a_closed_stream_is_like_the_null_device(saved, shell):
+    command = shell.format(arena=shlex.join(ARENA))
+    done = subprocess.run(command, shell=True, capture_output=True, text=True)
+    assert "Traceback" not in done.stderr
+    assert done.returncode == 0
+    assert arena.load(saved).winner == "frequency"
+
+
 def test_a_plugin_that_changes_folder_does_not_move_the_result(cli, plugin, small, tmp_path):
     file = plugin("mine", top="import os; os.mkdir('sub'); os.chdir('sub')")
     assert cli("run", file, *small, "-j0", "--save", "r.json").code == 0
