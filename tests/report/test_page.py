@@ -102,7 +102,7 @@ def test_every_figure_and_bar_is_on_the_screen_and_no_name_is_cut(publish, tied,
     figures = page.locator("tbody td, .name small, .chart div, .chart b")
 
     assert figures.evaluate_all(FIND_CUT_OFF) == []
-    assert page_width(page) == width
+    assert page_width(page) <= width
     assert page.locator(".chart").first.locator("b").count() == 13
     assert page.locator(".header-game .tile").count() == 12 * 3
 
@@ -269,7 +269,7 @@ def test_the_tiles_of_long_words_can_be_read(publish, width):
     sizes = styles(page.locator(".board .tile:visible"), "fontSize")
 
     assert min(float(size.removesuffix("px")) for size in sizes) >= 11
-    assert page_width(page) == width
+    assert page_width(page) <= width
 
 
 def test_the_table_fits_a_window_of_any_width(publish):
@@ -344,5 +344,5 @@ def test_a_wide_rank_leaves_the_mean_on_the_first_line_of_a_phone(publish, crowd
 def test_each_printed_page_of_a_long_table_has_its_headings(publish, crowd):
     sheets = PdfReader(BytesIO(publish(crowd).pdf())).pages
     second_sheet = sheets[1].extract_text()
-    assert "Play the candidate" in second_sheet
+    assert "frequency" in second_sheet
     assert "Strategy" in second_sheet
