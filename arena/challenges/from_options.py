@@ -240,6 +240,10 @@ def _name_on_command_line(source: object) -> str | None:
     """
     if source is None:
         return None
-    if isinstance(source, str | os.PathLike):
-        return Path(source).as_posix()
-    return "FILE"
+    if not isinstance(source, str | os.PathLike):
+        return "FILE"
+
+    name = Path(source).as_posix()
+    # Path drops the "./" that tells the user's file "./played" from the shipped list "played".
+    is_file_named_like_a_list = name != source and name in (*shipped.GAMES, shipped.PLAYED)
+    return f"./{name}" if is_file_named_like_a_list else name

@@ -75,6 +75,11 @@ def test_bad_input_gets_one_message(cli, options, cause):
     assert cause in message
 
 
+def test_a_file_named_like_a_shipped_list_is_still_a_file_in_the_printed_command(cli):
+    Path("played").write_text("\n".join(WORDS))
+    assert "--answers ./played" in cli("run", "frequency", "-j0", "--answers", "./played").out
+
+
 def test_list_shows_strategies_lists_and_sites(cli):
     listing = cli("list", "--format", "json").json
     assert [each["name"] for each in listing["strategies"]] == sorted(
