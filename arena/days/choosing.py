@@ -129,5 +129,5 @@ def _no_puzzle_error(
     )
     last_known_day = max(puzzles)
     if is_stored_copy and last_known_day < first <= date.today():
-        message += f" The stored copy ends too early. {how_to_get_later_days(last_known_day)}"
+        message += f"\n{how_to_get_later_days(last_known_day)}"
     return InputError(message)

@@ -236,7 +236,7 @@ def _without_header(lines: list[_TokenLine]) -> list[_TokenLine]:
 
 
 def _are_of_length(words: list[str], length: int) -> bool:
-    """Whether all these words have this many letters, once their accents are composed."""
+    """Whether every word of a game has `length` letters, once its accents are composed."""
     return all(len(word) == length for word in normalise_words(words))
 
 

@@ -307,45 +307,6 @@ def test_a_rows_own_number_is_no_total():
     assert read("1,amber\n2,crown\n3,total") == ("amber", "crown", "total")
 
 
-# None of these changes in lower case or under NFC. The last two take a surrogate pair each.
-LETTERS = "abzñßıж語\U00010428\U00020000"
-SYMBOLS = "1\"'\\/#*[]{}:"
-DUMP_SETTINGS = st.fixed_dictionaries(
-    {
-        "ensure_ascii": st.booleans(),
-        "indent": st.sampled_from([None, 0, 2, 4, "\t"]),
-        "separators": st.sampled_from([None, (",", ":"), (", ", ": "), (" , ", " : ")]),
-        "sort_keys": st.booleans(),
-    }
-)
-LAYOUTS = {
-    "list": lambda words: words,
-    "list in an object": lambda words: {"words": words, "language": "español"},
-    "records": lambda words: [{"word": word, "id": n} for n, word in enumerate(words)],
-    "pairs": lambda words: [[word, 3] for word in words],
-    "counts": lambda words: dict.fromkeys(words, 3),
-}
-
-
-def five_letter_lists(alphabet, min_size):
-    return st.lists(st.text(alphabet, min_size=5, max_size=5), min_size=min_size, unique=True)
-
-
-@pytest.mark.parametrize("layout", LAYOUTS)
-@given(words=five_letter_lists(LETTERS, min_size=2), dump_settings=DUMP_SETTINGS)
-def test_words_that_json_dump_writes_are_read_back(layout, words, dump_settings):
-    text = json.dumps(LAYOUTS[layout](words), **dump_settings)
-    assert read(text, "a.json") == tuple(sorted(words))
-
-
-@pytest.mark.parametrize("layout", ["list", "list in an object"])
-@pytest.mark.parametrize("name", ["a.json", "a.txt"])
-@given(words=five_letter_lists(LETTERS + SYMBOLS, min_size=1), dump_settings=DUMP_SETTINGS)
-def test_symbols_that_json_dump_writes_are_read_back(layout, name, words, dump_settings):
-    text = json.dumps(LAYOUTS[layout](words), **dump_settings)
-    assert read(text, name) == tuple(sorted(words))
-
-
 def test_the_column_option_takes_a_heading_a_number_or_all():
     pairs = "Ours,Theirs\namber,crown\nblitz,march"
     assert read(pairs, column="theirs") == ("crown", "march")

@@ -76,6 +76,29 @@ def test_what_json_dump_writes_is_read_back(layout, words, dump_settings, name):
     assert read(text, name) == tuple(sorted(words))
 
 
+@pytest.mark.parametrize(
+    "layout",
+    [lambda words: [[w, 3] for w in words], lambda words: dict.fromkeys(words, 3)],
+    ids=["pairs", "keys"],
+)
+@given(
+    st.lists(st.text("abzñßıж語", min_size=5, max_size=5), min_size=2, unique=True), JSON_SETTINGS
+)
+def test_words_that_json_dump_writes_with_counts_are_read_back(layout, words, dump_settings):
+    assert read(json.dumps(layout(words), **dump_settings), "a.json") == tuple(sorted(words))
+
+
+@pytest.mark.parametrize("layout", ["list", "list beside settings"])
+@pytest.mark.parametrize("name", ["a.json", "a.txt"])
+@given(
+    st.lists(st.text("añ1\"'\\/#*[]{}:", min_size=5, max_size=5), min_size=1, unique=True),
+    JSON_SETTINGS,
+)
+def test_signs_of_jsons_own_syntax_are_read_back_as_letters(layout, name, words, dump_settings):
+    text = json.dumps(JSON_LAYOUTS[layout](words), **dump_settings)
+    assert read(text, name) == tuple(sorted(words))
+
+
 CSV_SETTINGS = st.fixed_dictionaries(
     {"dialect": st.sampled_from(["excel", "excel-tab", "unix"])},
     optional={
