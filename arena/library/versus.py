@@ -1,5 +1,6 @@
 """`versus`: two entrants on the same secrets."""
 
+import logging
 from typing import Unpack
 
 from arena.analysis.comparison import VersusDict, compare_rows
@@ -15,8 +16,13 @@ from arena.options import RunOptions, VersusOptions, declared_options
 from arena.plugins.entrant import Entrant
 from arena.plugins.selection import EntrantArgument
 from arena.results.data import EntrantResult
+from arena.results.storage import new_run_path
+from arena.tournament.result_files import ResultFiles
 from arena.tournament.tournament import Tournament
+from arena.wording import option
 from arena.workers.pool import ProgressCallback
+
+log = logging.getLogger(__name__)
 
 
 def versus(
@@ -31,6 +37,7 @@ def versus(
     It gives the first one's wins, ties and losses, and the `top` words where they differ most.
     With the option `result`, a `Result` or its file, nothing is played, and the entrants name rows
     there. `progress` is called now and then with the work done, its total and a short label.
+    Games that cost money are saved in results/runs.
     """
     options = checked_options(VersusOptions, keywords)
     if options["result"] is None:
@@ -59,9 +66,25 @@ def _play(
     of_run = declared_options(RunOptions)
     run_keywords = {keyword: value for keyword, value in options.items() if keyword in of_run}
     tournament = Tournament([first, second], checked_options(RunOptions, run_keywords))
-    tournament.play(progress, check_entrants=_require_two)
+    try:
+        tournament.play(progress, check_entrants=_require_two)
+    finally:
+        _save_if_paid_for(tournament)
     rows = [tournament.rows[entrant.name] for entrant in tournament.entrants]
     return rows, tournament.challenge
+
+
+def _save_if_paid_for(tournament: Tournament) -> None:
+    """Save the tournament if any of its games cost money, so that none is paid for twice."""
+    paid = [card for card in tournament.scorecards if card.entrant.traits.costs_money]
+    if not any(card.has_new_games for card in paid):
+        return
+    path = new_run_path()
+    ResultFiles(save=path).save(tournament.result())
+    log.warning(
+        f"Saved the paid games as {path}. Give that file to {option('result')} to compare them "
+        f"again, or to a run's {option('reuse')} to go on from them."
+    )
 
 
 def _require_two(entrants: list[Entrant]) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from model_server import ModelServer, completion
+from model_server import ModelServer, completion, error
 from support import WORDS, games, without_times
 
 import arena
@@ -92,6 +92,30 @@ def test_a_price_that_only_the_earlier_games_had_gives_no_cost_a_game(server):
     result = resume("m.toml", sample=5)
     assert result.rows[0]["cost"] is None
     assert "The others cost $0." in result.render("html")
+
+
+def test_versus_saves_the_games_that_were_paid_for(server, caplog):
+    live = arena.versus("m.toml", "entropy", answers=WORDS, sample=9)
+    [saved] = Path("results/runs").glob("*.json")
+    assert str(saved) in caplog.text
+    assert arena.versus("m", "entropy", result=saved) == live
+
+
+def test_a_run_goes_on_from_the_games_of_a_versus_whose_server_failed(server):
+    server.script = lambda *_: error(500) if games_begun(server) > 4 else None
+    with pytest.raises(arena.ArenaError, match="stopped after 4 of 9 games"):
+        arena.versus("m.toml:attempts=1", "entropy", answers=WORDS, sample=9, jobs=1)
+
+    server.script = lambda *_: None
+    server.requests.clear()
+    [saved] = Path("results/runs").glob("*.json")
+    arena.run("m.toml", answers=WORDS, sample=9, reuse=saved)
+    assert games_begun(server) == 5
+
+
+def test_versus_saves_no_games_that_were_free():
+    arena.versus("frequency", "entropy", answers=WORDS)
+    assert not Path("results").exists()
 
 
 def test_stored_rows_are_compared_and_ranked_without_a_call(server, cli):
