@@ -205,9 +205,10 @@ class GuessFinder:
 def _may_await_feedback(terminal: Terminal, place: GuessPlace) -> bool:
     """Whether an idle program may be waiting for feedback on a word that it printed at `place`.
 
-    A word on stderr may be only a status, so there the program must also seem to want input.
+    A word on stderr or after a prompt may be only a status, as in "Status: ready". So there the
+    program must also seem to want input.
     """
-    return place is not GuessPlace.STDERR_PROMPT or terminal.may_be_reading()
+    return place is GuessPlace.STDOUT or terminal.may_be_reading()
 
 
 def _may_be_final_guess(place: GuessPlace, exit_code: int | None) -> bool:

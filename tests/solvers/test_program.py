@@ -206,6 +206,18 @@ def test_several_possible_guesses_are_noticed_after_the_opener_too():
     assert '\nThey were: "xxxxx", ' in row["error"]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a sleep looks like a wait for input")
+def test_a_status_word_is_not_played_while_the_program_sleeps(monkeypatch):
+    body = f"""
+        print(words[0]); input()
+        print("Status:", "{WORDS[5]}"); time.sleep(1); print("{WORDS[9]}"); input()
+    """
+    strategy = arena.strategy(write_program(body))
+    monkeypatch.setattr(built_in_module("program/guesses.py"), "IDLE_SECONDS", 0.2)
+    result = play(strategy, secrets=[WORDS[9]], jobs=0)
+    assert result.games("it") == {WORDS[9]: (WORDS[0], WORDS[9])}
+
+
 NODE = """
 const words = ["crane", "moist", "toast"], fs = require("fs");
 function lines() {  // it drops what is typed while it has asked nothing
