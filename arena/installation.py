@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-VERSION = "0.4.0.dev0"
+VERSION = "0.4.0"
 __version__ = VERSION  # under the name that packages make public
 
 PACKAGE = Path(__file__).resolve().parent

@@ -12,7 +12,6 @@ from arena.lists.spelling import FINAL_FORMS
 _TURKISH_FACES = {"i": "İ", "ı": "I"}
 # What else a keyboard may give for a letter: a capital that is not its face, or its final form.
 _OTHER_FORMS = {"İ": "i", "ẞ": "ß"} | FINAL_FORMS
-_FINAL_FORM_OF = {usual: final for final, usual in FINAL_FORMS.items()}
 # Unicode's bidirectional classes: R is for scripts such as Hebrew, and AL for Arabic letters.
 _RIGHT_TO_LEFT = ("R", "AL")
 _LEFT_TO_RIGHT = "L"
@@ -55,17 +54,8 @@ def alphabet_of(rules: Rules) -> Alphabet:
     typed |= {face: letter for letter, face in faces.items()}
     typed |= {letter: letter for letter in faces}
 
-    finals = {letter: final for letter, final in _FINAL_FORM_OF.items() if letter in letters}
+    finals = {letter: final for final, letter in FINAL_FORMS.items() if letter in letters}
     return Alphabet(faces, typed, finals, _writing_direction(letters))
-
-
-def as_written(word: str) -> str:
-    """A word as its language writes it in a sentence: "λογοσ" gives "λογος".
-
-    A word list has one spelling for each letter, but Greek and Hebrew change some at a word's end.
-    """
-    last_letter = word[-1:]
-    return word[:-1] + _FINAL_FORM_OF.get(last_letter, last_letter)
 
 
 def _capital(letter: str) -> str:

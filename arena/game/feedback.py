@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from string import ascii_letters
 
+from arena.lists.spelling import as_written
+
 GREEN = "G"
 YELLOW = "Y"
 GREY = "B"
@@ -133,4 +135,4 @@ def describe_position(history: History) -> str:
     """A position, as messages name it: "on the first guess", or "after crane BYBBG"."""
     if not history:
         return "on the first guess"
-    return "after " + ", ".join(f"{guess} {feedback}" for guess, feedback in history)
+    return "after " + ", ".join(f"{as_written(guess)} {feedback}" for guess, feedback in history)

@@ -7,6 +7,7 @@ from collections.abc import Container, Sequence
 FINAL_FORMS = dict(zip("ςךםןףץ", "σכמנפצ", strict=True))
 """How Greek and Hebrew write some letters at the end of a word, each with its usual form."""
 _FOLD_FINAL_FORMS = str.maketrans(FINAL_FORMS)
+_FINAL_FORM_OF = {usual: final for final, usual in FINAL_FORMS.items()}
 
 # In Turkish, I is the capital of the dotless ı, and İ that of i.
 _LOWER_TURKISH_CAPITALS = str.maketrans("Iİ", "ıi")
@@ -30,6 +31,12 @@ def final_forms_in(words: Sequence[str]) -> list[str]:
     """The Greek and Hebrew final forms, such as ς, that normalising these words would replace."""
     text = " ".join(words).lower()
     return [form for form in FINAL_FORMS if form in text]
+
+
+def as_written(word: str) -> str:
+    """A normalised word as its language writes it in a sentence: "λογοσ" gives "λογος"."""
+    last_letter = word[-1:]
+    return word[:-1] + _FINAL_FORM_OF.get(last_letter, last_letter)
 
 
 def spell_as_listed(word: str, listed: Container[str]) -> str:

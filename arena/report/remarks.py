@@ -10,10 +10,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from arena.command_text import command_hint, command_line
-from arena.game.alphabet import as_written
 from arena.game.feedback import describe_position
 from arena.game.games import PlayedGame, first_inconsistency, guesses_after
 from arena.game.rules import Rules, mode_of
+from arena.lists.spelling import as_written
 from arena.plugins.strategy_options.opener import OPENER, follow_opening
 from arena.report import models
 from arena.results.data import EntrantResult
@@ -85,8 +85,7 @@ def example_of_inconsistency(entrant: EntrantResult) -> str | None:
         history = first_inconsistency(played.games)
         if history is not None:
             one, other, *_ = map(as_written, guesses_after(history, played.games))
-            rows = tuple((as_written(guess), feedback) for guess, feedback in history)
-            return f'{describe_position(rows)}, it played both "{one}" and "{other}"'
+            return f'{describe_position(history)}, it played both "{one}" and "{other}"'
     return None
 
 

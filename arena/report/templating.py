@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from arena.game.alphabet import as_written
+from arena.lists.spelling import as_written
 from arena.wording import printable_lines
 
 _TEMPLATES = Path(__file__).with_name("templates")
