@@ -47,7 +47,7 @@ _GUESSES_CONSIDERED = 20  # in looking for a good guess that the person would kn
 
 # Both are in guesses a game.
 _ESTIMATE_ERROR = 0.005  # estimates that are closer than this cannot be told apart
-_ABOUT_AS_GOOD = 0.05  # a familiar word this close to best play is named in its place
+_ABOUT_AS_GOOD = 0.05  # a listed answer this close to best play is named beside it
 
 
 @dataclass(frozen=True)
@@ -56,14 +56,24 @@ class GradedMove:
 
     guess: str
     feedback: str
+    possible: int
+    """The number of allowed words that fit before the guess. Each counts by its chance."""
+    possible_left: int
+    """The number of allowed words that fit after the guess."""
+    listed: int
+    """How many of the words that fit before the guess are listed answers."""
+    listed_left: int
+    """How many of the words that fit after the guess are listed answers."""
     candidates: int
-    """The number of candidates before the guess."""
+    """The number of candidates before the guess: `listed` or, if that is 0, `possible`."""
     left: int
     """The number of candidates after the guess."""
     best: str
-    """Best play, or a listed answer that is about as good. That may be the guess itself."""
+    """Best play, which is the guess itself if no better one was found."""
+    alternative: str | None
+    """If `best` is no listed answer: one that is about as good, and better than the guess."""
     cost: float
-    """What the guess gives away against best play, whatever the secret."""
+    """What the guess gives away against `best`, whatever the secret."""
     luck: float
     """What this feedback saved, against the guess's average."""
     extra_losses: float
@@ -95,6 +105,14 @@ class GradeAndRules(NamedTuple):
     rules: Rules
 
 
+class DatedAnswers(LivePast):
+    """The dated answers for one day's game: those before it, and that day's own."""
+
+    def answer_on(self, day: datetime.date) -> str | None:
+        """Return the answer on a day, or None if the dated answers lack that day."""
+        return self._puzzles.get(day)
+
+
 def grade_typed_game(typed_words: str | Iterable[str], options: GradeOptions) -> GradeAndRules:
     """Grade a game as a user gives it to `grade`, under options that are already checked.
 
@@ -102,13 +120,34 @@ def grade_typed_game(typed_words: str | Iterable[str], options: GradeOptions) ->
     """
     # Here --puzzles gives only the earlier answers, and not the secrets of a challenge.
     rules = set_up_challenge(options | {"puzzles": None}).rules
-    past = LivePast(options)
+    past = DatedAnswers(options)
     guesses, secret = _read_typed_game(typed_words, options["secret"], rules)
 
     day = past.date_of_game(options["date"], secret)
+    if options["date"] is not None and (mismatch := describe_mismatch(secret, day, past, rules)):
+        raise InputError(
+            f"{mismatch} If you did not find that day's answer, give it as {option('secret')}. "
+            f"If you played another puzzle, change {option('date')} or leave it out."
+        )
+
     grade = grade_game(guesses, secret, rules, past.answers_before(day, rules), day)
     past.say_how_to_fetch(rules)  # only if no earlier answers are stored, and they would help
     return GradeAndRules(grade, rules)
+
+
+def describe_mismatch(
+    secret: str, day: datetime.date, past: DatedAnswers, rules: Rules
+) -> str | None:
+    """Return a sentence that says that a game's secret was not its day's answer, if that is so.
+
+    Return None if the two are the same, or if the day's answer is unknown or of other word lists.
+    """
+    answer = past.answer_on(day)
+    if answer == secret or answer not in allowed_words(rules):
+        return None
+    if day >= datetime.date.today():  # the user may still want to play that puzzle
+        return f'The answer on {day} is not "{secret}".'
+    return f'The answer on {day} was "{answer}", not "{secret}".'
 
 
 def grade_game(
@@ -204,6 +243,15 @@ class _GradingPosition:
         """
         return forecast(self.forecast_turn) or {self.secret: 1}
 
+    def count_possible(self) -> int:
+        """Count the allowed words that fit here. If none does, the secret is the only word."""
+        return len(self.forecast_turn.possible) or 1
+
+    def count_listed(self) -> int:
+        """Count the listed answers that fit here."""
+        turn = self.forecast_turn
+        return len(set(turn.possible).intersection(turn.rules.answers))
+
     def count_candidates(self) -> int:
         """Count the candidates here. If no known word fits, the secret is the only one."""
         return len(self.forecast_turn.candidates) or 1
@@ -214,7 +262,7 @@ class _Verdict(NamedTuple):
 
     best: Choice
     played: Choice
-    word_to_recommend: str
+    listed_alternative: str | None
     proven: bool
     """Whether the figures of both choices are exact, and not estimates."""
 
@@ -246,9 +294,14 @@ def _graded_move(
     return GradedMove(
         guess=guess,
         feedback=feedback,
+        possible=before.count_possible(),
+        possible_left=after.count_possible(),
+        listed=before.count_listed(),
+        listed_left=after.count_listed(),
         candidates=candidates,
         left=after.count_candidates(),
-        best=verdict.word_to_recommend,
+        best=verdict.best.guess,
+        alternative=verdict.listed_alternative,
         cost=_without_rounding_error(verdict.played.mean - verdict.best.mean),
         luck=_without_rounding_error(expected_guesses_to_go - guesses_to_go),
         extra_losses=_without_rounding_error(extra_risk * candidates),
@@ -279,30 +332,26 @@ def _judge_guess(turn: Turn, guess: str, chances: dict[str, float]) -> _Verdict:
     if played.price <= best.price:
         best = played
 
-    recommended = _word_to_recommend(best, played, good_choices, turn.rules.answers)
-    return _Verdict(best, played, recommended, proven)
+    alternative = _listed_alternative(best, played, good_choices, turn.rules.answers)
+    return _Verdict(best, played, alternative, proven)
 
 
-def _word_to_recommend(
+def _listed_alternative(
     best: Choice, played: Choice, good_choices: list[Choice], answers: Words
-) -> str:
-    """Pick the word to name as best play, preferring one that a person would know.
+) -> str | None:
+    """Pick a word that a person would know, to name beside a best guess that is no listed answer.
 
-    That is a listed answer which beats the played guess and is about as good as the best; else the
-    played guess, if that is about as good; else the best guess, however obscure.
-
-    `good_choices` are the other guesses to consider. A choice's price is its mean number of
-    guesses, plus a charge for the risk of losing.
+    That is a listed answer which beats the played guess and is about as good as the best. Return
+    None if `good_choices` has no such word, or if the best guess is itself listed. A choice's price
+    is its mean number of guesses, plus a charge for the risk of losing.
     """
-    better_choices = [
-        choice for choice in (best, *good_choices) if choice.price < played.price - _ESTIMATE_ERROR
-    ]
-    for choice in (*better_choices, played):
-        is_about_as_good = choice.price < best.price + _ABOUT_AS_GOOD
-        is_familiar = choice.guess == played.guess or choice.guess in answers
-        if is_about_as_good and is_familiar:
+    if best.guess in answers:
+        return None
+    price_to_beat = min(played.price - _ESTIMATE_ERROR, best.price + _ABOUT_AS_GOOD)
+    for choice in good_choices:
+        if choice.price < price_to_beat and choice.guess in answers:
             return choice.guess
-    return best.guess
+    return None
 
 
 def _prove_best_choice(turn: Turn, chances: dict[str, float], estimate: Choice) -> Choice | None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from arena.cli import console
-from arena.game.feedback import words_that_fit
 from arena.wording import counted
 
 if TYPE_CHECKING:
@@ -40,19 +39,10 @@ def show_grade(grade: Grade, rules: Rules) -> None:
 
 
 def _show_moves(grade: Grade, rules: Rules) -> None:
-    """Print each move of a graded game: its tiles, the words that it left, and remarks on it.
-
-    Every allowed word that fits is counted, as in `assist`, since each has its chance.
-    """
-    words = rules.guesses
+    """Print each move of a graded game: its tiles, the words that it left, and remarks on it."""
     for number, move in enumerate(grade.moves, 1):
-        words_before = len(words)
-        # A secret that the list lacks is still one word.
-        words = words_that_fit(words, move.guess, move.feedback) or (grade.secret,)
-
         tiles = console.tiles(move.guess, move.feedback, rules)
-        outcome = "found it" if move.guess == grade.secret else f"{len(words):,} left"
-        console.show(f"{number:<2} {tiles}  {counted(words_before, 'word')}, {outcome}")
+        console.show(f"{number:<2} {tiles}  {_word_counts(move, grade.secret, rules)}")
 
         luck = move.luck
         if number == len(grade.moves):
@@ -60,13 +50,34 @@ def _show_moves(grade: Grade, rules: Rules) -> None:
             # that out, as the summary reports it.
             luck += grade.given_up
 
-        if words_before == 1 and not move.cost and not luck:
+        if move.possible == 1 and not move.cost and not luck:
             remarks = ["The only word left."]
         else:
-            remarks = [_remark_on_cost(move), _remark_on_luck(luck)]
+            remarks = [_remark_on_cost(move)]
+            if move.alternative and move.cost >= _NEGLIGIBLE_COST:
+                remarks.append(
+                    f'The listed answer "{move.alternative}" is about as good as "{move.best}".'
+                )
+            remarks.append(_remark_on_luck(luck))
         for remark in remarks:
             console.paragraph(remark, indent="   ")
         console.show()
+
+
+def _word_counts(move: GradedMove, secret: str, rules: Rules) -> str:
+    """Say how many words fit before and after a move: "941 words (284 listed), 9 left (2 listed)".
+
+    Every allowed word that fits is counted, as in `assist`, since each has its chance. The listed
+    answers among them are counted too, unless the rules list every word.
+    """
+    before = counted(move.possible, "word")
+    after = f"{move.possible_left:,} left"
+    if rules.answers != rules.guesses:
+        before += f" ({move.listed:,} listed)"
+        after += f" ({move.listed_left:,} listed)"
+
+    outcome = "found it" if move.guess == secret else after
+    return f"{before}, {outcome}"
 
 
 def _remark_on_cost(move: GradedMove) -> str:
@@ -74,9 +85,7 @@ def _remark_on_cost(move: GradedMove) -> str:
 
     `move.cost` is the guesses a game that it gives away. A risky guess may have a negative cost.
     """
-    # `move.best` is the word to recommend. It may be the guess itself, if that is about as good as
-    # best play, and then there is no other word to name.
-    rival = "best play" if move.best == move.guess else f'"{move.best}"'
+    rival = f'"{move.best}"'
     cost_text = f"it costs {move.cost:.2f} guesses a game"
 
     # `extra_losses` is summed over the candidates, so this is the added chance of losing.

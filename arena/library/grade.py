@@ -15,9 +15,14 @@ class GradedMoveDict(TypedDict):
 
     guess: str
     feedback: str
+    possible: int
+    possible_left: int
+    listed: int
+    listed_left: int
     candidates: int
     left: int
     best: str
+    alternative: str | None
     cost: float
     luck: float
     extra_losses: float

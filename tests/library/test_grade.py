@@ -121,7 +121,7 @@ def test_the_command_prints_the_grade_in_words_or_as_the_librarys_dict(cli):
         ("crane carol moist --strict", 'contain "c". Check the words, or leave out --strict'),
         ("crane moist --secret crane", "too early"),
         ("crane --secret xyzzy", '"xyzzy" is not an allowed guess'),
-        ("crane --date 31/1/2024", "is no date"),
+        ("crane --date 31/1/2024", "is no day"),
         ("crane moist toast abbey --max-guesses 2", "the limit is 2"),
     ],
 )
@@ -151,7 +151,8 @@ def test_a_secret_listed_or_not_changes_no_verdict_on_the_moves_before_it():
     first_move, _, last_move = unlisted["moves"]
     assert first_move["proven"] is False
     assert last_move["proven"] is True
-    assert first_move["best"] in arena.start().rules.answers
+    answers = arena.start().rules.answers
+    assert first_move["best"] in answers or first_move["alternative"] in answers
 
 
 def test_likelys_own_moves_cost_nothing_and_its_luck_evens_out():
@@ -195,7 +196,7 @@ def test_a_game_that_was_given_up_is_lost_but_not_by_bad_luck(cli, small):
 
 @pytest.mark.parametrize(
     ("secret_ago", "given_ago", "expected_ago"),
-    [(0, None, 0), (30, None, 30), (31, None, 0), (5, 9, 9)],
+    [(0, None, 0), (30, None, 30), (31, None, 0), (35, 35, 35)],
 )
 def test_the_day_is_the_one_given_or_the_secrets_recent_one_or_today(
     secret_ago, given_ago, expected_ago
@@ -239,3 +240,94 @@ def test_the_words_that_are_left_never_grow(cli):
     text = cli("grade", "crane", "grate", "irate", "orate", "prate").out
     words_left = re.findall(r"([\d,]+) left", text)  # the number in "1,024 left"
     assert words_left[1:] == ["6", "5", "4"]
+
+
+def test_the_table_and_the_json_give_the_same_counts_of_words_and_of_listed_answers(cli):
+    game = ["crane", "later", "laser"]  # the secret is no listed answer
+    moves = cli("grade", *game, "--format", "json").json["moves"]
+    text = cli("grade", *game).out
+
+    turn = arena.start()
+    for move in moves[:-1]:
+        assert move["possible"] == len(turn.possible)
+        assert move["listed"] == len(turn.candidates)
+        assert move["candidates"] == len(turn.candidates)
+        turn = turn.after(move["guess"], move["feedback"])
+        assert move["possible_left"] == len(turn.possible)
+        assert move["listed_left"] == len(set(turn.possible) & set(turn.rules.answers))
+
+        counts = "{possible:,} words ({listed:,} listed), {possible_left:,} left ({listed_left:,} "
+        assert counts.format(**move) in text
+
+
+def test_no_listed_answer_is_counted_once_only_unlisted_words_fit():
+    [_, move] = arena.grade("crane batch", answers=["crane"], guesses=["batch", "hatch"])["moves"]
+    assert move["possible"] == 2
+    assert move["listed"] == 0
+
+
+def test_a_good_opener_is_not_charged_against_itself(cli):
+    [opener, _] = arena.grade("slate shout")["moves"]
+    assert opener["cost"] > 0
+    assert opener["best"] != "slate"
+
+    [best_opener, _] = arena.grade([opener["best"], "shout"])["moves"]
+    assert best_opener["cost"] == 0
+    assert best_opener["best"] == opener["best"]
+
+
+@given(word_lists(lengths=(2, 3, 4), most=12), st.integers(1, 3), st.data())
+def test_the_move_that_is_named_as_best_costs_nothing(guesses, limit, data):
+    answers = data.draw(st.lists(st.sampled_from(guesses), min_size=1, unique=True))
+    secret = data.draw(st.sampled_from(guesses))
+    rules = {"answers": answers, "guesses": guesses, "max_guesses": limit, "secret": secret}
+
+    [move] = arena.grade([data.draw(st.sampled_from(guesses))], **rules)["moves"]
+    [best_move] = arena.grade([move["best"]], **rules)["moves"]
+    assert best_move["cost"] == pytest.approx(0)
+
+
+def test_a_listed_answer_is_named_beside_an_obscure_best_guess(cli):
+    [opener, _] = arena.grade("adieu shout")["moves"]
+    answers = arena.start().rules.answers
+    assert opener["best"] not in answers
+    assert opener["alternative"] in answers
+
+    remark = 'The listed answer "{alternative}" is about as good as "{best}".'.format(**opener)
+    assert remark in cli("grade", "adieu", "shout").out
+
+
+def test_a_secret_that_was_not_the_days_answer_is_refused(cli, small):
+    Path("days.json").write_text(json.dumps(made_up_days(WORDS[:3], date(2024, 1, 1))))
+    game = [WORDS[5], WORDS[6], *small, "--puzzles", "days.json", "--date", "2024-01-03"]
+
+    outcome = cli("grade", *game)
+    assert outcome.code == 2
+    assert f'The answer on 2024-01-03 was "{WORDS[2]}", not "{WORDS[6]}".' in outcome.err
+
+    advised = cli("grade", *game, "--secret", WORDS[2])
+    assert f'You did not find "{WORDS[2]}"' in advised.out
+
+
+def test_a_mismatch_does_not_give_todays_answer_away():
+    days = made_up_days(WORDS[:1], date.today())
+    with pytest.raises(arena.ArenaError, match=f'is not "{WORDS[1]}"') as refusal:
+        arena.grade([WORDS[1]], answers=WORDS, puzzles=days, date="today")
+    assert WORDS[0] not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("typed", "day"),
+    [
+        (1921, date(2026, 9, 22)),
+        ("today", date.today()),
+        ("yesterday", date.today() - timedelta(1)),
+    ],
+    ids=["number", "today", "yesterday"],
+)
+def test_the_day_may_be_a_puzzles_number_today_or_yesterday(cli, small, typed, day):
+    days = made_up_days(WORDS[:3], day - timedelta(2))
+    Path("days.json").write_text(json.dumps(days))
+    options = [*small, "--puzzles", "days.json", "--date", typed, "--format", "json"]
+    assert cli("grade", WORDS[2], *options).json["date"] == str(day)
+    assert arena.grade([WORDS[2]], answers=WORDS, puzzles=days, date=typed)["date"] == str(day)
