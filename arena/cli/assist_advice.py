@@ -1,6 +1,7 @@
 """Laying out the advice of `arena assist` as text."""
 
-from itertools import zip_longest
+from bisect import bisect_left
+from itertools import accumulate, zip_longest
 
 from arena.cli import console
 from arena.game.turn import Turn
@@ -12,6 +13,11 @@ from arena.wording import counted, printable
 _SPACES_BETWEEN_TABLES = 4
 _GAP_BETWEEN_WORDS = "   "
 _MIN_RISK_SHOWN = 0.005  # the column of losses appears once some guess loses this share of games
+
+# `words` shows the likeliest words until they hold this much of the chance, within these limits.
+_CHANCE_SHOWN = 0.9
+_FEWEST_WORDS_SHOWN = 20
+_MOST_WORDS_SHOWN = 60
 
 
 def advice_text(advice: Advice, turn: Turn) -> str:
@@ -26,8 +32,26 @@ def advice_text(advice: Advice, turn: Turn) -> str:
     return f"{heading}\n\n{_side_by_side(guesses_table, answers_table)}\n"
 
 
+def likely_words_text(answers: list[LikelyAnswer]) -> str:
+    """Lay out the likely words among those that remain, and count the rest.
+
+    `answers` has every word that remains, the likeliest first.
+    """
+    running_chances = list(accumulate(answer["chance"] for answer in answers))
+    likely_count = bisect_left(running_chances, _CHANCE_SHOWN) + 1
+    shown_count = min(max(likely_count, _FEWEST_WORDS_SHOWN), _MOST_WORDS_SHOWN)
+
+    text = all_words_text(answers[:shown_count])
+    rest = answers[shown_count:]
+    if not rest:
+        return text
+    more_words = counted(len(rest), "more word")
+    chance = _percent(sum(answer["chance"] for answer in rest))
+    return f"{text}\nAnd {more_words}, with a chance of {chance} in all. To see them: words all"
+
+
 def all_words_text(answers: list[LikelyAnswer]) -> str:
-    """Lay out every word that remains, with its chance, in as many columns as fit.
+    """Lay out all these words with their chances, in as many columns as fit.
 
     A star marks a word that has been the answer on an earlier day.
     """

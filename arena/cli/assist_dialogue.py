@@ -7,7 +7,7 @@ from contextlib import suppress
 import click
 
 from arena.cli import console
-from arena.cli.assist_advice import advice_text, all_words_text
+from arena.cli.assist_advice import advice_text, all_words_text, likely_words_text
 from arena.errors import InputError
 from arena.game.feedback import is_win
 from arena.game.rules import allowed_words, mode_of
@@ -22,7 +22,7 @@ from arena.wording import printable
 _HELP = """\
 Type the colours that you got (gybbg, GY..G, 21002), or paste the squares.
 If you played another word, type that first. You can also type: undo,
-words (all that remain), reject (the game refused the word), quit."""
+words (the likely ones), reject (the game refused the word), quit."""
 
 
 class PersonQuit(Exception):  # noqa: N818 (no error)
@@ -75,6 +75,8 @@ class AssistDialogue:
                     self._game.rejected.append(guess)
                     return
                 case "words":
+                    self._tell(likely_words_text(likeliest_answers(turn, self._last_played)))
+                case "words all":
                     self._tell(all_words_text(likeliest_answers(turn, self._last_played)))
                 case "" | "?" | "help":
                     self._tell(_HELP)

@@ -114,10 +114,37 @@ def test_the_advice_is_the_forecasts_with_the_entrants_guess_first(cli, small):
         ]
     assert advice[0]["likeliest"][0]["played"] is None
 
-    text = cli("assist", *options, typing="words").out
+    text = cli("assist", *options, typing="words all").out
     # An earlier answer has a star before its chance, as in "aback*  1.2%" or "aback* <0.1%".
     assert re.search(rf"{WORDS[0]}\* +<?\d", text)
     assert advice[0]["likeliest"][1]["played"] in text
+
+
+def words_listed(text):
+    """Return the words in the output of `words`, which comes just before assist's last remark."""
+    *_, listing, _last_remark = text.split("\n\n")
+    return re.findall(r"([a-z]{5})[ *] *[<>]?[\d.]+%", listing)
+
+
+@pytest.mark.parametrize("opener", ["tarse", "fuzzy"])
+def test_words_shows_the_likely_ones_and_counts_the_rest(cli, opener):
+    chances = arena.forecast(arena.start().after(opener, "BBBBB"))
+    by_chance = sorted(chances, key=chances.get, reverse=True)
+
+    text = cli("assist", "frequency", typing=f"{opener} bbbbb\nwords").out
+    shown = words_listed(text)
+    assert 20 <= len(shown) <= 60
+    assert shown == by_chance[: len(shown)]
+    assert f"And {len(chances) - len(shown):,} more words" in text
+
+    everything = cli("assist", "frequency", typing=f"{opener} bbbbb\nwords all").out
+    assert words_listed(everything) == by_chance
+
+
+def test_words_shows_all_of_a_few_words(cli):
+    text = cli("assist", "frequency", typing="batch bgggg\nwords").out
+    assert sorted(words_listed(text)) == list(arena.start().after("batch", "BGGGG").possible)
+    assert "more word" not in text
 
 
 @pytest.mark.parametrize("length", [5, 12, 32])
