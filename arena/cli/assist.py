@@ -36,6 +36,7 @@ def assist(entrant: str | None, output_format: str, **flags: object) -> int:
     dialogue.begin()
     with suppress(PersonQuit):
         session.play(dialogue.suggest_guess)
+    session.warn_of_another_answer()
 
     if output_format == "json":
         advice = dialogue.advice_by_move

@@ -32,7 +32,7 @@ def play(entrant: str | None, output_format: str, **flags: object) -> int:
 
     options = checked_options(PlayOptions, flags)
     session = LiveSession(entrant, options)
-    sites = prepare_to_play(options, session.rules)
+    sites = prepare_to_play(options, session)
     with console.progress_bar("games") as progress:
         # This may play a tournament to find the winner, so it has a progress bar. If a site has
         # daily puzzles, the winner of a tournament on real days is preferred.

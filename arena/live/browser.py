@@ -179,7 +179,8 @@ def _browsers_to_try(program: str | None) -> list[_LaunchSettings]:
     """
     if program:
         # As in a shell, "chromium" is looked up on the PATH, and "./chromium" is a path.
-        return [{"executable_path": os.path.abspath(shutil.which(program) or program)}]
+        named_path = Path(shutil.which(program) or program)
+        return [{"executable_path": str(named_path.absolute())}]
 
     browsers: list[_LaunchSettings] = [{}]  # with no settings, Playwright starts its own Chromium
     for name in _PROGRAMS:

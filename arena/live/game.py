@@ -14,7 +14,7 @@ _SQUARES = str.maketrans({GREEN: "🟩", YELLOW: "🟨", GREY: "⬛"})
 class LiveGame:
     """A live game as far as it has got.
 
-    The loop only reads the game. The code that faces the web page or the person keeps it up to
+    The loop only reads the rows. The code that faces the web page or the person keeps them up to
     date, and may also take rows away, as after an undo.
     """
 
@@ -27,6 +27,8 @@ class LiveGame:
     history: History = ()
     rejected: list[str] = field(default_factory=list)
     """The words that the real game would not accept, in the order that they were tried."""
+    stand_in_guesses: list[str] = field(default_factory=list)
+    """The words that `entropy` chose in place of an entrant that failed at a move."""
     board_height: int | None = None
     """The rows of the site's board, which may exceed `max_guesses`. None until a board is read."""
     site_name: str | None = None

@@ -69,7 +69,7 @@ def play_until_over(
                 for word in rejected_at_this_move:
                     turn = turn_after_refusal(turn, word, f'The game does not accept "{word}".')
 
-            guess = _choose_guess(turn, strategy, playable_entrant.__name__, retries_allowed)
+            guess = _choose_guess(turn, game, strategy, playable_entrant.__name__, retries_allowed)
             submit_guess(guess, turn)
             if game.history != turn.history:  # the game has gone on to another move
                 first_rejection_of_move = len(game.rejected)
@@ -145,11 +145,14 @@ def _current_turn(game: LiveGame, rules: Rules, random_source: RandomSource) -> 
     )
 
 
-def _choose_guess(turn: Turn, strategy: Strategy, name: str, retries: int | None) -> str:
+def _choose_guess(
+    turn: Turn, game: LiveGame, strategy: Strategy, name: str, retries: int | None
+) -> str:
     """Return the strategy's guess or, if the strategy fails, warn and return that of `entropy`.
 
-    `entropy` is a built-in strategy. `name` is the entrant's, for messages. `retries` is how often
-    a generator may replace an illegal guess, and is None for a function.
+    `entropy` is a built-in strategy, and `game` records each word that it chooses. `name` is the
+    entrant's, for messages. `retries` is how often a generator may replace an illegal guess, and is
+    None for a function.
     """
     try:
         with outside_event_loop():
@@ -165,6 +168,7 @@ def _choose_guess(turn: Turn, strategy: Strategy, name: str, retries: int | None
             f"{name} {problem} {describe_position(turn.history)}: {cause} entropy plays this move."
         )
         guess, _ = ask_for_guess(_load_entropy(), turn)
+        game.stand_in_guesses.append(guess)
     return guess
 
 

@@ -5,11 +5,10 @@ import logging
 from pathlib import Path
 from typing import TypedDict
 
-from arena.analysis.grading import Grade, grade_game
+from arena.analysis.grading import DatedAnswers, Grade, describe_mismatch, grade_game
 from arena.challenges.challenge import mode_options
 from arena.challenges.from_options import set_up_challenge
 from arena.command_text import command_line
-from arena.days.live_past import LivePast
 from arena.errors import InputError
 from arena.game.modes import Mode
 from arena.game.rules import allowed_words, make_rules, mode_of
@@ -55,6 +54,8 @@ class LiveGameDict(TypedDict):
     strict: bool
     rows: list[LiveRowDict]
     rejected: list[str]
+    stand_in_guesses: list[str]
+    """The words that `entropy` chose because the strategy failed."""
     share: str | None
     date: str | None
 
@@ -76,9 +77,9 @@ class LiveSession:
         self._options = options
         # Here --puzzles gives only the earlier answers, and not the secrets of a challenge.
         self._challenge = set_up_challenge(options | {"puzzles": None})
-        self._past = LivePast(options)
         self._random_source = RandomSource(options["seed"], options["round"])
 
+        self.past = DatedAnswers(options)
         self.rules = self._challenge.rules
         """Choosing the entrant can change the rules, as `--result` brings its own word lists."""
         self.game = LiveGame(self.rules.max_guesses, mode_of(self.rules))
@@ -121,7 +122,7 @@ class LiveSession:
 
         `date` is that of the person's puzzle, as typed for `--date`, or None for today.
         """
-        day = self._past.date_of_game(date)
+        day = self.past.date_of_game(date)
 
         # With no entrant or result named, a fixed strategy advises, so no tournament is needed.
         uses_default_adviser = not self._named_entrant and not self._options["result"]
@@ -150,8 +151,8 @@ class LiveSession:
         self._announce_entrant()
         if day is not None:
             self._set_puzzle_date(day)
-        elif self._past.was_given:
-            log.warning("This site's puzzles have no dates, so --puzzles is not used.")
+        elif self.past.was_given:
+            log.warning("This game has no date, so --puzzles is not used.")
 
         if self.game.over:
             log.info("This game is already finished.")
@@ -197,6 +198,15 @@ class LiveSession:
         except InputError:  # as when colours were mistyped, and by the true ones the mode is broken
             return None
 
+    def warn_of_another_answer(self) -> None:
+        """Warn if the game was won with another word than the answer on its date."""
+        game = self.game
+        if not game.solved or game.date is None:
+            return
+        secret, _ = game.history[-1]
+        if mismatch := describe_mismatch(secret, game.date, self.past, self.rules):
+            log.warning(f"{mismatch} If you played another day's puzzle, name it with --date.")
+
     def grade_command(self) -> str | None:
         """Return the command that will grade the rows so far, once the user knows the secret.
 
@@ -228,6 +238,7 @@ class LiveSession:
             "strict": game.mode is Mode.STRICT,
             "rows": [{"guess": guess, "feedback": feedback} for guess, feedback in game.history],
             "rejected": game.rejected,
+            "stand_in_guesses": game.stand_in_guesses,
             "share": game.share_text(),
             "date": str(game.date) if game.date else None,
         }
@@ -267,16 +278,16 @@ class LiveSession:
 
         # Unless --puzzles was given, the answers are arena's copy of the New York Times's. The site
         # of the original Wordle has other answers, so there they would mislead.
-        if self.game.site_name == ORIGINAL_SITE and not self._past.was_given:
+        if self.game.site_name == ORIGINAL_SITE and not self.past.was_given:
             log.info("This site has other answers than the Times. Give its past with --puzzles.")
             return
-        self.game.earlier_answers = self._past.answers_before(day, self.rules)
+        self.game.earlier_answers = self.past.answers_before(day, self.rules)
 
         user_chose_entrant = self._named_entrant or self._options["result"]
         if user_chose_entrant or self._entrant_won_real_days:
-            self._past.say_how_to_fetch(self.rules)
+            self.past.say_how_to_fetch(self.rules)
         else:  # arena picked the winner of a run without real days
-            self._past.say_how_to_choose_a_strategy(self._challenge.rules, self._challenge.options)
+            self.past.say_how_to_choose_a_strategy(self._challenge.rules, self._challenge.options)
 
     def _strictest_mode_kept(self) -> Mode:
         """Return the strictest mode, up to the game's own, that every guess so far has kept to.

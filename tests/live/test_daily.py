@@ -71,7 +71,77 @@ def test_assist_takes_today_or_a_date_and_says_how_old_the_past_is(
 
     outcome = cli("assist", "spy.py", *small, "--date", date.today() + timedelta(8))
     assert past_seen_by_spy() == list(WORDS[:12])
-    assert "7 days before this puzzle.\nUpdate it with: arena puzzles" in outcome.err
+    assert "7 days before this puzzle." in outcome.err
+    assert "arena puzzles" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("typed", "day"),
+    [
+        (1921, date(2026, 9, 22)),
+        ("today", date.today()),
+        ("yesterday", date.today() - timedelta(1)),
+    ],
+    ids=["number", "today", "yesterday"],
+)
+def test_practice_and_assist_take_a_days_past(cli, pages, plugin, small, typed, day):
+    Path("days.json").write_text(json.dumps(made_up_days(WORDS[:5], day - timedelta(3))))
+    options = [*small, "--puzzles", "days.json", "--date", typed, "--format", "json"]
+
+    practice = cli("play", plugin("spy", SPY), *options, "--headless", "--practice")
+    assert practice.json["secret"] == WORDS[3]
+    assert practice.json["date"] == str(day)
+    assert past_seen_by_spy() == list(WORDS[:3])
+
+    Path("seen.json").unlink()
+    assert cli("assist", "spy.py", *options).json["date"] == str(day)
+    assert past_seen_by_spy() == list(WORDS[:3])
+
+
+def test_practice_on_a_day_is_played_as_offline_by_the_winner_on_real_days(cli, pages, small):
+    days = made_up_days(WORDS * 2, date(2024, 1, 1))
+    Path("days.json").write_text(json.dumps(days))
+    cli("puzzles", "--from", "days.json")
+    result = arena.run("likely", "random", answers=WORDS, days=100, rounds=1)
+    result.save("results/runs/days.json")
+
+    day = max(days)
+    outcome = cli("play", *small, "--date", day, "--format", "json", "--headless", "--practice")
+    assert outcome.json["strategy"] == "likely"
+    assert tuple(row["guess"] for row in outcome.json["rows"]) == result.games("likely")[day]
+
+
+def test_practice_on_a_day_with_no_known_answer_needs_a_word(cli, pages, plugin, small, history):
+    options = [*small, "--puzzles", "days.json", "--date", "2031-01-01", "--headless"]
+    refused = cli("play", plugin("spy", SPY), *options, "--practice")
+    assert refused.code == 2
+    assert "no puzzle for 2031-01-01. Give the secret as --practice WORD" in refused.err
+
+    assert cli("play", "spy.py", *options, "--practice", WORDS[0]).code == 0
+    assert past_seen_by_spy() == list(history.values())
+
+
+def test_practice_on_a_day_whose_answer_is_not_allowed_is_refused(cli, pages, small):
+    Path("days.json").write_text(json.dumps(made_up_days([*WORDS[:3], "zzzzz"])))
+    outcome = cli("play", *small, "--puzzles", "days.json", "--date", "2030-01-04", "--practice")
+    assert outcome.code == 2
+    assert "The answer on 2030-01-04 is not an allowed guess" in outcome.err
+
+
+def test_a_date_without_practice_is_refused(play, pages):
+    outcome = play("--date", "yesterday")
+    assert outcome.code == 2
+    assert "Add --practice, or leave out --date" in outcome.err
+    assert pages == []
+
+
+def test_assist_names_a_win_that_was_not_the_days_answer(cli, small, until_tomorrow):
+    options = ["frequency", *small, "--puzzles", "days.json", "--date", "yesterday"]
+    another_word = cli("assist", *options, typing=f"{WORDS[20]} ggggg")
+    assert f'was "{WORDS[9]}", not "{WORDS[20]}"' in another_word.err
+
+    the_answer = cli("assist", *options, typing=f"{WORDS[9]} ggggg")
+    assert "The answer on" not in the_answer.err
 
 
 def test_a_stored_history_that_is_damaged_or_of_another_game_gives_no_past(

@@ -157,6 +157,7 @@ def test_an_entrant_with_no_legal_move_hands_it_to_entropy(play, plugin):
     outcome = play(entrant=plugin("stubborn", "return 'tarse' if not turn.history else None"))
     assert guesses(outcome) == offline_guesses()
     assert "entropy plays this move" in outcome.err
+    assert outcome.json["stand_in_guesses"] == offline_guesses()[1:]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""What the Times's game kept from the original: the states of tiles, and the daily numbering."""
+"""What the Times's game kept from the original: the states of tiles, and a puzzle each day."""
 
 from __future__ import annotations
 
@@ -9,8 +9,6 @@ if TYPE_CHECKING:
     from playwright.sync_api import Page
 
 COLOUR_OF_STATE = {"correct": "G", "present": "Y", "absent": "B"}
-
-_DATE_OF_PUZZLE_ZERO = datetime.date(2021, 6, 19)
 
 _READ_DATE = """
 /** Return today's year, month and day. JavaScript counts months from 0. */
@@ -25,8 +23,3 @@ def today_in_browser(page: Page) -> datetime.date:
     """Return the date by the browser's clock and time zone, by which the game picks its puzzle."""
     year, month, day = page.evaluate(_READ_DATE)
     return datetime.date(year, month, day)
-
-
-def puzzle_number(day: datetime.date) -> int:
-    """Return the number that the share text gives to a day's puzzle, as in "Wordle 364"."""
-    return (day - _DATE_OF_PUZZLE_ZERO).days

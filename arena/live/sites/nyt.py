@@ -8,8 +8,9 @@ import re
 from contextlib import suppress
 
 import arena
+from arena.days.day_names import DATE_OF_PUZZLE_ZERO
 from arena.live.controls import press_escape_on
-from arena.live.sites.daily import COLOUR_OF_STATE, puzzle_number, today_in_browser
+from arena.live.sites.daily import COLOUR_OF_STATE, today_in_browser
 
 # The game itself.
 _GAME = "#wordle-app-game"
@@ -153,7 +154,8 @@ class NewYorkTimes(arena.Site):
 
     def title(self) -> str:
         """Return the start of the Times's share text, such as "Wordle 1,024"."""
-        return f"Wordle {puzzle_number(self.date()):,}"
+        puzzle_number = (self.date() - DATE_OF_PUZZLE_ZERO).days
+        return f"Wordle {puzzle_number:,}"
 
 
 @arena.hookimpl

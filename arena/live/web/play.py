@@ -1,5 +1,6 @@
 """Playing a live game in a browser, from checking the options to closing the window."""
 
+import datetime
 import random
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -9,9 +10,10 @@ from typing import NamedTuple
 from playwright.sync_api import Page
 
 from arena.challenges.from_options import checked_secret
+from arena.days.day_names import checked_day
 from arena.errors import ArenaError, InputError, SiteError
 from arena.game.alphabet import alphabet_of
-from arena.game.rules import Rules
+from arena.game.rules import Rules, allowed_words
 from arena.live import browser
 from arena.live.game import LiveGame
 from arena.live.session import LiveSession
@@ -41,7 +43,7 @@ class BrowserOutcome(NamedTuple):
     """The practice page's word, if that game is over."""
 
 
-def prepare_to_play(options: PlayOptions, rules: Rules) -> Sites:
+def prepare_to_play(options: PlayOptions, session: LiveSession) -> Sites:
     """Check the options of `arena play`, and return the sites that its page may turn out to be.
 
     This also makes the folder for `--profile`. Call it before the entrant is chosen, since that
@@ -56,9 +58,15 @@ def prepare_to_play(options: PlayOptions, rules: Rules) -> Sites:
         raise InputError("--practice has a page of its own. Leave out --url and --site.")
     if url is not None and "://" not in url:
         raise InputError(f'"{url}" is not a whole address. Begin it with https:// or http://')
-    # --result can bring its own word lists, so with it the word can be checked only later.
-    if options["practice"] and not options["result"]:
-        _checked_practice_word(options["practice"], rules)
+    if options["date"] is not None and not is_practice:
+        raise InputError(
+            "--date is for a practice game, since a site chooses its own puzzle. "
+            "Add --practice, or leave out --date."
+        )
+    practice_day = _practice_day(options)
+    # --result can bring its own word lists, so with it the secret can be checked only later.
+    if not options["result"]:
+        _practice_secret(session, options, seed=None)
 
     # A site's plugin drives the browser from this process, where nothing could confine it.
     is_site_file = site_name and site_name.endswith(".py")
@@ -69,7 +77,9 @@ def prepare_to_play(options: PlayOptions, rules: Rules) -> Sites:
         )
 
     sites: Sites
-    if is_practice:
+    if practice_day:
+        sites = {"practice": practice.DatedPracticeSite}
+    elif is_practice:
         sites = {"practice": practice.PracticeSite}
     elif url or site_name:  # with --url alone, the page may be any known site
         sites = find_sites(site_name)
@@ -97,18 +107,20 @@ def play_in_browser(
     it. An error during play is not raised: it is part of the outcome, and the rows are kept.
 
     `sites` are those that the page may turn out to be; without `--url`, the first is opened.
-    `practice_seed` draws the secret if `--practice` names none. `ask_about_terms` returns whether
-    the user accepts a site's terms, and `show_row` shows them each row as it is played.
+    `practice_seed` draws a practice game's secret if the options name none. `ask_about_terms`
+    returns whether the user accepts a site's terms, and `show_row` shows them each played row.
     """
     is_hidden = options["headless"] or not browser.has_display()
     first_site = next(iter(sites.values()))
     url = options["url"] or first_site.url
-    secret = _practice_secret(session, options["practice"], practice_seed)
+    secret = _practice_secret(session, options, practice_seed)
 
     with ExitStack() as stack:
         if secret is not None:  # a practice game, on arena's own page
             entrant_name = session.playable_entrant.__name__
-            url = stack.enter_context(practice.serve_practice(session.rules, secret, entrant_name))
+            day = _practice_day(options)
+            server = practice.serve_practice(session.rules, secret, entrant_name, day)
+            url = stack.enter_context(server)
 
         tab = None
         error: ArenaError | None = None
@@ -187,17 +199,43 @@ def _with_screenshot(error: SiteError, tab: Tab | None) -> SiteError:
     return error
 
 
-def _practice_secret(session: LiveSession, word: str | None, seed: int | None) -> str | None:
+def _practice_day(options: PlayOptions) -> datetime.date | None:
+    """Return the day that `--date` names for a practice game, or None without that option."""
+    if options["date"] is None:
+        return None
+    return checked_day(options["date"], "date")
+
+
+def _practice_secret(session: LiveSession, options: PlayOptions, seed: int | None) -> str | None:
     """Return the secret of a practice game, or None if the game is on a real site.
 
-    `word` is the value of `--practice`: None without the option, and "" if it has no word, in
-    which case `seed` draws one.
+    The secret is the word after `--practice`, or else the answer on the day of `--date`, or else a
+    word that `seed` draws. Raises `InputError` if the options name no usable secret.
     """
+    word = options["practice"]
     if word is None:
         return None
-    if word == "":
-        return random.Random(seed).choice(session.practice_secrets)
-    return _checked_practice_word(word, session.rules)
+    if word:
+        return _checked_practice_word(word, session.rules)
+    if day := _practice_day(options):
+        return _answer_for_practice(session, day)
+    return random.Random(seed).choice(session.practice_secrets)
+
+
+def _answer_for_practice(session: LiveSession, day: datetime.date) -> str:
+    """Return a day's answer as the secret of a practice game, or raise `InputError`."""
+    answer = session.past.answer_on(day)
+    if answer is None:
+        raise InputError(
+            f"The dated answers have no puzzle for {day}. Give the secret as --practice WORD, or "
+            "pick another day. The dated answers come from --puzzles, or else from: arena puzzles"
+        )
+    if answer not in allowed_words(session.rules):
+        raise InputError(
+            f"The answer on {day} is not an allowed guess, so it cannot be the secret. "
+            "Pick another day, or allow more words with --guesses."
+        )
+    return answer
 
 
 def _checked_practice_word(word: str, rules: Rules) -> str:

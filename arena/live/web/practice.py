@@ -4,6 +4,7 @@ The server judges each guess, so the secret stays out of the page until the game
 itself is templates/practice.html, with its script and styles.
 """
 
+import datetime
 import json
 import logging
 import random
@@ -83,14 +84,25 @@ class PracticeSite(Site):
         return "arena practice"
 
 
+class DatedPracticeSite(PracticeSite):
+    """The site plugin for a practice game on a real day. To arena, that is a daily site."""
+
+    def date(self) -> datetime.date:
+        """Return the date that the practice page shows in its heading."""
+        return datetime.date.fromisoformat(self.page.inner_text("time"))
+
+
 @contextmanager
-def serve_practice(rules: Rules, secret: str, entrant_name: str) -> Iterator[str]:
+def serve_practice(
+    rules: Rules, secret: str, entrant_name: str, day: datetime.date | None = None
+) -> Iterator[str]:
     """Serve arena's own Wordle page on loopback until the block ends, and yield its address.
 
-    The game there has `secret`, and shows `entrant_name` as its player. With `?game=NAME` the page
-    is a person's game instead, and each name has a secret drawn for it.
+    The game there has `secret`. The page shows `entrant_name` as its player, and `day` as its date.
+    With `?game=NAME` the page is a person's game instead, and each name has a secret drawn for it.
     """
-    with _PracticeServer(rules, secret, entrant_name) as server:
+    entrants_page = _render_page(rules, entrant_name, day)
+    with _PracticeServer(rules, secret, entrants_page) as server:
         thread = threading.Thread(
             target=server.serve_forever, args=(_SHUTDOWN_POLL_SECONDS,), daemon=True
         )
@@ -128,15 +140,15 @@ class _Judgement(TypedDict, total=False):
 class _PracticeServer(ThreadingHTTPServer):
     """Holds the practice pages and each game's secret, on a free port of loopback."""
 
-    def __init__(self, rules: Rules, secret: str, entrant_name: str) -> None:
+    def __init__(self, rules: Rules, secret: str, entrants_page: str) -> None:
         """Make the server of the practice page, on a free port of loopback.
 
-        The entrant's game has `secret`, and its page shows `entrant_name`. A second page is for the
+        The entrant's game has `secret`, and `entrants_page` is its HTML. A second page is for the
         games that a person may play afterwards.
         """
         self.rules = rules
-        self.entrants_page = _render_page(rules, entrant_name)
-        self.persons_page = _render_page(rules, entrant_name=None)
+        self.entrants_page = entrants_page
+        self.persons_page = _render_page(rules, entrant_name=None, day=None)
         self._secrets = {_ENTRANTS_GAME: secret}
         super().__init__(("127.0.0.1", 0), _PracticeHandler)
 
@@ -209,10 +221,10 @@ def _judge_last_guess(rules: Rules, secret: str, guesses: list[str]) -> _Judgeme
     return judgement
 
 
-def _render_page(rules: Rules, entrant_name: str | None) -> str:
+def _render_page(rules: Rules, entrant_name: str | None, day: datetime.date | None) -> str:
     """Return the practice page's HTML, headed with the name of the entrant that plays on it.
 
-    With no name, the page is for a person's own game.
+    With no name, the page is for a person's own game. `day` is the real day that it replays.
     """
     environment = jinja2.Environment(loader=jinja2.PackageLoader("arena.live"), autoescape=True)
     return environment.get_template("practice.html").render(
@@ -220,6 +232,7 @@ def _render_page(rules: Rules, entrant_name: str | None) -> str:
         mode=mode_of(rules),
         alphabet=alphabet_of(rules),
         entrant_name=entrant_name,
+        day=day,
         key_rows=_keyboard_rows(rules),
     )
 
