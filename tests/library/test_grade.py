@@ -314,20 +314,3 @@ def test_a_mismatch_does_not_give_todays_answer_away():
     with pytest.raises(arena.ArenaError, match=f'is not "{WORDS[1]}"') as refusal:
         arena.grade([WORDS[1]], answers=WORDS, puzzles=days, date="today")
     assert WORDS[0] not in str(refusal.value)
-
-
-@pytest.mark.parametrize(
-    ("typed", "day"),
-    [
-        (1921, date(2026, 9, 22)),
-        ("today", date.today()),
-        ("yesterday", date.today() - timedelta(1)),
-    ],
-    ids=["number", "today", "yesterday"],
-)
-def test_the_day_may_be_a_puzzles_number_today_or_yesterday(cli, small, typed, day):
-    days = made_up_days(WORDS[:3], day - timedelta(2))
-    Path("days.json").write_text(json.dumps(days))
-    options = [*small, "--puzzles", "days.json", "--date", typed, "--format", "json"]
-    assert cli("grade", WORDS[2], *options).json["date"] == str(day)
-    assert arena.grade([WORDS[2]], answers=WORDS, puzzles=days, date=typed)["date"] == str(day)

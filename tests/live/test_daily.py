@@ -16,6 +16,16 @@ SPY = """
     return turn.candidates[0]
 """
 
+each_name_for_a_day = pytest.mark.parametrize(
+    ("typed", "day"),
+    [
+        (1921, date(2026, 9, 22)),
+        ("today", date.today()),
+        ("yesterday", date.today() - timedelta(1)),
+    ],
+    ids=["number", "today", "yesterday"],
+)
+
 
 def past_seen_by_spy():
     return json.loads(Path("seen.json").read_text())
@@ -75,15 +85,16 @@ def test_assist_takes_today_or_a_date_and_says_how_old_the_past_is(
     assert "arena puzzles" in outcome.err
 
 
-@pytest.mark.parametrize(
-    ("typed", "day"),
-    [
-        (1921, date(2026, 9, 22)),
-        ("today", date.today()),
-        ("yesterday", date.today() - timedelta(1)),
-    ],
-    ids=["number", "today", "yesterday"],
-)
+@each_name_for_a_day
+def test_grade_takes_a_puzzles_number_today_or_yesterday(cli, small, typed, day):
+    days = made_up_days(WORDS[:3], day - timedelta(2))
+    Path("days.json").write_text(json.dumps(days))
+    options = [*small, "--puzzles", "days.json", "--date", typed, "--format", "json"]
+    assert cli("grade", WORDS[2], *options).json["date"] == str(day)
+    assert arena.grade([WORDS[2]], answers=WORDS, puzzles=days, date=typed)["date"] == str(day)
+
+
+@each_name_for_a_day
 def test_practice_and_assist_take_a_days_past(cli, pages, plugin, small, typed, day):
     Path("days.json").write_text(json.dumps(made_up_days(WORDS[:5], day - timedelta(3))))
     options = [*small, "--puzzles", "days.json", "--date", typed, "--format", "json"]
