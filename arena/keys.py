@@ -40,7 +40,17 @@ _LOGIN_IN_ADDRESS = re.compile(
 
 # A key in an address's query, such as ?api_key=12345678. Group 1 is all but the key itself.
 _KEY_IN_QUERY = re.compile(
-    r"""([?&][\w-]{0,30}(?:key|token|secret|password)=)[^&\s"']{8,}""", re.IGNORECASE
+    r"""
+    ( [?&] (?: [\w-]{0,30} (?:key|token|secret|password|auth|signature) | code | sig ) = )
+    [^&\s"']{8,}
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+# A key in a dict or in JSON, such as "api_key": "12345678". Group 1 is all before the key itself.
+_KEY_IN_MAPPING = re.compile(
+    r"""((?:key|token|secret|password|authorization)["']: ?["'])[^"'\n$][^"'\n]{7,}""",
+    re.IGNORECASE,
 )
 
 # The names that entrants have given as `key_env` in this process.
@@ -96,6 +106,7 @@ def without_keys(text: str) -> str:
             text = text.replace(key, replacements[key])
 
     text = _LOGIN_IN_ADDRESS.sub("***", text)
+    text = _KEY_IN_MAPPING.sub(r"\1***", text)
     return _KEY_IN_QUERY.sub(r"\1***", text)
 
 

@@ -210,8 +210,8 @@ Rank = Annotated[
 JobCount = Annotated[
     int | Literal["auto"] | None,
     Option(
-        "How many worker processes to use; 0 plays in the main process.  "
-        "[default: one for each core, as memory allows]",
+        "How many worker processes to use. Outside a contest, 0 plays unconfined entrants in the "
+        "main process.  [default: one for each core, as memory allows]",
         "N",
         minimum=0,
         choices=("auto",),

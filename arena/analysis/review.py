@@ -6,6 +6,8 @@ A function's whole round is judged by tree_review.py, and any other round by mov
 from statistics import fmean
 from typing import NamedTuple, NotRequired, TypedDict
 
+from msgspec.structs import replace
+
 from arena.analysis.judging import Judge, JudgedMoveDict, RoundVerdict
 from arena.analysis.move_review import judge_moves
 from arena.analysis.stored_rows import stored_row
@@ -19,6 +21,7 @@ from arena.results.data import EntrantResult, ResultData, Round
 from arena.results.entrant_limits import Limits
 from arena.results.intervals import UNLIMITED, half_width_of_costs
 from arena.search.cost import lost_and_total
+from arena.tournament.paid_games import save_if_paid_for
 from arena.tournament.penalties import why_given_up
 from arena.tournament.preparation import input_names, pool_and_selection
 from arena.tournament.rows import row_of
@@ -79,7 +82,8 @@ def play_and_review(
         pool_and_selection([wanted], challenge, options) as (pool, selection),
     ):
         entrant = selection.single_entrant(wanted)
-        card = Scorecard(entrant, challenge, Limits.of(options), transcript, only_round=number)
+        limits = replace(Limits.of(options), rounds=1)
+        card = Scorecard(entrant, challenge, limits, transcript, only_round=number)
         judge = Judge(pool, options["timeout"] or 0, progress)
         tree_review = TreeReview(challenge, judge)
         if not (card.plays_by_game or card.has_given_up):
@@ -87,7 +91,10 @@ def play_and_review(
 
         schedule = Schedule(pool, [card])
         pool.on_tick = lambda: progress(*schedule.progress())
-        schedule.play()
+        try:
+            schedule.play()
+        finally:
+            save_if_paid_for([card])
         if error := why_given_up(card):
             raise ArenaError(str(error))
 

@@ -98,7 +98,11 @@ class Result:
         An existing file is replaced only if it holds a result. Any other raises `InputError`.
         """
         file = Path(path)
-        _require_name_of_a_result(file)
+        if file.suffix.lower() in formats.LEADERBOARD_SUFFIXES:
+            raise InputError(
+                f"save() stores the games as JSON, so it takes a name such as result.json, not "
+                f"{path}. For a leaderboard, use result.render(format) or result.figure()."
+            )
         if is_same_file_as_any(file, self._board.challenge.files):
             raise InputError(f"{path} is a list that this result was played on. Name a new file.")
         require_writable(file)
@@ -140,22 +144,6 @@ def load(
     data = merge_results(results, options["latest"])
     ranking = ranking_of(data.entrants, data.challenge, options["rank"], progress=progress)
     return Result(data, ranking, path if len(distinct_names) == 1 else None)
-
-
-def _require_name_of_a_result(file: Path) -> None:
-    """Raise `InputError` if the file's name shows that the user wants a figure or a table."""
-    suffix = file.suffix.lower()
-    format_name = formats.BOARD_FORMAT_BY_SUFFIX.get(suffix, "json")
-    if suffix in formats.FIGURE_SUFFIXES:
-        remedy = f"For a figure, call result.figure().savefig({str(file)!r})."
-    elif format_name not in ("json", "table"):
-        remedy = f"For the leaderboard, write the text of result.render({format_name!r}) there."
-    else:
-        return
-    raise InputError(
-        f"save() stores the games as JSON, so it takes a name such as result.json, not {file}. "
-        f"{remedy}"
-    )
 
 
 def data_of(result: Result | FileName) -> ResultData:

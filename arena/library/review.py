@@ -22,7 +22,7 @@ def review(
 
     With the option `result`, a `Result` or its file, nothing is played: `entrant` names a row
     there, and its stored games are judged. `progress` is called now and then with the work done,
-    its total and a short label.
+    its total and a short label. Games that cost money are saved in results/runs.
     """
     options = checked_options(ReviewOptions, keywords)
     progress = progress or no_progress

@@ -1,6 +1,5 @@
 """`versus`: two entrants on the same secrets."""
 
-import logging
 from typing import Unpack
 
 from arena.analysis.comparison import VersusDict, compare_rows
@@ -16,13 +15,9 @@ from arena.options import RunOptions, VersusOptions, declared_options
 from arena.plugins.entrant import Entrant
 from arena.plugins.selection import EntrantArgument
 from arena.results.data import EntrantResult
-from arena.results.storage import new_run_path
-from arena.tournament.result_files import ResultFiles
+from arena.tournament.paid_games import save_if_paid_for
 from arena.tournament.tournament import Tournament
-from arena.wording import option
 from arena.workers.pool import ProgressCallback
-
-log = logging.getLogger(__name__)
 
 
 def versus(
@@ -69,22 +64,9 @@ def _play(
     try:
         tournament.play(progress, check_entrants=_require_two)
     finally:
-        _save_if_paid_for(tournament)
+        save_if_paid_for(tournament.scorecards)
     rows = [tournament.rows[entrant.name] for entrant in tournament.entrants]
     return rows, tournament.challenge
-
-
-def _save_if_paid_for(tournament: Tournament) -> None:
-    """Save the tournament if any of its games cost money, so that none is paid for twice."""
-    paid = [card for card in tournament.scorecards if card.entrant.traits.costs_money]
-    if not any(card.has_new_games for card in paid):
-        return
-    path = new_run_path()
-    ResultFiles(save=path).save(tournament.result())
-    log.warning(
-        f"Saved the paid games as {path}. Give that file to {option('result')} to compare them "
-        f"again, or to a run's {option('reuse')} to go on from them."
-    )
 
 
 def _require_two(entrants: list[Entrant]) -> None:

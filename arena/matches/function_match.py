@@ -144,7 +144,7 @@ class FunctionMatch(Match):
         games at that position, and the new reply.
         """
         connection.begin(self.round_number, past="")  # only real days have earlier answers
-        for games, reply in changed_replies(connection, self._ended):
+        for games, reply in changed_replies(connection, self._ended, self.record.repeated):
             yield games.secrets[0], games, reply
 
     def _check_after_play(self, connection: PlayerConnection) -> None:

@@ -45,6 +45,8 @@ class MatchRecord:
     stop: Stop | None = None
     unrepeatable_at: History | None = None
     """A position at which a function gave another reply when it was asked again."""
+    repeated: list[Reply] = field(default_factory=list)
+    """A function's replies when it was asked again. They are in no game, but may be paid for."""
     files: OpenedFiles = field(default_factory=OpenedFiles)
     is_copied_from_file: bool = False
     """Whether the games are those of a file that is not consistent, taken as they stand."""

@@ -65,7 +65,7 @@ class RealDaysMatch(FunctionMatch):
         connection.begin(self.round_number, challenge.past_of(last_day))
         # A function that may have read the past can rightly differ from its other days' replies.
         comparable = self._ended[-1:] if self._last_day_stands_alone else self._ended
-        for games, reply in changed_replies(connection, comparable):
+        for games, reply in changed_replies(connection, comparable, self.record.repeated):
             yield last_day, games, reply
 
 

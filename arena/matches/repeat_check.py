@@ -24,12 +24,13 @@ class _Repeat(NamedTuple):
 
 
 def changed_replies(
-    connection: PlayerConnection, ended: Sequence[EndedGames]
+    connection: PlayerConnection, ended: Sequence[EndedGames], repeated: list[Reply]
 ) -> Iterator[tuple[OpenGames, Reply]]:
     """Ask again at some positions of these games, and yield each that now gets another reply.
 
     That shows hidden state or unseeded randomness in a function. Each item is the games at the
-    position, and the new reply. It stops after a reply that cannot be played.
+    position, and the new reply. It stops after a reply that cannot be played. Every reply, changed
+    or not, is added to `repeated`.
     """
     repeats = _draw_repeats(ended)
     batch = [repeat.games for repeat in repeats]
@@ -37,6 +38,7 @@ def changed_replies(
     for repeat in reversed(repeats):  # a batch is asked from last to first
         batch.pop()
         reply = connection.ask(repeat.games, batch)
+        repeated.append(reply)
         if reply.guess != repeat.guess:
             yield repeat.games, reply
         if not reply.guess:

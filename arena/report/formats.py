@@ -27,6 +27,8 @@ BOARD_FORMAT_BY_SUFFIX = {
     "": "table",
 }
 FIGURE_SUFFIXES = (".svg", ".png", ".pdf")
+LEADERBOARD_SUFFIXES = {*BOARD_FORMAT_BY_SUFFIX, *FIGURE_SUFFIXES} - {".json", ".txt", ""}
+"""Whoever saves to such a name, as `board.html`, wants a leaderboard and not a result."""
 
 
 def render(board: Board, format_name: str) -> str:

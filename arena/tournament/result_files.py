@@ -21,7 +21,7 @@ from arena.files import (
 from arena.installation import users_data_folder
 from arena.limits import RESULT_BYTES
 from arena.options import FileName
-from arena.report.formats import BOARD_FORMAT_BY_SUFFIX
+from arena.report.formats import LEADERBOARD_SUFFIXES
 from arena.results import storage
 from arena.results.data import ResultData
 from arena.results.merging import rule_differences
@@ -29,11 +29,6 @@ from arena.tournament.resampling import carried_over_to
 from arena.wording import option
 
 log = logging.getLogger(__name__)
-
-_TABLE_SUFFIXES = {
-    suffix for suffix, form in BOARD_FORMAT_BY_SUFFIX.items() if form not in ("json", "table")
-}
-"""Whoever saves to such a name, as `board.html`, wants a leaderboard and not a result."""
 
 
 class ReusedRow(NamedTuple):
@@ -236,10 +231,11 @@ def _require_safe_to_save(path: Path, inputs: Iterable[str]) -> None:
     It must be writable, and none of `inputs`, the names of all that the run reads. Nor may it be
     stdout or a name such as board.html, by which the user must have meant a leaderboard.
     """
-    if path in STDOUT_NAMES or path.suffix.lower() in _TABLE_SUFFIXES:
+    if path in STDOUT_NAMES or path.suffix.lower() in LEADERBOARD_SUFFIXES:
         raise InputError(
-            f"{option('save')} stores the games as JSON, and {path} is a place for a table. Save "
-            f"to a name such as result.json, then run: arena leaderboard result.json --out {path}"
+            f"{option('save')} stores the games as JSON, and {path} is a place for a leaderboard. "
+            "Save to a name such as result.json, then run: "
+            f"arena leaderboard result.json --out {path}"
         )
     require_writable(path)
     if is_same_file_as_any(path, inputs):

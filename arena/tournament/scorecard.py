@@ -155,6 +155,10 @@ class Scorecard:
         del self._running[match]
         self.budget_spent += match.record.budget_spent
         self.output.add(match.record.output.data)
+        if self.entrant.traits.costs_money and match.record.repeated:
+            # The test for hidden state is paid for too, though it adds no game.
+            notes = _sum_of_notes(match.record.repeated)
+            self._add_new_play(match.round_number, Round(self._listed(()), 0, notes))
 
         stop = match.record.stop or self._stop_for_budget(match.round_number)
         if not stop:

@@ -143,13 +143,12 @@ def test_a_row_that_is_not_given_by_its_name_gets_the_list_of_names(method, name
         getattr(result, method)(name)
 
 
-@pytest.mark.parametrize(
-    ("name", "remedy"),
-    [("x.png", "figure"), ("x.SVG", "figure"), ("x.csv", "'csv'"), ("x.tex", "'latex'")],
-)
-def test_a_result_is_not_saved_under_the_name_of_a_figure_or_a_table(name, remedy):
-    with pytest.raises(arena.ArenaError, match=remedy):
+@pytest.mark.parametrize("name", ["x.png", "x.SVG", "x.csv", "x.tex"])
+def test_a_result_is_not_saved_under_the_name_of_a_figure_or_a_table(name):
+    with pytest.raises(arena.ArenaError, match="stores the games as JSON"):
         arena.run("frequency", answers=WORDS).save(name)
+    with pytest.raises(arena.ArenaError, match="stores the games as JSON"):
+        arena.run("frequency", answers=WORDS, save=name)
     assert not Path(name).exists()
 
 

@@ -101,6 +101,17 @@ def test_versus_saves_the_games_that_were_paid_for(server, caplog):
     assert arena.versus("m", "entropy", result=saved) == live
 
 
+@pytest.mark.parametrize("round_number", [1, 2])
+def test_review_saves_the_games_that_were_paid_for(server, round_number):
+    live = arena.review("m.toml", answers=WORDS, sample=9, round=round_number)
+    [saved] = Path("results/runs").glob("*.json")
+    assert arena.review("m", result=saved) == live | {"round": 1}
+
+    server.requests.clear()
+    arena.run("m.toml", answers=WORDS, sample=10, reuse=saved)
+    assert games_begun(server) == 1
+
+
 def test_a_run_goes_on_from_the_games_of_a_versus_whose_server_failed(server):
     server.script = lambda *_: error(500) if games_begun(server) > 4 else None
     with pytest.raises(arena.ArenaError, match="stopped after 4 of 9 games"):
@@ -203,6 +214,20 @@ def test_spend_holds_a_paid_function_too():
 
     whole = arena.run(paid, answers=WORDS, sample=50, spend=1000)
     assert games(whole) == games(arena.run(paid, answers=WORDS, sample=50))
+
+
+def test_a_paid_functions_cost_includes_the_moves_that_are_asked_again():
+    asked = []
+
+    @arena.traits(costs_money=True)
+    def paid(turn):
+        asked.append(turn.history)
+        turn.note(cost_usd=1)
+        return turn.candidates[0]
+
+    [row] = arena.run(paid, answers=WORDS, sample=20, jobs=0).rows
+    assert len(set(asked)) < len(asked)
+    assert row["notes"]["cost_usd"] == len(asked)
 
 
 def test_the_command_that_carries_on_repeats_spend(server, cli, small):
