@@ -510,7 +510,7 @@ class PlayOptions(LiveOptions, total=False):
     ]
     profile: Annotated[
         FileName | None,
-        Option("Keep the browser's profile here, so that the site remembers your streak.", "DIR"),
+        Option("Keep the browser's cookies and the sites' storage in this folder.", "DIR"),
     ]
     accept_terms: Annotated[bool, Option("You accept the site's terms, if it asks.")]
     timeout: Annotated[

@@ -105,14 +105,6 @@ class GradeAndRules(NamedTuple):
     rules: Rules
 
 
-class DatedAnswers(LivePast):
-    """The dated answers for one day's game: those before it, and that day's own."""
-
-    def answer_on(self, day: datetime.date) -> str | None:
-        """Return the answer on a day, or None if the dated answers lack that day."""
-        return self._puzzles.get(day)
-
-
 def grade_typed_game(typed_words: str | Iterable[str], options: GradeOptions) -> GradeAndRules:
     """Grade a game as a user gives it to `grade`, under options that are already checked.
 
@@ -120,7 +112,7 @@ def grade_typed_game(typed_words: str | Iterable[str], options: GradeOptions) ->
     """
     # Here --puzzles gives only the earlier answers, and not the secrets of a challenge.
     rules = set_up_challenge(options | {"puzzles": None}).rules
-    past = DatedAnswers(options)
+    past = LivePast(options)
     guesses, secret = _read_typed_game(typed_words, options["secret"], rules)
 
     day = past.date_of_game(options["date"], secret)
@@ -135,9 +127,7 @@ def grade_typed_game(typed_words: str | Iterable[str], options: GradeOptions) ->
     return GradeAndRules(grade, rules)
 
 
-def describe_mismatch(
-    secret: str, day: datetime.date, past: DatedAnswers, rules: Rules
-) -> str | None:
+def describe_mismatch(secret: str, day: datetime.date, past: LivePast, rules: Rules) -> str | None:
     """Return a sentence that says that a game's secret was not its day's answer, if that is so.
 
     Return None if the two are the same, or if the day's answer is unknown or of other word lists.

@@ -50,6 +50,10 @@ class LivePast:
             log.warning(f"{_NO_PAST}, as {error}")
             return {}
 
+    def answer_on(self, day: date) -> str | None:
+        """The answer on a day, or None if the dated answers lack that day."""
+        return self._puzzles.get(day)
+
     def date_of_game(self, given: Day | None, secret: str | None = None) -> date:
         """The date of a live or graded game, which decides what answers came before it.
 

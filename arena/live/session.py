@@ -5,10 +5,11 @@ import logging
 from pathlib import Path
 from typing import TypedDict
 
-from arena.analysis.grading import DatedAnswers, Grade, describe_mismatch, grade_game
+from arena.analysis.grading import Grade, describe_mismatch, grade_game
 from arena.challenges.challenge import mode_options
 from arena.challenges.from_options import set_up_challenge
 from arena.command_text import command_line
+from arena.days.live_past import LivePast
 from arena.errors import InputError
 from arena.game.modes import Mode
 from arena.game.rules import allowed_words, make_rules, mode_of
@@ -79,7 +80,7 @@ class LiveSession:
         self._challenge = set_up_challenge(options | {"puzzles": None})
         self._random_source = RandomSource(options["seed"], options["round"])
 
-        self.past = DatedAnswers(options)
+        self.past = LivePast(options)
         self.rules = self._challenge.rules
         """Choosing the entrant can change the rules, as `--result` brings its own word lists."""
         self.game = LiveGame(self.rules.max_guesses, mode_of(self.rules))
