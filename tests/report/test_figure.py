@@ -139,7 +139,8 @@ def test_without_matplotlib_the_message_names_the_extra(cli, monkeypatch):
 
 
 def test_a_figure_replaces_no_result_and_takes_no_format(cli):
-    arena.run("entropy", answers=WORDS, save="r.svg")
+    arena.run("entropy", answers=WORDS, save="r.json")
+    Path("r.json").rename("r.svg")
     assert "which is a result" in cli("leaderboard", "r.svg", "--out", "r.svg").err
     outcome = cli("leaderboard", "r.svg", "--out", "a.pdf", "--format", "latex")
     assert "Leave out --format" in outcome.err

@@ -13,11 +13,13 @@ function startPage() {
   if (replaySection) {
     const games = new PackedGames(data.games);
     const words = new WordList(games, data.alphabet);
-    const names = [...document.querySelectorAll("tbody tr:not(.unscored) .name b")];
-    parts.push(new ReplaySection(replaySection, names, games, words));
 
+    // The parts are drawn from the top down, so that none moves a part that has been scrolled to.
     const playAlongSection = document.getElementById("along");
     if (playAlongSection) parts.push(new PlayAlongSection(playAlongSection, games, words));
+
+    const names = [...document.querySelectorAll("tbody tr:not(.unscored) .name b")];
+    parts.push(new ReplaySection(replaySection, names, games, words));
   }
 
   followAddress((view, hasChanged) => {
