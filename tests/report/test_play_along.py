@@ -67,6 +67,11 @@ def status(page):
     return page.locator("#along [role=status]")
 
 
+def address(page):
+    """The page's address now. `page.url` may lag behind a script that has just changed it."""
+    return page.evaluate("location.href")
+
+
 def tiles(page):
     return page.locator("#guess button")
 
@@ -209,9 +214,9 @@ def test_playing_along_works_by_keyboard_and_the_address_holds_the_position(
     page = publish(result, "#play=entropy", width=360)
     for feedback in (first, second):
         page.keyboard.type(feedback.lower() + "\n")
-    assert page.url.endswith(f"#play=entropy&colours={first}-{second}")
+    assert address(page).endswith(f"#play=entropy&colours={first}-{second}")
 
-    for tab in (page, visit(page.url)):
+    for tab in (page, visit(address(page))):
         expect(status(tab)).to_have_text(f"Guess 3 of 6: play “{guesses[2]}”.")
         expect(tab.locator("#guess")).to_be_in_viewport()
 
@@ -227,7 +232,7 @@ def test_the_address_holds_a_word_of_the_readers_own(publish, result, long_game)
     page = publish(result, "#play=entropy")
     page.get_by_label("Your guess").click()
     page.keyboard.type(f"{own_word}\n{feedback}\n")
-    assert page.url.endswith(f"#play=entropy&guesses={own_word}&colours={feedback}")
+    assert address(page).endswith(f"#play=entropy&guesses={own_word}&colours={feedback}")
 
     page.reload()
     expect(page.locator("#played .board")).to_have_attribute("aria-label", own_word)
@@ -321,12 +326,12 @@ def test_a_words_link_opens_at_that_word_though_it_was_made_after_playing_along(
     page = publish(result, f"#play=entropy&colours={feedbacks[0]}", width=360)
     page.fill("#word", WORDS[5])
 
-    linked_page = visit(page.url, width=360)
+    linked_page = visit(address(page), width=360)
     expect(linked_page.locator("#games figure").first).to_be_in_viewport()
     assert rows_played(linked_page) == 1
 
     page.click("#undo")
-    expect(visit(page.url, width=360).locator("#guess")).to_be_in_viewport()
+    expect(visit(address(page), width=360).locator("#guess")).to_be_in_viewport()
 
 
 @pytest.mark.parametrize(
