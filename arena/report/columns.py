@@ -7,6 +7,7 @@ from collections.abc import Callable, Container, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
+from arena.lists.spelling import as_written
 from arena.results.data import EntrantResult
 from arena.results.intervals import combined_half_width
 from arena.results.standings import LeaderboardRow
@@ -120,7 +121,7 @@ def _worst_cell(standing: Standing) -> str:
 def _opener_cell(standing: Standing) -> str:
     """An entrant's first guess; `varies` if it had several, and `none` if it never made one."""
     if opener := standing.row["opener"]:
-        return printable(opener)
+        return printable(as_written(opener))
     rounds = standing.entrant.rounds
     has_guessed = any(played.games.openers for played in rounds)
     return "varies" if has_guessed else "none"

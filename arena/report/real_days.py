@@ -29,6 +29,6 @@ def footnote_on_days(days: Days) -> str:
     It quotes the digest of the answers before the first day, so that boards can be compared.
     """
     return (
-        "Each day, strategies were told the answers of the days before "
-        f"({days.past_digest} before the first). Authors may have seen them all."
+        "Each day, strategies were told the answers of the days before. Authors may have seen them "
+        f"all. The answers before the first day have the digest {days.past_digest}."
     )

@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 
 def save_if_paid_for(cards: Sequence[Scorecard]) -> None:
-    """Save these scorecards as a result if any has games that cost money, and tell the user.
+    """Save scorecards as a result, and tell the user, if any card has games that cost money.
 
     The games then need not be paid for twice. All the cards must be of one challenge.
     """

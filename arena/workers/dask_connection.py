@@ -207,6 +207,6 @@ def _import_client_class() -> Any:
     except ImportError:
         raise InputError(
             f"{option('scheduler')} needs Dask. Run pip install distributed, or in "
-            'arena\'s checkout: pip install ".[cluster]"'
+            'arena\'s checkout: pip install -e ".[cluster]"'
         ) from None
     return Client

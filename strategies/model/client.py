@@ -78,7 +78,7 @@ class ChatClient:
         if not find_spec("httpx2"):
             raise arena.SetupError(
                 "it needs the httpx2 package. Run pip install httpx2, or in arena's checkout: "
-                'pip install ".[models]"'
+                'pip install -e ".[models]"'
             )
         self._address = address
         self._parameters = {name: value for name, value in parameters.items() if value is not None}

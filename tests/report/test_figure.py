@@ -134,7 +134,7 @@ def test_without_matplotlib_the_message_names_the_extra(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     outcome = cli("leaderboard", "r.json", "--out", "board.svg")
     assert outcome.code != 0
-    assert 'pip install ".[plots]"' in outcome.err
+    assert 'pip install -e ".[plots]"' in outcome.err
     assert not Path("board.svg").exists()
 
 

@@ -170,6 +170,8 @@ def test_an_unlisted_secret_leads_from_the_stored_games_to_a_list_to_pick_from(p
     expect(status(page)).to_have_text("Guess 2 of 6: pick a word that fits, or type your own.")
     expect(page.locator("#advice")).to_contain_text("arena assist")
     expect(page.locator("#next")).to_be_disabled()
+    expect(page.locator("#fitting")).to_contain_text("No word on the list of answers fits")
+    expect(page.get_by_label("Your guess")).to_be_focused()
 
     page.get_by_role("button", name="cut", exact=True).click()
     page.keyboard.type("ggg\n")
@@ -305,9 +307,47 @@ def test_a_double_tap_on_next_guess_adds_one_row_and_colours_nothing(
     _, feedbacks = long_game
     page = publish(result, "#play=entropy", width=width)
     page.keyboard.type(feedbacks[0])
-    page.dblclick("#next", position={"x": 20, "y": 20})
+    page.dblclick("#next", position={"x": 90, "y": 20})
     assert rows_played(page) == 1
     assert colours_in_hand(page) == "BBBBB"
+
+    page.keyboard.type("g")
+    assert colours_in_hand(page) == "GBBBB"
+
+
+def test_enter_on_a_tile_confirms_the_row_and_space_changes_its_colour(publish, result):
+    page = publish(result, "#play=entropy")
+    page.keyboard.type("gggg  ")
+    assert colours_in_hand(page) == "GGGGG"
+    page.keyboard.press("Enter")
+    expect(status(page)).to_contain_text("Found")
+
+
+def test_a_refused_row_can_be_typed_again(publish, result):
+    page = publish(result, "#play=entropy")
+    page.keyboard.type("ggggy\nyybbb")
+    assert colours_in_hand(page) == "YYBBB"
+    expect(status(page)).to_contain_text("Guess 1")
+
+
+def test_neither_another_strategy_nor_a_stray_restart_loses_the_game(publish, result, long_game):
+    _, feedbacks = long_game
+    page = publish(result, f"#play=entropy&colours={'-'.join(feedbacks[:2])}")
+    page.get_by_label("Strategy to follow").select_option("random")
+    assert rows_played(page) == 2
+
+    page.click("#restart")
+    assert rows_played(page) == 0
+    page.click("#undo")
+    assert rows_played(page) == 2
+
+
+def test_back_returns_from_a_words_games_to_the_readers_game(publish, result, long_game):
+    _, feedbacks = long_game
+    page = publish(result, f"#play=entropy&colours={feedbacks[0]}", width=360)
+    page.locator("[data-word]").last.click()
+    page.go_back()
+    expect(page.locator("#guess")).to_be_in_viewport()
 
 
 def test_a_second_enter_changes_nothing(publish, result, long_game):
@@ -338,6 +378,8 @@ def test_a_words_link_opens_at_that_word_though_it_was_made_after_playing_along(
     "view",
     [
         "#play=entr",
+        "#play=entropy&colo",
+        "#play=entropy&guesses=",
         "#play=entropy&colours=BB",
         "#play=entropy&colours=GGGGG-BBBBB",
         "#play=entropy&colours=BBBBX",

@@ -455,5 +455,5 @@ def test_a_model_plays_inside_a_running_event_loop_as_in_a_notebook(server):
 def test_without_the_http_client_one_line_says_what_to_install(server, monkeypatch):
     monkeypatch.setitem(sys.modules, "httpx2", None)
     [row] = play(server).rows
-    assert row["error"].endswith('pip install ".[models]"')
+    assert row["error"].endswith('pip install -e ".[models]"')
     assert "\n" not in row["error"]

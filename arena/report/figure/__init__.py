@@ -23,7 +23,7 @@ def draw_board(board: Board) -> Figure:
     except ImportError:
         raise ArenaError(
             "A figure needs matplotlib, from the extra plots. In arena's checkout: "
-            'pip install ".[plots]"'
+            'pip install -e ".[plots]"'
         ) from None
 
     from arena.report.figure.drawing import draw

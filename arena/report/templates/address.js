@@ -43,6 +43,11 @@ function readView(address = location.href) {
   return view;
 }
 
+/** @returns {boolean} Whether the address stops short of a value, as `#play=entropy&colo` does. */
+function isAddressCutOff() {
+  return /&[a-z]*=?$|&colours=[^&]*-$/.test(location.hash);
+}
+
 /**
  * Put changes to the view in the page's address, as a new entry of the browser's history.
  * @param {Partial<View>} changes

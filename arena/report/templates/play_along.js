@@ -6,6 +6,17 @@
 const MOST_WORDS_SHOWN = 60;
 // Two taps are a double tap if they are closer than this, in milliseconds and in pixels.
 const DOUBLE_TAP = { time: 500, distance: 20 };
+const NO_LISTED_ANSWER =
+  "No word on the list of answers fits. If your colours are right, your secret is one of these:";
+
+/**
+ * Whether a button was pressed with a key, and not tapped or clicked.
+ * @param {MouseEvent} event
+ * @returns {boolean}
+ */
+function isFromKeyboard(event) {
+  return event.detail === 0;
+}
 
 /** The section in which the reader follows a consistent entrant, by the colours of their own game. */
 class PlayAlongSection {
@@ -18,6 +29,7 @@ class PlayAlongSection {
     this.section = section;
     this.games = games;
     this.words = words;
+    this.guessLimit = games.packed.limit;
 
     this.entrantMenu = section.querySelector("select");
     this.wordBox = section.querySelector("input");
@@ -25,10 +37,12 @@ class PlayAlongSection {
     this.undoButton = section.querySelector("#undo");
     this.restartButton = section.querySelector("#restart");
     this.status = section.querySelector("[role=status]");
-    this.hand = new RowInHand(section.querySelector("#guess"), this.nextButton, () => this.markEdited());
+    this.hand = new RowInHand(section.querySelector("#guess"), this.nextButton, () => this.showEdit());
 
     // Whether the reader has changed the row in hand since it was dealt. If so, Undo clears it.
     this.isEdited = false;
+    // The rows that Restart has just removed, for Undo to bring back.
+    this.rowsBeforeRestart = [];
     // The click that added the last row.
     this.lastTap = null;
 
@@ -40,23 +54,28 @@ class PlayAlongSection {
   listenToControls() {
     // A new row takes the place of the button that added it, and must not get the second tap.
     const ignoreSecondTap = (event) => {
-      if (this.isSecondTap(event)) event.stopPropagation();
+      if (!this.isSecondTap(event)) return;
+      event.stopPropagation();
+      event.preventDefault(); // or the press would move the focus
     };
+    this.section.addEventListener("mousedown", ignoreSecondTap, { capture: true });
     this.section.addEventListener("click", ignoreSecondTap, { capture: true });
 
     this.nextButton.addEventListener("click", (event) => this.confirmRow(event));
     this.undoButton.addEventListener("click", () => this.undo());
     this.restartButton.addEventListener("click", () => {
+      this.rowsBeforeRestart = this.game.rows;
       this.game.rows = [];
-      this.moveOn();
+      this.showChangedGame();
     });
     this.entrantMenu.addEventListener("change", () => {
-      this.startGame();
+      // The rows are those of the reader's real game, whoever is followed.
+      this.followChosenEntrant(this.game.rows);
       this.showPosition();
       this.writeAddress();
     });
 
-    this.wordBox.addEventListener("input", () => this.takeWord(this.wordBox.value));
+    this.wordBox.addEventListener("input", () => this.showEdit());
     this.wordBox.addEventListener("focus", () => this.wordBox.select());
     this.wordBox.form.addEventListener("submit", (event) => {
       event.preventDefault();
@@ -64,7 +83,8 @@ class PlayAlongSection {
     });
     this.section.querySelector("#fitting").addEventListener("click", ({ target }) => {
       if (!target.matches("[role=button]")) return;
-      this.takeWord(target.textContent);
+      this.wordBox.value = target.textContent;
+      this.showEdit([]);
       this.hand.element.focus();
     });
   }
@@ -75,8 +95,7 @@ class PlayAlongSection {
    * @returns {boolean}
    */
   isSecondTap(event) {
-    const isFromKeyboard = event.detail === 0;
-    if (!this.lastTap || isFromKeyboard) return false;
+    if (!this.lastTap || isFromKeyboard(event)) return false;
 
     const time = event.timeStamp - this.lastTap.timeStamp;
     const distance = Math.hypot(event.x - this.lastTap.x, event.y - this.lastTap.y);
@@ -89,27 +108,42 @@ class PlayAlongSection {
    * @param {HasChanged} hasChanged
    */
   showView(view, hasChanged) {
-    if (!hasChanged("play", "guesses", "colours")) return;
+    if (hasChanged("play", "guesses", "colours")) this.loadView(view);
 
+    // Each move clears the address's word. So if it has one, the reader went to that word last.
+    const isWanted = view.play && !view.word && !view.date;
+    if (isWanted && hasChanged("play", "guesses", "colours", "word", "date")) {
+      goToSection(this.section);
+    }
+  }
+
+  /**
+   * Replace the game with the one in an address, and tell the reader if that makes no sense.
+   * @param {View} view
+   */
+  loadView(view) {
     const options = [...this.entrantMenu.options];
     const optionIndex = options.findIndex((option) => option.value === view.play);
-    this.entrantMenu.selectedIndex = Math.max(0, optionIndex);
-    this.startGame();
-    const isSound = optionIndex >= 0 && this.game.playView(view);
+    const isOffered = optionIndex >= 0;
+    this.entrantMenu.selectedIndex = isOffered ? optionIndex : 0;
+    this.followChosenEntrant([]);
+    const isLinkWhole = isOffered && this.game.playView(view) && !isAddressCutOff();
     this.showPosition();
 
     if (!view.play) return;
-    if (optionIndex < 0) this.status.prepend("This page cannot play ", ...quoted(view.play), ". ");
-    if (!isSound) this.status.prepend(BROKEN_LINK);
-    // An address that also names a word was made at that word's games, since a move removes it.
-    if (!view.word && !view.date) goToSection(this.section);
+    if (!isOffered) this.status.prepend("This page cannot play ", ...quoted(view.play), ". ");
+    if (!isLinkWhole) this.status.prepend(BROKEN_LINK);
   }
 
-  /** Begin a game that follows the entrant that is chosen in the menu. */
-  startGame() {
+  /**
+   * Follow the entrant that is chosen in the menu.
+   * @param {GuessRow[]} rows The rows that the reader has played so far.
+   */
+  followChosenEntrant(rows) {
     const entrantIndex = Number(this.entrantMenu.selectedOptions[0].dataset.row);
     const storedGames = this.games.firstRound(entrantIndex);
     this.game = new ReaderGame(this.words, this.section.dataset.mode, storedGames);
+    this.game.rows = rows;
   }
 
   /**
@@ -117,26 +151,37 @@ class PlayAlongSection {
    * @param {MouseEvent} event The click on "Next guess".
    */
   confirmRow(event) {
-    if (this.game.play(this.wordBox.value.trim(), this.hand.feedback)) {
-      this.lastTap = event;
-      this.moveOn();
+    if (!this.game.play(this.wordBox.value.trim(), this.hand.feedback)) {
+      this.showEdit(); // so that Undo clears this row, and not the one before
+      this.say(["No allowed word gives these colours. Check this row and those above it."], true);
+      this.hand.element.focus();
       return;
     }
-    this.markEdited();
-    this.say(["No allowed word gives these colours. Check this row and those above it."], true);
+
+    this.lastTap = event;
+    this.rowsBeforeRestart = [];
+    this.showChangedGame();
+    // A reader at a keyboard must now type a word. On a phone, the box would hide the words to pick.
+    if (isFromKeyboard(event) && !this.wordBox.value) this.wordBox.focus();
   }
 
-  /** Clear the row in hand if the reader has changed it. Otherwise take the last row back. */
+  /** Take back the reader's last step: a change to the row in hand, a row, or a restart. */
   undo() {
-    const row = this.isEdited ? undefined : this.game.rows.pop();
-    this.moveOn(row);
+    if (this.isEdited) {
+      this.showChangedGame();
+    } else if (this.game.rows.length > 0) {
+      this.showChangedGame(this.game.rows.pop());
+    } else {
+      this.game.rows = this.rowsBeforeRestart.splice(0);
+      this.showChangedGame();
+    }
   }
 
   /**
    * Show the game's position, put it in the address, and make the row in hand ready for typing.
    * @param {GuessRow} [row] As for `showPosition`.
    */
-  moveOn(row) {
+  showChangedGame(row) {
     this.showPosition(row);
     this.writeAddress();
     // The focus goes to the row, not to a button, so that pressing Enter again does nothing.
@@ -164,23 +209,16 @@ class PlayAlongSection {
     this.showFittingWords();
 
     this.isEdited = false;
-    this.undoButton.disabled = rows.length === 0 && !row;
+    this.undoButton.disabled = rows.length === 0 && !row && this.rowsBeforeRestart.length === 0;
     this.restartButton.disabled = rows.length === 0;
   }
 
   /**
-   * Make a word that the reader typed or picked the guess in hand.
-   * @param {string} text
+   * Show the row in hand after the reader has changed its word or a colour. Undo will then clear it.
+   * @param {string[]} [feedback] Its colours, by default those that it has.
    */
-  takeWord(text) {
-    // Setting the value while the reader types would move their caret.
-    if (this.wordBox.value !== text) this.wordBox.value = text;
-    this.showGuess([]);
-    this.markEdited();
-  }
-
-  /** Note that the reader has changed the row in hand, so that Undo will clear it. */
-  markEdited() {
+  showEdit(feedback = this.hand.feedback) {
+    this.showGuess(feedback);
     this.isEdited = true;
     this.undoButton.disabled = false;
   }
@@ -216,15 +254,14 @@ class PlayAlongSection {
     }
 
     // The reader's own game may allow more guesses than the board's, so theirs goes on.
-    const { limit } = this.games.packed;
-    let count = `Guess ${rows.length + 1} of ${limit}: `;
-    if (rows.length >= limit) count = "No guesses are left. To go on anyway, ";
-    if (word) return [count, "play ", ...this.words.quoted(word), "."];
+    let opening = `Guess ${rows.length + 1} of ${this.guessLimit}: `;
+    if (rows.length >= this.guessLimit) opening = "No guesses are left. To go on anyway, ";
+    if (word) return [opening, "play ", ...this.words.quoted(word), "."];
 
     const stored = this.game.storedGame();
     const isForfeit = stored?.forfeit !== undefined && stored.rows.length === rows.length;
     const forfeit = isForfeit ? ` The strategy forfeited the game here: ${stored.forfeit}` : "";
-    return [count, "pick a word that fits, or type your own.", forfeit];
+    return [opening, "pick a word that fits, or type your own.", forfeit];
   }
 
   /**
@@ -234,7 +271,7 @@ class PlayAlongSection {
    */
   say(content, isRefusal) {
     this.status.replaceChildren(...content);
-    this.status.classList.toggle("losses", Boolean(isRefusal));
+    this.status.classList.toggle("refusal", Boolean(isRefusal));
   }
 
   /** List the words that fit the reader's colours: the listed answers, and then the others. */
@@ -244,10 +281,15 @@ class PlayAlongSection {
     const others = possible.filter((word) => !this.words.listed.has(word));
     const mustPick = !this.game.suggestion();
 
-    const lists = [];
-    if (listed.length > 0) lists.push(this.makeList(listed, "listed answer", mustPick));
-    if (others.length > 0) lists.push(this.makeList(others, "unlisted word", mustPick && !lists[0]));
-    this.section.querySelector("#fitting").replaceChildren(...lists);
+    const hasListed = listed.length > 0;
+    const parts = [];
+    if (hasListed) {
+      parts.push(this.makeList(listed, "listed answer", mustPick));
+    } else {
+      parts.push(makeElement("p", "", NO_LISTED_ANSWER));
+    }
+    if (others.length > 0) parts.push(this.makeList(others, "unlisted word", mustPick && !hasListed));
+    this.section.querySelector("#fitting").replaceChildren(...parts);
     this.section.querySelector("#advice").hidden = !mustPick;
   }
 

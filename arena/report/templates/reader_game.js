@@ -67,14 +67,12 @@ class ReaderGame {
   }
 
   /**
-   * Add a row to the game, if its guess is legal and some allowed word gives its colours.
-   * @param {string} text The guess, as the reader typed it.
+   * Add a row to the game, unless no allowed word gives its colours after the earlier rows.
+   * @param {string} text A legal guess, as the reader typed it.
    * @param {string[]} feedback
    * @returns {boolean} Whether the row was added.
    */
   play(text, feedback) {
-    if (this.isWon || this.whyIllegal(text)) return false;
-
     const row = { guess: [...this.words.find(text)], feedback };
     if (this.possibleWords([...this.rows, row]).length === 0) return false;
     this.rows.push(row);
@@ -91,7 +89,8 @@ class ReaderGame {
     const feedbacks = view.colours.toUpperCase().match(/[^-]+/g) ?? [];
     for (const [depth, feedback] of feedbacks.entries()) {
       const guess = guesses[depth] ?? this.suggestion();
-      if (!this.play(guess, [...feedback])) return false;
+      // Colours that are cut short or misspelt fit no word, and so are refused too.
+      if (this.isWon || this.whyIllegal(guess) || !this.play(guess, [...feedback])) return false;
     }
     return guesses.length <= feedbacks.length;
   }

@@ -30,7 +30,7 @@ function latinKey(event) {
 class RowInHand {
   /**
    * @param {HTMLElement} element The row, which has a button for each tile.
-   * @param {HTMLButtonElement} nextButton It takes the focus after the last tile.
+   * @param {HTMLButtonElement} nextButton It confirms the row, and gets the focus after the last tile.
    * @param {() => void} onEdit Called when the reader changes a colour.
    */
   constructor(element, nextButton, onEdit) {
@@ -44,7 +44,13 @@ class RowInHand {
     }
     // The whole page listens, since after a reload or a scroll the focus is nowhere near the row.
     addEventListener("keydown", (event) => {
-      if (this.takesKey(event)) this.pressKey(latinKey(event));
+      if (this.isKeyForRow(event)) this.pressKey(latinKey(event));
+    });
+    // On a tile, Enter confirms the row, and only Space changes the colour.
+    element.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || event.target === element) return;
+      event.preventDefault();
+      nextButton.click();
     });
   }
 
@@ -82,7 +88,7 @@ class RowInHand {
    * @param {KeyboardEvent} event
    * @returns {boolean}
    */
-  takesKey(event) {
+  isKeyForRow(event) {
     const { top, bottom } = this.element.getBoundingClientRect();
     const isOnScreen = bottom > 0 && top < innerHeight;
     const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
