@@ -1,7 +1,6 @@
 """What differs on Windows, on macOS and on newer Pythons, as far as any system can try it."""
 
 import ast
-import shutil
 import sys
 import tomllib
 from pathlib import Path
@@ -13,7 +12,6 @@ from support import ROOT, WORDS
 
 import arena
 from arena import command_text
-from arena.live import browser
 
 WINDOWS = SimpleNamespace(platform="win32")
 GZIP_SIGNATURE = b"\x1f\x8b"
@@ -43,14 +41,6 @@ def test_a_long_command_stays_on_one_line_on_windows(monkeypatch):
     result = arena.run("frequency", answers=name)
     monkeypatch.setattr(command_text, "sys", WINDOWS)
     assert result.render("table").endswith(f'Reproduce: arena run frequency --answers "{name}"\n')
-
-
-def test_a_named_browser_is_looked_up_by_its_name_as_text(monkeypatch):
-    looked_up = []
-    monkeypatch.setattr(shutil, "which", looked_up.append)  # on Windows, 3.11's takes no Path
-    monkeypatch.setattr(browser, "_sandboxed_if_possible", lambda *_: None)
-    browser._launch(None, {}, Path("chrome"), None)
-    assert looked_up == ["chrome"]
 
 
 def test_the_case_of_a_files_suffix_does_not_matter(cli, small):

@@ -82,6 +82,7 @@ def enter(
             os.environ["PATH"] = surroundings.entrys_search_path
             _set_resource_limits()
             _restrict_and_wait_for_warden(sandbox, rules, to_warden)
+            _drop_forbidden_import_folders()
             to_child.close()
             to_warden.close()
             orders.close()  # or the entry could speak for its warden
@@ -157,6 +158,21 @@ def _restrict_and_wait_for_warden(
     is_traced = bool(to_warden.recv(1))
     if not is_traced:  # the warden has gone, and the entry must not run unwatched
         os._exit(1)
+
+
+def _drop_forbidden_import_folders() -> None:
+    """In the warden's child: take the folders that it may not list off `sys.path`.
+
+    Nothing can be imported from them. But Python 3.15 lists them all to explain a missing module,
+    and would then report a `PermissionError` in place of that module's name.
+    """
+    for folder in list(sys.path):
+        try:
+            os.scandir(folder).close()
+        except PermissionError:
+            sys.path.remove(folder)
+        except OSError:
+            pass  # it is a zip file, or does not exist
 
 
 def _receive_listener(to_child: socket.socket) -> int:
