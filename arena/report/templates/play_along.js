@@ -2,12 +2,8 @@
 // their own game, and the page gives the next guess. It looks these up in the entrant's stored games.
 // Where those end, it lists the words that still fit, and the reader picks one.
 
-// A list of words starts folded if it is longer than this, unless the reader must pick from it.
-const MOST_WORDS_SHOWN = 60;
 // Two taps are a double tap if they are closer than this, in milliseconds and in pixels.
 const DOUBLE_TAP = { time: 500, distance: 20 };
-const NO_LISTED_ANSWER =
-  "No word on the list of answers fits. If your colours are right, your secret is one of these:";
 
 /**
  * Whether a button was pressed with a key, and not tapped or clicked.
@@ -37,7 +33,12 @@ class PlayAlongSection {
     this.undoButton = section.querySelector("#undo");
     this.restartButton = section.querySelector("#restart");
     this.status = section.querySelector("[role=status]");
-    this.hand = new RowInHand(section.querySelector("#guess"), this.nextButton, () => this.showEdit());
+    this.advice = section.querySelector("#advice");
+
+    const guessRow = section.querySelector("#guess");
+    this.hand = new RowInHand(guessRow, this.nextButton, () => this.showEdit());
+    const lists = section.querySelector("#fitting");
+    this.fittingWords = new FittingWords(lists, words, (text) => this.pickWord(text));
 
     // Whether the reader has changed the row in hand since it was dealt. If so, Undo clears it.
     this.isEdited = false;
@@ -80,12 +81,6 @@ class PlayAlongSection {
     this.wordBox.form.addEventListener("submit", (event) => {
       event.preventDefault();
       if (!this.nextButton.disabled) this.hand.element.focus();
-    });
-    this.section.querySelector("#fitting").addEventListener("click", ({ target }) => {
-      if (!target.matches("[role=button]")) return;
-      this.wordBox.value = target.textContent;
-      this.showEdit([]);
-      this.hand.element.focus();
     });
   }
 
@@ -206,11 +201,24 @@ class PlayAlongSection {
     const word = row?.guess.join("") ?? this.game.suggestion();
     this.wordBox.value = this.words.written(word);
     this.showGuess(row?.feedback ?? []);
-    this.showFittingWords();
+
+    const mustPick = !this.game.suggestion();
+    this.fittingWords.show(this.game.possibleWords(), mustPick);
+    this.advice.hidden = !mustPick;
 
     this.isEdited = false;
     this.undoButton.disabled = rows.length === 0 && !row && this.rowsBeforeRestart.length === 0;
     this.restartButton.disabled = rows.length === 0;
+  }
+
+  /**
+   * Make a word from the lists the guess in hand, ready to be coloured.
+   * @param {string} text
+   */
+  pickWord(text) {
+    this.wordBox.value = text;
+    this.showEdit([]);
+    this.hand.element.focus();
   }
 
   /**
@@ -272,48 +280,5 @@ class PlayAlongSection {
   say(content, isRefusal) {
     this.status.replaceChildren(...content);
     this.status.classList.toggle("refusal", Boolean(isRefusal));
-  }
-
-  /** List the words that fit the reader's colours: the listed answers, and then the others. */
-  showFittingWords() {
-    const possible = this.game.possibleWords();
-    const listed = possible.filter((word) => this.words.listed.has(word));
-    const others = possible.filter((word) => !this.words.listed.has(word));
-    const mustPick = !this.game.suggestion();
-
-    const hasListed = listed.length > 0;
-    const parts = [];
-    if (hasListed) {
-      parts.push(this.makeList(listed, "listed answer", mustPick));
-    } else {
-      parts.push(makeElement("p", "", NO_LISTED_ANSWER));
-    }
-    if (others.length > 0) parts.push(this.makeList(others, "unlisted word", mustPick && !hasListed));
-    this.section.querySelector("#fitting").replaceChildren(...parts);
-    this.section.querySelector("#advice").hidden = !mustPick;
-  }
-
-  /**
-   * Make a folding list of words, each a button that picks it.
-   * @param {string[]} words
-   * @param {string} noun What one such word is called.
-   * @param {boolean} isNeeded Whether the list starts open however long it is.
-   * @returns {HTMLDetailsElement}
-   */
-  makeList(words, noun, isNeeded) {
-    const code = makeElement("code", "");
-    code.dir = this.words.alphabet.direction;
-    for (const word of words) {
-      // Thousands of real buttons would take a browser seconds to make, and bury the next control
-      // from the Tab key. A reader at a keyboard types the word instead.
-      const button = makeElement("span", "", this.words.written(word));
-      button.setAttribute("role", "button");
-      code.append(button, " ");
-    }
-
-    const summary = makeElement("summary", "", `${counted(words.length, noun)} left`);
-    const list = makeElement("details", "", summary, code);
-    list.open = isNeeded || words.length <= MOST_WORDS_SHOWN;
-    return list;
   }
 }
