@@ -68,7 +68,7 @@ def in_empty_folder(tmp_path, monkeypatch):
     yield
     for name in sys.modules.keys() - before:  # or the next test's helper.py would be this one's
         spec = getattr(sys.modules[name], "__dict__", {}).get("__spec__")
-        if str(tmp_path) in str(spec):
+        if tmp_path.name in str(spec):  # a spec shows a whole Windows path with doubled backslashes
             del sys.modules[name]
 
 

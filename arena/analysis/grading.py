@@ -374,7 +374,7 @@ def _prove_best_choice(turn: Turn, chances: dict[str, float], estimate: Choice) 
 
 def _without_rounding_error(number: float) -> float:
     """Round away floating point's error, so that a guess as good as the best costs exactly 0."""
-    return round(number, 11) + 0.0  # the addition turns -0.0 into 0.0
+    return round(number, 9) + 0.0  # the addition turns -0.0 into 0.0
 
 
 def _read_typed_game(
