@@ -110,8 +110,8 @@ def parse_data(text: str) -> dict[str, object]:
     """The data in a word list's file that is JSON or source code, as values by name.
 
     A list in source code has the name of its variable. Any other single value has the name "". Of
-    longer code, only the lists of strings are taken.
-    Only what the JSON parser refuses is read as source code.
+    longer code, only the lists of strings are taken. Only what the JSON parser refuses is read as
+    source code.
     """
     try:
         return {"": _DECODER.decode(text)}

@@ -182,6 +182,12 @@ def test_explain_shows_where_a_plugin_fails_to_load_and_imports_it_once(cli, plu
     assert Path("imports").read_text() == "x"
 
 
+def run_in_shell(shell):
+    """Run a shell's command line, in which {arena} stands for the command."""
+    command = shell.format(arena=shlex.join(ARENA))
+    return subprocess.run(command, shell=True, capture_output=True, text=True)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /dev/full")
 @pytest.mark.parametrize(
     "shell",
@@ -198,8 +204,7 @@ def test_explain_shows_where_a_plugin_fails_to_load_and_imports_it_once(cli, plu
     ],
 )
 def test_a_full_disk_gets_one_message(saved, shell):
-    command = shell.format(arena=shlex.join(ARENA))
-    done = subprocess.run(command, shell=True, capture_output=True, text=True)
+    done = run_in_shell(shell)
     routine = ("Read ", "Saved ", "Compiling ")
     [message] = [line for line in done.stderr.splitlines() if not line.startswith(routine)]
     assert done.returncode in (1, 2)
@@ -218,8 +223,7 @@ def test_a_full_disk_gets_one_message(saved, shell):
     ],
 )
 def test_a_closed_stream_is_like_the_null_device(saved, shell):
-    command = shell.format(arena=shlex.join(ARENA))
-    done = subprocess.run(command, shell=True, capture_output=True, text=True)
+    done = run_in_shell(shell)
     assert "Traceback" not in done.stderr
     assert done.returncode == 0
     assert arena.load(saved).winner == "frequency"

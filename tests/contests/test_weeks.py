@@ -99,7 +99,7 @@ def test_a_change_of_libraries_plays_the_entries_again(cli):
 
 
 def install_library(folder, version):
-    """Make it look as if this version of the library "tables" were installed in a folder."""
+    """Write the metadata by which Python finds one version of the library "tables" in a folder."""
     metadata = folder / "tables.dist-info" / "METADATA"
     metadata.parent.mkdir(parents=True, exist_ok=True)
     metadata.write_text(f"Name: tables\nVersion: {version}\n")

@@ -198,14 +198,21 @@ def test_a_model_whose_cost_is_unknown_stops_after_one_game(server, entrant):
     assert games_begun(server) == 1
 
 
-def test_spend_holds_a_paid_function_too():
-    asked = []
+def paid_function(asked):
+    """A strategy that costs a dollar a move, and adds each history that it sees to `asked`."""
 
     @arena.traits(costs_money=True)
     def paid(turn):
         asked.append(turn.history)
         turn.note(cost_usd=1)
         return turn.candidates[0]
+
+    return paid
+
+
+def test_spend_holds_a_paid_function_too():
+    asked = []
+    paid = paid_function(asked)
 
     [row] = arena.run(paid, answers=WORDS, sample=50, spend=20).rows
     assert row["status"] == "unfinished"
@@ -218,12 +225,7 @@ def test_spend_holds_a_paid_function_too():
 
 def test_a_paid_functions_cost_includes_the_moves_that_are_asked_again():
     asked = []
-
-    @arena.traits(costs_money=True)
-    def paid(turn):
-        asked.append(turn.history)
-        turn.note(cost_usd=1)
-        return turn.candidates[0]
+    paid = paid_function(asked)
 
     [row] = arena.run(paid, answers=WORDS, sample=20, jobs=0).rows
     assert len(set(asked)) < len(asked)
